@@ -1,0 +1,76 @@
+import type { Change, Comparison } from '../grid/compare.js';
+import type { Grid, Span } from '../grid/grid.js';
+import { FLAGS, type Style } from '../grid/style.js';
+import { codePointName, count, quote, trimBlanks } from '../support/text.js';
+import { drawPicture } from './picture.js';
+
+/** `row 3, cols 2-7`. */
+export function describeSpan({ row, col, width }: Span): string {
+  return `row ${row}, ${width === 1 ? `col ${col}` : `cols ${col}-${col + width - 1}`}`;
+}
+
+/** `fg green → red, bold added`. */
+export function describeRestyle(from: Style, to: Style): string {
+  const parts = (['fg', 'bg'] as const)
+    .filter((side) => from[side] !== to[side])
+    .map((side) => `${side} ${from[side]} → ${to[side]}`);
+  for (const flag of FLAGS) if (from[flag] !== to[flag]) parts.push(`${flag} ${to[flag] ? 'added' : 'removed'}`);
+  if (from.underline && to.underline && from.underlineStyle !== to.underlineStyle) {
+    parts.push(`underline ${from.underlineStyle} → ${to.underlineStyle}`);
+  }
+  if ((from.link === null) !== (to.link === null)) parts.push(`link ${to.link === null ? 'removed' : 'added'}`);
+  return parts.join(', ');
+}
+
+/** Names the first characters that differ by code point, unless both are ASCII and so cannot be mistaken. */
+export function lookalikeNote(from: string, to: string): string {
+  const [a, b] = [Array.from(from), Array.from(to)];
+  while (a.length > 0 && a[0] === b[0]) for (const side of [a, b]) side.shift();
+  while (a.length > 0 && a.at(-1) === b.at(-1)) for (const side of [a, b]) side.pop();
+  if (Math.max(a.length, b.length) > 3 && a.length !== b.length) return '';
+  const at = a.length === b.length ? a.flatMap((char, index) => (char === b[index] ? [] : [index])) : undefined;
+  const [left, right] = at ? [at.map((index) => a[index]!), at.map((index) => b[index]!)] : [a, b];
+  if (left.length > 3 || !/[^ -~]/.test(left.join('') + right.join(''))) return '';
+  const names = (chars: string[]): string =>
+    chars.map((char) => codePointName(char.codePointAt(0)!)).join(' ') || 'nothing';
+  return ` (${names(left)} → ${names(right)})`;
+}
+
+export function describeChange(change: Change): string {
+  switch (change.kind) {
+    case 'inserted':
+      return `row ${change.row} inserted: ${quote(change.text)}`;
+    case 'removed':
+      return `row ${change.oldRow} removed: ${quote(change.text)}`;
+    case 'text': {
+      const texts = `${quote(trimBlanks(change.from))} → ${quote(trimBlanks(change.to))}`;
+      return `${describeSpan(change)}: ${texts}${lookalikeNote(change.from, change.to)}`;
+    }
+    case 'style':
+      return `${describeSpan(change)} ${quote(change.text)}: ${describeRestyle(change.from, change.to)}`;
+    default:
+      return `${change.kind} ${change.from} → ${change.to}`;
+  }
+}
+
+const MOST_CHANGES = 12;
+
+/** One line a change, up to a readable number. */
+export function listChanges(changes: readonly Change[]): string[] {
+  const lines = changes.slice(0, MOST_CHANGES).map(describeChange);
+  return changes.length > MOST_CHANGES
+    ? [...lines, `and ${count(changes.length - MOST_CHANGES, 'more change')}`]
+    : lines;
+}
+
+/** Both screens under their labels, with the changed cells marked. */
+export function drawChanges(
+  grids: readonly [Grid, Grid],
+  comparison: Comparison,
+  labels: readonly [string, string],
+  color: boolean,
+): string {
+  const before = drawPicture(grids[0], { color, marks: comparison.before });
+  const after = drawPicture(grids[1], { color, marks: comparison.after });
+  return `${labels[0]}:\n${before}\n\n${labels[1]}:\n${after}`;
+}

@@ -1,0 +1,32 @@
+import { runsOf, type Grid, type Row } from '../grid/grid.js';
+import { colorsOf, drawCursor, drawRow, escapeMarkup, FONT_SIZE, FONTS, piecesOf } from './paint.js';
+import { CELL_HEIGHT, CELL_WIDTH } from './shapes.js';
+import type { Theme } from './theme.js';
+
+function rowToHtml(row: Row, theme: Theme): string {
+  let html = '';
+  for (const run of runsOf(row)) {
+    const { style } = run;
+    const font = `${style.bold ? ';font-weight:bold' : ''}${style.italic ? ';font-style:italic' : ''}`;
+    for (const { kind, width, text } of piecesOf(row, run)) {
+      const color = kind === 'shape' ? 'transparent' : colorsOf(style, theme).ink;
+      const box = `display:inline-block;vertical-align:top;height:${CELL_HEIGHT}px;width:${width * CELL_WIDTH}px`;
+      const align = kind === 'glyph' ? ';text-align:center' : '';
+      html += `<span style="${box}${align};color:${color}${font}">${style.hidden ? ' '.repeat(width) : escapeMarkup(text)}</span>`;
+    }
+  }
+  return html;
+}
+
+/** A self-contained fragment: text that can be selected, over a drawing of backgrounds, boxes and lines. */
+export function toHtml(grid: Grid, theme: Theme): string {
+  const [width, height] = [grid.cols * CELL_WIDTH, grid.rows.length * CELL_HEIGHT];
+  const drawing = grid.rows.map((row, index) => drawRow(row, index, theme)).join('');
+  const cursor = drawCursor(grid.cursor, grid.rows[grid.cursor?.row ?? 0], theme);
+  const font = `font:${FONT_SIZE}px/${CELL_HEIGHT}px ${FONTS};letter-spacing:calc(${CELL_WIDTH}px - 1ch);font-variant-ligatures:none`;
+  return (
+    `<div class="ttysnap" style="box-sizing:content-box;width:${width}px;padding:8px;border-radius:4px;background:${theme.background};position:relative">` +
+    `<svg aria-hidden="true" width="${width}" height="${height}" style="position:absolute">${drawing}${cursor}</svg>` +
+    `<pre style="position:relative;margin:0;padding:0;background:none;${font}">${grid.rows.map((row) => rowToHtml(row, theme)).join('\n')}</pre></div>`
+  );
+}

@@ -1,0 +1,52 @@
+// One row as text with its styles written around it: `> ‹bold blue:Files›`.
+import { makeRow, padRow, runsOf, type Row } from '../grid/grid.js';
+import { lookOf } from '../grid/look.js';
+import { PLAIN, styleFromWords, type Style } from '../grid/style.js';
+import { toColumns, type Widths } from '../grid/width.js';
+import { codePointName, quote } from '../support/text.js';
+
+const escape = (text: string): string => text.replace(/[‹›]/g, (char) => `‹${codePointName(char.charCodeAt(0))}›`);
+const unescape = (text: string): string => text.replaceAll('‹U+203A›', '›').replaceAll('‹U+2039›', '‹');
+
+/** A row up to the end of its last styled run (`''` when it has none), or up to the end of its text. */
+export function printStyledLine(row: Row, upTo: 'last style' | 'last text'): string {
+  const runs = runsOf(lookOf(row));
+  const tail = runs.at(-1)!.style.words === '' ? runs.pop()!.text : '';
+  const line = runs
+    .map(({ style, text }) => (style.words === '' ? escape(text) : `‹${style.words}:${escape(text)}›`))
+    .join('');
+  return upTo === 'last style' ? line : line + escape(tail.replace(/(?<! ) +$/, ''));
+}
+
+const TEXT = '(?:[^‹›]|‹U\\+203[9A]›)+';
+const TOKEN = new RegExp(`(${TEXT})|‹([^:‹›]+):(${TEXT})›`, 'y');
+const knownStyles = new Map<string, Style | undefined>();
+
+function styleOf(words: string): Style | undefined {
+  if (knownStyles.size > 10_000) knownStyles.clear();
+  return knownStyles.get(words) ?? knownStyles.set(words, styleFromWords(words)).get(words);
+}
+
+/** The cells of a styled line, or what is wrong with it. */
+export function parseStyledLine(line: string, widths: Widths): Row | string {
+  const chars: string[] = [];
+  const styles: Style[] = [];
+  for (let at = 0; at < line.length; at = TOKEN.lastIndex) {
+    TOKEN.lastIndex = at;
+    const token = TOKEN.exec(line);
+    if (!token) return `a run must read ‹style:text›, but found ${quote(line.slice(at), 30)}`;
+    const style = token[2] === undefined ? PLAIN : styleOf(token[2]);
+    if (!style) return `${quote(token[2]!)} is not a style, or its words are out of order`;
+    for (const char of toColumns(unescape(token[1] ?? token[3]!), widths)) {
+      chars.push(char);
+      styles.push(style);
+    }
+  }
+  return makeRow(chars, styles);
+}
+
+/** A whole row from a line that was printed up to its last text. One that is damaged comes out blank. */
+export function rowFromStyledLine(line: string, cols: number, widths: Widths): Row {
+  const row = parseStyledLine(line, widths);
+  return padRow(typeof row === 'string' || row.chars.length > cols ? makeRow([], []) : row, cols);
+}

@@ -1,0 +1,50 @@
+import { runsOf, type Grid, type Row, type Span } from '../grid/grid.js';
+import { colorsOf, drawCursor, drawRow, escapeMarkup, FONT_SIZE, FONTS, piecesOf } from './paint.js';
+import { CELL_HEIGHT, CELL_WIDTH, rect } from './shapes.js';
+import type { Theme } from './theme.js';
+
+const MARGIN = 8;
+const BASELINE = 14;
+
+/** One row. Text is pinned to its cells, so that no font can shift it. */
+export function rowToSvg(row: Row, index: number, theme: Theme): string {
+  let svg = drawRow(row, index, theme);
+  for (const run of runsOf(row)) {
+    const { style } = run;
+    if (style.hidden) continue;
+    const font = `${style.bold ? ' font-weight="bold"' : ''}${style.italic ? ' font-style="italic"' : ''}`;
+    const shared = `y="${index * CELL_HEIGHT + BASELINE}" fill="${colorsOf(style, theme).ink}"${font}`;
+    for (const { kind, col, width, text } of piecesOf(row, run)) {
+      if (kind === 'glyph') {
+        svg += `<text x="${(col + width / 2) * CELL_WIDTH}" ${shared} text-anchor="middle">${escapeMarkup(text)}</text>`;
+      }
+      if (kind !== 'ascii') continue;
+      for (const { 0: words, index: at } of text.matchAll(/[^ ]+(?: [^ ]+)*/g)) {
+        svg += `<text x="${(col + at) * CELL_WIDTH}" ${shared} textLength="${words.length * CELL_WIDTH}">${escapeMarkup(words)}</text>`;
+      }
+    }
+  }
+  return svg;
+}
+
+/** Outlines for changed cells. */
+export function marksToSvg(marks: readonly Span[]): string {
+  const path = marks
+    .map(({ row, col, width }) => rect(col * CELL_WIDTH, row * CELL_HEIGHT, width * CELL_WIDTH, CELL_HEIGHT))
+    .join('');
+  return path && `<path class="marks" d="${path}" fill="none" stroke="#ff2d95" stroke-width="1.5"/>`;
+}
+
+/** The `<svg>` element around the drawing of a screen of this size. */
+export function wrapSvg(cols: number, rows: number, theme: Theme, body: string): string {
+  const [width, height] = [cols * CELL_WIDTH + 2 * MARGIN, rows * CELL_HEIGHT + 2 * MARGIN];
+  const size = `width="${width}" height="${height}" viewBox="${-MARGIN} ${-MARGIN} ${width} ${height}"`;
+  const background = `<rect x="${-MARGIN}" y="${-MARGIN}" width="${width}" height="${height}" rx="4" fill="${theme.background}"/>`;
+  return `<svg xmlns="http://www.w3.org/2000/svg" ${size} font-family="${FONTS}" font-size="${FONT_SIZE}">${background}${body}</svg>`;
+}
+
+export function toSvg(grid: Grid, theme: Theme, marks: readonly Span[] = []): string {
+  const rows = grid.rows.map((row, index) => rowToSvg(row, index, theme)).join('\n');
+  const cursor = drawCursor(grid.cursor, grid.rows[grid.cursor?.row ?? 0], theme);
+  return wrapSvg(grid.cols, grid.rows.length, theme, rows + cursor + marksToSvg(marks));
+}

@@ -1,0 +1,166 @@
+import { padGrid, runsOf, spansWhere, type Grid, type Row, type Span } from './grid.js';
+import { cursorWords, isBlankRow, lookOf, sameCell, sameRow } from './look.js';
+import { blankLook, type Style } from './style.js';
+
+/** One way in which two grids differ. `row` counts in the second grid, and `oldRow` in the first. */
+export type Change =
+  | { readonly kind: 'size' | 'cursor' | 'widths'; readonly from: string; readonly to: string }
+  | { readonly kind: 'inserted'; readonly row: number; readonly text: string }
+  | { readonly kind: 'removed'; readonly oldRow: number; readonly text: string }
+  | (Span & { readonly kind: 'text'; readonly oldRow: number; readonly from: string; readonly to: string })
+  | (Span & {
+      readonly kind: 'style';
+      readonly oldRow: number;
+      readonly text: string;
+      readonly from: Style;
+      readonly to: Style;
+    });
+
+/** A row of each grid, or a row of one alone. */
+type Pair = readonly [oldRow: number | undefined, row: number | undefined];
+
+/** Pairs rows with the fewest edits, so that a shifted row is one insertion and not a change to every row below. */
+function align(before: readonly Row[], after: readonly Row[]): Pair[] {
+  const size = before.length;
+  const inPlace = before.map((_, index): Pair => [index, index]);
+  if (before.filter((row, index) => !sameRow(row, after[index]!)).length < 2 || size > 2000) return inPlace;
+  const ids = new Map<string, number>();
+  const identify = (row: Row): number => {
+    const key = runsOf(lookOf(row))
+      .map((run) => `${run.style.words}\n${run.text}`)
+      .join('\n');
+    return ids.get(key) ?? ids.set(key, ids.size).size - 1;
+  };
+  const [a, b] = [before.map(identify), after.map(identify)];
+  // Two edited rows (4) are cheaper than an insertion and a removal (6), unless one of those is a blank row (3 + 1).
+  const alone = (rows: readonly Row[]): number[] => rows.map((row) => (isBlankRow(row) ? 1 : 3));
+  const [removal, insertion] = [alone(before), alone(after)];
+  const cost = Array.from({ length: size + 1 }, () => new Uint16Array(size + 1));
+  const paired = (i: number, j: number): number =>
+    i < size && j < size ? cost[i + 1]![j + 1]! + (a[i] === b[j] ? 0 : 2) : Infinity;
+  const removed = (i: number, j: number): number => (i < size ? cost[i + 1]![j]! + removal[i]! : Infinity);
+  const inserted = (i: number, j: number): number => (j < size ? cost[i]![j + 1]! + insertion[j]! : Infinity);
+  for (let i = size; i >= 0; i--) {
+    for (let j = i === size ? size - 1 : size; j >= 0; j--)
+      cost[i]![j] = Math.min(paired(i, j), removed(i, j), inserted(i, j));
+  }
+  const pairs: Pair[] = [];
+  for (let i = 0, j = 0; i < size || j < size;) {
+    const gapFirst = a[i] !== b[j];
+    if (gapFirst && cost[i]![j] === inserted(i, j) && a[i] === b[j + 1] && !isBlankRow(after[j + 1] ?? after[j]!))
+      pairs.push([undefined, j++]);
+    else if (gapFirst && cost[i]![j] === removed(i, j) && a[i + 1] === b[j] && !isBlankRow(after[j] ?? before[i]!))
+      pairs.push([i++, undefined]);
+    else if (cost[i]![j] === paired(i, j)) pairs.push([i++, j++]);
+    else if (cost[i]![j] === removed(i, j)) pairs.push([i++, undefined]);
+    else pairs.push([undefined, j++]);
+  }
+  return pairs;
+}
+
+/** The one span that covers all changed text, grown to whole words so that it reads well. */
+function changedText(a: Row, b: Row): [start: number, end: number] {
+  let start = a.chars.findIndex((char, col) => char !== b.chars[col]);
+  if (start < 0) return [0, 0];
+  let end = a.chars.findLastIndex((char, col) => char !== b.chars[col]) + 1;
+  const inWord = (col: number): boolean => /^$|[\p{L}\p{N}]/u.test(a.chars[col] ?? ' ');
+  while (start > 0 && inWord(start - 1)) start--;
+  while (inWord(end)) end++;
+  return [start, end];
+}
+
+function compareRows(before: Row, after: Row, oldRow: number, row: number): Change[] {
+  if (sameRow(before, after)) return [];
+  const [a, b] = [lookOf(before), lookOf(after)];
+  const textOf = (of: Row, start: number, end: number): string => of.chars.slice(start, end).join('');
+  const changes: Change[] = [];
+  const [start, end] = changedText(a, b);
+  if (end > start) {
+    changes.push({
+      kind: 'text',
+      row,
+      oldRow,
+      col: start,
+      width: end - start,
+      from: textOf(a, start, end),
+      to: textOf(b, start, end),
+    });
+  }
+  const restyled = (col: number): boolean => a.chars[col] === b.chars[col] && !sameCell(a, b, col);
+  for (let col = 0; col < a.chars.length; col++) {
+    if (!restyled(col)) continue;
+    const [first, from, to] = [col, a.styles[col]!, b.styles[col]!];
+    const fits = (of: Row, style: Style, at: number): boolean =>
+      of.styles[at]!.words === style.words || (of.chars[at] === ' ' && of.styles[at]!.words === blankLook(style).words);
+    for (
+      let at = col;
+      at < a.chars.length && a.chars[at] === b.chars[at] && fits(a, from, at) && fits(b, to, at);
+      at++
+    ) {
+      if (restyled(at)) col = at;
+    }
+    changes.push({
+      kind: 'style',
+      row,
+      oldRow,
+      col: first,
+      width: col + 1 - first,
+      text: textOf(b, first, col + 1),
+      from,
+      to,
+    });
+  }
+  return changes;
+}
+
+/** All that differs between two grids, and the cells of each that it touches. */
+export interface Comparison {
+  readonly changes: readonly Change[];
+  readonly before: readonly Span[];
+  readonly after: readonly Span[];
+}
+
+/** The spans where two rows of one length look different. */
+export function changedSpans(a: Row, b: Row, row: number): Span[] {
+  const differs = (col: number): boolean =>
+    !sameCell(a, b, col) || (col > 0 && b.chars[col] === '' && !sameCell(a, b, col - 1));
+  return a === b ? [] : spansWhere(row, a.chars.length, differs);
+}
+
+export function compare(first: Grid, second: Grid): Comparison {
+  const changes: Change[] = [];
+  const marks = { before: [] as Span[], after: [] as Span[] };
+  const note = (kind: 'size' | 'cursor' | 'widths', describe: (grid: Grid) => string): void => {
+    if (describe(first) !== describe(second)) changes.push({ kind, from: describe(first), to: describe(second) });
+  };
+  note('size', (grid) => `${grid.cols}x${grid.rows.length}`);
+  note('widths', (grid) => grid.widths);
+  const [cols, height] = [Math.max(first.cols, second.cols), Math.max(first.rows.length, second.rows.length)];
+  const [a, b] = [padGrid(first, cols, height).rows, padGrid(second, cols, height).rows];
+  const [lastOld, lastNew] = [a, b].map((rows) => rows.findLastIndex((row) => !isBlankRow(row))) as [number, number];
+  const whole = (row: number, of: Row): Span => ({
+    row,
+    col: 0,
+    width: Math.max(of.chars.findLastIndex((char) => char !== ' ') + 1, 1),
+  });
+  for (const [oldRow, row] of align(a, b)) {
+    if (oldRow !== undefined && row !== undefined) {
+      changes.push(...compareRows(a[oldRow]!, b[row]!, oldRow, row));
+      const spans = changedSpans(a[oldRow]!, b[row]!, row);
+      marks.after.push(...spans);
+      marks.before.push(...spans.map((span) => ({ ...span, row: oldRow })));
+    } else if (row !== undefined && row <= lastNew) {
+      changes.push({ kind: 'inserted', row, text: b[row]!.text });
+      marks.after.push(whole(row, b[row]!));
+    } else if (oldRow !== undefined && oldRow <= lastOld) {
+      changes.push({ kind: 'removed', oldRow, text: a[oldRow]!.text });
+      marks.before.push(whole(oldRow, a[oldRow]!));
+    }
+  }
+  note('cursor', (grid) => cursorWords(grid.cursor) || 'left out');
+  const within = (grid: Grid, spans: Span[]): Span[] =>
+    spans
+      .filter((span) => span.row < grid.rows.length && span.col < grid.cols)
+      .map((span) => ({ ...span, width: Math.min(span.width, grid.cols - span.col) }));
+  return { changes, before: within(first, marks.before), after: within(second, marks.after) };
+}

@@ -1,0 +1,155 @@
+import { TtysnapError } from '../support/errors.js';
+import { trimBlanks } from '../support/text.js';
+import { between, isInteger, type Rule } from '../support/validate.js';
+import { PLAIN, type Style } from './style.js';
+import { advance, joined, stateAfter, toColumns, type Widths } from './width.js';
+
+/** The shape of the cursor. */
+export type CursorShape = 'block' | 'underline' | 'bar';
+
+/** Where the cursor is, and how it looks. */
+export interface Cursor {
+  readonly row: number;
+  readonly col: number;
+  readonly visible: boolean;
+  readonly shape: CursorShape;
+}
+
+export interface Row {
+  /** One entry a cell: `' '` for a blank, `''` for the second cell of a wide character. */
+  readonly chars: readonly string[];
+  readonly styles: readonly Style[];
+  /** What a person can read: concealed text is blank, and trailing blanks are gone. */
+  readonly text: string;
+  /** Whether this row continues the one above. */
+  readonly wrapped: boolean;
+}
+
+export interface Grid {
+  readonly cols: number;
+  readonly rows: readonly Row[];
+  /** Absent when the cursor is left out, which is not the same as hidden. */
+  readonly cursor?: Cursor | undefined;
+  readonly widths: Widths;
+}
+
+/** Neighbouring cells of one row. */
+export interface Span {
+  readonly row: number;
+  readonly col: number;
+  readonly width: number;
+}
+
+/** Neighbouring cells with one style. */
+export interface Run {
+  readonly col: number;
+  readonly width: number;
+  readonly text: string;
+  readonly style: Style;
+}
+
+export const MAX_SIZE = 1000;
+
+/** A wide character needs two columns. */
+export const isCols: Rule = between(2, MAX_SIZE);
+export const isRows: Rule = between(1, MAX_SIZE);
+
+/** The characters of a row as they are seen, with concealed ones blank. */
+export function seenChars(row: Pick<Row, 'chars' | 'styles'>): readonly string[] {
+  const { chars, styles } = row;
+  return styles.some((style) => style.hidden) ? chars.map((char, col) => (styles[col]!.hidden ? ' ' : char)) : chars;
+}
+
+export function makeRow(chars: readonly string[], styles: readonly Style[], wrapped: boolean = false): Row {
+  return { chars, styles, wrapped, text: trimBlanks(seenChars({ chars, styles }).join('')) };
+}
+
+/**
+ * As `makeRow`, for cells that were put side by side one at a time. Text that would fuse when read in order, such
+ * as two halves of a flag, is fused or kept apart here, so that the row's text always lays out as its cells.
+ */
+export function makeSeparatedRow(chars: string[], styles: Style[], wrapped: boolean, widths: Widths): Row {
+  for (let col = 1, left = 0; col < chars.length; col++) {
+    if (chars[col] === '') continue;
+    const code = chars[col]!.codePointAt(0)!;
+    const fuses = (): boolean => code >= 0xa9 && joined(advance(code, stateAfter(chars[left]!, widths), widths));
+    if (fuses()) chars[left] = chars[left]!.replace(/\u200d$/, '');
+    if (fuses()) {
+      const width = chars[col + 1] === '' ? 2 : 1;
+      if (toColumns(chars[left]! + chars[col]!, widths).length === col - left + width) {
+        [chars[left], chars[col], styles[col]] = [chars[left]! + chars[col]!, '', styles[left]!];
+        continue;
+      }
+      chars.fill('\ufffd', col, col + width);
+    }
+    left = col;
+  }
+  return makeRow(chars, styles, wrapped);
+}
+
+export function blankRow(cols: number): Row {
+  return makeRow(Array<string>(cols).fill(' '), Array<Style>(cols).fill(PLAIN));
+}
+
+/** A row of at least `cols` cells. */
+export function padRow(row: Row, cols: number): Row {
+  if (row.chars.length >= cols) return row;
+  const blanks = blankRow(cols - row.chars.length);
+  return { ...row, chars: row.chars.concat(blanks.chars), styles: row.styles.concat(blanks.styles) };
+}
+
+/** A grid grown with blanks to the given size. */
+export function padGrid(grid: Grid, cols: number, rows: number): Grid {
+  const blank = blankRow(cols);
+  return { ...grid, cols, rows: Array.from({ length: rows }, (_, index) => padRow(grid.rows[index] ?? blank, cols)) };
+}
+
+/** An unstyled grid that just holds `lines`. */
+export function gridOfLines(lines: readonly string[], widths: Widths): Grid {
+  const columns = lines.map((line) => toColumns(line, widths));
+  const rows = columns.map((chars) => makeRow(chars, Array<Style>(chars.length).fill(PLAIN)));
+  const cols = columns.reduce((widest, chars) => Math.max(widest, chars.length), 1);
+  return padGrid({ cols, rows, widths }, cols, rows.length);
+}
+
+/** The lines joined, without blank last ones. */
+export function joinLines(lines: readonly string[]): string {
+  return lines.slice(0, lines.findLastIndex((line) => line !== '') + 1).join('\n');
+}
+
+function resolveIndex(index: number, size: number, noun: string): number {
+  isInteger(index, `The ${noun}`);
+  if (index >= -size && index < size) return index < 0 ? index + size : index;
+  const range = `${noun}s go from 0 to ${size - 1}, or from -1 to -${size} counted from the end`;
+  throw new TtysnapError('OUT_OF_RANGE', `There is no ${noun} ${index} on this screen: ${range}.`);
+}
+
+/** Checks a row number; a negative one counts from the bottom. */
+export const resolveRow = (row: number, rows: number): number => resolveIndex(row, rows, 'row');
+
+/** Checks a column number; a negative one counts from the right. */
+export const resolveCol = (col: number, cols: number): number => resolveIndex(col, cols, 'column');
+
+/** Splits a row where its style changes. With `byLink`, links with different targets are different styles. */
+export function runsOf(row: Row, byLink: boolean = false): Run[] {
+  const runs: Run[] = [];
+  for (let col = 0, start = 0; col < row.chars.length; col++) {
+    const style = row.styles[start]!;
+    const next = row.styles[col + 1];
+    if (next?.words === style.words && (!byLink || next.link === style.link)) continue;
+    runs.push({ col: start, width: col + 1 - start, text: row.chars.slice(start, col + 1).join(''), style });
+    start = col + 1;
+  }
+  return runs;
+}
+
+/** The spans of one row where `test` holds for each column. */
+export function spansWhere(row: number, cols: number, test: (col: number) => boolean): Span[] {
+  const spans: Span[] = [];
+  for (let col = 0; col < cols; col++) {
+    const start = col;
+    while (col < cols && test(col)) col++;
+    if (col > start) spans.push({ row, col: start, width: col - start });
+  }
+  return spans;
+}

@@ -1,0 +1,35 @@
+import stripAnsi from 'strip-ansi';
+import { trimBlanks } from '../support/text.js';
+import { invalid, isRegExp, show } from '../support/validate.js';
+
+/** Text to look for on a screen. In a RegExp, `^` and `$` are the ends of a line. */
+export type Marker = string | RegExp;
+
+/** A checked marker, folded as screen text is. A RegExp here is global. */
+export type Needle = (string | RegExp) & { readonly checked?: true };
+
+/** A user's text as it would stand on a screen. */
+export function foldText(text: string): string {
+  return stripAnsi(text).replaceAll('\r\n', '\n').normalize('NFC');
+}
+
+/** A copy that is folded, global and multi-line, so that the user's `lastIndex` plays no part. */
+export function foldPattern(pattern: RegExp): RegExp {
+  return new RegExp(pattern.source.normalize('NFC'), `${pattern.flags.replace(/[gmy]/g, '')}gm`);
+}
+
+/** Checks a marker. One that every screen shows, or that none can, is refused. */
+export function toNeedle(marker: unknown, name: string = 'The marker'): Needle {
+  if (isRegExp(marker)) {
+    const pattern = foldPattern(marker);
+    if (''.search(pattern) < 0) return pattern;
+    throw invalid(`${name} ${show(marker)} matches empty text, so any screen would match. Make it need a character.`);
+  }
+  if (typeof marker !== 'string') throw invalid(`${name} must be a string or a RegExp, but got ${show(marker)}.`);
+  const text = foldText(marker);
+  if (/^[ \n]*$/.test(text)) throw invalid(`${name} is empty or blank, so any screen would match. Give it some text.`);
+  if (/(?!\n)\p{Cc}/u.test(text)) {
+    throw invalid(`${name} ${show(marker)} holds a control character, which no screen shows. A tab appears as spaces.`);
+  }
+  return text.includes('\n') ? text.split('\n').map(trimBlanks).join('\n') : text;
+}

@@ -1,0 +1,91 @@
+import { trimBlanks } from '../support/text.js';
+import { seenChars, type Row, type Span } from './grid.js';
+import type { Needle } from './marker.js';
+import { isAscii } from './width.js';
+
+/** Where a marker was found. A match that crosses rows starts at `row` and `col`, and covers `width` cells in all. */
+export interface Match {
+  readonly row: number;
+  readonly col: number;
+  readonly width: number;
+  readonly text: string;
+}
+
+/** A match with its cells, one span a row. */
+export interface Hit {
+  readonly text: string;
+  readonly spans: readonly Span[];
+}
+
+const fold = (text: string): string => (isAscii(text) ? text : text.normalize('NFC'));
+
+/** The cells of a row that belong to its line. A wide character that did not fit leaves a blank that is no text. */
+function cellsInLine(rows: readonly Row[], index: number): readonly string[] {
+  const chars = seenChars(rows[index]!);
+  const next = rows[index + 1];
+  return next?.wrapped && next.chars[1] === '' && chars.at(-1) === ' ' ? chars.slice(0, -1) : chars;
+}
+
+/** Each row's share of the text, with its line break. With `padded`, trailing blanks stay. */
+function pieces(rows: readonly Row[], padded: boolean): string[] {
+  return rows.map((row, index) => {
+    if (rows[index + 1]?.wrapped) return cellsInLine(rows, index).join('');
+    return `${padded ? seenChars(row).join('') : row.text}\n`;
+  });
+}
+
+/** The lines as the program wrote them, with soft wraps undone. */
+export function unwrappedLines(rows: readonly Row[]): string[] {
+  return pieces(rows, false).join('').split('\n').slice(0, -1).map(trimBlanks);
+}
+
+/** A string such as `'$ '` must find the blank cell after a prompt, while `/: .+/` must not match blanks. */
+const needsPadding = (needle: Needle): boolean => typeof needle === 'string' && needle.endsWith(' ');
+
+function* ranges(text: string, needle: Needle): Generator<[start: number, end: number]> {
+  if (typeof needle === 'string') {
+    for (let at = text.indexOf(needle); at >= 0; at = text.indexOf(needle, at + needle.length))
+      yield [at, at + needle.length];
+  } else {
+    for (const match of text.matchAll(needle)) yield [match.index, match.index + match[0].length];
+  }
+}
+
+export function contains(rows: readonly Row[], needle: Needle): boolean {
+  if (typeof needle === 'string' && rows.some((row) => row.text.includes(needle) && isAscii(row.text))) return true;
+  return !ranges(pieces(rows, needsPadding(needle)).map(fold).join(''), needle).next().done;
+}
+
+/** Every match, in reading order. */
+export function search(rows: readonly Row[], needle: Needle): Hit[] {
+  const parts = pieces(rows, needsPadding(needle)).map(fold);
+  const text = parts.join('');
+  const hits: Hit[] = [];
+  let row = 0;
+  let rowStart = 0;
+  let columns: number[] | undefined;
+  for (const [start, end] of ranges(text, needle)) {
+    const spans: Span[] = [];
+    while (row < rows.length) {
+      const part = parts[row]!;
+      const from = Math.max(start - rowStart, 0);
+      const to = Math.min(end - rowStart, part.length - (part.endsWith('\n') ? 1 : 0));
+      if (from < to) {
+        columns ??= cellsInLine(rows, row).flatMap((char, col) => Array<number>(fold(char).length).fill(col));
+        const last = columns[Math.min(to, columns.length) - 1]!;
+        const col = columns[from] ?? last;
+        spans.push({ row, col, width: last - col + (rows[row]!.chars[last + 1] === '' ? 2 : 1) });
+      }
+      if (end <= rowStart + part.length) break;
+      rowStart += part.length;
+      row++;
+      columns = undefined;
+    }
+    if (spans.length > 0) hits.push({ text: text.slice(start, end), spans });
+  }
+  return hits;
+}
+
+export function toMatch({ text, spans }: Hit): Match {
+  return { row: spans[0]!.row, col: spans[0]!.col, width: spans.reduce((sum, span) => sum + span.width, 0), text };
+}

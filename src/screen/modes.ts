@@ -1,0 +1,39 @@
+/** What the program has switched on in the terminal. */
+export interface Modes {
+  readonly alternateScreen: boolean;
+  readonly applicationCursor: boolean;
+  readonly applicationKeypad: boolean;
+  readonly autoWrap: boolean;
+  readonly bracketedPaste: boolean;
+  readonly focusEvents: boolean;
+  /** Whether the program asked for any mouse reports. */
+  readonly mouse: boolean;
+  /** Which mouse events it asked for: presses (mode 9), clicks (1000), drags (1002) or all motion (1003). */
+  readonly mouseTracking: 'none' | 'press' | 'click' | 'drag' | 'motion';
+  readonly mouseEncoding: 'default' | 'utf8' | 'sgr' | 'urxvt' | 'sgr-pixels';
+  /** The flags of the kitty keyboard protocol; 0 when it is off. */
+  readonly kittyKeyboard: number;
+  /** The level of xterm's modifyOtherKeys; 0 when it is off. */
+  readonly modifyOtherKeys: number;
+}
+
+/** A mode that is either on or off. */
+export type ModeName = Exclude<keyof Modes, 'mouseTracking' | 'mouseEncoding'>;
+
+export const INITIAL_MODES: Modes = Object.freeze({
+  alternateScreen: false,
+  applicationCursor: false,
+  applicationKeypad: false,
+  autoWrap: true,
+  bracketedPaste: false,
+  focusEvents: false,
+  mouse: false,
+  mouseTracking: 'none',
+  mouseEncoding: 'default',
+  kittyKeyboard: 0,
+  modifyOtherKeys: 0,
+});
+
+export const MODE_NAMES = (Object.keys(INITIAL_MODES) as (keyof Modes)[]).filter(
+  (name): name is ModeName => typeof INITIAL_MODES[name] !== 'string',
+);

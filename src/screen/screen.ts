@@ -1,0 +1,227 @@
+import { toAnsi } from '../format/ansi.js';
+import { parseGolden } from '../format/golden-parse.js';
+import { printGolden } from '../format/golden-print.js';
+import { toHtml } from '../format/html.js';
+import { drawPicture } from '../format/picture.js';
+import { toSvg } from '../format/svg.js';
+import { isTheme, resolveTheme, type Theme, type ThemeOption } from '../format/theme.js';
+import { joinLines, resolveCol, resolveRow, seenChars, type Cursor, type Grid, type Row } from '../grid/grid.js';
+import { toNeedle, type Marker } from '../grid/marker.js';
+import { compileMasks, NO_MASK, type Mask, type Masker } from '../grid/mask.js';
+import { crop, resolveRegion, type Region } from '../grid/region.js';
+import { contains, search, toMatch, type Match } from '../grid/search.js';
+import type { CellStyle } from '../grid/style.js';
+import { checkOptions, isString } from '../support/validate.js';
+import { INITIAL_MODES, type Modes } from './modes.js';
+
+/** One cell of a screen. A wide character has `width` 2, and the cell after it has `width` 0 and no `char`. */
+export interface Cell extends CellStyle {
+  readonly char: string;
+  readonly width: number;
+}
+
+/** How to draw a screen. */
+export interface RenderOptions {
+  /** By default, the theme of the terminal that the screen came from. */
+  readonly theme?: ThemeOption;
+}
+
+/** @internal */
+export interface ScreenState {
+  readonly grid: Grid;
+  readonly title: string;
+  readonly modes: Modes;
+  readonly theme: Theme;
+  /** The masks of the terminal, which apply to goldens and to settling but not to reading. */
+  readonly masker: Masker;
+}
+
+const BRAND = Symbol.for('ttysnap.screen');
+const NO_CURSOR: Cursor = Object.freeze({ row: 0, col: 0, visible: false, shape: 'block' });
+
+/** `toEqual` compares enumerable properties. Without this one, any two screens of a size would be equal. */
+const GOLDEN_PROPERTY: PropertyDescriptor = {
+  enumerable: true,
+  get(this: Screen): string {
+    return this.toString();
+  },
+};
+
+function cellOf(row: Row, col: number): Cell {
+  const { words: _, ...style } = row.styles[col]!;
+  const char = row.chars[col]!;
+  return { char, width: char === '' ? 0 : row.chars[col + 1] === '' ? 2 : 1, ...style };
+}
+
+/** What a terminal showed at one moment. It never changes. Rows and columns count from zero, in cells. */
+export class Screen {
+  readonly #state: ScreenState;
+  #masked: Grid | undefined;
+
+  /** @internal */
+  constructor(state: ScreenState) {
+    this.#state = state;
+    Object.defineProperty(this, BRAND, GOLDEN_PROPERTY);
+  }
+
+  /** The ESM and CommonJS builds can be loaded at once, and `instanceof` holds across them. */
+  static [Symbol.hasInstance](value: unknown): value is Screen {
+    return typeof value === 'object' && value !== null && BRAND in value && 'maskedGrid' in value;
+  }
+
+  /** @internal */
+  get state(): ScreenState {
+    return this.#state;
+  }
+
+  /** @internal */
+  get grid(): Grid {
+    return this.#state.grid;
+  }
+
+  /** @internal */
+  get maskedGrid(): Grid {
+    return (this.#masked ??= this.#state.masker(this.grid));
+  }
+
+  /** The width in cells. */
+  get cols(): number {
+    return this.grid.cols;
+  }
+
+  /** The height in rows. */
+  get rows(): number {
+    return this.grid.rows.length;
+  }
+
+  /** The cursor. In a region that does not hold it, it is not visible. */
+  get cursor(): Cursor {
+    return { ...(this.grid.cursor ?? NO_CURSOR) };
+  }
+
+  /** The window title. */
+  get title(): string {
+    return this.#state.title;
+  }
+
+  /** What the program has switched on. */
+  get modes(): Modes {
+    return this.#state.modes;
+  }
+
+  /** All rows as one string, without trailing blanks or blank last rows. */
+  text(): string {
+    return joinLines(this.lines());
+  }
+
+  /** Every row, without trailing blanks. */
+  lines(): string[] {
+    return this.grid.rows.map((row) => row.text);
+  }
+
+  /** One row, without trailing blanks. A negative row counts from the bottom. */
+  row(row: number): string {
+    return this.#row(row).text;
+  }
+
+  /** One cell, with its style. */
+  cell(row: number, col: number): Cell {
+    return cellOf(this.#row(row), resolveCol(col, this.cols));
+  }
+
+  /** Every cell, row by row. */
+  cells(): Cell[][] {
+    return this.grid.rows.map((row) => row.chars.map((_, col) => cellOf(row, col)));
+  }
+
+  /** The first code point of every cell, row by row: 32 for a blank, 0 for the second cell of a wide character. */
+  codePoints(): Uint32Array {
+    return Uint32Array.from(
+      this.grid.rows.flatMap((row) => row.chars),
+      (char) => char.codePointAt(0) ?? 0,
+    );
+  }
+
+  /** How many cells show a character. A wide character counts as two. */
+  nonBlankCells(): number {
+    return this.grid.rows.reduce((sum, row) => sum + seenChars(row).filter((char) => char !== ' ').length, 0);
+  }
+
+  /** Whether the marker is on the screen. Text is followed across soft wraps. */
+  contains(marker: Marker): boolean {
+    return contains(this.grid.rows, toNeedle(marker));
+  }
+
+  /** Whether the marker is within one row. */
+  rowContains(row: number, marker: Marker): boolean {
+    return contains([this.#row(row)], toNeedle(marker));
+  }
+
+  /** The first match of the marker, if there is one. */
+  find(marker: Marker): Match | undefined {
+    return this.findAll(marker)[0];
+  }
+
+  /** Every match of the marker, in reading order. */
+  findAll(marker: Marker): Match[] {
+    return search(this.grid.rows, toNeedle(marker)).map(toMatch);
+  }
+
+  /** A rectangle of this screen, as a screen of its own. */
+  region(region: Region): Screen {
+    const area = resolveRegion(this.grid, region);
+    const masker = this.#state.masker === NO_MASK ? NO_MASK : () => crop(this.maskedGrid, area);
+    return new Screen({ ...this.#state, grid: crop(this.grid, area), masker });
+  }
+
+  /** This screen with the masks applied, after any masks of its terminal. */
+  mask(...masks: Mask[]): Screen {
+    return new Screen({ ...this.#state, grid: compileMasks(masks)(this.maskedGrid), masker: NO_MASK });
+  }
+
+  /** The golden: text, styles and cursor, with the masks of its terminal applied. */
+  toString(): string {
+    return printGolden(this.maskedGrid);
+  }
+
+  /** Text with escape codes, for a terminal. Without a theme, named colours are left to that terminal. */
+  toAnsi(options?: RenderOptions): string {
+    const theme = this.#theme(options, 'toAnsi');
+    return toAnsi(this.grid, options?.theme && theme);
+  }
+
+  /** A self-contained HTML fragment. */
+  toHtml(options?: RenderOptions): string {
+    return toHtml(this.grid, this.#theme(options, 'toHtml'));
+  }
+
+  /** An SVG picture. */
+  toSvg(options?: RenderOptions): string {
+    return toSvg(this.grid, this.#theme(options, 'toSvg'));
+  }
+
+  /** @internal */
+  [Symbol.for('nodejs.util.inspect.custom')](_depth: number, options: { colors?: boolean }): string {
+    return `Screen ${this.cols}x${this.rows}\n${drawPicture(this.grid, { color: options.colors ?? false })}`;
+  }
+
+  #row(row: number): Row {
+    return this.grid.rows[resolveRow(row, this.rows)]!;
+  }
+
+  #theme(options: RenderOptions | undefined, owner: string): Theme {
+    return resolveTheme(checkOptions(options, { theme: isTheme }, owner).theme ?? this.#state.theme);
+  }
+}
+
+/** Reads a golden back into a screen. A damaged one throws `INVALID_GOLDEN`, with the line number. */
+export function parseScreen(golden: string): Screen {
+  isString(golden, 'The golden');
+  return new Screen({
+    grid: parseGolden(golden),
+    title: '',
+    modes: INITIAL_MODES,
+    theme: resolveTheme(),
+    masker: NO_MASK,
+  });
+}

@@ -1,0 +1,46 @@
+/** `U+00A0` for a code point. */
+export function codePointName(code: number): string {
+  return `U+${code.toString(16).toUpperCase().padStart(4, '0')}`;
+}
+
+/** Spells out the characters that could steer a terminal, break a line or reorder it. */
+export function visible(text: string): string {
+  return text.replace(/[\p{Cc}\p{Zl}\p{Zp}\p{Bidi_Control}]/gu, (char) => {
+    const short = { '\n': '\\n', '\r': '\\r', '\t': '\\t' }[char];
+    const code = char.charCodeAt(0).toString(16);
+    return short ?? (code.length <= 2 ? `\\x${code.padStart(2, '0')}` : `\\u${code.padStart(4, '0')}`);
+  });
+}
+
+/** Text for a message: quoted, inert, and cut when it is long. */
+export function quote(text: string, limit: number = 120): string {
+  if (text.length <= limit) return `"${visible(text)}"`;
+  return `"${visible(text.slice(0, limit).replace(/[\uD800-\uDBFF]$/, ''))}…" (${text.length} characters)`;
+}
+
+/** `1 row`, `2 rows`. */
+export function count(n: number, noun: string, plural: string = `${noun}s`): string {
+  return `${n} ${n === 1 ? noun : plural}`;
+}
+
+/** Drops trailing spaces only: `trimEnd` would also take no-break and ideographic spaces, which are content. */
+export function trimBlanks(text: string): string {
+  let end = text.length;
+  while (end > 0 && text.charCodeAt(end - 1) === 32) end--;
+  return text.slice(0, end);
+}
+
+/** A command line as a person would type it. */
+export function commandLine(command: string, args: readonly string[]): string {
+  return [command, ...args].map((word) => (/^[\w./:=@%+,-]+$/.test(word) ? word : quote(word, 60))).join(' ');
+}
+
+/** Removes the indentation that all lines with text share. */
+export function dedent(lines: readonly string[]): string[] {
+  let margin = Infinity;
+  for (const line of lines) {
+    const indent = line.search(/[^ \t]/);
+    if (indent >= 0) margin = Math.min(margin, indent);
+  }
+  return lines.map((line) => line.slice(margin));
+}
