@@ -1,0 +1,143 @@
+import { makeRow, makeSeparatedRow, type Row } from '../grid/grid.js';
+import { makeStyle, PALETTE, PLAIN, UNDERLINES, type Color, type Style } from '../grid/style.js';
+import { toColumns, type Widths } from '../grid/width.js';
+import { LONGEST_CLUSTER, type Extended, type Line, type Xterm } from './xterm.js';
+
+// The bits of xterm's three words.
+const CODE_POINT = 0x1fffff;
+const IS_CLUSTER = 0x200000;
+const WIDTH_SHIFT = 22;
+const FG = {
+  inverse: 1 << 26,
+  bold: 1 << 27,
+  underline: 1 << 28,
+  blink: 1 << 29,
+  hidden: 1 << 30,
+  strikethrough: 1 << 31,
+};
+const BG = { italic: 1 << 26, dim: 1 << 27, extended: 1 << 28, overline: 1 << 30 };
+
+const ASCII = Array.from({ length: 128 }, (_, code) => String.fromCharCode(code || 32));
+
+function colorOf(word: number): Color {
+  const mode = (word >> 24) & 3;
+  if (mode === 3) return `#${(word & 0xffffff).toString(16).padStart(6, '0')}`;
+  return mode === 0 ? 'default' : PALETTE[word & 0xff]!;
+}
+
+interface Known {
+  readonly data: Uint32Array;
+  readonly extras: string;
+  readonly row: Row;
+}
+
+/** Turns xterm's rows into ours. A row that has not changed is the same object as last time. */
+export class Capture {
+  readonly #xterm: Xterm;
+  readonly #widths: Widths;
+  readonly #styles = new Map<string, Style>();
+  #known = new Map<Line, Known>();
+
+  constructor(xterm: Xterm, widths: Widths) {
+    this.#xterm = xterm;
+    this.#widths = widths;
+  }
+
+  viewport(): Row[] {
+    const known = new Map<Line, Known>();
+    const rows: Row[] = [];
+    const { cols, rows: height } = this.#xterm.terminal;
+    for (let index = 0; index < height; index++) {
+      const line = this.#xterm.line(index);
+      let entry = this.#known.get(line);
+      if (!entry || !isCurrent(entry, line, cols)) {
+        entry = { data: line._data.slice(0, cols * 3), extras: extrasOf(line, cols), row: this.row(line) };
+      }
+      known.set(line, entry);
+      rows.push(entry.row);
+    }
+    this.#known = known;
+    return rows;
+  }
+
+  row(line: Line): Row {
+    const { cols } = this.#xterm.terminal;
+    const data = line._data;
+    const chars = Array<string>(cols).fill(' ');
+    const styles = Array<Style>(cols).fill(PLAIN);
+    let [fg, bg, style, isAscii] = [0, 0, PLAIN, true];
+    for (let col = 0, end = Math.min(cols, line.length); col < end; col++) {
+      const content = data[col * 3]!;
+      if (data[col * 3 + 1] !== fg || data[col * 3 + 2] !== bg || bg & BG.extended) {
+        fg = data[col * 3 + 1]!;
+        bg = data[col * 3 + 2]!;
+        style = this.style(fg, bg, line._extendedAttrs[col]);
+      }
+      styles[col] = style;
+      const code = content & (CODE_POINT | IS_CLUSTER);
+      if (code < 128) {
+        chars[col] = ASCII[code]!;
+        continue;
+      }
+      isAscii = false;
+      // Half of a wide character, left by an erase or a resize, shows as a blank.
+      const width = content >> WIDTH_SHIFT;
+      if (width === 0 || (width === 2 && (col + 1 === end || data[col * 3 + 3]! >> WIDTH_SHIFT !== 0))) continue;
+      chars[col] = content & IS_CLUSTER ? this.#cluster(line._combined[col]!, width) : String.fromCodePoint(code);
+      if (width === 2) {
+        chars[++col] = '';
+        styles[col] = style;
+      }
+    }
+    return isAscii
+      ? makeRow(chars, styles, line.isWrapped)
+      : makeSeparatedRow(chars, styles, line.isWrapped, this.#widths);
+  }
+
+  style(fg: number, bg: number, stale: Extended | undefined): Style {
+    const extended = bg & BG.extended ? stale : undefined;
+    const shape = extended ? (extended._ext >> 26) & 7 : 0;
+    const key = `${fg},${bg},${shape},${extended?.urlId}`;
+    let style = this.#styles.get(key);
+    if (style) return style;
+    style = makeStyle({
+      ...Object.fromEntries(Object.entries(FG).map(([name, bit]) => [name, (fg & bit) !== 0])),
+      ...Object.fromEntries(Object.entries(BG).map(([name, bit]) => [name, (bg & bit) !== 0])),
+      fg: colorOf(fg),
+      bg: colorOf(bg),
+      underlineStyle: UNDERLINES[shape - 1] ?? 'single',
+      link: extended?.urlId ? this.#xterm.link(extended.urlId) : null,
+    });
+    if (this.#styles.size >= 4096) this.#styles.clear();
+    this.#styles.set(key, style);
+    return style;
+  }
+
+  /** A cluster that lays out as the cells it was given, without characters that would reorder or break a golden's line. */
+  #cluster(text: string, width: number): string {
+    const kept = Array.from(text.replace(/[\p{Bidi_Control}\p{Zl}\p{Zp}]/gu, ''))
+      .slice(0, LONGEST_CLUSTER)
+      .join('');
+    const columns = toColumns(kept, this.#widths);
+    if (columns[0] === kept && columns.length === width) return kept;
+    return width === 2 ? '\uff1f' : '\ufffd';
+  }
+}
+
+/** What a row holds outside its three words a cell. */
+function extrasOf(line: Line, cols: number): string {
+  let extras = '';
+  for (let col = 0; col < cols; col++) {
+    if (line._data[col * 3]! & IS_CLUSTER) extras += `${line._combined[col]};`;
+    if (line._data[col * 3 + 2]! & BG.extended)
+      extras += `${line._extendedAttrs[col]?._ext},${line._extendedAttrs[col]?.urlId};`;
+  }
+  return extras;
+}
+
+function isCurrent({ data, extras, row }: Known, line: Line, cols: number): boolean {
+  if (row.chars.length !== cols || row.wrapped !== line.isWrapped) return false;
+  const now = line._data;
+  for (let index = 0; index < data.length; index++) if (data[index] !== now[index]) return false;
+  return extras === '' || extras === extrasOf(line, cols);
+}

@@ -1,0 +1,89 @@
+import { isTheme, resolveTheme, type ThemeOption } from '../format/theme.js';
+import { isCols, isRows } from '../grid/grid.js';
+import { compileMasks, isMasks, type Mask } from '../grid/mask.js';
+import type { Widths } from '../grid/width.js';
+import type { Screen } from '../screen/screen.js';
+import { between, checkOptions, isBoolean, oneOf, rule, type Rules } from '../support/validate.js';
+import { Engine } from './engine.js';
+
+/** The settings of an emulated terminal. */
+export interface EmulatorOptions {
+  /** From 2 to 1,000. The default is 80. */
+  readonly cols?: number;
+  /** From 1 to 1,000. The default is 24. */
+  readonly rows?: number;
+  /** How many rows to keep after they scroll off, up to 1,000,000. The default is 10,000. */
+  readonly scrollback?: number;
+  /** The colours that the program is told about and that pictures use. The default is `'dark'`. */
+  readonly theme?: ThemeOption;
+  /** `'codepoint'` suits programs that measure text with wcwidth. The default is `'grapheme'`. */
+  readonly widths?: Widths;
+  /** Masks for every golden of this terminal and its screens, and for settling. */
+  readonly mask?: Mask | readonly Mask[];
+}
+
+/** Which part of a terminal to read. */
+export interface ScreenOptions {
+  /** Put the rows that have scrolled off above the visible ones. */
+  readonly scrollback?: boolean;
+}
+
+export const EMULATOR_RULES: Rules<EmulatorOptions> = {
+  cols: isCols,
+  rows: isRows,
+  scrollback: between(0, 1_000_000),
+  theme: isTheme,
+  widths: oneOf('grapheme', 'codepoint'),
+  mask: isMasks,
+};
+
+export const isData = rule('a string or bytes', (value) => typeof value === 'string' || ArrayBuffer.isView(value));
+
+/** An engine for checked options. Without `reply` there is no PTY, and LF acts as CRLF as it would through one. */
+export function createEngine(options: EmulatorOptions, reply?: (text: string) => void): Engine {
+  const { cols = 80, rows = 24, scrollback = 10_000, widths = 'grapheme' } = options;
+  const [theme, masker] = [resolveTheme(options.theme), compileMasks(options.mask)];
+  return new Engine({ cols, rows, scrollback, widths, theme, masker, convertEol: !reply, reply: reply ?? (() => {}) });
+}
+
+export function readScreen(engine: Engine, options: ScreenOptions | undefined): Screen {
+  return checkOptions(options, { scrollback: isBoolean }, 'screen').scrollback
+    ? engine.screenWithScrollback()
+    : engine.screen();
+}
+
+/** A terminal with no process, for output that you bring yourself. LF acts as CRLF, as it does in a PTY. */
+export class Emulator {
+  readonly #engine: Engine;
+
+  constructor(options?: EmulatorOptions) {
+    this.#engine = createEngine(checkOptions(options, EMULATOR_RULES, 'Emulator'));
+  }
+
+  /** Parses output at once. It may be cut anywhere, even inside a character. */
+  feed(output: string | Uint8Array): void {
+    isData(output, 'The output');
+    this.#engine.feed(output);
+  }
+
+  /** Changes the size, rewrapping lines as a terminal does. */
+  resize(cols: number, rows: number): void {
+    isCols(cols, 'cols');
+    isRows(rows, 'rows');
+    this.#engine.resize(cols, rows);
+  }
+
+  /** What is shown now. During a synchronized update, that is the frame before it. */
+  screen(options?: ScreenOptions): Screen {
+    return readScreen(this.#engine, options);
+  }
+}
+
+/** The screen that some output leaves. LF acts as CRLF, as it does in a PTY. */
+export function renderScreen(output: string | Uint8Array, options?: EmulatorOptions): Screen {
+  isData(output, 'The output');
+  const engine = createEngine(checkOptions(options, EMULATOR_RULES, 'renderScreen'));
+  engine.feed(output);
+  engine.end();
+  return engine.screen();
+}

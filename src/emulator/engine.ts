@@ -1,0 +1,166 @@
+import { StringDecoder } from 'node:string_decoder';
+import type { Theme } from '../format/theme.js';
+import type { Cursor, Row } from '../grid/grid.js';
+import type { Masker } from '../grid/mask.js';
+import type { Style } from '../grid/style.js';
+import { Screen } from '../screen/screen.js';
+import { now } from '../support/clock.js';
+import { Capture } from './capture.js';
+import { FrameHistory } from './frames.js';
+import { Overwrites } from './overwrites.js';
+import { Replies } from './replies.js';
+import { numbers, TerminalState } from './state.js';
+import { Xterm, type XtermOptions } from './xterm.js';
+
+export interface EngineOptions extends XtermOptions {
+  readonly theme: Theme;
+  readonly masker: Masker;
+  /** Sends an answer to the program. */
+  readonly reply: (text: string) => void;
+}
+
+/** How long an unfinished update or escape sequence may hold up the screen. */
+const PATIENCE = 1000;
+const SYNCHRONIZED_UPDATE = 2026;
+
+/** Turns a program's output into screens. */
+export class Engine {
+  readonly state: TerminalState;
+  readonly history = new FrameHistory();
+  readonly replies: Replies;
+  readonly #options: EngineOptions;
+  readonly #xterm: Xterm;
+  readonly #capture: Capture;
+  readonly #overwrites: Overwrites;
+  readonly #decoder = new StringDecoder('utf8');
+  #screen: Screen | undefined;
+  #isStale: boolean = true;
+  /** When the open synchronized update, and the unfinished sequence or character, stop holding up the screen. */
+  #updateEnds: number = 0;
+  #sequenceEnds: number = 0;
+
+  constructor(options: EngineOptions) {
+    const { cols, rows, scrollback, widths, convertEol, theme, reply } = options;
+    const xterm = new Xterm({ cols, rows, scrollback, widths, convertEol });
+    this.#options = options;
+    this.#xterm = xterm;
+    this.#capture = new Capture(xterm, widths);
+    this.state = new TerminalState(xterm);
+    this.replies = new Replies({ xterm, state: this.state, theme, widths, pen: () => this.pen, send: reply });
+    this.#overwrites = new Overwrites(xterm, () => this.#keepFrame());
+    xterm.parser.registerCsiHandler({ prefix: '?', final: 'h' }, (params) => {
+      if (numbers(params).includes(SYNCHRONIZED_UPDATE) && !this.#isInUpdate) {
+        this.#refresh();
+        this.#updateEnds = now() + PATIENCE;
+      }
+      return false;
+    });
+    xterm.parser.registerCsiHandler({ prefix: '?', final: 'l' }, (params) => {
+      if (numbers(params).includes(SYNCHRONIZED_UPDATE)) {
+        this.#updateEnds = 0;
+        this.#keepFrame();
+      }
+      return false;
+    });
+    xterm.parser.registerEscHandler({ final: 'c' }, () => ((this.#updateEnds = 0), false));
+  }
+
+  /** Parses a chunk, and gives it as text. Fed bytes, xterm would drop characters that a chunk cuts in two. */
+  feed(chunk: string | Uint8Array): string {
+    const text = typeof chunk === 'string' ? chunk : this.#decoder.write(chunk as Buffer);
+    this.history.refill('time');
+    this.#overwrites.reset(this.history.wantsFrames);
+    this.replies.preview(text);
+    this.#xterm.parse(text);
+    this.#isStale = true;
+    const endsInCharacter = typeof chunk !== 'string' && chunk.at(-1)! >= 0x80 && !endsWith(chunk, text);
+    this.#sequenceEnds = this.#xterm.isInSequence || endsInCharacter ? now() + PATIENCE : 0;
+    this.#keepFrame();
+    return text;
+  }
+
+  /** The program has gone, so nothing that it left unfinished will be finished. */
+  end(): void {
+    this.feed(this.#decoder.end());
+    this.#updateEnds = this.#sequenceEnds = 0;
+  }
+
+  resize(cols: number, rows: number): void {
+    this.#xterm.resize(cols, rows);
+    this.#isStale = true;
+  }
+
+  /** The last whole frame. It is the same object until something changes. */
+  screen(): Screen {
+    if (this.#isStale && !this.#isInUpdate) {
+      this.#refresh();
+      this.#isStale = false;
+    }
+    return this.#screen!;
+  }
+
+  /** The time until which the program counts as being in the middle of painting; in the past if it is not. */
+  get paintingUntil(): number {
+    return Math.max(this.#updateEnds, this.#sequenceEnds);
+  }
+
+  /** The rows that have scrolled off, oldest first. */
+  scrollback(): Row[] {
+    return this.#xterm.history().map((line) => this.#capture.row(line));
+  }
+
+  /** The screen with the scrollback above it. */
+  screenWithScrollback(): Screen {
+    const { state } = this.screen();
+    const above = state.grid.cols === this.#xterm.terminal.cols ? this.scrollback() : [];
+    const cursor = { ...state.grid.cursor!, row: state.grid.cursor!.row + above.length };
+    return new Screen({ ...state, grid: { ...state.grid, rows: above.concat(state.grid.rows), cursor } });
+  }
+
+  /** The style that the next character would get. */
+  get pen(): Style {
+    const { fg, bg, extended } = this.#xterm.pen;
+    return this.#capture.style(fg >>> 0, bg >>> 0, extended);
+  }
+
+  get #isInUpdate(): boolean {
+    return this.#updateEnds !== 0 && now() < this.#updateEnds;
+  }
+
+  #keepFrame(): void {
+    if (this.history.wantsFrames && !this.#isInUpdate) this.#refresh();
+    else this.#overwrites.reset(this.history.wantsFrames);
+  }
+
+  #refresh(): void {
+    const { widths, masker } = this.#options;
+    const grid = {
+      cols: this.#xterm.terminal.cols,
+      rows: this.#capture.viewport(),
+      cursor: this.#xterm.cursor,
+      widths,
+    };
+    const next = { grid, title: this.state.title, modes: this.state.modes, theme: this.replies.colors.theme, masker };
+    const last = this.#screen?.state;
+    const isSame =
+      last?.title === next.title &&
+      last.modes === next.modes &&
+      last.theme === next.theme &&
+      sameCursor(last.grid.cursor!, grid.cursor) &&
+      last.grid.rows.length === grid.rows.length &&
+      last.grid.rows.every((row, index) => row === grid.rows[index]);
+    if (!isSame) this.history.add((this.#screen = new Screen(next)));
+    this.#overwrites.reset(this.history.wantsFrames);
+  }
+}
+
+function sameCursor(a: Cursor, b: Cursor): boolean {
+  return a.row === b.row && a.col === b.col && a.visible === b.visible && a.shape === b.shape;
+}
+
+/** Whether the last bytes of a chunk are those of the last character decoded from it. */
+function endsWith(chunk: Uint8Array, text: string): boolean {
+  const last = Buffer.from(Array.from(text.slice(-2)).at(-1) ?? '');
+  const length = Math.min(last.length, chunk.length);
+  return length > 0 && (text.endsWith('\ufffd') || last.subarray(-length).equals(chunk.subarray(-length)));
+}

@@ -1,0 +1,147 @@
+// Answers to the program's queries, beyond those that xterm gives truly by itself.
+import { sgrOf } from '../format/ansi.js';
+import { CELL_HEIGHT, CELL_WIDTH } from '../format/shapes.js';
+import type { Theme } from '../format/theme.js';
+import type { Style } from '../grid/style.js';
+import type { Widths } from '../grid/width.js';
+import { version } from '../support/package.js';
+import { Colors } from './color-replies.js';
+import { MOUSE_ENCODINGS, numbers, type TerminalState } from './state.js';
+import type { Xterm } from './xterm.js';
+
+/** Terminfo capabilities for XTGETTCAP. An empty value is a flag. */
+const CAPABILITIES = new Map(
+  Object.entries({
+    TN: 'xterm-256color',
+    name: 'xterm-256color',
+    Co: '256',
+    colors: '256',
+    RGB: '8/8/8',
+    Tc: '',
+    Su: '',
+    Smulx: '\x1b[4:%p1%dm',
+    Ms: '\x1b]52;%p1%s;%p2%s\x07',
+    Ss: '\x1b[%p1%d q',
+    Se: '\x1b[2 q',
+    Sync: '\x1b[?2026%?%p1%{1}%-%tl%eh%;',
+  }),
+);
+
+/** Queries that get no answer: tertiary attributes, graphics, line settings, checksums, state and extent reports. */
+const UNANSWERED = [
+  { prefix: '=', final: 'c' },
+  { prefix: '?', final: 'S' },
+  { final: 'x' },
+  { intermediates: '*', final: 'y' },
+  { intermediates: '$', final: 'w' },
+  { intermediates: '$', final: 'u' },
+  { intermediates: '"', final: 'v' },
+];
+
+export interface ReplySources {
+  readonly xterm: Xterm;
+  readonly state: TerminalState;
+  readonly theme: Theme;
+  readonly widths: Widths;
+  readonly pen: () => Style;
+  readonly send: (reply: string) => void;
+}
+
+export class Replies {
+  readonly colors: Colors;
+  /** The last few queries that got no answer. */
+  readonly unanswered = new Set<string>();
+  readonly #sources: ReplySources;
+  #before: string = '';
+  #chunk: string = '';
+
+  constructor(sources: ReplySources) {
+    this.#sources = sources;
+    const { xterm, state, theme, send } = sources;
+    // An answer ends as its query did, since some programs read up to that very byte.
+    const sendOsc = (answer: string, query: string): void =>
+      send(`\x1b]${answer}${(this.#before + this.#chunk).includes(`${query.slice(-16)}\x07`) ? '\x07' : '\x1b\\'}`);
+    this.colors = new Colors(xterm, theme, sendOsc);
+    xterm.terminal.onData(send);
+    xterm.parser.registerOscHandler(52, (data) => {
+      const [target = '', payload = ''] = data.split(';');
+      if (payload === '?')
+        sendOsc(`52;${target.replace(/\W/g, '')};${Buffer.from(state.clipboard).toString('base64')}`, `52;${data}`);
+      else state.clipboard = Buffer.from(payload, 'base64').toString();
+      return true;
+    });
+    xterm.onUnknownOsc((id, data) => /(?:^|[;=])\?$/.test(data) && this.#note(`\x1b]${id};${data.slice(-40)}`));
+    this.#answerCsi();
+    this.#answerDcs();
+  }
+
+  /** Sees each chunk before it is parsed. */
+  preview(chunk: string): void {
+    this.#before = (this.#before + this.#chunk.slice(-32)).slice(-32);
+    this.#chunk = chunk;
+    // xterm has no hook for APC, which carries kitty graphics.
+    if (chunk.includes('\x1b_G') && /\x1b_G[\w=,]{0,80}a=q/.test(chunk)) this.#note('\x1b_Ga=q');
+  }
+
+  #note(query: string): void {
+    this.unanswered.add(query);
+    if (this.unanswered.size > 5) this.unanswered.delete(this.unanswered.values().next().value!);
+  }
+
+  #answerCsi(): void {
+    const { xterm, state, widths, send } = this.#sources;
+    /** `answer` gives a reply, `null` for a query that gets none, or `undefined` to leave the sequence to xterm. */
+    const on = (
+      id: { prefix?: string; intermediates?: string; final: string },
+      answer: (first: number) => string | null | undefined,
+    ): void => {
+      xterm.parser.registerCsiHandler(id, (params) => {
+        const reply = answer(numbers(params)[0] ?? 0);
+        if (reply === null)
+          this.#note(`\x1b[${id.prefix ?? ''}${numbers(params).join(';')}${id.intermediates ?? ''}${id.final}`);
+        else if (reply) send(reply);
+        return reply !== undefined;
+      });
+    };
+    const position = (): string =>
+      `${xterm.row + 1 - (xterm.terminal.modes.originMode ? xterm.scrollTop : 0)};${xterm.cursor.col + 1}`;
+    on({ final: 'n' }, (what) => (what === 6 ? `\x1b[${position()}R` : what === 5 ? undefined : null));
+    on({ prefix: '?', final: 'n' }, (what) => {
+      if (what === 996) return `\x1b[?997;${this.colors.isDark ? 1 : 2}n`;
+      return what === 6 ? `\x1b[?${position()}R` : null;
+    });
+    on({ prefix: '?', final: 'u' }, () => `\x1b[?${state.modes.kittyKeyboard}u`);
+    on({ prefix: '?', final: 'm' }, (what) => (what === 4 ? `\x1b[>4;${state.modes.modifyOtherKeys}m` : null));
+    on({ prefix: '>', final: 'q' }, () => `\x1bP>|ttysnap(${version()})\x1b\\`);
+    on({ final: 't' }, (what) => {
+      const { cols, rows } = xterm.terminal;
+      if (what === 14) return `\x1b[4;${rows * CELL_HEIGHT};${cols * CELL_WIDTH}t`;
+      return what === 16 ? `\x1b[6;${CELL_HEIGHT};${CELL_WIDTH}t` : undefined;
+    });
+    on({ prefix: '?', intermediates: '$', final: 'p' }, (mode) => {
+      if (mode === 2027) return `\x1b[?2027;${widths === 'grapheme' ? 3 : 4}$y`;
+      return MOUSE_ENCODINGS[mode] && `\x1b[?${mode};${MOUSE_ENCODINGS[mode] === state.modes.mouseEncoding ? 1 : 2}$y`;
+    });
+    for (const id of UNANSWERED) on(id, () => null);
+  }
+
+  #answerDcs(): void {
+    const { xterm, pen, send } = this.#sources;
+    xterm.parser.registerDcsHandler({ intermediates: '+', final: 'q' }, (data) => {
+      for (const name of data.split(';', 64)) {
+        const isHex = /^(?:[\da-f]{2}){1,32}$/i.test(name);
+        const value = isHex ? CAPABILITIES.get(Buffer.from(name, 'hex').toString()) : undefined;
+        if (value === undefined) send(`\x1bP0+r${isHex ? name : ''}\x1b\\`);
+        else send(`\x1bP1+r${name}${value && `=${Buffer.from(value).toString('hex').toUpperCase()}`}\x1b\\`);
+      }
+      return true;
+    });
+    // For these two settings, xterm gives the default whatever the program has set.
+    xterm.parser.registerDcsHandler({ intermediates: '$', final: 'q' }, (data) => {
+      const shape = { block: 2, underline: 4, bar: 6 }[xterm.cursor.shape] - Number(xterm.cursorBlinks);
+      if (data === 'm') send(`\x1bP1$r${['0', ...sgrOf(pen())].join(';')}m\x1b\\`);
+      if (data === ' q') send(`\x1bP1$r${shape} q\x1b\\`);
+      return data === 'm' || data === ' q';
+    });
+  }
+}

@@ -1,0 +1,70 @@
+import { mkdirSync, mkdtempSync, realpathSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+
+/** The variable that marks each process of a terminal. It lists the tags of all terminals around the process. */
+export const TAG_VARIABLE = 'TTYSNAP_TERMINAL';
+
+// prettier-ignore
+const NEEDED_TO_START = [
+  'PATH', 'HOME', 'USER', 'LOGNAME', 'SHELL', 'TMPDIR', 'TMP', 'TEMP', 'NODE_V8_COVERAGE',
+  'LD_LIBRARY_PATH', 'DYLD_LIBRARY_PATH', 'DYLD_FALLBACK_LIBRARY_PATH', 'NIX_LD', 'NIX_LD_LIBRARY_PATH',
+  'SystemRoot', 'SystemDrive', 'windir', 'ComSpec', 'PATHEXT', 'USERPROFILE', 'USERNAME', 'HOMEDRIVE', 'HOMEPATH',
+  'APPDATA', 'LOCALAPPDATA', 'ProgramData', 'ProgramFiles', 'ProgramFiles(x86)',
+];
+
+/** These describe the terminal that the tests run in, which is not the one that the program gets. */
+const OUTER_TERMINAL = /^(?:COLUMNS|LINES|TERM_PROGRAM(?:_VERSION)?|TERMCAP|TMUX(?:_PANE)?|STY|WINDOWID)$/;
+
+const HOME_FOLDERS = {
+  XDG_CONFIG_HOME: '.config',
+  XDG_CACHE_HOME: '.cache',
+  XDG_DATA_HOME: '.local/share',
+  XDG_STATE_HOME: '.local/state',
+  XDG_RUNTIME_DIR: '.run',
+  ...(process.platform === 'win32' && { USERPROFILE: '', APPDATA: 'AppData/Roaming', LOCALAPPDATA: 'AppData/Local' }),
+};
+
+export const HOME_PREFIX = 'ttysnap-home-';
+
+/** Makes an empty home folder. */
+export function createHome(): string {
+  const home = realpathSync(mkdtempSync(join(tmpdir(), HOME_PREFIX)));
+  for (const folder of Object.values(HOME_FOLDERS)) mkdirSync(join(home, folder), { recursive: true, mode: 0o700 });
+  return home;
+}
+
+export interface EnvironmentOptions {
+  readonly env?: Readonly<Record<string, string | undefined>> | undefined;
+  readonly inheritEnv?: boolean | readonly string[] | undefined;
+  readonly home: string | undefined;
+  readonly cwd: string;
+  readonly tag: string;
+}
+
+/** The program's environment: the same on a laptop and in CI, and without the test's secrets. */
+export function buildEnvironment({ env, inheritEnv, home, cwd, tag }: EnvironmentOptions): Record<string, string> {
+  const pick = (names: readonly string[]): object =>
+    Object.fromEntries(names.flatMap((name) => (process.env[name] === undefined ? [] : [[name, process.env[name]]])));
+  const merged: Record<string, string | undefined> = {
+    ...pick(
+      inheritEnv === true ? Object.keys(process.env).filter((name) => !OUTER_TERMINAL.test(name)) : NEEDED_TO_START,
+    ),
+    TERM: 'xterm-256color',
+    COLORTERM: 'truecolor',
+    ...(inheritEnv === true && { LC_ALL: undefined, LC_CTYPE: undefined }),
+    LANG: process.platform === 'darwin' ? 'en_US.UTF-8' : 'C.UTF-8',
+    TZ: 'UTC',
+    PWD: cwd,
+    ...pick(typeof inheritEnv === 'object' ? inheritEnv : []),
+    ...(home && {
+      HOME: home,
+      ...Object.fromEntries(Object.entries(HOME_FOLDERS).map(([name, folder]) => [name, join(home, folder)])),
+    }),
+    ...env,
+    [TAG_VARIABLE]: [process.env[TAG_VARIABLE], tag].filter(Boolean).join(','),
+  };
+  return Object.fromEntries(
+    Object.entries(merged).filter((entry): entry is [string, string] => entry[1] !== undefined),
+  );
+}

@@ -1,0 +1,145 @@
+import { execFileSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { now } from '../support/clock.js';
+import { listIds, readStat, readText, type Stat } from './proc.js';
+
+/** Exactly the live processes that one terminal started: its descendants, its session, and those with its tag. */
+export interface Family {
+  members(): number[];
+  /** The first process has exited, so its pid may be given to a stranger. */
+  rootExited(): void;
+}
+
+/** Pids take far longer than this to come round again. */
+const FRESH = 2000;
+
+/** The last pid that the kernel gave out. */
+const lastPid = (): string | undefined => readText('/proc/loadavg')?.split(' ')[4];
+
+const isLive = (stat: Stat): boolean => stat.state !== 'Z' || stat.threads > 1;
+
+/** Looks only at processes that are new since the last look, so that the cost does not grow with the machine. */
+export class LinuxFamily implements Family {
+  readonly #tag: string;
+  /** Each member's start time. */
+  readonly #members = new Map<number, number>();
+  #strangers = new Set(listIds('/proc'));
+  #lastPid = lastPid();
+  #countsPids: boolean = false;
+  #lookedAt: number = now();
+  #session: number | undefined;
+  #started: number = 0;
+  #hasRoot: boolean = true;
+
+  /** Make it just before the fork. */
+  constructor(tag: string) {
+    this.#tag = tag;
+  }
+
+  /** Names the first process, and gives its start time. The watchdog, which comes late, passes that time back. */
+  adopt(pid: number, started?: number): number {
+    const stat = readStat(`/proc/${pid}`);
+    this.#started = started ?? stat?.started ?? 0;
+    this.#countsPids = started === undefined && lastPid() !== this.#lastPid;
+    if (started !== undefined) this.#strangers.clear();
+    if (!stat || stat.started === this.#started) this.#session = pid;
+    this.#members.set(pid, this.#started);
+    return this.#started;
+  }
+
+  rootExited(): void {
+    this.#hasRoot = false;
+    this.members();
+  }
+
+  members(): number[] {
+    const counter = lastPid();
+    let inSession = false;
+    for (const [pid, started] of this.#members) {
+      const stat = readStat(`/proc/${pid}`);
+      if (stat?.started !== started || !isLive(stat)) this.#members.delete(pid);
+      else inSession ||= stat.session === this.#session;
+    }
+    if (now() - this.#lookedAt > FRESH) this.#strangers.clear();
+    if (!this.#countsPids || counter !== this.#lastPid) {
+      this.#lastPid = counter;
+      inSession = this.#findNew() || inSession;
+    }
+    this.#lookedAt = now();
+    if (!this.#hasRoot && !inSession) this.#session = undefined;
+    return [...this.#members.keys()];
+  }
+
+  /** Tells whether a new member is in the terminal's session. */
+  #findNew(): boolean {
+    const pids = listIds('/proc');
+    this.#strangers = new Set(pids.filter((pid) => this.#strangers.has(pid)));
+    const fresh = pids
+      .filter((pid) => !this.#strangers.has(pid) && !this.#members.has(pid))
+      .flatMap((pid) => [readStat(`/proc/${pid}`)].flatMap((stat) => (stat ? [{ pid, ...stat }] : [])))
+      .sort((a, b) => a.started - b.started);
+    if (fresh.some(({ pid, started }) => pid === this.#session && started !== this.#started)) this.#session = undefined;
+    let inSession = false;
+    for (const stat of fresh) {
+      const isOurs = this.#judge(stat.pid, stat);
+      if (isOurs) this.#members.set(stat.pid, stat.started);
+      else if (isOurs === false) this.#strangers.add(stat.pid);
+      else this.#lastPid = undefined;
+      inSession ||= isOurs === true && stat.session === this.#session;
+    }
+    return inSession;
+  }
+
+  /** Undefined for a process in the middle of an exec, whose environment reads as empty. */
+  #judge(pid: number, stat: Stat): boolean | undefined {
+    if (!isLive(stat) || stat.started < this.#started || stat.parent === process.pid || pid === process.pid)
+      return false;
+    if (stat.session === this.#session || this.#members.has(stat.parent)) return true;
+    try {
+      const environment = readFileSync(`/proc/${pid}/environ`, 'latin1');
+      return environment === '' && stat.session !== 0 ? undefined : environment.includes(this.#tag);
+    } catch {
+      return false;
+    }
+  }
+}
+
+/** Asks `ps`, for Unix systems without /proc. On Windows it knows only the first process, whose tree taskkill ends. */
+export class PortableFamily implements Family {
+  readonly #tag: string;
+  #root: number | undefined;
+
+  constructor(tag: string, root: number | undefined) {
+    this.#tag = tag;
+    this.#root = root;
+  }
+
+  rootExited(): void {
+    this.#root = undefined;
+  }
+
+  members(): number[] {
+    const members = new Set(this.#root ? [this.#root] : []);
+    const processes = process.platform === 'win32' ? [] : listWithPs();
+    for (const { pid, line } of processes) if (line.includes(this.#tag) && pid !== process.pid) members.add(pid);
+    for (const member of members) for (const { pid, parent } of processes) if (parent === member) members.add(pid);
+    return [...members];
+  }
+}
+
+/** Each live process, with a line that holds its environment. */
+function listWithPs(): { pid: number; parent: number; line: string }[] {
+  try {
+    const table = execFileSync('ps', ['axeww', '-o', 'pid=,ppid=,stat=,command='], {
+      encoding: 'latin1',
+      maxBuffer: 2 ** 28,
+    });
+    return Array.from(table.matchAll(/^ *(\d+) +(\d+) +[^Z ].*/gm), ([line, pid, parent]) => ({
+      pid: Number(pid),
+      parent: Number(parent),
+      line,
+    }));
+  } catch {
+    return [];
+  }
+}

@@ -1,0 +1,58 @@
+import { after, now } from '../support/clock.js';
+
+/** No byte is held back for longer, so that a screen which settles without jitter settles with it. */
+const LONGEST_DELAY = 40;
+const MOST_HELD = 65_536;
+
+/** The seed in `TTYSNAP_JITTER`, if it is set. */
+export function jitterSeed(): string | undefined {
+  return process.env.TTYSNAP_JITTER || undefined;
+}
+
+/** Cuts and delays output as a loaded machine would, to expose a test that depends on luck. */
+export class Jitter {
+  readonly #deliver: (bytes: Buffer) => void;
+  readonly #held: { bytes: Buffer; due: number }[] = [];
+  #state: number;
+  #cancel: (() => void) | undefined;
+
+  constructor(seed: string, deliver: (bytes: Buffer) => void) {
+    this.#deliver = deliver;
+    this.#state = Buffer.from(seed).reduce((hash, byte) => Math.imul(hash ^ byte, 0x01000193), 0x811c9dc5) || 1;
+  }
+
+  push(chunk: Buffer): void {
+    if (this.#held.reduce((sum, { bytes }) => sum + bytes.length, 0) > MOST_HELD) this.flush();
+    for (let start = 0, cuts = 3; start < chunk.length; cuts--) {
+      const end = cuts > 0 ? start + Math.ceil(this.#random() * (chunk.length - start)) : chunk.length;
+      const due = Math.min(Math.max(this.#held.at(-1)?.due ?? 0, now()) + this.#random() * 10, now() + LONGEST_DELAY);
+      this.#held.push({ bytes: Buffer.from(chunk.subarray(start, end)), due });
+      start = end;
+    }
+    this.#schedule();
+  }
+
+  /** Delivers all that is held. */
+  flush(): void {
+    this.#cancel?.();
+    for (const { bytes } of this.#held.splice(0)) this.#deliver(bytes);
+  }
+
+  #schedule(): void {
+    this.#cancel?.();
+    if (this.#held.length === 0) return;
+    this.#cancel = after(this.#held[0]!.due - now(), () => {
+      do this.#deliver(this.#held.shift()!.bytes);
+      while (this.#held.length > 0 && this.#held[0]!.due <= now());
+      this.#schedule();
+    });
+  }
+
+  /** From above 0 up to 1, by xorshift. */
+  #random(): number {
+    this.#state ^= this.#state << 13;
+    this.#state ^= this.#state >>> 17;
+    this.#state ^= this.#state << 5;
+    return (this.#state >>> 0) / 2 ** 32;
+  }
+}

@@ -1,0 +1,55 @@
+// Reading Linux's /proc, where any file can vanish or be forbidden.
+import { closeSync, openSync, readdirSync, readSync } from 'node:fs';
+
+const scratch = Buffer.allocUnsafeSlow(8192);
+
+/** Up to 8 KB of a file, valid until the next read. */
+export function readBytes(
+  path: string,
+  length: number = scratch.length,
+  position: bigint | null = null,
+): Buffer | undefined {
+  let fd: number | undefined;
+  try {
+    fd = openSync(path, 'r');
+    return scratch.subarray(0, readSync(fd, scratch, 0, length, position));
+  } catch {
+    return undefined;
+  } finally {
+    if (fd !== undefined) closeSync(fd);
+  }
+}
+
+export function readText(path: string): string | undefined {
+  return readBytes(path)?.toString('latin1');
+}
+
+/** The numbered entries of a folder. */
+export function listIds(path: string): number[] {
+  try {
+    return readdirSync(path).map(Number).filter(Number.isInteger);
+  } catch {
+    return [];
+  }
+}
+
+export interface Stat {
+  /** `R` running, `S` asleep, `D` waiting for a disk, `Z` dead, and so on. */
+  readonly state: string;
+  readonly parent: number;
+  readonly session: number;
+  readonly threads: number;
+  /** With the pid, this names one process for good. */
+  readonly started: number;
+  /** The signals that have a handler, with bit 0 for signal 1. */
+  readonly caught: number;
+}
+
+/** The status of the process or thread whose folder is given. */
+export function readStat(folder: string): Stat | undefined {
+  const text = readText(`${folder}/stat`);
+  if (!text) return undefined;
+  const fields = text.slice(text.lastIndexOf(')') + 2).split(' ', 32);
+  const at = (field: number): number => Number(fields[field - 3]);
+  return { state: fields[0]!, parent: at(4), session: at(6), threads: at(20), started: at(22), caught: at(34) };
+}

@@ -1,0 +1,85 @@
+import { randomBytes } from 'node:crypto';
+import { now } from '../support/clock.js';
+import { messageOf, TtysnapError } from '../support/errors.js';
+import { quote } from '../support/text.js';
+import { endFamily, removeHome } from './cleanup.js';
+import { locateCommand } from './command.js';
+import { buildEnvironment, createHome, type EnvironmentOptions } from './environment.js';
+import { LinuxFamily, PortableFamily, type Family } from './family.js';
+import { IdleProbe } from './idle-probe.js';
+import { Jitter, jitterSeed } from './jitter.js';
+import { openPortablePty } from './node-pty.js';
+import { usesLinux, type ExitStatus, type Pty, type PtyOptions } from './pty.js';
+import { UnixPty } from './unix-pty.js';
+import { unwatch, watch } from './watchdog.js';
+
+export interface ProgramOptions extends Omit<PtyOptions, 'env'>, Pick<EnvironmentOptions, 'env' | 'inheritEnv'> {
+  readonly isolateHome: boolean;
+}
+
+/** A program on a PTY, with all that it starts and all that was made for it. */
+export class Program {
+  readonly pty: Pty;
+  readonly home: string | undefined;
+  /** Absent where /proc cannot be used, or `TTYSNAP_IDLE_PROBE=0` says not to. */
+  readonly probe: IdleProbe | undefined;
+  readonly exited: Promise<ExitStatus>;
+  readonly #tag: string = randomBytes(12).toString('hex');
+  readonly #family: Family;
+  readonly #jitter: Jitter | undefined;
+
+  constructor(options: ProgramOptions) {
+    const [tag, seed, forkedAt] = [this.#tag, jitterSeed(), now()];
+    const home = (this.home = options.isolateHome ? createHome() : undefined);
+    const jitter = (this.#jitter = seed ? new Jitter(seed, options.onData) : undefined);
+    let announce: (status: ExitStatus) => void;
+    this.exited = new Promise((resolve) => (announce = resolve));
+    const onData = jitter ? (bytes: Buffer): void => jitter.push(bytes) : options.onData;
+    const onExit = (status: ExitStatus): void => {
+      jitter?.flush();
+      this.#family.rootExited();
+      options.onExit(status);
+      announce(status);
+    };
+    try {
+      const env = buildEnvironment({ ...options, home, tag });
+      const file = locateCommand(options.command, options.cwd, env);
+      watch({ tag, home });
+      const family = usesLinux() ? new LinuxFamily(tag) : undefined;
+      const isWindows = process.platform === 'win32';
+      const settings = { ...options, env, onData, onExit, ...(isWindows && { command: file }) };
+      this.pty = isWindows || process.env.TTYSNAP_PORTABLE === '1' ? openPortablePty(settings) : new UnixPty(settings);
+      const { pid, device } = this.pty;
+      this.#family = family ?? new PortableFamily(tag, pid);
+      if (family) watch({ tag, home, pid, started: family.adopt(pid) });
+      if (family && device && process.env.TTYSNAP_IDLE_PROBE !== '0')
+        this.probe = new IdleProbe(family, pid, device, forkedAt);
+    } catch (error) {
+      this.#release();
+      if (error instanceof TtysnapError) throw error;
+      throw new TtysnapError('SPAWN_FAILED', `Cannot start ${quote(options.command)}: ${messageOf(error)}`);
+    }
+  }
+
+  /** Delivers all output that has been written so far. */
+  drain(): void {
+    this.pty.drain();
+    this.#jitter?.flush();
+  }
+
+  /** Ends every process at once. */
+  kill(): Promise<void> {
+    return endFamily(this.#family, this.exited, 'SIGKILL');
+  }
+
+  /** Ends every process, gently at first, and removes what was made for them. */
+  async close(): Promise<void> {
+    await endFamily(this.#family, this.exited, 'SIGHUP');
+    this.#release();
+  }
+
+  #release(): void {
+    if (this.home) removeHome(this.home);
+    unwatch(this.#tag);
+  }
+}

@@ -1,0 +1,105 @@
+import { closeSync, constants, openSync, readSync, writeSync } from 'node:fs';
+import { ReadStream } from 'node:tty';
+import { after } from '../support/clock.js';
+import { errnoOf } from '../support/errors.js';
+import { fork, setSize } from './node-pty.js';
+import { usesLinux, type ExitStatus, type Pty, type PtyOptions } from './pty.js';
+import { UnreadInput } from './unread-input.js';
+
+/** One batch is parsed before any other terminal or timer gets a turn. */
+const batch = Buffer.allocUnsafeSlow(65_536);
+/** The kernel hands over 4 KB at most, so a read near that size means that more is coming. */
+const LARGE_READ = 2048;
+
+/** A pseudo-terminal whose descriptor we own, so that no output is lost at exit and nothing is written after it. */
+export class UnixPty implements Pty {
+  readonly pid: number;
+  readonly device: string;
+  readonly hasUnreadInput: (() => Promise<boolean>) | undefined;
+  queued: number = 0;
+  readonly #options: PtyOptions;
+  readonly #fd: number;
+  /** While we hold the program's side open, its last output stays readable after it has gone. */
+  readonly #slave: number;
+  readonly #reader: ReadStream;
+  readonly #queue: Buffer[] = [];
+  #unread: UnreadInput | undefined;
+  #cancelRetry: (() => void) | undefined;
+  #isOpen: boolean = true;
+
+  constructor(options: PtyOptions) {
+    this.#options = options;
+    const child = fork(options, (status) => this.#finish(status));
+    [this.#fd, this.pid, this.device] = [child.fd, child.pid, child.pty];
+    this.#slave = openSync(child.pty, constants.O_RDWR | constants.O_NOCTTY);
+    const callback = (length: number): boolean => (this.#read(length, length >= LARGE_READ), true);
+    this.#reader = new ReadStream(child.fd, { onread: { buffer: batch, callback } } as object);
+    // A read fails when the system takes the terminal away at exit. The stream then closes the descriptor.
+    this.#reader.on('error', () => {}).resume();
+    const check = async (): Promise<boolean> =>
+      this.#isUsable && (this.#unread ??= new UnreadInput(this.device)).check();
+    this.hasUnreadInput = usesLinux() ? check : undefined;
+  }
+
+  get #isUsable(): boolean {
+    return this.#isOpen && !this.#reader.destroyed;
+  }
+
+  write(bytes: Buffer): void {
+    this.queued += bytes.length;
+    if (this.#queue.push(bytes) === 1) this.#flush(1);
+  }
+
+  resize(cols: number, rows: number): void {
+    if (this.#isUsable) setSize(this.#fd, cols, rows);
+  }
+
+  drain(): void {
+    this.#read(0, true);
+  }
+
+  /** Delivers the `filled` bytes in the batch and, with `more`, what else is ready. Tells whether the batch filled up. */
+  #read(filled: number, more: boolean): boolean {
+    let length = filled;
+    try {
+      for (let last = Number(more); last > 0 && length < batch.length && this.#isUsable; length += last) {
+        last = readSync(this.#fd, batch, length, batch.length - length, null);
+      }
+    } catch {
+      // Nothing more is ready.
+    }
+    if (length > 0) this.#options.onData(batch.subarray(0, length));
+    return length === batch.length;
+  }
+
+  #flush(pause: number): void {
+    const before = this.queued;
+    try {
+      for (let next = this.#queue[0]; next && this.#isUsable; next = this.#queue[0]) {
+        const written = writeSync(this.#fd, next);
+        this.queued -= written;
+        if (written === next.length) this.#queue.shift();
+        else this.#queue[0] = next.subarray(written);
+      }
+    } catch (error) {
+      if (errnoOf(error) === 'EAGAIN') {
+        const wait = this.queued < before ? 1 : Math.min(pause * 2, 32);
+        this.#cancelRetry = after(wait, () => this.#flush(wait));
+        return;
+      }
+    }
+    this.#queue.length = this.queued = 0;
+  }
+
+  #finish(status: ExitStatus): void {
+    // The bound is for a child that the program left behind, still printing.
+    for (let batches = 0; batches < 16 && this.#read(0, true); batches++);
+    this.#isOpen = false;
+    this.#cancelRetry?.();
+    this.#queue.length = this.queued = 0;
+    this.#unread?.close();
+    closeSync(this.#slave);
+    this.#reader.destroy();
+    this.#options.onExit(status);
+  }
+}

@@ -1,0 +1,79 @@
+import { spawn } from 'node:child_process';
+import type { Socket } from 'node:net';
+import { after } from '../support/clock.js';
+import { packageFile } from '../support/package.js';
+import { shared } from '../support/shared.js';
+
+/** What the reaper needs to clean up after one terminal. */
+export interface Charge {
+  readonly tag: string;
+  readonly pid?: number;
+  readonly started?: number;
+  readonly home?: string | undefined;
+  /** The terminal was closed in time. */
+  readonly done?: true;
+}
+
+// A shell costs next to nothing while it waits. It collects lines, forgets them at an empty one, and starts Node only
+// if some are left when this process dies and the pipe closes.
+const SCRIPT = `log=; while read -r line; do if [ -n "$line" ]; then log="$log$line
+"; else log=; fi; done; [ -z "$log" ] || printf %s "$log" | "$0" "$1"`;
+
+const LINGER = 1000;
+
+interface Watchdog {
+  pipe?: Socket | undefined;
+  cancelStop?: () => void;
+  linesSent: number;
+  readonly charges: Map<string, Charge>;
+}
+
+const watchdog = shared<Watchdog>('watchdog', () => ({ charges: new Map(), linesSent: 0 }));
+
+function start(): Socket {
+  const reaper = packageFile('dist', 'reaper.js');
+  const [command, ...args] =
+    process.platform === 'win32' ? [process.execPath, reaper] : ['/bin/sh', '-c', SCRIPT, process.execPath, reaper];
+  const { PATH, SystemRoot, TTYSNAP_PORTABLE } = process.env;
+  const env = { PATH, SystemRoot, TTYSNAP_PORTABLE };
+  const child = spawn(command, args, {
+    cwd: '/',
+    env,
+    detached: true,
+    stdio: ['pipe', 'ignore', 'ignore'],
+    windowsHide: true,
+  });
+  child.on('error', () => {}).unref();
+  return (child.stdin as Socket).on('error', () => {}).unref();
+}
+
+function send(charge: Charge): void {
+  watchdog.pipe?.write(`${JSON.stringify(charge)}\n`);
+  watchdog.linesSent++;
+}
+
+/** Has the terminal cleaned up if this process dies. Call it before the fork, or the watchdog would inherit the PTY. */
+export function watch(charge: Charge): void {
+  watchdog.cancelStop?.();
+  watchdog.pipe ??= start();
+  watchdog.charges.set(charge.tag, charge);
+  send(charge);
+}
+
+export function unwatch(tag: string): void {
+  watchdog.charges.delete(tag);
+  if (watchdog.charges.size > 0 && watchdog.linesSent < watchdog.charges.size * 4 + 64)
+    return send({ tag, done: true });
+  watchdog.pipe?.write('\n');
+  watchdog.linesSent = 0;
+  for (const charge of watchdog.charges.values()) send(charge);
+  if (watchdog.charges.size === 0) watchdog.cancelStop = after(LINGER, stopIdleWatchdog, 'background');
+}
+
+/** Lets the watchdog go if it has nothing to watch. */
+export function stopIdleWatchdog(): void {
+  if (watchdog.charges.size > 0) return;
+  watchdog.cancelStop?.();
+  watchdog.pipe?.end();
+  watchdog.pipe = undefined;
+}

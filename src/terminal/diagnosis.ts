@@ -1,0 +1,151 @@
+// What a failed wait says. It has to be enough for someone with only a CI log.
+import { describeSpan, lookalikeNote } from '../format/changes.js';
+import { drawPicture } from '../format/picture.js';
+import { changedSpans } from '../grid/compare.js';
+import { spansWhere, type Grid, type Span } from '../grid/grid.js';
+import { cursorWords } from '../grid/look.js';
+import { toNeedle, type Marker } from '../grid/marker.js';
+import { nearest } from '../grid/nearest.js';
+import { contains, search } from '../grid/search.js';
+import { jitterSeed } from '../pty/jitter.js';
+import type { ExitStatus } from '../pty/pty.js';
+import type { Screen } from '../screen/screen.js';
+import { TtysnapError } from '../support/errors.js';
+import { count, quote, visible } from '../support/text.js';
+import { show } from '../support/validate.js';
+import type { Condition } from './options.js';
+import type { Session } from './session.js';
+import type { Outcome } from './wait.js';
+
+export function describeCondition(condition: Condition): string {
+  return typeof condition === 'function'
+    ? visible(String(condition).replace(/\s+/g, ' ').slice(0, 120))
+    : show(condition);
+}
+
+/** `exited with code 1`. */
+export function describeExit({ code, signal }: ExitStatus): string {
+  return signal ? `was ended by ${signal}` : `exited with code ${code}`;
+}
+
+/** Hints at why a marker is not on a screen. */
+export function explainMissing(screen: Screen, marker: Marker, session?: Session): string[] {
+  const needle = toNeedle(marker);
+  const notes: string[] = [];
+  const near = nearest(screen.grid.rows, needle);
+  if (near)
+    notes.push(
+      `Nearest text: ${quote(near.text)} on row ${near.row}${typeof needle === 'string' ? lookalikeNote(needle, near.text) : ''}`,
+    );
+  if (!session) return notes;
+  const scrollback = session.engine.scrollback();
+  const hit = search(scrollback, needle).at(-1);
+  if (hit) {
+    const distance = count(scrollback.length - hit.spans[0]!.row, 'row');
+    notes.push(`It has scrolled off, ${distance} above the screen. Use more rows, or read fullText().`);
+  } else if (session.engine.history.frames.some((frame) => contains(frame.screen.grid.rows, needle))) {
+    notes.push('It was on an earlier frame. To catch text that goes by, use waitForFrame().');
+  }
+  return notes;
+}
+
+/** The cells that differ between any two of the views that follow one another. */
+export function movingCells(views: readonly Grid[]): Span[] {
+  const last = views.at(-1);
+  if (!last) return [];
+  const alike = views.filter((view) => view.cols === last.cols && view.rows.length === last.rows.length);
+  return last.rows.flatMap((cells, row) => {
+    const moved = Array<boolean>(last.cols).fill(false);
+    for (const view of alike)
+      for (const { col, width } of changedSpans(view.rows[row]!, cells, row)) moved.fill(true, col, col + width);
+    return spansWhere(row, last.cols, (col) => moved[col]!);
+  });
+}
+
+/** Names what keeps changing, and a mask for it. */
+export function explainMoving(views: readonly Grid[]): string[] {
+  const spans = movingCells(views);
+  if (spans.length === 0) {
+    const cursorMoves = new Set(views.map((view) => cursorWords(view.cursor))).size > 1;
+    return cursorMoves
+      ? ['The screen never settled: the cursor keeps changing. A snapshot can leave it out with { cursor: false }.']
+      : [];
+  }
+  const { rows } = views.at(-1)!;
+  const named = spans
+    .slice(0, 6)
+    .map(
+      (span) =>
+        `  ${describeSpan(span)} ${quote(rows[span.row]!.chars.slice(span.col, span.col + span.width).join(''), 40)}`,
+    );
+  const masks = spans.slice(0, 3).map(({ row, col, width }) => `{ row: ${row}, col: ${col}, rows: 1, cols: ${width} }`);
+  return [
+    'The screen never settled. These cells keep changing:',
+    ...named,
+    ...(spans.length > named.length ? [`  and ${count(spans.length - named.length, 'more place')}`] : []),
+    `Mask them with a RegExp, or with mask: [${masks.join(', ')}]`,
+  ];
+}
+
+/** The state of the program, its last inputs, and whatever else may have held it up. */
+export function describeSession(session: Session): string[] {
+  const { exit, actions, engine } = session;
+  const state =
+    exit && session.endedBeforeClose ? describeExit(exit) : session.isClosed ? 'closed by the test' : 'still running';
+  const notes = [`Program: ${session.name} (${state})`];
+  if (!session.hasPainted)
+    notes.push(session.output === '' ? 'It has printed nothing.' : 'It has painted nothing visible.');
+  if (actions.length > 0) notes.push(`Last inputs: ${actions.join(', ')}`);
+  if (session.program.pty.queued > 0)
+    notes.push(`It is not reading: ${count(session.program.pty.queued, 'byte')} of input still wait.`);
+  if (engine.replies.unanswered.size > 0) {
+    notes.push(
+      `Queries that got no answer: ${Array.from(engine.replies.unanswered, (query) => quote(query)).join(', ')}`,
+    );
+  }
+  if (jitterSeed()) notes.push(`Output was cut and delayed: TTYSNAP_JITTER=${visible(jitterSeed()!)}`);
+  return notes;
+}
+
+/** `Timed out after 5000 ms`, or whatever else ended the wait. */
+export function describeEnd(session: Session, { ended, allowed, cutShort }: Outcome): string {
+  if (ended === 'exit') return `The program ${describeExit(session.exit!)}`;
+  if (ended === 'close') return 'The terminal was closed';
+  return cutShort ? "Gave up just before the test's own timeout" : `Timed out after ${allowed} ms`;
+}
+
+const CODES = {
+  exit: 'PROCESS_EXITED',
+  close: 'TERMINAL_CLOSED',
+  timeout: 'WAIT_TIMEOUT',
+  met: 'WAIT_TIMEOUT',
+} as const;
+
+/** Joins the blocks of a message that have something in them. */
+export function paragraphs(...blocks: readonly (string | readonly string[])[]): string {
+  return blocks
+    .map((block) => (typeof block === 'string' ? block : block.join('\n')))
+    .filter(Boolean)
+    .join('\n\n');
+}
+
+/** The error of a failed wait. `marker` is what should have appeared. */
+export function waitError(
+  session: Session,
+  outcome: Outcome,
+  what: string,
+  marker?: Condition,
+  notes: readonly string[] = [],
+): TtysnapError {
+  const { screen, moving } = outcome;
+  const missing = marker === undefined || typeof marker === 'function' ? [] : explainMissing(screen, marker, session);
+  session.emit({ type: 'assertion', label: `wait for ${what}`, pass: false });
+  return new TtysnapError(
+    CODES[outcome.ended],
+    paragraphs(
+      [`${describeEnd(session, outcome)} while waiting for ${what}.`, ...notes, ...missing, ...explainMoving(moving)],
+      drawPicture(screen.grid, { marks: movingCells(moving) }),
+      describeSession(session),
+    ),
+  );
+}

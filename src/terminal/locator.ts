@@ -1,0 +1,200 @@
+import { describeSpan } from '../format/changes.js';
+import { drawPicture } from '../format/picture.js';
+import { spansWhere, type Grid } from '../grid/grid.js';
+import { lookOf } from '../grid/look.js';
+import { toNeedle, type Marker } from '../grid/marker.js';
+import { crop, REGION_RULES, resolveRegion, type Region } from '../grid/region.js';
+import { search, toMatch, type Hit, type Match } from '../grid/search.js';
+import { checkStyleQuery, hasStyle, type Style, type StyleQuery } from '../grid/style.js';
+import type { Position } from '../input/mouse.js';
+import { atCallSite, TtysnapError } from '../support/errors.js';
+import { quote } from '../support/text.js';
+import { checkOptions, isInteger, show } from '../support/validate.js';
+import { paragraphs } from './diagnosis.js';
+import { BUTTON_RULES, type ButtonOptions, type Mouse } from './mouse.js';
+import { WAIT_RULES, type WaitOptions } from './options.js';
+import type { Session } from './session.js';
+import { waitOrThrow } from './waits.js';
+
+/** @internal What a locator looks for. */
+export interface Query {
+  readonly label: string;
+  readonly find: (grid: Grid) => Hit[];
+  /** The text that it needs, for hints when it finds nothing. */
+  readonly marker?: Marker;
+}
+
+/** Narrows a search for text. */
+export interface TextOptions {
+  /** Keep only matches in which every cell has this style. */
+  readonly style?: StyleQuery;
+}
+
+const BRAND = Symbol.for('ttysnap.locator');
+
+/** @internal `{ fg: "red", bold: true }`. */
+export function describeQuery(query: object): string {
+  return `{ ${Object.entries(query)
+    .map(([key, value]) => `${key}: ${show(value)}`)
+    .join(', ')} }`;
+}
+
+/** @internal The styles of a match's cells. Blanks are left out, unless there is nothing else, since most styles do not show on them. */
+export function stylesOf(grid: Grid, hit: Hit): Style[] {
+  const cells = hit.spans.flatMap(({ row, col, width }) => {
+    const { chars, styles } = grid.rows[row]!;
+    return styles.slice(col, col + width).map((style, index) => ({ style, isBlank: chars[col + index] === ' ' }));
+  });
+  const inked = cells.filter((cell) => !cell.isBlank);
+  return (inked.length > 0 ? inked : cells).map((cell) => cell.style);
+}
+
+/** @internal */
+export function textQuery(marker: Marker, options: TextOptions | undefined): Query {
+  const needle = toNeedle(marker);
+  const given = checkOptions(options, { style: () => {} }, 'getByText').style;
+  const style = given === undefined ? undefined : checkStyleQuery(given, 'getByText: style');
+  return {
+    label: `getByText(${show(marker)}${style ? `, { style: ${describeQuery(style)} }` : ''})`,
+    find: (grid) =>
+      search(grid.rows, needle).filter((hit) => !style || stylesOf(grid, hit).every((cell) => hasStyle(cell, style))),
+    marker,
+  };
+}
+
+/** @internal */
+export function styleQuery(query: StyleQuery): Query {
+  const style = checkStyleQuery(query, 'getByStyle');
+  const find = (grid: Grid): Hit[] =>
+    grid.rows.map(lookOf).flatMap(({ chars, styles }, row) =>
+      spansWhere(row, grid.cols, (col) => hasStyle(styles[col]!, style)).map((span) => ({
+        text: chars.slice(span.col, span.col + span.width).join(''),
+        spans: [span],
+      })),
+    );
+  return { label: `getByStyle(${describeQuery(style)})`, find };
+}
+
+/** @internal One line a match. */
+export function listHits(hits: readonly Hit[]): string[] {
+  const lines = hits.slice(0, 10).map((hit) => `  ${describeSpan(hit.spans[0]!)} ${quote(hit.text)}`);
+  return hits.length > lines.length ? [...lines, `  and ${hits.length - lines.length} more`] : lines;
+}
+
+/** A way to find something on a terminal's screen. It looks afresh each time that it is used. */
+export class Locator {
+  readonly #session: Session;
+  readonly #mouse: Mouse;
+  readonly #query: Query;
+
+  /** @internal */
+  constructor(session: Session, mouse: Mouse, query: Query) {
+    this.#session = session;
+    this.#mouse = mouse;
+    this.#query = query;
+    Object.defineProperty(this, BRAND, { value: true });
+  }
+
+  /** The ESM and CommonJS builds can be loaded at once, and `instanceof` holds across them. */
+  static [Symbol.hasInstance](value: unknown): value is Locator {
+    return typeof value === 'object' && value !== null && BRAND in value;
+  }
+
+  /** @internal */
+  get session(): Session {
+    return this.#session;
+  }
+
+  /** @internal */
+  get query(): Query {
+    return this.#query;
+  }
+
+  /** The first match, in reading order. */
+  first(): Locator {
+    return this.#pick('first()', 0);
+  }
+
+  /** The last match. */
+  last(): Locator {
+    return this.#pick('last()', -1);
+  }
+
+  /** One match, counted from zero. A negative index counts from the end. */
+  nth(index: number): Locator {
+    isInteger(index, 'The index');
+    return this.#pick(`nth(${index})`, index);
+  }
+
+  /** The same search, in a part of the screen only. */
+  within(region: Region): Locator {
+    return this.#derive(`within(${describeQuery(checkOptions(region, REGION_RULES, 'within'))})`, (grid) => {
+      const area = resolveRegion(grid, region);
+      return this.#query.find(crop(grid, area)).map(({ text, spans }) => ({
+        text,
+        spans: spans.map(({ row, col, width }) => ({ row: row + area.row, col: col + area.col, width })),
+      }));
+    });
+  }
+
+  /** The matches on the screen as it is now. */
+  matches(): Match[] {
+    return this.#query.find(this.#session.engine.screen().grid).map(toMatch);
+  }
+
+  /** Waits for one match on a settled screen, and clicks its middle. Several matches are an error. */
+  click(options?: ButtonOptions & WaitOptions): Promise<void> {
+    return atCallSite(() => this.#act('click', options));
+  }
+
+  /** As `click`, twice. */
+  dblclick(options?: ButtonOptions & WaitOptions): Promise<void> {
+    return atCallSite(() => this.#act('dblclick', options));
+  }
+
+  /** As `click`, but only moves the mouse there. */
+  hover(options?: WaitOptions): Promise<void> {
+    return atCallSite(() => this.#act('move', checkOptions(options, WAIT_RULES, 'hover')));
+  }
+
+  /** The calls that made this locator. */
+  toString(): string {
+    return this.#query.label;
+  }
+
+  #derive(call: string, find: Query['find']): Locator {
+    return new Locator(this.#session, this.#mouse, { ...this.#query, label: `${this.#query.label}.${call}`, find });
+  }
+
+  #pick(call: string, index: number): Locator {
+    return this.#derive(call, (grid) => [this.#query.find(grid).at(index) ?? []].flat());
+  }
+
+  async #act(action: 'click' | 'dblclick' | 'move', options: (ButtonOptions & WaitOptions) | undefined): Promise<void> {
+    const { timeout, settle, ...button } = checkOptions(options, { ...BUTTON_RULES, ...WAIT_RULES }, action);
+    const { label, find, marker } = this.#query;
+    const test = ({ grid }: { grid: Grid }): boolean => find(grid).length > 0;
+    const { grid } = await waitOrThrow(this.#session, { timeout, settle, until: 'lasting', test }, label, marker);
+    await this.#mouse[action]({ ...middleOf(grid, onlyHit(label, grid, find(grid))), ...button });
+  }
+}
+
+/** @internal The one match, or else an error that lists them all. */
+export function onlyHit(label: string, grid: Grid, hits: readonly Hit[]): Hit {
+  if (hits.length === 1) return hits[0]!;
+  const advice = [
+    `${label} has ${hits.length} matches:`,
+    ...listHits(hits),
+    'Choose one with first(), last(), nth() or within().',
+  ];
+  throw new TtysnapError(
+    'AMBIGUOUS_LOCATOR',
+    paragraphs(advice, drawPicture(grid, { marks: hits.flatMap((hit) => hit.spans) })),
+  );
+}
+
+function middleOf(grid: Grid, hit: Hit): Position {
+  const { row, col, width } = hit.spans[0]!;
+  const middle = col + Math.floor((width - 1) / 2);
+  return { row, col: grid.rows[row]!.chars[middle] === '' ? middle - 1 : middle };
+}

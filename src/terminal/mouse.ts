@@ -1,0 +1,161 @@
+import { drawPicture } from '../format/picture.js';
+import { resolveCol, resolveRow } from '../grid/grid.js';
+import { parseModifier, type Modifier } from '../input/key-names.js';
+import { cellsBetween, encodeMouse, type MouseButton, type MouseEvent, type Position } from '../input/mouse.js';
+import { atCallSite, TtysnapError } from '../support/errors.js';
+import { between, checkOptions, invalid, isInteger, isString, listOf, oneOf, type Rules } from '../support/validate.js';
+import type { Delivery } from './delivery.js';
+import { describeSession, paragraphs } from './diagnosis.js';
+import type { Session } from './session.js';
+import { wait } from './wait.js';
+
+/** Which button to use, and which keys to hold. */
+export interface ButtonOptions {
+  /** The default is `'left'`. */
+  readonly button?: MouseButton;
+  readonly modifiers?: readonly Modifier[];
+}
+
+/** A cell, and how to click it. */
+export interface MouseOptions extends Position, ButtonOptions {}
+
+/** How far to turn the wheel, and where. By default that is where the mouse last was. */
+export interface WheelOptions extends Partial<Position>, Pick<ButtonOptions, 'modifiers'> {
+  /** Notches: positive scrolls down, negative up. */
+  readonly deltaY: number;
+}
+
+const POSITION_RULES: Rules<Position> = { row: isInteger, col: isInteger };
+export const BUTTON_RULES: Rules<ButtonOptions> = {
+  button: oneOf('left', 'middle', 'right'),
+  modifiers: listOf(isString),
+};
+
+const bitsOf = (names: readonly string[] = []): number => names.reduce((bits, name) => bits | parseModifier(name), 0);
+
+/** The mouse of a terminal. Events go out in the tracking mode and encoding that the program chose. */
+export class Mouse {
+  /** @internal Send events even when the program has not asked for them. */
+  isForced: boolean = false;
+  readonly #session: Session;
+  readonly #delivery: Delivery;
+  #at: Position = { row: 0, col: 0 };
+  #held: MouseButton | 'none' = 'none';
+
+  /** @internal */
+  constructor(session: Session, delivery: Delivery) {
+    this.#session = session;
+    this.#delivery = delivery;
+  }
+
+  /** Presses and releases a button. */
+  click(options: MouseOptions): Promise<void> {
+    return atCallSite(() => this.#act('click', options, ['down', 'up']));
+  }
+
+  /** Clicks twice. */
+  dblclick(options: MouseOptions): Promise<void> {
+    return atCallSite(() => this.#act('dblclick', options, ['down', 'up', 'down', 'up']));
+  }
+
+  /** Presses a button and keeps it down. */
+  down(options: MouseOptions): Promise<void> {
+    return atCallSite(() => this.#act('down', options, ['down']));
+  }
+
+  /** Releases a button: by default, the one that is down. */
+  up(options: MouseOptions): Promise<void> {
+    return atCallSite(() => this.#act('up', options, ['up']));
+  }
+
+  /** Moves to a cell, with any button that is down. */
+  move(options: MouseOptions): Promise<void> {
+    return atCallSite(() => this.#act('move', options, ['move']));
+  }
+
+  /** Presses at `from`, reports each cell on the way, and releases at `to`. */
+  drag(from: MouseOptions, to: Position): Promise<void> {
+    return atCallSite(() => {
+      const { button = 'left', modifiers } = checkOptions(from, { ...POSITION_RULES, ...BUTTON_RULES }, 'mouse.drag');
+      checkOptions(to, POSITION_RULES, 'mouse.drag');
+      return this.#send(`mouse.drag(${from?.row},${from?.col} to ${to?.row},${to?.col})`, () => {
+        const [start, end] = [this.#resolve(from), this.#resolve(to)];
+        const event = (action: MouseEvent['action'], at: Position): MouseEvent => ({
+          ...at,
+          action,
+          button,
+          modifiers: bitsOf(modifiers),
+        });
+        return [event('down', start), ...cellsBetween(start, end).map((at) => event('move', at)), event('up', end)];
+      });
+    });
+  }
+
+  /** Turns the wheel. */
+  wheel(options: WheelOptions): Promise<void> {
+    return atCallSite(() => {
+      const rules = { ...POSITION_RULES, deltaY: between(-1000, 1000), modifiers: BUTTON_RULES.modifiers };
+      const { deltaY, modifiers, ...at } = checkOptions(options, rules, 'mouse.wheel');
+      if (!deltaY) throw invalid('mouse.wheel needs deltaY: positive to scroll down, negative to scroll up.');
+      return this.#send(`mouse.wheel(${deltaY})`, () => {
+        const button = deltaY < 0 ? 'wheel-up' : 'wheel-down';
+        const event: MouseEvent = {
+          ...this.#resolve({ ...this.#at, ...at }),
+          action: 'down',
+          button,
+          modifiers: bitsOf(modifiers),
+        };
+        return Array<MouseEvent>(Math.abs(deltaY)).fill(event);
+      });
+    });
+  }
+
+  #act(name: string, options: MouseOptions, actions: readonly MouseEvent['action'][]): Promise<void> {
+    const { button, modifiers, ...at } = checkOptions(options, { ...POSITION_RULES, ...BUTTON_RULES }, `mouse.${name}`);
+    return this.#send(`mouse.${name}(${at.row},${at.col})`, () => {
+      const usual = name === 'move' || (name === 'up' && this.#held !== 'none') ? this.#held : 'left';
+      return actions.map((action) => ({
+        ...this.#resolve(at),
+        action,
+        button: button ?? usual,
+        modifiers: bitsOf(modifiers),
+      }));
+    });
+  }
+
+  #resolve(at: Position): Position {
+    const { cols, rows } = this.#session.size;
+    return { row: resolveRow(at?.row, rows), col: resolveCol(at?.col, cols) };
+  }
+
+  #send(label: string, plan: () => MouseEvent[]): Promise<void> {
+    return this.#delivery.enqueue(label, async () => {
+      const events = plan();
+      if (!this.isForced) await this.#requireReporting(label);
+      const forced = this.isForced && !this.#session.engine.state.modes.mouse;
+      const strokes = events.map(
+        (event) => (modes: Parameters<typeof encodeMouse>[1]) =>
+          encodeMouse(event, forced ? { mouseTracking: 'motion', mouseEncoding: 'sgr' } : modes),
+      );
+      await this.#delivery.deliver(label, strokes, true);
+      const { row, col, action, button } = events.at(-1)!;
+      this.#at = { row, col };
+      if (action !== 'move' && !button.startsWith('wheel'))
+        this.#held = action === 'down' ? (button as MouseButton) : 'none';
+    });
+  }
+
+  /** A program may paint first and ask for the mouse a moment later, so it gets until the screen settles. */
+  async #requireReporting(label: string): Promise<void> {
+    const session = this.#session;
+    const isOn = (): boolean => session.engine.state.modes.mouse;
+    if (isOn()) return;
+    await this.#delivery.untilRead();
+    const { screen } = await this.#delivery.aside(() =>
+      wait(session, { until: 'lasting', test: () => true, orElse: isOn }),
+    );
+    if (isOn() || session.isOver) return;
+    const advice = `Cannot ${label}: the program has not asked for mouse events. Turn on its mouse support, or use the keyboard.`;
+    throw new TtysnapError('MOUSE_NOT_ENABLED', paragraphs(advice, drawPicture(screen.grid), describeSession(session)));
+  }
+}

@@ -1,0 +1,85 @@
+import { EMULATOR_RULES, type EmulatorOptions } from '../emulator/emulator.js';
+import { toNeedle, type Marker } from '../grid/marker.js';
+import type { Screen } from '../screen/screen.js';
+import { shared } from '../support/shared.js';
+import {
+  checkOptions,
+  isBoolean,
+  isDuration,
+  isRecord,
+  listOf,
+  oneOf,
+  rule,
+  type Rule,
+  type Rules,
+} from '../support/validate.js';
+
+/** What to wait for: text, a pattern, or a test of the screen. */
+export type Condition = Marker | ((screen: Screen) => boolean);
+
+/** How long a wait or a matcher may take, and what counts as settled. */
+export interface WaitOptions {
+  /** How long to wait, in ms. The default is 5,000. Inside a test, a wait also gives up just before the test does. */
+  readonly timeout?: number;
+  /** How long the screen must stay the same to count as settled, in ms. The default is 150. */
+  readonly settle?: number;
+}
+
+/** The settings of a terminal. */
+export interface TerminalOptions extends EmulatorOptions, WaitOptions {
+  /** The program's working folder. The default is the test's. */
+  readonly cwd?: string;
+  /** Variables to add. `undefined` unsets one. */
+  readonly env?: Readonly<Record<string, string | undefined>>;
+  /** `true` passes on the whole environment of the test, and a list of names passes on those. */
+  readonly inheritEnv?: boolean | readonly string[];
+  /** Give the program a temporary `HOME` and XDG folders, which are removed on close. */
+  readonly isolateHome?: boolean;
+  /** Wait for this before going on, so that a boot screen eats no keys. */
+  readonly ready?: Condition;
+  /** When to save a recording. The default is `'on-failure'`. */
+  readonly trace?: 'off' | 'on-failure' | 'on';
+  /** `'file'` keeps a terminal that was spawned during a test, as by a shared fixture, until the file's tests end. */
+  readonly closeAfter?: 'test' | 'file';
+}
+
+export const WAIT_RULES: Rules<WaitOptions> = { timeout: isDuration, settle: isDuration };
+
+export const isCondition: Rule = (value, name) => void (typeof value === 'function' || toNeedle(value, name));
+
+/** A C string ends at NUL, so the program would get less than was given. */
+export const isWord: Rule = rule('a string without NUL', (value) => typeof value === 'string' && !value.includes('\0'));
+
+const isName = rule('the name of a variable', (value) => typeof value === 'string' && /^[^=\0]+$/.test(value));
+
+export const TERMINAL_RULES: Rules<TerminalOptions> = {
+  ...EMULATOR_RULES,
+  ...WAIT_RULES,
+  cwd: isWord,
+  env: (env, name) => {
+    rule('an object', isRecord)(env, name);
+    for (const [key, value] of Object.entries(env as object)) {
+      isName(key, `${name}: each key`);
+      if (value !== undefined) isWord(value, `${name}.${key}`);
+    }
+  },
+  inheritEnv: (value, name) => (Array.isArray(value) ? listOf(isName) : isBoolean)(value, name),
+  isolateHome: isBoolean,
+  ready: isCondition,
+  trace: oneOf('off', 'on-failure', 'on'),
+  closeAfter: oneOf('test', 'file'),
+};
+
+const defaults = shared<{ options: TerminalOptions }>('defaults', () => ({ options: {} }));
+
+/** Sets defaults for the terminals spawned from now on. Each call adds to the last; `undefined` takes a default back. */
+export function configure(options: TerminalOptions): void {
+  checkOptions(options, TERMINAL_RULES, 'configure');
+  defaults.options = checkOptions({ ...defaults.options, ...options }, TERMINAL_RULES, 'configure');
+}
+
+/** Checks options and lays them over the defaults. Variables and masks add to the defaults' own. */
+export function withDefaults(options: TerminalOptions | undefined, owner: string): TerminalOptions {
+  const [base, own] = [defaults.options, checkOptions(options, TERMINAL_RULES, owner)];
+  return { ...base, ...own, env: { ...base.env, ...own.env }, mask: [base.mask ?? [], own.mask ?? []].flat() };
+}

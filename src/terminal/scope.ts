@@ -1,0 +1,19 @@
+import { shared } from '../support/shared.js';
+
+/** The test that is running, as far as terminals need to know it. */
+export interface Scope {
+  readonly name: string;
+  /** When a wait must give up so that its message comes before the runner's timeout. */
+  readonly deadline: number;
+}
+
+const runner = shared<{ scope?: () => Scope | undefined }>('scope', () => ({}));
+
+/** Lets a runner's adapter say which test a call belongs to. */
+export function provideScope(scope: () => Scope | undefined): void {
+  runner.scope = scope;
+}
+
+export function currentScope(): Scope | undefined {
+  return runner.scope?.();
+}

@@ -1,0 +1,184 @@
+import { resolve } from 'node:path';
+import { createEngine } from '../emulator/emulator.js';
+import type { Engine } from '../emulator/engine.js';
+import { isBlankRow } from '../grid/look.js';
+import { Program } from '../pty/program.js';
+import type { ExitStatus } from '../pty/pty.js';
+import type { Screen } from '../screen/screen.js';
+import { after, nextTurn, now } from '../support/clock.js';
+import { shared } from '../support/shared.js';
+import { commandLine } from '../support/text.js';
+import type { TerminalOptions } from './options.js';
+import { currentScope, type Scope } from './scope.js';
+
+/** Something that happened in a terminal. An input's `text` is what was sent, and its `label` the call that sent it. */
+export type SessionEvent =
+  | { readonly type: 'output'; readonly text: string }
+  | { readonly type: 'input'; readonly text: string }
+  | { readonly type: 'action'; readonly label: string }
+  | { readonly type: 'resize'; readonly cols: number; readonly rows: number }
+  | { readonly type: 'assertion'; readonly label: string; readonly pass: boolean }
+  | { readonly type: 'exit'; readonly status: ExitStatus }
+  | { readonly type: 'close' };
+
+const MOST_OUTPUT = 1_000_000;
+/** A program that asks and never reads would otherwise pile up answers without bound. */
+const MOST_QUEUED_REPLIES = 4_000_000;
+
+const counter = shared('sessions', () => ({ last: 0 }));
+
+/** One program and its screen. `Terminal` is its public face; waits, input, traces and the dashboard work on this. */
+export class Session {
+  readonly id: string = `t${++counter.last}`;
+  readonly command: string;
+  readonly args: readonly string[];
+  readonly options: TerminalOptions;
+  /** The test that spawned it. */
+  readonly scope: Scope | undefined = currentScope();
+  readonly engine: Engine;
+  readonly program: Program;
+  readonly listeners = new Set<(event: SessionEvent) => void>();
+  /** The last few calls that sent input. */
+  readonly actions: string[] = [];
+  size: { readonly cols: number; readonly rows: number };
+  exit: ExitStatus | undefined;
+  /** Whether the program ended by itself or by a signal of the test's, rather than by `close`. */
+  endedBeforeClose: boolean = false;
+  outputAt: number = now();
+  inputAt: number = now();
+  /** The last frame before the latest call that sent input. */
+  serialAtInput: number = 0;
+  /** How many calls have input that is not yet sent. */
+  inputsPending: number = 0;
+  /** Counts events, so that a wait can tell whether it has missed one. */
+  version: number = 0;
+  #output: string[] = [];
+  #outputLength: number = 0;
+  #hasPainted: boolean = false;
+  #closed: Promise<void> | undefined;
+
+  constructor(command: string, args: readonly string[], options: TerminalOptions) {
+    const { cols = 80, rows = 24, env, inheritEnv, isolateHome = false } = options;
+    [this.command, this.args, this.options, this.size] = [command, Object.freeze([...args]), options, { cols, rows }];
+    const onData = (bytes: Buffer): void => this.#receive(bytes);
+    const onExit = (status: ExitStatus): void => this.#exited(status);
+    // The program starts first, so that it boots while the emulator loads.
+    this.program = new Program({
+      command,
+      args,
+      cwd: resolve(options.cwd ?? '.'),
+      env,
+      inheritEnv,
+      isolateHome,
+      cols,
+      rows,
+      onData,
+      onExit,
+    });
+    this.engine = createEngine(options, (reply) => {
+      if (this.program.pty.queued < MOST_QUEUED_REPLIES) this.program.pty.write(Buffer.from(reply));
+    });
+  }
+
+  /** The command line, for messages. */
+  get name(): string {
+    return commandLine(this.command, this.args);
+  }
+
+  get isClosed(): boolean {
+    return this.#closed !== undefined;
+  }
+
+  /** Whether the screen will never change again. */
+  get isOver(): boolean {
+    return this.exit !== undefined || this.isClosed;
+  }
+
+  /** Whether anything visible has ever been shown. */
+  get hasPainted(): boolean {
+    const shows = (screen: Screen): boolean => !screen.grid.rows.every(isBlankRow);
+    return (this.#hasPainted ||=
+      shows(this.engine.screen()) || this.engine.history.frames.some((frame) => shows(frame.screen)));
+  }
+
+  /** The end of the raw output. */
+  get output(): string {
+    return this.#output.join('').slice(-MOST_OUTPUT);
+  }
+
+  emit(event: SessionEvent): void {
+    this.version++;
+    for (const listener of this.listeners) listener(event);
+  }
+
+  /** Resolves at the first event after `version`, or after `ms`. */
+  nextEvent(version: number, ms: number): Promise<void> {
+    if (ms <= 0) return nextTurn();
+    if (version !== this.version) return Promise.resolve();
+    return new Promise((done) => {
+      const wake = (): void => {
+        cancel();
+        this.listeners.delete(wake);
+        done();
+      };
+      const cancel = after(ms, wake);
+      this.listeners.add(wake);
+    });
+  }
+
+  /** Notes the start of a call that sends input. */
+  beginAction(label: string): void {
+    this.engine.screen();
+    this.engine.history.refill('input');
+    this.serialAtInput = this.engine.history.serial;
+    this.inputAt = now();
+    if (this.actions.push(label) > 5) this.actions.shift();
+    this.emit({ type: 'action', label });
+  }
+
+  send(bytes: Buffer): void {
+    this.program.pty.write(bytes);
+    this.inputAt = now();
+    this.emit({ type: 'input', text: bytes.toString() });
+  }
+
+  /** What was written for the old size is parsed at the old size. */
+  resize(cols: number, rows: number): void {
+    this.program.drain();
+    this.size = { cols, rows };
+    this.engine.resize(cols, rows);
+    this.program.pty.resize(cols, rows);
+    this.inputAt = now();
+    this.emit({ type: 'resize', cols, rows });
+  }
+
+  close(): Promise<void> {
+    if (this.#closed) return this.#closed;
+    this.program.drain();
+    this.#closed = this.program.close().finally(() => {
+      this.emit({ type: 'close' });
+      this.listeners.clear();
+    });
+    return this.#closed;
+  }
+
+  #receive(bytes: Buffer): void {
+    // The screen stays as the test last saw it, whatever the program prints as it is hung up on.
+    if (this.isClosed) return;
+    const text = this.engine.feed(bytes);
+    this.outputAt = now();
+    this.#output.push(text);
+    if ((this.#outputLength += text.length + 32) > MOST_OUTPUT * 2) {
+      this.#output = [this.output];
+      this.#outputLength = this.#output[0]!.length;
+    }
+    this.emit({ type: 'output', text });
+  }
+
+  #exited(status: ExitStatus): void {
+    this.endedBeforeClose = !this.isClosed;
+    if (this.endedBeforeClose) this.engine.end();
+    this.exit = status;
+    this.emit({ type: 'exit', status });
+  }
+}

@@ -1,0 +1,260 @@
+import { constants } from 'node:os';
+import { isData, readScreen, type ScreenOptions } from '../emulator/emulator.js';
+import { isCols, isRows, joinLines } from '../grid/grid.js';
+import type { Marker } from '../grid/marker.js';
+import { unwrappedLines } from '../grid/search.js';
+import type { StyleQuery } from '../grid/style.js';
+import type { Key } from '../input/key-names.js';
+import { encodePaste } from '../input/paste.js';
+import { sendSignal } from '../pty/cleanup.js';
+import type { ExitStatus } from '../pty/pty.js';
+import type { Screen } from '../screen/screen.js';
+import { atCallSite } from '../support/errors.js';
+import { count, quote } from '../support/text.js';
+import { isString, oneOf } from '../support/validate.js';
+import { Delivery } from './delivery.js';
+import { ENTER, pressing, typing } from './keyboard.js';
+import { Locator, styleQuery, textQuery, type TextOptions } from './locator.js';
+import { Mouse } from './mouse.js';
+import type { Condition, WaitOptions } from './options.js';
+import type { Session } from './session.js';
+import { waitFor, waitForExit, waitForFrame, waitForGone, waitForSettled } from './waits.js';
+
+const BRAND = Symbol.for('ttysnap.terminal');
+
+/** A program running in a real PTY. Inside a test, it is closed when the test ends. */
+export class Terminal {
+  /** The mouse. */
+  readonly mouse: Mouse;
+  readonly #session: Session;
+  readonly #delivery: Delivery;
+
+  /** @internal */
+  constructor(session: Session) {
+    this.#session = session;
+    this.#delivery = new Delivery(session);
+    this.mouse = new Mouse(session, this.#delivery);
+    Object.defineProperty(this, BRAND, { value: session.id, enumerable: true });
+  }
+
+  /** The ESM and CommonJS builds can be loaded at once, and `instanceof` holds across them. */
+  static [Symbol.hasInstance](value: unknown): value is Terminal {
+    return typeof value === 'object' && value !== null && BRAND in value;
+  }
+
+  /** @internal */
+  get session(): Session {
+    return this.#session;
+  }
+
+  /** @internal */
+  get delivery(): Delivery {
+    return this.#delivery;
+  }
+
+  /** A name that is unique in this process, for `getTerminal`. */
+  get id(): string {
+    return this.#session.id;
+  }
+
+  /** The program's process id. */
+  get pid(): number {
+    return this.#session.program.pty.pid;
+  }
+
+  /** The command, as it was given. */
+  get command(): string {
+    return this.#session.command;
+  }
+
+  /** The arguments, as they were given. */
+  get args(): readonly string[] {
+    return this.#session.args;
+  }
+
+  /** The width in cells. */
+  get cols(): number {
+    return this.#session.size.cols;
+  }
+
+  /** The height in rows. */
+  get rows(): number {
+    return this.#session.size.rows;
+  }
+
+  /** The temporary home folder, with `isolateHome`. */
+  get home(): string | undefined {
+    return this.#session.program.home;
+  }
+
+  /** Whether the program is still running. */
+  get isAlive(): boolean {
+    return this.#session.exit === undefined;
+  }
+
+  /** How the program ended, once it has. */
+  get exit(): ExitStatus | undefined {
+    return this.#session.exit;
+  }
+
+  /** How often the bell has rung. */
+  get bells(): number {
+    return this.#session.engine.state.bells;
+  }
+
+  /** What the program last copied with OSC 52. */
+  get clipboard(): string {
+    return this.#session.engine.state.clipboard;
+  }
+
+  /** What is shown now, without waiting. It stays readable after exit and close. */
+  screen(options?: ScreenOptions): Screen {
+    return readScreen(this.#session.engine, options);
+  }
+
+  /** The rows that have scrolled off, oldest first. */
+  scrollback(): string[] {
+    return this.#session.engine.scrollback().map((row) => row.text);
+  }
+
+  /** The scrollback and the screen as one text, with soft wraps undone. */
+  fullText(): string {
+    return joinLines(unwrappedLines(this.#session.engine.screenWithScrollback().grid.rows));
+  }
+
+  /** The last million characters of raw output, escape codes included. */
+  output(): string {
+    return this.#session.output;
+  }
+
+  /** The last distinct screens, oldest first: up to 256 of them. */
+  frames(): Screen[] {
+    this.#session.engine.screen();
+    return this.#session.engine.history.frames.map((frame) => frame.screen);
+  }
+
+  /** Sends text or bytes as they are, in one write. */
+  write(data: string | Uint8Array): Promise<void> {
+    return atCallSite(() => {
+      isData(data, 'The data');
+      const bytes = Buffer.from(data);
+      return this.#delivery.send(`write(${typeof data === 'string' ? quote(data, 40) : count(data.length, 'byte')})`, [
+        () => bytes,
+      ]);
+    });
+  }
+
+  /** Types text, one key at a time. */
+  type(text: string): Promise<void> {
+    return atCallSite(() => {
+      const strokes = typing(text);
+      return this.#delivery.send(`type(${quote(text, 40)})`, strokes);
+    });
+  }
+
+  /** Presses keys or chords, one after another: `press('Down', 'Ctrl+C')`. */
+  press(...keys: Key[]): Promise<void> {
+    return atCallSite(() => {
+      const strokes = pressing(keys);
+      return this.#delivery.send(`press(${keys.map((key) => quote(key)).join(', ')})`, strokes);
+    });
+  }
+
+  /** Types a line, if one is given, and then presses Enter. */
+  submit(line: string = ''): Promise<void> {
+    return atCallSite(() => {
+      const strokes = [...typing(line), ENTER];
+      return this.#delivery.send(`submit(${line && quote(line, 40)})`, strokes);
+    });
+  }
+
+  /** Pastes text, in brackets if the program asked for them. */
+  paste(text: string): Promise<void> {
+    return atCallSite(() => {
+      isString(text, 'The text');
+      return this.#delivery.send(`paste(${quote(text, 40)})`, [(modes) => encodePaste(text, modes)]);
+    });
+  }
+
+  /** Presses Ctrl+C. */
+  interrupt(): Promise<void> {
+    return atCallSite(() => this.#delivery.send('interrupt()', pressing(['Ctrl+C'])));
+  }
+
+  /** Tells the program that its window got the focus, if it asked to be told. */
+  focus(): Promise<void> {
+    return atCallSite(() => this.#delivery.send('focus()', [(modes) => (modes.focusEvents ? '\x1b[I' : undefined)]));
+  }
+
+  /** Tells the program that its window lost the focus, if it asked to be told. */
+  blur(): Promise<void> {
+    return atCallSite(() => this.#delivery.send('blur()', [(modes) => (modes.focusEvents ? '\x1b[O' : undefined)]));
+  }
+
+  /** Changes the size of the window. */
+  resize(cols: number, rows: number): Promise<void> {
+    return atCallSite(() => {
+      isCols(cols, 'cols');
+      isRows(rows, 'rows');
+      return this.#delivery.send(`resize(${cols}, ${rows})`, [() => void this.#session.resize(cols, rows)]);
+    });
+  }
+
+  /** Sends a signal, such as `'SIGTERM'`, to the program. */
+  signal(name: `SIG${string}`): Promise<void> {
+    return atCallSite(() => {
+      oneOf(...Object.keys(constants.signals))(name, 'The signal');
+      return this.#delivery.send(`signal(${quote(name)})`, [() => void sendSignal(this.pid, name as NodeJS.Signals)]);
+    });
+  }
+
+  /** Waits until the marker is seen and the screen has then settled, and gives the last screen that showed it. */
+  waitFor(marker: Condition, options?: WaitOptions): Promise<Screen> {
+    return atCallSite(() => waitFor(this.#session, marker, options));
+  }
+
+  /** Waits until the marker is absent from a settled screen. */
+  waitForGone(marker: Condition, options?: WaitOptions): Promise<Screen> {
+    return atCallSite(() => waitForGone(this.#session, marker, options));
+  }
+
+  /** Waits until the screen, with this terminal's masks applied, has stopped changing. */
+  waitForSettled(options?: WaitOptions): Promise<Screen> {
+    return atCallSite(() => waitForSettled(this.#session, options));
+  }
+
+  /** Waits for a frame since the last input that shows the marker, even one that is already gone. */
+  waitForFrame(marker: Condition, options?: Pick<WaitOptions, 'timeout'>): Promise<Screen> {
+    return atCallSite(() => waitForFrame(this.#session, marker, options));
+  }
+
+  /** Waits until the program has ended and all its output is read. */
+  waitForExit(options?: Pick<WaitOptions, 'timeout'>): Promise<ExitStatus> {
+    return atCallSite(() => waitForExit(this.#session, options));
+  }
+
+  /** A locator for text. */
+  getByText(marker: Marker, options?: TextOptions): Locator {
+    return new Locator(this.#session, this.mouse, textQuery(marker, options));
+  }
+
+  /** A locator for each stretch of a row that has a style: `getByStyle({ inverse: true })`. */
+  getByStyle(style: StyleQuery): Locator {
+    return new Locator(this.#session, this.mouse, styleQuery(style));
+  }
+
+  /** Ends the program and all that it started, with SIGKILL. */
+  kill(): Promise<void> {
+    return this.#session.program.kill();
+  }
+
+  /** Hangs up on the program and all that it started, and kills what is left. Calling it again does no harm. */
+  close(): Promise<void> {
+    return this.#session.close();
+  }
+
+  /** Closes the terminal at the end of an `await using` block. */
+  [Symbol.asyncDispose](): Promise<void> {
+    return this.close();
+  }
+}

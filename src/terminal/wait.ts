@@ -1,0 +1,115 @@
+// The one wait loop, behind every wait, retrying matcher, locator and command.
+import type { Grid } from '../grid/grid.js';
+import { toNeedle } from '../grid/marker.js';
+import { contains } from '../grid/search.js';
+import type { Screen } from '../screen/screen.js';
+import { now } from '../support/clock.js';
+import { invalid, show } from '../support/validate.js';
+import type { Condition, WaitOptions } from './options.js';
+import { currentScope } from './scope.js';
+import type { Session } from './session.js';
+import { Stillness, type View } from './stillness.js';
+
+/**
+ * When a wait ends:
+ * - `sight`: as soon as the test holds.
+ * - `seen`: once it has held and the screen has then settled, or has gone on moving for a grace.
+ * - `lasting`: when it holds on a settled screen, or has held throughout a grace.
+ * - `settled`: when it holds on a settled screen.
+ * - `still`: the same, but after the whole window, even if the program is proven idle.
+ */
+export type Until = 'sight' | 'seen' | 'lasting' | 'settled' | 'still';
+
+export interface Goal extends WaitOptions {
+  readonly until: Until;
+  readonly test: (screen: Screen) => boolean;
+  readonly view?: View;
+  /** Ends the wait at once. */
+  readonly orElse?: () => boolean;
+}
+
+export interface Outcome {
+  readonly ended: 'met' | 'timeout' | 'exit' | 'close';
+  /** The screen that met the goal, or else the last one. */
+  readonly screen: Screen;
+  /** How long the wait was allowed, and whether the test's own timeout set that. */
+  readonly allowed: number;
+  readonly cutShort: boolean;
+  /** The last views of a screen that was still changing when time ran out. */
+  readonly moving: readonly Grid[];
+}
+
+export const DEFAULT_TIMEOUT = 5000;
+const DEFAULT_SETTLE = 150;
+const GRACE = 500;
+
+/** A condition as a test of a screen. */
+export function toTest(condition: Condition): (screen: Screen) => boolean {
+  if (typeof condition !== 'function') {
+    const needle = toNeedle(condition);
+    return (screen) => contains(screen.grid.rows, needle);
+  }
+  return (screen) => {
+    const result: unknown = condition(screen);
+    // A promise is truthy, so the wait would end at once.
+    if (typeof (result as Promise<unknown> | undefined)?.then !== 'function') return Boolean(result);
+    throw invalid(`A test of the screen must give true or false, but gave ${show(result)}. It cannot be async.`);
+  };
+}
+
+export async function wait(session: Session, goal: Goal): Promise<Outcome> {
+  const { until, test, view = (screen) => screen.maskedGrid } = goal;
+  const settle = goal.settle ?? session.options.settle ?? DEFAULT_SETTLE;
+  const timeout = goal.timeout ?? session.options.timeout ?? DEFAULT_TIMEOUT;
+  const start = now();
+  const testLeft = (currentScope()?.deadline ?? Infinity) - start;
+  const allowed = Math.min(timeout, Math.max(testLeft, 0));
+  const endsAtSight = until === 'sight' || (until === 'seen' && settle === 0);
+  const stillness = endsAtSight ? undefined : new Stillness(session, view, settle);
+  const finish = (ended: Outcome['ended'], screen: Screen): Outcome => {
+    const recent = ended === 'timeout' && stillness ? stillness.seen.filter(({ at }) => at > start + allowed / 2) : [];
+    return {
+      ended,
+      screen,
+      allowed,
+      cutShort: allowed < timeout,
+      moving: recent.length > 1 ? recent.map(({ grid }) => grid) : [],
+    };
+  };
+
+  let met: Screen | undefined;
+  let graceFrom: number | undefined;
+  for (;;) {
+    const isLastLook = now() - start >= allowed;
+    if (isLastLook) session.program.drain();
+    const { version, isOver } = session;
+    const screen = session.engine.screen();
+    stillness?.observe();
+    if (test(screen)) met = screen;
+    else if (until !== 'seen') met = graceFrom = undefined;
+
+    if (goal.orElse?.()) return finish('met', screen);
+    if (met && (!stillness || isOver)) return finish('met', met);
+    if (isOver) return finish(session.endedBeforeClose ? 'exit' : 'close', screen);
+    const hasGrace = until === 'seen' || until === 'lasting';
+    if (isLastLook) {
+      const isEnough =
+        met && (until === 'seen' || stillness!.isQuiet || (hasGrace && graceFrom !== undefined && allowed >= GRACE));
+      return isEnough ? finish('met', met!) : finish('timeout', screen);
+    }
+
+    // An update that is never closed shows itself when our patience ends, with no event to say so.
+    let pause = Math.max(session.engine.paintingUntil - now(), 0) || Infinity;
+    if (met && stillness) {
+      const verdict = await stillness.assess(until !== 'still');
+      if (verdict === true) return finish('met', met);
+      pause = verdict;
+      if (hasGrace && session.hasPainted && session.inputsPending === 0) {
+        const left = (graceFrom ??= stillness.calm) + Math.max(GRACE, settle * 3) - stillness.calm;
+        if (left <= 0) return finish('met', met);
+        pause = Math.min(pause, left);
+      }
+    }
+    await session.nextEvent(version, Math.min(pause, start + allowed - now()));
+  }
+}

@@ -1,0 +1,71 @@
+import type { ExitStatus } from '../pty/pty.js';
+import type { Screen } from '../screen/screen.js';
+import { checkOptions } from '../support/validate.js';
+import { describeCondition, waitError } from './diagnosis.js';
+import { WAIT_RULES, type Condition, type WaitOptions } from './options.js';
+import type { Session } from './session.js';
+import { toTest, wait, type Goal } from './wait.js';
+
+/** Waits for a goal, or throws the full account of why it was not met. */
+export async function waitOrThrow(session: Session, goal: Goal, what: string, marker?: Condition): Promise<Screen> {
+  const outcome = await wait(session, goal);
+  if (outcome.ended !== 'met') throw waitError(session, outcome, what, marker);
+  return outcome.screen;
+}
+
+export function waitFor(session: Session, condition: Condition, options?: WaitOptions): Promise<Screen> {
+  const goal: Goal = { ...checkOptions(options, WAIT_RULES, 'waitFor'), until: 'seen', test: toTest(condition) };
+  return waitOrThrow(session, goal, describeCondition(condition), condition);
+}
+
+export async function waitForGone(session: Session, condition: Condition, options?: WaitOptions): Promise<Screen> {
+  const isThere = toTest(condition);
+  const outcome = await wait(session, {
+    ...checkOptions(options, WAIT_RULES, 'waitForGone'),
+    until: 'lasting',
+    test: (screen) => !isThere(screen),
+  });
+  if (outcome.ended === 'met') return outcome.screen;
+  throw waitError(session, { ...outcome, moving: [] }, `${describeCondition(condition)} to go`);
+}
+
+export function waitForSettled(session: Session, options?: WaitOptions): Promise<Screen> {
+  const goal: Goal = { ...checkOptions(options, WAIT_RULES, 'waitForSettled'), until: 'settled', test: () => true };
+  return waitOrThrow(session, goal, 'the screen to settle');
+}
+
+export async function waitForFrame(session: Session, condition: Condition, options?: WaitOptions): Promise<Screen> {
+  const checked = checkOptions(options, WAIT_RULES, 'waitForFrame');
+  const shows = toTest(condition);
+  const { history } = session.engine;
+  session.engine.screen();
+  let found = history.frames.find(({ screen, serial }) => serial > session.serialAtInput && shows(screen))?.screen;
+  let failure: { error: unknown } | undefined;
+  const watcher = (screen: Screen): void => {
+    try {
+      if (!found && !failure && shows(screen)) found = screen;
+    } catch (error) {
+      failure = { error };
+    }
+  };
+  history.watchers.add(watcher);
+  try {
+    const test = (): boolean => found !== undefined || failure !== undefined;
+    await waitOrThrow(
+      session,
+      { ...checked, until: 'sight', test },
+      `a new frame with ${describeCondition(condition)}`,
+      condition,
+    );
+  } finally {
+    history.watchers.delete(watcher);
+  }
+  if (failure) throw failure.error;
+  return found!;
+}
+
+export async function waitForExit(session: Session, options?: WaitOptions): Promise<ExitStatus> {
+  const checked = checkOptions(options, WAIT_RULES, 'waitForExit');
+  await waitOrThrow(session, { ...checked, until: 'sight', test: () => session.isOver }, 'the program to exit');
+  return session.program.exited;
+}
