@@ -1,6 +1,6 @@
 import { makeRow, makeSeparatedRow, type Row } from '../grid/grid.js';
 import { makeStyle, PALETTE, PLAIN, UNDERLINES, type Color, type Style } from '../grid/style.js';
-import { toColumns, type Widths } from '../grid/width.js';
+import { advance, toColumns, widthIn, type Widths } from '../grid/width.js';
 import { LONGEST_CLUSTER, type Extended, type Line, type Xterm } from './xterm.js';
 
 // The bits of xterm's three words.
@@ -83,7 +83,8 @@ export class Capture {
       // Half of a wide character, left by an erase or a resize, shows as a blank.
       const width = content >> WIDTH_SHIFT;
       if (width === 0 || (width === 2 && (col + 1 === end || data[col * 3 + 3]! >> WIDTH_SHIFT !== 0))) continue;
-      chars[col] = content & IS_CLUSTER ? this.#cluster(line._combined[col]!, width) : String.fromCodePoint(code);
+      const isPlain = !(content & IS_CLUSTER) && widthIn(advance(code, 0, this.#widths)) === width;
+      chars[col] = isPlain ? String.fromCodePoint(code) : this.#cluster(line.getString(col), width);
       if (width === 2) {
         chars[++col] = '';
         styles[col] = style;

@@ -1,4 +1,5 @@
 import { StringDecoder } from 'node:string_decoder';
+import { sgrOf, toAnsi } from '../format/ansi.js';
 import type { Theme } from '../format/theme.js';
 import type { Cursor, Row } from '../grid/grid.js';
 import type { Masker } from '../grid/mask.js';
@@ -69,7 +70,7 @@ export class Engine {
   feed(chunk: string | Uint8Array): string {
     const text = typeof chunk === 'string' ? chunk : this.#decoder.write(chunk as Buffer);
     this.history.refill('time');
-    this.#overwrites.reset(this.history.wantsFrames);
+    this.#overwrites.reset(this.history);
     this.replies.preview(text);
     this.#xterm.parse(text);
     this.#isStale = true;
@@ -105,8 +106,16 @@ export class Engine {
   }
 
   /** The rows that have scrolled off, oldest first. */
-  scrollback(): Row[] {
-    return this.#xterm.history().map((line) => this.#capture.row(line));
+  scrollback(most: number = Infinity): Row[] {
+    return this.#xterm
+      .history()
+      .slice(-most)
+      .map((line) => this.#capture.row(line));
+  }
+
+  /** All rows of the normal screen, even while the alternate one hides it. */
+  normalRows(): Row[] {
+    return this.#xterm.history(this.#xterm.terminal.rows).map((line) => this.#capture.row(line));
   }
 
   /** The screen with the scrollback above it. */
@@ -115,6 +124,21 @@ export class Engine {
     const above = state.grid.cols === this.#xterm.terminal.cols ? this.scrollback() : [];
     const cursor = { ...state.grid.cursor!, row: state.grid.cursor!.row + above.length };
     return new Screen({ ...state, grid: { ...state.grid, rows: above.concat(state.grid.rows), cursor } });
+  }
+
+  /** How many rows a full scrollback has let go. */
+  get dropped(): number {
+    return this.#xterm.dropped;
+  }
+
+  /** Output that takes a new terminal to this screen, ready for what comes next. */
+  repaint(): string {
+    const { grid, cursor, modes } = this.screen();
+    const { scrollTop, scrollBottom } = this.#xterm;
+    const rows = toAnsi(grid).replaceAll('\n', '\r\n');
+    const place = `\x1b[${scrollTop + 1};${scrollBottom + 1}r\x1b[${cursor.row + 1};${cursor.col + 1}H`;
+    const state = `\x1b[?25${cursor.visible ? 'h' : 'l'}\x1b[?7${modes.autoWrap ? 'h' : 'l'}\x1b[${sgrOf(this.pen).join(';')}m`;
+    return (modes.alternateScreen ? '\x1b[?1049h' : '') + rows + place + state;
   }
 
   /** The style that the next character would get. */
@@ -129,7 +153,7 @@ export class Engine {
 
   #keepFrame(): void {
     if (this.history.wantsFrames && !this.#isInUpdate) this.#refresh();
-    else this.#overwrites.reset(this.history.wantsFrames);
+    else this.#overwrites.reset(this.history);
   }
 
   #refresh(): void {
@@ -150,7 +174,7 @@ export class Engine {
       last.grid.rows.length === grid.rows.length &&
       last.grid.rows.every((row, index) => row === grid.rows[index]);
     if (!isSame) this.history.add((this.#screen = new Screen(next)));
-    this.#overwrites.reset(this.history.wantsFrames);
+    this.#overwrites.reset(this.history);
   }
 }
 

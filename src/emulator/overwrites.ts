@@ -1,3 +1,4 @@
+import type { FrameHistory } from './frames.js';
 import { numbers } from './state.js';
 import type { Line, Xterm } from './xterm.js';
 
@@ -33,13 +34,13 @@ export class Overwrites {
     for (const final of 'hl')
       before({ prefix: '?', final }, (modes) => modes.some((mode) => [47, 1047, 1049].includes(mode)));
     xterm.parser.registerEscHandler({ final: 'c' }, () => (this.#unseen.size > 0 && losing(), false));
-    xterm.terminal.onScroll(() => this.#unseen.size > 0 && this.#covers(xterm.scrollTop, 0, Infinity) && losing());
   }
 
-  /** Forgets what was unseen, and says whether to go on watching. */
-  reset(watch: boolean): void {
+  /** Forgets what was unseen. Scrolling is so common that it is watched only for someone who waits for a frame. */
+  reset({ wantsFrames, watchers }: FrameHistory): void {
     this.#unseen.clear();
-    this.#xterm.beforePrint = watch ? this.#printing : undefined;
+    this.#xterm.beforePrint = wantsFrames ? this.#printing : undefined;
+    this.#xterm.beforeScroll = watchers.size > 0 ? this.#scrolling : undefined;
   }
 
   readonly #printing = (length: number): void => {
@@ -48,6 +49,10 @@ export class Overwrites {
     const line = this.#xterm.line(row);
     const [from, to] = this.#unseen.get(line) ?? [col, col];
     this.#unseen.set(line, [Math.min(from, col), Math.max(to, col + length)]);
+  };
+
+  readonly #scrolling = (): void => {
+    if (this.#covers(this.#xterm.scrollTop, 0, Infinity)) this.#losing();
   };
 
   #covers(row: number, from: number, to: number): boolean {

@@ -34,6 +34,7 @@ interface XtermBuffer {
   readonly y: number;
   readonly ybase: number;
   readonly scrollTop: number;
+  readonly scrollBottom: number;
   readonly lines: { get(index: number): Line };
   readonly _memoryCleanupQueue: { clear(): void };
 }
@@ -42,8 +43,9 @@ interface Core {
   readonly buffers: { active: XtermBuffer; normal: XtermBuffer; alt: XtermBuffer };
   readonly coreService: {
     isCursorHidden: boolean;
-    decPrivateModes: { cursorStyle?: CursorShape; cursorBlink?: boolean };
+    decPrivateModes: { wraparound: boolean; cursorStyle?: CursorShape; cursorBlink?: boolean };
   };
+  readonly _bufferService: { scroll(eraseWith: unknown, isWrapped?: boolean): void };
   readonly _oscLinkService: { registerLink(link: { uri: string }): number; addLineToLink(): void };
   readonly _inputHandler: {
     readonly _curAttrData: Pen;
@@ -76,6 +78,10 @@ export class Xterm {
   readonly parser: IParser;
   /** Called before text is printed, with the number of code points. */
   beforePrint: ((length: number) => void) | undefined;
+  /** Called before the top row scrolls away. */
+  beforeScroll: (() => void) | undefined;
+  /** How many rows a full scrollback has let go. */
+  dropped: number = 0;
   readonly #core: Core;
   readonly #links = new Map<number, string>();
 
@@ -95,6 +101,13 @@ export class Xterm {
     this.terminal.unicode.register({ version: 'ttysnap', charProperties, wcwidth: () => 1 });
     this.terminal.unicode.activeVersion = 'ttysnap';
     this.#guardPrinting(widths);
+    const scroll = this.#core._bufferService.scroll.bind(this.#core._bufferService);
+    this.#core._bufferService.scroll = (eraseWith, isWrapped) => {
+      this.beforeScroll?.();
+      const { active, normal } = this.#core.buffers;
+      if (active === normal && active.scrollTop === 0 && active.ybase >= options.scrollback) this.dropped++;
+      scroll(eraseWith, isWrapped);
+    };
     this.#keepLinks();
     this.#limitRepeats();
     this.parser.registerEscHandler({ final: 'c' }, () => (this.#core.coreService.isCursorHidden = false));
@@ -122,10 +135,10 @@ export class Xterm {
     return lines.get(ybase + row);
   }
 
-  /** The rows that have scrolled off the normal screen, oldest first. */
-  history(): Line[] {
+  /** The rows that have scrolled off the normal screen, oldest first, and then `more` of its visible ones. */
+  history(more: number = 0): Line[] {
     const { lines, ybase } = this.#core.buffers.normal;
-    return Array.from({ length: ybase }, (_, index) => lines.get(index));
+    return Array.from({ length: ybase + more }, (_, index) => lines.get(index));
   }
 
   /** The column of the next character, which is one past the edge while a wrap is pending. */
@@ -139,6 +152,10 @@ export class Xterm {
 
   get scrollTop(): number {
     return this.#core.buffers.active.scrollTop;
+  }
+
+  get scrollBottom(): number {
+    return this.#core.buffers.active.scrollBottom;
   }
 
   get isAlternate(): boolean {
@@ -180,6 +197,15 @@ export class Xterm {
       return [line, this.col - (this.col > 1 && line.getWidth(this.col - 1) === 0 ? 2 : 1)];
     };
     handler.print = (data, from, end) => {
+      // With wrapping off, what xterm does with a cluster at the edge depends on where the text was cut.
+      if (
+        end - from > 1 &&
+        !this.#core.coreService.decPrivateModes.wraparound &&
+        data.subarray(from, end).some((code) => code >= 0x300)
+      ) {
+        for (let at = from; at < end; at++) handler.print(data, at, at + 1);
+        return;
+      }
       let start = from;
       if (data[start]! >= 0xa9) {
         const [line, col] = leftOfCursor();

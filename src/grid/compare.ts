@@ -19,6 +19,8 @@ export type Change =
 /** A row of each grid, or a row of one alone. */
 type Pair = readonly [oldRow: number | undefined, row: number | undefined];
 
+const isEmpty = (row: Row): boolean => isBlankRow(row) && row.chars.every((char) => char === ' ');
+
 /** Pairs rows with the fewest edits, so that a shifted row is one insertion and not a change to every row below. */
 function align(before: readonly Row[], after: readonly Row[]): Pair[] {
   const size = before.length;
@@ -33,7 +35,7 @@ function align(before: readonly Row[], after: readonly Row[]): Pair[] {
   };
   const [a, b] = [before.map(identify), after.map(identify)];
   // Two edited rows (4) are cheaper than an insertion and a removal (6), unless one of those is a blank row (3 + 1).
-  const alone = (rows: readonly Row[]): number[] => rows.map((row) => (isBlankRow(row) ? 1 : 3));
+  const alone = (rows: readonly Row[]): number[] => rows.map((row) => (isEmpty(row) ? 1 : 3));
   const [removal, insertion] = [alone(before), alone(after)];
   const cost = Array.from({ length: size + 1 }, () => new Uint16Array(size + 1));
   const paired = (i: number, j: number): number =>
@@ -47,9 +49,9 @@ function align(before: readonly Row[], after: readonly Row[]): Pair[] {
   const pairs: Pair[] = [];
   for (let i = 0, j = 0; i < size || j < size;) {
     const gapFirst = a[i] !== b[j];
-    if (gapFirst && cost[i]![j] === inserted(i, j) && a[i] === b[j + 1] && !isBlankRow(after[j + 1] ?? after[j]!))
+    if (gapFirst && cost[i]![j] === inserted(i, j) && a[i] === b[j + 1] && !isEmpty(after[j + 1] ?? after[j]!))
       pairs.push([undefined, j++]);
-    else if (gapFirst && cost[i]![j] === removed(i, j) && a[i + 1] === b[j] && !isBlankRow(after[j] ?? before[i]!))
+    else if (gapFirst && cost[i]![j] === removed(i, j) && a[i + 1] === b[j] && !isEmpty(after[j] ?? before[i]!))
       pairs.push([i++, undefined]);
     else if (cost[i]![j] === paired(i, j)) pairs.push([i++, j++]);
     else if (cost[i]![j] === removed(i, j)) pairs.push([i++, undefined]);
@@ -122,9 +124,11 @@ export interface Comparison {
 
 /** The spans where two rows of one length look different. */
 export function changedSpans(a: Row, b: Row, row: number): Span[] {
-  const differs = (col: number): boolean =>
-    !sameCell(a, b, col) || (col > 0 && b.chars[col] === '' && !sameCell(a, b, col - 1));
-  return a === b ? [] : spansWhere(row, a.chars.length, differs);
+  const differs = (col: number): boolean => col >= 0 && col < a.chars.length && !sameCell(a, b, col);
+  // A wide character is marked whole, and so is a phrase, though a blank in it cannot show a new colour.
+  const isMarked = (col: number): boolean =>
+    differs(col) || (differs(col - 1) && (b.chars[col] === '' || (b.chars[col] === ' ' && differs(col + 1))));
+  return a === b ? [] : spansWhere(row, a.chars.length, isMarked);
 }
 
 export function compare(first: Grid, second: Grid): Comparison {
@@ -137,7 +141,7 @@ export function compare(first: Grid, second: Grid): Comparison {
   note('widths', (grid) => grid.widths);
   const [cols, height] = [Math.max(first.cols, second.cols), Math.max(first.rows.length, second.rows.length)];
   const [a, b] = [padGrid(first, cols, height).rows, padGrid(second, cols, height).rows];
-  const [lastOld, lastNew] = [a, b].map((rows) => rows.findLastIndex((row) => !isBlankRow(row))) as [number, number];
+  const [lastOld, lastNew] = [a, b].map((rows) => rows.findLastIndex((row) => !isEmpty(row))) as [number, number];
   const whole = (row: number, of: Row): Span => ({
     row,
     col: 0,

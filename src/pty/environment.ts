@@ -14,7 +14,7 @@ const NEEDED_TO_START = [
 ];
 
 /** These describe the terminal that the tests run in, which is not the one that the program gets. */
-const OUTER_TERMINAL = /^(?:COLUMNS|LINES|TERM_PROGRAM(?:_VERSION)?|TERMCAP|TMUX(?:_PANE)?|STY|WINDOWID)$/;
+export const OUTER_TERMINAL = /^(?:COLUMNS|LINES|TERM_PROGRAM(?:_VERSION)?|TERMCAP|TMUX(?:_PANE)?|STY|WINDOWID)$/;
 
 const HOME_FOLDERS = {
   XDG_CONFIG_HOME: '.config',

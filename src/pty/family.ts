@@ -108,6 +108,8 @@ export class LinuxFamily implements Family {
 export class PortableFamily implements Family {
   readonly #tag: string;
   #root: number | undefined;
+  /** The pid and start time of each member seen so far, since an orphan cannot be found through its parent again. */
+  readonly #known = new Set<string>();
 
   constructor(tag: string, root: number | undefined) {
     this.#tag = tag;
@@ -121,20 +123,23 @@ export class PortableFamily implements Family {
   members(): number[] {
     const members = new Set(this.#root ? [this.#root] : []);
     const processes = process.platform === 'win32' ? [] : listWithPs();
-    for (const { pid, line } of processes) if (line.includes(this.#tag) && pid !== process.pid) members.add(pid);
+    for (const { pid, identity, line } of processes)
+      if ((line.includes(this.#tag) || this.#known.has(identity)) && pid !== process.pid) members.add(pid);
     for (const member of members) for (const { pid, parent } of processes) if (parent === member) members.add(pid);
+    for (const { pid, identity } of processes) if (members.has(pid)) this.#known.add(identity);
     return [...members];
   }
 }
 
 /** Each live process, with a line that holds its environment. */
-function listWithPs(): { pid: number; parent: number; line: string }[] {
+function listWithPs(): { pid: number; parent: number; identity: string; line: string }[] {
   try {
-    const table = execFileSync('ps', ['axeww', '-o', 'pid=,ppid=,stat=,command='], {
+    const table = execFileSync('ps', ['axeww', '-o', 'pid=,ppid=,stat=,lstart=,command='], {
       encoding: 'latin1',
       maxBuffer: 2 ** 28,
     });
-    return Array.from(table.matchAll(/^ *(\d+) +(\d+) +[^Z ].*/gm), ([line, pid, parent]) => ({
+    return Array.from(table.matchAll(/^ *(\d+) +(\d+) +[^Z ]\S* +(.{24}).*/gm), ([line, pid, parent, started]) => ({
+      identity: `${pid} ${started}`,
       pid: Number(pid),
       parent: Number(parent),
       line,

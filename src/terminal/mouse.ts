@@ -145,17 +145,25 @@ export class Mouse {
     });
   }
 
-  /** A program may paint first and ask for the mouse a moment later, so it gets until the screen settles. */
+  /** @internal A program may paint first and ask for the mouse a moment later, so it gets until the screen settles. */
+  async isReported(): Promise<boolean> {
+    const isOn = (): boolean => this.#session.engine.state.modes.mouse;
+    if (isOn()) return true;
+    await this.#delivery.untilRead();
+    const timeout = this.isForced ? 1000 : undefined;
+    await this.#delivery.aside(() =>
+      wait(this.#session, { until: 'lasting', test: () => true, orElse: isOn, timeout }),
+    );
+    return isOn();
+  }
+
   async #requireReporting(label: string): Promise<void> {
     const session = this.#session;
-    const isOn = (): boolean => session.engine.state.modes.mouse;
-    if (isOn()) return;
-    await this.#delivery.untilRead();
-    const { screen } = await this.#delivery.aside(() =>
-      wait(session, { until: 'lasting', test: () => true, orElse: isOn }),
-    );
-    if (isOn() || session.isOver) return;
+    if ((await this.isReported()) || session.isOver) return;
     const advice = `Cannot ${label}: the program has not asked for mouse events. Turn on its mouse support, or use the keyboard.`;
-    throw new TtysnapError('MOUSE_NOT_ENABLED', paragraphs(advice, drawPicture(screen.grid), describeSession(session)));
+    throw new TtysnapError(
+      'MOUSE_NOT_ENABLED',
+      paragraphs(advice, drawPicture(session.engine.screen().grid), describeSession(session)),
+    );
   }
 }

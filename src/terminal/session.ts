@@ -33,8 +33,12 @@ export class Session {
   readonly command: string;
   readonly args: readonly string[];
   readonly options: TerminalOptions;
+  /** The command line, for messages. */
+  name: string;
   /** The test that spawned it. */
   readonly scope: Scope | undefined = currentScope();
+  /** The test or the tab that it belongs to, for the dashboard. */
+  owner: string = this.scope?.name ?? '';
   readonly engine: Engine;
   readonly program: Program;
   readonly listeners = new Set<(event: SessionEvent) => void>();
@@ -60,6 +64,7 @@ export class Session {
   constructor(command: string, args: readonly string[], options: TerminalOptions) {
     const { cols = 80, rows = 24, env, inheritEnv, isolateHome = false } = options;
     [this.command, this.args, this.options, this.size] = [command, Object.freeze([...args]), options, { cols, rows }];
+    this.name = commandLine(command, args);
     const onData = (bytes: Buffer): void => this.#receive(bytes);
     const onExit = (status: ExitStatus): void => this.#exited(status);
     // The program starts first, so that it boots while the emulator loads.
@@ -78,11 +83,6 @@ export class Session {
     this.engine = createEngine(options, (reply) => {
       if (this.program.pty.queued < MOST_QUEUED_REPLIES) this.program.pty.write(Buffer.from(reply));
     });
-  }
-
-  /** The command line, for messages. */
-  get name(): string {
-    return commandLine(this.command, this.args);
   }
 
   get isClosed(): boolean {

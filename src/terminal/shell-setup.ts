@@ -35,6 +35,7 @@ export function shellSetup(name: ShellName, key: string): { args: string[]; env:
         `function fish_prompt; printf '$ '; ${printed('B')}; end`,
         `function __ttysnap_start --on-event fish_preexec; ${printed('C')}; end`,
         `function __ttysnap_end --on-event fish_postexec; ${printed('D;%s')} $status; end`,
+        `bind \\r 'commandline --is-valid; test $status = 2; and __ttysnap_error; commandline -f execute'`,
         `function __ttysnap_error --on-event fish_posterror; ${printed('P')}; end`,
       ];
       return { args: ['--no-config', '--private', '-i', '-C', init.join('\n')], env };

@@ -44,11 +44,17 @@ export class Shell extends Terminal {
   /** @internal */
   constructor(session: Session, key: string) {
     super(session);
+    session.name = session.command;
     this.#marks = new RegExp(`\x1b\\]133;([A-Z](?:;\\d+)?);k=${key}\x07`);
     session.listeners.add((event) => {
       if (event.type === 'output') this.#read(event.text);
       if (event.type === 'input' && /[\r\n\x03]/.test(event.text)) this.#isAtPrompt = false;
     });
+  }
+
+  /** The ESM and CommonJS builds can be loaded at once, and `instanceof` holds across them. */
+  static override [Symbol.hasInstance](value: unknown): value is Shell {
+    return value instanceof Terminal && 'run' in value;
   }
 
   /** Runs one command line, and waits for it to end. A status other than 0 is a result, not an error. */

@@ -17,6 +17,7 @@ export class Stillness {
   readonly #session: Session;
   readonly #view: View;
   readonly #settle: number;
+  readonly #mayBeBlank: boolean;
   #clock: CalmClock | undefined;
   #screen: Screen | undefined;
   #inputAt: number;
@@ -24,7 +25,8 @@ export class Stillness {
   #changedAt: number;
   #calmAtChange: number = 0;
 
-  constructor(session: Session, view: View, settle: number) {
+  constructor(session: Session, view: View, settle: number, mayBeBlank: boolean) {
+    this.#mayBeBlank = mayBeBlank;
     this.#session = session;
     this.#view = view;
     this.#settle = settle;
@@ -60,7 +62,9 @@ export class Stillness {
   /** Whether input is on its way, or the program is in the middle of a paint or has yet to make one. */
   get isUnderway(): boolean {
     const session = this.#session;
-    return session.inputsPending > 0 || !session.hasPainted || now() < session.engine.paintingUntil;
+    return (
+      session.inputsPending > 0 || !(this.#mayBeBlank || session.hasPainted) || now() < session.engine.paintingUntil
+    );
   }
 
   /** Whether the window has passed on the wall clock, however busy the program is. */

@@ -16,14 +16,17 @@ import { Stillness, type View } from './stillness.js';
  * - `seen`: once it has held and the screen has then settled, or has gone on moving for a grace.
  * - `lasting`: when it holds on a settled screen, or has held throughout a grace.
  * - `settled`: when it holds on a settled screen.
- * - `still`: the same, but after the whole window, even if the program is proven idle.
  */
-export type Until = 'sight' | 'seen' | 'lasting' | 'settled' | 'still';
+export type Until = 'sight' | 'seen' | 'lasting' | 'settled';
 
 export interface Goal extends WaitOptions {
   readonly until: Until;
   readonly test: (screen: Screen) => boolean;
   readonly view?: View;
+  /** Lets a screen settle before anything has been painted, for a goal that is not about what is painted. */
+  readonly mayBeBlank?: boolean;
+  /** Waits for the whole window even when the program is proven idle. */
+  readonly isPatient?: boolean;
   /** Ends the wait at once. */
   readonly orElse?: () => boolean;
 }
@@ -58,14 +61,14 @@ export function toTest(condition: Condition): (screen: Screen) => boolean {
 }
 
 export async function wait(session: Session, goal: Goal): Promise<Outcome> {
-  const { until, test, view = (screen) => screen.maskedGrid } = goal;
+  const { until, test, mayBeBlank = false, view = (screen) => screen.maskedGrid } = goal;
   const settle = goal.settle ?? session.options.settle ?? DEFAULT_SETTLE;
   const timeout = goal.timeout ?? session.options.timeout ?? DEFAULT_TIMEOUT;
   const start = now();
   const testLeft = (currentScope()?.deadline ?? Infinity) - start;
   const allowed = Math.min(timeout, Math.max(testLeft, 0));
   const endsAtSight = until === 'sight' || (until === 'seen' && settle === 0);
-  const stillness = endsAtSight ? undefined : new Stillness(session, view, settle);
+  const stillness = endsAtSight ? undefined : new Stillness(session, view, settle, mayBeBlank);
   const finish = (ended: Outcome['ended'], screen: Screen): Outcome => {
     const recent = ended === 'timeout' && stillness ? stillness.seen.filter(({ at }) => at > start + allowed / 2) : [];
     return {
@@ -101,10 +104,10 @@ export async function wait(session: Session, goal: Goal): Promise<Outcome> {
     // An update that is never closed shows itself when our patience ends, with no event to say so.
     let pause = Math.max(session.engine.paintingUntil - now(), 0) || Infinity;
     if (met && stillness) {
-      const verdict = await stillness.assess(until !== 'still');
+      const verdict = await stillness.assess(!goal.isPatient);
       if (verdict === true) return finish('met', met);
       pause = verdict;
-      if (hasGrace && session.hasPainted && session.inputsPending === 0) {
+      if (hasGrace && (mayBeBlank || session.hasPainted) && session.inputsPending === 0) {
         const left = (graceFrom ??= stillness.calm) + Math.max(GRACE, settle * 3) - stillness.calm;
         if (left <= 0) return finish('met', met);
         pause = Math.min(pause, left);

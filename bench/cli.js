@@ -1,0 +1,76 @@
+import { execFileSync } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:net';
+import { join } from 'node:path';
+import { COUNTER } from './library.js';
+import { here, race, report, run } from './measure.js';
+import { renderScreen } from './ours.js';
+
+export const CLI = here('../dist/cli.cjs');
+
+/** A repository in which every golden has changed, each in its own way. */
+function changedRepository(folder, goldens) {
+  const cwd = join(folder, `repository-${goldens}`);
+  const write = (version) => {
+    const screen = (n) =>
+      renderScreen(
+        Array.from({ length: 20 }, (_, row) => `\x1b[3${row % 8}mitem ${row === 3 ? n * 2 + version : row}\x1b[m`).join(
+          '\n',
+        ),
+      );
+    for (let file = 0; file < goldens / 10; file++) {
+      const entries = Array.from(
+        { length: 10 },
+        (_, n) => `exports[\`test ${n} 1\`] = \`\n${screen(file * 10 + n)}\n\`;\n`,
+      );
+      writeFileSync(join(cwd, `${file}.snap`), entries.join('\n'));
+    }
+  };
+  mkdirSync(cwd);
+  write(0);
+  for (const args of [
+    ['init'],
+    ['add', '.'],
+    ['-c', 'user.name=bench', '-c', 'user.email=bench@example.com', 'commit', '-m', 'Add'],
+  ])
+    execFileSync('git', args, { cwd, stdio: 'ignore' });
+  write(1);
+  return cwd;
+}
+
+export async function diffs(folder) {
+  const works = [1000, 100]
+    .map((goldens) => changedRepository(folder, goldens))
+    .map((cwd) => () => run([CLI, 'diff'], { cwd }));
+  report('diff of 1,000 changed goldens', await race(5, works), 'ms', '100 goldens', { most: 11 });
+}
+
+export async function snapshots(folder) {
+  const probe = createServer().listen(0, '127.0.0.1');
+  await once(probe, 'listening');
+  const env = {
+    ...process.env,
+    TUISTORY_PORT: String(probe.address().port),
+    TUISTORY_LOG_FILE_PATH: join(folder, 'tuistory.log'),
+  };
+  await once(probe.close(), 'close');
+  const ours = (...args) => run([CLI, ...args], { cwd: folder, env });
+  const theirs = (...args) => run([here('node_modules/tuistory/dist/cli.js'), ...args], { cwd: folder, env });
+  try {
+    await ours('open', 'tab', '--', ...COUNTER.flat());
+    await theirs('launch', COUNTER.flat().join(' '), '-s', 'tab', '--cols', '80', '--rows', '24');
+    const [time, bare, tuistory] = await race(40, [
+      () => ours('snapshot', 'tab'),
+      () => run(['-e', ''], { env }),
+      () => theirs('snapshot', '-s', 'tab'),
+    ]);
+    report('`ttysnap snapshot` of a quiet tab', [time, bare], 'ms', '`node -e ""`', { most: 2 });
+    report('`ttysnap snapshot` of a quiet tab', [time, tuistory], 'ms', 'tuistory', { faster: 1 });
+  } finally {
+    await Promise.allSettled([
+      ours('close', '--all'),
+      theirs('close', '-s', 'tab').finally(() => theirs('daemon-stop')),
+    ]);
+  }
+}

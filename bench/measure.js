@@ -1,0 +1,42 @@
+import { execFile } from 'node:child_process';
+import { fileURLToPath } from 'node:url';
+import { promisify } from 'node:util';
+
+export const here = (path) => fileURLToPath(new URL(path, import.meta.url));
+export const run = (args, options) => promisify(execFile)(process.execPath, args, { maxBuffer: 2 ** 28, ...options });
+export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
+
+export async function timed(work) {
+  const start = performance.now();
+  await work();
+  return performance.now() - start;
+}
+
+/** The median time of each kind of work. They take turns, so that a slow spell of the machine hits all alike. */
+export async function race(rounds, works, perTurn = 1) {
+  const times = works.map(() => []);
+  for (let round = -1; round < rounds; round++) {
+    for (const [index, work] of works.entries()) {
+      for (let step = 0; step < perTurn; step++) {
+        const time = await timed(work);
+        if (round >= 0) times[index].push(time);
+      }
+    }
+  }
+  return times.map(median);
+}
+
+/** Prints a row of the result table. Without a target, the row is only for information. */
+export function report(work, [ours, other], unit, against, target) {
+  const isSpeedup = target?.faster !== undefined;
+  const ratio = isSpeedup ? other / ours : ours / other;
+  const holds = isSpeedup ? ratio >= target.faster : ratio <= target?.most;
+  const goal = target
+    ? `${isSpeedup ? `≥ ${target.faster}` : `≤ ${target.most}`}× ${holds ? 'met' : 'MISSED'}`
+    : 'none';
+  const figure = (value) => `${Number(value.toPrecision(3))} ${unit}`;
+  console.log(
+    `| ${work} | ${figure(ours)} | ${against}: ${figure(other)} | ${Number(ratio.toPrecision(3))}×${isSpeedup ? ' faster' : ''} | ${goal} |`,
+  );
+  if (target && !holds) process.exitCode = 1;
+}

@@ -1,0 +1,26 @@
+// Usage: node bench/run.js [section...]. docs/performance.md gives the method.
+import { mkdtempSync, rmSync } from 'node:fs';
+import { cpus, tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { diffs, snapshots } from './cli.js';
+import { dashboard } from './dashboard.js';
+import { floods, lifetimes, steps } from './library.js';
+
+const sections = { steps, lifetimes, floods, diffs, snapshots, dashboard };
+const folder = mkdtempSync(join(tmpdir(), 'ttysnap-bench-'));
+Object.assign(process.env, { TTYSNAP_RUNTIME_DIR: join(folder, 'run'), TTYSNAP_DASHBOARD_DIR: join(folder, 'dash') });
+
+console.log(
+  `Node ${process.versions.node}, ${process.platform} ${process.arch}, ${cpus().length} × ${cpus()[0].model}\n`,
+);
+console.log('| Work | ttysnap | Against | Ratio | Target |\n| --- | --- | --- | --- | --- |');
+try {
+  for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(sections)) {
+    // That section decides for itself when to publish.
+    if (name === 'dashboard') process.env.TTYSNAP_PUBLISH = '0';
+    await sections[name](folder);
+  }
+} finally {
+  rmSync(folder, { recursive: true, force: true });
+}
+process.exit();

@@ -1,0 +1,165 @@
+// All use of jest-circus's private state. Its events reach only a custom environment, which would take a second line
+// of config, and its each-hooks do not run for concurrent tests. So the functions in its tree are wrapped.
+import { AsyncLocalStorage } from 'node:async_hooks';
+import { isMainThread } from 'node:worker_threads';
+import { setRunner } from '../../src/report/output.js';
+import { shared } from '../../src/support/shared.js';
+import { invalid } from '../../src/support/validate.js';
+import { onSpawn } from '../../src/terminal/registry.js';
+import { provideScope } from '../../src/terminal/scope.js';
+import { FileScope, type Thrown } from '../support/file-scope.js';
+import type { TestScope } from '../support/test-scope.js';
+
+type Body = (this: unknown, ...args: unknown[]) => unknown;
+
+interface Runnable {
+  readonly type: string;
+  fn: Body;
+  timeout?: number | undefined;
+  asyncError?: Error | undefined;
+}
+
+interface Test extends Runnable {
+  readonly name: string;
+  readonly parent: Block;
+  readonly concurrent: boolean;
+  readonly failing?: boolean;
+  readonly status?: 'skip' | 'todo' | 'done' | null;
+  /** An error alone, or with the error that holds the stack of the test's definition. */
+  readonly errors: (Thrown | [unknown, Thrown])[];
+}
+
+interface Block {
+  readonly name: string;
+  readonly parent?: Block;
+  readonly hooks: Runnable[];
+  readonly children: (Block | Test)[];
+}
+
+interface Circus {
+  readonly rootDescribeBlock: Block;
+  readonly currentlyRunningTest: Test | null;
+  readonly testTimeout: number;
+}
+
+/** The part of Jest's globals that the lifecycle needs. */
+export interface JestApi extends Record<
+  'beforeAll' | 'afterAll' | 'beforeEach' | 'afterEach',
+  (hook: () => unknown, timeout?: number) => void
+> {
+  readonly expect: { getState(): { testPath?: string } };
+}
+
+/** Closing a stubborn program must not run into a short `testTimeout`. */
+const HOOK_TIMEOUT = 60_000;
+
+function circusState(): Circus {
+  const key = Object.getOwnPropertySymbols(globalThis).find((symbol) => symbol.description === 'JEST_STATE_SYMBOL');
+  if (key) return Reflect.get(globalThis, key) as Circus;
+  throw invalid("ttysnap/jest needs Jest's default runner, jest-circus, and belongs in setupFilesAfterEnv.");
+}
+
+const blocksIn = (block: Block): Block[] => [
+  block,
+  ...block.children.flatMap((child) => ('children' in child ? blocksIn(child) : [])),
+];
+const testsIn = (root: Block): Test[] =>
+  blocksIn(root).flatMap((block) => block.children.filter((child) => 'fn' in child));
+const nameOf = ({ name, parent }: Block | Test): string => (parent?.parent ? `${nameOf(parent)} > ${name}` : name);
+
+/** The error that Jest will print for a test. A timeout is thrown as a string, which then gets a stack. */
+function firstError(test: Test): Thrown | undefined {
+  const [entry] = test.errors;
+  if (!Array.isArray(entry)) return entry;
+  if (typeof entry[0] === 'string')
+    entry[0] = Object.assign(entry[1], {
+      message: entry[0],
+      stack: entry[1].stack?.replace(/^.*/, () => `Error: ${String(entry[0])}`),
+    });
+  return entry[0] as Thrown;
+}
+
+/** Makes our hook the last of its kind. Jest has already listed the hooks, so their contents move and not they. */
+function runLast(hooks: readonly Runnable[], ours: Body): void {
+  const from = hooks.findIndex((hook) => hook.fn === ours);
+  const later = hooks.slice(from).filter((hook) => hook.type === hooks[from]!.type);
+  const contents = later.map(({ fn, timeout, asyncError }) => ({ fn, timeout, asyncError }));
+  for (const [index, hook] of later.entries()) Object.assign(hook, contents[(index + 1) % later.length]);
+}
+
+/** Jest reads a function's length to tell whether it takes `done`, and runs a generator in its own way. */
+function wrap(runnable: Runnable, around: (run: () => unknown) => unknown): void {
+  const { fn } = runnable;
+  if (typeof fn !== 'function' || fn.constructor.name === 'GeneratorFunction') return;
+  runnable.fn = function (...args) {
+    return around(() => fn.apply(this, args));
+  };
+  Object.defineProperty(runnable.fn, 'length', { value: fn.length });
+}
+
+/** Ties terminals to the tests of the file that is being loaded. */
+export function installLifecycle(api: JestApi): void {
+  const circus = circusState();
+  // Both the config and the test file may load the entry.
+  const installed = shared('jest', () => ({ isDone: false }));
+  if (installed.isDone) return;
+  installed.isDone = true;
+
+  const file = new FileScope(api.expect.getState().testPath ?? '');
+  const storage = new AsyncLocalStorage<TestScope>();
+  let serial: { test: Test; scope: TestScope } | undefined;
+  const current = (): TestScope => storage.getStore() ?? serial?.scope ?? file.outside;
+  // Jest gives every test a `process.send`, so only `connected` tells a worker process from the main one.
+  setRunner(isMainThread && process.connected ? process.ppid : process.pid);
+  provideScope(current);
+  onSpawn('runner', (session) => file.own(session, current()));
+
+  const timed = (scope: TestScope, runnable: Runnable, run: () => unknown): unknown => {
+    scope.startClock(runnable.timeout || circus.testTimeout);
+    return storage.run(scope, run);
+  };
+  const runConcurrent = async (test: Test, run: () => unknown): Promise<void> => {
+    const scope = file.startTest(nameOf(test));
+    try {
+      await timed(scope, test, run);
+    } catch (error) {
+      await file.endTest(scope, test, error as Thrown);
+      throw error;
+    }
+    await file.endTest(scope, test, undefined);
+  };
+  const afterEach = async (): Promise<void> => {
+    const ended = serial;
+    serial = undefined;
+    if (ended) await file.endTest(ended.scope, ended.test, firstError(ended.test));
+  };
+  const afterAll = async (): Promise<void> => {
+    const tests = testsIn(circus.rootDescribeBlock);
+    const hasFailed = tests.some((test) => test.errors.length > 0);
+    await file.end(
+      hasFailed
+        ? 'failed'
+        : tests.every((test) => test.status === 'done' || test.status === 'todo')
+          ? 'passed'
+          : 'partial',
+      undefined,
+    );
+  };
+
+  api.beforeAll(() => {
+    const root = circus.rootDescribeBlock;
+    for (const ours of [afterEach, afterAll]) runLast(root.hooks, ours);
+    for (const hook of blocksIn(root).flatMap((block) => block.hooks))
+      wrap(hook, (run) => timed(serial?.scope ?? file.outside, hook, run));
+    for (const test of testsIn(root)) {
+      const isOwnScope = test.concurrent && test.fn?.length === 0;
+      wrap(test, (run) => (isOwnScope ? runConcurrent(test, run) : timed(serial?.scope ?? file.outside, test, run)));
+    }
+  });
+  api.beforeEach(() => {
+    const test = circus.currentlyRunningTest;
+    serial = test && !test.concurrent ? { test, scope: file.startTest(nameOf(test)) } : undefined;
+  });
+  api.afterEach(afterEach, HOOK_TIMEOUT);
+  api.afterAll(afterAll, HOOK_TIMEOUT);
+}

@@ -1,0 +1,119 @@
+import { AsyncLocalStorage } from 'node:async_hooks';
+import { isMainThread } from 'node:worker_threads';
+import * as vitest from 'vitest';
+import { setRunner, type FileRecord } from '../../src/report/output.js';
+import { onSpawn } from '../../src/terminal/registry.js';
+import { provideScope } from '../../src/terminal/scope.js';
+import { shared } from '../../src/support/shared.js';
+import { FileScope } from '../support/file-scope.js';
+import type { TestScope } from '../support/test-scope.js';
+import { nameOf, tasks } from './vitest-goldens.js';
+
+type Test = vitest.RunnerTestCase;
+type Suite = vitest.RunnerTestSuite;
+
+/** Closing a stubborn program must not run into a short `hookTimeout`. */
+const HOOK_TIMEOUT = 60_000;
+
+// With `isolate: false`, this module is evaluated again for each file, in the same worker.
+const state = shared('vitest', () => ({
+  storage: new AsyncLocalStorage<TestScope>(),
+  scopes: new WeakMap<Test, TestScope>(),
+  timedSuites: new WeakSet<Suite>(),
+  files: new WeakMap<Suite, FileScope>(),
+  file: undefined as FileScope | undefined,
+}));
+
+function enterFile(file: vitest.RunnerTestFile): FileScope {
+  if (!state.files.has(file)) state.files.set(file, new FileScope(file.filepath, file.projectName));
+  return (state.file = state.files.get(file)!);
+}
+
+/** The test's own timeout starts after the last `beforeEach`, so ours goes last in the innermost suite. */
+function timeTestsOf(suite: Suite): void {
+  if (state.timedSuites.has(suite)) return;
+  state.timedSuites.add(suite);
+  const hooks = vitest.TestRunner.getSuiteHooks(suite);
+  const clock =
+    (isBody: boolean) =>
+    ({ task }: { task: Test }): void =>
+      state.scopes.get(task)?.startClock(isBody ? task.timeout : undefined);
+  hooks.beforeEach.push(clock(true));
+  hooks.afterEach.push(clock(false));
+}
+
+/** Starts a scope for one attempt at a test, and gives the function that ends it. */
+function startTest(task: Test): [TestScope, () => Promise<void>] {
+  const file = enterFile(task.file);
+  const scope = file.startTest(nameOf(task));
+  const earlierErrors = task.result?.errors?.length ?? 0;
+  tasks.set(scope, task);
+  state.scopes.set(task, scope);
+  scope.onFailedScreen = (title, screen) => {
+    if (task.result?.state !== 'run') return;
+    task.context
+      .annotate(`The screen at ${title}`, { body: Buffer.from(screen.toSvg()), contentType: 'image/svg+xml' })
+      .catch(() => {});
+  };
+  const end = (): Promise<void> => {
+    state.scopes.delete(task);
+    return file.endTest(scope, task, task.fails ? undefined : task.result?.errors?.[earlierErrors]);
+  };
+  return [scope, end];
+}
+
+/** The scope of a test that our hooks do not reach: with `isolate: false`, an import runs for the first file only. */
+function lateScope(): TestScope | undefined {
+  const task = vitest.TestRunner.getCurrentTest<Test | undefined>();
+  if (!task || task.concurrent || task.result?.state !== 'run') return undefined;
+  if (!state.scopes.has(task)) task.context.onTestFinished(startTest(task)[1], HOOK_TIMEOUT);
+  return state.scopes.get(task);
+}
+
+function allTasks(task: vitest.RunnerTask): vitest.RunnerTask[] {
+  return [task, ...('tasks' in task ? task.tasks.flatMap(allTasks) : [])];
+}
+
+function outcomeOf(all: readonly vitest.RunnerTask[]): FileRecord['outcome'] {
+  if (all.some((task) => task.result?.state === 'fail')) return 'failed';
+  return all.every((task) => task.type !== 'test' || task.mode === 'todo' || task.result?.state === 'pass')
+    ? 'passed'
+    : 'partial';
+}
+
+/** Ties terminals to the tests of the file that is being loaded. */
+export function installLifecycle(): void {
+  setRunner(isMainThread ? process.ppid : process.pid);
+  state.file = new FileScope(vitest.expect.getState().testPath ?? '');
+  const loading = state.file;
+  provideScope(() => state.storage.getStore() ?? lateScope() ?? state.file?.outside);
+  onSpawn('runner', (session) => session.scope && state.file?.own(session, session.scope as TestScope));
+
+  // The empty patterns tell Vitest that these hooks use no fixture.
+  // oxlint-disable-next-line no-empty-pattern
+  vitest.aroundAll(async (runSuite, {}, suite) => {
+    const file = enterFile(suite.file);
+    for (const session of loading.outside.sessions) file.own(session, file.outside);
+    try {
+      await runSuite();
+    } finally {
+      const all = allTasks(suite);
+      await file.end(
+        outcomeOf(all),
+        all.find((task) => task.type === 'suite' && task.result?.errors)?.result?.errors?.[0],
+      );
+    }
+  }, HOOK_TIMEOUT);
+
+  vitest.aroundEach(async (runTest, { task }) => {
+    // Both the config and the test file may load the entry.
+    if (state.scopes.has(task)) return runTest();
+    const [scope, end] = startTest(task);
+    timeTestsOf(task.suite ?? task.file);
+    try {
+      await state.storage.run(scope, runTest);
+    } finally {
+      await end();
+    }
+  }, HOOK_TIMEOUT);
+}

@@ -1,0 +1,14 @@
+import { bindAll } from './all.js';
+import type { BoundMatcher } from './support/bind.js';
+import type { TtysnapMatchers } from './types.js';
+
+/**
+ * The matchers for the `expect.extend` of any other Jest-compatible `expect`. The three that keep goldens, the
+ * cleanup after each test and the check for a forgotten `await` need `ttysnap/vitest` or `ttysnap/jest`.
+ */
+export const matchers: Record<keyof TtysnapMatchers, BoundMatcher> = bindAll();
+
+export type { SnapshotOptions } from './support/snapshot.js';
+export type { CompareOptions } from './support/view.js';
+export type { ExpectedScreen } from './to-match-screen.js';
+export type { TtysnapMatchers } from './types.js';

@@ -1,0 +1,100 @@
+import { drawPicture } from '../../src/format/picture.js';
+import type { Span } from '../../src/grid/grid.js';
+import { Screen } from '../../src/screen/screen.js';
+import { checkOptions } from '../../src/support/validate.js';
+import { describeEnd, describeSession, explainMoving, paragraphs } from '../../src/terminal/diagnosis.js';
+import { WAIT_RULES, type WaitOptions } from '../../src/terminal/options.js';
+import type { Session } from '../../src/terminal/session.js';
+import { wait, type Goal, type Outcome } from '../../src/terminal/wait.js';
+import type { Call, Verdict } from './call.js';
+
+/** What a matcher asks of a screen. */
+export interface Check extends Partial<Pick<Goal, 'until' | 'view' | 'mayBeBlank' | 'isPatient' | 'orElse'>> {
+  /** What was given to `expect()`, when it is not simply a screen or a terminal. */
+  readonly subject?: string;
+  /** The matcher's arguments, for the first line of a message. */
+  readonly args: string;
+  readonly test: (screen: Screen) => boolean;
+  /** What to wait for before `test` is asked, where that is not the test itself. */
+  readonly goal?: (screen: Screen) => boolean;
+  /** Says what is wrong with the last screen. */
+  readonly explain: (screen: Screen, session: Session | undefined) => Explanation;
+}
+
+export interface Explanation {
+  readonly lines: readonly string[];
+  readonly marks?: readonly Span[];
+  /** Stands in for the picture of the screen. */
+  readonly pictures?: string;
+}
+
+/** `expect(terminal).not.toContainText("x")`. */
+export function headline(call: Call, subject: string, args: string): string {
+  return `expect(${subject})${call.isNot ? '.not' : ''}.${call.name}(${args})`;
+}
+
+/** The verdict on a call whose expectation, with any `.not`, has held. */
+export function success(call: Call): Verdict {
+  return { pass: !call.isNot, message: () => '' };
+}
+
+/** The verdict on a call whose expectation has not held, in the one shape that all failures have. */
+export function failure(
+  call: Call,
+  title: string,
+  screen: Screen,
+  explanation: Explanation,
+  live?: { session: Session; outcome: Outcome },
+): Verdict {
+  const { lines, marks, pictures } = explanation;
+  const ending = live && live.outcome.ended !== 'met' ? [`${describeEnd(live.session, live.outcome)}.`] : [];
+  const message = paragraphs(
+    title,
+    lines,
+    pictures ?? drawPicture(screen.grid, { color: call.color, marks }),
+    live ? [...ending, ...describeSession(live.session)] : [],
+  );
+  live?.session.emit({ type: 'assertion', label: title, pass: false });
+  call.scope?.noteFailedScreen(title, screen);
+  return { pass: call.isNot, message: () => message };
+}
+
+/** Checks a screen at once, or a terminal until the check holds. Negation goes into the retry. */
+export function check(
+  call: Call,
+  subject: Screen | Session,
+  options: WaitOptions | undefined,
+  spec: Check,
+): Verdict | Promise<Verdict> {
+  const waiting = checkOptions(options, WAIT_RULES, call.name);
+  const test = (screen: Screen): boolean => spec.test(screen) !== call.isNot;
+  const title = headline(call, spec.subject ?? (subject instanceof Screen ? 'screen' : 'terminal'), spec.args);
+  if (subject instanceof Screen)
+    return test(subject) ? success(call) : failure(call, title, subject, spec.explain(subject, undefined));
+
+  const { view, mayBeBlank, isPatient, orElse, goal = test, until = call.isNot ? 'lasting' : 'sight' } = spec;
+  return wait(subject, { ...waiting, until, test: goal, view, mayBeBlank, isPatient, orElse }).then((outcome) => {
+    const { screen, ended } = outcome;
+    if (ended === 'met' && (goal === test || test(screen))) {
+      subject.emit({ type: 'assertion', label: title, pass: true });
+      return success(call);
+    }
+    const holds = goal(screen) && test(screen);
+    const moving = until === 'settled' || holds ? explainMoving(outcome.moving) : [];
+    const explanation = holds
+      ? { lines: moving.length > 0 ? [] : ['That holds for now, but the screen never settled.'] }
+      : spec.explain(screen, subject);
+    return failure(
+      call,
+      title,
+      screen,
+      { ...explanation, lines: [...explanation.lines, ...moving] },
+      { session: subject, outcome },
+    );
+  });
+}
+
+/** The two lines that most failures start with. */
+export function expectedAndReceived(call: Call, expected: string, received: string): string[] {
+  return [`Expected: ${call.isNot ? 'not ' : ''}${expected}`, `Received: ${received}`];
+}

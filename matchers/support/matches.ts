@@ -1,0 +1,30 @@
+import { describeSpan } from '../../src/format/changes.js';
+import { toNeedle } from '../../src/grid/marker.js';
+import { search } from '../../src/grid/search.js';
+import type { Screen } from '../../src/screen/screen.js';
+import { count } from '../../src/support/text.js';
+import { explainMissing } from '../../src/terminal/diagnosis.js';
+import { listHits, stylesOf, type Query } from '../../src/terminal/locator.js';
+import type { Session } from '../../src/terminal/session.js';
+import type { Explanation } from './check.js';
+
+/** The distinct styles of a match, in a golden's words. */
+export function describeStyles(styles: ReturnType<typeof stylesOf>): string {
+  return [...new Set(styles.map((style) => style.words || 'no style'))].join('; ');
+}
+
+/** What a locator finds, or hints at why it finds nothing. */
+export function explainMatches({ find, marker }: Query, screen: Screen, session: Session): Explanation {
+  const hits = find(screen.grid);
+  if (hits.length > 0)
+    return {
+      lines: [`It has ${count(hits.length, 'match', 'matches')}:`, ...listHits(hits)],
+      marks: hits.flatMap((hit) => hit.spans),
+    };
+  if (marker === undefined) return { lines: ['It has no match.'] };
+  const [text] = search(screen.grid.rows, toNeedle(marker));
+  const hints = text
+    ? [`The text is at ${describeSpan(text.spans[0]!)}, with ${describeStyles(stylesOf(screen.grid, text))}.`]
+    : explainMissing(screen, marker, session);
+  return { lines: ['It has no match.', ...hints] };
+}

@@ -1,0 +1,136 @@
+// What the three snapshot matchers share. Each peeks at its golden, retries with our own comparison, and then
+// commits exactly once, so that the runner's counts and `-u` behave as they do for its own snapshots.
+import { GoldenError, normalizeGolden, parseGolden } from '../../src/format/golden-parse.js';
+import { printGolden } from '../../src/format/golden-print.js';
+import { drawPicture } from '../../src/format/picture.js';
+import type { Grid } from '../../src/grid/grid.js';
+import { NO_MASK } from '../../src/grid/mask.js';
+import { Screen } from '../../src/screen/screen.js';
+import { checkOptions, invalid, type Rules } from '../../src/support/validate.js';
+import { describeCondition, explainMissing, explainMoving, movingCells } from '../../src/terminal/diagnosis.js';
+import { isCondition, type Condition } from '../../src/terminal/options.js';
+import type { Session } from '../../src/terminal/session.js';
+import { toTest, wait, type Outcome } from '../../src/terminal/wait.js';
+import type { Call, Goldens, Verdict } from './call.js';
+import { failure, headline, success, type Explanation } from './check.js';
+import { screenOrSessionOf } from './subject.js';
+import { COMPARE_RULES, explainDifference, viewOf, type CompareOptions } from './view.js';
+
+/** What goes into a golden, and when it is taken. */
+export interface SnapshotOptions extends CompareOptions {
+  /** Take the screen only once this is on it. Without it, a golden is written from the first screen that settles. */
+  readonly after?: Condition;
+}
+
+const SNAPSHOT_RULES: Rules<SnapshotOptions> = { ...COMPARE_RULES, after: isCondition };
+
+/** The place where one golden is kept. */
+export interface Slot {
+  /** `The golden "menu 1"`. */
+  readonly name: string;
+  readonly stored: string | undefined;
+  /** Compares, counts, and writes if the mode allows. Tells whether the screen passed. */
+  commit(screen: Screen): boolean;
+  /** There is no screen to commit. */
+  abandon(): void;
+}
+
+function readStored(slot: Slot): Grid | GoldenError | undefined {
+  try {
+    return slot.stored === undefined ? undefined : parseGolden(slot.stored);
+  } catch (error) {
+    return error as GoldenError;
+  }
+}
+
+function explainRejection(call: Call, slot: Slot, actual: Grid): Explanation {
+  const expected = readStored(slot);
+  const update = 'If the new screen is right, update the golden with -u.';
+  if (expected && !(expected instanceof Error)) {
+    const { lines, pictures } = explainDifference(call, expected, actual);
+    const what = lines.length > 0 ? lines : ['it shows the same screen, but is not written as ttysnap writes it'];
+    return {
+      lines: [`${slot.name} does not match:`, ...what.map((line) => `  ${line}`)],
+      pictures: `${pictures}\n\n${update}`,
+    };
+  }
+  const lines = expected
+    ? [`${slot.name} is damaged at its line ${expected.line}: ${expected.reason}.`, update]
+    : [
+        `${slot.name} does not exist, and none is written in CI.`,
+        'Run the test on your own machine, or with -u, and commit the golden.',
+      ];
+  call.scope?.noteMismatch(undefined, printGolden(actual));
+  return { lines, pictures: drawPicture(actual, { color: call.color }) };
+}
+
+export function snapshot(
+  call: Call,
+  received: unknown,
+  args: string,
+  options: SnapshotOptions | undefined,
+  open: (goldens: Goldens) => Slot,
+): Verdict | Promise<Verdict> {
+  if (call.isNot)
+    throw invalid(`${call.name} cannot be used with .not. To check that a screen differs, use .not.toMatchScreen().`);
+  const subject = screenOrSessionOf(call, received);
+  const { after, timeout, settle, ...parts } = checkOptions(options, SNAPSHOT_RULES, call.name);
+  const [goldens, view] = [call.goldens(), viewOf(parts)];
+  const isReady = after === undefined ? (): boolean => true : toTest(after);
+  const title = headline(call, subject instanceof Screen ? 'screen' : 'terminal', args);
+
+  const conclude = (slot: Slot, screen: Screen, live?: { session: Session; outcome: Outcome }): Verdict => {
+    const moving = live?.outcome.moving ?? [];
+    const grid = view(screen);
+    const differs =
+      slot.stored !== undefined && goldens.mode !== 'all' && normalizeGolden(slot.stored) !== printGolden(grid);
+    if (!isReady(screen)) {
+      slot.abandon();
+      const hints = typeof after === 'function' ? [] : explainMissing(screen, after!, live?.session);
+      return failure(
+        call,
+        title,
+        screen,
+        { lines: [`The screen never showed ${describeCondition(after!)}, which is its "after".`, ...hints] },
+        live,
+      );
+    }
+    if (live && live.outcome.ended !== 'met' && !differs) {
+      slot.abandon();
+      const lines = explainMoving(moving);
+      const pictures = drawPicture(grid, { color: call.color, marks: movingCells(moving) });
+      return failure(
+        call,
+        title,
+        screen,
+        { lines: lines.length > 0 ? lines : ['The screen never settled.'], pictures },
+        live,
+      );
+    }
+    if (slot.commit(new Screen({ ...screen.state, grid, masker: NO_MASK }))) {
+      live?.session.emit({ type: 'assertion', label: title, pass: true });
+      return success(call);
+    }
+    const explanation = explainRejection(call, slot, grid);
+    return failure(
+      call,
+      title,
+      screen,
+      { ...explanation, lines: [...explanation.lines, ...explainMoving(moving)] },
+      live,
+    );
+  };
+  if (subject instanceof Screen) return conclude(open(goldens), subject);
+
+  const retry = async (): Promise<Verdict> => {
+    const slot = open(goldens);
+    const isWriting = goldens.mode === 'all' || (goldens.mode === 'new' && slot.stored === undefined);
+    const isWorthWaitingFor = !isWriting && slot.stored !== undefined && !(readStored(slot) instanceof Error);
+    const wanted = isWorthWaitingFor ? normalizeGolden(slot.stored) : undefined;
+    const test = (screen: Screen): boolean =>
+      isReady(screen) && (wanted === undefined || printGolden(view(screen)) === wanted);
+    const outcome = await wait(subject, { timeout, settle, view, test, until: 'settled', isPatient: isWriting });
+    return conclude(slot, outcome.screen, { session: subject, outcome });
+  };
+  return call.scope ? call.scope.inOrder(retry) : retry();
+}

@@ -1,0 +1,42 @@
+import { Agent } from '../../src/agent/agent.js';
+import { Screen } from '../../src/screen/screen.js';
+import { invalid, show } from '../../src/support/validate.js';
+import { Locator } from '../../src/terminal/locator.js';
+import type { Session } from '../../src/terminal/session.js';
+import { Terminal } from '../../src/terminal/terminal.js';
+import type { Call } from './call.js';
+
+function wrongKind(call: Call, received: unknown, wanted: string): Error {
+  const kinds = [
+    [Screen, 'a Screen'],
+    [Terminal, 'a Terminal'],
+    [Locator, 'a locator'],
+    [Agent, 'an agent'],
+  ] as const;
+  const kind = kinds.find(([type]) => received instanceof type)?.[1];
+  const hint =
+    typeof received === 'string' && wanted.includes('Screen')
+      ? ' To turn output into a Screen, use renderScreen().'
+      : '';
+  return invalid(`${call.name} needs ${wanted}, but expect() was given ${kind ?? show(received)}.${hint}`);
+}
+
+export function sessionOf(call: Call, received: unknown, wanted: string = 'a Terminal'): Session {
+  if (received instanceof Terminal) return received.session;
+  if (received instanceof Agent) return received.terminal.session;
+  throw wrongKind(call, received, wanted);
+}
+
+export function screenOrSessionOf(call: Call, received: unknown): Screen | Session {
+  return received instanceof Screen ? received : sessionOf(call, received, 'a Screen or a Terminal');
+}
+
+export function locatorOf(call: Call, received: unknown): Locator {
+  if (received instanceof Locator) return received;
+  throw wrongKind(call, received, 'a locator, such as term.getByText("OK")');
+}
+
+export function agentOf(call: Call, received: unknown): Agent {
+  if (received instanceof Agent) return received;
+  throw wrongKind(call, received, 'an agent from launchAgent()');
+}

@@ -1,0 +1,51 @@
+import { drawChanges, listChanges } from '../../src/format/changes.js';
+import { printGolden } from '../../src/format/golden-print.js';
+import { compare } from '../../src/grid/compare.js';
+import type { Grid } from '../../src/grid/grid.js';
+import { withoutStyles } from '../../src/grid/look.js';
+import { compileMasks, isMasks, type Mask } from '../../src/grid/mask.js';
+import { crop, REGION_RULES, resolveRegion, type Region } from '../../src/grid/region.js';
+import { checkOptions, isBoolean, type Rules } from '../../src/support/validate.js';
+import { WAIT_RULES, type WaitOptions } from '../../src/terminal/options.js';
+import type { View } from '../../src/terminal/stillness.js';
+import type { Call } from './call.js';
+import type { Explanation } from './check.js';
+
+/** Which parts of a screen to compare. */
+export interface CompareOptions extends WaitOptions {
+  /** `false` compares text alone. */
+  readonly styles?: boolean;
+  /** `false` leaves the cursor out. */
+  readonly cursor?: boolean;
+  /** Compare only this rectangle. */
+  readonly region?: Region;
+  /** Hide what changes from run to run. With `region`, rectangles count from its corner. */
+  readonly mask?: Mask | readonly Mask[];
+}
+
+export const COMPARE_RULES: Rules<CompareOptions> = {
+  ...WAIT_RULES,
+  styles: isBoolean,
+  cursor: isBoolean,
+  region: (value, name) => void checkOptions(value as Region, REGION_RULES, name),
+  mask: isMasks,
+};
+
+/** The part of a screen that the options ask for. */
+export function viewOf({ styles = true, cursor = true, region, mask }: CompareOptions): View {
+  const masker = compileMasks(mask);
+  return ({ maskedGrid }) => {
+    const grid = masker(region ? crop(maskedGrid, resolveRegion(maskedGrid, region)) : maskedGrid);
+    return { ...(styles ? grid : withoutStyles(grid)), cursor: cursor ? grid.cursor : undefined };
+  };
+}
+
+/** What differs, in words, and then both screens with those cells marked. */
+export function explainDifference(call: Call, expected: Grid, actual: Grid): Explanation {
+  const comparison = compare(expected, actual);
+  call.scope?.noteMismatch(printGolden(expected), printGolden(actual));
+  return {
+    lines: listChanges(comparison.changes),
+    pictures: drawChanges([expected, actual], comparison, ['Expected', 'Received'], call.color),
+  };
+}

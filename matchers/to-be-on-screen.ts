@@ -1,0 +1,15 @@
+import type { WaitOptions } from '../src/terminal/options.js';
+import type { Matcher } from './support/call.js';
+import { check } from './support/check.js';
+import { explainMatches } from './support/matches.js';
+import { locatorOf } from './support/subject.js';
+
+export const toBeOnScreen: Matcher<[WaitOptions?]> = (call, received, options) => {
+  const { session, query } = locatorOf(call, received);
+  return check(call, session, options, {
+    subject: query.label,
+    args: '',
+    test: ({ grid }) => query.find(grid).length > 0,
+    explain: (screen) => explainMatches(query, screen, session),
+  });
+};

@@ -1,0 +1,36 @@
+import { resolveRow } from '../src/grid/grid.js';
+import { toNeedle, type Marker } from '../src/grid/marker.js';
+import { contains } from '../src/grid/search.js';
+import { Screen } from '../src/screen/screen.js';
+import { quote } from '../src/support/text.js';
+import { show } from '../src/support/validate.js';
+import { explainMissing } from '../src/terminal/diagnosis.js';
+import type { WaitOptions } from '../src/terminal/options.js';
+import type { Matcher } from './support/call.js';
+import { check, expectedAndReceived } from './support/check.js';
+import { screenOrSessionOf } from './support/subject.js';
+
+export const toContainOnRow: Matcher<[number, Marker, WaitOptions?]> = (call, received, row, marker, options) => {
+  const subject = screenOrSessionOf(call, received);
+  const needle = toNeedle(marker);
+  resolveRow(row, subject instanceof Screen ? subject.rows : subject.size.rows);
+  return check(call, subject, options, {
+    args: `${row}, ${show(marker)}`,
+    test: ({ grid }) => contains([grid.rows.at(row) ?? []].flat(), needle),
+    explain(screen, session) {
+      const lines = expectedAndReceived(
+        call,
+        `${show(marker)} on row ${row}`,
+        quote(screen.grid.rows.at(row)?.text ?? ''),
+      );
+      const elsewhere = screen.find(marker);
+      if (call.isNot) return { lines };
+      return {
+        lines: [
+          ...lines,
+          ...(elsewhere ? [`It is on row ${elsewhere.row}.`] : explainMissing(screen, marker, session)),
+        ],
+      };
+    },
+  });
+};

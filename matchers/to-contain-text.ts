@@ -1,0 +1,27 @@
+import { toNeedle, type Marker } from '../src/grid/marker.js';
+import { contains, search } from '../src/grid/search.js';
+import { show } from '../src/support/validate.js';
+import { explainMissing } from '../src/terminal/diagnosis.js';
+import { listHits } from '../src/terminal/locator.js';
+import type { WaitOptions } from '../src/terminal/options.js';
+import type { Matcher } from './support/call.js';
+import { check } from './support/check.js';
+import { screenOrSessionOf } from './support/subject.js';
+
+export const toContainText: Matcher<[Marker, WaitOptions?]> = (call, received, marker, options) => {
+  const subject = screenOrSessionOf(call, received);
+  const needle = toNeedle(marker);
+  return check(call, subject, options, {
+    args: show(marker),
+    test: (screen) => contains(screen.grid.rows, needle),
+    explain(screen, session) {
+      if (!call.isNot)
+        return { lines: [`${show(marker)} is not on the screen.`, ...explainMissing(screen, marker, session)] };
+      const hits = search(screen.grid.rows, needle);
+      return {
+        lines: [`${show(marker)} is on the screen:`, ...listHits(hits)],
+        marks: hits.flatMap((hit) => hit.spans),
+      };
+    },
+  });
+};

@@ -1,0 +1,35 @@
+import { checkStyleQuery, hasStyle, type StyleQuery } from '../src/grid/style.js';
+import { describeQuery, stylesOf } from '../src/terminal/locator.js';
+import type { WaitOptions } from '../src/terminal/options.js';
+import type { Matcher } from './support/call.js';
+import { check, expectedAndReceived } from './support/check.js';
+import { describeStyles, explainMatches } from './support/matches.js';
+import { locatorOf } from './support/subject.js';
+
+export const toHaveCellStyle: Matcher<[StyleQuery, WaitOptions?]> = (call, received, style, options) => {
+  const { session, query } = locatorOf(call, received);
+  const wanted = checkStyleQuery(style, call.name);
+  return check(call, session, options, {
+    subject: query.label,
+    args: describeQuery(wanted),
+    // Without exactly one match there is nothing to judge, with or without `.not`.
+    test({ grid }) {
+      const hits = query.find(grid);
+      return hits.length === 1 ? stylesOf(grid, hits[0]!).every((cell) => hasStyle(cell, wanted)) : call.isNot;
+    },
+    explain(screen) {
+      const hits = query.find(screen.grid);
+      if (hits.length === 1) {
+        return {
+          lines: expectedAndReceived(call, describeQuery(wanted), describeStyles(stylesOf(screen.grid, hits[0]!))),
+          marks: hits[0]!.spans,
+        };
+      }
+      const { lines, marks } = explainMatches(query, screen, session);
+      return {
+        lines: hits.length > 1 ? [...lines, 'Choose one with first(), last(), nth() or within().'] : lines,
+        marks,
+      };
+    },
+  });
+};

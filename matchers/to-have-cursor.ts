@@ -1,0 +1,35 @@
+import { resolveCol, resolveRow, type Cursor } from '../src/grid/grid.js';
+import { Screen } from '../src/screen/screen.js';
+import { checkExpectation, isBoolean, isInteger, oneOf } from '../src/support/validate.js';
+import { describeQuery } from '../src/terminal/locator.js';
+import type { WaitOptions } from '../src/terminal/options.js';
+import type { Matcher } from './support/call.js';
+import { check, expectedAndReceived } from './support/check.js';
+import { screenOrSessionOf } from './support/subject.js';
+
+const RULES = { row: isInteger, col: isInteger, visible: isBoolean, shape: oneOf('block', 'underline', 'bar') };
+
+export const toHaveCursor: Matcher<[Partial<Cursor>, WaitOptions?]> = (call, received, expected, options) => {
+  const subject = screenOrSessionOf(call, received);
+  const given = checkExpectation(expected, RULES, call.name);
+  const { cols, rows } = subject instanceof Screen ? subject : subject.size;
+  const wanted = {
+    ...given,
+    ...(given.row !== undefined && { row: resolveRow(given.row, rows) }),
+    ...(given.col !== undefined && { col: resolveCol(given.col, cols) }),
+  };
+  return check(call, subject, options, {
+    args: describeQuery(given),
+    // In a region without the cursor, all that is known is that it cannot be seen.
+    test: ({ grid }) =>
+      Object.entries(wanted).every(([key, value]) => (grid.cursor ?? { visible: false })[key as 'visible'] === value),
+    explain: ({ grid: { cursor } }) => ({
+      lines: expectedAndReceived(
+        call,
+        describeQuery(wanted),
+        cursor ? describeQuery(cursor) : 'no cursor in this region',
+      ),
+      marks: cursor && [{ row: cursor.row, col: cursor.col, width: 1 }],
+    }),
+  });
+};

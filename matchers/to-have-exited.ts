@@ -1,0 +1,28 @@
+import { constants } from 'node:os';
+import type { ExitStatus } from '../src/pty/pty.js';
+import { checkOptions, isInteger, oneOf, type Rules } from '../src/support/validate.js';
+import { describeQuery } from '../src/terminal/locator.js';
+import type { WaitOptions } from '../src/terminal/options.js';
+import type { Matcher } from './support/call.js';
+import { check, expectedAndReceived } from './support/check.js';
+import { sessionOf } from './support/subject.js';
+
+const RULES: Rules<ExitStatus> = {
+  code: (value, name) => value === null || isInteger(value, name),
+  signal: (value, name) => value === null || oneOf(...Object.keys(constants.signals))(value, name),
+};
+
+export const toHaveExited: Matcher<[Partial<ExitStatus>?, WaitOptions?]> = (call, received, expected, options) => {
+  const session = sessionOf(call, received);
+  const wanted = Object.entries(checkOptions(expected, RULES, call.name));
+  const args = wanted.length > 0 ? describeQuery(Object.fromEntries(wanted)) : '';
+  return check(call, session, options, {
+    args,
+    mayBeBlank: true,
+    test: () =>
+      session.exit !== undefined && wanted.every(([key, value]) => session.exit![key as keyof ExitStatus] === value),
+    explain: () => ({
+      lines: expectedAndReceived(call, args || 'an exit', session.exit ? describeQuery(session.exit) : 'still running'),
+    }),
+  });
+};

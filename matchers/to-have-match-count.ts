@@ -1,0 +1,19 @@
+import { between } from '../src/support/validate.js';
+import type { WaitOptions } from '../src/terminal/options.js';
+import type { Matcher } from './support/call.js';
+import { check } from './support/check.js';
+import { explainMatches } from './support/matches.js';
+import { locatorOf } from './support/subject.js';
+
+export const toHaveMatchCount: Matcher<[number, WaitOptions?]> = (call, received, expected, options) => {
+  const { session, query } = locatorOf(call, received);
+  between(0, Infinity)(expected, 'The count');
+  return check(call, session, options, {
+    subject: query.label,
+    args: String(expected),
+    // A count also says that there are no more, and a half-painted list passes through every smaller count.
+    until: 'lasting',
+    test: ({ grid }) => query.find(grid).length === expected,
+    explain: (screen) => explainMatches(query, screen, session),
+  });
+};

@@ -1,0 +1,19 @@
+import { MODE_NAMES, type ModeName } from '../src/screen/modes.js';
+import { quote } from '../src/support/text.js';
+import { oneOf } from '../src/support/validate.js';
+import type { WaitOptions } from '../src/terminal/options.js';
+import type { Matcher } from './support/call.js';
+import { check, expectedAndReceived } from './support/check.js';
+import { screenOrSessionOf } from './support/subject.js';
+
+export const toHaveMode: Matcher<[ModeName, WaitOptions?]> = (call, received, name, options) => {
+  const subject = screenOrSessionOf(call, received);
+  oneOf(...MODE_NAMES)(name, 'The mode');
+  return check(call, subject, options, {
+    args: quote(name),
+    test: ({ modes }) => Boolean(modes[name]),
+    explain: ({ modes }) => ({
+      lines: expectedAndReceived(call, name, MODE_NAMES.filter((mode) => modes[mode]).join(', ') || 'no mode'),
+    }),
+  });
+};

@@ -1,0 +1,40 @@
+import type { WaitOptions } from '../src/terminal/options.js';
+import type { Session } from '../src/terminal/session.js';
+import type { Matcher } from './support/call.js';
+import { check } from './support/check.js';
+import { sessionOf } from './support/subject.js';
+
+/** What the user's shell would inherit, each with the code that puts it right. */
+function leftovers({ engine }: Session): string[] {
+  const { modes, cursor } = engine.screen();
+  const faults: [unknown, string][] = [
+    [modes.alternateScreen, 'the alternate screen (\\x1b[?1049l)'],
+    [!cursor.visible, 'a hidden cursor (\\x1b[?25h)'],
+    [modes.mouse, 'mouse reporting (\\x1b[?1000l)'],
+    [modes.bracketedPaste, 'bracketed paste (\\x1b[?2004l)'],
+    [modes.focusEvents, 'focus events (\\x1b[?1004l)'],
+    [modes.applicationCursor, 'application cursor keys (\\x1b[?1l)'],
+    [modes.applicationKeypad, 'the application keypad (\\x1b>)'],
+    [modes.kittyKeyboard, 'the kitty keyboard protocol (\\x1b[<u)'],
+    [modes.modifyOtherKeys, 'modifyOtherKeys (\\x1b[>4m)'],
+    [!modes.autoWrap, 'wrapping switched off (\\x1b[?7h)'],
+    [engine.pen.words, `the open style "${engine.pen.words}" (\\x1b[0m)`],
+  ];
+  return faults.filter(([isLeft]) => isLeft).map(([, text]) => `  ${text}`);
+}
+
+export const toHaveRestoredTerminal: Matcher<[WaitOptions?]> = (call, received, options) => {
+  const session = sessionOf(call, received);
+  return check(call, session, options, {
+    args: '',
+    until: 'sight',
+    // Until it exits, a program may yet change the terminal or put it back, so neither answer holds.
+    test: () => (session.endedBeforeClose ? leftovers(session).length === 0 : call.isNot),
+    explain() {
+      if (!session.endedBeforeClose) return { lines: ['The program has not exited. Make it quit first.'] };
+      return {
+        lines: call.isNot ? ['The program left nothing behind.'] : ['The program left behind:', ...leftovers(session)],
+      };
+    },
+  });
+};

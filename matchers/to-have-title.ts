@@ -1,0 +1,18 @@
+import { toNeedle, type Marker } from '../src/grid/marker.js';
+import { quote } from '../src/support/text.js';
+import { show } from '../src/support/validate.js';
+import type { WaitOptions } from '../src/terminal/options.js';
+import type { Matcher } from './support/call.js';
+import { check, expectedAndReceived } from './support/check.js';
+import { screenOrSessionOf } from './support/subject.js';
+
+export const toHaveTitle: Matcher<[Marker, WaitOptions?]> = (call, received, marker, options) => {
+  const subject = screenOrSessionOf(call, received);
+  const needle = marker === '' ? '' : toNeedle(marker, 'The title');
+  return check(call, subject, options, {
+    args: show(marker),
+    test: ({ title }) =>
+      typeof needle === 'string' ? title.normalize('NFC') === needle : title.normalize('NFC').search(needle) >= 0,
+    explain: ({ title }) => ({ lines: expectedAndReceived(call, show(marker), quote(title)) }),
+  });
+};

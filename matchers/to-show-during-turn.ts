@@ -1,0 +1,41 @@
+import { toNeedle, type Marker } from '../src/grid/marker.js';
+import { quote } from '../src/support/text.js';
+import { checkOptions, invalid, show } from '../src/support/validate.js';
+import { WAIT_RULES, type WaitOptions } from '../src/terminal/options.js';
+import type { Matcher } from './support/call.js';
+import { check } from './support/check.js';
+import { agentOf } from './support/subject.js';
+
+export const toShowDuringTurn: Matcher<[Marker, WaitOptions?]> = (call, received, marker, options) => {
+  const agent = agentOf(call, received);
+  const needle = toNeedle(marker);
+  if (typeof needle === 'string' && needle.includes('\n'))
+    throw invalid(`${call.name} looks at one line at a time, so its marker cannot hold a line break.`);
+  const { timeout, settle, test, until } = agent.idleGoal(checkOptions(options, WAIT_RULES, call.name));
+  const findLine = agent.requireTurn(call.name).finder(needle);
+  const { session } = agent.terminal;
+  return check(
+    call,
+    session,
+    { timeout, settle },
+    {
+      subject: 'agent',
+      args: show(marker),
+      until,
+      isPatient: true,
+      // One sighting decides it at once. Absence is known only when the turn has ended well.
+      orElse: () => findLine() !== undefined,
+      goal: (screen) => !session.isOver && test(screen),
+      test: () => findLine() !== undefined,
+      explain(screen) {
+        const line = findLine();
+        if (line !== undefined) return { lines: [`During the turn, the agent showed ${quote(line)}.`] };
+        return {
+          lines: [
+            !session.isOver && test(screen) ? `The turn never showed ${show(marker)}.` : agent.whyNotIdle(screen),
+          ],
+        };
+      },
+    },
+  );
+};

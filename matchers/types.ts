@@ -1,0 +1,65 @@
+import type { Agent } from '../src/agent/agent.js';
+import type { Cursor } from '../src/grid/grid.js';
+import type { Marker } from '../src/grid/marker.js';
+import type { StyleQuery } from '../src/grid/style.js';
+import type { ExitStatus } from '../src/pty/pty.js';
+import type { ModeName } from '../src/screen/modes.js';
+import type { WaitOptions } from '../src/terminal/options.js';
+import type { SnapshotOptions } from './support/snapshot.js';
+import type { CompareOptions } from './support/view.js';
+import type { ExpectedScreen } from './to-match-screen.js';
+
+/** Nothing for a Screen, which is checked at once, and a promise for anything live. */
+export type MatcherResult<Received> = 0 extends 1 & Received
+  ? Promise<void>
+  : Received extends { codePoints(): unknown }
+    ? void
+    : Promise<void>;
+
+/** Says what a matcher that takes both gives. `result` may depend on `assertion`, the type that `expect()` gave. */
+export interface ResultRule<Result = unknown> {
+  readonly assertion: unknown;
+  readonly result: Result;
+}
+
+type ResultOf<Rule extends ResultRule, Assertion> = (Rule & { readonly assertion: Assertion })['result'];
+
+/** The matchers of ttysnap. */
+export interface TtysnapMatchers<Rule extends ResultRule = ResultRule<void | Promise<void>>> {
+  /** The marker is on the screen. On a terminal, it retries; `.not` waits for a settled screen. */
+  toContainText(marker: Marker, options?: WaitOptions): ResultOf<Rule, this>;
+  /** The marker is within one row. A negative row counts from the bottom. */
+  toContainOnRow(row: number, marker: Marker, options?: WaitOptions): ResultOf<Rule, this>;
+  /** The whole screen is as expected. Styles count when that is a Screen or a golden. */
+  toMatchScreen(expected: ExpectedScreen, options?: CompareOptions): ResultOf<Rule, this>;
+  /** The screen equals its golden in the runner's `.snap` file. Update it with `-u`. */
+  toMatchScreenSnapshot(hint?: string, options?: SnapshotOptions): ResultOf<Rule, this>;
+  /** The screen equals its golden in the runner's `.snap` file. Update it with `-u`. */
+  toMatchScreenSnapshot(options: SnapshotOptions): ResultOf<Rule, this>;
+  /** The screen equals the golden that the runner writes into this call. */
+  toMatchInlineScreenSnapshot(golden?: string): ResultOf<Rule, this>;
+  /** The screen equals the golden that the runner writes into this call. */
+  toMatchInlineScreenSnapshot(options: SnapshotOptions, golden?: string): ResultOf<Rule, this>;
+  /** The screen equals the golden in a file of its own. The path is relative to the test file. */
+  toMatchScreenFile(path: string, options?: SnapshotOptions): Promise<void>;
+  /** The cursor has the given position, visibility or shape. */
+  toHaveCursor(expected: Partial<Cursor>, options?: WaitOptions): ResultOf<Rule, this>;
+  /** The window title equals the string or matches the pattern. */
+  toHaveTitle(title: Marker, options?: WaitOptions): ResultOf<Rule, this>;
+  /** The program has switched this mode on. */
+  toHaveMode(name: ModeName, options?: WaitOptions): ResultOf<Rule, this>;
+  /** The program has ended, with this code or signal if one is given. */
+  toHaveExited(expected?: Partial<ExitStatus>, options?: WaitOptions): Promise<void>;
+  /** The program has exited and left no alternate screen, hidden cursor, mouse or keyboard mode, or open style. */
+  toHaveRestoredTerminal(options?: WaitOptions): Promise<void>;
+  /** The locator has a match. */
+  toBeOnScreen(options?: WaitOptions): Promise<void>;
+  /** The locator has exactly this many matches on a settled screen. */
+  toHaveMatchCount(count: number, options?: WaitOptions): Promise<void>;
+  /** Every cell of the locator's one match has this style. */
+  toHaveCellStyle(style: StyleQuery, options?: WaitOptions): Promise<void>;
+  /** The {@link Agent} shows no busy marker, and its screen has been still for the whole window. */
+  toBeIdle(options?: WaitOptions): Promise<void>;
+  /** Some frame of the agent's latest turn showed the marker. With `.not`, none did, up to the turn's end. */
+  toShowDuringTurn(marker: Marker, options?: WaitOptions): Promise<void>;
+}

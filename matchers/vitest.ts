@@ -1,0 +1,31 @@
+import * as vitest from 'vitest';
+import { screenSerializer } from '../serializers/screen.js';
+import { invalid } from '../src/support/validate.js';
+import { vitestGoldens } from './adapters/vitest-goldens.js';
+import { installLifecycle } from './adapters/vitest-lifecycle.js';
+import { bindAll } from './all.js';
+import type { MatcherResult, ResultRule, TtysnapMatchers } from './types.js';
+
+// Vitest 4 has Matchers<T> and Assertion<T>; Vitest 5 has Matchers<R, T> and Assertion<R, T>. Only a declaration
+// without parameters merges with both, so what was received is read back from the assertion's type.
+type First<A> = A extends vitest.Assertion<infer T> ? T : unknown;
+/** @ts-ignore Vitest 4 has no second parameter. */
+type Second<A> = A extends vitest.Assertion<any, infer T> ? T : unknown;
+
+interface VitestRule extends ResultRule {
+  readonly result: MatcherResult<
+    First<this['assertion']> extends void ? Second<this['assertion']> : First<this['assertion']>
+  >;
+}
+
+declare module 'vitest' {
+  interface Matchers extends TtysnapMatchers<VitestRule> {}
+}
+
+// Before 4.1.4, a custom inline matcher corrupts the test file when it writes.
+if (!('Snapshots' in vitest))
+  throw invalid('ttysnap needs Vitest 4.1.4 or later. Upgrade it with: npm install --save-dev vitest@4');
+
+vitest.expect.extend(bindAll(vitestGoldens));
+vitest.expect.addSnapshotSerializer(screenSerializer);
+installLifecycle();

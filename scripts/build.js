@@ -1,0 +1,59 @@
+// Builds dist/: ESM and CommonJS code with types for each, the programs that ship, and the scripts of the pages.
+import { execFileSync } from 'node:child_process';
+import { chmodSync, cpSync, rmSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { dirname, isAbsolute, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { build } from 'rolldown';
+
+process.chdir(fileURLToPath(new URL('..', import.meta.url)));
+rmSync('dist', { recursive: true, force: true });
+
+const library = {
+  index: 'src/index.ts',
+  agent: 'src/agent.ts',
+  dashboard: 'src/dashboard.ts',
+  jest: 'matchers/jest.ts',
+  matchers: 'matchers/index.ts',
+  serializers: 'serializers/index.ts',
+};
+const helpers = { reaper: 'src/pty/reaper.ts', 'dashboard-demo': 'src/dashboard/demo.ts' };
+const pages = { review: 'src/report/page', dashboard: 'src/dashboard/page' };
+
+const forNode = (input, format, extension) =>
+  build({
+    input,
+    platform: 'node',
+    external: (id) => !id.startsWith('.') && !isAbsolute(id) && !Object.values(input).includes(id),
+    transform: { target: 'node20' },
+    output: {
+      dir: 'dist',
+      format,
+      entryFileNames: `[name].${extension}`,
+      chunkFileNames: `chunks/[name]-[hash].${extension}`,
+    },
+  });
+
+await Promise.all([
+  forNode({ ...library, vitest: 'matchers/vitest.ts' }, 'esm', 'js'),
+  forNode(library, 'cjs', 'cjs'),
+  forNode(helpers, 'esm', 'js'),
+  // On its own and as CommonJS, so that a one-shot command loads a few small files, quickly.
+  forNode({ cli: 'src/cli/main.ts' }, 'cjs', 'cjs'),
+  ...Object.entries(pages).map(async ([name, folder]) => {
+    await build({
+      input: `${folder}/main.ts`,
+      platform: 'browser',
+      output: { file: `dist/pages/${name}.js`, format: 'iife', minify: true },
+    });
+    for (const kind of ['html', 'css']) cpSync(`${folder}/page.${kind}`, `dist/pages/${name}.${kind}`);
+  }),
+]);
+cpSync(`${pages.review}/base.css`, 'dist/pages/base.css');
+chmodSync('dist/cli.cjs', 0o755);
+
+const tsc = join(dirname(createRequire(import.meta.url).resolve('typescript/package.json')), 'bin/tsc');
+execFileSync(process.execPath, [tsc, '--emitDeclarationOnly', '--outDir', 'dist/types'], { stdio: 'inherit' });
+// The same declarations serve `require`, once a package.json says that they are CommonJS.
+cpSync('dist/types', 'dist/types-cjs', { recursive: true, filter: (path) => !path.includes('vitest') });
+writeFileSync('dist/types-cjs/package.json', '{ "type": "commonjs" }\n');

@@ -1,0 +1,1 @@
+export { screenSerializer, type Serializer } from './screen.js';

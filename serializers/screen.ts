@@ -1,0 +1,19 @@
+import type { NewPlugin } from 'pretty-format';
+import { Screen } from '../src/screen/screen.js';
+import { invalid } from '../src/support/validate.js';
+import { Terminal } from '../src/terminal/terminal.js';
+
+/** A pretty-format plugin. The shape fits the versions that Vitest and Jest each bring. */
+export interface Serializer {
+  test(value: unknown): boolean;
+  serialize(value: unknown, config: unknown, indentation: string): string;
+}
+
+/** Prints a Screen as its golden, so that plain `toMatchSnapshot()` stores it, inside objects too. */
+export const screenSerializer: Serializer = {
+  test: (value) => value instanceof Screen || value instanceof Terminal,
+  serialize(value, _config, indentation) {
+    if (value instanceof Screen) return value.toString().replaceAll('\n', `\n${indentation}`);
+    throw invalid('A plain snapshot cannot wait for a terminal. Use await expect(term).toMatchScreenSnapshot().');
+  },
+} satisfies Serializer & NewPlugin;

@@ -1,0 +1,196 @@
+import type { Key } from '../input/key-names.js';
+import type { Screen } from '../screen/screen.js';
+import { atCallSite } from '../support/errors.js';
+import { quote } from '../support/text.js';
+import { checkOptions, invalid, isString, show } from '../support/validate.js';
+import { waitError } from '../terminal/diagnosis.js';
+import { WAIT_RULES, type Condition, type WaitOptions } from '../terminal/options.js';
+import type { Terminal } from '../terminal/terminal.js';
+import { toTest, wait, type Goal } from '../terminal/wait.js';
+import type { AgentProfile } from './profile.js';
+import { linesEndingWith, squeeze, tailOf, transcriptOf, Turn } from './turn.js';
+
+const BRAND = Symbol.for('ttysnap.agent');
+
+/** Agents take an Enter that follows text within about this long for part of a paste. */
+const ENTER_GUARD = 250;
+
+/** A coding agent in a terminal. The terminal matchers and snapshots accept it. */
+export class Agent {
+  /** The terminal that it runs in. */
+  readonly terminal: Terminal;
+  /** Raw keys, for menus and permission dialogs. */
+  readonly keyboard: { type(text: string): Promise<void>; press(...keys: Key[]): Promise<void> };
+  readonly #profile: AgentProfile;
+  readonly #isBusy: (screen: Screen) => boolean;
+  #turn: Turn | undefined;
+  /** The screen's text just before the latest Enter. */
+  #typedText: string = '';
+
+  /** @internal */
+  constructor(terminal: Terminal, profile: AgentProfile) {
+    this.terminal = terminal;
+    this.keyboard = { type: (text) => terminal.type(text), press: (...keys) => terminal.press(...keys) };
+    this.#profile = profile;
+    this.#isBusy = profile.busy === undefined ? () => false : toTest(profile.busy);
+    Object.defineProperty(this, BRAND, { value: true });
+  }
+
+  /** The ESM and CommonJS builds can be loaded at once, and `instanceof` holds across them. */
+  static [Symbol.hasInstance](value: unknown): value is Agent {
+    return typeof value === 'object' && value !== null && BRAND in value;
+  }
+
+  /** Puts text in the input box, waits until the box shows it, and submits it once. It does not wait for the reply. */
+  prompt(text: string, options?: WaitOptions): Promise<void> {
+    return atCallSite(() => this.#prompt(text, checkOptions(options, WAIT_RULES, 'prompt')));
+  }
+
+  /** Sends a prompt, waits until the agent is idle, and gives that turn's reply. */
+  run(text: string, options?: WaitOptions): Promise<string> {
+    return atCallSite(async () => {
+      const waiting = checkOptions(options, WAIT_RULES, 'run');
+      await this.#prompt(text, waiting);
+      await this.#waitForIdle(waiting);
+      return this.lastReply();
+    });
+  }
+
+  /** Waits until the marker is seen. */
+  waitFor(marker: Condition, options?: WaitOptions): Promise<Screen> {
+    return this.terminal.waitFor(marker, options);
+  }
+
+  /** Waits until the busy marker is absent and the screen has been still for the whole `settle`. */
+  waitForIdle(options?: WaitOptions): Promise<Screen> {
+    return atCallSite(() => this.#waitForIdle(checkOptions(options, WAIT_RULES, 'waitForIdle')));
+  }
+
+  /** The reply to the latest prompt, as far as it has come, even if it has scrolled off. */
+  lastReply(): string {
+    const text = this.requireTurn('lastReply').text();
+    return (this.#profile.parseReply?.(text) ?? text).trim();
+  }
+
+  /** The text on the screen. */
+  text(): string {
+    return this.screen().text();
+  }
+
+  /** The whole transcript: the scrollback and the screen. */
+  content(): string {
+    return this.terminal.fullText();
+  }
+
+  /** What is shown now. */
+  screen(): Screen {
+    return this.terminal.screen();
+  }
+
+  /** Stops the turn, and waits until the agent is idle. */
+  interrupt(options?: WaitOptions): Promise<void> {
+    return atCallSite(async () => {
+      const waiting = checkOptions(options, WAIT_RULES, 'interrupt');
+      await this.#until(
+        { ...waiting, until: 'sight', test: (screen) => this.#hasStarted(screen) },
+        'the turn to start',
+      );
+      await this.terminal.press(...(this.#profile.interrupt ?? ['Escape']));
+      await this.#waitForIdle(waiting);
+    });
+  }
+
+  /** Ends the agent and all that it started. */
+  close(): Promise<void> {
+    return this.terminal.close();
+  }
+
+  /** Closes the agent at the end of an `await using` block. */
+  [Symbol.asyncDispose](): Promise<void> {
+    return this.close();
+  }
+
+  /** @internal An agent waits on the network, so no proof of idleness may end this wait early. */
+  idleGoal(options: WaitOptions): Goal {
+    const test = (screen: Screen): boolean => this.#hasStarted(screen) && !this.#isBusy(screen);
+    return { ...options, until: 'settled', isPatient: true, test };
+  }
+
+  /** @internal */
+  whyNotIdle(screen: Screen): string {
+    if (this.terminal.session.isOver) return 'The agent has ended.';
+    if (!this.#hasStarted(screen)) return 'The agent has shown no sign of taking the prompt since Enter was pressed.';
+    return this.#isBusy(screen)
+      ? `The busy marker ${show(this.#profile.busy)} is still on screen.`
+      : 'The screen is not yet still.';
+  }
+
+  /** @internal */
+  requireTurn(caller: string): Turn {
+    if (this.#turn) return this.#turn;
+    throw invalid(`${caller} needs a turn. Call prompt() or run() first.`);
+  }
+
+  #waitForIdle(options: WaitOptions): Promise<Screen> {
+    return this.#until(this.idleGoal(options), 'the agent to be idle', (screen) => this.whyNotIdle(screen));
+  }
+
+  /** A screen that has settled because the agent is gone meets no goal here. */
+  async #until(goal: Goal, what: string, why?: (screen: Screen) => string): Promise<Screen> {
+    const { session } = this.terminal;
+    const outcome = await wait(session, { ...goal, test: (screen) => !session.isOver && goal.test(screen) });
+    if (outcome.ended === 'met') return outcome.screen;
+    const moving = goal.test(outcome.screen) ? outcome.moving : [];
+    throw waitError(
+      session,
+      { ...outcome, moving },
+      what,
+      undefined,
+      why && !session.isOver ? [why(outcome.screen)] : [],
+    );
+  }
+
+  async #prompt(text: string, options: WaitOptions): Promise<void> {
+    isString(text, 'The prompt');
+    if (squeeze(text) === '') throw invalid('The prompt is empty.');
+    const { terminal } = this;
+    const { folded } = this.#profile;
+    const isPasted = terminal.screen().modes.bracketedPaste;
+    if (!isPasted && /[\r\n]/.test(text))
+      throw invalid('This agent has not asked for bracketed paste, so a line break would submit the prompt early.');
+
+    // The same words may be on screen from an earlier turn, so what counts is a sighting on a row that had none.
+    const before = transcriptOf(terminal.session);
+    const isFolded = (line: string): boolean =>
+      folded !== undefined && (typeof folded === 'string' ? line.includes(folded) : line.search(folded) >= 0);
+    const sightings = (screen: Screen): string[] => {
+      const lines = screen.lines();
+      const rows = [
+        ...linesEndingWith(lines, tailOf(text)),
+        ...lines.flatMap((line, row) => (isFolded(line) ? [row] : [])),
+      ];
+      return rows.map((row) => `${row} ${lines[row]}`);
+    };
+    const old = sightings(terminal.screen());
+    const test = (screen: Screen): boolean => sightings(screen).some((each) => !old.includes(each));
+    await (isPasted ? terminal.paste(text) : terminal.type(text));
+    const goal: Goal = { ...options, until: 'lasting', isPatient: true, settle: ENTER_GUARD, test };
+    const typed = await this.#until(goal, `the input box to show ${quote(text, 40)}`);
+
+    this.#turn?.end();
+    const typedText = squeeze(typed.text());
+    // A swallowed Enter adds at most a line break, so it takes other text to show that the prompt was taken.
+    const showsStart = (screen: Screen): boolean =>
+      this.#isBusy(screen) || (this.#profile.busy === undefined && squeeze(screen.text()) !== typedText);
+    this.#turn = new Turn(terminal.session, text, before, showsStart);
+    this.#typedText = typedText;
+    await terminal.press('Enter');
+  }
+
+  /** Whether the turn has begun. One that was over too soon for its busy marker to be painted has left a reply. */
+  #hasStarted(screen: Screen): boolean {
+    const turn = this.#turn;
+    if (!turn || turn.hasStarted) return true;
+    return squeeze(screen.text()) !== this.#typedText && this.lastReply() !== '';
+  }
+}

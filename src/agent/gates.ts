@@ -1,0 +1,62 @@
+import { drawPicture } from '../format/picture.js';
+import type { Screen } from '../screen/screen.js';
+import { TtysnapError } from '../support/errors.js';
+import { quote } from '../support/text.js';
+import { describeCondition, describeSession, paragraphs, waitError } from '../terminal/diagnosis.js';
+import type { Terminal } from '../terminal/terminal.js';
+import { toTest, wait } from '../terminal/wait.js';
+import type { AgentProfile, Gate } from './profile.js';
+
+const MOST_RETURNS = 3;
+
+/** Clears onboarding screens until the agent is ready. */
+export async function clearGates(terminal: Terminal, profile: AgentProfile): Promise<void> {
+  const { session } = terminal;
+  const gates = (profile.gates ?? []).map((gate) => ({ gate, isShown: toTest(gate.marker) }));
+  const gateOn = (screen: Screen): Gate | undefined => gates.find(({ isShown }) => isShown(screen))?.gate;
+  const isReady = toTest(profile.ready);
+  const cleared: Gate[] = [];
+  /** Whether the gate that got the last keys has been up ever since. */
+  let isAnswered = false;
+  for (;;) {
+    // Keys go only to a gate that has stayed up, and a gate may come up over a screen that looked ready. So this
+    // waits for the whole window, but bears with a logo that never stops moving.
+    const test = (screen: Screen): boolean => {
+      const gate = gateOn(screen);
+      isAnswered &&= gate === cleared.at(-1);
+      return gate ? !isAnswered : isReady(screen);
+    };
+    const outcome = await wait(session, { until: 'lasting', test, isPatient: true });
+    const gate = gateOn(outcome.screen);
+    if (outcome.ended !== 'met' || session.isOver) {
+      const notes = [
+        gate && isAnswered
+          ? `The gate ${quote(gate.name)} stayed up after its keys: ${gate.keys.join(', ')}.`
+          : 'No gate of the profile knows this screen. If it is part of onboarding, add a gate for it.',
+        `Gates cleared: ${cleared.map(({ name }) => quote(name)).join(', ') || 'none'}`,
+      ];
+      const ended = session.isOver ? 'exit' : outcome.ended;
+      throw waitError(
+        session,
+        { ...outcome, ended, moving: [] },
+        `the agent to be ready (${describeCondition(profile.ready)})`,
+        undefined,
+        session.isOver ? notes.slice(1) : notes,
+      );
+    }
+    if (!gate) return;
+    if (cleared.filter((each) => each === gate).length === MOST_RETURNS) {
+      const cause = `The gate ${quote(gate.name)} keeps coming back: its keys (${gate.keys.join(', ')}) were sent ${MOST_RETURNS} times.`;
+      throw new TtysnapError(
+        'SPAWN_FAILED',
+        paragraphs(cause, drawPicture(outcome.screen.grid), describeSession(session)),
+      );
+    }
+    cleared.push(gate);
+    isAnswered = true;
+    for (const [index, key] of gate.keys.entries()) {
+      if (index > 0) await wait(session, { until: 'lasting', test: () => true });
+      await terminal.press(key);
+    }
+  }
+}

@@ -1,0 +1,26 @@
+import { atCallSite } from '../support/errors.js';
+import { withDefaults, type TerminalOptions } from '../terminal/options.js';
+import { launch, openSession } from '../terminal/spawn.js';
+import { Terminal } from '../terminal/terminal.js';
+import { Agent } from './agent.js';
+import { clearGates } from './gates.js';
+import { checkProfile, type AgentProfile } from './profile.js';
+
+/** An agent starts slowly, thinks for long, and pauses between words. */
+const AGENT_DEFAULTS: TerminalOptions = { cols: 100, rows: 40, timeout: 60_000, settle: 500 };
+
+/**
+ * Starts a coding agent, clears its onboarding screens, and waits until it can take a prompt. The options are those
+ * of `spawnTerminal`, but the defaults are 100×40, a `timeout` of 60,000 and a `settle` of 500.
+ */
+export function launchAgent(profile: AgentProfile, options?: TerminalOptions): Promise<Agent> {
+  return atCallSite(async () => {
+    const checked = checkProfile(profile);
+    const { ready = checked.ready, ...settings } = { ...AGENT_DEFAULTS, ...withDefaults(options, 'launchAgent') };
+    const terminal = new Terminal(
+      openSession(checked.command, checked.args ?? [], { ...settings, env: { ...checked.env, ...settings.env } }),
+    );
+    await launch(terminal, () => clearGates(terminal, { ...checked, ready }));
+    return new Agent(terminal, checked);
+  });
+}

@@ -1,0 +1,42 @@
+import { aggregate } from '../dashboard/aggregator.js';
+import { Board } from '../dashboard/board.js';
+import { discoveryFolder } from '../dashboard/discovery.js';
+import { showLocalTerminals } from '../dashboard/local.js';
+import { serveBoard, type ServeOptions } from '../dashboard/server.js';
+import { packageFile } from '../support/package.js';
+import { between } from '../support/validate.js';
+import { closeAllTerminals } from '../terminal/registry.js';
+import { spawnTerminal } from '../terminal/spawn.js';
+import { output } from './output.js';
+
+export interface DashboardFlags extends ServeOptions {
+  readonly dir?: string;
+  readonly rescanMs: number;
+  readonly demo?: boolean;
+}
+
+/** Serves every publisher's terminals until a signal comes. */
+export async function runDashboard({ host, port, dir, rescanMs, demo }: DashboardFlags): Promise<void> {
+  between(10, 3_600_000)(rescanMs, '--rescan-ms');
+  const board = new Board();
+  const signalled = new Promise((resolve) =>
+    ['SIGINT', 'SIGTERM', 'SIGHUP'].forEach((signal) => process.once(signal, resolve)),
+  );
+  const dashboard = await serveBoard(board, { host, port }, output.warn);
+  try {
+    const stop = aggregate(board, discoveryFolder(dir), rescanMs, output.warn);
+    showLocalTerminals(board);
+    for (const scene of demo ? ['progress', 'log', 'colors'] : []) {
+      const { session } = await spawnTerminal(process.execPath, [packageFile('dist', 'dashboard-demo.js'), scene], {
+        cols: 60,
+        rows: 14,
+      });
+      session.name = `demo ${scene}`;
+    }
+    output.result({ url: dashboard.url }, dashboard.url);
+    await signalled;
+    stop();
+  } finally {
+    await Promise.all([dashboard.stop(), closeAllTerminals()]);
+  }
+}

@@ -1,0 +1,105 @@
+// Each command loads its own code only when it runs, so that a one-shot command starts fast.
+import { cpSync } from 'node:fs';
+import { join } from 'node:path';
+import { Command, Option } from 'commander';
+import { packageFile, version } from '../support/package.js';
+import type { DashboardFlags } from './dashboard.js';
+import { examples, integer, themeFlag, withColor, withSize } from './flags.js';
+import { output } from './output.js';
+import type { RecordFlags } from './record.js';
+import type { DiffFlags } from './review.js';
+import type { ShowFlags } from './show.js';
+import { addTabCommands } from './tab-commands.js';
+
+function addReviewCommands(program: Command): void {
+  const command = (usage: string, about: string): Command =>
+    program.command(usage).description(about).helpGroup('Review snapshots:');
+  withColor(command('diff [base] [head]', 'show the goldens that differ between git revisions'))
+    .option('--html <file>', 'write a self-contained page')
+    .option('--markdown', 'print a pull-request comment or job summary')
+    .option('--exit-code', 'exit with 1 if any golden differs')
+    .addHelpText(
+      'after',
+      examples(
+        'ttysnap diff                 HEAD against the working tree',
+        'ttysnap diff main...         what this branch changed',
+        'ttysnap diff v1 v2 --html diff.html',
+      ),
+    )
+    .action(async (base: string | undefined, head: string | undefined, flags: DiffFlags) =>
+      (await import('./review.js')).diff(base, head, flags),
+    );
+  withColor(command('show <file>', 'show a golden, a .snap file, a test file or a trace'))
+    .option('--name <text>', 'only the goldens whose name has this text')
+    .option('--svg <file>', 'write an SVG picture')
+    .option('--png <file>', 'write a PNG picture (needs @resvg/resvg-js)')
+    .option('--html <file>', 'write a page; for a trace, with its timeline')
+    .addOption(themeFlag())
+    .addHelpText('after', examples('ttysnap show __snapshots__/menu.test.js.snap --name "arrow key" --svg menu.svg'))
+    .action(async (file: string, flags: ShowFlags) => (await import('./show.js')).show(file, flags));
+  command('report [dir...]', "write a page of the last run's failures")
+    .option('--html <file>', 'where to write it (default: .ttysnap/report.html)')
+    .addHelpText('after', examples('ttysnap report', 'ttysnap report shard-1 shard-2 --html report.html'))
+    .action(async (folders: string[], flags: { html?: string }) =>
+      (await import('./review.js')).report(folders, flags),
+    );
+  command('unused', 'list the file goldens that the last whole, passing run did not use')
+    .option('--remove', 'delete them')
+    .action(async (flags: { remove?: boolean }) => (await import('./review.js')).unused(flags));
+}
+
+function addOtherCommands(program: Command): void {
+  const command = (usage: string, about: string): Command =>
+    program.command(usage).description(about).helpGroup('More:');
+  withSize(command('record <command...>', 'use a program, and get a test of what you did'))
+    .option('-o, --output <file>', 'the test to write (default: recorded.test.js)')
+    .addOption(
+      new Option('--runner <runner>', 'the runner to write it for').choices(['vitest', 'jest']).default('vitest'),
+    )
+    .option('--force', 'replace the file if it exists')
+    .addHelpText(
+      'after',
+      `\nCtrl+] takes a snapshot. Ctrl+\\ stops, and so does the program's exit.\n${examples('ttysnap record -o menu.test.js -- node menu.js')}`,
+    )
+    .action(async (words: string[], flags: RecordFlags) => (await import('./record.js')).record(words, flags));
+  command('dashboard', 'watch every terminal in a browser')
+    .option('--host <host>', 'the address to listen on (default: 127.0.0.1)')
+    .option('--port <port>', 'the port to listen on (default: a free one)', integer)
+    .option('--dir <dir>', 'the folder in which to find publishers')
+    .option('--rescan-ms <ms>', 'how often to look for new ones', integer, 1000)
+    .option('--demo', 'add a few terminals to look at')
+    .action(async (flags: DashboardFlags) => (await import('./dashboard.js')).runDashboard(flags));
+  command('skill', 'copy the skill for coding agents to DIR/ttysnap')
+    .requiredOption('--path <dir>', "the agent's folder of skills")
+    .action(({ path }: { path: string }) => {
+      const folder = join(path, 'ttysnap');
+      cpSync(packageFile('skills', 'ttysnap'), folder, { recursive: true });
+      output.result({ folder }, `Wrote ${folder}.`);
+    });
+  program.command('serve', { hidden: true }).action(async () => (await import('../daemon/runtime.js')).runRuntime());
+}
+
+export function createProgram(): Command {
+  const program = new Command('ttysnap')
+    .description('Review terminal snapshots, and drive terminals from scripts.')
+    .version(version())
+    .option('--json', 'print results and errors as JSON')
+    .exitOverride()
+    .helpCommand(false)
+    .configureHelp({ showGlobalOptions: true })
+    .configureOutput({ outputError: () => {} })
+    .addHelpText(
+      'after',
+      examples(
+        'ttysnap diff main... --html diff.html',
+        'ttysnap open app -- node menu.js',
+        'ttysnap press app Down Enter',
+        'ttysnap snapshot app',
+      ),
+    )
+    .addHelpText('after', '\nExit codes: 0 done, 1 failed, 2 a wrong call.');
+  addReviewCommands(program);
+  addTabCommands(program);
+  addOtherCommands(program);
+  return program;
+}

@@ -1,0 +1,103 @@
+import { printGolden } from '../format/golden-print.js';
+import type { Grid } from '../grid/grid.js';
+import { sameLook } from '../grid/look.js';
+import { compileMasks } from '../grid/mask.js';
+import type { Gesture } from '../input/decode.js';
+import { movingCells } from '../terminal/diagnosis.js';
+import type { Terminal } from '../terminal/terminal.js';
+import { wait } from '../terminal/wait.js';
+import { newText, type Step } from './test-script.js';
+
+/** How long to watch a moving screen, to learn which cells need a mask. */
+const WATCH = 2400;
+
+/** Plays a person's gestures on a terminal through the calls that a test would make, and writes those calls down. */
+export class StepRecorder {
+  readonly steps: Step[] = [];
+  /** The text that the first screen showed. */
+  ready: string | undefined;
+  readonly #terminal: Terminal;
+  /** The screen at the last wait. */
+  #seen: Grid | undefined;
+  #isTyping: boolean = false;
+
+  constructor(terminal: Terminal) {
+    this.#terminal = terminal;
+  }
+
+  async play(gesture: Gesture): Promise<void> {
+    const terminal = this.#terminal;
+    const isTyping = gesture.kind === 'text' || (gesture.kind === 'key' && gesture.key === 'Backspace');
+    const isDragging = gesture.kind === 'mouse' && gesture.action !== 'down';
+    if (!(isTyping && this.#isTyping) && !isDragging) await this.#catchUp();
+    this.#isTyping = isTyping;
+    if (!terminal.isAlive) return;
+    if (gesture.kind === 'mouse') return this.#mouse(gesture);
+    const [call, argument] =
+      gesture.kind === 'key'
+        ? (['press', gesture.key] as const)
+        : ([gesture.kind === 'text' ? 'type' : 'paste', gesture.text] as const);
+    await terminal[call](argument);
+    this.steps.push({ call, args: [argument] });
+  }
+
+  /** Takes a golden, with masks for whatever keeps moving. */
+  async snapshot(): Promise<void> {
+    if (!this.#seen) await this.#catchUp();
+    const { screen, moving } = await wait(this.#terminal.session, {
+      until: 'settled',
+      isPatient: true,
+      test: () => true,
+      timeout: WATCH,
+    });
+    const mask = movingCells(moving).map(({ row, col, width }) => ({ row, col, rows: 1, cols: width }));
+    const after = newText(this.#seen, screen.grid);
+    const options = after || mask.length > 0 ? { after, mask: mask.length > 0 ? mask : undefined } : undefined;
+    this.steps.push({ golden: printGolden(compileMasks(mask)(screen.grid)), options });
+    this.#seen = screen.grid;
+    this.#isTyping = false;
+  }
+
+  async finish(): Promise<void> {
+    await this.#catchUp();
+    const { exit } = this.#terminal;
+    if (exit) this.steps.push({ exit: exit.signal ? { signal: exit.signal } : { code: exit.code } });
+  }
+
+  /** Writes the wait that brings a test to the screen that the person is looking at. */
+  async #catchUp(): Promise<void> {
+    const { screen, ended } = await wait(this.#terminal.session, {
+      until: 'lasting',
+      test: () => true,
+      mayBeBlank: true,
+    });
+    const text = newText(this.#seen, screen.grid);
+    const hasChanged = this.#seen ? !sameLook(this.#seen, screen.grid) : screen.nonBlankCells() > 0;
+    if (!this.#seen && text) this.ready = text;
+    else if (text) this.steps.push({ call: 'waitFor', args: [text] });
+    else if (hasChanged && ended === 'met' && this.#terminal.isAlive && (await this.#isStill()))
+      this.steps.push({ call: 'waitForSettled', args: [] });
+    this.#seen = screen.grid;
+  }
+
+  async #isStill(): Promise<boolean> {
+    return (await wait(this.#terminal.session, { until: 'settled', test: () => true, timeout: 200 })).ended === 'met';
+  }
+
+  async #mouse({ action, button, row, col, modifiers }: Extract<Gesture, { kind: 'mouse' }>): Promise<void> {
+    const { mouse, cols, rows } = this.#terminal;
+    if (row >= rows || col >= cols || !this.#terminal.screen().modes.mouse) return;
+    const at = { row, col, modifiers: modifiers.length > 0 ? modifiers : undefined };
+    if (button === 'wheel-up' || button === 'wheel-down') {
+      const options = { deltaY: button === 'wheel-up' ? -1 : 1, ...at };
+      await mouse.wheel(options);
+      return void this.steps.push({ call: 'mouse.wheel', args: [options] });
+    }
+    const options = { ...at, button: button === 'left' || button === 'none' ? undefined : button };
+    await mouse[action](options);
+    const isClick =
+      action === 'up' && JSON.stringify(this.steps.at(-1)) === JSON.stringify({ call: 'mouse.down', args: [options] });
+    if (isClick) this.steps.pop();
+    this.steps.push({ call: isClick ? 'mouse.click' : `mouse.${action}`, args: [options] });
+  }
+}

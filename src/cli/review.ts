@@ -1,0 +1,121 @@
+// The commands that look at goldens and at what a test run left.
+import { rmSync } from 'node:fs';
+import { join, relative } from 'node:path';
+import { CommandError } from '../daemon/protocol.js';
+import { describeChange } from '../format/changes.js';
+import { printGolden } from '../format/golden-print.js';
+import type { Problem } from '../report/cast.js';
+import { diffToMarkdown } from '../report/diff-markdown.js';
+import { describeGroup, diffToText } from '../report/diff-text.js';
+import { changedFiles, resolveRevisions } from '../report/git.js';
+import { diffGoldens, summarize, titleOf, type Group } from '../report/golden-diff.js';
+import { ensureOutputFolder, outputFolder } from '../report/output.js';
+import { buildPage } from '../report/pages.js';
+import type { Entry, Review } from '../report/review.js';
+import { failuresOf, lastRun } from '../report/runs.js';
+import { findUnused } from '../report/unused.js';
+import { count, visible } from '../support/text.js';
+import { writeOutput } from './files.js';
+import { output } from './output.js';
+
+/** Warns of each problem, and gives the same lines for a page. */
+export function tell(problems: readonly Problem[]): string[] {
+  const lines = problems.map(({ file, line, reason }) => visible(`${file}:${line}: ${reason}.`));
+  lines.forEach(output.warn);
+  return lines;
+}
+
+export function writeReview(path: string, review: Review): void {
+  writeOutput(path, buildPage('review', review));
+}
+
+function entryOf(group: Group): Entry {
+  const [{ file, name, status }] = group.members;
+  const pairs = group.members.map(({ before, after, ...member }) => ({
+    title: titleOf(member),
+    before: before && printGolden(before),
+    after: after && printGolden(after),
+  }));
+  if (pairs.length === 1) return { title: name || file, file, status, message: '', pairs, timelines: [] };
+  const files = new Set(group.members.map((member) => member.file));
+  return {
+    title: group.gist.slice(0, 3).join('; ').slice(0, 200),
+    file: files.size === 1 ? file : count(files.size, 'file'),
+    status,
+    message: describeGroup(group).join('\n'),
+    pairs,
+    timelines: [],
+  };
+}
+
+export interface DiffFlags {
+  readonly html?: string;
+  readonly markdown?: boolean;
+  readonly exitCode?: boolean;
+  readonly color?: boolean;
+}
+
+export function diff(base: string | undefined, head: string | undefined, flags: DiffFlags): void {
+  const revisions = resolveRevisions('.', base, head);
+  const found = diffGoldens(changedFiles(revisions));
+  const problems = tell(found.problems);
+  if (flags.html)
+    writeReview(flags.html, {
+      title: summarize(found),
+      labels: [`Before: ${revisions.labels[0]}`, `After: ${revisions.labels[1]}`],
+      problems,
+      entries: found.groups.map(entryOf),
+    });
+  const goldens = found.groups
+    .flatMap((group) => group.members)
+    .map(({ file, name, status, comparison }) => ({
+      file,
+      name,
+      status,
+      changes: comparison?.changes.map(describeChange) ?? [],
+    }));
+  const text = flags.markdown
+    ? diffToMarkdown(found)
+    : flags.html
+      ? `${summarize(found)}. Wrote ${flags.html}.`
+      : diffToText(found, output.hasColor(flags.color));
+  output.result({ goldens }, text);
+  if (problems.length > 0 || (flags.exitCode && goldens.length > 0)) process.exitCode = 1;
+}
+
+export function report(folders: readonly string[], flags: { html?: string }): void {
+  const runs = new Map(
+    (folders.length > 0 ? folders : [outputFolder()]).map(lastRun).map((run) => [relative('.', run.folder), run]),
+  );
+  const problems = [...runs.values()].flatMap((run) => run.problems);
+  const entries = [...runs.values()]
+    .flatMap((run) => failuresOf(run, problems))
+    .sort((a, b) => a.file.localeCompare(b.file));
+  const file = flags.html ?? relative('.', join(ensureOutputFolder(), 'report.html'));
+  const title = entries.length > 0 ? count(entries.length, 'failed test') : 'No failed terminal tests';
+  writeReview(file, { title, labels: ['Expected', 'Received'], problems: tell(problems), entries });
+  const failures = entries.map((entry) => ({ file: entry.file, test: entry.title }));
+  output.result(
+    { file, failures },
+    [...failures.map((each) => visible(`${each.file} › ${each.test}`)), `${title}. Wrote ${file}.`].join('\n'),
+  );
+  if (problems.length > 0) process.exitCode = 1;
+}
+
+export function unused(flags: { remove?: boolean }): void {
+  const { files, doubts } = findUnused('.', lastRun(outputFolder()));
+  if (files.length > 0 && doubts.length > 0) {
+    const reasons = [...doubts.slice(0, 10), ...(doubts.length > 10 ? [`and ${doubts.length - 10} more`] : [])].map(
+      (doubt) => `\n  ${visible(doubt)}`,
+    );
+    throw new CommandError(
+      'FAILED',
+      `The last run does not show which goldens are unused, so none was listed or removed:${reasons.join('')}\nRun the whole suite until it passes.`,
+    );
+  }
+  if (flags.remove) for (const file of files) rmSync(file);
+  const summary = flags.remove
+    ? `Removed ${count(files.length, 'unused golden')}.`
+    : `${count(files.length, 'unused golden')}.${files.length > 0 ? ' Remove with: ttysnap unused --remove' : ''}`;
+  output.result({ files, removed: flags.remove ?? false }, [...files.map(visible), summary].join('\n'));
+}

@@ -1,0 +1,44 @@
+import type { Socket } from 'node:net';
+import { toLine } from '../support/ndjson.js';
+import { describeExit } from '../terminal/diagnosis.js';
+import type { Terminal } from '../terminal/terminal.js';
+import { followSession, Painter } from './painter.js';
+
+/** From the person to the runtime. `input` is bytes, as latin1. */
+export interface AttachInput {
+  readonly input?: string;
+  readonly cols?: number;
+  readonly rows?: number;
+}
+
+/** From the runtime to the person. */
+export interface AttachOutput {
+  readonly paint?: string;
+  readonly ended?: string;
+}
+
+const MOST_QUEUED = 16_000_000;
+
+/** Shows a terminal on a socket, and gives the handler for what comes back. A client that stops reading skips frames. */
+export function attach(terminal: Terminal, socket: Socket): (message: AttachInput) => void {
+  const { session } = terminal;
+  const painter = new Painter();
+  const draw = (): void => {
+    if (socket.writableNeedDrain || !socket.writable) return;
+    const paint = painter.paint(terminal.screen(), session.engine.state.modes);
+    if (paint) socket.write(toLine({ paint }));
+    if (session.isOver)
+      socket.end(
+        toLine({ ended: session.isClosed ? 'The tab was closed.' : `The program ${describeExit(session.exit!)}.` }),
+      );
+  };
+  socket.on('drain', draw).on('close', followSession(session, draw));
+  return ({ input, cols, rows }) => {
+    if (session.isOver) return;
+    // The person's own pace keeps keys apart, so they go straight in.
+    if (input !== undefined && session.program.pty.queued < MOST_QUEUED) session.send(Buffer.from(input, 'latin1'));
+    if (cols === undefined || rows === undefined) return;
+    painter.forget();
+    terminal.resize(cols, rows).catch(() => {});
+  };
+}

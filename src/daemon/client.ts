@@ -1,0 +1,144 @@
+import { spawn } from 'node:child_process';
+import { readFileSync, renameSync, rmSync } from 'node:fs';
+import { connect, type Socket } from 'node:net';
+import { readMessages, toLine } from '../support/ndjson.js';
+import { packageFile, version } from '../support/package.js';
+import { addressOf } from '../support/private-folder.js';
+import {
+  CommandError,
+  findPlace,
+  LONGEST_REQUEST,
+  type Answer,
+  type Greeting,
+  type Place,
+  type Request,
+} from './protocol.js';
+
+const GREETING_PATIENCE = 30_000;
+
+/** An open connection to a runtime that has greeted. */
+export interface Connection {
+  readonly socket: Socket;
+  readonly greeting: Greeting;
+  onMessage: (message: unknown) => void;
+}
+
+/** Gives nothing when no runtime answers. Nothing has been sent by then, so it is safe to start one and try again. */
+function greet({ socket: path }: Place): Promise<Connection | undefined> {
+  return new Promise((resolve, reject) => {
+    const socket = connect(addressOf(path));
+    let connection: Connection | undefined;
+    const receive = (message: unknown): void => {
+      if (connection) return connection.onMessage(message);
+      socket.setTimeout(0);
+      resolve((connection = { socket, greeting: message as Greeting, onMessage: () => {} }));
+    };
+    readMessages(socket, Infinity, receive, () => socket.destroy());
+    socket.setTimeout(GREETING_PATIENCE, () => {
+      reject(
+        new CommandError(
+          'RUNTIME_FAILED',
+          `The runtime at ${path} does not answer. It may have been stopped by a signal.`,
+        ),
+      );
+      socket.destroy();
+    });
+    socket.on('error', () => {}).on('close', () => resolve(undefined));
+  });
+}
+
+/** Starts a runtime, and waits until it listens or has left that to another. Tabs bring their own environment. */
+function startRuntime(): Promise<void> {
+  const isNeeded = ([name]: [string, unknown]): boolean =>
+    /^(?:TTYSNAP_.*|PATH|XDG_RUNTIME_DIR|TMPDIR|TEMP|SystemRoot)$/i.test(name);
+  const env = Object.fromEntries(Object.entries(process.env).filter(isNeeded));
+  const child = spawn(process.execPath, [packageFile('dist', 'cli.cjs'), 'serve'], {
+    env,
+    detached: true,
+    stdio: ['ignore', 'pipe', 'pipe'],
+    windowsHide: true,
+  });
+  let complaint = '';
+  child.stderr.on('data', (text: Buffer) => (complaint += text.toString()));
+  return new Promise((resolve, reject) => {
+    child.stdout.once('data', () => {
+      for (const pipe of [child.stdout, child.stderr]) pipe.destroy();
+      child.unref();
+      resolve();
+    });
+    child
+      .on('error', reject)
+      .on('close', () =>
+        reject(new CommandError('RUNTIME_FAILED', `The runtime could not start. ${complaint.trim()}`)),
+      );
+  });
+}
+
+/** What a killed runtime took with it. Of several commands at once, one gets to tell. */
+export function claimLostTabs({ tabList }: Place): string | undefined {
+  const claimed = `${tabList}.${process.pid}`;
+  try {
+    renameSync(tabList, claimed);
+  } catch {
+    return undefined;
+  }
+  const names = readFileSync(claimed, 'utf8').trim();
+  rmSync(claimed);
+  return names ? `The runtime of this folder was killed, and these tabs ended with it: ${names}.` : undefined;
+}
+
+/** Connects to this workspace's runtime, starting one if `mayStart`. */
+export async function connectToRuntime(
+  mayStart: boolean,
+  isStop: boolean,
+  warn: (message: string) => void,
+): Promise<Connection | undefined> {
+  const place = findPlace();
+  let connection = await greet(place);
+  // A runtime that starts reports its predecessor's tabs itself, since by then the list may be a live one's.
+  const lost = connection || mayStart ? undefined : claimLostTabs(place);
+  if (lost) warn(lost);
+  // More than one round is needed only if a runtime with no tabs left just as we came.
+  for (let round = 0; !connection && mayStart && round < 5; round++)
+    connection = await startRuntime().then(() => greet(place));
+  if (!connection && mayStart)
+    throw new CommandError('RUNTIME_FAILED', `A runtime started, but does not answer at ${place.socket}.`);
+  if (!connection) return undefined;
+  const { greeting, socket } = connection;
+  if (greeting?.workspace === place.workspace && (isStop || greeting.version === version())) return connection;
+  socket.destroy();
+  if (greeting?.workspace !== place.workspace)
+    throw new CommandError(
+      'RUNTIME_FAILED',
+      `${place.socket} belongs to another folder. Set TTYSNAP_RUNTIME_DIR to a new one.`,
+    );
+  const advice = 'Its tabs are untouched. Go on with that version, or end them with: ttysnap close --all';
+  throw new CommandError(
+    'VERSION_MISMATCH',
+    `This is ttysnap ${version()}, but this folder's runtime is ${greeting.version}. ${advice}`,
+  );
+}
+
+/** Sends a request, and gives its result. */
+export function ask(
+  connection: Connection,
+  request: Request,
+  warn: (message: string) => void,
+): Promise<Record<string, unknown>> {
+  return new Promise((resolve, reject) => {
+    const line = toLine(request);
+    if (line.length > LONGEST_REQUEST)
+      throw new CommandError('OUT_OF_RANGE', `A command may carry at most ${LONGEST_REQUEST} characters.`);
+    const next = connection.onMessage;
+    connection.onMessage = (message) => {
+      const { result = {}, warnings = [], error } = message as Answer;
+      connection.onMessage = next;
+      warnings.forEach((warning) => warn(warning));
+      if (error) reject(new CommandError(error.code, error.message));
+      else resolve(result);
+    };
+    connection.socket
+      .on('close', () => reject(new CommandError('RUNTIME_FAILED', 'The runtime ended before it answered.')))
+      .write(line);
+  });
+}

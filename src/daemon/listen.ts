@@ -1,0 +1,62 @@
+import { once } from 'node:events';
+import { linkSync, lstatSync, mkdirSync, renameSync, rmSync } from 'node:fs';
+import { connect, type Server } from 'node:net';
+import { errnoOf } from '../support/errors.js';
+import { addressOf } from '../support/private-folder.js';
+
+/** A claim this old was left by a runtime that died while taking over. */
+const CLAIM_LIFE = 60_000;
+
+function succeeds(action: () => void): boolean {
+  try {
+    action();
+    return true;
+  } catch (error) {
+    if (errnoOf(error) === 'EEXIST') return false;
+    throw error;
+  }
+}
+
+function isRefused(path: string): Promise<boolean> {
+  return new Promise((resolve) => {
+    const socket = connect(path, () => resolve(!socket.destroy())).on('error', (error) =>
+      resolve(errnoOf(error) !== 'EAGAIN'),
+    );
+  });
+}
+
+/**
+ * Makes `server` the one that listens on `path`, unless another is. Gives the way to step down, or nothing.
+ *
+ * The socket listens under a name of its own and is then linked into place, which only one can do. A dead socket is
+ * replaced by whoever first claims that very file, so that nobody can remove a live one in its place.
+ */
+export async function listenAlone(server: Server, path: string): Promise<(() => void) | undefined> {
+  if (process.platform === 'win32') {
+    return once(server.listen(addressOf(path)), 'listening').then(
+      () => () => {},
+      () => undefined,
+    );
+  }
+  const own = path.replace(/sock$/, process.pid.toString(36));
+  rmSync(own, { force: true });
+  await once(server.listen(own), 'listening');
+  let claim: string | undefined;
+  try {
+    while (!succeeds(() => linkSync(own, path))) {
+      const found = lstatSync(path, { bigint: true, throwIfNoEntry: false });
+      if (!found) continue;
+      if (!(await isRefused(path))) return undefined;
+      claim = `${path}.${found.ino}-${found.mtimeNs}`;
+      if (Date.now() - (lstatSync(claim, { throwIfNoEntry: false })?.mtimeMs ?? Infinity) > CLAIM_LIFE)
+        rmSync(claim, { recursive: true, force: true });
+      if (!succeeds(() => mkdirSync(claim!))) return undefined;
+      if (lstatSync(path, { throwIfNoEntry: false, bigint: true })?.mtimeNs !== found.mtimeNs) continue;
+      renameSync(own, path);
+      break;
+    }
+  } finally {
+    rmSync(own, { force: true });
+  }
+  return () => [path, claim].forEach((file) => file && rmSync(file, { recursive: true, force: true }));
+}

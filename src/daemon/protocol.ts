@@ -1,0 +1,65 @@
+// One connection carries one command. The runtime greets, the client sends a request, and the runtime answers; each
+// is a line of JSON. `attach` then goes on in both directions.
+import { realpathSync } from 'node:fs';
+import { join } from 'node:path';
+import { ensurePrivate, socketFolder } from '../support/private-folder.js';
+
+export interface Greeting {
+  readonly version: string;
+  readonly workspace: string;
+}
+
+/** `stop` keeps its shape in every version, so that a runtime of another version can always be ended. */
+export interface Request {
+  readonly action: string;
+  readonly tab?: string;
+  readonly [argument: string]: unknown;
+}
+
+export interface Answer {
+  readonly result?: Record<string, unknown>;
+  readonly warnings?: readonly string[];
+  readonly error?: { readonly code: string; readonly message: string };
+}
+
+export const LONGEST_REQUEST = 16_000_000;
+
+/** The errors of the command line that the library does not have. */
+export class CommandError extends Error {
+  readonly code: string;
+
+  constructor(
+    code: 'UNKNOWN_TAB' | 'VERSION_MISMATCH' | 'RUNTIME_FAILED' | 'NOT_A_TTY' | 'FAILED' | (string & {}),
+    message: string,
+  ) {
+    super(message);
+    this.code = code;
+  }
+}
+
+/** The files of one workspace's runtime. */
+export interface Place {
+  readonly workspace: string;
+  readonly socket: string;
+  /** Lists the open tabs, so that the next command can say what a killed runtime took with it. */
+  readonly tabList: string;
+}
+
+/** The place for the working folder. Its name is a hash, by FNV-1a, since loading node:crypto would slow every command. */
+export function findPlace(): Place {
+  const workspace = realpathSync.native('.');
+  const hash = Buffer.from(workspace).reduce(
+    (sum, byte) => BigInt.asUintN(64, (sum ^ BigInt(byte)) * 0x100000001b3n),
+    0xcbf29ce484222325n,
+  );
+  const base = join(ensurePrivate(socketFolder(process.env.TTYSNAP_RUNTIME_DIR, 'runtime')), hash.toString(36));
+  return { workspace, socket: `${base}.sock`, tabList: `${base}.json` };
+}
+
+export function unknownTab(name: string, known: readonly string[]): CommandError {
+  const tabs =
+    known.length > 0
+      ? `The tabs here are: ${known.join(', ')}.`
+      : 'This folder has no tabs. Open one with: ttysnap open NAME';
+  return new CommandError('UNKNOWN_TAB', `There is no tab ${JSON.stringify(name)}. ${tabs}`);
+}

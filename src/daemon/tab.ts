@@ -1,0 +1,59 @@
+import { joinLines } from '../grid/grid.js';
+import { unwrappedLines } from '../grid/search.js';
+import type { Screen } from '../screen/screen.js';
+import { now } from '../support/clock.js';
+import type { Terminal } from '../terminal/terminal.js';
+
+const MOST_FRAMES = 100;
+/** A frame that is replaced sooner than this was part of a paint. */
+const SEEN_AFTER = 30;
+
+/** A named terminal, which also remembers what full-screen programs showed, since that goes when they exit. */
+export class Tab {
+  readonly name: string;
+  readonly terminal: Terminal;
+  readonly #frames = new Set<string>();
+  #latest: { screen: Screen; at: number } | undefined;
+  #serial: number = 0;
+
+  constructor(name: string, terminal: Terminal) {
+    this.name = name;
+    this.terminal = terminal;
+    terminal.session.owner = `tab ${name}`;
+    terminal.mouse.isForced = true;
+    terminal.session.listeners.add(({ type }) => (type === 'output' ? this.#catchUp() : this.#keep()));
+    this.#catchUp();
+  }
+
+  describe(): Record<string, unknown> {
+    const { pid, cols, rows, exit = null, session } = this.terminal;
+    return { name: this.name, command: session.name, pid, cols, rows, exit };
+  }
+
+  /** The text of the normal screen with its scrollback, and the distinct full-screen frames, oldest first. */
+  retained(): { text: string; frames: string[] } {
+    this.#catchUp();
+    this.#keep();
+    return { text: joinLines(unwrappedLines(this.terminal.session.engine.normalRows())), frames: [...this.#frames] };
+  }
+
+  #catchUp(): void {
+    const { engine } = this.terminal.session;
+    if (this.#latest && now() - this.#latest.at >= SEEN_AFTER) this.#keep();
+    if (this.#latest || engine.state.modes.alternateScreen) engine.screen();
+    for (const { screen, serial } of engine.history.frames) {
+      if (serial <= this.#serial) continue;
+      if (screen.modes.alternateScreen && screen.text() !== '') this.#latest = { screen, at: now() };
+      else this.#keep();
+    }
+    this.#serial = engine.history.serial;
+  }
+
+  #keep(): void {
+    const text = this.#latest?.screen.text();
+    this.#latest = undefined;
+    if (text === undefined) return;
+    this.#frames.delete(text);
+    if (this.#frames.add(text).size > MOST_FRAMES) this.#frames.delete(this.#frames.values().next().value!);
+  }
+}

@@ -1,0 +1,107 @@
+import { rmSync, writeFileSync } from 'node:fs';
+import { basename } from 'node:path';
+import { OUTER_TERMINAL } from '../pty/environment.js';
+import { checkOptions, isString, listOf, rule } from '../support/validate.js';
+import { TERMINAL_RULES, type TerminalOptions } from '../terminal/options.js';
+import { SHELL_NAMES } from '../terminal/shell-setup.js';
+import { spawnShell } from '../terminal/shell.js';
+import { spawnTerminal } from '../terminal/spawn.js';
+import type { Terminal } from '../terminal/terminal.js';
+import { wait } from '../terminal/wait.js';
+import { unknownTab, type Request } from './protocol.js';
+import { Tab } from './tab.js';
+
+/** How long `open` waits for a program to finish its first paint, so that the next command's keys are not lost. */
+const FIRST_PAINT = 3000;
+
+const isTabName = rule(
+  'up to 64 letters, digits, dots, dashes or underscores',
+  (value) => typeof value === 'string' && /^[\p{L}\p{N}_.-]{1,64}$/u.test(value),
+);
+
+async function spawnFor({ command = [], env, cols, rows }: Request): Promise<Terminal> {
+  listOf(isString)(command, 'The command');
+  const given = checkOptions({ env, cols, rows } as TerminalOptions, TERMINAL_RULES, 'open');
+  const kept = Object.entries(given.env ?? {}).filter(
+    ([name]) => !OUTER_TERMINAL.test(name) && !/^(?:TERM|COLORTERM)$/.test(name),
+  );
+  const options: TerminalOptions = {
+    ...given,
+    env: { TZ: undefined, ...Object.fromEntries(kept) },
+    timeout: 30_000,
+    trace: 'off',
+  };
+  const [program, ...args] = command as string[];
+  if (program === undefined) {
+    const shell = SHELL_NAMES.find((name) => name === basename(given.env?.SHELL ?? ''));
+    return shell ? spawnShell(shell, options) : spawnShell('bash', options).catch(() => spawnShell('sh', options));
+  }
+  const terminal = await spawnTerminal(program, args, options);
+  await wait(terminal.session, { until: 'lasting', test: () => true, mayBeBlank: true, timeout: FIRST_PAINT });
+  return terminal;
+}
+
+/** The tabs of one workspace. */
+export class Tabs {
+  readonly #tabs = new Map<string, Tab>();
+  readonly #listFile: string;
+  /** Changes to one name happen one after another. */
+  readonly #queues = new Map<string, Promise<unknown>>();
+
+  constructor(listFile: string) {
+    this.#listFile = listFile;
+  }
+
+  get isEmpty(): boolean {
+    return this.#tabs.size + this.#queues.size === 0;
+  }
+
+  list(): Tab[] {
+    return [...this.#tabs.values()];
+  }
+
+  async get(name: unknown): Promise<Tab> {
+    await this.#queues.get(name as string);
+    const tab = this.#tabs.get(name as string);
+    if (!tab) throw unknownTab(String(name), [...this.#tabs.keys()]);
+    return tab;
+  }
+
+  /** The tab that a request names. One that is missing, or that `isSpent`, is started anew. */
+  ensure(request: Request, isSpent: (tab: Tab) => boolean): Promise<{ tab: Tab; created: boolean }> {
+    isTabName(request.tab, "A tab's name");
+    const name = request.tab!;
+    return this.#inTurn(name, async () => {
+      const old = this.#tabs.get(name);
+      if (old && !isSpent(old)) return { tab: old, created: false };
+      const tab = new Tab(name, await spawnFor(request));
+      this.#tabs.set(name, tab);
+      await old?.terminal.close();
+      return { tab, created: true };
+    });
+  }
+
+  async close(name: unknown): Promise<void> {
+    const tab = await this.get(name);
+    await this.#inTurn(tab.name, async () => {
+      await tab.terminal.close();
+      if (this.#tabs.get(tab.name) === tab) this.#tabs.delete(tab.name);
+    });
+  }
+
+  async closeAll(): Promise<void> {
+    await Promise.all(this.#queues.values());
+    await Promise.all(this.list().map((tab) => tab.terminal.close()));
+  }
+
+  #inTurn<T>(name: string, change: () => Promise<T>): Promise<T> {
+    const result = (this.#queues.get(name) ?? Promise.resolve()).then(change).finally(() => {
+      if (this.#queues.get(name) === done) this.#queues.delete(name);
+      if (this.#tabs.size > 0) writeFileSync(this.#listFile, [...this.#tabs.keys()].join(', '));
+      else rmSync(this.#listFile, { force: true });
+    });
+    const done = result.catch(() => {});
+    this.#queues.set(name, done);
+    return result;
+  }
+}

@@ -1,0 +1,99 @@
+import { readdirSync, rmSync, watch, writeFileSync } from 'node:fs';
+import { connect, type Socket } from 'node:net';
+import { join } from 'node:path';
+import { after } from '../support/clock.js';
+import { errnoOf } from '../support/errors.js';
+import { readMessages, toLine } from '../support/ndjson.js';
+import { addressOf, ensurePrivate } from '../support/private-folder.js';
+import { isRecord, isString, listOf } from '../support/validate.js';
+import type { Board } from './board.js';
+import { BEACON, BEACON_INTERVAL, PUBLISHER_FILE } from './discovery.js';
+import { applyUpdate, checkUpdate, type Pane } from './pane.js';
+
+const LONGEST_MESSAGE = 64_000_000;
+const MOST_PANES = 2000;
+const SCROLLBACK_PATIENCE = 3000;
+
+/** Puts one publisher's panes on the board. When it goes, those that were running are marked as lost. */
+function follow(board: Board, socket: Socket, name: string, onMalformed: () => void): void {
+  const panes = new Map<string, { pane: Pane; scrollback: readonly string[]; waiting: Set<() => void> }>();
+  const boardId = (id: string): string => `${name}/${id}`;
+  const receive = (message: unknown): void => {
+    if (isRecord(message) && 'scrollback' in message) {
+      listOf(isString)(message.scrollback, 'The scrollback');
+      const entry = panes.get(String(message.id));
+      if (entry) entry.scrollback = message.scrollback as string[];
+      return entry?.waiting.forEach((wake) => wake());
+    }
+    const update = checkUpdate(message);
+    const { id } = update;
+    const pane = applyUpdate(panes.get(id)?.pane, update);
+    if (!pane) return void (panes.delete(id) && board.retire(boardId(id)));
+    const entry = Object.assign(panes.get(id) ?? { scrollback: [], waiting: new Set<() => void>() }, { pane });
+    if (panes.set(id, entry).size > MOST_PANES) throw new RangeError('Too many panes');
+    const scrollback = (): Promise<readonly string[]> =>
+      new Promise((resolve) => {
+        const wake = (): void => void (entry.waiting.delete(wake), resolve(entry.scrollback));
+        if (!socket.writable) return wake();
+        if (entry.waiting.add(wake).size === 1) socket.write(toLine(id));
+        after(SCROLLBACK_PATIENCE, wake, 'background');
+      });
+    board.sources.set(boardId(id), { read: () => entry.pane, scrollback });
+    if (pane.info.state === 'running') board.revive(boardId(id));
+    if (pane.info.state === 'closed') board.retire(boardId(id));
+    board.touch(boardId(id));
+  };
+  readMessages(socket, LONGEST_MESSAGE, receive, onMalformed);
+  socket.on('close', () => {
+    for (const [id, entry] of panes) {
+      const { pane } = entry;
+      if (pane.info.state === 'running')
+        entry.pane = { ...pane, info: { ...pane.info, state: 'lost', status: 'its process is gone' } };
+      board.touch(boardId(id));
+      board.retire(boardId(id));
+    }
+  });
+}
+
+/** Follows every publisher in a folder, until the function that it gives is called. */
+export function aggregate(board: Board, folder: string, rescanMs: number, warn: (message: string) => void): () => void {
+  /** A malformed publisher stays in here, closed, so that it is not tried again. */
+  const sockets = new Map<string, Socket>();
+  const refusals = new Map<string, number>();
+  const attach = (name: string): void => {
+    const path = join(folder, name);
+    const socket = connect(addressOf(path));
+    let isMalformed = false;
+    sockets.set(name, socket);
+    socket.on('close', () => isMalformed || sockets.delete(name));
+    socket.on('error', (error) => {
+      // A socket refuses for a moment between bind and listen, so one refusal does not make it stale.
+      if (!['ECONNREFUSED', 'ENOTSOCK', 'ENOENT'].includes(errnoOf(error)!)) return;
+      if (refusals.set(name, (refusals.get(name) ?? 0) + 1).get(name)! >= 3)
+        rmSync(path, { force: true, recursive: true });
+    });
+    follow(board, socket, name, () => {
+      isMalformed = true;
+      warn(`The publisher ${name} sent something malformed, and was dropped.`);
+      socket.destroy();
+    });
+  };
+  const scan = (): void => {
+    const names = new Set(readdirSync(ensurePrivate(folder)).filter((name) => PUBLISHER_FILE.test(name)));
+    for (const name of names) if (!sockets.has(name)) attach(name);
+    for (const name of refusals.keys()) if (!names.has(name)) refusals.delete(name);
+    for (const [name, socket] of sockets) if (!names.has(name) && socket.destroyed) sockets.delete(name);
+  };
+  const beat = (): void => writeFileSync(join(ensurePrivate(folder), BEACON), '');
+  beat();
+  scan();
+  // Watching catches a test worker that is gone again before the next scan.
+  const watcher = watch(folder, (_, name) => (name === BEACON ? undefined : scan())).on('error', () => {});
+  const timers = [setInterval(scan, rescanMs), setInterval(beat, BEACON_INTERVAL)];
+  return () => {
+    timers.forEach(clearInterval);
+    watcher.close();
+    for (const socket of sockets.values()) socket.destroy();
+    rmSync(join(folder, BEACON), { force: true });
+  };
+}

@@ -1,0 +1,62 @@
+import { printStyledLine } from '../format/styled-line.js';
+import type { Row } from '../grid/grid.js';
+import { describeExit } from '../terminal/diagnosis.js';
+import { listTerminals, onSpawn } from '../terminal/registry.js';
+import type { Session } from '../terminal/session.js';
+import type { Board, PaneSource } from './board.js';
+import type { PaneInfo } from './pane.js';
+
+const MOST_SCROLLBACK = 1000;
+
+const printed = new WeakMap<Row, string>();
+
+function lineOf(row: Row): string {
+  return printed.get(row) ?? printed.set(row, printStyledLine(row, 'last text')).get(row)!;
+}
+
+function stateOf({ exit, endedBeforeClose, isClosed }: Session): Pick<PaneInfo, 'state' | 'status'> {
+  if (exit && endedBeforeClose) return { state: exit.code === 0 ? 'passed' : 'failed', status: describeExit(exit) };
+  return isClosed ? { state: 'closed', status: 'closed' } : { state: 'running', status: 'running' };
+}
+
+function sourceOf(session: Session): PaneSource {
+  return {
+    read() {
+      const { cols, rows, cursor, title, grid, state } = session.engine.screen();
+      const about = { command: session.name.slice(0, 1000), test: session.owner.slice(0, 1000), title, cols, rows };
+      return {
+        info: { ...about, ...stateOf(session), theme: state.theme, widths: grid.widths },
+        cursor,
+        lines: grid.rows.map(lineOf),
+      };
+    },
+    scrollback: async () => session.engine.scrollback(MOST_SCROLLBACK).map(lineOf),
+  };
+}
+
+/** Keeps the terminals of this process on a board, until the function that it gives is called. */
+export function showLocalTerminals(board: Board): () => void {
+  const detachers = new Set<() => void>();
+  const show = (session: Session): void => {
+    if (board.sources.has(session.id)) return;
+    const detach = (): void => void (session.listeners.delete(listener), detachers.delete(detach));
+    const listener = ({ type }: { type: string }): void => {
+      board.touch(session.id);
+      if (type !== 'close') return;
+      // The process may be about to end, and its timers with it.
+      board.flush();
+      board.retire(session.id);
+      detach();
+    };
+    detachers.add(detach);
+    session.listeners.add(listener);
+    board.sources.set(session.id, sourceOf(session));
+    board.touch(session.id);
+  };
+  for (const terminal of listTerminals()) show(terminal.session);
+  detachers.add(onSpawn(board, show));
+  return () => {
+    for (const detach of detachers) detach();
+    board.clear();
+  };
+}

@@ -1,0 +1,122 @@
+import { byId, element, onKey } from '../../report/page/dom.js';
+import { count } from '../../support/text.js';
+import { applyUpdate, type Pane, type Update } from '../pane.js';
+import { ScreenView } from './screen-view.js';
+
+interface Card {
+  pane: Pane;
+  readonly node: HTMLButtonElement;
+  readonly draw: () => void;
+}
+
+const filter = byId('filter') as HTMLInputElement;
+const zoom = byId('zoom') as HTMLDialogElement;
+const zoomView = new ScreenView(byId('zoom-screen'));
+const cards = new Map<string, Card>();
+const stale = new Set<string>();
+let zoomed: string | undefined;
+let isConnected = false;
+let isScheduled = false;
+
+async function enlarge(id: string): Promise<void> {
+  const { pane } = cards.get(id)!;
+  zoomed = id;
+  byId('zoom-title').textContent = [pane.info.command, pane.info.test].filter(Boolean).join(' · ');
+  byId('zoom-scrollback').replaceChildren();
+  zoomView.draw(pane);
+  zoom.showModal();
+  const lines = (await (await fetch(`scrollback?id=${encodeURIComponent(id)}`)).json()) as string[];
+  if (zoomed !== id || lines.length === 0) return;
+  new ScreenView(byId('zoom-scrollback')).draw({
+    ...pane,
+    lines,
+    info: { ...pane.info, rows: lines.length, state: 'closed' },
+  });
+  byId('zoom-screen').scrollIntoView({ block: 'end' });
+}
+
+function createCard(id: string, pane: Pane): Card {
+  const [command, state] = [element('strong', { className: 'cut' }), element('small', { className: 'state' })];
+  const [test, size] = [element('small', { className: 'cut faint' }), element('small', { className: 'faint' })];
+  const screen = element('span');
+  const view = new ScreenView(screen);
+  const about = [
+    element('span', { className: 'about' }, command, state),
+    element('span', { className: 'about' }, test, size),
+  ];
+  // Without a connection there is no scrollback, and the summary already says so.
+  const node = element(
+    'button',
+    { className: 'pane', onclick: () => void enlarge(id).catch(() => {}) },
+    ...about,
+    screen,
+  );
+  const draw = (): void => {
+    const { info } = card.pane;
+    command.textContent = info.command;
+    state.textContent = info.status;
+    test.textContent = [info.test, info.title].filter(Boolean).join(' · ');
+    size.textContent = `${info.cols}×${info.rows}`;
+    node.dataset.state = info.state;
+    node.title = node.ariaLabel = [info.command, test.textContent, info.status].filter(Boolean).join('\n');
+    node.hidden = !node.title.toLowerCase().includes(filter.value.toLowerCase());
+    if (!node.hidden) view.draw(card.pane);
+  };
+  const card = { pane, node, draw };
+  byId('panes').append(node);
+  return card;
+}
+
+function render(): void {
+  isScheduled = false;
+  for (const id of stale) cards.get(id)?.draw();
+  if (zoomed && stale.has(zoomed) && cards.has(zoomed)) zoomView.draw(cards.get(zoomed)!.pane);
+  stale.clear();
+  const running = [...cards.values()].filter(({ pane }) => pane.info.state === 'running').length;
+  const summary = isConnected ? `${count(cards.size, 'terminal')}, ${running} running` : 'Not connected. Trying again…';
+  if (byId('summary').textContent !== summary) byId('summary').textContent = summary;
+  byId('empty').hidden = cards.size > 0;
+  byId('panes').classList.toggle('many', cards.size > 12);
+}
+
+function schedule(ids: Iterable<string>): void {
+  for (const id of ids) if (cards.has(id)) stale.add(id);
+  if (!isScheduled) requestAnimationFrame(render);
+  isScheduled = true;
+}
+
+function receive(update: Update): void {
+  const card = cards.get(update.id);
+  const pane = applyUpdate(card?.pane, update);
+  if (pane) cards.set(update.id, Object.assign(card ?? createCard(update.id, pane), { pane }));
+  else if (cards.delete(update.id)) card!.node.remove();
+  schedule([update.id]);
+}
+
+function listen(): void {
+  const events = new EventSource('events');
+  events.onmessage = ({ data }: MessageEvent<string>) => receive(JSON.parse(data) as Update);
+  events.onopen = () => {
+    // The server starts each connection with every pane in full.
+    isConnected = true;
+    cards.clear();
+    byId('panes').replaceChildren();
+    schedule([]);
+  };
+  events.onerror = () => {
+    isConnected = false;
+    schedule([]);
+    if (events.readyState === EventSource.CLOSED) setTimeout(listen, 5000);
+  };
+}
+
+filter.oninput = () => schedule(cards.keys());
+zoom.onclose = () => (zoomed = undefined);
+onKey(filter, (key) => {
+  const move = { ArrowRight: 1, ArrowLeft: -1 }[key];
+  if (!move || zoom.open) return false;
+  const shown = [...cards.values()].map(({ node }) => node).filter((node) => !node.hidden);
+  shown[Math.max(shown.findIndex((node) => node === document.activeElement) + move, 0)]?.focus();
+  return true;
+});
+listen();

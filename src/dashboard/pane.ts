@@ -1,0 +1,93 @@
+// What is known of one terminal, and the messages that keep a copy of it up to date. The page imports this too.
+import { isTheme, type Theme } from '../format/theme.js';
+import { isCols, isRows, type Cursor } from '../grid/grid.js';
+import type { Widths } from '../grid/width.js';
+import { between, checkOptions, isBoolean, oneOf, rule, type Rule, type Rules } from '../support/validate.js';
+
+export interface PaneInfo {
+  readonly command: string;
+  readonly test: string;
+  readonly title: string;
+  readonly cols: number;
+  readonly rows: number;
+  /** `lost` means that its process went away without a word. */
+  readonly state: 'running' | 'passed' | 'failed' | 'closed' | 'lost';
+  readonly status: string;
+  readonly theme: Theme;
+  readonly widths: Widths;
+}
+
+/** It is replaced, never changed, so that a copy can be compared by identity. */
+export interface Pane {
+  readonly info: PaneInfo;
+  readonly cursor: Cursor;
+  /** Styled lines. */
+  readonly lines: readonly string[];
+}
+
+/** A new pane in full, or what has changed in a known one. */
+export interface Update {
+  readonly id: string;
+  readonly info?: PaneInfo | undefined;
+  readonly cursor?: Cursor | undefined;
+  readonly lines?: Readonly<Record<number, string>>;
+  readonly removed?: true;
+}
+
+export function diffPane(id: string, known: Pane | undefined, pane: Pane | undefined): Update | undefined {
+  if (!pane) return known && { id, removed: true };
+  const changed = <T>(before: T | undefined, now: T): T | undefined =>
+    before === now || JSON.stringify(before) === JSON.stringify(now) ? undefined : now;
+  const [info, cursor] = [changed(known?.info, pane.info), changed(known?.cursor, pane.cursor)];
+  const lines = [...pane.lines.entries()].filter(([row, line]) => line !== (known?.lines[row] ?? ''));
+  return info || cursor || lines.length > 0 ? { id, info, cursor, lines: Object.fromEntries(lines) } : undefined;
+}
+
+export function applyUpdate(known: Pane | undefined, update: Update): Pane | undefined {
+  const [info, cursor] = [update.info ?? known?.info, update.cursor ?? known?.cursor];
+  if (update.removed || !info || !cursor) return undefined;
+  return {
+    info,
+    cursor,
+    lines: Array.from({ length: info.rows }, (_, row) => update.lines?.[row] ?? known?.lines[row] ?? ''),
+  };
+}
+
+const isText = rule('a short string', (value) => typeof value === 'string' && value.length <= 200_000);
+
+const whole =
+  <T extends object>(rules: Rules<T>): Rule =>
+  (value, name) => {
+    const checked = checkOptions(value as T, rules, name);
+    for (const key of Object.keys(rules) as (keyof T)[]) rules[key](checked[key], name);
+  };
+
+const UPDATE_RULES: Rules<Update> = {
+  id: isText,
+  removed: isBoolean,
+  lines: (lines, name) => Object.values(lines as object).forEach((line) => isText(line, name)),
+  cursor: whole<Cursor>({
+    row: between(0, 999),
+    col: between(0, 999),
+    visible: isBoolean,
+    shape: oneOf('block', 'underline', 'bar'),
+  }),
+  info: whole<PaneInfo>({
+    command: isText,
+    test: isText,
+    title: isText,
+    status: isText,
+    cols: isCols,
+    rows: isRows,
+    state: oneOf('running', 'passed', 'failed', 'closed', 'lost'),
+    theme: (theme, name) => isTheme(typeof theme === 'object' ? theme : 0, name),
+    widths: oneOf('grapheme', 'codepoint'),
+  }),
+};
+
+/** Throws unless a message from another process is a well-formed update. */
+export function checkUpdate(message: unknown): Update {
+  const update = checkOptions(message as Update, UPDATE_RULES, 'An update');
+  isText(update.id, 'Its id');
+  return update;
+}

@@ -1,0 +1,100 @@
+import { randomBytes } from 'node:crypto';
+import { rmSync, writeFileSync } from 'node:fs';
+import { createServer, type Socket } from 'node:net';
+import { join } from 'node:path';
+import { after } from '../support/clock.js';
+import { readMessages, toLine } from '../support/ndjson.js';
+import { addressOf, ensurePrivate } from '../support/private-folder.js';
+import { shared } from '../support/shared.js';
+import { listTerminals } from '../terminal/registry.js';
+import { Board } from './board.js';
+import { discoveryFolder, isDashboardRunning } from './discovery.js';
+import { showLocalTerminals } from './local.js';
+
+/** The terminals of this process, on offer to a dashboard. */
+export interface Publisher {
+  /** Stops offering them. */
+  stop(): void;
+}
+
+const RECHECK = 2000;
+
+/** There is one socket however often `publish` is called, so that each terminal appears once. */
+const state = shared<{ close?: (() => void) | undefined; holders: Set<object>; isWatching: boolean }>(
+  'publisher',
+  () => ({ holders: new Set(), isWatching: false }),
+);
+
+function open(): () => void {
+  const path = join(ensurePrivate(discoveryFolder()), `p-${randomBytes(6).toString('hex')}.sock`);
+  const [board, sockets] = [new Board(), new Set<Socket>()];
+  const server = createServer((socket) => {
+    sockets.add(
+      socket
+        .unref()
+        .on('error', () => {})
+        .on('close', () => sockets.delete(socket)),
+    );
+    board.stream(socket, toLine);
+    const answer = async (id: string): Promise<unknown> =>
+      socket.write(toLine({ id, scrollback: (await board.sources.get(id)?.scrollback()) ?? [] }));
+    readMessages(
+      socket,
+      1000,
+      (id) => socket.writableLength < 2 ** 24 && void answer(String(id)),
+      () => socket.destroy(),
+    );
+  });
+  // `exclusive` binds at once and here, even in a cluster worker.
+  server
+    .on('error', () => {})
+    .listen({ path: addressOf(path), exclusive: true })
+    .unref();
+  if (process.platform === 'win32') writeFileSync(path, '');
+  const hide = showLocalTerminals(board);
+  const remove = (): void => rmSync(path, { force: true });
+  process.once('exit', remove);
+  return () => {
+    board.flush();
+    for (const socket of sockets) socket.end();
+    server.close();
+    hide();
+    process.off('exit', remove);
+    remove();
+  };
+}
+
+/**
+ * Offers this process's terminals to `ttysnap dashboard`, as NDJSON on a socket that only this user can reach. It never
+ * keeps the process alive. While a dashboard runs, this happens by itself.
+ */
+export function publish(): Publisher {
+  state.close ??= open();
+  const publisher = {
+    stop(): void {
+      if (!state.holders.delete(publisher) || state.holders.size > 0) return;
+      state.close?.();
+      state.close = undefined;
+    },
+  };
+  state.holders.add(publisher);
+  return publisher;
+}
+
+/** Publishes for as long as there are terminals and a dashboard, whichever came first. It never throws. */
+export function publishWhileWatched(): void {
+  if (state.isWatching || process.env.TTYSNAP_PUBLISH === '0') return;
+  state.isWatching = true;
+  let publisher: Publisher | undefined;
+  const check = (): void => {
+    state.isWatching = listTerminals().length > 0;
+    try {
+      if (!state.isWatching) return publisher?.stop();
+      if (!publisher && isDashboardRunning()) publisher = publish();
+    } catch {
+      // A dashboard that cannot be reached is no reason to fail a test.
+    }
+    after(RECHECK, check, 'background');
+  };
+  check();
+}

@@ -1,0 +1,25 @@
+import './listeners.js';
+
+export { Emulator, renderScreen, type EmulatorOptions, type ScreenOptions } from './emulator/emulator.js';
+export { parseGhosttyTheme, type Theme, type ThemeOption } from './format/theme.js';
+export type { Cursor, CursorShape } from './grid/grid.js';
+export type { Marker } from './grid/marker.js';
+export type { Mask, ReplaceMask } from './grid/mask.js';
+export type { Region } from './grid/region.js';
+export type { Match } from './grid/search.js';
+export type { CellStyle, Color, ColorName, StyleQuery, UnderlineStyle } from './grid/style.js';
+export type { Widths } from './grid/width.js';
+export type { Key, Modifier, NamedKey } from './input/key-names.js';
+export type { MouseButton, Position } from './input/mouse.js';
+export type { ExitStatus } from './pty/pty.js';
+export type { ModeName, Modes } from './screen/modes.js';
+export { parseScreen, type Cell, type RenderOptions, type Screen } from './screen/screen.js';
+export { TtysnapError, type ErrorCode } from './support/errors.js';
+export type { Locator, TextOptions } from './terminal/locator.js';
+export type { ButtonOptions, Mouse, MouseOptions, WheelOptions } from './terminal/mouse.js';
+export { configure, type Condition, type TerminalOptions, type WaitOptions } from './terminal/options.js';
+export { closeAllTerminals, getTerminal, listTerminals } from './terminal/registry.js';
+export type { ShellName } from './terminal/shell-setup.js';
+export { spawnShell, type RunResult, type Shell } from './terminal/shell.js';
+export { spawnTerminal } from './terminal/spawn.js';
+export type { Terminal } from './terminal/terminal.js';

@@ -1,0 +1,7 @@
+// Traces and the dashboard listen to every terminal, whichever entry spawned it.
+import { publishWhileWatched } from './dashboard/publisher.js';
+import { startTrace } from './report/output.js';
+import { onSpawn } from './terminal/registry.js';
+
+onSpawn('trace', startTrace);
+onSpawn('dashboard', publishWhileWatched);

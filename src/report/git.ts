@@ -1,0 +1,135 @@
+import { spawnSync } from 'node:child_process';
+import { lstatSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { quote } from '../support/text.js';
+import { invalid } from '../support/validate.js';
+import { holdsCode } from './find-goldens.js';
+
+/** A file that differs between two revisions. A side is `''` where the file does not exist. */
+export interface ChangedFile {
+  readonly path: string;
+  readonly before: string;
+  readonly after: string;
+}
+
+/** What is compared. Without `head`, it is the working tree. */
+export interface Revisions {
+  readonly root: string;
+  readonly base: string;
+  readonly head: string | undefined;
+  readonly labels: readonly [string, string];
+}
+
+/** A golden of 1,000 by 1,000 cells is smaller. */
+const LARGEST_GOLDEN = 16_000_000;
+const LARGEST_CODE = 256_000_000;
+
+function git(cwd: string, args: readonly string[], input: string = ''): Buffer | undefined {
+  const result = spawnSync('git', args, { cwd, input, maxBuffer: 2 ** 31 - 1 });
+  if (result.error) throw invalid(`Cannot run git: ${result.error.message}. Is it installed?`);
+  return result.status === 0 ? result.stdout : undefined;
+}
+
+const line = (cwd: string, ...args: string[]): string | undefined =>
+  git(cwd, args)
+    ?.toString()
+    .replace(/\r?\n$/, '');
+
+/** Reads `[base] [head]`, `base..head` and `base...head` as git diff does. */
+export function resolveRevisions(cwd: string, first: string | undefined, second: string | undefined): Revisions {
+  const root = line(cwd, 'rev-parse', '--show-toplevel');
+  if (!root)
+    throw invalid(
+      'This folder is not in a git repository that git will read, and ttysnap diff compares git revisions.',
+    );
+  const lookUp = (name: string): string | undefined =>
+    line(root, 'rev-parse', '--verify', '--quiet', '--end-of-options', `${name}^{commit}`);
+  const commit = (name: string): string => {
+    const id = lookUp(name);
+    if (id) return id;
+    throw invalid(
+      `git does not know the revision ${quote(name)}. In CI, check out with the full history (fetch-depth: 0).`,
+    );
+  };
+  if (first === undefined) {
+    const base = lookUp('HEAD') ?? line(root, 'hash-object', '-t', 'tree', '--stdin')!;
+    return { root, base, head: undefined, labels: ['HEAD', 'the working tree'] };
+  }
+  const [, left, dots, right] = /^(.*?)(\.{2,3})(.*)$/.exec(first) ?? [];
+  if (!dots)
+    return { root, base: commit(first), head: second && commit(second), labels: [first, second ?? 'the working tree'] };
+  if (second !== undefined)
+    throw invalid(`${quote(first)} already names both sides, so ${quote(second)} is one too many.`);
+  const labels = [left || 'HEAD', right || 'HEAD'] as const;
+  const [from, head] = [commit(labels[0]), commit(labels[1])];
+  const base = dots === '..' ? from : line(root, 'merge-base', from, head);
+  if (!base)
+    throw invalid(
+      `${labels.join(' and ')} have no common ancestor here. In CI, check out with the full history (fetch-depth: 0).`,
+    );
+  return { root, base, head, labels };
+}
+
+const limitFor = (path: string): number => (holdsCode(path) ? LARGEST_CODE : LARGEST_GOLDEN);
+
+/** The text of each blob that is small enough to hold goldens, from two runs of git however many there are. */
+function readBlobs(root: string, paths: ReadonlyMap<string, string>): Map<string, string> {
+  const sizes = git(root, ['cat-file', '--batch-check'], [...paths.keys(), ''].join('\n'))!.toString();
+  const wanted = [...sizes.matchAll(/^(\w+) blob (\d+)$/gm)].filter(
+    ([, id, size]) => Number(size) <= limitFor(paths.get(id!)!),
+  );
+  const bytes = git(root, ['cat-file', '--batch'], wanted.map(([, id]) => `${id}\n`).join(''))!;
+  let at = 0;
+  return new Map(
+    wanted.map(([header, id, size]) => {
+      const start = at + header.length + 1;
+      at = start + Number(size) + 1;
+      return [id!, bytes.toString('utf8', start, at - 1)];
+    }),
+  );
+}
+
+/** The text of a file, or `''` for one that is gone, is no plain file, or is too large to hold goldens. */
+export function readWorkingFile(path: string): string {
+  const stats = lstatSync(path, { throwIfNoEntry: false });
+  return stats?.isFile() && stats.size <= limitFor(path) ? readFileSync(path, 'utf8') : '';
+}
+
+const names = (output: Buffer | undefined): string[] => output?.toString().split('\0').slice(0, -1) ?? [];
+
+export function changedFiles({ root, base, head }: Revisions): ChangedFile[] {
+  const fields = names(git(root, ['diff', '--raw', '-z', '-M', '--no-abbrev', base, ...(head ? [head] : []), '--']));
+  const entries: { path: string; from: string; to: string }[] = [];
+  for (let at = 0; at < fields.length; at++) {
+    const [, , from, to, status] = fields[at]!.split(' ') as [string, string, string, string, string];
+    at += /^[RC]/.test(status) ? 2 : 1;
+    entries.push({ path: fields[at]!, from, to });
+  }
+  if (!head)
+    entries.push(
+      ...names(git(root, ['ls-files', '-z', '--others', '--exclude-standard'])).map((path) => ({
+        path,
+        from: '0',
+        to: '0',
+      })),
+    );
+  const ids = entries.flatMap(({ path, from, to }) =>
+    [from, ...(head ? [to] : [])].map((id): [string, string] => [id, path]),
+  );
+  const blobs = readBlobs(root, new Map(ids.filter(([id]) => /[^0]/.test(id))));
+  return entries
+    .map(({ path, from, to }) => ({
+      path,
+      before: blobs.get(from) ?? '',
+      after: head ? (blobs.get(to) ?? '') : readWorkingFile(join(root, path)),
+    }))
+    .sort((a, b) => (a.path < b.path ? -1 : 1));
+}
+
+/** The files under a folder that git does not ignore. */
+export function projectFiles(cwd: string): string[] {
+  const output = git(cwd, ['ls-files', '-z', '--cached', '--others', '--exclude-standard']);
+  if (!output)
+    throw invalid('This folder is not in a git repository, and git is what tells its own files from others.');
+  return [...new Set(names(output))].filter((path) => !/(?:^|\/)node_modules\//.test(path));
+}

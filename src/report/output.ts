@@ -1,0 +1,111 @@
+// What a test run leaves under .ttysnap/: one folder a run, with one record a test file and the traces.
+import { createHash } from 'node:crypto';
+import { mkdirSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { readStat } from '../pty/proc.js';
+import { shared } from '../support/shared.js';
+import type { Session } from '../terminal/session.js';
+import { printCast } from './cast.js';
+import { Recorder, recorders } from './recorder.js';
+
+/** A screen that was not as expected, as two goldens. */
+export interface Mismatch {
+  readonly label: string;
+  readonly expected: string | undefined;
+  readonly actual: string;
+}
+
+export interface Failure {
+  readonly test: string;
+  readonly message: string;
+  readonly mismatches: readonly Mismatch[];
+  /** File names, in the folder of the record. */
+  readonly traces: readonly string[];
+}
+
+/** How one test file fared. Paths are relative to the folder that the tests ran in. */
+export interface FileRecord {
+  readonly format: 1;
+  readonly file: string;
+  readonly startedAt: number;
+  readonly outcome: 'passed' | 'failed' | 'partial';
+  readonly failures: readonly Failure[];
+  readonly goldenFiles: readonly string[];
+}
+
+export const RUN_FOLDER = /^run-[\w-]+$/;
+const RUNS_KEPT = 5;
+
+/** A test may change folder later on. */
+export const projectRoot: string = shared('root', () => process.cwd());
+
+const run = shared('run', () => ({ runner: process.pid }));
+
+/** Names the runner's main process, which all workers of one run share. */
+export function setRunner(pid: number): void {
+  run.runner = pid;
+}
+
+export function outputFolder(): string {
+  return resolve(projectRoot, process.env.TTYSNAP_OUTPUT_DIR || '.ttysnap');
+}
+
+/** Makes the output folder, which ignores itself in git. */
+export function ensureOutputFolder(): string {
+  const folder = outputFolder();
+  // A folder that was there before may hold the user's own files, which must not be ignored.
+  const isOurs =
+    mkdirSync(folder, { recursive: true }) !== undefined || readdirSync(folder).every((name) => RUN_FOLDER.test(name));
+  if (isOurs) writeFileSync(join(folder, '.gitignore'), '*\n');
+  return folder;
+}
+
+function runFolder(): string {
+  const parent = ensureOutputFolder();
+  // In a container every run has the same pid, and the start time tells them apart.
+  const folder = join(parent, `run-${run.runner}-${readStat(`/proc/${run.runner}`)?.started ?? 0}`);
+  if (mkdirSync(folder, { recursive: true }) === undefined) return folder;
+  writeFileSync(join(folder, '.gitignore'), '*\n');
+  const age = (path: string): number => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+  const runs = readdirSync(parent)
+    .filter((name) => /^run-\d+-\d+$/.test(name))
+    .map((name) => join(parent, name));
+  for (const old of runs.sort((a, b) => age(b) - age(a)).slice(RUNS_KEPT))
+    rmSync(old, { recursive: true, force: true });
+  return folder;
+}
+
+/** A file name that is safe everywhere, readable, and unique to `key`. */
+function fileName(title: string, key: string): string {
+  const words =
+    title
+      .toLowerCase()
+      .match(/[a-z\d]+/g)
+      ?.join('-')
+      .slice(0, 60) ?? 'test';
+  return `${words}-${createHash('sha256').update(key).digest('hex').slice(0, 6)}`;
+}
+
+/** Writes a terminal's trace, and gives its path. */
+export function saveTrace(session: Session, title: string, key: string): string | undefined {
+  const cast = recorders.get(session)?.cast(title);
+  if (!cast) return undefined;
+  const path = join(runFolder(), `${fileName(title, `${key} ${session.id}`)}.cast`);
+  writeFileSync(path, printCast(cast));
+  return path;
+}
+
+/** In watch mode, a later record with the same key replaces the earlier one. */
+export function saveRecord(record: FileRecord, key: string): void {
+  const path = join(runFolder(), `${fileName(record.file, key)}.json`);
+  writeFileSync(`${path}.part`, JSON.stringify(record));
+  renameSync(`${path}.part`, path);
+}
+
+/** Starts recording a new terminal. Outside a runner, `trace: 'on'` saves the trace when the terminal closes. */
+export function startTrace(session: Session): void {
+  const { trace = 'on-failure' } = session.options;
+  if (trace === 'off' || (trace === 'on-failure' && !session.scope)) return;
+  recorders.set(session, new Recorder(session));
+  if (!session.scope) session.listeners.add((event) => event.type === 'close' && saveTrace(session, session.name, ''));
+}

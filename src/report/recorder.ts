@@ -1,0 +1,81 @@
+import { resolveTheme } from '../format/theme.js';
+import { now } from '../support/clock.js';
+import { shared } from '../support/shared.js';
+import { describeExit } from '../terminal/diagnosis.js';
+import type { Session, SessionEvent } from '../terminal/session.js';
+import type { Cast, CastEvent } from './cast.js';
+
+/** A stretch of the record, and the screen that it starts from. */
+interface Reel {
+  readonly from: (Session['size'] & { readonly paint: string }) | undefined;
+  readonly events: CastEvent[];
+  size: number;
+}
+
+/** The record is the current reel and the one before it. */
+const REEL_SIZE = 500_000;
+const LONGEST_INPUT = 4096;
+
+function toEvent(event: SessionEvent): [code: string, data: string] | undefined {
+  switch (event.type) {
+    case 'output':
+      return ['o', event.text];
+    case 'input':
+      return ['i', event.text.slice(0, LONGEST_INPUT)];
+    case 'resize':
+      return ['r', `${event.cols}x${event.rows}`];
+    case 'action':
+      return ['m', event.label];
+    case 'assertion':
+      return ['m', `${event.pass ? 'passed' : 'FAILED'}: ${event.label}`];
+    case 'exit':
+      return ['m', describeExit(event.status)];
+    default:
+      return undefined;
+  }
+}
+
+/** Keeps the last part of what happened in a terminal. It holds no environment variables. */
+export class Recorder {
+  readonly #session: Session;
+  readonly #size: Session['size'];
+  readonly #startedAt: number = now();
+  #reels: Reel[] = [{ from: undefined, events: [], size: 0 }];
+
+  constructor(session: Session) {
+    this.#session = session;
+    this.#size = session.size;
+    session.listeners.add((event) => this.#record(event));
+  }
+
+  cast(title: string): Cast {
+    const { from } = this.#reels[0]!;
+    const events = this.#reels.flatMap((reel) => reel.events);
+    const start = from ? (events[0]?.[0] ?? 0) : 0;
+    const opening: CastEvent[] = from
+      ? [
+          [0, 'm', 'earlier output was dropped'],
+          [0, 'o', from.paint],
+        ]
+      : [];
+    const { widths = 'grapheme', theme } = this.#session.options;
+    const { cols, rows } = from ?? this.#size;
+    const timed = events.map(([time, code, data]): CastEvent => [Math.round((time - start) * 1000) / 1e6, code, data]);
+    return { cols, rows, title, widths, theme: resolveTheme(theme), events: [...opening, ...timed] };
+  }
+
+  #record(event: SessionEvent): void {
+    const entry = this.#session.isClosed ? undefined : toEvent(event);
+    if (!entry) return;
+    const reel = this.#reels.at(-1)!;
+    reel.events.push([now() - this.#startedAt, entry[0], entry[1]]);
+    reel.size += entry[1].length + 64;
+    if (reel.size < REEL_SIZE) return;
+    const { engine } = this.#session;
+    if (engine.paintingUntil === 0 || reel.size > REEL_SIZE * 2)
+      this.#reels = [reel, { from: { ...this.#session.size, paint: engine.repaint() }, events: [], size: 0 }];
+  }
+}
+
+/** The recorder of each terminal that has one. */
+export const recorders = shared('recorders', () => new WeakMap<Session, Recorder>());

@@ -1,0 +1,51 @@
+import { createEngine } from '../emulator/emulator.js';
+import { printStyledLine } from '../format/styled-line.js';
+import { resolveTheme } from '../format/theme.js';
+import type { Row } from '../grid/grid.js';
+import { sameLook } from '../grid/look.js';
+import type { Screen } from '../screen/screen.js';
+import type { Cast } from './cast.js';
+import type { Timeline } from './review.js';
+
+const MOST_FRAMES = 500;
+/** Output that follows within this many seconds belongs to the same paint. */
+const SAME_PAINT = 0.004;
+
+/** Plays a trace, and gives its last screen and its last frames. */
+export function replay(cast: Cast): { screen: Screen; timeline: Timeline } {
+  const { cols, rows, widths, theme, events } = cast;
+  const engine = createEngine({ cols, rows, widths, theme, scrollback: 0 }, () => {});
+  const shown = [{ time: 0, screen: engine.screen() }];
+  const marks: { time: number; label: string; frame: number }[] = [];
+  let dropped = 0;
+  for (const [index, [time, code, data]] of events.entries()) {
+    if (code === 'm') marks.push({ time, label: data, frame: dropped + shown.length - 1 });
+    if (code === 'r') engine.resize(...(data.split('x').map(Number) as [number, number]));
+    if (code === 'o') engine.feed(data);
+    const next = events[index + 1];
+    if (!next) engine.end();
+    if (next?.[1] === 'o' && next[0] - time < SAME_PAINT && time - shown.at(-1)!.time < SAME_PAINT * 10) continue;
+    if (sameLook(shown.at(-1)!.screen.grid, engine.screen().grid)) continue;
+    if (shown.push({ time, screen: engine.screen() }) > MOST_FRAMES) dropped += shown.splice(0, 1).length;
+  }
+  const [lines, known] = [new Map<string, number>(), new Map<Row, number>()];
+  const indexOf = (row: Row): number => {
+    if (known.has(row)) return known.get(row)!;
+    const line = printStyledLine(row, 'last text');
+    return known.set(row, lines.get(line) ?? lines.set(line, lines.size).size - 1).get(row)!;
+  };
+  const frames = shown.map(({ time, screen: { grid } }) => ({
+    time,
+    cols: grid.cols,
+    rows: grid.rows.map(indexOf),
+    cursor: grid.cursor,
+  }));
+  const kept = marks
+    .filter(({ frame }) => frame >= dropped)
+    .slice(-2 * MOST_FRAMES)
+    .map((mark) => ({ ...mark, frame: mark.frame - dropped }));
+  return {
+    screen: engine.screen(),
+    timeline: { theme: resolveTheme(theme), widths, lines: [...lines.keys()], frames, marks: kept },
+  };
+}

@@ -1,0 +1,40 @@
+import { lstatSync, mkdirSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { messageOf } from './errors.js';
+import { quote } from './text.js';
+import { invalid } from './validate.js';
+
+/** macOS allows 104 bytes for the path of a socket, with its NUL. This leaves room for our file names. */
+const LONGEST_FOLDER = 103 - 24;
+
+/** Where sockets of one kind go: the chosen folder, else under `XDG_RUNTIME_DIR`, else under the temp folder. */
+export function socketFolder(chosen: string | undefined, kind: string): string {
+  if (chosen) return resolve(chosen);
+  const { XDG_RUNTIME_DIR, TMPDIR, TEMP } = process.env;
+  const name = `ttysnap-${kind}-${process.getuid?.() ?? 'user'}`;
+  const folders = [XDG_RUNTIME_DIR, TMPDIR, TEMP, '/tmp'].filter(Boolean).map((parent) => join(parent!, name));
+  return folders.find((folder) => process.platform === 'win32' || Buffer.byteLength(folder) <= LONGEST_FOLDER)!;
+}
+
+/** Makes the folder if need be, and refuses one that another user could enter or that is too deep for a socket. */
+export function ensurePrivate(folder: string): string {
+  const refuse = (reason: string): never => {
+    throw invalid(`The folder ${quote(folder, 300)} cannot hold ttysnap's sockets: ${reason}.`);
+  };
+  const isUnix = process.platform !== 'win32';
+  if (isUnix && Buffer.byteLength(folder) > LONGEST_FOLDER) refuse(`its path is longer than ${LONGEST_FOLDER} bytes`);
+  try {
+    mkdirSync(folder, { recursive: true, mode: 0o700 });
+  } catch (error) {
+    refuse(messageOf(error));
+  }
+  const stats = lstatSync(folder);
+  if (isUnix && (!stats.isDirectory() || stats.uid !== process.getuid!())) refuse("it is a link or is another user's");
+  if (isUnix && stats.mode & 0o077) refuse('other users can enter it. Run chmod 700 on it, or name a new folder');
+  return folder;
+}
+
+/** What to listen on or connect to for a socket file. Windows has named pipes instead. */
+export function addressOf(path: string): string {
+  return process.platform === 'win32' ? `\\\\.\\pipe\\${path.replace(/[\\:]/g, '-')}` : path;
+}

@@ -1,0 +1,3 @@
+export default {
+  test: { include: ['test/agents/real-agents.js'], setupFiles: ['./matchers/vitest.ts'], testTimeout: 180_000 },
+};

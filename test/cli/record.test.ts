@@ -1,0 +1,89 @@
+import { readFileSync } from 'node:fs';
+import { runInNewContext } from 'node:vm';
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { literal } from '../../src/cli/test-script.js';
+import { decodeInput } from '../../src/input/decode.js';
+import { fixture } from '../support/helpers.js';
+import { Project, RunnerProject, RUNNERS } from '../support/project.js';
+import { inTerminal } from '../support/workspace.js';
+
+test.for(RUNNERS)('a recording of an Inquirer prompt passes 20 times in 20 under %s', async (runner) => {
+  const project = new RunnerProject(runner, { 'app.mjs': readFileSync(fixture('inquirer-app.js'), 'utf8') });
+  const term = await inTerminal(project, ['record', '-o', 'app.test.js', '--runner', runner, '--', 'node', 'app.mjs'], {
+    ready: 'Project name',
+  });
+  await term.submit("it's `${x}`");
+  await term.waitFor('Rust');
+  await term.press('Down');
+  await term.waitFor('❯ TypeScript');
+  await term.press('Ctrl+]');
+  await term.waitFor('(1 so far)');
+  await term.press('Enter');
+  await term.waitFor('lint');
+  await term.press('Space', 'Enter');
+  await expect(term).toHaveRestoredTerminal();
+  await expect(term).toContainText('Wrote app.test.js, with 1 snapshot.');
+  expect(project.read('app.test.js')).toMatch(
+    /ready: '\? Project name'[^]*term\.type\('it\\'s `\$\{x\}`'\)[^]*press\('Down'\)[^]*‹cyan:❯ TypeScript›[^]*toHaveExited\(\{ code: 0 \}\)/,
+  );
+
+  project.edit(
+    'app.test.js',
+    /^test\(/m,
+    "require_('ttysnap').configure({ timeout: 50000 });\nfor (let run = 0; run < 20; run++) test(".replace(
+      "require_('ttysnap')",
+      runner === 'jest' ? "require('ttysnap')" : "(await import('ttysnap'))",
+    ),
+  );
+  expect(await project.test([], { CI: 'true' })).toMatchObject({ code: 0, counts: { matched: 20 } });
+});
+
+test('clicks and pastes are recorded in a sealed environment, and Ctrl+\\ stops', async () => {
+  const project = new Project();
+  project.env.SECRET = 'leak';
+  const term = await inTerminal(
+    project,
+    ['record', '--', 'sh', '-c', String.raw`printf '\033[?1000;1006hsealed[%s]' "$SECRET"; stty -echo; cat >/dev/null`],
+    { ready: 'sealed[]' },
+  );
+  await term.mouse.click({ row: 1, col: 2 });
+  await term.paste('a\nb');
+  await term.press('F5', 'Alt+X', 'Ctrl+\\');
+  await expect(term).toHaveRestoredTerminal();
+  expect(project.read('recorded.test.js')).toMatchSnapshot();
+});
+
+test('record never overwrites a file unasked', async () => {
+  const project = new Project({ 'recorded.test.js': 'mine' });
+  await expect(await inTerminal(project, ['record', '--', 'true'])).toHaveExited({ code: 2 });
+  expect(project.read('recorded.test.js')).toBe('mine');
+  await expect(await inTerminal(project, ['record', '--force', '--', 'true'])).toHaveExited({ code: 0 });
+  expect(project.read('recorded.test.js')).toContain('toHaveExited');
+});
+
+test('any text stays text in a generated test', () => {
+  fc.assert(
+    fc.property(
+      fc.string({
+        unit: fc.oneof(fc.constantFrom("'", '\\', '\n', '\u2028'), fc.string({ unit: 'binary', maxLength: 1 })),
+      }),
+      (text) => runInNewContext(literal(text)) === text,
+    ),
+  );
+});
+
+test('input is read back into names, and an unfinished paste waits for its end', () => {
+  const { gestures, rest } = decodeInput('é\x1b[1;5C\x1bOP\x1b\x1b[Z\x7f\x03\x1bB\x1b[200~a');
+  expect(gestures.map((gesture) => Object.values(gesture)[1])).toEqual([
+    'é',
+    'Ctrl+Right',
+    'F1',
+    'Escape',
+    'Shift+Tab',
+    'Backspace',
+    'Ctrl+C',
+    'Alt+Shift+B',
+  ]);
+  expect(rest).toBe('\x1b[200~a');
+});

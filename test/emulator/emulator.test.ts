@@ -1,0 +1,127 @@
+import fc from 'fast-check';
+import { expect, test, vi } from 'vitest';
+import { createEngine } from '../../src/emulator/emulator.js';
+import { Emulator, renderScreen } from '../../src/index.js';
+import { options, output } from '../support/arbitraries.js';
+
+function framesOf(text: string, isWatched = false) {
+  const engine = createEngine({ cols: 20, rows: 3 });
+  if (isWatched) engine.history.watchers.add(() => {});
+  engine.feed(text);
+  return engine.history.frames.map((frame) => frame.screen.text());
+}
+
+test('cutting the bytes anywhere gives the same screen', () => {
+  fc.assert(
+    fc.property(output, options, fc.infiniteStream(fc.integer({ min: 1, max: 6 })), (text, size, lengths) => {
+      const [emulator, bytes] = [new Emulator(size), Buffer.from(text)];
+      for (let at = 0; at < bytes.length;) emulator.feed(bytes.subarray(at, (at += lengths.next().value)));
+      expect(emulator.screen().toString()).toBe(renderScreen(text, size).toString());
+    }),
+    { numRuns: 2000 },
+  );
+});
+
+test('parses at once under fake timers', () => {
+  vi.useFakeTimers();
+  try {
+    const emulator = new Emulator({ cols: 10, rows: 2 });
+    emulator.feed('abcdefgh');
+    emulator.resize(4, 3);
+    expect(emulator.screen().cols).toBe(4);
+    expect(vi.getTimerCount()).toBe(0);
+  } finally {
+    vi.useRealTimers();
+  }
+});
+
+test('a screen never changes', () => {
+  const emulator = new Emulator();
+  emulator.feed('a');
+  const before = emulator.screen();
+  emulator.feed('\rb');
+  expect([before.text(), emulator.screen().text()]).toEqual(['a', 'b']);
+});
+
+test.each([
+  ['e\u0301', '\re\u0300'],
+  ['\x1b[4:3ma', '\r\x1b[4:4ma'],
+])('a change outside the words of a cell is seen: %j then %j', (first, second) => {
+  const emulator = new Emulator();
+  emulator.feed(first);
+  const before = emulator.screen().toString();
+  emulator.feed(second);
+  expect(emulator.screen().toString()).not.toBe(before);
+});
+
+test('the inside of a synchronized update is never seen', () => {
+  const emulator = new Emulator();
+  emulator.feed('old\x1b[?2026h\x1b[2J\rhalf');
+  expect(emulator.screen().text()).toBe('old');
+  emulator.feed(' done\x1b[?2026l');
+  expect(emulator.screen().text()).toBe('half done');
+});
+
+test('frames that are replaced within one chunk are kept', () => {
+  expect(framesOf('\x1b[?2026hx\rA\x1b[?2026l\x1b[?2026h\rB\x1b[?2026l')).toEqual(['', 'A', 'B']);
+  expect(framesOf('Saving\r\x1b[KSaved\rOK   ')).toEqual(['Saving', 'Saved', 'OK']);
+  expect(framesOf('1\n2\n3\n4\n5\n6\n7\n8\n9', true).join()).toMatch(/1.*2.*3.*4.*5.*6.*7.*8.*9/s);
+});
+
+test('the history of frames is bounded', () => {
+  expect(
+    framesOf(Array.from({ length: 5000 }, (_, n) => `\x1b[?2026h\r${n}\x1b[?2026l`).join('')).length,
+  ).toBeLessThanOrEqual(256);
+});
+
+test('the scrollback keeps its styles and its limit', () => {
+  const emulator = new Emulator({ cols: 5, rows: 2, scrollback: 2 });
+  emulator.feed('1\n\x1b[31m2\x1b[m\n3\n4\n5');
+  const screen = emulator.screen({ scrollback: true });
+  expect([screen.text(), screen.cell(0, 0).fg, screen.cursor.row]).toEqual(['2\n3\n4\n5', 'red', 3]);
+});
+
+test('tracks the cursor through a pending wrap and a reset', () => {
+  expect(renderScreen('abcd', { cols: 4 }).cursor.col).toBe(3);
+  expect(renderScreen('\x1b[?25l\x1b[4 q').cursor).toMatchObject({ visible: false, shape: 'underline' });
+  expect(renderScreen('\x1b[?25l\x1b[4 q\x1bc').cursor).toMatchObject({ visible: true, shape: 'block' });
+});
+
+test('a link is not an underline, and does not stay on a reused cell', () => {
+  const link = '\x1b]8;;https://example.com\x07ab\x1b]8;;\x07\rc';
+  expect(renderScreen(link).cell(0, 1)).toMatchObject({ link: 'https://example.com', underline: false });
+  expect(renderScreen(link).cell(0, 0).link).toBe(null);
+});
+
+test('tracks modes, with a kitty stack for each screen', () => {
+  expect(renderScreen('\x1b[?1;1002;1006;1004;2004h\x1b=\x1b[>4;2m').modes).toMatchObject({
+    applicationCursor: true,
+    applicationKeypad: true,
+    mouseTracking: 'drag',
+    mouseEncoding: 'sgr',
+    focusEvents: true,
+    bracketedPaste: true,
+    modifyOtherKeys: 2,
+  });
+  const flags = (text: string) => renderScreen(text).modes.kittyKeyboard;
+  expect(
+    [
+      '\x1b[>1u\x1b[>3u',
+      '\x1b[>1u\x1b[>3u\x1b[<u',
+      '\x1b[>1u\x1b[<9u',
+      '\x1b[>1u\x1b[=8;2u',
+      '\x1b[>1u\x1b[?1049h',
+    ].map(flags),
+  ).toEqual([3, 1, 0, 9, 0]);
+});
+
+test('image data leaves nothing on the screen', () => {
+  expect(
+    renderScreen('a\x1bPq#0;2;0;0;0#0~~@@vv\x1b\\b\x1b_Ga=T,f=100;QUJD\x1b\\c\x1b]1337;File=inline=1:QUJD\x07d').text(),
+  ).toBe('abcd');
+});
+
+test('huge counts and endless clusters are cut short', () => {
+  expect(renderScreen('\x1b[2000000000S\x1b[2000000000Lx\x1b[2000000000b').row(0)).toBe('x'.repeat(80));
+  expect(renderScreen(`e${'\u0301'.repeat(100_000)}`).cell(0, 0).char).toHaveLength(64);
+});

@@ -1,0 +1,62 @@
+import stripAnsi from 'strip-ansi';
+import { expect, test } from 'vitest';
+import { errorOf, sh } from '../support/helpers.js';
+
+const failure = async (call: () => unknown) => stripAnsi((await errorOf(call)).message);
+
+test('toHaveExited', async () => {
+  const term = await sh('read x; exit 2');
+  await expect(term).not.toHaveExited();
+  await term.press('Enter');
+  await expect(term).toHaveExited();
+  await expect(term).toHaveExited({ code: 2, signal: null });
+  await expect(term).not.toHaveExited({ code: 0 });
+  expect(await failure(() => expect(term).toHaveExited({ code: 0 }))).toMatchSnapshot();
+});
+
+test.each([
+  ['[?1049h', 'alternate screen'],
+  ['[?25l', 'hidden cursor'],
+  ['[?1002h', 'mouse'],
+  ['[?2004h', 'bracketed paste'],
+  ['[?1004h', 'focus'],
+  ['[?1h', 'cursor keys'],
+  ['=', 'keypad'],
+  ['[>1u', 'kitty'],
+  ['[>4;2m', 'modifyOtherKeys'],
+  ['[?7l', 'wrapping'],
+  ['[1;31m', 'open style "bold red"'],
+])('toHaveRestoredTerminal notices ESC %s', async (code, words) => {
+  const term = await sh(`printf '\x1b${code}'`);
+  expect((await failure(() => expect(term).toHaveRestoredTerminal())).split('Program:')[0]).toContain(words);
+  await expect(term).not.toHaveRestoredTerminal();
+});
+
+test('toHaveRestoredTerminal holds only after exit', async () => {
+  const term = await sh(`printf '\x1b[?25l\x1b[1mhi\x1b[m\x1b[?25h'; read x`, { ready: 'hi' });
+  expect(await failure(() => expect(term).toHaveRestoredTerminal({ timeout: 10 }))).toContain('has not exited');
+  expect(await failure(() => expect(term).not.toHaveRestoredTerminal({ timeout: 10 }))).toContain('has not exited');
+  await term.press('Enter');
+  await expect(term).toHaveRestoredTerminal();
+});
+
+test('the locator matchers', async () => {
+  const term = await sh(`printf 'OK \x1b[1;32mOK go\x1b[39mne'`, { cols: 16, rows: 1 });
+  await term.waitForExit();
+  const ok = term.getByText('OK');
+  await expect(ok).toBeOnScreen();
+  await expect(term.getByText('OK', { style: { fg: 'red' } })).not.toBeOnScreen();
+  await expect(ok).toHaveMatchCount(2);
+  await expect(ok).not.toHaveMatchCount(1);
+  await expect(ok.last()).toHaveCellStyle({ bold: true, fg: 'green' });
+  await expect(term.getByText('gone')).not.toHaveCellStyle({ fg: 'green' });
+  const calls = [
+    () => expect(term.getByText('gone', { style: { dim: true } })).toBeOnScreen(),
+    () => expect(ok).toHaveMatchCount(3),
+    () => expect(term.getByText('gone')).toHaveCellStyle({ fg: 'green' }),
+    () => expect(ok).toHaveCellStyle({ bold: false }),
+    () => expect(term.getByText('nowhere')).not.toHaveCellStyle({ bold: true }),
+  ];
+  const messages = await Promise.all(calls.map(failure));
+  expect(messages.map((message) => message.split('\n\nThe program')[0]).join('\n\n========\n\n')).toMatchSnapshot();
+});

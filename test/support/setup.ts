@@ -1,0 +1,8 @@
+import fc from 'fast-check';
+import { configure } from '../../src/index.js';
+
+fc.configureGlobal({
+  seed: Number(process.env.TTYSNAP_TEST_SEED ?? 1),
+  numRuns: Number(process.env.TTYSNAP_TEST_RUNS ?? 200),
+});
+configure({ timeout: 60_000 });

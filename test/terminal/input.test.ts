@@ -1,0 +1,66 @@
+import { expect, test } from 'vitest';
+import { errorOf, listener, node, readsOf, sh } from '../support/helpers.js';
+
+test('each press is a read of its own, a chord is one, and Enter comes apart from its text', async () => {
+  const term = await listener();
+  await term.press('Down', 'Down', 'Ctrl+Alt+X');
+  await term.submit('hi');
+  await term.write('raw');
+  expect(await readsOf(term)).toEqual(['\x1b[B', '\x1b[B', '\x1b\x18', 'h', 'i', '\r', 'raw']);
+});
+
+test('calls that are not awaited one by one keep their order', async () => {
+  const term = await listener();
+  await Promise.all([term.type('ab'), term.press('Tab'), term.paste('c\nd')]);
+  expect(await readsOf(term)).toEqual(['a', 'b', '\t', 'c\rd']);
+});
+
+test('input follows the modes that the program set', async () => {
+  const term = await listener('\x1b[?1;1004;2004h\x1b[>4;1m');
+  await term.press('Up', 'Shift+Enter');
+  await term.paste('a');
+  await term.blur();
+  await term.focus();
+  expect(await readsOf(term)).toEqual(['\x1bOA', '\x1b[27;2;13~', '\x1b[200~a\x1b[201~', '\x1b[O', '\x1b[I']);
+});
+
+test('nothing is sent for an unknown key, or for focus that was not asked for', async () => {
+  const term = await listener();
+  await expect(term.press('a', 'Dwon')).rejects.toMatchObject({ code: 'UNKNOWN_KEY' });
+  await term.focus();
+  expect(await readsOf(term)).toEqual([]);
+});
+
+test("Escape and then j are two keys for Node's readline", async () => {
+  const script = `require('readline').emitKeypressEvents(process.stdin); process.stdin.setRawMode(true); console.log('ready');
+    process.stdin.on('keypress', (_, key) => console.log(JSON.stringify(key.sequence)));`;
+  const term = await node(script, { ready: 'ready' });
+  await term.press('Escape', 'j');
+  await expect(term).toMatchScreen(['ready', '"\\u001b"', '"j"']);
+});
+
+test('interrupt sends SIGINT through the terminal', async () => {
+  const term = await sh('echo ready; exec sleep 600', { ready: 'ready' });
+  await term.interrupt();
+  await expect(term).toHaveExited({ signal: 'SIGINT' });
+});
+
+test('resize sends SIGWINCH', async () => {
+  const term = await node(
+    `process.stdout.on('resize', () => console.log(process.stdout.getWindowSize().join('x'))); process.stdin.resume(); console.log('ready')`,
+    { ready: 'ready' },
+  );
+  await term.resize(30, 4);
+  expect(await term.waitFor('30x4')).toMatchObject({ cols: 30, rows: 4 });
+});
+
+test('input after exit or close says so', async () => {
+  const term = await sh('echo bye; exit 2');
+  await term.waitForExit();
+  expect(await errorOf(() => term.press('a'))).toMatchObject({
+    code: 'PROCESS_EXITED',
+    message: expect.stringMatching(/exited with code 2[^]*bye/),
+  });
+  await term.close();
+  await expect(term.resize(10, 10)).rejects.toMatchObject({ code: 'TERMINAL_CLOSED' });
+});

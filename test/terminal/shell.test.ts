@@ -1,0 +1,46 @@
+import { readdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { spawnShell } from '../../src/index.js';
+import { need, scratch } from '../support/helpers.js';
+
+describe.each(['bash', 'zsh', 'fish', 'sh'] as const)('%s', (name) => {
+  test('run gives the output and the status, and never the echo', async ({ skip }) => {
+    need(skip, name);
+    const shell = await spawnShell(name, { cols: 30, rows: 5, isolateHome: true });
+    await expect(shell).toMatchScreen('$');
+    expect(await shell.run('echo hi; sh -c "exit 3"')).toEqual({ output: 'hi', exitCode: 3 });
+    expect(await shell.run('true')).toEqual({ output: '', exitCode: 0 });
+    expect((await shell.run(`printf '$ '; sleep 0.3; printf 'late!'`)).output).toBe('$ late!');
+    expect((await shell.run(`echo ${'x'.repeat(200)}`)).output).toBe('x'.repeat(200));
+    expect((await shell.run('seq 100')).output.split('\n')).toHaveLength(100);
+    expect(await shell.run(String.raw`printf '\033]133;D;9\007\033[31mred\033[m'`)).toEqual({
+      output: 'red',
+      exitCode: 0,
+    });
+    await expect(shell.run('echo "open')).rejects.toThrow('whole command');
+    expect((await shell.run('echo again')).output).toBe('again');
+    await expect(shell.run('exit 4')).rejects.toMatchObject({ code: 'PROCESS_EXITED' });
+  });
+
+  test('keys reach a running command', async ({ skip }) => {
+    need(skip, name);
+    const shell = await spawnShell(name, { isolateHome: true });
+    const running = shell.run(`sh -c 'echo "na""me?"; read x; echo "[$x]"'`);
+    await shell.waitFor('name?');
+    await shell.submit('me');
+    expect((await running).output).toBe('name?\nme\n[me]');
+  });
+
+  test('it reads no rc file and writes no history', async ({ skip }) => {
+    need(skip, name);
+    const HOME = scratch();
+    for (const file of ['.bashrc', '.zshrc', '.profile']) writeFileSync(join(HOME, file), 'echo from-rc');
+    const shell = await spawnShell(name, { env: { HOME } });
+    await shell.run('echo one');
+    await shell.submit('exit');
+    await shell.waitForExit();
+    expect(shell.fullText()).not.toContain('from-rc');
+    expect(readdirSync(HOME, { recursive: true }).filter((file) => String(file).includes('history'))).toEqual([]);
+  });
+});
