@@ -96,7 +96,7 @@ export async function lifetimes() {
     'naive',
   );
   const firsts = [[], []];
-  for (let round = 0; round < 21; round++) {
+  for (let round = 0; round < 41; round++) {
     for (const [index, name] of ['ours', 'naive'].entries())
       firsts[index].push(Number((await run([here('children/first-spawn.js'), name])).stdout));
   }

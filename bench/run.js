@@ -10,6 +10,9 @@ const sections = { steps, lifetimes, floods, diffs, snapshots, dashboard };
 const folder = mkdtempSync(join(tmpdir(), 'ttysnap-bench-'));
 Object.assign(process.env, { TTYSNAP_RUNTIME_DIR: join(folder, 'run'), TTYSNAP_DASHBOARD_DIR: join(folder, 'dash') });
 
+// These slow the start of every Node process, which would flatter the ratios.
+for (const name of ['NODE_EXTRA_CA_CERTS', 'NODE_OPTIONS']) delete process.env[name];
+
 console.log(
   `Node ${process.versions.node}, ${process.platform} ${process.arch}, ${cpus().length} × ${cpus()[0].model}\n`,
 );

@@ -2,7 +2,7 @@
 import { execFileSync } from 'node:child_process';
 import { chmodSync, cpSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { dirname, isAbsolute, join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'rolldown';
 
@@ -20,15 +20,34 @@ const library = {
 const helpers = { reaper: 'src/pty/reaper.ts', 'dashboard-demo': 'src/dashboard/demo.ts' };
 const pages = { review: 'src/report/page', dashboard: 'src/dashboard/page' };
 
+// Importing one of Node's modules as ESM runs all its lazy getters, which loads many more. `require` does not.
+const requireDependencies = {
+  name: 'require-dependencies',
+  resolveId(id, importer) {
+    if (importer?.startsWith('\0')) return { id, external: true };
+    return id.startsWith('node:') ? `\0${id}.cjs` : null;
+  },
+  load: (id) => (/^\0.*\.cjs$/.test(id) ? `module.exports = require('${id.slice(1, -4)}');` : null),
+};
+
+// Everything that `ttysnap` itself imports, as one file.
+const core =
+  /\0|src[\\/](?:support|grid|format|screen|input|emulator|pty|terminal|listeners|report.(?:output|cast|recorder)|dashboard[\\/](?!server))/;
+
 const forNode = (input, format, extension) =>
   build({
     input,
     platform: 'node',
-    external: (id) => !id.startsWith('.') && !isAbsolute(id) && !Object.values(input).includes(id),
+    external: ['vitest', 'commander', 'strip-ansi'],
+    plugins: format === 'esm' ? [requireDependencies] : [],
     transform: { target: 'node20' },
     output: {
       dir: 'dist',
       format,
+      comments: false,
+      // Parsing the source is a tenth of the time to the first spawn.
+      minify: { mangle: { keepNames: true }, compress: { keepNames: { function: true, class: true } } },
+      codeSplitting: { groups: 'index' in input ? [{ name: 'core', test: core }] : [] },
       entryFileNames: `[name].${extension}`,
       chunkFileNames: `chunks/[name]-[hash].${extension}`,
     },

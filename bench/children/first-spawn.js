@@ -3,8 +3,8 @@ const start = performance.now();
 const args = ['sh', ['-c', 'echo ready; read x']];
 const term =
   process.argv[2] === 'ours'
-    ? await (await import('../ours.js')).spawnTerminal(...args)
+    ? await (await import('../../dist/index.js')).spawnTerminal(...args)
     : (await import('../naive.js')).spawnNaive(...args);
-await term.waitFor('ready');
+await term.waitFor('ready', { settle: 0 });
 console.log(performance.now() - start);
 await term.close();

@@ -20,7 +20,7 @@ function lastMessage(text: string, bullet: string | RegExp, end: RegExp): string
  */
 export const claude: AgentProfile = Object.freeze({
   command: 'claude',
-  args: ['--permission-mode', 'default'],
+  args: ['--permission-mode', 'manual'],
   env: { CLAUDE_CODE_DISABLE_ALTERNATE_SCREEN: '1' },
   ready: /^─+\s*❯/,
   busy: 'esc to interrupt',

@@ -2,6 +2,7 @@
 // is a line of JSON. `attach` then goes on in both directions.
 import { realpathSync } from 'node:fs';
 import { join } from 'node:path';
+import { shortHash } from '../support/hash.js';
 import { ensurePrivate, socketFolder } from '../support/private-folder.js';
 
 export interface Greeting {
@@ -45,14 +46,10 @@ export interface Place {
   readonly tabList: string;
 }
 
-/** The place for the working folder. Its name is a hash, by FNV-1a, since loading node:crypto would slow every command. */
+/** The place for the working folder. */
 export function findPlace(): Place {
   const workspace = realpathSync.native('.');
-  const hash = Buffer.from(workspace).reduce(
-    (sum, byte) => BigInt.asUintN(64, (sum ^ BigInt(byte)) * 0x100000001b3n),
-    0xcbf29ce484222325n,
-  );
-  const base = join(ensurePrivate(socketFolder(process.env.TTYSNAP_RUNTIME_DIR, 'runtime')), hash.toString(36));
+  const base = join(ensurePrivate(socketFolder(process.env.TTYSNAP_RUNTIME_DIR, 'runtime')), shortHash(workspace));
   return { workspace, socket: `${base}.sock`, tabList: `${base}.json` };
 }
 

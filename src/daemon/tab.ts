@@ -40,8 +40,8 @@ export class Tab {
   #catchUp(): void {
     const { engine } = this.terminal.session;
     if (this.#latest && now() - this.#latest.at >= SEEN_AFTER) this.#keep();
-    if (this.#latest || engine.state.modes.alternateScreen) engine.screen();
-    for (const { screen, serial } of engine.history.frames) {
+    const isFullScreen = this.#latest !== undefined || engine.state.modes.alternateScreen;
+    for (const { screen, serial } of isFullScreen ? engine.frames() : engine.history.frames) {
       if (serial <= this.#serial) continue;
       if (screen.modes.alternateScreen && screen.text() !== '') this.#latest = { screen, at: now() };
       else this.#keep();

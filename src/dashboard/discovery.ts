@@ -7,7 +7,7 @@ import { socketFolder } from '../support/private-folder.js';
 /** A running dashboard touches this file, so that one that was killed stops counting. */
 export const BEACON = 'dashboard.alive';
 export const BEACON_INTERVAL = 5000;
-export const PUBLISHER_FILE = /^p-[\da-f]{12}\.sock$/;
+export const PUBLISHER_FILE = /^p-[\da-z]{1,13}\.sock$/;
 
 export function discoveryFolder(chosen?: string): string {
   return socketFolder(chosen ?? process.env.TTYSNAP_DASHBOARD_DIR, 'dashboard');

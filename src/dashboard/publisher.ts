@@ -1,4 +1,3 @@
-import { randomBytes } from 'node:crypto';
 import { rmSync, writeFileSync } from 'node:fs';
 import { createServer, type Socket } from 'node:net';
 import { join } from 'node:path';
@@ -6,6 +5,8 @@ import { after } from '../support/clock.js';
 import { readMessages, toLine } from '../support/ndjson.js';
 import { addressOf, ensurePrivate } from '../support/private-folder.js';
 import { shared } from '../support/shared.js';
+import { shortHash } from '../support/hash.js';
+import { uniqueName } from '../support/unique.js';
 import { listTerminals } from '../terminal/registry.js';
 import { Board } from './board.js';
 import { discoveryFolder, isDashboardRunning } from './discovery.js';
@@ -26,7 +27,7 @@ const state = shared<{ close?: (() => void) | undefined; holders: Set<object>; i
 );
 
 function open(): () => void {
-  const path = join(ensurePrivate(discoveryFolder()), `p-${randomBytes(6).toString('hex')}.sock`);
+  const path = join(ensurePrivate(discoveryFolder()), `p-${shortHash(uniqueName())}.sock`);
   const [board, sockets] = [new Board(), new Set<Socket>()];
   const server = createServer((socket) => {
     sockets.add(

@@ -6,12 +6,12 @@ import type { Masker } from '../grid/mask.js';
 import type { Style } from '../grid/style.js';
 import { Screen } from '../screen/screen.js';
 import { now } from '../support/clock.js';
-import { Capture } from './capture.js';
-import { FrameHistory } from './frames.js';
+import { Capture } from './xterm/capture.js';
+import { FrameHistory, type Frame } from './frames.js';
 import { Overwrites } from './overwrites.js';
 import { Replies } from './replies.js';
 import { numbers, TerminalState } from './state.js';
-import { Xterm, type XtermOptions } from './xterm.js';
+import { Xterm, type XtermOptions } from './xterm/xterm.js';
 
 export interface EngineOptions extends XtermOptions {
   readonly theme: Theme;
@@ -69,7 +69,7 @@ export class Engine {
   /** Parses a chunk, and gives it as text. Fed bytes, xterm would drop characters that a chunk cuts in two. */
   feed(chunk: string | Uint8Array): string {
     const text = typeof chunk === 'string' ? chunk : this.#decoder.write(chunk as Buffer);
-    this.history.refill('time');
+    this.history.noteChunk(chunk.length);
     this.#overwrites.reset(this.history);
     this.replies.preview(text);
     this.#xterm.parse(text);
@@ -98,6 +98,12 @@ export class Engine {
       this.#isStale = false;
     }
     return this.#screen!;
+  }
+
+  /** The history of distinct screens, up to the present one. */
+  frames(): readonly Frame[] {
+    this.history.add(this.screen());
+    return this.history.frames;
   }
 
   /** The time until which the program counts as being in the middle of painting; in the past if it is not. */
@@ -173,7 +179,8 @@ export class Engine {
       sameCursor(last.grid.cursor!, grid.cursor) &&
       last.grid.rows.length === grid.rows.length &&
       last.grid.rows.every((row, index) => row === grid.rows[index]);
-    if (!isSame) this.history.add((this.#screen = new Screen(next)));
+    if (!isSame) this.#screen = new Screen(next);
+    if (this.history.wantsFrames) this.history.add(this.#screen!);
     this.#overwrites.reset(this.history);
   }
 }

@@ -2,9 +2,13 @@ import { sameLook } from '../grid/look.js';
 import type { Screen } from '../screen/screen.js';
 import { now } from '../support/clock.js';
 
-export const MOST_FRAMES = 256;
+const MOST_FRAMES = 256;
 const MOST_CELLS = 2_000_000;
 const REFILL_PER_MS = 0.1;
+/** A flood is more large chunks, with no gap between them, than any one repaint takes. */
+const FLOOD = 16;
+const LARGE_CHUNK = 1024;
+const FLOOD_GAP = 10;
 
 /** A screen that was shown, and its place in the order of all frames. */
 export interface Frame {
@@ -19,7 +23,8 @@ export class FrameHistory {
   readonly watchers = new Set<(screen: Screen) => void>();
   serial: number = 0;
   #allowance: number = MOST_FRAMES;
-  #refilledAt: number = now();
+  #chunkAt: number = now();
+  #largeChunks: number = 0;
 
   add(screen: Screen): void {
     const last = this.frames.at(-1)?.screen;
@@ -31,15 +36,31 @@ export class FrameHistory {
     for (const watcher of this.watchers) watcher(screen);
   }
 
-  /** Whether to copy a screen that nobody has asked for yet. Copying each screen of a flood would halve its speed. */
-  get wantsFrames(): boolean {
-    return this.#allowance >= 1 || this.watchers.size > 0;
+  get isFlooded(): boolean {
+    return this.#largeChunks >= FLOOD && now() - this.#chunkAt <= FLOOD_GAP;
   }
 
-  /** Time earns frames slowly; an input earns a whole history of them. */
-  refill(reason: 'time' | 'input'): void {
-    const earned = reason === 'input' ? MOST_FRAMES : (now() - this.#refilledAt) * REFILL_PER_MS;
-    this.#allowance = Math.min(Math.max(this.#allowance, 0) + earned, MOST_FRAMES);
-    this.#refilledAt = now();
+  /** Whether to copy a screen that nobody has asked for yet. Copying each screen of a flood would halve its speed. */
+  get wantsFrames(): boolean {
+    return (this.#allowance >= 1 && !this.isFlooded) || this.watchers.size > 0;
+  }
+
+  /** Time earns frames slowly. */
+  noteChunk(length: number): void {
+    const pause = now() - this.#chunkAt;
+    this.#chunkAt += pause;
+    this.#allowance = Math.min(Math.max(this.#allowance, 0) + pause * REFILL_PER_MS, MOST_FRAMES);
+    this.#largeChunks =
+      pause > FLOOD_GAP
+        ? 0
+        : length >= LARGE_CHUNK
+          ? this.#largeChunks + 1
+          : Math.min(this.#largeChunks, FLOOD * 2) >> 1;
+  }
+
+  /** An input earns a whole history of them. */
+  noteInput(): void {
+    this.#allowance = MOST_FRAMES;
+    this.#largeChunks = 0;
   }
 }

@@ -1,6 +1,7 @@
 import type { FrameHistory } from './frames.js';
 import { numbers } from './state.js';
-import type { Line, Xterm } from './xterm.js';
+import type { Line } from './xterm/internals.js';
+import type { Xterm } from './xterm/xterm.js';
 
 /**
  * Tells when text that no frame has shown yet is about to be overwritten, erased or scrolled away. Without this,

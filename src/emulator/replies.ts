@@ -7,7 +7,7 @@ import type { Widths } from '../grid/width.js';
 import { version } from '../support/package.js';
 import { Colors } from './color-replies.js';
 import { MOUSE_ENCODINGS, numbers, type TerminalState } from './state.js';
-import type { Xterm } from './xterm.js';
+import type { Xterm } from './xterm/xterm.js';
 
 /** Terminfo capabilities for XTGETTCAP. An empty value is a flag. */
 const CAPABILITIES = new Map(

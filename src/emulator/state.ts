@@ -1,5 +1,5 @@
 import { INITIAL_MODES, type Modes } from '../screen/modes.js';
-import type { Xterm } from './xterm.js';
+import type { Xterm } from './xterm/xterm.js';
 
 const TRACKING = { none: 'none', x10: 'press', vt200: 'click', drag: 'drag', any: 'motion' } as const;
 

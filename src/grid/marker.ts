@@ -1,6 +1,8 @@
-import stripAnsi from 'strip-ansi';
+import type stripAnsi from 'strip-ansi';
+import { load } from '../support/package.js';
 import { trimBlanks } from '../support/text.js';
 import { invalid, isRegExp, show } from '../support/validate.js';
+import { isAscii } from './width.js';
 
 /** Text to look for on a screen. In a RegExp, `^` and `$` are the ends of a line. */
 export type Marker = string | RegExp;
@@ -10,7 +12,9 @@ export type Needle = (string | RegExp) & { readonly checked?: true };
 
 /** A user's text as it would stand on a screen. */
 export function foldText(text: string): string {
-  return stripAnsi(text).replaceAll('\r\n', '\n').normalize('NFC');
+  // Most markers are plain, and need not wait for a library to load.
+  if (isAscii(text)) return text;
+  return (load('strip-ansi') as typeof stripAnsi)(text).replaceAll('\r\n', '\n').normalize('NFC');
 }
 
 /** A copy that is folded, global and multi-line, so that the user's `lastIndex` plays no part. */

@@ -47,6 +47,11 @@ export class LinuxFamily implements Family {
     return this.#started;
   }
 
+  /** Whether no process or thread has been started, anywhere on the machine, since the last look. */
+  get isCurrent(): boolean {
+    return this.#countsPids && now() - this.#lookedAt <= FRESH && lastPid() === this.#lastPid;
+  }
+
   rootExited(): void {
     this.#hasRoot = false;
     this.members();

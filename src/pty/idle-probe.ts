@@ -1,6 +1,6 @@
 // Tells from /proc whether a program is computing, or provably has nothing to do. In doubt, it proves nothing.
 import { now } from '../support/clock.js';
-import type { Family } from './family.js';
+import type { LinuxFamily } from './family.js';
 import { listIds, readStat, readText } from './proc.js';
 import { sleeperAt, wakeTime } from './syscalls.js';
 
@@ -12,8 +12,9 @@ interface Thread {
   readonly counters: string;
   /** It has run since this time, so its present sleep began no earlier. */
   readonly since: number;
-  /** Worked out at most once for each sleep. Null if not understood. */
-  wakes?: number | null;
+  lookedAt: number;
+  /** Worked out once for each sleep. */
+  wakes?: number | undefined;
 }
 
 const SIGALRM = 1 << 13;
@@ -22,17 +23,19 @@ const SIGVTALRM = 1 << 25;
 export class IdleProbe {
   /** The processor time that the program has been seen to use, in ms. */
   cpu: number = 0;
-  readonly #family: Family;
+  readonly #family: LinuxFamily;
   readonly #root: number;
   readonly #device: string;
-  #threads = new Map<string, Thread>();
-  #lookedAt: number;
+  readonly #threads = new Map<string, Thread>();
+  #folders: string[] | undefined;
+  /** A thread that is not yet known started after this time. */
+  #listedAt: number;
 
-  constructor(family: Family, root: number, device: string, forkedAt: number) {
+  constructor(family: LinuxFamily, root: number, device: string, forkedAt: number) {
     this.#family = family;
     this.#root = root;
     this.#device = device;
-    this.#lookedAt = forkedAt;
+    this.#listedAt = forkedAt;
   }
 
   /**
@@ -40,43 +43,52 @@ export class IdleProbe {
    * a moment at which all slept, and no thread is left to wake another. Without a `horizon`, only `busy` is told apart.
    */
   sample(horizon?: number): Activity {
-    const folders = this.#folders();
-    const [before, since] = [this.#threads, this.#lookedAt];
-    this.#threads = new Map();
-    this.#lookedAt = now();
-    let isBusy = folders === undefined;
+    const folders = this.#list();
+    if (!folders) return 'busy';
     let isUnderstood = horizon !== undefined;
-    for (const folder of folders ?? []) {
-      const counters = readText(`${folder}/schedstat`) ?? '';
+    for (const folder of folders) {
+      const thread = this.#look(folder);
       const stat = readStat(folder);
-      const known = before.get(folder);
-      this.#threads.set(folder, known?.counters === counters ? known : { counters, since });
-      this.cpu += Math.max(parseInt(counters) - parseInt(known?.counters ?? counters) || 0, 0) / 1e6;
-      isBusy ||= !stat || 'RD'.includes(stat.state);
+      if (!stat || stat.state === 'Z') this.#folders = undefined;
+      if (!stat || 'RD'.includes(stat.state) || (stat.state === 'Z' && stat.threads === 1)) return 'busy';
       // A program that catches SIGALRM, and not simply every signal, probably has an alarm set, which /proc hides.
       isUnderstood &&=
-        stat?.state === 'S' && /^[1-9]/.test(counters) && (stat.caught & (SIGALRM | SIGVTALRM)) !== SIGALRM;
-    }
-    if (isBusy) return 'busy';
-    for (const [folder, thread] of this.#threads) {
-      if (!isUnderstood) break;
-      thread.wakes ??=
-        wakeTime(readText(`${folder}/syscall`) ?? '', sleeperAt(folder, this.#device, thread.since)) ?? null;
-      isUnderstood = thread.wakes !== null && thread.wakes > now() + horizon!;
+        stat.state === 'S' && /^[1-9]/.test(thread.counters) && (stat.caught & (SIGALRM | SIGVTALRM)) !== SIGALRM;
+      if (!isUnderstood) continue;
+      thread.wakes ??= wakeTime(readText(`${folder}/syscall`) ?? '', sleeperAt(folder, this.#device, thread.since));
+      isUnderstood = thread.wakes !== undefined && thread.wakes > now() + horizon!;
     }
     // The second look also catches a thread that woke another and slept again behind the first look's back.
-    for (const [folder, thread] of this.#threads) {
-      const state = readStat(folder)?.state ?? 'R';
-      if ('RD'.includes(state) || (readText(`${folder}/schedstat`) ?? '') !== thread.counters) return 'busy';
+    for (const folder of folders) {
+      const isRunning = 'RD'.includes(readStat(folder)?.state ?? 'R');
+      if (isRunning || (readText(`${folder}/schedstat`) ?? '') !== this.#threads.get(folder)!.counters) return 'busy';
     }
-    if (String(this.#folders()) !== String(folders)) return 'busy';
+    if (String(this.#list()) !== String(folders)) return 'busy';
     return isUnderstood ? 'idle' : 'unknown';
   }
 
+  #look(folder: string): Thread {
+    const known = this.#threads.get(folder)!;
+    const [lookedAt, counters] = [now(), readText(`${folder}/schedstat`) ?? ''];
+    if (counters === known.counters) return Object.assign(known, { lookedAt });
+    this.cpu += (parseInt(counters) - parseInt(known.counters) || 0) / 1e6;
+    const thread = { counters, since: known.lookedAt, lookedAt };
+    this.#threads.set(folder, thread);
+    return thread;
+  }
+
   /** Every thread's folder, or nothing when the program has exited and we are about to be told. */
-  #folders(): string[] | undefined {
-    const pids = this.#family.members();
+  #list(): string[] | undefined {
+    if (this.#folders && this.#family.isCurrent) return this.#folders;
+    const [since, listedAt, pids] = [this.#listedAt, now(), this.#family.members()];
     if (!pids.includes(this.#root)) return undefined;
-    return pids.flatMap((pid) => listIds(`/proc/${pid}/task`).map((thread) => `/proc/${pid}/task/${thread}`));
+    this.#listedAt = listedAt;
+    const folders = new Set(
+      pids.flatMap((pid) => listIds(`/proc/${pid}/task`).map((thread) => `/proc/${pid}/task/${thread}`)),
+    );
+    for (const folder of this.#threads.keys()) if (!folders.has(folder)) this.#threads.delete(folder);
+    for (const folder of folders)
+      if (!this.#threads.has(folder)) this.#threads.set(folder, { counters: '', since, lookedAt: since });
+    return (this.#folders = [...folders]);
   }
 }

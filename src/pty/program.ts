@@ -1,7 +1,7 @@
-import { randomBytes } from 'node:crypto';
 import { now } from '../support/clock.js';
 import { messageOf, TtysnapError } from '../support/errors.js';
 import { quote } from '../support/text.js';
+import { uniqueName } from '../support/unique.js';
 import { endFamily, removeHome } from './cleanup.js';
 import { locateCommand } from './command.js';
 import { buildEnvironment, createHome, type EnvironmentOptions } from './environment.js';
@@ -24,7 +24,7 @@ export class Program {
   /** Absent where /proc cannot be used, or `TTYSNAP_IDLE_PROBE=0` says not to. */
   readonly probe: IdleProbe | undefined;
   readonly exited: Promise<ExitStatus>;
-  readonly #tag: string = randomBytes(12).toString('hex');
+  readonly #tag: string = `_${uniqueName()}`;
   readonly #family: Family;
   readonly #jitter: Jitter | undefined;
 

@@ -8,8 +8,6 @@ import { UnreadInput } from './unread-input.js';
 
 /** One batch is parsed before any other terminal or timer gets a turn. */
 const batch = Buffer.allocUnsafeSlow(65_536);
-/** The kernel hands over 4 KB at most, so a read near that size means that more is coming. */
-const LARGE_READ = 2048;
 
 /** A pseudo-terminal whose descriptor we own, so that no output is lost at exit and nothing is written after it. */
 export class UnixPty implements Pty {
@@ -26,18 +24,19 @@ export class UnixPty implements Pty {
   #unread: UnreadInput | undefined;
   #cancelRetry: (() => void) | undefined;
   #isOpen: boolean = true;
+  #hasWritten: boolean = false;
 
   constructor(options: PtyOptions) {
     this.#options = options;
     const child = fork(options, (status) => this.#finish(status));
     [this.#fd, this.pid, this.device] = [child.fd, child.pid, child.pty];
     this.#slave = openSync(child.pty, constants.O_RDWR | constants.O_NOCTTY);
-    const callback = (length: number): boolean => (this.#read(length, length >= LARGE_READ), true);
+    const callback = (length: number): boolean => (options.onData(batch.subarray(0, length)), true);
     this.#reader = new ReadStream(child.fd, { onread: { buffer: batch, callback } } as object);
     // A read fails when the system takes the terminal away at exit. The stream then closes the descriptor.
     this.#reader.on('error', () => {}).resume();
     const check = async (): Promise<boolean> =>
-      this.#isUsable && (this.#unread ??= new UnreadInput(this.device)).check();
+      this.#hasWritten && this.#isUsable && (this.#unread ??= new UnreadInput(this.device)).check();
     this.hasUnreadInput = usesLinux() ? check : undefined;
   }
 
@@ -46,6 +45,7 @@ export class UnixPty implements Pty {
   }
 
   write(bytes: Buffer): void {
+    this.#hasWritten = true;
     this.queued += bytes.length;
     if (this.#queue.push(bytes) === 1) this.#flush(1);
   }
@@ -55,14 +55,14 @@ export class UnixPty implements Pty {
   }
 
   drain(): void {
-    this.#read(0, true);
+    this.#read();
   }
 
-  /** Delivers the `filled` bytes in the batch and, with `more`, what else is ready. Tells whether the batch filled up. */
-  #read(filled: number, more: boolean): boolean {
-    let length = filled;
+  /** Delivers what is ready, up to one batch. Tells whether there may be more. */
+  #read(): boolean {
+    let length = 0;
     try {
-      for (let last = Number(more); last > 0 && length < batch.length && this.#isUsable; length += last) {
+      for (let last = 1; last > 0 && length < batch.length && this.#isUsable; length += last) {
         last = readSync(this.#fd, batch, length, batch.length - length, null);
       }
     } catch {
@@ -93,7 +93,7 @@ export class UnixPty implements Pty {
 
   #finish(status: ExitStatus): void {
     // The bound is for a child that the program left behind, still printing.
-    for (let batches = 0; batches < 16 && this.#read(0, true); batches++);
+    for (let batches = 0; batches < 16 && this.#read(); batches++);
     this.#isOpen = false;
     this.#cancelRetry?.();
     this.#queue.length = this.queued = 0;

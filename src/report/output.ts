@@ -1,9 +1,9 @@
 // What a test run leaves under .ttysnap/: one folder a run, with one record a test file and the traces.
-import { createHash } from 'node:crypto';
 import { mkdirSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { readStat } from '../pty/proc.js';
 import { shared } from '../support/shared.js';
+import { shortHash } from '../support/hash.js';
 import type { Session } from '../terminal/session.js';
 import { printCast } from './cast.js';
 import { Recorder, recorders } from './recorder.js';
@@ -83,7 +83,7 @@ function fileName(title: string, key: string): string {
       .match(/[a-z\d]+/g)
       ?.join('-')
       .slice(0, 60) ?? 'test';
-  return `${words}-${createHash('sha256').update(key).digest('hex').slice(0, 6)}`;
+  return `${words}-${shortHash(key).slice(-6)}`;
 }
 
 /** Writes a terminal's trace, and gives its path. */

@@ -1,6 +1,7 @@
 import { resolveTheme } from '../format/theme.js';
 import { now } from '../support/clock.js';
 import { shared } from '../support/shared.js';
+import { TextLog } from '../support/text-log.js';
 import { describeExit } from '../terminal/diagnosis.js';
 import type { Session, SessionEvent } from '../terminal/session.js';
 import type { Cast, CastEvent } from './cast.js';
@@ -8,8 +9,9 @@ import type { Cast, CastEvent } from './cast.js';
 /** A stretch of the record, and the screen that it starts from. */
 interface Reel {
   readonly from: (Session['size'] & { readonly paint: string }) | undefined;
-  readonly events: CastEvent[];
-  size: number;
+  /** The data of each event ends at this offset in the log. */
+  readonly events: [time: number, code: string, end: number][];
+  readonly log: TextLog;
 }
 
 /** The record is the current reel and the one before it. */
@@ -40,7 +42,7 @@ export class Recorder {
   readonly #session: Session;
   readonly #size: Session['size'];
   readonly #startedAt: number = now();
-  #reels: Reel[] = [{ from: undefined, events: [], size: 0 }];
+  #reels: Reel[] = [{ from: undefined, events: [], log: new TextLog() }];
 
   constructor(session: Session) {
     this.#session = session;
@@ -50,7 +52,9 @@ export class Recorder {
 
   cast(title: string): Cast {
     const { from } = this.#reels[0]!;
-    const events = this.#reels.flatMap((reel) => reel.events);
+    const events = this.#reels.flatMap(({ log, events: all }) =>
+      all.map(([time, code, end], index): CastEvent => [time, code, log.read(all[index - 1]?.[2] ?? 0, end)]),
+    );
     const start = from ? (events[0]?.[0] ?? 0) : 0;
     const opening: CastEvent[] = from
       ? [
@@ -68,12 +72,16 @@ export class Recorder {
     const entry = this.#session.isClosed ? undefined : toEvent(event);
     if (!entry) return;
     const reel = this.#reels.at(-1)!;
-    reel.events.push([now() - this.#startedAt, entry[0], entry[1]]);
-    reel.size += entry[1].length + 64;
-    if (reel.size < REEL_SIZE) return;
-    const { engine } = this.#session;
-    if (engine.paintingUntil === 0 || reel.size > REEL_SIZE * 2)
-      this.#reels = [reel, { from: { ...this.#session.size, paint: engine.repaint() }, events: [], size: 0 }];
+    reel.log.append(entry[1]);
+    const { engine, size } = this.#session;
+    const last = reel.events.at(-1);
+    if (entry[0] === 'o' && last?.[1] === 'o' && engine.history.isFlooded) last[2] = reel.log.length;
+    else reel.events.push([now() - this.#startedAt, entry[0], reel.log.length]);
+    // A new reel starts between two paints, if it can.
+    if (reel.log.length + reel.events.length * 64 < REEL_SIZE * (engine.paintingUntil === 0 ? 1 : 2)) return;
+    const log = this.#reels.length === 2 ? this.#reels[0]!.log : new TextLog();
+    log.keep(0);
+    this.#reels = [reel, { from: { ...size, paint: engine.repaint() }, events: [], log }];
   }
 }
 

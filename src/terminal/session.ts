@@ -8,6 +8,7 @@ import type { Screen } from '../screen/screen.js';
 import { after, nextTurn, now } from '../support/clock.js';
 import { shared } from '../support/shared.js';
 import { commandLine } from '../support/text.js';
+import { TextLog } from '../support/text-log.js';
 import type { TerminalOptions } from './options.js';
 import { currentScope, type Scope } from './scope.js';
 
@@ -21,6 +22,7 @@ export type SessionEvent =
   | { readonly type: 'exit'; readonly status: ExitStatus }
   | { readonly type: 'close' };
 
+const FLOOD_LOOK = 20;
 const MOST_OUTPUT = 1_000_000;
 /** A program that asks and never reads would otherwise pile up answers without bound. */
 const MOST_QUEUED_REPLIES = 4_000_000;
@@ -56,8 +58,7 @@ export class Session {
   inputsPending: number = 0;
   /** Counts events, so that a wait can tell whether it has missed one. */
   version: number = 0;
-  #output: string[] = [];
-  #outputLength: number = 0;
+  readonly #output = new TextLog();
   #hasPainted: boolean = false;
   #closed: Promise<void> | undefined;
 
@@ -97,13 +98,12 @@ export class Session {
   /** Whether anything visible has ever been shown. */
   get hasPainted(): boolean {
     const shows = (screen: Screen): boolean => !screen.grid.rows.every(isBlankRow);
-    return (this.#hasPainted ||=
-      shows(this.engine.screen()) || this.engine.history.frames.some((frame) => shows(frame.screen)));
+    return (this.#hasPainted ||= this.engine.frames().some((frame) => shows(frame.screen)));
   }
 
   /** The end of the raw output. */
   get output(): string {
-    return this.#output.join('').slice(-MOST_OUTPUT);
+    return this.#output.read(this.#output.length - MOST_OUTPUT);
   }
 
   emit(event: SessionEvent): void {
@@ -114,22 +114,27 @@ export class Session {
   /** Resolves at the first event after `version`, or after `ms`. */
   nextEvent(version: number, ms: number): Promise<void> {
     if (ms <= 0) return nextTurn();
-    if (version !== this.version) return Promise.resolve();
+    // Looking at each chunk of a flood would cost more than parsing it.
+    const isInFlood = (): boolean => this.engine.history.isFlooded && !this.isOver;
+    const hasMissed = version !== this.version;
+    if (hasMissed && !isInFlood()) return Promise.resolve();
+    const latest = isInFlood() ? Math.min(ms, FLOOD_LOOK) : ms;
     return new Promise((done) => {
       const wake = (): void => {
         cancel();
-        this.listeners.delete(wake);
+        this.listeners.delete(listener);
         done();
       };
-      const cancel = after(ms, wake);
-      this.listeners.add(wake);
+      const listener = (): void => void ((latest <= FLOOD_LOOK && isInFlood()) || wake());
+      const cancel = after(latest, wake);
+      this.listeners.add(listener);
     });
   }
 
   /** Notes the start of a call that sends input. */
   beginAction(label: string): void {
-    this.engine.screen();
-    this.engine.history.refill('input');
+    this.engine.history.noteInput();
+    this.engine.frames();
     this.serialAtInput = this.engine.history.serial;
     this.inputAt = now();
     if (this.actions.push(label) > 5) this.actions.shift();
@@ -167,11 +172,8 @@ export class Session {
     if (this.isClosed) return;
     const text = this.engine.feed(bytes);
     this.outputAt = now();
-    this.#output.push(text);
-    if ((this.#outputLength += text.length + 32) > MOST_OUTPUT * 2) {
-      this.#output = [this.output];
-      this.#outputLength = this.#output[0]!.length;
-    }
+    this.#output.append(text);
+    if (this.#output.length > MOST_OUTPUT * 1.5) this.#output.keep(MOST_OUTPUT);
     this.emit({ type: 'output', text });
   }
 

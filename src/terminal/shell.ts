@@ -1,4 +1,3 @@
-import { randomBytes } from 'node:crypto';
 import { createEngine } from '../emulator/emulator.js';
 import type { Engine } from '../emulator/engine.js';
 import { joinLines } from '../grid/grid.js';
@@ -6,6 +5,7 @@ import { unwrappedLines } from '../grid/search.js';
 import { encodePaste } from '../input/paste.js';
 import { atCallSite } from '../support/errors.js';
 import { quote } from '../support/text.js';
+import { uniqueName } from '../support/unique.js';
 import { checkOptions, invalid, isString, oneOf } from '../support/validate.js';
 import { ENTER } from './keyboard.js';
 import { WAIT_RULES, withDefaults, type TerminalOptions, type WaitOptions } from './options.js';
@@ -107,7 +107,7 @@ export class Shell extends Terminal {
   #read(chunk: string): void {
     const text = this.#heldBack + chunk;
     // A mark can be cut in two, so the start of a sequence waits for its end.
-    this.#heldBack = /\x1b(?:\][\w;=]{0,40})?$/.exec(text.slice(-48))?.[0] ?? '';
+    this.#heldBack = /\x1b(?:\][\w;=]{0,60})?$/.exec(text.slice(-64))?.[0] ?? '';
     for (const [index, part] of text
       .slice(0, text.length - this.#heldBack.length)
       .split(this.#marks)
@@ -145,7 +145,7 @@ export class Shell extends Terminal {
 export function spawnShell(shell: ShellName, options?: TerminalOptions): Promise<Shell> {
   return atCallSite(() => {
     oneOf(...SHELL_NAMES)(shell, 'The shell');
-    const key = randomBytes(6).toString('hex');
+    const key = uniqueName();
     const { args, env } = shellSetup(shell, key);
     const settings = withDefaults(options, 'spawnShell');
     const terminal = new Shell(openSession(shell, args, { ...settings, env: { ...settings.env, ...env } }), key);

@@ -122,15 +122,14 @@ export class Terminal {
     return joinLines(unwrappedLines(this.#session.engine.screenWithScrollback().grid.rows));
   }
 
-  /** The last million characters of raw output, escape codes included. */
+  /** The last megabyte of raw output, escape codes included. */
   output(): string {
     return this.#session.output;
   }
 
   /** The last distinct screens, oldest first: up to 256 of them. */
   frames(): Screen[] {
-    this.#session.engine.screen();
-    return this.#session.engine.history.frames.map((frame) => frame.screen);
+    return this.#session.engine.frames().map((frame) => frame.screen);
   }
 
   /** Sends text or bytes as they are, in one write. */

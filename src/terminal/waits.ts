@@ -38,8 +38,9 @@ export async function waitForFrame(session: Session, condition: Condition, optio
   const checked = checkOptions(options, WAIT_RULES, 'waitForFrame');
   const shows = toTest(condition);
   const { history } = session.engine;
-  session.engine.screen();
-  let found = history.frames.find(({ screen, serial }) => serial > session.serialAtInput && shows(screen))?.screen;
+  let found = session.engine
+    .frames()
+    .find(({ screen, serial }) => serial > session.serialAtInput && shows(screen))?.screen;
   let failure: { error: unknown } | undefined;
   const watcher = (screen: Screen): void => {
     try {

@@ -1,21 +1,9 @@
-import { makeRow, makeSeparatedRow, type Row } from '../grid/grid.js';
-import { makeStyle, PALETTE, PLAIN, UNDERLINES, type Color, type Style } from '../grid/style.js';
-import { advance, toColumns, widthIn, type Widths } from '../grid/width.js';
-import { LONGEST_CLUSTER, type Extended, type Line, type Xterm } from './xterm.js';
-
-// The bits of xterm's three words.
-const CODE_POINT = 0x1fffff;
-const IS_CLUSTER = 0x200000;
-const WIDTH_SHIFT = 22;
-const FG = {
-  inverse: 1 << 26,
-  bold: 1 << 27,
-  underline: 1 << 28,
-  blink: 1 << 29,
-  hidden: 1 << 30,
-  strikethrough: 1 << 31,
-};
-const BG = { italic: 1 << 26, dim: 1 << 27, extended: 1 << 28, overline: 1 << 30 };
+import { makeRow, makeSeparatedRow, type Row } from '../../grid/grid.js';
+import { makeStyle, PALETTE, PLAIN, UNDERLINES, type Color, type Style } from '../../grid/style.js';
+import { advance, toColumns, widthIn, type Widths } from '../../grid/width.js';
+import { BG, CODE_POINT, FG, IS_CLUSTER, WIDTH_SHIFT, type Extended, type Line } from './internals.js';
+import { LONGEST_CLUSTER } from './printing.js';
+import type { Xterm } from './xterm.js';
 
 const ASCII = Array.from({ length: 128 }, (_, code) => String.fromCharCode(code || 32));
 
@@ -26,7 +14,7 @@ function colorOf(word: number): Color {
 }
 
 interface Known {
-  readonly data: Uint32Array;
+  readonly data: Uint8Array;
   readonly extras: string;
   readonly row: Row;
 }
@@ -36,6 +24,8 @@ export class Capture {
   readonly #xterm: Xterm;
   readonly #widths: Widths;
   readonly #styles = new Map<string, Style>();
+  /** Whether the row read last had a cluster, a link or a shaped underline. */
+  #hadExtras: boolean = false;
   #known = new Map<Line, Known>();
 
   constructor(xterm: Xterm, widths: Widths) {
@@ -46,12 +36,18 @@ export class Capture {
   viewport(): Row[] {
     const known = new Map<Line, Known>();
     const rows: Row[] = [];
+    let entry: Known | undefined;
     const { cols, rows: height } = this.#xterm.terminal;
     for (let index = 0; index < height; index++) {
       const line = this.#xterm.line(index);
-      let entry = this.#known.get(line);
-      if (!entry || !isCurrent(entry, line, cols)) {
-        entry = { data: line._data.slice(0, cols * 3), extras: extrasOf(line, cols), row: this.row(line) };
+      // Equal neighbours, as blank rows are, share one row too.
+      entry = [this.#known.get(line), entry].find((each) => each && isCurrent(each, line, cols));
+      if (!entry) {
+        entry = {
+          data: bytesOf(line, cols).slice(),
+          row: this.row(line),
+          extras: this.#hadExtras ? extrasOf(line, cols) : '',
+        };
       }
       known.set(line, entry);
       rows.push(entry.row);
@@ -66,6 +62,7 @@ export class Capture {
     const chars = Array<string>(cols).fill(' ');
     const styles = Array<Style>(cols).fill(PLAIN);
     let [fg, bg, style, isAscii] = [0, 0, PLAIN, true];
+    this.#hadExtras = false;
     for (let col = 0, end = Math.min(cols, line.length); col < end; col++) {
       const content = data[col * 3]!;
       if (data[col * 3 + 1] !== fg || data[col * 3 + 2] !== bg || bg & BG.extended) {
@@ -74,6 +71,7 @@ export class Capture {
         style = this.style(fg, bg, line._extendedAttrs[col]);
       }
       styles[col] = style;
+      if (content & IS_CLUSTER || data[col * 3 + 2]! & BG.extended) this.#hadExtras = true;
       const code = content & (CODE_POINT | IS_CLUSTER);
       if (code < 128) {
         chars[col] = ASCII[code]!;
@@ -125,6 +123,10 @@ export class Capture {
   }
 }
 
+function bytesOf({ _data }: Line, cols: number): Uint8Array {
+  return new Uint8Array(_data.buffer, _data.byteOffset, Math.min(cols * 12, _data.byteLength));
+}
+
 /** What a row holds outside its three words a cell. */
 function extrasOf(line: Line, cols: number): string {
   let extras = '';
@@ -138,7 +140,6 @@ function extrasOf(line: Line, cols: number): string {
 
 function isCurrent({ data, extras, row }: Known, line: Line, cols: number): boolean {
   if (row.chars.length !== cols || row.wrapped !== line.isWrapped) return false;
-  const now = line._data;
-  for (let index = 0; index < data.length; index++) if (data[index] !== now[index]) return false;
+  if (Buffer.compare(data, bytesOf(line, cols)) !== 0) return false;
   return extras === '' || extras === extrasOf(line, cols);
 }

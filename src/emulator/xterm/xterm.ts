@@ -1,64 +1,10 @@
-// The only file that loads @xterm/headless or reaches into it. The package is pinned, because the public API cannot
-// parse without a timer (which fake timers freeze), read cells quickly, or tell the cursor's state.
 import type { IParser, Terminal } from '@xterm/headless';
-import type { Cursor, CursorShape } from '../grid/grid.js';
-import { advance, stateAfter, type Widths } from '../grid/width.js';
-import { load } from '../support/package.js';
-
-/** A row as xterm stores it: three words a cell, for content, foreground and background. */
-export interface Line {
-  readonly _data: Uint32Array;
-  readonly _combined: Record<number, string>;
-  readonly _extendedAttrs: Record<number, Extended | undefined>;
-  readonly length: number;
-  readonly isWrapped: boolean;
-  getString(col: number): string;
-  getWidth(col: number): number;
-}
-
-export interface Extended {
-  /** The public getter claims a dashed underline for every link. */
-  readonly _ext: number;
-  readonly urlId: number;
-}
-
-/** The attributes that the next character will get. */
-export interface Pen {
-  readonly fg: number;
-  readonly bg: number;
-  readonly extended: Extended;
-}
-
-interface XtermBuffer {
-  readonly x: number;
-  readonly y: number;
-  readonly ybase: number;
-  readonly scrollTop: number;
-  readonly scrollBottom: number;
-  readonly lines: { get(index: number): Line };
-  readonly _memoryCleanupQueue: { clear(): void };
-}
-
-interface Core {
-  readonly buffers: { active: XtermBuffer; normal: XtermBuffer; alt: XtermBuffer };
-  readonly coreService: {
-    isCursorHidden: boolean;
-    decPrivateModes: { wraparound: boolean; cursorStyle?: CursorShape; cursorBlink?: boolean };
-  };
-  readonly _bufferService: { scroll(eraseWith: unknown, isWrapped?: boolean): void };
-  readonly _oscLinkService: { registerLink(link: { uri: string }): number; addLineToLink(): void };
-  readonly _inputHandler: {
-    readonly _curAttrData: Pen;
-    parse(text: string): void;
-    print(data: Uint32Array, start: number, end: number): void;
-    readonly _parser: {
-      readonly currentState: number;
-      precedingJoinState: number;
-      registerCsiHandler(id: { final: string }, handler: (params: { params: Int32Array }) => boolean): void;
-      setOscHandlerFallback(handler: (id: number, action: string, data: unknown) => void): void;
-    };
-  };
-}
+import type { Cursor } from '../../grid/grid.js';
+import { advance, type Widths } from '../../grid/width.js';
+import { load } from '../../support/package.js';
+import type { Core, Line, Pen } from './internals.js';
+import { guardPrinting } from './printing.js';
+import { watchScrolling } from './scrolling.js';
 
 export interface XtermOptions {
   readonly cols: number;
@@ -69,10 +15,11 @@ export interface XtermOptions {
   readonly convertEol: boolean;
 }
 
+const ASCII_STATES = Uint8Array.from({ length: 0x80 }, (_, code) => advance(code, 0, 'grapheme'));
 const MOST_LINKS = 4096;
 const LONGEST_LINK = 4096;
-export const LONGEST_CLUSTER = 64;
 
+/** xterm, with its faults mended and its private state in reach. */
 export class Xterm {
   readonly terminal: Terminal;
   readonly parser: IParser;
@@ -97,17 +44,16 @@ export class Xterm {
     this.terminal = new xterm.Terminal({ ...options, windowOptions, allowProposedApi: true, logLevel: 'off' });
     this.parser = this.terminal.parser;
     this.#core = (this.terminal as unknown as { _core: Core })._core;
-    const charProperties = (code: number, before: number): number => advance(code, before, widths);
+    const charProperties = (code: number, before: number): number =>
+      code < 0x80 ? ASCII_STATES[code]! : advance(code, before, widths);
     this.terminal.unicode.register({ version: 'ttysnap', charProperties, wcwidth: () => 1 });
     this.terminal.unicode.activeVersion = 'ttysnap';
-    this.#guardPrinting(widths);
-    const scroll = this.#core._bufferService.scroll.bind(this.#core._bufferService);
-    this.#core._bufferService.scroll = (eraseWith, isWrapped) => {
+    guardPrinting(this.#core, widths, (length) => this.beforePrint?.(length));
+    watchScrolling(this.#core, () => {
       this.beforeScroll?.();
       const { active, normal } = this.#core.buffers;
       if (active === normal && active.scrollTop === 0 && active.ybase >= options.scrollback) this.dropped++;
-      scroll(eraseWith, isWrapped);
-    };
+    });
     this.#keepLinks();
     this.#limitRepeats();
     this.parser.registerEscHandler({ final: 'c' }, () => (this.#core.coreService.isCursorHidden = false));
@@ -186,43 +132,6 @@ export class Xterm {
     this.#core._inputHandler._parser.setOscHandlerFallback(
       (id, action, data) => action === 'PUT' && listener(id, String(data)),
     );
-  }
-
-  /** xterm forgets the last cluster at every escape sequence, and would give a following accent a cell of its own. */
-  #guardPrinting(widths: Widths): void {
-    const handler = this.#core._inputHandler;
-    const print = handler.print.bind(handler);
-    const leftOfCursor = (): [Line, number] => {
-      const line = this.line(this.row);
-      return [line, this.col - (this.col > 1 && line.getWidth(this.col - 1) === 0 ? 2 : 1)];
-    };
-    handler.print = (data, from, end) => {
-      // With wrapping off, what xterm does with a cluster at the edge depends on where the text was cut.
-      if (
-        end - from > 1 &&
-        !this.#core.coreService.decPrivateModes.wraparound &&
-        data.subarray(from, end).some((code) => code >= 0x300)
-      ) {
-        for (let at = from; at < end; at++) handler.print(data, at, at + 1);
-        return;
-      }
-      let start = from;
-      if (data[start]! >= 0xa9) {
-        const [line, col] = leftOfCursor();
-        const isWhole = col >= 0 && col + line.getWidth(col) === this.col;
-        const state = isWhole ? stateAfter(line.getString(col), widths) : 0;
-        handler._parser.precedingJoinState = state;
-        if (state === 0) while (start < end && advance(data[start]!, 0, widths) === 0) start++;
-        if (start === end) return;
-      }
-      this.beforePrint?.(end - start);
-      print(data, start, end);
-      if (data[end - 1]! < 0x300) return;
-      const [line, col] = leftOfCursor();
-      const cluster = line._combined[col];
-      if (cluster && cluster.length > LONGEST_CLUSTER * 2)
-        line._combined[col] = Array.from(cluster).slice(0, LONGEST_CLUSTER).join('');
-    };
   }
 
   /** xterm's own store keeps an entry for every repaint of a link, without bound. */

@@ -1,0 +1,1 @@
+export default { test: { include: ['late.js'], setupFiles: ['../../dist/vitest.js'], testTimeout: 120_000 } };

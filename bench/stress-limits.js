@@ -1,0 +1,91 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { setTimeout as pause } from 'node:timers/promises';
+import { runInNewContext } from 'node:vm';
+import { timed } from './measure.js';
+import { closeAllTerminals, spawnTerminal } from './ours.js';
+
+const sh = (script, options) => spawnTerminal('sh', ['-c', script], options);
+
+function memory() {
+  for (let n = 0; n < 3; n++) runInNewContext('gc')();
+  const { heapUsed, arrayBuffers } = process.memoryUsage();
+  return (heapUsed + arrayBuffers) / 2 ** 20;
+}
+
+/** What this process holds once the watchdog has gone. */
+async function holdings(folder) {
+  await closeAllTerminals();
+  await pause(1500);
+  const children = readFileSync(`/proc/self/task/${process.pid}/children`, 'utf8').trim().split(' ').length;
+  return {
+    children,
+    descriptors: readdirSync('/proc/self/fd').length,
+    files: readdirSync(folder).length,
+    memory: memory(),
+  };
+}
+
+async function inARow({ folder, scaled, report }) {
+  const orphans = [];
+  const one = async (n) => {
+    const term = await sh('sleep 600 & echo "$! up"; cat', { ready: 'up', isolateHome: n % 2 === 0 });
+    orphans.push(parseInt(term.screen().text()));
+    await term.type('ab');
+    await term.close();
+  };
+  for (let n = 0; n < 50; n++) await one(n);
+  const before = await holdings(folder);
+  for (let n = 0; n < scaled(2000); n++) await one(n);
+  const after = await holdings(folder);
+  const isSleeping = (pid) =>
+    readdirSync('/proc').includes(String(pid)) && readFileSync(`/proc/${pid}/stat`, 'utf8').includes('(sleep) S');
+  const left = [
+    orphans.filter(isSleeping).length + after.children - before.children,
+    after.descriptors - before.descriptors,
+    after.files - before.files,
+  ];
+  const growth = after.memory - before.memory;
+  const result = `${left[0]} processes, ${left[1]} descriptors, ${left[2]} files left; heap grew ${growth.toFixed(1)} MB`;
+  report(`${scaled(2000)} terminals in a row`, result, left.every((count) => count === 0) && growth < 2);
+}
+
+async function atOnce({ report }) {
+  const terminals = await Promise.all(
+    Array.from({ length: 200 }, (_, n) => sh(`echo up; read x; echo "$x-${n}."; read x`, { ready: 'up' })),
+  );
+  const screens = await Promise.all(terminals.map((term) => term.submit('a').then(() => term.waitForSettled())));
+  const right = screens.filter((screen, n) => screen.text() === `up\na\na-${n}.`).length;
+  await closeAllTerminals();
+  report('200 terminals at once', `${right} right`, right === 200);
+}
+
+async function floods({ scaled, report }) {
+  const seconds = Math.max(scaled(20), 4);
+  const sources = {
+    '`yes`': 'yes',
+    'endless frames': String.raw`i=0; while :; do printf '\033[?2026h\033[H%s\033[?2026l' $((i+=1)); done`,
+    'an escape sequence that never ends': String.raw`printf '\033]2;'; yes | tr -d '\n'`,
+    'queries whose answers are never read': String.raw`stty raw -echo; yes "$(printf '\033[6n')"`,
+  };
+  for (const [name, script] of Object.entries(sources)) {
+    const base = memory();
+    const term = await sh(script);
+    const late =
+      (await timed(() => term.waitFor('never', { timeout: seconds * 1000 }).catch(() => {}))) - seconds * 1000;
+    const other = await timed(() => sh('echo hi; read x', { ready: 'hi' }));
+    await pause(seconds * 1000);
+    const held = memory() - base;
+    await closeAllTerminals();
+    report(
+      name,
+      `timeout ${Math.round(late)} ms late, another terminal ready in ${Math.round(other)} ms, ${Math.round(held)} MB held`,
+      late < 10_000 && other < 10_000 && held < 100,
+    );
+  }
+}
+
+export async function limits(context) {
+  await inARow(context);
+  await atOnce(context);
+  await floods(context);
+}

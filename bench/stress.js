@@ -1,0 +1,52 @@
+// Usage: node bench/stress.js [--short] [--seed N] [section...]. docs/performance.md gives the method.
+import { spawn } from 'node:child_process';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { parseArgs } from 'node:util';
+import { setFlagsFromString } from 'node:v8';
+import { closeAllTerminals, configure } from './ours.js';
+import { limits } from './stress-limits.js';
+import { agentTurns, lateLine, screens, spinners } from './stress-screens.js';
+
+const { values, positionals } = parseArgs({
+  options: { short: { type: 'boolean' }, seed: { type: 'string', default: '1' } },
+  allowPositionals: true,
+});
+const sections = { screens, lateLine, spinners, agentTurns, limits };
+const minutes = values.short ? 10 : 45;
+const folder = mkdtempSync(join(tmpdir(), 'ttysnap-stress-'));
+Object.assign(process.env, { TMPDIR: folder, TTYSNAP_PUBLISH: '0' });
+setFlagsFromString('--expose-gc');
+configure({ timeout: 120_000 });
+
+// Each ends by itself if this process dies.
+const hogs = Array.from({ length: 8 }, () =>
+  spawn('sh', ['-c', 'while kill -0 $PPID; do :; done'], { stdio: 'ignore' }),
+);
+setTimeout(() => {
+  console.error(`The stress run took more than ${minutes} minutes.`);
+  process.exit(1);
+}, minutes * 60_000).unref();
+
+let state = Number(values.seed);
+const context = {
+  folder,
+  /** Scales a count down for the short form. */
+  scaled: (count) => (values.short ? Math.ceil(count / 20) : count),
+  random: (below) => (state = (state * 48_271 + 1) % 2_147_483_647) % below,
+  /** `isRequired` is false for a figure that is only reported. */
+  report(what, result, holds, isRequired = true) {
+    console.log(`| ${what} | ${result}${holds || !isRequired ? '' : ' FAILED'} |`);
+    if (!holds && isRequired) process.exitCode = 1;
+  },
+};
+
+console.log(`Seed ${values.seed}, with 8 busy processes\n\n| Check | Result |\n| --- | --- |`);
+try {
+  for (const name of positionals.length > 0 ? positionals : Object.keys(sections)) await sections[name](context);
+} finally {
+  await closeAllTerminals();
+  for (const hog of hogs) hog.kill();
+  rmSync(folder, { recursive: true, force: true });
+}

@@ -1,0 +1,76 @@
+// The private parts of @xterm/headless that this folder uses. The package is pinned, because its public API cannot parse
+// without a timer (which fake timers freeze), read cells quickly, or tell the cursor's state.
+import type { CursorShape } from '../../grid/grid.js';
+
+// The bits of a cell's three words.
+export const CODE_POINT = 0x1fffff;
+export const IS_CLUSTER = 0x200000;
+export const WIDTH_SHIFT = 22;
+export const FG = {
+  inverse: 1 << 26,
+  bold: 1 << 27,
+  underline: 1 << 28,
+  blink: 1 << 29,
+  hidden: 1 << 30,
+  strikethrough: 1 << 31,
+};
+export const BG = { italic: 1 << 26, dim: 1 << 27, extended: 1 << 28, overline: 1 << 30 };
+
+/** A row as xterm stores it: three words a cell, for content, foreground and background. */
+export interface Line {
+  readonly _data: Uint32Array;
+  readonly _combined: Record<number, string>;
+  readonly _extendedAttrs: Record<number, Extended | undefined>;
+  readonly length: number;
+  isWrapped: boolean;
+  copyFrom(line: Line): void;
+  getString(col: number): string;
+  getWidth(col: number): number;
+}
+
+export interface Extended {
+  /** The public getter claims a dashed underline for every link. */
+  readonly _ext: number;
+  readonly urlId: number;
+}
+
+/** The attributes that the next character will get. */
+export interface Pen {
+  readonly fg: number;
+  readonly bg: number;
+  readonly extended: Extended;
+}
+
+export interface XtermBuffer {
+  x: number;
+  readonly y: number;
+  readonly ybase: number;
+  readonly scrollTop: number;
+  readonly scrollBottom: number;
+  readonly lines: { get(index: number): Line; recycle(): Pick<Line, 'copyFrom'> };
+  readonly _memoryCleanupQueue: { clear(): void };
+}
+
+export interface Core {
+  readonly cols: number;
+  readonly _charsetService: { readonly charset: object | undefined };
+  readonly buffers: { active: XtermBuffer; normal: XtermBuffer; alt: XtermBuffer };
+  readonly coreService: {
+    isCursorHidden: boolean;
+    readonly modes: { insertMode: boolean };
+    decPrivateModes: { wraparound: boolean; cursorStyle?: CursorShape; cursorBlink?: boolean };
+  };
+  readonly _bufferService: { scroll(eraseWith: unknown, isWrapped?: boolean): void };
+  readonly _oscLinkService: { registerLink(link: { uri: string }): number; addLineToLink(): void };
+  readonly _inputHandler: {
+    readonly _curAttrData: Pen;
+    parse(text: string): void;
+    print(data: Uint32Array, start: number, end: number): void;
+    readonly _parser: {
+      readonly currentState: number;
+      precedingJoinState: number;
+      registerCsiHandler(id: { final: string }, handler: (params: { params: Int32Array }) => boolean): void;
+      setOscHandlerFallback(handler: (id: number, action: string, data: unknown) => void): void;
+    };
+  };
+}

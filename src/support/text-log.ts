@@ -1,0 +1,29 @@
+/**
+ * Text kept as bytes outside the JavaScript heap. Strings that are held for a moment and then dropped, as the tail of
+ * a flood is, would pile up there between collections.
+ */
+export class TextLog {
+  /** In bytes. */
+  length: number = 0;
+  #bytes: Buffer = Buffer.alloc(0);
+
+  append(text: string): void {
+    const needed = this.length + text.length * 3;
+    if (needed > this.#bytes.length)
+      this.#bytes = Buffer.concat([this.#bytes], Math.max(needed, this.#bytes.length * 2));
+    this.length += this.#bytes.write(text, this.length);
+  }
+
+  /** The text between two byte offsets, less any half character at its start. */
+  read(from: number, to: number = this.length): string {
+    let start = Math.max(from, 0);
+    while (start < to && (this.#bytes[start]! & 0xc0) === 0x80) start++;
+    return this.#bytes.toString('utf8', start, to);
+  }
+
+  /** Drops all but the last `length` bytes. */
+  keep(length: number): void {
+    this.#bytes.copyWithin(0, this.length - length, this.length);
+    this.length = length;
+  }
+}
