@@ -67,8 +67,8 @@ async function floods({ scaled, report }) {
     'an escape sequence that never ends': String.raw`printf '\033]2;'; yes | tr -d '\n'`,
     'queries whose answers are never read': String.raw`stty raw -echo; yes "$(printf '\033[6n')"`,
   };
-  for (const [name, script] of Object.entries(sources)) {
-    const base = memory();
+  const base = memory();
+  const flood = async (name, script) => {
     const term = await sh(script);
     const late =
       (await timed(() => term.waitFor('never', { timeout: seconds * 1000 }).catch(() => {}))) - seconds * 1000;
@@ -81,11 +81,12 @@ async function floods({ scaled, report }) {
       `timeout ${Math.round(late)} ms late, another terminal ready in ${Math.round(other)} ms, ${Math.round(held)} MB held`,
       late < 10_000 && other < 10_000 && held < 100,
     );
-  }
+  };
+  for (const [name, script] of Object.entries(sources)) await flood(name, script);
 }
 
 export async function limits(context) {
+  await floods(context);
   await inARow(context);
   await atOnce(context);
-  await floods(context);
 }

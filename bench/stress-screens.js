@@ -2,7 +2,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { launchAgent } from '../dist/agent.js';
 import { here, run } from './measure.js';
-import { spawnTerminal } from './ours.js';
+import { renderScreen, spawnTerminal } from './ours.js';
 
 const twoWrites = (...args) => ({
   command: ['python3', [here('../test/fixtures/two-writes.py'), ...args]],
@@ -86,7 +86,21 @@ export async function screens(context) {
 }
 
 export async function lateLine({ folder, scaled, report }) {
-  const env = { ...process.env, RUNS: String(scaled(200)), TTYSNAP_OUTPUT_DIR: join(folder, 'out'), CI: 'true' };
+  const golden = renderScreen('golden', { cols: 8, rows: 3 })
+    .toString()
+    .replace(/ cursor.*/, '');
+  const names = ['control', ...Array.from({ length: scaled(200) }, (_, n) => `run ${n}`)];
+  writeFileSync(
+    join(folder, 'late.snap'),
+    names.map((name) => `exports[\`${name} 1\`] = \`\n${golden}\n\`;\n`).join(''),
+  );
+  const env = {
+    ...process.env,
+    GOLDENS: join(folder, 'late.snap'),
+    RUNS: String(scaled(200)),
+    TTYSNAP_OUTPUT_DIR: join(folder, 'out'),
+    CI: 'true',
+  };
   const args = [here('../node_modules/vitest/vitest.mjs'), 'run', '--root', here('late-line'), '--reporter=json'];
   const { stdout } = await run(args, { env }).catch((error) => error);
   const tests = JSON.parse(stdout).testResults[0].assertionResults;

@@ -1,4 +1,3 @@
-import type { Agent } from '../src/agent/agent.js';
 import type { Cursor } from '../src/grid/grid.js';
 import type { Marker } from '../src/grid/marker.js';
 import type { StyleQuery } from '../src/grid/style.js';
@@ -58,7 +57,7 @@ export interface TtysnapMatchers<Rule extends ResultRule = ResultRule<void | Pro
   toHaveMatchCount(count: number, options?: WaitOptions): Promise<void>;
   /** Every cell of the locator's one match has this style. */
   toHaveCellStyle(style: StyleQuery, options?: WaitOptions): Promise<void>;
-  /** The {@link Agent} shows no busy marker, and its screen has been still for the whole window. */
+  /** The agent shows no busy marker, and its screen has been still for the whole window. */
   toBeIdle(options?: WaitOptions): Promise<void>;
   /** Some frame of the agent's latest turn showed the marker. With `.not`, none did, up to the turn's end. */
   toShowDuringTurn(marker: Marker, options?: WaitOptions): Promise<void>;

@@ -2,12 +2,10 @@
 import { expect, test } from 'vitest';
 import { spawnTerminal } from '../../dist/index.js';
 
-const GOLDEN = 'screen 8x3\n┌────────┐\n│golden  │\n│        │\n│        │\n└────────┘';
-
 async function check(rest, timeout) {
   const term = await spawnTerminal('sh', ['-c', `echo golden; ${rest}; read x`], { cols: 8, rows: 3, trace: 'off' });
   await term.waitFor('golden', { settle: 0, timeout: 60_000 });
-  await expect(term).toMatchInlineScreenSnapshot({ cursor: false, timeout }, GOLDEN);
+  await expect(term).toMatchScreenSnapshot({ cursor: false, timeout });
 }
 
 test('control', () => check('true', 60_000));

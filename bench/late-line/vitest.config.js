@@ -1,1 +1,8 @@
-export default { test: { include: ['late.js'], setupFiles: ['../../dist/vitest.js'], testTimeout: 120_000 } };
+export default {
+  test: {
+    include: ['late.js'],
+    setupFiles: ['../../dist/vitest.js'],
+    resolveSnapshotPath: () => process.env.GOLDENS,
+    testTimeout: 120_000,
+  },
+};

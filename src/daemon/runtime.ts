@@ -1,11 +1,12 @@
 import { rmSync } from 'node:fs';
 import { createServer, type Socket } from 'node:net';
-import '../listeners.js';
+import { publishWhileWatched } from '../dashboard/publisher.js';
 import { after } from '../support/clock.js';
 import { errnoOf, messageOf } from '../support/errors.js';
 import { readMessages, toLine } from '../support/ndjson.js';
 import { version } from '../support/package.js';
 import { invalid, isRecord, show } from '../support/validate.js';
+import { onSpawn } from '../terminal/registry.js';
 import { ACTIONS } from './actions.js';
 import { attach, type AttachInput } from './attachment.js';
 import { claimLostTabs } from './client.js';
@@ -106,6 +107,7 @@ class Runtime {
 /** Runs this workspace's runtime, unless it has one. A line on stdout tells the command that started it to go on. */
 export async function runRuntime(): Promise<void> {
   for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
+  onSpawn('dashboard', publishWhileWatched);
   await new Runtime().start();
   process.stdout.write('ready\n');
 }

@@ -15,7 +15,7 @@ import { showLocalTerminals } from './local.js';
 /** The terminals of this process, on offer to a dashboard. */
 export interface Publisher {
   /** Stops offering them. */
-  stop(): void;
+  readonly stop: () => void;
 }
 
 const RECHECK = 2000;

@@ -22,7 +22,7 @@ export interface Dashboard {
   /** It holds a secret token. Anyone who has it, and can reach the host, can read the screens. */
   readonly url: string;
   /** Closes the server and its connections. */
-  stop(): Promise<void>;
+  readonly stop: () => Promise<void>;
 }
 
 const RULES: Rules<ServeOptions> = {

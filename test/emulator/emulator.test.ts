@@ -121,6 +121,17 @@ test('image data leaves nothing on the screen', () => {
   ).toBe('abcd');
 });
 
+test('a sequence that is too long is dropped, and the next is not', () => {
+  const screen = renderScreen(`\x1b]2;short\x07\x1b]2;${'x'.repeat(1_500_001)}\x07after`);
+  expect([screen.title, screen.text()]).toEqual(['short', 'after']);
+});
+
+test('long plain text mends the wide characters that it cuts, and a reused row keeps nothing', () => {
+  expect(renderScreen('日本語日本語\x1b[2G0123456789').row(0)).toBe(' 0123456789');
+  const screen = renderScreen('\x1b[4:3me\u0301\x1b[m\n\n\n\nplain text here', { rows: 1, cols: 20, scrollback: 1 });
+  expect(screen.toString()).toBe(renderScreen('plain text here', { rows: 1, cols: 20 }).toString());
+});
+
 test('huge counts and endless clusters are cut short', () => {
   expect(renderScreen('\x1b[2000000000S\x1b[2000000000Lx\x1b[2000000000b').row(0)).toBe('x'.repeat(80));
   expect(renderScreen(`e${'\u0301'.repeat(100_000)}`).cell(0, 0).char).toHaveLength(64);

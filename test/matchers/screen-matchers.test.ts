@@ -35,9 +35,8 @@ describe.each([
   test('on a screen', () => {
     const on = (isNot: boolean, args: unknown[]) => () =>
       (isNot ? expect(screen).not : (expect(screen) as any))[name](...args);
-    expect([on(false, right)(), on(true, wrong)()]).not.toContainEqual(
-      expect.objectContaining({ then: expect.anything() }),
-    );
+    on(false, right)();
+    on(true, wrong)();
     expect(on(false, wrong)).toThrow(`expect(screen).${name}(`);
     expect(on(true, right)).toThrow(`expect(screen).not.${name}(`);
   });

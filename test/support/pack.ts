@@ -15,7 +15,9 @@ export default function pack() {
   execFileSync('tar', ['xzf', readdirSync(folder).find((name) => name.endsWith('.tgz'))!], { cwd: folder });
   renameSync(join(folder, 'package'), join(modules, 'ttysnap'));
   const other = process.env.TTYSNAP_TEST_RUNNERS;
-  const swapped = other ? readdirSync(other).filter((name) => /^(?:@?vitest|@?jest|expect)$/.test(name)) : [];
+  const swapped = other
+    ? readdirSync(other).filter((name) => /^(?:@?vitest|@?jest|jest-environment-jsdom|expect)$/.test(name))
+    : [];
   for (const name of readdirSync('node_modules').filter((each) => !each.startsWith('.'))) {
     symlinkSync(resolve(swapped.includes(name) ? other! : 'node_modules', name), join(modules, name));
   }

@@ -51,6 +51,12 @@ export interface XtermBuffer {
   readonly _memoryCleanupQueue: { clear(): void };
 }
 
+/** Collects the text of an OSC or a DCS sequence. */
+interface PayloadParser {
+  put(data: Uint32Array, start: number, end: number): void;
+  reset(): void;
+}
+
 export interface Core {
   readonly cols: number;
   readonly _charsetService: { readonly charset: object | undefined };
@@ -69,6 +75,8 @@ export interface Core {
     readonly _parser: {
       readonly currentState: number;
       precedingJoinState: number;
+      readonly _oscParser: PayloadParser & { start(): void };
+      readonly _dcsParser: PayloadParser & { hook(...args: unknown[]): void };
       registerCsiHandler(id: { final: string }, handler: (params: { params: Int32Array }) => boolean): void;
       setOscHandlerFallback(handler: (id: number, action: string, data: unknown) => void): void;
     };

@@ -3,6 +3,7 @@ import type { Cursor } from '../../grid/grid.js';
 import { advance, type Widths } from '../../grid/width.js';
 import { load } from '../../support/package.js';
 import type { Core, Line, Pen } from './internals.js';
+import { limitPayloads, limitRepeats } from './limits.js';
 import { guardPrinting } from './printing.js';
 import { watchScrolling } from './scrolling.js';
 
@@ -55,7 +56,8 @@ export class Xterm {
       if (active === normal && active.scrollTop === 0 && active.ybase >= options.scrollback) this.dropped++;
     });
     this.#keepLinks();
-    this.#limitRepeats();
+    limitRepeats(this.#core);
+    limitPayloads(this.#core);
     this.parser.registerEscHandler({ final: 'c' }, () => (this.#core.coreService.isCursorHidden = false));
   }
 
@@ -149,15 +151,5 @@ export class Xterm {
       }
       return ids.get(uri)!;
     };
-  }
-
-  /** xterm loops as often as a count says, so `CSI 2000000000 S` would hang the test. */
-  #limitRepeats(): void {
-    for (const final of 'STLMIZb') {
-      this.#core._inputHandler._parser.registerCsiHandler({ final }, ({ params }) => {
-        params[0] = Math.min(params[0]!, final === 'b' ? 65_535 : Math.max(this.terminal.rows, this.terminal.cols));
-        return false;
-      });
-    }
   }
 }

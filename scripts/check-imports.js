@@ -1,0 +1,27 @@
+// Imports run one way, from a later layer to an earlier one, and each of two dependencies has one home.
+import { readdirSync, readFileSync } from 'node:fs';
+import { dirname, join, sep } from 'node:path';
+
+const SOURCE = 'support grid format screen input emulator pty terminal agent report dashboard daemon cli'.split(' ');
+const LAYERS = [...SOURCE.map((name) => `src/${name}/`), 'src/', 'serializers/', 'matchers/'];
+const HOMES = { '@xterm/headless': 'src/emulator/xterm/', 'node-pty': 'src/pty/node-pty.ts' };
+
+const layerOf = (path) => LAYERS.findIndex((layer) => path.startsWith(layer));
+const files = ['src', 'serializers', 'matchers'].flatMap((root) =>
+  readdirSync(root, { recursive: true })
+    .filter((name) => name.endsWith('.ts'))
+    .map((name) => join(root, name).replaceAll(sep, '/')),
+);
+
+const faults = files.flatMap((file) =>
+  Array.from(
+    readFileSync(file, 'utf8').matchAll(/(?:from |import |import\(|load\(|load\.resolve\()'([^']+)'/g),
+  ).flatMap(([, name]) => {
+    const target = name.startsWith('.') ? join(dirname(file), name).replaceAll(sep, '/') : undefined;
+    if (target && layerOf(target) > layerOf(file)) return [`${file} imports ${target}, which is in a later layer`];
+    const home = Object.entries(HOMES).find(([dependency]) => name.startsWith(dependency))?.[1];
+    return home && !file.startsWith(home) ? [`${file} imports ${name}, which belongs in ${home}`] : [];
+  }),
+);
+for (const fault of faults) console.error(fault);
+process.exitCode = faults.length > 0 ? 1 : 0;

@@ -1,0 +1,22 @@
+import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+
+export const VITEST = [resolve('node_modules/vitest/vitest.mjs'), 'run', 'menu'];
+
+/** A copy of examples/vitest that uses this build and needs no install. It goes when the process ends. */
+export function copyExample() {
+  const folder = mkdtempSync(join(tmpdir(), 'ttysnap-demo-'));
+  process.on('exit', () => rmSync(folder, { recursive: true, force: true }));
+  cpSync('examples/vitest', folder, { recursive: true, filter: (path) => !path.includes('node_modules') });
+  for (const part of ['package.json', 'dist'])
+    cpSync(part, join(folder, 'node_modules/ttysnap', part), { recursive: true });
+  for (const name of readdirSync('node_modules').filter((each) => !each.startsWith('.'))) {
+    symlinkSync(resolve('node_modules', name), join(folder, 'node_modules', name), 'junction');
+  }
+  return folder;
+}
+
+export function turnAccentRed(folder) {
+  writeFileSync(join(folder, 'menu.js'), readFileSync(join(folder, 'menu.js'), 'utf8').replace("'green'", "'red'"));
+}

@@ -1,0 +1,47 @@
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { expect, test } from 'vitest';
+import { parseScreen } from '../src/index.js';
+import { RunnerProject, type Runner } from './support/project.js';
+
+const PAGES = [
+  'README.md',
+  ...readdirSync('docs')
+    .filter((name) => name.endsWith('.md'))
+    .map((name) => `docs/${name}`),
+];
+const blocks = (page: string, language: string) =>
+  Array.from(
+    readFileSync(page, 'utf8').matchAll(new RegExp(`^\`\`\`${language}\\n([^]*?)^\`\`\``, 'gm')),
+    (match) => match[1],
+  );
+
+test.for<[string, Runner]>([
+  ['README.md', 'vitest'],
+  ['docs/vitest.md', 'vitest'],
+  ['docs/jest.md', 'jest'],
+])('the code in %s runs', async ([page, runner]) => {
+  const project = new RunnerProject(runner, {});
+  await project.exec('sh', ['-c', 'rm vitest.config.mjs jest.config.json']);
+  project.write({
+    'package.json': runner === 'vitest' ? '{ "type": "module" }' : '{}',
+    'menu.js': readFileSync('examples/vitest/menu.js', 'utf8'),
+  });
+  // Each sample names its file on its first line.
+  for (const code of blocks(page, 'js')) project.write({ [/^\/\/ (\S+)/.exec(code)![1]]: code });
+  // The samples keep the default timeouts, which a machine under heavy load can exceed.
+  for (const name of readdirSync(project.dir).filter((each) => each.endsWith('.test.js')))
+    project.edit(name, /\{ cols/, '{ timeout: 60000, cols');
+  const result = await project.test(['--testTimeout=100000']);
+  expect(result).toMatchObject({ code: 0, counts: { added: 1 } });
+  const written = project.read(`__snapshots__/${readdirSync(project.path('__snapshots__'))[0]}`);
+  for (const golden of blocks(page, 'text').filter((text) => text.startsWith('screen ')))
+    expect(written).toContain(golden);
+});
+
+test.each(PAGES)('the links and goldens in %s are whole', (page) => {
+  const links = Array.from(readFileSync(page, 'utf8').matchAll(/\]\((?!http|#)([^)#]+)/g), (match) => match[1]);
+  expect(links.filter((link) => !existsSync(join(dirname(page), link)))).toEqual([]);
+  for (const golden of blocks(page, 'text').filter((text) => text.startsWith('screen ')))
+    expect(`${parseScreen(golden)}\n`).toBe(golden);
+});

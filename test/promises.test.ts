@@ -1,0 +1,100 @@
+// What a release promises: its API keeps working, and what it stored keeps opening.
+import { readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { expect, test } from 'vitest';
+import { createProgram } from '../src/cli/program.js';
+import { parseScreen, renderScreen } from '../src/index.js';
+import { parseCast } from '../src/report/cast.js';
+import { replay } from '../src/report/timeline.js';
+import { modules, Project } from './support/project.js';
+
+const read = (path: string) => readFileSync(path, 'utf8');
+const frozen = (name: string) => read(join('test/frozen', name));
+
+const ENTRIES = {
+  '': 'src/index',
+  '/agent': 'src/agent',
+  '/dashboard': 'src/dashboard',
+  '/matchers': 'matchers/index',
+  '/serializers': 'serializers/index',
+};
+
+function declarationsOf(entry: string) {
+  const types = (path: string) =>
+    read(path.replace(/(?:\.js)?$/, '.d.ts')).replace(/^ *\/\*\*[^]*?\*\/\n|^ *#private;\n/gm, '');
+  const path = join(modules, 'ttysnap/dist/types', entry);
+  const own = types(path).match(/^export declare .*/gm) ?? [];
+  const passedOn = Array.from(types(path).matchAll(/^export (?:type )?\{(.*)\} from '(.*)';/gm)).flatMap(
+    ([, names, from]) =>
+      names
+        .split(',')
+        .map((name) => name.replace('type ', '').trim())
+        .filter(Boolean)
+        .flatMap((name) => {
+          const found = types(join(dirname(path), from)).match(
+            new RegExp(`^export (?:declare )?\\w+ ${name}\\b.*(?:\\n(?: .*|[}\\]].*))*`, 'gm'),
+          );
+          return found ?? expect.unreachable(`${name} has no declaration`);
+        }),
+  );
+  return [...own, ...passedOn].join('\n');
+}
+
+// A line may be added to this listing. One that goes or changes is a break.
+test('the public API and the command line are as listed', async () => {
+  const program = createProgram();
+  const commands = [program, ...program.commands].map((command) =>
+    [
+      command.name(),
+      ...command.registeredArguments.map((each) => (each.required ? `<${each.name()}>` : `[${each.name()}]`)),
+      ...command.options.map(
+        ({ flags, argChoices }) => `\n    ${flags}${argChoices ? ` (${argChoices.join(', ')})` : ''}`,
+      ),
+    ]
+      .join(' ')
+      .replace(/ +\n/g, '\n'),
+  );
+  const listing = [
+    ...Object.entries(ENTRIES).map(([name, entry]) => `# ttysnap${name}\n${declarationsOf(entry)}`),
+    `# The command line\n${commands.join('\n')}\n`,
+  ].join('\n\n');
+  expect(listing).not.toMatch(/xterm|node-pty|\bSession\b/);
+  await expect(listing).toMatchFileSnapshot('../__snapshots__/public-api.txt');
+});
+
+test('goldens of format 1 load, and match the output that they were made from', () => {
+  const output = JSON.parse(frozen('v1-output.json'));
+  const screen = renderScreen(output, { cols: 30, rows: 5 });
+  const screens = {
+    'v1.screen': screen,
+    'v1-codepoint.screen': renderScreen(`${output}\x1b[?25l`, { cols: 30, rows: 5, widths: 'codepoint' }),
+    'v1-region.screen': screen.region({ rows: 2, cols: 12 }).mask('dim'),
+  };
+  for (const [name, made] of Object.entries(screens))
+    expect([`${made}\n`, `${parseScreen(frozen(name))}\n`]).toEqual([frozen(name), frozen(name)]);
+});
+
+test('a trace of format 1 loads whole', () => {
+  const { cast, problems } = parseCast(frozen('v1.cast'), 'v1.cast');
+  const { screen, timeline } = replay(cast!);
+  expect([problems, `${screen}\n`, timeline.marks.at(-1)!.label]).toEqual([
+    [],
+    frozen('v1-cast.screen'),
+    'exited with code 3',
+  ]);
+});
+
+test('both builds load, share their state, and load no server, CLI or PTY code until it is used', async () => {
+  const project = new Project({
+    'both.mjs': `import { createRequire } from 'node:module';
+      const require = createRequire(import.meta.url);
+      const [esm, cjs] = [await import('ttysnap'), require('ttysnap')];
+      const early = [...process.moduleLoadList, ...Object.keys(require.cache)].filter((name) => /NativeModule http|commander|resvg|node-pty|xterm/.test(name));
+      for (const entry of ['agent', 'dashboard', 'matchers', 'serializers']) [require('ttysnap/' + entry), await import('ttysnap/' + entry)];
+      const term = await cjs.spawnTerminal('true');
+      const error = await term.waitFor('x').catch((thrown) => thrown);
+      const isShared = [esm.getTerminal(term.id) === term, error instanceof esm.TtysnapError, (await import('ttysnap/serializers')).screenSerializer.test(term.screen())];
+      console.log(JSON.stringify([early, isShared]));`,
+  });
+  expect((await project.node('both.mjs')).out).toBe('[[],[true,true,true]]\n');
+});
