@@ -1,5 +1,14 @@
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, readdirSync, realpathSync, renameSync, rmSync, symlinkSync } from 'node:fs';
+import {
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 
@@ -11,6 +20,8 @@ export default function pack() {
   const folder = realpathSync(mkdtempSync(join(tmpdir(), 'ttysnap-test-')));
   const modules = join(folder, 'node_modules');
   mkdirSync(modules);
+  // Vite serves a browser-like environment only files within the workspace.
+  writeFileSync(join(folder, 'package.json'), '{ "workspaces": ["p-*"] }');
   execFileSync('npm', ['pack', '--ignore-scripts', '--silent', '--pack-destination', folder]);
   execFileSync('tar', ['xzf', readdirSync(folder).find((name) => name.endsWith('.tgz'))!], { cwd: folder });
   renameSync(join(folder, 'package'), join(modules, 'ttysnap'));

@@ -2,6 +2,7 @@ import { execFile } from 'node:child_process';
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import stripAnsi from 'strip-ansi';
+import { onTestFailed } from 'vitest';
 
 const folder = process.env.TTYSNAP_TEST_FOLDER!;
 
@@ -134,6 +135,7 @@ export class RunnerProject extends Project {
       [...this.command, ...reporters, '--outputFile=.cache/result.json', ...args],
       (this.write({ '.cache/result.json': '' }), env),
     );
+    onTestFailed(() => console.log(result.out));
     if (this.read('.cache/result.json') === '') throw new Error(`The runner gave no result:\n${result.out}`);
     const { testResults, snapshot } = JSON.parse(this.read('.cache/result.json'));
     const all = testResults.flatMap((file: any) => file.assertionResults) as { title: string; status: string }[];
