@@ -8,7 +8,7 @@ import { copyExample, turnAccentRed, VITEST } from './example-project.js';
 const cwd = copyExample();
 
 async function draw(name, args, first, last) {
-  const term = await spawnTerminal(process.execPath, args, { cwd, cols: 62, rows: 100, timeout: 60_000 });
+  const term = await spawnTerminal(process.execPath, args, { cwd, cols: 78, rows: 100, timeout: 60_000 });
   await term.waitForExit();
   const screen = term.screen();
   const { row } = screen.find(first);

@@ -9,8 +9,11 @@ interface Resvg {
 /** Past this many pixels, a picture is drawn at its own size and not at double. */
 const MOST_PIXELS = 16_000_000;
 
+/** resvg cannot read colour fonts, and would leave a blank for these. */
+const EMOJI = /(?<=>)(?:\p{Emoji_Presentation}|[^<>]\ufe0f)[^<]*(?=<\/text>)/gu;
+
 /** Draws one of our SVG pictures with the fonts of this machine. */
-export function svgToPng(svg: string): Buffer {
+export function svgToPng(svg: string, warn: (message: string) => void): Buffer {
   let resvg: Resvg;
   try {
     resvg = load('@resvg/resvg-js') as Resvg;
@@ -20,5 +23,7 @@ export function svgToPng(svg: string): Buffer {
   }
   const [, width, height] = /width="(\d+)" height="(\d+)"/.exec(svg)!;
   const zoom = Number(width) * Number(height) * 4 > MOST_PIXELS ? 1 : 2;
-  return new resvg.Resvg(svg, { fitTo: { mode: 'zoom', value: zoom }, logLevel: 'off' }).render().asPng();
+  const drawable = svg.replace(EMOJI, '\ufffd');
+  if (drawable !== svg) warn('A PNG cannot show emoji, so each is drawn as \ufffd. SVG and HTML keep them.');
+  return new resvg.Resvg(drawable, { fitTo: { mode: 'zoom', value: zoom }, logLevel: 'off' }).render().asPng();
 }

@@ -163,6 +163,8 @@ test('show prints goldens in colour, and writes pictures', async () => {
     expect.stringContaining('<pre'),
   ]);
   expect(readFileSync(project.path('x.png')).readUInt32BE(16)).toBe((10 * 9 + 16) * 2);
+  project.write({ 'e.screen': renderScreen('👍').toString() });
+  expect((await project.cli('show', 'e.screen', '--png', 'e.png')).stderr).toContain('cannot show emoji');
   expect(await project.cli('show', 'c.txt')).toMatchObject({ code: 1, stderr: expect.stringContaining('c.txt:1:') });
   expect(await project.cli('show', 'none')).toMatchObject({
     code: 2,
