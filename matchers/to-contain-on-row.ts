@@ -1,5 +1,5 @@
 import { resolveRow } from '../src/grid/grid.js';
-import { toNeedle, type Marker } from '../src/grid/marker.js';
+import { toLineNeedle, type Marker } from '../src/grid/marker.js';
 import { contains } from '../src/grid/search.js';
 import { Screen } from '../src/screen/screen.js';
 import { quote } from '../src/support/text.js';
@@ -12,7 +12,7 @@ import { screenOrSessionOf } from './support/subject.js';
 
 export const toContainOnRow: Matcher<[number, Marker, WaitOptions?]> = (call, received, row, marker, options) => {
   const subject = screenOrSessionOf(call, received);
-  const needle = toNeedle(marker);
+  const needle = toLineNeedle(marker);
   resolveRow(row, subject instanceof Screen ? subject.rows : subject.size.rows);
   return check(call, subject, options, {
     args: `${row}, ${show(marker)}`,

@@ -1,5 +1,5 @@
 import { checkStyleQuery, hasStyle, type StyleQuery } from '../src/grid/style.js';
-import { describeQuery, stylesOf } from '../src/terminal/locator.js';
+import { CHOOSE_ONE, describeQuery, stylesOf } from '../src/terminal/locator.js';
 import type { WaitOptions } from '../src/terminal/options.js';
 import type { Matcher } from './support/call.js';
 import { check, expectedAndReceived } from './support/check.js';
@@ -27,7 +27,7 @@ export const toHaveCellStyle: Matcher<[StyleQuery, WaitOptions?]> = (call, recei
       }
       const { lines, marks } = explainMatches(query, screen, session);
       return {
-        lines: hits.length > 1 ? [...lines, 'Choose one with first(), last(), nth() or within().'] : lines,
+        lines: hits.length > 1 ? [...lines, CHOOSE_ONE] : lines,
         marks,
       };
     },

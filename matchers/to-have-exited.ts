@@ -19,8 +19,11 @@ export const toHaveExited: Matcher<[Partial<ExitStatus>?, WaitOptions?]> = (call
   return check(call, session, options, {
     args,
     mayBeBlank: true,
+    // A program that is still running may yet exit with the given status, so neither answer holds.
     test: () =>
-      session.exit !== undefined && wanted.every(([key, value]) => session.exit![key as keyof ExitStatus] === value),
+      session.exit
+        ? wanted.every(([key, value]) => session.exit![key as keyof ExitStatus] === value)
+        : call.isNot && wanted.length > 0,
     explain: () => ({
       lines: expectedAndReceived(call, args || 'an exit', session.exit ? describeQuery(session.exit) : 'still running'),
     }),

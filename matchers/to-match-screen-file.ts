@@ -7,12 +7,12 @@ import type { Goldens, Matcher } from './support/call.js';
 import { snapshot, type Slot, type SnapshotOptions } from './support/snapshot.js';
 
 /** The runners differ here, and Jest has no file snapshots, so this does for both what they do for their own. */
-function fileSlot(goldens: Goldens, path: string, file: string): Slot {
+function fileSlot(goldens: Goldens, mode: Goldens['mode'], path: string, file: string): Slot {
   if (statSync(file, { throwIfNoEntry: false })?.isDirectory())
     throw invalid(`The golden file ${quote(path)} is a folder.`);
   const text = existsSync(file) ? new TextDecoder().decode(readFileSync(file)) : '';
   const stored = text.trim() === '' ? undefined : text;
-  if (stored !== undefined && goldens.mode === 'all' && !looksLikeGolden(stored) && !/^\s*┌─/m.test(stored)) {
+  if (stored !== undefined && mode === 'all' && !looksLikeGolden(stored) && !/^\s*┌─/m.test(stored)) {
     throw invalid(
       `${quote(path)} holds something other than a golden, so it was not overwritten. Delete it, or choose another path.`,
     );
@@ -20,11 +20,12 @@ function fileSlot(goldens: Goldens, path: string, file: string): Slot {
   return {
     name: `The golden file ${quote(path)}`,
     stored,
+    mode,
     abandon: () => goldens.count('unmatched'),
     commit(screen) {
       const golden = screen.toString();
       const matches = stored !== undefined && normalizeGolden(stored) === golden;
-      const writes = !matches && (goldens.mode === 'all' || (goldens.mode === 'new' && stored === undefined));
+      const writes = !matches && (mode === 'all' || (mode === 'new' && stored === undefined));
       if (writes) {
         mkdirSync(dirname(file), { recursive: true });
         writeFileSync(file, `${golden}\n`);
@@ -46,8 +47,10 @@ export const toMatchScreenFile: Matcher<[string, SnapshotOptions?]> = (call, rec
     );
   const verdict = snapshot(call, received, quote(path), options, (goldens) => {
     const file = resolve(dirname(goldens.testPath), path);
+    // Even with -u, a second use of a file is compared with the first, or two different screens would both pass.
+    const mode = goldens.mode === 'all' && call.scope?.goldenFiles.has(file) ? 'new' : goldens.mode;
     call.scope?.goldenFiles.add(file);
-    return fileSlot(goldens, path, file);
+    return fileSlot(goldens, mode, path, file);
   });
   return Promise.resolve(verdict);
 };

@@ -1,6 +1,6 @@
-import { toNeedle, type Marker } from '../src/grid/marker.js';
+import { toLineNeedle, type Marker } from '../src/grid/marker.js';
 import { quote } from '../src/support/text.js';
-import { checkOptions, invalid, show } from '../src/support/validate.js';
+import { checkOptions, show } from '../src/support/validate.js';
 import { WAIT_RULES, type WaitOptions } from '../src/terminal/options.js';
 import type { Matcher } from './support/call.js';
 import { check } from './support/check.js';
@@ -8,9 +8,7 @@ import { agentOf } from './support/subject.js';
 
 export const toShowDuringTurn: Matcher<[Marker, WaitOptions?]> = (call, received, marker, options) => {
   const agent = agentOf(call, received);
-  const needle = toNeedle(marker);
-  if (typeof needle === 'string' && needle.includes('\n'))
-    throw invalid(`${call.name} looks at one line at a time, so its marker cannot hold a line break.`);
+  const needle = toLineNeedle(marker);
   const { timeout, settle, test, until } = agent.idleGoal(checkOptions(options, WAIT_RULES, call.name));
   const findLine = agent.requireTurn(call.name).finder(needle);
   const { session } = agent.terminal;

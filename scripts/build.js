@@ -69,6 +69,7 @@ await Promise.all([
   }),
 ]);
 cpSync(`${pages.review}/base.css`, 'dist/pages/base.css');
+cpSync('src/terminal/zshenv', 'dist/zsh/.zshenv');
 chmodSync('dist/cli.cjs', 0o755);
 
 const tsc = join(dirname(createRequire(import.meta.url).resolve('typescript/package.json')), 'bin/tsc');

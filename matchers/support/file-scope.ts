@@ -10,6 +10,7 @@ import { TestScope } from './test-scope.js';
 
 /** An error as a runner holds it. */
 export interface Thrown {
+  name?: string | undefined;
   message?: string | undefined;
   stack?: string | undefined;
 }
@@ -78,7 +79,7 @@ export class FileScope {
       fromRoot(path).startsWith('..') || isAbsolute(fromRoot(path)) ? path : fromRoot(path);
     if (cause) append(cause, [...paths.map((path) => `Trace: ${shown(path)}`), ...notes]);
     this.#failures.delete(test);
-    if (cause && traced.length + scope.mismatches.length > 0) {
+    if (cause && (traced.length + scope.mismatches.length > 0 || cause.name === 'TtysnapError')) {
       this.#failures.set(test, {
         test: scope.name,
         message,

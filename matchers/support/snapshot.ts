@@ -29,6 +29,8 @@ export interface Slot {
   /** `The golden "menu 1"`. */
   readonly name: string;
   readonly stored: string | undefined;
+  /** Overrides the runner's. */
+  readonly mode?: Goldens['mode'];
   /** Compares, counts, and writes if the mode allows. Tells whether the screen passed. */
   commit(screen: Screen): boolean;
   /** There is no screen to commit. */
@@ -83,7 +85,9 @@ export function snapshot(
     const moving = live?.outcome.moving ?? [];
     const grid = view(screen);
     const differs =
-      slot.stored !== undefined && goldens.mode !== 'all' && normalizeGolden(slot.stored) !== printGolden(grid);
+      slot.stored !== undefined &&
+      (slot.mode ?? goldens.mode) !== 'all' &&
+      normalizeGolden(slot.stored) !== printGolden(grid);
     if (!isReady(screen)) {
       slot.abandon();
       const hints = typeof after === 'function' ? [] : explainMissing(screen, after!, live?.session);
@@ -124,7 +128,8 @@ export function snapshot(
 
   const retry = async (): Promise<Verdict> => {
     const slot = open(goldens);
-    const isWriting = goldens.mode === 'all' || (goldens.mode === 'new' && slot.stored === undefined);
+    const { mode = goldens.mode } = slot;
+    const isWriting = mode === 'all' || (mode === 'new' && slot.stored === undefined);
     const isWorthWaitingFor = !isWriting && slot.stored !== undefined && !(readStored(slot) instanceof Error);
     const wanted = isWorthWaitingFor ? normalizeGolden(slot.stored) : undefined;
     const test = (screen: Screen): boolean =>

@@ -5,7 +5,7 @@ import type { Grid } from '../../src/grid/grid.js';
 import { withoutStyles } from '../../src/grid/look.js';
 import { compileMasks, isMasks, type Mask } from '../../src/grid/mask.js';
 import { crop, REGION_RULES, resolveRegion, type Region } from '../../src/grid/region.js';
-import { checkOptions, isBoolean, type Rules } from '../../src/support/validate.js';
+import { checkOptions, isBoolean, isRecord, type Rules } from '../../src/support/validate.js';
 import { WAIT_RULES, type WaitOptions } from '../../src/terminal/options.js';
 import type { View } from '../../src/terminal/stillness.js';
 import type { Call } from './call.js';
@@ -33,9 +33,15 @@ export const COMPARE_RULES: Rules<CompareOptions> = {
 
 /** The part of a screen that the options ask for. */
 export function viewOf({ styles = true, cursor = true, region, mask }: CompareOptions): View {
-  const masker = compileMasks(mask);
+  const masks = [mask ?? []].flat();
+  // Text is masked before the region is cut out, since the cut may go through a match.
+  const isRectangle = (each: Mask): boolean => region !== undefined && isRecord(each) && !('pattern' in each);
+  const [early, late] = [
+    compileMasks(masks.filter((each) => !isRectangle(each))),
+    compileMasks(masks.filter(isRectangle)),
+  ];
   return ({ maskedGrid }) => {
-    const grid = masker(region ? crop(maskedGrid, resolveRegion(maskedGrid, region)) : maskedGrid);
+    const grid = region ? late(crop(early(maskedGrid), resolveRegion(maskedGrid, region))) : early(maskedGrid);
     return { ...(styles ? grid : withoutStyles(grid)), cursor: cursor ? grid.cursor : undefined };
   };
 }

@@ -1,3 +1,4 @@
+import { lineHas, toNeedle } from '../grid/marker.js';
 import type { Key } from '../input/key-names.js';
 import type { Screen } from '../screen/screen.js';
 import { atCallSite } from '../support/errors.js';
@@ -161,8 +162,7 @@ export class Agent {
 
     // The same words may be on screen from an earlier turn, so what counts is a sighting on a row that had none.
     const before = transcriptOf(terminal.session);
-    const isFolded = (line: string): boolean =>
-      folded !== undefined && (typeof folded === 'string' ? line.includes(folded) : line.search(folded) >= 0);
+    const isFolded = (line: string): boolean => folded !== undefined && lineHas(line, toNeedle(folded));
     const sightings = (screen: Screen): string[] => {
       const lines = screen.lines();
       const rows = [

@@ -1,5 +1,5 @@
 import { joinLines, type Row } from '../grid/grid.js';
-import type { Needle } from '../grid/marker.js';
+import { lineHas, type Needle } from '../grid/marker.js';
 import { unwrappedLines } from '../grid/search.js';
 import type { Screen } from '../screen/screen.js';
 import { TtysnapError } from '../support/errors.js';
@@ -73,10 +73,8 @@ export class Turn {
   /** Gives a function that finds the first line of the turn with the needle, and looks at each line once. */
   finder(needle: Needle): () => string | undefined {
     let next = 0;
-    const has = (line: string): boolean =>
-      typeof needle === 'string' ? `${line} `.includes(needle) : line.search(needle) >= 0;
     return () => {
-      while (next < this.#shown.length && !has(this.#shown[next]!)) next++;
+      while (next < this.#shown.length && !lineHas(this.#shown[next]!, needle)) next++;
       if (next < this.#shown.length || this.#size <= MOST_TEXT) return this.#shown[next];
       throw new TtysnapError(
         'OUT_OF_RANGE',
@@ -88,15 +86,21 @@ export class Turn {
   /** The part of the transcript that follows the echo of the prompt. */
   text(): string {
     const [before, now] = [this.#before, transcriptOf(this.#session)];
-    let kept = 0;
-    while (kept < now.rows.length && now.rows[kept]!.text === before.rows[kept + now.dropped - before.dropped]?.text)
-      kept++;
-    const lines = unwrappedLines(now.rows.slice(kept));
-    const [echo = -1] = [
-      ...linesEndingWith(lines, squeeze(this.prompt)),
-      ...linesEndingWith(lines, tailOf(this.prompt)),
+    const textsOf = (rows: readonly Row[]): string[] => rows.map((row) => row.text);
+    const [earlier, lines] = [textsOf(before.rows.slice(now.dropped - before.dropped)), textsOf(now.rows)];
+    const echoOf = (wanted: string): number[] => {
+      // Earlier turns may hold the same words, on rows that have moved since. Each of those accounts for one sighting.
+      const old = linesEndingWith(earlier, wanted).map((row) => earlier[row]);
+      const sightings = linesEndingWith(lines, wanted);
+      const fresh = sightings.filter((row) => !old.includes(lines[row]) || !old.splice(old.indexOf(lines[row]), 1));
+      return [...fresh, ...sightings.slice(-1).filter((row) => lines[row] !== earlier[row])];
+    };
+    const unchanged = lines.findIndex((line, row) => line !== earlier[row]);
+    const [echo = (unchanged < 0 ? lines.length : unchanged) - 1] = [
+      ...echoOf(squeeze(this.prompt)),
+      ...echoOf(tailOf(this.prompt)),
     ];
-    return joinLines(lines.slice(echo + 1));
+    return joinLines(unwrappedLines(now.rows.slice(echo + 1)));
   }
 
   #note(rows: readonly Row[]): void {

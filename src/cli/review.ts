@@ -7,7 +7,7 @@ import { printGolden } from '../format/golden-print.js';
 import type { Problem } from '../report/cast.js';
 import { diffToMarkdown } from '../report/diff-markdown.js';
 import { describeGroup, diffToText } from '../report/diff-text.js';
-import { changedFiles, resolveRevisions } from '../report/git.js';
+import { changedFiles, resolveRevisions, restorableFiles } from '../report/git.js';
 import { diffGoldens, summarize, titleOf, type Group } from '../report/golden-diff.js';
 import { ensureOutputFolder, outputFolder } from '../report/output.js';
 import { buildPage } from '../report/pages.js';
@@ -113,9 +113,19 @@ export function unused(flags: { remove?: boolean }): void {
       `The last run does not show which goldens are unused, so none was listed or removed:${reasons.join('')}\nRun the whole suite until it passes.`,
     );
   }
-  if (flags.remove) for (const file of files) rmSync(file);
+  // A test may read a golden by a name that it computes, which no run records.
+  const restorable = restorableFiles('.');
+  const removed = files.filter((file) => flags.remove && restorable.has(file));
+  for (const file of removed) rmSync(file);
+  if (flags.remove && removed.length < files.length)
+    output.warn(
+      `Kept, since git could not restore them: ${files
+        .filter((file) => !restorable.has(file))
+        .map(visible)
+        .join(', ')}`,
+    );
   const summary = flags.remove
-    ? `Removed ${count(files.length, 'unused golden')}.`
+    ? `Removed ${count(removed.length, 'unused golden')}.`
     : `${count(files.length, 'unused golden')}.${files.length > 0 ? ' Remove with: ttysnap unused --remove' : ''}`;
-  output.result({ files, removed: flags.remove ?? false }, [...files.map(visible), summary].join('\n'));
+  output.result({ files, removed }, [...files.map(visible), summary].join('\n'));
 }

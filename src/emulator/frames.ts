@@ -22,6 +22,8 @@ export class FrameHistory {
   /** Each is told of every new frame. While there is one, no frame is skipped. */
   readonly watchers = new Set<(screen: Screen) => void>();
   serial: number = 0;
+  /** For an engine whose last screen is all that matters. */
+  isOff: boolean = false;
   #allowance: number = MOST_FRAMES;
   #chunkAt: number = now();
   #largeChunks: number = 0;
@@ -42,7 +44,7 @@ export class FrameHistory {
 
   /** Whether to copy a screen that nobody has asked for yet. Copying each screen of a flood would halve its speed. */
   get wantsFrames(): boolean {
-    return (this.#allowance >= 1 && !this.isFlooded) || this.watchers.size > 0;
+    return (this.#allowance >= 1 && !this.isOff && !this.isFlooded) || this.watchers.size > 0;
   }
 
   /** Time earns frames slowly. */

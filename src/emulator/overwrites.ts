@@ -37,11 +37,11 @@ export class Overwrites {
     xterm.parser.registerEscHandler({ final: 'c' }, () => (this.#unseen.size > 0 && losing(), false));
   }
 
-  /** Forgets what was unseen. Scrolling is so common that it is watched only for someone who waits for a frame. */
-  reset({ wantsFrames, watchers }: FrameHistory): void {
+  /** Forgets what was unseen, and goes on watching if the history wants frames. */
+  reset({ wantsFrames }: FrameHistory): void {
     this.#unseen.clear();
     this.#xterm.beforePrint = wantsFrames ? this.#printing : undefined;
-    this.#xterm.beforeScroll = watchers.size > 0 ? this.#scrolling : undefined;
+    this.#xterm.beforeScroll = wantsFrames ? this.#scrolling : undefined;
   }
 
   readonly #printing = (length: number): void => {

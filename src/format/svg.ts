@@ -28,7 +28,7 @@ export function rowToSvg(row: Row, index: number, theme: Theme): string {
 }
 
 /** Outlines for changed cells. */
-export function marksToSvg(marks: readonly Span[]): string {
+function marksToSvg(marks: readonly Span[]): string {
   const path = marks
     .map(({ row, col, width }) => rect(col * CELL_WIDTH, row * CELL_HEIGHT, width * CELL_WIDTH, CELL_HEIGHT))
     .join('');

@@ -87,7 +87,7 @@ export function makeSeparatedRow(chars: string[], styles: Style[], wrapped: bool
   return makeRow(chars, styles, wrapped);
 }
 
-export function blankRow(cols: number): Row {
+function blankRow(cols: number): Row {
   return makeRow(Array<string>(cols).fill(' '), Array<Style>(cols).fill(PLAIN));
 }
 

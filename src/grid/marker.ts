@@ -26,8 +26,14 @@ export function foldPattern(pattern: RegExp): RegExp {
 export function toNeedle(marker: unknown, name: string = 'The marker'): Needle {
   if (isRegExp(marker)) {
     const pattern = foldPattern(marker);
-    if (''.search(pattern) < 0) return pattern;
-    throw invalid(`${name} ${show(marker)} matches empty text, so any screen would match. Make it need a character.`);
+    if (/\x1b|\\(?:x|u00)1b/i.test(marker.source.replace(/\[\^.*?\]/g, '')))
+      throw invalid(
+        `${name} ${show(marker)} looks for an escape code, which no screen shows. Check a style with toHaveCellStyle.`,
+      );
+    if (['', '\n'].every((blank) => blank.search(pattern) < 0)) return pattern;
+    throw invalid(
+      `${name} ${show(marker)} matches a blank screen, so it could never fail. Make it need a visible character.`,
+    );
   }
   if (typeof marker !== 'string') throw invalid(`${name} must be a string or a RegExp, but got ${show(marker)}.`);
   const text = foldText(marker);
@@ -36,4 +42,16 @@ export function toNeedle(marker: unknown, name: string = 'The marker'): Needle {
     throw invalid(`${name} ${show(marker)} holds a control character, which no screen shows. A tab appears as spaces.`);
   }
   return text.includes('\n') ? text.split('\n').map(trimBlanks).join('\n') : text;
+}
+
+/** As `toNeedle`, for a search that looks at one line at a time. */
+export function toLineNeedle(marker: unknown): Needle {
+  const needle = toNeedle(marker);
+  if (typeof needle !== 'string' || !needle.includes('\n')) return needle;
+  throw invalid(`The marker ${show(marker)} holds a line break, but is looked for within one line.`);
+}
+
+/** Whether one line of folded text, without its trailing blanks, has the needle. */
+export function lineHas(line: string, needle: Needle): boolean {
+  return typeof needle === 'string' ? `${line} `.includes(needle) : line.search(needle) >= 0;
 }

@@ -61,7 +61,7 @@ export const FLAGS = [
   'hidden',
 ] as const;
 
-export function isColor(value: unknown): value is Color {
+function isColor(value: unknown): value is Color {
   return (
     value === 'default' ||
     PALETTE.includes(value as Color) ||

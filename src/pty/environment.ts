@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 
 /** The variable that marks each process of a terminal. It lists the tags of all terminals around the process. */
-export const TAG_VARIABLE = 'TTYSNAP_TERMINAL';
+const TAG_VARIABLE = 'TTYSNAP_TERMINAL';
 
 // prettier-ignore
 const NEEDED_TO_START = [

@@ -97,9 +97,10 @@ export class LinuxFamily implements Family {
 
   /** Undefined for a process in the middle of an exec, whose environment reads as empty. */
   #judge(pid: number, stat: Stat): boolean | undefined {
-    if (!isLive(stat) || stat.started < this.#started || stat.parent === process.pid || pid === process.pid)
-      return false;
+    if (!isLive(stat) || stat.started < this.#started || pid === process.pid) return false;
     if (stat.session === this.#session || this.#members.has(stat.parent)) return true;
+    // Our other children are other terminals, unless we are the init that adopts orphans.
+    if (stat.parent === process.pid && process.pid !== 1) return false;
     try {
       const environment = readFileSync(`/proc/${pid}/environ`, 'latin1');
       return environment === '' && stat.session !== 0 ? undefined : environment.includes(this.#tag);

@@ -27,6 +27,7 @@ export class Program {
   readonly #tag: string = `_${uniqueName()}`;
   readonly #family: Family;
   readonly #jitter: Jitter | undefined;
+  #isClosing: boolean = false;
 
   constructor(options: ProgramOptions) {
     const [tag, seed, forkedAt] = [this.#tag, jitterSeed(), now()];
@@ -38,6 +39,8 @@ export class Program {
     const onExit = (status: ExitStatus): void => {
       jitter?.flush();
       this.#family.rootExited();
+      // From now on the pid may become a stranger's, so the watchdog must go by the tag alone.
+      if (!this.#isClosing) watch({ tag, home });
       options.onExit(status);
       announce(status);
     };
@@ -74,6 +77,7 @@ export class Program {
 
   /** Ends every process, gently at first, and removes what was made for them. */
   async close(): Promise<void> {
+    this.#isClosing = true;
     await endFamily(this.#family, this.exited, 'SIGHUP');
     this.#release();
   }

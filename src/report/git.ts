@@ -133,3 +133,9 @@ export function projectFiles(cwd: string): string[] {
     throw invalid('This folder is not in a git repository, and git is what tells its own files from others.');
   return [...new Set(names(output))].filter((path) => !/(?:^|\/)node_modules\//.test(path));
 }
+
+/** The files under a folder that git could bring back as they are now. */
+export function restorableFiles(cwd: string): Set<string> {
+  const modified = new Set(names(git(cwd, ['ls-files', '-z', '--modified'])));
+  return new Set(names(git(cwd, ['ls-files', '-z', '--cached'])).filter((path) => !modified.has(path)));
+}

@@ -1,11 +1,14 @@
 import { statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { looksLikeGolden } from '../format/golden-parse.js';
-import { holdsCode, SOURCE_FILE } from './find-goldens.js';
+import { holdsCode, readFound, SOURCE_FILE } from './find-goldens.js';
 import { projectFiles, readWorkingFile } from './git.js';
 import type { Run } from './runs.js';
 
 const TEST_FILE = /(?:^|\/)__tests__\/|[./](?:test|spec)\.[cm]?[jt]sx?$/;
+
+const isOneGolden = (text: string): boolean =>
+  looksLikeGolden(text) && readFound({ name: '', line: 1, text }, '', []) !== undefined;
 
 export interface Unused {
   readonly files: readonly string[];
@@ -22,8 +25,7 @@ export function findUnused(root: string, run: Run): Unused {
   const used = new Set(run.records.flatMap((record) => record.goldenFiles));
   const isNamed = (path: string): boolean => [...sources.values()].some((text) => text.includes(basename(path)));
   const files = paths.filter(
-    (path) =>
-      !used.has(path) && !holdsCode(path) && looksLikeGolden(readWorkingFile(join(root, path))) && !isNamed(path),
+    (path) => !used.has(path) && !holdsCode(path) && isOneGolden(readWorkingFile(join(root, path))) && !isNamed(path),
   );
 
   // A helper can be called from any test file, so then all of them must have run.

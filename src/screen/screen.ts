@@ -6,7 +6,7 @@ import { drawPicture } from '../format/picture.js';
 import { toSvg } from '../format/svg.js';
 import { isTheme, resolveTheme, type Theme, type ThemeOption } from '../format/theme.js';
 import { joinLines, resolveCol, resolveRow, seenChars, type Cursor, type Grid, type Row } from '../grid/grid.js';
-import { toNeedle, type Marker } from '../grid/marker.js';
+import { toLineNeedle, toNeedle, type Marker } from '../grid/marker.js';
 import { compileMasks, NO_MASK, type Mask, type Masker } from '../grid/mask.js';
 import { crop, resolveRegion, type Region } from '../grid/region.js';
 import { contains, search, toMatch, type Match } from '../grid/search.js';
@@ -154,7 +154,7 @@ export class Screen {
 
   /** Whether the marker is within one row. */
   rowContains(row: number, marker: Marker): boolean {
-    return contains([this.#row(row)], toNeedle(marker));
+    return contains([this.#row(row)], toLineNeedle(marker));
   }
 
   /** The first match of the marker, if there is one. */

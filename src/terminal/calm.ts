@@ -32,13 +32,10 @@ export class CalmClock {
     return activity;
   }
 
-  /** The calm time that the next tick would give, if the program is not busy then. */
-  get reading(): number {
-    return this.time + (this.#wasBusy ? 0 : now() - this.#tickedAt);
-  }
-
-  /** Something has happened, so the next looks come quickly again. */
-  hurry(): void {
+  /** Something has happened: the clock moves up to now without a look, and the next looks come quickly again. */
+  mark(): void {
+    if (!this.#wasBusy) this.time += now() - this.#tickedAt;
+    this.#tickedAt = now();
     this.#ticks = 0;
   }
 

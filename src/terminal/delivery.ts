@@ -13,8 +13,10 @@ export type Stroke = (modes: Modes) => string | Uint8Array | undefined;
 
 /** A program that is calm for this long and leaves input unread is not reading, and is not waited for. */
 const READING_PATIENCE = 250;
-/** Where unread input cannot be seen, writes are this far apart, as a fast typist's are. */
+/** Where the program cannot be watched, writes are this far apart, as a fast typist's are. */
 const BLIND_GAP = 12;
+/** A program that computes for this long after a key may never rest, and is not waited for until it does. */
+const REST_CPU = 250;
 /** Node's readline takes 500 ms to decide that Escape was not the start of Alt+key. */
 const ESCAPE_HOLD = 650;
 
@@ -24,6 +26,7 @@ export class Delivery {
   #last: Promise<unknown> = Promise.resolve();
   #sentAt: number = -Infinity;
   #isNotReading: boolean = false;
+  #isRestless: boolean = false;
 
   constructor(session: Session) {
     this.#session = session;
@@ -63,6 +66,7 @@ export class Delivery {
     const session = this.#session;
     for (const [index, stroke] of strokes.entries()) {
       await this.untilRead();
+      if (!session.hasAnswered) await this.#untilAtRest();
       if (mayExit && index > 0 && session.isOver) return;
       this.#refuseIfOver(label);
       session.program.drain();
@@ -79,8 +83,7 @@ export class Delivery {
   async untilRead(): Promise<void> {
     const { pty } = this.#session.program;
     if (this.#sentAt === -Infinity) return;
-    if (!pty.hasUnreadInput)
-      return this.#sentAt + BLIND_GAP > now() ? delay(this.#sentAt + BLIND_GAP - now()) : undefined;
+    if (!pty.hasUnreadInput) return this.#blindGap();
     const [clock, deadline] = [new CalmClock(this.#session), this.#deadline()];
     for (let looks = 0, queued = pty.queued, progressAt = 0; pty.queued > 0 || (await pty.hasUnreadInput()); looks++) {
       if (this.#isNotReading || this.#session.isOver) return;
@@ -94,6 +97,27 @@ export class Delivery {
       await delay(Math.min(1 + looks / 16, 10));
     }
     this.#isNotReading = false;
+  }
+
+  /**
+   * Lets the program finish with one key before it gets the next. React, for one, takes in a key and only then swaps
+   * its handler, so a key that follows at once is handled with the state from before.
+   */
+  async #untilAtRest(): Promise<void> {
+    const { probe } = this.#session.program;
+    if (this.#isNotReading) return;
+    if (!probe) return this.#blindGap();
+    const deadline = this.#deadline();
+    for (let looks = 0, cpu: number | undefined; !this.#session.isOver && probe.sample() === 'busy'; looks++) {
+      this.#isRestless ||= probe.cpu - (cpu ??= probe.cpu) > REST_CPU || now() >= deadline;
+      if (this.#isRestless) return;
+      await (looks < 2 ? nextTurn() : delay(Math.min(looks / 4, 10)));
+    }
+    this.#isRestless = false;
+  }
+
+  async #blindGap(): Promise<void> {
+    if (this.#sentAt + BLIND_GAP > now()) await delay(this.#sentAt + BLIND_GAP - now());
   }
 
   async #holdEscape(): Promise<void> {

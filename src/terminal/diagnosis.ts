@@ -87,6 +87,17 @@ export function explainMoving(views: readonly Grid[]): string[] {
   ];
 }
 
+/** The last few lines that came after the latest input and went again, such as a message that timed out. */
+function goneSinceInput({ engine, serialAtInput }: Session): string[] {
+  const frames = engine.frames();
+  const stayed = `${frames.findLast(({ serial }) => serial <= serialAtInput)?.screen.text()}\n${engine.screen().text()}`;
+  const lines = frames
+    .flatMap(({ screen, serial }) => (serial > serialAtInput ? screen.lines() : []))
+    .map((line) => line.trim());
+  const gone = [...new Set(lines)].filter((line) => /\p{L}{3}/u.test(line) && !stayed.includes(line)).slice(-20);
+  return gone.filter((line) => !gone.some((other) => other !== line && other.includes(line))).slice(-3);
+}
+
 /** The state of the program, its last inputs, and whatever else may have held it up. */
 export function describeSession(session: Session): string[] {
   const { exit, actions, engine } = session;
@@ -96,6 +107,8 @@ export function describeSession(session: Session): string[] {
   if (!session.hasPainted)
     notes.push(session.output === '' ? 'It has printed nothing.' : 'It has painted nothing visible.');
   if (actions.length > 0) notes.push(`Last inputs: ${actions.join(', ')}`);
+  const gone = actions.length > 0 ? goneSinceInput(session) : [];
+  if (gone.length > 0) notes.push(`Shown since then, but gone: ${gone.map((line) => quote(line, 80)).join(', ')}`);
   if (session.program.pty.queued > 0)
     notes.push(`It is not reading: ${count(session.program.pty.queued, 'byte')} of input still wait.`);
   if (engine.replies.unanswered.size > 0) {

@@ -30,6 +30,9 @@ export interface TextOptions {
   readonly style?: StyleQuery;
 }
 
+/** @internal */
+export const CHOOSE_ONE = 'Choose one with first(), last(), nth() or within().';
+
 const BRAND = Symbol.for('ttysnap.locator');
 
 /** @internal `{ fg: "red", bold: true }`. */
@@ -179,14 +182,10 @@ export class Locator {
   }
 }
 
-/** @internal The one match, or else an error that lists them all. */
-export function onlyHit(label: string, grid: Grid, hits: readonly Hit[]): Hit {
+/** The one match, or else an error that lists them all. */
+function onlyHit(label: string, grid: Grid, hits: readonly Hit[]): Hit {
   if (hits.length === 1) return hits[0]!;
-  const advice = [
-    `${label} has ${hits.length} matches:`,
-    ...listHits(hits),
-    'Choose one with first(), last(), nth() or within().',
-  ];
+  const advice = [`${label} has ${hits.length} matches:`, ...listHits(hits), CHOOSE_ONE];
   throw new TtysnapError(
     'AMBIGUOUS_LOCATOR',
     paragraphs(advice, drawPicture(grid, { marks: hits.flatMap((hit) => hit.spans) })),

@@ -20,7 +20,9 @@ export type SessionEvent =
   | { readonly type: 'resize'; readonly cols: number; readonly rows: number }
   | { readonly type: 'assertion'; readonly label: string; readonly pass: boolean }
   | { readonly type: 'exit'; readonly status: ExitStatus }
-  | { readonly type: 'close' };
+  | { readonly type: 'close' }
+  /** Something that a wait may be looking at has changed outside the screen. */
+  | { readonly type: 'wake' };
 
 const FLOOD_LOOK = 20;
 const MOST_OUTPUT = 1_000_000;
@@ -54,6 +56,8 @@ export class Session {
   inputAt: number = now();
   /** The last frame before the latest call that sent input. */
   serialAtInput: number = 0;
+  /** Whether a wait has been met since the last input. */
+  hasAnswered: boolean = true;
   /** How many calls have input that is not yet sent. */
   inputsPending: number = 0;
   /** Counts events, so that a wait can tell whether it has missed one. */
@@ -144,6 +148,7 @@ export class Session {
   send(bytes: Buffer): void {
     this.program.pty.write(bytes);
     this.inputAt = now();
+    this.hasAnswered = false;
     this.emit({ type: 'input', text: bytes.toString() });
   }
 

@@ -1,18 +1,19 @@
-import { createEngine } from '../emulator/emulator.js';
-import type { Engine } from '../emulator/engine.js';
 import { joinLines } from '../grid/grid.js';
 import { unwrappedLines } from '../grid/search.js';
 import { encodePaste } from '../input/paste.js';
-import { atCallSite } from '../support/errors.js';
+import { now } from '../support/clock.js';
+import { atCallSite, TtysnapError } from '../support/errors.js';
 import { quote } from '../support/text.js';
 import { uniqueName } from '../support/unique.js';
 import { checkOptions, invalid, isString, oneOf } from '../support/validate.js';
 import { ENTER } from './keyboard.js';
 import { WAIT_RULES, withDefaults, type TerminalOptions, type WaitOptions } from './options.js';
 import type { Session } from './session.js';
-import { SHELL_NAMES, shellSetup, type ShellName } from './shell-setup.js';
+import { MOST_OUTPUT_ROWS, ShellMarks, type Running } from './shell-marks.js';
+import { markCommand, SHELL_NAMES, shellSetup, type ShellName } from './shell-setup.js';
 import { launch, openSession } from './spawn.js';
 import { Terminal } from './terminal.js';
+import { DEFAULT_TIMEOUT, wait } from './wait.js';
 import { waitOrThrow } from './waits.js';
 
 /** What a command printed, and how it ended. */
@@ -22,34 +23,22 @@ export interface RunResult {
   readonly exitCode: number;
 }
 
-/** A command whose Enter has been sent. */
-interface Running {
-  /** Where its output is drawn, once the echo has ended. */
-  engine?: Engine;
-  exitCode?: number;
-  isIncomplete?: true;
-}
-
 /** Without line editing, the kernel drops what goes past this in one line. */
 const LONGEST_SH_LINE = 4095;
 
 /** A terminal that runs a shell with the prompt `$ `, and knows when each command ends. */
 export class Shell extends Terminal {
-  readonly #marks: RegExp;
-  #heldBack: string = '';
-  #isAtPrompt: boolean = false;
-  #running: Running | undefined;
-  #last: Promise<unknown> = Promise.resolve();
+  readonly #key: string;
+  readonly #marks: ShellMarks;
+  /** The calls of `run` that have not ended, in order. */
+  readonly #queue = new Set<Running>();
 
   /** @internal */
   constructor(session: Session, key: string) {
     super(session);
     session.name = session.command;
-    this.#marks = new RegExp(`\x1b\\]133;([A-Z](?:;\\d+)?);k=${key}\x07`);
-    session.listeners.add((event) => {
-      if (event.type === 'output') this.#read(event.text);
-      if (event.type === 'input' && /[\r\n\x03]/.test(event.text)) this.#isAtPrompt = false;
-    });
+    this.#key = key;
+    this.#marks = new ShellMarks(session, key);
   }
 
   /** The ESM and CommonJS builds can be loaded at once, and `instanceof` holds across them. */
@@ -68,76 +57,65 @@ export class Shell extends Terminal {
       if (this.command === 'sh' && Buffer.byteLength(line) > LONGEST_SH_LINE) {
         throw invalid(`sh reads at most ${LONGEST_SH_LINE} bytes a line. Put the command in a script, or use bash.`);
       }
-      const result = this.#last.then(() => this.#run(line, checked));
-      this.#last = result.catch(() => {});
-      return result;
+      const running: Running = {};
+      this.#queue.add(running);
+      return this.#run(line, running, checked.timeout ?? this.session.options.timeout ?? DEFAULT_TIMEOUT).finally(
+        () => {
+          if (this.#marks.running === running) this.#marks.running = undefined;
+          this.#queue.delete(running);
+          this.session.emit({ type: 'wake' });
+        },
+      );
     });
   }
 
   /** @internal */
   async waitForPrompt(options?: WaitOptions): Promise<void> {
-    await waitOrThrow(this.session, { ...options, until: 'sight', test: () => this.#isAtPrompt }, "the shell's prompt");
+    const marks = this.#marks;
+    const until = (how: 'sight' | 'settled', test: () => boolean): Promise<unknown> =>
+      waitOrThrow(this.session, { ...options, until: how, test }, "the shell's prompt");
+    await until('sight', () => marks.isAtPrompt);
+    if (!marks.hasTypedAhead) return;
+    // sh does not say when it starts on a line that was typed ahead, so a line of ours has to show that none is left.
+    if (this.command === 'sh')
+      await this.write(`${markCommand('sh', this.#key, 'S')}\r`).then(() =>
+        until('sight', () => marks.isAtPrompt && !marks.hasTypedAhead),
+      );
+    else await until('settled', () => marks.isAtPrompt);
+    marks.hasTypedAhead = false;
   }
 
-  async #run(line: string, options: WaitOptions): Promise<RunResult> {
-    await this.waitForPrompt(options);
-    const running: Running = {};
+  async #run(line: string, running: Running, timeout: number): Promise<RunResult> {
+    const [marks, start] = [this.#marks, now()];
+    const left = (): WaitOptions => ({ timeout: Math.max(timeout - Math.floor(now() - start), 0) });
+    await waitOrThrow(
+      this.session,
+      { timeout, until: 'sight', test: () => this.#queue.values().next().value === running },
+      'an earlier command to end',
+    );
+    await this.waitForPrompt(left());
     await this.delivery.send(`run(${quote(line, 40)})`, [
       (modes) => encodePaste(line, modes),
-      (modes) => {
-        this.#running = running;
-        return ENTER(modes);
-      },
+      (modes) => ((marks.running = running), ENTER(modes)),
     ]);
-    try {
-      const test = (): boolean => running.isIncomplete === true || (running.exitCode !== undefined && this.#isAtPrompt);
-      await waitOrThrow(this.session, { ...options, until: 'sight', test }, `${quote(line)} to end`);
-    } finally {
-      this.#running = undefined;
-    }
-    if (running.exitCode === undefined) {
+    const test = (): boolean => running.isIncomplete === true || (running.exitCode !== undefined && marks.isAtPrompt);
+    await waitOrThrow(this.session, { ...left(), until: 'sight', test }, `${quote(line)} to end`);
+    const { exitCode, engine } = running;
+    marks.running = undefined;
+    if (exitCode === undefined || !engine) {
+      // A line editor that is still busy with the Enter would drop the Ctrl+C.
+      await wait(this.session, { until: 'lasting', test: () => true });
       await this.interrupt();
       throw invalid(`The shell does not take ${quote(line)} as a whole command. Is a quote or a bracket left open?`);
     }
-    running.engine?.end();
-    const rows = running.engine?.screenWithScrollback().grid.rows ?? [];
-    return { output: joinLines(unwrappedLines(rows)), exitCode: running.exitCode };
-  }
-
-  #read(chunk: string): void {
-    const text = this.#heldBack + chunk;
-    // A mark can be cut in two, so the start of a sequence waits for its end.
-    this.#heldBack = /\x1b(?:\][\w;=]{0,60})?$/.exec(text.slice(-64))?.[0] ?? '';
-    for (const [index, part] of text
-      .slice(0, text.length - this.#heldBack.length)
-      .split(this.#marks)
-      .entries()) {
-      if (index % 2 === 1) this.#mark(part);
-      else this.#print(part);
+    if (engine.dropped > 0) {
+      throw new TtysnapError(
+        'OUT_OF_RANGE',
+        `${quote(line)} exited with code ${exitCode}, but printed more than ${MOST_OUTPUT_ROWS} rows. Send its output to a file.`,
+      );
     }
-  }
-
-  #mark(mark: string): void {
-    const running = this.#running?.exitCode === undefined ? this.#running : undefined;
-    // A line editor also redraws its prompt while the line is being entered.
-    if (mark === 'B' && !running) this.#isAtPrompt = true;
-    if (!running) return;
-    if (mark === 'C') running.engine = this.#newEngine();
-    if (mark === 'P') running.isIncomplete = true;
-    if (mark.startsWith('D;') && running.engine) running.exitCode = Number(mark.slice(2));
-  }
-
-  /** For a shell with no `C` mark, the output starts after the echo of Enter. */
-  #print(text: string): void {
-    const running = this.#running;
-    if (!running || running.exitCode !== undefined || text === '') return;
-    if (running.engine) running.engine.feed(text);
-    else if (text.includes('\n')) (running.engine = this.#newEngine()).feed(text.slice(text.indexOf('\n') + 1));
-  }
-
-  #newEngine(): Engine {
-    const { scrollback, widths } = this.session.options;
-    return createEngine({ ...this.session.size, scrollback, widths }, () => {});
+    engine.end();
+    return { output: joinLines(unwrappedLines(engine.screenWithScrollback().grid.rows)), exitCode };
   }
 }
 

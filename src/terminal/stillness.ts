@@ -54,8 +54,8 @@ export class Stillness {
     }
     if (!hasChanged) return false;
     this.#changedAt = now();
-    this.#calmAtChange = this.#clock?.reading ?? 0;
-    this.#clock?.hurry();
+    this.#clock?.mark();
+    this.#calmAtChange = this.calm;
     return true;
   }
 

@@ -70,6 +70,7 @@ export async function wait(session: Session, goal: Goal): Promise<Outcome> {
   const endsAtSight = until === 'sight' || (until === 'seen' && settle === 0);
   const stillness = endsAtSight ? undefined : new Stillness(session, view, settle, mayBeBlank);
   const finish = (ended: Outcome['ended'], screen: Screen): Outcome => {
+    session.hasAnswered ||= ended === 'met';
     const recent = ended === 'timeout' && stillness ? stillness.seen.filter(({ at }) => at > start + allowed / 2) : [];
     return {
       ended,

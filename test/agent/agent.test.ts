@@ -119,3 +119,12 @@ test('a launch that cannot succeed says why, and leaves nothing running', async 
   expect([missing.code, listTerminals()]).toEqual(['SPAWN_FAILED', []]);
   await expect(launchAgent({ command: 'x' } as never)).rejects.toThrow('The profile: ready');
 });
+
+test.concurrent('a reply is its own when a header changes and an earlier reply holds the prompt', async () => {
+  const script = String.raw`n=0; printf 'turn 0\nready> '; while read p; do n=$((n+1)); printf '\0337\033[Hturn %s\0338answer %s: continue?\nready> ' $n $n; done`;
+  const agent = await launchAgent({ command: 'sh', args: ['-c', script], ready: 'ready>' });
+  expect([await agent.run('start'), await agent.run('continue')]).toEqual([
+    'answer 1: continue?\nready>',
+    'answer 2: continue?\nready>',
+  ]);
+});

@@ -4,9 +4,8 @@ import { createEngine } from '../../src/emulator/emulator.js';
 import { Emulator, renderScreen } from '../../src/index.js';
 import { options, output } from '../support/arbitraries.js';
 
-function framesOf(text: string, isWatched = false) {
+function framesOf(text: string) {
   const engine = createEngine({ cols: 20, rows: 3 });
-  if (isWatched) engine.history.watchers.add(() => {});
   engine.feed(text);
   return engine.history.frames.map((frame) => frame.screen.text());
 }
@@ -65,7 +64,7 @@ test('the inside of a synchronized update is never seen', () => {
 test('frames that are replaced within one chunk are kept', () => {
   expect(framesOf('\x1b[?2026hx\rA\x1b[?2026l\x1b[?2026h\rB\x1b[?2026l')).toEqual(['', 'A', 'B']);
   expect(framesOf('Saving\r\x1b[KSaved\rOK   ')).toEqual(['Saving', 'Saved', 'OK']);
-  expect(framesOf('1\n2\n3\n4\n5\n6\n7\n8\n9', true).join()).toMatch(/1.*2.*3.*4.*5.*6.*7.*8.*9/s);
+  expect(framesOf('1\n2\n3\n4\n5\n6\n7\n8\n9').join()).toMatch(/1.*2.*3.*4.*5.*6.*7.*8.*9/s);
 });
 
 test('the history of frames is bounded', () => {

@@ -47,6 +47,7 @@ test.each([
   ['\x1b[8msecret', '* ‹hidden:secret›'],
   ['\x1b[31ma\x1b[m \x1b[31mb', '* ‹red:a b›'],
   ['\x1b[41ma\x1b[m \x1b[41mb', '* ‹on red:a› ‹on red:b›'],
+  ['\x1b[1;7;31;44m ', '* ‹inverse red: ›'],
   ['\x1b[1;4;31m ', '* ‹underline red: ›'],
 ])('the style line of %j', (text, line) => {
   expect(styleLine(text)).toBe(line);

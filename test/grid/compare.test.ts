@@ -24,6 +24,14 @@ test.each([
   expect(compare(grid(before), grid(after)).changes.map(describeChange)).toEqual(lines);
 });
 
+test('a screen with more rows does not look the same', () => {
+  const [short, tall] = [2, 3].map((rows) => renderScreen('a', { rows }).grid);
+  expect([sameLook(short, tall), compare(short, tall).changes.map(describeChange)]).toEqual([
+    false,
+    ['size 80x2 → 80x3'],
+  ]);
+});
+
 test('the comparison, settling and the golden agree on what differs', () => {
   fc.assert(
     fc.property(output, output, fc.nat(12), options, (base, extra, length, size) => {

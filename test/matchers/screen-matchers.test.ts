@@ -27,6 +27,12 @@ describe.each([
     [draw('Pick a task'), { region: { rows: 1 }, cursor: false }],
     [draw('Pick a tusk'), { region: { rows: 1 } }],
   ],
+  [
+    'toMatchScreen',
+    ['▒▒', { region: { rows: 1, cols: 2 }, mask: 'Pick' }],
+    ['Pi', { region: { rows: 1, cols: 2 }, mask: 'Pick' }],
+  ],
+  ['toMatchScreen', ['  > Test', { region: { row: 1 } }], ['  Pick a task\n    > Test']],
   ['toHaveCursor', [{ row: -2, col: 8, visible: true, shape: 'block' }], [{ row: 1, col: 7 }]],
   ['toHaveTitle', ['Tasks'], ['Task']],
   ['toHaveTitle', [/^Task/], [/^ask/]],
@@ -96,6 +102,7 @@ test.each([
   [() => expect(screen).toBeIdle(), 'needs an agent'],
   [() => expect(screen).toContainText(''), 'any screen would match'],
   [() => expect(screen).not.toContainOnRow(3, 'x'), 'There is no row 3'],
+  [() => expect(screen).not.toContainOnRow(0, 'a\nb'), 'line break'],
   [() => expect(screen).toHaveCursor({}), 'could never fail'],
   [() => expect(screen).not.toHaveMode('alternativeScreen' as never), 'Did you mean "alternateScreen"?'],
   [() => expect(screen).toMatchScreenSnapshot({ style: false } as never), 'Did you mean "styles"?'],
@@ -105,6 +112,13 @@ test.each([
 ])('a wrong call is refused, case %#', async (call, words) => {
   const error = await errorOf(call);
   expect(error.message + String((error.cause as Error)?.message)).toContain(words);
+});
+
+test('cursor: false leaves the cursor out of a golden', () => {
+  expect(renderScreen('a', { cols: 2, rows: 1 })).toMatchInlineScreenSnapshot(
+    { cursor: false },
+    'screen 2x1\n┌──┐\n│a │\n└──┘',
+  );
 });
 
 test('the serializer stores goldens inside objects, and refuses a terminal', async () => {

@@ -7,8 +7,10 @@ const failure = async (call: () => unknown) => stripAnsi((await errorOf(call)).m
 test('toHaveExited', async () => {
   const term = await sh('read x; exit 2');
   await expect(term).not.toHaveExited();
+  expect(await failure(() => expect(term).not.toHaveExited({ code: 2 }, { timeout: 400 }))).toContain('still running');
   await term.press('Enter');
   await expect(term).toHaveExited();
+  await expect(term).not.toHaveExited({ code: 0, signal: null });
   await expect(term).toHaveExited({ code: 2, signal: null });
   await expect(term).not.toHaveExited({ code: 0 });
   expect(await failure(() => expect(term).toHaveExited({ code: 0 }))).toMatchSnapshot();
@@ -40,6 +42,14 @@ test('toHaveRestoredTerminal holds only after exit', async () => {
   await expect(term).toHaveRestoredTerminal();
 });
 
+test('a count that a list only passes through does not hold', async () => {
+  const term = await sh('echo item; sleep 0.05; echo item; read x', { settle: 1500 });
+  await term.waitFor('item', { settle: 0 });
+  expect(await failure(() => expect(term.getByText('item')).toHaveMatchCount(1, { timeout: 2500 }))).toContain(
+    'It has 2 matches',
+  );
+});
+
 test('the locator matchers', async () => {
   const term = await sh(`printf 'OK \x1b[1;32mOK go\x1b[39mne'`, { cols: 16, rows: 1 });
   await term.waitForExit();
@@ -49,6 +59,7 @@ test('the locator matchers', async () => {
   await expect(ok).toHaveMatchCount(2);
   await expect(ok).not.toHaveMatchCount(1);
   await expect(ok.last()).toHaveCellStyle({ bold: true, fg: 'green' });
+  await expect(ok.last()).not.toHaveCellStyle({ bold: true, fg: 'red' });
   await expect(term.getByText('gone')).not.toHaveCellStyle({ fg: 'green' });
   const calls = [
     () => expect(term.getByText('gone', { style: { dim: true } })).toBeOnScreen(),

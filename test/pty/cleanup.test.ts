@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { closeAllTerminals, getTerminal, listTerminals } from '../../src/index.js';
+import { shared } from '../../src/support/shared.js';
 import { isRunning, need, sh, until } from '../support/helpers.js';
 import { Project } from '../support/project.js';
 
@@ -91,4 +92,12 @@ test('await using closes the terminal', async () => {
     expect(term.isAlive).toBe(true);
   }
   expect(listTerminals()).toEqual([]);
+});
+
+test('once its program has exited, the watchdog no longer goes by a pid that a stranger may get', async () => {
+  const { charges } = shared<any>('watchdog', () => expect.unreachable());
+  const term = await sh('read x');
+  await term.submit();
+  await term.waitForExit();
+  expect([...charges.values()].map((charge: any) => charge.pid)).toEqual([undefined]);
 });

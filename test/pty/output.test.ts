@@ -8,11 +8,11 @@ const block = (ms: number) => Atomics.wait(new Int32Array(new SharedArrayBuffer(
 
 async function lostTails(runs: number, meanwhile: () => void) {
   const terminals = await Promise.all(
-    Array.from({ length: runs }, () => spawnTerminal('seq', ['4300'], { scrollback: 0, trace: 'off' })),
+    Array.from({ length: runs }, () => spawnTerminal('seq', ['-f', '%076g', '260'], { scrollback: 0, trace: 'off' })),
   );
   meanwhile();
   await Promise.all(terminals.map((term) => term.waitForExit().then(() => term.close())));
-  return terminals.filter((term) => term.screen().row(-2) !== '4300').length;
+  return terminals.filter((term) => Number(term.screen().row(-2)) !== 260).length;
 }
 
 test.each([

@@ -68,12 +68,23 @@ describe.each(RUNNERS)('%s', (runner) => {
     project.write({ 'c.test.js': "test('x', () => { throw new Error(); });" });
     await project.test();
     expect(await refusal()).toContain('c.test.js failed');
-    project.write({ 'c.test.js': "test('x', () => {});" });
+    project.write({
+      'c.test.js': "test('x', () => {});",
+      'g/untracked.screen': project.read('g/one.screen'),
+      'g/essay.md': `${project.read('g/one.screen')}prose`,
+    });
     await project.test();
-    expect((await project.cli('unused')).stdout).toMatch(/^g\/old\.screen\n1 unused golden\./);
+    expect((await project.cli('unused')).stdout).toMatch(/^(?:g\/(?:old|untracked)\.screen\n){2}2 unused goldens\./);
     expect(project.has('g/old.screen')).toBe(true);
     await project.cli('unused', '--remove');
-    expect(readdirSync(project.path('g')).sort()).toEqual(['notes.txt', 'one.screen', 'three.screen', 'two.screen']);
+    expect(readdirSync(project.path('g')).sort()).toEqual([
+      'essay.md',
+      'notes.txt',
+      'one.screen',
+      'three.screen',
+      'two.screen',
+      'untracked.screen',
+    ]);
   });
 });
 

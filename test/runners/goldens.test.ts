@@ -90,10 +90,11 @@ describe.each(RUNNERS)('%s', (runner) => {
         test.concurrent('late', async () => { await expect(await sh('sh late.sh')).toMatchScreenSnapshot({ ...options, cursor: false }); });
         test.concurrent('moving', async () => { await expect(await sh('i=0; while printf "\\\\r$((i+=1))"; do sleep 0.01; done')).toMatchScreenSnapshot(options); });
         test.concurrent('after', async () => { await expect(await sh('echo one')).toMatchScreenSnapshot({ after: 'two' }); });
+        test('one file twice', async () => { for (const text of 'ab') await expect(renderScreen(text)).toMatchScreenFile('twice.screen'); });
         test('other file', async () => { await expect(renderScreen('a')).toMatchScreenFile('notes.txt'); });`,
     });
     const first = await project.test(['-u']);
-    expect(first).toMatchObject({ passed: ['late'], failed: ['after', 'moving', 'other file'] });
+    expect(first).toMatchObject({ passed: ['late'], failed: ['after', 'moving', 'one file twice', 'other file'] });
     expect(first.out).toMatch(/These cells keep changing:\s+row 0/);
     expect(first.out).toContain('never showed "two"');
     expect([project.read(SNAP).match(/^exports/gm)!.length, project.read('notes.txt')]).toEqual([1, 'my notes']);

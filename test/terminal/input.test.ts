@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { errorOf, listener, node, readsOf, sh } from '../support/helpers.js';
+import { errorOf, hasProbe, listener, node, readsOf, sh } from '../support/helpers.js';
 
 test('each press is a read of its own, a chord is one, and Enter comes apart from its text', async () => {
   const term = await listener();
@@ -37,6 +37,22 @@ test("Escape and then j are two keys for Node's readline", async () => {
   const term = await node(script, { ready: 'ready' });
   await term.press('Escape', 'j');
   await expect(term).toMatchScreen(['ready', '"\\u001b"', '"j"']);
+});
+
+test.runIf(hasProbe)('a key waits until the program has finished with the one before', async () => {
+  // Like React, it computes and swaps its state on later turns of its loop.
+  const script = `let text = ''; process.stdin.setRawMode(true); console.log('ready');
+    const later = (end, action) => (performance.now() < end ? setImmediate(later, end, action) : action());
+    process.stdin.on('data', (key) => { const next = text + key; key[0] === 13 ? console.log('[' + text + ']') : later(performance.now() + 20, () => (text = next)); });`;
+  const term = await node(script, { ready: 'ready' });
+  await term.submit('billing');
+  expect((await term.waitFor(']')).row(1)).toBe('[billing]');
+});
+
+test('a program that never rests still gets its keys', async () => {
+  const term = await sh('while :; do :; done & echo ready; cat', { ready: 'ready' });
+  await term.submit('x'.repeat(30));
+  await expect(term).toContainOnRow(2, 'x'.repeat(30));
 });
 
 test('interrupt sends SIGINT through the terminal', async () => {

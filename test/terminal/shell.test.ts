@@ -23,6 +23,31 @@ describe.each(['bash', 'zsh', 'fish', 'sh'] as const)('%s', (name) => {
     await expect(shell.run('exit 4')).rejects.toMatchObject({ code: 'PROCESS_EXITED' });
   });
 
+  test('marks from the environment or a nested shell do not count', async ({ skip }) => {
+    need(skip, name);
+    const shell = await spawnShell(name, { isolateHome: true, scrollback: 0 });
+    expect(await shell.run('env; seq 100; sh -c "exit 5"')).toEqual({
+      output: expect.stringMatching(/TERM=xterm[^]*\n100$/),
+      exitCode: 5,
+    });
+    expect(
+      await shell.run(
+        `echo 'exit 3' | ${name} ${{ bash: '--norc', zsh: '-f +Z -s', fish: '-N', sh: '' }[name]} -i; echo after`,
+      ),
+    ).toEqual({ output: expect.stringMatching(/after$/), exitCode: 0 });
+  });
+
+  test('run comes after lines that were typed ahead, and its timeout covers the queue', async ({ skip }) => {
+    need(skip, name);
+    const shell = await spawnShell(name, { isolateHome: true });
+    for (const line of ['sleep 0.5', 'sleep 0.3; echo wrong; false', 'sleep 0.3; false']) await shell.submit(line);
+    expect(await Promise.all([shell.run('echo one'), shell.run('echo two')])).toEqual(
+      ['one', 'two'].map((output) => ({ output, exitCode: 0 })),
+    );
+    shell.run('sleep 600').catch(() => {});
+    await expect(shell.run('true', { timeout: 50 })).rejects.toThrow('an earlier command');
+  });
+
   test('keys reach a running command', async ({ skip }) => {
     need(skip, name);
     const shell = await spawnShell(name, { isolateHome: true });
@@ -43,4 +68,8 @@ describe.each(['bash', 'zsh', 'fish', 'sh'] as const)('%s', (name) => {
     expect(shell.fullText()).not.toContain('from-rc');
     expect(readdirSync(HOME, { recursive: true }).filter((file) => String(file).includes('history'))).toEqual([]);
   });
+});
+
+test('output past the limit is an error, not a shorter result', async () => {
+  await expect((await spawnShell('sh', { cols: 8 })).run('seq 100100')).rejects.toMatchObject({ code: 'OUT_OF_RANGE' });
 });

@@ -94,6 +94,15 @@ test('a timeout explains itself', async () => {
   expect(messages.join('\n\n')).toMatchSnapshot();
 });
 
+test('a failure names a message that came and went', async () => {
+  const term = await sh(String.raw`stty -echo; printf Menu; read x; printf '\rNot now\r\033[KMenu.'; read x`, {
+    ready: 'Menu',
+  });
+  await term.press('Enter');
+  await term.waitFor('Menu.');
+  await expect(term.waitForExit({ timeout: 0 })).rejects.toThrow('Shown since then, but gone: "Not now"');
+});
+
 test('closing ends a pending wait', async () => {
   const term = await sh('read x');
   const waiting = errorOf(() => term.waitFor('x'));
