@@ -107,7 +107,7 @@ export async function floods(folder) {
   const file = writeFlood(folder);
   report(
     '10 MB of output',
-    await race(7, [() => flood(spawnTerminal, file), () => flood(spawnNaive, file)]),
+    await race(15, [() => flood(spawnTerminal, file), () => flood(spawnNaive, file)]),
     'ms',
     'naive',
     { most: 1.1 },

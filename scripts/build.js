@@ -21,25 +21,35 @@ const helpers = { reaper: 'src/pty/reaper.ts', 'dashboard-demo': 'src/dashboard/
 const pages = { review: 'src/report/page', dashboard: 'src/dashboard/page' };
 
 // Importing one of Node's modules as ESM runs all its lazy getters, which loads many more. `require` does not.
-const requireDependencies = {
-  name: 'require-dependencies',
-  resolveId(id, importer) {
-    if (importer?.startsWith('\0')) return { id, external: true };
-    return id.startsWith('node:') ? `\0${id}.cjs` : null;
+const requireBuiltins = {
+  name: 'require-builtins',
+  resolveId(id) {
+    if (id === 'node:module') return { id, external: true };
+    return id.startsWith('node:') ? `\0${id}` : null;
   },
-  load: (id) => (/^\0.*\.cjs$/.test(id) ? `module.exports = require('${id.slice(1, -4)}');` : null),
+  load(id) {
+    if (!id.startsWith('\0node:')) return null;
+    const names = Object.keys(createRequire(import.meta.url)(id.slice(1))).filter((name) => /^[a-z]\w+$/i.test(name));
+    return [
+      "import { createRequire } from 'node:module';",
+      `const builtin = createRequire(import.meta.url)('${id.slice(1)}');`,
+      ...names.map(
+        (name) => `const _${name} = /* @__PURE__ */ Reflect.get(builtin, '${name}'); export { _${name} as ${name} };`,
+      ),
+    ].join('\n');
+  },
 };
 
 // Everything that `ttysnap` itself imports, as one file.
 const core =
-  /\0|src[\\/](?:support|grid|format|screen|input|emulator|pty|terminal|listeners|report.(?:output|cast|recorder)|dashboard[\\/](?!server))/;
+  /src[\\/](?:support|grid|format|screen|input|emulator|pty|terminal|listeners|report.(?:output|cast|recorder)|dashboard[\\/](?!server))/;
 
 const forNode = (input, format, extension) =>
   build({
     input,
     platform: 'node',
     external: ['vitest', 'commander', 'strip-ansi'],
-    plugins: format === 'esm' ? [requireDependencies] : [],
+    plugins: format === 'esm' ? [requireBuiltins] : [],
     transform: { target: 'node20' },
     output: {
       dir: 'dist',

@@ -77,6 +77,7 @@ export class Engine {
     const endsInCharacter = typeof chunk !== 'string' && chunk.at(-1)! >= 0x80 && !endsWith(chunk, text);
     this.#sequenceEnds = this.#xterm.isInSequence || endsInCharacter ? now() + PATIENCE : 0;
     this.#keepFrame();
+    this.history.noteParsed();
     return text;
   }
 

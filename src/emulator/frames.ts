@@ -50,7 +50,7 @@ export class FrameHistory {
   /** Time earns frames slowly. */
   noteChunk(length: number): void {
     const pause = now() - this.#chunkAt;
-    this.#chunkAt += pause;
+    this.noteParsed();
     this.#allowance = Math.min(Math.max(this.#allowance, 0) + pause * REFILL_PER_MS, MOST_FRAMES);
     this.#largeChunks =
       pause > FLOOD_GAP
@@ -58,6 +58,11 @@ export class FrameHistory {
         : length >= LARGE_CHUNK
           ? this.#largeChunks + 1
           : Math.min(this.#largeChunks, FLOOD * 2) >> 1;
+  }
+
+  /** The gap before the next chunk counts from here, since the time that we take is no pause of the program's. */
+  noteParsed(): void {
+    this.#chunkAt = now();
   }
 
   /** An input earns a whole history of them. */

@@ -11,7 +11,7 @@ import { Jitter, jitterSeed } from './jitter.js';
 import { openPortablePty } from './node-pty.js';
 import { usesLinux, type ExitStatus, type Pty, type PtyOptions } from './pty.js';
 import { UnixPty } from './unix-pty.js';
-import { unwatch, watch } from './watchdog.js';
+import { startWatchdog, unwatch, watch } from './watchdog.js';
 
 export interface ProgramOptions extends Omit<PtyOptions, 'env'>, Pick<EnvironmentOptions, 'env' | 'inheritEnv'> {
   readonly isolateHome: boolean;
@@ -47,14 +47,14 @@ export class Program {
     try {
       const env = buildEnvironment({ ...options, home, tag });
       const file = locateCommand(options.command, options.cwd, env);
-      watch({ tag, home });
+      startWatchdog();
       const family = usesLinux() ? new LinuxFamily(tag) : undefined;
       const isWindows = process.platform === 'win32';
       const settings = { ...options, env, onData, onExit, ...(isWindows && { command: file }) };
       this.pty = isWindows || process.env.TTYSNAP_PORTABLE === '1' ? openPortablePty(settings) : new UnixPty(settings);
       const { pid, device } = this.pty;
       this.#family = family ?? new PortableFamily(tag, pid);
-      if (family) watch({ tag, home, pid, started: family.adopt(pid) });
+      watch({ tag, home, ...(family && { pid, started: family.adopt(pid) }) });
       if (family && device && process.env.TTYSNAP_IDLE_PROBE !== '0')
         this.probe = new IdleProbe(family, pid, device, forkedAt);
     } catch (error) {

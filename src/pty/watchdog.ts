@@ -52,10 +52,14 @@ function send(charge: Charge): void {
   watchdog.linesSent++;
 }
 
-/** Has the terminal cleaned up if this process dies. Call it before the fork, or the watchdog would inherit the PTY. */
-export function watch(charge: Charge): void {
+/** Call it before a fork, or the watchdog would inherit the PTY. */
+export function startWatchdog(): void {
   watchdog.cancelStop?.();
   watchdog.pipe ??= start();
+}
+
+/** Has the terminal cleaned up if this process dies. */
+export function watch(charge: Charge): void {
   watchdog.charges.set(charge.tag, charge);
   send(charge);
 }
