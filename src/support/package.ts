@@ -1,15 +1,16 @@
 import { createRequire } from 'node:module';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
 
 /** Loads a dependency on first use. Unlike `import()`, this works in Jest's default mode and in both builds. */
 export const load: NodeJS.Require = createRequire(import.meta.url);
 
-/** The path of a file that ships in this package. */
+/** The path of a file that ships in this package, whether this code runs from its source or from a build. */
 export function packageFile(...parts: string[]): string {
-  return join(dirname(load.resolve('ttysnap/package.json')), ...parts);
+  return join(fileURLToPath(import.meta.url.replace(/(?:dist(?:\/chunks)?|src\/support)\/[^/]+$/, '')), ...parts);
 }
 
 /** This package's version. */
 export function version(): string {
-  return (load('ttysnap/package.json') as { version: string }).version;
+  return (load(packageFile('package.json')) as { version: string }).version;
 }
