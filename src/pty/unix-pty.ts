@@ -48,6 +48,8 @@ export class UnixPty implements Pty {
     this.#hasWritten = true;
     this.queued += bytes.length;
     if (this.#queue.push(bytes) === 1) this.#flush(1);
+    // Many small writes take far more memory than their bytes.
+    else if (this.#queue.length > 4096) this.#queue.push(Buffer.concat(this.#queue.splice(0)));
   }
 
   resize(cols: number, rows: number): void {
