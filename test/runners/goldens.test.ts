@@ -66,7 +66,7 @@ describe.each(RUNNERS)('%s', (runner) => {
     expect(await project.test([], { CI: 'true' })).toMatchObject({ failed: ['file', 'inline'] });
     expect([project.has('goldens'), project.read('a.test.js').includes('┌')]).toEqual([false, false]);
     expect(await project.test()).toMatchObject({ code: 0, counts: { added: 4 } });
-    expect(project.read('goldens/one.screen')).toMatchSnapshot();
+    await expect(project.read('goldens/one.screen')).toMatchFileSnapshot('../../__snapshots__/runners/one.screen');
     for (const name of ['a.test.js', 'goldens/one.screen'])
       project.write({ [name]: `\ufeff${project.read(name).replaceAll('\n', '\r\n')}` });
     expect(await project.test([], { CI: 'true' })).toMatchObject({ code: 0, counts: { matched: 4 } });
