@@ -23,7 +23,7 @@ export class LinuxFamily implements Family {
   readonly #tag: string;
   /** Each member's start time. */
   readonly #members = new Map<number, number>();
-  #strangers = new Set(listIds('/proc'));
+  #strangers = new Set<number>();
   #lastPid = lastPid();
   #countsPids: boolean = false;
   #lookedAt: number = now();
@@ -40,16 +40,27 @@ export class LinuxFamily implements Family {
   adopt(pid: number, started?: number): number {
     const stat = readStat(`/proc/${pid}`);
     this.#started = started ?? stat?.started ?? 0;
-    this.#countsPids = started === undefined && lastPid() !== this.#lastPid;
-    if (started !== undefined) this.#strangers.clear();
+    if (started === undefined) this.#noteStrangers(pid);
     if (!stat || stat.started === this.#started) this.#session = pid;
     this.#members.set(pid, this.#started);
     return this.#started;
   }
 
+  /** Any process whose pid was not given out since the fork is older than the program. It boots meanwhile. */
+  #noteStrangers(root: number): void {
+    const [pids, before, after] = [listIds('/proc'), Number(this.#lastPid), Number(lastPid())];
+    this.#countsPids = before < root && root <= after;
+    if (this.#countsPids) this.#strangers = new Set(pids.filter((pid) => pid <= before || pid > after));
+  }
+
   /** Whether no process or thread has been started, anywhere on the machine, since the last look. */
   get isCurrent(): boolean {
     return this.#countsPids && now() - this.#lookedAt <= FRESH && lastPid() === this.#lastPid;
+  }
+
+  /** Makes the next look a full one. */
+  doubt(): void {
+    this.#lastPid = undefined;
   }
 
   rootExited(): void {
@@ -89,7 +100,7 @@ export class LinuxFamily implements Family {
       const isOurs = this.#judge(stat.pid, stat);
       if (isOurs) this.#members.set(stat.pid, stat.started);
       else if (isOurs === false) this.#strangers.add(stat.pid);
-      else this.#lastPid = undefined;
+      else this.doubt();
       inSession ||= isOurs === true && stat.session === this.#session;
     }
     return inSession;

@@ -43,8 +43,14 @@ export class IdleProbe {
    * a moment at which all slept, and no thread is left to wake another. Without a `horizon`, only `busy` is told apart.
    */
   sample(horizon?: number): Activity {
-    const folders = this.#list();
-    if (!folders) return 'busy';
+    const [known, folders] = [this.#folders, this.#list()];
+    const activity = folders ? this.#judge(folders, horizon) : 'busy';
+    // A new pid is counted a moment before it can be listed, so a list is whole only if no thread was at work.
+    if (activity === 'busy' && this.#folders !== known) this.#family.doubt();
+    return activity;
+  }
+
+  #judge(folders: readonly string[], horizon: number | undefined): Activity {
     let isUnderstood = horizon !== undefined;
     for (const folder of folders) {
       const thread = this.#look(folder);

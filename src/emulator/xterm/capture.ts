@@ -7,6 +7,9 @@ import type { Xterm } from './xterm.js';
 
 const ASCII = Array.from({ length: 128 }, (_, code) => String.fromCharCode(code || 32));
 
+/** All terminals share their styles, and so whatever has been worked out about each. */
+const knownStyles = new Map<string, Style>();
+
 function colorOf(word: number): Color {
   const mode = (word >> 24) & 3;
   if (mode === 3) return `#${(word & 0xffffff).toString(16).padStart(6, '0')}`;
@@ -23,7 +26,6 @@ interface Known {
 export class Capture {
   readonly #xterm: Xterm;
   readonly #widths: Widths;
-  readonly #styles = new Map<string, Style>();
   /** Whether the row read last had a cluster, a link or a shaped underline. */
   #hadExtras: boolean = false;
   #known = new Map<Line, Known>();
@@ -96,8 +98,9 @@ export class Capture {
   style(fg: number, bg: number, stale: Extended | undefined): Style {
     const extended = bg & BG.extended ? stale : undefined;
     const shape = extended ? (extended._ext >> 26) & 7 : 0;
-    const key = `${fg},${bg},${shape},${extended?.urlId}`;
-    let style = this.#styles.get(key);
+    const link = extended?.urlId ? this.#xterm.link(extended.urlId) : null;
+    const key = `${fg},${bg},${shape}${link === null ? '' : `,${link}`}`;
+    let style = knownStyles.get(key);
     if (style) return style;
     style = makeStyle({
       ...Object.fromEntries(Object.entries(FG).map(([name, bit]) => [name, (fg & bit) !== 0])),
@@ -105,10 +108,10 @@ export class Capture {
       fg: colorOf(fg),
       bg: colorOf(bg),
       underlineStyle: UNDERLINES[shape - 1] ?? 'single',
-      link: extended?.urlId ? this.#xterm.link(extended.urlId) : null,
+      link,
     });
-    if (this.#styles.size >= 4096) this.#styles.clear();
-    this.#styles.set(key, style);
+    if (knownStyles.size >= 4096) knownStyles.clear();
+    knownStyles.set(key, style);
     return style;
   }
 
