@@ -4,18 +4,18 @@ import { load } from '../src/support/package.js';
 import { jestGoldens } from './adapters/jest-goldens.js';
 import { installLifecycle, type JestApi } from './adapters/jest-lifecycle.js';
 import { bindAll } from './all.js';
-import type { MatcherResult, ResultRule, TtysnapMatchers } from './types.js';
+import type { MatcherResult, MatchersGiving, ResultRule } from './types.js';
 
 type JestRule<R, T> = ResultRule<R extends Promise<void> ? R : MatcherResult<T>>;
 
 declare global {
   namespace jest {
-    interface Matchers<R, T = {}> extends TtysnapMatchers<JestRule<R, T>> {}
+    interface Matchers<R, T = {}> extends MatchersGiving<JestRule<R, T>> {}
   }
 }
 
 declare module 'expect' {
-  interface Matchers<R extends void | Promise<void>, T = unknown> extends TtysnapMatchers<JestRule<R, T>> {}
+  interface Matchers<R extends void | Promise<void>, T = unknown> extends MatchersGiving<JestRule<R, T>> {}
 }
 
 // Jest answers for this name itself, so it works with `injectGlobals: false` and needs no dependency.

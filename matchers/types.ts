@@ -23,8 +23,10 @@ export interface ResultRule<Result = unknown> {
 
 type ResultOf<Rule extends ResultRule, Assertion> = (Rule & { readonly assertion: Assertion })['result'];
 
-/** The matchers of ttysnap. */
-export interface TtysnapMatchers<Rule extends ResultRule = ResultRule<void | Promise<void>>> {
+/** The matchers of ttysnap, for declaring them on another `expect`. */
+export interface TtysnapMatchers extends MatchersGiving<ResultRule<void | Promise<void>>> {}
+
+export interface MatchersGiving<Rule extends ResultRule> {
   /** The marker is on the screen. On a terminal, it retries; `.not` waits for a settled screen. */
   toContainText(marker: Marker, options?: WaitOptions): ResultOf<Rule, this>;
   /** The marker is within one row. A negative row counts from the bottom. */

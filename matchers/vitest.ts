@@ -4,7 +4,7 @@ import { invalid } from '../src/support/validate.js';
 import { vitestGoldens } from './adapters/vitest-goldens.js';
 import { installLifecycle } from './adapters/vitest-lifecycle.js';
 import { bindAll } from './all.js';
-import type { MatcherResult, ResultRule, TtysnapMatchers } from './types.js';
+import type { MatcherResult, MatchersGiving, ResultRule } from './types.js';
 
 // Vitest 4 has Matchers<T> and Assertion<T>; Vitest 5 has Matchers<R, T> and Assertion<R, T>. Only a declaration
 // without parameters merges with both, so what was received is read back from the assertion's type.
@@ -19,7 +19,7 @@ interface VitestRule extends ResultRule {
 }
 
 declare module 'vitest' {
-  interface Matchers extends TtysnapMatchers<VitestRule> {}
+  interface Matchers extends MatchersGiving<VitestRule> {}
 }
 
 // Before 4.1.4, a custom inline matcher corrupts the test file when it writes.

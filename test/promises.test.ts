@@ -1,11 +1,12 @@
 // What a release promises: its API keeps working, and what it stored keeps opening.
 import { readFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { createProgram } from '../src/cli/program.js';
 import { parseScreen, renderScreen } from '../src/index.js';
 import { parseCast } from '../src/report/cast.js';
 import { replay } from '../src/report/timeline.js';
+import { declarationsOf } from './support/declarations.js';
 import { modules, Project } from './support/project.js';
 
 const read = (path: string) => readFileSync(path, 'utf8');
@@ -18,27 +19,6 @@ const ENTRIES = {
   '/matchers': 'matchers/index',
   '/serializers': 'serializers/index',
 };
-
-function declarationsOf(entry: string) {
-  const types = (path: string) =>
-    read(path.replace(/(?:\.js)?$/, '.d.ts')).replace(/^ *\/\*\*[^]*?\*\/\n|^ *#private;\n/gm, '');
-  const path = join(modules, 'ttysnap/dist/types', entry);
-  const own = types(path).match(/^export declare .*/gm) ?? [];
-  const passedOn = Array.from(types(path).matchAll(/^export (?:type )?\{(.*)\} from '(.*)';/gm)).flatMap(
-    ([, names, from]) =>
-      names
-        .split(',')
-        .map((name) => name.replace('type ', '').trim())
-        .filter(Boolean)
-        .flatMap((name) => {
-          const found = types(join(dirname(path), from)).match(
-            new RegExp(`^export (?:declare )?\\w+ ${name}\\b.*(?:\\n(?: .*|[}\\]].*))*`, 'gm'),
-          );
-          return found ?? expect.unreachable(`${name} has no declaration`);
-        }),
-  );
-  return [...own, ...passedOn].join('\n');
-}
 
 // A line may be added to this listing. One that goes or changes is a break.
 test('the public API and the command line are as listed', async () => {
@@ -54,8 +34,12 @@ test('the public API and the command line are as listed', async () => {
       .join(' ')
       .replace(/ +\n/g, '\n'),
   );
+  const { exported, unnamed } = declarationsOf(
+    Object.values(ENTRIES).map((entry) => join(modules, 'ttysnap/dist/types', entry)),
+  );
   const listing = [
-    ...Object.entries(ENTRIES).map(([name, entry]) => `# ttysnap${name}\n${declarationsOf(entry)}`),
+    ...Object.keys(ENTRIES).map((name, index) => `# ttysnap${name}\n${exported[index]}`),
+    `# Reached through those: their shapes are promised, and their names are not\n${unnamed}`,
     `# The command line\n${commands.join('\n')}\n`,
   ].join('\n\n');
   expect(listing).not.toMatch(/xterm|node-pty|\bSession\b/);

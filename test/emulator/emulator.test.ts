@@ -34,6 +34,14 @@ test('parses at once under fake timers', () => {
   }
 });
 
+test('odd input logs nothing to the console', () => {
+  const spies = (['log', 'warn', 'error'] as const).map((name) => vi.spyOn(console, name).mockImplementation(() => {}));
+  renderScreen('\x1b[1;é\x1b[999z\x1b]9999;x\x07\x7f');
+  const calls = spies.flatMap((spy) => spy.mock.calls);
+  vi.restoreAllMocks();
+  expect(calls).toEqual([]);
+});
+
 test('a screen never changes', () => {
   const emulator = new Emulator();
   emulator.feed('a');

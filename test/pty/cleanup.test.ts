@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { closeAllTerminals, getTerminal, listTerminals } from '../../src/index.js';
 import { shared } from '../../src/support/shared.js';
@@ -100,4 +100,17 @@ test('once its program has exited, the watchdog no longer goes by a pid that a s
   await term.submit();
   await term.waitForExit();
   expect([...charges.values()].map((charge: any) => charge.pid)).toEqual([undefined]);
+});
+
+test('neither the watchdog nor a later program holds the PTY of an earlier one', async ({ skip }) => {
+  need(skip, '/proc/thread-self/children');
+  await closeAllTerminals();
+  const children = () => readFileSync('/proc/thread-self/children', 'utf8').match(/\d+/g) ?? [];
+  const before = children();
+  for (let count = 0; count < 2; count++) await sh('echo ready; read x', { ready: 'ready' });
+  const started = children().filter((pid) => !before.includes(pid));
+  const held = started.flatMap((pid) =>
+    readdirSync(`/proc/${pid}/fd`).map((fd) => readlinkSync(`/proc/${pid}/fd/${fd}`)),
+  );
+  expect([started.length, held.filter((file) => file.endsWith('ptmx'))]).toEqual([3, []]);
 });

@@ -67,6 +67,13 @@ describe.each(RUNNERS)('%s', (runner) => {
     expect(await project.test([], { CI: 'true' })).toMatchObject({ code: 0, counts: { matched: 1 } });
   });
 
+  test('a retried test has its whole timeout again', async () => {
+    const retried = `let attempt = 0; ${runner === 'jest' ? 'jest.retryTimes(1);' : ''}
+      test('retried', async () => { await (await sh('sleep 0.3; echo 1; read x')).waitFor(String(attempt++), { settle: 0 }); }, 4000);`;
+    const project = new RunnerProject(runner, { 'a.test.js': retried }, runner === 'vitest' ? { retry: 1 } : {});
+    expect(await project.test()).toMatchObject({ code: 0, passed: ['retried'] });
+  });
+
   test('a forgotten await fails, a wait beats the timeout, and every test is cleaned up after', async () => {
     const project = new RunnerProject(runner, {
       'a.test.js': `
