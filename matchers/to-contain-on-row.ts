@@ -25,12 +25,11 @@ export const toContainOnRow: Matcher<[number, Marker, WaitOptions?]> = (call, re
       );
       const elsewhere = screen.find(marker);
       if (call.isNot) return { lines };
-      return {
-        lines: [
-          ...lines,
-          ...(elsewhere ? [`It is on row ${elsewhere.row}.`] : explainMissing(screen, marker, session)),
-        ],
-      };
+      if (!elsewhere) return { lines: [...lines, ...explainMissing(screen, marker, session)] };
+      const where = screen.rowContains(elsewhere.row, marker)
+        ? `It is on row ${elsewhere.row}.`
+        : `It starts on row ${elsewhere.row}, and goes on in the next.`;
+      return { lines: [...lines, where] };
     },
   });
 };

@@ -1,3 +1,4 @@
+import { makeStyle } from '../src/grid/style.js';
 import type { WaitOptions } from '../src/terminal/options.js';
 import type { Session } from '../src/terminal/session.js';
 import type { Matcher } from './support/call.js';
@@ -7,6 +8,8 @@ import { sessionOf } from './support/subject.js';
 /** What the user's shell would inherit, each with the code that puts it right. */
 function leftovers({ engine }: Session): string[] {
   const { modes, cursor } = engine.screen();
+  const { drawing } = engine.state;
+  const { words } = makeStyle({ ...engine.pen, link: null });
   const faults: [unknown, string][] = [
     [modes.alternateScreen, 'the alternate screen (\\x1b[?1049l)'],
     [!cursor.visible, 'a hidden cursor (\\x1b[?25h)'],
@@ -18,7 +21,13 @@ function leftovers({ engine }: Session): string[] {
     [modes.kittyKeyboard, 'the kitty keyboard protocol (\\x1b[<u)'],
     [modes.modifyOtherKeys, 'modifyOtherKeys (\\x1b[>4m)'],
     [!modes.autoWrap, 'wrapping switched off (\\x1b[?7h)'],
-    [engine.pen.words, `the open style "${engine.pen.words}" (\\x1b[0m)`],
+    [cursor.shape !== 'block', `the cursor shape "${cursor.shape}" (\\x1b[0 q)`],
+    [drawing.hasCharset, 'another character set (\\x1b(B)'],
+    [drawing.hasScrollRegion, 'a scroll region (\\x1b[r)'],
+    [drawing.isInserting, 'insert mode (\\x1b[4l)'],
+    [drawing.isReversed, 'reverse video (\\x1b[?5l)'],
+    [engine.pen.link !== null, 'an open link (\\x1b]8;;\\x07)'],
+    [words, `the open style "${words}" (\\x1b[0m)`],
   ];
   return faults.filter(([isLeft]) => isLeft).map(([, text]) => `  ${text}`);
 }

@@ -3,7 +3,7 @@ import { gridOfLines, padGrid, type Grid } from '../src/grid/grid.js';
 import { sameLook, withoutStyles } from '../src/grid/look.js';
 import { foldPattern, foldText } from '../src/grid/marker.js';
 import { Screen } from '../src/screen/screen.js';
-import { dedent, trimBlanks, visible } from '../src/support/text.js';
+import { dedent, trimBlanks } from '../src/support/text.js';
 import { checkOptions, invalid, isRegExp, listOf, rule, show } from '../src/support/validate.js';
 import type { Matcher } from './support/call.js';
 import { check } from './support/check.js';
@@ -32,13 +32,26 @@ function rowsOfTemplate(template: string): string[] {
   return lines.length > 1 && lines[0] === '' ? dedent(lines.slice(1)) : lines;
 }
 
-function pairText(rows: readonly (string | RegExp)[]): Pairing {
+function checkedRow(row: string): string {
+  const text = trimBlanks(foldText(row));
+  if (!/\p{Cc}/u.test(text)) return text;
+  throw invalid(
+    `The expected row ${show(row)} holds a control character, which no screen shows. A tab appears as spaces.`,
+  );
+}
+
+function pairText(given: readonly (string | RegExp)[]): Pairing {
+  const rows = given.map((row) => (typeof row === 'string' ? checkedRow(row) : row));
   return (actual) => {
     const lines = actual.rows.map((row) => row.text.normalize('NFC'));
     const expected = rows.map((row, index) => {
-      if (typeof row === 'string') return visible(trimBlanks(foldText(row)));
-      const line = lines[index] ?? '';
-      return line.search(foldPattern(row)) >= 0 ? line : `${show(row)}${line === show(row) ? ' (a pattern)' : ''}`;
+      if (typeof row === 'string') return row;
+      // A pattern stands for the nearest row that it matches, so that a shifted row is told as one.
+      const [line, pattern] = [lines[index] ?? '', foldPattern(row)];
+      const near = [0, 1, -1, 2, -2]
+        .map((step) => lines[index + step] ?? '')
+        .find((each, at) => (at === 0 || each !== '') && each.search(pattern) >= 0);
+      return near ?? `${show(row)}${line === show(row) ? ' (a pattern)' : ''}`;
     });
     return sameSize(
       gridOfLines(expected, actual.widths),

@@ -51,7 +51,7 @@ export interface MatchersGiving<Rule extends ResultRule> {
   toHaveMode(name: ModeName, options?: WaitOptions): ResultOf<Rule, this>;
   /** The program has ended, with this code or signal if one is given. */
   toHaveExited(expected?: Partial<ExitStatus>, options?: WaitOptions): Promise<void>;
-  /** The program has exited and left no alternate screen, hidden cursor, mouse or keyboard mode, or open style. */
+  /** The program has exited and left nothing behind, such as the alternate screen, a hidden cursor, a mode or a style. */
   toHaveRestoredTerminal(options?: WaitOptions): Promise<void>;
   /** The locator has a match. */
   toBeOnScreen(options?: WaitOptions): Promise<void>;

@@ -5,12 +5,12 @@ const SPECIAL = { 10: 'foreground', 11: 'background', 12: 'cursor' } as const;
 
 /** `rgb:ff/88/00` or `#ff8800`, with one to four digits a channel. */
 function parseColor(spec: string): string | undefined {
-  const match =
-    /^rgb:([\da-f]{1,4})\/([\da-f]{1,4})\/([\da-f]{1,4})$/i.exec(spec) ??
-    /^#([\da-f]{2})([\da-f]{2})([\da-f]{2})$/i.exec(spec);
-  return match
-    ? toHex(match.slice(1).map((digits) => (parseInt(digits, 16) / (16 ** digits.length - 1)) * 255))
-    : undefined;
+  const scaled = /^rgb:([\da-f]{1,4})\/([\da-f]{1,4})\/([\da-f]{1,4})$/i.exec(spec)?.slice(1);
+  if (scaled) return toHex(scaled.map((digits) => (parseInt(digits, 16) / (16 ** digits.length - 1)) * 255));
+  if (!/^#(?:[\da-f]{3}){1,4}$/i.test(spec)) return undefined;
+  // In this form, the digits are the high bits of a channel.
+  const size = (spec.length - 1) / 3;
+  return toHex([0, 1, 2].map((at) => parseInt(`${spec.slice(1 + at * size, 1 + (at + 1) * size)}0`.slice(0, 2), 16)));
 }
 
 /** The theme as the program sees it: it can ask for each colour, change it, and put it back. */

@@ -36,6 +36,7 @@ export class Engine {
   readonly #decoder = new StringDecoder('utf8');
   #screen: Screen | undefined;
   #isStale: boolean = true;
+  #scrolledAtFrame: number = 0;
   /** When the open synchronized update, and the unfinished sequence or character, stop holding up the screen. */
   #updateEnds: number = 0;
   #sequenceEnds: number = 0;
@@ -114,21 +115,20 @@ export class Engine {
 
   /** The rows that have scrolled off, oldest first. */
   scrollback(most: number = Infinity): Row[] {
-    return this.#xterm
-      .history()
-      .slice(-most)
-      .map((line) => this.#capture.row(line));
+    return this.#capture.rows(this.#xterm.history().slice(-most));
   }
 
   /** All rows of the normal screen, even while the alternate one hides it. */
   normalRows(): Row[] {
-    return this.#xterm.history(this.#xterm.terminal.rows).map((line) => this.#capture.row(line));
+    return this.#capture.rows(this.#xterm.history(this.#xterm.terminal.rows));
   }
 
   /** The screen with the scrollback above it. */
   screenWithScrollback(): Screen {
     const { state } = this.screen();
     const above = state.grid.cols === this.#xterm.terminal.cols ? this.scrollback() : [];
+    // What an open update has scrolled off is still on the frame before it.
+    above.length = Math.max(above.length - Math.max(this.#xterm.scrolled - this.#scrolledAtFrame, 0), 0);
     const cursor = { ...state.grid.cursor!, row: state.grid.cursor!.row + above.length };
     return new Screen({ ...state, grid: { ...state.grid, rows: above.concat(state.grid.rows), cursor } });
   }
@@ -181,6 +181,7 @@ export class Engine {
       last.grid.rows.length === grid.rows.length &&
       last.grid.rows.every((row, index) => row === grid.rows[index]);
     if (!isSame) this.#screen = new Screen(next);
+    this.#scrolledAtFrame = this.#xterm.scrolled;
     if (this.history.wantsFrames) this.history.add(this.#screen!);
     this.#overwrites.reset(this.history);
   }

@@ -54,13 +54,18 @@ export class Replies {
   readonly #sources: ReplySources;
   #before: string = '';
   #chunk: string = '';
+  /** For the queries of this chunk. */
+  readonly #endsInBell = new Map<string, boolean>();
 
   constructor(sources: ReplySources) {
     this.#sources = sources;
     const { xterm, state, theme, send } = sources;
     // An answer ends as its query did, since some programs read up to that very byte.
-    const sendOsc = (answer: string, query: string): void =>
-      send(`\x1b]${answer}${(this.#before + this.#chunk).includes(`${query.slice(-16)}\x07`) ? '\x07' : '\x1b\\'}`);
+    const sendOsc = (answer: string, query: string): void => {
+      const tail = `${query.slice(-16)}\x07`;
+      if (!this.#endsInBell.has(tail)) this.#endsInBell.set(tail, (this.#before + this.#chunk).includes(tail));
+      send(`\x1b]${answer}${this.#endsInBell.get(tail) ? '\x07' : '\x1b\\'}`);
+    };
     this.colors = new Colors(xterm, theme, sendOsc);
     xterm.terminal.onData(send);
     xterm.parser.registerOscHandler(52, (data) => {
@@ -71,6 +76,7 @@ export class Replies {
       return true;
     });
     xterm.onUnknownOsc((id, data) => /(?:^|[;=])\?$/.test(data) && this.#note(`\x1b]${id};${data.slice(-40)}`));
+    xterm.parser.registerEscHandler({ final: 'Z' }, () => (this.#note('\x1bZ'), true));
     this.#answerCsi();
     this.#answerDcs();
   }
@@ -79,6 +85,7 @@ export class Replies {
   preview(chunk: string): void {
     this.#before = (this.#before + this.#chunk.slice(-32)).slice(-32);
     this.#chunk = chunk;
+    if (this.#endsInBell.size > 0) this.#endsInBell.clear();
     // xterm has no hook for APC, which carries kitty graphics.
     if (chunk.includes('\x1b_G') && /\x1b_G[\w=,]{0,80}a=q/.test(chunk)) this.#note('\x1b_Ga=q');
   }
@@ -116,6 +123,7 @@ export class Replies {
     on({ final: 't' }, (what) => {
       const { cols, rows } = xterm.terminal;
       if (what === 14) return `\x1b[4;${rows * CELL_HEIGHT};${cols * CELL_WIDTH}t`;
+      if ([11, 13, 15, 19, 20, 21].includes(what)) return null;
       return what === 16 ? `\x1b[6;${CELL_HEIGHT};${CELL_WIDTH}t` : undefined;
     });
     on({ prefix: '?', intermediates: '$', final: 'p' }, (mode) => {

@@ -25,6 +25,7 @@ export class TerminalState {
   readonly #xterm: Xterm;
   #mouseEncoding: Modes['mouseEncoding'] = 'default';
   #modifyOtherKeys: number = 0;
+  #isReversed: boolean = false;
   /** The normal and the alternate screen each have a stack of kitty keyboard flags. */
   #kitty: [number[], number[]] = [[0], [0]];
   #modes: Modes = INITIAL_MODES;
@@ -42,9 +43,10 @@ export class TerminalState {
     watch('?', 'l', (modes) => {
       if (modes.some((mode) => MOUSE_ENCODINGS[mode] === this.#mouseEncoding)) this.#mouseEncoding = 'default';
     });
-    watch('>', 'm', ([resource, level = 0]) => {
-      if (resource === 4 || !resource) this.#modifyOtherKeys = Math.min(level, 2);
+    watch('>', 'm', ([resource, level]) => {
+      if (resource === 4 || (!resource && level === undefined)) this.#modifyOtherKeys = Math.min(level ?? 0, 2);
     });
+    for (const final of 'hl') watch('?', final, (modes) => modes.includes(5) && (this.#isReversed = final === 'h'));
     watch('>', 'n', ([resource]) => resource === 4 && (this.#modifyOtherKeys = 0));
     watch('>', 'u', ([flags = 0]) => this.#stack.push(flags & 31) > DEEPEST_KITTY_STACK && this.#stack.shift());
     watch('<', 'u', ([entries]) => {
@@ -56,13 +58,20 @@ export class TerminalState {
       this.#stack.push((how === 2 ? before | flags : how === 3 ? before & ~flags : flags) & 31);
     });
     xterm.parser.registerEscHandler({ final: 'c' }, () => {
-      [this.#mouseEncoding, this.#modifyOtherKeys, this.#kitty] = ['default', 0, [[0], [0]]];
+      [this.#mouseEncoding, this.#modifyOtherKeys, this.#kitty, this.#isReversed] = ['default', 0, [[0], [0]], false];
       return false;
     });
   }
 
   get #stack(): number[] {
     return this.#kitty[this.#xterm.isAlternate ? 1 : 0];
+  }
+
+  /** Settings that change how later output is drawn, and that a screen does not tell of. */
+  get drawing(): Record<'hasCharset' | 'hasScrollRegion' | 'isInserting' | 'isReversed', boolean> {
+    const { hasCharset, scrollTop, scrollBottom, terminal } = this.#xterm;
+    const hasScrollRegion = scrollTop > 0 || scrollBottom < terminal.rows - 1;
+    return { hasCharset, hasScrollRegion, isInserting: terminal.modes.insertMode, isReversed: this.#isReversed };
   }
 
   /** The same object for as long as no mode changes. */

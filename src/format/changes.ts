@@ -36,15 +36,18 @@ export function lookalikeNote(from: string, to: string): string {
   return ` (${names(left)} → ${names(right)})`;
 }
 
+export const styleNote = ({ styles }: { styles: string }): string =>
+  styles && ` [${styles.length > 200 ? `${styles.slice(0, 200)}…` : styles}]`;
+
 export function describeChange(change: Change): string {
   switch (change.kind) {
     case 'inserted':
-      return `row ${change.row} inserted: ${quote(change.text)}`;
+      return `row ${change.row} inserted: ${quote(change.text)}${styleNote(change)}`;
     case 'removed':
-      return `row ${change.oldRow} removed: ${quote(change.text)}`;
+      return `row ${change.oldRow} removed: ${quote(change.text)}${styleNote(change)}`;
     case 'text': {
       const texts = `${quote(trimBlanks(change.from))} → ${quote(trimBlanks(change.to))}`;
-      return `${describeSpan(change)}: ${texts}${lookalikeNote(change.from, change.to)}`;
+      return `${describeSpan(change)}: ${texts}${lookalikeNote(change.from, change.to)}${styleNote(change)}`;
     }
     case 'style':
       return `${describeSpan(change)} ${quote(change.text)}: ${describeRestyle(change.from, change.to)}`;

@@ -2,18 +2,25 @@ import { seenChars, type Grid, type Span } from '../grid/grid.js';
 import { isBlankRow } from '../grid/look.js';
 import { count } from '../support/text.js';
 import { rowToAnsi } from './ansi.js';
+import type { Theme } from './theme.js';
 
 export interface PictureOptions {
   readonly color?: boolean;
   /** Cells to point at from the line below. */
   readonly marks?: readonly Span[];
+  /** Shows every row, however many. */
+  readonly isWhole?: boolean;
+  readonly theme?: Theme | undefined;
 }
 
-/** A tall screen is shown only around its marks, or else at its end. */
+/** A tall screen is shown only around its first marks, or else at its end. */
 const MOST_ROWS = 60;
 
 /** A screen for a message: framed, with row numbers, and without its blank last rows. */
-export function drawPicture(grid: Grid, { color = false, marks = [] }: PictureOptions = {}): string {
+export function drawPicture(
+  grid: Grid,
+  { color = false, marks = [], isWhole = false, theme }: PictureOptions = {},
+): string {
   const pointers = new Map<number, string[]>();
   for (const { row, col, width } of marks) {
     pointers.set(row, (pointers.get(row) ?? Array<string>(grid.cols).fill(' ')).fill('^', col, col + width));
@@ -23,9 +30,12 @@ export function drawPicture(grid: Grid, { color = false, marks = [] }: PictureOp
     0,
   );
   const end = grid.rows.length - last > 3 ? last + 1 : grid.rows.length;
+  const around = new Set(
+    [...pointers.keys()].slice(0, MOST_ROWS).flatMap((row) => [row - 2, row - 1, row, row + 1, row + 2]),
+  );
   const isShown = (row: number): boolean => {
-    if (end <= MOST_ROWS) return true;
-    return pointers.size > 0 ? [-2, -1, 0, 1, 2].some((near) => pointers.has(row + near)) : row >= end - MOST_ROWS;
+    if (end <= MOST_ROWS || isWhole) return true;
+    return pointers.size > 0 ? around.has(row) : row >= end - MOST_ROWS;
   };
   const gutter = ' '.repeat(String(end - 1).length);
   const edge = '─'.repeat(grid.cols);
@@ -36,7 +46,7 @@ export function drawPicture(grid: Grid, { color = false, marks = [] }: PictureOp
     if (index > from) lines.push(`${gutter} ┆ ${count(index - from, 'row')} not shown`);
     if (index === end) break;
     const row = grid.rows[index]!;
-    lines.push(`${String(index).padStart(gutter.length)} │${color ? rowToAnsi(row) : seenChars(row).join('')}│`);
+    lines.push(`${String(index).padStart(gutter.length)} │${color ? rowToAnsi(row, theme) : seenChars(row).join('')}│`);
     const pointer = pointers.get(index)?.join('').trimEnd();
     if (pointer) lines.push(`${gutter}  ${color ? `\x1b[1;31m${pointer}\x1b[0m` : pointer}`);
   }

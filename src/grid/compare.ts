@@ -2,12 +2,18 @@ import { padGrid, runsOf, spansWhere, type Grid, type Row, type Span } from './g
 import { cursorWords, isBlankRow, lookOf, sameCell, sameRow } from './look.js';
 import { blankLook, type Style } from './style.js';
 
-/** One way in which two grids differ. `row` counts in the second grid, and `oldRow` in the first. */
+/** One way in which two grids differ. `row` counts in the second grid, and `oldRow` in the first. `styles` tells of those that came or went with text. */
 export type Change =
   | { readonly kind: 'size' | 'cursor' | 'widths'; readonly from: string; readonly to: string }
-  | { readonly kind: 'inserted'; readonly row: number; readonly text: string }
-  | { readonly kind: 'removed'; readonly oldRow: number; readonly text: string }
-  | (Span & { readonly kind: 'text'; readonly oldRow: number; readonly from: string; readonly to: string })
+  | { readonly kind: 'inserted'; readonly row: number; readonly text: string; readonly styles: string }
+  | { readonly kind: 'removed'; readonly oldRow: number; readonly text: string; readonly styles: string }
+  | (Span & {
+      readonly kind: 'text';
+      readonly oldRow: number;
+      readonly from: string;
+      readonly to: string;
+      readonly styles: string;
+    })
   | (Span & {
       readonly kind: 'style';
       readonly oldRow: number;
@@ -71,12 +77,24 @@ function changedText(a: Row, b: Row): [start: number, end: number] {
   return [start, end];
 }
 
+/** `plain, bold red`: the styles that can be seen in some cells of a row's look. */
+function stylesIn({ chars, styles }: Row, start: number = 0, end: number = chars.length): string {
+  const shown = styles.slice(start, end).filter((style, at) => style.words !== '' || chars[start + at] !== ' ');
+  return [...new Set(shown.map((style) => style.words || 'plain'))].join(', ');
+}
+
+/** The styles of text that is on one side only, unless it has none. */
+const stylesAlone = (styles: string): string => (styles === 'plain' ? '' : styles);
+
 function compareRows(before: Row, after: Row, oldRow: number, row: number): Change[] {
   if (sameRow(before, after)) return [];
   const [a, b] = [lookOf(before), lookOf(after)];
   const textOf = (of: Row, start: number, end: number): string => of.chars.slice(start, end).join('');
   const changes: Change[] = [];
   const [start, end] = changedText(a, b);
+  const [oldStyles, styles] = [stylesIn(a, start, end), stylesIn(b, start, end)];
+  // Where both the text and its styles changed, the letters that happen to be the same are no change of their own.
+  const isOneChange = oldStyles !== styles && !oldStyles.includes(',') && !styles.includes(',');
   if (end > start) {
     changes.push({
       kind: 'text',
@@ -86,9 +104,21 @@ function compareRows(before: Row, after: Row, oldRow: number, row: number): Chan
       width: end - start,
       from: textOf(a, start, end),
       to: textOf(b, start, end),
+      styles:
+        oldStyles === styles
+          ? /hidden/.test(styles)
+            ? styles
+            : ''
+          : oldStyles && styles
+            ? `${oldStyles} → ${styles}`
+            : stylesAlone(oldStyles + styles),
     });
   }
-  const restyled = (col: number): boolean => a.chars[col] === b.chars[col] && !sameCell(a, b, col);
+  const restyled = (col: number): boolean =>
+    a.chars[col] === b.chars[col] &&
+    a.chars[col] !== '' &&
+    !sameCell(a, b, col) &&
+    !(isOneChange && col >= start && col < end);
   for (let col = 0; col < a.chars.length; col++) {
     if (!restyled(col)) continue;
     const [first, from, to] = [col, a.styles[col]!, b.styles[col]!];
@@ -99,17 +129,19 @@ function compareRows(before: Row, after: Row, oldRow: number, row: number): Chan
       at < a.chars.length && a.chars[at] === b.chars[at] && fits(a, from, at) && fits(b, to, at);
       at++
     ) {
-      if (restyled(at)) col = at;
+      if (restyled(at) || a.chars[at] === '') col = at;
     }
+    const text = textOf(b, first, col + 1);
+    const seen = (style: Style): Style => (/^ +$/.test(text) ? blankLook(style) : style);
     changes.push({
       kind: 'style',
       row,
       oldRow,
       col: first,
       width: col + 1 - first,
-      text: textOf(b, first, col + 1),
-      from,
-      to,
+      text,
+      from: seen(from),
+      to: seen(to),
     });
   }
   return changes;
@@ -154,10 +186,15 @@ export function compare(first: Grid, second: Grid): Comparison {
       marks.after.push(...spans);
       marks.before.push(...spans.map((span) => ({ ...span, row: oldRow })));
     } else if (row !== undefined && row <= lastNew) {
-      changes.push({ kind: 'inserted', row, text: b[row]!.text });
+      changes.push({ kind: 'inserted', row, text: b[row]!.text, styles: stylesAlone(stylesIn(lookOf(b[row]!))) });
       marks.after.push(whole(row, b[row]!));
     } else if (oldRow !== undefined && oldRow <= lastOld) {
-      changes.push({ kind: 'removed', oldRow, text: a[oldRow]!.text });
+      changes.push({
+        kind: 'removed',
+        oldRow,
+        text: a[oldRow]!.text,
+        styles: stylesAlone(stylesIn(lookOf(a[oldRow]!))),
+      });
       marks.before.push(whole(oldRow, a[oldRow]!));
     }
   }

@@ -14,7 +14,10 @@ export type Needle = (string | RegExp) & { readonly checked?: true };
 export function foldText(text: string): string {
   // Most markers are plain, and need not wait for a library to load.
   if (isAscii(text)) return text;
-  return (load('strip-ansi') as typeof stripAnsi)(text).replaceAll('\r\n', '\n').normalize('NFC');
+  return (load('strip-ansi') as typeof stripAnsi)(text)
+    .replaceAll('\r\n', '\n')
+    .replace(/\p{Bidi_Control}/gu, '')
+    .normalize('NFC');
 }
 
 /** A copy that is folded, global and multi-line, so that the user's `lastIndex` plays no part. */

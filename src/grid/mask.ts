@@ -13,7 +13,7 @@ import { toNeedle, type Marker, type Needle } from './marker.js';
 import { REGION_RULES, type Region } from './region.js';
 import { search } from './search.js';
 import { PLAIN, type Style } from './style.js';
-import { toColumns, type Widths } from './width.js';
+import { toColumns } from './width.js';
 
 /** A mask for text of varying length. The row's next gap takes up the difference, so borders keep their column. */
 export interface ReplaceMask {
@@ -29,6 +29,18 @@ export type Mask = Marker | Region | ReplaceMask;
 export type Masker = (grid: Grid) => Grid;
 
 export const NO_MASK: Masker = (grid) => grid;
+
+/** Concealed text is kept in a golden, so a mask must find it too. */
+const revealed = (rows: readonly Row[]): Row[] =>
+  rows.map((row) =>
+    row.styles.some((style) => style.hidden)
+      ? makeRow(
+          row.chars,
+          row.styles.map(() => PLAIN),
+          row.wrapped,
+        )
+      : row,
+  );
 
 function cover(grid: Grid, spans: readonly Span[]): Grid {
   if (spans.length === 0) return grid;
@@ -75,14 +87,16 @@ interface MovingCell {
   readonly isStandIn?: true;
 }
 
-function replaceInRow(row: Row, spans: readonly Span[], standIn: readonly string[]): MovingCell[] {
+type Replacement = Span & { readonly standIn: readonly string[] };
+
+function replaceInRow(row: Row, spans: readonly Replacement[]): MovingCell[] {
   const cells: MovingCell[] = [];
   let surplus = 0;
   for (let col = 0, next = 0; col < row.chars.length;) {
     const span = spans[next];
     if (span && span.col <= col) {
-      for (const char of standIn) cells.push({ char, style: PLAIN, isStandIn: true });
-      surplus += standIn.length - (span.col + span.width - col);
+      for (const char of span.standIn) cells.push({ char, style: PLAIN, isStandIn: true });
+      surplus += span.standIn.length - (span.col + span.width - col);
       col = span.col + span.width;
       next++;
       continue;
@@ -112,12 +126,24 @@ function replaceInRow(row: Row, spans: readonly Span[], standIn: readonly string
   return cells;
 }
 
-function replace(grid: Grid, needle: Needle, standIn: (widths: Widths) => string[]): Grid {
+/** What to replace in each row. A match stays within a line, and where that wraps, its first row gets the stand-in. */
+function replacements(rows: readonly Row[], needle: Needle, standIn: readonly string[]): Replacement[][] {
+  const found = rows.map((): Replacement[] => []);
+  for (let top = 0, end = 1; top < rows.length; top = end++) {
+    while (rows[end]?.wrapped) end++;
+    for (const { spans } of search(rows.slice(top, end), needle))
+      for (const [at, span] of spans.entries())
+        found[top + span.row]!.push({ ...span, standIn: at === 0 ? standIn : [] });
+  }
+  return found;
+}
+
+function replace(grid: Grid, needle: Needle, standIn: string): Grid {
   let cursor: Cursor | undefined = grid.cursor;
+  const found = replacements(revealed(grid.rows), needle, toColumns(standIn, grid.widths));
   const rows = grid.rows.map((row, index) => {
-    const spans = search([row], needle).flatMap((hit) => hit.spans);
-    if (spans.length === 0) return row;
-    const cells = replaceInRow(row, spans, standIn(grid.widths));
+    if (found[index]!.length === 0) return row;
+    const cells = replaceInRow(row, found[index]!);
     if (cursor?.row === index) {
       const { col } = cursor;
       const moved = cells.findIndex((cell) => cell.from !== undefined && cell.from >= col);
@@ -137,7 +163,7 @@ function compileMask(mask: unknown, name: string): Masker {
     return (grid) =>
       cover(
         grid,
-        search(grid.rows, needle).flatMap((hit) => hit.spans),
+        search(revealed(grid.rows), needle).flatMap((hit) => hit.spans),
       );
   }
   if (!isRecord(mask)) {
@@ -147,7 +173,7 @@ function compileMask(mask: unknown, name: string): Masker {
     checkOptions(mask, { pattern: toNeedle, replace: isStandIn }, name);
     isStandIn(mask.replace, `${name}: replace`);
     const needle = toNeedle(mask.pattern, `${name}: pattern`);
-    return (grid) => replace(grid, needle, (widths) => toColumns(mask.replace as string, widths));
+    return (grid) => replace(grid, needle, mask.replace as string);
   }
   const region = checkExpectation(mask as Region, REGION_RULES, name);
   return (grid) => cover(grid, rectangle(grid, region));

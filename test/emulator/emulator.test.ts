@@ -143,3 +143,58 @@ test('huge counts and endless clusters are cut short', () => {
   expect(renderScreen('\x1b[2000000000S\x1b[2000000000Lx\x1b[2000000000b').row(0)).toBe('x'.repeat(80));
   expect(renderScreen(`e${'\u0301'.repeat(100_000)}`).cell(0, 0).char).toHaveLength(64);
 });
+
+test('a row whose end was erased no longer runs on into the next', () => {
+  const repainted = `${'x'.repeat(25)}\x1b[HDone\x1b[K\x1b[2Hnext\x1b[K`;
+  for (const more of ['', '\n\n', '\n\n\n\n']) {
+    const emulator = new Emulator({ cols: 20, rows: 3 });
+    emulator.feed(repainted + more);
+    expect(emulator.screen({ scrollback: true }).contains('Done\nnext')).toBe(true);
+  }
+});
+
+test('erasing above from the last cell clears the screen', () => {
+  expect(renderScreen('a\nbcd\x1b[2;3H\x1b[1J\x1b[?1J\x1b[He', { cols: 3, rows: 2 }).lines()).toEqual(['e', '']);
+});
+
+test('no output and no resize throws, however little scrollback there is', () => {
+  const step = fc.oneof(
+    output,
+    fc.constantFrom('x'.repeat(40), 'line of text\n'.repeat(4), '\x1b[99;99H\x1b[1J'),
+    options,
+  );
+  fc.assert(
+    fc.property(options, fc.nat(2), fc.array(step, { maxLength: 8 }), (size, scrollback, steps) => {
+      const emulator = new Emulator({ ...size, scrollback });
+      for (const each of steps) {
+        if (typeof each === 'string') emulator.feed(each);
+        else emulator.resize(each.cols, each.rows * 3);
+        expect(emulator.screen({ scrollback: true }).rows).toBeGreaterThanOrEqual(emulator.screen().rows);
+      }
+    }),
+    { numRuns: 1500 },
+  );
+});
+
+test('rapid blinking is blinking, and a 6 in a colour is not', () => {
+  const cells = renderScreen('\x1b[6ma\x1b[0;38;5;6;48;2;6;6;6mb\x1b[0;38:5:6;6mc').cells()[0].slice(0, 3);
+  expect(cells.map(({ blink, fg, bg }) => [blink, fg, bg])).toEqual([
+    [true, 'default', 'default'],
+    [false, 'cyan', '#060606'],
+    [true, 'cyan', 'default'],
+  ]);
+});
+
+test('rows that an open update scrolls off are not shown twice', () => {
+  const emulator = new Emulator({ rows: 3 });
+  emulator.feed('0\n1\n2\n3\x1b[?2026h\n4\n5');
+  expect(emulator.screen({ scrollback: true }).lines()).toEqual(['0', '1', '2', '3']);
+});
+
+test('the alternate screen has no scrollback, even after a shrink', () => {
+  const emulator = new Emulator({ rows: 5 });
+  emulator.resize(80, 2);
+  emulator.feed('\x1b[?1049h1\n2\n3');
+  emulator.resize(80, 4);
+  expect(emulator.screen().lines()).toEqual(['2', '3', '', '']);
+});

@@ -21,6 +21,8 @@ test.each([
   ['\x1b]11;?\x07', '\x1b]11;rgb:1616/1818/1d1d\x07'],
   ['\x1b]10;?\x1b\\', '\x1b]10;rgb:d8d8/dbdb/e0e0\x1b\\'],
   ['\x1b]12;#ff0000\x07\x1b]12;?\x07', '\x1b]12;rgb:ffff/0000/0000\x07'],
+  ['\x1b]12;#f80\x07\x1b]12;?\x07', '\x1b]12;rgb:f0f0/8080/0000\x07'],
+  ['\x1b[>0;2m\x1b[?4m', '\x1b[>4;0m'],
   ['\x1b]4;208;?\x07', '\x1b]4;208;rgb:ffff/8787/0000\x07'],
   ['\x1b]4;1;rgb:1/2/3\x07\x1b]104\x07\x1b]4;1;?\x07', '\x1b]4;1;rgb:e5e5/5656/5c5c\x07'],
   ['\x1b[18t\x1b[16t\x1b[14t', '\x1b[8;4;10t\x1b[6;18;9t\x1b[4;72;90t'],
@@ -43,4 +45,9 @@ test('claims no graphics, and remembers what it left unanswered', () => {
   engine.feed('\x1b_Gi=1,a=q;AAAA\x1b\\');
   expect(replies).toBe('');
   expect([...engine.replies.unanswered]).toEqual(['\x1b[?1;1S', '\x1b]17;?', '\x1b_Ga=q']);
+});
+
+test.each(['\x1bZ', '\x1b[11t', '\x1b[21t'])('%j is noted as unanswered', (query) => {
+  const { replies, engine } = ask(query);
+  expect([replies, ...engine.replies.unanswered]).toEqual(['', query]);
 });

@@ -19,6 +19,12 @@ test.each([
   ['> a\n  b', '  a\n> b', ['row 0, col 0: ">" → ""', 'row 1, col 0: "" → ">"']],
   ['a b', 'a\u00a0b', ['row 0, cols 0-2: "a b" → "a\u00a0b" (U+0020 → U+00A0)']],
   ['é', 'e\u0301', ['row 0, col 0: "é" → "e\u0301" (U+00E9 → U+0065 U+0301)']],
+  ['\x1b[32mPASS', '\x1b[31mFAIL', ['row 0, cols 0-3: "PASS" → "FAIL" [green → red]']],
+  ['\x1b[31m日', '\x1b[32m本', ['row 0, cols 0-1: "日" → "本" (U+65E5 → U+672C) [red → green]']],
+  ['\x1b[31m日', '\x1b[32m日', ['row 0, cols 0-1 "日": fg red → green']],
+  ['\x1b[1;31ma b', '\x1b[1;31ma\x1b[44m \x1b[49mb', ['row 0, col 1 " ": bg default → blue']],
+  ['\x1b[8mab', '\x1b[8mcd', ['row 0, cols 0-1: "ab" → "cd" [hidden]']],
+  ['a\nb', '\x1b[1mnew\x1b[m\na\nb', ['row 0 inserted: "new" [bold]']],
   ['a', 'a\x1b[?25h', ['cursor hidden → 0,1']],
 ])('%j against %j', (before, after, lines) => {
   expect(compare(grid(before), grid(after)).changes.map(describeChange)).toEqual(lines);

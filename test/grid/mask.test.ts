@@ -50,3 +50,12 @@ test('a masked screen still has a golden that reads back', () => {
 test.each([[''], [/x*/], [{}], [{ pattern: 'a' }], [{ row: 0, width: 3 }], [7]])('refuses the mask %j', (mask) => {
   expect(() => screen('a').mask(mask as never)).toThrow(expect.objectContaining({ code: 'INVALID_OPTION' }));
 });
+
+test('concealed text is masked too', () => {
+  for (const mask of [TIME, TIME.pattern]) expect(screen('\x1b[8m1234ms').mask(mask).toString()).not.toContain('1234');
+});
+
+test('a replaced match leaves nothing on the row that it wraps into', () => {
+  const masked = screen('Saved as /tmp/abcdefghijklm').mask({ pattern: /\/tmp\S+/, replace: '<path>' });
+  expect(masked.lines()).toEqual(['Saved as <path>', '']);
+});

@@ -103,6 +103,7 @@ test.each([
   [() => expect(screen).toContainText(''), 'any screen would match'],
   [() => expect(screen).not.toContainOnRow(3, 'x'), 'There is no row 3'],
   [() => expect(screen).not.toContainOnRow(0, 'a\nb'), 'line break'],
+  [() => expect(draw('a\\tb')).toMatchScreen('a\tb'), 'control character'],
   [() => expect(screen).toHaveCursor({}), 'could never fail'],
   [() => expect(screen).not.toHaveMode('alternativeScreen' as never), 'Did you mean "alternateScreen"?'],
   [() => expect(screen).toMatchScreenSnapshot({ style: false } as never), 'Did you mean "styles"?'],
@@ -125,4 +126,16 @@ test('the serializer stores goldens inside objects, and refuses a terminal', asy
   expect({ menu: screen, list: [draw('a')] }).toMatchSnapshot();
   const term = await sh('true');
   expect(() => expect(term).toMatchSnapshot()).toThrow('toMatchScreenSnapshot');
+});
+
+test('a marker is found with the bidirectional controls that a screen drops', () => {
+  expect(draw('Hi \u2068Bob\u2069!')).toContainText('Hi \u2068Bob\u2069!');
+});
+
+test('a failure blames neither a pattern that matches one row down, nor a row that holds half the text', async () => {
+  const shifted = await failure(() => expect(draw('Done\nnew\ntook 5ms')).toMatchScreen(['Done', /^took \d+ms$/]));
+  expect(shifted.match(/^ *row .*/gm)!.map((line) => line.trim())).toEqual(['row 1 inserted: "new"']);
+  expect(await failure(() => expect(draw(`${' '.repeat(13)}hello`)).toContainOnRow(0, 'hello'))).toContain(
+    'goes on in the next',
+  );
 });

@@ -27,6 +27,12 @@ test.each([
   ['[>1u', 'kitty'],
   ['[>4;2m', 'modifyOtherKeys'],
   ['[?7l', 'wrapping'],
+  ['[5 q', 'cursor shape "bar"'],
+  ['(0', 'character set'],
+  ['[2;3r', 'scroll region'],
+  ['[4h', 'insert mode'],
+  ['[?5h', 'reverse video'],
+  [']8;;x\x07', 'open link'],
   ['[1;31m', 'open style "bold red"'],
 ])('toHaveRestoredTerminal notices ESC %s', async (code, words) => {
   const term = await sh(`printf '\x1b${code}'`);

@@ -39,26 +39,36 @@ export class Capture {
     const known = new Map<Line, Known>();
     const rows: Row[] = [];
     let entry: Known | undefined;
+    let above = this.#xterm.lineAbove;
     const { cols, rows: height } = this.#xterm.terminal;
     for (let index = 0; index < height; index++) {
       const line = this.#xterm.line(index);
+      const wrapped = continues(line, above, cols);
       // Equal neighbours, as blank rows are, share one row too.
-      entry = [this.#known.get(line), entry].find((each) => each && isCurrent(each, line, cols));
+      entry = [this.#known.get(line), entry].find(
+        (each) => each?.row.wrapped === wrapped && isCurrent(each, line, cols),
+      );
       if (!entry) {
         entry = {
           data: bytesOf(line, cols).slice(),
-          row: this.row(line),
+          row: this.#row(line, wrapped),
           extras: this.#hadExtras ? extrasOf(line, cols) : '',
         };
       }
       known.set(line, entry);
       rows.push(entry.row);
+      above = line;
     }
     this.#known = known;
     return rows;
   }
 
-  row(line: Line): Row {
+  /** Lines that follow one another. */
+  rows(lines: readonly Line[]): Row[] {
+    return lines.map((line, index) => this.#row(line, continues(line, lines[index - 1], this.#xterm.terminal.cols)));
+  }
+
+  #row(line: Line, wrapped: boolean): Row {
     const { cols } = this.#xterm.terminal;
     const data = line._data;
     const chars = Array<string>(cols).fill(' ');
@@ -90,9 +100,7 @@ export class Capture {
         styles[col] = style;
       }
     }
-    return isAscii
-      ? makeRow(chars, styles, line.isWrapped)
-      : makeSeparatedRow(chars, styles, line.isWrapped, this.#widths);
+    return isAscii ? makeRow(chars, styles, wrapped) : makeSeparatedRow(chars, styles, wrapped, this.#widths);
   }
 
   style(fg: number, bg: number, stale: Extended | undefined): Style {
@@ -126,6 +134,13 @@ export class Capture {
   }
 }
 
+/** xterm keeps a row's mark of a soft wrap even when the end of the row above has since been erased. */
+function continues(line: Line, above: Line | undefined, cols: number): boolean {
+  if (!line.isWrapped || !above) return line.isWrapped;
+  const isWritten = (col: number): boolean => above._data[col * 3] !== 1 << WIDTH_SHIFT && col < above.length;
+  return isWritten(cols - 1) || (line.getWidth(0) === 2 && isWritten(cols - 2));
+}
+
 function bytesOf({ _data }: Line, cols: number): Uint8Array {
   return new Uint8Array(_data.buffer, _data.byteOffset, Math.min(cols * 12, _data.byteLength));
 }
@@ -142,7 +157,7 @@ function extrasOf(line: Line, cols: number): string {
 }
 
 function isCurrent({ data, extras, row }: Known, line: Line, cols: number): boolean {
-  if (row.chars.length !== cols || row.wrapped !== line.isWrapped) return false;
+  if (row.chars.length !== cols) return false;
   if (Buffer.compare(data, bytesOf(line, cols)) !== 0) return false;
   return extras === '' || extras === extrasOf(line, cols);
 }

@@ -43,12 +43,26 @@ export interface Pen {
 
 export interface XtermBuffer {
   x: number;
-  readonly y: number;
-  readonly ybase: number;
+  y: number;
+  ybase: number;
+  ydisp: number;
   readonly scrollTop: number;
   readonly scrollBottom: number;
-  readonly lines: { get(index: number): Line; recycle(): Pick<Line, 'copyFrom'> };
+  getBlankLine(): Line;
+  readonly lines: {
+    readonly length: number;
+    maxLength: number;
+    push(line: Line): void;
+    get(index: number): Line;
+    recycle(): Pick<Line, 'copyFrom'>;
+  };
   readonly _memoryCleanupQueue: { clear(): void };
+}
+
+interface Params {
+  readonly params: Int32Array;
+  readonly length: number;
+  hasSubParams(index: number): boolean;
 }
 
 /** Collects the text of an OSC or a DCS sequence. */
@@ -71,13 +85,15 @@ export interface Core {
   readonly _inputHandler: {
     readonly _curAttrData: Pen;
     parse(text: string): void;
+    eraseInDisplay(list: { params: number[] }, isSelective: boolean): void;
+    eraseInLine(list: { params: number[] }, isSelective: boolean): void;
     print(data: Uint32Array, start: number, end: number): void;
     readonly _parser: {
       readonly currentState: number;
       precedingJoinState: number;
       readonly _oscParser: PayloadParser & { start(): void };
       readonly _dcsParser: PayloadParser & { hook(...args: unknown[]): void };
-      registerCsiHandler(id: { final: string }, handler: (params: { params: Int32Array }) => boolean): void;
+      registerCsiHandler(id: { prefix?: string; final: string }, handler: (list: Params) => boolean): void;
       setOscHandlerFallback(handler: (id: number, action: string, data: unknown) => void): void;
     };
   };

@@ -4,6 +4,7 @@ import { advance, type Widths } from '../../grid/width.js';
 import { load } from '../../support/package.js';
 import type { Core, Line, Pen } from './internals.js';
 import { limitPayloads, limitRepeats } from './limits.js';
+import { mendBlinking, mendErasing, mendResized } from './mending.js';
 import { guardPrinting } from './printing.js';
 import { watchScrolling } from './scrolling.js';
 
@@ -17,6 +18,12 @@ export interface XtermOptions {
 }
 
 const ASCII_STATES = Uint8Array.from({ length: 0x80 }, (_, code) => advance(code, 0, 'grapheme'));
+/** xterm passes a `CSI t` to no handler unless it is named here. */
+// prettier-ignore
+const WINDOW_SEQUENCES = [
+  'getWinSizePixels', 'getCellSizePixels', 'getWinSizeChars', 'pushTitle', 'popTitle',
+  'getWinState', 'getWinPosition', 'getScreenSizePixels', 'getScreenSizeChars', 'getIconTitle', 'getWinTitle',
+];
 const MOST_LINKS = 4096;
 const LONGEST_LINK = 4096;
 
@@ -35,13 +42,7 @@ export class Xterm {
 
   constructor({ widths, ...options }: XtermOptions) {
     const xterm = load('@xterm/headless') as { Terminal: typeof Terminal };
-    const windowOptions = {
-      getWinSizePixels: true,
-      getCellSizePixels: true,
-      getWinSizeChars: true,
-      pushTitle: true,
-      popTitle: true,
-    };
+    const windowOptions = Object.fromEntries(WINDOW_SEQUENCES.map((name) => [name, true]));
     this.terminal = new xterm.Terminal({ ...options, windowOptions, allowProposedApi: true, logLevel: 'off' });
     this.parser = this.terminal.parser;
     this.#core = (this.terminal as unknown as { _core: Core })._core;
@@ -56,6 +57,8 @@ export class Xterm {
       if (active === normal && active.scrollTop === 0 && active.ybase >= options.scrollback) this.dropped++;
     });
     this.#keepLinks();
+    mendErasing(this.#core);
+    mendBlinking(this.#core);
     limitRepeats(this.#core);
     limitPayloads(this.#core);
     this.parser.registerEscHandler({ final: 'c' }, () => (this.#core.coreService.isCursorHidden = false));
@@ -73,14 +76,28 @@ export class Xterm {
 
   resize(cols: number, rows: number): void {
     this.terminal.resize(cols, rows);
-    // A resize queues housekeeping on the global timers, which would outlive the test.
-    for (const buffer of [this.#core.buffers.normal, this.#core.buffers.alt]) buffer._memoryCleanupQueue.clear();
+    for (const buffer of [this.#core.buffers.normal, this.#core.buffers.alt]) mendResized(buffer, rows);
   }
 
   /** A row of the viewport. */
   line(row: number): Line {
     const { lines, ybase } = this.#core.buffers.active;
     return lines.get(ybase + row);
+  }
+
+  /** The row just above the viewport, if one is kept. */
+  get lineAbove(): Line | undefined {
+    return this.#core.buffers.active.ybase > 0 ? this.line(-1) : undefined;
+  }
+
+  /** How many rows have scrolled off the normal screen, kept or not. */
+  get scrolled(): number {
+    return this.#core.buffers.normal.ybase + this.dropped;
+  }
+
+  /** Whether letters print as something else, such as lines. */
+  get hasCharset(): boolean {
+    return this.#core._charsetService.charset !== undefined;
   }
 
   /** The rows that have scrolled off the normal screen, oldest first, and then `more` of its visible ones. */

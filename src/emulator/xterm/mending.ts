@@ -1,0 +1,46 @@
+// Small faults of xterm's, each with its remedy.
+import type { Core, XtermBuffer } from './internals.js';
+
+/** Erasing above from the last column touches the line below the cursor, and throws when there is none. */
+export function mendErasing(core: Core): void {
+  const handler = core._inputHandler;
+  for (const prefix of ['', '?']) {
+    handler._parser.registerCsiHandler({ ...(prefix && { prefix }), final: 'J' }, ({ params }) => {
+      const { active } = core.buffers;
+      const { x } = active;
+      if (params[0] !== 1 || x + 1 < core.cols) return false;
+      active.x = 0;
+      handler.eraseInDisplay({ params: [1] }, prefix === '?');
+      handler.eraseInLine({ params: [2] }, prefix === '?');
+      active.x = x;
+      return true;
+    });
+  }
+}
+
+/** Rapid blinking, SGR 6, is ignored. It becomes blinking, as in most terminals. */
+export function mendBlinking({ _inputHandler: { _parser: parser } }: Core): void {
+  parser.registerCsiHandler({ final: 'm' }, (list) => {
+    const { params, length } = list;
+    for (let at = 0; at < length; at++) {
+      const code = params[at]!;
+      if (code === 6) params[at] = 5;
+      else if ((code === 38 || code === 48 || code === 58) && !list.hasSubParams(at))
+        at += params[at + 1] === 2 ? 4 : 2;
+    }
+    return false;
+  });
+}
+
+export function mendResized(buffer: XtermBuffer, rows: number): void {
+  // A resize queues housekeeping on the global timers, which would outlive the test.
+  buffer._memoryCleanupQueue.clear();
+  const { lines } = buffer;
+  // An alternate screen that is not in use does not shrink, and would later keep the spare rows as scrollback.
+  if (lines.length === 0) return void (lines.maxLength = rows);
+  // With little scrollback, rewrapping can leave the viewport hanging over the last line.
+  const excess = Math.max(buffer.ybase + rows - lines.maxLength, 0);
+  buffer.ydisp = buffer.ybase -= excess;
+  buffer.y = Math.min(buffer.y + excess, rows - 1);
+  while (lines.length < buffer.ybase + rows) lines.push(buffer.getBlankLine());
+}
