@@ -12,6 +12,9 @@ import type { TestScope } from '../support/test-scope.js';
 
 type Body = (this: unknown, ...args: unknown[]) => unknown;
 
+/** An error alone, or with the error that holds the stack of the test's definition. */
+type Caught = Thrown | [unknown, Thrown];
+
 interface Runnable {
   readonly type: string;
   fn: Body;
@@ -25,8 +28,7 @@ interface Test extends Runnable {
   readonly concurrent: boolean;
   readonly failing?: boolean;
   readonly status?: 'skip' | 'todo' | 'done' | null;
-  /** An error alone, or with the error that holds the stack of the test's definition. */
-  readonly errors: (Thrown | [unknown, Thrown])[];
+  readonly errors: Caught[];
 }
 
 interface Block {
@@ -40,6 +42,8 @@ interface Circus {
   readonly rootDescribeBlock: Block;
   readonly currentlyRunningTest: Test | null;
   readonly testTimeout: number;
+  /** Those of `afterAll` hooks. An error of `beforeAll` goes to each test that it keeps from starting. */
+  readonly unhandledErrors: Caught[];
 }
 
 /** The part of Jest's globals that the lifecycle needs. */
@@ -47,7 +51,7 @@ export interface JestApi extends Record<
   'beforeAll' | 'afterAll' | 'beforeEach' | 'afterEach',
   (hook: () => unknown, timeout?: number) => void
 > {
-  readonly expect: { getState(): { testPath?: string } };
+  readonly expect: { getState(): { testPath?: string; suppressedErrors?: Thrown[] } };
 }
 
 /** Closing a stubborn program must not run into a short `testTimeout`. */
@@ -67,9 +71,8 @@ const testsIn = (root: Block): Test[] =>
   blocksIn(root).flatMap((block) => block.children.filter((child) => 'fn' in child));
 const nameOf = ({ name, parent }: Block | Test): string => (parent?.parent ? `${nameOf(parent)} > ${name}` : name);
 
-/** The error that Jest will print for a test. A timeout is thrown as a string, which then gets a stack. */
-function firstError(test: Test): Thrown | undefined {
-  const [entry] = test.errors;
+/** The error that Jest will print. A timeout is thrown as a string, which then gets a stack. */
+function firstError([entry]: readonly Caught[]): Thrown | undefined {
   if (!Array.isArray(entry)) return entry;
   if (typeof entry[0] === 'string')
     entry[0] = Object.assign(entry[1], {
@@ -111,6 +114,9 @@ export function installLifecycle(api: JestApi): void {
   const current = (): TestScope => storage.getStore() ?? serial?.scope ?? file.outside;
   // Jest gives every test a `process.send`, so only `connected` tells a worker process from the main one.
   setRunner(isMainThread && process.connected ? process.ppid : process.pid);
+  file.begin();
+  const started = new Set<Test>();
+  const start = (test: Test): TestScope => (started.add(test), file.startTest(nameOf(test)));
   provideScope(current);
   onSpawn('runner', (session) => file.own(session, current()));
 
@@ -119,7 +125,7 @@ export function installLifecycle(api: JestApi): void {
     return storage.run(scope, run);
   };
   const runConcurrent = async (test: Test, run: () => unknown): Promise<void> => {
-    const scope = file.startTest(nameOf(test));
+    const scope = start(test);
     try {
       await timed(scope, test, run);
     } catch (error) {
@@ -131,19 +137,19 @@ export function installLifecycle(api: JestApi): void {
   const afterEach = async (): Promise<void> => {
     const ended = serial;
     serial = undefined;
-    if (ended) await file.endTest(ended.scope, ended.test, firstError(ended.test));
+    // Jest's own snapshot matchers do not throw, and their errors reach the test only after its hooks.
+    const { suppressedErrors = [] } = api.expect.getState();
+    if (ended) await file.endTest(ended.scope, ended.test, firstError([...ended.test.errors, ...suppressedErrors]));
   };
   const afterAll = async (): Promise<void> => {
     const tests = testsIn(circus.rootDescribeBlock);
-    const hasFailed = tests.some((test) => test.errors.length > 0);
-    await file.end(
-      hasFailed
-        ? 'failed'
-        : tests.every((test) => test.status === 'done' || test.status === 'todo')
-          ? 'passed'
-          : 'partial',
-      undefined,
-    );
+    const hookErrors = [
+      ...tests.filter((test) => !started.has(test)).flatMap((test) => test.errors),
+      ...circus.unhandledErrors,
+    ];
+    const hasFailed = hookErrors.length > 0 || tests.some((test) => test.errors.length > 0);
+    const isWhole = tests.every((test) => test.status === 'done' || test.status === 'todo');
+    await file.end(hasFailed ? 'failed' : isWhole ? 'passed' : 'partial', firstError(hookErrors));
   };
 
   api.beforeAll(() => {
@@ -158,7 +164,7 @@ export function installLifecycle(api: JestApi): void {
   });
   api.beforeEach(() => {
     const test = circus.currentlyRunningTest;
-    serial = test && !test.concurrent ? { test, scope: file.startTest(nameOf(test)) } : undefined;
+    serial = test && !test.concurrent ? { test, scope: start(test) } : undefined;
   });
   api.afterEach(afterEach, HOOK_TIMEOUT);
   api.afterAll(afterAll, HOOK_TIMEOUT);

@@ -86,6 +86,7 @@ export function installLifecycle(): void {
   setRunner(isMainThread ? process.ppid : process.pid);
   state.file = new FileScope(vitest.expect.getState().testPath ?? '');
   const loading = state.file;
+  loading.begin();
   provideScope(() => state.storage.getStore() ?? lateScope() ?? state.file?.outside);
   onSpawn('runner', (session) => session.scope && state.file?.own(session, session.scope as TestScope));
 

@@ -46,6 +46,11 @@ export class FileScope {
     this.outside = new TestScope(this.#path);
   }
 
+  /** Notes that the run has reached this file, so that an older run is not taken for the last if it never ends. */
+  begin(): void {
+    this.#save('unfinished');
+  }
+
   startTest(name: string): TestScope {
     return new TestScope(name, this.outside.goldenFiles);
   }
@@ -97,15 +102,19 @@ export class FileScope {
       await this.endTest(this.outside, this, error);
     } finally {
       stopIdleWatchdog();
-      const [failures, goldenFiles] = [[...this.#failures.values()], Array.from(this.outside.goldenFiles, fromRoot)];
-      try {
-        saveRecord(
-          { format: 1, file: this.#path, startedAt: this.#startedAt, outcome, failures, goldenFiles },
-          this.#key,
-        );
-      } catch {
-        // The record only serves `ttysnap report`. Tests must still run in a folder that cannot be written to.
-      }
+      this.#save(outcome);
+    }
+  }
+
+  #save(outcome: FileRecord['outcome']): void {
+    const [failures, goldenFiles] = [[...this.#failures.values()], Array.from(this.outside.goldenFiles, fromRoot)];
+    try {
+      saveRecord(
+        { format: 1, file: this.#path, startedAt: this.#startedAt, outcome, failures, goldenFiles },
+        this.#key,
+      );
+    } catch {
+      // The record only serves `ttysnap report`. Tests must still run in a folder that cannot be written to.
     }
   }
 }

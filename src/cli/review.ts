@@ -1,7 +1,6 @@
 // The commands that look at goldens and at what a test run left.
 import { rmSync } from 'node:fs';
 import { join, relative } from 'node:path';
-import { CommandError } from '../daemon/protocol.js';
 import { describeChange } from '../format/changes.js';
 import { printGolden } from '../format/golden-print.js';
 import type { Problem } from '../report/cast.js';
@@ -12,7 +11,7 @@ import { diffGoldens, summarize, titleOf, type Group } from '../report/golden-di
 import { ensureOutputFolder, outputFolder } from '../report/output.js';
 import { buildPage } from '../report/pages.js';
 import type { Entry, Review } from '../report/review.js';
-import { failuresOf, lastRun } from '../report/runs.js';
+import { failuresOf, lastRun, noRunIn } from '../report/runs.js';
 import { findUnused } from '../report/unused.js';
 import { count, visible } from '../support/text.js';
 import { writeOutput } from './files.js';
@@ -58,7 +57,7 @@ export interface DiffFlags {
 export function diff(base: string | undefined, head: string | undefined, flags: DiffFlags): void {
   const revisions = resolveRevisions('.', base, head);
   const found = diffGoldens(changedFiles(revisions));
-  const problems = tell(found.problems);
+  const problems = tell([...found.problems, ...found.oldProblems]);
   if (flags.html)
     writeReview(flags.html, {
       title: summarize(found),
@@ -79,37 +78,48 @@ export function diff(base: string | undefined, head: string | undefined, flags: 
     : flags.html
       ? `${summarize(found)}. Wrote ${flags.html}.`
       : diffToText(found, output.hasColor(flags.color));
-  output.result({ goldens }, text);
-  if (problems.length > 0 || (flags.exitCode && goldens.length > 0)) process.exitCode = 1;
+  output.result({ goldens, ...(flags.markdown && { markdown: text }) }, text);
+  if (found.problems.length > 0 || (flags.exitCode && goldens.length > 0)) process.exitCode = 1;
 }
 
 export function report(folders: readonly string[], flags: { html?: string }): void {
-  const runs = new Map(
-    (folders.length > 0 ? folders : [outputFolder()]).map(lastRun).map((run) => [relative('.', run.folder), run]),
-  );
+  const found = (folders.length > 0 ? folders : [outputFolder()]).map((folder) => ({ folder, run: lastRun(folder) }));
+  const runs = new Map(found.flatMap(({ run }) => (run ? [[relative('.', run.folder), run] as const] : [])));
+  const missing = found.filter(({ run }) => !run).map(({ folder }) => noRunIn(folder));
+  if (runs.size === 0) throw new Error(missing[0]);
+  const unfinished = [...runs.values()]
+    .flatMap((run) => run.records)
+    .filter((record) => record.outcome === 'unfinished');
+  const notes = [...missing];
+  if (unfinished.length > 0)
+    notes.push(
+      `These test files failed to load, crashed or had no test to run: ${unfinished.map(({ file }) => visible(file)).join(', ')}`,
+    );
+  notes.forEach(output.warn);
   const problems = [...runs.values()].flatMap((run) => run.problems);
   const entries = [...runs.values()]
     .flatMap((run) => failuresOf(run, problems))
     .sort((a, b) => a.file.localeCompare(b.file));
   const file = flags.html ?? relative('.', join(ensureOutputFolder(), 'report.html'));
   const title = entries.length > 0 ? count(entries.length, 'failed test') : 'No failed terminal tests';
-  writeReview(file, { title, labels: ['Expected', 'Received'], problems: tell(problems), entries });
+  writeReview(file, { title, labels: ['Expected', 'Received'], problems: [...notes, ...tell(problems)], entries });
   const failures = entries.map((entry) => ({ file: entry.file, test: entry.title }));
   output.result(
     { file, failures },
     [...failures.map((each) => visible(`${each.file} › ${each.test}`)), `${title}. Wrote ${file}.`].join('\n'),
   );
-  if (problems.length > 0) process.exitCode = 1;
+  if (problems.length + missing.length > 0) process.exitCode = 1;
 }
 
 export function unused(flags: { remove?: boolean }): void {
-  const { files, doubts } = findUnused('.', lastRun(outputFolder()));
+  const run = lastRun(outputFolder());
+  if (!run) throw new Error(noRunIn(outputFolder()));
+  const { files, doubts } = findUnused('.', run);
   if (files.length > 0 && doubts.length > 0) {
     const reasons = [...doubts.slice(0, 10), ...(doubts.length > 10 ? [`and ${doubts.length - 10} more`] : [])].map(
       (doubt) => `\n  ${visible(doubt)}`,
     );
-    throw new CommandError(
-      'FAILED',
+    throw new Error(
       `The last run does not show which goldens are unused, so none was listed or removed:${reasons.join('')}\nRun the whole suite until it passes.`,
     );
   }

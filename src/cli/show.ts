@@ -1,3 +1,4 @@
+import { resolve } from 'node:path';
 import { drawPicture } from '../format/picture.js';
 import { printGolden } from '../format/golden-print.js';
 import { toHtml } from '../format/html.js';
@@ -5,7 +6,7 @@ import { toSvg } from '../format/svg.js';
 import { resolveTheme, type Theme } from '../format/theme.js';
 import type { Grid } from '../grid/grid.js';
 import { looksLikeCast, parseCast, type Problem } from '../report/cast.js';
-import { findGoldens, holdsCode, readFound } from '../report/find-goldens.js';
+import { asOneGolden, findGoldens, holdsCode, readFound } from '../report/find-goldens.js';
 import type { Timeline } from '../report/review.js';
 import { replay } from '../report/timeline.js';
 import { quote, visible } from '../support/text.js';
@@ -28,6 +29,7 @@ interface Shown {
 function read(file: string, wanted: string | undefined, problems: Problem[]): Shown[] {
   const text = readInput(file);
   if (/\.cast$/i.test(file) || looksLikeCast(text)) {
+    if (wanted !== undefined) throw invalid(`--name chooses among goldens, but ${quote(file)} is a trace.`);
     const { cast, problems: damage } = parseCast(text, file);
     problems.push(...damage);
     return [cast ?? []]
@@ -37,7 +39,7 @@ function read(file: string, wanted: string | undefined, problems: Problem[]): Sh
   }
   const all = findGoldens(file, text);
   // Any other file is read as a golden, so that the message says what is wrong with it.
-  if (all.length === 0 && !holdsCode(file)) all.push({ name: '', line: 1, text });
+  if (all.length === 0 && !holdsCode(file)) all.push(asOneGolden(text));
   const exact = all.filter(({ name }) => name === wanted);
   return (exact.length > 0 ? exact : all.filter(({ name }) => name.includes(wanted ?? ''))).flatMap((found) =>
     [readFound(found, file, problems) ?? []].flat().map((grid) => ({ name: found.name, grid })),
@@ -80,20 +82,23 @@ function writePictures(
 }
 
 export function show(file: string, flags: ShowFlags): void {
+  if ([flags.svg, flags.png, flags.html].some((path) => path && resolve(path) === resolve(file)))
+    throw invalid(`The picture would overwrite ${quote(file)}. Give it a name of its own.`);
+  const theme = readTheme(flags.theme);
   const problems: Problem[] = [];
   const shown = read(file, flags.name, problems);
   const told = tell(problems);
   if (problems.length > 0) process.exitCode = 1;
   else if (shown.length === 0)
     throw invalid(`${quote(file)} holds no golden${flags.name ? ` named ${quote(flags.name)}` : ''} and no trace.`);
-  const written = shown.length > 0 ? writePictures(file, shown, flags, readTheme(flags.theme), told) : [];
+  const written = shown.length > 0 ? writePictures(file, shown, flags, theme, told) : [];
   const blocks = shown.map(({ name, grid, timeline }) => {
     const marks =
       timeline?.marks.slice(-20).map(({ time, label }) => `${time.toFixed(3).padStart(8)}  ${visible(label)}`) ?? [];
     return [
       ...(name ? [visible(name)] : []),
       ...marks,
-      drawPicture(grid, { color: output.hasColor(flags.color) }),
+      drawPicture(grid, { color: output.hasColor(flags.color), isWhole: true, theme }),
     ].join('\n');
   });
   const screens = shown.map(({ name, grid }) => ({ name, golden: printGolden(grid) }));

@@ -45,7 +45,7 @@ export function looksLikeCast(text: string): boolean {
 
 function parseHeader(line: string): Omit<Cast, 'events'> {
   const header: unknown = JSON.parse(line);
-  if (!isRecord(header) || header.version !== 2) throw new Error('it is not an asciicast of version 2');
+  if (!isRecord(header) || header.version !== 2) throw new Error('ttysnap reads only asciicast version 2');
   const own = isRecord(header.ttysnap) ? header.ttysnap : {};
   if (Number(own.format) > FORMAT) throw new Error('it is in a newer format, so upgrade ttysnap');
   isCols(header.width, 'its width');
@@ -86,7 +86,7 @@ export function parseCast(text: string, file: string): { cast: Cast | undefined;
     } catch (error) {
       const reason =
         (error as Error).name === 'SyntaxError' ? 'it is cut off or is not JSON' : messageOf(error).replace(/\.$/, '');
-      problems.push({ file, line: index + 1, reason: `this line of the trace is damaged: ${reason}` });
+      problems.push({ file, line: index + 1, reason: `this line of the trace cannot be read: ${reason}` });
       if (!header || problems.length === 10) break;
     }
   }

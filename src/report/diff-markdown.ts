@@ -27,7 +27,7 @@ export function diffToMarkdown(diff: GoldenDiff): string {
   let room = MOST_BYTES;
   const fits = (text: string): boolean =>
     Buffer.byteLength(text) + 2 <= room && (room -= Buffer.byteLength(text) + 2) >= 0;
-  const problems = diff.problems
+  const problems = [...diff.problems, ...diff.oldProblems]
     .slice(0, 20)
     .map(({ file, line, reason }) => visible(`${file}:${line}: ${reason}`).slice(0, 500));
   const opening = [

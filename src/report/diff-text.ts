@@ -1,4 +1,5 @@
 import { drawChanges, listChanges } from '../format/changes.js';
+import { printGolden } from '../format/golden-print.js';
 import { drawPicture } from '../format/picture.js';
 import { visible } from '../support/text.js';
 import { summarize, titleOf, type GoldenChange, type GoldenDiff, type Group } from './golden-diff.js';
@@ -22,9 +23,9 @@ export function otherNames({ members }: Group): string[] {
 }
 
 export function drawChange({ before, after, comparison }: GoldenChange, color: boolean): string {
-  return comparison
-    ? drawChanges([before!, after!], comparison, ['Before', 'After'], color)
-    : drawPicture((after ?? before)!, { color });
+  if (comparison) return drawChanges([before!, after!], comparison, ['Before', 'After'], color);
+  // Without colour, only the golden itself shows the styles.
+  return color ? drawPicture((after ?? before)!, { color, isWhole: true }) : printGolden((after ?? before)!);
 }
 
 /** A diff for a terminal. */

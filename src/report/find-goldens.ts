@@ -7,6 +7,8 @@ import type { Problem } from './cast.js';
 export interface Found {
   /** Unique in its file, and the same after the golden is updated. Empty for a file that is one golden. */
   readonly name: string;
+  /** The name without its number: the key or the test that holds it, perhaps among others. */
+  readonly owner: string;
   readonly line: number;
   readonly text: string;
 }
@@ -14,36 +16,70 @@ export interface Found {
 export const SOURCE_FILE = /\.[cm]?[jt]sx?$/i;
 const SNAP_FILE = /\.snap$/i;
 
-const HEADER = /(?:^|[\s`])(screen (?:v\d+ )?\d[\w ,]*)$/i;
+const HEADER = /(?:^|[\s`"])(screen (?:v\d+ )?\d[\w ,]*)$/i;
 const CONFLICT = /^(?:<{7}|={7}|>{7}|\|{7})(?: |$)/;
 const SNAP_KEY = /^\ufeff?exports\[`((?:\\.|[^`\\])*)`\] = /;
-const TEST_TITLE = /\b(?:test|it)(?:\.\w+)*\s*\(\s*(['"`])((?:\\.|(?!\1)[^\\])*)\1/;
+/** `test.only('…'`, or the second call of `test.each(…)('…'`. */
+const TEST_TITLE = /(?:(?<![.\w])(?:describe|test|it)(?:\.\w+)*\s*|[)`])\(\s*(['"`])((?:\\.|(?!\1)[^\\])*)\1\s*,/;
+/** The end of a golden that is printed as a string, inside an object or as a key. */
+const PRINTED_END = /^([└*].*[┘›])(?:"?,?\s*| => [^›]*)$/;
+const LONGEST_LINE = 10_000;
 
 const unescape = (text: string): string => text.replace(/\\([`\\$'"])/g, '$1');
+
+/** Gives the `.snap` key that each line is under. It must be told of the lines in order. */
+function keysOf(lines: readonly string[]): (index: number) => string {
+  let key = 'snapshot';
+  return (index) => {
+    if (/^\ufeff?exports\[`/.test(lines[index]!)) {
+      // A key holds the test's name, which may have several lines.
+      const text = lines
+        .slice(index, index + 20)
+        .map((line) => line.slice(0, LONGEST_LINE))
+        .join('\n');
+      key = unescape(SNAP_KEY.exec(text)?.[1] ?? 'snapshot');
+    }
+    return key;
+  };
+}
+
+/** As `keysOf`, for the titles of the test and its groups, which indentation nests. */
+function titlesOf(lines: readonly string[]): (index: number) => string {
+  let open: { indent: number; title: string }[] = [];
+  return (index) => {
+    const line = lines[index]!.slice(0, LONGEST_LINE).trimEnd();
+    const title = TEST_TITLE.exec(line.endsWith('(') ? line + lines[index + 1]?.slice(0, LONGEST_LINE) : line)?.[2];
+    const indent = line.search(/\S/);
+    if (title !== undefined)
+      open = [...open.filter((each) => each.indent < indent), { indent, title: unescape(title) }];
+    return open.map((each) => each.title).join(' > ') || 'inline';
+  };
+}
 
 /** The goldens in template strings, each named after the `.snap` key or the test above it. */
 function findInCode(text: string, isSnap: boolean): Found[] {
   const lines = text.split(/\r\n|\r|\n/);
   const found: Found[] = [];
   const uses = new Map<string, number>();
-  let title = isSnap ? 'snapshot' : 'inline';
+  const ownerAt = isSnap ? keysOf(lines) : titlesOf(lines);
   for (let index = 0; index < lines.length; index++) {
-    const line = lines[index]!.slice(0, 10_000).trimEnd();
-    const name = isSnap ? SNAP_KEY.exec(line)?.[1] : TEST_TITLE.exec(line)?.[2];
-    if (name !== undefined) title = unescape(name);
-    const header = HEADER.exec(line)?.[1];
-    if (!header || !/^\s*(?:┌|={7}|>{7})/.test(lines[index + 1] ?? '')) continue;
+    const owner = ownerAt(index);
+    const header = HEADER.exec(lines[index]!.slice(0, LONGEST_LINE).trimEnd())?.[1];
+    if (!header || !/^\s*(?:[┌│]|={7}|>{7})/.test(lines[index + 1] ?? '')) continue;
     const [body, start] = [[header], index];
     while (/^[ \t]*[┌│└*]/.test(lines[index + 1] ?? '') || CONFLICT.test(lines[index + 1] ?? '')) {
       const row = lines[++index]!.replace(/^[ \t]+/, '');
       const inside = /^(?:\\.|[^`\\])*/.exec(row)![0];
-      // Inside a printed object, a comma follows the last line.
-      body.push(unescape(inside).replace(/([┘›]),\s*$/, '$1'));
-      if (inside !== row) break;
+      const bare = inside.replace(PRINTED_END, '$1');
+      body.push(unescape(bare));
+      // The line may go on with the header of another golden.
+      if (row.startsWith(' => ', bare.length)) index--;
+      if (row.slice(bare.length).trim() !== '') break;
     }
-    const use = uses.set(title, (uses.get(title) ?? 0) + 1).get(title)!;
+    const use = uses.set(owner, (uses.get(owner) ?? 0) + 1).get(owner)!;
     found.push({
-      name: isSnap && use === 1 ? title : `${title} ${isSnap ? `(${use})` : use}`,
+      name: isSnap && use === 1 ? owner : `${owner} ${isSnap ? `(${use})` : use}`,
+      owner,
       line: start + 1,
       text: normalizeGolden(body.join('\n')),
     });
@@ -51,14 +87,21 @@ function findInCode(text: string, isSnap: boolean): Found[] {
   return found;
 }
 
+/** A file that is meant to be one golden. */
+export const asOneGolden = (text: string): Found => ({ name: '', owner: '', line: 1, text });
+
+/** The line of a file's first merge conflict, or 0. */
+export const conflictLine = (text: string): number =>
+  text.split(/\r\n|\r|\n/).findIndex((line) => /^<{7} /.test(line)) + 1;
+
 /** Whether a file of this name can hold goldens among other text. Any other file counts only if it is one golden. */
 export function holdsCode(path: string): boolean {
   return SNAP_FILE.test(path) || SOURCE_FILE.test(path);
 }
 
 export function findGoldens(path: string, text: string): Found[] {
-  if (looksLikeGolden(text)) return [{ name: '', line: 1, text }];
-  return holdsCode(path) && text.includes('┌─') ? findInCode(text, SNAP_FILE.test(path)) : [];
+  if (looksLikeGolden(text)) return [asOneGolden(text)];
+  return holdsCode(path) && text.includes('─') ? findInCode(text, SNAP_FILE.test(path)) : [];
 }
 
 /** The grid of a golden. If it is damaged, that goes into `problems`, with the line in its file. */

@@ -1,11 +1,12 @@
-import { spawnSync } from 'node:child_process';
-import { lstatSync, readFileSync } from 'node:fs';
+import { spawnSync, type SpawnSyncReturns } from 'node:child_process';
+import { existsSync, lstatSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { quote } from '../support/text.js';
+import { errnoOf } from '../support/errors.js';
+import { quote, visible } from '../support/text.js';
 import { invalid } from '../support/validate.js';
 import { holdsCode } from './find-goldens.js';
 
-/** A file that differs between two revisions. A side is `''` where the file does not exist. */
+/** A file that differs between two revisions. A side is `''` where the file does not exist or holds no golden. */
 export interface ChangedFile {
   readonly path: string;
   readonly before: string;
@@ -24,16 +25,33 @@ export interface Revisions {
 const LARGEST_GOLDEN = 16_000_000;
 const LARGEST_CODE = 256_000_000;
 
-function git(cwd: string, args: readonly string[], input: string = ''): Buffer | undefined {
+const LARGEST_BATCH = 32_000_000;
+
+function run(cwd: string, args: readonly string[], input: string): SpawnSyncReturns<Buffer> {
   const result = spawnSync('git', args, { cwd, input, maxBuffer: 2 ** 31 - 1 });
-  if (result.error) throw invalid(`Cannot run git: ${result.error.message}. Is it installed?`);
-  return result.status === 0 ? result.stdout : undefined;
+  // EPIPE only means that git has given up before reading its input, and its status says why.
+  if (!result.error || errnoOf(result.error) === 'EPIPE') return result;
+  throw new Error(
+    `Cannot run git: ${result.error.message}.${errnoOf(result.error) === 'ENOENT' ? ' Is it installed?' : ''}`,
+  );
 }
 
-const line = (cwd: string, ...args: string[]): string | undefined =>
-  git(cwd, args)
-    ?.toString()
-    .replace(/\r?\n$/, '');
+function git(cwd: string, args: readonly string[], input: string = ''): Buffer {
+  const { status, stdout, stderr } = run(cwd, args, input);
+  if (status === 0) return stdout;
+  throw new Error(`git ${args[0]} failed: ${stderr.toString().trim().split('\n').map(visible).join('\n')}`);
+}
+
+/** The answer to a question that may have none. */
+function line(cwd: string, ...args: string[]): string | undefined {
+  const { status, stdout } = run(cwd, args, '');
+  return status === 0 ? stdout.toString().replace(/\r?\n$/, '') : undefined;
+}
+
+const historyAdvice = (root: string): string =>
+  line(root, 'rev-parse', '--is-shallow-repository') === 'true'
+    ? ' This clone is shallow. In CI, check out with the full history (fetch-depth: 0).'
+    : '';
 
 /** Reads `[base] [head]`, `base..head` and `base...head` as git diff does. */
 export function resolveRevisions(cwd: string, first: string | undefined, second: string | undefined): Revisions {
@@ -42,14 +60,14 @@ export function resolveRevisions(cwd: string, first: string | undefined, second:
     throw invalid(
       'This folder is not in a git repository that git will read, and ttysnap diff compares git revisions.',
     );
-  const lookUp = (name: string): string | undefined =>
-    line(root, 'rev-parse', '--verify', '--quiet', '--end-of-options', `${name}^{commit}`);
+  const verify = (name: string): string | undefined =>
+    line(root, 'rev-parse', '--verify', '--quiet', '--end-of-options', name);
+  const lookUp = (name: string): string | undefined => verify(`${verify(name) ?? name}^{commit}`);
   const commit = (name: string): string => {
     const id = lookUp(name);
     if (id) return id;
-    throw invalid(
-      `git does not know the revision ${quote(name)}. In CI, check out with the full history (fetch-depth: 0).`,
-    );
+    const advice = existsSync(join(cwd, name)) ? ' ttysnap diff takes no paths.' : historyAdvice(root);
+    throw invalid(`git does not know the revision ${quote(name)}.${advice}`);
   };
   if (first === undefined) {
     const base = lookUp('HEAD') ?? line(root, 'hash-object', '-t', 'tree', '--stdin')!;
@@ -63,39 +81,53 @@ export function resolveRevisions(cwd: string, first: string | undefined, second:
   const labels = [left || 'HEAD', right || 'HEAD'] as const;
   const [from, head] = [commit(labels[0]), commit(labels[1])];
   const base = dots === '..' ? from : line(root, 'merge-base', from, head);
-  if (!base)
-    throw invalid(
-      `${labels.join(' and ')} have no common ancestor here. In CI, check out with the full history (fetch-depth: 0).`,
-    );
+  if (!base) throw invalid(`${labels.join(' and ')} have no common ancestor here.${historyAdvice(root)}`);
   return { root, base, head, labels };
 }
 
 const limitFor = (path: string): number => (holdsCode(path) ? LARGEST_CODE : LARGEST_GOLDEN);
 
-/** The text of each blob that is small enough to hold goldens, from two runs of git however many there are. */
+/** Most files hold no golden, and are neither decoded nor kept. */
+const textIfFramed = (bytes: Buffer): string => (bytes.includes('─┐') || bytes.includes('─┘') ? bytes.toString() : '');
+
+/** The text of each blob that may hold goldens. git is run once for many of them. */
 function readBlobs(root: string, paths: ReadonlyMap<string, string>): Map<string, string> {
-  const sizes = git(root, ['cat-file', '--batch-check'], [...paths.keys(), ''].join('\n'))!.toString();
-  const wanted = [...sizes.matchAll(/^(\w+) blob (\d+)$/gm)].filter(
-    ([, id, size]) => Number(size) <= limitFor(paths.get(id!)!),
-  );
-  const bytes = git(root, ['cat-file', '--batch'], wanted.map(([, id]) => `${id}\n`).join(''))!;
-  let at = 0;
-  return new Map(
-    wanted.map(([header, id, size]) => {
-      const start = at + header.length + 1;
-      at = start + Number(size) + 1;
-      return [id!, bytes.toString('utf8', start, at - 1)];
-    }),
-  );
+  const sizes = git(root, ['cat-file', '--batch-check'], [...paths.keys(), ''].join('\n')).toString();
+  const batches: { header: string; id: string; size: number }[][] = [];
+  let room = 0;
+  for (const [header, id, digits] of sizes.matchAll(/^(\w+) blob (\d+)$/gm)) {
+    const size = Number(digits);
+    if (size > limitFor(paths.get(id!)!)) continue;
+    if (room <= 0) {
+      batches.push([]);
+      room = LARGEST_BATCH;
+    }
+    room -= size;
+    batches.at(-1)!.push({ header, id: id!, size });
+  }
+  const texts = new Map<string, string>();
+  for (const batch of batches) {
+    const bytes = git(root, ['cat-file', '--batch'], batch.map(({ id }) => `${id}\n`).join(''));
+    let at = 0;
+    for (const { header, id, size } of batch) {
+      at += header.length + 1;
+      texts.set(id, textIfFramed(bytes.subarray(at, at + size)));
+      at += size + 1;
+    }
+  }
+  return texts;
 }
 
-/** The text of a file, or `''` for one that is gone, is no plain file, or is too large to hold goldens. */
-export function readWorkingFile(path: string): string {
-  const stats = lstatSync(path, { throwIfNoEntry: false });
-  return stats?.isFile() && stats.size <= limitFor(path) ? readFileSync(path, 'utf8') : '';
+/** The bytes of a file; none for one that is gone, is no plain file, or is too large to hold goldens. */
+export function readWorkingFile(path: string): Buffer {
+  const stats = existsSync(path) ? lstatSync(path) : undefined;
+  return stats?.isFile() && stats.size <= limitFor(path) ? readFileSync(path) : Buffer.alloc(0);
 }
 
-const names = (output: Buffer | undefined): string[] => output?.toString().split('\0').slice(0, -1) ?? [];
+/** The text of a file, or `''` for one that cannot hold goldens. */
+export const readFramedFile = (path: string): string => textIfFramed(readWorkingFile(path));
+
+const names = (output: Buffer): string[] => output.toString().split('\0').slice(0, -1);
 
 export function changedFiles({ root, base, head }: Revisions): ChangedFile[] {
   const fields = names(git(root, ['diff', '--raw', '-z', '-M', '--no-abbrev', base, ...(head ? [head] : []), '--']));
@@ -121,16 +153,16 @@ export function changedFiles({ root, base, head }: Revisions): ChangedFile[] {
     .map(({ path, from, to }) => ({
       path,
       before: blobs.get(from) ?? '',
-      after: head ? (blobs.get(to) ?? '') : readWorkingFile(join(root, path)),
+      after: head ? (blobs.get(to) ?? '') : readFramedFile(join(root, path)),
     }))
     .sort((a, b) => (a.path < b.path ? -1 : 1));
 }
 
 /** The files under a folder that git does not ignore. */
 export function projectFiles(cwd: string): string[] {
-  const output = git(cwd, ['ls-files', '-z', '--cached', '--others', '--exclude-standard']);
-  if (!output)
+  if (!line(cwd, 'rev-parse', '--show-toplevel'))
     throw invalid('This folder is not in a git repository, and git is what tells its own files from others.');
+  const output = git(cwd, ['ls-files', '-z', '--cached', '--others', '--exclude-standard']);
   return [...new Set(names(output))].filter((path) => !/(?:^|\/)node_modules\//.test(path));
 }
 

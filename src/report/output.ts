@@ -28,7 +28,8 @@ export interface FileRecord {
   readonly format: 1;
   readonly file: string;
   readonly startedAt: number;
-  readonly outcome: 'passed' | 'failed' | 'partial';
+  /** `unfinished` is written as the file starts, and stays if it fails to load, crashes or has no test to run. */
+  readonly outcome: 'passed' | 'failed' | 'partial' | 'unfinished';
   readonly failures: readonly Failure[];
   readonly goldenFiles: readonly string[];
 }

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { quote } from '../support/text.js';
-import { invalid, isRecord } from '../support/validate.js';
+import { isRecord } from '../support/validate.js';
 import { parseCast, type Problem } from './cast.js';
 import { RUN_FOLDER, type FileRecord } from './output.js';
 import type { Entry, Timeline } from './review.js';
@@ -41,11 +41,16 @@ function readRun(folder: string): Run {
       problems.push({ file, line: 1, reason: 'the record is damaged or cut off' });
     }
   }
-  return { folder, records, problems };
+  const ended = new Set(records.filter((record) => record.outcome !== 'unfinished').map((record) => record.file));
+  return {
+    folder,
+    records: records.filter((record) => record.outcome !== 'unfinished' || !ended.has(record.file)),
+    problems,
+  };
 }
 
 /** The latest run in an output folder. It goes by the records' own times, which survive being downloaded. */
-export function lastRun(output: string): Run {
+export function lastRun(output: string): Run | undefined {
   const folders = statSync(output, { throwIfNoEntry: false })?.isDirectory()
     ? readdirSync(output, { withFileTypes: true }).filter((entry) => entry.isDirectory() && RUN_FOLDER.test(entry.name))
     : [];
@@ -55,12 +60,11 @@ export function lastRun(output: string): Run {
       : folders.map(({ name }) => readRun(join(output, name)));
   const timeOf = (run: Run): number =>
     run.records.reduce((latest, record) => Math.max(latest, record.startedAt), run.problems.length > 0 ? 1 : 0);
-  const [last] = runs.filter((run) => timeOf(run) > 0).sort((a, b) => timeOf(b) - timeOf(a));
-  if (last) return last;
-  throw invalid(
-    `There is no test run in ${quote(output)}. Run the tests first, with ttysnap/vitest or ttysnap/jest set up.`,
-  );
+  return runs.filter((run) => timeOf(run) > 0).sort((a, b) => timeOf(b) - timeOf(a))[0];
 }
+
+export const noRunIn = (output: string): string =>
+  `There is no test run in ${quote(output)}. Run the tests first, with ttysnap/vitest or ttysnap/jest set up.`;
 
 /** The failures of a run, for the review page. What cannot be read goes into `problems`. */
 export function failuresOf({ folder, records }: Run, problems: Problem[]): Entry[] {

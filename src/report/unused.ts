@@ -1,14 +1,41 @@
 import { statSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { basename, join, posix } from 'node:path';
 import { looksLikeGolden } from '../format/golden-parse.js';
-import { holdsCode, readFound, SOURCE_FILE } from './find-goldens.js';
-import { projectFiles, readWorkingFile } from './git.js';
+import { asOneGolden, holdsCode, readFound, SOURCE_FILE } from './find-goldens.js';
+import { projectFiles, readFramedFile, readWorkingFile } from './git.js';
 import type { Run } from './runs.js';
 
-const TEST_FILE = /(?:^|\/)__tests__\/|[./](?:test|spec)\.[cm]?[jt]sx?$/;
+const DECLARES_TESTS = /^\s*(?:describe|test|it)(?:\.\w+)*\s*[(`]/m;
+const RELATIVE_IMPORT = /\b(?:from|import|require)\s*\(?\s*['"](\.\.?(?:\/[^'"]*)?)['"]/g;
+const ALIASED_IMPORT = /\b(?:from|import|require)\s*\(?\s*['"][@~#][^'"/]*\/([^'"]+)['"]/g;
+
+const stemOf = (path: string): string => path.replace(SOURCE_FILE, '').replace(/\/(?:index)?$/, '');
+
+/** The files that must have run to their end for every use of `toMatchScreenFile` to be on record. */
+function filesThatMustRun(sources: ReadonlyMap<string, string>, ran: ReadonlySet<string>): Set<string> {
+  const importers = new Map<string, string[]>();
+  for (const [path, text] of sources) {
+    const stems = [
+      ...Array.from(text.matchAll(RELATIVE_IMPORT), ([, target]) => stemOf(posix.join(posix.dirname(path), target!))),
+      ...Array.from(text.matchAll(ALIASED_IMPORT), ([, target]) => `*/${stemOf(target!)}`),
+    ];
+    for (const stem of stems) (importers.get(stem) ?? importers.set(stem, []).get(stem)!).push(path);
+  }
+  const importersOf = (path: string): string[] => {
+    const parts = stemOf(path).split('/');
+    const stems = [parts.join('/'), ...parts.map((_, at) => `*/${parts.slice(at).join('/')}`)];
+    return ran.has(path) ? [] : stems.flatMap((stem) => importers.get(stem) ?? []).filter((other) => other !== path);
+  };
+  const reached = new Set([...sources].filter(([, text]) => text.includes('toMatchScreenFile')).map(([path]) => path));
+  for (const path of reached) for (const importer of importersOf(path)) reached.add(importer);
+  const isHelper = (path: string): boolean => importersOf(path).length > 0;
+  // A helper may also be imported in a way that was not recognised, so then every test file counts.
+  const tests = [...reached].some(isHelper) ? [...sources].filter(([, text]) => DECLARES_TESTS.test(text)) : [];
+  return new Set([...reached, ...tests.map(([path]) => path)].filter((path) => !isHelper(path)));
+}
 
 const isOneGolden = (text: string): boolean =>
-  looksLikeGolden(text) && readFound({ name: '', line: 1, text }, '', []) !== undefined;
+  looksLikeGolden(text) && readFound(asOneGolden(text), '', []) !== undefined;
 
 export interface Unused {
   readonly files: readonly string[];
@@ -20,23 +47,22 @@ export interface Unused {
 export function findUnused(root: string, run: Run): Unused {
   const paths = projectFiles(root);
   const sources = new Map(
-    paths.filter((path) => SOURCE_FILE.test(path)).map((path) => [path, readWorkingFile(join(root, path))]),
+    paths.filter((path) => SOURCE_FILE.test(path)).map((path) => [path, readWorkingFile(join(root, path)).toString()]),
   );
   const used = new Set(run.records.flatMap((record) => record.goldenFiles));
-  const isNamed = (path: string): boolean => [...sources.values()].some((text) => text.includes(basename(path)));
+  const isNamed = (path: string): boolean =>
+    [...sources.values()].some((text) =>
+      text
+        .split(basename(path))
+        .slice(0, -1)
+        .some((before) => !/[\w-]/.test(before.slice(-1))),
+    );
   const files = paths.filter(
-    (path) => !used.has(path) && !holdsCode(path) && isOneGolden(readWorkingFile(join(root, path))) && !isNamed(path),
+    (path) => !used.has(path) && !holdsCode(path) && isOneGolden(readFramedFile(join(root, path))) && !isNamed(path),
   );
-
-  // A helper can be called from any test file, so then all of them must have run.
   const users = [...sources].filter(([, text]) => text.includes('toMatchScreenFile')).map(([path]) => path);
-  const ran = new Set(run.records.map((record) => record.file));
-  const hasHelper = users.some((path) => !TEST_FILE.test(path) && !ran.has(path));
-  const needed = new Set(
-    [...sources.keys()].filter((path) =>
-      TEST_FILE.test(path) ? hasHelper || users.includes(path) : ran.has(path) && (hasHelper || users.includes(path)),
-    ),
-  );
+  const ran = new Set(run.records.filter((record) => record.outcome !== 'unfinished').map((record) => record.file));
+  const needed = filesThatMustRun(sources, ran);
   const changedAt = (path: string): number => statSync(join(root, path), { throwIfNoEntry: false })?.mtimeMs ?? 0;
   const startedAt = run.records.reduce((first, record) => Math.min(first, record.startedAt), Infinity);
   const doubts = [

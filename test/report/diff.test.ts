@@ -96,7 +96,7 @@ test('a damaged golden is named with its line, and the rest is still shown', asy
   });
   const { code, stdout, stderr } = await project.cli('diff');
   expect(stderr).toMatch(/a\.snap:4: .* 39 cells wide.*\n.*a\.snap:12: .*merge conflict marker/);
-  expect([code, stdout]).toEqual([1, expect.stringMatching(/"c" → "C"[^]*1 golden changed\.\n$/)]);
+  expect([code, stdout]).toEqual([1, expect.stringMatching(/"c" → "C"[^]*1 golden changed, 2 damaged\.\n$/)]);
 });
 
 test('Markdown tells one change once, keeps text inert, and fits a comment', async () => {
@@ -139,4 +139,19 @@ test('the page has three views, a filter and keys, and shows hostile text as tex
   ]);
   await page.keyboard.type('/third');
   expect([await page.locator('#list button:visible').count(), await page.textContent('h2')]).toEqual([1, 'third 1']);
+});
+
+test('a folder may become a file, and a git that fails is not taken for no change', async () => {
+  const project = new Project({ 'd/a.screen': golden('a') });
+  await project.commit();
+  rmSync(project.path('d'), { recursive: true });
+  project.write({ d: 'text' });
+  expect((await project.cli('diff', ':/Save')).stdout).toMatch(/1 golden removed\.\n$/);
+  expect((await project.cli('diff', 'd')).stderr).toContain('takes no paths');
+  project.write({ '.git/index': 'junk' });
+  expect(await project.cli('diff')).toMatchObject({
+    code: 1,
+    stdout: '',
+    stderr: expect.stringContaining('git diff failed'),
+  });
 });

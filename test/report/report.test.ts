@@ -43,9 +43,31 @@ describe.each(RUNNERS)('%s', (runner) => {
     expect(await reported(project, 'shard-1')).toHaveLength(1);
     expect(await reported(project, 'shard-1', 'shard-2')).toEqual(['a <b>', 'b <b>']);
 
+    expect(await project.cli('report', 'shard-1', 'crashed')).toMatchObject({
+      code: 1,
+      stdout: expect.stringContaining('1 failed test'),
+      stderr: expect.stringContaining('no test run in "crashed"'),
+    });
+
+    project.write({ 'b.test.js': 'throw new Error();' });
+    await project.test(['b.test']);
+    expect(await project.cli('report')).toMatchObject({
+      stdout: expect.stringContaining('No failed terminal tests'),
+      stderr: expect.stringMatching(/failed to load.*: b\.test\.js/),
+    });
     project.write({ word: 'right' });
     await project.test(['a.test']);
     expect(await reported(project)).toEqual([]);
+  });
+
+  test("failures in hooks and in the runner's own snapshots are traced and reported", async () => {
+    const project = new RunnerProject(runner, {
+      'a.test.js': `beforeAll(() => sh('exit 3', { ready: 'up' })); test('x', () => {});`,
+      'b.test.js': `afterAll(async () => { await (await sh('exit 4')).waitFor('up'); }); test('x', () => {});`,
+      'c.test.js': `test('plain', async () => { expect((await sh('true')).screen()).toMatchInlineSnapshot('other'); });`,
+    });
+    expect(new Set((await project.test()).out.match(/Trace: \S+/g)).size).toBe(3);
+    expect(await reported(project)).toEqual(['a.test.js', 'b.test.js', 'plain']);
   });
 
   test('unused goldens are removed only after a whole, passing run', async () => {
@@ -174,6 +196,10 @@ test('show prints goldens in colour, and writes pictures', async () => {
     expect.stringContaining('<pre'),
   ]);
   expect(readFileSync(project.path('x.png')).readUInt32BE(16)).toBe((10 * 9 + 16) * 2);
+  expect((await project.cli('show', 'a.screen', '--color', '--theme', 'theme')).stdout).toContain('38;2;18;52;86');
+  expect((await project.cli('show', 'a.screen', '--svg', './a.screen')).stderr).toContain('would overwrite');
+  project.write({ 'tall.screen': renderScreen(`top${'\n'.repeat(90)}end`, { rows: 99 }).toString() });
+  expect((await project.cli('show', 'tall.screen')).stdout).toMatch(/top[^]*end/);
   project.write({ 'e.screen': renderScreen('👍').toString() });
   expect((await project.cli('show', 'e.screen', '--png', 'e.png')).stderr).toContain('cannot show emoji');
   expect(await project.cli('show', 'c.txt')).toMatchObject({ code: 1, stderr: expect.stringContaining('c.txt:1:') });

@@ -1,0 +1,37 @@
+import { expect, test } from 'vitest';
+import { renderScreen } from '../../src/index.js';
+import { findUnused } from '../../src/report/unused.js';
+import { Project } from '../support/project.js';
+
+const USES = "expect(s).toMatchScreenFile(name + '.screen');";
+
+async function after(ran: string[], files: Record<string, string>) {
+  const project = new Project({ 'menu.screen': renderScreen('a').toString(), ...files });
+  await project.git('init');
+  const record = { format: 1, startedAt: Infinity, outcome: 'passed', failures: [], goldenFiles: [] } as const;
+  return findUnused(project.dir, { folder: '', records: ran.map((file) => ({ ...record, file })), problems: [] });
+}
+
+test('a file that uses golden files must have run, whatever its name', async () => {
+  expect((await after(['a.e2e.js'], { 'a.e2e.js': USES, 'b.e2e.js': USES })).doubts).toEqual(['b.e2e.js did not run']);
+});
+
+test('a helper need not run, but all that may use it must', async () => {
+  const files = {
+    '__tests__/helper/index.ts': USES,
+    '__tests__/middle.js': "export * from './helper';",
+    'a.js': "import { x } from './__tests__/middle.js';",
+    'b.js': "const { x } = require('@/helper');",
+    'c.js': "test('x', () => import(name));",
+    'app.js': 'console.log(1);',
+  };
+  expect((await after(['a.js', 'b.js', 'c.js'], files)).doubts).toEqual([]);
+  expect((await after([], files)).doubts.toSorted()).toEqual(
+    ['a.js', 'b.js', 'c.js'].map((name) => `${name} did not run`),
+  );
+});
+
+test('a golden that a source file names is in use, and one whose name only ends alike is not', async () => {
+  expect((await after([], { 'a.js': "read('g/menu.screen')" })).files).toEqual([]);
+  expect((await after([], { 'a.js': "read('main-menu.screen')" })).files).toEqual(['menu.screen']);
+});
