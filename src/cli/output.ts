@@ -1,4 +1,5 @@
-import { errnoOf, messageOf } from '../support/errors.js';
+import { codeOf } from '../daemon/protocol.js';
+import { messageOf } from '../support/errors.js';
 
 /** Errors that mean that the call itself was wrong. */
 const WRONG_CALL = ['INVALID_OPTION', 'OUT_OF_RANGE', 'UNKNOWN_KEY', 'UNKNOWN_TAB', 'NOT_A_TTY'];
@@ -28,7 +29,7 @@ export class Output {
   }
 
   fail(error: unknown): void {
-    const code = errnoOf(error) ?? 'FAILED';
+    const code = codeOf(error);
     if (this.isJson) this.result({ error: { code, message: messageOf(error) } });
     else this.warn(messageOf(error));
     process.exitCode = WRONG_CALL.includes(code) ? 2 : 1;

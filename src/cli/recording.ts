@@ -1,8 +1,11 @@
 import { printGolden } from '../format/golden-print.js';
-import type { Grid } from '../grid/grid.js';
+import type { Grid, Span } from '../grid/grid.js';
 import { sameLook } from '../grid/look.js';
 import { compileMasks } from '../grid/mask.js';
+import type { Region } from '../grid/region.js';
 import type { Gesture } from '../input/decode.js';
+import type { Screen } from '../screen/screen.js';
+import { now } from '../support/clock.js';
 import { movingCells } from '../terminal/diagnosis.js';
 import type { Terminal } from '../terminal/terminal.js';
 import { wait } from '../terminal/wait.js';
@@ -10,6 +13,20 @@ import { newText, type Step } from './test-script.js';
 
 /** How long to watch a moving screen, to learn which cells need a mask. */
 const WATCH = 2400;
+/** A screen that is still for this long has no clock. */
+const TICK = 1100;
+/** A screen that has not changed for this long has stopped its animation. */
+const LULL = 300;
+
+/** A digit that changes takes its whole number with it, since the other digits of a clock will differ next time. */
+function maskFor({ row, col, width }: Span, { rows }: Grid): Region {
+  const { chars } = rows[row]!;
+  const isNumeric = (at: number): boolean => /^[\d:.]$/.test(chars[at] ?? '');
+  let [start, end] = [col, col + width];
+  while (isNumeric(start) && isNumeric(start - 1)) start--;
+  while (isNumeric(end - 1) && isNumeric(end)) end++;
+  return { row, col: start, rows: 1, cols: end - start };
+}
 
 /** Plays a person's gestures on a terminal through the calls that a test would make, and writes those calls down. */
 export class StepRecorder {
@@ -20,6 +37,8 @@ export class StepRecorder {
   /** The screen at the last wait. */
   #seen: Grid | undefined;
   #isTyping: boolean = false;
+  /** The cells of an animation that is running. Keys do not wait for it, and tests must not. */
+  #animated: Region[] | undefined;
 
   constructor(terminal: Terminal) {
     this.#terminal = terminal;
@@ -44,14 +63,8 @@ export class StepRecorder {
   /** Takes a golden, with masks for whatever keeps moving. */
   async snapshot(): Promise<void> {
     if (!this.#seen) await this.#catchUp();
-    const { screen, moving } = await wait(this.#terminal.session, {
-      until: 'settled',
-      isPatient: true,
-      test: () => true,
-      timeout: WATCH,
-    });
-    const mask = movingCells(moving).map(({ row, col, width }) => ({ row, col, rows: 1, cols: width }));
-    const after = newText(this.#seen, screen.grid);
+    const { screen, moving: mask = [] } = await this.#watch(WATCH, TICK);
+    const after = newText(this.#seen, compileMasks(mask)(screen.grid));
     const options = after || mask.length > 0 ? { after, mask: mask.length > 0 ? mask : undefined } : undefined;
     this.steps.push({ golden: printGolden(compileMasks(mask)(screen.grid)), options });
     this.#seen = screen.grid;
@@ -66,22 +79,39 @@ export class StepRecorder {
 
   /** Writes the wait that brings a test to the screen that the person is looking at. */
   async #catchUp(): Promise<void> {
-    const { screen, ended } = await wait(this.#terminal.session, {
-      until: 'lasting',
-      test: () => true,
-      mayBeBlank: true,
-    });
-    const text = newText(this.#seen, screen.grid);
+    const { session } = this.#terminal;
+    if (now() - session.outputAt > LULL || session.isOver) this.#animated = undefined;
+    if (!this.#animated) {
+      await wait(session, { until: 'lasting', test: () => true, mayBeBlank: true });
+      this.#animated = (await this.#watch(LULL * 2)).moving;
+    }
+    const screen = this.#terminal.screen();
+    const text = newText(this.#seen, compileMasks(this.#animated)(screen.grid));
     const hasChanged = this.#seen ? !sameLook(this.#seen, screen.grid) : screen.nonBlankCells() > 0;
     if (!this.#seen && text) this.ready = text;
     else if (text) this.steps.push({ call: 'waitFor', args: [text] });
-    else if (hasChanged && ended === 'met' && this.#terminal.isAlive && (await this.#isStill()))
+    else if (hasChanged && !this.#animated && this.#terminal.isAlive)
       this.steps.push({ call: 'waitForSettled', args: [] });
     this.#seen = screen.grid;
   }
 
-  async #isStill(): Promise<boolean> {
-    return (await wait(this.#terminal.session, { until: 'settled', test: () => true, timeout: 200 })).ended === 'met';
+  /** Waits for a settled screen. If none comes, it gives the cells that moved after the first fifth of the time. */
+  async #watch(timeout: number, settle?: number): Promise<{ screen: Screen; moving?: Region[] }> {
+    const from = now() + timeout / 5;
+    let views: Grid[] = [];
+    const test = ({ grid }: Screen): boolean => {
+      if (grid !== views.at(-1)) views = now() < from ? [grid] : [...views.slice(-100), grid];
+      return true;
+    };
+    const { screen, ended } = await wait(this.#terminal.session, {
+      until: 'settled',
+      test,
+      mayBeBlank: true,
+      timeout,
+      settle,
+    });
+    if (ended === 'met' || views.length < 2) return { screen };
+    return { screen, moving: movingCells(views).map((span) => maskFor(span, screen.grid)) };
   }
 
   async #mouse({ action, button, row, col, modifiers }: Extract<Gesture, { kind: 'mouse' }>): Promise<void> {

@@ -1,7 +1,7 @@
 import { extname } from 'node:path';
 import { Option, type Command } from 'commander';
 import { ask, connectToRuntime } from '../daemon/client.js';
-import { unknownTab, type Request } from '../daemon/protocol.js';
+import { codeOf, unknownTab, type Request } from '../daemon/protocol.js';
 import { invalid } from '../support/validate.js';
 import { examples, integer, themeFlag, withSize } from './flags.js';
 import { output } from './output.js';
@@ -157,11 +157,18 @@ export function addTabCommands(program: Command): void {
     .action((name: string, command: string[], flags: Flags) => run({ action: 'open', tab: name, command, ...flags }));
   tab('exec <tab> <line>', 'type a line and Enter, opening a shell if need be')
     .option('--wait', "print the output, and exit with the command's status")
-    .option('--timeout <ms>', 'with --wait, give up after this long', integer)
+    .option('--timeout <ms>', 'with --wait, give up after this long and exit with 124 (default: never)', integer)
     .action(async (name: string, line: string, flags: Flags) => {
-      const result = await send({ action: 'exec', tab: name, line, ...flags });
-      output.result(result, result.output as string | undefined);
-      process.exitCode = result.exitCode as number | undefined;
+      if (flags.timeout !== undefined && !flags.wait) throw invalid('--timeout needs --wait.');
+      try {
+        const result = await send({ action: 'exec', tab: name, line, ...flags });
+        output.result(result, result.output as string | undefined);
+        process.exitCode = result.exitCode as number | undefined;
+      } catch (error) {
+        output.fail(error);
+        // As timeout(1) does, since 1 is what most failing commands give.
+        if (codeOf(error) === 'WAIT_TIMEOUT') process.exitCode = 124;
+      }
     });
   addInput(tab);
   addMouse(tab);

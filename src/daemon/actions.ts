@@ -4,9 +4,11 @@ import { runsOf } from '../grid/grid.js';
 import { lookOf } from '../grid/look.js';
 import type { Screen } from '../screen/screen.js';
 import { messageOf } from '../support/errors.js';
+import { count } from '../support/text.js';
 import { checkOptions, invalid, isDuration, isString, listOf, oneOf } from '../support/validate.js';
 import type { MouseOptions, WheelOptions } from '../terminal/mouse.js';
 import { WAIT_RULES } from '../terminal/options.js';
+import { MOST_OUTPUT_ROWS } from '../terminal/shell-marks.js';
 import { Shell } from '../terminal/shell.js';
 import type { Terminal } from '../terminal/terminal.js';
 import { DEFAULT_TIMEOUT, wait } from '../terminal/wait.js';
@@ -15,7 +17,8 @@ import type { Tabs } from './tabs.js';
 
 type Result = Record<string, unknown> | void;
 type Warn = (message: string) => void;
-type Action = (tabs: Tabs, request: Request, warn: Warn) => Promise<Result>;
+/** `signal` aborts when the client has gone. */
+type Action = (tabs: Tabs, request: Request, warn: Warn, signal: AbortSignal) => Promise<Result>;
 
 /** How long a read waits for a screen that does not settle. */
 const PATIENCE = 2000;
@@ -86,15 +89,19 @@ export const ACTIONS: Record<string, Action> = {
     if (cols !== terminal.cols || rows !== terminal.rows) await terminal.resize(cols, rows);
     return { ...tab.describe(), created };
   },
-  async exec(tabs, request) {
+  async exec(tabs, request, warn, signal) {
     const { terminal } = (await tabs.ensure(request, (tab) => !tab.terminal.isAlive && tab.terminal instanceof Shell))
       .tab;
     const { line, timeout = Infinity } = request as Request & { line: string; timeout?: number };
     if (!request.wait) return terminal.submit(line);
-    if (terminal instanceof Shell) return { ...(await terminal.run(line, { timeout })) };
-    throw invalid(
-      `--wait needs a shell tab, but this one runs ${terminal.session.name}. Leave it out, and use ttysnap wait.`,
-    );
+    if (!(terminal instanceof Shell)) {
+      const advice = 'Open a tab without a command, or leave --wait out and use ttysnap wait.';
+      throw invalid(`--wait needs one of ttysnap's own shells, but this tab runs ${terminal.session.name}. ${advice}`);
+    }
+    isDuration(timeout, '--timeout');
+    const { output, exitCode, isCut } = await terminal.execute(line, timeout, signal);
+    if (isCut) warn(`Only the last ${MOST_OUTPUT_ROWS} rows of the output were kept. Send it to a file to get it all.`);
+    return { output, exitCode };
   },
   type: onTerminal((terminal, { text }) => terminal.type(text as string)),
   paste: onTerminal((terminal, { text }) => terminal.paste(text as string)),
@@ -125,6 +132,8 @@ export const ACTIONS: Record<string, Action> = {
   async fetch(tabs, request, warn) {
     const tab = await tabs.get(request.tab);
     await settled(tab.terminal, request, warn);
+    const { dropped } = tab.terminal.session.engine;
+    if (dropped > 0) warn(`The scrollback is full, and has let go of ${count(dropped, 'row')}.`);
     return { ...tab.retained(), exit: tab.terminal.exit ?? null };
   },
   wait: onTerminal(async (terminal, { text, regex, gone, timeout = DEFAULT_TIMEOUT }) => {

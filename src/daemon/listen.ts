@@ -1,11 +1,18 @@
 import { once } from 'node:events';
-import { linkSync, lstatSync, mkdirSync, renameSync, rmSync } from 'node:fs';
+import { existsSync, linkSync, lstatSync, mkdirSync, renameSync, rmSync } from 'node:fs';
 import { connect, type Server } from 'node:net';
 import { errnoOf } from '../support/errors.js';
 import { addressOf } from '../support/private-folder.js';
 
 /** A claim this old was left by a runtime that died while taking over. */
 const CLAIM_LIFE = 60_000;
+
+/** The place of the one that listens. */
+export interface Post {
+  /** Whether the path still leads to it. */
+  isHeld(): boolean;
+  leave(): void;
+}
 
 function succeeds(action: () => void): boolean {
   try {
@@ -26,21 +33,22 @@ function isRefused(path: string): Promise<boolean> {
 }
 
 /**
- * Makes `server` the one that listens on `path`, unless another is. Gives the way to step down, or nothing.
+ * Makes `server` the one that listens on `path`, unless another is.
  *
  * The socket listens under a name of its own and is then linked into place, which only one can do. A dead socket is
  * replaced by whoever first claims that very file, so that nobody can remove a live one in its place.
  */
-export async function listenAlone(server: Server, path: string): Promise<(() => void) | undefined> {
+export async function listenAlone(server: Server, path: string): Promise<Post | undefined> {
   if (process.platform === 'win32') {
     return once(server.listen(addressOf(path)), 'listening').then(
-      () => () => {},
+      () => ({ isHeld: () => true, leave: () => {} }),
       () => undefined,
     );
   }
   const own = path.replace(/sock$/, process.pid.toString(36));
   rmSync(own, { force: true });
   await once(server.listen(own), 'listening');
+  const { ino } = lstatSync(own);
   let claim: string | undefined;
   try {
     while (!succeeds(() => linkSync(own, path))) {
@@ -58,5 +66,8 @@ export async function listenAlone(server: Server, path: string): Promise<(() => 
   } finally {
     rmSync(own, { force: true });
   }
-  return () => [path, claim].forEach((file) => file && rmSync(file, { recursive: true, force: true }));
+  const isHeld = (): boolean => existsSync(path) && lstatSync(path, { throwIfNoEntry: false })?.ino === ino;
+  const leave = (): void =>
+    [isHeld() && path, claim].forEach((file) => file && rmSync(file, { recursive: true, force: true }));
+  return { isHeld, leave };
 }

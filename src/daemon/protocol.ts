@@ -2,6 +2,7 @@
 // is a line of JSON. `attach` then goes on in both directions.
 import { realpathSync } from 'node:fs';
 import { join } from 'node:path';
+import { TtysnapError } from '../support/errors.js';
 import { shortHash } from '../support/hash.js';
 import { ensurePrivate, socketFolder } from '../support/private-folder.js';
 
@@ -36,6 +37,11 @@ export class CommandError extends Error {
     super(message);
     this.code = code;
   }
+}
+
+/** The documented code of anything thrown. */
+export function codeOf(error: unknown): string {
+  return error instanceof TtysnapError || error instanceof CommandError ? error.code : 'FAILED';
 }
 
 /** The files of one workspace's runtime. */

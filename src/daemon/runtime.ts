@@ -1,47 +1,65 @@
 import { rmSync } from 'node:fs';
-import { createServer, type Socket } from 'node:net';
+import { createServer, type Server, type Socket } from 'node:net';
+import { dirname } from 'node:path';
 import { publishWhileWatched } from '../dashboard/publisher.js';
 import { after } from '../support/clock.js';
-import { errnoOf, messageOf } from '../support/errors.js';
+import { messageOf } from '../support/errors.js';
 import { readMessages, toLine } from '../support/ndjson.js';
 import { version } from '../support/package.js';
+import { ensurePrivate } from '../support/private-folder.js';
 import { invalid, isRecord, show } from '../support/validate.js';
 import { onSpawn } from '../terminal/registry.js';
 import { ACTIONS } from './actions.js';
 import { attach, type AttachInput } from './attachment.js';
 import { claimLostTabs } from './client.js';
-import { listenAlone } from './listen.js';
-import { findPlace, LONGEST_REQUEST, type Answer, type Request } from './protocol.js';
+import { listenAlone, type Post } from './listen.js';
+import { codeOf, findPlace, LONGEST_REQUEST, type Answer, type Request } from './protocol.js';
 import { Tabs } from './tabs.js';
 
 /** How long a runtime with no tabs waits for one, and how long any waits for a request. */
 const IDLE_LIFE = 3000;
 const REQUEST_PATIENCE = 30_000;
+const POST_CHECK = 2000;
 
 /** Owns the tabs of one workspace, and serves its commands. */
 class Runtime {
   readonly #place = findPlace();
   readonly #tabs = new Tabs(this.#place.tabList);
-  readonly #server = createServer((socket) => this.#welcome(socket));
   readonly #sockets = new Set<Socket>();
   /** For the first command to hear. */
   readonly #news: string[] = [];
-  #stepDown: (() => void) | undefined;
+  #post: Post | undefined;
   #cancelExit: (() => void) | undefined;
   #stopped: Promise<void> | undefined;
 
   async start(): Promise<void> {
-    this.#stepDown = await listenAlone(this.#server, this.#place.socket);
-    if (!this.#stepDown) return void this.#server.close();
+    if (!(await this.#listen())) return;
     this.#news.push(...[claimLostTabs(this.#place) ?? []].flat());
     for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP'])
       process.on(signal, () => void this.#stop().then(() => process.exit()));
     this.#exitIfIdle();
   }
 
+  async #listen(): Promise<boolean> {
+    const server = createServer((socket) => this.#welcome(socket));
+    ensurePrivate(dirname(this.#place.socket));
+    this.#post = await listenAlone(server, this.#place.socket);
+    if (this.#post) after(POST_CHECK, () => void this.#keepPost(server), 'background');
+    else server.close();
+    return this.#post !== undefined;
+  }
+
+  /** A cleaner of temporary files may remove the socket. Tabs that no command can reach again are ended. */
+  async #keepPost(server: Server): Promise<void> {
+    if (this.#stopped) return;
+    if (this.#post!.isHeld()) return void after(POST_CHECK, () => void this.#keepPost(server), 'background');
+    server.close();
+    if (!(await this.#listen().catch(() => false))) await this.#stop().then(() => process.exit());
+  }
+
   #welcome(socket: Socket): void {
     socket.on('error', () => {});
-    if (!this.#stepDown) return void socket.destroy();
+    if (!this.#post) return void socket.destroy();
     this.#cancelExit?.();
     this.#sockets.add(socket);
     socket.on('close', () => (this.#sockets.delete(socket), this.#exitIfIdle()));
@@ -72,6 +90,8 @@ class Runtime {
     const warnings = this.#news.splice(0);
     const request = (isRecord(message) ? message : {}) as Request;
     let answer: Answer;
+    const client = new AbortController();
+    socket.on('close', () => client.abort());
     try {
       if (request.action === 'attach') {
         const { terminal } = await this.#tabs.get(request.tab);
@@ -80,10 +100,13 @@ class Runtime {
       }
       if (request.action === 'stop') answer = { result: { closed: this.#tabs.list().map((tab) => tab.name) } };
       else if (Object.hasOwn(ACTIONS, request.action))
-        answer = { result: (await ACTIONS[request.action]!(this.#tabs, request, (text) => warnings.push(text))) ?? {} };
+        answer = {
+          result:
+            (await ACTIONS[request.action]!(this.#tabs, request, (text) => warnings.push(text), client.signal)) ?? {},
+        };
       else throw invalid(`There is no action ${show(request.action)}.`);
     } catch (error) {
-      answer = { error: { code: errnoOf(error) ?? 'FAILED', message: messageOf(error) } };
+      answer = { error: { code: codeOf(error), message: messageOf(error) } };
     }
     if (request.action === 'stop') await this.#stop().then(() => rmSync(this.#place.tabList, { force: true }));
     socket.end(toLine({ ...answer, warnings }), () => request.action === 'stop' && process.exit());
@@ -98,8 +121,8 @@ class Runtime {
 
   #stop(): Promise<void> {
     return (this.#stopped ??= this.#tabs.closeAll().then(() => {
-      this.#stepDown?.();
-      this.#stepDown = undefined;
+      this.#post?.leave();
+      this.#post = undefined;
     }));
   }
 }

@@ -29,7 +29,6 @@ async function spawnFor({ command = [], env, cols, rows }: Request): Promise<Ter
     ...given,
     env: { TZ: undefined, ...Object.fromEntries(kept) },
     timeout: 30_000,
-    trace: 'off',
   };
   const [program, ...args] = command as string[];
   if (program === undefined) {

@@ -1,8 +1,8 @@
-import { readdirSync, rmSync, watch, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, rmSync, watch, writeFileSync } from 'node:fs';
 import { connect, type Socket } from 'node:net';
 import { join } from 'node:path';
 import { after } from '../support/clock.js';
-import { errnoOf } from '../support/errors.js';
+import { errnoOf, messageOf } from '../support/errors.js';
 import { readMessages, toLine } from '../support/ndjson.js';
 import { addressOf, ensurePrivate } from '../support/private-folder.js';
 import { isRecord, isString, listOf } from '../support/validate.js';
@@ -87,9 +87,19 @@ export function aggregate(board: Board, folder: string, rescanMs: number, warn: 
   const beat = (): void => writeFileSync(join(ensurePrivate(folder), BEACON), '');
   beat();
   scan();
-  // Watching catches a test worker that is gone again before the next scan.
-  const watcher = watch(folder, (_, name) => (name === BEACON ? undefined : scan())).on('error', () => {});
-  const timers = [setInterval(scan, rescanMs), setInterval(beat, BEACON_INTERVAL)];
+  let complaint: string | undefined;
+  const orWarn = (action: () => void) => (): void => {
+    try {
+      action();
+    } catch (error) {
+      if (complaint !== messageOf(error)) warn((complaint = messageOf(error)));
+    }
+  };
+  // Watching catches a test worker that is gone again before the next scan, and another dashboard that takes the beacon
+  // with it as it stops.
+  const relight = orWarn(() => existsSync(join(folder, BEACON)) || beat());
+  const watcher = watch(folder, (_, name) => (name === BEACON ? relight : orWarn(scan))()).on('error', () => {});
+  const timers = [setInterval(orWarn(scan), rescanMs), setInterval(orWarn(beat), BEACON_INTERVAL)];
   return () => {
     timers.forEach(clearInterval);
     watcher.close();

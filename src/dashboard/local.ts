@@ -42,9 +42,9 @@ export function showLocalTerminals(board: Board): () => void {
     const detach = (): void => void (session.listeners.delete(listener), detachers.delete(detach));
     const listener = ({ type }: { type: string }): void => {
       board.touch(session.id);
-      if (type !== 'close') return;
       // The process may be about to end, and its timers with it.
-      board.flush();
+      if (type === 'exit' || type === 'close') board.flush();
+      if (type !== 'close') return;
       board.retire(session.id);
       detach();
     };

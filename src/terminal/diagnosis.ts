@@ -42,7 +42,9 @@ export function explainMissing(screen: Screen, marker: Marker, session?: Session
   const hit = search(scrollback, needle).at(-1);
   if (hit) {
     const distance = count(scrollback.length - hit.spans[0]!.row, 'row');
-    notes.push(`It has scrolled off, ${distance} above the screen. Use more rows, or read fullText().`);
+    notes.push(
+      `It has scrolled off, ${distance} above the screen. Use more rows, or read it with fullText() or ttysnap fetch.`,
+    );
   } else if (session.engine.history.frames.some((frame) => contains(frame.screen.grid.rows, needle))) {
     notes.push('It was on an earlier frame. To catch text that goes by, use waitForFrame().');
   }
@@ -101,8 +103,7 @@ function goneSinceInput({ engine, serialAtInput }: Session): string[] {
 /** The state of the program, its last inputs, and whatever else may have held it up. */
 export function describeSession(session: Session): string[] {
   const { exit, actions, engine } = session;
-  const state =
-    exit && session.endedBeforeClose ? describeExit(exit) : session.isClosed ? 'closed by the test' : 'still running';
+  const state = exit && session.endedBeforeClose ? describeExit(exit) : session.isClosed ? 'closed' : 'still running';
   const notes = [`Program: ${session.name} (${state})`];
   if (!session.hasPainted)
     notes.push(session.output === '' ? 'It has printed nothing.' : 'It has painted nothing visible.');

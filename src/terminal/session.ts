@@ -7,7 +7,7 @@ import type { ExitStatus } from '../pty/pty.js';
 import type { Screen } from '../screen/screen.js';
 import { after, nextTurn, now } from '../support/clock.js';
 import { shared } from '../support/shared.js';
-import { commandLine } from '../support/text.js';
+import { commandLine, quote } from '../support/text.js';
 import { TextLog } from '../support/text-log.js';
 import type { TerminalOptions } from './options.js';
 import { currentScope, type Scope } from './scope.js';
@@ -133,6 +133,11 @@ export class Session {
       const cancel = after(latest, wake);
       this.listeners.add(listener);
     });
+  }
+
+  /** Text that is sent, for a message. A terminal that keeps no trace may be given secrets. */
+  quoteInput(text: string): string {
+    return this.options.trace === 'off' ? '…' : quote(text, 40);
   }
 
   /** Notes the start of a call that sends input. */

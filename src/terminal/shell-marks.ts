@@ -17,6 +17,8 @@ export class ShellMarks {
   isAtPrompt: boolean = false;
   /** Whether a line was entered while a command ran, so that the next prompt may not be the last. */
   hasTypedAhead: boolean = false;
+  /** Whether input has come since the last end of a line. */
+  mayHaveDraft: boolean = false;
   running: Running | undefined;
   readonly #session: Session;
   readonly #pattern: RegExp;
@@ -28,6 +30,7 @@ export class ShellMarks {
     this.#pattern = new RegExp(`\x1b\\]133;([A-Z](?:;\\d+)?);k=${key}(\\d+)\x07`);
     session.listeners.add((event) => {
       if (event.type === 'output') this.#read(event.text);
+      if (event.type === 'input') this.mayHaveDraft = !/[\r\n\x03]$/.test(event.text);
       if (event.type !== 'input' || !/[\r\n\x03]/.test(event.text)) return;
       this.hasTypedAhead ||= (event.text.match(/[\r\n]/g)?.length ?? 0) > Number(this.isAtPrompt);
       this.isAtPrompt = false;

@@ -15,6 +15,7 @@ export function markCommand(name: ShellName, key: string, body: string): string 
  * How to start a shell with the prompt `$ `, no rc files and no history, and with OSC 133 marks: `B` after the prompt,
  * `C` before a command's output, `D` with its status, and `P` when it wants more of the line. A mark ends in `key` and
  * the shell's pid, which is filled in as it is printed. So neither `env` nor a nested shell prints one that counts.
+ * bash and zsh put the mark back on a prompt that a command has replaced.
  */
 export function shellSetup(name: ShellName, key: string): { args: string[]; env: Record<string, string | undefined> } {
   const mark = (body: string): string => `\x1b]133;${body};k=${key}$$\x07`;
@@ -23,7 +24,8 @@ export function shellSetup(name: ShellName, key: string): { args: string[]; env:
   switch (name) {
     case 'bash': {
       const prompts = { PS0: mark('C'), PS1: `$ \\[${mark('B')}\\]`, PS2: `> \\[${mark('P')}\\]` };
-      const PROMPT_COMMAND = `${printed('D;%s')}; export -n PS0 PS1 PS2 PROMPT_COMMAND`;
+      const keepMark = `[[ $PS1 == *'${mark('B')}'* ]] || PS1+='\\[${mark('B')}\\]'`;
+      const PROMPT_COMMAND = `${printed('D;%s')}; ${keepMark}; export -n PS0 PS1 PS2 PROMPT_COMMAND`;
       return {
         args: ['--norc', '--noprofile', '+H', '-i'],
         env: { ...env, ...prompts, PROMPT_COMMAND, BASH_SILENCE_DEPRECATION_WARNING: '1' },
@@ -33,7 +35,8 @@ export function shellSetup(name: ShellName, key: string): { args: string[]; env:
       const setup = [
         'unsetopt promptsp promptcr banghist; unset PS1 PS2 RPS1',
         `PS1="$ %{${mark('B')}%}" PS2="> %{${mark('P')}%}"`,
-        `preexec() { ${printed('C')} }; precmd() { ${printed('D;%s')} }`,
+        `__ttysnap_start() { ${printed('C')} }; preexec_functions=(__ttysnap_start); precmd_functions=(__ttysnap_end)`,
+        `__ttysnap_end() { ${printed('D;%s')}; [[ $PS1 == *"${mark('B')}"* ]] || PS1+="%{${mark('B')}%}" }`,
       ];
       return {
         args: ['-i'],

@@ -6,6 +6,7 @@ import { atCallSite, TtysnapError } from '../support/errors.js';
 import { quote } from '../support/text.js';
 import { uniqueName } from '../support/unique.js';
 import { checkOptions, invalid, isString, oneOf } from '../support/validate.js';
+import { waitError } from './diagnosis.js';
 import { ENTER } from './keyboard.js';
 import { WAIT_RULES, withDefaults, type TerminalOptions, type WaitOptions } from './options.js';
 import type { Session } from './session.js';
@@ -13,7 +14,7 @@ import { MOST_OUTPUT_ROWS, ShellMarks, type Running } from './shell-marks.js';
 import { markCommand, SHELL_NAMES, shellSetup, type ShellName } from './shell-setup.js';
 import { launch, openSession } from './spawn.js';
 import { Terminal } from './terminal.js';
-import { DEFAULT_TIMEOUT, wait } from './wait.js';
+import { DEFAULT_TIMEOUT, wait, type Outcome } from './wait.js';
 import { waitOrThrow } from './waits.js';
 
 /** What a command printed, and how it ended. */
@@ -21,6 +22,14 @@ export interface RunResult {
   /** As it would stand on the screen, without the command's echo, escape codes, soft wraps or the last line break. */
   readonly output: string;
   readonly exitCode: number;
+}
+
+/** @internal */
+export interface Execution extends RunResult {
+  /** Whether the start of the output was dropped. */
+  readonly isCut: boolean;
+  /** Set when the command ended the shell itself, whose status it then has. */
+  readonly lastWait: Outcome | undefined;
 }
 
 /** Without line editing, the kernel drops what goes past this in one line. */
@@ -48,24 +57,36 @@ export class Shell extends Terminal {
 
   /** Runs one command line, and waits for it to end. A status other than 0 is a result, not an error. */
   run(line: string, options?: Pick<WaitOptions, 'timeout'>): Promise<RunResult> {
-    return atCallSite(() => {
-      const checked = checkOptions(options, WAIT_RULES, 'run');
-      isString(line, 'The line');
-      if (line.trim() === '' || /(?!\t)\p{Cc}/u.test(line)) {
-        throw invalid(`run takes one line with a command, but got ${quote(line)}. Join several with ; or &&.`);
-      }
-      if (this.command === 'sh' && Buffer.byteLength(line) > LONGEST_SH_LINE) {
-        throw invalid(`sh reads at most ${LONGEST_SH_LINE} bytes a line. Put the command in a script, or use bash.`);
-      }
-      const running: Running = {};
-      this.#queue.add(running);
-      return this.#run(line, running, checked.timeout ?? this.session.options.timeout ?? DEFAULT_TIMEOUT).finally(
-        () => {
-          if (this.#marks.running === running) this.#marks.running = undefined;
-          this.#queue.delete(running);
-          this.session.emit({ type: 'wake' });
-        },
+    return atCallSite(async () => {
+      const { timeout = this.session.options.timeout ?? DEFAULT_TIMEOUT } = checkOptions(options, WAIT_RULES, 'run');
+      const { output, exitCode, isCut, lastWait } = await this.execute(line, timeout);
+      if (lastWait) throw waitError(this.session, lastWait, `${quote(line)} to end`);
+      if (!isCut) return { output, exitCode };
+      throw new TtysnapError(
+        'OUT_OF_RANGE',
+        `${quote(line)} exited with code ${exitCode}, but printed more than ${MOST_OUTPUT_ROWS} rows. Send its output to a file.`,
       );
+    });
+  }
+
+  /** @internal The body of `run`. A line that has not been sent when `signal` aborts is never sent. */
+  execute(line: string, timeout: number, signal?: AbortSignal): Promise<Execution> {
+    isString(line, 'The line');
+    if (line.trim() === '' || /(?!\t)\p{Cc}/u.test(line)) {
+      throw invalid(`To wait for a command, give it as one line, not ${quote(line)}. Join several with ; or &&.`);
+    }
+    if (this.command === 'sh' && Buffer.byteLength(line) > LONGEST_SH_LINE) {
+      throw invalid(`sh reads at most ${LONGEST_SH_LINE} bytes a line. Put the command in a script, or use bash.`);
+    }
+    if (this.command === 'fish' && line.includes('\t')) {
+      throw invalid(`fish would take the tab in ${quote(line)} for the key that completes. Write it as \\t.`);
+    }
+    const running: Running = {};
+    this.#queue.add(running);
+    return this.#run(line, running, timeout, signal).finally(() => {
+      if (this.#marks.running === running) this.#marks.running = undefined;
+      this.#queue.delete(running);
+      this.session.emit({ type: 'wake' });
     });
   }
 
@@ -76,6 +97,7 @@ export class Shell extends Terminal {
       waitOrThrow(this.session, { ...options, until: how, test }, "the shell's prompt");
     await until('sight', () => marks.isAtPrompt);
     if (!marks.hasTypedAhead) return;
+    if (this.command === 'sh') await this.#clearDraft();
     // sh does not say when it starts on a line that was typed ahead, so a line of ours has to show that none is left.
     if (this.command === 'sh')
       await this.write(`${markCommand('sh', this.#key, 'S')}\r`).then(() =>
@@ -85,7 +107,12 @@ export class Shell extends Terminal {
     marks.hasTypedAhead = false;
   }
 
-  async #run(line: string, running: Running, timeout: number): Promise<RunResult> {
+  /** Text that stands at the prompt would become part of the next command. The blank spares an empty line its bell. */
+  async #clearDraft(): Promise<void> {
+    if (this.#marks.mayHaveDraft) await this.write(this.command === 'sh' ? '\x15' : '\x05 \x15');
+  }
+
+  async #run(line: string, running: Running, timeout: number, signal: AbortSignal | undefined): Promise<Execution> {
     const [marks, start] = [this.#marks, now()];
     const left = (): WaitOptions => ({ timeout: Math.max(timeout - Math.floor(now() - start), 0) });
     await waitOrThrow(
@@ -94,28 +121,29 @@ export class Shell extends Terminal {
       'an earlier command to end',
     );
     await this.waitForPrompt(left());
-    await this.delivery.send(`run(${quote(line, 40)})`, [
+    signal?.throwIfAborted();
+    await this.#clearDraft();
+    await this.delivery.send(`run(${this.session.quoteInput(line)})`, [
       (modes) => encodePaste(line, modes),
       (modes) => ((marks.running = running), ENTER(modes)),
     ]);
     const test = (): boolean => running.isIncomplete === true || (running.exitCode !== undefined && marks.isAtPrompt);
-    await waitOrThrow(this.session, { ...left(), until: 'sight', test }, `${quote(line)} to end`);
-    const { exitCode, engine } = running;
+    const outcome = await wait(this.session, { ...left(), until: 'sight', test });
+    const lastWait = outcome.ended === 'exit' ? outcome : undefined;
+    const exitCode = lastWait ? this.exit!.code : running.exitCode;
+    if (exitCode === null || (outcome.ended !== 'met' && !lastWait))
+      throw waitError(this.session, outcome, `${quote(line)} to end`);
+    const { engine } = running;
     marks.running = undefined;
-    if (exitCode === undefined || !engine) {
+    if (exitCode === undefined) {
       // A line editor that is still busy with the Enter would drop the Ctrl+C.
       await wait(this.session, { until: 'lasting', test: () => true });
       await this.interrupt();
       throw invalid(`The shell does not take ${quote(line)} as a whole command. Is a quote or a bracket left open?`);
     }
-    if (engine.dropped > 0) {
-      throw new TtysnapError(
-        'OUT_OF_RANGE',
-        `${quote(line)} exited with code ${exitCode}, but printed more than ${MOST_OUTPUT_ROWS} rows. Send its output to a file.`,
-      );
-    }
-    engine.end();
-    return { output: joinLines(unwrappedLines(engine.screenWithScrollback().grid.rows)), exitCode };
+    engine?.end();
+    const output = joinLines(unwrappedLines(engine?.screenWithScrollback().grid.rows ?? []));
+    return { output, exitCode, isCut: Boolean(engine?.dropped), lastWait };
   }
 }
 

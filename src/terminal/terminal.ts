@@ -137,9 +137,10 @@ export class Terminal {
     return atCallSite(() => {
       isData(data, 'The data');
       const bytes = Buffer.from(data);
-      return this.#delivery.send(`write(${typeof data === 'string' ? quote(data, 40) : count(data.length, 'byte')})`, [
-        () => bytes,
-      ]);
+      return this.#delivery.send(
+        `write(${typeof data === 'string' ? this.#session.quoteInput(data) : count(data.length, 'byte')})`,
+        [() => bytes],
+      );
     });
   }
 
@@ -147,7 +148,7 @@ export class Terminal {
   type(text: string): Promise<void> {
     return atCallSite(() => {
       const strokes = typing(text);
-      return this.#delivery.send(`type(${quote(text, 40)})`, strokes);
+      return this.#delivery.send(`type(${this.#session.quoteInput(text)})`, strokes);
     });
   }
 
@@ -163,7 +164,7 @@ export class Terminal {
   submit(line: string = ''): Promise<void> {
     return atCallSite(() => {
       const strokes = [...typing(line), ENTER];
-      return this.#delivery.send(`submit(${line && quote(line, 40)})`, strokes);
+      return this.#delivery.send(`submit(${line && this.#session.quoteInput(line)})`, strokes);
     });
   }
 
@@ -171,7 +172,7 @@ export class Terminal {
   paste(text: string): Promise<void> {
     return atCallSite(() => {
       isString(text, 'The text');
-      return this.#delivery.send(`paste(${quote(text, 40)})`, [(modes) => encodePaste(text, modes)]);
+      return this.#delivery.send(`paste(${this.#session.quoteInput(text)})`, [(modes) => encodePaste(text, modes)]);
     });
   }
 

@@ -2,9 +2,10 @@ import { readFileSync } from 'node:fs';
 import { runInNewContext } from 'node:vm';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { StepRecorder } from '../../src/cli/recording.js';
 import { literal } from '../../src/cli/test-script.js';
 import { decodeInput } from '../../src/input/decode.js';
-import { fixture } from '../support/helpers.js';
+import { fixture, node } from '../support/helpers.js';
 import { Project, RunnerProject, RUNNERS } from '../support/project.js';
 import { inTerminal } from '../support/workspace.js';
 
@@ -86,4 +87,27 @@ test('input is read back into names, and an unfinished paste waits for its end',
     'Alt+Shift+B',
   ]);
   expect(rest).toBe('\x1b[200~a');
+});
+
+test('a clock is masked whole, and no wait leans on it', async () => {
+  const clock = `let n = 1000; const paint = () => process.stdout.write('\\x1b[HUp ' + n++ + ' s\\nstarted'); paint(); setInterval(paint, 700);`;
+  const project = new Project({ 'clock.js': clock });
+  const term = await inTerminal(project, ['record', '--', 'node', 'clock.js'], { ready: 'started' });
+  await term.press('Ctrl+]');
+  await term.waitFor('(1 so far)');
+  await term.press('Ctrl+\\');
+  await term.waitForExit();
+  expect(project.read('recorded.test.js')).toMatch(/ready: 'started'[^]*│Up ▒▒▒▒ s/);
+});
+
+test('once an animation is known, keys do not wait for it', async () => {
+  const spinner = `process.stdin.setRawMode(true).resume(); let n = 0; setInterval(() => process.stdout.write('\\rWorking ' + 'abcd'[n++ % 4] + ' hard'), 10);`;
+  const terminal = await node(spinner, { ready: 'hard' });
+  const recorder = new StepRecorder(terminal);
+  await recorder.play({ kind: 'key', key: 'Down' });
+  await terminal.waitForFrame('hard');
+  const sent = recorder.play({ kind: 'key', key: 'Down' });
+  await Promise.resolve().then();
+  expect([terminal.session.inputsPending, recorder.ready]).toEqual([1, 'hard']);
+  await sent;
 });

@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { chmodSync, mkdirSync, readdirSync, statSync, symlinkSync } from 'node:fs';
+import { chmodSync, mkdirSync, readdirSync, rmSync, statSync, symlinkSync } from 'node:fs';
 import { connect, createServer } from 'node:net';
 import { text } from 'node:stream/consumers';
 import { expect, test } from 'vitest';
@@ -107,4 +107,29 @@ test('a runtime folder that others can enter, or that is too deep, is refused', 
     expect.stringContaining('chmod 700'),
     expect.stringContaining('longer than'),
   ]);
+});
+
+test('a line whose client has gone before its turn is never run', async () => {
+  const project = workspace();
+  await project.cli('exec', 'a', 'echo bu"sy"; sleep 600');
+  await project.cli('wait', 'a', 'busy', '--timeout', '60000');
+  const client = connect(socketOf(project)).resume();
+  client.end(`${JSON.stringify({ action: 'exec', tab: 'a', line: 'touch ghost', wait: true })}\n`);
+  await once(client, 'close');
+  await project.cli('press', 'a', 'Ctrl+C');
+  expect(await project.cli('exec', 'a', 'ls ghost', '--wait')).toMatchObject({
+    stdout: expect.stringContaining('No such file'),
+  });
+});
+
+test('a runtime whose socket is removed listens again, or ends if another has taken its place', async () => {
+  const project = workspace();
+  const first = await runtimePid(project, 'a');
+  rmSync(project.path('.run'), { recursive: true });
+  await until(async () => (await json(project, 'list')).tabs.length === 1);
+  process.kill(first, 'SIGSTOP');
+  rmSync(project.path('.run'), { recursive: true });
+  const second = await runtimePid(project, 'b').finally(() => process.kill(first, 'SIGCONT'));
+  await until(() => !isRunning(first));
+  expect(await runtimePid(project, 'b')).toBe(second);
 });

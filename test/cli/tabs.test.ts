@@ -151,3 +151,32 @@ test('skill, list and --version start no runtime', async () => {
   ]);
   expect((await project.exec('ls', ['-A', '.run'])).stdout).toBe('');
 });
+
+test('exec --wait has a status for a timeout, for a shell that exits, and for more output than is kept', async () => {
+  const project = workspace();
+  const exec = (...args: string[]) => project.cli('exec', ...args);
+  expect(await exec('a', 'echo bye; exit 3', '--wait')).toMatchObject({
+    code: 3,
+    stdout: expect.stringMatching(/^bye\n/),
+  });
+  expect(await exec('a', 'seq 101000', '--wait')).toMatchObject({
+    code: 0,
+    stdout: expect.stringMatching(/\n101000\n$/),
+    stderr: expect.stringContaining('Only the last'),
+  });
+  expect((await exec('a', 'sleep 600', '--wait', '--timeout', '10')).code).toBe(124);
+  expect(await exec('a', 'true', '--timeout', '10')).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('needs --wait'),
+  });
+});
+
+test("a program's flags are not taken for ours, and every error has a documented code", async () => {
+  const project = workspace({ file: '' });
+  for (const flag of ['--version', '-V', '-n'])
+    expect(await project.cli('open', 'a', 'node', flag)).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining('Put -- before'),
+    });
+  expect((await json(project, 'skill', '--path', 'file/x')).error.code).toBe('FAILED');
+});

@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { readdirSync } from 'node:fs';
+import { chmodSync, readdirSync } from 'node:fs';
 import { request } from 'node:http';
 import { connect, createServer, type AddressInfo, type Socket } from 'node:net';
 import { Writable } from 'node:stream';
@@ -167,4 +167,41 @@ test('publishing keeps no process alive, and without a dashboard a spawn makes n
   });
   expect([(await project.node('quiet.mjs')).code, project.has('.dash')]).toEqual([0, false]);
   expect([(await project.node('loud.cjs')).stdout, readdirSync(project.path('.dash'))]).toEqual(['1\n', []]);
+});
+
+test('an enlarged pane keeps its scrollback up to date', async (context) => {
+  const { url, stop } = await serve();
+  onTestFinished(stop);
+  const term = await sh('seq 20; read x; seq 101 120; read x', { ready: '20' });
+  const page = await openPage(context, url);
+  await page.locator('.pane').click();
+  await page.locator('#zoom-scrollback').getByText('15', { exact: true }).waitFor();
+  await term.submit();
+  await page.locator('#zoom-scrollback').getByText('115', { exact: true }).waitFor();
+  expect(await page.locator('#zoom text').allTextContents()).toContain('116');
+});
+
+test('an exit is sent at once, since the process may end before the next update', async () => {
+  const board = new Board();
+  onTestFinished(showLocalTerminals(board));
+  const flush = vi.spyOn(board, 'flush');
+  const term = await sh('read x');
+  let flushesAtExit = 0;
+  term.session.listeners.add(({ type }) =>
+    type === 'exit' ? (flushesAtExit = flush.mock.calls.length) : flush.mockClear(),
+  );
+  await term.submit();
+  await term.waitForExit();
+  expect(flushesAtExit).toBeGreaterThan(0);
+});
+
+test('a dashboard outlives another that stops, and a folder that stops being private', async () => {
+  const project = new Project();
+  const [kept, other] = [await startDashboard(project), await startDashboard(project)];
+  other.child.kill();
+  await once(other.child, 'exit');
+  await until(() => project.has('.dash/dashboard.alive'));
+  chmodSync(project.path('.dash'), 0o755);
+  expect(String((await once(kept.child.stderr, 'data'))[0])).toMatch(/^ttysnap: .*\.dash/);
+  expect((await fetch(kept.url)).status).toBe(200);
 });

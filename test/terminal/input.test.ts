@@ -80,3 +80,11 @@ test('input after exit or close says so', async () => {
   await term.close();
   await expect(term.resize(10, 10)).rejects.toMatchObject({ code: 'TERMINAL_CLOSED' });
 });
+
+test('without a trace, what was typed stays out of messages too', async () => {
+  const term = await sh('stty -echo; echo ready; cat >/dev/null', { ready: 'ready', trace: 'off' });
+  for (const call of ['type', 'paste', 'write', 'submit'] as const) await term[call]('secret');
+  await expect(term.waitFor('never', { timeout: 0 })).rejects.toThrow(
+    'Last inputs: type(…), paste(…), write(…), submit(…)',
+  );
+});

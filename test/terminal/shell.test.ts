@@ -48,6 +48,13 @@ describe.each(['bash', 'zsh', 'fish', 'sh'] as const)('%s', (name) => {
     await expect(shell.run('true', { timeout: 50 })).rejects.toThrow('an earlier command');
   });
 
+  test('text that stands at the prompt does not become part of the command', async ({ skip }) => {
+    need(skip, name);
+    const shell = await spawnShell(name, { isolateHome: true });
+    await shell.type('echo draft ');
+    expect([(await shell.run('echo own')).output, shell.bells]).toEqual(['own', 0]);
+  });
+
   test('keys reach a running command', async ({ skip }) => {
     need(skip, name);
     const shell = await spawnShell(name, { isolateHome: true });
@@ -72,4 +79,16 @@ describe.each(['bash', 'zsh', 'fish', 'sh'] as const)('%s', (name) => {
 
 test('output past the limit is an error, not a shorter result', async () => {
   await expect((await spawnShell('sh', { cols: 8 })).run('seq 100100')).rejects.toMatchObject({ code: 'OUT_OF_RANGE' });
+});
+
+test.for(['bash', 'zsh'] as const)('%s goes on after a command has replaced its prompt', async (name, { skip }) => {
+  need(skip, name);
+  const shell = await spawnShell(name, { isolateHome: true });
+  expect((await shell.run("PS1='new> '; false")).exitCode).toBe(1);
+  expect(await shell.run('echo next')).toEqual({ output: 'next', exitCode: 0 });
+});
+
+test('a tab character, which fish would drop, is refused', async ({ skip }) => {
+  need(skip, 'fish');
+  await expect((await spawnShell('fish', { isolateHome: true })).run('echo "a\tb"')).rejects.toThrow('Write it as \\t');
 });

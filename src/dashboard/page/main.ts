@@ -9,6 +9,8 @@ interface Card {
   readonly draw: () => void;
 }
 
+const SCROLLBACK_PAUSE = 500;
+
 const filter = byId('filter') as HTMLInputElement;
 const zoom = byId('zoom') as HTMLDialogElement;
 const zoomView = new ScreenView(byId('zoom-screen'));
@@ -17,22 +19,46 @@ const stale = new Set<string>();
 let zoomed: string | undefined;
 let isConnected = false;
 let isScheduled = false;
+let isFollowing = false;
+let isScrollbackStale = false;
 
-async function enlarge(id: string): Promise<void> {
+/** Fetches the scrollback of the enlarged pane, and again after a pause if its screen has changed meanwhile. */
+async function followScrollback(): Promise<void> {
+  isScrollbackStale = true;
+  if (isFollowing) return;
+  isFollowing = true;
+  while (isScrollbackStale && zoomed) {
+    isScrollbackStale = false;
+    const id = zoomed;
+    // Without a connection there is no scrollback, and the summary already says so.
+    const lines = await fetch(`scrollback?id=${encodeURIComponent(id)}`)
+      .then((response) => response.json() as Promise<string[]>)
+      .catch(() => []);
+    const [pane, body] = [cards.get(id)?.pane, byId('zoom-body')];
+    if (zoomed !== id || !pane) continue;
+    const isAtEnd =
+      !byId('zoom-scrollback').hasChildNodes() || body.scrollHeight - body.scrollTop - body.clientHeight < 20;
+    byId('zoom-scrollback').replaceChildren();
+    if (lines.length > 0)
+      new ScreenView(byId('zoom-scrollback')).draw({
+        ...pane,
+        lines,
+        info: { ...pane.info, rows: lines.length, state: 'closed' },
+      });
+    if (isAtEnd) body.scrollTop = body.scrollHeight;
+    await new Promise((resolve) => setTimeout(resolve, SCROLLBACK_PAUSE));
+  }
+  isFollowing = false;
+}
+
+function enlarge(id: string): void {
   const { pane } = cards.get(id)!;
   zoomed = id;
   byId('zoom-title').textContent = [pane.info.command, pane.info.test].filter(Boolean).join(' · ');
   byId('zoom-scrollback').replaceChildren();
   zoomView.draw(pane);
   zoom.showModal();
-  const lines = (await (await fetch(`scrollback?id=${encodeURIComponent(id)}`)).json()) as string[];
-  if (zoomed !== id || lines.length === 0) return;
-  new ScreenView(byId('zoom-scrollback')).draw({
-    ...pane,
-    lines,
-    info: { ...pane.info, rows: lines.length, state: 'closed' },
-  });
-  byId('zoom-screen').scrollIntoView({ block: 'end' });
+  void followScrollback();
 }
 
 function createCard(id: string, pane: Pane): Card {
@@ -44,13 +70,7 @@ function createCard(id: string, pane: Pane): Card {
     element('span', { className: 'about' }, command, state),
     element('span', { className: 'about' }, test, size),
   ];
-  // Without a connection there is no scrollback, and the summary already says so.
-  const node = element(
-    'button',
-    { className: 'pane', onclick: () => void enlarge(id).catch(() => {}) },
-    ...about,
-    screen,
-  );
+  const node = element('button', { className: 'pane', onclick: () => enlarge(id) }, ...about, screen);
   const draw = (): void => {
     const { info } = card.pane;
     command.textContent = info.command;
@@ -70,12 +90,16 @@ function createCard(id: string, pane: Pane): Card {
 function render(): void {
   isScheduled = false;
   for (const id of stale) cards.get(id)?.draw();
-  if (zoomed && stale.has(zoomed) && cards.has(zoomed)) zoomView.draw(cards.get(zoomed)!.pane);
+  if (zoomed && stale.has(zoomed) && cards.has(zoomed)) {
+    zoomView.draw(cards.get(zoomed)!.pane);
+    void followScrollback();
+  }
   stale.clear();
   const running = [...cards.values()].filter(({ pane }) => pane.info.state === 'running').length;
   const summary = isConnected ? `${count(cards.size, 'terminal')}, ${running} running` : 'Not connected. Trying again…';
   if (byId('summary').textContent !== summary) byId('summary').textContent = summary;
   byId('empty').hidden = cards.size > 0;
+  byId('unmatched').hidden = cards.size === 0 || [...cards.values()].some(({ node }) => !node.hidden);
   byId('panes').classList.toggle('many', cards.size > 12);
 }
 
