@@ -39,8 +39,9 @@ export class IdleProbe {
   }
 
   /**
-   * Looks at every thread twice. One that slept both times with the same counters slept all the while, so there was
-   * a moment at which all slept, and no thread is left to wake another. Without a `horizon`, only `busy` is told apart.
+   * Reads every thread's counters, and then goes round again. A thread that now sleeps with the same counters slept all
+   * the while, so between the rounds all slept, and none is left to wake another. Without a `horizon`, only `busy` is
+   * told apart.
    */
   sample(horizon?: number): Activity {
     const [known, folders] = [this.#folders, this.#list()];
@@ -51,23 +52,21 @@ export class IdleProbe {
   }
 
   #judge(folders: readonly string[], horizon: number | undefined): Activity {
+    const threads = folders.map((folder) => this.#look(folder));
     let isUnderstood = horizon !== undefined;
-    for (const folder of folders) {
-      const thread = this.#look(folder);
-      const stat = readStat(folder);
+    for (const [index, folder] of folders.entries()) {
+      const [thread, stat] = [threads[index]!, readStat(folder)];
       if (!stat || stat.state === 'Z') this.#folders = undefined;
       if (!stat || 'RD'.includes(stat.state) || (stat.state === 'Z' && stat.threads === 1)) return 'busy';
       // A program that catches SIGALRM, and not simply every signal, probably has an alarm set, which /proc hides.
       isUnderstood &&=
         stat.state === 'S' && /^[1-9]/.test(thread.counters) && (stat.caught & (SIGALRM | SIGVTALRM)) !== SIGALRM;
-      if (!isUnderstood) continue;
-      thread.wakes ??= wakeTime(readText(`${folder}/syscall`) ?? '', sleeperAt(folder, this.#device, thread.since));
-      isUnderstood = thread.wakes !== undefined && thread.wakes > now() + horizon!;
-    }
-    // The second look also catches a thread that woke another and slept again behind the first look's back.
-    for (const folder of folders) {
-      const isRunning = 'RD'.includes(readStat(folder)?.state ?? 'R');
-      if (isRunning || (readText(`${folder}/schedstat`) ?? '') !== this.#threads.get(folder)!.counters) return 'busy';
+      if (isUnderstood) {
+        thread.wakes ??= wakeTime(readText(`${folder}/syscall`) ?? '', sleeperAt(folder, this.#device, thread.since));
+        isUnderstood = thread.wakes !== undefined && thread.wakes > now() + horizon!;
+      }
+      // The counters come last, to catch a thread that woke another and slept again behind our back.
+      if ((readText(`${folder}/schedstat`) ?? '') !== thread.counters) return 'busy';
     }
     if (String(this.#list()) !== String(folders)) return 'busy';
     return isUnderstood ? 'idle' : 'unknown';
