@@ -17,20 +17,22 @@ export async function dashboard(folder) {
 
   const step = pressAndAssert(await spawnTerminal(...COUNTER, { ready: 'count 0.' }));
   const file = writeFlood(folder);
-  const [steps, floods] = [
-    [[], []],
-    [[], []],
-  ];
-  for (let round = 0; round < 14; round++) {
-    const publisher = round % 2 === 0 ? publish() : undefined;
-    if (publisher) await once(viewer, 'data');
-    for (let n = 0; n < 1000; n++) steps[round % 2].push(await timed(step));
-    floods[round % 2].push(await timed(() => flood(spawnTerminal, file)));
-    publisher?.stop();
-    await pause(200);
-  }
-  report('press and assert, with a viewer', steps.map(median), 'ms', 'without', { most: 1.2 });
-  report('10 MB of output, with a viewer', floods.map(median), 'ms', 'without', { most: 1.2 });
+  // A step's time shifts with the core that each process is on, so the two sides need many short turns.
+  const compare = async (turns, perTurn, work) => {
+    const times = [[], []];
+    for (let turn = 0; turn < turns * 2; turn++) {
+      const publisher = turn % 2 === 0 ? publish() : undefined;
+      if (publisher) await once(viewer, 'data');
+      await pause(200);
+      for (let n = 0; n < perTurn; n++) times[turn % 2].push(await timed(work));
+      publisher?.stop();
+      await pause(200);
+    }
+    return times.map(median);
+  };
+  report('press and assert, with a viewer', await compare(30, 1000, step), 'ms', 'without', { most: 1.2 });
+  const floods = await compare(10, 1, () => flood(spawnTerminal, file));
+  report('10 MB of output, with a viewer', floods, 'ms', 'without', { most: 1.2 });
 
   const publisher = publish();
   await pause(1000);
