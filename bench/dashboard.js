@@ -10,12 +10,27 @@ import { closeAllTerminals, spawnTerminal } from './ours.js';
 
 export async function dashboard(folder) {
   const server = spawn(process.execPath, [CLI, 'dashboard']);
+  process.once('exit', () => server.kill());
   const url = String((await once(server.stdout, 'data'))[0]).trim();
   const [viewer] = await once(get(`${url}events`), 'response');
   let received = 0;
   viewer.on('data', (chunk) => (received += chunk.length)).on('error', () => {});
 
   const step = pressAndAssert(await spawnTerminal(...COUNTER, { ready: 'count 0.' }));
+
+  // This comes first: the panes of the publishers below are removed a minute after they stop, which is sent too.
+  const idle = publish();
+  await once(viewer, 'data');
+  await pause(1000);
+  const before = received;
+  await pause(3000);
+  console.log(
+    `| sent for an idle terminal in 3 s | ${received - before} bytes | | | nothing ${received === before ? 'met' : 'MISSED'} |`,
+  );
+  if (received !== before) process.exitCode = 1;
+  idle.stop();
+  await pause(200);
+
   const file = writeFlood(folder);
   // A step's time shifts with the core that each process is on, so the two sides need many short turns.
   const compare = async (turns, perTurn, work) => {
@@ -35,14 +50,6 @@ export async function dashboard(folder) {
   report('10 MB of output, with a viewer', floods, 'ms', 'without', { most: 1.2 });
 
   const publisher = publish();
-  await pause(1000);
-  const before = received;
-  await pause(3000);
-  console.log(
-    `| sent for an idle terminal in 3 s | ${received - before} bytes | | | nothing ${received === before ? 'met' : 'MISSED'} |`,
-  );
-  if (received !== before) process.exitCode = 1;
-
   // A second viewer never reads.
   const [stalled] = await once(get(`${url}events`), 'response');
   stalled.pause().on('error', () => {});
