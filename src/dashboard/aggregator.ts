@@ -59,7 +59,6 @@ function follow(board: Board, socket: Socket, name: string, onMalformed: () => v
 export function aggregate(board: Board, folder: string, rescanMs: number, warn: (message: string) => void): () => void {
   /** A malformed publisher stays in here, closed, so that it is not tried again. */
   const sockets = new Map<string, Socket>();
-  const refusals = new Map<string, number>();
   const attach = (name: string): void => {
     const path = join(folder, name);
     const socket = connect(addressOf(path));
@@ -67,9 +66,8 @@ export function aggregate(board: Board, folder: string, rescanMs: number, warn: 
     sockets.set(name, socket);
     socket.on('close', () => isMalformed || sockets.delete(name));
     socket.on('error', (error) => {
-      // A socket refuses for a moment between bind and listen, so one refusal does not make it stale.
-      if (!['ECONNREFUSED', 'ENOTSOCK', 'ENOENT'].includes(errnoOf(error)!)) return;
-      if (refusals.set(name, (refusals.get(name) ?? 0) + 1).get(name)! >= 3)
+      // A publisher listens before its file appears, so a refusal means that it is gone.
+      if (['ECONNREFUSED', 'ENOTSOCK', 'ENOENT'].includes(errnoOf(error)!))
         rmSync(path, { force: true, recursive: true });
     });
     follow(board, socket, name, () => {
@@ -81,7 +79,6 @@ export function aggregate(board: Board, folder: string, rescanMs: number, warn: 
   const scan = (): void => {
     const names = new Set(readdirSync(ensurePrivate(folder)).filter((name) => PUBLISHER_FILE.test(name)));
     for (const name of names) if (!sockets.has(name)) attach(name);
-    for (const name of refusals.keys()) if (!names.has(name)) refusals.delete(name);
     for (const [name, socket] of sockets) if (!names.has(name) && socket.destroyed) sockets.delete(name);
   };
   const beat = (): void => writeFileSync(join(ensurePrivate(folder), BEACON), '');

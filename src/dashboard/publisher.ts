@@ -1,4 +1,4 @@
-import { rmSync, writeFileSync } from 'node:fs';
+import { renameSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer, type Socket } from 'node:net';
 import { join } from 'node:path';
 import { after } from '../support/clock.js';
@@ -46,12 +46,17 @@ function open(): () => void {
       () => socket.destroy(),
     );
   });
+  // A socket refuses connections between bind and listen, and a dashboard deletes one that refuses. So it gets the name
+  // that dashboards look for only once it listens.
+  const unlisted = path.replace(/sock$/, 'new');
+  const isPipe = process.platform === 'win32';
   // `exclusive` binds at once and here, even in a cluster worker.
   server
     .on('error', () => {})
-    .listen({ path: addressOf(path), exclusive: true })
+    .listen({ path: isPipe ? addressOf(path) : unlisted, exclusive: true })
     .unref();
-  if (process.platform === 'win32') writeFileSync(path, '');
+  if (isPipe) writeFileSync(path, '');
+  else if (server.listening) renameSync(unlisted, path);
   const hide = showLocalTerminals(board);
   const remove = (): void => rmSync(path, { force: true });
   process.once('exit', remove);

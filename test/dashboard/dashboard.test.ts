@@ -159,6 +159,25 @@ test('a malformed publisher and a stale socket are dropped, and the rest go on',
   expect(events).not.toContain('000000000000');
 });
 
+test('a publisher that is held up between bind and listen is not taken for a stale one', async () => {
+  // It is held until the dashboard has cleared away three dead sockets, one after the other.
+  const project = new Project({
+    'slow.cjs': `const fs = require('fs');
+      const { prototype } = process.binding('pipe_wrap').Pipe;
+      const { listen } = prototype;
+      prototype.listen = function (backlog) {
+        for (const dead of ['.dash/p-1.sock', '.dash/p-2.sock', '.dash/p-3.sock']) {
+          for (fs.writeFileSync(dead, ''); fs.existsSync(dead); );
+        }
+        return listen.call(this, backlog);
+      };
+      require('ttysnap/dashboard').publish();
+      console.log(fs.readdirSync('.dash').sort().join());`,
+  });
+  await startDashboard(project);
+  expect((await project.node('slow.cjs')).stdout).toMatch(/^dashboard\.alive,p-\w+\.sock\n$/);
+});
+
 test('publishing keeps no process alive, and without a dashboard a spawn makes no socket', async () => {
   const project = new Project({
     'quiet.mjs': "import { spawnTerminal } from 'ttysnap'; await spawnTerminal('true');",
