@@ -198,3 +198,16 @@ test('the alternate screen has no scrollback, even after a shrink', () => {
   emulator.resize(80, 4);
   expect(emulator.screen().lines()).toEqual(['2', '3', '', '']);
 });
+
+test.each([
+  ['38:2:10:20:30', { fg: '#0a141e' }],
+  ['38:2::10:20:30', { fg: '#0a141e' }],
+  ['38:2:0:10:20:30', { fg: '#0a141e' }],
+  ['38;2;10;20;30', { fg: '#0a141e' }],
+  ['48:2:10:20:30', { bg: '#0a141e' }],
+  ['38:2:1:2:3;48:2:4:5:6;1', { fg: '#010203', bg: '#040506', bold: true }],
+  ['4;58:2:10:20:30;1', { fg: 'default', underline: true, bold: true }],
+  ['38:5:208', { fg: 'color208' }],
+])('SGR %s gives the colour that other terminals show', (codes, style) => {
+  expect(renderScreen(`\x1b[${codes}mx`).cell(0, 0)).toMatchObject(style);
+});

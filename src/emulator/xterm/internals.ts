@@ -59,10 +59,12 @@ export interface XtermBuffer {
   readonly _memoryCleanupQueue: { clear(): void };
 }
 
-interface Params {
+/** The parameters of a control sequence. A sub-parameter follows a colon. */
+export interface Params {
   readonly params: Int32Array;
   readonly length: number;
   hasSubParams(index: number): boolean;
+  getSubParams(index: number): Int32Array | null;
 }
 
 /** Collects the text of an OSC or a DCS sequence. */
@@ -85,6 +87,8 @@ export interface Core {
   readonly _inputHandler: {
     readonly _curAttrData: Pen;
     parse(text: string): void;
+    /** Gives `pen` the colour that starts at parameter `index`, and tells how many more parameters that took. */
+    _extractColor(list: Params, index: number, pen: Pen): number;
     eraseInDisplay(list: { params: number[] }, isSelective: boolean): void;
     eraseInLine(list: { params: number[] }, isSelective: boolean): void;
     print(data: Uint32Array, start: number, end: number): void;

@@ -1,5 +1,5 @@
 // Small faults of xterm's, each with its remedy.
-import type { Core, XtermBuffer } from './internals.js';
+import type { Core, Params, XtermBuffer } from './internals.js';
 
 /** Erasing above from the last column touches the line below the cursor, and throws when there is none. */
 export function mendErasing(core: Core): void {
@@ -30,6 +30,27 @@ export function mendBlinking({ _inputHandler: { _parser: parser } }: Core): void
     }
     return false;
   });
+}
+
+/** `2:R:G:B` becomes `2:0:R:G:B`, with the colour space that the long form has. */
+function withColorSpace(subParams: Int32Array | null): Int32Array | null {
+  const isShortForm = subParams?.length === 4 && subParams[0] === 2;
+  return isShortForm ? Int32Array.of(2, 0, ...subParams.subarray(1)) : subParams;
+}
+
+/** In `38:2:R:G:B`, which other terminals accept, xterm takes the red for a colour space and shifts the rest. */
+export function mendShortColors({ _inputHandler: handler }: Core): void {
+  const extractColor = handler._extractColor.bind(handler);
+  handler._extractColor = (list, index, pen) => {
+    if (!list.hasSubParams(index)) return extractColor(list, index, pen);
+    const longForm: Params = {
+      params: list.params,
+      length: list.length,
+      hasSubParams: (at) => list.hasSubParams(at),
+      getSubParams: (at) => withColorSpace(list.getSubParams(at)),
+    };
+    return extractColor(longForm, index, pen);
+  };
 }
 
 export function mendResized(buffer: XtermBuffer, rows: number): void {

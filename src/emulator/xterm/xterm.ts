@@ -4,7 +4,7 @@ import { advance, type Widths } from '../../grid/width.js';
 import { load } from '../../support/package.js';
 import type { Core, Line, Pen } from './internals.js';
 import { limitPayloads, limitRepeats } from './limits.js';
-import { mendBlinking, mendErasing, mendResized } from './mending.js';
+import { mendBlinking, mendErasing, mendResized, mendShortColors } from './mending.js';
 import { guardPrinting } from './printing.js';
 import { watchScrolling } from './scrolling.js';
 
@@ -59,6 +59,7 @@ export class Xterm {
     this.#keepLinks();
     mendErasing(this.#core);
     mendBlinking(this.#core);
+    mendShortColors(this.#core);
     limitRepeats(this.#core);
     limitPayloads(this.#core);
     this.parser.registerEscHandler({ final: 'c' }, () => (this.#core.coreService.isCursorHidden = false));
