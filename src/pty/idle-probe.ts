@@ -20,6 +20,15 @@ interface Thread {
 const SIGALRM = 1 << 13;
 const SIGVTALRM = 1 << 25;
 
+/**
+ * Whether the kernel keeps scheduler statistics. Without them, all three counters are 0. The run time alone does not
+ * tell: on some virtual machines it is 0 for a thread that has run only briefly.
+ */
+function hasStatistics(counters: string): boolean {
+  const timesScheduled = Number(counters.split(' ')[2]);
+  return timesScheduled > 0;
+}
+
 export class IdleProbe {
   /** The processor time that the program has been seen to use, in ms. */
   cpu: number = 0;
@@ -60,7 +69,7 @@ export class IdleProbe {
       if (!stat || 'RD'.includes(stat.state) || (stat.state === 'Z' && stat.threads === 1)) return 'busy';
       // A program that catches SIGALRM, and not simply every signal, probably has an alarm set, which /proc hides.
       isUnderstood &&=
-        stat.state === 'S' && /^[1-9]/.test(thread.counters) && (stat.caught & (SIGALRM | SIGVTALRM)) !== SIGALRM;
+        stat.state === 'S' && hasStatistics(thread.counters) && (stat.caught & (SIGALRM | SIGVTALRM)) !== SIGALRM;
       if (isUnderstood) {
         thread.wakes ??= wakeTime(readText(`${folder}/syscall`) ?? '', sleeperAt(folder, this.#device, thread.since));
         isUnderstood = thread.wakes !== undefined && thread.wakes > now() + horizon!;
