@@ -1,5 +1,5 @@
 import { toNeedle, type Marker } from '../src/grid/marker.js';
-import { contains, search } from '../src/grid/search.js';
+import { contains, firstHits } from '../src/grid/search.js';
 import { show } from '../src/support/validate.js';
 import { explainMissing } from '../src/terminal/diagnosis.js';
 import { listHits } from '../src/terminal/locator.js';
@@ -7,6 +7,9 @@ import type { WaitOptions } from '../src/terminal/options.js';
 import type { Matcher } from './support/call.js';
 import { check } from './support/check.js';
 import { screenOrSessionOf } from './support/subject.js';
+
+/** A screen with its scrollback can have a million matches, and a message shows only the first rows. */
+const MOST_MARKED = 2000;
 
 export const toContainText: Matcher<[Marker, WaitOptions?]> = (call, received, marker, options) => {
   const subject = screenOrSessionOf(call, received);
@@ -17,9 +20,9 @@ export const toContainText: Matcher<[Marker, WaitOptions?]> = (call, received, m
     explain(screen, session) {
       if (!call.isNot)
         return { lines: [`${show(marker)} is not on the screen.`, ...explainMissing(screen, marker, session)] };
-      const hits = search(screen.grid.rows, needle);
+      const { hits, total } = firstHits(screen.grid.rows, needle, MOST_MARKED);
       return {
-        lines: [`${show(marker)} is on the screen:`, ...listHits(hits)],
+        lines: [`${show(marker)} is on the screen:`, ...listHits(hits, total)],
         marks: hits.flatMap((hit) => hit.spans),
       };
     },

@@ -56,11 +56,10 @@ export function contains(rows: readonly Row[], needle: Needle): boolean {
   return !ranges(pieces(rows, needsPadding(needle)).map(fold).join(''), needle).next().done;
 }
 
-/** Every match, in reading order. */
-export function search(rows: readonly Row[], needle: Needle): Hit[] {
+/** Each match in reading order. A match is laid out in cells only when it is asked for. */
+export function* eachHit(rows: readonly Row[], needle: Needle): Generator<Hit, undefined> {
   const parts = pieces(rows, needsPadding(needle)).map(fold);
   const text = parts.join('');
-  const hits: Hit[] = [];
   let row = 0;
   let rowStart = 0;
   let columns: number[] | undefined;
@@ -81,9 +80,38 @@ export function search(rows: readonly Row[], needle: Needle): Hit[] {
       row++;
       columns = undefined;
     }
-    if (spans.length > 0) hits.push({ text: text.slice(start, end), spans });
+    if (spans.length > 0) yield { text: text.slice(start, end), spans };
   }
-  return hits;
+}
+
+/** Every match, in reading order. */
+export function search(rows: readonly Row[], needle: Needle): Hit[] {
+  return [...eachHit(rows, needle)];
+}
+
+/** The first matches, up to `limit`, and how many there are in all. */
+export function firstHits(rows: readonly Row[], needle: Needle, limit: number): { hits: Hit[]; total: number } {
+  const hits: Hit[] = [];
+  let total = 0;
+  for (const hit of eachHit(rows, needle)) {
+    if (total < limit) hits.push(hit);
+    total++;
+  }
+  return { hits, total };
+}
+
+/** The row on which the last match starts. */
+export function rowOfLastHit(rows: readonly Row[], needle: Needle): number | undefined {
+  const parts = pieces(rows, needsPadding(needle)).map(fold);
+  let lastStart: number | undefined;
+  for (const [start] of ranges(parts.join(''), needle)) lastStart = start;
+  if (lastStart === undefined) return undefined;
+  let rowEnd = 0;
+  for (const [row, part] of parts.entries()) {
+    rowEnd += part.length;
+    if (lastStart < rowEnd) return row;
+  }
+  return undefined;
 }
 
 export function toMatch({ text, spans }: Hit): Match {

@@ -9,7 +9,7 @@ import { joinLines, resolveCol, resolveRow, seenChars, type Cursor, type Grid, t
 import { toLineNeedle, toNeedle, type Marker } from '../grid/marker.js';
 import { compileMasks, NO_MASK, type Mask, type Masker } from '../grid/mask.js';
 import { crop, resolveRegion, type Region } from '../grid/region.js';
-import { contains, search, toMatch, type Match } from '../grid/search.js';
+import { contains, eachHit, search, toMatch, type Match } from '../grid/search.js';
 import type { CellStyle } from '../grid/style.js';
 import { checkOptions, isString } from '../support/validate.js';
 import { INITIAL_MODES, type Modes } from './modes.js';
@@ -159,7 +159,8 @@ export class Screen {
 
   /** The first match of the marker, if there is one. */
   find(marker: Marker): Match | undefined {
-    return this.findAll(marker)[0];
+    const hit = eachHit(this.grid.rows, toNeedle(marker)).next().value;
+    return hit && toMatch(hit);
   }
 
   /** Every match of the marker, in reading order. */

@@ -6,7 +6,7 @@ import { spansWhere, type Grid, type Span } from '../grid/grid.js';
 import { cursorWords } from '../grid/look.js';
 import { toNeedle, type Marker } from '../grid/marker.js';
 import { nearest } from '../grid/nearest.js';
-import { contains, search } from '../grid/search.js';
+import { contains, rowOfLastHit } from '../grid/search.js';
 import { jitterSeed } from '../pty/jitter.js';
 import type { ExitStatus } from '../pty/pty.js';
 import type { Screen } from '../screen/screen.js';
@@ -39,9 +39,9 @@ export function explainMissing(screen: Screen, marker: Marker, session?: Session
     );
   if (!session) return notes;
   const scrollback = session.engine.scrollback();
-  const hit = search(scrollback, needle).at(-1);
-  if (hit) {
-    const distance = count(scrollback.length - hit.spans[0]!.row, 'row');
+  const row = rowOfLastHit(scrollback, needle);
+  if (row !== undefined) {
+    const distance = count(scrollback.length - row, 'row');
     notes.push(
       `It has scrolled off, ${distance} above the screen. Use more rows, or read it with fullText() or ttysnap fetch.`,
     );

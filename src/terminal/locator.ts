@@ -78,10 +78,10 @@ export function styleQuery(query: StyleQuery): Query {
   return { label: `getByStyle(${describeQuery(style)})`, find };
 }
 
-/** @internal One line a match. */
-export function listHits(hits: readonly Hit[]): string[] {
+/** @internal One line a match. `total` also counts the matches that are not given. */
+export function listHits(hits: readonly Hit[], total: number = hits.length): string[] {
   const lines = hits.slice(0, 10).map((hit) => `  ${describeSpan(hit.spans[0]!)} ${quote(hit.text)}`);
-  return hits.length > lines.length ? [...lines, `  and ${hits.length - lines.length} more`] : lines;
+  return total > lines.length ? [...lines, `  and ${total - lines.length} more`] : lines;
 }
 
 /** A way to find something on a terminal's screen. It looks afresh each time that it is used. */
