@@ -123,9 +123,11 @@ export class Engine {
     return this.#capture.rows(this.#xterm.history(this.#xterm.terminal.rows));
   }
 
-  /** The screen with the scrollback above it. */
+  /** The screen with the scrollback above it. The alternate screen has none: what scrolled off is the normal one's. */
   screenWithScrollback(): Screen {
-    const { state } = this.screen();
+    const screen = this.screen();
+    if (screen.modes.alternateScreen) return screen;
+    const { state } = screen;
     const above = state.grid.cols === this.#xterm.terminal.cols ? this.scrollback() : [];
     // What an open update has scrolled off is still on the frame before it.
     above.length = Math.max(above.length - Math.max(this.#xterm.scrolled - this.#scrolledAtFrame, 0), 0);

@@ -40,7 +40,11 @@ export function explainMissing(screen: Screen, marker: Marker, session?: Session
   if (!session) return notes;
   const scrollback = session.engine.scrollback();
   const row = rowOfLastHit(scrollback, needle);
-  if (row !== undefined) {
+  if (row !== undefined && screen.modes.alternateScreen) {
+    notes.push(
+      'It is in the scrollback of the normal screen, which the alternate screen hides. Read it with scrollback().',
+    );
+  } else if (row !== undefined) {
     const distance = count(scrollback.length - row, 'row');
     notes.push(
       `It has scrolled off, ${distance} above the screen. Use more rows, or read it with fullText() or ttysnap fetch.`,

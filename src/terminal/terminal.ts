@@ -117,7 +117,7 @@ export class Terminal {
     return this.#session.engine.scrollback().map((row) => row.text);
   }
 
-  /** The scrollback and the screen as one text, with soft wraps undone. */
+  /** The scrollback and the screen as one text, with soft wraps undone. The alternate screen has no scrollback. */
   fullText(): string {
     return joinLines(unwrappedLines(this.#session.engine.screenWithScrollback().grid.rows));
   }

@@ -119,3 +119,16 @@ test('a program that never gets ready is closed', async () => {
   await expect(sh('sleep 600', { ready: 'x', timeout: 50 })).rejects.toMatchObject({ code: 'WAIT_TIMEOUT' });
   expect(listTerminals()).toEqual([]);
 });
+
+test('the full text of the alternate screen holds nothing of the normal one', async () => {
+  const term = await sh(String.raw`seq 8; printf '\033[?1049h\033[Heditor'; read x; printf '\033[?1049lback'; read x`, {
+    rows: 3,
+    ready: 'editor',
+  });
+  expect(term.fullText()).toBe('editor');
+  expect(term.screen({ scrollback: true }).rows).toBe(3);
+  await expect(term.waitFor('2', { timeout: 0 })).rejects.toThrow('which the alternate screen hides');
+  await term.press('Enter');
+  await term.waitFor('back');
+  expect(term.fullText()).toBe('1\n2\n3\n4\n5\n6\n7\n8\nback');
+});
