@@ -2,6 +2,7 @@
 import { CommanderError } from 'commander';
 import { errnoOf } from '../support/errors.js';
 import { invalid } from '../support/validate.js';
+import { workingFolder } from '../support/working-folder.js';
 import { output } from './output.js';
 import { createProgram } from './program.js';
 
@@ -28,6 +29,8 @@ async function main(): Promise<void> {
   // After a command, as in `open tab node --version`, the flag is not meant for us.
   const stray = command && ours.slice(ours.indexOf(command)).find((word) => /^(?:-V|--version$)/.test(word));
   if (stray) throw new CommanderError(2, 'commander.unknownOption', `unknown option '${stray}'`);
+  if (command !== undefined && workingFolder() === undefined)
+    throw new Error('The working folder has been deleted. Change to a folder that exists.');
   await createProgram().parseAsync(words, { from: 'user' });
 }
 

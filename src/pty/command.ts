@@ -1,8 +1,9 @@
 // A failed exec only prints to the screen and exits with 1, so whatever can be is checked before the fork.
 import { accessSync, closeSync, constants, existsSync, openSync, readSync, statSync } from 'node:fs';
-import { delimiter, resolve } from 'node:path';
+import { delimiter, isAbsolute, resolve } from 'node:path';
 import { TtysnapError } from '../support/errors.js';
 import { quote } from '../support/text.js';
+import { workingFolder } from '../support/working-folder.js';
 
 function kindOf(path: string): 'missing' | 'folder' | 'file' | 'program' {
   let kind: 'missing' | 'file' = 'missing';
@@ -27,6 +28,15 @@ function interpreterOf(path: string): string | undefined {
   } catch {
     return undefined;
   }
+}
+
+/** The absolute path of the folder that a command is to run in. */
+export function resolveCwd(command: string, cwd: string = '.'): string {
+  if (isAbsolute(cwd) || workingFolder() !== undefined) return resolve(cwd);
+  throw new TtysnapError(
+    'SPAWN_FAILED',
+    `Cannot start ${quote(command)}: the working folder of this process has been deleted. Change to another with process.chdir(), or pass an absolute cwd.`,
+  );
 }
 
 /** The file that a command names. Throws `SPAWN_FAILED` when it could not be started in `cwd`. */

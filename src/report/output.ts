@@ -1,9 +1,11 @@
 // What a test run leaves under .ttysnap/: one folder a run, with one record a test file and the traces.
 import { mkdirSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { readStat } from '../pty/proc.js';
 import { shared } from '../support/shared.js';
 import { shortHash } from '../support/hash.js';
+import { workingFolder } from '../support/working-folder.js';
 import type { Session } from '../terminal/session.js';
 import { printCast } from './cast.js';
 import { Recorder, recorders } from './recorder.js';
@@ -38,7 +40,7 @@ export const RUN_FOLDER = /^run-[\w-]+$/;
 const RUNS_KEPT = 5;
 
 /** A test may change folder later on. */
-export const projectRoot: string = shared('root', () => process.cwd());
+export const projectRoot: string = shared('root', () => workingFolder() ?? tmpdir());
 
 const run = shared('run', () => ({ runner: process.pid }));
 

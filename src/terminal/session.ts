@@ -1,7 +1,7 @@
-import { resolve } from 'node:path';
 import { createEngine } from '../emulator/emulator.js';
 import type { Engine } from '../emulator/engine.js';
 import { isBlankRow } from '../grid/look.js';
+import { resolveCwd } from '../pty/command.js';
 import { Program } from '../pty/program.js';
 import type { ExitStatus } from '../pty/pty.js';
 import type { Screen } from '../screen/screen.js';
@@ -76,7 +76,7 @@ export class Session {
     this.program = new Program({
       command,
       args,
-      cwd: resolve(options.cwd ?? '.'),
+      cwd: resolveCwd(command, options.cwd),
       env,
       inheritEnv,
       isolateHome,
