@@ -2,7 +2,6 @@ import { lineHas, toNeedle } from '../grid/marker.js';
 import type { Key } from '../input/key-names.js';
 import type { Screen } from '../screen/screen.js';
 import { atCallSite } from '../support/errors.js';
-import { quote } from '../support/text.js';
 import { checkOptions, invalid, isString, show } from '../support/validate.js';
 import { waitError } from '../terminal/diagnosis.js';
 import { WAIT_RULES, type Condition, type WaitOptions } from '../terminal/options.js';
@@ -175,7 +174,7 @@ export class Agent {
     const test = (screen: Screen): boolean => sightings(screen).some((each) => !old.includes(each));
     await (isPasted ? terminal.paste(text) : terminal.type(text));
     const goal: Goal = { ...options, until: 'lasting', isPatient: true, settle: ENTER_GUARD, test };
-    const typed = await this.#until(goal, `the input box to show ${quote(text, 40)}`);
+    const typed = await this.#until(goal, `the input box to show ${terminal.session.quoteInput(text)}`);
 
     this.#turn?.end();
     const typedText = squeeze(typed.text());

@@ -112,7 +112,8 @@ export function describeSession(session: Session): string[] {
   if (!session.hasPainted)
     notes.push(session.output === '' ? 'It has printed nothing.' : 'It has painted nothing visible.');
   if (actions.length > 0) notes.push(`Last inputs: ${actions.join(', ')}`);
-  const gone = actions.length > 0 ? goneSinceInput(session) : [];
+  // What came and went may be the echo of a secret.
+  const gone = actions.length > 0 && !session.hidesInput ? goneSinceInput(session) : [];
   if (gone.length > 0) notes.push(`Shown since then, but gone: ${gone.map((line) => quote(line, 80)).join(', ')}`);
   if (session.program.pty.queued > 0)
     notes.push(`It is not reading: ${count(session.program.pty.queued, 'byte')} of input still wait.`);

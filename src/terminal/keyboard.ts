@@ -1,6 +1,7 @@
-import { chordOfCharacter, graphemes, parseKey, type Chord, type Key } from '../input/key-names.js';
+import { chordOfCharacter, graphemes, MODIFIERS, parseKey, type Chord, type Key } from '../input/key-names.js';
 import { encodeKey } from '../input/keys.js';
 import { TtysnapError } from '../support/errors.js';
+import { quote } from '../support/text.js';
 import { isString } from '../support/validate.js';
 import type { Stroke } from './delivery.js';
 
@@ -11,10 +12,33 @@ const strokeOf =
 
 export const ENTER: Stroke = strokeOf(parseKey('Enter'));
 
+/** As `parseKey`, with an error that does not repeat the key, which may be a secret that was meant for `type`. */
+function parseSecretKey(key: Key, index: number): Chord {
+  try {
+    return parseKey(key);
+  } catch {
+    throw new TtysnapError(
+      'UNKNOWN_KEY',
+      `Argument ${index + 1} of press is not a key. To send text, use type(). Nothing was sent.`,
+    );
+  }
+}
+
+function typesCharacter({ key, modifiers }: Chord): boolean {
+  const isCharacter = graphemes(key).length === 1 || /^(?:Space|Numpad(?!Enter))/.test(key);
+  return isCharacter && (modifiers & ~MODIFIERS.Shift) === 0;
+}
+
+/** Keys for a message. With `hidesInput`, a key that types a character is left out. */
+export function describeKeys(keys: readonly Key[], hidesInput: boolean): string {
+  const isHidden = (key: Key): boolean => hidesInput && typesCharacter(parseKey(key));
+  return keys.map((key) => (isHidden(key) ? '…' : quote(key))).join(', ');
+}
+
 /** All keys are checked before the first is sent. */
-export function pressing(keys: readonly Key[]): Stroke[] {
+export function pressing(keys: readonly Key[], hidesInput: boolean = false): Stroke[] {
   if (keys.length === 0) throw new TtysnapError('UNKNOWN_KEY', 'press needs at least one key, such as "Enter".');
-  return keys.map(parseKey).map(strokeOf);
+  return keys.map(hidesInput ? parseSecretKey : parseKey).map(strokeOf);
 }
 
 /** One stroke a character. A control character, or one of several code points, has no key and is sent as it is. */

@@ -135,9 +135,14 @@ export class Session {
     });
   }
 
-  /** Text that is sent, for a message. A terminal that keeps no trace may be given secrets. */
+  /** A terminal that keeps no trace may be given secrets, so no message repeats what it is sent. */
+  get hidesInput(): boolean {
+    return this.options.trace === 'off';
+  }
+
+  /** Text that is sent, for a message. */
   quoteInput(text: string): string {
-    return this.options.trace === 'off' ? '…' : quote(text, 40);
+    return this.hidesInput ? '…' : quote(text, 40);
   }
 
   /** Notes the start of a call that sends input. */

@@ -60,11 +60,11 @@ export class Shell extends Terminal {
     return atCallSite(async () => {
       const { timeout = this.session.options.timeout ?? DEFAULT_TIMEOUT } = checkOptions(options, WAIT_RULES, 'run');
       const { output, exitCode, isCut, lastWait } = await this.execute(line, timeout);
-      if (lastWait) throw waitError(this.session, lastWait, `${quote(line)} to end`);
+      if (lastWait) throw this.#unfinished(line, lastWait);
       if (!isCut) return { output, exitCode };
       throw new TtysnapError(
         'OUT_OF_RANGE',
-        `${quote(line)} exited with code ${exitCode}, but printed more than ${MOST_OUTPUT_ROWS} rows. Send its output to a file.`,
+        `${this.#describe(line)} exited with code ${exitCode}, but printed more than ${MOST_OUTPUT_ROWS} rows. Send its output to a file.`,
       );
     });
   }
@@ -73,13 +73,15 @@ export class Shell extends Terminal {
   execute(line: string, timeout: number, signal?: AbortSignal): Promise<Execution> {
     isString(line, 'The line');
     if (line.trim() === '' || /(?!\t)\p{Cc}/u.test(line)) {
-      throw invalid(`To wait for a command, give it as one line, not ${quote(line)}. Join several with ; or &&.`);
+      throw invalid(
+        `To wait for a command, give it as one line, not ${this.#describe(line)}. Join several with ; or &&.`,
+      );
     }
     if (this.command === 'sh' && Buffer.byteLength(line) > LONGEST_SH_LINE) {
       throw invalid(`sh reads at most ${LONGEST_SH_LINE} bytes a line. Put the command in a script, or use bash.`);
     }
     if (this.command === 'fish' && line.includes('\t')) {
-      throw invalid(`fish would take the tab in ${quote(line)} for the key that completes. Write it as \\t.`);
+      throw invalid(`fish would take the tab in ${this.#describe(line)} for the key that completes. Write it as \\t.`);
     }
     const running: Running = {};
     this.#queue.add(running);
@@ -107,6 +109,17 @@ export class Shell extends Terminal {
     marks.hasTypedAhead = false;
   }
 
+  #describe(line: string): string {
+    return this.session.hidesInput ? '(the command)' : quote(line);
+  }
+
+  /** The error for a line that did not end. The picture hides the echo of a line that may hold a secret. */
+  #unfinished(line: string, outcome: Outcome): TtysnapError {
+    const echoes = this.session.hidesInput ? line.split('\t').filter((part) => part.trim() !== '') : [];
+    const screen = echoes.length > 0 ? outcome.screen.mask(...echoes.map((part) => part.trim())) : outcome.screen;
+    return waitError(this.session, { ...outcome, screen }, `${this.#describe(line)} to end`);
+  }
+
   /** Text that stands at the prompt would become part of the next command. The blank spares an empty line its bell. */
   async #clearDraft(): Promise<void> {
     if (this.#marks.mayHaveDraft) await this.write(this.command === 'sh' ? '\x15' : '\x05 \x15');
@@ -131,15 +144,16 @@ export class Shell extends Terminal {
     const outcome = await wait(this.session, { ...left(), until: 'sight', test });
     const lastWait = outcome.ended === 'exit' ? outcome : undefined;
     const exitCode = lastWait ? this.exit!.code : running.exitCode;
-    if (exitCode === null || (outcome.ended !== 'met' && !lastWait))
-      throw waitError(this.session, outcome, `${quote(line)} to end`);
+    if (exitCode === null || (outcome.ended !== 'met' && !lastWait)) throw this.#unfinished(line, outcome);
     const { engine } = running;
     marks.running = undefined;
     if (exitCode === undefined) {
       // A line editor that is still busy with the Enter would drop the Ctrl+C.
       await wait(this.session, { until: 'lasting', test: () => true });
       await this.interrupt();
-      throw invalid(`The shell does not take ${quote(line)} as a whole command. Is a quote or a bracket left open?`);
+      throw invalid(
+        `The shell does not take ${this.#describe(line)} as a whole command. Is a quote or a bracket left open?`,
+      );
     }
     engine?.end();
     const output = joinLines(unwrappedLines(engine?.screenWithScrollback().grid.rows ?? []));

@@ -13,7 +13,7 @@ import { atCallSite } from '../support/errors.js';
 import { count, quote } from '../support/text.js';
 import { isString, oneOf } from '../support/validate.js';
 import { Delivery } from './delivery.js';
-import { ENTER, pressing, typing } from './keyboard.js';
+import { describeKeys, ENTER, pressing, typing } from './keyboard.js';
 import { Locator, styleQuery, textQuery, type TextOptions } from './locator.js';
 import { Mouse } from './mouse.js';
 import type { Condition, WaitOptions } from './options.js';
@@ -155,8 +155,9 @@ export class Terminal {
   /** Presses keys or chords, one after another: `press('Down', 'Ctrl+C')`. */
   press(...keys: Key[]): Promise<void> {
     return atCallSite(() => {
-      const strokes = pressing(keys);
-      return this.#delivery.send(`press(${keys.map((key) => quote(key)).join(', ')})`, strokes);
+      const { hidesInput } = this.#session;
+      const strokes = pressing(keys, hidesInput);
+      return this.#delivery.send(`press(${describeKeys(keys, hidesInput)})`, strokes);
     });
   }
 
