@@ -2,7 +2,7 @@ import { constants } from 'node:os';
 import type { ExitStatus } from '../src/pty/pty.js';
 import { checkOptions, isInteger, oneOf, type Rules } from '../src/support/validate.js';
 import { describeQuery } from '../src/terminal/locator.js';
-import type { WaitOptions } from '../src/terminal/options.js';
+import { WAIT_RULES, type WaitOptions } from '../src/terminal/options.js';
 import type { Matcher } from './support/call.js';
 import { check, expectedAndReceived } from './support/check.js';
 import { sessionOf } from './support/subject.js';
@@ -12,20 +12,35 @@ const RULES: Rules<ExitStatus> = {
   signal: (value, name) => value === null || oneOf(...Object.keys(constants.signals))(value, name),
 };
 
-export const toHaveExited: Matcher<[Partial<ExitStatus>?, WaitOptions?]> = (call, received, expected, options) => {
+export const toHaveExited: Matcher<[(Partial<ExitStatus> & WaitOptions)?, WaitOptions?]> = (
+  call,
+  received,
+  expected,
+  options,
+) => {
   const session = sessionOf(call, received);
-  const wanted = Object.entries(checkOptions(expected, RULES, call.name));
+  const { code, signal, ...waiting } = checkOptions(expected, { ...RULES, ...WAIT_RULES }, call.name);
+  const wanted = Object.entries({ code, signal }).filter(([, value]) => value !== undefined);
   const args = wanted.length > 0 ? describeQuery(Object.fromEntries(wanted)) : '';
-  return check(call, session, options, {
-    args,
-    mayBeBlank: true,
-    // A program that is still running may yet exit with the given status, so neither answer holds.
-    test: () =>
-      session.exit
-        ? wanted.every(([key, value]) => session.exit![key as keyof ExitStatus] === value)
-        : call.isNot && wanted.length > 0,
-    explain: () => ({
-      lines: expectedAndReceived(call, args || 'an exit', session.exit ? describeQuery(session.exit) : 'still running'),
-    }),
-  });
+  return check(
+    call,
+    session,
+    { ...waiting, ...checkOptions(options, WAIT_RULES, call.name) },
+    {
+      args,
+      mayBeBlank: true,
+      // A program that is still running may yet exit with the given status, so neither answer holds.
+      test: () =>
+        session.exit
+          ? wanted.every(([key, value]) => session.exit![key as keyof ExitStatus] === value)
+          : call.isNot && wanted.length > 0,
+      explain: () => ({
+        lines: expectedAndReceived(
+          call,
+          args || 'an exit',
+          session.exit ? describeQuery(session.exit) : 'still running',
+        ),
+      }),
+    },
+  );
 };

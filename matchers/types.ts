@@ -51,6 +51,8 @@ export interface MatchersGiving<Rule extends ResultRule> {
   toHaveMode(name: ModeName, options?: WaitOptions): ResultOf<Rule, this>;
   /** The program has ended, with this code or signal if one is given. */
   toHaveExited(expected?: Partial<ExitStatus>, options?: WaitOptions): Promise<void>;
+  /** The program has ended. The code or signal and the wait's options may stand in one object. */
+  toHaveExited(expected: Partial<ExitStatus> & WaitOptions): Promise<void>;
   /** The program has exited and left nothing behind, such as the alternate screen, a hidden cursor, a mode or a style. */
   toHaveRestoredTerminal(options?: WaitOptions): Promise<void>;
   /** The locator has a match. */

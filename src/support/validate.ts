@@ -89,6 +89,12 @@ export function checkOptions<T extends object>(options: T | undefined, rules: Ru
 
 /** As `checkOptions`, for an expectation: one with no entry would always hold, so it is refused. */
 export function checkExpectation<T extends object>(expected: T, rules: Rules<T>, owner: string): T {
+  const misplaced = ['timeout', 'settle'].find((key) => isRecord(expected) && key in expected);
+  if (misplaced) {
+    throw invalid(
+      `${owner} has no ${quote(misplaced)} here. Give { ${misplaced} } to the matcher as its last argument.`,
+    );
+  }
   const checked = checkOptions(expected, rules, owner);
   if (Object.keys(checked).length > 0) return checked;
   throw invalid(`${owner} needs at least one of ${Object.keys(rules).join(', ')}; with none it could never fail.`);

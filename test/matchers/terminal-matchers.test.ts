@@ -77,3 +77,20 @@ test('the locator matchers', async () => {
   const messages = await Promise.all(calls.map(failure));
   expect(messages.map((message) => message.split('\n\nThe program')[0]).join('\n\n========\n\n')).toMatchSnapshot();
 });
+
+test('toHaveExited takes a timeout in its first argument', async () => {
+  const term = await sh('read x; exit 2');
+  expect(await failure(() => expect(term).toHaveExited({ timeout: 7 }))).toContain('Timed out after 7 ms');
+  await term.press('Enter');
+  await expect(term).toHaveExited({ code: 2, timeout: 60_000 });
+  expect(await failure(() => expect(term).toHaveExited({ code: 0, timeout: 60_000 }))).toContain(
+    'Expected: { code: 0 }',
+  );
+});
+
+test('a timeout among expected values is refused with the place where it goes', async () => {
+  const term = await sh('read x');
+  expect(await failure(() => expect(term).toHaveCursor({ row: 0, timeout: 5 } as never))).toContain(
+    'Give { timeout } to the matcher as its last argument.',
+  );
+});
