@@ -2,7 +2,13 @@ import { drawPicture } from '../../src/format/picture.js';
 import type { Span } from '../../src/grid/grid.js';
 import { Screen } from '../../src/screen/screen.js';
 import { checkOptions } from '../../src/support/validate.js';
-import { describeEnd, describeSession, explainMoving, paragraphs } from '../../src/terminal/diagnosis.js';
+import {
+  describeEnd,
+  describeSession,
+  explainMoving,
+  explainUnsettled,
+  paragraphs,
+} from '../../src/terminal/diagnosis.js';
 import { WAIT_RULES, type WaitOptions } from '../../src/terminal/options.js';
 import type { Session } from '../../src/terminal/session.js';
 import { wait, type Goal, type Outcome } from '../../src/terminal/wait.js';
@@ -80,10 +86,8 @@ export function check(
       return success(call);
     }
     const holds = goal(screen) && test(screen);
-    const moving = until === 'settled' || holds ? explainMoving(outcome.moving) : [];
-    const explanation = holds
-      ? { lines: moving.length > 0 ? [] : ['That holds for now, but the screen never settled.'] }
-      : spec.explain(screen, subject);
+    const moving = until === 'settled' && !holds ? explainMoving(outcome.moving) : [];
+    const explanation = holds ? { lines: explainUnsettled(subject, outcome) } : spec.explain(screen, subject);
     return failure(
       call,
       title,

@@ -7,7 +7,13 @@ import type { Grid } from '../../src/grid/grid.js';
 import { NO_MASK } from '../../src/grid/mask.js';
 import { Screen } from '../../src/screen/screen.js';
 import { checkOptions, invalid, type Rules } from '../../src/support/validate.js';
-import { describeCondition, explainMissing, explainMoving, movingCells } from '../../src/terminal/diagnosis.js';
+import {
+  describeCondition,
+  explainMissing,
+  explainMoving,
+  explainUnsettled,
+  movingCells,
+} from '../../src/terminal/diagnosis.js';
 import { isCondition, type Condition } from '../../src/terminal/options.js';
 import type { Session } from '../../src/terminal/session.js';
 import { toTest, wait, type Outcome } from '../../src/terminal/wait.js';
@@ -101,15 +107,9 @@ export function snapshot(
     }
     if (live && live.outcome.ended !== 'met' && !differs) {
       slot.abandon();
-      const lines = explainMoving(moving);
+      const lines = explainUnsettled(live.session, live.outcome);
       const pictures = drawPicture(grid, { color: call.color, marks: movingCells(moving) });
-      return failure(
-        call,
-        title,
-        screen,
-        { lines: lines.length > 0 ? lines : ['The screen never settled.'], pictures },
-        live,
-      );
+      return failure(call, title, screen, { lines, pictures }, live);
     }
     if (slot.commit(new Screen({ ...screen.state, grid, masker: NO_MASK }))) {
       live?.session.emit({ type: 'assertion', label: title, pass: true });

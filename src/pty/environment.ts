@@ -34,6 +34,12 @@ export function createHome(): string {
   return home;
 }
 
+/** The variable by which a program would take itself to be running in CI, if it has one. */
+export function ciVariableIn(env: Readonly<Record<string, string>>): string | undefined {
+  const isOn = (name: string): boolean => !['0', 'false', undefined].includes(env[name]);
+  return ['CI', 'CONTINUOUS_INTEGRATION'].find(isOn);
+}
+
 export interface EnvironmentOptions {
   readonly env?: Readonly<Record<string, string | undefined>> | undefined;
   readonly inheritEnv?: boolean | readonly string[] | undefined;

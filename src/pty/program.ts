@@ -4,7 +4,7 @@ import { quote } from '../support/text.js';
 import { uniqueName } from '../support/unique.js';
 import { endFamily, removeHome } from './cleanup.js';
 import { locateCommand } from './command.js';
-import { buildEnvironment, createHome, type EnvironmentOptions } from './environment.js';
+import { buildEnvironment, ciVariableIn, createHome, type EnvironmentOptions } from './environment.js';
 import { LinuxFamily, PortableFamily, type Family } from './family.js';
 import { IdleProbe } from './idle-probe.js';
 import { Jitter, jitterSeed } from './jitter.js';
@@ -23,6 +23,8 @@ export class Program {
   readonly home: string | undefined;
   /** Absent where /proc cannot be used, or `TTYSNAP_IDLE_PROBE=0` says not to. */
   readonly probe: IdleProbe | undefined;
+  /** The variable that tells the program that it runs in CI, if it has one. */
+  readonly ciVariable: string | undefined;
   readonly exited: Promise<ExitStatus>;
   readonly #tag: string = `_${uniqueName()}`;
   readonly #family: Family;
@@ -46,6 +48,7 @@ export class Program {
     };
     try {
       const env = buildEnvironment({ ...options, home, tag });
+      this.ciVariable = ciVariableIn(env);
       const file = locateCommand(options.command, options.cwd, env);
       startWatchdog();
       const family = usesLinux() ? new LinuxFamily(tag) : undefined;

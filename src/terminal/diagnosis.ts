@@ -10,6 +10,7 @@ import { contains, rowOfLastHit } from '../grid/search.js';
 import { jitterSeed } from '../pty/jitter.js';
 import type { ExitStatus } from '../pty/pty.js';
 import type { Screen } from '../screen/screen.js';
+import { now } from '../support/clock.js';
 import { TtysnapError } from '../support/errors.js';
 import { count, quote, visible } from '../support/text.js';
 import { show } from '../support/validate.js';
@@ -93,6 +94,21 @@ export function explainMoving(views: readonly Grid[]): string[] {
   ];
 }
 
+/** Why a screen that is otherwise as it should be did not count as settled. */
+export function explainUnsettled(session: Session, { ended, settle, allowed, moving }: Outcome): string[] {
+  if (ended !== 'timeout') return [];
+  if (!session.hasPainted) return ['The program has painted nothing, and an empty terminal proves nothing yet.'];
+  if (settle >= allowed) {
+    const times = `settle is ${settle} ms, but the wait had only ${Math.round(allowed)} ms`;
+    return [`The screen had no time to settle: ${times}. Raise the timeout, or lower settle.`];
+  }
+  const changes = explainMoving(moving);
+  if (changes.length > 0) return changes;
+  if (session.inputsPending > 0) return ['The screen had no time to settle: input was still being sent.'];
+  if (now() < session.engine.paintingUntil) return ['The program is in the middle of an escape sequence or an update.'];
+  return [`The screen had no time to settle: it last changed less than ${settle} ms before the end.`];
+}
+
 /** The last few lines that came after the latest input and went again, such as a message that timed out. */
 function goneSinceInput({ engine, serialAtInput }: Session): string[] {
   const frames = engine.frames();
@@ -111,6 +127,11 @@ export function describeSession(session: Session): string[] {
   const notes = [`Program: ${session.name} (${state})`];
   if (!session.hasPainted)
     notes.push(session.output === '' ? 'It has printed nothing.' : 'It has painted nothing visible.');
+  if (session.program.ciVariable && !session.endedBeforeClose) {
+    const name = session.program.ciVariable;
+    const advice = `To hide it, pass env: { ${name}: undefined }.`;
+    notes.push(`It sees the variable ${name}, with which Ink and others paint nothing until they exit. ${advice}`);
+  }
   if (actions.length > 0) notes.push(`Last inputs: ${actions.join(', ')}`);
   // What came and went may be the echo of a secret.
   const gone = actions.length > 0 && !session.hidesInput ? goneSinceInput(session) : [];
@@ -158,11 +179,12 @@ export function waitError(
 ): TtysnapError {
   const { screen, moving } = outcome;
   const missing = marker === undefined || typeof marker === 'function' ? [] : explainMissing(screen, marker, session);
+  const unsettled = outcome.holds ? explainUnsettled(session, outcome) : explainMoving(moving);
   session.emit({ type: 'assertion', label: `wait for ${what}`, pass: false });
   return new TtysnapError(
     CODES[outcome.ended],
     paragraphs(
-      [`${describeEnd(session, outcome)} while waiting for ${what}.`, ...notes, ...missing, ...explainMoving(moving)],
+      [`${describeEnd(session, outcome)} while waiting for ${what}.`, ...notes, ...missing, ...unsettled],
       drawPicture(screen.grid, { marks: movingCells(moving) }),
       describeSession(session),
     ),

@@ -35,9 +35,13 @@ export interface Outcome {
   readonly ended: 'met' | 'timeout' | 'exit' | 'close';
   /** The screen that met the goal, or else the last one. */
   readonly screen: Screen;
+  /** Whether the test held on the last look, so that only settling was missing. */
+  readonly holds: boolean;
   /** How long the wait was allowed, and whether the test's own timeout set that. */
   readonly allowed: number;
   readonly cutShort: boolean;
+  /** The quiet window that the screen had to keep, in ms. */
+  readonly settle: number;
   /** The last views of a screen that was still changing when time ran out. */
   readonly moving: readonly Grid[];
 }
@@ -69,14 +73,17 @@ export async function wait(session: Session, goal: Goal): Promise<Outcome> {
   const allowed = Math.min(timeout, Math.max(testLeft, 0));
   const endsAtSight = until === 'sight' || (until === 'seen' && settle === 0);
   const stillness = endsAtSight ? undefined : new Stillness(session, view, settle, mayBeBlank);
+  let holds = false;
   const finish = (ended: Outcome['ended'], screen: Screen): Outcome => {
     session.hasAnswered ||= ended === 'met';
     const recent = ended === 'timeout' && stillness ? stillness.seen.filter(({ at }) => at > start + allowed / 2) : [];
     return {
       ended,
       screen,
+      holds,
       allowed,
       cutShort: allowed < timeout,
+      settle,
       moving: recent.length > 1 ? recent.map(({ grid }) => grid) : [],
     };
   };
@@ -89,7 +96,8 @@ export async function wait(session: Session, goal: Goal): Promise<Outcome> {
     const { version, isOver } = session;
     const screen = session.engine.screen();
     stillness?.observe();
-    if (test(screen)) met = screen;
+    holds = test(screen);
+    if (holds) met = screen;
     else if (until !== 'seen') met = graceFrom = undefined;
 
     if (goal.orElse?.()) return finish('met', screen);

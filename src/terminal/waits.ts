@@ -26,7 +26,11 @@ export async function waitForGone(session: Session, condition: Condition, option
     test: (screen) => !isThere(screen),
   });
   if (outcome.ended === 'met') return outcome.screen;
-  throw waitError(session, { ...outcome, moving: [] }, `${describeCondition(condition)} to go`);
+  throw waitError(
+    session,
+    outcome.holds ? outcome : { ...outcome, moving: [] },
+    `${describeCondition(condition)} to go`,
+  );
 }
 
 export function waitForSettled(session: Session, options?: WaitOptions): Promise<Screen> {
