@@ -15,9 +15,10 @@ import { Stillness, type View } from './stillness.js';
  * - `sight`: as soon as the test holds.
  * - `seen`: once it has held and the screen has then settled, or has gone on moving for a grace.
  * - `lasting`: when it holds on a settled screen, or has held throughout a grace.
+ * - `recurring`: as `lasting`, but once it has held twice, a moment in which it does not hold leaves the grace running.
  * - `settled`: when it holds on a settled screen.
  */
-export type Until = 'sight' | 'seen' | 'lasting' | 'settled';
+export type Until = 'sight' | 'seen' | 'lasting' | 'recurring' | 'settled';
 
 export interface Goal extends WaitOptions {
   readonly until: Until;
@@ -90,20 +91,28 @@ export async function wait(session: Session, goal: Goal): Promise<Outcome> {
 
   let met: Screen | undefined;
   let graceFrom: number | undefined;
+  let appearances = 0;
   for (;;) {
     const isLastLook = now() - start >= allowed;
     if (isLastLook) session.program.drain();
     const { version, isOver } = session;
     const screen = session.engine.screen();
     stillness?.observe();
+    const heldBefore = holds;
     holds = test(screen);
-    if (holds) met = screen;
-    else if (until !== 'seen') met = graceFrom = undefined;
+    if (holds && !heldBefore) appearances++;
+    const isBlinking = appearances > 1;
+    if (holds) {
+      met = screen;
+    } else if (until !== 'seen') {
+      met = undefined;
+      if (until !== 'recurring' || !isBlinking) graceFrom = undefined;
+    }
 
     if (goal.orElse?.()) return finish('met', screen);
     if (met && (!stillness || isOver)) return finish('met', met);
     if (isOver) return finish(session.endedBeforeClose ? 'exit' : 'close', screen);
-    const hasGrace = until === 'seen' || until === 'lasting';
+    const hasGrace = until !== 'sight' && until !== 'settled';
     if (isLastLook) {
       const isEnough =
         met && (until === 'seen' || stillness!.isQuiet || (hasGrace && graceFrom !== undefined && allowed >= GRACE));
@@ -117,7 +126,10 @@ export async function wait(session: Session, goal: Goal): Promise<Outcome> {
       if (verdict === true) return finish('met', met);
       pause = verdict;
       if (hasGrace && (mayBeBlank || session.hasPainted) && session.inputsPending === 0) {
-        const left = (graceFrom ??= stillness.calm) + Math.max(GRACE, settle * 3) - stillness.calm;
+        graceFrom ??= stillness.calm;
+        // A marker that blinks gets a second grace to come back in, so that the result does not depend on its phase.
+        const graces = isBlinking && !holds ? 2 : 1;
+        const left = graceFrom + graces * Math.max(GRACE, settle * 3) - stillness.calm;
         if (left <= 0) return finish('met', met);
         pause = Math.min(pause, left);
       }

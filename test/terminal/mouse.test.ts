@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { errorOf, listener, readsOf, sh } from '../support/helpers.js';
+import { errorOf, listener, node, readsOf, sh } from '../support/helpers.js';
 
 const sgr = (...reports: string[]) => reports.map((report) => `\x1b[<${report}`);
 
@@ -69,4 +69,14 @@ test('an action on several matches lists them', async () => {
   const error = await errorOf(() => term.getByText('OK').click());
   expect(error.code).toBe('AMBIGUOUS_LOCATOR');
   expect(error.message).toMatchSnapshot();
+});
+
+test('a click on a target that blinks does not wait for the screen to settle', async () => {
+  const term = await node(String.raw`let isOn = false;
+    process.stdin.setRawMode(true).on('data', (report) => process.stdout.write('\x1b[3H' + report.toString().slice(2)));
+    process.stdout.write('\x1b[?1000;1006hMenu');
+    setInterval(() => process.stdout.write('\x1b[2H' + ((isOn = !isOn) ? 'OK' : '  ')), 20);`);
+  // With no timeout to run into, only the grace can end the wait.
+  await term.getByText('OK').click({ timeout: 3_600_000, settle: 600 });
+  await expect(term).toContainText('<0;1;2m');
 });
