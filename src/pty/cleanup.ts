@@ -16,12 +16,15 @@ export function sendSignal(pid: number, signal: NodeJS.Signals): void {
   }
 }
 
-/** Ends each process of a family by its pid. `rootExit` resolves when the first of them has been reaped. */
+/**
+ * Ends each process of a family by its pid. `rootExit` resolves when the first of them has been reaped, and the result
+ * tells whether it has.
+ */
 export async function endFamily(
   family: Family,
   rootExit: Promise<unknown>,
   first: 'SIGHUP' | 'SIGKILL',
-): Promise<void> {
+): Promise<boolean> {
   const start = now();
   const told = new Set<number>();
   for (
@@ -42,7 +45,7 @@ export async function endFamily(
     pause = Math.min(pause * 2, 32);
   }
   // A child that is reaped while a worker thread shuts down aborts the whole process.
-  await resolvesWithin(rootExit, PATIENCE);
+  return resolvesWithin(rootExit, PATIENCE);
 }
 
 export function removeHome(home: string): void {

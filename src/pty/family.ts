@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { now } from '../support/clock.js';
-import { listIds, readStat, readText, type Stat } from './proc.js';
+import { canSignal, listIds, readStat, readText, type Stat } from './proc.js';
 
 /** Exactly the live processes that one terminal started: its descendants, its session, and those with its tag. */
 export interface Family {
@@ -27,9 +27,11 @@ export class LinuxFamily implements Family {
   #lastPid = lastPid();
   #countsPids: boolean = false;
   #lookedAt: number = now();
+  #hasLooked: boolean = false;
   #session: number | undefined;
   #started: number = 0;
-  #hasRoot: boolean = true;
+  /** The first process, for as long as it is our own child and has not been reaped. Its pid cannot go to a stranger. */
+  #child: number | undefined;
 
   /** Make it just before the fork. */
   constructor(tag: string) {
@@ -40,7 +42,10 @@ export class LinuxFamily implements Family {
   adopt(pid: number, started?: number): number {
     const stat = readStat(`/proc/${pid}`);
     this.#started = started ?? stat?.started ?? 0;
-    if (started === undefined) this.#noteStrangers(pid);
+    if (started === undefined) {
+      this.#child = pid;
+      this.#noteStrangers(pid);
+    }
     if (!stat || stat.started === this.#started) this.#session = pid;
     this.#members.set(pid, this.#started);
     return this.#started;
@@ -64,7 +69,8 @@ export class LinuxFamily implements Family {
   }
 
   rootExited(): void {
-    this.#hasRoot = false;
+    this.#members.delete(this.#child ?? 0);
+    this.#child = undefined;
     this.members();
   }
 
@@ -73,8 +79,8 @@ export class LinuxFamily implements Family {
     let inSession = false;
     for (const [pid, started] of this.#members) {
       const stat = readStat(`/proc/${pid}`);
-      if (stat?.started !== started || !isLive(stat)) this.#members.delete(pid);
-      else inSession ||= stat.session === this.#session;
+      if (this.#isStillThere(pid, started, stat)) inSession ||= !stat || stat.session === this.#session;
+      else this.#members.delete(pid);
     }
     if (now() - this.#lookedAt > FRESH) this.#strangers.clear();
     if (!this.#countsPids || counter !== this.#lastPid) {
@@ -82,13 +88,25 @@ export class LinuxFamily implements Family {
       inSession = this.#findNew() || inSession;
     }
     this.#lookedAt = now();
-    if (!this.#hasRoot && !inSession) this.#session = undefined;
+    this.#hasLooked = true;
+    if (this.#child === undefined && !inSession) this.#session = undefined;
     return [...this.#members.keys()];
+  }
+
+  /** A process whose status cannot be read, for lack of a descriptor or under `hidepid`, is not dead for that. */
+  #isStillThere(pid: number, started: number, stat: Stat | undefined): boolean {
+    const isChild = pid === this.#child;
+    if (stat) return isLive(stat) && (isChild || stat.started === started);
+    // Without a start time to compare, only a recent look proves that the pid has not gone to a stranger.
+    const isKnownToBeOurs = isChild || (this.#hasLooked && now() - this.#lookedAt <= FRESH);
+    return isKnownToBeOurs && canSignal(pid);
   }
 
   /** Tells whether a new member is in the terminal's session. */
   #findNew(): boolean {
     const pids = listIds('/proc');
+    // The list always holds this process, unless it could not be read.
+    if (pids.length === 0) this.doubt();
     this.#strangers = new Set(pids.filter((pid) => this.#strangers.has(pid)));
     const fresh = pids
       .filter((pid) => !this.#strangers.has(pid) && !this.#members.has(pid))

@@ -1,7 +1,7 @@
 // Tells from /proc whether a program is computing, or provably has nothing to do. In doubt, it proves nothing.
 import { now } from '../support/clock.js';
 import type { LinuxFamily } from './family.js';
-import { listIds, readStat, readText } from './proc.js';
+import { canSignal, listIds, readStat, readText } from './proc.js';
 import { sleeperAt, wakeTime } from './syscalls.js';
 
 /** `busy`: a thread runs or waits for a CPU or a disk. `idle`: none will run within the horizon. */
@@ -54,6 +54,7 @@ export class IdleProbe {
    */
   sample(horizon?: number): Activity {
     const [known, folders] = [this.#folders, this.#list()];
+    if (folders?.length === 0) return 'unknown';
     const activity = folders ? this.#judge(folders, horizon) : 'busy';
     // A new pid is counted a moment before it can be listed, so a list is whole only if no thread was at work.
     if (activity === 'busy' && this.#folders !== known) this.#family.doubt();
@@ -91,15 +92,20 @@ export class IdleProbe {
     return thread;
   }
 
-  /** Every thread's folder, or nothing when the program has exited and we are about to be told. */
+  /** Every thread's folder: none if a process is hidden from us, and undefined once the program has exited. */
   #list(): string[] | undefined {
     if (this.#folders && this.#family.isCurrent) return this.#folders;
     const [since, listedAt, pids] = [this.#listedAt, now(), this.#family.members()];
     if (!pids.includes(this.#root)) return undefined;
     this.#listedAt = listedAt;
-    const folders = new Set(
-      pids.flatMap((pid) => listIds(`/proc/${pid}/task`).map((thread) => `/proc/${pid}/task/${thread}`)),
+    const threadsOfEach = pids.map((pid) =>
+      listIds(`/proc/${pid}/task`).map((thread) => `/proc/${pid}/task/${thread}`),
     );
+    if (pids.some((pid, index) => threadsOfEach[index]?.length === 0 && canSignal(pid))) {
+      this.#folders = undefined;
+      return [];
+    }
+    const folders = new Set(threadsOfEach.flat());
     for (const folder of this.#threads.keys()) if (!folders.has(folder)) this.#threads.delete(folder);
     for (const folder of folders)
       if (!this.#threads.has(folder)) this.#threads.set(folder, { counters: '', since, lookedAt: since });

@@ -33,6 +33,15 @@ export function listIds(path: string): number[] {
   }
 }
 
+/** Whether a signal of ours would reach this process. It needs no descriptor, and sees what `hidepid` hides. */
+export function canSignal(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch {
+    return false;
+  }
+}
+
 export interface Stat {
   /** `R` running, `S` asleep, `D` waiting for a disk, `Z` dead, and so on. */
   readonly state: string;

@@ -2,7 +2,7 @@ import { now } from '../support/clock.js';
 import { messageOf, TtysnapError } from '../support/errors.js';
 import { quote } from '../support/text.js';
 import { uniqueName } from '../support/unique.js';
-import { endFamily, removeHome } from './cleanup.js';
+import { endFamily, removeHome, sendSignal } from './cleanup.js';
 import { locateCommand } from './command.js';
 import { buildEnvironment, ciVariableIn, createHome, type EnvironmentOptions } from './environment.js';
 import { LinuxFamily, PortableFamily, type Family } from './family.js';
@@ -30,6 +30,7 @@ export class Program {
   readonly #family: Family;
   readonly #jitter: Jitter | undefined;
   #isClosing: boolean = false;
+  #hasExited: boolean = false;
 
   constructor(options: ProgramOptions) {
     const [tag, seed, forkedAt] = [this.#tag, jitterSeed(), now()];
@@ -40,6 +41,7 @@ export class Program {
     const onData = jitter ? (bytes: Buffer): void => jitter.push(bytes) : options.onData;
     const onExit = (status: ExitStatus): void => {
       jitter?.flush();
+      this.#hasExited = true;
       this.#family.rootExited();
       // From now on the pid may become a stranger's, so the watchdog must go by the tag alone.
       if (!this.#isClosing) watch({ tag, home });
@@ -75,14 +77,27 @@ export class Program {
 
   /** Ends every process at once. */
   kill(): Promise<void> {
-    return endFamily(this.#family, this.exited, 'SIGKILL');
+    return this.#end('SIGKILL');
   }
 
   /** Ends every process, gently at first, and removes what was made for them. */
   async close(): Promise<void> {
     this.#isClosing = true;
-    await endFamily(this.#family, this.exited, 'SIGHUP');
+    await this.#end('SIGHUP');
     this.#release();
+  }
+
+  async #end(firstSignal: 'SIGHUP' | 'SIGKILL'): Promise<void> {
+    const { pid } = this.pty;
+    const ledItsGroup = !this.#hasExited && process.platform !== 'win32';
+    const hasExited = await endFamily(this.#family, this.exited, firstSignal);
+    // This reaches children that /proc or ps did not show. The group has the id of its leader, who was ours just now.
+    if (ledItsGroup) sendSignal(-pid, 'SIGKILL');
+    if (!hasExited)
+      throw new TtysnapError(
+        'WAIT_TIMEOUT',
+        `The program with pid ${pid} is still running after SIGKILL. It is stuck in the kernel, or has become another user's.`,
+      );
   }
 
   #release(): void {

@@ -2,6 +2,7 @@ import { closeSync, constants, openSync, readSync, writeSync } from 'node:fs';
 import { ReadStream } from 'node:tty';
 import { after } from '../support/clock.js';
 import { errnoOf } from '../support/errors.js';
+import { sendSignal } from './cleanup.js';
 import { fork, setSize } from './node-pty.js';
 import { usesLinux, type ExitStatus, type Pty, type PtyOptions } from './pty.js';
 import { UnreadInput } from './unread-input.js';
@@ -28,9 +29,17 @@ export class UnixPty implements Pty {
 
   constructor(options: PtyOptions) {
     this.#options = options;
-    const child = fork(options, (status) => this.#finish(status));
+    let isAbandoned = false;
+    const child = fork(options, (status) => isAbandoned || this.#finish(status));
     [this.#fd, this.pid, this.device] = [child.fd, child.pid, child.pty];
-    this.#slave = openSync(child.pty, constants.O_RDWR | constants.O_NOCTTY);
+    try {
+      this.#slave = openSync(child.pty, constants.O_RDWR | constants.O_NOCTTY);
+    } catch (error) {
+      isAbandoned = true;
+      sendSignal(child.pid, 'SIGKILL');
+      closeSync(child.fd);
+      throw error;
+    }
     const callback = (length: number): boolean => (options.onData(batch.subarray(0, length)), true);
     this.#reader = new ReadStream(child.fd, { onread: { buffer: batch, callback } } as object);
     // A read fails when the system takes the terminal away at exit. The stream then closes the descriptor.

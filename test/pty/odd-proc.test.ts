@@ -1,12 +1,13 @@
 // How the probe and the cleanup behave where /proc differs from this machine's.
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import type { Terminal } from '../../src/index.js';
-import { hasProbe, sh, until } from '../support/helpers.js';
+import { hasProbe, isRunning, need, sh, until } from '../support/helpers.js';
+import { Project } from '../support/project.js';
 
 const proc = vi.hoisted(() => {
   // The setup files have loaded the real module already.
   vi.resetModules();
-  return { rewrite: (_path: string, text: string) => text };
+  return { rewrite: (_path: string, text: string) => text, isHiding: false };
 });
 
 vi.mock('../../src/pty/proc.js', async (original) => {
@@ -15,11 +16,14 @@ vi.mock('../../src/pty/proc.js', async (original) => {
     const text = real.readText(path);
     return text && proc.rewrite(path, text);
   };
-  return { ...real, readText };
+  const readStat = (folder: string) => (proc.isHiding ? undefined : real.readStat(folder));
+  const listIds = (folder: string) => (proc.isHiding ? [] : real.listIds(folder));
+  return { ...real, readText, readStat, listIds };
 });
 
 afterEach(() => {
   proc.rewrite = (_path, text) => text;
+  proc.isHiding = false;
 });
 
 async function activityAtRest(term: Terminal) {
@@ -34,8 +38,45 @@ describe.runIf(hasProbe)('the idle probe', () => {
     expect(await activityAtRest(await sh('echo ready; read x', { ready: 'ready' }))).toBe('idle');
   });
 
+  test('proves nothing of a program that /proc hides', async () => {
+    proc.isHiding = true;
+    expect(await activityAtRest(await sh('echo ready; read x', { ready: 'ready' }))).toBe('unknown');
+  });
+
   test('proves nothing on a kernel without scheduler statistics', async () => {
     proc.rewrite = (path, text) => (path.endsWith('schedstat') ? '0 0 0\n' : text);
     expect(await activityAtRest(await sh('echo ready; read x', { ready: 'ready' }))).toBe('unknown');
   });
+});
+
+/** A program and a child that both outlast a hang-up. It prints the child's pid. */
+const STUBBORN = 'trap "" HUP; sleep 600 & echo child $!; wait';
+const childIn = (text: string) => Number(/child (\d+)/.exec(text)![1]);
+
+test.each(['from the start', 'later on'])(
+  'close ends a program and its child when /proc hides them %s',
+  async (when) => {
+    proc.isHiding = when === 'from the start';
+    const term = await sh(STUBBORN, { ready: /child \d+/ });
+    proc.isHiding = true;
+    await term.close();
+    expect(isRunning(term.pid)).toBe(false);
+    await until(() => !isRunning(childIn(term.screen().text())));
+  },
+);
+
+test('close ends a program and its child when no descriptor is free', async ({ skip }) => {
+  need(skip, 'prlimit');
+  const project = new Project({
+    'full.mjs': `import { openSync } from 'node:fs';
+      import { spawnTerminal } from 'ttysnap';
+      const term = await spawnTerminal('sh', ['-c', ${JSON.stringify(STUBBORN)}], { ready: /child \\d+/, timeout: 60000 });
+      console.log(term.screen().text());
+      try { for (;;) openSync('/dev/null'); } catch {}
+      await term.close();
+      console.log('alive:', term.isAlive);`,
+  });
+  const { out } = await project.exec('prlimit', ['--nofile=100', process.execPath, 'full.mjs']);
+  expect(out).toContain('alive: false');
+  expect(isRunning(childIn(out))).toBe(false);
 });
