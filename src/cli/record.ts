@@ -6,6 +6,7 @@ import { CommandError } from '../daemon/protocol.js';
 import { decodeInput } from '../input/decode.js';
 import { INITIAL_MODES } from '../screen/modes.js';
 import { errnoOf, messageOf } from '../support/errors.js';
+import { replaceFile } from '../support/replace-file.js';
 import { count, quote } from '../support/text.js';
 import { invalid } from '../support/validate.js';
 import { spawnTerminal } from '../terminal/spawn.js';
@@ -91,7 +92,8 @@ export async function record(command: readonly string[], flags: RecordFlags): Pr
   );
   try {
     mkdirSync(dirname(file), { recursive: true });
-    writeFileSync(file, test, { flag: flags.force ? 'w' : 'wx' });
+    if (flags.force) replaceFile(file, test);
+    else writeFileSync(file, test, { flag: 'wx' });
   } catch (error) {
     const reason = errnoOf(error) === 'EEXIST' ? 'it has appeared in the meantime' : messageOf(error);
     throw new CommandError('FAILED', `Cannot write ${quote(file)}: ${reason}. Here is the test:\n\n${test}`);

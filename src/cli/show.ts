@@ -1,4 +1,3 @@
-import { resolve } from 'node:path';
 import { drawPicture } from '../format/picture.js';
 import { printGolden } from '../format/golden-print.js';
 import { toHtml } from '../format/html.js';
@@ -11,7 +10,7 @@ import type { Timeline } from '../report/review.js';
 import { replay } from '../report/timeline.js';
 import { quote, visible } from '../support/text.js';
 import { invalid } from '../support/validate.js';
-import { readInput, readTheme } from './files.js';
+import { isSameFile, readInput, readTheme } from './files.js';
 import { output } from './output.js';
 import { writePicture } from './pictures.js';
 import { tell, writeReview } from './review.js';
@@ -82,7 +81,7 @@ function writePictures(
 }
 
 export function show(file: string, flags: ShowFlags): void {
-  if ([flags.svg, flags.png, flags.html].some((path) => path && resolve(path) === resolve(file)))
+  if ([flags.svg, flags.png, flags.html].some((path) => path && isSameFile(path, file)))
     throw invalid(`The picture would overwrite ${quote(file)}. Give it a name of its own.`);
   const theme = readTheme(flags.theme);
   const problems: Problem[] = [];
