@@ -1,6 +1,6 @@
 // What a release promises: its API keeps working, and what it stored keeps opening.
 import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { expect, test } from 'vitest';
 import { createProgram } from '../src/cli/program.js';
 import { parseScreen, renderScreen } from '../src/index.js';
@@ -66,6 +66,16 @@ test('a trace of format 1 loads whole', () => {
     frozen('v1-cast.screen'),
     'exited with code 3',
   ]);
+});
+
+test('a run record of format 1 opens whole', async () => {
+  const project = new Project();
+  const { code, stdout } = await project.cli('report', '--json', resolve('test/frozen/v1-run'));
+  expect(code).toBe(0);
+  expect(JSON.parse(stdout)).toEqual({
+    file: '.ttysnap/report.html',
+    failures: [{ file: 'menu.test.js', test: 'the menu' }],
+  });
 });
 
 test('both builds load, share their state, and load no server, CLI or PTY code until it is used', async () => {

@@ -37,6 +37,10 @@ export interface FileRecord {
 }
 
 export const RUN_FOLDER = /^run-[\w-]+$/;
+/** A record is JSON, but Jest's watch mode would start the tests again for each file that is named so. */
+const RECORD_EXTENSION = '.record';
+/** Records from ttysnap 0.1 end in `.json`. */
+export const RECORD_FILE = /\.(?:record|json)$/;
 const RUNS_KEPT = 5;
 
 /** A test may change folder later on. */
@@ -100,7 +104,7 @@ export function saveTrace(session: Session, title: string, key: string): string 
 
 /** In watch mode, a later record with the same key replaces the earlier one. */
 export function saveRecord(record: FileRecord, key: string): void {
-  const path = join(runFolder(), `${fileName(record.file, key)}.json`);
+  const path = join(runFolder(), `${fileName(record.file, key)}${RECORD_EXTENSION}`);
   writeFileSync(`${path}.part`, JSON.stringify(record));
   renameSync(`${path}.part`, path);
 }

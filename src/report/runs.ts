@@ -3,7 +3,7 @@ import { basename, join } from 'node:path';
 import { quote } from '../support/text.js';
 import { isRecord } from '../support/validate.js';
 import { parseCast, type Problem } from './cast.js';
-import { RUN_FOLDER, type FileRecord } from './output.js';
+import { RECORD_FILE, RUN_FOLDER, type FileRecord } from './output.js';
 import type { Entry, Timeline } from './review.js';
 import { replay } from './timeline.js';
 
@@ -31,7 +31,7 @@ function isFileRecord(value: unknown): value is FileRecord {
 function readRun(folder: string): Run {
   const [records, problems]: [FileRecord[], Problem[]] = [[], []];
   for (const file of readdirSync(folder)
-    .filter((name) => name.endsWith('.json'))
+    .filter((name) => RECORD_FILE.test(name))
     .map((name) => join(folder, name))) {
     try {
       const record: unknown = JSON.parse(readFileSync(file, 'utf8').trim());
