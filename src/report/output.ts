@@ -67,6 +67,19 @@ export function ensureOutputFolder(): string {
   return folder;
 }
 
+/** The output folder may be one of the user's own, where `run-2024-01` is not ours to remove. */
+function isOurRunFolder(path: string): boolean {
+  try {
+    const names = readdirSync(path);
+    const isOurs = (name: string): boolean =>
+      name === '.gitignore' || /-\w{1,6}\.(?:record|json|cast)(?:\.part)?$/.test(name);
+    return names.includes('.gitignore') && names.every(isOurs);
+  } catch {
+    // Another worker has just removed it, or it is a file.
+    return false;
+  }
+}
+
 function runFolder(): string {
   const parent = ensureOutputFolder();
   // In a container every run has the same pid, and the start time tells them apart.
@@ -76,7 +89,8 @@ function runFolder(): string {
   const age = (path: string): number => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
   const runs = readdirSync(parent)
     .filter((name) => /^run-\d+-\d+$/.test(name))
-    .map((name) => join(parent, name));
+    .map((name) => join(parent, name))
+    .filter(isOurRunFolder);
   for (const old of runs.sort((a, b) => age(b) - age(a)).slice(RUNS_KEPT))
     rmSync(old, { recursive: true, force: true });
   return folder;

@@ -218,3 +218,14 @@ test('toHtml puts every character on its cell in a browser', async (context) => 
   expect(await page.getByText('x').boundingBox()).toMatchObject({ x: 8 + 7 * 9, y: 8 });
   expect(await page.getByText('1234').boundingBox()).toMatchObject({ x: 8, y: 8 + 18 });
 });
+
+test("old runs are pruned from a user's own output folder, and nothing else is", async () => {
+  const years = Array.from({ length: 7 }, (_, index) => 2010 + index);
+  const project = new Project({
+    ...Object.fromEntries(years.map((year) => [`out/run-${year}-01/results.json`, '{}'])),
+    'trace.mjs': `import { spawnTerminal } from 'ttysnap'; await (await spawnTerminal('true', { trace: 'on' })).close();`,
+  });
+  for (let run = 0; run < 7; run++) await project.exec(process.execPath, ['trace.mjs'], { TTYSNAP_OUTPUT_DIR: 'out' });
+  expect(years.filter((year) => project.has(`out/run-${year}-01/results.json`))).toEqual(years);
+  expect(traces(project, 'out')).toHaveLength(5);
+});
