@@ -1,4 +1,6 @@
 import type { NewPlugin } from 'pretty-format';
+import { drawPicture } from '../src/format/picture.js';
+import { explainReplacement } from '../src/screen/provenance.js';
 import { Screen } from '../src/screen/screen.js';
 import { invalid } from '../src/support/validate.js';
 import { Terminal } from '../src/terminal/terminal.js';
@@ -9,11 +11,17 @@ export interface Serializer {
   serialize(value: unknown, config: unknown, indentation: string): string;
 }
 
+function goldenOf(screen: Screen): string {
+  const { replacement } = screen.state;
+  if (!replacement) return screen.toString();
+  throw invalid([...explainReplacement(replacement), '', 'What came after:', drawPicture(replacement.grid)].join('\n'));
+}
+
 /** Prints a Screen as its golden, so that plain `toMatchSnapshot()` stores it, inside objects too. */
 export const screenSerializer: Serializer = {
   test: (value) => value instanceof Screen || value instanceof Terminal,
   serialize(value, _config, indentation) {
-    if (value instanceof Screen) return value.toString().replaceAll('\n', `\n${indentation}`);
+    if (value instanceof Screen) return goldenOf(value).replaceAll('\n', `\n${indentation}`);
     throw invalid('A plain snapshot cannot wait for a terminal. Use await expect(term).toMatchScreenSnapshot().');
   },
 } satisfies Serializer & NewPlugin;

@@ -1,5 +1,6 @@
 import { drawPicture } from '../../src/format/picture.js';
 import type { Span } from '../../src/grid/grid.js';
+import { explainReplacement } from '../../src/screen/provenance.js';
 import { Screen } from '../../src/screen/screen.js';
 import { checkOptions } from '../../src/support/validate.js';
 import {
@@ -63,6 +64,18 @@ export function failure(
   live?.session.emit({ type: 'assertion', label: title, pass: false });
   call.scope?.noteFailedScreen(title, screen);
   return { pass: call.isNot, message: () => message };
+}
+
+/** The verdict on a whole-screen check of a screen that its program had already replaced, if this is one. */
+export function failureIfReplaced(call: Call, title: string, screen: Screen): Verdict | undefined {
+  const { replacement } = screen.state;
+  if (!replacement) return undefined;
+  const { color } = call;
+  const pictures = paragraphs(
+    ['The screen that is gone:', drawPicture(screen.grid, { color })],
+    ['What came after:', drawPicture(replacement.grid, { color })],
+  );
+  return failure(call, title, screen, { lines: explainReplacement(replacement), pictures });
 }
 
 /** Checks a screen at once, or a terminal until the check holds. Negation goes into the retry. */

@@ -18,7 +18,7 @@ import { isCondition, type Condition } from '../../src/terminal/options.js';
 import type { Session } from '../../src/terminal/session.js';
 import { toTest, wait, type Outcome } from '../../src/terminal/wait.js';
 import type { Call, Goldens, Verdict } from './call.js';
-import { failure, headline, success, type Explanation } from './check.js';
+import { failure, failureIfReplaced, headline, success, type Explanation } from './check.js';
 import { screenOrSessionOf } from './subject.js';
 import { COMPARE_RULES, explainDifference, viewOf, type CompareOptions } from './view.js';
 
@@ -94,6 +94,11 @@ export function snapshot(
       slot.stored !== undefined &&
       (slot.mode ?? goldens.mode) !== 'all' &&
       normalizeGolden(slot.stored) !== printGolden(grid);
+    const replaced = failureIfReplaced(call, title, screen);
+    if (replaced) {
+      slot.abandon();
+      return replaced;
+    }
     if (!isReady(screen)) {
       slot.abandon();
       const hints = typeof after === 'function' ? [] : explainMissing(screen, after!, live?.session);

@@ -13,6 +13,7 @@ import { contains, eachHit, search, toMatch, type Match } from '../grid/search.j
 import type { CellStyle } from '../grid/style.js';
 import { checkOptions, isString } from '../support/validate.js';
 import { INITIAL_MODES, type Modes } from './modes.js';
+import type { Provenance } from './provenance.js';
 
 /** One cell of a screen. A wide character has `width` 2, and the cell after it has `width` 0 and no `char`. */
 export interface Cell extends CellStyle {
@@ -27,7 +28,7 @@ export interface RenderOptions {
 }
 
 /** @internal */
-export interface ScreenState {
+export interface ScreenState extends Provenance {
   readonly grid: Grid;
   readonly title: string;
   readonly modes: Modes;

@@ -1,5 +1,5 @@
 import type { ExitStatus } from '../pty/pty.js';
-import type { Screen } from '../screen/screen.js';
+import { Screen } from '../screen/screen.js';
 import { checkOptions } from '../support/validate.js';
 import { describeCondition, waitError } from './diagnosis.js';
 import { WAIT_RULES, type Condition, type WaitOptions } from './options.js';
@@ -13,9 +13,13 @@ export async function waitOrThrow(session: Session, goal: Goal, what: string, ma
   return outcome.screen;
 }
 
-export function waitFor(session: Session, condition: Condition, options?: WaitOptions): Promise<Screen> {
+export async function waitFor(session: Session, condition: Condition, options?: WaitOptions): Promise<Screen> {
   const goal: Goal = { ...checkOptions(options, WAIT_RULES, 'waitFor'), until: 'seen', test: toTest(condition) };
-  return waitOrThrow(session, goal, describeCondition(condition), condition);
+  const marker = describeCondition(condition);
+  const outcome = await wait(session, goal);
+  if (outcome.ended !== 'met') throw waitError(session, outcome, marker, condition);
+  if (outcome.holds) return outcome.screen;
+  return new Screen({ ...outcome.screen.state, replacement: { marker, grid: session.engine.screen().grid } });
 }
 
 export async function waitForGone(session: Session, condition: Condition, options?: WaitOptions): Promise<Screen> {

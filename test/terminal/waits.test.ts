@@ -126,3 +126,9 @@ test('waits work under fake timers', async () => {
     vi.useRealTimers();
   }
 });
+
+test('waitFor ends on a screen that shows a blinking marker, whatever its phase', async () => {
+  const blinking = `let n = 0; setInterval(() => process.stdout.write('\\rMenu ' + (n++ % 8 === 0 ? 'new' : '   ')), 20)`;
+  const term = await node(blinking);
+  expect(await term.waitFor('new', { settle: 600 })).toMatchScreen(['Menu new']);
+});

@@ -1,0 +1,22 @@
+import type { Grid } from '../grid/grid.js';
+
+/** The marker that a screen was waited for had gone again when the wait ended. */
+export interface Replacement {
+  /** The marker, as a message shows it. */
+  readonly marker: string;
+  /** The screen that was there in the end. */
+  readonly grid: Grid;
+}
+
+/** What a matcher must know of where a screen came from. Such a screen can be read, but is no proof of some things. */
+export interface Provenance {
+  readonly replacement?: Replacement;
+}
+
+/** Why a screen that was replaced cannot be compared as a whole, and what to do. */
+export function explainReplacement({ marker }: Replacement): string[] {
+  return [
+    `This screen was gone before waitFor(${marker}) had ended, so it is not what the program settled on.`,
+    'To snapshot a frame that is meant to be short-lived, take it from waitForFrame().',
+  ];
+}
