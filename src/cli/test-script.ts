@@ -1,4 +1,5 @@
 // Writes a recording as a test that a person would be glad to have written.
+import { toTemplate } from '../golden/inline-source.js';
 import type { Grid } from '../grid/grid.js';
 import { contains } from '../grid/search.js';
 import { visible } from '../support/text.js';
@@ -36,8 +37,8 @@ export function newText(before: Grid | undefined, after: Grid): string | undefin
 function statement(step: Step): string {
   if ('call' in step) return `await term.${step.call}(${step.args.map(literal).join(', ')});`;
   if ('exit' in step) return `await expect(term).toHaveExited(${literal(step.exit)});`;
-  const golden = step.golden.replace(/[\\`]|\$(?=\{)/g, '\\$&').replace(/^/gm, '    ');
-  return `await expect(term).toMatchInlineScreenSnapshot(${step.options ? `${literal(step.options)}, ` : ''}\`\n${golden}\n  \`);`;
+  const options = step.options ? `${literal(step.options)}, ` : '';
+  return `await expect(term).toMatchInlineScreenSnapshot(${options}${toTemplate(step.golden, '  ')});`;
 }
 
 function merge(steps: readonly Step[]): Step[] {
