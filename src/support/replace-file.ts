@@ -18,7 +18,7 @@ import { dirname, join, resolve } from 'node:path';
 import { uniqueName } from './unique.js';
 
 /** The file that a path leads to through links, even if that file is yet to be made. */
-function followLinks(path: string): string {
+export function followLinks(path: string): string {
   if (statSync(path, { throwIfNoEntry: false })) return realpathSync(path);
   if (!lstatSync(path, { throwIfNoEntry: false })) return resolve(path);
   return followLinks(resolve(realpathSync(dirname(path)), readlinkSync(path)));
