@@ -1,4 +1,4 @@
-import { bind, type BoundMatcher, type GoldenSource } from './support/bind.js';
+import { bind, type BoundMatcher, type RunnerSnapshots } from './support/bind.js';
 import type { Matcher } from './support/call.js';
 import { toBeIdle } from './to-be-idle.js';
 import { toBeOnScreen } from './to-be-on-screen.js';
@@ -40,8 +40,8 @@ const MATCHERS: Record<Name, Matcher> = {
 };
 
 /** Every matcher, ready for `expect.extend`. */
-export function bindAll(source?: GoldenSource): Record<Name, BoundMatcher> {
+export function bindAll(runner?: RunnerSnapshots): Record<Name, BoundMatcher> {
   return Object.fromEntries(
-    Object.entries(MATCHERS).map(([name, matcher]) => [name, bind(name, matcher, source)]),
+    Object.entries(MATCHERS).map(([name, matcher]) => [name, bind(name, matcher, runner)]),
   ) as Record<Name, BoundMatcher>;
 }

@@ -1,7 +1,7 @@
 import type {} from 'expect';
 import { screenSerializer } from '../serializers/screen.js';
 import { load } from '../src/support/package.js';
-import { jestGoldens } from './adapters/jest-goldens.js';
+import { jestSnapshots } from './adapters/jest-goldens.js';
 import { installLifecycle, type JestApi } from './adapters/jest-lifecycle.js';
 import { bindAll } from './all.js';
 import type { MatcherResult, MatchersGiving, ResultRule } from './types.js';
@@ -23,6 +23,6 @@ const globals = load('@jest/globals') as JestApi & {
   expect: Record<'extend' | 'addSnapshotSerializer', (value: object) => void>;
 };
 
-globals.expect.extend(bindAll(jestGoldens));
+globals.expect.extend(bindAll(jestSnapshots));
 globals.expect.addSnapshotSerializer(screenSerializer);
 installLifecycle(globals);

@@ -1,21 +1,45 @@
 import { normalizeGolden } from '../src/format/golden-parse.js';
+import { callerOf } from '../src/golden/call-position.js';
 import { isString } from '../src/support/validate.js';
-import type { Matcher } from './support/call.js';
+import type { Call, Goldens, Matcher } from './support/call.js';
+import { scopeOf, type Slot } from './support/slot.js';
 import { snapshot, type SnapshotOptions } from './support/snapshot.js';
+
+const SHARED_CALL =
+  'This call has already been given another screen, as in a loop or test.each. Use toMatchScreenSnapshot there.';
+
+/** `argumentCount` and `golden` are what the call was given when it ran. */
+function inlineSlot(call: Call, goldens: Goldens, argumentCount: number, golden: string | undefined): Slot {
+  const { inline } = scopeOf(call).goldens;
+  const given = golden?.trim() ? normalizeGolden(golden) : undefined;
+  // Reading a stack through source maps is slow, and only a call that may be written needs it.
+  const mayChange = goldens.mode === 'all' || given === undefined;
+  const position = mayChange ? callerOf(call.site, goldens.testPath) : undefined;
+  const taken = position && inline.takenAt(position);
+  return {
+    name: 'The inline golden',
+    stored: taken ?? given,
+    isTaken: taken !== undefined,
+    advice: taken === undefined ? undefined : SHARED_CALL,
+    use: () => goldens.skipInline(),
+    take: position && ((text) => inline.take(position, text)),
+    write(screen) {
+      const undo = inline.stage({ position, argumentCount, golden }, screen.toString());
+      goldens.joinSave(inline);
+      goldens.skipInline();
+      return undo;
+    },
+  };
+}
 
 export const toMatchInlineScreenSnapshot: Matcher<[(string | SnapshotOptions)?, string?]> = (
   call,
   received,
-  first,
-  second,
+  ...args
 ) => {
-  const [options, golden] = typeof first === 'string' ? [undefined, first] : [first, second];
+  const [first, second] = args;
+  const options = typeof first === 'string' ? undefined : first;
+  const golden = typeof first === 'string' ? first : second;
   if (golden !== undefined) isString(golden, 'The golden');
-  const stored = golden?.trim() ? normalizeGolden(golden) : undefined;
-  return snapshot(call, received, '', options, (goldens) => ({
-    name: 'The inline golden',
-    stored,
-    commit: (screen) => goldens.matchInline(screen, stored),
-    abandon: () => goldens.fail(undefined),
-  }));
+  return snapshot(call, received, '', options, (goldens) => inlineSlot(call, goldens, args.length, golden));
 };

@@ -10,12 +10,17 @@ export const toMatchScreenSnapshot: Matcher<[(string | SnapshotOptions)?, Snapsh
 ) => {
   const [hint, options] = typeof first === 'string' ? [first || undefined, second] : [undefined, first ?? second];
   return snapshot(call, received, hint ? quote(hint) : '', options, (goldens) => {
-    const { key, stored } = goldens.peek(hint);
+    const entry = goldens.peek(hint);
     return {
-      name: `The golden ${quote(key)}`,
-      stored,
-      commit: (screen) => goldens.match(screen, hint),
-      abandon: () => goldens.fail(hint),
+      name: `The golden ${quote(entry.key)}`,
+      stored: entry.stored,
+      isTaken: false,
+      isWrittenByRunner: true,
+      use: () => entry.skip(),
+      write(screen) {
+        entry.write(screen);
+        return () => entry.restore();
+      },
     };
   });
 };

@@ -6,7 +6,7 @@ import { Screen } from '../src/screen/screen.js';
 import { dedent, trimBlanks } from '../src/support/text.js';
 import { checkOptions, invalid, isRegExp, listOf, rule, show } from '../src/support/validate.js';
 import type { Matcher } from './support/call.js';
-import { check, failureIfReplaced, headline } from './support/check.js';
+import { check, explainReplaced, failure, headline } from './support/check.js';
 import { screenOrSessionOf } from './support/subject.js';
 import { COMPARE_RULES, explainDifference, viewOf, type CompareOptions } from './support/view.js';
 
@@ -84,8 +84,10 @@ export const toMatchScreen: Matcher<[ExpectedScreen, CompareOptions?]> = (call, 
   } else {
     throw invalid(`${call.name} needs a string, an array of rows or a Screen, but got ${show(expected)}.`);
   }
-  const replaced = subject instanceof Screen && failureIfReplaced(call, headline(call, 'screen', 'expected'), subject);
-  if (replaced) return replaced;
+  if (subject instanceof Screen && subject.state.replacement) {
+    const explanation = explainReplaced(call, subject, subject.state.replacement);
+    return failure(call, headline(call, 'screen', 'expected'), subject, explanation);
+  }
   return check(
     call,
     subject,

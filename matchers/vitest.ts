@@ -1,7 +1,7 @@
 import * as vitest from 'vitest';
 import { screenSerializer } from '../serializers/screen.js';
 import { invalid } from '../src/support/validate.js';
-import { vitestGoldens } from './adapters/vitest-goldens.js';
+import { vitestSnapshots } from './adapters/vitest-goldens.js';
 import { installLifecycle } from './adapters/vitest-lifecycle.js';
 import { bindAll } from './all.js';
 import type { MatcherResult, MatchersGiving, ResultRule } from './types.js';
@@ -22,10 +22,10 @@ declare module 'vitest' {
   interface Matchers extends MatchersGiving<VitestRule> {}
 }
 
-// Before 4.1.4, a custom inline matcher corrupts the test file when it writes.
+// Before 4.1.4, Vitest gives a custom matcher no way to its snapshots.
 if (!('Snapshots' in vitest))
   throw invalid('ttysnap needs Vitest 4.1.4 or later. Upgrade it with: npm install --save-dev vitest@4');
 
-vitest.expect.extend(bindAll(vitestGoldens));
+vitest.expect.extend(bindAll(vitestSnapshots));
 vitest.expect.addSnapshotSerializer(screenSerializer);
 installLifecycle();

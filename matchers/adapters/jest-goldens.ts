@@ -1,14 +1,17 @@
 // All use of Jest's snapshot state. Its own matchers call `dontThrow()`, which would let a test run on after a
 // wrong screen, so we call the state as they do.
 import { invalid } from '../../src/support/validate.js';
-import type { Goldens } from '../support/call.js';
+import type { RunnerSnapshots } from '../support/bind.js';
+import type { Goldens, SnapEntry, SnapshotStatus, UpdateMode } from '../support/call.js';
+import { joinSave, rememberEntries, skipInline, type CommonSnapshotState } from './snapshot-state.js';
 
-interface SnapshotState extends Record<'added' | 'matched' | 'unmatched' | 'updated', number> {
-  readonly _updateSnapshot: Goldens['mode'];
-  readonly _snapshotData: Record<string, string | undefined>;
+type Counts = Record<SnapshotStatus, number>;
+
+interface SnapshotState extends CommonSnapshotState, Counts {
+  readonly _updateSnapshot: UpdateMode;
   readonly _counters: Map<string, number>;
-  /** From 30.5, this lets a retry take back what the failed attempt counted. */
-  _incrementSnapshotCount?(status: string, testIdentity: unknown): void;
+  /** From 30.5, a retry takes back what the failed attempt counted here. */
+  _recordFor?(testIdentity: unknown): { counts: Counts } | undefined;
   match(options: object): { pass: boolean };
   fail(testName: string, received: unknown, key: undefined, testIdentity: unknown): void;
 }
@@ -16,45 +19,53 @@ interface SnapshotState extends Record<'added' | 'matched' | 'unmatched' | 'upda
 interface Context {
   readonly snapshotState?: SnapshotState;
   readonly testPath: string;
-  readonly testFailing?: boolean;
+  /** Under `.resolves` and `.rejects`, it has the stack of the user's call. */
+  readonly error?: Error;
   readonly currentTestName?: string;
   readonly currentConcurrentTestName?: () => string | undefined;
   readonly currentTestIdentity?: () => unknown;
 }
 
-export function jestGoldens(context: Context, site: Error): Goldens {
-  const { snapshotState: state, testPath, testFailing } = context;
+function jestGoldens(context: Context): Goldens {
+  const { snapshotState: state, testPath } = context;
   const test = context.currentConcurrentTestName?.() ?? context.currentTestName;
   if (!state || test === undefined) throw invalid('A screen snapshot can only be taken by expect() inside a test.');
   const testIdentity = context.currentTestIdentity?.();
-  const nameFor = (hint: string | undefined): string => (hint ? `${test}: ${hint}` : test);
+
+  const count: Goldens['count'] = (status, change) => {
+    state[status] += change;
+    const attempt = state._recordFor?.(testIdentity);
+    if (attempt) attempt.counts[status] += change;
+  };
+
+  const peek = (hint: string | undefined): SnapEntry => {
+    const testName = hint ? `${test}: ${hint}` : test;
+    const key = `${testName} ${(state._counters.get(testName) ?? 0) + 1}`;
+    // Jest 30 spells out line breaks in a key.
+    const spelledKey = key.replaceAll('\r', '\\r').replaceAll('\n', '\\n');
+    return {
+      key,
+      stored: state._snapshotData[key] ?? state._snapshotData[spelledKey],
+      write: (received) => state.match({ testName, testIdentity, received, isInline: false }),
+      skip() {
+        state.fail(testName, undefined, undefined, testIdentity);
+        count('unmatched', -1);
+      },
+      restore: rememberEntries(state, [key, spelledKey]),
+    };
+  };
+
   return {
-    mode: testFailing ? 'none' : state._updateSnapshot,
+    mode: state._updateSnapshot,
     testPath,
-    peek(hint) {
-      const number = (state._counters.get(nameFor(hint)) ?? 0) + 1;
-      // Jest 30 spells out line breaks in a key.
-      const keys = [nameFor(hint), nameFor(hint).replaceAll('\r', '\\r').replaceAll('\n', '\\n')].map(
-        (name) => `${name} ${number}`,
-      );
-      return { key: keys[0]!, stored: state._snapshotData[keys[0]!] ?? state._snapshotData[keys[1]!] };
-    },
-    match: (received, hint) =>
-      state.match({ testName: nameFor(hint), testIdentity, testFailing, received, isInline: false }).pass,
-    matchInline(received, stored) {
-      const inlineSnapshot = stored && `\n${stored}\n`;
-      return state.match({
-        testName: test,
-        testIdentity,
-        testFailing,
-        received,
-        isInline: true,
-        inlineSnapshot,
-        error: site,
-      }).pass;
-    },
-    fail: (hint) => state.fail(nameFor(hint), undefined, undefined, testIdentity),
-    count: (status) =>
-      state._incrementSnapshotCount ? state._incrementSnapshotCount(status, testIdentity) : void state[status]++,
+    peek,
+    count,
+    skipInline: () => skipInline(state, peek(undefined)),
+    joinSave: (step) => joinSave(state, step),
   };
 }
+
+export const jestSnapshots: RunnerSnapshots = {
+  goldens: jestGoldens,
+  deferredSite: (context: Context) => context.error,
+};

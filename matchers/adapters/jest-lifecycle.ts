@@ -8,7 +8,8 @@ import { invalid } from '../../src/support/validate.js';
 import { onSpawn } from '../../src/terminal/registry.js';
 import { provideScope } from '../../src/terminal/scope.js';
 import { FileScope, type Thrown } from '../support/file-scope.js';
-import type { TestScope } from '../support/test-scope.js';
+import type { TestScope, TestTraits } from '../support/test-scope.js';
+import { keepGoldensOf, type CommonSnapshotState } from './snapshot-state.js';
 
 type Body = (this: unknown, ...args: unknown[]) => unknown;
 
@@ -42,6 +43,8 @@ interface Circus {
   readonly rootDescribeBlock: Block;
   readonly currentlyRunningTest: Test | null;
   readonly testTimeout: number;
+  /** From 30.5, the blocks that are retried as a whole. */
+  readonly describeRetryOptions?: Pick<Set<Block>, 'has'>;
   /** Those of `afterAll` hooks. An error of `beforeAll` goes to each test that it keeps from starting. */
   readonly unhandledErrors: Caught[];
 }
@@ -51,7 +54,9 @@ export interface JestApi extends Record<
   'beforeAll' | 'afterAll' | 'beforeEach' | 'afterEach',
   (hook: () => unknown, timeout?: number) => void
 > {
-  readonly expect: { getState(): { testPath?: string; suppressedErrors?: Thrown[] } };
+  readonly expect: {
+    getState(): { testPath?: string; suppressedErrors?: Thrown[]; snapshotState?: CommonSnapshotState };
+  };
 }
 
 /** Closing a stubborn program must not run into a short `testTimeout`. */
@@ -69,7 +74,15 @@ const blocksIn = (block: Block): Block[] => [
 ];
 const testsIn = (root: Block): Test[] =>
   blocksIn(root).flatMap((block) => block.children.filter((child) => 'fn' in child));
-const nameOf = ({ name, parent }: Block | Test): string => (parent?.parent ? `${nameOf(parent)} > ${name}` : name);
+const nameOf = ({ name, parent }: Block | Test, separator: string = ' > '): string =>
+  parent?.parent ? nameOf(parent, separator) + separator + name : name;
+
+function traitsOf(test: Test, circus: Circus): TestTraits {
+  const isRetriedBlock = (block: Block | undefined): boolean =>
+    block !== undefined && (circus.describeRetryOptions?.has(block) || isRetriedBlock(block.parent));
+  const retries = Number(Reflect.get(globalThis, Symbol.for('RETRY_TIMES')));
+  return { isMeantToFail: test.failing === true, hasRetries: retries > 0 || isRetriedBlock(test.parent) };
+}
 
 /** The error that Jest will print. A timeout is thrown as a string, which then gets a stack. */
 function firstError([entry]: readonly Caught[]): Thrown | undefined {
@@ -116,7 +129,7 @@ export function installLifecycle(api: JestApi): void {
   setRunner(isMainThread && process.connected ? process.ppid : process.pid);
   file.begin();
   const started = new Set<Test>();
-  const start = (test: Test): TestScope => (started.add(test), file.startTest(nameOf(test)));
+  const start = (test: Test): TestScope => (started.add(test), file.startTest(nameOf(test), traitsOf(test, circus)));
   provideScope(current);
   onSpawn('runner', (session) => file.own(session, current()));
 
@@ -147,6 +160,9 @@ export function installLifecycle(api: JestApi): void {
       ...tests.filter((test) => !started.has(test)).flatMap((test) => test.errors),
       ...circus.unhandledErrors,
     ];
+    const { snapshotState } = api.expect.getState();
+    for (const test of tests.filter((each) => each.failing || each.errors.length > 0))
+      if (snapshotState) keepGoldensOf(snapshotState, nameOf(test, ' '), ': ');
     const hasFailed = hookErrors.length > 0 || tests.some((test) => test.errors.length > 0);
     const isWhole = tests.every((test) => test.status === 'done' || test.status === 'todo');
     await file.end(hasFailed ? 'failed' : isWhole ? 'passed' : 'partial', firstError(hookErrors));

@@ -1,13 +1,16 @@
 // All use of Vitest's snapshot state, which is private or experimental.
 import * as vitest from 'vitest';
 import { invalid } from '../../src/support/validate.js';
-import type { Goldens } from '../support/call.js';
+import type { RunnerSnapshots } from '../support/bind.js';
+import type { Goldens, SnapEntry, SnapshotStatus, UpdateMode } from '../support/call.js';
 import type { TestScope } from '../support/test-scope.js';
+import { joinSave, rememberEntries, skipInline, type CommonSnapshotState } from './snapshot-state.js';
 
-type Counter = { increment(testId: string): void };
+/** A count for each test's id. */
+type Counter = Map<string, number>;
 
-interface SnapshotState extends Record<'added' | 'matched' | 'unmatched' | 'updated', Counter> {
-  readonly snapshotUpdateState: Goldens['mode'];
+interface SnapshotState extends CommonSnapshotState, Record<SnapshotStatus, Counter> {
+  readonly snapshotUpdateState: UpdateMode;
   probeExpectedSnapshot(options: { testName: string; testId: string }): {
     key: string;
     data?: string;
@@ -25,7 +28,7 @@ export function nameOf(task: vitest.RunnerTask): string {
   return task.suite ? `${nameOf(task.suite)} > ${task.name}` : task.name;
 }
 
-export function vitestGoldens(context: Context, site: Error, scope: TestScope | undefined): Goldens {
+function vitestGoldens(context: Context, scope: TestScope | undefined): Goldens {
   if (context.poll)
     throw invalid(
       'A screen snapshot cannot be used with expect.poll. Pass the terminal to expect(), and it retries by itself.',
@@ -34,20 +37,36 @@ export function vitestGoldens(context: Context, site: Error, scope: TestScope | 
   const task = (scope && tasks.get(scope)) ?? context.task;
   if (!task || !context.assertion) throw invalid('A screen snapshot can only be taken by expect() inside a test.');
   vitest.chai.util.flag(context.assertion, 'vitest-test', task);
-  vitest.chai.util.flag(context.assertion, 'error', site);
   const state: SnapshotState = context.snapshotState;
-  const probe = (hint: string | undefined): ReturnType<SnapshotState['probeExpectedSnapshot']> =>
-    state.probeExpectedSnapshot({ testName: hint ? `${nameOf(task)} > ${hint}` : nameOf(task), testId: task.id });
+
+  const peek = (hint: string | undefined): SnapEntry => {
+    const testName = hint ? `${nameOf(task)} > ${hint}` : nameOf(task);
+    const expected = state.probeExpectedSnapshot({ testName, testId: task.id });
+    return {
+      key: expected.key,
+      stored: expected.data,
+      write: (screen) => vitest.Snapshots.toMatchSnapshot.call(context, screen, hint),
+      skip: () => expected.markAsChecked(),
+      restore: rememberEntries(state, [expected.key]),
+    };
+  };
+
   return {
     mode: state.snapshotUpdateState,
     testPath: task.file.filepath,
-    peek: (hint) => ({ key: probe(hint).key, stored: probe(hint).data }),
-    match: (screen, hint) => vitest.Snapshots.toMatchSnapshot.call(context, screen, hint).pass,
-    matchInline: (screen, stored) => vitest.Snapshots.toMatchInlineSnapshot.call(context, screen, stored).pass,
-    fail(hint) {
-      probe(hint).markAsChecked();
-      state.unmatched.increment(task.id);
+    peek,
+    count(status, change) {
+      const counter = state[status];
+      counter.set(task.id, (counter.get(task.id) ?? 0) + change);
     },
-    count: (status) => state[status].increment(task.id),
+    skipInline: () => skipInline(state, peek(undefined)),
+    joinSave: (step) => joinSave(state, step),
   };
 }
+
+/** Under `.resolves` and `.rejects`, Vitest keeps the stack of the user's call on the assertion. */
+function deferredSite({ assertion, promise }: Context): Error | undefined {
+  return promise && assertion ? (vitest.chai.util.flag(assertion, 'error') as Error) : undefined;
+}
+
+export const vitestSnapshots: RunnerSnapshots = { goldens: vitestGoldens, deferredSite };

@@ -6,7 +6,8 @@ import { onSpawn } from '../../src/terminal/registry.js';
 import { provideScope } from '../../src/terminal/scope.js';
 import { shared } from '../../src/support/shared.js';
 import { FileScope } from '../support/file-scope.js';
-import type { TestScope } from '../support/test-scope.js';
+import type { TestScope, TestTraits } from '../support/test-scope.js';
+import { keepGoldensOf, type CommonSnapshotState } from './snapshot-state.js';
 import { nameOf, tasks } from './vitest-goldens.js';
 
 type Test = vitest.RunnerTestCase;
@@ -42,10 +43,15 @@ function timeTestsOf(suite: Suite): void {
   hooks.afterEach.push(clock(false));
 }
 
+function traitsOf({ fails, retry }: Test): TestTraits {
+  const retries = typeof retry === 'object' ? retry.count : retry;
+  return { isMeantToFail: fails === true, hasRetries: (retries ?? 0) > 0 };
+}
+
 /** Starts a scope for one attempt at a test, and gives the function that ends it. */
 function startTest(task: Test): [TestScope, () => Promise<void>] {
   const file = enterFile(task.file);
-  const scope = file.startTest(nameOf(task));
+  const scope = file.startTest(nameOf(task), traitsOf(task));
   const earlierErrors = task.result?.errors?.length ?? 0;
   tasks.set(scope, task);
   state.scopes.set(task, scope);
@@ -57,7 +63,10 @@ function startTest(task: Test): [TestScope, () => Promise<void>] {
   };
   const end = (): Promise<void> => {
     state.scopes.delete(task);
-    return file.endTest(scope, task, task.fails ? undefined : task.result?.errors?.[earlierErrors]);
+    const error = task.result?.errors?.[earlierErrors];
+    if (error)
+      keepGoldensOf(vitest.expect.getState().snapshotState as unknown as CommonSnapshotState, nameOf(task), ' > ');
+    return file.endTest(scope, task, task.fails ? undefined : error);
   };
   return [scope, end];
 }

@@ -1,6 +1,6 @@
 import { invalid } from '../../src/support/validate.js';
 import { currentScope } from '../../src/terminal/scope.js';
-import type { Goldens, Matcher, Verdict } from './call.js';
+import type { Call, Goldens, Matcher, Verdict } from './call.js';
 import { tracked, type Pending } from './pending.js';
 import type { TestScope } from './test-scope.js';
 
@@ -13,21 +13,27 @@ export interface MatcherContext {
 /** A matcher as `expect.extend` takes it. */
 export type BoundMatcher = (this: MatcherContext, received: unknown, ...args: any[]) => Verdict | Promise<Verdict>;
 
-/** @internal Gives a runner's snapshot state. `site` has the stack of the user's call. */
-export type GoldenSource = (context: never, site: Error, scope: TestScope | undefined) => Goldens;
+/** @internal How a runner's snapshots are reached from the `this` of a matcher. */
+export interface RunnerSnapshots {
+  goldens(context: never, scope: TestScope | undefined): Goldens;
+  /** An error with the stack of the user's call, where the runner calls the matcher only later. */
+  deferredSite(context: never): Error | undefined;
+}
 
 /** @internal */
-export function bind(name: string, matcher: Matcher, source?: GoldenSource): BoundMatcher {
+export function bind(name: string, matcher: Matcher, runner?: RunnerSnapshots): BoundMatcher {
   return function bound(received, ...args) {
-    const site = new Error(name);
-    Error.captureStackTrace(site, bound);
+    const ownSite = new Error(name);
+    Error.captureStackTrace(ownSite, bound);
+    const site = runner?.deferredSite(this as never) ?? ownSite;
     const scope = currentScope() as TestScope | undefined;
     const goldens = (): Goldens => {
-      if (!source) throw invalid(`${name} needs ttysnap/vitest or ttysnap/jest.`);
-      return source(this as never, site, scope);
+      if (!runner) throw invalid(`${name} needs ttysnap/vitest or ttysnap/jest.`);
+      return runner.goldens(this as never, scope);
     };
     const color = this.utils.RECEIVED_COLOR('x') !== 'x';
-    const result = matcher({ name, isNot: this.isNot ?? false, color, scope, goldens }, received, ...(args as never[]));
+    const call: Call = { name, isNot: this.isNot ?? false, color, scope, site, goldens };
+    const result = matcher(call, received, ...(args as never[]));
     if (!('then' in result)) return result;
     const pending: Pending = { name, site, isAwaited: false, isSettled: false };
     scope?.track(pending);

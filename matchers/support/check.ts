@@ -1,6 +1,6 @@
 import { drawPicture } from '../../src/format/picture.js';
 import type { Span } from '../../src/grid/grid.js';
-import { explainReplacement } from '../../src/screen/provenance.js';
+import { explainReplacement, type Replacement } from '../../src/screen/provenance.js';
 import { Screen } from '../../src/screen/screen.js';
 import { checkOptions } from '../../src/support/validate.js';
 import {
@@ -35,6 +35,12 @@ export interface Explanation {
   readonly pictures?: string;
 }
 
+/** The terminal that a matcher waited on, and how the wait ended. */
+export interface Live {
+  readonly session: Session;
+  readonly outcome: Outcome;
+}
+
 /** `expect(terminal).not.toContainText("x")`. */
 export function headline(call: Call, subject: string, args: string): string {
   return `expect(${subject})${call.isNot ? '.not' : ''}.${call.name}(${args})`;
@@ -46,13 +52,7 @@ export function success(call: Call): Verdict {
 }
 
 /** The verdict on a call whose expectation has not held, in the one shape that all failures have. */
-export function failure(
-  call: Call,
-  title: string,
-  screen: Screen,
-  explanation: Explanation,
-  live?: { session: Session; outcome: Outcome },
-): Verdict {
+export function failure(call: Call, title: string, screen: Screen, explanation: Explanation, live?: Live): Verdict {
   const { lines, marks, pictures } = explanation;
   const ending = live && live.outcome.ended !== 'met' ? [`${describeEnd(live.session, live.outcome)}.`] : [];
   const message = paragraphs(
@@ -66,16 +66,13 @@ export function failure(
   return { pass: call.isNot, message: () => message };
 }
 
-/** The verdict on a whole-screen check of a screen that its program had already replaced, if this is one. */
-export function failureIfReplaced(call: Call, title: string, screen: Screen): Verdict | undefined {
-  const { replacement } = screen.state;
-  if (!replacement) return undefined;
-  const { color } = call;
+/** Why a screen that its program had already replaced cannot be compared as a whole. */
+export function explainReplaced({ color }: Call, screen: Screen, replacement: Replacement): Explanation {
   const pictures = paragraphs(
     ['The screen that is gone:', drawPicture(screen.grid, { color })],
     ['What came after:', drawPicture(replacement.grid, { color })],
   );
-  return failure(call, title, screen, { lines: explainReplacement(replacement), pictures });
+  return { lines: explainReplacement(replacement), pictures };
 }
 
 /** Checks a screen at once, or a terminal until the check holds. Negation goes into the retry. */

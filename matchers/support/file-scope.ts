@@ -1,12 +1,13 @@
 import { basename, isAbsolute, relative } from 'node:path';
 import { performance } from 'node:perf_hooks';
 import stripAnsi from 'strip-ansi';
+import { InlineGoldens } from '../../src/golden/inline-goldens.js';
 import { projectRoot, saveRecord, saveTrace, type Failure, type FileRecord } from '../../src/report/output.js';
 import { stopIdleWatchdog } from '../../src/pty/watchdog.js';
 import { now } from '../../src/support/clock.js';
 import { messageOf } from '../../src/support/errors.js';
 import type { Session } from '../../src/terminal/session.js';
-import { TestScope } from './test-scope.js';
+import { TestScope, type TestTraits } from './test-scope.js';
 
 /** An error as a runner holds it. */
 export interface Thrown {
@@ -43,7 +44,11 @@ export class FileScope {
   constructor(path: string, project: string = '') {
     this.#path = fromRoot(path);
     this.#key = `${project} ${this.#path}`;
-    this.outside = new TestScope(this.#path);
+    this.outside = new TestScope(this.#path, {
+      usedFiles: new Set(),
+      takenFiles: new Set(),
+      inline: new InlineGoldens(path),
+    });
   }
 
   /** Notes that the run has reached this file, so that an older run is not taken for the last if it never ends. */
@@ -51,8 +56,8 @@ export class FileScope {
     this.#save('unfinished');
   }
 
-  startTest(name: string): TestScope {
-    return new TestScope(name, this.outside.goldenFiles);
+  startTest(name: string, traits: TestTraits): TestScope {
+    return new TestScope(name, this.outside.goldens, traits);
   }
 
   /** Gives a new terminal to its test, or to the file. */
@@ -71,6 +76,7 @@ export class FileScope {
     const forgotten = error ? undefined : scope.forgottenAwait();
     const cause = error ?? forgotten;
     scope.isOver = true;
+    if (cause && scope.hasRetries) scope.rollBack();
     const shared =
       cause && scope !== this.outside ? [...this.outside.sessions].filter((session) => !session.isClosed) : [];
     const traced = [...scope.sessions, ...shared].filter((session) => cause || session.options.trace === 'on');
@@ -107,7 +113,10 @@ export class FileScope {
   }
 
   #save(outcome: FileRecord['outcome']): void {
-    const [failures, goldenFiles] = [[...this.#failures.values()], Array.from(this.outside.goldenFiles, fromRoot)];
+    const [failures, goldenFiles] = [
+      [...this.#failures.values()],
+      Array.from(this.outside.goldens.usedFiles, fromRoot),
+    ];
     try {
       saveRecord(
         { format: 1, file: this.#path, startedAt: this.#startedAt, outcome, failures, goldenFiles },

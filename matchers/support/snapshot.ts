@@ -15,10 +15,10 @@ import {
   movingCells,
 } from '../../src/terminal/diagnosis.js';
 import { isCondition, type Condition } from '../../src/terminal/options.js';
-import type { Session } from '../../src/terminal/session.js';
-import { toTest, wait, type Outcome } from '../../src/terminal/wait.js';
+import { toTest, wait } from '../../src/terminal/wait.js';
 import type { Call, Goldens, Verdict } from './call.js';
-import { failure, failureIfReplaced, headline, success, type Explanation } from './check.js';
+import { explainReplaced, failure, headline, success, type Explanation, type Live } from './check.js';
+import { commit, holdsGolden, mayWrite, modeOf, reject, type Slot } from './slot.js';
 import { screenOrSessionOf } from './subject.js';
 import { COMPARE_RULES, explainDifference, viewOf, type CompareOptions } from './view.js';
 
@@ -30,19 +30,6 @@ export interface SnapshotOptions extends CompareOptions {
 
 const SNAPSHOT_RULES: Rules<SnapshotOptions> = { ...COMPARE_RULES, after: isCondition };
 
-/** The place where one golden is kept. */
-export interface Slot {
-  /** `The golden "menu 1"`. */
-  readonly name: string;
-  readonly stored: string | undefined;
-  /** Overrides the runner's. */
-  readonly mode?: Goldens['mode'];
-  /** Compares, counts, and writes if the mode allows. Tells whether the screen passed. */
-  commit(screen: Screen): boolean;
-  /** There is no screen to commit. */
-  abandon(): void;
-}
-
 function readStored(slot: Slot): Grid | GoldenError | undefined {
   try {
     return slot.stored === undefined ? undefined : parseGolden(slot.stored);
@@ -53,7 +40,7 @@ function readStored(slot: Slot): Grid | GoldenError | undefined {
 
 function explainRejection(call: Call, slot: Slot, actual: Grid): Explanation {
   const expected = readStored(slot);
-  const update = 'If the new screen is right, update the golden with -u.';
+  const update = slot.advice ?? 'If the new screen is right, update the golden with -u.';
   if (expected && !(expected instanceof Error)) {
     const { lines, pictures } = explainDifference(call, expected, actual);
     const what = lines.length > 0 ? lines : ['it shows the same screen, but is not written as ttysnap writes it'];
@@ -87,60 +74,51 @@ export function snapshot(
   const isReady = after === undefined ? (): boolean => true : toTest(after);
   const title = headline(call, subject instanceof Screen ? 'screen' : 'terminal', args);
 
-  const conclude = (slot: Slot, screen: Screen, live?: { session: Session; outcome: Outcome }): Verdict => {
-    const moving = live?.outcome.moving ?? [];
+  /** Why the screen cannot be compared or stored at all, if there is a reason. */
+  const objectionTo = (slot: Slot, screen: Screen, live: Live | undefined): Explanation | undefined => {
     const grid = view(screen);
-    const differs =
-      slot.stored !== undefined &&
-      (slot.mode ?? goldens.mode) !== 'all' &&
-      normalizeGolden(slot.stored) !== printGolden(grid);
-    const replaced = failureIfReplaced(call, title, screen);
-    if (replaced) {
-      slot.abandon();
-      return replaced;
+    if (screen.state.replacement) return explainReplaced(call, screen, screen.state.replacement);
+    if (after !== undefined && !isReady(screen)) {
+      const hints = typeof after === 'function' ? [] : explainMissing(screen, after, live?.session);
+      return { lines: [`The screen never showed ${describeCondition(after)}, which is its "after".`, ...hints] };
     }
-    if (!isReady(screen)) {
-      slot.abandon();
-      const hints = typeof after === 'function' ? [] : explainMissing(screen, after!, live?.session);
-      return failure(
-        call,
-        title,
-        screen,
-        { lines: [`The screen never showed ${describeCondition(after!)}, which is its "after".`, ...hints] },
-        live,
-      );
+    const isWritable = mayWrite(modeOf(call, goldens, slot), slot);
+    const differs = slot.stored !== undefined && !holdsGolden(slot, printGolden(grid));
+    if (live && live.outcome.ended !== 'met' && (isWritable || !differs)) {
+      const pictures = drawPicture(grid, { color: call.color, marks: movingCells(live.outcome.moving) });
+      return { lines: explainUnsettled(live.session, live.outcome), pictures };
     }
-    if (live && live.outcome.ended !== 'met' && !differs) {
-      slot.abandon();
-      const lines = explainUnsettled(live.session, live.outcome);
-      const pictures = drawPicture(grid, { color: call.color, marks: movingCells(moving) });
-      return failure(call, title, screen, { lines, pictures }, live);
+    return undefined;
+  };
+
+  const conclude = (screen: Screen, live?: Live): Verdict => {
+    const slot = open(goldens);
+    const objection = objectionTo(slot, screen, live);
+    if (objection) {
+      reject(call, goldens, slot);
+      return failure(call, title, screen, objection, live);
     }
-    if (slot.commit(new Screen({ ...screen.state, grid, masker: NO_MASK }))) {
+    const grid = view(screen);
+    if (commit(call, goldens, slot, new Screen({ ...screen.state, grid, masker: NO_MASK }))) {
       live?.session.emit({ type: 'assertion', label: title, pass: true });
       return success(call);
     }
     const explanation = explainRejection(call, slot, grid);
-    return failure(
-      call,
-      title,
-      screen,
-      { ...explanation, lines: [...explanation.lines, ...explainMoving(moving)] },
-      live,
-    );
+    const lines = [...explanation.lines, ...explainMoving(live?.outcome.moving ?? [])];
+    return failure(call, title, screen, { ...explanation, lines }, live);
   };
-  if (subject instanceof Screen) return conclude(open(goldens), subject);
+  if (subject instanceof Screen) return conclude(subject);
 
   const retry = async (): Promise<Verdict> => {
     const slot = open(goldens);
-    const { mode = goldens.mode } = slot;
-    const isWriting = mode === 'all' || (mode === 'new' && slot.stored === undefined);
+    const isWriting = mayWrite(modeOf(call, goldens, slot), slot);
     const isWorthWaitingFor = !isWriting && slot.stored !== undefined && !(readStored(slot) instanceof Error);
     const wanted = isWorthWaitingFor ? normalizeGolden(slot.stored) : undefined;
     const test = (screen: Screen): boolean =>
       isReady(screen) && (wanted === undefined || printGolden(view(screen)) === wanted);
     const outcome = await wait(subject, { timeout, settle, view, test, until: 'settled', isPatient: isWriting });
-    return conclude(slot, outcome.screen, { session: subject, outcome });
+    // The slot is opened again, since a concurrent test may have written to it meanwhile.
+    return conclude(outcome.screen, { session: subject, outcome });
   };
   return call.scope ? call.scope.inOrder(retry) : retry();
 }

@@ -1,3 +1,4 @@
+import type { InlineGoldens } from '../../src/golden/inline-goldens.js';
 import type { Mismatch } from '../../src/report/output.js';
 import type { Screen } from '../../src/screen/screen.js';
 import { now } from '../../src/support/clock.js';
@@ -7,11 +8,31 @@ import type { Scope } from '../../src/terminal/scope.js';
 import type { Session } from '../../src/terminal/session.js';
 import type { Pending } from './pending.js';
 
+/** What the tests of one file have done with goldens that the runner does not know. */
+export interface FileGoldens {
+  /** The paths of the golden files that they have used. */
+  readonly usedFiles: Set<string>;
+  /** The real paths of the golden files that have had their one chance to be written. */
+  readonly takenFiles: Set<string>;
+  readonly inline: InlineGoldens;
+}
+
+/** What the runner knows of a test. */
+export interface TestTraits {
+  /** It is marked with `test.fails` or `test.failing`. */
+  readonly isMeantToFail: boolean;
+  /** The runner tries it again when it fails. */
+  readonly hasRetries: boolean;
+}
+
+const ORDINARY: TestTraits = { isMeantToFail: false, hasRetries: false };
+
 /** One attempt at a test, or the time of a file outside its tests. */
 export class TestScope implements Scope {
   readonly name: string;
-  /** The paths of the file goldens that the test's file has used. */
-  readonly goldenFiles: Set<string>;
+  readonly goldens: FileGoldens;
+  readonly isMeantToFail: boolean;
+  readonly hasRetries: boolean;
   /** The terminals to close at its end. */
   readonly sessions = new Set<Session>();
   readonly mismatches: Mismatch[] = [];
@@ -20,12 +41,15 @@ export class TestScope implements Scope {
   isOver: boolean = false;
   #deadline: number = Infinity;
   #pending: Pending[] = [];
-  #goldens: Omit<Mismatch, 'label'> | undefined;
+  #undoSteps: (() => void)[] = [];
+  #mismatch: Omit<Mismatch, 'label'> | undefined;
   #lastSnapshot: Promise<unknown> = Promise.resolve();
 
-  constructor(name: string, goldenFiles: Set<string> = new Set()) {
+  constructor(name: string, goldens: FileGoldens, traits: TestTraits = ORDINARY) {
     this.name = name;
-    this.goldenFiles = goldenFiles;
+    this.goldens = goldens;
+    this.isMeantToFail = traits.isMeantToFail;
+    this.hasRetries = traits.hasRetries;
   }
 
   get deadline(): number {
@@ -58,15 +82,25 @@ export class TestScope implements Scope {
     return result;
   }
 
+  /** Notes how to undo a change to a golden. */
+  onRollBack(undo: () => void): void {
+    this.#undoSteps.push(undo);
+  }
+
+  /** Leaves every golden as it was before this attempt. */
+  rollBack(): void {
+    for (const undo of this.#undoSteps.splice(0).reverse()) undo();
+  }
+
   /** Gives the goldens for the failure that is about to be noted. */
   noteMismatch(expected: string | undefined, actual: string): void {
-    this.#goldens = { expected, actual };
+    this.#mismatch = { expected, actual };
   }
 
   noteFailedScreen(label: string, screen: Screen): void {
-    if (this.mismatches.push({ label, ...(this.#goldens ?? { expected: undefined, actual: screen.toString() }) }) > 10)
+    if (this.mismatches.push({ label, ...(this.#mismatch ?? { expected: undefined, actual: screen.toString() }) }) > 10)
       this.mismatches.shift();
-    this.#goldens = undefined;
+    this.#mismatch = undefined;
     this.onFailedScreen?.(label, screen);
   }
 }

@@ -1,0 +1,54 @@
+// The private parts of a snapshot state that are the same in Vitest and Jest.
+import { isPromise } from 'node:util/types';
+import type { SaveStep, SnapEntry } from '../support/call.js';
+
+export interface CommonSnapshotState {
+  readonly _snapshotData: Record<string, string | undefined>;
+  /** The keys that no test has used. With `-u`, the runner deletes them. */
+  readonly _uncheckedKeys: Set<string>;
+  /** It gives a promise in Vitest. */
+  save(): object;
+}
+
+/** Gives a function that puts these entries back as they are now. */
+export function rememberEntries({ _snapshotData: data }: CommonSnapshotState, keys: readonly string[]): () => void {
+  const remembered = keys.map((key) => ({ key, stored: data[key] }));
+  return () => {
+    for (const { key, stored } of remembered) {
+      if (stored === undefined) delete data[key];
+      else data[key] = stored;
+    }
+  };
+}
+
+/** An inline snapshot takes an entry's number, and leaves an entry that is stored under it obsolete. */
+export function skipInline(state: CommonSnapshotState, entry: SnapEntry): void {
+  const wasUnchecked = state._uncheckedKeys.has(entry.key);
+  entry.skip();
+  if (wasUnchecked) state._uncheckedKeys.add(entry.key);
+}
+
+const joinedSteps = new WeakSet<SaveStep>();
+
+/** The runner finds its own inline snapshots by line and column, so nothing may move in a test file before it saves. */
+export function joinSave(state: CommonSnapshotState, step: SaveStep): void {
+  if (joinedSteps.has(step)) return;
+  joinedSteps.add(step);
+  const save = state.save.bind(state);
+  state.save = () => {
+    const finish = step.prepareSave();
+    const status = save();
+    if (isPromise(status)) return status.finally(finish);
+    finish();
+    return status;
+  };
+}
+
+/** Keeps `-u` from deleting the goldens that a test did not reach because it failed. `separator` comes before a hint. */
+export function keepGoldensOf(state: CommonSnapshotState, testName: string, separator: string): void {
+  for (const key of state._uncheckedKeys) {
+    const name = key.replace(/ \d+$/, '');
+    const isOfTest = name === testName || name.startsWith(testName + separator);
+    if (isOfTest && state._snapshotData[key]?.includes('┌─')) state._uncheckedKeys.delete(key);
+  }
+}
