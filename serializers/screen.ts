@@ -1,6 +1,6 @@
 import type { NewPlugin } from 'pretty-format';
 import { drawPicture } from '../src/format/picture.js';
-import { explainReplacement } from '../src/screen/provenance.js';
+import { explainBlankFailure, explainReplacement } from '../src/screen/provenance.js';
 import { Screen } from '../src/screen/screen.js';
 import { invalid } from '../src/support/validate.js';
 import { Terminal } from '../src/terminal/terminal.js';
@@ -12,6 +12,8 @@ export interface Serializer {
 }
 
 function goldenOf(screen: Screen): string {
+  const blankFailure = explainBlankFailure(screen.state, 'comparing');
+  if (blankFailure) throw invalid(blankFailure.join('\n'));
   const { replacement } = screen.state;
   if (!replacement) return screen.toString();
   throw invalid([...explainReplacement(replacement), '', 'What came after:', drawPicture(replacement.grid)].join('\n'));

@@ -1,6 +1,6 @@
 import { drawPicture } from '../../src/format/picture.js';
 import type { Span } from '../../src/grid/grid.js';
-import { explainReplacement, type Replacement } from '../../src/screen/provenance.js';
+import { explainBlankFailure, explainReplacement, type Replacement } from '../../src/screen/provenance.js';
 import { Screen } from '../../src/screen/screen.js';
 import { checkOptions } from '../../src/support/validate.js';
 import {
@@ -85,12 +85,21 @@ export function check(
   const waiting = checkOptions(options, WAIT_RULES, call.name);
   const test = (screen: Screen): boolean => spec.test(screen) !== call.isNot;
   const title = headline(call, spec.subject ?? (subject instanceof Screen ? 'screen' : 'terminal'), spec.args);
-  if (subject instanceof Screen)
-    return test(subject) ? success(call) : failure(call, title, subject, spec.explain(subject, undefined));
-
   const { view, mayBeBlank, isPatient, orElse, goal = test, until = call.isNot ? 'lasting' : 'sight' } = spec;
+  // What holds at first sight is something that was seen. Any other check can also hold of an empty screen.
+  const objectionTo = (screen: Screen): string[] | undefined =>
+    until === 'sight' ? undefined : explainBlankFailure(screen.state, 'comparing');
+
+  if (subject instanceof Screen) {
+    const objection = objectionTo(subject);
+    if (objection) return failure(call, title, subject, { lines: objection });
+    return test(subject) ? success(call) : failure(call, title, subject, spec.explain(subject, undefined));
+  }
+
   return wait(subject, { ...waiting, until, test: goal, view, mayBeBlank, isPatient, orElse }).then((outcome) => {
     const { screen, ended } = outcome;
+    const objection = objectionTo(screen);
+    if (objection) return failure(call, title, screen, { lines: objection }, { session: subject, outcome });
     if (ended === 'met' && (goal === test || test(screen))) {
       subject.emit({ type: 'assertion', label: title, pass: true });
       return success(call);

@@ -5,6 +5,7 @@ import { printGolden } from '../../src/format/golden-print.js';
 import { drawPicture } from '../../src/format/picture.js';
 import type { Grid } from '../../src/grid/grid.js';
 import { NO_MASK } from '../../src/grid/mask.js';
+import { explainBlankFailure } from '../../src/screen/provenance.js';
 import { Screen } from '../../src/screen/screen.js';
 import { checkOptions, invalid, type Rules } from '../../src/support/validate.js';
 import {
@@ -84,6 +85,9 @@ export function snapshot(
     }
     const isWritable = mayWrite(modeOf(call, goldens, slot), slot);
     const differs = slot.stored !== undefined && !holdsGolden(slot, printGolden(grid));
+    const willWrite = isWritable && (differs || slot.stored === undefined);
+    const blankFailure = explainBlankFailure(screen.state, willWrite ? 'storing' : 'comparing');
+    if (blankFailure) return { lines: blankFailure };
     if (live && live.outcome.ended !== 'met' && (isWritable || !differs)) {
       const pictures = drawPicture(grid, { color: call.color, marks: movingCells(live.outcome.moving) });
       return { lines: explainUnsettled(live.session, live.outcome), pictures };

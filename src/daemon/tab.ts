@@ -26,8 +26,8 @@ export class Tab {
   }
 
   describe(): Record<string, unknown> {
-    const { pid, cols, rows, exit = null, session } = this.terminal;
-    return { name: this.name, command: session.name, pid, cols, rows, exit };
+    const { pid, cols, rows, session } = this.terminal;
+    return { name: this.name, command: session.name, pid, cols, rows, exit: session.exit ?? null };
   }
 
   /** The text of the normal screen with its scrollback, and the distinct full-screen frames, oldest first. */

@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { now } from '../support/clock.js';
-import { canSignal, listIds, readStat, readText, type Stat } from './proc.js';
+import { canSignal, isLive, listIds, readStat, readText, type Stat } from './proc.js';
 
 /** Exactly the live processes that one terminal started: its descendants, its session, and those with its tag. */
 export interface Family {
@@ -15,8 +15,6 @@ const FRESH = 2000;
 
 /** The last pid that the kernel gave out. */
 const lastPid = (): string | undefined => readText('/proc/loadavg')?.split(' ')[4];
-
-const isLive = (stat: Stat): boolean => stat.state !== 'Z' || stat.threads > 1;
 
 /** Looks only at processes that are new since the last look, so that the cost does not grow with the machine. */
 export class LinuxFamily implements Family {

@@ -62,3 +62,8 @@ export function readStat(folder: string): Stat | undefined {
   const at = (field: number): number => Number(fields[field - 3]);
   return { state: fields[0]!, parent: at(4), session: at(6), threads: at(20), started: at(22), caught: at(34) };
 }
+
+/** A process whose first thread has ended shows as dead while its other threads run on. */
+export function isLive(stat: Stat): boolean {
+  return stat.state !== 'Z' || stat.threads > 1;
+}

@@ -9,6 +9,7 @@ import { LinuxFamily, PortableFamily, type Family } from './family.js';
 import { IdleProbe } from './idle-probe.js';
 import { Jitter, jitterSeed } from './jitter.js';
 import { openPortablePty } from './node-pty.js';
+import { canSignal, isLive, readStat } from './proc.js';
 import { usesLinux, type ExitStatus, type Pty, type PtyOptions } from './pty.js';
 import { UnixPty } from './unix-pty.js';
 import { startWatchdog, unwatch, watch } from './watchdog.js';
@@ -67,6 +68,14 @@ export class Program {
       if (error instanceof TtysnapError) throw error;
       throw new TtysnapError('SPAWN_FAILED', `Cannot start ${quote(options.command)}: ${messageOf(error)}`);
     }
+  }
+
+  /** False as soon as the first process is dead, which is a moment before its exit is announced. */
+  get isRunning(): boolean {
+    if (this.#hasExited) return false;
+    if (!usesLinux()) return true;
+    const stat = readStat(`/proc/${this.pty.pid}`);
+    return stat ? isLive(stat) : canSignal(this.pty.pid);
   }
 
   /** Delivers all output that has been written so far. */

@@ -6,6 +6,11 @@ export interface ExitStatus {
   readonly signal: string | null;
 }
 
+/** `exited with code 1`. */
+export function describeExit({ code, signal }: ExitStatus): string {
+  return signal ? `was ended by ${signal}` : `exited with code ${code}`;
+}
+
 export interface PtyOptions {
   readonly command: string;
   readonly args: readonly string[];

@@ -8,9 +8,19 @@ export interface Replacement {
   readonly grid: Grid;
 }
 
+/** The program failed, and this blank screen is what it left. */
+export interface BlankFailure {
+  /** `exited with code 3`. */
+  readonly ending: string;
+  /** Whether it had shown anything before. */
+  readonly hadPainted: boolean;
+  readonly exit: { readonly isKnown: boolean };
+}
+
 /** What a matcher must know of where a screen came from. Such a screen can be read, but is no proof of some things. */
 export interface Provenance {
   readonly replacement?: Replacement;
+  readonly blankFailure?: BlankFailure;
 }
 
 /** Why a screen that was replaced cannot be compared as a whole, and what to do. */
@@ -18,5 +28,21 @@ export function explainReplacement({ marker }: Replacement): string[] {
   return [
     `This screen was gone before waitFor(${marker}) had ended, so it is not what the program settled on.`,
     'To snapshot a frame that is meant to be short-lived, take it from waitForFrame().',
+  ];
+}
+
+/**
+ * Why the blank screen of a failed program is no good for this purpose, if it is not. It may be compared if the program
+ * had painted before, as a picker has when it is cancelled. Once the test has looked at the exit, it is good for all.
+ */
+export function explainBlankFailure({ blankFailure }: Provenance, purpose: 'comparing' | 'storing'): string[] | undefined {
+  if (!blankFailure || blankFailure.exit.isKnown) return undefined;
+  const { ending, hadPainted } = blankFailure;
+  if (hadPainted && purpose === 'comparing') return undefined;
+  return [
+    hadPainted
+      ? `The program ${ending} and left a blank screen, which is not stored as a golden.`
+      : `The program ${ending} and showed nothing, so its blank screen proves nothing.`,
+    'If it is meant to fail, check that first, with await expect(term).toHaveExited({ code }).',
   ];
 }

@@ -1,9 +1,10 @@
 import { drawPicture } from '../format/picture.js';
+import { describeExit } from '../pty/pty.js';
 import type { Modes } from '../screen/modes.js';
 import { delay, nextTurn, now } from '../support/clock.js';
 import { TtysnapError } from '../support/errors.js';
 import { CalmClock } from './calm.js';
-import { describeExit, describeSession, paragraphs } from './diagnosis.js';
+import { describeSession, paragraphs } from './diagnosis.js';
 import { currentScope } from './scope.js';
 import type { Session } from './session.js';
 import { DEFAULT_TIMEOUT } from './wait.js';

@@ -8,7 +8,7 @@ import { toNeedle, type Marker } from '../grid/marker.js';
 import { nearest } from '../grid/nearest.js';
 import { contains, rowOfLastHit } from '../grid/search.js';
 import { jitterSeed } from '../pty/jitter.js';
-import type { ExitStatus } from '../pty/pty.js';
+import { describeExit } from '../pty/pty.js';
 import type { Screen } from '../screen/screen.js';
 import { now } from '../support/clock.js';
 import { TtysnapError } from '../support/errors.js';
@@ -22,11 +22,6 @@ export function describeCondition(condition: Condition): string {
   return typeof condition === 'function'
     ? visible(String(condition).replace(/\s+/g, ' ').slice(0, 120))
     : show(condition);
-}
-
-/** `exited with code 1`. */
-export function describeExit({ code, signal }: ExitStatus): string {
-  return signal ? `was ended by ${signal}` : `exited with code ${code}`;
 }
 
 /** Hints at why a marker is not on a screen. */
@@ -122,7 +117,9 @@ function goneSinceInput({ engine, serialAtInput }: Session): string[] {
 
 /** The state of the program, its last inputs, and whatever else may have held it up. */
 export function describeSession(session: Session): string[] {
-  const { exit, actions, engine } = session;
+  const { actions, engine } = session;
+  // A test that catches this message has been told of the exit.
+  const exit = session.exitTracker.reveal();
   const state = exit && session.endedBeforeClose ? describeExit(exit) : session.isClosed ? 'closed' : 'still running';
   const notes = [`Program: ${session.name} (${state})`];
   if (!session.hasPainted)

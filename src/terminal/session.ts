@@ -1,14 +1,16 @@
 import { createEngine } from '../emulator/emulator.js';
 import type { Engine } from '../emulator/engine.js';
 import { isBlankRow } from '../grid/look.js';
+import { sendSignal } from '../pty/cleanup.js';
 import { resolveCwd } from '../pty/command.js';
 import { Program } from '../pty/program.js';
-import type { ExitStatus } from '../pty/pty.js';
-import type { Screen } from '../screen/screen.js';
+import { describeExit, type ExitStatus } from '../pty/pty.js';
+import { Screen } from '../screen/screen.js';
 import { after, nextTurn, now } from '../support/clock.js';
 import { shared } from '../support/shared.js';
 import { commandLine, quote } from '../support/text.js';
 import { TextLog } from '../support/text-log.js';
+import { ExitTracker } from './exit-tracker.js';
 import type { TerminalOptions } from './options.js';
 import { currentScope, type Scope } from './scope.js';
 
@@ -49,7 +51,7 @@ export class Session {
   /** The last few calls that sent input. */
   readonly actions: string[] = [];
   size: { readonly cols: number; readonly rows: number };
-  exit: ExitStatus | undefined;
+  readonly exitTracker = new ExitTracker();
   /** Whether the program ended by itself or by a signal of the test's, rather than by `close`. */
   endedBeforeClose: boolean = false;
   outputAt: number = now();
@@ -90,6 +92,10 @@ export class Session {
     });
   }
 
+  get exit(): ExitStatus | undefined {
+    return this.exitTracker.status;
+  }
+
   get isClosed(): boolean {
     return this.#closed !== undefined;
   }
@@ -108,6 +114,14 @@ export class Session {
   /** The end of the raw output. */
   get output(): string {
     return this.#output.read(this.#output.length - MOST_OUTPUT);
+  }
+
+  /** A screen of this terminal, marked if it is the blank that a failed program left. */
+  withProvenance(screen: Screen): Screen {
+    const { failure } = this.exitTracker;
+    if (!failure || !screen.grid.rows.every(isBlankRow)) return screen;
+    const blankFailure = { ending: describeExit(failure), hadPainted: this.hasPainted, exit: this.exitTracker };
+    return new Screen({ ...screen.state, blankFailure });
   }
 
   emit(event: SessionEvent): void {
@@ -159,7 +173,9 @@ export class Session {
     this.program.pty.write(bytes);
     this.inputAt = now();
     this.hasAnswered = false;
-    this.emit({ type: 'input', text: bytes.toString() });
+    const text = bytes.toString();
+    this.exitTracker.noteInput(text);
+    this.emit({ type: 'input', text });
   }
 
   /** What was written for the old size is parsed at the old size. */
@@ -172,8 +188,20 @@ export class Session {
     this.emit({ type: 'resize', cols, rows });
   }
 
+  signal(name: NodeJS.Signals): void {
+    this.exitTracker.noteSignal(name);
+    sendSignal(this.program.pty.pid, name);
+  }
+
+  kill(): Promise<void> {
+    this.exitTracker.noteSignal('SIGKILL');
+    return this.program.kill();
+  }
+
   close(): Promise<void> {
     if (this.#closed) return this.#closed;
+    // A program may be dead already, and we about to be told.
+    if (this.program.isRunning) this.exitTracker.noteHangUp();
     this.program.drain();
     this.#closed = this.program.close().finally(() => {
       this.emit({ type: 'close' });
@@ -193,9 +221,9 @@ export class Session {
   }
 
   #exited(status: ExitStatus): void {
-    this.endedBeforeClose = !this.isClosed;
+    this.endedBeforeClose = !this.exitTracker.wasHungUp;
     if (this.endedBeforeClose) this.engine.end();
-    this.exit = status;
+    this.exitTracker.noteExit(status);
     this.emit({ type: 'exit', status });
   }
 }

@@ -6,7 +6,6 @@ import { unwrappedLines } from '../grid/search.js';
 import type { StyleQuery } from '../grid/style.js';
 import type { Key } from '../input/key-names.js';
 import { encodePaste } from '../input/paste.js';
-import { sendSignal } from '../pty/cleanup.js';
 import type { ExitStatus } from '../pty/pty.js';
 import type { Screen } from '../screen/screen.js';
 import { atCallSite } from '../support/errors.js';
@@ -94,7 +93,7 @@ export class Terminal {
 
   /** How the program ended, once it has. */
   get exit(): ExitStatus | undefined {
-    return this.#session.exit;
+    return this.#session.exitTracker.reveal();
   }
 
   /** How often the bell has rung. */
@@ -109,7 +108,7 @@ export class Terminal {
 
   /** What is shown now, without waiting. It stays readable after exit and close. */
   screen(options?: ScreenOptions): Screen {
-    return readScreen(this.#session.engine, options);
+    return this.#session.withProvenance(readScreen(this.#session.engine, options));
   }
 
   /** The rows that have scrolled off, oldest first. */
@@ -205,7 +204,7 @@ export class Terminal {
   signal(name: `SIG${string}`): Promise<void> {
     return atCallSite(() => {
       oneOf(...Object.keys(constants.signals))(name, 'The signal');
-      return this.#delivery.send(`signal(${quote(name)})`, [() => void sendSignal(this.pid, name as NodeJS.Signals)]);
+      return this.#delivery.send(`signal(${quote(name)})`, [() => void this.#session.signal(name as NodeJS.Signals)]);
     });
   }
 
@@ -246,7 +245,7 @@ export class Terminal {
 
   /** Ends the program and all that it started, with SIGKILL. */
   kill(): Promise<void> {
-    return this.#session.program.kill();
+    return this.#session.kill();
   }
 
   /** Hangs up on the program and all that it started, and kills what is left. Calling it again does no harm. */

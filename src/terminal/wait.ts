@@ -80,7 +80,7 @@ export async function wait(session: Session, goal: Goal): Promise<Outcome> {
     const recent = ended === 'timeout' && stillness ? stillness.seen.filter(({ at }) => at > start + allowed / 2) : [];
     return {
       ended,
-      screen,
+      screen: session.withProvenance(screen),
       holds,
       allowed,
       cutShort: allowed < timeout,

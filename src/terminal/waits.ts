@@ -1,4 +1,5 @@
 import type { ExitStatus } from '../pty/pty.js';
+import { explainBlankFailure } from '../screen/provenance.js';
 import { Screen } from '../screen/screen.js';
 import { checkOptions } from '../support/validate.js';
 import { describeCondition, waitError } from './diagnosis.js';
@@ -29,12 +30,11 @@ export async function waitForGone(session: Session, condition: Condition, option
     until: 'lasting',
     test: (screen) => !isThere(screen),
   });
-  if (outcome.ended === 'met') return outcome.screen;
-  throw waitError(
-    session,
-    outcome.holds ? outcome : { ...outcome, moving: [] },
-    `${describeCondition(condition)} to go`,
-  );
+  const what = `${describeCondition(condition)} to go`;
+  if (outcome.ended !== 'met') throw waitError(session, outcome.holds ? outcome : { ...outcome, moving: [] }, what);
+  const objection = explainBlankFailure(outcome.screen.state, 'comparing');
+  if (objection) throw waitError(session, { ...outcome, ended: 'exit' }, what, undefined, objection);
+  return outcome.screen;
 }
 
 export function waitForSettled(session: Session, options?: WaitOptions): Promise<Screen> {
@@ -76,5 +76,7 @@ export async function waitForFrame(session: Session, condition: Condition, optio
 export async function waitForExit(session: Session, options?: WaitOptions): Promise<ExitStatus> {
   const checked = checkOptions(options, WAIT_RULES, 'waitForExit');
   await waitOrThrow(session, { ...checked, until: 'sight', test: () => session.isOver }, 'the program to exit');
-  return session.program.exited;
+  const status = await session.program.exited;
+  session.exitTracker.reveal();
+  return status;
 }
