@@ -6,6 +6,7 @@ import { projectRoot, saveRecord, saveTrace, type Failure, type FileRecord } fro
 import { stopIdleWatchdog } from '../../src/pty/watchdog.js';
 import { now } from '../../src/support/clock.js';
 import { messageOf } from '../../src/support/errors.js';
+import { unnoticedCrash, waitForRest, watchProcessKill } from '../../src/terminal/crash.js';
 import type { Session } from '../../src/terminal/session.js';
 import { TestScope, type TestTraits } from './test-scope.js';
 
@@ -31,6 +32,19 @@ function append(error: Thrown, lines: readonly string[]): void {
   );
 }
 
+/** How many closed terminals a test keeps for their traces, so that it can run thousands. */
+const CLOSED_TERMINALS_KEPT = 8;
+
+function isWorthKeeping({ isClosed, options, exit, exitTracker }: Session): boolean {
+  const mayYetCrash = exit === undefined && !exitTracker.wasHungUp;
+  return !isClosed || options.trace === 'on' || mayYetCrash || (exitTracker.hasCrashed && !exitTracker.isKnown);
+}
+
+function pathForMessage(path: string): string {
+  const relativePath = fromRoot(path);
+  return relativePath.startsWith('..') || isAbsolute(relativePath) ? path : relativePath;
+}
+
 /** One run of one test file: it ends each test, closes what is left, and writes down how the file fared. */
 export class FileScope {
   /** For hooks that belong to no test. */
@@ -44,15 +58,13 @@ export class FileScope {
   constructor(path: string, project: string = '') {
     this.#path = fromRoot(path);
     this.#key = `${project} ${this.#path}`;
-    this.outside = new TestScope(this.#path, {
-      usedFiles: new Set(),
-      takenFiles: new Set(),
-      inline: new InlineGoldens(path),
-    });
+    const inline = new InlineGoldens(path);
+    this.outside = new TestScope(this.#path, { usedFiles: new Set(), takenFiles: new Set(), inline });
   }
 
   /** Notes that the run has reached this file, so that an older run is not taken for the last if it never ends. */
   begin(): void {
+    watchProcessKill();
     this.#save('unfinished');
   }
 
@@ -62,53 +74,89 @@ export class FileScope {
 
   /** Gives a new terminal to its test, or to the file. */
   own(session: Session, scope: TestScope): void {
-    (scope.isOver || session.options.closeAfter === 'file' ? this.outside : scope).sessions.add(session);
-    // Only the last few closed terminals are kept for their traces, so that a test can run thousands.
-    const closed = [...scope.sessions].filter((each) => each.isClosed && each.options.trace !== 'on');
-    for (const old of closed.slice(0, -8)) scope.sessions.delete(old);
+    if (this.outside.isOver) {
+      // A test that timed out can run on after its file has ended, and nobody is left to close its terminals.
+      session.close().catch(() => {});
+      return;
+    }
+    const owner = scope.isOver || session.options.closeAfter === 'file' ? this.outside : scope;
+    owner.sessions.add(session);
+    const spare = [...owner.sessions].filter((each) => !isWorthKeeping(each));
+    for (const old of spare.slice(0, -CLOSED_TERMINALS_KEPT)) owner.sessions.delete(old);
+  }
+
+  /** Why a test whose own code has passed must fail all the same, if it must. */
+  async findHiddenFailure(scope: TestScope): Promise<Error | undefined> {
+    const forgotten = scope.forgottenAwait();
+    if (forgotten) return forgotten;
+    const sessions = this.#sessionsSeenBy(scope);
+    await Promise.all(sessions.map(waitForRest));
+    return sessions.map(unnoticedCrash).find((error) => error !== undefined);
   }
 
   /**
    * Saves the traces of a test and closes its terminals. `error` is why it failed, if it did, and gets the paths of
-   * the traces. Throws if the test passed only because a matcher was not awaited.
+   * the traces. Throws if the test had passed, but must not.
    */
   async endTest(scope: TestScope, test: unknown, error: Thrown | undefined): Promise<void> {
-    const forgotten = error ? undefined : scope.forgottenAwait();
-    const cause = error ?? forgotten;
+    const hiddenFailure = error ? undefined : await this.findHiddenFailure(scope);
     scope.isOver = true;
-    if (cause && scope.hasRetries) scope.rollBack();
-    const shared =
-      cause && scope !== this.outside ? [...this.outside.sessions].filter((session) => !session.isClosed) : [];
-    const traced = [...scope.sessions, ...shared].filter((session) => cause || session.options.trace === 'on');
-    const [message, paths, notes] = [stripAnsi(messageOf(cause)), [] as string[], [] as string[]];
     try {
-      for (const session of traced) paths.push(...[saveTrace(session, scope.name, this.#key) ?? []].flat());
-    } catch (problem) {
-      notes.push(`The trace could not be saved: ${messageOf(problem)}`);
+      this.#report(scope, test, error ?? hiddenFailure);
+    } finally {
+      await scope.release();
     }
-    const shown = (path: string): string =>
-      fromRoot(path).startsWith('..') || isAbsolute(fromRoot(path)) ? path : fromRoot(path);
-    if (cause) append(cause, [...paths.map((path) => `Trace: ${shown(path)}`), ...notes]);
-    this.#failures.delete(test);
-    if (cause && (traced.length + scope.mismatches.length > 0 || cause.name === 'TtysnapError')) {
-      this.#failures.set(test, {
-        test: scope.name,
-        message,
-        mismatches: scope.mismatches,
-        traces: paths.map((path) => basename(path)),
-      });
-    }
-    await Promise.all([...scope.sessions].map((session) => session.close()));
-    if (forgotten) throw forgotten;
+    if (hiddenFailure) throw hiddenFailure;
   }
 
   /** `error` is that of a hook that belongs to no test. */
   async end(outcome: FileRecord['outcome'], error: Thrown | undefined): Promise<void> {
+    let finalOutcome: FileRecord['outcome'] = 'failed';
     try {
       await this.endTest(this.outside, this, error);
+      finalOutcome = outcome;
     } finally {
       stopIdleWatchdog();
-      this.#save(outcome);
+      this.#save(finalOutcome);
+    }
+  }
+
+  /** A test's own terminals, and those that all tests of the file share. */
+  #sessionsSeenBy(scope: TestScope): Session[] {
+    return [...new Set([...scope.sessions, ...this.outside.sessions])];
+  }
+
+  #report(scope: TestScope, test: unknown, cause: Thrown | undefined): void {
+    this.#failures.delete(test);
+    if (!cause) {
+      const traced = [...scope.sessions].filter((session) => session.options.trace === 'on');
+      this.#saveTraces(traced, scope);
+      return;
+    }
+    const sessions = this.#sessionsSeenBy(scope).filter((session) => scope.sessions.has(session) || !session.isClosed);
+    const message = stripAnsi(messageOf(cause));
+    const { paths, notes } = this.#saveTraces(sessions, scope);
+    append(cause, [...paths.map((path) => `Trace: ${pathForMessage(path)}`), ...notes]);
+    if (sessions.length + scope.mismatches.length > 0 || cause.name === 'TtysnapError') {
+      const traces = paths.map((path) => basename(path));
+      this.#failures.set(test, { test: scope.name, message, mismatches: scope.mismatches, traces });
+    }
+    const crashed = sessions.filter(({ exitTracker }) => exitTracker.hasCrashed);
+    // This test has failed already, so the crash of a shared terminal must not fail the next one too.
+    for (const { exitTracker } of crashed) exitTracker.reveal();
+    if (scope.hasRetries || crashed.length > 0) scope.rollBack();
+  }
+
+  #saveTraces(sessions: readonly Session[], scope: TestScope): { paths: string[]; notes: string[] } {
+    const paths: string[] = [];
+    try {
+      for (const session of sessions) {
+        const path = saveTrace(session, scope.name, this.#key);
+        if (path !== undefined) paths.push(path);
+      }
+      return { paths, notes: [] };
+    } catch (problem) {
+      return { paths, notes: [`The trace could not be saved: ${messageOf(problem)}`] };
     }
   }
 

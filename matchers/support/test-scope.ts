@@ -82,6 +82,16 @@ export class TestScope implements Scope {
     return result;
   }
 
+  /** Closes the terminals and lets go of them. The runner holds on to a scope until its whole file has ended. */
+  async release(): Promise<void> {
+    const sessions = [...this.sessions];
+    this.sessions.clear();
+    this.#pending = [];
+    this.#undoSteps = [];
+    this.#lastSnapshot = Promise.resolve();
+    await Promise.all(sessions.map((session) => session.close()));
+  }
+
   /** Notes how to undo a change to a golden. */
   onRollBack(undo: () => void): void {
     this.#undoSteps.push(undo);

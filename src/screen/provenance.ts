@@ -35,7 +35,10 @@ export function explainReplacement({ marker }: Replacement): string[] {
  * Why the blank screen of a failed program is no good for this purpose, if it is not. It may be compared if the program
  * had painted before, as a picker has when it is cancelled. Once the test has looked at the exit, it is good for all.
  */
-export function explainBlankFailure({ blankFailure }: Provenance, purpose: 'comparing' | 'storing'): string[] | undefined {
+export function explainBlankFailure(
+  { blankFailure }: Provenance,
+  purpose: 'comparing' | 'storing',
+): string[] | undefined {
   if (!blankFailure || blankFailure.exit.isKnown) return undefined;
   const { ending, hadPainted } = blankFailure;
   if (hadPainted && purpose === 'comparing') return undefined;
