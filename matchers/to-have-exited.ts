@@ -31,11 +31,11 @@ export const toHaveExited: Matcher<[(Partial<ExitStatus> & WaitOptions)?, WaitOp
       mayBeBlank: true,
       // A program that is still running may yet exit with the given status, so neither answer holds.
       test() {
-      const exit = session.exitTracker.reveal();
-      if (!exit) return call.isNot && wanted.length > 0;
-      return wanted.every(([key, value]) => exit[key as keyof ExitStatus] === value);
-    },
-    explain: () => ({
+        const exit = session.exitTracker.reveal();
+        if (!exit) return call.isNot && wanted.length > 0;
+        return wanted.every(([key, value]) => exit[key as keyof ExitStatus] === value);
+      },
+      explain: () => ({
         lines: expectedAndReceived(
           call,
           args || 'an exit',

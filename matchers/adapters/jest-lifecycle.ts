@@ -137,24 +137,48 @@ export function installLifecycle(api: JestApi): void {
     scope.startClock(runnable.timeout || circus.testTimeout);
     return storage.run(scope, run);
   };
+  /** The concurrent tests whose functions have not ended. Jest tells nobody when it gives up on one. */
+  const concurrent = new Map<TestScope, Test>();
+  const endConcurrent = async (scope: TestScope, test: Test, error: Thrown | undefined): Promise<void> => {
+    if (concurrent.delete(scope)) await file.endTest(scope, test, error);
+  };
+  const endTimedOut = async (isGivenUp: (test: Test) => boolean): Promise<void> => {
+    const timedOut = [...concurrent].filter(([, test]) => isGivenUp(test));
+    const errorOf = (test: Test): Thrown => firstError(test.errors) ?? { message: 'The test timed out.' };
+    await Promise.all(timedOut.map(([scope, test]) => endConcurrent(scope, test, errorOf(test))));
+  };
   const runConcurrent = async (test: Test, run: () => unknown): Promise<void> => {
+    await endTimedOut((other) => other === test || other.errors.length > 0);
     const scope = start(test);
+    concurrent.set(scope, test);
     try {
       await timed(scope, test, run);
     } catch (error) {
-      await file.endTest(scope, test, error as Thrown);
+      await endConcurrent(scope, test, error as Thrown);
       throw error;
     }
-    await file.endTest(scope, test, undefined);
+    await endConcurrent(scope, test, undefined);
+  };
+  /** Only an error from its own function counts as the failure that `test.failing` expects. */
+  const runFailing = async (test: Test, run: () => unknown): Promise<void> => {
+    const scope = serial?.scope ?? file.outside;
+    await timed(scope, test, run);
+    const hiddenFailure = await file.findHiddenFailure(scope);
+    if (hiddenFailure) throw hiddenFailure;
   };
   const afterEach = async (): Promise<void> => {
     const ended = serial;
     serial = undefined;
+    if (!ended) return;
+    const { scope, test } = ended;
     // Jest's own snapshot matchers do not throw, and their errors reach the test only after its hooks.
     const { suppressedErrors = [] } = api.expect.getState();
-    if (ended) await file.endTest(ended.scope, ended.test, firstError([...ended.test.errors, ...suppressedErrors]));
+    await file.endTest(scope, test, firstError([...test.errors, ...suppressedErrors])).catch((error: unknown) => {
+      if (!test.failing) throw error;
+    });
   };
   const afterAll = async (): Promise<void> => {
+    await endTimedOut(() => true);
     const tests = testsIn(circus.rootDescribeBlock);
     const hookErrors = [
       ...tests.filter((test) => !started.has(test)).flatMap((test) => test.errors),
@@ -174,14 +198,17 @@ export function installLifecycle(api: JestApi): void {
     for (const hook of blocksIn(root).flatMap((block) => block.hooks))
       wrap(hook, (run) => timed(serial?.scope ?? file.outside, hook, run));
     for (const test of testsIn(root)) {
-      const isOwnScope = test.concurrent && test.fn?.length === 0;
-      wrap(test, (run) => (isOwnScope ? runConcurrent(test, run) : timed(serial?.scope ?? file.outside, test, run)));
+      const takesDone = test.fn?.length > 0;
+      if (test.concurrent && !takesDone) wrap(test, (run) => runConcurrent(test, run));
+      else if (test.failing && !takesDone) wrap(test, (run) => runFailing(test, run));
+      else wrap(test, (run) => timed(serial?.scope ?? file.outside, test, run));
     }
   });
-  api.beforeEach(() => {
+  api.beforeEach(async () => {
     const test = circus.currentlyRunningTest;
     serial = test && !test.concurrent ? { test, scope: start(test) } : undefined;
-  });
+    await endTimedOut((other) => other.errors.length > 0);
+  }, HOOK_TIMEOUT);
   api.afterEach(afterEach, HOOK_TIMEOUT);
   api.afterAll(afterAll, HOOK_TIMEOUT);
 }

@@ -28,7 +28,9 @@ describe.each<[string, (term: Terminal) => unknown]>([
   });
 
   test('holds on a picker that cleared its screen when it was cancelled', async () => {
-    const term = await sh(String.raw`printf '\033[?1049hError list'; read x; printf '\033[?1049l'; exit 130`, { ready: 'list' });
+    const term = await sh(String.raw`printf '\033[?1049hError list'; read x; printf '\033[?1049l'; exit 130`, {
+      ready: 'list',
+    });
     await term.press('Enter');
     await term.waitFor(() => !term.isAlive);
     await check(term);
