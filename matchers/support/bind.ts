@@ -33,10 +33,11 @@ export function bind(name: string, matcher: Matcher, runner?: RunnerSnapshots): 
     };
     const color = this.utils.RECEIVED_COLOR('x') !== 'x';
     const call: Call = { name, isNot: this.isNot ?? false, color, scope, site, goldens };
+    const waitsEndedBefore = scope?.waitsEnded ?? 0;
     const result = matcher(call, received, ...(args as never[]));
-    if (!('then' in result)) return result;
-    const pending: Pending = { name, site, isAwaited: false, isSettled: false };
-    scope?.track(pending);
-    return scope ? tracked(result, pending) : result;
+    if (!scope || !('then' in result)) return result;
+    const pending: Pending = { name, site, waitsEndedBefore, isAwaited: false, isSettled: false, consumer: {} };
+    scope.track(pending);
+    return tracked(result, pending);
   };
 }

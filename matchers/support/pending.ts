@@ -4,8 +4,17 @@ import { adoptStack } from '../../src/support/errors.js';
 export interface Pending {
   readonly name: string;
   readonly site: { stack?: string };
+  /** How many waits of the test had ended when it was called. */
+  readonly waitsEndedBefore: number;
   isAwaited: boolean;
   isSettled: boolean;
+  /** It has the stack of the code that last took hold of the promise. */
+  readonly consumer: { stack?: string };
+}
+
+/** Whether a matcher was handed to `Promise.race` or `Promise.any`, which only a stack tells apart from `await`. */
+export function isInRace({ consumer }: Pending): boolean {
+  return /^\s+at (?:Promise\.|Function\.)?(?:race|any) \((?:<anonymous>|native)\)/m.test(consumer.stack ?? '');
 }
 
 /**
@@ -21,16 +30,30 @@ export function tracked<T>(source: Promise<T>, pending: Pending, depth: number =
   // If nobody awaits it, the test fails for that reason, which says more than an unhandled rejection.
   const settle = (): void => void (pending.isSettled = true);
   promise.then(settle, settle);
+
+  const then: Promise<T>['then'] = (onValue, onError) => {
+    const next = promise.then(onValue, onError);
+    if (!onValue || !onError) return tracked(next, pending, depth + 1);
+    pending.isAwaited = true;
+    return next;
+  };
   return {
+    // `then` is called in a later microtask, but it is looked up at once, while the consumer is on the stack.
     // oxlint-disable-next-line unicorn/no-thenable
-    then(onValue, onError) {
-      const next = promise.then(onValue, onError);
-      if (!onValue || !onError) return tracked(next, pending, depth + 1);
-      pending.isAwaited = true;
-      return next;
+    get then() {
+      if (depth > 0) captureCallers(pending.consumer);
+      return then;
     },
     catch: (onError) => tracked(promise.catch(onError), pending, depth + 1),
     finally: (action) => tracked(promise.finally(action), pending, depth + 1),
     [Symbol.toStringTag]: 'Promise',
   };
+}
+
+/** Only the nearest frames are needed, and a runner's limit of 100 would slow every matcher. */
+function captureCallers(holder: object): void {
+  const { stackTraceLimit } = Error;
+  Error.stackTraceLimit = 3;
+  Error.captureStackTrace(holder, captureCallers);
+  Error.stackTraceLimit = stackTraceLimit;
 }

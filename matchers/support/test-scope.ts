@@ -6,7 +6,7 @@ import { adoptStack } from '../../src/support/errors.js';
 import { invalid } from '../../src/support/validate.js';
 import type { Scope } from '../../src/terminal/scope.js';
 import type { Session } from '../../src/terminal/session.js';
-import type { Pending } from './pending.js';
+import { isInRace, type Pending } from './pending.js';
 
 /** What the tests of one file have done with goldens that the runner does not know. */
 export interface FileGoldens {
@@ -41,6 +41,7 @@ export class TestScope implements Scope {
   isOver: boolean = false;
   #deadline: number = Infinity;
   #pending: Pending[] = [];
+  #waitsEnded: number = 0;
   #undoSteps: (() => void)[] = [];
   #mismatch: Omit<Mismatch, 'label'> | undefined;
   #lastSnapshot: Promise<unknown> = Promise.resolve();
@@ -67,12 +68,25 @@ export class TestScope implements Scope {
     this.#pending.push(pending);
   }
 
+  get waitsEnded(): number {
+    return this.#waitsEnded;
+  }
+
+  noteWaitEnded(): void {
+    this.#waitsEnded++;
+  }
+
   /** The error for the first matcher that the test has not waited for. */
   forgottenAwait(): Error | undefined {
-    const pending = this.#pending.find((each) => !each.isAwaited || !each.isSettled);
+    const hasLostRace = (each: Pending): boolean => this.#waitsEnded > each.waitsEndedBefore && isInRace(each);
+    const pending = this.#pending.find((each) => !each.isAwaited || !(each.isSettled || hasLostRace(each)));
     if (!pending) return undefined;
-    const message = `${pending.name} was not awaited, so it could not fail this test. On a terminal or a locator, write: await expect(…).${pending.name}(…)`;
-    return adoptStack(invalid(message), pending.site, 0);
+    const { name, isAwaited } = pending;
+    const advice = isAwaited
+      ? 'Await the function or the Promise.all that it stands in. To race matchers, hand them to Promise.race or Promise.any themselves.'
+      : `On a terminal or a locator, write: await expect(…).${name}(…)`;
+    const fault = isAwaited ? 'was not awaited to its end' : 'was not awaited';
+    return adoptStack(invalid(`${name} ${fault}, so it could not fail this test. ${advice}`), pending.site, 0);
   }
 
   /** Runs snapshots one after another, so that goldens are numbered in call order under `Promise.all`. */

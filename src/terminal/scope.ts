@@ -5,6 +5,7 @@ export interface Scope {
   readonly name: string;
   /** When a wait must give up so that its message comes before the runner's timeout. */
   readonly deadline: number;
+  noteWaitEnded(): void;
 }
 
 const runner = shared<{ scope?: () => Scope | undefined }>('scope', () => ({}));

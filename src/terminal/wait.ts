@@ -70,12 +70,14 @@ export async function wait(session: Session, goal: Goal): Promise<Outcome> {
   const settle = goal.settle ?? session.options.settle ?? DEFAULT_SETTLE;
   const timeout = goal.timeout ?? session.options.timeout ?? DEFAULT_TIMEOUT;
   const start = now();
-  const testLeft = (currentScope()?.deadline ?? Infinity) - start;
+  const scope = currentScope();
+  const testLeft = (scope?.deadline ?? Infinity) - start;
   const allowed = Math.min(timeout, Math.max(testLeft, 0));
   const endsAtSight = until === 'sight' || (until === 'seen' && settle === 0);
   const stillness = endsAtSight ? undefined : new Stillness(session, view, settle, mayBeBlank);
   let holds = false;
   const finish = (ended: Outcome['ended'], screen: Screen): Outcome => {
+    scope?.noteWaitEnded();
     session.hasAnswered ||= ended === 'met';
     const recent = ended === 'timeout' && stillness ? stillness.seen.filter(({ at }) => at > start + allowed / 2) : [];
     return {
