@@ -1,6 +1,7 @@
 import type {} from 'expect';
 import { screenSerializer } from '../serializers/screen.js';
 import { load } from '../src/support/package.js';
+import { guardBuiltIns } from './adapters/jest-built-ins.js';
 import { jestSnapshots } from './adapters/jest-goldens.js';
 import { installLifecycle, type JestApi } from './adapters/jest-lifecycle.js';
 import { bindAll } from './all.js';
@@ -25,4 +26,5 @@ const globals = load('@jest/globals') as JestApi & {
 
 globals.expect.extend(bindAll(jestSnapshots));
 globals.expect.addSnapshotSerializer(screenSerializer);
+guardBuiltIns();
 installLifecycle(globals);

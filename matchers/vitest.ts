@@ -1,6 +1,7 @@
 import * as vitest from 'vitest';
 import { screenSerializer } from '../serializers/screen.js';
 import { invalid } from '../src/support/validate.js';
+import { guardBuiltIns } from './adapters/vitest-built-ins.js';
 import { vitestSnapshots } from './adapters/vitest-goldens.js';
 import { installLifecycle } from './adapters/vitest-lifecycle.js';
 import { bindAll } from './all.js';
@@ -28,4 +29,5 @@ if (!('Snapshots' in vitest))
 
 vitest.expect.extend(bindAll(vitestSnapshots));
 vitest.expect.addSnapshotSerializer(screenSerializer);
+guardBuiltIns();
 installLifecycle();

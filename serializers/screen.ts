@@ -3,6 +3,7 @@ import { drawPicture } from '../src/format/picture.js';
 import { explainBlankFailure, explainReplacement } from '../src/screen/provenance.js';
 import { Screen } from '../src/screen/screen.js';
 import { invalid } from '../src/support/validate.js';
+import { Locator } from '../src/terminal/locator.js';
 import { Terminal } from '../src/terminal/terminal.js';
 
 /** A pretty-format plugin. The shape fits the versions that Vitest and Jest each bring. */
@@ -21,9 +22,11 @@ function goldenOf(screen: Screen): string {
 
 /** Prints a Screen as its golden, so that plain `toMatchSnapshot()` stores it, inside objects too. */
 export const screenSerializer: Serializer = {
-  test: (value) => value instanceof Screen || value instanceof Terminal,
+  test: (value) => value instanceof Screen || value instanceof Terminal || value instanceof Locator,
   serialize(value, _config, indentation) {
     if (value instanceof Screen) return goldenOf(value).replaceAll('\n', `\n${indentation}`);
+    if (value instanceof Locator)
+      throw invalid('A snapshot of a locator holds nothing of the screen. Take one of locator.matches().');
     throw invalid('A plain snapshot cannot wait for a terminal. Use await expect(term).toMatchScreenSnapshot().');
   },
 } satisfies Serializer & NewPlugin;

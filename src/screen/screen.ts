@@ -40,7 +40,10 @@ export interface ScreenState extends Provenance {
 const BRAND = Symbol.for('ttysnap.screen');
 const NO_CURSOR: Cursor = Object.freeze({ row: 0, col: 0, visible: false, shape: 'block' });
 
-/** `toEqual` compares enumerable properties. Without this one, any two screens of a size would be equal. */
+/**
+ * `toEqual`, `toMatchObject` and `JSON.stringify` go by an object's own enumerable properties, and some skip symbols.
+ * Without this one, any two screens would be alike to them.
+ */
 const GOLDEN_PROPERTY: PropertyDescriptor = {
   enumerable: true,
   get(this: Screen): string {
@@ -62,7 +65,11 @@ export class Screen {
   /** @internal */
   constructor(state: ScreenState) {
     this.#state = state;
-    Object.defineProperty(this, BRAND, GOLDEN_PROPERTY);
+    Object.defineProperty(this, 'golden', GOLDEN_PROPERTY);
+  }
+
+  static {
+    Object.defineProperty(this.prototype, BRAND, { value: true });
   }
 
   /** The ESM and CommonJS builds can be loaded at once, and `instanceof` holds across them. */

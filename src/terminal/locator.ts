@@ -96,6 +96,8 @@ export class Locator {
     this.#mouse = mouse;
     this.#query = query;
     Object.defineProperty(this, BRAND, { value: true });
+    // Without a property of its own to compare, `toEqual` and `toMatchObject` would take any locator for this one.
+    Object.defineProperty(this, 'locator', { value: `${session.id}.${query.label}`, enumerable: true });
   }
 
   /** The ESM and CommonJS builds can be loaded at once, and `instanceof` holds across them. */

@@ -33,7 +33,9 @@ export class Terminal {
     this.#session = session;
     this.#delivery = new Delivery(session);
     this.mouse = new Mouse(session, this.#delivery);
-    Object.defineProperty(this, BRAND, { value: session.id, enumerable: true });
+    Object.defineProperty(this, BRAND, { value: true });
+    // Without a property of its own to compare, `toEqual` and `toMatchObject` would take any terminal for this one.
+    Object.defineProperty(this, 'id', { value: session.id, enumerable: true });
   }
 
   /** The ESM and CommonJS builds can be loaded at once, and `instanceof` holds across them. */

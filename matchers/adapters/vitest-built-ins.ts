@@ -1,0 +1,30 @@
+import { chai } from 'vitest';
+import { shared } from '../../src/support/shared.js';
+import { assertCanFail, GUARDED_BUILT_INS } from '../support/built-ins.js';
+
+type AssertionMethod = (this: object, ...args: unknown[]) => unknown;
+
+function guard(name: string, builtIn: AssertionMethod): AssertionMethod {
+  return function guarded(...args) {
+    try {
+      assertCanFail(name, chai.util.flag(this, 'object'));
+      return builtIn.apply(this, args);
+    } catch (error) {
+      // The failures of a user's other tests must not seem to come from ttysnap.
+      if (error instanceof Error) Error.captureStackTrace(error, guarded);
+      throw error;
+    }
+  };
+}
+
+export function guardBuiltIns(): void {
+  const methods = chai.Assertion.prototype as unknown as Record<string, AssertionMethod | undefined>;
+  // With `isolate: false`, each file's setup meets the same prototype again.
+  const guarded = shared('guarded built-ins', () => new WeakSet<object>());
+  if (guarded.has(methods)) return;
+  guarded.add(methods);
+  for (const name of GUARDED_BUILT_INS) {
+    const builtIn = methods[name];
+    if (builtIn) methods[name] = guard(name, builtIn);
+  }
+}
