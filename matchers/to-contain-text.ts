@@ -1,4 +1,4 @@
-import { toNeedle, type Marker } from '../src/grid/marker.js';
+import { toScreenNeedle, type Marker } from '../src/grid/marker.js';
 import { contains, firstHits } from '../src/grid/search.js';
 import { show } from '../src/support/validate.js';
 import { explainMissing } from '../src/terminal/diagnosis.js';
@@ -13,7 +13,7 @@ const MOST_MARKED = 2000;
 
 export const toContainText: Matcher<[Marker, WaitOptions?]> = (call, received, marker, options) => {
   const subject = screenOrSessionOf(call, received);
-  const needle = toNeedle(marker);
+  const needle = toScreenNeedle(marker);
   return check(call, subject, options, {
     args: show(marker),
     test: (screen) => contains(screen.grid.rows, needle),

@@ -16,7 +16,8 @@ import {
   movingCells,
 } from '../../src/terminal/diagnosis.js';
 import { isCondition, type Condition } from '../../src/terminal/options.js';
-import { toTest, wait } from '../../src/terminal/wait.js';
+import { toTest } from '../../src/terminal/condition.js';
+import { wait } from '../../src/terminal/wait.js';
 import type { Call, Goldens, Verdict } from './call.js';
 import { explainReplaced, failure, headline, success, type Explanation, type Live } from './check.js';
 import { commit, holdsGolden, mayWrite, modeOf, reject, type Slot } from './slot.js';

@@ -6,7 +6,8 @@ import { checkOptions, invalid, isString, show } from '../support/validate.js';
 import { waitError } from '../terminal/diagnosis.js';
 import { WAIT_RULES, type Condition, type WaitOptions } from '../terminal/options.js';
 import type { Terminal } from '../terminal/terminal.js';
-import { toTest, wait, type Goal } from '../terminal/wait.js';
+import { toTest } from '../terminal/condition.js';
+import { wait, type Goal } from '../terminal/wait.js';
 import type { AgentProfile } from './profile.js';
 import { linesEndingWith, squeeze, tailOf, transcriptOf, Turn } from './turn.js';
 

@@ -4,7 +4,8 @@ import { TtysnapError } from '../support/errors.js';
 import { quote } from '../support/text.js';
 import { describeCondition, describeSession, paragraphs, waitError } from '../terminal/diagnosis.js';
 import type { Terminal } from '../terminal/terminal.js';
-import { toTest, wait } from '../terminal/wait.js';
+import { toTest } from '../terminal/condition.js';
+import { wait } from '../terminal/wait.js';
 import type { AgentProfile, Gate } from './profile.js';
 
 const MOST_RETURNS = 3;

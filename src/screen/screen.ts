@@ -6,7 +6,7 @@ import { drawPicture } from '../format/picture.js';
 import { toSvg } from '../format/svg.js';
 import { isTheme, resolveTheme, type Theme, type ThemeOption } from '../format/theme.js';
 import { joinLines, resolveCol, resolveRow, seenChars, type Cursor, type Grid, type Row } from '../grid/grid.js';
-import { toLineNeedle, toNeedle, type Marker } from '../grid/marker.js';
+import { toLineNeedle, toNeedle, toScreenNeedle, type Marker } from '../grid/marker.js';
 import { compileMasks, NO_MASK, type Mask, type Masker } from '../grid/mask.js';
 import { crop, resolveRegion, type Region } from '../grid/region.js';
 import { contains, eachHit, search, toMatch, type Match } from '../grid/search.js';
@@ -157,7 +157,7 @@ export class Screen {
 
   /** Whether the marker is on the screen. Text is followed across soft wraps. */
   contains(marker: Marker): boolean {
-    return contains(this.grid.rows, toNeedle(marker));
+    return contains(this.grid.rows, toScreenNeedle(marker));
   }
 
   /** Whether the marker is within one row. */

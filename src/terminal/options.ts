@@ -1,5 +1,5 @@
 import { EMULATOR_RULES, type EmulatorOptions } from '../emulator/emulator.js';
-import { toNeedle, type Marker } from '../grid/marker.js';
+import { toScreenNeedle, type Marker } from '../grid/marker.js';
 import type { Screen } from '../screen/screen.js';
 import { shared } from '../support/shared.js';
 import {
@@ -45,7 +45,7 @@ export interface TerminalOptions extends EmulatorOptions, WaitOptions {
 
 export const WAIT_RULES: Rules<WaitOptions> = { timeout: isDuration, settle: isDuration };
 
-export const isCondition: Rule = (value, name) => void (typeof value === 'function' || toNeedle(value, name));
+export const isCondition: Rule = (value, name) => void (typeof value === 'function' || toScreenNeedle(value, name));
 
 /** A C string ends at NUL, so the program would get less than was given. */
 export const isWord: Rule = rule('a string without NUL', (value) => typeof value === 'string' && !value.includes('\0'));

@@ -1,11 +1,8 @@
 // The one wait loop, behind every wait, retrying matcher, locator and command.
 import type { Grid } from '../grid/grid.js';
-import { toNeedle } from '../grid/marker.js';
-import { contains } from '../grid/search.js';
 import type { Screen } from '../screen/screen.js';
 import { now } from '../support/clock.js';
-import { invalid, show } from '../support/validate.js';
-import type { Condition, WaitOptions } from './options.js';
+import type { WaitOptions } from './options.js';
 import { currentScope } from './scope.js';
 import type { Session } from './session.js';
 import { Stillness, type View } from './stillness.js';
@@ -50,20 +47,6 @@ export interface Outcome {
 export const DEFAULT_TIMEOUT = 5000;
 const DEFAULT_SETTLE = 150;
 const GRACE = 500;
-
-/** A condition as a test of a screen. */
-export function toTest(condition: Condition): (screen: Screen) => boolean {
-  if (typeof condition !== 'function') {
-    const needle = toNeedle(condition);
-    return (screen) => contains(screen.grid.rows, needle);
-  }
-  return (screen) => {
-    const result: unknown = condition(screen);
-    // A promise is truthy, so the wait would end at once.
-    if (typeof (result as Promise<unknown> | undefined)?.then !== 'function') return Boolean(result);
-    throw invalid(`A test of the screen must give true or false, but gave ${show(result)}. It cannot be async.`);
-  };
-}
 
 export async function wait(session: Session, goal: Goal): Promise<Outcome> {
   const { until, test, mayBeBlank = false, view = (screen) => screen.maskedGrid } = goal;

@@ -5,7 +5,8 @@ import { checkOptions } from '../support/validate.js';
 import { describeCondition, waitError } from './diagnosis.js';
 import { WAIT_RULES, type Condition, type WaitOptions } from './options.js';
 import type { Session } from './session.js';
-import { toTest, wait, type Goal } from './wait.js';
+import { toTest } from './condition.js';
+import { wait, type Goal } from './wait.js';
 
 /** Waits for a goal, or throws the full account of why it was not met. */
 export async function waitOrThrow(session: Session, goal: Goal, what: string, marker?: Condition): Promise<Screen> {

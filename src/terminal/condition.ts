@@ -1,0 +1,34 @@
+import { toScreenNeedle } from '../grid/marker.js';
+import { contains } from '../grid/search.js';
+import type { Screen } from '../screen/screen.js';
+import { invalid, isRecord, show } from '../support/validate.js';
+import type { Condition } from './options.js';
+
+/** What is wrong with an answer that is truthy whatever the screen shows, if this is one. */
+function faultOf(answer: unknown): string | undefined {
+  if (typeof answer === 'function') return 'a function. Is a call missing?';
+  if (answer === -1) return '-1, which counts as true. Compare the index with 0.';
+  if (!isRecord(answer)) return undefined;
+  if (typeof answer.then === 'function') return `${show(answer)}. It cannot be async.`;
+  if (Symbol.for('ttysnap.locator') in answer) return 'a locator. Use await expect(locator).toBeOnScreen().';
+  if (Symbol.for('ttysnap.screen') in answer) return 'a screen. Ask it something, such as contains().';
+  if (typeof answer.next === 'function') return 'an iterator. Spread it into an array.';
+  return undefined;
+}
+
+/** The answer of a user's function as true or false. A list of what was found counts only if it holds something. */
+function toBoolean(answer: unknown): boolean {
+  if (typeof answer === 'boolean') return answer;
+  const fault = faultOf(answer);
+  if (fault) throw invalid(`A test of the screen must give true or false, but gave ${fault}`);
+  if (Array.isArray(answer)) return answer.length > 0;
+  if (isRecord(answer) && Symbol.iterator in answer && 'size' in answer) return answer.size !== 0;
+  return Boolean(answer);
+}
+
+/** A condition as a test of a screen. */
+export function toTest(condition: Condition): (screen: Screen) => boolean {
+  if (typeof condition === 'function') return (screen) => toBoolean(condition(screen));
+  const needle = toScreenNeedle(condition);
+  return (screen) => contains(screen.grid.rows, needle);
+}
