@@ -8,7 +8,7 @@ import { checkOptions, invalid, isRegExp, listOf, rule, show } from '../src/supp
 import type { Matcher } from './support/call.js';
 import { check, explainReplaced, failure, headline } from './support/check.js';
 import { screenOrSessionOf } from './support/subject.js';
-import { COMPARE_RULES, explainDifference, viewOf, type CompareOptions } from './support/view.js';
+import { COMPARE_RULES, explainBlindMasks, explainDifference, viewOf, type CompareOptions } from './support/view.js';
 
 /** A template string, rows as strings or patterns, a Screen, or the text of a golden. */
 export type ExpectedScreen = string | readonly (string | RegExp)[] | Screen;
@@ -96,6 +96,7 @@ export const toMatchScreen: Matcher<[ExpectedScreen, CompareOptions?]> = (call, 
       args: 'expected',
       until: call.isNot ? 'lasting' : 'settled',
       view,
+      objection: (screen) => explainBlindMasks(screen, parts, view),
       test: (screen) => sameLook(...pair(view(screen))),
       explain: (screen) =>
         call.isNot

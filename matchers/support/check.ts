@@ -24,6 +24,8 @@ export interface Check extends Partial<Pick<Goal, 'until' | 'view' | 'mayBeBlank
   readonly test: (screen: Screen) => boolean;
   /** What to wait for before `test` is asked, where that is not the test itself. */
   readonly goal?: (screen: Screen) => boolean;
+  /** Why the last screen proves nothing, whatever `test` says of it. */
+  readonly objection?: (screen: Screen) => string[] | undefined;
   /** Says what is wrong with the last screen. */
   readonly explain: (screen: Screen, session: Session | undefined) => Explanation;
 }
@@ -88,7 +90,7 @@ export function check(
   const { view, mayBeBlank, isPatient, orElse, goal = test, until = call.isNot ? 'lasting' : 'sight' } = spec;
   // What holds at first sight is something that was seen. Any other check can also hold of an empty screen.
   const objectionTo = (screen: Screen): string[] | undefined =>
-    until === 'sight' ? undefined : explainBlankFailure(screen.state, 'comparing');
+    until === 'sight' ? undefined : (explainBlankFailure(screen.state, 'comparing') ?? spec.objection?.(screen));
 
   if (subject instanceof Screen) {
     const objection = objectionTo(subject);

@@ -22,7 +22,7 @@ import type { Call, Goldens, Verdict } from './call.js';
 import { explainReplaced, failure, headline, success, type Explanation, type Live } from './check.js';
 import { commit, holdsGolden, mayWrite, modeOf, reject, type Slot } from './slot.js';
 import { screenOrSessionOf } from './subject.js';
-import { COMPARE_RULES, explainDifference, viewOf, type CompareOptions } from './view.js';
+import { COMPARE_RULES, explainBlindMasks, explainDifference, viewOf, type CompareOptions } from './view.js';
 
 /** What goes into a golden, and when it is taken. */
 export interface SnapshotOptions extends CompareOptions {
@@ -89,6 +89,8 @@ export function snapshot(
     const willWrite = isWritable && (differs || slot.stored === undefined);
     const blankFailure = explainBlankFailure(screen.state, willWrite ? 'storing' : 'comparing');
     if (blankFailure) return { lines: blankFailure };
+    const blindMasks = willWrite && explainBlindMasks(screen, parts, view);
+    if (blindMasks) return { lines: blindMasks };
     if (live && live.outcome.ended !== 'met' && (isWritable || !differs)) {
       const pictures = drawPicture(grid, { color: call.color, marks: movingCells(live.outcome.moving) });
       return { lines: explainUnsettled(live.session, live.outcome), pictures };

@@ -1,10 +1,12 @@
 import { drawChanges, listChanges } from '../../src/format/changes.js';
 import { printGolden } from '../../src/format/golden-print.js';
 import { compare } from '../../src/grid/compare.js';
+import { isBlinded } from '../../src/grid/decoy.js';
 import type { Grid } from '../../src/grid/grid.js';
 import { withoutStyles } from '../../src/grid/look.js';
 import { compileMasks, isMasks, type Mask } from '../../src/grid/mask.js';
 import { crop, REGION_RULES, resolveRegion, type Region } from '../../src/grid/region.js';
+import type { Screen } from '../../src/screen/screen.js';
 import { checkOptions, isBoolean, isRecord, type Rules } from '../../src/support/validate.js';
 import { WAIT_RULES, type WaitOptions } from '../../src/terminal/options.js';
 import type { View } from '../../src/terminal/stillness.js';
@@ -44,6 +46,16 @@ export function viewOf({ styles = true, cursor = true, region, mask }: CompareOp
     const grid = region ? late(crop(early(maskedGrid), resolveRegion(maskedGrid, region))) : early(maskedGrid);
     return { ...(styles ? grid : withoutStyles(grid)), cursor: cursor ? grid.cursor : undefined };
   };
+}
+
+/** The refusal of masks that hide all that the screen shows, and would hide anything else in its place. */
+export function explainBlindMasks(screen: Screen, { mask }: CompareOptions, view: View): string[] | undefined {
+  if (!screen.hasMasks && mask === undefined) return undefined;
+  if (!isBlinded(view(screen), (index) => view({ maskedGrid: screen.maskedDecoy(index) }))) return undefined;
+  return [
+    'The masks leave nothing of the screen, so a wrong screen would pass too.',
+    'Mask only what changes from run to run, or check the part that stays with toContainText.',
+  ];
 }
 
 /** What differs, in words, and then both screens with those cells marked. */

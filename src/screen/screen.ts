@@ -5,6 +5,7 @@ import { toHtml } from '../format/html.js';
 import { drawPicture } from '../format/picture.js';
 import { toSvg } from '../format/svg.js';
 import { isTheme, resolveTheme, type Theme, type ThemeOption } from '../format/theme.js';
+import { decoyOf, type DecoyIndex } from '../grid/decoy.js';
 import { joinLines, resolveCol, resolveRow, seenChars, type Cursor, type Grid, type Row } from '../grid/grid.js';
 import { toLineNeedle, toNeedle, toScreenNeedle, type Marker } from '../grid/marker.js';
 import { compileMasks, NO_MASK, type Mask, type Masker } from '../grid/mask.js';
@@ -35,6 +36,8 @@ export interface ScreenState extends Provenance {
   readonly theme: Theme;
   /** The masks of the terminal, which apply to goldens and to settling but not to reading. */
   readonly masker: Masker;
+  /** For a screen made by `region` or `mask`, what the same steps make of a decoy of the first screen. */
+  readonly maskedDecoy?: (index: DecoyIndex) => Grid;
 }
 
 const BRAND = Symbol.for('ttysnap.screen');
@@ -90,6 +93,16 @@ export class Screen {
   /** @internal */
   get maskedGrid(): Grid {
     return (this.#masked ??= this.#state.masker(this.grid));
+  }
+
+  /** @internal As `maskedGrid`, had the program shown other words. */
+  maskedDecoy(index: DecoyIndex): Grid {
+    return this.#state.maskedDecoy?.(index) ?? this.#state.masker(decoyOf(this.grid, index));
+  }
+
+  /** @internal Whether a mask may have been applied, or will be to a golden. */
+  get hasMasks(): boolean {
+    return this.#state.masker !== NO_MASK || this.#state.maskedDecoy !== undefined;
   }
 
   /** The width in cells. */
@@ -180,12 +193,15 @@ export class Screen {
   region(region: Region): Screen {
     const area = resolveRegion(this.grid, region);
     const masker = this.#state.masker === NO_MASK ? NO_MASK : () => crop(this.maskedGrid, area);
-    return new Screen({ ...this.#state, grid: crop(this.grid, area), masker });
+    const maskedDecoy = (index: DecoyIndex): Grid => crop(this.maskedDecoy(index), area);
+    return new Screen({ ...this.#state, grid: crop(this.grid, area), masker, maskedDecoy });
   }
 
   /** This screen with the masks applied, after any masks of its terminal. */
   mask(...masks: Mask[]): Screen {
-    return new Screen({ ...this.#state, grid: compileMasks(masks)(this.maskedGrid), masker: NO_MASK });
+    const masker = compileMasks(masks);
+    const maskedDecoy = (index: DecoyIndex): Grid => masker(this.maskedDecoy(index));
+    return new Screen({ ...this.#state, grid: masker(this.maskedGrid), masker: NO_MASK, maskedDecoy });
   }
 
   /** The golden: text, styles and cursor, with the masks of its terminal applied. */

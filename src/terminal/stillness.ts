@@ -6,7 +6,7 @@ import { CalmClock } from './calm.js';
 import type { Session } from './session.js';
 
 /** The part of a screen that has to settle. */
-export type View = (screen: Screen) => Grid;
+export type View = (screen: Pick<Screen, 'maskedGrid'>) => Grid;
 
 const MOST_CHANGES = 32;
 

@@ -93,6 +93,21 @@ describe.each(RUNNERS)('%s', (runner) => {
     expect(Object.keys(others).map((name) => project.read(name))).toEqual(Object.values(others));
   });
 
+  test('no golden is written from a screen that is wholly masked, or that cannot settle, and the message says which', async () => {
+    const project = new RunnerProject(runner, {
+      'a.test.js': `
+        test('masked', async () => { await expect(await sh('echo hi')).toMatchScreenSnapshot({ mask: /.+/ }); });
+        test('nothing printed', async () => { await expect(await sh('read x')).toMatchScreenSnapshot({ timeout: 200 }); });
+        test('long settle', async () => { await expect(await sh('echo hi; read x', { ready: 'hi' })).toMatchScreenSnapshot({ timeout: 200, settle: 9000 }); });`,
+    });
+    const { passed, out } = await project.test(['-u']);
+    expect([passed, project.has(SNAP)]).toEqual([[], false]);
+    expect(out).toContain('The masks leave nothing of the screen');
+    expect(out).toContain('The program has painted nothing');
+    expect(out).toContain('settle is 9000 ms, but the wait had only 200 ms');
+    expect(out).not.toContain('never settled');
+  });
+
   test('two concurrent tests cannot both write one golden file', async () => {
     const project = new RunnerProject(runner, {
       'a.test.js': `test.concurrent.each(['a', 'b'])('%s', async (text) => { await expect(await sh('echo ' + text + '; read x')).toMatchScreenFile('one.screen'); });`,
