@@ -1,4 +1,5 @@
 import { makeStyle } from '../src/grid/style.js';
+import { faultsIn } from '../src/pty/line-settings.js';
 import type { WaitOptions } from '../src/terminal/options.js';
 import type { Session } from '../src/terminal/session.js';
 import type { Matcher } from './support/call.js';
@@ -6,7 +7,7 @@ import { check } from './support/check.js';
 import { sessionOf } from './support/subject.js';
 
 /** What the user's shell would inherit, each with the code that puts it right. */
-function leftovers({ engine }: Session): string[] {
+function leftovers({ engine, program }: Session): string[] {
   const { modes, cursor } = engine.screen();
   const { drawing } = engine.state;
   const { words } = makeStyle({ ...engine.pen, link: null });
@@ -29,7 +30,20 @@ function leftovers({ engine }: Session): string[] {
     [engine.pen.link !== null, 'an open link (\\x1b]8;;\\x07)'],
     [words, `the open style "${words}" (\\x1b[0m)`],
   ];
-  return faults.filter(([isLeft]) => isLeft).map(([, text]) => `  ${text}`);
+  const modesLeft = faults.filter(([isLeft]) => isLeft).map(([, text]) => text);
+  const settings = program.pty.settingsAtExit;
+  const settingsLeft = settings && 'words' in settings ? faultsIn(settings.words) : [];
+  return [...modesLeft, ...settingsLeft].map((text) => `  ${text}`);
+}
+
+/** Why it cannot be told what the program left, if it cannot. */
+function obstacle(session: Session): string | undefined {
+  // Until it exits, a program may yet change the terminal or put it back.
+  if (!session.endedBeforeClose) return 'The program has not exited. Make it quit first.';
+  const settings = session.program.pty.settingsAtExit;
+  return settings && 'problem' in settings
+    ? `The terminal's settings cannot be read with stty: ${settings.problem}`
+    : undefined;
 }
 
 export const toHaveRestoredTerminal: Matcher<[WaitOptions?]> = (call, received, options) => {
@@ -37,10 +51,11 @@ export const toHaveRestoredTerminal: Matcher<[WaitOptions?]> = (call, received, 
   return check(call, session, options, {
     args: '',
     until: 'sight',
-    // Until it exits, a program may yet change the terminal or put it back, so neither answer holds.
-    test: () => (session.endedBeforeClose ? leftovers(session).length === 0 : call.isNot),
+    // With an obstacle, neither answer holds.
+    test: () => (obstacle(session) ? call.isNot : leftovers(session).length === 0),
     explain() {
-      if (!session.endedBeforeClose) return { lines: ['The program has not exited. Make it quit first.'] };
+      const reason = obstacle(session);
+      if (reason) return { lines: [reason] };
       return {
         lines: call.isNot ? ['The program left nothing behind.'] : ['The program left behind:', ...leftovers(session)],
       };

@@ -71,6 +71,7 @@ export function openPortablePty({ command, args, cwd, env, cols, rows, onData, o
     device: undefined,
     queued: 0,
     hasUnreadInput: undefined,
+    settingsAtExit: undefined,
     write: (bytes) => isOpen && child.write(bytes),
     resize: (width, height) => isOpen && child.resize(width, height),
     drain: () => {},

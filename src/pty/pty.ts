@@ -1,3 +1,5 @@
+import type { LineSettings } from './line-settings.js';
+
 /** How a program ended. */
 export interface ExitStatus {
   /** Null after a signal. */
@@ -20,6 +22,8 @@ export interface PtyOptions {
   readonly rows: number;
   /** The bytes are valid only during the call. */
   readonly onData: (bytes: Buffer) => void;
+  /** Asked at exit: whether anybody can still want `settingsAtExit`, which takes a few milliseconds to read. */
+  readonly wantsSettings: () => boolean;
   /** Called once, after the last output. */
   readonly onExit: (status: ExitStatus) => void;
 }
@@ -31,6 +35,8 @@ export interface Pty {
   readonly device: string | undefined;
   /** How many bytes of input wait for room in the kernel. */
   readonly queued: number;
+  /** The settings that the program left, on systems where they outlast it. */
+  readonly settingsAtExit: LineSettings | undefined;
   write(bytes: Buffer): void;
   resize(cols: number, rows: number): void;
   /** Delivers the output that is ready, without waiting. */

@@ -3,6 +3,7 @@ import { ReadStream } from 'node:tty';
 import { after } from '../support/clock.js';
 import { errnoOf } from '../support/errors.js';
 import { sendSignal } from './cleanup.js';
+import { readLineSettings, type LineSettings } from './line-settings.js';
 import { fork, setSize } from './node-pty.js';
 import { usesLinux, type ExitStatus, type Pty, type PtyOptions } from './pty.js';
 import { UnreadInput } from './unread-input.js';
@@ -16,6 +17,7 @@ export class UnixPty implements Pty {
   readonly device: string;
   readonly hasUnreadInput: (() => Promise<boolean>) | undefined;
   queued: number = 0;
+  settingsAtExit: LineSettings | undefined;
   readonly #options: PtyOptions;
   readonly #fd: number;
   /** While we hold the program's side open, its last output stays readable after it has gone. */
@@ -109,6 +111,8 @@ export class UnixPty implements Pty {
     this.#cancelRetry?.();
     this.#queue.length = this.queued = 0;
     this.#unread?.close();
+    // Other systems take the terminal away when the program exits, and its settings with it.
+    if (usesLinux() && this.#options.wantsSettings()) this.settingsAtExit = readLineSettings(this.#slave);
     closeSync(this.#slave);
     this.#reader.destroy();
     this.#options.onExit(status);

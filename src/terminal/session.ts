@@ -86,6 +86,7 @@ export class Session {
       rows,
       onData,
       onExit,
+      wantsSettings: () => !this.exitTracker.wasHungUp,
     });
     this.engine = createEngine(options, (reply) => {
       if (this.program.pty.queued < MOST_QUEUED_REPLIES) this.program.pty.write(Buffer.from(reply));

@@ -94,3 +94,24 @@ test('a timeout among expected values is refused with the place where it goes', 
     'Give { timeout } to the matcher as its last argument.',
   );
 });
+
+test.runIf(process.platform === 'linux').each([
+  ['-echo', 'echo switched off (stty echo)'],
+  ['raw', 'line editing switched off'],
+  ['-isig', 'Ctrl+C and Ctrl+Z switched off'],
+  ['intr undef', 'no key to interrupt with'],
+  ['-icrnl', 'Enter not ending a line'],
+  ['-onlcr', 'line feeds that do not return the cursor'],
+])('toHaveRestoredTerminal notices stty %s, even after close', async (setting, words) => {
+  const term = await sh(`stty ${setting}`);
+  await term.waitForExit();
+  await term.close();
+  expect(await failure(() => expect(term).toHaveRestoredTerminal())).toContain(words);
+});
+
+test.each(['old=$(stty -g); stty raw -echo; stty $old', 'stty raw -echo; stty sane'])(
+  'toHaveRestoredTerminal holds after %s',
+  async (script) => {
+    await expect(await sh(script)).toHaveRestoredTerminal();
+  },
+);

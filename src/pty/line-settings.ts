@@ -1,0 +1,37 @@
+// The settings of a terminal's line discipline, such as echo. Node cannot read them, so `stty` does.
+import { execFileSync } from 'node:child_process';
+import { messageOf } from '../support/errors.js';
+
+/** The words of `stty -a`, such as `-echo` and `intr=^C`, or why they could not be read. */
+export type LineSettings = { readonly words: ReadonlySet<string> } | { readonly problem: string };
+
+/** What a person at a shell would notice, by the word of `stty` that shows it. */
+const FAULTS: Readonly<Record<string, string>> = {
+  '-echo': 'echo switched off (stty echo)',
+  '-icanon': 'line editing switched off (stty icanon)',
+  '-isig': 'Ctrl+C and Ctrl+Z switched off (stty isig)',
+  'intr=<undef>': 'no key to interrupt with (stty intr ^C)',
+  '-icrnl': 'Enter not ending a line (stty icrnl)',
+  igncr: 'Enter ignored (stty -igncr)',
+  '-opost': 'output processing switched off (stty opost)',
+  '-onlcr': 'line feeds that do not return the cursor (stty onlcr)',
+};
+
+export function readLineSettings(terminalFd: number): LineSettings {
+  try {
+    const text = execFileSync('stty', ['-a'], {
+      cwd: '/',
+      env: { PATH: `/bin:/usr/bin:${process.env.PATH ?? ''}`, LC_ALL: 'C' },
+      stdio: [terminalFd, 'pipe', 'ignore'],
+      encoding: 'utf8',
+    });
+    return { words: new Set(text.replaceAll(' = ', '=').split(/[\s;]+/)) };
+  } catch (error) {
+    return { problem: messageOf(error) };
+  }
+}
+
+/** The settings that leave a terminal hard to use, each with the command that puts it right. */
+export function faultsIn(words: ReadonlySet<string>): string[] {
+  return Object.entries(FAULTS).flatMap(([word, fault]) => (words.has(word) ? [fault] : []));
+}
