@@ -99,14 +99,15 @@ export class FileScope {
    * the traces. Throws if the test had passed, but must not.
    */
   async endTest(scope: TestScope, test: unknown, error: Thrown | undefined): Promise<void> {
-    const hiddenFailure = error ? undefined : await this.findHiddenFailure(scope);
-    scope.isOver = true;
     try {
+      const hiddenFailure = error ? undefined : await this.findHiddenFailure(scope);
+      scope.isOver = true;
       this.#report(scope, test, error ?? hiddenFailure);
+      if (hiddenFailure) throw hiddenFailure;
     } finally {
+      scope.isOver = true;
       await scope.release();
     }
-    if (hiddenFailure) throw hiddenFailure;
   }
 
   /** `error` is that of a hook that belongs to no test. */

@@ -88,5 +88,6 @@ describe.runIf(hasProbe)('with the idle probe', () => {
     term.session.program.probe!.sample = () => expect.unreachable();
     await expect(term).toContainText('ready');
     await term.waitFor('ready', { settle: 0 });
+    await term.close();
   });
 });

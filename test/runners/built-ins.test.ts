@@ -53,6 +53,6 @@ describe.each(RUNNERS)('%s', (runner) => {
     const project = new RunnerProject(runner, { 'a.test.js': `test('a', () => { expect([1]).toContain(2); });` });
     const { failed, out } = await project.test();
     expect(failed).toEqual(['a']);
-    expect(/^.*:\d+:\d+\)?$/m.exec(out)?.[0]).toContain('a.test.js:2:');
+    expect(/^.*js:\d+:\d+\)?$/m.exec(out)?.[0]).toContain('a.test.js:2:');
   });
 });
