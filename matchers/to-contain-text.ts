@@ -1,4 +1,4 @@
-import { toScreenNeedle, type Marker } from '../src/grid/marker.js';
+import { toNeedle, toScreenNeedle, type Marker } from '../src/grid/marker.js';
 import { contains, firstHits } from '../src/grid/search.js';
 import { show } from '../src/support/validate.js';
 import { explainMissing } from '../src/terminal/diagnosis.js';
@@ -13,7 +13,8 @@ const MOST_MARKED = 2000;
 
 export const toContainText: Matcher<[Marker, WaitOptions?]> = (call, received, marker, options) => {
   const subject = screenOrSessionOf(call, received);
-  const needle = toScreenNeedle(marker);
+  // A pattern for empty rows is on every blank screen, but its absence says something.
+  const needle = call.isNot ? toNeedle(marker) : toScreenNeedle(marker);
   return check(call, subject, options, {
     args: show(marker),
     test: (screen) => contains(screen.grid.rows, needle),

@@ -1,6 +1,6 @@
 // What the three snapshot matchers share. Each peeks at its golden, retries with our own comparison, and then
 // commits exactly once, so that the runner's counts and `-u` behave as they do for its own snapshots.
-import { GoldenError, normalizeGolden, parseGolden } from '../../src/format/golden-parse.js';
+import { normalizeGolden, parseGolden, type GoldenError } from '../../src/format/golden-parse.js';
 import { printGolden } from '../../src/format/golden-print.js';
 import { drawPicture } from '../../src/format/picture.js';
 import type { Grid } from '../../src/grid/grid.js';
@@ -8,6 +8,7 @@ import { NO_MASK } from '../../src/grid/mask.js';
 import { explainBlankFailure } from '../../src/screen/provenance.js';
 import { Screen } from '../../src/screen/screen.js';
 import { checkOptions, invalid, type Rules } from '../../src/support/validate.js';
+import { toTest } from '../../src/terminal/condition.js';
 import {
   describeCondition,
   explainMissing,
@@ -16,7 +17,6 @@ import {
   movingCells,
 } from '../../src/terminal/diagnosis.js';
 import { isCondition, type Condition } from '../../src/terminal/options.js';
-import { toTest } from '../../src/terminal/condition.js';
 import { wait } from '../../src/terminal/wait.js';
 import type { Call, Goldens, Verdict } from './call.js';
 import { explainReplaced, failure, headline, success, type Explanation, type Live } from './check.js';

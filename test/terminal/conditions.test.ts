@@ -46,3 +46,9 @@ test('a pattern for blanks still serves where only cells can match it', () => {
   expect(screen.mask(/\s{2}/).row(0)).toBe('a▒▒b');
   expect(screen.contains(/a\s{2}b/)).toBe(true);
 });
+
+test('a pattern for empty rows may be asked to be absent', () => {
+  const size = { cols: 4, rows: 5 };
+  expect(renderScreen('a\n\nb\n\nc', size)).not.toContainText(/\n\n\n/);
+  expect(() => expect(renderScreen('a\n\n\n\nc', size)).not.toContainText(/\n\n\n/)).toThrow('is on the screen');
+});
