@@ -49,9 +49,10 @@ export function viewOf({ styles = true, cursor = true, region, mask }: CompareOp
 }
 
 /** The refusal of masks that hide all that the screen shows, and would hide anything else in its place. */
-export function explainBlindMasks(screen: Screen, { mask }: CompareOptions, view: View): string[] | undefined {
+export function explainBlindMasks(screen: Screen, { mask, region }: CompareOptions, view: View): string[] | undefined {
   if (!screen.hasMasks && mask === undefined) return undefined;
-  if (!isBlinded(view(screen), (index) => view({ maskedGrid: screen.maskedDecoy(index) }))) return undefined;
+  const unmasked = viewOf({ region })({ maskedGrid: screen.grid });
+  if (!isBlinded(unmasked, view(screen), (index) => view({ maskedGrid: screen.maskedDecoy(index) }))) return undefined;
   return [
     'The masks leave nothing of the screen, so a wrong screen would pass too.',
     'Mask only what changes from run to run, or check the part that stays with toContainText.',

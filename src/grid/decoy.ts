@@ -27,11 +27,18 @@ export function decoyOf(grid: Grid, index: DecoyIndex): Grid {
 
 const charactersOf = (grid: Grid): Set<string> => new Set(grid.rows.flatMap((row) => seenChars(row)));
 
+const hasText = (grid: Grid): boolean => grid.rows.some((row) => row.text !== '');
+
+/** Whether the blanks have several colours, which can draw a picture without any text. */
+function hasColorPattern(grid: Grid): boolean {
+  const blanks = grid.rows.flatMap(({ chars, styles }) => styles.filter((_, col) => chars[col] === ' '));
+  return new Set(blanks.map((style) => blankLook(style).words)).size > 1;
+}
+
 /** Whether `masked` holds nothing but the masks' own marks, and would hold just those for any other text too. */
-export function isBlinded(masked: Grid, maskedDecoy: (index: DecoyIndex) => Grid): boolean {
-  const isBlank = masked.rows.every((row) => row.text === '');
-  const hasColors = masked.rows.some((row) => row.styles.some((style) => blankLook(style).words !== ''));
-  if (isBlank || hasColors) return false;
+export function isBlinded(unmasked: Grid, masked: Grid, maskedDecoy: (index: DecoyIndex) => Grid): boolean {
+  const isSimplyBlank = !hasText(unmasked) && !hasText(masked);
+  if (isSimplyBlank || hasColorPattern(masked)) return false;
   const decoy = maskedDecoy(0);
   const marks = charactersOf(decoy).add(' ');
   if (![...charactersOf(masked)].every((char) => marks.has(char))) return false;

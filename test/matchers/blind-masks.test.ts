@@ -43,3 +43,17 @@ test.each<[string, Mask, string]>([
 ])('a mask that still says something of %s is allowed', (text, mask, expected) => {
   expect(renderScreen(text, size)).toMatchScreen([expected], { mask });
 });
+
+test.each(['', ' '])('a mask that replaces every line with %j is refused', (replace) => {
+  const mask = { pattern: /.+/, replace };
+  expect(() => expect(renderScreen('Saved', size)).toMatchScreen([], { mask })).toThrow(REFUSAL);
+});
+
+test('a background of one colour does not excuse a mask for every line', () => {
+  const screen = renderScreen('\x1b[44m\x1b[2JSaved', size);
+  expect(() => expect(screen).toMatchScreen(screen, { mask: /.+/ })).toThrow(REFUSAL);
+});
+
+test('a blank region of a screen with masks is allowed', () => {
+  expect(renderScreen('Saved 3', size)).toMatchScreen([], { mask: /\d/, region: { row: 1 } });
+});
