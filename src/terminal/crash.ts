@@ -35,11 +35,14 @@ async function waitWhileBusy(session: Session): Promise<void> {
 
 /** The error for a crash that the test knows nothing of. It is given once. */
 export function unnoticedCrash(session: Session): TtysnapError | undefined {
-  const { hasCrashed, isKnown, status } = session.exitTracker;
-  if (!hasCrashed || isKnown) return undefined;
+  const { crashSignal, isKnown, status } = session.exitTracker;
+  if (!status || !crashSignal || isKnown) return undefined;
+  const expected = status.signal ? `signal: '${status.signal}'` : `code: ${status.code}`;
   const advice = [
-    `The program died of ${status?.signal}, which the test did not send.`,
-    `If that is meant to happen, check it with await expect(term).toHaveExited({ signal: '${status?.signal}' }).`,
+    status.signal
+      ? `The program died of ${crashSignal}, which the test did not send.`
+      : `The program exited with code ${status.code}, which is how a shell reports that its child died of ${crashSignal}.`,
+    `If that is meant to happen, check it with await expect(term).toHaveExited({ ${expected} }).`,
   ];
   const picture = drawPicture(session.engine.screen().grid);
   return new TtysnapError('PROCESS_EXITED', paragraphs(advice, picture, describeSession(session)));

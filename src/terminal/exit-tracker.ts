@@ -1,3 +1,4 @@
+import { constants } from 'node:os';
 import type { ExitStatus } from '../pty/pty.js';
 
 /** Keys that make the terminal send a signal, in the plain, kitty and modifyOtherKeys encodings. */
@@ -5,6 +6,16 @@ const SIGNAL_KEYS: Readonly<Record<string, RegExp>> = {
   SIGINT: /\x03|\x1b\[(?:99[:\d]*;5u|27;5;99~)/,
   SIGQUIT: /\x1c|\x1b\[(?:92[:\d]*;5u|27;5;92~)/,
 };
+
+/** A program that is asked to end by one of these often ends itself, or its group, with another. */
+const ENDING_SIGNALS: readonly string[] = ['SIGINT', 'SIGTERM', 'SIGHUP'];
+
+const FAULT_SIGNALS = ['SIGILL', 'SIGABRT', 'SIGBUS', 'SIGFPE', 'SIGSEGV'] as const;
+
+/** The signal that ended the program. A shell or a package manager in between reports a fault as 128 plus its number. */
+function fatalSignalOf({ code, signal }: ExitStatus): string | undefined {
+  return signal ?? FAULT_SIGNALS.find((name) => code === 128 + constants.signals[name]);
+}
 
 /** How a program ended, whether the test brought that about, and whether the test knows. */
 export class ExitTracker {
@@ -31,12 +42,17 @@ export class ExitTracker {
   get failure(): ExitStatus | undefined {
     const status = this.#status;
     if (!status || status.code === 0 || this.#wasHungUp) return undefined;
-    return status.signal !== null && this.#sentSignals.has(status.signal) ? undefined : status;
+    const signal = fatalSignalOf(status);
+    return signal !== undefined && this.#sentSignals.has(signal) ? undefined : status;
   }
 
-  /** Whether the program died of a signal that the test did not send. */
+  /** The signal that the program died of, unless the test sent it. */
+  get crashSignal(): string | undefined {
+    return this.failure && fatalSignalOf(this.failure);
+  }
+
   get hasCrashed(): boolean {
-    return typeof this.failure?.signal === 'string';
+    return this.crashSignal !== undefined;
   }
 
   noteExit(status: ExitStatus): void {
@@ -48,7 +64,9 @@ export class ExitTracker {
   }
 
   noteSignal(name: string): void {
-    if (!this.#status) this.#sentSignals.add(name);
+    if (this.#status) return;
+    const expected = ENDING_SIGNALS.includes(name) ? ENDING_SIGNALS : [name];
+    for (const signal of expected) this.#sentSignals.add(signal);
   }
 
   /** A program in raw mode often raises the signal of such a key itself. */

@@ -24,6 +24,8 @@ describe.each(RUNNERS)('%s', (runner) => {
           await term.close();
           for (let n = 0; n < 12; n++) await (await sh('true')).close();
         });
+        test('bad: behind a wrapper', async () => { await ended(await sh("echo hi; sh -c 'kill -SEGV $$'; exit $?")); });
+        test('good: ends its group when interrupted', async () => { const term = await waiting('trap "kill 0" INT; '); await term.interrupt(); await ended(term); });
         test('bad: restored', async () => { await expect(await crashing()).toHaveRestoredTerminal(); });
         test.concurrent('bad: concurrent', async () => { await ended(await crashing()); });
         describe('shared', () => {
@@ -53,7 +55,7 @@ describe.each(RUNNERS)('%s', (runner) => {
     const { passed, failed, out } = await project.test();
     expect(passed.filter((title) => !title.startsWith('good'))).toEqual([]);
     expect(failed.filter((title) => !title.startsWith('bad'))).toEqual([]);
-    expect(failed).toHaveLength(7);
+    expect(failed).toHaveLength(8);
     expect(out).toMatch(/The program died of SIGSEGV, which the test did not send[^]*│hi[^]*Trace: /);
     expect(project.read(FILES[1])).not.toContain('bad: golden');
   });
