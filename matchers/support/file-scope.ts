@@ -2,11 +2,11 @@ import { basename, isAbsolute, relative } from 'node:path';
 import { performance } from 'node:perf_hooks';
 import stripAnsi from 'strip-ansi';
 import { InlineGoldens } from '../../src/golden/inline-goldens.js';
-import { projectRoot, saveRecord, saveTrace, type Failure, type FileRecord } from '../../src/report/output.js';
 import { stopIdleWatchdog } from '../../src/pty/watchdog.js';
+import { projectRoot, saveRecord, saveTrace, type Failure, type FileRecord } from '../../src/report/output.js';
 import { now } from '../../src/support/clock.js';
 import { messageOf } from '../../src/support/errors.js';
-import { unnoticedCrash, waitForRest, watchProcessKill } from '../../src/terminal/crash.js';
+import { unnoticedCrash, watchProcessKill } from '../../src/terminal/crash.js';
 import type { Session } from '../../src/terminal/session.js';
 import { TestScope, type TestTraits } from './test-scope.js';
 
@@ -90,7 +90,7 @@ export class FileScope {
     const forgotten = scope.forgottenAwait();
     if (forgotten) return forgotten;
     const sessions = this.#sessionsSeenBy(scope);
-    await Promise.all(sessions.map(waitForRest));
+    await Promise.all(sessions.map((session) => session.program.waitForRest()));
     return sessions.map(unnoticedCrash).find((error) => error !== undefined);
   }
 

@@ -1,4 +1,4 @@
-import { now } from '../support/clock.js';
+import { delay, now, resolvesWithin } from '../support/clock.js';
 import { messageOf, TtysnapError } from '../support/errors.js';
 import { quote } from '../support/text.js';
 import { uniqueName } from '../support/unique.js';
@@ -17,6 +17,10 @@ import { startWatchdog, unwatch, watch } from './watchdog.js';
 export interface ProgramOptions extends Omit<PtyOptions, 'env'>, Pick<EnvironmentOptions, 'env' | 'inheritEnv'> {
   readonly isolateHome: boolean;
 }
+
+/** A program that computes for this long after its test has ended may never rest. */
+const REST_CPU_MS = 100;
+const REST_TIMEOUT_MS = 2000;
 
 /** A program on a PTY, with all that it starts and all that was made for it. */
 export class Program {
@@ -76,6 +80,27 @@ export class Program {
     if (!usesLinux()) return true;
     const stat = readStat(`/proc/${this.pty.pid}`);
     return stat ? isLive(stat) : canSignal(this.pty.pid);
+  }
+
+  /** Lets the program finish what it is doing, so that a crash on a test's last key does not race with the hang-up. */
+  async waitForRest(): Promise<void> {
+    if (this.#isClosing) return;
+    await this.#waitWhileBusy();
+    if (!this.isRunning) await resolvesWithin(this.exited, REST_TIMEOUT_MS);
+  }
+
+  async #waitWhileBusy(): Promise<void> {
+    const { probe, pty } = this;
+    if (!probe || this.#hasExited) return;
+    // Asking makes the kernel hand over the last input, which wakes the program.
+    await pty.hasUnreadInput?.();
+    const deadline = now() + REST_TIMEOUT_MS;
+    let cpuAtStart: number | undefined;
+    while (!this.#hasExited && probe.sample() === 'busy') {
+      cpuAtStart ??= probe.cpu;
+      if (probe.cpu - cpuAtStart > REST_CPU_MS || now() > deadline) return;
+      await delay(1);
+    }
   }
 
   /** Delivers all output that has been written so far. */

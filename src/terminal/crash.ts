@@ -1,37 +1,11 @@
 // A program that dies of a signal fails its test, unless the test sent that signal or has looked at the exit.
 import { constants } from 'node:os';
 import { drawPicture } from '../format/picture.js';
-import { delay, now, resolvesWithin } from '../support/clock.js';
 import { TtysnapError } from '../support/errors.js';
 import { shared } from '../support/shared.js';
 import { describeSession, paragraphs } from './diagnosis.js';
 import { listTerminals } from './registry.js';
 import type { Session } from './session.js';
-
-/** A program that computes for this long after its test has ended may never rest. */
-const REST_CPU_MS = 100;
-const REST_TIMEOUT_MS = 2000;
-
-/** Lets a program finish what it is doing, so that a crash on the test's last key does not race with the hang-up. */
-export async function waitForRest(session: Session): Promise<void> {
-  await waitWhileBusy(session);
-  const isExitOnItsWay = session.exit === undefined && !session.program.isRunning;
-  if (isExitOnItsWay) await resolvesWithin(session.program.exited, REST_TIMEOUT_MS);
-}
-
-async function waitWhileBusy(session: Session): Promise<void> {
-  const { probe, pty } = session.program;
-  if (!probe || session.isOver) return;
-  // Asking makes the kernel hand over the last input, which wakes the program.
-  await pty.hasUnreadInput?.();
-  const deadline = now() + REST_TIMEOUT_MS;
-  let cpuAtStart: number | undefined;
-  while (!session.isOver && probe.sample() === 'busy') {
-    cpuAtStart ??= probe.cpu;
-    if (probe.cpu - cpuAtStart > REST_CPU_MS || now() > deadline) return;
-    await delay(1);
-  }
-}
 
 /** The error for a crash that the test knows nothing of. It is given once. */
 export function unnoticedCrash(session: Session): TtysnapError | undefined {

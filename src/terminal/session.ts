@@ -201,14 +201,20 @@ export class Session {
 
   close(): Promise<void> {
     if (this.#closed) return this.#closed;
-    // A program may be dead already, and we about to be told.
-    if (this.program.isRunning) this.exitTracker.noteHangUp();
     this.program.drain();
-    this.#closed = this.program.close().finally(() => {
+    this.#closed = this.#hangUp().finally(() => {
       this.emit({ type: 'close' });
       this.listeners.clear();
     });
     return this.#closed;
+  }
+
+  async #hangUp(): Promise<void> {
+    const mayCrashOnInput = this.scope !== undefined && this.actions.length > 0;
+    if (mayCrashOnInput) await this.program.waitForRest();
+    // A program may be dead already, and we about to be told.
+    if (this.program.isRunning) this.exitTracker.noteHangUp();
+    await this.program.close();
   }
 
   #receive(bytes: Buffer): void {

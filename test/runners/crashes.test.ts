@@ -62,9 +62,10 @@ describe.each(RUNNERS)('%s', (runner) => {
 
   test.runIf(hasProbe)("a crash on the test's last key fails it, and does not race with the cleanup", async () => {
     const project = new RunnerProject(runner, {
-      'a.test.js': `test.each(Array.from({ length: 20 }, (_, n) => n))('%i', async () => {
+      'a.test.js': `test.each(Array.from({ length: 20 }, (_, n) => n))('%i', async (n) => {
         const term = await sh('echo up; read x; i=0; while [ $((i+=1)) -lt 2000 ]; do :; done; kill -SEGV $$', { ready: 'up' });
         await term.submit();
+        if (n % 2) await term.close();
       });`,
     });
     expect((await project.test()).passed).toEqual([]);
