@@ -145,7 +145,8 @@ export class FileScope {
     const crashed = sessions.filter(({ exitTracker }) => exitTracker.hasCrashed);
     // This test has failed already, so the crash of a shared terminal must not fail the next one too.
     for (const { exitTracker } of crashed) exitTracker.reveal();
-    if (scope.hasRetries || crashed.length > 0) scope.rollBack();
+    const hasProgramFailed = sessions.some(({ exitTracker }) => exitTracker.failure !== undefined);
+    if (scope.hasRetries || hasProgramFailed) scope.rollBack();
   }
 
   #saveTraces(sessions: readonly Session[], scope: TestScope): { paths: string[]; notes: string[] } {

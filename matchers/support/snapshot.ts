@@ -87,7 +87,7 @@ export function snapshot(
     const isWritable = mayWrite(modeOf(call, goldens, slot), slot);
     const differs = slot.stored !== undefined && !holdsGolden(slot, printGolden(grid));
     const willWrite = isWritable && (differs || slot.stored === undefined);
-    const blankFailure = explainBlankFailure(screen.state, willWrite ? 'storing' : 'comparing');
+    const blankFailure = explainBlankFailure({ ...screen.state, grid }, willWrite ? 'storing' : 'comparing');
     if (blankFailure) return { lines: blankFailure };
     const blindMasks = willWrite && explainBlindMasks(screen, parts, view);
     if (blindMasks) return { lines: blindMasks };

@@ -8,8 +8,8 @@ export interface Replacement {
   readonly grid: Grid;
 }
 
-/** The program failed, and this blank screen is what it left. */
-export interface BlankFailure {
+/** The program failed, and this screen is what it left. */
+export interface ProgramFailure {
   /** `exited with code 3`. */
   readonly ending: string;
   /** Whether it had shown anything before. */
@@ -20,7 +20,7 @@ export interface BlankFailure {
 /** What a matcher must know of where a screen came from. Such a screen can be read, but is no proof of some things. */
 export interface Provenance {
   readonly replacement?: Replacement;
-  readonly blankFailure?: BlankFailure;
+  readonly failure?: ProgramFailure;
 }
 
 /** Why a screen that was replaced cannot be compared as a whole, and what to do. */
@@ -36,11 +36,12 @@ export function explainReplacement({ marker }: Replacement): string[] {
  * had painted before, as a picker has when it is cancelled. Once the test has looked at the exit, it is good for all.
  */
 export function explainBlankFailure(
-  { blankFailure }: Provenance,
+  { failure, grid }: Provenance & { readonly grid: Grid },
   purpose: 'comparing' | 'storing',
 ): string[] | undefined {
-  if (!blankFailure || blankFailure.exit.isKnown) return undefined;
-  const { ending, hadPainted } = blankFailure;
+  if (!failure || failure.exit.isKnown) return undefined;
+  if (grid.rows.some((row) => row.text !== '')) return undefined;
+  const { ending, hadPainted } = failure;
   if (hadPainted && purpose === 'comparing') return undefined;
   return [
     hadPainted

@@ -117,12 +117,12 @@ export class Session {
     return this.#output.read(this.#output.length - MOST_OUTPUT);
   }
 
-  /** A screen of this terminal, marked if it is the blank that a failed program left. */
+  /** A screen of this terminal, marked if a failed program left it. */
   withProvenance(screen: Screen): Screen {
     const { failure } = this.exitTracker;
-    if (!failure || !screen.grid.rows.every(isBlankRow)) return screen;
-    const blankFailure = { ending: describeExit(failure), hadPainted: this.hasPainted, exit: this.exitTracker };
-    return new Screen({ ...screen.state, blankFailure });
+    if (!failure) return screen;
+    const provenance = { ending: describeExit(failure), hadPainted: this.hasPainted, exit: this.exitTracker };
+    return new Screen({ ...screen.state, failure: provenance });
   }
 
   emit(event: SessionEvent): void {

@@ -71,6 +71,23 @@ describe.each(RUNNERS)('%s', (runner) => {
     expect((await project.test()).passed).toEqual([]);
   });
 
+  test('-u leaves the golden of a blank region, or of a test that fails on the exit code', async () => {
+    const project = new RunnerProject(runner, {
+      'a.test.js': `
+        test('region', async () => { await expect(await sh(process.env.SCRIPT)).toMatchScreenSnapshot({ region: { row: 1 } }); });
+        test('code', async () => {
+          const term = await sh(process.env.SCRIPT);
+          await term.waitForExit();
+          await expect(term).toMatchScreenSnapshot();
+          await expect(term).toHaveExited({ code: 0 });
+        });`,
+    });
+    await project.test([], { SCRIPT: 'echo one; echo two' });
+    const before = project.read(FILES[1]);
+    expect((await project.test(['-u'], { SCRIPT: 'echo Error; exit 1' })).passed).toEqual([]);
+    expect(project.read(FILES[1])).toBe(before);
+  });
+
   test('-u leaves good goldens when the program crashes, or fails and leaves a blank screen', async () => {
     const project = new RunnerProject(runner, {
       'a.test.js': `
@@ -87,6 +104,7 @@ describe.each(RUNNERS)('%s', (runner) => {
     const before = FILES.map((name) => project.read(name));
     for (const SCRIPT of [
       'exit 1',
+      String.raw`printf '\033[44m\033[2J'; exit 1`,
       'echo wrong; kill -SEGV $$',
       String.raw`printf '\033[?1049hboot\033[?1049l'; exit 1`,
     ]) {
