@@ -3,12 +3,19 @@
 import { invalid } from '../../src/support/validate.js';
 import type { RunnerSnapshots } from '../support/bind.js';
 import type { Goldens, SnapEntry, SnapshotStatus, UpdateMode } from '../support/call.js';
-import { joinSave, rememberEntries, skipInline, type CommonSnapshotState } from './snapshot-state.js';
+import {
+  assertSnapWritable,
+  joinSave,
+  rememberEntries,
+  skipInline,
+  type CommonSnapshotState,
+} from './snapshot-state.js';
 
 type Counts = Record<SnapshotStatus, number>;
 
 interface SnapshotState extends CommonSnapshotState, Counts {
   readonly _updateSnapshot: UpdateMode;
+  readonly _snapshotPath: string;
   readonly _counters: Map<string, number>;
   /** From 30.5, a retry takes back what the failed attempt counted here. */
   _recordFor?(testIdentity: unknown): { counts: Counts } | undefined;
@@ -46,7 +53,10 @@ function jestGoldens(context: Context): Goldens {
     return {
       key,
       stored: state._snapshotData[key] ?? state._snapshotData[spelledKey],
-      write: (received) => state.match({ testName, testIdentity, received, isInline: false }),
+      write(screen) {
+        assertSnapWritable(state, state._snapshotPath, screen.toString());
+        state.match({ testName, testIdentity, received: screen, isInline: false });
+      },
       skip() {
         state.fail(testName, undefined, undefined, testIdentity);
         count('unmatched', -1);

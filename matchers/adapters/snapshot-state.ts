@@ -1,5 +1,9 @@
 // The private parts of a snapshot state that are the same in Vitest and Jest.
 import { isPromise } from 'node:util/types';
+import { messageOf } from '../../src/support/errors.js';
+import { assertReplaceable } from '../../src/support/replace-file.js';
+import { quote } from '../../src/support/text.js';
+import { invalid } from '../../src/support/validate.js';
 import type { SaveStep, SnapEntry } from '../support/call.js';
 
 export interface CommonSnapshotState {
@@ -51,4 +55,17 @@ export function keepGoldensOf(state: CommonSnapshotState, testName: string, sepa
     const isOfTest = name === testName || name.startsWith(testName + separator);
     if (isOfTest && state._snapshotData[key]?.includes('┌─')) state._uncheckedKeys.delete(key);
   }
+}
+
+const checkedStates = new WeakSet<CommonSnapshotState>();
+
+/** A runner overwrites its `.snap` file in place, so a full disk would empty it. This finds that out beforehand. */
+export function assertSnapWritable(state: CommonSnapshotState, path: string, golden: string): void {
+  if (checkedStates.has(state)) return;
+  try {
+    assertReplaceable(path, JSON.stringify(state._snapshotData) + golden);
+  } catch (error) {
+    throw invalid(`${quote(path, 300)} cannot be written, and is left as it was: ${messageOf(error)}`);
+  }
+  checkedStates.add(state);
 }

@@ -4,13 +4,20 @@ import { invalid } from '../../src/support/validate.js';
 import type { RunnerSnapshots } from '../support/bind.js';
 import type { Goldens, SnapEntry, SnapshotStatus, UpdateMode } from '../support/call.js';
 import type { TestScope } from '../support/test-scope.js';
-import { joinSave, rememberEntries, skipInline, type CommonSnapshotState } from './snapshot-state.js';
+import {
+  assertSnapWritable,
+  joinSave,
+  rememberEntries,
+  skipInline,
+  type CommonSnapshotState,
+} from './snapshot-state.js';
 
 /** A count for each test's id. */
 type Counter = Map<string, number>;
 
 interface SnapshotState extends CommonSnapshotState, Record<SnapshotStatus, Counter> {
   readonly snapshotUpdateState: UpdateMode;
+  readonly snapshotPath: string;
   probeExpectedSnapshot(options: { testName: string; testId: string }): {
     key: string;
     data?: string;
@@ -45,7 +52,10 @@ function vitestGoldens(context: Context, scope: TestScope | undefined): Goldens 
     return {
       key: expected.key,
       stored: expected.data,
-      write: (screen) => vitest.Snapshots.toMatchSnapshot.call(context, screen, hint),
+      write(screen) {
+        assertSnapWritable(state, state.snapshotPath, screen.toString());
+        vitest.Snapshots.toMatchSnapshot.call(context, screen, hint);
+      },
       skip: () => expected.markAsChecked(),
       restore: rememberEntries(state, [expected.key]),
     };

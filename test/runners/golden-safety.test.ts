@@ -1,5 +1,6 @@
 // Which runs may change a golden, and which must leave it.
 import { describe, expect, test } from 'vitest';
+import { need } from '../support/helpers.js';
 import { RunnerProject, RUNNERS, type Runner } from '../support/project.js';
 
 const SNAP = '__snapshots__/a.test.js.snap';
@@ -106,6 +107,23 @@ describe.each(RUNNERS)('%s', (runner) => {
     expect(out).toContain('The program has painted nothing');
     expect(out).toContain('settle is 9000 ms, but the wait had only 200 ms');
     expect(out).not.toContain('never settled');
+  });
+
+  test('a .snap file that cannot be written is left as it was', async ({ skip }) => {
+    need(skip, 'prlimit');
+    const project = new RunnerProject(runner, {
+      'a.test.js': `test('a', () => {
+        const limit = (size) => process.getBuiltinModule('child_process').execFileSync('prlimit', ['--pid', String(process.pid), '--fsize=' + size + ':']);
+        if (process.env.TEXT === 'two') limit(100000);
+        expect(renderScreen(process.env.TEXT, { cols: 500, rows: 300 })).toMatchScreenSnapshot();
+      });`,
+    });
+    await project.test([], { TEXT: 'one' });
+    const before = project.read(SNAP);
+    const { failed, out } = await project.test(['-u'], { TEXT: 'two' });
+    expect(failed).toEqual(['a']);
+    expect(out).toContain('cannot be written, and is left as it was');
+    expect(project.read(SNAP) === before).toBe(true);
   });
 
   test('two concurrent tests cannot both write one golden file', async () => {
