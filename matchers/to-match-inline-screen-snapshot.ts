@@ -1,4 +1,4 @@
-import { normalizeGolden } from '../src/format/golden-parse.js';
+import { normalizeGolden } from '../src/golden/parse.js';
 import { callerOf } from '../src/golden/call-position.js';
 import { isString } from '../src/support/validate.js';
 import type { Call, Goldens, Matcher } from './support/call.js';

@@ -1,4 +1,4 @@
-import { looksLikeGolden, parseGolden } from '../src/format/golden-parse.js';
+import { looksLikeGolden, parseGolden } from '../src/golden/parse.js';
 import { gridOfLines, padGrid, type Grid } from '../src/grid/grid.js';
 import { sameLook, withoutStyles } from '../src/grid/look.js';
 import { foldPattern, foldText } from '../src/grid/marker.js';

@@ -52,7 +52,7 @@ const requireBuiltins = {
 
 // Everything that `ttysnap` itself imports, as one file.
 const core =
-  /src[\\/](?:support|grid|format|screen|input|emulator|pty|terminal|listeners|report.(?:output|cast|recorder)|dashboard[\\/](?!server))/;
+  /src[\\/](?:support|grid|render|golden.(?:parse|print|changes|styled-line)|screen|input|emulator|pty|terminal|listeners|report.(?:output|cast|recorder)|dashboard[\\/](?!server))/;
 
 const forNode = (input, format, extension) =>
   build({

@@ -2,7 +2,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { dirname, join, sep } from 'node:path';
 
-const SOURCE = 'support grid format golden screen input emulator pty terminal agent report dashboard daemon cli'.split(
+const SOURCE = 'support grid render golden screen input emulator pty terminal agent report dashboard daemon cli'.split(
   ' ',
 );
 const LAYERS = [...SOURCE.map((name) => `src/${name}/`), 'src/', 'serializers/', 'matchers/'];

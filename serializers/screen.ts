@@ -1,5 +1,5 @@
 import type { NewPlugin } from 'pretty-format';
-import { drawPicture } from '../src/format/picture.js';
+import { drawPicture } from '../src/render/picture.js';
 import { explainBlankFailure, explainReplacement } from '../src/screen/provenance.js';
 import { Screen } from '../src/screen/screen.js';
 import { invalid } from '../src/support/validate.js';

@@ -1,7 +1,7 @@
 import './listeners.js';
 
 export { Emulator, renderScreen, type EmulatorOptions, type ScreenOptions } from './emulator/emulator.js';
-export { parseGhosttyTheme, type Theme, type ThemeOption } from './format/theme.js';
+export { parseGhosttyTheme, type Theme, type ThemeOption } from './render/theme.js';
 export type { Cursor, CursorShape } from './grid/grid.js';
 export type { Marker } from './grid/marker.js';
 export type { Mask, ReplaceMask } from './grid/mask.js';

@@ -1,4 +1,4 @@
-import { drawPicture } from '../../src/format/picture.js';
+import { drawPicture } from '../../src/render/picture.js';
 import type { Span } from '../../src/grid/grid.js';
 import { explainBlankFailure, explainReplacement, type Replacement } from '../../src/screen/provenance.js';
 import { Screen } from '../../src/screen/screen.js';

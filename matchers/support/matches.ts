@@ -1,4 +1,4 @@
-import { describeSpan } from '../../src/format/changes.js';
+import { describeSpan } from '../../src/golden/changes.js';
 import { toNeedle } from '../../src/grid/marker.js';
 import { search } from '../../src/grid/search.js';
 import type { Screen } from '../../src/screen/screen.js';

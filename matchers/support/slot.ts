@@ -1,5 +1,5 @@
 // The rules for reading and writing one golden, wherever it is kept.
-import { normalizeGolden } from '../../src/format/golden-parse.js';
+import { normalizeGolden } from '../../src/golden/parse.js';
 import type { Screen } from '../../src/screen/screen.js';
 import { invalid } from '../../src/support/validate.js';
 import type { Call, Goldens, SnapshotStatus, UpdateMode } from './call.js';

@@ -1,8 +1,8 @@
 // What the three snapshot matchers share. Each peeks at its golden, retries with our own comparison, and then
 // commits exactly once, so that the runner's counts and `-u` behave as they do for its own snapshots.
-import { normalizeGolden, parseGolden, type GoldenError } from '../../src/format/golden-parse.js';
-import { printGolden } from '../../src/format/golden-print.js';
-import { drawPicture } from '../../src/format/picture.js';
+import { normalizeGolden, parseGolden, type GoldenError } from '../../src/golden/parse.js';
+import { printGolden } from '../../src/golden/print.js';
+import { drawPicture } from '../../src/render/picture.js';
 import type { Grid } from '../../src/grid/grid.js';
 import { NO_MASK } from '../../src/grid/mask.js';
 import { explainBlankFailure } from '../../src/screen/provenance.js';

@@ -1,5 +1,5 @@
-import { drawChanges, listChanges } from '../../src/format/changes.js';
-import { printGolden } from '../../src/format/golden-print.js';
+import { drawChanges, listChanges } from '../../src/golden/changes.js';
+import { printGolden } from '../../src/golden/print.js';
 import { compare } from '../../src/grid/compare.js';
 import { isBlinded } from '../../src/grid/decoy.js';
 import type { Grid } from '../../src/grid/grid.js';

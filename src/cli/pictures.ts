@@ -1,4 +1,4 @@
-import { escapeMarkup } from '../format/paint.js';
+import { escapeMarkup } from '../render/paint.js';
 import { svgToPng } from '../report/png.js';
 import { writeOutput } from './files.js';
 import { output } from './output.js';

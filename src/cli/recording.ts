@@ -1,4 +1,4 @@
-import { printGolden } from '../format/golden-print.js';
+import { printGolden } from '../golden/print.js';
 import type { Grid, Span } from '../grid/grid.js';
 import { sameLook } from '../grid/look.js';
 import { compileMasks } from '../grid/mask.js';

@@ -1,9 +1,8 @@
 // The commands that look at goldens and at what a test run left.
 import { rmSync } from 'node:fs';
 import { join, relative } from 'node:path';
-import { describeChange } from '../format/changes.js';
-import { printGolden } from '../format/golden-print.js';
-import type { Problem } from '../report/cast.js';
+import { describeChange } from '../golden/changes.js';
+import { printGolden } from '../golden/print.js';
 import { diffToMarkdown } from '../report/diff-markdown.js';
 import { describeGroup, diffToText } from '../report/diff-text.js';
 import { changedFiles, resolveRevisions, restorableFiles } from '../report/git.js';
@@ -13,6 +12,7 @@ import { buildPage } from '../report/pages.js';
 import type { Entry, Review } from '../report/review.js';
 import { failuresOf, lastRun, noRunIn } from '../report/runs.js';
 import { findUnused } from '../report/unused.js';
+import type { Problem } from '../support/problem.js';
 import { count, visible } from '../support/text.js';
 import { writeOutput } from './files.js';
 import { output } from './output.js';

@@ -1,5 +1,5 @@
 // What the runtime does for each request. The arguments come from another process, and the library checks them.
-import type { ThemeOption } from '../format/theme.js';
+import type { ThemeOption } from '../render/theme.js';
 import { runsOf } from '../grid/grid.js';
 import { lookOf } from '../grid/look.js';
 import type { Screen } from '../screen/screen.js';

@@ -1,4 +1,4 @@
-import { rowToAnsi } from '../format/ansi.js';
+import { rowToAnsi } from '../render/ansi.js';
 import type { Row } from '../grid/grid.js';
 import { sameRow } from '../grid/look.js';
 import { INITIAL_MODES, type Modes } from '../screen/modes.js';

@@ -1,4 +1,4 @@
-import { printStyledLine } from '../format/styled-line.js';
+import { printStyledLine } from '../golden/styled-line.js';
 import type { Row } from '../grid/grid.js';
 import { describeExit } from '../pty/pty.js';
 import { listTerminals, onSpawn } from '../terminal/registry.js';

@@ -1,5 +1,5 @@
 // What is known of one terminal, and the messages that keep a copy of it up to date. The page imports this too.
-import { isTheme, type Theme } from '../format/theme.js';
+import { isTheme, type Theme } from '../render/theme.js';
 import { isCols, isRows, type Cursor } from '../grid/grid.js';
 import type { Widths } from '../grid/width.js';
 import { between, checkOptions, isBoolean, oneOf, rule, type Rule, type Rules } from '../support/validate.js';

@@ -1,4 +1,4 @@
-import { channelsOf, isDark, paletteColor, toHex, type Theme } from '../format/theme.js';
+import { channelsOf, isDark, paletteColor, toHex, type Theme } from '../render/theme.js';
 import type { Xterm } from './xterm/xterm.js';
 
 const SPECIAL = { 10: 'foreground', 11: 'background', 12: 'cursor' } as const;

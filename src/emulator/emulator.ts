@@ -1,4 +1,4 @@
-import { isTheme, resolveTheme, type ThemeOption } from '../format/theme.js';
+import { isTheme, resolveTheme, type ThemeOption } from '../render/theme.js';
 import { isCols, isRows } from '../grid/grid.js';
 import { compileMasks, isMasks, type Mask } from '../grid/mask.js';
 import type { Widths } from '../grid/width.js';

@@ -1,6 +1,6 @@
 import { StringDecoder } from 'node:string_decoder';
-import { sgrOf, toAnsi } from '../format/ansi.js';
-import type { Theme } from '../format/theme.js';
+import { sgrOf, toAnsi } from '../render/ansi.js';
+import type { Theme } from '../render/theme.js';
 import type { Cursor, Row } from '../grid/grid.js';
 import type { Masker } from '../grid/mask.js';
 import type { Style } from '../grid/style.js';

@@ -1,7 +1,7 @@
 // Answers to the program's queries, beyond those that xterm gives truly by itself.
-import { sgrOf } from '../format/ansi.js';
-import { CELL_HEIGHT, CELL_WIDTH } from '../format/shapes.js';
-import type { Theme } from '../format/theme.js';
+import { sgrOf } from '../render/ansi.js';
+import { CELL_HEIGHT, CELL_WIDTH } from '../render/shapes.js';
+import type { Theme } from '../render/theme.js';
 import type { Style } from '../grid/style.js';
 import type { Widths } from '../grid/width.js';
 import { version } from '../support/package.js';

@@ -1,5 +1,5 @@
 // The text of a source file with inline goldens in it. Writing one changes nothing but that golden.
-import { normalizeGolden } from '../format/golden-parse.js';
+import { normalizeGolden } from './parse.js';
 import { parseInlineCalls, type InlineCall, type ParsedSource, type SourceRange } from './inline-calls.js';
 
 /** Goldens by the index of their call in the file. */

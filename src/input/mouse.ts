@@ -1,4 +1,4 @@
-import { CELL_HEIGHT, CELL_WIDTH } from '../format/shapes.js';
+import { CELL_HEIGHT, CELL_WIDTH } from '../render/shapes.js';
 import type { Modes } from '../screen/modes.js';
 import { TtysnapError } from '../support/errors.js';
 import { MODIFIERS } from './key-names.js';

@@ -1,8 +1,9 @@
 // Traces are asciicast v2 files, with what ttysnap needs to replay them exactly under `ttysnap` in the header.
-import { isTheme, type Theme } from '../format/theme.js';
 import { isCols, isRows } from '../grid/grid.js';
 import type { Widths } from '../grid/width.js';
+import { isTheme, type Theme } from '../render/theme.js';
 import { messageOf } from '../support/errors.js';
+import type { Problem } from '../support/problem.js';
 import { isRecord } from '../support/validate.js';
 
 /** Seconds since the start; `o` output, `i` input, `r` resize or `m` marker; and the data. */
@@ -15,13 +16,6 @@ export interface Cast {
   readonly widths: Widths;
   readonly theme: Theme | undefined;
   readonly events: readonly CastEvent[];
-}
-
-/** Something wrong at one place in a file. */
-export interface Problem {
-  readonly file: string;
-  readonly line: number;
-  readonly reason: string;
 }
 
 const FORMAT = 1;

@@ -1,6 +1,6 @@
-import { drawChanges, listChanges } from '../format/changes.js';
-import { printGolden } from '../format/golden-print.js';
-import { drawPicture } from '../format/picture.js';
+import { drawChanges, listChanges } from '../golden/changes.js';
+import { printGolden } from '../golden/print.js';
+import { drawPicture } from '../render/picture.js';
 import { visible } from '../support/text.js';
 import { summarize, titleOf, type GoldenChange, type GoldenDiff, type Group } from './golden-diff.js';
 

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { errnoOf } from '../support/errors.js';
 import { quote, visible } from '../support/text.js';
 import { invalid } from '../support/validate.js';
-import { holdsCode } from './find-goldens.js';
+import { holdsCode } from '../golden/find.js';
 
 /** A file that differs between two revisions. A side is `''` where the file does not exist or holds no golden. */
 export interface ChangedFile {

@@ -1,4 +1,4 @@
-import { resolveTheme } from '../format/theme.js';
+import { resolveTheme } from '../render/theme.js';
 import { now } from '../support/clock.js';
 import { shared } from '../support/shared.js';
 import { TextLog } from '../support/text-log.js';

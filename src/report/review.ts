@@ -1,5 +1,5 @@
 // The data of the review page, which shows both diffs and failures. The page imports these types too.
-import type { Theme } from '../format/theme.js';
+import type { Theme } from '../render/theme.js';
 import type { Cursor } from '../grid/grid.js';
 import type { Widths } from '../grid/width.js';
 

@@ -1,8 +1,9 @@
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import type { Problem } from '../support/problem.js';
 import { quote } from '../support/text.js';
 import { isRecord } from '../support/validate.js';
-import { parseCast, type Problem } from './cast.js';
+import { parseCast } from './cast.js';
 import { RECORD_FILE, RUN_FOLDER, type FileRecord } from './output.js';
 import type { Entry, Timeline } from './review.js';
 import { replay } from './timeline.js';

@@ -1,6 +1,6 @@
 import { createEngine } from '../emulator/emulator.js';
-import { printStyledLine } from '../format/styled-line.js';
-import { resolveTheme } from '../format/theme.js';
+import { printStyledLine } from '../golden/styled-line.js';
+import { resolveTheme } from '../render/theme.js';
 import type { Row } from '../grid/grid.js';
 import { sameLook } from '../grid/look.js';
 import type { Screen } from '../screen/screen.js';

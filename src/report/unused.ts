@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { basename, join, posix } from 'node:path';
-import { looksLikeGolden } from '../format/golden-parse.js';
-import { asOneGolden, holdsCode, readFound, SOURCE_FILE } from './find-goldens.js';
+import { looksLikeGolden } from '../golden/parse.js';
+import { asOneGolden, holdsCode, readFound, SOURCE_FILE } from '../golden/find.js';
 import { projectFiles, readFramedFile, readWorkingFile } from './git.js';
 import type { Run } from './runs.js';
 

@@ -1,10 +1,10 @@
-import { toAnsi } from '../format/ansi.js';
-import { parseGolden } from '../format/golden-parse.js';
-import { printGolden } from '../format/golden-print.js';
-import { toHtml } from '../format/html.js';
-import { drawPicture } from '../format/picture.js';
-import { toSvg } from '../format/svg.js';
-import { isTheme, resolveTheme, type Theme, type ThemeOption } from '../format/theme.js';
+import { toAnsi } from '../render/ansi.js';
+import { parseGolden } from '../golden/parse.js';
+import { printGolden } from '../golden/print.js';
+import { toHtml } from '../render/html.js';
+import { drawPicture } from '../render/picture.js';
+import { toSvg } from '../render/svg.js';
+import { isTheme, resolveTheme, type Theme, type ThemeOption } from '../render/theme.js';
 import { decoyOf, type DecoyIndex } from '../grid/decoy.js';
 import { joinLines, resolveCol, resolveRow, seenChars, type Cursor, type Grid, type Row } from '../grid/grid.js';
 import { toLineNeedle, toNeedle, toScreenNeedle, type Marker } from '../grid/marker.js';

@@ -1,6 +1,6 @@
 // A program that dies of a signal fails its test, unless the test sent that signal or has looked at the exit.
 import { constants } from 'node:os';
-import { drawPicture } from '../format/picture.js';
+import { drawPicture } from '../render/picture.js';
 import { TtysnapError } from '../support/errors.js';
 import { shared } from '../support/shared.js';
 import { describeSession, paragraphs } from './diagnosis.js';

@@ -1,4 +1,4 @@
-import { drawPicture } from '../format/picture.js';
+import { drawPicture } from '../render/picture.js';
 import { describeExit } from '../pty/pty.js';
 import type { Modes } from '../screen/modes.js';
 import { delay, nextTurn, now } from '../support/clock.js';

@@ -1,6 +1,6 @@
 // What a failed wait says. It has to be enough for someone with only a CI log.
-import { describeSpan, lookalikeNote } from '../format/changes.js';
-import { drawPicture } from '../format/picture.js';
+import { describeSpan, lookalikeNote } from '../golden/changes.js';
+import { drawPicture } from '../render/picture.js';
 import { changedSpans } from '../grid/compare.js';
 import { spansWhere, type Grid, type Span } from '../grid/grid.js';
 import { cursorWords } from '../grid/look.js';

@@ -1,5 +1,5 @@
-import { describeSpan } from '../format/changes.js';
-import { drawPicture } from '../format/picture.js';
+import { describeSpan } from '../golden/changes.js';
+import { drawPicture } from '../render/picture.js';
 import { spansWhere, type Grid } from '../grid/grid.js';
 import { lookOf } from '../grid/look.js';
 import { toNeedle, type Marker } from '../grid/marker.js';

@@ -1,4 +1,4 @@
-import { drawPicture } from '../format/picture.js';
+import { drawPicture } from '../render/picture.js';
 import { resolveCol, resolveRow } from '../grid/grid.js';
 import { parseModifier, type Modifier } from '../input/key-names.js';
 import { cellsBetween, encodeMouse, type MouseButton, type MouseEvent, type Position } from '../input/mouse.js';

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { describeChange } from '../../src/format/changes.js';
+import { describeChange } from '../../src/golden/changes.js';
 import { compare } from '../../src/grid/compare.js';
 import { sameLook } from '../../src/grid/look.js';
 import { renderScreen } from '../../src/index.js';

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { renderScreen } from '../../src/index.js';
 import { diffToMarkdown } from '../../src/report/diff-markdown.js';
-import { findGoldens } from '../../src/report/find-goldens.js';
+import { findGoldens } from '../../src/golden/find.js';
 import { diffGoldens, summarize } from '../../src/report/golden-diff.js';
 
 const golden = (text: string) => renderScreen(`\x1b[?25l${text}`, { cols: 10, rows: 1 }).toString();

@@ -1,6 +1,6 @@
-import { drawCursor } from '../../format/paint.js';
-import { rowFromStyledLine } from '../../format/styled-line.js';
-import { rowToSvg, wrapSvg } from '../../format/svg.js';
+import { drawCursor } from '../../render/paint.js';
+import { rowFromStyledLine } from '../../golden/styled-line.js';
+import { rowToSvg, wrapSvg } from '../../render/svg.js';
 import type { Pane } from '../pane.js';
 
 /** A live picture of a pane, in which only the rows that changed are drawn again. */

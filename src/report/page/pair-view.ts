@@ -1,8 +1,8 @@
-import { listChanges } from '../../format/changes.js';
-import { parseGolden } from '../../format/golden-parse.js';
-import { CELL_HEIGHT, CELL_WIDTH, rect } from '../../format/shapes.js';
-import { toSvg } from '../../format/svg.js';
-import { resolveTheme, type Theme } from '../../format/theme.js';
+import { listChanges } from '../../golden/changes.js';
+import { parseGolden } from '../../golden/parse.js';
+import { CELL_HEIGHT, CELL_WIDTH, rect } from '../../render/shapes.js';
+import { toSvg } from '../../render/svg.js';
+import { resolveTheme, type Theme } from '../../render/theme.js';
 import { compare } from '../../grid/compare.js';
 import { spansWhere, type Grid, type Span } from '../../grid/grid.js';
 import { messageOf } from '../../support/errors.js';

@@ -1,5 +1,5 @@
-import { rowFromStyledLine } from '../../format/styled-line.js';
-import { toSvg } from '../../format/svg.js';
+import { rowFromStyledLine } from '../../golden/styled-line.js';
+import { toSvg } from '../../render/svg.js';
 import type { Timeline } from '../review.js';
 import { element, picture } from './dom.js';
 

@@ -2,7 +2,7 @@ import type { Change, Comparison } from '../grid/compare.js';
 import type { Grid, Span } from '../grid/grid.js';
 import { FLAGS, type Style } from '../grid/style.js';
 import { codePointName, count, quote, trimBlanks } from '../support/text.js';
-import { drawPicture } from './picture.js';
+import { drawPicture } from '../render/picture.js';
 
 /** `row 3, cols 2-7`. */
 export function describeSpan({ row, col, width }: Span): string {

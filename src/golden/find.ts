@@ -1,7 +1,7 @@
 // Finds goldens in the text of a file, without running it.
-import { type GoldenError, looksLikeGolden, normalizeGolden, parseGolden } from '../format/golden-parse.js';
 import type { Grid } from '../grid/grid.js';
-import type { Problem } from './cast.js';
+import type { Problem } from '../support/problem.js';
+import { looksLikeGolden, normalizeGolden, parseGolden, type GoldenError } from './parse.js';
 
 /** A golden as it stands in a file. It is parsed only when it is needed. */
 export interface Found {
