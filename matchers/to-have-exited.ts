@@ -1,5 +1,5 @@
 import { constants } from 'node:os';
-import type { ExitStatus } from '../src/pty/pty.js';
+import type { ExitStatus } from '../src/backend/pty/pty.js';
 import { checkOptions, isInteger, oneOf, type Rules } from '../src/support/validate.js';
 import { describeQuery } from '../src/terminal/locator.js';
 import { WAIT_RULES, type WaitOptions } from '../src/terminal/options.js';

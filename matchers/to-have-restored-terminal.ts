@@ -1,5 +1,5 @@
 import { makeStyle } from '../src/grid/style.js';
-import { faultsIn } from '../src/pty/line-settings.js';
+import { faultsIn } from '../src/backend/pty/line-settings.js';
 import type { WaitOptions } from '../src/terminal/options.js';
 import type { Session } from '../src/terminal/session.js';
 import type { Matcher } from './support/call.js';

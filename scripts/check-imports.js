@@ -2,11 +2,10 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { dirname, join, sep } from 'node:path';
 
-const SOURCE = 'support grid render golden screen input emulator pty terminal agent report dashboard daemon cli'.split(
-  ' ',
-);
+const SOURCE =
+  'support grid render golden screen input emulator backend terminal agent report dashboard daemon cli'.split(' ');
 const LAYERS = [...SOURCE.map((name) => `src/${name}/`), 'src/', 'serializers/', 'matchers/'];
-const HOMES = { '@xterm/headless': 'src/emulator/xterm/', 'node-pty': 'src/pty/node-pty.ts' };
+const HOMES = { '@xterm/headless': 'src/emulator/xterm/', 'node-pty': 'src/backend/pty/node-pty.ts' };
 
 const layerOf = (path) => LAYERS.findIndex((layer) => path.startsWith(layer));
 const files = ['src', 'serializers', 'matchers'].flatMap((root) =>

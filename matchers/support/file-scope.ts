@@ -2,7 +2,7 @@ import { basename, isAbsolute, relative } from 'node:path';
 import { performance } from 'node:perf_hooks';
 import stripAnsi from 'strip-ansi';
 import { InlineGoldens } from '../../src/golden/inline-goldens.js';
-import { stopIdleWatchdog } from '../../src/pty/watchdog.js';
+import { stopIdleWatchdog } from '../../src/backend/processes/watchdog.js';
 import { projectRoot, saveRecord, saveTrace, type Failure, type FileRecord } from '../../src/report/output.js';
 import { now } from '../../src/support/clock.js';
 import { messageOf } from '../../src/support/errors.js';

@@ -1,6 +1,6 @@
 import type { Socket } from 'node:net';
 import { toLine } from '../support/ndjson.js';
-import { describeExit } from '../pty/pty.js';
+import { describeExit } from '../backend/pty/pty.js';
 import type { Terminal } from '../terminal/terminal.js';
 import { followSession, Painter } from './painter.js';
 

@@ -1,6 +1,6 @@
 import { rmSync, writeFileSync } from 'node:fs';
 import { basename } from 'node:path';
-import { OUTER_TERMINAL } from '../pty/environment.js';
+import { OUTER_TERMINAL } from '../backend/processes/environment.js';
 import { checkOptions, isString, listOf, rule } from '../support/validate.js';
 import { TERMINAL_RULES, type TerminalOptions } from '../terminal/options.js';
 import { SHELL_NAMES } from '../terminal/shell-setup.js';

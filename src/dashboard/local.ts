@@ -1,6 +1,6 @@
 import { printStyledLine } from '../golden/styled-line.js';
 import type { Row } from '../grid/grid.js';
-import { describeExit } from '../pty/pty.js';
+import { describeExit } from '../backend/pty/pty.js';
 import { listTerminals, onSpawn } from '../terminal/registry.js';
 import type { Session } from '../terminal/session.js';
 import type { Board, PaneSource } from './board.js';

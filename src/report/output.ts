@@ -2,7 +2,7 @@
 import { mkdirSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { readStat } from '../pty/proc.js';
+import { readStat } from '../backend/linux/proc.js';
 import { shared } from '../support/shared.js';
 import { shortHash } from '../support/hash.js';
 import { workingFolder } from '../support/working-folder.js';

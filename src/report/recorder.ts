@@ -2,7 +2,7 @@ import { resolveTheme } from '../render/theme.js';
 import { now } from '../support/clock.js';
 import { shared } from '../support/shared.js';
 import { TextLog } from '../support/text-log.js';
-import { describeExit } from '../pty/pty.js';
+import { describeExit } from '../backend/pty/pty.js';
 import type { Session, SessionEvent } from '../terminal/session.js';
 import type { Cast, CastEvent } from './cast.js';
 

@@ -1,4 +1,4 @@
-import type { Activity } from '../pty/idle-probe.js';
+import type { Activity } from '../backend/linux/idle-probe.js';
 import { now } from '../support/clock.js';
 import type { Session } from './session.js';
 

@@ -1,5 +1,5 @@
 import { drawPicture } from '../render/picture.js';
-import { describeExit } from '../pty/pty.js';
+import { describeExit } from '../backend/pty/pty.js';
 import type { Modes } from '../screen/modes.js';
 import { delay, nextTurn, now } from '../support/clock.js';
 import { TtysnapError } from '../support/errors.js';

@@ -1,4 +1,4 @@
-import { stopIdleWatchdog } from '../pty/watchdog.js';
+import { stopIdleWatchdog } from '../backend/processes/watchdog.js';
 import { shared } from '../support/shared.js';
 import type { Session } from './session.js';
 import type { Terminal } from './terminal.js';

@@ -1,10 +1,10 @@
 import { createEngine } from '../emulator/emulator.js';
 import type { Engine } from '../emulator/engine.js';
 import { isBlankRow } from '../grid/look.js';
-import { sendSignal } from '../pty/cleanup.js';
-import { resolveCwd } from '../pty/command.js';
-import { Program } from '../pty/program.js';
-import { describeExit, type ExitStatus } from '../pty/pty.js';
+import { sendSignal } from '../backend/processes/cleanup.js';
+import { resolveCwd } from '../backend/processes/command.js';
+import { Program } from '../backend/pty/program.js';
+import { describeExit, type ExitStatus } from '../backend/pty/pty.js';
 import { Screen } from '../screen/screen.js';
 import { after, nextTurn, now } from '../support/clock.js';
 import { shared } from '../support/shared.js';

@@ -6,7 +6,7 @@ import { unwrappedLines } from '../grid/search.js';
 import type { StyleQuery } from '../grid/style.js';
 import type { Key } from '../input/key-names.js';
 import { encodePaste } from '../input/paste.js';
-import type { ExitStatus } from '../pty/pty.js';
+import type { ExitStatus } from '../backend/pty/pty.js';
 import type { Screen } from '../screen/screen.js';
 import { atCallSite } from '../support/errors.js';
 import { count, quote } from '../support/text.js';

@@ -1,4 +1,4 @@
-import type { ExitStatus } from '../pty/pty.js';
+import type { ExitStatus } from '../backend/pty/pty.js';
 import { explainBlankFailure } from '../screen/provenance.js';
 import { Screen } from '../screen/screen.js';
 import { checkOptions } from '../support/validate.js';

@@ -1,6 +1,6 @@
 import { closeSync, constants, openSync } from 'node:fs';
 import { ReadStream } from 'node:tty';
-import { nextTurn } from '../support/clock.js';
+import { nextTurn } from '../../support/clock.js';
 
 /**
  * Asks Linux whether a terminal holds unread input, without taking any. Node has no poll(), but a stream with an

@@ -1,4 +1,4 @@
-import { after, now } from '../support/clock.js';
+import { after, now } from '../../support/clock.js';
 
 /** No byte is held back for longer, so that a screen which settles without jitter settles with it. */
 const LONGEST_DELAY = 40;

@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { rmSync } from 'node:fs';
-import { delay, now, resolvesWithin } from '../support/clock.js';
-import type { Family } from './family.js';
+import { delay, now, resolvesWithin } from '../../support/clock.js';
+import type { Family } from './process-tree.js';
 
 /** How long a program gets to tidy up after SIGHUP. */
 const GRACE = 500;

@@ -10,8 +10,8 @@ const proc = vi.hoisted(() => {
   return { rewrite: (_path: string, text: string) => text, isHiding: false };
 });
 
-vi.mock('../../src/pty/proc.js', async (original) => {
-  const real = await original<typeof import('../../src/pty/proc.js')>();
+vi.mock('../../src/backend/linux/proc.js', async (original) => {
+  const real = await original<typeof import('../../src/backend/linux/proc.js')>();
   const readText = (path: string) => {
     const text = real.readText(path);
     return text && proc.rewrite(path, text);

@@ -3,7 +3,7 @@
 import { constants } from 'node:os';
 import { dirname, resolve } from 'node:path';
 import type * as NodePty from 'node-pty';
-import { load } from '../support/package.js';
+import { load } from '../../support/package.js';
 import type { ExitStatus, Pty, PtyOptions } from './pty.js';
 
 type Fork = (

@@ -1,9 +1,9 @@
 // A failed exec only prints to the screen and exits with 1, so whatever can be is checked before the fork.
 import { accessSync, closeSync, constants, existsSync, openSync, readSync, statSync } from 'node:fs';
 import { delimiter, isAbsolute, resolve } from 'node:path';
-import { TtysnapError } from '../support/errors.js';
-import { quote } from '../support/text.js';
-import { workingFolder } from '../support/working-folder.js';
+import { TtysnapError } from '../../support/errors.js';
+import { quote } from '../../support/text.js';
+import { workingFolder } from '../../support/working-folder.js';
 
 function kindOf(path: string): 'missing' | 'folder' | 'file' | 'program' {
   let kind: 'missing' | 'file' = 'missing';

@@ -1,7 +1,7 @@
 // When a sleeping thread will wake by itself, from the system call that it sleeps in.
 import { readlinkSync } from 'node:fs';
 import { performance } from 'node:perf_hooks';
-import { now } from '../support/clock.js';
+import { now } from '../../support/clock.js';
 import { readBytes, readText } from './proc.js';
 
 // prettier-ignore

@@ -1,6 +1,6 @@
 // The settings of a terminal's line discipline, such as echo. Node cannot read them, so `stty` does.
 import { execFileSync } from 'node:child_process';
-import { messageOf } from '../support/errors.js';
+import { messageOf } from '../../support/errors.js';
 
 /** The words of `stty -a`, such as `-echo` and `intr=^C`, or why they could not be read. */
 export type LineSettings = { readonly words: ReadonlySet<string> } | { readonly problem: string };

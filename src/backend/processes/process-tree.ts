@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
-import { now } from '../support/clock.js';
-import { canSignal, isLive, listIds, readStat, readText, type Stat } from './proc.js';
+import { now } from '../../support/clock.js';
+import { canSignal, isLive, listIds, readStat, readText, type Stat } from '../linux/proc.js';
 
 /** Exactly the live processes that one terminal started: its descendants, its session, and those with its tag. */
 export interface Family {

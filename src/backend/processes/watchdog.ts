@@ -1,8 +1,8 @@
 import { spawn } from 'node:child_process';
 import type { Socket } from 'node:net';
-import { after } from '../support/clock.js';
-import { packageFile } from '../support/package.js';
-import { shared } from '../support/shared.js';
+import { after } from '../../support/clock.js';
+import { packageFile } from '../../support/package.js';
+import { shared } from '../../support/shared.js';
 
 /** What the reaper needs to clean up after one terminal. */
 export interface Charge {

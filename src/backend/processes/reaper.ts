@@ -3,8 +3,8 @@ import { basename } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { endFamily, removeHome } from './cleanup.js';
 import { HOME_PREFIX } from './environment.js';
-import { LinuxFamily, PortableFamily, type Family } from './family.js';
-import { usesLinux } from './pty.js';
+import { LinuxFamily, PortableFamily, type Family } from './process-tree.js';
+import { usesLinux } from '../pty/pty.js';
 import type { Charge } from './watchdog.js';
 
 function familyOf({ tag, pid, started }: Charge): Family {

@@ -1,6 +1,6 @@
 // Tells from /proc whether a program is computing, or provably has nothing to do. In doubt, it proves nothing.
-import { now } from '../support/clock.js';
-import type { LinuxFamily } from './family.js';
+import { now } from '../../support/clock.js';
+import type { LinuxFamily } from '../processes/process-tree.js';
 import { canSignal, listIds, readStat, readText } from './proc.js';
 import { sleeperAt, wakeTime } from './syscalls.js';
 

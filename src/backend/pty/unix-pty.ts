@@ -1,12 +1,12 @@
 import { closeSync, constants, openSync, readSync, writeSync } from 'node:fs';
 import { ReadStream } from 'node:tty';
-import { after } from '../support/clock.js';
-import { errnoOf } from '../support/errors.js';
-import { sendSignal } from './cleanup.js';
+import { after } from '../../support/clock.js';
+import { errnoOf } from '../../support/errors.js';
+import { sendSignal } from '../processes/cleanup.js';
 import { readLineSettings, type LineSettings } from './line-settings.js';
 import { fork, setSize } from './node-pty.js';
 import { usesLinux, type ExitStatus, type Pty, type PtyOptions } from './pty.js';
-import { UnreadInput } from './unread-input.js';
+import { UnreadInput } from '../linux/unread-input.js';
 
 /** One batch is parsed before any other terminal or timer gets a turn. */
 const batch = Buffer.allocUnsafeSlow(65_536);

@@ -1,18 +1,18 @@
-import { delay, now, resolvesWithin } from '../support/clock.js';
-import { messageOf, TtysnapError } from '../support/errors.js';
-import { quote } from '../support/text.js';
-import { uniqueName } from '../support/unique.js';
-import { endFamily, removeHome, sendSignal } from './cleanup.js';
-import { locateCommand } from './command.js';
-import { buildEnvironment, ciVariableIn, createHome, type EnvironmentOptions } from './environment.js';
-import { LinuxFamily, PortableFamily, type Family } from './family.js';
-import { IdleProbe } from './idle-probe.js';
+import { delay, now, resolvesWithin } from '../../support/clock.js';
+import { messageOf, TtysnapError } from '../../support/errors.js';
+import { quote } from '../../support/text.js';
+import { uniqueName } from '../../support/unique.js';
+import { endFamily, removeHome, sendSignal } from '../processes/cleanup.js';
+import { locateCommand } from '../processes/command.js';
+import { buildEnvironment, ciVariableIn, createHome, type EnvironmentOptions } from '../processes/environment.js';
+import { LinuxFamily, PortableFamily, type Family } from '../processes/process-tree.js';
+import { IdleProbe } from '../linux/idle-probe.js';
 import { Jitter, jitterSeed } from './jitter.js';
 import { openPortablePty } from './node-pty.js';
-import { canSignal, isLive, readStat } from './proc.js';
+import { canSignal, isLive, readStat } from '../linux/proc.js';
 import { usesLinux, type ExitStatus, type Pty, type PtyOptions } from './pty.js';
 import { UnixPty } from './unix-pty.js';
-import { startWatchdog, unwatch, watch } from './watchdog.js';
+import { startWatchdog, unwatch, watch } from '../processes/watchdog.js';
 
 export interface ProgramOptions extends Omit<PtyOptions, 'env'>, Pick<EnvironmentOptions, 'env' | 'inheritEnv'> {
   readonly isolateHome: boolean;
