@@ -18,7 +18,7 @@ const library = {
   serializers: 'serializers/index.ts',
 };
 const helpers = { reaper: 'src/backend/processes/reaper.ts', 'dashboard-demo': 'src/dashboard/demo.ts' };
-const pages = { review: 'src/report/page', dashboard: 'src/dashboard/page' };
+const pages = { review: 'src/review/pages', dashboard: 'src/dashboard/page' };
 
 // Importing one of Node's modules as ESM runs all its lazy getters, which loads many more. `require` does not.
 const requireBuiltins = {
@@ -52,7 +52,7 @@ const requireBuiltins = {
 
 // Everything that `ttysnap` itself imports, as one file.
 const core =
-  /src[\\/](?:support|grid|render|golden.(?:parse|print|changes|styled-line)|screen|input|emulator|backend|terminal|listeners|report.(?:output|cast|recorder)|dashboard[\\/](?!server))/;
+  /src[\\/](?:support|grid|render|golden.(?:parse|print|changes|styled-line)|screen|input|emulator|backend|terminal|listeners|trace.(?:cast|recorder)|review.runs.output|dashboard[\\/](?!server))/;
 
 const forNode = (input, format, extension) =>
   build({

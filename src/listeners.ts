@@ -1,6 +1,6 @@
 // Traces and the dashboard listen to every terminal, whichever entry spawned it.
 import { publishWhileWatched } from './dashboard/publisher.js';
-import { startTrace } from './report/output.js';
+import { startTrace } from './review/runs/output.js';
 import { onSpawn } from './terminal/registry.js';
 
 onSpawn('trace', startTrace);

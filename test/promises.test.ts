@@ -4,8 +4,8 @@ import { join, resolve } from 'node:path';
 import { expect, test } from 'vitest';
 import { createProgram } from '../src/cli/program.js';
 import { parseScreen, renderScreen } from '../src/index.js';
-import { parseCast } from '../src/report/cast.js';
-import { replay } from '../src/report/timeline.js';
+import { parseCast } from '../src/trace/cast.js';
+import { replay } from '../src/trace/replay.js';
 import { declarationsOf } from './support/declarations.js';
 import { modules, Project } from './support/project.js';
 

@@ -2,7 +2,7 @@
 // of config, and its each-hooks do not run for concurrent tests. So the functions in its tree are wrapped.
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { isMainThread } from 'node:worker_threads';
-import { setRunner } from '../../src/report/output.js';
+import { setRunner } from '../../src/review/runs/output.js';
 import { shared } from '../../src/support/shared.js';
 import { invalid } from '../../src/support/validate.js';
 import { onSpawn } from '../../src/terminal/registry.js';

@@ -1,7 +1,7 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { isMainThread } from 'node:worker_threads';
 import * as vitest from 'vitest';
-import { setRunner, type FileRecord } from '../../src/report/output.js';
+import { setRunner, type FileRecord } from '../../src/review/runs/output.js';
 import { onSpawn } from '../../src/terminal/registry.js';
 import { provideScope } from '../../src/terminal/scope.js';
 import { shared } from '../../src/support/shared.js';

@@ -3,7 +3,7 @@ import { performance } from 'node:perf_hooks';
 import stripAnsi from 'strip-ansi';
 import { InlineGoldens } from '../../src/golden/inline-goldens.js';
 import { stopIdleWatchdog } from '../../src/backend/processes/watchdog.js';
-import { projectRoot, saveRecord, saveTrace, type Failure, type FileRecord } from '../../src/report/output.js';
+import { projectRoot, saveRecord, saveTrace, type Failure, type FileRecord } from '../../src/review/runs/output.js';
 import { now } from '../../src/support/clock.js';
 import { messageOf } from '../../src/support/errors.js';
 import { unnoticedCrash, watchProcessKill } from '../../src/terminal/crash.js';

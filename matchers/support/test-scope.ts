@@ -1,5 +1,5 @@
 import type { InlineGoldens } from '../../src/golden/inline-goldens.js';
-import type { Mismatch } from '../../src/report/output.js';
+import type { Mismatch } from '../../src/review/runs/output.js';
 import type { Screen } from '../../src/screen/screen.js';
 import { now } from '../../src/support/clock.js';
 import { adoptStack } from '../../src/support/errors.js';

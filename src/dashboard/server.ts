@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import { isIP, type AddressInfo } from 'node:net';
 import { hostname } from 'node:os';
-import { buildPage } from '../report/pages.js';
+import { buildPage } from '../review/build-page.js';
 import { atCallSite, errnoOf, messageOf } from '../support/errors.js';
 import { between, checkOptions, invalid, rule, type Rules } from '../support/validate.js';
 import { Board } from './board.js';

@@ -1,4 +1,4 @@
-import { byId, element, onKey } from '../../report/page/dom.js';
+import { byId, element, onKey } from '../../review/pages/dom.js';
 import { count } from '../../support/text.js';
 import { applyUpdate, type Pane, type Update } from '../pane.js';
 import { ScreenView } from './screen-view.js';

@@ -2,13 +2,13 @@
 import { mkdirSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { readStat } from '../backend/linux/proc.js';
-import { shared } from '../support/shared.js';
-import { shortHash } from '../support/hash.js';
-import { workingFolder } from '../support/working-folder.js';
-import type { Session } from '../terminal/session.js';
-import { printCast } from './cast.js';
-import { Recorder, recorders } from './recorder.js';
+import { readStat } from '../../backend/linux/proc.js';
+import { shared } from '../../support/shared.js';
+import { shortHash } from '../../support/hash.js';
+import { workingFolder } from '../../support/working-folder.js';
+import type { Session } from '../../terminal/session.js';
+import { printCast } from '../../trace/cast.js';
+import { Recorder, recorders } from '../../trace/recorder.js';
 
 /** A screen that was not as expected, as two goldens. */
 export interface Mismatch {

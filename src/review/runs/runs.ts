@@ -1,12 +1,13 @@
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import type { Problem } from '../support/problem.js';
-import { quote } from '../support/text.js';
-import { isRecord } from '../support/validate.js';
-import { parseCast } from './cast.js';
+import type { Problem } from '../../support/problem.js';
+import { quote } from '../../support/text.js';
+import { isRecord } from '../../support/validate.js';
+import { parseCast } from '../../trace/cast.js';
+import { replay } from '../../trace/replay.js';
+import type { Timeline } from '../../trace/timeline.js';
+import type { Entry } from '../review.js';
 import { RECORD_FILE, RUN_FOLDER, type FileRecord } from './output.js';
-import type { Entry, Timeline } from './review.js';
-import { replay } from './timeline.js';
 
 /** The records that one test run left. */
 export interface Run {

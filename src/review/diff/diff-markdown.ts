@@ -1,5 +1,5 @@
 // All text from a screen, a test or a path goes inside a code block, where Markdown, HTML and mentions do nothing.
-import { count, visible } from '../support/text.js';
+import { count, visible } from '../../support/text.js';
 import { describeGroup, drawChange, otherNames } from './diff-text.js';
 import { summarize, titleOf, type GoldenDiff, type Group } from './golden-diff.js';
 

@@ -1,10 +1,10 @@
 import { spawnSync, type SpawnSyncReturns } from 'node:child_process';
 import { existsSync, lstatSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { errnoOf } from '../support/errors.js';
-import { quote, visible } from '../support/text.js';
-import { invalid } from '../support/validate.js';
-import { holdsCode } from '../golden/find.js';
+import { errnoOf } from '../../support/errors.js';
+import { quote, visible } from '../../support/text.js';
+import { invalid } from '../../support/validate.js';
+import { holdsCode } from '../../golden/find.js';
 
 /** A file that differs between two revisions. A side is `''` where the file does not exist or holds no golden. */
 export interface ChangedFile {

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { renderScreen } from '../../src/index.js';
-import { findUnused } from '../../src/report/unused.js';
+import { findUnused } from '../../src/review/runs/unused.js';
 import { Project } from '../support/project.js';
 
 const USES = "expect(s).toMatchScreenFile(name + '.screen');";

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { renderScreen } from '../../src/index.js';
-import { diffToMarkdown } from '../../src/report/diff-markdown.js';
+import { diffToMarkdown } from '../../src/review/diff/diff-markdown.js';
 import { findGoldens } from '../../src/golden/find.js';
-import { diffGoldens, summarize } from '../../src/report/golden-diff.js';
+import { diffGoldens, summarize } from '../../src/review/diff/golden-diff.js';
 
 const golden = (text: string) => renderScreen(`\x1b[?25l${text}`, { cols: 10, rows: 1 }).toString();
 const inline = (text: string) => `    expect(s).toMatchInlineScreenSnapshot(\`\n${golden(text)}\n    \`);\n`;

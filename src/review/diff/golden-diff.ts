@@ -1,9 +1,9 @@
-import { describeChange, describeRestyle, styleNote } from '../golden/changes.js';
-import { asOneGolden, conflictLine, findGoldens, readFound, type Found } from '../golden/find.js';
-import { compare, type Change, type Comparison } from '../grid/compare.js';
-import type { Grid } from '../grid/grid.js';
-import type { Problem } from '../support/problem.js';
-import { count, quote } from '../support/text.js';
+import { describeChange, describeRestyle, styleNote } from '../../golden/changes.js';
+import { asOneGolden, conflictLine, findGoldens, readFound, type Found } from '../../golden/find.js';
+import { compare, type Change, type Comparison } from '../../grid/compare.js';
+import type { Grid } from '../../grid/grid.js';
+import type { Problem } from '../../support/problem.js';
+import { count, quote } from '../../support/text.js';
 import type { ChangedFile } from './git.js';
 
 /** One golden that was added, changed or removed. */

@@ -1,6 +1,6 @@
 import { rowFromStyledLine } from '../../golden/styled-line.js';
 import { toSvg } from '../../render/svg.js';
-import type { Timeline } from '../review.js';
+import type { Timeline } from '../../trace/timeline.js';
 import { element, picture } from './dom.js';
 
 /** The frames of a terminal beside its inputs. It opens at the last frame. */

@@ -1,8 +1,8 @@
 import { statSync } from 'node:fs';
 import { basename, join, posix } from 'node:path';
-import { looksLikeGolden } from '../golden/parse.js';
-import { asOneGolden, holdsCode, readFound, SOURCE_FILE } from '../golden/find.js';
-import { projectFiles, readFramedFile, readWorkingFile } from './git.js';
+import { looksLikeGolden } from '../../golden/parse.js';
+import { asOneGolden, holdsCode, readFound, SOURCE_FILE } from '../../golden/find.js';
+import { projectFiles, readFramedFile, readWorkingFile } from '../diff/git.js';
 import type { Run } from './runs.js';
 
 const DECLARES_TESTS = /^\s*(?:describe|test|it)(?:\.\w+)*\s*[(`]/m;

@@ -1,7 +1,7 @@
-import { drawChanges, listChanges } from '../golden/changes.js';
-import { printGolden } from '../golden/print.js';
-import { drawPicture } from '../render/picture.js';
-import { visible } from '../support/text.js';
+import { drawChanges, listChanges } from '../../golden/changes.js';
+import { printGolden } from '../../golden/print.js';
+import { drawPicture } from '../../render/picture.js';
+import { visible } from '../../support/text.js';
 import { summarize, titleOf, type GoldenChange, type GoldenDiff, type Group } from './golden-diff.js';
 
 const MOST_NAMES = 10;

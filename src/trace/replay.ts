@@ -1,11 +1,11 @@
 import { createEngine } from '../emulator/emulator.js';
 import { printStyledLine } from '../golden/styled-line.js';
-import { resolveTheme } from '../render/theme.js';
 import type { Row } from '../grid/grid.js';
 import { sameLook } from '../grid/look.js';
+import { resolveTheme } from '../render/theme.js';
 import type { Screen } from '../screen/screen.js';
 import type { Cast } from './cast.js';
-import type { Timeline } from './review.js';
+import type { Timeline } from './timeline.js';
 
 const MOST_FRAMES = 500;
 /** Output that follows within this many seconds belongs to the same paint. */
