@@ -1,5 +1,5 @@
 import { checkOptions } from '../src/support/validate.js';
-import { WAIT_RULES, type WaitOptions } from '../src/terminal/options.js';
+import { WAIT_RULES, type WaitOptions } from '../src/session/options.js';
 import type { Matcher } from './support/call.js';
 import { check } from './support/check.js';
 import { agentOf } from './support/subject.js';

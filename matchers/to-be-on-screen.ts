@@ -1,4 +1,4 @@
-import type { WaitOptions } from '../src/terminal/options.js';
+import type { WaitOptions } from '../src/session/options.js';
 import type { Matcher } from './support/call.js';
 import { check } from './support/check.js';
 import { explainMatches } from './support/matches.js';

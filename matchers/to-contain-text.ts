@@ -1,9 +1,9 @@
 import { toNeedle, toScreenNeedle, type Marker } from '../src/grid/marker.js';
 import { contains, firstHits } from '../src/grid/search.js';
 import { show } from '../src/support/validate.js';
-import { explainMissing } from '../src/terminal/diagnosis.js';
+import { explainMissing } from '../src/waiting/diagnosis.js';
 import { listHits } from '../src/terminal/locator.js';
-import type { WaitOptions } from '../src/terminal/options.js';
+import type { WaitOptions } from '../src/session/options.js';
 import type { Matcher } from './support/call.js';
 import { check } from './support/check.js';
 import { screenOrSessionOf } from './support/subject.js';

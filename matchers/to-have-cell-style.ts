@@ -1,6 +1,6 @@
 import { checkStyleQuery, hasStyle, type StyleQuery } from '../src/grid/style.js';
 import { CHOOSE_ONE, describeQuery, stylesOf } from '../src/terminal/locator.js';
-import type { WaitOptions } from '../src/terminal/options.js';
+import type { WaitOptions } from '../src/session/options.js';
 import type { Matcher } from './support/call.js';
 import { check, expectedAndReceived } from './support/check.js';
 import { describeStyles, explainMatches } from './support/matches.js';

@@ -2,7 +2,7 @@ import { resolveCol, resolveRow, type Cursor } from '../src/grid/grid.js';
 import { Screen } from '../src/screen/screen.js';
 import { checkExpectation, isBoolean, isInteger, oneOf } from '../src/support/validate.js';
 import { describeQuery } from '../src/terminal/locator.js';
-import type { WaitOptions } from '../src/terminal/options.js';
+import type { WaitOptions } from '../src/session/options.js';
 import type { Matcher } from './support/call.js';
 import { check, expectedAndReceived } from './support/check.js';
 import { screenOrSessionOf } from './support/subject.js';

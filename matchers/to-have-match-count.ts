@@ -1,5 +1,5 @@
 import { between } from '../src/support/validate.js';
-import type { WaitOptions } from '../src/terminal/options.js';
+import type { WaitOptions } from '../src/session/options.js';
 import type { Matcher } from './support/call.js';
 import { check } from './support/check.js';
 import { explainMatches } from './support/matches.js';

@@ -1,7 +1,7 @@
 import { makeStyle } from '../src/grid/style.js';
 import { faultsIn } from '../src/backend/pty/line-settings.js';
-import type { WaitOptions } from '../src/terminal/options.js';
-import type { Session } from '../src/terminal/session.js';
+import type { WaitOptions } from '../src/session/options.js';
+import type { Session } from '../src/session/session.js';
 import type { Matcher } from './support/call.js';
 import { check } from './support/check.js';
 import { sessionOf } from './support/subject.js';

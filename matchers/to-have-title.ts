@@ -1,7 +1,7 @@
 import { toNeedle, type Marker } from '../src/grid/marker.js';
 import { quote } from '../src/support/text.js';
 import { show } from '../src/support/validate.js';
-import type { WaitOptions } from '../src/terminal/options.js';
+import type { WaitOptions } from '../src/session/options.js';
 import type { Matcher } from './support/call.js';
 import { check, expectedAndReceived } from './support/check.js';
 import { screenOrSessionOf } from './support/subject.js';

@@ -1,7 +1,7 @@
 import { toLineNeedle, type Marker } from '../src/grid/marker.js';
 import { quote } from '../src/support/text.js';
 import { checkOptions, show } from '../src/support/validate.js';
-import { WAIT_RULES, type WaitOptions } from '../src/terminal/options.js';
+import { WAIT_RULES, type WaitOptions } from '../src/session/options.js';
 import type { Matcher } from './support/call.js';
 import { check } from './support/check.js';
 import { agentOf } from './support/subject.js';

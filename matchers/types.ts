@@ -3,7 +3,7 @@ import type { Marker } from '../src/grid/marker.js';
 import type { StyleQuery } from '../src/grid/style.js';
 import type { ExitStatus } from '../src/backend/pty/pty.js';
 import type { ModeName } from '../src/screen/modes.js';
-import type { WaitOptions } from '../src/terminal/options.js';
+import type { WaitOptions } from '../src/session/options.js';
 import type { SnapshotOptions } from './support/snapshot.js';
 import type { CompareOptions } from './support/view.js';
 import type { ExpectedScreen } from './to-match-screen.js';

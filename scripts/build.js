@@ -52,7 +52,7 @@ const requireBuiltins = {
 
 // Everything that `ttysnap` itself imports, as one file.
 const core =
-  /src[\\/](?:support|grid|render|golden.(?:parse|print|changes|styled-line)|screen|input|emulator|backend|terminal|listeners|trace.(?:cast|recorder)|review.runs.output|dashboard[\\/](?!server))/;
+  /src[\\/](?:support|grid|render|golden.(?:parse|print|changes|styled-line)|screen|input|emulator|backend|session|waiting|terminal|listeners|trace.(?:cast|recorder)|review.runs.output|dashboard[\\/](?!server))/;
 
 const forNode = (input, format, extension) =>
   build({

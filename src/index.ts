@@ -17,7 +17,7 @@ export { parseScreen, type Cell, type RenderOptions, type Screen } from './scree
 export { TtysnapError, type ErrorCode } from './support/errors.js';
 export type { Locator, TextOptions } from './terminal/locator.js';
 export type { ButtonOptions, Mouse, MouseOptions, WheelOptions } from './terminal/mouse.js';
-export { configure, type Condition, type TerminalOptions, type WaitOptions } from './terminal/options.js';
+export { configure, type Condition, type TerminalOptions, type WaitOptions } from './session/options.js';
 export { closeAllTerminals, getTerminal, listTerminals } from './terminal/registry.js';
 export type { ShellName } from './terminal/shell-setup.js';
 export { spawnShell, type RunResult, type Shell } from './terminal/shell.js';

@@ -6,7 +6,7 @@ import { setRunner } from '../../src/review/runs/output.js';
 import { shared } from '../../src/support/shared.js';
 import { invalid } from '../../src/support/validate.js';
 import { onSpawn } from '../../src/terminal/registry.js';
-import { provideScope } from '../../src/terminal/scope.js';
+import { provideScope } from '../../src/session/scope.js';
 import { FileScope, type Thrown } from '../support/file-scope.js';
 import type { TestScope, TestTraits } from '../support/test-scope.js';
 import { keepGoldensOf, type CommonSnapshotState } from './snapshot-state.js';

@@ -3,7 +3,7 @@ import { isMainThread } from 'node:worker_threads';
 import * as vitest from 'vitest';
 import { setRunner, type FileRecord } from '../../src/review/runs/output.js';
 import { onSpawn } from '../../src/terminal/registry.js';
-import { provideScope } from '../../src/terminal/scope.js';
+import { provideScope } from '../../src/session/scope.js';
 import { shared } from '../../src/support/shared.js';
 import { FileScope } from '../support/file-scope.js';
 import type { TestScope, TestTraits } from '../support/test-scope.js';

@@ -1,5 +1,5 @@
 import { invalid } from '../../src/support/validate.js';
-import { currentScope } from '../../src/terminal/scope.js';
+import { currentScope } from '../../src/session/scope.js';
 import type { Call, Goldens, Matcher, Verdict } from './call.js';
 import { tracked, type Pending } from './pending.js';
 import type { TestScope } from './test-scope.js';

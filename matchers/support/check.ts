@@ -9,10 +9,10 @@ import {
   explainMoving,
   explainUnsettled,
   paragraphs,
-} from '../../src/terminal/diagnosis.js';
-import { WAIT_RULES, type WaitOptions } from '../../src/terminal/options.js';
-import type { Session } from '../../src/terminal/session.js';
-import { wait, type Goal, type Outcome } from '../../src/terminal/wait.js';
+} from '../../src/waiting/diagnosis.js';
+import { WAIT_RULES, type WaitOptions } from '../../src/session/options.js';
+import type { Session } from '../../src/session/session.js';
+import { wait, type Goal, type Outcome } from '../../src/waiting/wait.js';
 import type { Call, Verdict } from './call.js';
 
 /** What a matcher asks of a screen. */

@@ -7,7 +7,7 @@ import { projectRoot, saveRecord, saveTrace, type Failure, type FileRecord } fro
 import { now } from '../../src/support/clock.js';
 import { messageOf } from '../../src/support/errors.js';
 import { unnoticedCrash, watchProcessKill } from '../../src/terminal/crash.js';
-import type { Session } from '../../src/terminal/session.js';
+import type { Session } from '../../src/session/session.js';
 import { TestScope, type TestTraits } from './test-scope.js';
 
 /** An error as a runner holds it. */

@@ -3,9 +3,9 @@ import { toNeedle } from '../../src/grid/marker.js';
 import { search } from '../../src/grid/search.js';
 import type { Screen } from '../../src/screen/screen.js';
 import { count } from '../../src/support/text.js';
-import { explainMissing } from '../../src/terminal/diagnosis.js';
+import { explainMissing } from '../../src/waiting/diagnosis.js';
 import { listHits, stylesOf, type Query } from '../../src/terminal/locator.js';
-import type { Session } from '../../src/terminal/session.js';
+import type { Session } from '../../src/session/session.js';
 import type { Explanation } from './check.js';
 
 /** The distinct styles of a match, in a golden's words. */

@@ -8,16 +8,16 @@ import { NO_MASK } from '../../src/grid/mask.js';
 import { explainBlankFailure } from '../../src/screen/provenance.js';
 import { Screen } from '../../src/screen/screen.js';
 import { checkOptions, invalid, type Rules } from '../../src/support/validate.js';
-import { toTest } from '../../src/terminal/condition.js';
+import { toTest } from '../../src/waiting/condition.js';
 import {
   describeCondition,
   explainMissing,
   explainMoving,
   explainUnsettled,
   movingCells,
-} from '../../src/terminal/diagnosis.js';
-import { isCondition, type Condition } from '../../src/terminal/options.js';
-import { wait } from '../../src/terminal/wait.js';
+} from '../../src/waiting/diagnosis.js';
+import { isCondition, type Condition } from '../../src/session/options.js';
+import { wait } from '../../src/waiting/wait.js';
 import type { Call, Goldens, Verdict } from './call.js';
 import { explainReplaced, failure, headline, success, type Explanation, type Live } from './check.js';
 import { commit, holdsGolden, mayWrite, modeOf, reject, type Slot } from './slot.js';

@@ -2,7 +2,7 @@ import { Agent } from '../../src/agent/agent.js';
 import { Screen } from '../../src/screen/screen.js';
 import { invalid, show } from '../../src/support/validate.js';
 import { Locator } from '../../src/terminal/locator.js';
-import type { Session } from '../../src/terminal/session.js';
+import type { Session } from '../../src/session/session.js';
 import { Terminal } from '../../src/terminal/terminal.js';
 import type { Call } from './call.js';
 

@@ -4,8 +4,8 @@ import type { Screen } from '../../src/screen/screen.js';
 import { now } from '../../src/support/clock.js';
 import { adoptStack } from '../../src/support/errors.js';
 import { invalid } from '../../src/support/validate.js';
-import type { Scope } from '../../src/terminal/scope.js';
-import type { Session } from '../../src/terminal/session.js';
+import type { Scope } from '../../src/session/scope.js';
+import type { Session } from '../../src/session/session.js';
 import { isInRace, type Pending } from './pending.js';
 
 /** What the tests of one file have done with goldens that the runner does not know. */

@@ -8,8 +8,8 @@ import { compileMasks, isMasks, type Mask } from '../../src/grid/mask.js';
 import { crop, REGION_RULES, resolveRegion, type Region } from '../../src/grid/region.js';
 import type { Screen } from '../../src/screen/screen.js';
 import { checkOptions, isBoolean, isRecord, type Rules } from '../../src/support/validate.js';
-import { WAIT_RULES, type WaitOptions } from '../../src/terminal/options.js';
-import type { View } from '../../src/terminal/stillness.js';
+import { WAIT_RULES, type WaitOptions } from '../../src/session/options.js';
+import type { View } from '../../src/waiting/settle-tracker.js';
 import type { Call } from './call.js';
 import type { Explanation } from './check.js';
 

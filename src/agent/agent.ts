@@ -3,11 +3,11 @@ import type { Key } from '../input/key-names.js';
 import type { Screen } from '../screen/screen.js';
 import { atCallSite } from '../support/errors.js';
 import { checkOptions, invalid, isString, show } from '../support/validate.js';
-import { waitError } from '../terminal/diagnosis.js';
-import { WAIT_RULES, type Condition, type WaitOptions } from '../terminal/options.js';
+import { waitError } from '../waiting/diagnosis.js';
+import { WAIT_RULES, type Condition, type WaitOptions } from '../session/options.js';
 import type { Terminal } from '../terminal/terminal.js';
-import { toTest } from '../terminal/condition.js';
-import { wait, type Goal } from '../terminal/wait.js';
+import { toTest } from '../waiting/condition.js';
+import { wait, type Goal } from '../waiting/wait.js';
 import type { AgentProfile } from './profile.js';
 import { linesEndingWith, squeeze, tailOf, transcriptOf, Turn } from './turn.js';
 

@@ -2,10 +2,10 @@ import { drawPicture } from '../render/picture.js';
 import type { Screen } from '../screen/screen.js';
 import { TtysnapError } from '../support/errors.js';
 import { quote } from '../support/text.js';
-import { describeCondition, describeSession, paragraphs, waitError } from '../terminal/diagnosis.js';
+import { describeCondition, describeSession, paragraphs, waitError } from '../waiting/diagnosis.js';
 import type { Terminal } from '../terminal/terminal.js';
-import { toTest } from '../terminal/condition.js';
-import { wait } from '../terminal/wait.js';
+import { toTest } from '../waiting/condition.js';
+import { wait } from '../waiting/wait.js';
 import type { AgentProfile, Gate } from './profile.js';
 
 const MOST_RETURNS = 3;

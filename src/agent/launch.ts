@@ -1,5 +1,5 @@
 import { atCallSite } from '../support/errors.js';
-import { withDefaults, type TerminalOptions } from '../terminal/options.js';
+import { withDefaults, type TerminalOptions } from '../session/options.js';
 import { launch, openSession } from '../terminal/spawn.js';
 import { Terminal } from '../terminal/terminal.js';
 import { Agent } from './agent.js';

@@ -1,7 +1,7 @@
 import { toNeedle, type Marker } from '../grid/marker.js';
 import { parseKey, type Key } from '../input/key-names.js';
 import { checkOptions, invalid, isString, listOf, rule, type Rule, type Rules } from '../support/validate.js';
-import { isCondition, isWord, TERMINAL_RULES, type Condition } from '../terminal/options.js';
+import { isCondition, isWord, TERMINAL_RULES, type Condition } from '../session/options.js';
 
 /** An onboarding screen, and the keys that clear it. */
 export interface Gate {

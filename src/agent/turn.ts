@@ -3,7 +3,7 @@ import { lineHas, type Needle } from '../grid/marker.js';
 import { unwrappedLines } from '../grid/search.js';
 import type { Screen } from '../screen/screen.js';
 import { TtysnapError } from '../support/errors.js';
-import type { Session } from '../terminal/session.js';
+import type { Session } from '../session/session.js';
 
 const MOST_TEXT = 20_000_000;
 

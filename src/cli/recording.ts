@@ -6,9 +6,9 @@ import type { Region } from '../grid/region.js';
 import type { Gesture } from '../input/decode.js';
 import type { Screen } from '../screen/screen.js';
 import { now } from '../support/clock.js';
-import { movingCells } from '../terminal/diagnosis.js';
+import { movingCells } from '../waiting/diagnosis.js';
 import type { Terminal } from '../terminal/terminal.js';
-import { wait } from '../terminal/wait.js';
+import { wait } from '../waiting/wait.js';
 import { newText, type Step } from './test-script.js';
 
 /** How long to watch a moving screen, to learn which cells need a mask. */

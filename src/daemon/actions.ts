@@ -7,11 +7,11 @@ import { messageOf } from '../support/errors.js';
 import { count } from '../support/text.js';
 import { checkOptions, invalid, isDuration, isString, listOf, oneOf } from '../support/validate.js';
 import type { MouseOptions, WheelOptions } from '../terminal/mouse.js';
-import { WAIT_RULES } from '../terminal/options.js';
+import { WAIT_RULES } from '../session/options.js';
 import { MOST_OUTPUT_ROWS } from '../terminal/shell-marks.js';
 import { Shell } from '../terminal/shell.js';
 import type { Terminal } from '../terminal/terminal.js';
-import { DEFAULT_TIMEOUT, wait } from '../terminal/wait.js';
+import { DEFAULT_TIMEOUT, wait } from '../waiting/wait.js';
 import type { Request } from './protocol.js';
 import type { Tabs } from './tabs.js';
 

@@ -4,7 +4,7 @@ import { sameRow } from '../grid/look.js';
 import { INITIAL_MODES, type Modes } from '../screen/modes.js';
 import type { Screen } from '../screen/screen.js';
 import { after } from '../support/clock.js';
-import type { Session } from '../terminal/session.js';
+import type { Session } from '../session/session.js';
 
 const FRAME_INTERVAL = 16;
 const TRACKING = { none: '', press: '9', click: '1000', drag: '1002', motion: '1003' };

@@ -2,12 +2,12 @@ import { rmSync, writeFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { OUTER_TERMINAL } from '../backend/processes/environment.js';
 import { checkOptions, isString, listOf, rule } from '../support/validate.js';
-import { TERMINAL_RULES, type TerminalOptions } from '../terminal/options.js';
+import { TERMINAL_RULES, type TerminalOptions } from '../session/options.js';
 import { SHELL_NAMES } from '../terminal/shell-setup.js';
 import { spawnShell } from '../terminal/shell.js';
 import { spawnTerminal } from '../terminal/spawn.js';
 import type { Terminal } from '../terminal/terminal.js';
-import { wait } from '../terminal/wait.js';
+import { wait } from '../waiting/wait.js';
 import { unknownTab, type Request } from './protocol.js';
 import { Tab } from './tab.js';
 

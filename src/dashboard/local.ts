@@ -2,7 +2,7 @@ import { printStyledLine } from '../golden/styled-line.js';
 import type { Row } from '../grid/grid.js';
 import { describeExit } from '../backend/pty/pty.js';
 import { listTerminals, onSpawn } from '../terminal/registry.js';
-import type { Session } from '../terminal/session.js';
+import type { Session } from '../session/session.js';
 import type { Board, PaneSource } from './board.js';
 import type { PaneInfo } from './pane.js';
 

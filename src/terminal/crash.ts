@@ -3,9 +3,9 @@ import { constants } from 'node:os';
 import { drawPicture } from '../render/picture.js';
 import { TtysnapError } from '../support/errors.js';
 import { shared } from '../support/shared.js';
-import { describeSession, paragraphs } from './diagnosis.js';
+import { describeSession, paragraphs } from '../waiting/diagnosis.js';
 import { listTerminals } from './registry.js';
-import type { Session } from './session.js';
+import type { Session } from '../session/session.js';
 
 /** The error for a crash that the test knows nothing of. It is given once. */
 export function unnoticedCrash(session: Session): TtysnapError | undefined {

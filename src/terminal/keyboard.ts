@@ -3,7 +3,7 @@ import { encodeKey } from '../input/keys.js';
 import { TtysnapError } from '../support/errors.js';
 import { quote } from '../support/text.js';
 import { isString } from '../support/validate.js';
-import type { Stroke } from './delivery.js';
+import type { Stroke } from '../waiting/input-queue.js';
 
 const strokeOf =
   (chord: Chord): Stroke =>

@@ -10,11 +10,11 @@ import type { Position } from '../input/mouse.js';
 import { atCallSite, TtysnapError } from '../support/errors.js';
 import { quote } from '../support/text.js';
 import { checkOptions, isInteger, show } from '../support/validate.js';
-import { paragraphs } from './diagnosis.js';
+import { paragraphs } from '../waiting/diagnosis.js';
 import { BUTTON_RULES, type ButtonOptions, type Mouse } from './mouse.js';
-import { WAIT_RULES, type WaitOptions } from './options.js';
-import type { Session } from './session.js';
-import { waitOrThrow } from './waits.js';
+import { WAIT_RULES, type WaitOptions } from '../session/options.js';
+import type { Session } from '../session/session.js';
+import { waitOrThrow } from '../waiting/screen-waits.js';
 
 /** @internal What a locator looks for. */
 export interface Query {

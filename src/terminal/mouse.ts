@@ -4,10 +4,10 @@ import { parseModifier, type Modifier } from '../input/key-names.js';
 import { cellsBetween, encodeMouse, type MouseButton, type MouseEvent, type Position } from '../input/mouse.js';
 import { atCallSite, TtysnapError } from '../support/errors.js';
 import { between, checkOptions, invalid, isInteger, isString, listOf, oneOf, type Rules } from '../support/validate.js';
-import type { Delivery } from './delivery.js';
-import { describeSession, paragraphs } from './diagnosis.js';
-import type { Session } from './session.js';
-import { wait } from './wait.js';
+import type { Delivery } from '../waiting/input-queue.js';
+import { describeSession, paragraphs } from '../waiting/diagnosis.js';
+import type { Session } from '../session/session.js';
+import { wait } from '../waiting/wait.js';
 
 /** Which button to use, and which keys to hold. */
 export interface ButtonOptions {

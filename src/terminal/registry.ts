@@ -1,6 +1,6 @@
 import { stopIdleWatchdog } from '../backend/processes/watchdog.js';
 import { shared } from '../support/shared.js';
-import type { Session } from './session.js';
+import type { Session } from '../session/session.js';
 import type { Terminal } from './terminal.js';
 
 const registry = shared('registry', () => ({

@@ -1,6 +1,6 @@
 import { createEngine } from '../emulator/emulator.js';
 import type { Engine } from '../emulator/engine.js';
-import type { Session } from './session.js';
+import type { Session } from '../session/session.js';
 
 /** A command whose Enter has been sent. */
 export interface Running {

@@ -6,16 +6,16 @@ import { atCallSite, TtysnapError } from '../support/errors.js';
 import { quote } from '../support/text.js';
 import { uniqueName } from '../support/unique.js';
 import { checkOptions, invalid, isString, oneOf } from '../support/validate.js';
-import { waitError } from './diagnosis.js';
+import { waitError } from '../waiting/diagnosis.js';
 import { ENTER } from './keyboard.js';
-import { WAIT_RULES, withDefaults, type TerminalOptions, type WaitOptions } from './options.js';
-import type { Session } from './session.js';
+import { WAIT_RULES, withDefaults, type TerminalOptions, type WaitOptions } from '../session/options.js';
+import type { Session } from '../session/session.js';
 import { MOST_OUTPUT_ROWS, ShellMarks, type Running } from './shell-marks.js';
 import { markCommand, SHELL_NAMES, shellSetup, type ShellName } from './shell-setup.js';
 import { launch, openSession } from './spawn.js';
 import { Terminal } from './terminal.js';
-import { DEFAULT_TIMEOUT, wait, type Outcome } from './wait.js';
-import { waitOrThrow } from './waits.js';
+import { DEFAULT_TIMEOUT, wait, type Outcome } from '../waiting/wait.js';
+import { waitOrThrow } from '../waiting/screen-waits.js';
 
 /** What a command printed, and how it ended. */
 export interface RunResult {

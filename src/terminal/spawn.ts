@@ -1,10 +1,10 @@
 import { atCallSite } from '../support/errors.js';
 import { listOf } from '../support/validate.js';
-import { isWord, withDefaults, type TerminalOptions } from './options.js';
+import { isWord, withDefaults, type TerminalOptions } from '../session/options.js';
 import { register } from './registry.js';
-import { Session } from './session.js';
+import { Session } from '../session/session.js';
 import { Terminal } from './terminal.js';
-import { waitFor } from './waits.js';
+import { waitFor } from '../waiting/screen-waits.js';
 
 /** Lists a new terminal and waits until it is ready. One that never gets there is closed, since nobody else could. */
 export async function launch<T extends Terminal>(terminal: T, start?: () => Promise<unknown>): Promise<T> {

@@ -11,13 +11,13 @@ import type { Screen } from '../screen/screen.js';
 import { atCallSite } from '../support/errors.js';
 import { count, quote } from '../support/text.js';
 import { isString, oneOf } from '../support/validate.js';
-import { Delivery } from './delivery.js';
+import { Delivery } from '../waiting/input-queue.js';
 import { describeKeys, ENTER, pressing, typing } from './keyboard.js';
 import { Locator, styleQuery, textQuery, type TextOptions } from './locator.js';
 import { Mouse } from './mouse.js';
-import type { Condition, WaitOptions } from './options.js';
-import type { Session } from './session.js';
-import { waitFor, waitForExit, waitForFrame, waitForGone, waitForSettled } from './waits.js';
+import type { Condition, WaitOptions } from '../session/options.js';
+import type { Session } from '../session/session.js';
+import { waitFor, waitForExit, waitForFrame, waitForGone, waitForSettled } from '../waiting/screen-waits.js';
 
 const BRAND = Symbol.for('ttysnap.terminal');
 

@@ -3,7 +3,7 @@ import { now } from '../support/clock.js';
 import { shared } from '../support/shared.js';
 import { TextLog } from '../support/text-log.js';
 import { describeExit } from '../backend/pty/pty.js';
-import type { Session, SessionEvent } from '../terminal/session.js';
+import type { Session, SessionEvent } from '../session/session.js';
 import type { Cast, CastEvent } from './cast.js';
 
 /** A stretch of the record, and the screen that it starts from. */

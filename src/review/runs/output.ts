@@ -6,7 +6,7 @@ import { readStat } from '../../backend/linux/proc.js';
 import { shared } from '../../support/shared.js';
 import { shortHash } from '../../support/hash.js';
 import { workingFolder } from '../../support/working-folder.js';
-import type { Session } from '../../terminal/session.js';
+import type { Session } from '../../session/session.js';
 import { printCast } from '../../trace/cast.js';
 import { Recorder, recorders } from '../../trace/recorder.js';
 

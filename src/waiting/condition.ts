@@ -2,7 +2,7 @@ import { toScreenNeedle } from '../grid/marker.js';
 import { contains } from '../grid/search.js';
 import type { Screen } from '../screen/screen.js';
 import { invalid, isRecord, show } from '../support/validate.js';
-import type { Condition } from './options.js';
+import type { Condition } from '../session/options.js';
 
 /** What is wrong with an answer that is truthy whatever the screen shows, if this is one. */
 function faultOf(answer: unknown): string | undefined {

@@ -2,8 +2,8 @@ import type { Grid } from '../grid/grid.js';
 import { sameLook } from '../grid/look.js';
 import type { Screen } from '../screen/screen.js';
 import { now } from '../support/clock.js';
-import { CalmClock } from './calm.js';
-import type { Session } from './session.js';
+import { CalmClock } from './quiet-timer.js';
+import type { Session } from '../session/session.js';
 
 /** The part of a screen that has to settle. */
 export type View = (screen: Pick<Screen, 'maskedGrid'>) => Grid;

@@ -2,10 +2,10 @@
 import type { Grid } from '../grid/grid.js';
 import type { Screen } from '../screen/screen.js';
 import { now } from '../support/clock.js';
-import type { WaitOptions } from './options.js';
-import { currentScope } from './scope.js';
-import type { Session } from './session.js';
-import { Stillness, type View } from './stillness.js';
+import type { WaitOptions } from '../session/options.js';
+import { currentScope } from '../session/scope.js';
+import type { Session } from '../session/session.js';
+import { Stillness, type View } from './settle-tracker.js';
 
 /**
  * When a wait ends:

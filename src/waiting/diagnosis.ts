@@ -14,8 +14,8 @@ import { now } from '../support/clock.js';
 import { TtysnapError } from '../support/errors.js';
 import { count, quote, visible } from '../support/text.js';
 import { show } from '../support/validate.js';
-import type { Condition } from './options.js';
-import type { Session } from './session.js';
+import type { Condition } from '../session/options.js';
+import type { Session } from '../session/session.js';
 import type { Outcome } from './wait.js';
 
 export function describeCondition(condition: Condition): string {

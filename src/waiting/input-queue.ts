@@ -3,10 +3,10 @@ import { describeExit } from '../backend/pty/pty.js';
 import type { Modes } from '../screen/modes.js';
 import { delay, nextTurn, now } from '../support/clock.js';
 import { TtysnapError } from '../support/errors.js';
-import { CalmClock } from './calm.js';
+import { CalmClock } from './quiet-timer.js';
 import { describeSession, paragraphs } from './diagnosis.js';
-import { currentScope } from './scope.js';
-import type { Session } from './session.js';
+import { currentScope } from '../session/scope.js';
+import type { Session } from '../session/session.js';
 import { DEFAULT_TIMEOUT } from './wait.js';
 
 /** One write, encoded at the last moment for the modes that hold then. It may give nothing to send. */

@@ -1,6 +1,6 @@
 import type { Activity } from '../backend/linux/idle-probe.js';
 import { now } from '../support/clock.js';
-import type { Session } from './session.js';
+import type { Session } from '../session/session.js';
 
 /** After this much processor time in one wait, the program is taken to be in a busy loop, and time counts again. */
 const CPU_BUDGET = 1000;

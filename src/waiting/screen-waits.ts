@@ -3,8 +3,8 @@ import { explainBlankFailure } from '../screen/provenance.js';
 import { Screen } from '../screen/screen.js';
 import { checkOptions } from '../support/validate.js';
 import { describeCondition, waitError } from './diagnosis.js';
-import { WAIT_RULES, type Condition, type WaitOptions } from './options.js';
-import type { Session } from './session.js';
+import { WAIT_RULES, type Condition, type WaitOptions } from '../session/options.js';
+import type { Session } from '../session/session.js';
 import { toTest } from './condition.js';
 import { wait, type Goal } from './wait.js';
 
