@@ -1,13 +1,18 @@
 import { resolveCol, resolveRow, type Cursor } from '../src/grid/grid.js';
 import { Screen } from '../src/screen/screen.js';
-import { checkExpectation, isBoolean, isInteger, oneOf } from '../src/support/validate.js';
+import { checkExpectation, assertBoolean, assertInteger, oneOf } from '../src/support/validate.js';
 import { describeQuery } from '../src/terminal/locator.js';
 import type { WaitOptions } from '../src/session/options.js';
 import type { Matcher } from './support/call.js';
 import { check, expectedAndReceived } from './support/check.js';
 import { screenOrSessionOf } from './support/subject.js';
 
-const RULES = { row: isInteger, col: isInteger, visible: isBoolean, shape: oneOf('block', 'underline', 'bar') };
+const RULES = {
+  row: assertInteger,
+  col: assertInteger,
+  visible: assertBoolean,
+  shape: oneOf('block', 'underline', 'bar'),
+};
 
 export const toHaveCursor: Matcher<[Partial<Cursor>, WaitOptions?]> = (call, received, expected, options) => {
   const subject = screenOrSessionOf(call, received);

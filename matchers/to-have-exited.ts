@@ -1,6 +1,6 @@
 import { constants } from 'node:os';
 import type { ExitStatus } from '../src/backend/pty/pty.js';
-import { checkOptions, isInteger, oneOf, type Rules } from '../src/support/validate.js';
+import { checkOptions, assertInteger, oneOf, type Rules } from '../src/support/validate.js';
 import { describeQuery } from '../src/terminal/locator.js';
 import { WAIT_RULES, type WaitOptions } from '../src/session/options.js';
 import type { Matcher } from './support/call.js';
@@ -8,7 +8,7 @@ import { check, expectedAndReceived } from './support/check.js';
 import { sessionOf } from './support/subject.js';
 
 const RULES: Rules<ExitStatus> = {
-  code: (value, name) => value === null || isInteger(value, name),
+  code: (value, name) => value === null || assertInteger(value, name),
   signal: (value, name) => value === null || oneOf(...Object.keys(constants.signals))(value, name),
 };
 

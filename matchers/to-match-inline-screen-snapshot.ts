@@ -1,6 +1,6 @@
 import { normalizeGolden } from '../src/golden/parse.js';
 import { callerOf } from '../src/golden/call-position.js';
-import { isString } from '../src/support/validate.js';
+import { assertString } from '../src/support/validate.js';
 import type { Call, Goldens, Matcher } from './support/call.js';
 import { scopeOf, type Slot } from './support/slot.js';
 import { snapshot, type SnapshotOptions } from './support/snapshot.js';
@@ -40,6 +40,6 @@ export const toMatchInlineScreenSnapshot: Matcher<[(string | SnapshotOptions)?, 
   const [first, second] = args;
   const options = typeof first === 'string' ? undefined : first;
   const golden = typeof first === 'string' ? first : second;
-  if (golden !== undefined) isString(golden, 'The golden');
+  if (golden !== undefined) assertString(golden, 'The golden');
   return snapshot(call, received, '', options, (goldens) => inlineSlot(call, goldens, args.length, golden));
 };

@@ -16,7 +16,7 @@ export type ExpectedScreen = string | readonly (string | RegExp)[] | Screen;
 /** Gives the expected and the actual grid in a form in which they can be compared. */
 type Pairing = (actual: Grid) => [expected: Grid, actual: Grid];
 
-const isRow = rule(
+const assertRow = rule(
   'a string of one line, or a RegExp',
   (value) => isRegExp(value) || (typeof value === 'string' && !value.includes('\n')),
 );
@@ -78,7 +78,7 @@ export const toMatchScreen: Matcher<[ExpectedScreen, CompareOptions?]> = (call, 
   } else if (typeof expected === 'string' && looksLikeGolden(expected)) {
     pair = pairGrid(parseGolden(expected), parts);
   } else if (typeof expected === 'string' || Array.isArray(expected)) {
-    if (typeof expected !== 'string') listOf(isRow)(expected, 'The expected rows');
+    if (typeof expected !== 'string') listOf(assertRow)(expected, 'The expected rows');
     pair = pairText(typeof expected === 'string' ? rowsOfTemplate(expected) : expected);
     view = viewOf({ ...parts, styles: false, cursor: false });
   } else {

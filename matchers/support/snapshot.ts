@@ -16,7 +16,7 @@ import {
   explainUnsettled,
   movingCells,
 } from '../../src/waiting/diagnosis.js';
-import { isCondition, type Condition } from '../../src/session/options.js';
+import { assertCondition, type Condition } from '../../src/session/options.js';
 import { wait } from '../../src/waiting/wait.js';
 import type { Call, Goldens, Verdict } from './call.js';
 import { explainReplaced, failure, headline, success, type Explanation, type Live } from './check.js';
@@ -30,7 +30,7 @@ export interface SnapshotOptions extends CompareOptions {
   readonly after?: Condition;
 }
 
-const SNAPSHOT_RULES: Rules<SnapshotOptions> = { ...COMPARE_RULES, after: isCondition };
+const SNAPSHOT_RULES: Rules<SnapshotOptions> = { ...COMPARE_RULES, after: assertCondition };
 
 function readStored(slot: Slot): Grid | GoldenError | undefined {
   try {

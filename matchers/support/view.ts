@@ -4,10 +4,10 @@ import { compare } from '../../src/grid/compare.js';
 import { isBlinded } from '../../src/grid/decoy.js';
 import type { Grid } from '../../src/grid/grid.js';
 import { withoutStyles } from '../../src/grid/look.js';
-import { compileMasks, isMasks, type Mask } from '../../src/grid/mask.js';
+import { compileMasks, assertMasks, type Mask } from '../../src/grid/mask.js';
 import { crop, REGION_RULES, resolveRegion, type Region } from '../../src/grid/region.js';
 import type { Screen } from '../../src/screen/screen.js';
-import { checkOptions, isBoolean, isRecord, type Rules } from '../../src/support/validate.js';
+import { checkOptions, assertBoolean, isRecord, type Rules } from '../../src/support/validate.js';
 import { WAIT_RULES, type WaitOptions } from '../../src/session/options.js';
 import type { View } from '../../src/waiting/settle-tracker.js';
 import type { Call } from './call.js';
@@ -27,10 +27,10 @@ export interface CompareOptions extends WaitOptions {
 
 export const COMPARE_RULES: Rules<CompareOptions> = {
   ...WAIT_RULES,
-  styles: isBoolean,
-  cursor: isBoolean,
+  styles: assertBoolean,
+  cursor: assertBoolean,
   region: (value, name) => void checkOptions(value as Region, REGION_RULES, name),
-  mask: isMasks,
+  mask: assertMasks,
 };
 
 /** The part of a screen that the options ask for. */

@@ -2,7 +2,7 @@ import { lineHas, toNeedle } from '../grid/marker.js';
 import type { Key } from '../input/key-names.js';
 import type { Screen } from '../screen/screen.js';
 import { atCallSite } from '../support/errors.js';
-import { checkOptions, invalid, isString, show } from '../support/validate.js';
+import { checkOptions, invalid, assertString, show } from '../support/validate.js';
 import { waitError } from '../waiting/diagnosis.js';
 import { WAIT_RULES, type Condition, type WaitOptions } from '../session/options.js';
 import type { Terminal } from '../terminal/terminal.js';
@@ -152,7 +152,7 @@ export class Agent {
   }
 
   async #prompt(text: string, options: WaitOptions): Promise<void> {
-    isString(text, 'The prompt');
+    assertString(text, 'The prompt');
     if (squeeze(text) === '') throw invalid('The prompt is empty.');
     const { terminal } = this;
     const { folded } = this.#profile;

@@ -1,7 +1,7 @@
 import { toNeedle, type Marker } from '../grid/marker.js';
 import { parseKey, type Key } from '../input/key-names.js';
-import { checkOptions, invalid, isString, listOf, rule, type Rule, type Rules } from '../support/validate.js';
-import { isCondition, isWord, TERMINAL_RULES, type Condition } from '../session/options.js';
+import { checkOptions, invalid, assertString, listOf, rule, type Rule, type Rules } from '../support/validate.js';
+import { assertCondition, assertCString, TERMINAL_RULES, type Condition } from '../session/options.js';
 
 /** An onboarding screen, and the keys that clear it. */
 export interface Gate {
@@ -31,27 +31,27 @@ export interface AgentProfile {
   readonly interrupt?: readonly Key[];
 }
 
-const isKeys: Rule = (value, name) => {
+const assertKeys: Rule = (value, name) => {
   listOf((key) => void parseKey(key as Key))(value, name);
   if ((value as Key[]).length === 0) throw invalid(`${name} needs at least one key.`);
 };
 
-const isGate: Rule = (value, name) => {
-  const rules: Rules<Gate> = { name: isString, marker: isCondition, keys: isKeys };
+const assertGate: Rule = (value, name) => {
+  const rules: Rules<Gate> = { name: assertString, marker: assertCondition, keys: assertKeys };
   const gate = checkOptions(value as Gate, rules, name);
   for (const key of ['name', 'marker', 'keys'] as const) rules[key](gate[key], `${name}: ${key}`);
 };
 
 const PROFILE_RULES: Rules<AgentProfile> = {
-  command: isWord,
-  args: listOf(isWord),
+  command: assertCString,
+  args: listOf(assertCString),
   env: TERMINAL_RULES.env,
-  ready: isCondition,
+  ready: assertCondition,
   busy: toNeedle,
-  gates: listOf(isGate),
+  gates: listOf(assertGate),
   folded: toNeedle,
   parseReply: rule('a function', (value) => typeof value === 'function'),
-  interrupt: isKeys,
+  interrupt: assertKeys,
 };
 
 export function checkProfile(profile: AgentProfile): AgentProfile {

@@ -5,7 +5,7 @@ import { lookOf } from '../grid/look.js';
 import type { Screen } from '../screen/screen.js';
 import { messageOf } from '../support/errors.js';
 import { count } from '../support/text.js';
-import { checkOptions, invalid, isDuration, isString, listOf, oneOf } from '../support/validate.js';
+import { checkOptions, invalid, assertDuration, assertString, listOf, oneOf } from '../support/validate.js';
 import type { MouseOptions, WheelOptions } from '../terminal/mouse.js';
 import { WAIT_RULES } from '../session/options.js';
 import { MOST_OUTPUT_ROWS } from '../terminal/shell-marks.js';
@@ -57,7 +57,7 @@ const withMouse = (act: (terminal: Terminal, request: Request) => Promise<void>)
   });
 
 async function settled(terminal: Terminal, { waitStable }: Request, warn: Warn): Promise<Screen> {
-  if (waitStable !== undefined) isDuration(waitStable, '--wait-stable');
+  if (waitStable !== undefined) assertDuration(waitStable, '--wait-stable');
   const settle = waitStable as number | undefined;
   const goal = { settle, isPatient: settle !== undefined, timeout: PATIENCE + 3 * (settle ?? 0) };
   const { ended, screen } = await wait(terminal.session, { ...goal, until: 'settled', test: () => true });
@@ -98,7 +98,7 @@ export const ACTIONS: Record<string, Action> = {
       const advice = 'Open a tab without a command, or leave --wait out and use ttysnap wait.';
       throw invalid(`--wait needs one of ttysnap's own shells, but this tab runs ${terminal.session.name}. ${advice}`);
     }
-    isDuration(timeout, '--timeout');
+    assertDuration(timeout, '--timeout');
     const { output, exitCode, isCut } = await terminal.execute(line, timeout, signal);
     if (isCut) warn(`Only the last ${MOST_OUTPUT_ROWS} rows of the output were kept. Send it to a file to get it all.`);
     return { output, exitCode };
@@ -106,7 +106,7 @@ export const ACTIONS: Record<string, Action> = {
   type: onTerminal((terminal, { text }) => terminal.type(text as string)),
   paste: onTerminal((terminal, { text }) => terminal.paste(text as string)),
   press: onTerminal(
-    (terminal, { keys }) => (listOf(isString)(keys, 'The keys'), terminal.press(...(keys as string[]))),
+    (terminal, { keys }) => (listOf(assertString)(keys, 'The keys'), terminal.press(...(keys as string[]))),
   ),
   resize: onTerminal((terminal, { cols = terminal.cols, rows = terminal.rows }) =>
     terminal.resize(cols as number, rows as number),

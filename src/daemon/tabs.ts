@@ -1,7 +1,7 @@
 import { rmSync, writeFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { OUTER_TERMINAL } from '../backend/processes/environment.js';
-import { checkOptions, isString, listOf, rule } from '../support/validate.js';
+import { checkOptions, assertString, listOf, rule } from '../support/validate.js';
 import { TERMINAL_RULES, type TerminalOptions } from '../session/options.js';
 import { SHELL_NAMES } from '../terminal/shell-setup.js';
 import { spawnShell } from '../terminal/shell.js';
@@ -14,13 +14,13 @@ import { Tab } from './tab.js';
 /** How long `open` waits for a program to finish its first paint, so that the next command's keys are not lost. */
 const FIRST_PAINT = 3000;
 
-const isTabName = rule(
+const assertTabName = rule(
   'up to 64 letters, digits, dots, dashes or underscores',
   (value) => typeof value === 'string' && /^[\p{L}\p{N}_.-]{1,64}$/u.test(value),
 );
 
 async function spawnFor({ command = [], env, cols, rows }: Request): Promise<Terminal> {
-  listOf(isString)(command, 'The command');
+  listOf(assertString)(command, 'The command');
   const given = checkOptions({ env, cols, rows } as TerminalOptions, TERMINAL_RULES, 'open');
   const kept = Object.entries(given.env ?? {}).filter(
     ([name]) => !OUTER_TERMINAL.test(name) && !/^(?:TERM|COLORTERM)$/.test(name),
@@ -68,7 +68,7 @@ export class Tabs {
 
   /** The tab that a request names. One that is missing, or that `isSpent`, is started anew. */
   ensure(request: Request, isSpent: (tab: Tab) => boolean): Promise<{ tab: Tab; created: boolean }> {
-    isTabName(request.tab, "A tab's name");
+    assertTabName(request.tab, "A tab's name");
     const name = request.tab!;
     return this.#inTurn(name, async () => {
       const old = this.#tabs.get(name);

@@ -5,7 +5,7 @@ import { after } from '../support/clock.js';
 import { errnoOf, messageOf } from '../support/errors.js';
 import { readMessages, toLine } from '../support/ndjson.js';
 import { addressOf, ensurePrivate } from '../support/private-folder.js';
-import { isRecord, isString, listOf } from '../support/validate.js';
+import { isRecord, assertString, listOf } from '../support/validate.js';
 import type { Board } from './board.js';
 import { BEACON, BEACON_INTERVAL, PUBLISHER_FILE } from './discovery.js';
 import { applyUpdate, checkUpdate, type Pane } from './pane.js';
@@ -20,7 +20,7 @@ function follow(board: Board, socket: Socket, name: string, onMalformed: () => v
   const boardId = (id: string): string => `${name}/${id}`;
   const receive = (message: unknown): void => {
     if (isRecord(message) && 'scrollback' in message) {
-      listOf(isString)(message.scrollback, 'The scrollback');
+      listOf(assertString)(message.scrollback, 'The scrollback');
       const entry = panes.get(String(message.id));
       if (entry) entry.scrollback = message.scrollback as string[];
       return entry?.waiting.forEach((wake) => wake());

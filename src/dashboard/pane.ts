@@ -1,8 +1,8 @@
 // What is known of one terminal, and the messages that keep a copy of it up to date. The page imports this too.
-import { isTheme, type Theme } from '../render/theme.js';
-import { isCols, isRows, type Cursor } from '../grid/grid.js';
+import { assertTheme, type Theme } from '../render/theme.js';
+import { assertCols, assertRows, type Cursor } from '../grid/grid.js';
 import type { Widths } from '../grid/width.js';
-import { between, checkOptions, isBoolean, oneOf, rule, type Rule, type Rules } from '../support/validate.js';
+import { between, checkOptions, assertBoolean, oneOf, rule, type Rule, type Rules } from '../support/validate.js';
 
 export interface PaneInfo {
   readonly command: string;
@@ -53,7 +53,7 @@ export function applyUpdate(known: Pane | undefined, update: Update): Pane | und
   };
 }
 
-const isText = rule('a short string', (value) => typeof value === 'string' && value.length <= 200_000);
+const assertShortText = rule('a short string', (value) => typeof value === 'string' && value.length <= 200_000);
 
 const whole =
   <T extends object>(rules: Rules<T>): Rule =>
@@ -63,24 +63,24 @@ const whole =
   };
 
 const UPDATE_RULES: Rules<Update> = {
-  id: isText,
-  removed: isBoolean,
-  lines: (lines, name) => Object.values(lines as object).forEach((line) => isText(line, name)),
+  id: assertShortText,
+  removed: assertBoolean,
+  lines: (lines, name) => Object.values(lines as object).forEach((line) => assertShortText(line, name)),
   cursor: whole<Cursor>({
     row: between(0, 999),
     col: between(0, 999),
-    visible: isBoolean,
+    visible: assertBoolean,
     shape: oneOf('block', 'underline', 'bar'),
   }),
   info: whole<PaneInfo>({
-    command: isText,
-    test: isText,
-    title: isText,
-    status: isText,
-    cols: isCols,
-    rows: isRows,
+    command: assertShortText,
+    test: assertShortText,
+    title: assertShortText,
+    status: assertShortText,
+    cols: assertCols,
+    rows: assertRows,
     state: oneOf('running', 'passed', 'failed', 'closed', 'lost'),
-    theme: (theme, name) => isTheme(typeof theme === 'object' ? theme : 0, name),
+    theme: (theme, name) => assertTheme(typeof theme === 'object' ? theme : 0, name),
     widths: oneOf('grapheme', 'codepoint'),
   }),
 };
@@ -88,6 +88,6 @@ const UPDATE_RULES: Rules<Update> = {
 /** Throws unless a message from another process is a well-formed update. */
 export function checkUpdate(message: unknown): Update {
   const update = checkOptions(message as Update, UPDATE_RULES, 'An update');
-  isText(update.id, 'Its id');
+  assertShortText(update.id, 'Its id');
   return update;
 }

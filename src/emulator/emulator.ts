@@ -1,9 +1,9 @@
-import { isTheme, resolveTheme, type ThemeOption } from '../render/theme.js';
-import { isCols, isRows } from '../grid/grid.js';
-import { compileMasks, isMasks, type Mask } from '../grid/mask.js';
+import { assertTheme, resolveTheme, type ThemeOption } from '../render/theme.js';
+import { assertCols, assertRows } from '../grid/grid.js';
+import { compileMasks, assertMasks, type Mask } from '../grid/mask.js';
 import type { Widths } from '../grid/width.js';
 import type { Screen } from '../screen/screen.js';
-import { between, checkOptions, isBoolean, oneOf, rule, type Rules } from '../support/validate.js';
+import { between, checkOptions, assertBoolean, oneOf, rule, type Rules } from '../support/validate.js';
 import { Engine } from './engine.js';
 
 /** The settings of an emulated terminal. */
@@ -29,15 +29,15 @@ export interface ScreenOptions {
 }
 
 export const EMULATOR_RULES: Rules<EmulatorOptions> = {
-  cols: isCols,
-  rows: isRows,
+  cols: assertCols,
+  rows: assertRows,
   scrollback: between(0, 1_000_000),
-  theme: isTheme,
+  theme: assertTheme,
   widths: oneOf('grapheme', 'codepoint'),
-  mask: isMasks,
+  mask: assertMasks,
 };
 
-export const isData = rule('a string or bytes', (value) => typeof value === 'string' || ArrayBuffer.isView(value));
+export const assertData = rule('a string or bytes', (value) => typeof value === 'string' || ArrayBuffer.isView(value));
 
 /** An engine for checked options. Without `reply` there is no PTY, and LF acts as CRLF as it would through one. */
 export function createEngine(options: EmulatorOptions, reply?: (text: string) => void): Engine {
@@ -47,7 +47,7 @@ export function createEngine(options: EmulatorOptions, reply?: (text: string) =>
 }
 
 export function readScreen(engine: Engine, options: ScreenOptions | undefined): Screen {
-  return checkOptions(options, { scrollback: isBoolean }, 'screen').scrollback
+  return checkOptions(options, { scrollback: assertBoolean }, 'screen').scrollback
     ? engine.screenWithScrollback()
     : engine.screen();
 }
@@ -62,14 +62,14 @@ export class Emulator {
 
   /** Parses output at once. It may be cut anywhere, even inside a character. */
   feed(output: string | Uint8Array): void {
-    isData(output, 'The output');
+    assertData(output, 'The output');
     this.#engine.feed(output);
   }
 
   /** Changes the size, rewrapping lines as a terminal does. */
   resize(cols: number, rows: number): void {
-    isCols(cols, 'cols');
-    isRows(rows, 'rows');
+    assertCols(cols, 'cols');
+    assertRows(rows, 'rows');
     this.#engine.resize(cols, rows);
   }
 
@@ -81,7 +81,7 @@ export class Emulator {
 
 /** The screen that some output leaves. LF acts as CRLF, as it does in a PTY. */
 export function renderScreen(output: string | Uint8Array, options?: EmulatorOptions): Screen {
-  isData(output, 'The output');
+  assertData(output, 'The output');
   const engine = createEngine(checkOptions(options, EMULATOR_RULES, 'renderScreen'));
   engine.feed(output);
   engine.end();

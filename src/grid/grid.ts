@@ -1,6 +1,6 @@
 import { TtysnapError } from '../support/errors.js';
 import { trimBlanks } from '../support/text.js';
-import { between, isInteger, type Rule } from '../support/validate.js';
+import { between, assertInteger, type Rule } from '../support/validate.js';
 import { PLAIN, type Style } from './style.js';
 import { advance, joined, stateAfter, toColumns, type Widths } from './width.js';
 
@@ -51,8 +51,8 @@ export interface Run {
 export const MAX_SIZE = 1000;
 
 /** A wide character needs two columns. */
-export const isCols: Rule = between(2, MAX_SIZE);
-export const isRows: Rule = between(1, MAX_SIZE);
+export const assertCols: Rule = between(2, MAX_SIZE);
+export const assertRows: Rule = between(1, MAX_SIZE);
 
 /** The characters of a row as they are seen, with concealed ones blank. */
 export function seenChars(row: Pick<Row, 'chars' | 'styles'>): readonly string[] {
@@ -118,7 +118,7 @@ export function joinLines(lines: readonly string[]): string {
 }
 
 function resolveIndex(index: number, size: number, noun: string): number {
-  isInteger(index, `The ${noun}`);
+  assertInteger(index, `The ${noun}`);
   if (index >= -size && index < size) return index < 0 ? index + size : index;
   const range = `${noun}s go from 0 to ${size - 1}, or from -1 to -${size} counted from the end`;
   throw new TtysnapError('OUT_OF_RANGE', `There is no ${noun} ${index} on this screen: ${range}.`);

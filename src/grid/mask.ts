@@ -155,7 +155,7 @@ function replace(grid: Grid, needle: Needle, standIn: string): Grid {
   return { ...grid, rows, cursor };
 }
 
-const isStandIn = rule('text on one line', (value) => typeof value === 'string' && !/\p{Cc}/u.test(value));
+const assertStandIn = rule('text on one line', (value) => typeof value === 'string' && !/\p{Cc}/u.test(value));
 
 function compileMask(mask: unknown, name: string): Masker {
   if (typeof mask === 'string' || isRegExp(mask)) {
@@ -170,8 +170,8 @@ function compileMask(mask: unknown, name: string): Masker {
     throw invalid(`${name} must be a string, a RegExp, a rectangle or { pattern, replace }, but got ${show(mask)}.`);
   }
   if ('pattern' in mask || 'replace' in mask) {
-    checkOptions(mask, { pattern: toNeedle, replace: isStandIn }, name);
-    isStandIn(mask.replace, `${name}: replace`);
+    checkOptions(mask, { pattern: toNeedle, replace: assertStandIn }, name);
+    assertStandIn(mask.replace, `${name}: replace`);
     const needle = toNeedle(mask.pattern, `${name}: pattern`);
     return (grid) => replace(grid, needle, mask.replace as string);
   }
@@ -185,4 +185,4 @@ export function compileMasks(masks: Mask | readonly Mask[] | undefined, name: st
   return steps.length === 0 ? NO_MASK : (grid) => steps.reduce((masked, step) => step(masked), grid);
 }
 
-export const isMasks: Rule = (value, name) => void compileMasks(value as Mask, name);
+export const assertMasks: Rule = (value, name) => void compileMasks(value as Mask, name);

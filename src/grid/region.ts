@@ -1,5 +1,5 @@
 import { TtysnapError } from '../support/errors.js';
-import { between, checkOptions, isInteger, type Rules } from '../support/validate.js';
+import { between, checkOptions, assertInteger, type Rules } from '../support/validate.js';
 import { makeRow, resolveCol, resolveRow, type Grid, type Row } from './grid.js';
 
 /** A rectangle of cells. What is left out reaches to the edge; a negative `row` or `col` counts from the end. */
@@ -11,8 +11,8 @@ export interface Region {
 }
 
 export const REGION_RULES: Rules<Region> = {
-  row: isInteger,
-  col: isInteger,
+  row: assertInteger,
+  col: assertInteger,
   rows: between(1, Infinity),
   cols: between(1, Infinity),
 };

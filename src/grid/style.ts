@@ -1,4 +1,4 @@
-import { checkExpectation, isBoolean, oneOf, rule, type Rules } from '../support/validate.js';
+import { checkExpectation, assertBoolean, oneOf, rule, type Rules } from '../support/validate.js';
 
 const BASIC = ['black', 'red', 'green', 'yellow', 'blue', 'magenta', 'cyan', 'white'] as const;
 
@@ -126,7 +126,7 @@ const colorRule = rule(`a colour such as 'default', 'red', 'bright-red', 'color2
 const QUERY_RULES: Rules<StyleQuery> = {
   fg: colorRule,
   bg: colorRule,
-  ...(Object.fromEntries(FLAGS.map((flag) => [flag, isBoolean])) as Rules<Pick<CellStyle, (typeof FLAGS)[number]>>),
+  ...(Object.fromEntries(FLAGS.map((flag) => [flag, assertBoolean])) as Rules<Pick<CellStyle, (typeof FLAGS)[number]>>),
   underlineStyle: (value, name) => value === null || oneOf(...UNDERLINES)(value, name),
   link: rule('a URL, true or false', (value) => value === null || ['string', 'boolean'].includes(typeof value)),
 };

@@ -1,6 +1,6 @@
 import { PALETTE, type Color } from '../grid/style.js';
 import { quote } from '../support/text.js';
-import { checkOptions, invalid, isString, listOf, oneOf, rule, type Rule } from '../support/validate.js';
+import { checkOptions, invalid, assertString, listOf, oneOf, rule, type Rule } from '../support/validate.js';
 
 /** The colours that a program is told about and that pictures use, each as `#rrggbb`. Goldens keep colour names. */
 export interface Theme {
@@ -39,16 +39,19 @@ export function resolveTheme(theme: ThemeOption = 'dark'): Theme {
   return typeof theme === 'string' ? THEMES[theme] : theme;
 }
 
-const isHex = rule('a colour such as "#ff8800"', (value) => typeof value === 'string' && /^#[0-9a-f]{6}$/i.test(value));
+const assertHex = rule(
+  'a colour such as "#ff8800"',
+  (value) => typeof value === 'string' && /^#[0-9a-f]{6}$/i.test(value),
+);
 
-export const isTheme: Rule = (value, name) => {
+export const assertTheme: Rule = (value, name) => {
   if (typeof value === 'string') return oneOf('dark', 'light')(value, name);
   const theme = checkOptions(
     value as Theme,
-    { foreground: isHex, background: isHex, cursor: isHex, palette: listOf(isHex) },
+    { foreground: assertHex, background: assertHex, cursor: assertHex, palette: listOf(assertHex) },
     name,
   );
-  for (const key of ['foreground', 'background', 'cursor'] as const) isHex(theme[key], `${name}: ${key}`);
+  for (const key of ['foreground', 'background', 'cursor'] as const) assertHex(theme[key], `${name}: ${key}`);
   if (!(theme.palette?.length >= 16)) throw invalid(`${name}: palette must list at least 16 colours.`);
 };
 
@@ -83,7 +86,7 @@ export function isDark(background: string): boolean {
 
 /** Reads the text of a Ghostty theme file. Colours that it leaves out come from the built-in theme of its brightness. */
 export function parseGhosttyTheme(text: string): Theme {
-  isString(text, 'The text of the theme');
+  assertString(text, 'The text of the theme');
   const colors = new Map<string, string>();
   for (const [index, raw] of text.split(/\r\n|\r|\n/).entries()) {
     const line = raw.trim().toLowerCase();

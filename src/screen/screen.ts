@@ -4,7 +4,7 @@ import { printGolden } from '../golden/print.js';
 import { toHtml } from '../render/html.js';
 import { drawPicture } from '../render/picture.js';
 import { toSvg } from '../render/svg.js';
-import { isTheme, resolveTheme, type Theme, type ThemeOption } from '../render/theme.js';
+import { assertTheme, resolveTheme, type Theme, type ThemeOption } from '../render/theme.js';
 import { decoyOf, type DecoyIndex } from '../grid/decoy.js';
 import { joinLines, resolveCol, resolveRow, seenChars, type Cursor, type Grid, type Row } from '../grid/grid.js';
 import { toLineNeedle, toNeedle, toScreenNeedle, type Marker } from '../grid/marker.js';
@@ -12,7 +12,7 @@ import { compileMasks, NO_MASK, type Mask, type Masker } from '../grid/mask.js';
 import { crop, resolveRegion, type Region } from '../grid/region.js';
 import { contains, eachHit, search, toMatch, type Match } from '../grid/search.js';
 import type { CellStyle } from '../grid/style.js';
-import { checkOptions, isString } from '../support/validate.js';
+import { checkOptions, assertString } from '../support/validate.js';
 import { INITIAL_MODES, type Modes } from './modes.js';
 import type { Provenance } from './provenance.js';
 
@@ -235,13 +235,13 @@ export class Screen {
   }
 
   #theme(options: RenderOptions | undefined, owner: string): Theme {
-    return resolveTheme(checkOptions(options, { theme: isTheme }, owner).theme ?? this.#state.theme);
+    return resolveTheme(checkOptions(options, { theme: assertTheme }, owner).theme ?? this.#state.theme);
   }
 }
 
 /** Reads a golden back into a screen. A damaged one throws `INVALID_GOLDEN`, with the line number. */
 export function parseScreen(golden: string): Screen {
-  isString(golden, 'The golden');
+  assertString(golden, 'The golden');
   return new Screen({
     grid: parseGolden(golden),
     title: '',

@@ -4,8 +4,8 @@ import type { Screen } from '../screen/screen.js';
 import { shared } from '../support/shared.js';
 import {
   checkOptions,
-  isBoolean,
-  isDuration,
+  assertBoolean,
+  assertDuration,
   isRecord,
   listOf,
   oneOf,
@@ -43,29 +43,35 @@ export interface TerminalOptions extends EmulatorOptions, WaitOptions {
   readonly closeAfter?: 'test' | 'file';
 }
 
-export const WAIT_RULES: Rules<WaitOptions> = { timeout: isDuration, settle: isDuration };
+export const WAIT_RULES: Rules<WaitOptions> = { timeout: assertDuration, settle: assertDuration };
 
-export const isCondition: Rule = (value, name) => void (typeof value === 'function' || toScreenNeedle(value, name));
+export const assertCondition: Rule = (value, name) => void (typeof value === 'function' || toScreenNeedle(value, name));
 
 /** A C string ends at NUL, so the program would get less than was given. */
-export const isWord: Rule = rule('a string without NUL', (value) => typeof value === 'string' && !value.includes('\0'));
+export const assertCString: Rule = rule(
+  'a string without NUL',
+  (value) => typeof value === 'string' && !value.includes('\0'),
+);
 
-const isName = rule('the name of a variable', (value) => typeof value === 'string' && /^[^=\0]+$/.test(value));
+const assertVariableName = rule(
+  'the name of a variable',
+  (value) => typeof value === 'string' && /^[^=\0]+$/.test(value),
+);
 
 export const TERMINAL_RULES: Rules<TerminalOptions> = {
   ...EMULATOR_RULES,
   ...WAIT_RULES,
-  cwd: isWord,
+  cwd: assertCString,
   env: (env, name) => {
     rule('an object', isRecord)(env, name);
     for (const [key, value] of Object.entries(env as object)) {
-      isName(key, `${name}: each key`);
-      if (value !== undefined) isWord(value, `${name}.${key}`);
+      assertVariableName(key, `${name}: each key`);
+      if (value !== undefined) assertCString(value, `${name}.${key}`);
     }
   },
-  inheritEnv: (value, name) => (Array.isArray(value) ? listOf(isName) : isBoolean)(value, name),
-  isolateHome: isBoolean,
-  ready: isCondition,
+  inheritEnv: (value, name) => (Array.isArray(value) ? listOf(assertVariableName) : assertBoolean)(value, name),
+  isolateHome: assertBoolean,
+  ready: assertCondition,
   trace: oneOf('off', 'on-failure', 'on'),
   closeAfter: oneOf('test', 'file'),
 };

@@ -39,15 +39,18 @@ export function isRegExp(value: unknown): value is RegExp {
   return Object.prototype.toString.call(value) === '[object RegExp]';
 }
 
-export const isBoolean: Rule = rule('true or false', (value) => typeof value === 'boolean');
-export const isString: Rule = rule('a string', (value) => typeof value === 'string');
-export const isInteger: Rule = rule('a whole number', Number.isInteger);
-export const isDuration: Rule = rule('a number of milliseconds', (value) => typeof value === 'number' && value >= 0);
+export const assertBoolean: Rule = rule('true or false', (value) => typeof value === 'boolean');
+export const assertString: Rule = rule('a string', (value) => typeof value === 'string');
+export const assertInteger: Rule = rule('a whole number', Number.isInteger);
+export const assertDuration: Rule = rule(
+  'a number of milliseconds',
+  (value) => typeof value === 'number' && value >= 0,
+);
 
 /** A whole number from `min` to `max`. */
 export function between(min: number, max: number): Rule {
   return (value, name) => {
-    isInteger(value, name);
+    assertInteger(value, name);
     if ((value as number) >= min && (value as number) <= max) return;
     const range = max === Infinity ? `at least ${min}` : `from ${min} to ${max}`;
     throw new TtysnapError('OUT_OF_RANGE', `${name} must be ${range}, but got ${show(value)}.`);

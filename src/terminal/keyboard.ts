@@ -2,7 +2,7 @@ import { chordOfCharacter, graphemes, MODIFIERS, parseKey, type Chord, type Key 
 import { encodeKey } from '../input/keys.js';
 import { TtysnapError } from '../support/errors.js';
 import { quote } from '../support/text.js';
-import { isString } from '../support/validate.js';
+import { assertString } from '../support/validate.js';
 import type { Stroke } from '../waiting/input-queue.js';
 
 const strokeOf =
@@ -43,7 +43,7 @@ export function pressing(keys: readonly Key[], hidesInput: boolean = false): Str
 
 /** One stroke a character. A control character, or one of several code points, has no key and is sent as it is. */
 export function typing(text: string): Stroke[] {
-  isString(text, 'The text');
+  assertString(text, 'The text');
   return graphemes(text).map((char) =>
     /^(?:\P{Cc}|[\r\n\t]+)$/u.test(char) ? strokeOf(chordOfCharacter(char)) : () => char,
   );

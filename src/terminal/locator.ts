@@ -9,7 +9,7 @@ import { checkStyleQuery, hasStyle, type Style, type StyleQuery } from '../grid/
 import type { Position } from '../input/mouse.js';
 import { atCallSite, TtysnapError } from '../support/errors.js';
 import { quote } from '../support/text.js';
-import { checkOptions, isInteger, show } from '../support/validate.js';
+import { checkOptions, assertInteger, show } from '../support/validate.js';
 import { paragraphs } from '../waiting/diagnosis.js';
 import { BUTTON_RULES, type ButtonOptions, type Mouse } from './mouse.js';
 import { WAIT_RULES, type WaitOptions } from '../session/options.js';
@@ -127,7 +127,7 @@ export class Locator {
 
   /** One match, counted from zero. A negative index counts from the end. */
   nth(index: number): Locator {
-    isInteger(index, 'The index');
+    assertInteger(index, 'The index');
     return this.#pick(`nth(${index})`, index);
   }
 

@@ -3,7 +3,16 @@ import { resolveCol, resolveRow } from '../grid/grid.js';
 import { parseModifier, type Modifier } from '../input/key-names.js';
 import { cellsBetween, encodeMouse, type MouseButton, type MouseEvent, type Position } from '../input/mouse.js';
 import { atCallSite, TtysnapError } from '../support/errors.js';
-import { between, checkOptions, invalid, isInteger, isString, listOf, oneOf, type Rules } from '../support/validate.js';
+import {
+  between,
+  checkOptions,
+  invalid,
+  assertInteger,
+  assertString,
+  listOf,
+  oneOf,
+  type Rules,
+} from '../support/validate.js';
 import type { Delivery } from '../waiting/input-queue.js';
 import { describeSession, paragraphs } from '../waiting/diagnosis.js';
 import type { Session } from '../session/session.js';
@@ -25,10 +34,10 @@ export interface WheelOptions extends Partial<Position>, Pick<ButtonOptions, 'mo
   readonly deltaY: number;
 }
 
-const POSITION_RULES: Rules<Position> = { row: isInteger, col: isInteger };
+const POSITION_RULES: Rules<Position> = { row: assertInteger, col: assertInteger };
 export const BUTTON_RULES: Rules<ButtonOptions> = {
   button: oneOf('left', 'middle', 'right'),
-  modifiers: listOf(isString),
+  modifiers: listOf(assertString),
 };
 
 const bitsOf = (names: readonly string[] = []): number => names.reduce((bits, name) => bits | parseModifier(name), 0);

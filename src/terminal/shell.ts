@@ -5,7 +5,7 @@ import { now } from '../support/clock.js';
 import { atCallSite, TtysnapError } from '../support/errors.js';
 import { quote } from '../support/text.js';
 import { uniqueName } from '../support/unique.js';
-import { checkOptions, invalid, isString, oneOf } from '../support/validate.js';
+import { checkOptions, invalid, assertString, oneOf } from '../support/validate.js';
 import { waitError } from '../waiting/diagnosis.js';
 import { ENTER } from './keyboard.js';
 import { WAIT_RULES, withDefaults, type TerminalOptions, type WaitOptions } from '../session/options.js';
@@ -71,7 +71,7 @@ export class Shell extends Terminal {
 
   /** @internal The body of `run`. A line that has not been sent when `signal` aborts is never sent. */
   execute(line: string, timeout: number, signal?: AbortSignal): Promise<Execution> {
-    isString(line, 'The line');
+    assertString(line, 'The line');
     if (line.trim() === '' || /(?!\t)\p{Cc}/u.test(line)) {
       throw invalid(
         `To wait for a command, give it as one line, not ${this.#describe(line)}. Join several with ; or &&.`,

@@ -1,6 +1,6 @@
 import { atCallSite } from '../support/errors.js';
 import { listOf } from '../support/validate.js';
-import { isWord, withDefaults, type TerminalOptions } from '../session/options.js';
+import { assertCString, withDefaults, type TerminalOptions } from '../session/options.js';
 import { register } from './registry.js';
 import { Session } from '../session/session.js';
 import { Terminal } from './terminal.js';
@@ -22,8 +22,8 @@ export async function launch<T extends Terminal>(terminal: T, start?: () => Prom
 
 /** Starts a program, with checked arguments and with options that already hold the defaults. */
 export function openSession(command: string, args: readonly string[], options: TerminalOptions): Session {
-  isWord(command, 'The command');
-  listOf(isWord)(args, 'args');
+  assertCString(command, 'The command');
+  listOf(assertCString)(args, 'args');
   return new Session(command, args, options);
 }
 

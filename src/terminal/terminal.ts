@@ -1,6 +1,6 @@
 import { constants } from 'node:os';
-import { isData, readScreen, type ScreenOptions } from '../emulator/emulator.js';
-import { isCols, isRows, joinLines } from '../grid/grid.js';
+import { assertData, readScreen, type ScreenOptions } from '../emulator/emulator.js';
+import { assertCols, assertRows, joinLines } from '../grid/grid.js';
 import type { Marker } from '../grid/marker.js';
 import { unwrappedLines } from '../grid/search.js';
 import type { StyleQuery } from '../grid/style.js';
@@ -10,7 +10,7 @@ import type { ExitStatus } from '../backend/pty/pty.js';
 import type { Screen } from '../screen/screen.js';
 import { atCallSite } from '../support/errors.js';
 import { count, quote } from '../support/text.js';
-import { isString, oneOf } from '../support/validate.js';
+import { assertString, oneOf } from '../support/validate.js';
 import { Delivery } from '../waiting/input-queue.js';
 import { describeKeys, ENTER, pressing, typing } from './keyboard.js';
 import { Locator, styleQuery, textQuery, type TextOptions } from './locator.js';
@@ -136,7 +136,7 @@ export class Terminal {
   /** Sends text or bytes as they are, in one write. */
   write(data: string | Uint8Array): Promise<void> {
     return atCallSite(() => {
-      isData(data, 'The data');
+      assertData(data, 'The data');
       const bytes = Buffer.from(data);
       return this.#delivery.send(
         `write(${typeof data === 'string' ? this.#session.quoteInput(data) : count(data.length, 'byte')})`,
@@ -173,7 +173,7 @@ export class Terminal {
   /** Pastes text, in brackets if the program asked for them. */
   paste(text: string): Promise<void> {
     return atCallSite(() => {
-      isString(text, 'The text');
+      assertString(text, 'The text');
       return this.#delivery.send(`paste(${this.#session.quoteInput(text)})`, [(modes) => encodePaste(text, modes)]);
     });
   }
@@ -196,8 +196,8 @@ export class Terminal {
   /** Changes the size of the window. */
   resize(cols: number, rows: number): Promise<void> {
     return atCallSite(() => {
-      isCols(cols, 'cols');
-      isRows(rows, 'rows');
+      assertCols(cols, 'cols');
+      assertRows(rows, 'rows');
       return this.#delivery.send(`resize(${cols}, ${rows})`, [() => void this.#session.resize(cols, rows)]);
     });
   }

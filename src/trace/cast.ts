@@ -1,7 +1,7 @@
 // Traces are asciicast v2 files, with what ttysnap needs to replay them exactly under `ttysnap` in the header.
-import { isCols, isRows } from '../grid/grid.js';
+import { assertCols, assertRows } from '../grid/grid.js';
 import type { Widths } from '../grid/width.js';
-import { isTheme, type Theme } from '../render/theme.js';
+import { assertTheme, type Theme } from '../render/theme.js';
 import { messageOf } from '../support/errors.js';
 import type { Problem } from '../support/problem.js';
 import { isRecord } from '../support/validate.js';
@@ -42,9 +42,9 @@ function parseHeader(line: string): Omit<Cast, 'events'> {
   if (!isRecord(header) || header.version !== 2) throw new Error('ttysnap reads only asciicast version 2');
   const own = isRecord(header.ttysnap) ? header.ttysnap : {};
   if (Number(own.format) > FORMAT) throw new Error('it is in a newer format, so upgrade ttysnap');
-  isCols(header.width, 'its width');
-  isRows(header.height, 'its height');
-  if (own.theme !== undefined) isTheme(own.theme, 'its theme');
+  assertCols(header.width, 'its width');
+  assertRows(header.height, 'its height');
+  if (own.theme !== undefined) assertTheme(own.theme, 'its theme');
   return {
     cols: header.width as number,
     rows: header.height as number,
@@ -60,8 +60,8 @@ function parseEvent(line: string): CastEvent {
     throw new Error('it is not an event');
   if (event[1] === 'r') {
     const [cols, rows] = String(event[2]).split('x').map(Number);
-    isCols(cols, 'its width');
-    isRows(rows, 'its height');
+    assertCols(cols, 'its width');
+    assertRows(rows, 'its height');
   }
   return event as unknown as CastEvent;
 }
