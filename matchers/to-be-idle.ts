@@ -16,7 +16,7 @@ export const toBeIdle: Matcher<[WaitOptions?]> = (call, received, options) => {
       subject: 'agent',
       args: '',
       isPatient: true,
-      until: call.isNot ? 'sight' : until,
+      until: call.isNot ? 'first-match' : until,
       test: (screen) => (session.isOver ? call.isNot : test(screen)),
       explain: (screen) => ({
         lines: [call.isNot && !session.isOver ? 'The agent shows no sign of work.' : agent.whyNotIdle(screen)],

@@ -12,7 +12,7 @@ export const toHaveMatchCount: Matcher<[number, WaitOptions?]> = (call, received
     subject: query.label,
     args: String(expected),
     // A count also says that there are no more, and a half-painted list passes through every smaller count.
-    until: 'lasting',
+    until: 'lasting-match',
     test: ({ grid }) => query.find(grid).length === expected,
     explain: (screen) => explainMatches(query, screen, session),
   });

@@ -50,7 +50,7 @@ export const toHaveRestoredTerminal: Matcher<[WaitOptions?]> = (call, received, 
   const session = sessionOf(call, received);
   return check(call, session, options, {
     args: '',
-    until: 'sight',
+    until: 'first-match',
     // With an obstacle, neither answer holds.
     test: () => (obstacle(session) ? call.isNot : leftovers(session).length === 0),
     explain() {

@@ -94,7 +94,7 @@ export const toMatchScreen: Matcher<[ExpectedScreen, CompareOptions?]> = (call, 
     { timeout, settle },
     {
       args: 'expected',
-      until: call.isNot ? 'lasting' : 'settled',
+      until: call.isNot ? 'lasting-match' : 'settled-match',
       view,
       objection: (screen) => explainBlindMasks(screen, parts, view),
       test: (screen) => sameLook(...pair(view(screen))),

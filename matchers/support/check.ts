@@ -87,10 +87,17 @@ export function check(
   const waiting = checkOptions(options, WAIT_RULES, call.name);
   const test = (screen: Screen): boolean => spec.test(screen) !== call.isNot;
   const title = headline(call, spec.subject ?? (subject instanceof Screen ? 'screen' : 'terminal'), spec.args);
-  const { view, mayBeBlank, isPatient, orElse, goal = test, until = call.isNot ? 'lasting' : 'sight' } = spec;
+  const {
+    view,
+    mayBeBlank,
+    isPatient,
+    orElse,
+    goal = test,
+    until = call.isNot ? 'lasting-match' : 'first-match',
+  } = spec;
   // What holds at first sight is something that was seen. Any other check can also hold of an empty screen.
   const objectionTo = (screen: Screen): string[] | undefined =>
-    until === 'sight' ? undefined : (explainBlankFailure(screen.state, 'comparing') ?? spec.objection?.(screen));
+    until === 'first-match' ? undefined : (explainBlankFailure(screen.state, 'comparing') ?? spec.objection?.(screen));
 
   if (subject instanceof Screen) {
     const objection = objectionTo(subject);
@@ -107,7 +114,7 @@ export function check(
       return success(call);
     }
     const holds = goal(screen) && test(screen);
-    const moving = until === 'settled' && !holds ? explainMoving(outcome.moving) : [];
+    const moving = until === 'settled-match' && !holds ? explainMoving(outcome.moving) : [];
     const explanation = holds ? { lines: explainUnsettled(subject, outcome) } : spec.explain(screen, subject);
     return failure(
       call,

@@ -123,7 +123,7 @@ export function snapshot(
     const wanted = isWorthWaitingFor ? normalizeGolden(slot.stored) : undefined;
     const test = (screen: Screen): boolean =>
       isReady(screen) && (wanted === undefined || printGolden(view(screen)) === wanted);
-    const outcome = await wait(subject, { timeout, settle, view, test, until: 'settled', isPatient: isWriting });
+    const outcome = await wait(subject, { timeout, settle, view, test, until: 'settled-match', isPatient: isWriting });
     // The slot is opened again, since a concurrent test may have written to it meanwhile.
     return conclude(outcome.screen, { session: subject, outcome });
   };

@@ -93,7 +93,7 @@ export class Agent {
     return atCallSite(async () => {
       const waiting = checkOptions(options, WAIT_RULES, 'interrupt');
       await this.#until(
-        { ...waiting, until: 'sight', test: (screen) => this.#hasStarted(screen) },
+        { ...waiting, until: 'first-match', test: (screen) => this.#hasStarted(screen) },
         'the turn to start',
       );
       await this.terminal.press(...(this.#profile.interrupt ?? ['Escape']));
@@ -114,7 +114,7 @@ export class Agent {
   /** @internal An agent waits on the network, so no proof of idleness may end this wait early. */
   idleGoal(options: WaitOptions): Goal {
     const test = (screen: Screen): boolean => this.#hasStarted(screen) && !this.#isBusy(screen);
-    return { ...options, until: 'settled', isPatient: true, test };
+    return { ...options, until: 'settled-match', isPatient: true, test };
   }
 
   /** @internal */
@@ -174,7 +174,7 @@ export class Agent {
     const old = sightings(terminal.screen());
     const test = (screen: Screen): boolean => sightings(screen).some((each) => !old.includes(each));
     await (isPasted ? terminal.paste(text) : terminal.type(text));
-    const goal: Goal = { ...options, until: 'lasting', isPatient: true, settle: ENTER_GUARD, test };
+    const goal: Goal = { ...options, until: 'lasting-match', isPatient: true, settle: ENTER_GUARD, test };
     const typed = await this.#until(goal, `the input box to show ${terminal.session.quoteInput(text)}`);
 
     this.#turn?.end();

@@ -27,7 +27,7 @@ export async function clearGates(terminal: Terminal, profile: AgentProfile): Pro
       isAnswered &&= gate === cleared.at(-1);
       return gate ? !isAnswered : isReady(screen);
     };
-    const outcome = await wait(session, { until: 'lasting', test, isPatient: true });
+    const outcome = await wait(session, { until: 'lasting-match', test, isPatient: true });
     const gate = gateOn(outcome.screen);
     if (outcome.ended !== 'met' || session.isOver) {
       const notes = [
@@ -56,7 +56,7 @@ export async function clearGates(terminal: Terminal, profile: AgentProfile): Pro
     cleared.push(gate);
     isAnswered = true;
     for (const [index, key] of gate.keys.entries()) {
-      if (index > 0) await wait(session, { until: 'lasting', test: () => true });
+      if (index > 0) await wait(session, { until: 'lasting-match', test: () => true });
       await terminal.press(key);
     }
   }

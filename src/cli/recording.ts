@@ -82,7 +82,7 @@ export class StepRecorder {
     const { session } = this.#terminal;
     if (now() - session.outputAt > LULL || session.isOver) this.#animated = undefined;
     if (!this.#animated) {
-      await wait(session, { until: 'lasting', test: () => true, mayBeBlank: true });
+      await wait(session, { until: 'lasting-match', test: () => true, mayBeBlank: true });
       this.#animated = (await this.#watch(LULL * 2)).moving;
     }
     const screen = this.#terminal.screen();
@@ -104,7 +104,7 @@ export class StepRecorder {
       return true;
     };
     const { screen, ended } = await wait(this.#terminal.session, {
-      until: 'settled',
+      until: 'settled-match',
       test,
       mayBeBlank: true,
       timeout,

@@ -18,7 +18,7 @@ import { writeOutput } from './files.js';
 import { output } from './output.js';
 
 /** Warns of each problem, and gives the same lines for a page. */
-export function tell(problems: readonly Problem[]): string[] {
+export function reportProblems(problems: readonly Problem[]): string[] {
   const lines = problems.map(({ file, line, reason }) => visible(`${file}:${line}: ${reason}.`));
   lines.forEach(output.warn);
   return lines;
@@ -57,7 +57,7 @@ export interface DiffFlags {
 export function diff(base: string | undefined, head: string | undefined, flags: DiffFlags): void {
   const revisions = resolveRevisions('.', base, head);
   const found = diffGoldens(changedFiles(revisions));
-  const problems = tell([...found.problems, ...found.oldProblems]);
+  const problems = reportProblems([...found.problems, ...found.oldProblems]);
   if (flags.html)
     writeReview(flags.html, {
       title: summarize(found),
@@ -102,7 +102,12 @@ export function report(folders: readonly string[], flags: { html?: string }): vo
     .sort((a, b) => a.file.localeCompare(b.file));
   const file = flags.html ?? relative('.', join(ensureOutputFolder(), 'report.html'));
   const title = entries.length > 0 ? count(entries.length, 'failed test') : 'No failed terminal tests';
-  writeReview(file, { title, labels: ['Expected', 'Received'], problems: [...notes, ...tell(problems)], entries });
+  writeReview(file, {
+    title,
+    labels: ['Expected', 'Received'],
+    problems: [...notes, ...reportProblems(problems)],
+    entries,
+  });
   const failures = entries.map((entry) => ({ file: entry.file, test: entry.title }));
   output.result(
     { file, failures },
@@ -114,11 +119,12 @@ export function report(folders: readonly string[], flags: { html?: string }): vo
 export function unused(flags: { remove?: boolean }): void {
   const run = lastRun(outputFolder());
   if (!run) throw new Error(noRunIn(outputFolder()));
-  const { files, doubts } = findUnused('.', run);
-  if (files.length > 0 && doubts.length > 0) {
-    const reasons = [...doubts.slice(0, 10), ...(doubts.length > 10 ? [`and ${doubts.length - 10} more`] : [])].map(
-      (doubt) => `\n  ${visible(doubt)}`,
-    );
+  const { files, objections } = findUnused('.', run);
+  if (files.length > 0 && objections.length > 0) {
+    const reasons = [
+      ...objections.slice(0, 10),
+      ...(objections.length > 10 ? [`and ${objections.length - 10} more`] : []),
+    ].map((objection) => `\n  ${visible(objection)}`);
     throw new Error(
       `The last run does not show which goldens are unused, so none was listed or removed:${reasons.join('')}\nRun the whole suite until it passes.`,
     );

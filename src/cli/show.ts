@@ -14,7 +14,7 @@ import type { Timeline } from '../trace/timeline.js';
 import { isSameFile, readInput, readTheme } from './files.js';
 import { output } from './output.js';
 import { writePicture } from './pictures.js';
-import { tell, writeReview } from './review.js';
+import { reportProblems, writeReview } from './review.js';
 
 export interface ShowFlags extends Partial<Record<'svg' | 'png' | 'html' | 'name' | 'theme', string>> {
   readonly color?: boolean;
@@ -87,7 +87,7 @@ export function show(file: string, flags: ShowFlags): void {
   const theme = readTheme(flags.theme);
   const problems: Problem[] = [];
   const shown = read(file, flags.name, problems);
-  const told = tell(problems);
+  const told = reportProblems(problems);
   if (problems.length > 0) process.exitCode = 1;
   else if (shown.length === 0)
     throw invalid(`${quote(file)} holds no golden${flags.name ? ` named ${quote(flags.name)}` : ''} and no trace.`);

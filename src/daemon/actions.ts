@@ -60,7 +60,7 @@ async function settled(terminal: Terminal, { waitStable }: Request, warn: Warn):
   if (waitStable !== undefined) assertDuration(waitStable, '--wait-stable');
   const settle = waitStable as number | undefined;
   const goal = { settle, isPatient: settle !== undefined, timeout: PATIENCE + 3 * (settle ?? 0) };
-  const { ended, screen } = await wait(terminal.session, { ...goal, until: 'settled', test: () => true });
+  const { ended, screen } = await wait(terminal.session, { ...goal, until: 'settled-match', test: () => true });
   if (ended !== 'met')
     warn(terminal.session.hasPainted ? 'The screen is still changing.' : 'The program has painted nothing yet.');
   return screen;

@@ -6,11 +6,11 @@ import { packageFile, version } from '../support/package.js';
 import { addressOf } from '../support/private-folder.js';
 import {
   CommandError,
-  findPlace,
+  findRuntimePaths,
   LONGEST_REQUEST,
   type Answer,
   type Greeting,
-  type Place,
+  type RuntimePaths,
   type Request,
 } from './protocol.js';
 
@@ -24,7 +24,7 @@ export interface Connection {
 }
 
 /** Gives nothing when no runtime answers. Nothing has been sent by then, so it is safe to start one and try again. */
-function greet({ socket: path }: Place): Promise<Connection | undefined> {
+function greet({ socket: path }: RuntimePaths): Promise<Connection | undefined> {
   return new Promise((resolve, reject) => {
     const socket = connect(addressOf(path));
     let connection: Connection | undefined;
@@ -75,7 +75,7 @@ function startRuntime(): Promise<void> {
 }
 
 /** What a killed runtime took with it. Of several commands at once, one gets to tell. */
-export function claimLostTabs({ tabList }: Place): string | undefined {
+export function claimLostTabs({ tabList }: RuntimePaths): string | undefined {
   const claimed = `${tabList}.${process.pid}`;
   try {
     renameSync(tabList, claimed);
@@ -93,24 +93,24 @@ export async function connectToRuntime(
   isStop: boolean,
   warn: (message: string) => void,
 ): Promise<Connection | undefined> {
-  const place = findPlace();
-  let connection = await greet(place);
+  const paths = findRuntimePaths();
+  let connection = await greet(paths);
   // A runtime that starts reports its predecessor's tabs itself, since by then the list may be a live one's.
-  const lost = connection || mayStart ? undefined : claimLostTabs(place);
+  const lost = connection || mayStart ? undefined : claimLostTabs(paths);
   if (lost) warn(lost);
   // More than one round is needed only if a runtime with no tabs left just as we came.
   for (let round = 0; !connection && mayStart && round < 5; round++)
-    connection = await startRuntime().then(() => greet(place));
+    connection = await startRuntime().then(() => greet(paths));
   if (!connection && mayStart)
-    throw new CommandError('RUNTIME_FAILED', `A runtime started, but does not answer at ${place.socket}.`);
+    throw new CommandError('RUNTIME_FAILED', `A runtime started, but does not answer at ${paths.socket}.`);
   if (!connection) return undefined;
   const { greeting, socket } = connection;
-  if (greeting?.workspace === place.workspace && (isStop || greeting.version === version())) return connection;
+  if (greeting?.workspace === paths.workspace && (isStop || greeting.version === version())) return connection;
   socket.destroy();
-  if (greeting?.workspace !== place.workspace)
+  if (greeting?.workspace !== paths.workspace)
     throw new CommandError(
       'RUNTIME_FAILED',
-      `${place.socket} belongs to another folder. Set TTYSNAP_RUNTIME_DIR to a new one.`,
+      `${paths.socket} belongs to another folder. Set TTYSNAP_RUNTIME_DIR to a new one.`,
     );
   const advice = 'Its tabs are untouched. Go on with that version, or end them with: ttysnap close --all';
   throw new CommandError(

@@ -8,7 +8,7 @@ import { addressOf } from '../support/private-folder.js';
 const CLAIM_LIFE = 60_000;
 
 /** The place of the one that listens. */
-export interface Post {
+export interface SocketLease {
   /** Whether the path still leads to it. */
   isHeld(): boolean;
   leave(): void;
@@ -38,7 +38,7 @@ function isRefused(path: string): Promise<boolean> {
  * The socket listens under a name of its own and is then linked into place, which only one can do. A dead socket is
  * replaced by whoever first claims that very file, so that nobody can remove a live one in its place.
  */
-export async function listenAlone(server: Server, path: string): Promise<Post | undefined> {
+export async function listenAlone(server: Server, path: string): Promise<SocketLease | undefined> {
   if (process.platform === 'win32') {
     return once(server.listen(addressOf(path)), 'listening').then(
       () => ({ isHeld: () => true, leave: () => {} }),

@@ -45,7 +45,7 @@ export function codeOf(error: unknown): string {
 }
 
 /** The files of one workspace's runtime. */
-export interface Place {
+export interface RuntimePaths {
   readonly workspace: string;
   readonly socket: string;
   /** Lists the open tabs, so that the next command can say what a killed runtime took with it. */
@@ -53,7 +53,7 @@ export interface Place {
 }
 
 /** The place for the working folder. */
-export function findPlace(): Place {
+export function findRuntimePaths(): RuntimePaths {
   const workspace = realpathSync.native('.');
   const base = join(ensurePrivate(socketFolder(process.env.TTYSNAP_RUNTIME_DIR, 'runtime')), shortHash(workspace));
   return { workspace, socket: `${base}.sock`, tabList: `${base}.json` };

@@ -12,29 +12,29 @@ import { onSpawn } from '../terminal/registry.js';
 import { ACTIONS } from './actions.js';
 import { attach, type AttachInput } from './attachment.js';
 import { claimLostTabs } from './client.js';
-import { listenAlone, type Post } from './listen.js';
-import { codeOf, findPlace, LONGEST_REQUEST, type Answer, type Request } from './protocol.js';
+import { listenAlone, type SocketLease } from './listen.js';
+import { codeOf, findRuntimePaths, LONGEST_REQUEST, type Answer, type Request } from './protocol.js';
 import { Tabs } from './tabs.js';
 
 /** How long a runtime with no tabs waits for one, and how long any waits for a request. */
 const IDLE_LIFE = 3000;
 const REQUEST_PATIENCE = 30_000;
-const POST_CHECK = 2000;
+const LEASE_CHECK_MS = 2000;
 
 /** Owns the tabs of one workspace, and serves its commands. */
 class Runtime {
-  readonly #place = findPlace();
-  readonly #tabs = new Tabs(this.#place.tabList);
+  readonly #paths = findRuntimePaths();
+  readonly #tabs = new Tabs(this.#paths.tabList);
   readonly #sockets = new Set<Socket>();
   /** For the first command to hear. */
   readonly #news: string[] = [];
-  #post: Post | undefined;
+  #lease: SocketLease | undefined;
   #cancelExit: (() => void) | undefined;
   #stopped: Promise<void> | undefined;
 
   async start(): Promise<void> {
     if (!(await this.#listen())) return;
-    this.#news.push(...[claimLostTabs(this.#place) ?? []].flat());
+    this.#news.push(...[claimLostTabs(this.#paths) ?? []].flat());
     for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP'])
       process.on(signal, () => void this.#stop().then(() => process.exit()));
     this.#exitIfIdle();
@@ -42,24 +42,24 @@ class Runtime {
 
   async #listen(): Promise<boolean> {
     const server = createServer((socket) => this.#welcome(socket));
-    ensurePrivate(dirname(this.#place.socket));
-    this.#post = await listenAlone(server, this.#place.socket);
-    if (this.#post) after(POST_CHECK, () => void this.#keepPost(server), 'background');
+    ensurePrivate(dirname(this.#paths.socket));
+    this.#lease = await listenAlone(server, this.#paths.socket);
+    if (this.#lease) after(LEASE_CHECK_MS, () => void this.#keepLease(server), 'background');
     else server.close();
-    return this.#post !== undefined;
+    return this.#lease !== undefined;
   }
 
   /** A cleaner of temporary files may remove the socket. Tabs that no command can reach again are ended. */
-  async #keepPost(server: Server): Promise<void> {
+  async #keepLease(server: Server): Promise<void> {
     if (this.#stopped) return;
-    if (this.#post!.isHeld()) return void after(POST_CHECK, () => void this.#keepPost(server), 'background');
+    if (this.#lease!.isHeld()) return void after(LEASE_CHECK_MS, () => void this.#keepLease(server), 'background');
     server.close();
     if (!(await this.#listen().catch(() => false))) await this.#stop().then(() => process.exit());
   }
 
   #welcome(socket: Socket): void {
     socket.on('error', () => {});
-    if (!this.#post) return void socket.destroy();
+    if (!this.#lease) return void socket.destroy();
     this.#cancelExit?.();
     this.#sockets.add(socket);
     socket.on('close', () => (this.#sockets.delete(socket), this.#exitIfIdle()));
@@ -79,7 +79,7 @@ class Runtime {
         () => socket.destroy(),
       );
     readMessages(socket, LONGEST_REQUEST, (message) => receive(message), refuse);
-    socket.write(toLine({ version: version(), workspace: this.#place.workspace }));
+    socket.write(toLine({ version: version(), workspace: this.#paths.workspace }));
   }
 
   async #answer(
@@ -108,7 +108,7 @@ class Runtime {
     } catch (error) {
       answer = { error: { code: codeOf(error), message: messageOf(error) } };
     }
-    if (request.action === 'stop') await this.#stop().then(() => rmSync(this.#place.tabList, { force: true }));
+    if (request.action === 'stop') await this.#stop().then(() => rmSync(this.#paths.tabList, { force: true }));
     socket.end(toLine({ ...answer, warnings }), () => request.action === 'stop' && process.exit());
     this.#exitIfIdle();
   }
@@ -121,8 +121,8 @@ class Runtime {
 
   #stop(): Promise<void> {
     return (this.#stopped ??= this.#tabs.closeAll().then(() => {
-      this.#post?.leave();
-      this.#post = undefined;
+      this.#lease?.leave();
+      this.#lease = undefined;
     }));
   }
 }

@@ -36,7 +36,7 @@ async function spawnFor({ command = [], env, cols, rows }: Request): Promise<Ter
     return shell ? spawnShell(shell, options) : spawnShell('bash', options).catch(() => spawnShell('sh', options));
   }
   const terminal = await spawnTerminal(program, args, options);
-  await wait(terminal.session, { until: 'lasting', test: () => true, mayBeBlank: true, timeout: FIRST_PAINT });
+  await wait(terminal.session, { until: 'lasting-match', test: () => true, mayBeBlank: true, timeout: FIRST_PAINT });
   return terminal;
 }
 

@@ -4,7 +4,7 @@ import type { Problem } from '../support/problem.js';
 import { looksLikeGolden, normalizeGolden, parseGolden, type GoldenError } from './parse.js';
 
 /** A golden as it stands in a file. It is parsed only when it is needed. */
-export interface Found {
+export interface FoundGolden {
   /** Unique in its file, and the same after the golden is updated. Empty for a file that is one golden. */
   readonly name: string;
   /** The name without its number: the key or the test that holds it, perhaps among others. */
@@ -57,9 +57,9 @@ function titlesOf(lines: readonly string[]): (index: number) => string {
 }
 
 /** The goldens in template strings, each named after the `.snap` key or the test above it. */
-function findInCode(text: string, isSnap: boolean): Found[] {
+function findInCode(text: string, isSnap: boolean): FoundGolden[] {
   const lines = text.split(/\r\n|\r|\n/);
-  const found: Found[] = [];
+  const found: FoundGolden[] = [];
   const uses = new Map<string, number>();
   const ownerAt = isSnap ? keysOf(lines) : titlesOf(lines);
   for (let index = 0; index < lines.length; index++) {
@@ -88,7 +88,7 @@ function findInCode(text: string, isSnap: boolean): Found[] {
 }
 
 /** A file that is meant to be one golden. */
-export const asOneGolden = (text: string): Found => ({ name: '', owner: '', line: 1, text });
+export const asOneGolden = (text: string): FoundGolden => ({ name: '', owner: '', line: 1, text });
 
 /** The line of a file's first merge conflict, or 0. */
 export const conflictLine = (text: string): number =>
@@ -99,13 +99,13 @@ export function holdsCode(path: string): boolean {
   return SNAP_FILE.test(path) || SOURCE_FILE.test(path);
 }
 
-export function findGoldens(path: string, text: string): Found[] {
+export function findGoldens(path: string, text: string): FoundGolden[] {
   if (looksLikeGolden(text)) return [asOneGolden(text)];
   return holdsCode(path) && text.includes('─') ? findInCode(text, SNAP_FILE.test(path)) : [];
 }
 
 /** The grid of a golden. If it is damaged, that goes into `problems`, with the line in its file. */
-export function readFound(found: Found, file: string, problems: Problem[]): Grid | undefined {
+export function readFound(found: FoundGolden, file: string, problems: Problem[]): Grid | undefined {
   try {
     return parseGolden(found.text);
   } catch (error) {

@@ -1,4 +1,4 @@
-import { makeRow, MAX_SIZE, seenChars, type Cursor, type CursorShape, type Grid, type Row } from '../grid/grid.js';
+import { makeRow, MAX_SIZE, visibleChars, type Cursor, type CursorShape, type Grid, type Row } from '../grid/grid.js';
 import { PLAIN, type Style } from '../grid/style.js';
 import { toColumns, type Widths } from '../grid/width.js';
 import { TtysnapError } from '../support/errors.js';
@@ -93,7 +93,7 @@ export function parseGolden(text: string): Grid {
     if (typeof styled === 'string') return fail(next, styled);
     if (!styled.styles.at(-1)?.words) fail(next, 'a style line must end with a styled run');
     const length = styled.chars.length;
-    if (seenChars(styled).some((char, col) => char !== chars[col]) || chars[length] === '') {
+    if (visibleChars(styled).some((char, col) => char !== chars[col]) || chars[length] === '') {
       fail(next, `its text differs from row ${row} of the picture`);
     }
     return makeRow(styled.chars.concat(chars.slice(length)), styled.styles.concat(plain.slice(length)));

@@ -1,4 +1,4 @@
-import { seenChars, type Grid } from '../grid/grid.js';
+import { visibleChars, type Grid } from '../grid/grid.js';
 import { cursorWords } from '../grid/look.js';
 import { printStyledLine } from './styled-line.js';
 
@@ -16,7 +16,7 @@ export function printGolden(grid: Grid): string {
   return [
     header.join(' '),
     `┌${edge}┐`,
-    ...grid.rows.map((row, index) => `│${seenChars(row).join('')}│${styled[index] ? '*' : ''}`),
+    ...grid.rows.map((row, index) => `│${visibleChars(row).join('')}│${styled[index] ? '*' : ''}`),
     `└${edge}┘`,
     ...styled.filter(Boolean).map((line) => `* ${line}`),
   ].join('\n');

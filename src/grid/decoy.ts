@@ -1,6 +1,6 @@
 // Tells a mask that hides one value, such as a time, from a mask that would hide whatever the program showed. A decoy
 // is a screen with other words in place of the text. If two decoys look the same once masked, the masks are blind.
-import { makeRow, seenChars, type Grid, type Row } from './grid.js';
+import { makeRow, visibleChars, type Grid, type Row } from './grid.js';
 import { sameLook, withoutStyles } from './look.js';
 import { blankLook, PLAIN, type Style } from './style.js';
 
@@ -11,7 +11,7 @@ const WORDS = ['on no account', 'we go nowhere'] as const;
 export type DecoyIndex = 0 | 1;
 
 function overwrite(row: Row, words: string, isFilled: boolean): Row {
-  const chars = seenChars(row);
+  const chars = visibleChars(row);
   const first = isFilled ? 0 : chars.findIndex((char) => char !== ' ');
   const last = isFilled ? chars.length : chars.findLastIndex((char) => char !== ' ');
   const letterAt = (col: number): string => `${words} `.charAt((col - first) % (words.length + 1));
@@ -25,7 +25,7 @@ export function decoyOf(grid: Grid, index: DecoyIndex): Grid {
   return { ...grid, rows: grid.rows.map((row) => overwrite(row, WORDS[index], isEmpty)) };
 }
 
-const charactersOf = (grid: Grid): Set<string> => new Set(grid.rows.flatMap((row) => seenChars(row)));
+const charactersOf = (grid: Grid): Set<string> => new Set(grid.rows.flatMap((row) => visibleChars(row)));
 
 const hasText = (grid: Grid): boolean => grid.rows.some((row) => row.text !== '');
 

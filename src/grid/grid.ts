@@ -55,13 +55,13 @@ export const assertCols: Rule = between(2, MAX_SIZE);
 export const assertRows: Rule = between(1, MAX_SIZE);
 
 /** The characters of a row as they are seen, with concealed ones blank. */
-export function seenChars(row: Pick<Row, 'chars' | 'styles'>): readonly string[] {
+export function visibleChars(row: Pick<Row, 'chars' | 'styles'>): readonly string[] {
   const { chars, styles } = row;
   return styles.some((style) => style.hidden) ? chars.map((char, col) => (styles[col]!.hidden ? ' ' : char)) : chars;
 }
 
 export function makeRow(chars: readonly string[], styles: readonly Style[], wrapped: boolean = false): Row {
-  return { chars, styles, wrapped, text: trimBlanks(seenChars({ chars, styles }).join('')) };
+  return { chars, styles, wrapped, text: trimBlanks(visibleChars({ chars, styles }).join('')) };
 }
 
 /**

@@ -1,5 +1,5 @@
 // Screens that look the same are the same. This file decides what "look" means, for goldens and for settling.
-import { makeRow, seenChars, type Cursor, type Grid, type Row } from './grid.js';
+import { makeRow, visibleChars, type Cursor, type Grid, type Row } from './grid.js';
 import { blankLook, PLAIN, type Style } from './style.js';
 
 const looks = new WeakMap<Row, Row>();
@@ -60,5 +60,5 @@ export function isBlankRow(row: Row): boolean {
 /** The text of a grid alone. */
 export function withoutStyles(grid: Grid): Grid {
   const plain = Array<Style>(grid.cols).fill(PLAIN);
-  return { ...grid, rows: grid.rows.map((row) => makeRow(seenChars(row), plain, row.wrapped)) };
+  return { ...grid, rows: grid.rows.map((row) => makeRow(visibleChars(row), plain, row.wrapped)) };
 }

@@ -1,5 +1,5 @@
 import { trimBlanks } from '../support/text.js';
-import { seenChars, type Row, type Span } from './grid.js';
+import { visibleChars, type Row, type Span } from './grid.js';
 import type { Needle } from './marker.js';
 import { isAscii } from './width.js';
 
@@ -21,7 +21,7 @@ const fold = (text: string): string => (isAscii(text) ? text : text.normalize('N
 
 /** The cells of a row that belong to its line. A wide character that did not fit leaves a blank that is no text. */
 function cellsInLine(rows: readonly Row[], index: number): readonly string[] {
-  const chars = seenChars(rows[index]!);
+  const chars = visibleChars(rows[index]!);
   const next = rows[index + 1];
   return next?.wrapped && next.chars[1] === '' && chars.at(-1) === ' ' ? chars.slice(0, -1) : chars;
 }
@@ -30,7 +30,7 @@ function cellsInLine(rows: readonly Row[], index: number): readonly string[] {
 function pieces(rows: readonly Row[], padded: boolean): string[] {
   return rows.map((row, index) => {
     if (rows[index + 1]?.wrapped) return cellsInLine(rows, index).join('');
-    return `${padded ? seenChars(row).join('') : row.text}\n`;
+    return `${padded ? visibleChars(row).join('') : row.text}\n`;
   });
 }
 

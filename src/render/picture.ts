@@ -1,4 +1,4 @@
-import { seenChars, type Grid, type Span } from '../grid/grid.js';
+import { visibleChars, type Grid, type Span } from '../grid/grid.js';
 import { isBlankRow } from '../grid/look.js';
 import { count } from '../support/text.js';
 import { rowToAnsi } from './ansi.js';
@@ -46,7 +46,9 @@ export function drawPicture(
     if (index > from) lines.push(`${gutter} ┆ ${count(index - from, 'row')} not shown`);
     if (index === end) break;
     const row = grid.rows[index]!;
-    lines.push(`${String(index).padStart(gutter.length)} │${color ? rowToAnsi(row, theme) : seenChars(row).join('')}│`);
+    lines.push(
+      `${String(index).padStart(gutter.length)} │${color ? rowToAnsi(row, theme) : visibleChars(row).join('')}│`,
+    );
     const pointer = pointers.get(index)?.join('').trimEnd();
     if (pointer) lines.push(`${gutter}  ${color ? `\x1b[1;31m${pointer}\x1b[0m` : pointer}`);
   }

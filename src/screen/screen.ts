@@ -6,7 +6,7 @@ import { drawPicture } from '../render/picture.js';
 import { toSvg } from '../render/svg.js';
 import { assertTheme, resolveTheme, type Theme, type ThemeOption } from '../render/theme.js';
 import { decoyOf, type DecoyIndex } from '../grid/decoy.js';
-import { joinLines, resolveCol, resolveRow, seenChars, type Cursor, type Grid, type Row } from '../grid/grid.js';
+import { joinLines, resolveCol, resolveRow, visibleChars, type Cursor, type Grid, type Row } from '../grid/grid.js';
 import { toLineNeedle, toNeedle, toScreenNeedle, type Marker } from '../grid/marker.js';
 import { compileMasks, NO_MASK, type Mask, type Masker } from '../grid/mask.js';
 import { crop, resolveRegion, type Region } from '../grid/region.js';
@@ -165,7 +165,7 @@ export class Screen {
 
   /** How many cells show a character. A wide character counts as two. */
   nonBlankCells(): number {
-    return this.grid.rows.reduce((sum, row) => sum + seenChars(row).filter((char) => char !== ' ').length, 0);
+    return this.grid.rows.reduce((sum, row) => sum + visibleChars(row).filter((char) => char !== ' ').length, 0);
   }
 
   /** Whether the marker is on the screen. Text is followed across soft wraps. */

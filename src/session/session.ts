@@ -3,7 +3,7 @@ import type { Engine } from '../emulator/engine.js';
 import { isBlankRow } from '../grid/look.js';
 import { sendSignal } from '../backend/processes/cleanup.js';
 import { resolveCwd } from '../backend/processes/command.js';
-import { Program } from '../backend/pty/program.js';
+import { PtyBackend } from '../backend/pty/pty-backend.js';
 import { describeExit, type ExitStatus } from '../backend/pty/pty.js';
 import { Screen } from '../screen/screen.js';
 import { after, nextTurn, now } from '../support/clock.js';
@@ -46,7 +46,7 @@ export class Session {
   /** The test or the tab that it belongs to, for the dashboard. */
   owner: string = this.scope?.name ?? '';
   readonly engine: Engine;
-  readonly program: Program;
+  readonly program: PtyBackend;
   readonly listeners = new Set<(event: SessionEvent) => void>();
   /** The last few calls that sent input. */
   readonly actions: string[] = [];
@@ -75,7 +75,7 @@ export class Session {
     const onData = (bytes: Buffer): void => this.#receive(bytes);
     const onExit = (status: ExitStatus): void => this.#exited(status);
     // The program starts first, so that it boots while the emulator loads.
-    this.program = new Program({
+    this.program = new PtyBackend({
       command,
       args,
       cwd: resolveCwd(command, options.cwd),

@@ -13,7 +13,7 @@ import {
   oneOf,
   type Rules,
 } from '../support/validate.js';
-import type { Delivery } from '../waiting/input-queue.js';
+import type { InputQueue } from '../waiting/input-queue.js';
 import { describeSession, paragraphs } from '../waiting/diagnosis.js';
 import type { Session } from '../session/session.js';
 import { wait } from '../waiting/wait.js';
@@ -47,14 +47,14 @@ export class Mouse {
   /** @internal Send events even when the program has not asked for them. */
   isForced: boolean = false;
   readonly #session: Session;
-  readonly #delivery: Delivery;
+  readonly #inputQueue: InputQueue;
   #at: Position = { row: 0, col: 0 };
   #held: MouseButton | 'none' = 'none';
 
   /** @internal */
-  constructor(session: Session, delivery: Delivery) {
+  constructor(session: Session, inputQueue: InputQueue) {
     this.#session = session;
-    this.#delivery = delivery;
+    this.#inputQueue = inputQueue;
   }
 
   /** Presses and releases a button. */
@@ -138,7 +138,7 @@ export class Mouse {
   }
 
   #send(label: string, plan: () => MouseEvent[]): Promise<void> {
-    return this.#delivery.enqueue(label, async () => {
+    return this.#inputQueue.enqueue(label, async () => {
       const events = plan();
       if (!this.isForced) await this.#requireReporting(label);
       const forced = this.isForced && !this.#session.engine.state.modes.mouse;
@@ -146,7 +146,7 @@ export class Mouse {
         (event) => (modes: Parameters<typeof encodeMouse>[1]) =>
           encodeMouse(event, forced ? { mouseTracking: 'motion', mouseEncoding: 'sgr' } : modes),
       );
-      await this.#delivery.deliver(label, strokes, true);
+      await this.#inputQueue.deliver(label, strokes, true);
       const { row, col, action, button } = events.at(-1)!;
       this.#at = { row, col };
       if (action !== 'move' && !button.startsWith('wheel'))
@@ -158,10 +158,10 @@ export class Mouse {
   async isReported(): Promise<boolean> {
     const isOn = (): boolean => this.#session.engine.state.modes.mouse;
     if (isOn()) return true;
-    await this.#delivery.untilRead();
+    await this.#inputQueue.untilRead();
     const timeout = this.isForced ? 1000 : undefined;
-    await this.#delivery.aside(() =>
-      wait(this.#session, { until: 'lasting', test: () => true, orElse: isOn, timeout }),
+    await this.#inputQueue.aside(() =>
+      wait(this.#session, { until: 'lasting-match', test: () => true, orElse: isOn, timeout }),
     );
     return isOn();
   }

@@ -95,17 +95,17 @@ export class Shell extends Terminal {
   /** @internal */
   async waitForPrompt(options?: WaitOptions): Promise<void> {
     const marks = this.#marks;
-    const until = (how: 'sight' | 'settled', test: () => boolean): Promise<unknown> =>
+    const until = (how: 'first-match' | 'settled-match', test: () => boolean): Promise<unknown> =>
       waitOrThrow(this.session, { ...options, until: how, test }, "the shell's prompt");
-    await until('sight', () => marks.isAtPrompt);
+    await until('first-match', () => marks.isAtPrompt);
     if (!marks.hasTypedAhead) return;
     if (this.command === 'sh') await this.#clearDraft();
     // sh does not say when it starts on a line that was typed ahead, so a line of ours has to show that none is left.
     if (this.command === 'sh')
       await this.write(`${markCommand('sh', this.#key, 'S')}\r`).then(() =>
-        until('sight', () => marks.isAtPrompt && !marks.hasTypedAhead),
+        until('first-match', () => marks.isAtPrompt && !marks.hasTypedAhead),
       );
-    else await until('settled', () => marks.isAtPrompt);
+    else await until('settled-match', () => marks.isAtPrompt);
     marks.hasTypedAhead = false;
   }
 
@@ -130,18 +130,18 @@ export class Shell extends Terminal {
     const left = (): WaitOptions => ({ timeout: Math.max(timeout - Math.floor(now() - start), 0) });
     await waitOrThrow(
       this.session,
-      { timeout, until: 'sight', test: () => this.#queue.values().next().value === running },
+      { timeout, until: 'first-match', test: () => this.#queue.values().next().value === running },
       'an earlier command to end',
     );
     await this.waitForPrompt(left());
     signal?.throwIfAborted();
     await this.#clearDraft();
-    await this.delivery.send(`run(${this.session.quoteInput(line)})`, [
+    await this.inputQueue.send(`run(${this.session.quoteInput(line)})`, [
       (modes) => encodePaste(line, modes),
       (modes) => ((marks.running = running), ENTER(modes)),
     ]);
     const test = (): boolean => running.isIncomplete === true || (running.exitCode !== undefined && marks.isAtPrompt);
-    const outcome = await wait(this.session, { ...left(), until: 'sight', test });
+    const outcome = await wait(this.session, { ...left(), until: 'first-match', test });
     const lastWait = outcome.ended === 'exit' ? outcome : undefined;
     const exitCode = lastWait ? this.exit!.code : running.exitCode;
     if (exitCode === null || (outcome.ended !== 'met' && !lastWait)) throw this.#unfinished(line, outcome);
@@ -149,7 +149,7 @@ export class Shell extends Terminal {
     marks.running = undefined;
     if (exitCode === undefined) {
       // A line editor that is still busy with the Enter would drop the Ctrl+C.
-      await wait(this.session, { until: 'lasting', test: () => true });
+      await wait(this.session, { until: 'lasting-match', test: () => true });
       await this.interrupt();
       throw invalid(
         `The shell does not take ${this.#describe(line)} as a whole command. Is a quote or a bracket left open?`,

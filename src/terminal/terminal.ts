@@ -11,7 +11,7 @@ import type { Screen } from '../screen/screen.js';
 import { atCallSite } from '../support/errors.js';
 import { count, quote } from '../support/text.js';
 import { assertString, oneOf } from '../support/validate.js';
-import { Delivery } from '../waiting/input-queue.js';
+import { InputQueue } from '../waiting/input-queue.js';
 import { describeKeys, ENTER, pressing, typing } from './keyboard.js';
 import { Locator, styleQuery, textQuery, type TextOptions } from './locator.js';
 import { Mouse } from './mouse.js';
@@ -26,13 +26,13 @@ export class Terminal {
   /** The mouse. */
   readonly mouse: Mouse;
   readonly #session: Session;
-  readonly #delivery: Delivery;
+  readonly #inputQueue: InputQueue;
 
   /** @internal */
   constructor(session: Session) {
     this.#session = session;
-    this.#delivery = new Delivery(session);
-    this.mouse = new Mouse(session, this.#delivery);
+    this.#inputQueue = new InputQueue(session);
+    this.mouse = new Mouse(session, this.#inputQueue);
     Object.defineProperty(this, BRAND, { value: true });
     // Without a property of its own to compare, `toEqual` and `toMatchObject` would take any terminal for this one.
     Object.defineProperty(this, 'id', { value: session.id, enumerable: true });
@@ -49,8 +49,8 @@ export class Terminal {
   }
 
   /** @internal */
-  get delivery(): Delivery {
-    return this.#delivery;
+  get inputQueue(): InputQueue {
+    return this.#inputQueue;
   }
 
   /** A name that is unique in this process, for `getTerminal`. */
@@ -138,7 +138,7 @@ export class Terminal {
     return atCallSite(() => {
       assertData(data, 'The data');
       const bytes = Buffer.from(data);
-      return this.#delivery.send(
+      return this.#inputQueue.send(
         `write(${typeof data === 'string' ? this.#session.quoteInput(data) : count(data.length, 'byte')})`,
         [() => bytes],
       );
@@ -149,7 +149,7 @@ export class Terminal {
   type(text: string): Promise<void> {
     return atCallSite(() => {
       const strokes = typing(text);
-      return this.#delivery.send(`type(${this.#session.quoteInput(text)})`, strokes);
+      return this.#inputQueue.send(`type(${this.#session.quoteInput(text)})`, strokes);
     });
   }
 
@@ -158,7 +158,7 @@ export class Terminal {
     return atCallSite(() => {
       const { hidesInput } = this.#session;
       const strokes = pressing(keys, hidesInput);
-      return this.#delivery.send(`press(${describeKeys(keys, hidesInput)})`, strokes);
+      return this.#inputQueue.send(`press(${describeKeys(keys, hidesInput)})`, strokes);
     });
   }
 
@@ -166,7 +166,7 @@ export class Terminal {
   submit(line: string = ''): Promise<void> {
     return atCallSite(() => {
       const strokes = [...typing(line), ENTER];
-      return this.#delivery.send(`submit(${line && this.#session.quoteInput(line)})`, strokes);
+      return this.#inputQueue.send(`submit(${line && this.#session.quoteInput(line)})`, strokes);
     });
   }
 
@@ -174,23 +174,23 @@ export class Terminal {
   paste(text: string): Promise<void> {
     return atCallSite(() => {
       assertString(text, 'The text');
-      return this.#delivery.send(`paste(${this.#session.quoteInput(text)})`, [(modes) => encodePaste(text, modes)]);
+      return this.#inputQueue.send(`paste(${this.#session.quoteInput(text)})`, [(modes) => encodePaste(text, modes)]);
     });
   }
 
   /** Presses Ctrl+C. */
   interrupt(): Promise<void> {
-    return atCallSite(() => this.#delivery.send('interrupt()', pressing(['Ctrl+C'])));
+    return atCallSite(() => this.#inputQueue.send('interrupt()', pressing(['Ctrl+C'])));
   }
 
   /** Tells the program that its window got the focus, if it asked to be told. */
   focus(): Promise<void> {
-    return atCallSite(() => this.#delivery.send('focus()', [(modes) => (modes.focusEvents ? '\x1b[I' : undefined)]));
+    return atCallSite(() => this.#inputQueue.send('focus()', [(modes) => (modes.focusEvents ? '\x1b[I' : undefined)]));
   }
 
   /** Tells the program that its window lost the focus, if it asked to be told. */
   blur(): Promise<void> {
-    return atCallSite(() => this.#delivery.send('blur()', [(modes) => (modes.focusEvents ? '\x1b[O' : undefined)]));
+    return atCallSite(() => this.#inputQueue.send('blur()', [(modes) => (modes.focusEvents ? '\x1b[O' : undefined)]));
   }
 
   /** Changes the size of the window. */
@@ -198,7 +198,7 @@ export class Terminal {
     return atCallSite(() => {
       assertCols(cols, 'cols');
       assertRows(rows, 'rows');
-      return this.#delivery.send(`resize(${cols}, ${rows})`, [() => void this.#session.resize(cols, rows)]);
+      return this.#inputQueue.send(`resize(${cols}, ${rows})`, [() => void this.#session.resize(cols, rows)]);
     });
   }
 
@@ -206,7 +206,7 @@ export class Terminal {
   signal(name: `SIG${string}`): Promise<void> {
     return atCallSite(() => {
       oneOf(...Object.keys(constants.signals))(name, 'The signal');
-      return this.#delivery.send(`signal(${quote(name)})`, [() => void this.#session.signal(name as NodeJS.Signals)]);
+      return this.#inputQueue.send(`signal(${quote(name)})`, [() => void this.#session.signal(name as NodeJS.Signals)]);
     });
   }
 

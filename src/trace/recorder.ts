@@ -7,15 +7,15 @@ import type { Session, SessionEvent } from '../session/session.js';
 import type { Cast, CastEvent } from './cast.js';
 
 /** A stretch of the record, and the screen that it starts from. */
-interface Reel {
+interface Segment {
   readonly from: (Session['size'] & { readonly paint: string }) | undefined;
   /** The data of each event ends at this offset in the log. */
   readonly events: [time: number, code: string, end: number][];
   readonly log: TextLog;
 }
 
-/** The record is the current reel and the one before it. */
-const REEL_SIZE = 500_000;
+/** The record is the current segment and the one before it. */
+const SEGMENT_BYTES = 500_000;
 const LONGEST_INPUT = 4096;
 
 function toEvent(event: SessionEvent): [code: string, data: string] | undefined {
@@ -38,11 +38,11 @@ function toEvent(event: SessionEvent): [code: string, data: string] | undefined 
 }
 
 /** Keeps the last part of what happened in a terminal. It holds no environment variables. */
-export class Recorder {
+export class TraceRecorder {
   readonly #session: Session;
   readonly #size: Session['size'];
   readonly #startedAt: number = now();
-  #reels: Reel[] = [{ from: undefined, events: [], log: new TextLog() }];
+  #segments: Segment[] = [{ from: undefined, events: [], log: new TextLog() }];
 
   constructor(session: Session) {
     this.#session = session;
@@ -51,8 +51,8 @@ export class Recorder {
   }
 
   cast(title: string): Cast {
-    const { from } = this.#reels[0]!;
-    const events = this.#reels.flatMap(({ log, events: all }) =>
+    const { from } = this.#segments[0]!;
+    const events = this.#segments.flatMap(({ log, events: all }) =>
       all.map(([time, code, end], index): CastEvent => [time, code, log.read(all[index - 1]?.[2] ?? 0, end)]),
     );
     const start = from ? (events[0]?.[0] ?? 0) : 0;
@@ -71,19 +71,19 @@ export class Recorder {
   #record(event: SessionEvent): void {
     const entry = this.#session.isClosed ? undefined : toEvent(event);
     if (!entry) return;
-    const reel = this.#reels.at(-1)!;
-    reel.log.append(entry[1]);
+    const segment = this.#segments.at(-1)!;
+    segment.log.append(entry[1]);
     const { engine, size } = this.#session;
-    const last = reel.events.at(-1);
-    if (entry[0] === 'o' && last?.[1] === 'o' && engine.history.isFlooded) last[2] = reel.log.length;
-    else reel.events.push([now() - this.#startedAt, entry[0], reel.log.length]);
-    // A new reel starts between two paints, if it can.
-    if (reel.log.length + reel.events.length * 64 < REEL_SIZE * (engine.paintingUntil === 0 ? 1 : 2)) return;
-    const log = this.#reels.length === 2 ? this.#reels[0]!.log : new TextLog();
+    const last = segment.events.at(-1);
+    if (entry[0] === 'o' && last?.[1] === 'o' && engine.history.isFlooded) last[2] = segment.log.length;
+    else segment.events.push([now() - this.#startedAt, entry[0], segment.log.length]);
+    // A new segment starts between two paints, if it can.
+    if (segment.log.length + segment.events.length * 64 < SEGMENT_BYTES * (engine.paintingUntil === 0 ? 1 : 2)) return;
+    const log = this.#segments.length === 2 ? this.#segments[0]!.log : new TextLog();
     log.keep(0);
-    this.#reels = [reel, { from: { ...size, paint: engine.repaint() }, events: [], log }];
+    this.#segments = [segment, { from: { ...size, paint: engine.repaint() }, events: [], log }];
   }
 }
 
 /** The recorder of each terminal that has one. */
-export const recorders = shared('recorders', () => new WeakMap<Session, Recorder>());
+export const recorders = shared('recorders', () => new WeakMap<Session, TraceRecorder>());

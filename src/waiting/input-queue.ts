@@ -3,7 +3,7 @@ import { describeExit } from '../backend/pty/pty.js';
 import type { Modes } from '../screen/modes.js';
 import { delay, nextTurn, now } from '../support/clock.js';
 import { TtysnapError } from '../support/errors.js';
-import { CalmClock } from './quiet-timer.js';
+import { QuietTimer } from './quiet-timer.js';
 import { describeSession, paragraphs } from './diagnosis.js';
 import { currentScope } from '../session/scope.js';
 import type { Session } from '../session/session.js';
@@ -22,7 +22,7 @@ const REST_CPU = 250;
 const ESCAPE_HOLD = 650;
 
 /** Sends input in call order, and so that each write reaches the program in a read of its own, as from a person. */
-export class Delivery {
+export class InputQueue {
   readonly #session: Session;
   #last: Promise<unknown> = Promise.resolve();
   #sentAt: number = -Infinity;
@@ -85,7 +85,7 @@ export class Delivery {
     const { pty } = this.#session.program;
     if (this.#sentAt === -Infinity) return;
     if (!pty.hasUnreadInput) return this.#blindGap();
-    const [clock, deadline] = [new CalmClock(this.#session), this.#deadline()];
+    const [clock, deadline] = [new QuietTimer(this.#session), this.#deadline()];
     for (let looks = 0, queued = pty.queued, progressAt = 0; pty.queued > 0 || (await pty.hasUnreadInput()); looks++) {
       if (this.#isNotReading || this.#session.isOver) return;
       // Most programs read within a few turns, which is not worth a look at /proc.
@@ -123,7 +123,7 @@ export class Delivery {
 
   async #holdEscape(): Promise<void> {
     await this.untilRead();
-    const [clock, deadline] = [new CalmClock(this.#session), this.#deadline()];
+    const [clock, deadline] = [new QuietTimer(this.#session), this.#deadline()];
     while (!this.#session.isOver && !this.#isNotReading && now() < deadline) {
       const activity = clock.tick(ESCAPE_HOLD);
       if (activity === 'idle' || (activity === 'unknown' && clock.time >= ESCAPE_HOLD)) return;

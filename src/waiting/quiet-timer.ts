@@ -6,7 +6,7 @@ import type { Session } from '../session/session.js';
 const CPU_BUDGET = 1000;
 
 /** A clock for one wait, which stands still while the program is computing or waiting for a CPU. */
-export class CalmClock {
+export class QuietTimer {
   /** The calm time so far, in ms. */
   time: number = 0;
   readonly #session: Session;

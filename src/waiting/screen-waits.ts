@@ -16,7 +16,11 @@ export async function waitOrThrow(session: Session, goal: Goal, what: string, ma
 }
 
 export async function waitFor(session: Session, condition: Condition, options?: WaitOptions): Promise<Screen> {
-  const goal: Goal = { ...checkOptions(options, WAIT_RULES, 'waitFor'), until: 'seen', test: toTest(condition) };
+  const goal: Goal = {
+    ...checkOptions(options, WAIT_RULES, 'waitFor'),
+    until: 'match-then-settle',
+    test: toTest(condition),
+  };
   const marker = describeCondition(condition);
   const outcome = await wait(session, goal);
   if (outcome.ended !== 'met') throw waitError(session, outcome, marker, condition);
@@ -28,7 +32,7 @@ export async function waitForGone(session: Session, condition: Condition, option
   const isThere = toTest(condition);
   const outcome = await wait(session, {
     ...checkOptions(options, WAIT_RULES, 'waitForGone'),
-    until: 'lasting',
+    until: 'lasting-match',
     test: (screen) => !isThere(screen),
   });
   const what = `${describeCondition(condition)} to go`;
@@ -39,7 +43,11 @@ export async function waitForGone(session: Session, condition: Condition, option
 }
 
 export function waitForSettled(session: Session, options?: WaitOptions): Promise<Screen> {
-  const goal: Goal = { ...checkOptions(options, WAIT_RULES, 'waitForSettled'), until: 'settled', test: () => true };
+  const goal: Goal = {
+    ...checkOptions(options, WAIT_RULES, 'waitForSettled'),
+    until: 'settled-match',
+    test: () => true,
+  };
   return waitOrThrow(session, goal, 'the screen to settle');
 }
 
@@ -63,7 +71,7 @@ export async function waitForFrame(session: Session, condition: Condition, optio
     const test = (): boolean => found !== undefined || failure !== undefined;
     await waitOrThrow(
       session,
-      { ...checked, until: 'sight', test },
+      { ...checked, until: 'first-match', test },
       `a new frame with ${describeCondition(condition)}`,
       condition,
     );
@@ -76,7 +84,7 @@ export async function waitForFrame(session: Session, condition: Condition, optio
 
 export async function waitForExit(session: Session, options?: WaitOptions): Promise<ExitStatus> {
   const checked = checkOptions(options, WAIT_RULES, 'waitForExit');
-  await waitOrThrow(session, { ...checked, until: 'sight', test: () => session.isOver }, 'the program to exit');
+  await waitOrThrow(session, { ...checked, until: 'first-match', test: () => session.isOver }, 'the program to exit');
   const status = await session.program.exited;
   session.exitTracker.reveal();
   return status;

@@ -2,7 +2,7 @@ import type { Grid } from '../grid/grid.js';
 import { sameLook } from '../grid/look.js';
 import type { Screen } from '../screen/screen.js';
 import { now } from '../support/clock.js';
-import { CalmClock } from './quiet-timer.js';
+import { QuietTimer } from './quiet-timer.js';
 import type { Session } from '../session/session.js';
 
 /** The part of a screen that has to settle. */
@@ -11,14 +11,14 @@ export type View = (screen: Pick<Screen, 'maskedGrid'>) => Grid;
 const MOST_CHANGES = 32;
 
 /** Decides, for one wait, whether the screen has settled. */
-export class Stillness {
+export class SettleTracker {
   /** The views that were seen last, each with the time at which it appeared. */
   readonly seen: { readonly grid: Grid; readonly at: number }[] = [];
   readonly #session: Session;
   readonly #view: View;
   readonly #settle: number;
   readonly #mayBeBlank: boolean;
-  #clock: CalmClock | undefined;
+  #clock: QuietTimer | undefined;
   #screen: Screen | undefined;
   #inputAt: number;
   /** The last change or input, on the wall clock and on the calm clock. */
@@ -79,7 +79,7 @@ export class Stillness {
     if (this.isUnderway)
       return Math.max(session.engine.paintingUntil - now(), 0) || (session.inputsPending > 0 ? 5 : Infinity);
     if (this.#settle === 0) return true;
-    const clock = (this.#clock ??= new CalmClock(session, this.#changedAt));
+    const clock = (this.#clock ??= new QuietTimer(session, this.#changedAt));
     const version = session.version;
     const canProve = mayEndEarly && probe && pty.queued === 0 && !(await pty.hasUnreadInput?.());
     const activity = clock.tick(canProve ? this.#settle : undefined);

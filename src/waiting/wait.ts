@@ -5,7 +5,7 @@ import { now } from '../support/clock.js';
 import type { WaitOptions } from '../session/options.js';
 import { currentScope } from '../session/scope.js';
 import type { Session } from '../session/session.js';
-import { Stillness, type View } from './settle-tracker.js';
+import { SettleTracker, type View } from './settle-tracker.js';
 
 /**
  * When a wait ends:
@@ -15,7 +15,7 @@ import { Stillness, type View } from './settle-tracker.js';
  * - `recurring`: as `lasting`, but once it has held twice, a moment in which it does not hold leaves the grace running.
  * - `settled`: when it holds on a settled screen.
  */
-export type Until = 'sight' | 'seen' | 'lasting' | 'recurring' | 'settled';
+export type Until = 'first-match' | 'match-then-settle' | 'lasting-match' | 'recurring-match' | 'settled-match';
 
 export interface Goal extends WaitOptions {
   readonly until: Until;
@@ -56,8 +56,8 @@ export async function wait(session: Session, goal: Goal): Promise<Outcome> {
   const scope = currentScope();
   const testLeft = (scope?.deadline ?? Infinity) - start;
   const allowed = Math.min(timeout, Math.max(testLeft, 0));
-  const endsAtSight = until === 'sight' || (until === 'seen' && settle === 0);
-  const stillness = endsAtSight ? undefined : new Stillness(session, view, settle, mayBeBlank);
+  const endsAtSight = until === 'first-match' || (until === 'match-then-settle' && settle === 0);
+  const stillness = endsAtSight ? undefined : new SettleTracker(session, view, settle, mayBeBlank);
   let holds = false;
   const finish = (ended: Outcome['ended'], screen: Screen): Outcome => {
     scope?.noteWaitEnded();
@@ -89,18 +89,21 @@ export async function wait(session: Session, goal: Goal): Promise<Outcome> {
     const isBlinking = appearances > 1;
     if (holds) {
       met = screen;
-    } else if (until !== 'seen') {
+    } else if (until !== 'match-then-settle') {
       met = undefined;
-      if (until !== 'recurring' || !isBlinking) graceFrom = undefined;
+      if (until !== 'recurring-match' || !isBlinking) graceFrom = undefined;
     }
 
     if (goal.orElse?.()) return finish('met', screen);
     if (met && (!stillness || isOver)) return finish('met', met);
     if (isOver) return finish(session.endedBeforeClose ? 'exit' : 'close', screen);
-    const hasGrace = until !== 'sight' && until !== 'settled';
+    const hasGrace = until !== 'first-match' && until !== 'settled-match';
     if (isLastLook) {
       const isEnough =
-        met && (until === 'seen' || stillness!.isQuiet || (hasGrace && graceFrom !== undefined && allowed >= GRACE));
+        met &&
+        (until === 'match-then-settle' ||
+          stillness!.isQuiet ||
+          (hasGrace && graceFrom !== undefined && allowed >= GRACE));
       return isEnough ? finish('met', met!) : finish('timeout', screen);
     }
 

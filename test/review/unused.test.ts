@@ -13,7 +13,9 @@ async function after(ran: string[], files: Record<string, string>) {
 }
 
 test('a file that uses golden files must have run, whatever its name', async () => {
-  expect((await after(['a.e2e.js'], { 'a.e2e.js': USES, 'b.e2e.js': USES })).doubts).toEqual(['b.e2e.js did not run']);
+  expect((await after(['a.e2e.js'], { 'a.e2e.js': USES, 'b.e2e.js': USES })).objections).toEqual([
+    'b.e2e.js did not run',
+  ]);
 });
 
 test('a helper need not run, but all that may use it must', async () => {
@@ -25,8 +27,8 @@ test('a helper need not run, but all that may use it must', async () => {
     'c.js': "test('x', () => import(name));",
     'app.js': 'console.log(1);',
   };
-  expect((await after(['a.js', 'b.js', 'c.js'], files)).doubts).toEqual([]);
-  expect((await after([], files)).doubts.toSorted()).toEqual(
+  expect((await after(['a.js', 'b.js', 'c.js'], files)).objections).toEqual([]);
+  expect((await after([], files)).objections.toSorted()).toEqual(
     ['a.js', 'b.js', 'c.js'].map((name) => `${name} did not run`),
   );
 });

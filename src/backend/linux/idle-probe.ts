@@ -1,6 +1,6 @@
-// Tells from /proc whether a program is computing, or provably has nothing to do. In doubt, it proves nothing.
+// Tells from /proc whether a program is computing, or provably has nothing to do. In invalidate, it proves nothing.
 import { now } from '../../support/clock.js';
-import type { LinuxFamily } from '../processes/process-tree.js';
+import type { LinuxProcessTree } from '../processes/process-tree.js';
 import { canSignal, listIds, readStat, readText } from './proc.js';
 import { sleeperAt, wakeTime } from './syscalls.js';
 
@@ -32,7 +32,7 @@ function hasStatistics(counters: string): boolean {
 export class IdleProbe {
   /** The processor time that the program has been seen to use, in ms. */
   cpu: number = 0;
-  readonly #family: LinuxFamily;
+  readonly #tree: LinuxProcessTree;
   readonly #root: number;
   readonly #device: string;
   readonly #threads = new Map<string, Thread>();
@@ -40,8 +40,8 @@ export class IdleProbe {
   /** A thread that is not yet known started after this time. */
   #listedAt: number;
 
-  constructor(family: LinuxFamily, root: number, device: string, forkedAt: number) {
-    this.#family = family;
+  constructor(tree: LinuxProcessTree, root: number, device: string, forkedAt: number) {
+    this.#tree = tree;
     this.#root = root;
     this.#device = device;
     this.#listedAt = forkedAt;
@@ -57,7 +57,7 @@ export class IdleProbe {
     if (folders?.length === 0) return 'unknown';
     const activity = folders ? this.#judge(folders, horizon) : 'busy';
     // A new pid is counted a moment before it can be listed, so a list is whole only if no thread was at work.
-    if (activity === 'busy' && this.#folders !== known) this.#family.doubt();
+    if (activity === 'busy' && this.#folders !== known) this.#tree.invalidate();
     return activity;
   }
 
@@ -94,8 +94,8 @@ export class IdleProbe {
 
   /** Every thread's folder: none if a process is hidden from us, and undefined once the program has exited. */
   #list(): string[] | undefined {
-    if (this.#folders && this.#family.isCurrent) return this.#folders;
-    const [since, listedAt, pids] = [this.#listedAt, now(), this.#family.members()];
+    if (this.#folders && this.#tree.isCurrent) return this.#folders;
+    const [since, listedAt, pids] = [this.#listedAt, now(), this.#tree.members()];
     if (!pids.includes(this.#root)) return undefined;
     this.#listedAt = listedAt;
     const threadsOfEach = pids.map((pid) =>

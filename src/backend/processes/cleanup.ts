@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { rmSync } from 'node:fs';
 import { delay, now, resolvesWithin } from '../../support/clock.js';
-import type { Family } from './process-tree.js';
+import type { ProcessTree } from './process-tree.js';
 
 /** How long a program gets to tidy up after SIGHUP. */
 const GRACE = 500;
@@ -17,20 +17,20 @@ export function sendSignal(pid: number, signal: NodeJS.Signals): void {
 }
 
 /**
- * Ends each process of a family by its pid. `rootExit` resolves when the first of them has been reaped, and the result
+ * Ends each process of a tree by its pid. `rootExit` resolves when the first of them has been reaped, and the result
  * tells whether it has.
  */
-export async function endFamily(
-  family: Family,
+export async function endProcessTree(
+  tree: ProcessTree,
   rootExit: Promise<unknown>,
   first: 'SIGHUP' | 'SIGKILL',
 ): Promise<boolean> {
   const start = now();
   const told = new Set<number>();
   for (
-    let members = family.members(), pause = 1;
+    let members = tree.members(), pause = 1;
     members.length > 0 && now() - start < PATIENCE;
-    members = family.members()
+    members = tree.members()
   ) {
     const isForced = first === 'SIGKILL' || now() - start >= GRACE;
     for (const pid of members.filter((member) => isForced || !told.has(member))) {

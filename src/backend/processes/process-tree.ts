@@ -4,7 +4,7 @@ import { now } from '../../support/clock.js';
 import { canSignal, isLive, listIds, readStat, readText, type Stat } from '../linux/proc.js';
 
 /** Exactly the live processes that one terminal started: its descendants, its session, and those with its tag. */
-export interface Family {
+export interface ProcessTree {
   members(): number[];
   /** The first process has exited, so its pid may be given to a stranger. */
   rootExited(): void;
@@ -17,7 +17,7 @@ const FRESH = 2000;
 const lastPid = (): string | undefined => readText('/proc/loadavg')?.split(' ')[4];
 
 /** Looks only at processes that are new since the last look, so that the cost does not grow with the machine. */
-export class LinuxFamily implements Family {
+export class LinuxProcessTree implements ProcessTree {
   readonly #tag: string;
   /** Each member's start time. */
   readonly #members = new Map<number, number>();
@@ -62,7 +62,7 @@ export class LinuxFamily implements Family {
   }
 
   /** Makes the next look a full one. */
-  doubt(): void {
+  invalidate(): void {
     this.#lastPid = undefined;
   }
 
@@ -104,7 +104,7 @@ export class LinuxFamily implements Family {
   #findNew(): boolean {
     const pids = listIds('/proc');
     // The list always holds this process, unless it could not be read.
-    if (pids.length === 0) this.doubt();
+    if (pids.length === 0) this.invalidate();
     this.#strangers = new Set(pids.filter((pid) => this.#strangers.has(pid)));
     const fresh = pids
       .filter((pid) => !this.#strangers.has(pid) && !this.#members.has(pid))
@@ -116,7 +116,7 @@ export class LinuxFamily implements Family {
       const isOurs = this.#judge(stat.pid, stat);
       if (isOurs) this.#members.set(stat.pid, stat.started);
       else if (isOurs === false) this.#strangers.add(stat.pid);
-      else this.doubt();
+      else this.invalidate();
       inSession ||= isOurs === true && stat.session === this.#session;
     }
     return inSession;
@@ -138,7 +138,7 @@ export class LinuxFamily implements Family {
 }
 
 /** Asks `ps`, for Unix systems without /proc. On Windows it knows only the first process, whose tree taskkill ends. */
-export class PortableFamily implements Family {
+export class PortableProcessTree implements ProcessTree {
   readonly #tag: string;
   #root: number | undefined;
   /** The pid and start time of each member seen so far, since an orphan cannot be found through its parent again. */

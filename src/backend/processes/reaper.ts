@@ -1,30 +1,30 @@
 // The program that the watchdog starts when a process has died with terminals still open.
 import { basename } from 'node:path';
 import { text } from 'node:stream/consumers';
-import { endFamily, removeHome } from './cleanup.js';
+import { endProcessTree, removeHome } from './cleanup.js';
 import { HOME_PREFIX } from './environment.js';
-import { LinuxFamily, PortableFamily, type Family } from './process-tree.js';
+import { LinuxProcessTree, PortableProcessTree, type ProcessTree } from './process-tree.js';
 import { usesLinux } from '../pty/pty.js';
-import type { Charge } from './watchdog.js';
+import type { WatchedTerminal } from './watchdog.js';
 
-function familyOf({ tag, pid, started }: Charge): Family {
+function treeOf({ tag, pid, started }: WatchedTerminal): ProcessTree {
   // Without a start time, nothing proves that the pid is still ours; the tag does.
-  if (!usesLinux()) return new PortableFamily(tag, undefined);
-  const family = new LinuxFamily(tag);
-  family.adopt(pid ?? -1, started ?? 0);
-  return family;
+  if (!usesLinux()) return new PortableProcessTree(tag, undefined);
+  const tree = new LinuxProcessTree(tag);
+  tree.adopt(pid ?? -1, started ?? 0);
+  return tree;
 }
 
-const charges = new Map<string, Charge>();
+const terminals = new Map<string, WatchedTerminal>();
 for (const line of (await text(process.stdin)).split('\n').slice(0, -1)) {
-  if (line === '') charges.clear();
-  else for (const charge of [JSON.parse(line) as Charge]) charges.set(charge.tag, charge);
+  if (line === '') terminals.clear();
+  else for (const terminal of [JSON.parse(line) as WatchedTerminal]) terminals.set(terminal.tag, terminal);
 }
 await Promise.allSettled(
-  [...charges.values()]
-    .filter((charge) => !charge.done)
-    .map(async (charge) => {
-      await endFamily(familyOf(charge), Promise.resolve(), 'SIGHUP');
-      if (charge.home && basename(charge.home).startsWith(HOME_PREFIX)) removeHome(charge.home);
+  [...terminals.values()]
+    .filter((terminal) => !terminal.done)
+    .map(async (terminal) => {
+      await endProcessTree(treeOf(terminal), Promise.resolve(), 'SIGHUP');
+      if (terminal.home && basename(terminal.home).startsWith(HOME_PREFIX)) removeHome(terminal.home);
     }),
 );

@@ -5,7 +5,7 @@ import { packageFile } from '../../support/package.js';
 import { shared } from '../../support/shared.js';
 
 /** What the reaper needs to clean up after one terminal. */
-export interface Charge {
+export interface WatchedTerminal {
   readonly tag: string;
   readonly pid?: number;
   readonly started?: number;
@@ -25,10 +25,10 @@ interface Watchdog {
   pipe?: Socket | undefined;
   cancelStop?: () => void;
   linesSent: number;
-  readonly charges: Map<string, Charge>;
+  readonly terminals: Map<string, WatchedTerminal>;
 }
 
-const watchdog = shared<Watchdog>('watchdog', () => ({ charges: new Map(), linesSent: 0 }));
+const watchdog = shared<Watchdog>('watchdog', () => ({ terminals: new Map(), linesSent: 0 }));
 
 function start(): Socket {
   const reaper = packageFile('dist', 'reaper.js');
@@ -47,8 +47,8 @@ function start(): Socket {
   return (child.stdin as Socket).on('error', () => {}).unref();
 }
 
-function send(charge: Charge): void {
-  watchdog.pipe?.write(`${JSON.stringify(charge)}\n`);
+function send(terminal: WatchedTerminal): void {
+  watchdog.pipe?.write(`${JSON.stringify(terminal)}\n`);
   watchdog.linesSent++;
 }
 
@@ -59,24 +59,24 @@ export function startWatchdog(): void {
 }
 
 /** Has the terminal cleaned up if this process dies. */
-export function watch(charge: Charge): void {
-  watchdog.charges.set(charge.tag, charge);
-  send(charge);
+export function watch(terminal: WatchedTerminal): void {
+  watchdog.terminals.set(terminal.tag, terminal);
+  send(terminal);
 }
 
 export function unwatch(tag: string): void {
-  watchdog.charges.delete(tag);
-  if (watchdog.charges.size > 0 && watchdog.linesSent < watchdog.charges.size * 4 + 64)
+  watchdog.terminals.delete(tag);
+  if (watchdog.terminals.size > 0 && watchdog.linesSent < watchdog.terminals.size * 4 + 64)
     return send({ tag, done: true });
   watchdog.pipe?.write('\n');
   watchdog.linesSent = 0;
-  for (const charge of watchdog.charges.values()) send(charge);
-  if (watchdog.charges.size === 0) watchdog.cancelStop = after(LINGER, stopIdleWatchdog, 'background');
+  for (const terminal of watchdog.terminals.values()) send(terminal);
+  if (watchdog.terminals.size === 0) watchdog.cancelStop = after(LINGER, stopIdleWatchdog, 'background');
 }
 
 /** Lets the watchdog go if it has nothing to watch. */
 export function stopIdleWatchdog(): void {
-  if (watchdog.charges.size > 0) return;
+  if (watchdog.terminals.size > 0) return;
   watchdog.cancelStop?.();
   watchdog.pipe?.end();
   watchdog.pipe = undefined;

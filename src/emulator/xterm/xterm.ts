@@ -4,7 +4,7 @@ import { advance, type Widths } from '../../grid/width.js';
 import { load } from '../../support/package.js';
 import type { Core, Line, Pen } from './internals.js';
 import { limitPayloads, limitRepeats } from './limits.js';
-import { mendBlinking, mendErasing, mendResized, mendShortColors } from './mending.js';
+import { fixBlinking, fixErasing, fixResizedBuffer, fixShortColors } from './fixes.js';
 import { guardPrinting } from './printing.js';
 import { watchScrolling } from './scrolling.js';
 
@@ -57,9 +57,9 @@ export class Xterm {
       if (active === normal && active.scrollTop === 0 && active.ybase >= options.scrollback) this.dropped++;
     });
     this.#keepLinks();
-    mendErasing(this.#core);
-    mendBlinking(this.#core);
-    mendShortColors(this.#core);
+    fixErasing(this.#core);
+    fixBlinking(this.#core);
+    fixShortColors(this.#core);
     limitRepeats(this.#core);
     limitPayloads(this.#core);
     this.parser.registerEscHandler({ final: 'c' }, () => (this.#core.coreService.isCursorHidden = false));
@@ -77,7 +77,7 @@ export class Xterm {
 
   resize(cols: number, rows: number): void {
     this.terminal.resize(cols, rows);
-    for (const buffer of [this.#core.buffers.normal, this.#core.buffers.alt]) mendResized(buffer, rows);
+    for (const buffer of [this.#core.buffers.normal, this.#core.buffers.alt]) fixResizedBuffer(buffer, rows);
   }
 
   /** A row of the viewport. */

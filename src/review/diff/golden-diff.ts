@@ -1,5 +1,5 @@
 import { describeChange, describeRestyle, styleNote } from '../../golden/changes.js';
-import { asOneGolden, conflictLine, findGoldens, readFound, type Found } from '../../golden/find.js';
+import { asOneGolden, conflictLine, findGoldens, readFound, type FoundGolden } from '../../golden/find.js';
 import { compare, type Change, type Comparison } from '../../grid/compare.js';
 import type { Grid } from '../../grid/grid.js';
 import type { Problem } from '../../support/problem.js';
@@ -46,11 +46,11 @@ function gistOf(change: Change): string {
     : describeChange(change);
 }
 
-type Pair = readonly [from: Found | undefined, to: Found | undefined];
+type Pair = readonly [from: FoundGolden | undefined, to: FoundGolden | undefined];
 
 /** The goldens that differ. One that others have pushed along, or whose test was renamed, is the same as before. */
-function pairUp(old: readonly Found[], current: readonly Found[]): Pair[] {
-  const owners = new Map<string, [Found[], Found[]]>();
+function pairUp(old: readonly FoundGolden[], current: readonly FoundGolden[]): Pair[] {
+  const owners = new Map<string, [FoundGolden[], FoundGolden[]]>();
   for (const side of [1, 0] as const) {
     for (const found of side ? current : old)
       (owners.get(found.owner) ?? owners.set(found.owner, [[], []]).get(found.owner)!)[side].push(found);

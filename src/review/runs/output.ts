@@ -8,7 +8,7 @@ import { shortHash } from '../../support/hash.js';
 import { workingFolder } from '../../support/working-folder.js';
 import type { Session } from '../../session/session.js';
 import { printCast } from '../../trace/cast.js';
-import { Recorder, recorders } from '../../trace/recorder.js';
+import { TraceRecorder, recorders } from '../../trace/recorder.js';
 
 /** A screen that was not as expected, as two goldens. */
 export interface Mismatch {
@@ -127,6 +127,6 @@ export function saveRecord(record: FileRecord, key: string): void {
 export function startTrace(session: Session): void {
   const { trace = 'on-failure' } = session.options;
   if (trace === 'off' || (trace === 'on-failure' && !session.scope)) return;
-  recorders.set(session, new Recorder(session));
+  recorders.set(session, new TraceRecorder(session));
   if (!session.scope) session.listeners.add((event) => event.type === 'close' && saveTrace(session, session.name, ''));
 }

@@ -40,7 +40,7 @@ const isOneGolden = (text: string): boolean =>
 export interface Unused {
   readonly files: readonly string[];
   /** Why the run does not prove that they are unused. Empty when it does. */
-  readonly doubts: readonly string[];
+  readonly objections: readonly string[];
 }
 
 /** The file goldens under `root` that the run did not use and no source file names. */
@@ -65,7 +65,7 @@ export function findUnused(root: string, run: Run): Unused {
   const needed = filesThatMustRun(sources, ran);
   const changedAt = (path: string): number => statSync(join(root, path), { throwIfNoEntry: false })?.mtimeMs ?? 0;
   const startedAt = run.records.reduce((first, record) => Math.min(first, record.startedAt), Infinity);
-  const doubts = [
+  const objections = [
     ...run.problems.map(({ file }) => `${file} is damaged`),
     ...run.records.filter((record) => record.outcome === 'failed').map(({ file }) => `${file} failed`),
     ...run.records
@@ -76,5 +76,5 @@ export function findUnused(root: string, run: Run): Unused {
       .filter((path) => changedAt(path) > startedAt)
       .map((path) => `${path} changed after the run began`),
   ];
-  return { files, doubts };
+  return { files, objections };
 }

@@ -2,7 +2,7 @@
 import type { Core, Params, XtermBuffer } from './internals.js';
 
 /** Erasing above from the last column touches the line below the cursor, and throws when there is none. */
-export function mendErasing(core: Core): void {
+export function fixErasing(core: Core): void {
   const handler = core._inputHandler;
   for (const prefix of ['', '?']) {
     handler._parser.registerCsiHandler({ ...(prefix && { prefix }), final: 'J' }, ({ params }) => {
@@ -19,7 +19,7 @@ export function mendErasing(core: Core): void {
 }
 
 /** Rapid blinking, SGR 6, is ignored. It becomes blinking, as in most terminals. */
-export function mendBlinking({ _inputHandler: { _parser: parser } }: Core): void {
+export function fixBlinking({ _inputHandler: { _parser: parser } }: Core): void {
   parser.registerCsiHandler({ final: 'm' }, (list) => {
     const { params, length } = list;
     for (let at = 0; at < length; at++) {
@@ -39,7 +39,7 @@ function withColorSpace(subParams: Int32Array | null): Int32Array | null {
 }
 
 /** In `38:2:R:G:B`, which other terminals accept, xterm takes the red for a colour space and shifts the rest. */
-export function mendShortColors({ _inputHandler: handler }: Core): void {
+export function fixShortColors({ _inputHandler: handler }: Core): void {
   const extractColor = handler._extractColor.bind(handler);
   handler._extractColor = (list, index, pen) => {
     if (!list.hasSubParams(index)) return extractColor(list, index, pen);
@@ -53,7 +53,7 @@ export function mendShortColors({ _inputHandler: handler }: Core): void {
   };
 }
 
-export function mendResized(buffer: XtermBuffer, rows: number): void {
+export function fixResizedBuffer(buffer: XtermBuffer, rows: number): void {
   // A resize queues housekeeping on the global timers, which would outlive the test.
   buffer._memoryCleanupQueue.clear();
   const { lines } = buffer;

@@ -2,10 +2,10 @@ import { delay, now, resolvesWithin } from '../../support/clock.js';
 import { messageOf, TtysnapError } from '../../support/errors.js';
 import { quote } from '../../support/text.js';
 import { uniqueName } from '../../support/unique.js';
-import { endFamily, removeHome, sendSignal } from '../processes/cleanup.js';
+import { endProcessTree, removeHome, sendSignal } from '../processes/cleanup.js';
 import { locateCommand } from '../processes/command.js';
 import { buildEnvironment, ciVariableIn, createHome, type EnvironmentOptions } from '../processes/environment.js';
-import { LinuxFamily, PortableFamily, type Family } from '../processes/process-tree.js';
+import { LinuxProcessTree, PortableProcessTree, type ProcessTree } from '../processes/process-tree.js';
 import { IdleProbe } from '../linux/idle-probe.js';
 import { Jitter, jitterSeed } from './jitter.js';
 import { openPortablePty } from './node-pty.js';
@@ -14,7 +14,7 @@ import { usesLinux, type ExitStatus, type Pty, type PtyOptions } from './pty.js'
 import { UnixPty } from './unix-pty.js';
 import { startWatchdog, unwatch, watch } from '../processes/watchdog.js';
 
-export interface ProgramOptions extends Omit<PtyOptions, 'env'>, Pick<EnvironmentOptions, 'env' | 'inheritEnv'> {
+export interface PtyBackendOptions extends Omit<PtyOptions, 'env'>, Pick<EnvironmentOptions, 'env' | 'inheritEnv'> {
   readonly isolateHome: boolean;
 }
 
@@ -23,7 +23,7 @@ const REST_CPU_MS = 100;
 const REST_TIMEOUT_MS = 2000;
 
 /** A program on a PTY, with all that it starts and all that was made for it. */
-export class Program {
+export class PtyBackend {
   readonly pty: Pty;
   readonly home: string | undefined;
   /** Absent where /proc cannot be used, or `TTYSNAP_IDLE_PROBE=0` says not to. */
@@ -32,12 +32,12 @@ export class Program {
   readonly ciVariable: string | undefined;
   readonly exited: Promise<ExitStatus>;
   readonly #tag: string = `_${uniqueName()}`;
-  readonly #family: Family;
+  readonly #tree: ProcessTree;
   readonly #jitter: Jitter | undefined;
   #isClosing: boolean = false;
   #hasExited: boolean = false;
 
-  constructor(options: ProgramOptions) {
+  constructor(options: PtyBackendOptions) {
     const [tag, seed, forkedAt] = [this.#tag, jitterSeed(), now()];
     const home = (this.home = options.isolateHome ? createHome() : undefined);
     const jitter = (this.#jitter = seed ? new Jitter(seed, options.onData) : undefined);
@@ -47,7 +47,7 @@ export class Program {
     const onExit = (status: ExitStatus): void => {
       jitter?.flush();
       this.#hasExited = true;
-      this.#family.rootExited();
+      this.#tree.rootExited();
       // From now on the pid may become a stranger's, so the watchdog must go by the tag alone.
       if (!this.#isClosing) watch({ tag, home });
       options.onExit(status);
@@ -58,15 +58,15 @@ export class Program {
       this.ciVariable = ciVariableIn(env);
       const file = locateCommand(options.command, options.cwd, env);
       startWatchdog();
-      const family = usesLinux() ? new LinuxFamily(tag) : undefined;
+      const tree = usesLinux() ? new LinuxProcessTree(tag) : undefined;
       const isWindows = process.platform === 'win32';
       const settings = { ...options, env, onData, onExit, ...(isWindows && { command: file }) };
       this.pty = isWindows || process.env.TTYSNAP_PORTABLE === '1' ? openPortablePty(settings) : new UnixPty(settings);
       const { pid, device } = this.pty;
-      this.#family = family ?? new PortableFamily(tag, pid);
-      watch({ tag, home, ...(family && { pid, started: family.adopt(pid) }) });
-      if (family && device && process.env.TTYSNAP_IDLE_PROBE !== '0')
-        this.probe = new IdleProbe(family, pid, device, forkedAt);
+      this.#tree = tree ?? new PortableProcessTree(tag, pid);
+      watch({ tag, home, ...(tree && { pid, started: tree.adopt(pid) }) });
+      if (tree && device && process.env.TTYSNAP_IDLE_PROBE !== '0')
+        this.probe = new IdleProbe(tree, pid, device, forkedAt);
     } catch (error) {
       this.#release();
       if (error instanceof TtysnapError) throw error;
@@ -124,7 +124,7 @@ export class Program {
   async #end(firstSignal: 'SIGHUP' | 'SIGKILL'): Promise<void> {
     const { pid } = this.pty;
     const ledItsGroup = !this.#hasExited && process.platform !== 'win32';
-    const hasExited = await endFamily(this.#family, this.exited, firstSignal);
+    const hasExited = await endProcessTree(this.#tree, this.exited, firstSignal);
     // This reaches children that /proc or ps did not show. The group has the id of its leader, who was ours just now.
     if (ledItsGroup) sendSignal(-pid, 'SIGKILL');
     if (!hasExited)
