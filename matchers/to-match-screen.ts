@@ -22,7 +22,8 @@ const assertRow = rule(
 );
 
 function sameSize(a: Grid, b: Grid): [Grid, Grid] {
-  const [cols, rows] = [Math.max(a.cols, b.cols), Math.max(a.rows.length, b.rows.length)];
+  const cols = Math.max(a.cols, b.cols);
+  const rows = Math.max(a.rows.length, b.rows.length);
   return [padGrid(a, cols, rows), padGrid({ ...b, widths: a.widths }, cols, rows)];
 }
 
@@ -47,7 +48,8 @@ function pairText(given: readonly (string | RegExp)[]): Pairing {
     const expected = rows.map((row, index) => {
       if (typeof row === 'string') return row;
       // A pattern stands for the nearest row that it matches, so that a shifted row is told as one.
-      const [line, pattern] = [lines[index] ?? '', foldPattern(row)];
+      const line = lines[index] ?? '';
+      const pattern = foldPattern(row);
       const near = [0, 1, -1, 2, -2]
         .map((step) => lines[index + step] ?? '')
         .find((each, at) => (at === 0 || each !== '') && each.search(pattern) >= 0);

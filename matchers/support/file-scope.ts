@@ -163,10 +163,8 @@ export class FileScope {
   }
 
   #save(outcome: FileRecord['outcome']): void {
-    const [failures, goldenFiles] = [
-      [...this.#failures.values()],
-      Array.from(this.outside.goldens.usedFiles, fromRoot),
-    ];
+    const failures = [...this.#failures.values()];
+    const goldenFiles = Array.from(this.outside.goldens.usedFiles, fromRoot);
     try {
       saveRecord(
         { format: 1, file: this.#path, startedAt: this.#startedAt, outcome, failures, goldenFiles },

@@ -72,7 +72,8 @@ export function snapshot(
     throw invalid(`${call.name} cannot be used with .not. To check that a screen differs, use .not.toMatchScreen().`);
   const subject = screenOrSessionOf(call, received);
   const { after, timeout, settle, ...parts } = checkOptions(options, SNAPSHOT_RULES, call.name);
-  const [goldens, view] = [call.goldens(), viewOf(parts)];
+  const goldens = call.goldens();
+  const view = viewOf(parts);
   const isReady = after === undefined ? (): boolean => true : toTest(after);
   const title = headline(call, subject instanceof Screen ? 'screen' : 'terminal', args);
 

@@ -38,10 +38,8 @@ export function viewOf({ styles = true, cursor = true, region, mask }: CompareOp
   const masks = [mask ?? []].flat();
   // Text is masked before the region is cut out, since the cut may go through a match.
   const isRectangle = (each: Mask): boolean => region !== undefined && isRecord(each) && !('pattern' in each);
-  const [early, late] = [
-    compileMasks(masks.filter((each) => !isRectangle(each))),
-    compileMasks(masks.filter(isRectangle)),
-  ];
+  const early = compileMasks(masks.filter((each) => !isRectangle(each)));
+  const late = compileMasks(masks.filter(isRectangle));
   return ({ maskedGrid }) => {
     const grid = region ? late(crop(early(maskedGrid), resolveRegion(maskedGrid, region))) : early(maskedGrid);
     return { ...(styles ? grid : withoutStyles(grid)), cursor: cursor ? grid.cursor : undefined };

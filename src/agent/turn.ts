@@ -85,9 +85,11 @@ export class Turn {
 
   /** The part of the transcript that follows the echo of the prompt. */
   text(): string {
-    const [before, now] = [this.#before, transcriptOf(this.#session)];
+    const before = this.#before;
+    const now = transcriptOf(this.#session);
     const textsOf = (rows: readonly Row[]): string[] => rows.map((row) => row.text);
-    const [earlier, lines] = [textsOf(before.rows.slice(now.dropped - before.dropped)), textsOf(now.rows)];
+    const earlier = textsOf(before.rows.slice(now.dropped - before.dropped));
+    const lines = textsOf(now.rows);
     const echoOf = (wanted: string): number[] => {
       // Earlier turns may hold the same words, on rows that have moved since. Each of those accounts for one sighting.
       const old = linesEndingWith(earlier, wanted).map((row) => earlier[row]);

@@ -26,8 +26,10 @@ export interface RecordFlags {
 
 /** Lets the person use the program until it exits or they stop. */
 async function interact(terminal: Terminal, recorder: StepRecorder): Promise<void> {
-  const [painter, decoder] = [new Painter(), new StringDecoder()];
-  let [rest, taken] = ['', 0];
+  const painter = new Painter();
+  const decoder = new StringDecoder();
+  let rest = '';
+  let taken = 0;
   let queue: Promise<unknown> = Promise.resolve();
   let stop: () => void;
   const stopped = new Promise<void>((resolve) => (stop = resolve));

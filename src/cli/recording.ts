@@ -22,7 +22,8 @@ const LULL = 300;
 function maskFor({ row, col, width }: Span, { rows }: Grid): Region {
   const { chars } = rows[row]!;
   const isNumeric = (at: number): boolean => /^[\d:.]$/.test(chars[at] ?? '');
-  let [start, end] = [col, col + width];
+  let start = col;
+  let end = col + width;
   while (isNumeric(start) && isNumeric(start - 1)) start--;
   while (isNumeric(end - 1) && isNumeric(end)) end++;
   return { row, col: start, rows: 1, cols: end - start };

@@ -53,7 +53,10 @@ export class Painter {
         ? `\x1b[?2026h${isFresh ? '\x1b[2J' : ''}${changed}${cursorCodes}\x1b[?2026l`
         : '';
     const codes = switchModes(this.#modes, modes) + picture;
-    [this.#rows, this.#size, this.#cursor, this.#modes] = [grid.rows, `${cols}x${rows}`, cursorCodes, modes];
+    this.#rows = grid.rows;
+    this.#size = `${cols}x${rows}`;
+    this.#cursor = cursorCodes;
+    this.#modes = modes;
     return codes;
   }
 }

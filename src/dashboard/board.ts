@@ -61,7 +61,8 @@ export class Board {
 
   /** Sends every pane to `output`, and then each change, until it closes. */
   stream(output: Writable, frame: (update: Update) => string): void {
-    const [known, stale] = [new Map<string, Pane>(), new Set(this.sources.keys())];
+    const known = new Map<string, Pane>();
+    const stale = new Set(this.sources.keys());
     const flush = (): void => {
       for (const id of stale) {
         if (output.writableNeedDrain) {

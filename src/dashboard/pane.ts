@@ -38,13 +38,15 @@ export function diffPane(id: string, known: Pane | undefined, pane: Pane | undef
   if (!pane) return known && { id, removed: true };
   const changed = <T>(before: T | undefined, now: T): T | undefined =>
     before === now || JSON.stringify(before) === JSON.stringify(now) ? undefined : now;
-  const [info, cursor] = [changed(known?.info, pane.info), changed(known?.cursor, pane.cursor)];
+  const info = changed(known?.info, pane.info);
+  const cursor = changed(known?.cursor, pane.cursor);
   const lines = [...pane.lines.entries()].filter(([row, line]) => line !== (known?.lines[row] ?? ''));
   return info || cursor || lines.length > 0 ? { id, info, cursor, lines: Object.fromEntries(lines) } : undefined;
 }
 
 export function applyUpdate(known: Pane | undefined, update: Update): Pane | undefined {
-  const [info, cursor] = [update.info ?? known?.info, update.cursor ?? known?.cursor];
+  const info = update.info ?? known?.info;
+  const cursor = update.cursor ?? known?.cursor;
   if (update.removed || !info || !cursor) return undefined;
   return {
     info,

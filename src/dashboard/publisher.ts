@@ -28,7 +28,8 @@ const state = shared<{ close?: (() => void) | undefined; holders: Set<object>; i
 
 function open(): () => void {
   const path = join(ensurePrivate(discoveryFolder()), `p-${shortHash(uniqueName())}.sock`);
-  const [board, sockets] = [new Board(), new Set<Socket>()];
+  const board = new Board();
+  const sockets = new Set<Socket>();
   const server = createServer((socket) => {
     sockets.add(
       socket

@@ -54,7 +54,8 @@ export async function serveBoard(
   warn: (message: string) => void,
 ): Promise<Dashboard> {
   const { host = '127.0.0.1', port = 0 } = checkOptions(options, RULES, 'serve');
-  const [page, root] = [buildPage('dashboard', null), Buffer.from(`/${randomBytes(24).toString('base64url')}/`)];
+  const page = buildPage('dashboard', null);
+  const root = Buffer.from(`/${randomBytes(24).toString('base64url')}/`);
   const respond = async (request: IncomingMessage, response: ServerResponse): Promise<unknown> => {
     const start = (status: number, type: string): ServerResponse =>
       response.writeHead(status, { ...HEADERS, 'Content-Type': `${type}; charset=utf-8` });

@@ -36,7 +36,8 @@ export class Colors {
 
     handle(4, (fields, query) => {
       for (let at = 0; at + 1 < fields.length && isSlot(fields[at]!); at += 2) {
-        const [slot, color] = [Number(fields[at]), parseColor(fields[at + 1]!)];
+        const slot = Number(fields[at]);
+        const color = parseColor(fields[at + 1]!);
         if (fields[at + 1] === '?') reply(`4;${slot};${report(paletteColor(this.theme, slot))}`, query);
         else if (color) setSlot(slot, color);
       }
@@ -48,7 +49,8 @@ export class Colors {
     for (const first of [10, 11, 12] as const) {
       handle(first, (fields, query) => {
         for (const [offset, field] of fields.slice(0, 13 - first).entries()) {
-          const [name, color] = [SPECIAL[(first + offset) as 10], parseColor(field)];
+          const name = SPECIAL[(first + offset) as 10];
+          const color = parseColor(field);
           if (field === '?') reply(`${first + offset};${report(this.theme[name])}`, query);
           else if (color) this.theme = { ...this.theme, [name]: color };
         }

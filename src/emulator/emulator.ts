@@ -42,7 +42,8 @@ export const assertData = rule('a string or bytes', (value) => typeof value === 
 /** An engine for checked options. Without `reply` there is no PTY, and LF acts as CRLF as it would through one. */
 export function createEngine(options: EmulatorOptions, reply?: (text: string) => void): Engine {
   const { cols = 80, rows = 24, scrollback = 10_000, widths = 'grapheme' } = options;
-  const [theme, masker] = [resolveTheme(options.theme), compileMasks(options.mask)];
+  const theme = resolveTheme(options.theme);
+  const masker = compileMasks(options.mask);
   return new Engine({ cols, rows, scrollback, widths, theme, masker, convertEol: !reply, reply: reply ?? (() => {}) });
 }
 

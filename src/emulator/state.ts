@@ -58,7 +58,10 @@ export class TerminalState {
       this.#stack.push((how === 2 ? before | flags : how === 3 ? before & ~flags : flags) & 31);
     });
     xterm.parser.registerEscHandler({ final: 'c' }, () => {
-      [this.#mouseEncoding, this.#modifyOtherKeys, this.#kitty, this.#isReversed] = ['default', 0, [[0], [0]], false];
+      this.#mouseEncoding = 'default';
+      this.#modifyOtherKeys = 0;
+      this.#kitty = [[0], [0]];
+      this.#isReversed = false;
       return false;
     });
   }

@@ -24,7 +24,8 @@ export function describeRestyle(from: Style, to: Style): string {
 
 /** Names the first characters that differ by code point, unless both are ASCII and so cannot be mistaken. */
 export function lookalikeNote(from: string, to: string): string {
-  const [a, b] = [Array.from(from), Array.from(to)];
+  const a = Array.from(from);
+  const b = Array.from(to);
   while (a.length > 0 && a[0] === b[0]) for (const side of [a, b]) side.shift();
   while (a.length > 0 && a.at(-1) === b.at(-1)) for (const side of [a, b]) side.pop();
   if (Math.max(a.length, b.length) > 3 && a.length !== b.length) return '';

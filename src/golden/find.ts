@@ -66,7 +66,8 @@ function findInCode(text: string, isSnap: boolean): FoundGolden[] {
     const owner = ownerAt(index);
     const header = HEADER.exec(lines[index]!.slice(0, LONGEST_LINE).trimEnd())?.[1];
     if (!header || !/^\s*(?:[┌│]|={7}|>{7})/.test(lines[index + 1] ?? '')) continue;
-    const [body, start] = [[header], index];
+    const body = [header];
+    const start = index;
     while (/^[ \t]*[┌│└*]/.test(lines[index + 1] ?? '') || CONFLICT.test(lines[index + 1] ?? '')) {
       const row = lines[++index]!.replace(/^[ \t]+/, '');
       const inside = /^(?:\\.|[^`\\])*/.exec(row)![0];

@@ -43,7 +43,8 @@ function parseHeader(line: string, fail: Fail): { cols: number; rows: number; cu
   if (/^screen v\d/.test(line)) fail(0, 'it is in a newer format, so upgrade ttysnap');
   const match =
     HEADER.exec(line) ?? fail(0, `expected a header such as "screen 80x24 cursor 0,0", but found ${quote(line)}`);
-  const [cols, rows] = [Number(match[1]), Number(match[2])];
+  const cols = Number(match[1]);
+  const rows = Number(match[2]);
   if (cols < 1 || cols > MAX_SIZE || rows < 1) fail(0, `a screen cannot be ${match[1]}x${match[2]}`);
   const size = { cols, rows, widths: (match[7] ?? 'grapheme') as Widths };
   if (match[3]) return { ...size, cursor: { row: 0, col: 0, visible: false, shape: 'block' } };

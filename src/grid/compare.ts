@@ -39,10 +39,12 @@ function align(before: readonly Row[], after: readonly Row[]): Pair[] {
       .join('\n');
     return ids.get(key) ?? ids.set(key, ids.size).size - 1;
   };
-  const [a, b] = [before.map(identify), after.map(identify)];
+  const a = before.map(identify);
+  const b = after.map(identify);
   // Two edited rows (4) are cheaper than an insertion and a removal (6), unless one of those is a blank row (3 + 1).
   const alone = (rows: readonly Row[]): number[] => rows.map((row) => (isEmpty(row) ? 1 : 3));
-  const [removal, insertion] = [alone(before), alone(after)];
+  const removal = alone(before);
+  const insertion = alone(after);
   const cost = Array.from({ length: size + 1 }, () => new Uint16Array(size + 1));
   const paired = (i: number, j: number): number =>
     i < size && j < size ? cost[i + 1]![j + 1]! + (a[i] === b[j] ? 0 : 2) : Infinity;
@@ -88,11 +90,13 @@ const stylesAlone = (styles: string): string => (styles === 'plain' ? '' : style
 
 function compareRows(before: Row, after: Row, oldRow: number, row: number): Change[] {
   if (sameRow(before, after)) return [];
-  const [a, b] = [lookOf(before), lookOf(after)];
+  const a = lookOf(before);
+  const b = lookOf(after);
   const textOf = (of: Row, start: number, end: number): string => of.chars.slice(start, end).join('');
   const changes: Change[] = [];
   const [start, end] = changedText(a, b);
-  const [oldStyles, styles] = [stylesIn(a, start, end), stylesIn(b, start, end)];
+  const oldStyles = stylesIn(a, start, end);
+  const styles = stylesIn(b, start, end);
   // Where both the text and its styles changed, the letters that happen to be the same are no change of their own.
   const isOneChange = oldStyles !== styles && !oldStyles.includes(',') && !styles.includes(',');
   if (end > start) {
@@ -121,7 +125,9 @@ function compareRows(before: Row, after: Row, oldRow: number, row: number): Chan
     !(isOneChange && col >= start && col < end);
   for (let col = 0; col < a.chars.length; col++) {
     if (!restyled(col)) continue;
-    const [first, from, to] = [col, a.styles[col]!, b.styles[col]!];
+    const first = col;
+    const from = a.styles[col]!;
+    const to = b.styles[col]!;
     const fits = (of: Row, style: Style, at: number): boolean =>
       of.styles[at]!.words === style.words || (of.chars[at] === ' ' && of.styles[at]!.words === blankLook(style).words);
     for (
@@ -171,8 +177,10 @@ export function compare(first: Grid, second: Grid): Comparison {
   };
   note('size', (grid) => `${grid.cols}x${grid.rows.length}`);
   note('widths', (grid) => grid.widths);
-  const [cols, height] = [Math.max(first.cols, second.cols), Math.max(first.rows.length, second.rows.length)];
-  const [a, b] = [padGrid(first, cols, height).rows, padGrid(second, cols, height).rows];
+  const cols = Math.max(first.cols, second.cols);
+  const height = Math.max(first.rows.length, second.rows.length);
+  const a = padGrid(first, cols, height).rows;
+  const b = padGrid(second, cols, height).rows;
   const [lastOld, lastNew] = [a, b].map((rows) => rows.findLastIndex((row) => !isEmpty(row))) as [number, number];
   const whole = (row: number, of: Row): Span => ({
     row,

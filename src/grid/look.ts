@@ -28,7 +28,8 @@ export function lookOf(row: Row): Row {
 export function sameCell(a: Row, b: Row, col: number): boolean {
   const char = a.chars[col];
   if (char !== b.chars[col]) return false;
-  const [left, right] = [a.styles[col]!, b.styles[col]!];
+  const left = a.styles[col]!;
+  const right = b.styles[col]!;
   return left.words === right.words || (char === ' ' && blankLook(left).words === blankLook(right).words);
 }
 

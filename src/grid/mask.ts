@@ -149,7 +149,8 @@ function replace(grid: Grid, needle: Needle, standIn: string): Grid {
       const moved = cells.findIndex((cell) => cell.from !== undefined && cell.from >= col);
       cursor = { ...cursor, col: moved < 0 ? grid.cols - 1 : moved };
     }
-    const [chars, styles] = [cells.map((cell) => cell.char), cells.map((cell) => cell.style)];
+    const chars = cells.map((cell) => cell.char);
+    const styles = cells.map((cell) => cell.style);
     return makeSeparatedRow(chars, styles, row.wrapped, grid.widths);
   });
   return { ...grid, rows, cursor };

@@ -62,7 +62,8 @@ export function encodeMouse(event: MouseEvent, { mouseTracking, mouseEncoding }:
 
 /** The cells that a straight move crosses, without the first. */
 export function cellsBetween(from: Position, to: Position): Position[] {
-  const [rows, cols] = [to.row - from.row, to.col - from.col];
+  const rows = to.row - from.row;
+  const cols = to.col - from.col;
   const steps = Math.max(Math.abs(rows), Math.abs(cols));
   return Array.from({ length: steps }, (_, step) => ({
     row: from.row + Math.round((rows * (step + 1)) / steps),

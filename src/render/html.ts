@@ -20,7 +20,8 @@ function rowToHtml(row: Row, theme: Theme): string {
 
 /** A self-contained fragment: text that can be selected, over a drawing of backgrounds, boxes and lines. */
 export function toHtml(grid: Grid, theme: Theme): string {
-  const [width, height] = [grid.cols * CELL_WIDTH, grid.rows.length * CELL_HEIGHT];
+  const width = grid.cols * CELL_WIDTH;
+  const height = grid.rows.length * CELL_HEIGHT;
   const drawing = grid.rows.map((row, index) => drawRow(row, index, theme)).join('');
   const cursor = drawCursor(grid.cursor, grid.rows[grid.cursor?.row ?? 0], theme);
   const font = `font:${FONT_SIZE}px/${CELL_HEIGHT}px ${FONTS};letter-spacing:calc(${CELL_WIDTH}px - 1ch);font-variant-ligatures:none`;

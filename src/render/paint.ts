@@ -26,7 +26,8 @@ export function colorsOf(style: CellStyle, theme: Theme): { ink: string; paper: 
 }
 
 function lines({ style, col, width }: Run, top: number, ink: string): string {
-  const [x, length] = [col * CELL_WIDTH, width * CELL_WIDTH];
+  const x = col * CELL_WIDTH;
+  const length = width * CELL_WIDTH;
   const at = (y: number): string => `M${x} ${top + y}h${length}`;
   const stroke = (path: string, dashes: string = ''): string =>
     `<path d="${path}" fill="none" stroke="${ink}"${dashes && ` stroke-dasharray="${dashes}"`}/>`;
@@ -70,7 +71,8 @@ export function drawRow(row: Row, index: number, theme: Theme): string {
 /** SVG for the cursor. A block lets its character show through. */
 export function drawCursor(cursor: Cursor | undefined, row: Row | undefined, theme: Theme): string {
   if (!cursor?.visible) return '';
-  const [x, y] = [cursor.col * CELL_WIDTH, cursor.row * CELL_HEIGHT];
+  const x = cursor.col * CELL_WIDTH;
+  const y = cursor.row * CELL_HEIGHT;
   const width = CELL_WIDTH * (row?.chars[cursor.col + 1] === '' ? 2 : 1);
   const paths = {
     block: rect(x, y, width, CELL_HEIGHT),

@@ -35,7 +35,8 @@ function strokes(weight: number, opposite: number, sides: readonly [number, numb
 
 function box(arms: string, x: number, y: number): string {
   const [left, right, up, down] = Array.from(arms, Number) as [number, number, number, number];
-  const [cx, cy] = [x + 4.5, y + 8.5];
+  const cx = x + 4.5;
+  const cy = y + 8.5;
   return [
     ...strokes(left, right, [up, down]).map(([at, size, reach]) => rect(x, cy + at - size / 2, 4.5 + reach, size)),
     ...strokes(right, left, [up, down]).map(([at, size, reach]) =>
@@ -50,9 +51,12 @@ function box(arms: string, x: number, y: number): string {
 
 /** ╭ ╮ ╯ ╰, in that order. */
 function roundCorner(index: number, x: number, y: number): string {
-  const [dx, dy] = [index % 3 === 0 ? 1 : -1, index < 2 ? 1 : -1];
-  const [cx, cy] = [x + 4.5, y + 8.5];
-  const [side, end] = [cx + 4.5 * dx, dy > 0 ? y + CELL_HEIGHT : y];
+  const dx = index % 3 === 0 ? 1 : -1;
+  const dy = index < 2 ? 1 : -1;
+  const cx = x + 4.5;
+  const cy = y + 8.5;
+  const side = cx + 4.5 * dx;
+  const end = dy > 0 ? y + CELL_HEIGHT : y;
   const outer = `M${cx - dx / 2} ${end}V${cy + 4.5 * dy}Q${cx - dx / 2} ${cy - dy / 2} ${side} ${cy - dy / 2}`;
   return `${outer}v${dy}Q${cx + dx / 2} ${cy + dy / 2} ${cx + dx / 2} ${cy + 4.5 * dy}V${end}z`;
 }

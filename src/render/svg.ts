@@ -37,7 +37,8 @@ function marksToSvg(marks: readonly Span[]): string {
 
 /** The `<svg>` element around the drawing of a screen of this size. */
 export function wrapSvg(cols: number, rows: number, theme: Theme, body: string): string {
-  const [width, height] = [cols * CELL_WIDTH + 2 * MARGIN, rows * CELL_HEIGHT + 2 * MARGIN];
+  const width = cols * CELL_WIDTH + 2 * MARGIN;
+  const height = rows * CELL_HEIGHT + 2 * MARGIN;
   const size = `width="${width}" height="${height}" viewBox="${-MARGIN} ${-MARGIN} ${width} ${height}"`;
   const background = `<rect x="${-MARGIN}" y="${-MARGIN}" width="${width}" height="${height}" rx="4" fill="${theme.background}"/>`;
   return `<svg xmlns="http://www.w3.org/2000/svg" ${size} font-family="${FONTS}" font-size="${FONT_SIZE}">${background}${body}</svg>`;

@@ -86,6 +86,7 @@ export function configure(options: TerminalOptions): void {
 
 /** Checks options and lays them over the defaults. Variables and masks add to the defaults' own. */
 export function withDefaults(options: TerminalOptions | undefined, owner: string): TerminalOptions {
-  const [base, own] = [defaults.options, checkOptions(options, TERMINAL_RULES, owner)];
+  const base = defaults.options;
+  const own = checkOptions(options, TERMINAL_RULES, owner);
   return { ...base, ...own, env: { ...base.env, ...own.env }, mask: [base.mask ?? [], own.mask ?? []].flat() };
 }

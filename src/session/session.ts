@@ -70,7 +70,10 @@ export class Session {
 
   constructor(command: string, args: readonly string[], options: TerminalOptions) {
     const { cols = 80, rows = 24, env, inheritEnv, isolateHome = false } = options;
-    [this.command, this.args, this.options, this.size] = [command, Object.freeze([...args]), options, { cols, rows }];
+    this.command = command;
+    this.args = Object.freeze([...args]);
+    this.options = options;
+    this.size = { cols, rows };
     this.name = commandLine(command, args);
     const onData = (bytes: Buffer): void => this.#receive(bytes);
     const onExit = (status: ExitStatus): void => this.#exited(status);

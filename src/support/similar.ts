@@ -33,7 +33,10 @@ export function didYouMean(given: string, names: Iterable<string>): string {
   let limit = Math.max(2, Math.floor(wanted.length / 2)) + 1;
   for (const name of names) {
     const distance = distances(wanted, name.toLowerCase(), false).at(-1)!;
-    if (distance < limit) [best, limit] = [name, distance];
+    if (distance < limit) {
+      best = name;
+      limit = distance;
+    }
   }
   return best === undefined ? '' : ` Did you mean "${best}"?`;
 }

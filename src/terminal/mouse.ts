@@ -88,7 +88,8 @@ export class Mouse {
       const { button = 'left', modifiers } = checkOptions(from, { ...POSITION_RULES, ...BUTTON_RULES }, 'mouse.drag');
       checkOptions(to, POSITION_RULES, 'mouse.drag');
       return this.#send(`mouse.drag(${from?.row},${from?.col} to ${to?.row},${to?.col})`, () => {
-        const [start, end] = [this.#resolve(from), this.#resolve(to)];
+        const start = this.#resolve(from);
+        const end = this.#resolve(to);
         const event = (action: MouseEvent['action'], at: Position): MouseEvent => ({
           ...at,
           action,

@@ -126,7 +126,8 @@ export class Shell extends Terminal {
   }
 
   async #run(line: string, running: Running, timeout: number, signal: AbortSignal | undefined): Promise<Execution> {
-    const [marks, start] = [this.#marks, now()];
+    const marks = this.#marks;
+    const start = now();
     const left = (): WaitOptions => ({ timeout: Math.max(timeout - Math.floor(now() - start), 0) });
     await waitOrThrow(
       this.session,

@@ -28,7 +28,8 @@ export function replay(cast: Cast): { screen: Screen; timeline: Timeline } {
     if (sameLook(shown.at(-1)!.screen.grid, engine.screen().grid)) continue;
     if (shown.push({ time, screen: engine.screen() }) > MOST_FRAMES) dropped += shown.splice(0, 1).length;
   }
-  const [lines, known] = [new Map<string, number>(), new Map<Row, number>()];
+  const lines = new Map<string, number>();
+  const known = new Map<Row, number>();
   const indexOf = (row: Row): number => {
     if (known.has(row)) return known.get(row)!;
     const line = printStyledLine(row, 'last text');

@@ -85,13 +85,17 @@ export class InputQueue {
     const { pty } = this.#session.program;
     if (this.#sentAt === -Infinity) return;
     if (!pty.hasUnreadInput) return this.#blindGap();
-    const [clock, deadline] = [new QuietTimer(this.#session), this.#deadline()];
+    const clock = new QuietTimer(this.#session);
+    const deadline = this.#deadline();
     for (let looks = 0, queued = pty.queued, progressAt = 0; pty.queued > 0 || (await pty.hasUnreadInput()); looks++) {
       if (this.#isNotReading || this.#session.isOver) return;
       // Most programs read within a few turns, which is not worth a look at /proc.
       if (looks < 8 && pty.queued === 0) continue;
       clock.tick();
-      if (pty.queued < queued) [queued, progressAt] = [pty.queued, clock.time];
+      if (pty.queued < queued) {
+        queued = pty.queued;
+        progressAt = clock.time;
+      }
       // Without the probe, a program that is waiting for a CPU cannot be told from one that does not read.
       const patience = this.#session.program.probe ? READING_PATIENCE : READING_PATIENCE * 4;
       this.#isNotReading = clock.time - progressAt >= patience || now() >= deadline;
@@ -123,7 +127,8 @@ export class InputQueue {
 
   async #holdEscape(): Promise<void> {
     await this.untilRead();
-    const [clock, deadline] = [new QuietTimer(this.#session), this.#deadline()];
+    const clock = new QuietTimer(this.#session);
+    const deadline = this.#deadline();
     while (!this.#session.isOver && !this.#isNotReading && now() < deadline) {
       const activity = clock.tick(ESCAPE_HOLD);
       if (activity === 'idle' || (activity === 'unknown' && clock.time >= ESCAPE_HOLD)) return;

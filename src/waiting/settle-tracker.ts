@@ -46,7 +46,8 @@ export class SettleTracker {
     let hasChanged = session.inputAt !== this.#inputAt;
     this.#inputAt = session.inputAt;
     if (screen !== this.#screen) {
-      const [grid, last] = [this.#view(screen), this.seen.at(-1)];
+      const grid = this.#view(screen);
+      const last = this.seen.at(-1);
       const isNew = !last || !sameLook(last.grid, grid);
       if (isNew && this.seen.push({ grid, at: now() }) > MOST_CHANGES) this.seen.shift();
       hasChanged ||= isNew && last !== undefined;

@@ -53,7 +53,8 @@ export class IdleProbe {
    * told apart.
    */
   sample(horizon?: number): Activity {
-    const [known, folders] = [this.#folders, this.#list()];
+    const known = this.#folders;
+    const folders = this.#list();
     if (folders?.length === 0) return 'unknown';
     const activity = folders ? this.#judge(folders, horizon) : 'busy';
     // A new pid is counted a moment before it can be listed, so a list is whole only if no thread was at work.
@@ -65,7 +66,8 @@ export class IdleProbe {
     const threads = folders.map((folder) => this.#look(folder));
     let isUnderstood = horizon !== undefined;
     for (const [index, folder] of folders.entries()) {
-      const [thread, stat] = [threads[index]!, readStat(folder)];
+      const thread = threads[index]!;
+      const stat = readStat(folder);
       if (!stat || stat.state === 'Z') this.#folders = undefined;
       if (!stat || 'RD'.includes(stat.state) || (stat.state === 'Z' && stat.threads === 1)) return 'busy';
       // A program that catches SIGALRM, and not simply every signal, probably has an alarm set, which /proc hides.
@@ -84,7 +86,8 @@ export class IdleProbe {
 
   #look(folder: string): Thread {
     const known = this.#threads.get(folder)!;
-    const [lookedAt, counters] = [now(), readText(`${folder}/schedstat`) ?? ''];
+    const lookedAt = now();
+    const counters = readText(`${folder}/schedstat`) ?? '';
     if (counters === known.counters) return Object.assign(known, { lookedAt });
     this.cpu += (parseInt(counters) - parseInt(known.counters) || 0) / 1e6;
     const thread = { counters, since: known.lookedAt, lookedAt };
@@ -95,7 +98,9 @@ export class IdleProbe {
   /** Every thread's folder: none if a process is hidden from us, and undefined once the program has exited. */
   #list(): string[] | undefined {
     if (this.#folders && this.#tree.isCurrent) return this.#folders;
-    const [since, listedAt, pids] = [this.#listedAt, now(), this.#tree.members()];
+    const since = this.#listedAt;
+    const listedAt = now();
+    const pids = this.#tree.members();
     if (!pids.includes(this.#root)) return undefined;
     this.#listedAt = listedAt;
     const threadsOfEach = pids.map((pid) =>

@@ -21,7 +21,8 @@ function kindOf(path: string): 'missing' | 'folder' | 'file' | 'program' {
 /** The interpreter on a script's first line. */
 function interpreterOf(path: string): string | undefined {
   try {
-    const [fd, start] = [openSync(path, 'r'), Buffer.alloc(256)];
+    const fd = openSync(path, 'r');
+    const start = Buffer.alloc(256);
     const length = readSync(fd, start);
     closeSync(fd);
     return /^#! *(?:\/usr\/bin\/env +(?=\S+\r))?([^ \t\n]+)/.exec(start.toString('utf8', 0, length))?.[1];

@@ -51,7 +51,9 @@ export class LinuxProcessTree implements ProcessTree {
 
   /** Any process whose pid was not given out since the fork is older than the program. It boots meanwhile. */
   #noteStrangers(root: number): void {
-    const [pids, before, after] = [listIds('/proc'), Number(this.#lastPid), Number(lastPid())];
+    const pids = listIds('/proc');
+    const before = Number(this.#lastPid);
+    const after = Number(lastPid());
     this.#countsPids = before < root && root <= after;
     if (this.#countsPids) this.#strangers = new Set(pids.filter((pid) => pid <= before || pid > after));
   }

@@ -38,7 +38,9 @@ export class PtyBackend {
   #hasExited: boolean = false;
 
   constructor(options: PtyBackendOptions) {
-    const [tag, seed, forkedAt] = [this.#tag, jitterSeed(), now()];
+    const tag = this.#tag;
+    const seed = jitterSeed();
+    const forkedAt = now();
     const home = (this.home = options.isolateHome ? createHome() : undefined);
     const jitter = (this.#jitter = seed ? new Jitter(seed, options.onData) : undefined);
     let announce: (status: ExitStatus) => void;

@@ -33,7 +33,9 @@ export class UnixPty implements Pty {
     this.#options = options;
     let isAbandoned = false;
     const child = fork(options, (status) => isAbandoned || this.#finish(status));
-    [this.#fd, this.pid, this.device] = [child.fd, child.pid, child.pty];
+    this.#fd = child.fd;
+    this.pid = child.pid;
+    this.device = child.pty;
     try {
       this.#slave = openSync(child.pty, constants.O_RDWR | constants.O_NOCTTY);
     } catch (error) {

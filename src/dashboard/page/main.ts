@@ -34,7 +34,8 @@ async function followScrollback(): Promise<void> {
     const lines = await fetch(`scrollback?id=${encodeURIComponent(id)}`)
       .then((response) => response.json() as Promise<string[]>)
       .catch(() => []);
-    const [pane, body] = [cards.get(id)?.pane, byId('zoom-body')];
+    const pane = cards.get(id)?.pane;
+    const body = byId('zoom-body');
     if (zoomed !== id || !pane) continue;
     const isAtEnd =
       !byId('zoom-scrollback').hasChildNodes() || body.scrollHeight - body.scrollTop - body.clientHeight < 20;
@@ -62,8 +63,10 @@ function enlarge(id: string): void {
 }
 
 function createCard(id: string, pane: Pane): Card {
-  const [command, state] = [element('strong', { className: 'cut' }), element('small', { className: 'state' })];
-  const [test, size] = [element('small', { className: 'cut faint' }), element('small', { className: 'faint' })];
+  const command = element('strong', { className: 'cut' });
+  const state = element('small', { className: 'state' });
+  const test = element('small', { className: 'cut faint' });
+  const size = element('small', { className: 'faint' });
   const screen = element('span');
   const view = new ScreenView(screen);
   const about = [

@@ -73,7 +73,10 @@ export class Capture {
     const data = line._data;
     const chars = Array<string>(cols).fill(' ');
     const styles = Array<Style>(cols).fill(PLAIN);
-    let [fg, bg, style, isAscii] = [0, 0, PLAIN, true];
+    let fg = 0;
+    let bg = 0;
+    let style = PLAIN;
+    let isAscii = true;
     this.#hadExtras = false;
     for (let col = 0, end = Math.min(cols, line.length); col < end; col++) {
       const content = data[col * 3]!;

@@ -17,7 +17,8 @@ export function limitRepeats({ _inputHandler: { _parser: parser } }: Core): void
 /** Drops an OSC or DCS sequence that is too long. By xterm's own limit, one that never ends holds 200 MB. */
 export function limitPayloads({ _inputHandler: { _parser: parser } }: Core): void {
   const { _oscParser: osc, _dcsParser: dcs } = parser;
-  const [start, hook] = [osc.start.bind(osc), dcs.hook.bind(dcs)];
+  const start = osc.start.bind(osc);
+  const hook = dcs.hook.bind(dcs);
   let length = 0;
   osc.start = () => ((length = 0), start());
   dcs.hook = (...args) => ((length = 0), hook(...args));

@@ -42,7 +42,8 @@ export function diffToMarkdown(diff: GoldenDiff): string {
       `<details${told.length <= 5 ? ' open' : ''}><summary>Screen</summary>\n\n${codeBlock([drawChange(group.members[0], false)])}\n\n</details>`;
     return picture && fits(picture) && ++pictures ? [text, picture] : [text];
   });
-  const [untold, undrawn] = [diff.groups.length - told.length, told.length - pictures];
+  const untold = diff.groups.length - told.length;
+  const undrawn = told.length - pictures;
   const missing = [untold && count(untold, 'change'), undrawn && count(undrawn, 'picture')]
     .filter(Boolean)
     .join(' and ');

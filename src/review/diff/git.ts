@@ -79,7 +79,8 @@ export function resolveRevisions(cwd: string, first: string | undefined, second:
   if (second !== undefined)
     throw invalid(`${quote(first)} already names both sides, so ${quote(second)} is one too many.`);
   const labels = [left || 'HEAD', right || 'HEAD'] as const;
-  const [from, head] = [commit(labels[0]), commit(labels[1])];
+  const from = commit(labels[0]);
+  const head = commit(labels[1]);
   const base = dots === '..' ? from : line(root, 'merge-base', from, head);
   if (!base) throw invalid(`${labels.join(' and ')} have no common ancestor here.${historyAdvice(root)}`);
   return { root, base, head, labels };

@@ -76,15 +76,14 @@ function* changesIn(
   problems: Problem[],
   oldProblems: Problem[],
 ): Generator<GoldenChange> {
-  const [old, current] = [findGoldens(file, texts.before), findGoldens(file, texts.after)];
+  const old = findGoldens(file, texts.before);
+  const current = findGoldens(file, texts.after);
   // What was a golden and still has a frame is damaged, not removed.
   if (old[0]?.name === '' && current.length === 0 && texts.after !== '') current.push(asOneGolden(texts.after));
   const known = problems.length;
   for (const [from, to] of pairUp(old, current)) {
-    const [before, after] = [
-      from && readFound(from, `${file} (before)`, oldProblems),
-      to && readFound(to, file, problems),
-    ];
+    const before = from && readFound(from, `${file} (before)`, oldProblems);
+    const after = to && readFound(to, file, problems);
     const comparison = before && after && compare(before, after);
     if (comparison?.changes.length === 0 || (to ? !after : !before)) continue;
     const status = comparison ? 'changed' : after ? 'added' : 'removed';
