@@ -3,6 +3,6 @@ export * from '../dist/index.js';
 // A terminal records its trace only inside a test, so the benchmark poses as one.
 globalThis[Symbol.for('ttysnap.shared')].get('scope').scope = () => ({
   name: 'bench',
-  deadline: Infinity,
+  timeLeftMs: Infinity,
   noteWaitEnded() {},
 });

@@ -1,8 +1,8 @@
 import { constants } from 'node:os';
-import type { ExitStatus } from '../src/backend/pty/pty.js';
-import { checkOptions, assertInteger, oneOf, type Rules } from '../src/support/validate.js';
-import { describeQuery } from '../src/terminal/locator.js';
+import type { ExitStatus } from '../src/backend/exit-status.js';
 import { WAIT_RULES, type WaitOptions } from '../src/session/options.js';
+import { assertInteger, checkOptions, oneOf, type Rules } from '../src/support/validate.js';
+import { describeQuery } from '../src/terminal/locator.js';
 import type { Matcher } from './support/call.js';
 import { check, expectedAndReceived } from './support/check.js';
 import { sessionOf } from './support/subject.js';

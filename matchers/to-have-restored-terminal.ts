@@ -7,7 +7,7 @@ import { check } from './support/check.js';
 import { sessionOf } from './support/subject.js';
 
 /** What the user's shell would inherit, each with the code that puts it right. */
-function leftovers({ engine, program }: Session): string[] {
+function leftovers({ engine, backend }: Session): string[] {
   const { modes, cursor } = engine.screen();
   const { drawing } = engine.state;
   const { words } = makeStyle({ ...engine.pen, link: null });
@@ -31,7 +31,7 @@ function leftovers({ engine, program }: Session): string[] {
     [words, `the open style "${words}" (\\x1b[0m)`],
   ];
   const modesLeft = faults.filter(([isLeft]) => isLeft).map(([, text]) => text);
-  const settings = program.pty.settingsAtExit;
+  const settings = backend.settingsAtExit;
   const settingsLeft = settings && 'words' in settings ? faultsIn(settings.words) : [];
   return [...modesLeft, ...settingsLeft].map((text) => `  ${text}`);
 }
@@ -39,8 +39,8 @@ function leftovers({ engine, program }: Session): string[] {
 /** Why it cannot be told what the program left, if it cannot. */
 function obstacle(session: Session): string | undefined {
   // Until it exits, a program may yet change the terminal or put it back.
-  if (!session.endedBeforeClose) return 'The program has not exited. Make it quit first.';
-  const settings = session.program.pty.settingsAtExit;
+  if (!session.exitBeforeClose) return 'The program has not exited. Make it quit first.';
+  const settings = session.backend.settingsAtExit;
   return settings && 'problem' in settings
     ? `The terminal's settings cannot be read with stty: ${settings.problem}`
     : undefined;

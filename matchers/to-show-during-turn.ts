@@ -22,7 +22,7 @@ export const toShowDuringTurn: Matcher<[Marker, WaitOptions?]> = (call, received
       until,
       isPatient: true,
       // One sighting decides it at once. Absence is known only when the turn has ended well.
-      orElse: () => findLine() !== undefined,
+      shortcut: () => findLine() !== undefined,
       goal: (screen) => !session.isOver && test(screen),
       test: () => findLine() !== undefined,
       explain(screen) {

@@ -1,7 +1,7 @@
+import type { ExitStatus } from '../src/backend/exit-status.js';
 import type { Cursor } from '../src/grid/grid.js';
 import type { Marker } from '../src/grid/marker.js';
 import type { StyleQuery } from '../src/grid/style.js';
-import type { ExitStatus } from '../src/backend/pty/pty.js';
 import type { ModeName } from '../src/screen/modes.js';
 import type { WaitOptions } from '../src/session/options.js';
 import type { SnapshotOptions } from './support/snapshot.js';

@@ -11,7 +11,7 @@ export type { CellStyle, Color, ColorName, StyleQuery, UnderlineStyle } from './
 export type { Widths } from './grid/width.js';
 export type { Key, Modifier, NamedKey } from './input/key-names.js';
 export type { MouseButton, Position } from './input/mouse.js';
-export type { ExitStatus } from './backend/pty/pty.js';
+export type { ExitStatus } from './backend/exit-status.js';
 export type { ModeName, Modes } from './screen/modes.js';
 export { parseScreen, type Cell, type RenderOptions, type Screen } from './screen/screen.js';
 export { TtysnapError, type ErrorCode } from './support/errors.js';

@@ -1,22 +1,21 @@
-import { drawPicture } from '../../src/render/picture.js';
 import type { Span } from '../../src/grid/grid.js';
+import { drawPicture } from '../../src/render/picture.js';
 import { explainBlankFailure, explainReplacement, type Replacement } from '../../src/screen/provenance.js';
 import { Screen } from '../../src/screen/screen.js';
-import { checkOptions } from '../../src/support/validate.js';
-import {
-  describeEnd,
-  describeSession,
-  explainMoving,
-  explainUnsettled,
-  paragraphs,
-} from '../../src/waiting/diagnosis.js';
 import { WAIT_RULES, type WaitOptions } from '../../src/session/options.js';
 import type { Session } from '../../src/session/session.js';
+import { paragraphs } from '../../src/support/text.js';
+import { checkOptions } from '../../src/support/validate.js';
+import { describeSession } from '../../src/waiting/describe-session.js';
+import { describeEnd, explainUnsettled } from '../../src/waiting/diagnosis.js';
+import { explainMoving } from '../../src/waiting/moving-cells.js';
+import type { View } from '../../src/waiting/subject.js';
 import { wait, type Goal, type Outcome } from '../../src/waiting/wait.js';
 import type { Call, Verdict } from './call.js';
 
 /** What a matcher asks of a screen. */
-export interface Check extends Partial<Pick<Goal, 'until' | 'view' | 'mayBeBlank' | 'isPatient' | 'orElse'>> {
+export interface Check extends Partial<Pick<Goal, 'until' | 'mayBeBlank' | 'isPatient' | 'shortcut'>> {
+  readonly view?: View;
   /** What was given to `expect()`, when it is not simply a screen or a terminal. */
   readonly subject?: string;
   /** The matcher's arguments, for the first line of a message. */
@@ -63,7 +62,7 @@ export function failure(call: Call, title: string, screen: Screen, explanation: 
     pictures ?? drawPicture(screen.grid, { color: call.color, marks }),
     live ? [...ending, ...describeSession(live.session)] : [],
   );
-  live?.session.emit({ type: 'assertion', label: title, pass: false });
+  live?.session.noteAssertion(title, false);
   call.scope?.noteFailedScreen(title, screen);
   return { pass: call.isNot, message: () => message };
 }
@@ -91,7 +90,7 @@ export function check(
     view,
     mayBeBlank,
     isPatient,
-    orElse,
+    shortcut,
     goal = test,
     until = call.isNot ? 'lasting-match' : 'first-match',
   } = spec;
@@ -105,12 +104,12 @@ export function check(
     return test(subject) ? success(call) : failure(call, title, subject, spec.explain(subject, undefined));
   }
 
-  return wait(subject, { ...waiting, until, test: goal, view, mayBeBlank, isPatient, orElse }).then((outcome) => {
-    const { screen, ended } = outcome;
+  return wait(subject, { ...waiting, until, test: goal, mayBeBlank, isPatient, shortcut }, view).then((outcome) => {
+    const { value: screen, ended } = outcome;
     const objection = objectionTo(screen);
     if (objection) return failure(call, title, screen, { lines: objection }, { session: subject, outcome });
     if (ended === 'met' && (goal === test || test(screen))) {
-      subject.emit({ type: 'assertion', label: title, pass: true });
+      subject.noteAssertion(title, true);
       return success(call);
     }
     const holds = goal(screen) && test(screen);

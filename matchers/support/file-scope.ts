@@ -90,7 +90,7 @@ export class FileScope {
     const forgotten = scope.forgottenAwait();
     if (forgotten) return forgotten;
     const sessions = this.#sessionsSeenBy(scope);
-    await Promise.all(sessions.map((session) => session.program.waitForRest()));
+    await Promise.all(sessions.map((session) => session.waitForRest()));
     return sessions.map(unnoticedCrash).find((error) => error !== undefined);
   }
 

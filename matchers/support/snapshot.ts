@@ -2,21 +2,16 @@
 // commits exactly once, so that the runner's counts and `-u` behave as they do for its own snapshots.
 import { normalizeGolden, parseGolden, type GoldenError } from '../../src/golden/parse.js';
 import { printGolden } from '../../src/golden/print.js';
-import { drawPicture } from '../../src/render/picture.js';
 import type { Grid } from '../../src/grid/grid.js';
 import { NO_MASK } from '../../src/grid/mask.js';
+import { drawPicture } from '../../src/render/picture.js';
 import { explainBlankFailure } from '../../src/screen/provenance.js';
 import { Screen } from '../../src/screen/screen.js';
+import { assertCondition, type Condition } from '../../src/session/options.js';
 import { checkOptions, invalid, type Rules } from '../../src/support/validate.js';
 import { toTest } from '../../src/waiting/condition.js';
-import {
-  describeCondition,
-  explainMissing,
-  explainMoving,
-  explainUnsettled,
-  movingCells,
-} from '../../src/waiting/diagnosis.js';
-import { assertCondition, type Condition } from '../../src/session/options.js';
+import { describeCondition, explainMissing, explainUnsettled } from '../../src/waiting/diagnosis.js';
+import { explainMoving, movingCells } from '../../src/waiting/moving-cells.js';
 import { wait } from '../../src/waiting/wait.js';
 import type { Call, Goldens, Verdict } from './call.js';
 import { explainReplaced, failure, headline, success, type Explanation, type Live } from './check.js';
@@ -108,7 +103,7 @@ export function snapshot(
     }
     const grid = view(screen);
     if (commit(call, goldens, slot, new Screen({ ...screen.state, grid, masker: NO_MASK }))) {
-      live?.session.emit({ type: 'assertion', label: title, pass: true });
+      live?.session.noteAssertion(title, true);
       return success(call);
     }
     const explanation = explainRejection(call, slot, grid);
@@ -124,9 +119,9 @@ export function snapshot(
     const wanted = isWorthWaitingFor ? normalizeGolden(slot.stored) : undefined;
     const test = (screen: Screen): boolean =>
       isReady(screen) && (wanted === undefined || printGolden(view(screen)) === wanted);
-    const outcome = await wait(subject, { timeout, settle, view, test, until: 'settled-match', isPatient: isWriting });
+    const outcome = await wait(subject, { timeout, settle, test, until: 'settled-match', isPatient: isWriting }, view);
     // The slot is opened again, since a concurrent test may have written to it meanwhile.
-    return conclude(outcome.screen, { session: subject, outcome });
+    return conclude(outcome.value, { session: subject, outcome });
   };
   return call.scope ? call.scope.inOrder(retry) : retry();
 }

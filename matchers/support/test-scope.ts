@@ -53,8 +53,8 @@ export class TestScope implements Scope {
     this.hasRetries = traits.hasRetries;
   }
 
-  get deadline(): number {
-    return this.#deadline;
+  get timeLeftMs(): number {
+    return Math.max(this.#deadline - now(), 0);
   }
 
   /** The runner has started a function that it gives `timeout` ms, or with none, has finished one. */

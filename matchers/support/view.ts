@@ -4,12 +4,12 @@ import { compare } from '../../src/grid/compare.js';
 import { isBlinded } from '../../src/grid/decoy.js';
 import type { Grid } from '../../src/grid/grid.js';
 import { withoutStyles } from '../../src/grid/look.js';
-import { compileMasks, assertMasks, type Mask } from '../../src/grid/mask.js';
+import { assertMasks, compileMasks, type Mask } from '../../src/grid/mask.js';
 import { crop, REGION_RULES, resolveRegion, type Region } from '../../src/grid/region.js';
 import type { Screen } from '../../src/screen/screen.js';
-import { checkOptions, assertBoolean, isRecord, type Rules } from '../../src/support/validate.js';
 import { WAIT_RULES, type WaitOptions } from '../../src/session/options.js';
-import type { View } from '../../src/waiting/settle-tracker.js';
+import { assertBoolean, checkOptions, isRecord, type Rules } from '../../src/support/validate.js';
+import type { View } from '../../src/waiting/subject.js';
 import type { Call } from './call.js';
 import type { Explanation } from './check.js';
 

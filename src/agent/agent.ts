@@ -140,14 +140,14 @@ export class Agent {
   async #until(goal: Goal, what: string, why?: (screen: Screen) => string): Promise<Screen> {
     const { session } = this.terminal;
     const outcome = await wait(session, { ...goal, test: (screen) => !session.isOver && goal.test(screen) });
-    if (outcome.ended === 'met') return outcome.screen;
-    const moving = goal.test(outcome.screen) ? outcome.moving : [];
+    if (outcome.ended === 'met') return outcome.value;
+    const moving = goal.test(outcome.value) ? outcome.moving : [];
     throw waitError(
       session,
       { ...outcome, moving },
       what,
       undefined,
-      why && !session.isOver ? [why(outcome.screen)] : [],
+      why && !session.isOver ? [why(outcome.value)] : [],
     );
   }
 

@@ -1,11 +1,12 @@
 import { drawPicture } from '../render/picture.js';
 import type { Screen } from '../screen/screen.js';
 import { TtysnapError } from '../support/errors.js';
-import { quote } from '../support/text.js';
-import { describeCondition, describeSession, paragraphs, waitError } from '../waiting/diagnosis.js';
+import { paragraphs, quote } from '../support/text.js';
 import type { Terminal } from '../terminal/terminal.js';
 import { toTest } from '../waiting/condition.js';
-import { wait } from '../waiting/wait.js';
+import { describeSession } from '../waiting/describe-session.js';
+import { describeCondition, waitError } from '../waiting/diagnosis.js';
+import { wait, waitForPause } from '../waiting/wait.js';
 import type { AgentProfile, Gate } from './profile.js';
 
 const MOST_RETURNS = 3;
@@ -28,7 +29,7 @@ export async function clearGates(terminal: Terminal, profile: AgentProfile): Pro
       return gate ? !isAnswered : isReady(screen);
     };
     const outcome = await wait(session, { until: 'lasting-match', test, isPatient: true });
-    const gate = gateOn(outcome.screen);
+    const gate = gateOn(outcome.value);
     if (outcome.ended !== 'met' || session.isOver) {
       const notes = [
         gate && isAnswered
@@ -50,13 +51,13 @@ export async function clearGates(terminal: Terminal, profile: AgentProfile): Pro
       const cause = `The gate ${quote(gate.name)} keeps coming back: its keys (${gate.keys.join(', ')}) were sent ${MOST_RETURNS} times.`;
       throw new TtysnapError(
         'SPAWN_FAILED',
-        paragraphs(cause, drawPicture(outcome.screen.grid), describeSession(session)),
+        paragraphs(cause, drawPicture(outcome.value.grid), describeSession(session)),
       );
     }
     cleared.push(gate);
     isAnswered = true;
     for (const [index, key] of gate.keys.entries()) {
-      if (index > 0) await wait(session, { until: 'lasting-match', test: () => true });
+      if (index > 0) await waitForPause(session);
       await terminal.press(key);
     }
   }

@@ -45,7 +45,7 @@ export class Turn {
   /** Whether the agent has shown that it took the prompt. Until then, a still screen is not the end of the turn. */
   hasStarted: boolean = false;
   readonly #session: Session;
-  readonly #watcher: (screen: Screen) => void;
+  readonly #stopWatching: () => void;
   /** The transcript as it was before the prompt was typed. */
   readonly #before: Transcript;
   /** Every distinct line of every frame, in the order of first sight. */
@@ -58,16 +58,15 @@ export class Turn {
     this.#session = session;
     this.prompt = prompt;
     this.#before = before;
-    this.#watcher = (screen) => {
+    this.#note(session.engine.screen().grid.rows);
+    this.#stopWatching = session.engine.history.watch((screen) => {
       this.hasStarted ||= showsStart(screen);
       this.#note(screen.grid.rows);
-    };
-    this.#note(session.engine.screen().grid.rows);
-    session.engine.history.watchers.add(this.#watcher);
+    });
   }
 
   end(): void {
-    this.#session.engine.history.watchers.delete(this.#watcher);
+    this.#stopWatching();
   }
 
   /** Gives a function that finds the first line of the turn with the needle, and looks at each line once. */

@@ -31,7 +31,7 @@ export async function runDashboard({ host, port, dir, rescanMs, demo }: Dashboar
         cols: 60,
         rows: 14,
       });
-      session.name = `demo ${scene}`;
+      session.relabel({ name: `demo ${scene}` });
     }
     output.result({ url: dashboard.url }, dashboard.url);
     await signalled;

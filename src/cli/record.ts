@@ -62,7 +62,7 @@ async function interact(terminal: Terminal, recorder: StepRecorder): Promise<voi
   await withUserTerminal(onInput, async (interrupted) => {
     const unfollow = followSession(terminal.session, draw);
     process.stdout.on('resize', () => (painter.forget(), draw()));
-    await Promise.race([stopped, interrupted, terminal.session.program.exited]);
+    await Promise.race([stopped, interrupted, terminal.session.exited]);
     await queue;
     await recorder.finish();
     unfollow();

@@ -6,9 +6,9 @@ import type { Region } from '../grid/region.js';
 import type { Gesture } from '../input/decode.js';
 import type { Screen } from '../screen/screen.js';
 import { now } from '../support/clock.js';
-import { movingCells } from '../waiting/diagnosis.js';
 import type { Terminal } from '../terminal/terminal.js';
-import { wait } from '../waiting/wait.js';
+import { movingCells } from '../waiting/moving-cells.js';
+import { wait, waitForPause } from '../waiting/wait.js';
 import { newText, type Step } from './test-script.js';
 
 /** How long to watch a moving screen, to learn which cells need a mask. */
@@ -81,9 +81,9 @@ export class StepRecorder {
   /** Writes the wait that brings a test to the screen that the person is looking at. */
   async #catchUp(): Promise<void> {
     const { session } = this.#terminal;
-    if (now() - session.outputAt > LULL || session.isOver) this.#animated = undefined;
+    if (now() - session.lastOutputAt > LULL || session.isOver) this.#animated = undefined;
     if (!this.#animated) {
-      await wait(session, { until: 'lasting-match', test: () => true, mayBeBlank: true });
+      await waitForPause(session, { mayBeBlank: true });
       this.#animated = (await this.#watch(LULL * 2)).moving;
     }
     const screen = this.#terminal.screen();
@@ -104,7 +104,7 @@ export class StepRecorder {
       if (grid !== views.at(-1)) views = now() < from ? [grid] : [...views.slice(-100), grid];
       return true;
     };
-    const { screen, ended } = await wait(this.#terminal.session, {
+    const { value: screen, ended } = await wait(this.#terminal.session, {
       until: 'settled-match',
       test,
       mayBeBlank: true,

@@ -11,7 +11,7 @@ import { WAIT_RULES } from '../session/options.js';
 import { MOST_OUTPUT_ROWS } from '../terminal/shell-marks.js';
 import { Shell } from '../terminal/shell.js';
 import type { Terminal } from '../terminal/terminal.js';
-import { DEFAULT_TIMEOUT, wait } from '../waiting/wait.js';
+import { DEFAULT_TIMEOUT_MS, wait } from '../waiting/wait.js';
 import type { Request } from './protocol.js';
 import type { Tabs } from './tabs.js';
 
@@ -60,7 +60,7 @@ async function settled(terminal: Terminal, { waitStable }: Request, warn: Warn):
   if (waitStable !== undefined) assertDuration(waitStable, '--wait-stable');
   const settle = waitStable as number | undefined;
   const goal = { settle, isPatient: settle !== undefined, timeout: PATIENCE + 3 * (settle ?? 0) };
-  const { ended, screen } = await wait(terminal.session, { ...goal, until: 'settled-match', test: () => true });
+  const { ended, value: screen } = await wait(terminal.session, { ...goal, until: 'settled-match', test: () => true });
   if (ended !== 'met')
     warn(terminal.session.hasPainted ? 'The screen is still changing.' : 'The program has painted nothing yet.');
   return screen;
@@ -114,7 +114,7 @@ export const ACTIONS: Record<string, Action> = {
   click: withMouse((terminal, { text, at }) =>
     text === undefined
       ? terminal.mouse.click(at as MouseOptions)
-      : terminal.getByText(text as string).click({ ...(at as object), timeout: DEFAULT_TIMEOUT }),
+      : terminal.getByText(text as string).click({ ...(at as object), timeout: DEFAULT_TIMEOUT_MS }),
   ),
   'mouse-down': withMouse((terminal, { at }) => terminal.mouse.down(at as MouseOptions)),
   'mouse-up': withMouse((terminal, { at }) => terminal.mouse.up(at as MouseOptions)),
@@ -136,7 +136,7 @@ export const ACTIONS: Record<string, Action> = {
     if (dropped > 0) warn(`The scrollback is full, and has let go of ${count(dropped, 'row')}.`);
     return { ...tab.retained(), exit: tab.terminal.exit ?? null };
   },
-  wait: onTerminal(async (terminal, { text, regex, gone, timeout = DEFAULT_TIMEOUT }) => {
+  wait: onTerminal(async (terminal, { text, regex, gone, timeout = DEFAULT_TIMEOUT_MS }) => {
     const marker = regex ? patternOf(text as string) : (text as string);
     const options = checkOptions({ timeout: timeout as number }, WAIT_RULES, 'wait');
     const screen = await (gone ? terminal.waitForGone(marker, options) : terminal.waitFor(marker, options));

@@ -1,6 +1,6 @@
 import type { Socket } from 'node:net';
+import { describeExit } from '../backend/exit-status.js';
 import { toLine } from '../support/ndjson.js';
-import { describeExit } from '../backend/pty/pty.js';
 import type { Terminal } from '../terminal/terminal.js';
 import { followSession, Painter } from './painter.js';
 
@@ -36,7 +36,7 @@ export function attach(terminal: Terminal, socket: Socket): (message: AttachInpu
   return ({ input, cols, rows }) => {
     if (session.isOver) return;
     // The person's own pace keeps keys apart, so they go straight in.
-    if (input !== undefined && session.program.pty.queued < MOST_QUEUED) session.send(Buffer.from(input, 'latin1'));
+    if (input !== undefined && session.backend.queuedBytes < MOST_QUEUED) session.send(Buffer.from(input, 'latin1'));
     if (cols === undefined || rows === undefined) return;
     painter.forget();
     terminal.resize(cols, rows).catch(() => {});

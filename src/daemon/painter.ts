@@ -64,11 +64,15 @@ export class Painter {
 /** Calls `draw` now, and soon after each event of a terminal, at most once a frame. Gives the way to stop. */
 export function followSession(session: Session, draw: () => void): () => void {
   let cancel: (() => void) | undefined;
-  const listener = (): void => void (cancel ??= after(FRAME_INTERVAL, () => ((cancel = undefined), draw())));
-  session.listeners.add(listener);
+  const unsubscribe = session.subscribe(() => {
+    cancel ??= after(FRAME_INTERVAL, () => {
+      cancel = undefined;
+      draw();
+    });
+  });
   draw();
   return () => {
     cancel?.();
-    session.listeners.delete(listener);
+    unsubscribe();
   };
 }

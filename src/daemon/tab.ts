@@ -19,9 +19,9 @@ export class Tab {
   constructor(name: string, terminal: Terminal) {
     this.name = name;
     this.terminal = terminal;
-    terminal.session.owner = `tab ${name}`;
+    terminal.session.relabel({ owner: `tab ${name}` });
     terminal.mouse.isForced = true;
-    terminal.session.listeners.add(({ type }) => (type === 'output' ? this.#catchUp() : this.#keep()));
+    terminal.session.subscribe(({ type }) => (type === 'output' ? this.#catchUp() : this.#keep()));
     this.#catchUp();
   }
 

@@ -1,13 +1,13 @@
 import { rmSync, writeFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { OUTER_TERMINAL } from '../backend/processes/environment.js';
-import { checkOptions, assertString, listOf, rule } from '../support/validate.js';
 import { TERMINAL_RULES, type TerminalOptions } from '../session/options.js';
-import { SHELL_NAMES } from '../terminal/shell-setup.js';
+import { assertString, checkOptions, listOf, rule } from '../support/validate.js';
 import { spawnShell } from '../terminal/shell.js';
+import { SHELL_NAMES } from '../terminal/shell-setup.js';
 import { spawnTerminal } from '../terminal/spawn.js';
 import type { Terminal } from '../terminal/terminal.js';
-import { wait } from '../waiting/wait.js';
+import { waitForPause } from '../waiting/wait.js';
 import { unknownTab, type Request } from './protocol.js';
 import { Tab } from './tab.js';
 
@@ -36,7 +36,7 @@ async function spawnFor({ command = [], env, cols, rows }: Request): Promise<Ter
     return shell ? spawnShell(shell, options) : spawnShell('bash', options).catch(() => spawnShell('sh', options));
   }
   const terminal = await spawnTerminal(program, args, options);
-  await wait(terminal.session, { until: 'lasting-match', test: () => true, mayBeBlank: true, timeout: FIRST_PAINT });
+  await waitForPause(terminal.session, { mayBeBlank: true, timeout: FIRST_PAINT });
   return terminal;
 }
 

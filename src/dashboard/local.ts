@@ -1,8 +1,8 @@
+import { describeExit } from '../backend/exit-status.js';
 import { printStyledLine } from '../golden/styled-line.js';
 import type { Row } from '../grid/grid.js';
-import { describeExit } from '../backend/pty/pty.js';
-import { listTerminals, onSpawn } from '../terminal/registry.js';
 import type { Session } from '../session/session.js';
+import { listTerminals, onSpawn } from '../terminal/registry.js';
 import type { Board, PaneSource } from './board.js';
 import type { PaneInfo } from './pane.js';
 
@@ -14,8 +14,8 @@ function lineOf(row: Row): string {
   return printed.get(row) ?? printed.set(row, printStyledLine(row, 'last text')).get(row)!;
 }
 
-function stateOf({ exit, endedBeforeClose, isClosed }: Session): Pick<PaneInfo, 'state' | 'status'> {
-  if (exit && endedBeforeClose) return { state: exit.code === 0 ? 'passed' : 'failed', status: describeExit(exit) };
+function stateOf({ exitBeforeClose: exit, isClosed }: Session): Pick<PaneInfo, 'state' | 'status'> {
+  if (exit) return { state: exit.code === 0 ? 'passed' : 'failed', status: describeExit(exit) };
   return isClosed ? { state: 'closed', status: 'closed' } : { state: 'running', status: 'running' };
 }
 
@@ -39,17 +39,15 @@ export function showLocalTerminals(board: Board): () => void {
   const detachers = new Set<() => void>();
   const show = (session: Session): void => {
     if (board.sources.has(session.id)) return;
-    const detach = (): void => void (session.listeners.delete(listener), detachers.delete(detach));
-    const listener = ({ type }: { type: string }): void => {
+    const unsubscribe = session.subscribe(({ type }) => {
       board.touch(session.id);
       // The process may be about to end, and its timers with it.
       if (type === 'exit' || type === 'close') board.flush();
       if (type !== 'close') return;
       board.retire(session.id);
-      detach();
-    };
-    detachers.add(detach);
-    session.listeners.add(listener);
+      detachers.delete(unsubscribe);
+    });
+    detachers.add(unsubscribe);
     board.sources.set(session.id, sourceOf(session));
     board.touch(session.id);
   };

@@ -1,9 +1,10 @@
-import { assertTheme, resolveTheme, type ThemeOption } from '../render/theme.js';
 import { assertCols, assertRows } from '../grid/grid.js';
-import { compileMasks, assertMasks, type Mask } from '../grid/mask.js';
+import { assertMasks, compileMasks, type Mask } from '../grid/mask.js';
 import type { Widths } from '../grid/width.js';
+import { assertTheme, resolveTheme, type ThemeOption } from '../render/theme.js';
 import type { Screen } from '../screen/screen.js';
-import { between, checkOptions, assertBoolean, oneOf, rule, type Rules } from '../support/validate.js';
+import { REAL_CLOCK, type Clock } from '../support/clock.js';
+import { assertBoolean, between, checkOptions, oneOf, rule, type Rules } from '../support/validate.js';
 import { Engine } from './engine.js';
 
 /** The settings of an emulated terminal. */
@@ -39,12 +40,31 @@ export const EMULATOR_RULES: Rules<EmulatorOptions> = {
 
 export const assertData = rule('a string or bytes', (value) => typeof value === 'string' || ArrayBuffer.isView(value));
 
+export function sizeOf({ cols = 80, rows = 24 }: EmulatorOptions): { cols: number; rows: number } {
+  return { cols, rows };
+}
+
 /** An engine for checked options. Without `reply` there is no PTY, and LF acts as CRLF as it would through one. */
-export function createEngine(options: EmulatorOptions, reply?: (text: string) => void): Engine {
-  const { cols = 80, rows = 24, scrollback = 10_000, widths = 'grapheme' } = options;
+export function createEngine(
+  options: EmulatorOptions,
+  reply?: (text: string) => void,
+  clock: Clock = REAL_CLOCK,
+): Engine {
+  const { cols, rows } = sizeOf(options);
+  const { scrollback = 10_000, widths = 'grapheme' } = options;
   const theme = resolveTheme(options.theme);
   const masker = compileMasks(options.mask);
-  return new Engine({ cols, rows, scrollback, widths, theme, masker, convertEol: !reply, reply: reply ?? (() => {}) });
+  return new Engine({
+    cols,
+    rows,
+    scrollback,
+    widths,
+    theme,
+    masker,
+    clock,
+    convertEol: !reply,
+    reply: reply ?? (() => {}),
+  });
 }
 
 export function readScreen(engine: Engine, options: ScreenOptions | undefined): Screen {

@@ -1,21 +1,22 @@
 import { StringDecoder } from 'node:string_decoder';
-import { sgrOf, toAnsi } from '../render/ansi.js';
-import type { Theme } from '../render/theme.js';
 import type { Cursor, Row } from '../grid/grid.js';
 import type { Masker } from '../grid/mask.js';
 import type { Style } from '../grid/style.js';
+import { sgrOf, toAnsi } from '../render/ansi.js';
+import type { Theme } from '../render/theme.js';
 import { Screen } from '../screen/screen.js';
-import { now } from '../support/clock.js';
-import { Capture } from './xterm/capture.js';
+import type { Clock } from '../support/clock.js';
 import { FrameHistory, type Frame } from './frames.js';
 import { Overwrites } from './overwrites.js';
 import { Replies } from './replies.js';
 import { numbers, TerminalState } from './state.js';
+import { Capture } from './xterm/capture.js';
 import { Xterm, type XtermOptions } from './xterm/xterm.js';
 
 export interface EngineOptions extends XtermOptions {
   readonly theme: Theme;
   readonly masker: Masker;
+  readonly clock: Clock;
   /** Sends an answer to the program. */
   readonly reply: (text: string) => void;
 }
@@ -27,7 +28,7 @@ const SYNCHRONIZED_UPDATE = 2026;
 /** Turns a program's output into screens. */
 export class Engine {
   readonly state: TerminalState;
-  readonly history = new FrameHistory();
+  readonly history: FrameHistory;
   readonly replies: Replies;
   readonly #options: EngineOptions;
   readonly #xterm: Xterm;
@@ -45,6 +46,7 @@ export class Engine {
     const { cols, rows, scrollback, widths, convertEol, theme, reply } = options;
     const xterm = new Xterm({ cols, rows, scrollback, widths, convertEol });
     this.#options = options;
+    this.history = new FrameHistory(options.clock);
     this.#xterm = xterm;
     this.#capture = new Capture(xterm, widths);
     this.state = new TerminalState(xterm);
@@ -53,7 +55,7 @@ export class Engine {
     xterm.parser.registerCsiHandler({ prefix: '?', final: 'h' }, (params) => {
       if (numbers(params).includes(SYNCHRONIZED_UPDATE) && !this.#isInUpdate) {
         this.#refresh();
-        this.#updateEnds = now() + PATIENCE;
+        this.#updateEnds = this.#options.clock.now() + PATIENCE;
       }
       return false;
     });
@@ -76,7 +78,7 @@ export class Engine {
     this.#xterm.parse(text);
     this.#isStale = true;
     const endsInCharacter = typeof chunk !== 'string' && chunk.at(-1)! >= 0x80 && !endsWith(chunk, text);
-    this.#sequenceEnds = this.#xterm.isInSequence || endsInCharacter ? now() + PATIENCE : 0;
+    this.#sequenceEnds = this.#xterm.isInSequence || endsInCharacter ? this.#options.clock.now() + PATIENCE : 0;
     this.#keepFrame();
     this.history.noteParsed();
     return text;
@@ -102,15 +104,21 @@ export class Engine {
     return this.#screen!;
   }
 
+  /** Puts the present screen into the history, which may have skipped it. */
+  recordFrame(): void {
+    this.history.add(this.screen());
+  }
+
   /** The history of distinct screens, up to the present one. */
   frames(): readonly Frame[] {
-    this.history.add(this.screen());
+    this.recordFrame();
     return this.history.frames;
   }
 
-  /** The time until which the program counts as being in the middle of painting; in the past if it is not. */
-  get paintingUntil(): number {
-    return Math.max(this.#updateEnds, this.#sequenceEnds);
+  /** For how much longer the program counts as being in the middle of a paint; 0 if it is not. */
+  get paintingMsLeft(): number {
+    const paintingUntil = Math.max(this.#updateEnds, this.#sequenceEnds);
+    return Math.max(paintingUntil - this.#options.clock.now(), 0);
   }
 
   /** The rows that have scrolled off, oldest first. */
@@ -157,7 +165,7 @@ export class Engine {
   }
 
   get #isInUpdate(): boolean {
-    return this.#updateEnds !== 0 && now() < this.#updateEnds;
+    return this.#updateEnds !== 0 && this.#options.clock.now() < this.#updateEnds;
   }
 
   #keepFrame(): void {

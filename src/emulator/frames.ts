@@ -1,6 +1,6 @@
 import { sameLook } from '../grid/look.js';
 import type { Screen } from '../screen/screen.js';
-import { now } from '../support/clock.js';
+import type { Clock } from '../support/clock.js';
 
 const MOST_FRAMES = 256;
 const MOST_CELLS = 2_000_000;
@@ -19,50 +19,59 @@ export interface Frame {
 /** The bounded history of distinct screens. */
 export class FrameHistory {
   readonly frames: Frame[] = [];
-  /** Each is told of every new frame. While there is one, no frame is skipped. */
-  readonly watchers = new Set<(screen: Screen) => void>();
   serial: number = 0;
   /** For an engine whose last screen is all that matters. */
   isOff: boolean = false;
+  readonly #watchers = new Set<(screen: Screen) => void>();
   #allowance: number = MOST_FRAMES;
-  #chunkAt: number = now();
+  readonly #clock: Clock;
+  #chunkAt: number;
   #largeChunks: number = 0;
+
+  constructor(clock: Clock) {
+    this.#clock = clock;
+    this.#chunkAt = clock.now();
+  }
 
   add(screen: Screen): void {
     const last = this.frames.at(-1)?.screen;
     if (last && sameLook(last.grid, screen.grid)) return;
     this.#allowance--;
-    this.frames.push({ screen, serial: ++this.serial });
+    this.serial++;
+    this.frames.push({ screen, serial: this.serial });
     const limit = Math.min(Math.max(MOST_CELLS / (screen.cols * screen.rows), 4), MOST_FRAMES);
     while (this.frames.length > limit) this.frames.shift();
-    for (const watcher of this.watchers) watcher(screen);
+    for (const watcher of this.#watchers) watcher(screen);
+  }
+
+  /** Tells `watcher` of every new frame, and gives the function that stops that. Meanwhile no frame is skipped. */
+  watch(watcher: (screen: Screen) => void): () => void {
+    this.#watchers.add(watcher);
+    return () => this.#watchers.delete(watcher);
   }
 
   get isFlooded(): boolean {
-    return this.#largeChunks >= FLOOD && now() - this.#chunkAt <= FLOOD_GAP;
+    return this.#largeChunks >= FLOOD && this.#clock.now() - this.#chunkAt <= FLOOD_GAP;
   }
 
   /** Whether to copy a screen that nobody has asked for yet. Copying each screen of a flood would halve its speed. */
   get wantsFrames(): boolean {
-    return (this.#allowance >= 1 && !this.isOff && !this.isFlooded) || this.watchers.size > 0;
+    return (this.#allowance >= 1 && !this.isOff && !this.isFlooded) || this.#watchers.size > 0;
   }
 
   /** Time earns frames slowly. */
   noteChunk(length: number): void {
-    const pause = now() - this.#chunkAt;
+    const pause = this.#clock.now() - this.#chunkAt;
     this.noteParsed();
     this.#allowance = Math.min(Math.max(this.#allowance, 0) + pause * REFILL_PER_MS, MOST_FRAMES);
-    this.#largeChunks =
-      pause > FLOOD_GAP
-        ? 0
-        : length >= LARGE_CHUNK
-          ? this.#largeChunks + 1
-          : Math.min(this.#largeChunks, FLOOD * 2) >> 1;
+    if (pause > FLOOD_GAP) this.#largeChunks = 0;
+    else if (length >= LARGE_CHUNK) this.#largeChunks++;
+    else this.#largeChunks = Math.floor(Math.min(this.#largeChunks, FLOOD * 2) / 2);
   }
 
   /** The gap before the next chunk counts from here, since the time that we take is no pause of the program's. */
   noteParsed(): void {
-    this.#chunkAt = now();
+    this.#chunkAt = this.#clock.now();
   }
 
   /** An input earns a whole history of them. */

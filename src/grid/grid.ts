@@ -1,6 +1,7 @@
 import { TtysnapError } from '../support/errors.js';
+import { itemAt } from '../support/required.js';
 import { trimBlanks } from '../support/text.js';
-import { between, assertInteger, type Rule } from '../support/validate.js';
+import { assertInteger, between, type Rule } from '../support/validate.js';
 import { PLAIN, type Style } from './style.js';
 import { advance, joined, stateAfter, toColumns, type Widths } from './width.js';
 
@@ -152,4 +153,15 @@ export function spansWhere(row: number, cols: number, test: (col: number) => boo
     if (col > start) spans.push({ row, col: start, width: col - start });
   }
   return spans;
+}
+
+/** The character in a cell. Past the end of a row, all is blank. */
+export const charAt = (row: Pick<Row, 'chars'>, col: number): string => row.chars[col] ?? ' ';
+
+export const styleAt = (row: Pick<Row, 'styles'>, col: number): Style => row.styles[col] ?? PLAIN;
+
+export function textOfSpan(rows: readonly Row[], { row, col, width }: Span): string {
+  return itemAt(rows, row)
+    .chars.slice(col, col + width)
+    .join('');
 }

@@ -1,5 +1,5 @@
 import { constants } from 'node:os';
-import type { ExitStatus } from '../backend/pty/pty.js';
+import type { ExitStatus } from '../backend/exit-status.js';
 
 /** Keys that make the terminal send a signal, in the plain, kitty and modifyOtherKeys encodings. */
 const SIGNAL_KEYS: Readonly<Record<string, RegExp>> = {

@@ -3,8 +3,8 @@ import { shared } from '../support/shared.js';
 /** The test that is running, as far as terminals need to know it. */
 export interface Scope {
   readonly name: string;
-  /** When a wait must give up so that its message comes before the runner's timeout. */
-  readonly deadline: number;
+  /** How long a wait may still take, if its message is to come before the runner's timeout. */
+  readonly timeLeftMs: number;
   noteWaitEnded(): void;
 }
 

@@ -1,6 +1,7 @@
 // The globals are frozen under a runner's fake timers; these modules stay real.
 import { performance } from 'node:perf_hooks';
 import { clearTimeout, setImmediate, setTimeout } from 'node:timers';
+import { deferred } from './deferred.js';
 
 /** Milliseconds on a monotonic clock. */
 export function now(): number {
@@ -27,12 +28,28 @@ export function nextTurn(): Promise<void> {
 }
 
 /** Tells whether `promise` resolves within `ms`. */
-export async function resolvesWithin(promise: Promise<unknown>, ms: number): Promise<boolean> {
-  let cancel: (() => void) | undefined;
-  const late = new Promise<boolean>((resolve) => (cancel = after(ms, () => resolve(false))));
+export async function resolvesWithin(
+  promise: Promise<unknown>,
+  ms: number,
+  clock: Clock = REAL_CLOCK,
+): Promise<boolean> {
+  const late = deferred<boolean>();
+  const cancel = clock.after(ms, () => late.resolve(false));
   try {
-    return await Promise.race([promise.then(() => true), late]);
+    return await Promise.race([promise.then(() => true), late.promise]);
   } finally {
-    cancel?.();
+    cancel();
   }
 }
+
+/** The time that a session and its waits go by. A test can hand in one that it moves itself. */
+export interface Clock {
+  /** Milliseconds, on a clock that never goes back. */
+  now(): number;
+  /** Calls `action` after `ms`, and gives a function that cancels it. */
+  after(ms: number, action: () => void): () => void;
+  /** Resolves after `ms`. With 0, it only lets pending I/O through. */
+  sleep(ms: number): Promise<void>;
+}
+
+export const REAL_CLOCK: Clock = { now, after, sleep: (ms) => (ms > 0 ? delay(ms) : nextTurn()) };

@@ -44,3 +44,11 @@ export function dedent(lines: readonly string[]): string[] {
   }
   return lines.map((line) => line.slice(margin));
 }
+
+/** Joins the blocks of a message that have something in them. */
+export function paragraphs(...blocks: readonly (string | readonly string[])[]): string {
+  return blocks
+    .map((block) => (typeof block === 'string' ? block : block.join('\n')))
+    .filter(Boolean)
+    .join('\n\n');
+}

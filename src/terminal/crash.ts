@@ -1,11 +1,10 @@
 // A program that dies of a signal fails its test, unless the test sent that signal or has looked at the exit.
 import { constants } from 'node:os';
-import { drawPicture } from '../render/picture.js';
-import { TtysnapError } from '../support/errors.js';
-import { shared } from '../support/shared.js';
-import { describeSession, paragraphs } from '../waiting/diagnosis.js';
-import { listTerminals } from './registry.js';
 import type { Session } from '../session/session.js';
+import type { TtysnapError } from '../support/errors.js';
+import { shared } from '../support/shared.js';
+import { errorWithScreen } from '../waiting/describe-session.js';
+import { listTerminals } from './registry.js';
 
 /** The error for a crash that the test knows nothing of. It is given once. */
 export function unnoticedCrash(session: Session): TtysnapError | undefined {
@@ -18,8 +17,7 @@ export function unnoticedCrash(session: Session): TtysnapError | undefined {
       : `The program exited with code ${status.code}, which is how a shell reports that its child died of ${crashSignal}.`,
     `If that is meant to happen, check it with await expect(term).toHaveExited({ ${expected} }).`,
   ];
-  const picture = drawPicture(session.engine.screen().grid);
-  return new TtysnapError('PROCESS_EXITED', paragraphs(advice, picture, describeSession(session)));
+  return errorWithScreen(session, 'PROCESS_EXITED', advice);
 }
 
 function signalName(signal: string | number): string | undefined {
@@ -35,7 +33,7 @@ export function watchProcessKill(): void {
   const kill = process.kill.bind(process);
   process.kill = (pid, signal) => {
     const name = signalName(signal ?? 'SIGTERM');
-    const target = name && listTerminals().find((terminal) => terminal.pid === Math.abs(pid));
+    const target = name && listTerminals().find((terminal) => terminal.session.backend.pid === Math.abs(pid));
     if (target && !target.session.isClosed) target.session.exitTracker.noteSignal(name);
     return kill(pid, signal);
   };

@@ -1,5 +1,4 @@
 import { describeSpan } from '../golden/changes.js';
-import { drawPicture } from '../render/picture.js';
 import { spansWhere, type Grid } from '../grid/grid.js';
 import { lookOf } from '../grid/look.js';
 import { toNeedle, type Marker } from '../grid/marker.js';
@@ -7,14 +6,14 @@ import { crop, REGION_RULES, resolveRegion, type Region } from '../grid/region.j
 import { search, toMatch, type Hit, type Match } from '../grid/search.js';
 import { checkStyleQuery, hasStyle, type Style, type StyleQuery } from '../grid/style.js';
 import type { Position } from '../input/mouse.js';
-import { atCallSite, TtysnapError } from '../support/errors.js';
-import { quote } from '../support/text.js';
-import { checkOptions, assertInteger, show } from '../support/validate.js';
-import { paragraphs } from '../waiting/diagnosis.js';
-import { BUTTON_RULES, type ButtonOptions, type Mouse } from './mouse.js';
+import { drawPicture } from '../render/picture.js';
 import { WAIT_RULES, type WaitOptions } from '../session/options.js';
 import type { Session } from '../session/session.js';
+import { atCallSite, TtysnapError } from '../support/errors.js';
+import { paragraphs, quote } from '../support/text.js';
+import { assertInteger, checkOptions, show } from '../support/validate.js';
 import { waitOrThrow } from '../waiting/screen-waits.js';
+import { BUTTON_RULES, type ButtonOptions, type Mouse } from './mouse.js';
 
 /** @internal What a locator looks for. */
 export interface Query {

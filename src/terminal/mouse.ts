@@ -1,22 +1,22 @@
-import { drawPicture } from '../render/picture.js';
 import { resolveCol, resolveRow } from '../grid/grid.js';
 import { parseModifier, type Modifier } from '../input/key-names.js';
 import { cellsBetween, encodeMouse, type MouseButton, type MouseEvent, type Position } from '../input/mouse.js';
-import { atCallSite, TtysnapError } from '../support/errors.js';
+import type { Session } from '../session/session.js';
+import { atCallSite } from '../support/errors.js';
+import { itemAt } from '../support/required.js';
 import {
+  assertInteger,
+  assertString,
   between,
   checkOptions,
   invalid,
-  assertInteger,
-  assertString,
   listOf,
   oneOf,
   type Rules,
 } from '../support/validate.js';
+import { errorWithScreen } from '../waiting/describe-session.js';
 import type { InputQueue } from '../waiting/input-queue.js';
-import { describeSession, paragraphs } from '../waiting/diagnosis.js';
-import type { Session } from '../session/session.js';
-import { wait } from '../waiting/wait.js';
+import { waitForPause } from '../waiting/wait.js';
 
 /** Which button to use, and which keys to hold. */
 export interface ButtonOptions {
@@ -147,8 +147,8 @@ export class Mouse {
         (event) => (modes: Parameters<typeof encodeMouse>[1]) =>
           encodeMouse(event, forced ? { mouseTracking: 'motion', mouseEncoding: 'sgr' } : modes),
       );
-      await this.#inputQueue.deliver(label, strokes, true);
-      const { row, col, action, button } = events.at(-1)!;
+      await this.#inputQueue.writeNow(label, strokes, { mayEndProgram: true });
+      const { row, col, action, button } = itemAt(events, -1);
       this.#at = { row, col };
       if (action !== 'move' && !button.startsWith('wheel'))
         this.#held = action === 'down' ? (button as MouseButton) : 'none';
@@ -161,9 +161,7 @@ export class Mouse {
     if (isOn()) return true;
     await this.#inputQueue.untilRead();
     const timeout = this.isForced ? 1000 : undefined;
-    await this.#inputQueue.aside(() =>
-      wait(this.#session, { until: 'lasting-match', test: () => true, orElse: isOn, timeout }),
-    );
+    await waitForPause(this.#session, { shortcut: isOn, ignoresQueuedInput: true, timeout });
     return isOn();
   }
 
@@ -171,9 +169,6 @@ export class Mouse {
     const session = this.#session;
     if ((await this.isReported()) || session.isOver) return;
     const advice = `Cannot ${label}: the program has not asked for mouse events. Turn on its mouse support, or use the keyboard.`;
-    throw new TtysnapError(
-      'MOUSE_NOT_ENABLED',
-      paragraphs(advice, drawPicture(session.engine.screen().grid), describeSession(session)),
-    );
+    throw errorWithScreen(session, 'MOUSE_NOT_ENABLED', advice);
   }
 }

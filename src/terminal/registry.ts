@@ -17,7 +17,9 @@ export function onSpawn(key: unknown, listener: (session: Session) => void): () 
 export function register(terminal: Terminal): void {
   const { session } = terminal;
   registry.terminals.set(session.id, terminal);
-  session.listeners.add((event) => event.type === 'close' && registry.terminals.delete(session.id));
+  session.subscribe(({ type }) => {
+    if (type === 'close') registry.terminals.delete(session.id);
+  });
   for (const listener of registry.listeners.values()) listener(session);
 }
 

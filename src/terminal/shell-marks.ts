@@ -28,7 +28,7 @@ export class ShellMarks {
   constructor(session: Session, key: string) {
     this.#session = session;
     this.#pattern = new RegExp(`\x1b\\]133;([A-Z](?:;\\d+)?);k=${key}(\\d+)\x07`);
-    session.listeners.add((event) => {
+    session.subscribe((event) => {
       if (event.type === 'output') this.#read(event.text);
       if (event.type === 'input') this.mayHaveDraft = !/[\r\n\x03]$/.test(event.text);
       if (event.type !== 'input' || !/[\r\n\x03]/.test(event.text)) return;

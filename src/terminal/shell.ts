@@ -1,21 +1,21 @@
 import { joinLines } from '../grid/grid.js';
 import { unwrappedLines } from '../grid/search.js';
 import { encodePaste } from '../input/paste.js';
+import { WAIT_RULES, withDefaults, type TerminalOptions, type WaitOptions } from '../session/options.js';
+import type { Session } from '../session/session.js';
 import { now } from '../support/clock.js';
 import { atCallSite, TtysnapError } from '../support/errors.js';
 import { quote } from '../support/text.js';
 import { uniqueName } from '../support/unique.js';
-import { checkOptions, invalid, assertString, oneOf } from '../support/validate.js';
+import { assertString, checkOptions, invalid, oneOf } from '../support/validate.js';
 import { waitError } from '../waiting/diagnosis.js';
+import { waitOrThrow } from '../waiting/screen-waits.js';
+import { DEFAULT_TIMEOUT_MS, wait, waitForPause, type Outcome } from '../waiting/wait.js';
 import { ENTER } from './keyboard.js';
-import { WAIT_RULES, withDefaults, type TerminalOptions, type WaitOptions } from '../session/options.js';
-import type { Session } from '../session/session.js';
 import { MOST_OUTPUT_ROWS, ShellMarks, type Running } from './shell-marks.js';
 import { markCommand, SHELL_NAMES, shellSetup, type ShellName } from './shell-setup.js';
 import { launch, openSession } from './spawn.js';
 import { Terminal } from './terminal.js';
-import { DEFAULT_TIMEOUT, wait, type Outcome } from '../waiting/wait.js';
-import { waitOrThrow } from '../waiting/screen-waits.js';
 
 /** What a command printed, and how it ended. */
 export interface RunResult {
@@ -45,7 +45,7 @@ export class Shell extends Terminal {
   /** @internal */
   constructor(session: Session, key: string) {
     super(session);
-    session.name = session.command;
+    session.relabel({ name: session.command });
     this.#key = key;
     this.#marks = new ShellMarks(session, key);
   }
@@ -58,7 +58,7 @@ export class Shell extends Terminal {
   /** Runs one command line, and waits for it to end. A status other than 0 is a result, not an error. */
   run(line: string, options?: Pick<WaitOptions, 'timeout'>): Promise<RunResult> {
     return atCallSite(async () => {
-      const { timeout = this.session.options.timeout ?? DEFAULT_TIMEOUT } = checkOptions(options, WAIT_RULES, 'run');
+      const { timeout = this.session.options.timeout ?? DEFAULT_TIMEOUT_MS } = checkOptions(options, WAIT_RULES, 'run');
       const { output, exitCode, isCut, lastWait } = await this.execute(line, timeout);
       if (lastWait) throw this.#unfinished(line, lastWait);
       if (!isCut) return { output, exitCode };
@@ -88,7 +88,7 @@ export class Shell extends Terminal {
     return this.#run(line, running, timeout, signal).finally(() => {
       if (this.#marks.running === running) this.#marks.running = undefined;
       this.#queue.delete(running);
-      this.session.emit({ type: 'wake' });
+      this.session.wakeWaits();
     });
   }
 
@@ -116,8 +116,8 @@ export class Shell extends Terminal {
   /** The error for a line that did not end. The picture hides the echo of a line that may hold a secret. */
   #unfinished(line: string, outcome: Outcome): TtysnapError {
     const echoes = this.session.hidesInput ? line.split('\t').filter((part) => part.trim() !== '') : [];
-    const screen = echoes.length > 0 ? outcome.screen.mask(...echoes.map((part) => part.trim())) : outcome.screen;
-    return waitError(this.session, { ...outcome, screen }, `${this.#describe(line)} to end`);
+    const screen = echoes.length > 0 ? outcome.value.mask(...echoes.map((part) => part.trim())) : outcome.value;
+    return waitError(this.session, { ...outcome, value: screen }, `${this.#describe(line)} to end`);
   }
 
   /** Text that stands at the prompt would become part of the next command. The blank spares an empty line its bell. */
@@ -150,7 +150,7 @@ export class Shell extends Terminal {
     marks.running = undefined;
     if (exitCode === undefined) {
       // A line editor that is still busy with the Enter would drop the Ctrl+C.
-      await wait(this.session, { until: 'lasting-match', test: () => true });
+      await waitForPause(this.session);
       await this.interrupt();
       throw invalid(
         `The shell does not take ${this.#describe(line)} as a whole command. Is a quote or a bracket left open?`,

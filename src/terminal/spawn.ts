@@ -1,10 +1,13 @@
+import { PtyBackend } from '../backend/pty/pty-backend.js';
+import { sizeOf } from '../emulator/emulator.js';
+import { assertCString, withDefaults, type TerminalOptions } from '../session/options.js';
+import { Session } from '../session/session.js';
+import { REAL_CLOCK } from '../support/clock.js';
 import { atCallSite } from '../support/errors.js';
 import { listOf } from '../support/validate.js';
-import { assertCString, withDefaults, type TerminalOptions } from '../session/options.js';
-import { register } from './registry.js';
-import { Session } from '../session/session.js';
-import { Terminal } from './terminal.js';
 import { waitFor } from '../waiting/screen-waits.js';
+import { register } from './registry.js';
+import { Terminal } from './terminal.js';
 
 /** Lists a new terminal and waits until it is ready. One that never gets there is closed, since nobody else could. */
 export async function launch<T extends Terminal>(terminal: T, start?: () => Promise<unknown>): Promise<T> {
@@ -24,7 +27,10 @@ export async function launch<T extends Terminal>(terminal: T, start?: () => Prom
 export function openSession(command: string, args: readonly string[], options: TerminalOptions): Session {
   assertCString(command, 'The command');
   listOf(assertCString)(args, 'args');
-  return new Session(command, args, options);
+  const { cwd, env, inheritEnv, isolateHome = false } = options;
+  // The program starts first, so that it boots while the emulator loads.
+  const backend = new PtyBackend({ command, args, cwd, env, inheritEnv, isolateHome, ...sizeOf(options) });
+  return new Session({ command, args, options }, backend, REAL_CLOCK);
 }
 
 /**

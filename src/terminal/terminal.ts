@@ -1,4 +1,5 @@
 import { constants } from 'node:os';
+import type { ExitStatus } from '../backend/exit-status.js';
 import { assertData, readScreen, type ScreenOptions } from '../emulator/emulator.js';
 import { assertCols, assertRows, joinLines } from '../grid/grid.js';
 import type { Marker } from '../grid/marker.js';
@@ -6,18 +7,17 @@ import { unwrappedLines } from '../grid/search.js';
 import type { StyleQuery } from '../grid/style.js';
 import type { Key } from '../input/key-names.js';
 import { encodePaste } from '../input/paste.js';
-import type { ExitStatus } from '../backend/pty/pty.js';
 import type { Screen } from '../screen/screen.js';
+import type { Condition, WaitOptions } from '../session/options.js';
+import type { Session } from '../session/session.js';
 import { atCallSite } from '../support/errors.js';
 import { count, quote } from '../support/text.js';
-import { assertString, oneOf } from '../support/validate.js';
+import { assertString, invalid, oneOf } from '../support/validate.js';
 import { InputQueue } from '../waiting/input-queue.js';
+import { waitFor, waitForExit, waitForFrame, waitForGone, waitForSettled } from '../waiting/screen-waits.js';
 import { describeKeys, ENTER, pressing, typing } from './keyboard.js';
 import { Locator, styleQuery, textQuery, type TextOptions } from './locator.js';
 import { Mouse } from './mouse.js';
-import type { Condition, WaitOptions } from '../session/options.js';
-import type { Session } from '../session/session.js';
-import { waitFor, waitForExit, waitForFrame, waitForGone, waitForSettled } from '../waiting/screen-waits.js';
 
 const BRAND = Symbol.for('ttysnap.terminal');
 
@@ -60,7 +60,9 @@ export class Terminal {
 
   /** The program's process id. */
   get pid(): number {
-    return this.#session.program.pty.pid;
+    const { pid } = this.#session.backend;
+    if (pid === undefined) throw invalid('This terminal has no process, and so no pid.');
+    return pid;
   }
 
   /** The command, as it was given. */
@@ -85,7 +87,7 @@ export class Terminal {
 
   /** The temporary home folder, with `isolateHome`. */
   get home(): string | undefined {
-    return this.#session.program.home;
+    return this.#session.backend.home;
   }
 
   /** Whether the program is still running. */

@@ -1,9 +1,10 @@
+import { describeExit } from '../backend/exit-status.js';
 import { resolveTheme } from '../render/theme.js';
+import type { SessionEvent } from '../session/events.js';
+import type { Session } from '../session/session.js';
 import { now } from '../support/clock.js';
 import { shared } from '../support/shared.js';
 import { TextLog } from '../support/text-log.js';
-import { describeExit } from '../backend/pty/pty.js';
-import type { Session, SessionEvent } from '../session/session.js';
 import type { Cast, CastEvent } from './cast.js';
 
 /** A stretch of the record, and the screen that it starts from. */
@@ -47,7 +48,7 @@ export class TraceRecorder {
   constructor(session: Session) {
     this.#session = session;
     this.#size = session.size;
-    session.listeners.add((event) => this.#record(event));
+    session.subscribe((event) => this.#record(event));
   }
 
   cast(title: string): Cast {
@@ -78,7 +79,7 @@ export class TraceRecorder {
     if (entry[0] === 'o' && last?.[1] === 'o' && engine.history.isFlooded) last[2] = segment.log.length;
     else segment.events.push([now() - this.#startedAt, entry[0], segment.log.length]);
     // A new segment starts between two paints, if it can.
-    if (segment.log.length + segment.events.length * 64 < SEGMENT_BYTES * (engine.paintingUntil === 0 ? 1 : 2)) return;
+    if (segment.log.length + segment.events.length * 64 < SEGMENT_BYTES * (engine.paintingMsLeft === 0 ? 1 : 2)) return;
     const log = this.#segments.length === 2 ? this.#segments[0]!.log : new TextLog();
     log.keep(0);
     this.#segments = [segment, { from: { ...size, paint: engine.repaint() }, events: [], log }];

@@ -1,47 +1,67 @@
-import type { Activity } from '../backend/linux/idle-probe.js';
-import { now } from '../support/clock.js';
+import type { Activity, ActivityProbe } from '../backend/activity-probe.js';
 import type { Session } from '../session/session.js';
+import type { Clock } from '../support/clock.js';
 
 /** After this much processor time in one wait, the program is taken to be in a busy loop, and time counts again. */
-const CPU_BUDGET = 1000;
+const CPU_BUDGET_MS = 1000;
+/** The first samples follow one another at once, since most programs are done by then. */
+const IMMEDIATE_SAMPLES = 3;
+const LONGEST_SAMPLE_GAP_MS = 20;
 
-/** A clock for one wait, which stands still while the program is computing or waiting for a CPU. */
+/** Measures time for one wait, but stands still while the program is computing or waiting for a CPU. */
 export class QuietTimer {
-  /** The calm time so far, in ms. */
-  time: number = 0;
-  readonly #session: Session;
-  #tickedAt: number;
+  readonly #clock: Clock;
+  readonly #probe: ActivityProbe | undefined;
+  #elapsedMs: number = 0;
+  #countedUpTo: number;
   #wasBusy: boolean = false;
-  #cpuAtStart: number | undefined;
-  #ticks: number = 0;
+  #cpuAtStartMs: number | undefined;
+  #sampleCount: number = 0;
 
-  constructor(session: Session, since: number = now()) {
-    this.#session = session;
-    this.#tickedAt = since;
+  constructor({ clock, backend }: Session, since: number = clock.now()) {
+    this.#clock = clock;
+    this.#probe = backend.probe;
+    this.#countedUpTo = since;
   }
 
-  /** Looks at the program and moves the clock. With a `horizon`, it tries to prove that the program is idle. */
-  tick(horizon?: number): Activity {
-    const { probe } = this.#session.program;
-    let activity = probe?.sample(horizon) ?? 'unknown';
-    if (probe && activity === 'busy' && probe.cpu - (this.#cpuAtStart ??= probe.cpu) > CPU_BUDGET) activity = 'unknown';
-    if (activity !== 'busy' && !this.#wasBusy) this.time += now() - this.#tickedAt;
-    this.#wasBusy = activity === 'busy';
-    this.#tickedAt = now();
-    this.#ticks++;
-    return activity;
+  get elapsedMs(): number {
+    return this.#elapsedMs;
   }
 
-  /** Something has happened: the clock moves up to now without a look, and the next looks come quickly again. */
-  mark(): void {
-    if (!this.#wasBusy) this.time += now() - this.#tickedAt;
-    this.#tickedAt = now();
-    this.#ticks = 0;
+  /** Asks the probe and moves the timer. With a horizon, the probe tries to prove that the program is idle. */
+  async sample(horizonMs?: number): Promise<Activity['state']> {
+    const activity = await this.#probe?.sample(horizonMs);
+    const state = !activity || this.#isBusyLoop(activity) ? 'unknown' : activity.state;
+    const isBusy = state === 'busy';
+    this.#catchUp(isBusy || this.#wasBusy);
+    this.#wasBusy = isBusy;
+    this.#sampleCount++;
+    return state;
   }
 
-  /** How long to wait before the next tick, when `needed` ms of calm are missing. */
-  pause(needed: number): number {
-    if (!this.#session.program.probe) return Math.max(needed, 1);
-    return this.#ticks < 3 ? 0 : Math.max(Math.min(1.5 ** (this.#ticks - 3), 20, this.#wasBusy ? 20 : needed), 1);
+  /** Something has happened. The timer moves up to now without a sample, and the next samples come quickly again. */
+  noteChange(): void {
+    this.#catchUp(this.#wasBusy);
+    this.#sampleCount = 0;
+  }
+
+  /** How long to wait before the next sample, when `missingMs` of quiet are still needed. */
+  gapBeforeNextSample(missingMs: number): number {
+    if (!this.#probe?.seesWork) return Math.max(missingMs, 1);
+    if (this.#sampleCount < IMMEDIATE_SAMPLES) return 0;
+    const backOffMs = Math.min(1.5 ** (this.#sampleCount - IMMEDIATE_SAMPLES), LONGEST_SAMPLE_GAP_MS);
+    return Math.max(this.#wasBusy ? backOffMs : Math.min(backOffMs, missingMs), 1);
+  }
+
+  #isBusyLoop({ state, cpuMs }: Activity): boolean {
+    if (state !== 'busy') return false;
+    this.#cpuAtStartMs ??= cpuMs;
+    return cpuMs - this.#cpuAtStartMs > CPU_BUDGET_MS;
+  }
+
+  #catchUp(wasWorking: boolean): void {
+    const time = this.#clock.now();
+    if (!wasWorking) this.#elapsedMs += time - this.#countedUpTo;
+    this.#countedUpTo = time;
   }
 }

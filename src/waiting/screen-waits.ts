@@ -1,18 +1,19 @@
-import type { ExitStatus } from '../backend/pty/pty.js';
+import type { ExitStatus } from '../backend/exit-status.js';
 import { explainBlankFailure } from '../screen/provenance.js';
 import { Screen } from '../screen/screen.js';
-import { checkOptions } from '../support/validate.js';
-import { describeCondition, waitError } from './diagnosis.js';
 import { WAIT_RULES, type Condition, type WaitOptions } from '../session/options.js';
 import type { Session } from '../session/session.js';
+import { required } from '../support/required.js';
+import { checkOptions } from '../support/validate.js';
 import { toTest } from './condition.js';
+import { describeCondition, waitError } from './diagnosis.js';
 import { wait, type Goal } from './wait.js';
 
 /** Waits for a goal, or throws the full account of why it was not met. */
 export async function waitOrThrow(session: Session, goal: Goal, what: string, marker?: Condition): Promise<Screen> {
   const outcome = await wait(session, goal);
   if (outcome.ended !== 'met') throw waitError(session, outcome, what, marker);
-  return outcome.screen;
+  return outcome.value;
 }
 
 export async function waitFor(session: Session, condition: Condition, options?: WaitOptions): Promise<Screen> {
@@ -24,8 +25,8 @@ export async function waitFor(session: Session, condition: Condition, options?: 
   const marker = describeCondition(condition);
   const outcome = await wait(session, goal);
   if (outcome.ended !== 'met') throw waitError(session, outcome, marker, condition);
-  if (outcome.holds) return outcome.screen;
-  return new Screen({ ...outcome.screen.state, replacement: { marker, grid: session.engine.screen().grid } });
+  if (outcome.holds) return outcome.value;
+  return new Screen({ ...outcome.value.state, replacement: { marker, grid: session.engine.screen().grid } });
 }
 
 export async function waitForGone(session: Session, condition: Condition, options?: WaitOptions): Promise<Screen> {
@@ -37,9 +38,9 @@ export async function waitForGone(session: Session, condition: Condition, option
   });
   const what = `${describeCondition(condition)} to go`;
   if (outcome.ended !== 'met') throw waitError(session, outcome.holds ? outcome : { ...outcome, moving: [] }, what);
-  const objection = explainBlankFailure(outcome.screen.state, 'comparing');
+  const objection = explainBlankFailure(outcome.value.state, 'comparing');
   if (objection) throw waitError(session, { ...outcome, ended: 'exit' }, what, undefined, objection);
-  return outcome.screen;
+  return outcome.value;
 }
 
 export function waitForSettled(session: Session, options?: WaitOptions): Promise<Screen> {
@@ -54,38 +55,26 @@ export function waitForSettled(session: Session, options?: WaitOptions): Promise
 export async function waitForFrame(session: Session, condition: Condition, options?: WaitOptions): Promise<Screen> {
   const checked = checkOptions(options, WAIT_RULES, 'waitForFrame');
   const shows = toTest(condition);
-  const { history } = session.engine;
-  let found = session.engine
-    .frames()
-    .find(({ screen, serial }) => serial > session.serialAtInput && shows(screen))?.screen;
+  const { engine, input } = session;
+  let found = engine.frames().find(({ screen, serial }) => serial > input.frameBeforeAction && shows(screen))?.screen;
   let failure: { error: unknown } | undefined;
-  const watcher = (screen: Screen): void => {
+  const stopWatching = engine.history.watch((screen) => {
     try {
       if (!found && !failure && shows(screen)) found = screen;
     } catch (error) {
       failure = { error };
     }
-  };
-  history.watchers.add(watcher);
-  try {
-    const test = (): boolean => found !== undefined || failure !== undefined;
-    await waitOrThrow(
-      session,
-      { ...checked, until: 'first-match', test },
-      `a new frame with ${describeCondition(condition)}`,
-      condition,
-    );
-  } finally {
-    history.watchers.delete(watcher);
-  }
+  });
+  const goal: Goal = { ...checked, until: 'first-match', test: () => found !== undefined || failure !== undefined };
+  await waitOrThrow(session, goal, `a new frame with ${describeCondition(condition)}`, condition).finally(stopWatching);
   if (failure) throw failure.error;
-  return found!;
+  return required(found);
 }
 
 export async function waitForExit(session: Session, options?: WaitOptions): Promise<ExitStatus> {
   const checked = checkOptions(options, WAIT_RULES, 'waitForExit');
   await waitOrThrow(session, { ...checked, until: 'first-match', test: () => session.isOver }, 'the program to exit');
-  const status = await session.program.exited;
+  const status = await session.exited;
   session.exitTracker.reveal();
   return status;
 }

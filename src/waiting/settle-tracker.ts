@@ -1,94 +1,127 @@
 import type { Grid } from '../grid/grid.js';
 import { sameLook } from '../grid/look.js';
-import type { Screen } from '../screen/screen.js';
-import { now } from '../support/clock.js';
-import { QuietTimer } from './quiet-timer.js';
 import type { Session } from '../session/session.js';
+import { QuietTimer } from './quiet-timer.js';
+import type { Subject } from './subject.js';
 
-/** The part of a screen that has to settle. */
-export type View = (screen: Pick<Screen, 'maskedGrid'>) => Grid;
+export type SettleCheck = { readonly isSettled: true } | { readonly isSettled: false; readonly retryInMs: number };
 
-const MOST_CHANGES = 32;
+export interface SettleOptions {
+  /** Lets a subject settle before it has shown anything, for a goal that is not about what is shown. */
+  readonly mayBeBlank?: boolean | undefined;
+  /** Waits for the whole window even when the program is proven idle. */
+  readonly isPatient?: boolean | undefined;
+  /** For a wait from within the input queue, which would otherwise wait for itself. */
+  readonly ignoresQueuedInput?: boolean | undefined;
+}
 
-/** Decides, for one wait, whether the screen has settled. */
-export class SettleTracker {
-  /** The views that were seen last, each with the time at which it appeared. */
-  readonly seen: { readonly grid: Grid; readonly at: number }[] = [];
+const SETTLED: SettleCheck = { isSettled: true };
+const retryIn = (retryInMs: number): SettleCheck => ({ isSettled: false, retryInMs });
+
+const VIEWS_KEPT = 32;
+/** No event tells when the last queued call has ended. */
+const QUEUE_POLL_MS = 5;
+
+/** Decides, for one wait, whether its subject has settled. */
+export class SettleTracker<Value> {
   readonly #session: Session;
-  readonly #view: View;
-  readonly #settle: number;
-  readonly #mayBeBlank: boolean;
-  #clock: QuietTimer | undefined;
-  #screen: Screen | undefined;
-  #inputAt: number;
-  /** The last change or input, on the wall clock and on the calm clock. */
+  readonly #subject: Subject<Value>;
+  readonly #settleMs: number;
+  readonly #options: SettleOptions;
+  /** The last distinct views, each with the time at which it appeared. */
+  readonly #views: { readonly grid: Grid; readonly at: number }[] = [];
+  /** It starts with the first check, so that a wait that never needs one never asks the probe. */
+  #timer: QuietTimer | undefined;
+  #value: Value | undefined;
+  #lastInputAt: number;
+  /** The last change or input, on the session's clock and on the quiet timer. */
   #changedAt: number;
-  #calmAtChange: number = 0;
+  #quietMsAtChange: number = 0;
 
-  constructor(session: Session, view: View, settle: number, mayBeBlank: boolean) {
-    this.#mayBeBlank = mayBeBlank;
+  constructor(session: Session, subject: Subject<Value>, settleMs: number, options: SettleOptions) {
     this.#session = session;
-    this.#view = view;
-    this.#settle = settle;
-    this.#inputAt = session.inputAt;
-    this.#changedAt = Math.max(session.outputAt, session.inputAt);
+    this.#subject = subject;
+    this.#settleMs = settleMs;
+    this.#options = options;
+    this.#lastInputAt = session.input.lastInputAt;
+    this.#changedAt = Math.max(session.lastOutputAt, this.#lastInputAt);
   }
 
-  /** Calm time since the first call of `assess`. */
-  get calm(): number {
-    return this.#clock?.time ?? 0;
+  /** The time so far in which the program was not at work. */
+  get quietMs(): number {
+    return this.#timer?.elapsedMs ?? 0;
   }
 
-  /** Takes in the present screen, and tells whether it or an input has started the window afresh. */
-  observe(): boolean {
-    const session = this.#session;
-    const screen = session.engine.screen();
-    let hasChanged = session.inputAt !== this.#inputAt;
-    this.#inputAt = session.inputAt;
-    if (screen !== this.#screen) {
-      const grid = this.#view(screen);
-      const last = this.seen.at(-1);
-      const isNew = !last || !sameLook(last.grid, grid);
-      if (isNew && this.seen.push({ grid, at: now() }) > MOST_CHANGES) this.seen.shift();
-      hasChanged ||= isNew && last !== undefined;
-      this.#screen = screen;
-    }
-    if (!hasChanged) return false;
-    this.#changedAt = now();
-    this.#clock?.mark();
-    this.#calmAtChange = this.calm;
+  /** Whether the subject has shown something, and all input has been sent. */
+  get hasStarted(): boolean {
+    return !this.#hasQueuedInput && (this.#options.mayBeBlank === true || this.#subject.hasShownAnything());
+  }
+
+  /** Whether the window has passed on the clock, however busy the program was. */
+  get isUnchangedForWindow(): boolean {
+    return this.#canSettle && this.#session.clock.now() - this.#changedAt >= this.#settleMs;
+  }
+
+  viewsSince(time: number): Grid[] {
+    return this.#views.filter(({ at }) => at > time).map(({ grid }) => grid);
+  }
+
+  /** Takes in the present value, and tells whether it or an input has started the window afresh. */
+  observe(value: Value): boolean {
+    const { input, clock } = this.#session;
+    const hasNewInput = input.lastInputAt !== this.#lastInputAt;
+    const hasNewView = value !== this.#value && this.#addView(this.#subject.viewOf(value));
+    this.#lastInputAt = input.lastInputAt;
+    this.#value = value;
+    if (!hasNewInput && !hasNewView) return false;
+    this.#changedAt = clock.now();
+    this.#timer?.noteChange();
+    this.#quietMsAtChange = this.quietMs;
     return true;
   }
 
-  /** Whether input is on its way, or the program is in the middle of a paint or has yet to make one. */
-  get isUnderway(): boolean {
+  /** Whether the value that was observed last has settled. */
+  async check(): Promise<SettleCheck> {
     const session = this.#session;
-    return (
-      session.inputsPending > 0 || !(this.#mayBeBlank || session.hasPainted) || now() < session.engine.paintingUntil
-    );
-  }
+    if (this.#paintingMs > 0) return retryIn(this.#paintingMs);
+    if (!this.hasStarted) return retryIn(this.#hasQueuedInput ? QUEUE_POLL_MS : Infinity);
+    if (this.#settleMs === 0) return SETTLED;
 
-  /** Whether the window has passed on the wall clock, however busy the program is. */
-  get isQuiet(): boolean {
-    return !this.isUnderway && now() - this.#changedAt >= this.#settle;
-  }
+    this.#timer ??= new QuietTimer(session, this.#changedAt);
+    const eventsBefore = session.eventCount;
+    const activity = await this.#timer.sample(this.#options.isPatient ? undefined : this.#settleMs);
+    const missingMs = this.#settleMs - (this.quietMs - this.#quietMsAtChange);
+    const hasWindowPassed = missingMs <= 0;
+    if (activity === 'busy' || (activity === 'unknown' && !hasWindowPassed)) {
+      return retryIn(this.#timer.gapBeforeNextSample(missingMs));
+    }
 
-  /** Gives `true` if the screen last observed has settled, and otherwise how long to wait before asking again. */
-  async assess(mayEndEarly: boolean): Promise<true | number> {
-    const session = this.#session;
-    const { pty, probe } = session.program;
-    if (this.isUnderway)
-      return Math.max(session.engine.paintingUntil - now(), 0) || (session.inputsPending > 0 ? 5 : Infinity);
-    if (this.#settle === 0) return true;
-    const clock = (this.#clock ??= new QuietTimer(session, this.#changedAt));
-    const version = session.version;
-    const canProve = mayEndEarly && probe && pty.queued === 0 && !(await pty.hasUnreadInput?.());
-    const activity = clock.tick(canProve ? this.#settle : undefined);
-    const missing = this.#settle - (clock.time - this.#calmAtChange);
-    if (activity === 'busy' || (activity === 'unknown' && missing > 0)) return clock.pause(missing);
     // What the program wrote before it slept may still be in the kernel, and may hold a query that wakes it.
-    session.program.drain();
-    if (this.observe() || this.isUnderway) return 0;
-    return missing <= 0 || session.version === version ? true : 0;
+    session.flushOutput();
+    const hasChanged = this.observe(this.#subject.read());
+    if (hasChanged || !this.#canSettle) return retryIn(0);
+    const isProofCurrent = session.eventCount === eventsBefore;
+    return hasWindowPassed || isProofCurrent ? SETTLED : retryIn(0);
+  }
+
+  get #hasQueuedInput(): boolean {
+    return !this.#options.ignoresQueuedInput && this.#session.input.pendingCalls > 0;
+  }
+
+  get #paintingMs(): number {
+    return this.#session.engine.paintingMsLeft;
+  }
+
+  get #canSettle(): boolean {
+    return this.hasStarted && this.#paintingMs === 0;
+  }
+
+  /** Tells whether the view replaces one that looked different. */
+  #addView(grid: Grid): boolean {
+    const last = this.#views.at(-1);
+    if (last && sameLook(last.grid, grid)) return false;
+    this.#views.push({ grid, at: this.#session.clock.now() });
+    if (this.#views.length > VIEWS_KEPT) this.#views.shift();
+    return last !== undefined;
   }
 }

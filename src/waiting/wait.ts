@@ -1,127 +1,135 @@
-// The one wait loop, behind every wait, retrying matcher, locator and command.
+// The one wait loop, behind every wait, retrying matcher, locator and command. `wait-rules.ts` makes its decisions.
 import type { Grid } from '../grid/grid.js';
 import type { Screen } from '../screen/screen.js';
-import { now } from '../support/clock.js';
 import type { WaitOptions } from '../session/options.js';
-import { currentScope } from '../session/scope.js';
+import { currentScope, type Scope } from '../session/scope.js';
 import type { Session } from '../session/session.js';
-import { SettleTracker, type View } from './settle-tracker.js';
+import { required } from '../support/required.js';
+import { pauseUntilEvent } from './pause.js';
+import { SettleTracker, type SettleOptions } from './settle-tracker.js';
+import { screenSubject, type Subject, type View } from './subject.js';
+import {
+  afterLook,
+  afterSettleCheck,
+  needsSettling,
+  START,
+  type Look,
+  type LookDecision,
+  type Settling,
+  type Until,
+  type WaitLimits,
+  type WaitState,
+} from './wait-rules.js';
 
-/**
- * When a wait ends:
- * - `sight`: as soon as the test holds.
- * - `seen`: once it has held and the screen has then settled, or has gone on moving for a grace.
- * - `lasting`: when it holds on a settled screen, or has held throughout a grace.
- * - `recurring`: as `lasting`, but once it has held twice, a moment in which it does not hold leaves the grace running.
- * - `settled`: when it holds on a settled screen.
- */
-export type Until = 'first-match' | 'match-then-settle' | 'lasting-match' | 'recurring-match' | 'settled-match';
-
-export interface Goal extends WaitOptions {
+export interface Goal<Value = Screen> extends WaitOptions, SettleOptions {
   readonly until: Until;
-  readonly test: (screen: Screen) => boolean;
-  readonly view?: View;
-  /** Lets a screen settle before anything has been painted, for a goal that is not about what is painted. */
-  readonly mayBeBlank?: boolean;
-  /** Waits for the whole window even when the program is proven idle. */
-  readonly isPatient?: boolean;
-  /** Ends the wait at once. */
-  readonly orElse?: () => boolean;
+  readonly test: (value: Value) => boolean;
+  /** Once this holds, the goal counts as met, whatever `test` says. */
+  readonly shortcut?: (() => boolean) | undefined;
 }
 
-export interface Outcome {
+export interface Outcome<Value = Screen> {
   readonly ended: 'met' | 'timeout' | 'exit' | 'close';
-  /** The screen that met the goal, or else the last one. */
-  readonly screen: Screen;
-  /** Whether the test held on the last look, so that only settling was missing. */
+  /** The value that met the goal, or else the last one. */
+  readonly value: Value;
+  /** Whether the test held on the last look. In a failed wait, only settling was missing then. */
   readonly holds: boolean;
-  /** How long the wait was allowed, and whether the test's own timeout set that. */
-  readonly allowed: number;
-  readonly cutShort: boolean;
-  /** The quiet window that the screen had to keep, in ms. */
-  readonly settle: number;
-  /** The last views of a screen that was still changing when time ran out. */
+  readonly allowedMs: number;
+  /** Whether the test's own timeout set `allowedMs`. */
+  readonly wasCutShort: boolean;
+  /** The quiet window that the subject had to keep. */
+  readonly settleMs: number;
+  /** The last views of a subject that was still changing when time ran out. */
   readonly moving: readonly Grid[];
 }
 
-export const DEFAULT_TIMEOUT = 5000;
-const DEFAULT_SETTLE = 150;
-const GRACE = 500;
+export const DEFAULT_TIMEOUT_MS = 5000;
+const DEFAULT_SETTLE_MS = 150;
 
-export async function wait(session: Session, goal: Goal): Promise<Outcome> {
-  const { until, test, mayBeBlank = false, view = (screen) => screen.maskedGrid } = goal;
-  const settle = goal.settle ?? session.options.settle ?? DEFAULT_SETTLE;
-  const timeout = goal.timeout ?? session.options.timeout ?? DEFAULT_TIMEOUT;
-  const start = now();
-  const scope = currentScope();
-  const testLeft = (scope?.deadline ?? Infinity) - start;
-  const allowed = Math.min(timeout, Math.max(testLeft, 0));
-  const endsAtSight = until === 'first-match' || (until === 'match-then-settle' && settle === 0);
-  const stillness = endsAtSight ? undefined : new SettleTracker(session, view, settle, mayBeBlank);
-  let holds = false;
-  const finish = (ended: Outcome['ended'], screen: Screen): Outcome => {
-    scope?.noteWaitEnded();
-    session.hasAnswered ||= ended === 'met';
-    const recent = ended === 'timeout' && stillness ? stillness.seen.filter(({ at }) => at > start + allowed / 2) : [];
-    return {
-      ended,
-      screen: session.withProvenance(screen),
-      holds,
-      allowed,
-      cutShort: allowed < timeout,
-      settle,
-      moving: recent.length > 1 ? recent.map(({ grid }) => grid) : [],
-    };
-  };
+class Wait<Value> {
+  readonly #session: Session;
+  readonly #subject: Subject<Value>;
+  readonly #goal: Goal<Value>;
+  readonly #limits: WaitLimits;
+  readonly #timeoutMs: number;
+  readonly #deadline: number;
+  readonly #tracker: SettleTracker<Value> | undefined;
+  readonly #scope: Scope | undefined = currentScope();
 
-  let met: Screen | undefined;
-  let graceFrom: number | undefined;
-  let appearances = 0;
-  for (;;) {
-    const isLastLook = now() - start >= allowed;
-    if (isLastLook) session.program.drain();
-    const { version, isOver } = session;
-    const screen = session.engine.screen();
-    stillness?.observe();
-    const heldBefore = holds;
-    holds = test(screen);
-    if (holds && !heldBefore) appearances++;
-    const isBlinking = appearances > 1;
-    if (holds) {
-      met = screen;
-    } else if (until !== 'match-then-settle') {
-      met = undefined;
-      if (until !== 'recurring-match' || !isBlinking) graceFrom = undefined;
-    }
-
-    if (goal.orElse?.()) return finish('met', screen);
-    if (met && (!stillness || isOver)) return finish('met', met);
-    if (isOver) return finish(session.endedBeforeClose ? 'exit' : 'close', screen);
-    const hasGrace = until !== 'first-match' && until !== 'settled-match';
-    if (isLastLook) {
-      const isEnough =
-        met &&
-        (until === 'match-then-settle' ||
-          stillness!.isQuiet ||
-          (hasGrace && graceFrom !== undefined && allowed >= GRACE));
-      return isEnough ? finish('met', met!) : finish('timeout', screen);
-    }
-
-    // An update that is never closed shows itself when our patience ends, with no event to say so.
-    let pause = Math.max(session.engine.paintingUntil - now(), 0) || Infinity;
-    if (met && stillness) {
-      const verdict = await stillness.assess(!goal.isPatient);
-      if (verdict === true) return finish('met', met);
-      pause = verdict;
-      if (hasGrace && (mayBeBlank || session.hasPainted) && session.inputsPending === 0) {
-        graceFrom ??= stillness.calm;
-        // A marker that blinks gets a second grace to come back in, so that the result does not depend on its phase.
-        const graces = isBlinking && !holds ? 2 : 1;
-        const left = graceFrom + graces * Math.max(GRACE, settle * 3) - stillness.calm;
-        if (left <= 0) return finish('met', met);
-        pause = Math.min(pause, left);
-      }
-    }
-    await session.nextEvent(version, Math.min(pause, start + allowed - now()));
+  constructor(session: Session, subject: Subject<Value>, goal: Goal<Value>) {
+    this.#session = session;
+    this.#subject = subject;
+    this.#goal = goal;
+    this.#timeoutMs = goal.timeout ?? session.options.timeout ?? DEFAULT_TIMEOUT_MS;
+    const allowedMs = Math.min(this.#timeoutMs, this.#scope?.timeLeftMs ?? Infinity);
+    const settleMs = goal.settle ?? session.options.settle ?? DEFAULT_SETTLE_MS;
+    this.#limits = { until: goal.until, settleMs, allowedMs };
+    this.#deadline = session.clock.now() + allowedMs;
+    if (needsSettling(this.#limits)) this.#tracker = new SettleTracker(session, subject, settleMs, goal);
   }
+
+  async run(): Promise<Outcome<Value>> {
+    const session = this.#session;
+    let state: WaitState<Value> = START;
+    for (;;) {
+      const { eventCount } = session;
+      const look = this.#look();
+      if (this.#goal.shortcut?.()) return this.#finish('met', look);
+
+      let decision: LookDecision<Value> = afterLook(this.#limits, state, look);
+      if (decision.action === 'check-settling') {
+        decision = afterSettleCheck(this.#limits, decision.state, await this.#checkSettling());
+      }
+      if (decision.action === 'succeed') return this.#finish('met', { ...look, value: decision.value });
+      if (decision.action === 'fail' && decision.reason === 'timeout') return this.#finish('timeout', look);
+      if (decision.action === 'fail') return this.#finish(session.exitBeforeClose ? 'exit' : 'close', look);
+
+      state = decision.state;
+      // An update that is never closed shows itself when its time is up, with no event to say so.
+      const paintingMs = session.engine.paintingMsLeft || Infinity;
+      const timeLeftMs = this.#deadline - session.clock.now();
+      await pauseUntilEvent(session, eventCount, Math.min(decision.ms, paintingMs, timeLeftMs));
+    }
+  }
+
+  #look(): Look<Value> {
+    const isOutOfTime = this.#session.clock.now() >= this.#deadline;
+    if (isOutOfTime) this.#session.flushOutput();
+    const isFinal = this.#session.isOver;
+    const value = this.#subject.read();
+    this.#tracker?.observe(value);
+    const isUnchangedForWindow = this.#tracker?.isUnchangedForWindow ?? false;
+    return { value, holds: this.#goal.test(value), isFinal, isOutOfTime, isUnchangedForWindow };
+  }
+
+  async #checkSettling(): Promise<Settling> {
+    const tracker = required(this.#tracker);
+    const check = await tracker.check();
+    return { check, quietMs: tracker.quietMs, hasStarted: tracker.hasStarted };
+  }
+
+  #finish(ended: Outcome['ended'], { value, holds }: Look<Value>): Outcome<Value> {
+    this.#scope?.noteWaitEnded();
+    if (ended === 'met') this.#session.noteWaitMet();
+    const { allowedMs, settleMs } = this.#limits;
+    const lateViews = ended === 'timeout' ? this.#tracker?.viewsSince(this.#deadline - allowedMs / 2) : undefined;
+    const moving = lateViews && lateViews.length > 1 ? lateViews : [];
+    return { ended, value, holds, allowedMs, wasCutShort: allowedMs < this.#timeoutMs, settleMs, moving };
+  }
+}
+
+/** Looks at a subject until the goal is met or cannot be. It does not throw for a goal that is missed. */
+export function waitOn<Value>(session: Session, subject: Subject<Value>, goal: Goal<Value>): Promise<Outcome<Value>> {
+  return new Wait(session, subject, goal).run();
+}
+
+/** As `waitOn`, for the screen. */
+export async function wait(session: Session, goal: Goal, view?: View): Promise<Outcome> {
+  const outcome = await waitOn(session, screenSubject(session, view), goal);
+  return { ...outcome, value: session.withProvenance(outcome.value) };
+}
+
+/** Waits until the screen has settled, or has gone on moving for a grace. */
+export function waitForPause(session: Session, options: Omit<Goal, 'until' | 'test'> = {}): Promise<Outcome> {
+  return wait(session, { ...options, until: 'lasting-match', test: () => true });
 }

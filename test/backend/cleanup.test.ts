@@ -95,11 +95,11 @@ test('await using closes the terminal', async () => {
 });
 
 test('once its program has exited, the watchdog no longer goes by a pid that a stranger may get', async () => {
-  const { charges } = shared<any>('watchdog', () => expect.unreachable());
+  const { terminals } = shared<any>('watchdog', () => expect.unreachable());
   const term = await sh('read x');
   await term.submit();
   await term.waitForExit();
-  expect([...charges.values()].map((charge: any) => charge.pid)).toEqual([undefined]);
+  expect([...terminals.values()].map((terminal: any) => terminal.pid)).toEqual([undefined]);
 });
 
 test('neither the watchdog nor a later program holds the PTY of an earlier one', async ({ skip }) => {

@@ -41,7 +41,10 @@ test('a running thread, an unreadable file and a 32-bit program prove nothing', 
 describe.runIf(hasProbe)('with the idle probe', () => {
   async function verdict(term: Terminal, horizon: number) {
     let activity = 'busy';
-    await until(() => (activity = term.session.program.probe!.sample(horizon)) !== 'busy');
+    await until(async () => {
+      activity = (await term.session.backend.probe!.sample(horizon)).state;
+      return activity !== 'busy';
+    });
     return activity;
   }
 
@@ -85,7 +88,7 @@ describe.runIf(hasProbe)('with the idle probe', () => {
 
   test('a wait that needs no settling reads nothing from /proc', async () => {
     const term = await spawnTerminal('sh', ['-c', 'echo ready; read x']);
-    term.session.program.probe!.sample = () => expect.unreachable();
+    term.session.backend.probe!.sample = () => expect.unreachable();
     await expect(term).toContainText('ready');
     await term.waitFor('ready', { settle: 0 });
     await term.close();

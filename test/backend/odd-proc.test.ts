@@ -28,7 +28,10 @@ afterEach(() => {
 
 async function activityAtRest(term: Terminal) {
   let activity = 'busy';
-  await until(() => (activity = term.session.program.probe!.sample(100)) !== 'busy');
+  await until(async () => {
+    activity = (await term.session.backend.probe!.sample(100)).state;
+    return activity !== 'busy';
+  });
   return activity;
 }
 

@@ -108,6 +108,6 @@ test('once an animation is known, keys do not wait for it', async () => {
   await terminal.waitForFrame('hard');
   const sent = recorder.play({ kind: 'key', key: 'Down' });
   await Promise.resolve().then();
-  expect([terminal.session.inputsPending, recorder.ready]).toEqual([1, 'hard']);
+  expect([terminal.session.input.pendingCalls, recorder.ready]).toEqual([1, 'hard']);
   await sent;
 });

@@ -206,7 +206,7 @@ test('an exit is sent at once, since the process may end before the next update'
   const flush = vi.spyOn(board, 'flush');
   const term = await sh('read x');
   let flushesAtExit = 0;
-  term.session.listeners.add(({ type }) =>
+  term.session.subscribe(({ type }) =>
     type === 'exit' ? (flushesAtExit = flush.mock.calls.length) : flush.mockClear(),
   );
   await term.submit();

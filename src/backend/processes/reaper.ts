@@ -1,10 +1,10 @@
 // The program that the watchdog starts when a process has died with terminals still open.
 import { basename } from 'node:path';
 import { text } from 'node:stream/consumers';
+import { usesLinux } from '../platform.js';
 import { endProcessTree, removeHome } from './cleanup.js';
 import { HOME_PREFIX } from './environment.js';
 import { LinuxProcessTree, PortableProcessTree, type ProcessTree } from './process-tree.js';
-import { usesLinux } from '../pty/pty.js';
 import type { WatchedTerminal } from './watchdog.js';
 
 function treeOf({ tag, pid, started }: WatchedTerminal): ProcessTree {

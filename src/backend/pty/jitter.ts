@@ -4,11 +4,6 @@ import { after, now } from '../../support/clock.js';
 const LONGEST_DELAY = 40;
 const MOST_HELD = 65_536;
 
-/** The seed in `TTYSNAP_JITTER`, if it is set. */
-export function jitterSeed(): string | undefined {
-  return process.env.TTYSNAP_JITTER || undefined;
-}
-
 /** Cuts and delays output as a loaded machine would, to expose a test that depends on luck. */
 export class Jitter {
   readonly #deliver: (bytes: Buffer) => void;
@@ -40,12 +35,15 @@ export class Jitter {
 
   #schedule(): void {
     this.#cancel?.();
-    if (this.#held.length === 0) return;
-    this.#cancel = after(this.#held[0]!.due - now(), () => {
-      do this.#deliver(this.#held.shift()!.bytes);
-      while (this.#held.length > 0 && this.#held[0]!.due <= now());
-      this.#schedule();
-    });
+    const [next] = this.#held;
+    if (next) this.#cancel = after(next.due - now(), () => this.#deliverUpTo(Math.max(next.due, now())));
+  }
+
+  #deliverUpTo(time: number): void {
+    const firstLate = this.#held.findIndex(({ due }) => due > time);
+    const ready = this.#held.splice(0, firstLate < 0 ? this.#held.length : firstLate);
+    for (const { bytes } of ready) this.#deliver(bytes);
+    this.#schedule();
   }
 
   /** From above 0 up to 1, by xorshift. */

@@ -4,7 +4,8 @@ import { constants } from 'node:os';
 import { dirname, resolve } from 'node:path';
 import type * as NodePty from 'node-pty';
 import { load } from '../../support/package.js';
-import type { ExitStatus, Pty, PtyOptions } from './pty.js';
+import type { ExitStatus } from '../exit-status.js';
+import type { Pty, PtyOptions } from './pty.js';
 
 type Fork = (
   file: string,
@@ -31,7 +32,8 @@ function native(): NonNullable<typeof loaded> {
   if (loaded) return loaded;
   const utils = load.resolve('node-pty/lib/utils');
   const { dir, module } = (load(utils) as { loadNativeModule(name: string): Binding }).loadNativeModule('pty');
-  return (loaded = { module, helper: resolve(dirname(utils), dir, 'spawn-helper') });
+  loaded = { module, helper: resolve(dirname(utils), dir, 'spawn-helper') };
+  return loaded;
 }
 
 /** node-pty reports code 0 after a signal. */
@@ -68,12 +70,10 @@ export function openPortablePty({ command, args, cwd, env, cols, rows, onData, o
     get pid(): number {
       return child.pid;
     },
-    device: undefined,
-    queued: 0,
-    hasUnreadInput: undefined,
+    queuedBytes: 0,
     settingsAtExit: undefined,
     write: (bytes) => isOpen && child.write(bytes),
     resize: (width, height) => isOpen && child.resize(width, height),
-    drain: () => {},
+    flushOutput: () => {},
   };
 }

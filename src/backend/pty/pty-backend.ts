@@ -1,74 +1,77 @@
-import { delay, now, resolvesWithin } from '../../support/clock.js';
+import { now } from '../../support/clock.js';
+import { deferred } from '../../support/deferred.js';
 import { messageOf, TtysnapError } from '../../support/errors.js';
 import { quote } from '../../support/text.js';
 import { uniqueName } from '../../support/unique.js';
+import type { ActivityProbe } from '../activity-probe.js';
+import type { Backend, BackendListener } from '../backend.js';
+import type { ExitStatus } from '../exit-status.js';
+import { LinuxProbe } from '../linux/linux-probe.js';
+import { canSignal, isLive, readStat } from '../linux/proc.js';
+import { ThreadWatcher } from '../linux/thread-watcher.js';
+import { usesLinux, usesPortablePty } from '../platform.js';
 import { endProcessTree, removeHome, sendSignal } from '../processes/cleanup.js';
-import { locateCommand } from '../processes/command.js';
+import { locateCommand, resolveCwd } from '../processes/command.js';
 import { buildEnvironment, ciVariableIn, createHome, type EnvironmentOptions } from '../processes/environment.js';
 import { LinuxProcessTree, PortableProcessTree, type ProcessTree } from '../processes/process-tree.js';
-import { IdleProbe } from '../linux/idle-probe.js';
-import { Jitter, jitterSeed } from './jitter.js';
-import { openPortablePty } from './node-pty.js';
-import { canSignal, isLive, readStat } from '../linux/proc.js';
-import { usesLinux, type ExitStatus, type Pty, type PtyOptions } from './pty.js';
-import { UnixPty } from './unix-pty.js';
 import { startWatchdog, unwatch, watch } from '../processes/watchdog.js';
+import { Jitter } from './jitter.js';
+import type { LineSettings } from './line-settings.js';
+import { openPortablePty } from './node-pty.js';
+import type { Pty, PtyOptions } from './pty.js';
+import { UnixPty } from './unix-pty.js';
 
-export interface PtyBackendOptions extends Omit<PtyOptions, 'env'>, Pick<EnvironmentOptions, 'env' | 'inheritEnv'> {
+export interface PtyBackendOptions extends Pick<EnvironmentOptions, 'env' | 'inheritEnv'> {
+  readonly command: string;
+  readonly args: readonly string[];
+  readonly cwd: string | undefined;
+  readonly cols: number;
+  readonly rows: number;
   readonly isolateHome: boolean;
 }
 
-/** A program that computes for this long after its test has ended may never rest. */
-const REST_CPU_MS = 100;
-const REST_TIMEOUT_MS = 2000;
-
-/** A program on a PTY, with all that it starts and all that was made for it. */
-export class PtyBackend {
+interface Started {
   readonly pty: Pty;
+  readonly tree: ProcessTree;
+  readonly probe?: ActivityProbe;
+}
+
+/** A program on a PTY, with all that it starts and all that was made for it. It starts as it is made. */
+export class PtyBackend implements Backend {
   readonly home: string | undefined;
-  /** Absent where /proc cannot be used, or `TTYSNAP_IDLE_PROBE=0` says not to. */
-  readonly probe: IdleProbe | undefined;
-  /** The variable that tells the program that it runs in CI, if it has one. */
+  readonly probe: ActivityProbe | undefined;
   readonly ciVariable: string | undefined;
-  readonly exited: Promise<ExitStatus>;
+  readonly jitterSeed: string | undefined = process.env.TTYSNAP_JITTER || undefined;
   readonly #tag: string = `_${uniqueName()}`;
+  readonly #pty: Pty;
   readonly #tree: ProcessTree;
   readonly #jitter: Jitter | undefined;
-  #isClosing: boolean = false;
+  readonly #exit = deferred<void>();
+  #listener: BackendListener | undefined;
   #hasExited: boolean = false;
+  #isClosing: boolean = false;
+  #wasHungUp: boolean = false;
 
   constructor(options: PtyBackendOptions) {
-    const tag = this.#tag;
-    const seed = jitterSeed();
-    const forkedAt = now();
-    const home = (this.home = options.isolateHome ? createHome() : undefined);
-    const jitter = (this.#jitter = seed ? new Jitter(seed, options.onData) : undefined);
-    let announce: (status: ExitStatus) => void;
-    this.exited = new Promise((resolve) => (announce = resolve));
-    const onData = jitter ? (bytes: Buffer): void => jitter.push(bytes) : options.onData;
-    const onExit = (status: ExitStatus): void => {
-      jitter?.flush();
-      this.#hasExited = true;
-      this.#tree.rootExited();
-      // From now on the pid may become a stranger's, so the watchdog must go by the tag alone.
-      if (!this.#isClosing) watch({ tag, home });
-      options.onExit(status);
-      announce(status);
-    };
+    const cwd = resolveCwd(options.command, options.cwd);
+    this.home = options.isolateHome ? createHome() : undefined;
+    if (this.jitterSeed) this.#jitter = new Jitter(this.jitterSeed, (bytes) => this.#listener?.onOutput(bytes));
     try {
-      const env = buildEnvironment({ ...options, home, tag });
+      const env = buildEnvironment({ ...options, cwd, home: this.home, tag: this.#tag });
       this.ciVariable = ciVariableIn(env);
-      const file = locateCommand(options.command, options.cwd, env);
-      startWatchdog();
-      const tree = usesLinux() ? new LinuxProcessTree(tag) : undefined;
-      const isWindows = process.platform === 'win32';
-      const settings = { ...options, env, onData, onExit, ...(isWindows && { command: file }) };
-      this.pty = isWindows || process.env.TTYSNAP_PORTABLE === '1' ? openPortablePty(settings) : new UnixPty(settings);
-      const { pid, device } = this.pty;
-      this.#tree = tree ?? new PortableProcessTree(tag, pid);
-      watch({ tag, home, ...(tree && { pid, started: tree.adopt(pid) }) });
-      if (tree && device && process.env.TTYSNAP_IDLE_PROBE !== '0')
-        this.probe = new IdleProbe(tree, pid, device, forkedAt);
+      const file = locateCommand(options.command, cwd, env);
+      const { pty, tree, probe } = this.#start({
+        ...options,
+        command: process.platform === 'win32' ? file : options.command,
+        cwd,
+        env,
+        onData: (bytes) => this.#receive(bytes),
+        onExit: (status) => this.#finish(status),
+        wantsSettings: () => !this.#wasHungUp,
+      });
+      this.#pty = pty;
+      this.#tree = tree;
+      this.probe = probe;
     } catch (error) {
       this.#release();
       if (error instanceof TtysnapError) throw error;
@@ -76,64 +79,101 @@ export class PtyBackend {
     }
   }
 
-  /** False as soon as the first process is dead, which is a moment before its exit is announced. */
+  get pid(): number {
+    return this.#pty.pid;
+  }
+
+  get queuedBytes(): number {
+    return this.#pty.queuedBytes;
+  }
+
+  get settingsAtExit(): LineSettings | undefined {
+    return this.#pty.settingsAtExit;
+  }
+
   get isRunning(): boolean {
     if (this.#hasExited) return false;
     if (!usesLinux()) return true;
-    const stat = readStat(`/proc/${this.pty.pid}`);
-    return stat ? isLive(stat) : canSignal(this.pty.pid);
+    const stat = readStat(`/proc/${this.pid}`);
+    return stat ? isLive(stat) : canSignal(this.pid);
   }
 
-  /** Lets the program finish what it is doing, so that a crash on a test's last key does not race with the hang-up. */
-  async waitForRest(): Promise<void> {
-    if (this.#isClosing) return;
-    await this.#waitWhileBusy();
-    if (!this.isRunning) await resolvesWithin(this.exited, REST_TIMEOUT_MS);
+  connect(listener: BackendListener): void {
+    this.#listener = listener;
   }
 
-  async #waitWhileBusy(): Promise<void> {
-    const { probe, pty } = this;
-    if (!probe || this.#hasExited) return;
-    // Asking makes the kernel hand over the last input, which wakes the program.
-    await pty.hasUnreadInput?.();
-    const deadline = now() + REST_TIMEOUT_MS;
-    let cpuAtStart: number | undefined;
-    while (!this.#hasExited && probe.sample() === 'busy') {
-      cpuAtStart ??= probe.cpu;
-      if (probe.cpu - cpuAtStart > REST_CPU_MS || now() > deadline) return;
-      await delay(1);
-    }
+  write(bytes: Buffer): void {
+    this.#pty.write(bytes);
   }
 
-  /** Delivers all output that has been written so far. */
-  drain(): void {
-    this.pty.drain();
+  resize(cols: number, rows: number): void {
+    this.#pty.resize(cols, rows);
+  }
+
+  flushOutput(): void {
+    this.#pty.flushOutput();
     this.#jitter?.flush();
   }
 
-  /** Ends every process at once. */
+  signal(name: NodeJS.Signals): void {
+    if (!this.#hasExited) sendSignal(this.pid, name);
+  }
+
   kill(): Promise<void> {
     return this.#end('SIGKILL');
   }
 
-  /** Ends every process, gently at first, and removes what was made for them. */
   async close(): Promise<void> {
     this.#isClosing = true;
+    this.#wasHungUp = this.isRunning;
     await this.#end('SIGHUP');
     this.#release();
   }
 
+  #start(options: PtyOptions): Started {
+    startWatchdog();
+    if (usesLinux()) return this.#startOnLinux(options);
+    const pty = usesPortablePty() ? openPortablePty(options) : new UnixPty(options);
+    watch({ tag: this.#tag, home: this.home });
+    return { pty, tree: new PortableProcessTree(this.#tag, pty.pid) };
+  }
+
+  #startOnLinux(options: PtyOptions): Started {
+    const forkedAt = now();
+    const tree = new LinuxProcessTree(this.#tag);
+    const pty = new UnixPty(options);
+    const started = tree.adopt(pty.pid);
+    watch({ tag: this.#tag, home: this.home, pid: pty.pid, started });
+    const watchesThreads = process.env.TTYSNAP_IDLE_PROBE !== '0';
+    const threads = watchesThreads ? new ThreadWatcher(tree, pty.pid, pty.device, forkedAt) : undefined;
+    return { pty, tree, probe: new LinuxProbe(pty, threads) };
+  }
+
+  #receive(bytes: Buffer): void {
+    if (this.#jitter) this.#jitter.push(bytes);
+    else this.#listener?.onOutput(bytes);
+  }
+
+  #finish(status: ExitStatus): void {
+    this.#jitter?.flush();
+    this.#hasExited = true;
+    this.#tree.rootExited();
+    // From now on the pid may become a stranger's, so the watchdog must go by the tag alone.
+    if (!this.#isClosing) watch({ tag: this.#tag, home: this.home });
+    this.#listener?.onExit(status);
+    this.#exit.resolve();
+  }
+
   async #end(firstSignal: 'SIGHUP' | 'SIGKILL'): Promise<void> {
-    const { pid } = this.pty;
     const ledItsGroup = !this.#hasExited && process.platform !== 'win32';
-    const hasExited = await endProcessTree(this.#tree, this.exited, firstSignal);
+    const hasExited = await endProcessTree(this.#tree, this.#exit.promise, firstSignal);
     // This reaches children that /proc or ps did not show. The group has the id of its leader, who was ours just now.
-    if (ledItsGroup) sendSignal(-pid, 'SIGKILL');
-    if (!hasExited)
-      throw new TtysnapError(
-        'WAIT_TIMEOUT',
-        `The program with pid ${pid} is still running after SIGKILL. It is stuck in the kernel, or has become another user's.`,
-      );
+    if (ledItsGroup) sendSignal(-this.pid, 'SIGKILL');
+    if (hasExited) return;
+    throw new TtysnapError(
+      'WAIT_TIMEOUT',
+      `The program with pid ${this.pid} is still running after SIGKILL. It is stuck in the kernel, or has become another user's.`,
+    );
   }
 
   #release(): void {

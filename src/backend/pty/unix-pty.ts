@@ -2,11 +2,13 @@ import { closeSync, constants, openSync, readSync, writeSync } from 'node:fs';
 import { ReadStream } from 'node:tty';
 import { after } from '../../support/clock.js';
 import { errnoOf } from '../../support/errors.js';
+import type { ExitStatus } from '../exit-status.js';
+import { UnreadInput } from '../linux/unread-input.js';
+import { usesLinux } from '../platform.js';
 import { sendSignal } from '../processes/cleanup.js';
 import { readLineSettings, type LineSettings } from './line-settings.js';
 import { fork, setSize } from './node-pty.js';
-import { usesLinux, type ExitStatus, type Pty, type PtyOptions } from './pty.js';
-import { UnreadInput } from '../linux/unread-input.js';
+import type { Pty, PtyOptions } from './pty.js';
 
 /** One batch is parsed before any other terminal or timer gets a turn. */
 const batch = Buffer.allocUnsafeSlow(65_536);
@@ -15,8 +17,6 @@ const batch = Buffer.allocUnsafeSlow(65_536);
 export class UnixPty implements Pty {
   readonly pid: number;
   readonly device: string;
-  readonly hasUnreadInput: (() => Promise<boolean>) | undefined;
-  queued: number = 0;
   settingsAtExit: LineSettings | undefined;
   readonly #options: PtyOptions;
   readonly #fd: number;
@@ -24,6 +24,7 @@ export class UnixPty implements Pty {
   readonly #slave: number;
   readonly #reader: ReadStream;
   readonly #queue: Buffer[] = [];
+  #queuedBytes: number = 0;
   #unread: UnreadInput | undefined;
   #cancelRetry: (() => void) | undefined;
   #isOpen: boolean = true;
@@ -32,7 +33,9 @@ export class UnixPty implements Pty {
   constructor(options: PtyOptions) {
     this.#options = options;
     let isAbandoned = false;
-    const child = fork(options, (status) => isAbandoned || this.#finish(status));
+    const child = fork(options, (status) => {
+      if (!isAbandoned) this.#finish(status);
+    });
     this.#fd = child.fd;
     this.pid = child.pid;
     this.device = child.pty;
@@ -44,13 +47,24 @@ export class UnixPty implements Pty {
       closeSync(child.fd);
       throw error;
     }
-    const callback = (length: number): boolean => (options.onData(batch.subarray(0, length)), true);
-    this.#reader = new ReadStream(child.fd, { onread: { buffer: batch, callback } } as object);
+    function onRead(length: number): boolean {
+      options.onData(batch.subarray(0, length));
+      return true;
+    }
+    this.#reader = new ReadStream(child.fd, { onread: { buffer: batch, callback: onRead } } as object);
     // A read fails when the system takes the terminal away at exit. The stream then closes the descriptor.
     this.#reader.on('error', () => {}).resume();
-    const check = async (): Promise<boolean> =>
-      this.#hasWritten && this.#isUsable && (this.#unread ??= new UnreadInput(this.device)).check();
-    this.hasUnreadInput = usesLinux() ? check : undefined;
+  }
+
+  get queuedBytes(): number {
+    return this.#queuedBytes;
+  }
+
+  /** Whether the kernel holds input that the program has not read. Only Linux can tell. */
+  async hasUnreadInput(): Promise<boolean> {
+    if (!this.#hasWritten || !this.#isUsable) return false;
+    this.#unread ??= new UnreadInput(this.device);
+    return this.#unread.check();
   }
 
   get #isUsable(): boolean {
@@ -59,8 +73,9 @@ export class UnixPty implements Pty {
 
   write(bytes: Buffer): void {
     this.#hasWritten = true;
-    this.queued += bytes.length;
-    if (this.#queue.push(bytes) === 1) this.#flush(1);
+    this.#queuedBytes += bytes.length;
+    this.#queue.push(bytes);
+    if (this.#queue.length === 1) this.#flush(1);
     // Many small writes take far more memory than their bytes.
     else if (this.#queue.length > 4096) this.#queue.push(Buffer.concat(this.#queue.splice(0)));
   }
@@ -69,7 +84,7 @@ export class UnixPty implements Pty {
     if (this.#isUsable) setSize(this.#fd, cols, rows);
   }
 
-  drain(): void {
+  flushOutput(): void {
     this.#read();
   }
 
@@ -88,30 +103,38 @@ export class UnixPty implements Pty {
   }
 
   #flush(pause: number): void {
-    const before = this.queued;
+    const before = this.#queuedBytes;
     try {
       for (let next = this.#queue[0]; next && this.#isUsable; next = this.#queue[0]) {
         const written = writeSync(this.#fd, next);
-        this.queued -= written;
+        this.#queuedBytes -= written;
         if (written === next.length) this.#queue.shift();
         else this.#queue[0] = next.subarray(written);
       }
     } catch (error) {
       if (errnoOf(error) === 'EAGAIN') {
-        const wait = this.queued < before ? 1 : Math.min(pause * 2, 32);
+        const wait = this.#queuedBytes < before ? 1 : Math.min(pause * 2, 32);
         this.#cancelRetry = after(wait, () => this.#flush(wait));
         return;
       }
     }
-    this.#queue.length = this.queued = 0;
+    this.#dropQueue();
+  }
+
+  #dropQueue(): void {
+    this.#queue.length = 0;
+    this.#queuedBytes = 0;
   }
 
   #finish(status: ExitStatus): void {
     // The bound is for a child that the program left behind, still printing.
-    for (let batches = 0; batches < 16 && this.#read(); batches++);
+    for (let batches = 0; batches < 16; batches++) {
+      const hasMore = this.#read();
+      if (!hasMore) break;
+    }
     this.#isOpen = false;
     this.#cancelRetry?.();
-    this.#queue.length = this.queued = 0;
+    this.#dropQueue();
     this.#unread?.close();
     // Other systems take the terminal away when the program exits, and its settings with it.
     if (usesLinux() && this.#options.wantsSettings()) this.settingsAtExit = readLineSettings(this.#slave);

@@ -128,5 +128,5 @@ export function startTrace(session: Session): void {
   const { trace = 'on-failure' } = session.options;
   if (trace === 'off' || (trace === 'on-failure' && !session.scope)) return;
   recorders.set(session, new TraceRecorder(session));
-  if (!session.scope) session.listeners.add((event) => event.type === 'close' && saveTrace(session, session.name, ''));
+  if (!session.scope) session.subscribe((event) => event.type === 'close' && saveTrace(session, session.name, ''));
 }

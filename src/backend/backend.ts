@@ -1,0 +1,47 @@
+import type { ActivityProbe } from './activity-probe.js';
+import type { ExitStatus } from './exit-status.js';
+import type { LineSettings } from './pty/line-settings.js';
+
+/** What a backend tells its session. */
+export interface BackendListener {
+  /** The bytes are valid only during the call. */
+  onOutput(bytes: Buffer): void;
+  /** Called once, after the last output. */
+  onExit(status: ExitStatus): void;
+}
+
+/** What anybody may read of a backend. Only its session acts on it. */
+export interface BackendStatus {
+  /** Absent where there is no process. */
+  readonly pid?: number;
+  readonly probe?: ActivityProbe | undefined;
+  /** How many bytes of input wait for the program to make room for them. */
+  readonly queuedBytes: number;
+  /** False as soon as the program has ended, which may be a moment before `onExit`. */
+  readonly isRunning: boolean;
+  /** The temporary home folder that was made for the program. */
+  readonly home?: string | undefined;
+  /** The variable that tells the program that it runs in CI. */
+  readonly ciVariable?: string | undefined;
+  /** The seed by which output is cut and delayed on purpose. */
+  readonly jitterSeed?: string | undefined;
+  /** The line settings that the program left, where they outlast it. */
+  readonly settingsAtExit?: LineSettings | undefined;
+}
+
+/** Whatever stands behind a terminal. It takes input and sizes, and gives output and an end. */
+export interface Backend extends BackendStatus {
+  /** Called once, in the turn of the event loop in which the backend was made. */
+  connect(listener: BackendListener): void;
+  /** This and the other methods are safe to call after the exit. */
+  write(bytes: Buffer): void;
+  resize(cols: number, rows: number): void;
+  /** Hands over all output that has been written so far, without waiting. */
+  flushOutput(): void;
+  /** Absent where there is no process. */
+  signal?(name: NodeJS.Signals): void;
+  /** Ends the program at once. It resolves after `onExit`. */
+  kill(): Promise<void>;
+  /** Ends the program, gently at first, and removes what was made for it. It resolves after `onExit`. */
+  close(): Promise<void>;
+}

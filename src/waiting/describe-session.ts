@@ -1,0 +1,54 @@
+// The end of every failure's message: how the program stood, and what may have held it up.
+import { describeExit } from '../backend/exit-status.js';
+import { drawPicture } from '../render/picture.js';
+import type { Session } from '../session/session.js';
+import { TtysnapError, type ErrorCode } from '../support/errors.js';
+import { count, paragraphs, quote, visible } from '../support/text.js';
+
+/** The last few lines that came after the latest input and went again, such as a message that timed out. */
+function goneSinceInput({ engine, input }: Session): string[] {
+  const frames = engine.frames();
+  const frameBefore = frames.findLast(({ serial }) => serial <= input.frameBeforeAction);
+  const lastingText = `${frameBefore?.screen.text()}\n${engine.screen().text()}`;
+  const laterFrames = frames.filter(({ serial }) => serial > input.frameBeforeAction);
+  const lines = new Set(laterFrames.flatMap(({ screen }) => screen.lines()).map((line) => line.trim()));
+  const gone = [...lines].filter((line) => /\p{L}{3}/u.test(line) && !lastingText.includes(line)).slice(-20);
+  const isPartOfAnother = (line: string): boolean => gone.some((other) => other !== line && other.includes(line));
+  return gone.filter((line) => !isPartOfAnother(line)).slice(-3);
+}
+
+function describeState({ exitBeforeClose, isClosed }: Session): string {
+  if (exitBeforeClose) return describeExit(exitBeforeClose);
+  return isClosed ? 'closed' : 'still running';
+}
+
+export function describeSession(session: Session): string[] {
+  const { backend, engine } = session;
+  const { recentActions } = session.input;
+  // A test that catches this message has been told of the exit.
+  session.exitTracker.reveal();
+  const notes = [`Program: ${session.name} (${describeState(session)})`];
+  if (!session.hasPainted)
+    notes.push(session.output === '' ? 'It has printed nothing.' : 'It has painted nothing visible.');
+  if (backend.ciVariable && !session.exitBeforeClose) {
+    const name = backend.ciVariable;
+    const advice = `To hide it, pass env: { ${name}: undefined }.`;
+    notes.push(`It sees the variable ${name}, with which Ink and others paint nothing until they exit. ${advice}`);
+  }
+  if (recentActions.length > 0) notes.push(`Last inputs: ${recentActions.join(', ')}`);
+  // What came and went may be the echo of a secret.
+  const gone = recentActions.length > 0 && !session.hidesInput ? goneSinceInput(session) : [];
+  if (gone.length > 0) notes.push(`Shown since then, but gone: ${gone.map((line) => quote(line, 80)).join(', ')}`);
+  if (backend.queuedBytes > 0)
+    notes.push(`It is not reading: ${count(backend.queuedBytes, 'byte')} of input still wait.`);
+  const unanswered = Array.from(engine.replies.unanswered, (query) => quote(query));
+  if (unanswered.length > 0) notes.push(`Queries that got no answer: ${unanswered.join(', ')}`);
+  if (backend.jitterSeed) notes.push(`Output was cut and delayed: TTYSNAP_JITTER=${visible(backend.jitterSeed)}`);
+  return notes;
+}
+
+/** An error that gives its cause, the present screen and the state of the program. */
+export function errorWithScreen(session: Session, code: ErrorCode, cause: string | readonly string[]): TtysnapError {
+  const picture = drawPicture(session.engine.screen().grid);
+  return new TtysnapError(code, paragraphs(cause, picture, describeSession(session)));
+}

@@ -1,0 +1,40 @@
+// What a failure says of a screen that never stopped changing.
+import { describeSpan } from '../golden/changes.js';
+import { changedSpans } from '../grid/compare.js';
+import { spansWhere, textOfSpan, type Grid, type Span } from '../grid/grid.js';
+import { cursorWords } from '../grid/look.js';
+import { itemAt } from '../support/required.js';
+import { count, quote } from '../support/text.js';
+
+/** The cells that differ between any two of the views that follow one another. */
+export function movingCells(views: readonly Grid[]): Span[] {
+  const last = views.at(-1);
+  if (!last) return [];
+  const alike = views.filter((view) => view.cols === last.cols && view.rows.length === last.rows.length);
+  return last.rows.flatMap((cells, row) => {
+    const moved = Array<boolean>(last.cols).fill(false);
+    for (const view of alike)
+      for (const { col, width } of changedSpans(itemAt(view.rows, row), cells, row)) moved.fill(true, col, col + width);
+    return spansWhere(row, last.cols, (col) => moved[col] === true);
+  });
+}
+
+/** Names what keeps changing, and a mask for it. */
+export function explainMoving(views: readonly Grid[]): string[] {
+  const spans = movingCells(views);
+  if (spans.length === 0) {
+    const cursorMoves = new Set(views.map((view) => cursorWords(view.cursor))).size > 1;
+    return cursorMoves
+      ? ['The screen never settled: the cursor keeps changing. A snapshot can leave it out with { cursor: false }.']
+      : [];
+  }
+  const { rows } = itemAt(views, -1);
+  const named = spans.slice(0, 6).map((span) => `  ${describeSpan(span)} ${quote(textOfSpan(rows, span), 40)}`);
+  const masks = spans.slice(0, 3).map(({ row, col, width }) => `{ row: ${row}, col: ${col}, rows: 1, cols: ${width} }`);
+  return [
+    'The screen never settled. These cells keep changing:',
+    ...named,
+    ...(spans.length > named.length ? [`  and ${count(spans.length - named.length, 'more place')}`] : []),
+    `Mask them with a RegExp, or with mask: [${masks.join(', ')}]`,
+  ];
+}

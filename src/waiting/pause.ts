@@ -1,0 +1,30 @@
+import type { Session } from '../session/session.js';
+
+/** Looking at each chunk of a flood would cost more than parsing it. */
+const FLOOD_LOOK_INTERVAL_MS = 20;
+
+/**
+ * Resolves at the first event after the one numbered `eventCount`, or after `ms`. This is the only place where a wait
+ * lets time pass, so it is where a virtual clock moves.
+ */
+export function pauseUntilEvent(session: Session, eventCount: number, ms: number): Promise<void> {
+  const { clock, engine } = session;
+  if (ms <= 0) return clock.sleep(0);
+  const isInFlood = (): boolean => engine.history.isFlooded && !session.isOver;
+  const hasMissedEvent = eventCount !== session.eventCount;
+  if (hasMissedEvent && !isInFlood()) return Promise.resolve();
+
+  const longestMs = isInFlood() ? Math.min(ms, FLOOD_LOOK_INTERVAL_MS) : ms;
+  const isShort = longestMs <= FLOOD_LOOK_INTERVAL_MS;
+  return new Promise((resolve) => {
+    const cancelTimer = clock.after(longestMs, wake);
+    const unsubscribe = session.subscribe(() => {
+      if (!isShort || !isInFlood()) wake();
+    });
+    function wake(): void {
+      cancelTimer();
+      unsubscribe();
+      resolve();
+    }
+  });
+}
