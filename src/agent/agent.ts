@@ -1,15 +1,15 @@
 import { lineHas, toNeedle } from '../grid/marker.js';
 import type { Key } from '../input/key-names.js';
 import type { Screen } from '../screen/screen.js';
-import { atCallSite } from '../support/errors.js';
-import { checkOptions, invalid, assertString, show } from '../support/validate.js';
-import { waitError } from '../waiting/diagnosis.js';
 import { WAIT_RULES, type Condition, type WaitOptions } from '../session/options.js';
+import { atCallSite } from '../support/errors.js';
+import { assertString, checkOptions, invalid, show } from '../support/validate.js';
 import type { Terminal } from '../terminal/terminal.js';
 import { toTest } from '../waiting/condition.js';
+import { waitError } from '../waiting/diagnosis.js';
 import { wait, type Goal } from '../waiting/wait.js';
 import type { AgentProfile } from './profile.js';
-import { linesEndingWith, squeeze, tailOf, transcriptOf, Turn } from './turn.js';
+import { linesEndingWith, squeeze, tailOf, Turn } from './turn.js';
 
 const BRAND = Symbol.for('ttysnap.agent');
 
@@ -161,7 +161,7 @@ export class Agent {
       throw invalid('This agent has not asked for bracketed paste, so a line break would submit the prompt early.');
 
     // The same words may be on screen from an earlier turn, so what counts is a sighting on a row that had none.
-    const before = transcriptOf(terminal.session);
+    const before = terminal.session.engine.pastOutput();
     const isFolded = (line: string): boolean => folded !== undefined && lineHas(line, toNeedle(folded));
     const sightings = (screen: Screen): string[] => {
       const lines = screen.lines();

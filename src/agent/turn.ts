@@ -1,9 +1,11 @@
-import { joinLines, type Row } from '../grid/grid.js';
+import type { PastOutput } from '../emulator/past-output.js';
+import type { Row } from '../grid/grid.js';
 import { lineHas, type Needle } from '../grid/marker.js';
 import { unwrappedLines } from '../grid/search.js';
 import type { Screen } from '../screen/screen.js';
-import { TtysnapError } from '../support/errors.js';
 import type { Session } from '../session/session.js';
+import { TtysnapError } from '../support/errors.js';
+import { itemAt } from '../support/required.js';
 
 const MOST_TEXT = 20_000_000;
 
@@ -29,14 +31,18 @@ export function linesEndingWith(lines: readonly string[], wanted: string): numbe
   return found;
 }
 
-/** The scrollback and the screen, and how many rows had been let go before them. */
-interface Transcript {
-  readonly rows: readonly Row[];
-  readonly dropped: number;
-}
-
-export function transcriptOf({ engine }: Session): Transcript {
-  return { rows: engine.screenWithScrollback().grid.rows, dropped: engine.dropped };
+/** The row on which a new occurrence of `wanted` ends. */
+function findEcho(wanted: string, earlierLines: readonly string[], lines: readonly string[]): number | undefined {
+  // Earlier turns may hold the same words, on rows that have moved since. Each of those accounts for one occurrence.
+  const oldEchoes = linesEndingWith(earlierLines, wanted).map((row) => earlierLines[row]);
+  const rows = linesEndingWith(lines, wanted);
+  for (const row of rows) {
+    const oldIndex = oldEchoes.indexOf(lines[row]);
+    if (oldIndex < 0) return row;
+    oldEchoes.splice(oldIndex, 1);
+  }
+  const lastRow = rows.at(-1);
+  return lastRow !== undefined && lines[lastRow] !== earlierLines[lastRow] ? lastRow : undefined;
 }
 
 /** One prompt and all that the agent shows for it. */
@@ -47,14 +53,14 @@ export class Turn {
   readonly #session: Session;
   readonly #stopWatching: () => void;
   /** The transcript as it was before the prompt was typed. */
-  readonly #before: Transcript;
+  readonly #before: PastOutput;
   /** Every distinct line of every frame, in the order of first sight. */
   readonly #shown: string[] = [];
   readonly #known = new Set<string>();
   #size: number = 0;
 
   /** Make it just before Enter is sent. */
-  constructor(session: Session, prompt: string, before: Transcript, showsStart: (screen: Screen) => boolean) {
+  constructor(session: Session, prompt: string, before: PastOutput, showsStart: (screen: Screen) => boolean) {
     this.#session = session;
     this.prompt = prompt;
     this.#before = before;
@@ -73,7 +79,7 @@ export class Turn {
   finder(needle: Needle): () => string | undefined {
     let next = 0;
     return () => {
-      while (next < this.#shown.length && !lineHas(this.#shown[next]!, needle)) next++;
+      while (next < this.#shown.length && !lineHas(itemAt(this.#shown, next), needle)) next++;
       if (next < this.#shown.length || this.#size <= MOST_TEXT) return this.#shown[next];
       throw new TtysnapError(
         'OUT_OF_RANGE',
@@ -84,24 +90,17 @@ export class Turn {
 
   /** The part of the transcript that follows the echo of the prompt. */
   text(): string {
-    const before = this.#before;
-    const now = transcriptOf(this.#session);
-    const textsOf = (rows: readonly Row[]): string[] => rows.map((row) => row.text);
-    const earlier = textsOf(before.rows.slice(now.dropped - before.dropped));
-    const lines = textsOf(now.rows);
-    const echoOf = (wanted: string): number[] => {
-      // Earlier turns may hold the same words, on rows that have moved since. Each of those accounts for one sighting.
-      const old = linesEndingWith(earlier, wanted).map((row) => earlier[row]);
-      const sightings = linesEndingWith(lines, wanted);
-      const fresh = sightings.filter((row) => !old.includes(lines[row]) || !old.splice(old.indexOf(lines[row]), 1));
-      return [...fresh, ...sightings.slice(-1).filter((row) => lines[row] !== earlier[row])];
-    };
-    const unchanged = lines.findIndex((line, row) => line !== earlier[row]);
-    const [echo = (unchanged < 0 ? lines.length : unchanged) - 1] = [
-      ...echoOf(squeeze(this.prompt)),
-      ...echoOf(tailOf(this.prompt)),
-    ];
-    return joinLines(unwrappedLines(now.rows.slice(echo + 1)));
+    const output = this.#session.engine.pastOutput();
+    const lines = output.rows.map((row) => row.text);
+    const newlyDropped = output.droppedRows - this.#before.droppedRows;
+    const earlierLines = this.#before.rows.slice(newlyDropped).map((row) => row.text);
+    const firstChange = lines.findIndex((line, row) => line !== earlierLines[row]);
+    const lastUnchanged = (firstChange < 0 ? lines.length : firstChange) - 1;
+    const echoRow =
+      findEcho(squeeze(this.prompt), earlierLines, lines) ??
+      findEcho(tailOf(this.prompt), earlierLines, lines) ??
+      lastUnchanged;
+    return output.text(echoRow + 1);
   }
 
   #note(rows: readonly Row[]): void {

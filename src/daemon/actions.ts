@@ -132,7 +132,7 @@ export const ACTIONS: Record<string, Action> = {
   async fetch(tabs, request, warn) {
     const tab = await tabs.get(request.tab);
     await settled(tab.terminal, request, warn);
-    const { dropped } = tab.terminal.session.engine;
+    const { droppedRows: dropped } = tab.terminal.session.engine;
     if (dropped > 0) warn(`The scrollback is full, and has let go of ${count(dropped, 'row')}.`);
     return { ...tab.retained(), exit: tab.terminal.exit ?? null };
   },

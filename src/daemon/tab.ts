@@ -1,7 +1,6 @@
-import { joinLines } from '../grid/grid.js';
-import { unwrappedLines } from '../grid/search.js';
 import type { Screen } from '../screen/screen.js';
 import { now } from '../support/clock.js';
+import { dropOldest } from '../support/collections.js';
 import type { Terminal } from '../terminal/terminal.js';
 
 const MOST_FRAMES = 100;
@@ -34,7 +33,7 @@ export class Tab {
   retained(): { text: string; frames: string[] } {
     this.#catchUp();
     this.#keep();
-    return { text: joinLines(unwrappedLines(this.terminal.session.engine.normalRows())), frames: [...this.#frames] };
+    return { text: this.terminal.session.engine.pastOutput('normal screen').text(), frames: [...this.#frames] };
   }
 
   #catchUp(): void {
@@ -54,6 +53,7 @@ export class Tab {
     this.#latest = undefined;
     if (text === undefined) return;
     this.#frames.delete(text);
-    if (this.#frames.add(text).size > MOST_FRAMES) this.#frames.delete(this.#frames.values().next().value!);
+    this.#frames.add(text);
+    dropOldest(this.#frames, MOST_FRAMES);
   }
 }

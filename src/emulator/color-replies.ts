@@ -1,7 +1,13 @@
 import { channelsOf, isDark, paletteColor, toHex, type Theme } from '../render/theme.js';
-import type { Xterm } from './xterm/xterm.js';
+import { itemAt } from '../support/required.js';
+import type { SequenceHooks } from './virtual-terminal.js';
 
-const SPECIAL = { 10: 'foreground', 11: 'background', 12: 'cursor' } as const;
+/** The colours of OSC 10, 11 and 12. */
+const SPECIAL_COLORS = ['foreground', 'background', 'cursor'] as const;
+const FIRST_SPECIAL_ID = 10;
+const PALETTE_ID = 4;
+/** Added to the id that sets a colour, it gives the id that resets it. */
+const RESET_OFFSET = 100;
 
 /** `rgb:ff/88/00` or `#ff8800`, with one to four digits a channel. */
 function parseColor(spec: string): string | undefined {
@@ -13,53 +19,78 @@ function parseColor(spec: string): string | undefined {
   return toHex([0, 1, 2].map((at) => parseInt(`${spec.slice(1 + at * size, 1 + (at + 1) * size)}0`.slice(0, 2), 16)));
 }
 
+function printColor(hex: string): string {
+  const channels = channelsOf(hex).map((value) => (value * 257).toString(16).padStart(4, '0'));
+  return `rgb:${channels.join('/')}`;
+}
+
+const isSlot = (field: string): boolean => /^\d+$/.test(field) && Number(field) < 256;
+
+/** Gets the body of an answer, and of the query that it answers. */
+type Reply = (answer: string, query: string) => void;
+
 /** The theme as the program sees it: it can ask for each colour, change it, and put it back. */
 export class Colors {
-  theme: Theme;
+  #theme: Theme;
+  readonly #original: Theme;
+  readonly #reply: Reply;
 
-  /** `reply` gets the body of an answer and of the query that it answers. */
-  constructor(xterm: Xterm, original: Theme, reply: (answer: string, query: string) => void) {
-    this.theme = original;
+  constructor(hooks: SequenceHooks, original: Theme, reply: Reply) {
+    this.#theme = original;
+    this.#original = original;
+    this.#reply = reply;
     const handle = (id: number, action: (fields: string[], query: string) => void): void =>
-      void xterm.parser.registerOscHandler(id, (data) => (action(data.split(';', 512), `${id};${data}`), true));
-    const report = (hex: string): string =>
-      `rgb:${channelsOf(hex)
-        .map((value) => (value * 257).toString(16).padStart(4, '0'))
-        .join('/')}`;
-    const setSlot = (slot: number, color: string): void => {
-      const palette = Array.from({ length: 256 }, (_, index) =>
-        index === slot ? color : paletteColor(this.theme, index),
-      );
-      this.theme = { ...this.theme, palette };
-    };
-    const isSlot = (field: string): boolean => /^\d+$/.test(field) && Number(field) < 256;
-
-    handle(4, (fields, query) => {
-      for (let at = 0; at + 1 < fields.length && isSlot(fields[at]!); at += 2) {
-        const slot = Number(fields[at]);
-        const color = parseColor(fields[at + 1]!);
-        if (fields[at + 1] === '?') reply(`4;${slot};${report(paletteColor(this.theme, slot))}`, query);
-        else if (color) setSlot(slot, color);
-      }
-    });
-    handle(104, (fields) => {
-      if (fields[0] === '') this.theme = { ...this.theme, palette: original.palette };
-      for (const slot of fields.filter(isSlot).map(Number)) setSlot(slot, paletteColor(original, slot));
-    });
-    for (const first of [10, 11, 12] as const) {
-      handle(first, (fields, query) => {
-        for (const [offset, field] of fields.slice(0, 13 - first).entries()) {
-          const name = SPECIAL[(first + offset) as 10];
-          const color = parseColor(field);
-          if (field === '?') reply(`${first + offset};${report(this.theme[name])}`, query);
-          else if (color) this.theme = { ...this.theme, [name]: color };
-        }
-      });
-      handle(100 + first, () => (this.theme = { ...this.theme, [SPECIAL[first]]: original[SPECIAL[first]] }));
+      hooks.handleOsc(id, (data) => action(data.split(';', 512), `${id};${data}`));
+    handle(PALETTE_ID, (fields, query) => this.#accessPalette(fields, query));
+    handle(PALETTE_ID + RESET_OFFSET, (fields) => this.#resetPalette(fields));
+    for (const [index, name] of SPECIAL_COLORS.entries()) {
+      handle(FIRST_SPECIAL_ID + index, (fields, query) => this.#accessSpecial(index, fields, query));
+      handle(FIRST_SPECIAL_ID + index + RESET_OFFSET, () => this.#change({ [name]: original[name] }));
     }
   }
 
+  get theme(): Theme {
+    return this.#theme;
+  }
+
   get isDark(): boolean {
-    return isDark(this.theme.background);
+    return isDark(this.#theme.background);
+  }
+
+  /** The fields are pairs of a slot and a colour or `?`. */
+  #accessPalette(fields: readonly string[], query: string): void {
+    for (let at = 0; at + 1 < fields.length && isSlot(itemAt(fields, at)); at += 2) {
+      const slot = Number(fields[at]);
+      const spec = itemAt(fields, at + 1);
+      const color = parseColor(spec);
+      if (spec === '?') this.#reply(`${PALETTE_ID};${slot};${printColor(paletteColor(this.#theme, slot))}`, query);
+      else if (color) this.#setSlot(slot, color);
+    }
+  }
+
+  #resetPalette(fields: readonly string[]): void {
+    if (fields[0] === '') this.#change({ palette: this.#original.palette });
+    for (const slot of fields.filter(isSlot).map(Number)) this.#setSlot(slot, paletteColor(this.#original, slot));
+  }
+
+  /** Each further field is for the next special colour. */
+  #accessSpecial(firstIndex: number, fields: readonly string[], query: string): void {
+    for (const [offset, spec] of fields.entries()) {
+      const index = firstIndex + offset;
+      const name = SPECIAL_COLORS[index];
+      if (!name) return;
+      const color = parseColor(spec);
+      if (spec === '?') this.#reply(`${FIRST_SPECIAL_ID + index};${printColor(this.#theme[name])}`, query);
+      else if (color) this.#change({ [name]: color });
+    }
+  }
+
+  #setSlot(slot: number, color: string): void {
+    const palette = Array.from({ length: 256 }, (_, index) => paletteColor(this.#theme, index));
+    this.#change({ palette: palette.with(slot, color) });
+  }
+
+  #change(colors: Partial<Theme>): void {
+    this.#theme = { ...this.#theme, ...colors };
   }
 }

@@ -6,6 +6,7 @@ import type { Screen } from '../screen/screen.js';
 import { REAL_CLOCK, type Clock } from '../support/clock.js';
 import { assertBoolean, between, checkOptions, oneOf, rule, type Rules } from '../support/validate.js';
 import { Engine } from './engine.js';
+import { Xterm } from './xterm/xterm.js';
 
 /** The settings of an emulated terminal. */
 export interface EmulatorOptions {
@@ -54,15 +55,12 @@ export function createEngine(
   const { scrollback = 10_000, widths = 'grapheme' } = options;
   const theme = resolveTheme(options.theme);
   const masker = compileMasks(options.mask);
-  return new Engine({
-    cols,
-    rows,
-    scrollback,
-    widths,
+  const terminalOptions = { cols, rows, scrollback, widths, convertEol: !reply };
+  return new Engine(new Xterm(terminalOptions), {
+    ...terminalOptions,
     theme,
     masker,
     clock,
-    convertEol: !reply,
     reply: reply ?? (() => {}),
   });
 }

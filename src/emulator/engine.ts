@@ -4,16 +4,16 @@ import type { Masker } from '../grid/mask.js';
 import type { Style } from '../grid/style.js';
 import { sgrOf, toAnsi } from '../render/ansi.js';
 import type { Theme } from '../render/theme.js';
-import { Screen } from '../screen/screen.js';
+import { Screen, type ScreenState } from '../screen/screen.js';
 import type { Clock } from '../support/clock.js';
 import { FrameHistory, type Frame } from './frames.js';
 import { Overwrites } from './overwrites.js';
+import { PastOutput } from './past-output.js';
 import { Replies } from './replies.js';
-import { numbers, TerminalState } from './state.js';
-import { Capture } from './xterm/capture.js';
-import { Xterm, type XtermOptions } from './xterm/xterm.js';
+import { TerminalState } from './state.js';
+import type { VirtualTerminal, VirtualTerminalOptions } from './virtual-terminal.js';
 
-export interface EngineOptions extends XtermOptions {
+export interface EngineOptions extends VirtualTerminalOptions {
   readonly theme: Theme;
   readonly masker: Masker;
   readonly clock: Clock;
@@ -22,7 +22,7 @@ export interface EngineOptions extends XtermOptions {
 }
 
 /** How long an unfinished update or escape sequence may hold up the screen. */
-const PATIENCE = 1000;
+const PAINT_TIMEOUT_MS = 1000;
 const SYNCHRONIZED_UPDATE = 2026;
 
 /** Turns a program's output into screens. */
@@ -31,42 +31,55 @@ export class Engine {
   readonly history: FrameHistory;
   readonly replies: Replies;
   readonly #options: EngineOptions;
-  readonly #xterm: Xterm;
-  readonly #capture: Capture;
+  readonly #clock: Clock;
+  readonly #terminal: VirtualTerminal;
   readonly #overwrites: Overwrites;
   readonly #decoder = new StringDecoder('utf8');
   #screen: Screen | undefined;
   #isStale: boolean = true;
-  #scrolledAtFrame: number = 0;
+  #scrolledRowsAtFrame: number = 0;
   /** When the open synchronized update, and the unfinished sequence or character, stop holding up the screen. */
-  #updateEnds: number = 0;
-  #sequenceEnds: number = 0;
+  #updateDeadline: number = 0;
+  #sequenceDeadline: number = 0;
 
-  constructor(options: EngineOptions) {
-    const { cols, rows, scrollback, widths, convertEol, theme, reply } = options;
-    const xterm = new Xterm({ cols, rows, scrollback, widths, convertEol });
+  constructor(terminal: VirtualTerminal, options: EngineOptions) {
+    const { widths, theme, reply, clock } = options;
     this.#options = options;
-    this.history = new FrameHistory(options.clock);
-    this.#xterm = xterm;
-    this.#capture = new Capture(xterm, widths);
-    this.state = new TerminalState(xterm);
-    this.replies = new Replies({ xterm, state: this.state, theme, widths, pen: () => this.pen, send: reply });
-    this.#overwrites = new Overwrites(xterm, () => this.#keepFrame());
-    xterm.parser.registerCsiHandler({ prefix: '?', final: 'h' }, (params) => {
-      if (numbers(params).includes(SYNCHRONIZED_UPDATE) && !this.#isInUpdate) {
-        this.#refresh();
-        this.#updateEnds = this.#options.clock.now() + PATIENCE;
-      }
-      return false;
+    this.#clock = clock;
+    this.#terminal = terminal;
+    this.history = new FrameHistory(clock);
+    this.state = new TerminalState(terminal);
+    this.replies = new Replies({ terminal, state: this.state, theme, widths, send: reply });
+    this.#overwrites = new Overwrites(terminal, () => this.#keepFrame());
+    terminal.hooks.watchCsi({ prefix: '?', final: 'h' }, (modes) => {
+      if (!modes.includes(SYNCHRONIZED_UPDATE) || this.#isInUpdate) return;
+      this.#refresh();
+      this.#updateDeadline = clock.now() + PAINT_TIMEOUT_MS;
     });
-    xterm.parser.registerCsiHandler({ prefix: '?', final: 'l' }, (params) => {
-      if (numbers(params).includes(SYNCHRONIZED_UPDATE)) {
-        this.#updateEnds = 0;
-        this.#keepFrame();
-      }
-      return false;
+    terminal.hooks.watchCsi({ prefix: '?', final: 'l' }, (modes) => {
+      if (!modes.includes(SYNCHRONIZED_UPDATE)) return;
+      this.#updateDeadline = 0;
+      this.#keepFrame();
     });
-    xterm.parser.registerEscHandler({ final: 'c' }, () => ((this.#updateEnds = 0), false));
+    terminal.hooks.watchEsc('c', () => {
+      this.#updateDeadline = 0;
+    });
+  }
+
+  /** The style that the next character would get. */
+  get pen(): Style {
+    return this.#terminal.pen;
+  }
+
+  /** How many rows a full scrollback has let go. */
+  get droppedRows(): number {
+    return this.#terminal.droppedRows;
+  }
+
+  /** For how much longer the program counts as being in the middle of a paint; 0 if it is not. */
+  get paintingMsLeft(): number {
+    const deadline = Math.max(this.#updateDeadline, this.#sequenceDeadline);
+    return Math.max(deadline - this.#clock.now(), 0);
   }
 
   /** Parses a chunk, and gives it as text. Fed bytes, xterm would drop characters that a chunk cuts in two. */
@@ -75,10 +88,10 @@ export class Engine {
     this.history.noteChunk(chunk.length);
     this.#overwrites.reset(this.history);
     this.replies.preview(text);
-    this.#xterm.parse(text);
+    this.#terminal.parse(text);
     this.#isStale = true;
-    const endsInCharacter = typeof chunk !== 'string' && chunk.at(-1)! >= 0x80 && !endsWith(chunk, text);
-    this.#sequenceEnds = this.#xterm.isInSequence || endsInCharacter ? this.#options.clock.now() + PATIENCE : 0;
+    const isUnfinished = this.#terminal.isInSequence || (typeof chunk !== 'string' && endsInCharacter(chunk, text));
+    this.#sequenceDeadline = isUnfinished ? this.#clock.now() + PAINT_TIMEOUT_MS : 0;
     this.#keepFrame();
     this.history.noteParsed();
     return text;
@@ -87,21 +100,20 @@ export class Engine {
   /** The program has gone, so nothing that it left unfinished will be finished. */
   end(): void {
     this.feed(this.#decoder.end());
-    this.#updateEnds = this.#sequenceEnds = 0;
+    this.#updateDeadline = 0;
+    this.#sequenceDeadline = 0;
   }
 
   resize(cols: number, rows: number): void {
-    this.#xterm.resize(cols, rows);
+    this.#terminal.resize(cols, rows);
     this.#isStale = true;
   }
 
   /** The last whole frame. It is the same object until something changes. */
   screen(): Screen {
-    if (this.#isStale && !this.#isInUpdate) {
-      this.#refresh();
-      this.#isStale = false;
-    }
-    return this.#screen!;
+    if (this.#screen && (!this.#isStale || this.#isInUpdate)) return this.#screen;
+    this.#isStale = false;
+    return this.#refresh();
   }
 
   /** Puts the present screen into the history, which may have skipped it. */
@@ -115,57 +127,54 @@ export class Engine {
     return this.history.frames;
   }
 
-  /** For how much longer the program counts as being in the middle of a paint; 0 if it is not. */
-  get paintingMsLeft(): number {
-    const paintingUntil = Math.max(this.#updateEnds, this.#sequenceEnds);
-    return Math.max(paintingUntil - this.#options.clock.now(), 0);
-  }
-
-  /** The rows that have scrolled off, oldest first. */
+  /** The last rows that have scrolled off, oldest first. */
   scrollback(most: number = Infinity): Row[] {
-    return this.#capture.rows(this.#xterm.history().slice(-most));
-  }
-
-  /** All rows of the normal screen, even while the alternate one hides it. */
-  normalRows(): Row[] {
-    return this.#capture.rows(this.#xterm.history(this.#xterm.terminal.rows));
+    const { scrollbackRows } = this.#terminal;
+    return this.#terminal.normalRows(Math.max(scrollbackRows - most, 0), scrollbackRows);
   }
 
   /** The screen with the scrollback above it. The alternate screen has none: what scrolled off is the normal one's. */
   screenWithScrollback(): Screen {
     const screen = this.screen();
-    if (screen.modes.alternateScreen) return screen;
-    const { state } = screen;
-    const above = state.grid.cols === this.#xterm.terminal.cols ? this.scrollback() : [];
+    if (screen.modes.alternateScreen || screen.cols !== this.#terminal.cols) return screen;
     // What an open update has scrolled off is still on the frame before it.
-    above.length = Math.max(above.length - Math.max(this.#xterm.scrolled - this.#scrolledAtFrame, 0), 0);
-    const cursor = { ...state.grid.cursor!, row: state.grid.cursor!.row + above.length };
-    return new Screen({ ...state, grid: { ...state.grid, rows: above.concat(state.grid.rows), cursor } });
+    const scrolledInUpdate = Math.max(this.#scrolledRows - this.#scrolledRowsAtFrame, 0);
+    const above = this.#terminal.normalRows(0, this.#terminal.scrollbackRows - scrolledInUpdate);
+    const cursor = { ...screen.cursor, row: screen.cursor.row + above.length };
+    return new Screen({ ...screen.state, grid: { ...screen.grid, rows: above.concat(screen.grid.rows), cursor } });
   }
 
-  /** How many rows a full scrollback has let go. */
-  get dropped(): number {
-    return this.#xterm.dropped;
+  /** The output of the screen that is shown, or of the normal screen even while the alternate one hides it. */
+  pastOutput(source: 'shown screen' | 'normal screen' = 'shown screen'): PastOutput {
+    const terminal = this.#terminal;
+    const isHidden = source === 'normal screen' && this.screen().modes.alternateScreen;
+    const rows = isHidden
+      ? terminal.normalRows(0, terminal.scrollbackRows + terminal.rows)
+      : this.screenWithScrollback().grid.rows;
+    return new PastOutput(rows, terminal.droppedRows);
   }
 
   /** Output that takes a new terminal to this screen, ready for what comes next. */
   repaint(): string {
     const { grid, cursor, modes } = this.screen();
-    const { scrollTop, scrollBottom } = this.#xterm;
-    const rows = toAnsi(grid).replaceAll('\n', '\r\n');
-    const place = `\x1b[${scrollTop + 1};${scrollBottom + 1}r\x1b[${cursor.row + 1};${cursor.col + 1}H`;
-    const state = `\x1b[?25${cursor.visible ? 'h' : 'l'}\x1b[?7${modes.autoWrap ? 'h' : 'l'}\x1b[${sgrOf(this.pen).join(';')}m`;
-    return (modes.alternateScreen ? '\x1b[?1049h' : '') + rows + place + state;
-  }
-
-  /** The style that the next character would get. */
-  get pen(): Style {
-    const { fg, bg, extended } = this.#xterm.pen;
-    return this.#capture.style(fg >>> 0, bg >>> 0, extended);
+    const { scrollTop, scrollBottom } = this.#terminal;
+    return [
+      modes.alternateScreen ? '\x1b[?1049h' : '',
+      toAnsi(grid).replaceAll('\n', '\r\n'),
+      `\x1b[${scrollTop + 1};${scrollBottom + 1}r`,
+      `\x1b[${cursor.row + 1};${cursor.col + 1}H`,
+      `\x1b[?25${cursor.visible ? 'h' : 'l'}`,
+      `\x1b[?7${modes.autoWrap ? 'h' : 'l'}`,
+      `\x1b[${sgrOf(this.pen).join(';')}m`,
+    ].join('');
   }
 
   get #isInUpdate(): boolean {
-    return this.#updateEnds !== 0 && this.#options.clock.now() < this.#updateEnds;
+    return this.#updateDeadline !== 0 && this.#clock.now() < this.#updateDeadline;
+  }
+
+  get #scrolledRows(): number {
+    return this.#terminal.scrollbackRows + this.#terminal.droppedRows;
   }
 
   #keepFrame(): void {
@@ -173,32 +182,39 @@ export class Engine {
     else this.#overwrites.reset(this.history);
   }
 
-  #refresh(): void {
+  #refresh(): Screen {
     const { widths, masker } = this.#options;
-    const grid = {
-      cols: this.#xterm.terminal.cols,
-      rows: this.#capture.viewport(),
-      cursor: this.#xterm.cursor,
-      widths,
-    };
-    const next = { grid, title: this.state.title, modes: this.state.modes, theme: this.replies.colors.theme, masker };
-    const last = this.#screen?.state;
-    const isSame =
-      last?.title === next.title &&
-      last.modes === next.modes &&
-      last.theme === next.theme &&
-      sameCursor(last.grid.cursor!, grid.cursor) &&
-      last.grid.rows.length === grid.rows.length &&
-      last.grid.rows.every((row, index) => row === grid.rows[index]);
-    if (!isSame) this.#screen = new Screen(next);
-    this.#scrolledAtFrame = this.#xterm.scrolled;
-    if (this.history.wantsFrames) this.history.add(this.#screen!);
+    const terminal = this.#terminal;
+    const grid = { cols: terminal.cols, rows: terminal.viewport(), cursor: terminal.cursor, widths };
+    const state = { grid, title: this.state.title, modes: this.state.modes, theme: this.replies.colors.theme, masker };
+    if (!this.#screen || !isSameState(this.#screen.state, state)) this.#screen = new Screen(state);
+    this.#scrolledRowsAtFrame = this.#scrolledRows;
+    if (this.history.wantsFrames) this.history.add(this.#screen);
     this.#overwrites.reset(this.history);
+    return this.#screen;
   }
 }
 
-function sameCursor(a: Cursor, b: Cursor): boolean {
-  return a.row === b.row && a.col === b.col && a.visible === b.visible && a.shape === b.shape;
+/** Parts that have not changed are the same objects. */
+function isSameState(a: ScreenState, b: ScreenState): boolean {
+  return (
+    a.title === b.title &&
+    a.modes === b.modes &&
+    a.theme === b.theme &&
+    sameCursor(a.grid.cursor, b.grid.cursor) &&
+    a.grid.rows.length === b.grid.rows.length &&
+    a.grid.rows.every((row, index) => row === b.grid.rows[index])
+  );
+}
+
+function sameCursor(a: Cursor | undefined, b: Cursor | undefined): boolean {
+  return a?.row === b?.row && a?.col === b?.col && a?.visible === b?.visible && a?.shape === b?.shape;
+}
+
+/** Whether a chunk stops in the middle of a character. `text` is what was decoded from it. */
+function endsInCharacter(chunk: Uint8Array, text: string): boolean {
+  const isLastByteAscii = (chunk.at(-1) ?? 0) < 0x80;
+  return !isLastByteAscii && !endsWith(chunk, text);
 }
 
 /** Whether the last bytes of a chunk are those of the last character decoded from it. */

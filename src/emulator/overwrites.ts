@@ -1,63 +1,83 @@
 import type { FrameHistory } from './frames.js';
-import { numbers } from './state.js';
-import type { Line } from './xterm/internals.js';
-import type { Xterm } from './xterm/xterm.js';
+import type { SequenceId, VirtualTerminal, WriteWatcher } from './virtual-terminal.js';
+
+/** The columns of a row that hold text which no frame has shown. */
+interface UnseenRange {
+  readonly from: number;
+  readonly to: number;
+}
+
+const ALTERNATE_SCREEN_MODES = [47, 1047, 1049];
 
 /**
  * Tells when text that no frame has shown yet is about to be overwritten, erased or scrolled away. Without this,
  * whether a passing screen is seen would depend on where the kernel cut the output.
  */
-export class Overwrites {
-  /** For each row with unseen text, the columns that it spans. */
-  readonly #unseen = new Map<Line, [from: number, to: number]>();
-  readonly #xterm: Xterm;
-  readonly #losing: () => void;
+export class Overwrites implements WriteWatcher {
+  readonly #unseen = new Map<object, UnseenRange>();
+  readonly #terminal: VirtualTerminal;
+  readonly #beforeLoss: () => void;
 
-  constructor(xterm: Xterm, losing: () => void) {
-    this.#xterm = xterm;
-    this.#losing = losing;
-    const before = (id: { prefix?: string; final: string }, loses: (params: number[]) => boolean): void =>
-      void xterm.parser.registerCsiHandler(
-        id,
-        (params) => (this.#unseen.size > 0 && loses(numbers(params)) && losing(), false),
-      );
-    const inRow = (part: number | undefined): boolean =>
-      this.#covers(xterm.row, part ? 0 : xterm.col, part === 1 ? xterm.col + 1 : Infinity);
-    const below = (): boolean => {
-      for (let row = xterm.row + 1; row < xterm.terminal.rows; row++) if (this.#covers(row, 0, Infinity)) return true;
-      return false;
-    };
-    before({ final: 'K' }, ([part]) => inRow(part));
-    before({ final: 'J' }, ([part]) => Boolean(part) || inRow(0) || below());
-    before({ final: 'X' }, ([cells]) => this.#covers(xterm.row, xterm.col, xterm.col + (cells || 1)));
-    before({ final: 'P' }, () => inRow(0));
-    for (const final of 'LMST') before({ final }, () => true);
-    for (const final of 'hl')
-      before({ prefix: '?', final }, (modes) => modes.some((mode) => [47, 1047, 1049].includes(mode)));
-    xterm.parser.registerEscHandler({ final: 'c' }, () => (this.#unseen.size > 0 && losing(), false));
+  constructor(terminal: VirtualTerminal, beforeLoss: () => void) {
+    this.#terminal = terminal;
+    this.#beforeLoss = beforeLoss;
+    this.#watch({ final: 'K' }, ([part]) => this.#erasesInRow(part));
+    this.#watch({ final: 'J' }, ([part]) => Boolean(part) || this.#erasesInRow(0) || this.#hasUnseenBelow());
+    this.#watch({ final: 'X' }, ([cells]) => this.#hasUnseenAtCursor(cells || 1));
+    this.#watch({ final: 'P' }, () => this.#erasesInRow(0));
+    for (const final of 'LMST') this.#watch({ final }, () => true);
+    for (const final of 'hl') {
+      this.#watch({ prefix: '?', final }, (modes) => modes.some((mode) => ALTERNATE_SCREEN_MODES.includes(mode)));
+    }
+    terminal.hooks.watchEsc('c', () => {
+      if (this.#unseen.size > 0) beforeLoss();
+    });
   }
 
   /** Forgets what was unseen, and goes on watching if the history wants frames. */
   reset({ wantsFrames }: FrameHistory): void {
     this.#unseen.clear();
-    this.#xterm.beforePrint = wantsFrames ? this.#printing : undefined;
-    this.#xterm.beforeScroll = wantsFrames ? this.#scrolling : undefined;
+    this.#terminal.watchWrites(wantsFrames ? this : undefined);
   }
 
-  readonly #printing = (length: number): void => {
-    const { row, col } = this.#xterm;
-    if (this.#covers(row, col, col + length)) this.#losing();
-    const line = this.#xterm.line(row);
-    const [from, to] = this.#unseen.get(line) ?? [col, col];
-    this.#unseen.set(line, [Math.min(from, col), Math.max(to, col + length)]);
-  };
+  beforePrint(length: number): void {
+    if (this.#hasUnseenAtCursor(length)) this.#beforeLoss();
+    const { writeRow, writeCol } = this.#terminal;
+    const row = this.#terminal.identityOf(writeRow);
+    const { from, to } = this.#unseen.get(row) ?? { from: writeCol, to: writeCol };
+    this.#unseen.set(row, { from: Math.min(from, writeCol), to: Math.max(to, writeCol + length) });
+  }
 
-  readonly #scrolling = (): void => {
-    if (this.#covers(this.#xterm.scrollTop, 0, Infinity)) this.#losing();
-  };
+  beforeScroll(): void {
+    if (this.#hasUnseen(this.#terminal.scrollTop)) this.#beforeLoss();
+  }
 
-  #covers(row: number, from: number, to: number): boolean {
-    const span = this.#unseen.get(this.#xterm.line(row));
-    return span !== undefined && from < span[1] && to > span[0];
+  #watch(id: SequenceId, losesText: (params: number[]) => boolean): void {
+    this.#terminal.hooks.watchCsi(id, (params) => {
+      if (this.#unseen.size > 0 && losesText(params)) this.#beforeLoss();
+    });
+  }
+
+  /** `part` is 0 for the cells from the cursor on, 1 for those up to it, and 2 for the whole row. */
+  #erasesInRow(part: number | undefined): boolean {
+    const { writeRow, writeCol } = this.#terminal;
+    return this.#hasUnseen(writeRow, part ? 0 : writeCol, part === 1 ? writeCol + 1 : Infinity);
+  }
+
+  #hasUnseenAtCursor(cells: number): boolean {
+    const { writeRow, writeCol } = this.#terminal;
+    return this.#hasUnseen(writeRow, writeCol, writeCol + cells);
+  }
+
+  #hasUnseenBelow(): boolean {
+    for (let row = this.#terminal.writeRow + 1; row < this.#terminal.rows; row++) {
+      if (this.#hasUnseen(row)) return true;
+    }
+    return false;
+  }
+
+  #hasUnseen(row: number, from: number = 0, to: number = Infinity): boolean {
+    const range = this.#unseen.get(this.#terminal.identityOf(row));
+    return range !== undefined && from < range.to && to > range.from;
   }
 }

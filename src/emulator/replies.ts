@@ -1,13 +1,13 @@
 // Answers to the program's queries, beyond those that xterm gives truly by itself.
+import type { Widths } from '../grid/width.js';
 import { sgrOf } from '../render/ansi.js';
 import { CELL_HEIGHT, CELL_WIDTH } from '../render/shapes.js';
 import type { Theme } from '../render/theme.js';
-import type { Style } from '../grid/style.js';
-import type { Widths } from '../grid/width.js';
+import { dropOldest } from '../support/collections.js';
 import { version } from '../support/package.js';
 import { Colors } from './color-replies.js';
-import { MOUSE_ENCODINGS, numbers, type TerminalState } from './state.js';
-import type { Xterm } from './xterm/xterm.js';
+import { MOUSE_ENCODINGS, type TerminalState } from './state.js';
+import type { SequenceId, VirtualTerminal } from './virtual-terminal.js';
 
 /** Terminfo capabilities for XTGETTCAP. An empty value is a flag. */
 const CAPABILITIES = new Map(
@@ -39,11 +39,10 @@ const UNANSWERED = [
 ];
 
 export interface ReplySources {
-  readonly xterm: Xterm;
+  readonly terminal: VirtualTerminal;
   readonly state: TerminalState;
   readonly theme: Theme;
   readonly widths: Widths;
-  readonly pen: () => Style;
   readonly send: (reply: string) => void;
 }
 
@@ -59,24 +58,27 @@ export class Replies {
 
   constructor(sources: ReplySources) {
     this.#sources = sources;
-    const { xterm, state, theme, send } = sources;
+    const { state, theme, send } = sources;
+    const { hooks } = sources.terminal;
     // An answer ends as its query did, since some programs read up to that very byte.
     const sendOsc = (answer: string, query: string): void => {
       const tail = `${query.slice(-16)}\x07`;
       if (!this.#endsInBell.has(tail)) this.#endsInBell.set(tail, (this.#before + this.#chunk).includes(tail));
       send(`\x1b]${answer}${this.#endsInBell.get(tail) ? '\x07' : '\x1b\\'}`);
     };
-    this.colors = new Colors(xterm, theme, sendOsc);
-    xterm.terminal.onData(send);
-    xterm.parser.registerOscHandler(52, (data) => {
+    this.colors = new Colors(hooks, theme, sendOsc);
+    hooks.onReply(send);
+    hooks.handleOsc(52, (data) => {
       const [target = '', payload = ''] = data.split(';');
       if (payload === '?')
         sendOsc(`52;${target.replace(/\W/g, '')};${Buffer.from(state.clipboard).toString('base64')}`, `52;${data}`);
       else state.clipboard = Buffer.from(payload, 'base64').toString();
-      return true;
     });
-    xterm.onUnknownOsc((id, data) => /(?:^|[;=])\?$/.test(data) && this.#note(`\x1b]${id};${data.slice(-40)}`));
-    xterm.parser.registerEscHandler({ final: 'Z' }, () => (this.#note('\x1bZ'), true));
+    hooks.onUnknownOsc((id, data) => {
+      const isQuery = /(?:^|[;=])\?$/.test(data);
+      if (isQuery) this.#note(`\x1b]${id};${data.slice(-40)}`);
+    });
+    hooks.watchEsc('Z', () => this.#note('\x1bZ'));
     this.#answerCsi();
     this.#answerDcs();
   }
@@ -92,27 +94,30 @@ export class Replies {
 
   #note(query: string): void {
     this.unanswered.add(query);
-    if (this.unanswered.size > 5) this.unanswered.delete(this.unanswered.values().next().value!);
+    dropOldest(this.unanswered, 5);
   }
 
   #answerCsi(): void {
-    const { xterm, state, widths, send } = this.#sources;
+    const { terminal, state, widths, send } = this.#sources;
     /** `answer` gives a reply, `null` for a query that gets none, or `undefined` to leave the sequence to xterm. */
-    const on = (
-      id: { prefix?: string; intermediates?: string; final: string },
-      answer: (first: number) => string | null | undefined,
-    ): void => {
-      xterm.parser.registerCsiHandler(id, (params) => {
-        const reply = answer(numbers(params)[0] ?? 0);
+    const on = (id: SequenceId, answer: (first: number) => string | null | undefined): void => {
+      terminal.hooks.handleCsi(id, (params) => {
+        const reply = answer(params[0] ?? 0);
         if (reply === null)
-          this.#note(`\x1b[${id.prefix ?? ''}${numbers(params).join(';')}${id.intermediates ?? ''}${id.final}`);
+          this.#note(`\x1b[${id.prefix ?? ''}${params.join(';')}${id.intermediates ?? ''}${id.final}`);
         else if (reply) send(reply);
         return reply !== undefined;
       });
     };
-    const position = (): string =>
-      `${xterm.row + 1 - (xterm.terminal.modes.originMode ? xterm.scrollTop : 0)};${xterm.cursor.col + 1}`;
-    on({ final: 'n' }, (what) => (what === 6 ? `\x1b[${position()}R` : what === 5 ? undefined : null));
+    const position = (): string => {
+      const { cursor, settings, scrollTop } = terminal;
+      const top = settings.isOriginRelative ? scrollTop : 0;
+      return `${cursor.row + 1 - top};${cursor.col + 1}`;
+    };
+    on({ final: 'n' }, (what) => {
+      if (what === 6) return `\x1b[${position()}R`;
+      return what === 5 ? undefined : null;
+    });
     on({ prefix: '?', final: 'n' }, (what) => {
       if (what === 996) return `\x1b[?997;${this.colors.isDark ? 1 : 2}n`;
       return what === 6 ? `\x1b[?${position()}R` : null;
@@ -121,7 +126,7 @@ export class Replies {
     on({ prefix: '?', final: 'm' }, (what) => (what === 4 ? `\x1b[>4;${state.modes.modifyOtherKeys}m` : null));
     on({ prefix: '>', final: 'q' }, () => `\x1bP>|ttysnap(${version()})\x1b\\`);
     on({ final: 't' }, (what) => {
-      const { cols, rows } = xterm.terminal;
+      const { cols, rows } = terminal;
       if (what === 14) return `\x1b[4;${rows * CELL_HEIGHT};${cols * CELL_WIDTH}t`;
       if ([11, 13, 15, 19, 20, 21].includes(what)) return null;
       return what === 16 ? `\x1b[6;${CELL_HEIGHT};${CELL_WIDTH}t` : undefined;
@@ -134,8 +139,8 @@ export class Replies {
   }
 
   #answerDcs(): void {
-    const { xterm, pen, send } = this.#sources;
-    xterm.parser.registerDcsHandler({ intermediates: '+', final: 'q' }, (data) => {
+    const { terminal, send } = this.#sources;
+    terminal.hooks.handleDcs({ intermediates: '+', final: 'q' }, (data) => {
       for (const name of data.split(';', 64)) {
         const isHex = /^(?:[\da-f]{2}){1,32}$/i.test(name);
         const value = isHex ? CAPABILITIES.get(Buffer.from(name, 'hex').toString()) : undefined;
@@ -145,9 +150,9 @@ export class Replies {
       return true;
     });
     // For these two settings, xterm gives the default whatever the program has set.
-    xterm.parser.registerDcsHandler({ intermediates: '$', final: 'q' }, (data) => {
-      const shape = { block: 2, underline: 4, bar: 6 }[xterm.cursor.shape] - Number(xterm.cursorBlinks);
-      if (data === 'm') send(`\x1bP1$r${['0', ...sgrOf(pen())].join(';')}m\x1b\\`);
+    terminal.hooks.handleDcs({ intermediates: '$', final: 'q' }, (data) => {
+      const shape = { block: 2, underline: 4, bar: 6 }[terminal.cursor.shape] - Number(terminal.settings.cursorBlinks);
+      if (data === 'm') send(`\x1bP1$r${['0', ...sgrOf(terminal.pen)].join(';')}m\x1b\\`);
       if (data === ' q') send(`\x1bP1$r${shape} q\x1b\\`);
       return data === 'm' || data === ' q';
     });

@@ -1,7 +1,6 @@
 import { INITIAL_MODES, type Modes } from '../screen/modes.js';
-import type { Xterm } from './xterm/xterm.js';
-
-const TRACKING = { none: 'none', x10: 'press', vt200: 'click', drag: 'drag', any: 'motion' } as const;
+import { KittyFlags } from './kitty-flags.js';
+import type { VirtualTerminal } from './virtual-terminal.js';
 
 export const MOUSE_ENCODINGS: Readonly<Record<number, Modes['mouseEncoding']>> = {
   1005: 'utf8',
@@ -10,93 +9,93 @@ export const MOUSE_ENCODINGS: Readonly<Record<number, Modes['mouseEncoding']>> =
   1016: 'sgr-pixels',
 };
 
-const DEEPEST_KITTY_STACK = 16;
-
-/** The first number of each parameter. */
-export function numbers(params: readonly (number | number[])[]): number[] {
-  return params.filter((param) => typeof param === 'number');
-}
+const REVERSE_VIDEO = 5;
+const MODIFY_OTHER_KEYS = 4;
+const MOST_TITLE_CHARACTERS = 4096;
 
 /** What the program has set, apart from the cells: modes, title, bells and clipboard. */
 export class TerminalState {
   title: string = '';
   bells: number = 0;
   clipboard: string = '';
-  readonly #xterm: Xterm;
+  readonly #terminal: VirtualTerminal;
   #mouseEncoding: Modes['mouseEncoding'] = 'default';
   #modifyOtherKeys: number = 0;
   #isReversed: boolean = false;
-  /** The normal and the alternate screen each have a stack of kitty keyboard flags. */
-  #kitty: [number[], number[]] = [[0], [0]];
+  #normalKittyFlags = new KittyFlags();
+  #alternateKittyFlags = new KittyFlags();
   #modes: Modes = INITIAL_MODES;
 
-  constructor(xterm: Xterm) {
-    this.#xterm = xterm;
-    xterm.terminal.onTitleChange((title) => (this.title = title.slice(0, 4096)));
-    xterm.terminal.onBell(() => this.bells++);
-    const watch = (prefix: string, final: string, action: (params: number[]) => void): void =>
-      void xterm.parser.registerCsiHandler({ prefix, final }, (params) => (action(numbers(params)), false));
-
-    watch('?', 'h', (modes) =>
-      modes.forEach((mode) => (this.#mouseEncoding = MOUSE_ENCODINGS[mode] ?? this.#mouseEncoding)),
-    );
-    watch('?', 'l', (modes) => {
-      if (modes.some((mode) => MOUSE_ENCODINGS[mode] === this.#mouseEncoding)) this.#mouseEncoding = 'default';
+  constructor(terminal: VirtualTerminal) {
+    this.#terminal = terminal;
+    const { hooks } = terminal;
+    hooks.onTitle((title) => {
+      this.title = title.slice(0, MOST_TITLE_CHARACTERS);
     });
-    watch('>', 'm', ([resource, level]) => {
-      if (resource === 4 || (!resource && level === undefined)) this.#modifyOtherKeys = Math.min(level ?? 0, 2);
+    hooks.onBell(() => this.bells++);
+    hooks.watchCsi({ prefix: '?', final: 'h' }, (modes) => modes.forEach((mode) => this.#setMode(mode)));
+    hooks.watchCsi({ prefix: '?', final: 'l' }, (modes) => modes.forEach((mode) => this.#resetMode(mode)));
+    hooks.watchCsi({ prefix: '>', final: 'm' }, ([resource, level]) => {
+      const resetsAll = !resource && level === undefined;
+      if (resource === MODIFY_OTHER_KEYS || resetsAll) this.#modifyOtherKeys = Math.min(level ?? 0, 2);
     });
-    for (const final of 'hl') watch('?', final, (modes) => modes.includes(5) && (this.#isReversed = final === 'h'));
-    watch('>', 'n', ([resource]) => resource === 4 && (this.#modifyOtherKeys = 0));
-    watch('>', 'u', ([flags = 0]) => this.#stack.push(flags & 31) > DEEPEST_KITTY_STACK && this.#stack.shift());
-    watch('<', 'u', ([entries]) => {
-      this.#stack.splice(-(entries || 1));
-      if (this.#stack.length === 0) this.#stack.push(0);
+    hooks.watchCsi({ prefix: '>', final: 'n' }, ([resource]) => {
+      if (resource === MODIFY_OTHER_KEYS) this.#modifyOtherKeys = 0;
     });
-    watch('=', 'u', ([flags = 0, how]) => {
-      const before = this.#stack.pop()!;
-      this.#stack.push((how === 2 ? before | flags : how === 3 ? before & ~flags : flags) & 31);
-    });
-    xterm.parser.registerEscHandler({ final: 'c' }, () => {
-      this.#mouseEncoding = 'default';
-      this.#modifyOtherKeys = 0;
-      this.#kitty = [[0], [0]];
-      this.#isReversed = false;
-      return false;
-    });
-  }
-
-  get #stack(): number[] {
-    return this.#kitty[this.#xterm.isAlternate ? 1 : 0];
+    hooks.watchCsi({ prefix: '>', final: 'u' }, ([flags = 0]) => this.#kittyFlags.push(flags));
+    hooks.watchCsi({ prefix: '<', final: 'u' }, ([entries]) => this.#kittyFlags.pop(entries || 1));
+    hooks.watchCsi({ prefix: '=', final: 'u' }, ([flags = 0, mode]) => this.#kittyFlags.change(flags, mode));
+    hooks.watchEsc('c', () => this.#reset());
   }
 
   /** Settings that change how later output is drawn, and that a screen does not tell of. */
   get drawing(): Record<'hasCharset' | 'hasScrollRegion' | 'isInserting' | 'isReversed', boolean> {
-    const { hasCharset, scrollTop, scrollBottom, terminal } = this.#xterm;
-    const hasScrollRegion = scrollTop > 0 || scrollBottom < terminal.rows - 1;
-    return { hasCharset, hasScrollRegion, isInserting: terminal.modes.insertMode, isReversed: this.#isReversed };
+    const { settings, scrollTop, scrollBottom, rows } = this.#terminal;
+    const hasScrollRegion = scrollTop > 0 || scrollBottom < rows - 1;
+    const { hasCharset, isInserting } = settings;
+    return { hasCharset, hasScrollRegion, isInserting, isReversed: this.#isReversed };
   }
 
   /** The same object for as long as no mode changes. */
   get modes(): Modes {
-    const { modes } = this.#xterm.terminal;
+    const { settings } = this.#terminal;
     const current: Modes = {
-      alternateScreen: this.#xterm.isAlternate,
-      applicationCursor: modes.applicationCursorKeysMode,
-      applicationKeypad: modes.applicationKeypadMode,
-      autoWrap: modes.wraparoundMode,
-      bracketedPaste: modes.bracketedPasteMode,
-      focusEvents: modes.sendFocusMode,
-      mouse: modes.mouseTrackingMode !== 'none',
-      mouseTracking: TRACKING[modes.mouseTrackingMode],
+      alternateScreen: settings.alternateScreen,
+      applicationCursor: settings.applicationCursor,
+      applicationKeypad: settings.applicationKeypad,
+      autoWrap: settings.autoWrap,
+      bracketedPaste: settings.bracketedPaste,
+      focusEvents: settings.focusEvents,
+      mouse: settings.mouseTracking !== 'none',
+      mouseTracking: settings.mouseTracking,
       mouseEncoding: this.#mouseEncoding,
-      kittyKeyboard: this.#stack.at(-1)!,
+      kittyKeyboard: this.#kittyFlags.current,
       modifyOtherKeys: this.#modifyOtherKeys,
     };
-    for (const name in current) {
-      if (current[name as keyof Modes] !== this.#modes[name as keyof Modes])
-        return (this.#modes = Object.freeze(current));
-    }
+    const names = Object.keys(current) as (keyof Modes)[];
+    if (names.some((name) => current[name] !== this.#modes[name])) this.#modes = Object.freeze(current);
     return this.#modes;
+  }
+
+  get #kittyFlags(): KittyFlags {
+    return this.#terminal.settings.alternateScreen ? this.#alternateKittyFlags : this.#normalKittyFlags;
+  }
+
+  #setMode(mode: number): void {
+    this.#mouseEncoding = MOUSE_ENCODINGS[mode] ?? this.#mouseEncoding;
+    if (mode === REVERSE_VIDEO) this.#isReversed = true;
+  }
+
+  #resetMode(mode: number): void {
+    if (MOUSE_ENCODINGS[mode] === this.#mouseEncoding) this.#mouseEncoding = 'default';
+    if (mode === REVERSE_VIDEO) this.#isReversed = false;
+  }
+
+  #reset(): void {
+    this.#mouseEncoding = 'default';
+    this.#modifyOtherKeys = 0;
+    this.#normalKittyFlags = new KittyFlags();
+    this.#alternateKittyFlags = new KittyFlags();
+    this.#isReversed = false;
   }
 }

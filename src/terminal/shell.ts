@@ -1,5 +1,3 @@
-import { joinLines } from '../grid/grid.js';
-import { unwrappedLines } from '../grid/search.js';
 import { encodePaste } from '../input/paste.js';
 import { WAIT_RULES, withDefaults, type TerminalOptions, type WaitOptions } from '../session/options.js';
 import type { Session } from '../session/session.js';
@@ -157,8 +155,8 @@ export class Shell extends Terminal {
       );
     }
     engine?.end();
-    const output = joinLines(unwrappedLines(engine?.screenWithScrollback().grid.rows ?? []));
-    return { output, exitCode, isCut: Boolean(engine?.dropped), lastWait };
+    const output = engine?.pastOutput().text() ?? '';
+    return { output, exitCode, isCut: Boolean(engine?.droppedRows), lastWait };
   }
 }
 

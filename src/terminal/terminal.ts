@@ -1,9 +1,8 @@
 import { constants } from 'node:os';
 import type { ExitStatus } from '../backend/exit-status.js';
 import { assertData, readScreen, type ScreenOptions } from '../emulator/emulator.js';
-import { assertCols, assertRows, joinLines } from '../grid/grid.js';
+import { assertCols, assertRows } from '../grid/grid.js';
 import type { Marker } from '../grid/marker.js';
-import { unwrappedLines } from '../grid/search.js';
 import type { StyleQuery } from '../grid/style.js';
 import type { Key } from '../input/key-names.js';
 import { encodePaste } from '../input/paste.js';
@@ -122,7 +121,7 @@ export class Terminal {
 
   /** The scrollback and the screen as one text, with soft wraps undone. The alternate screen has no scrollback. */
   fullText(): string {
-    return joinLines(unwrappedLines(this.#session.engine.screenWithScrollback().grid.rows));
+    return this.#session.engine.pastOutput().text();
   }
 
   /** The last megabyte of raw output, escape codes included. */

@@ -1,9 +1,20 @@
 import { makeRow, makeSeparatedRow, type Row } from '../../grid/grid.js';
 import { makeStyle, PALETTE, PLAIN, UNDERLINES, type Color, type Style } from '../../grid/style.js';
 import { advance, toColumns, widthIn, type Widths } from '../../grid/width.js';
-import { BG, CODE_POINT, FG, IS_CLUSTER, WIDTH_SHIFT, type Extended, type Line } from './internals.js';
+import { itemAt } from '../../support/required.js';
+import {
+  BG,
+  CODE_POINT,
+  FG,
+  IS_CLUSTER,
+  WIDTH_SHIFT,
+  type Core,
+  type Extended,
+  type Line,
+  type XtermBuffer,
+} from './internals.js';
+import type { LinkStore } from './links.js';
 import { LONGEST_CLUSTER } from './printing.js';
-import type { Xterm } from './xterm.js';
 
 const ASCII = Array.from({ length: 128 }, (_, code) => String.fromCharCode(code || 32));
 
@@ -13,64 +24,76 @@ const knownStyles = new Map<string, Style>();
 function colorOf(word: number): Color {
   const mode = (word >> 24) & 3;
   if (mode === 3) return `#${(word & 0xffffff).toString(16).padStart(6, '0')}`;
-  return mode === 0 ? 'default' : PALETTE[word & 0xff]!;
+  return mode === 0 ? 'default' : itemAt(PALETTE, word & 0xff);
 }
 
-interface Known {
+interface CapturedRow {
   readonly data: Uint8Array;
   readonly extras: string;
   readonly row: Row;
 }
 
-/** Turns xterm's rows into ours. A row that has not changed is the same object as last time. */
+// A cell is three words.
+const contentAt = (data: Uint32Array, col: number): number => data[col * 3] ?? 0;
+const foregroundAt = (data: Uint32Array, col: number): number => data[col * 3 + 1] ?? 0;
+const backgroundAt = (data: Uint32Array, col: number): number => data[col * 3 + 2] ?? 0;
+
+/** Turns xterm's rows into ours. */
 export class Capture {
-  readonly #xterm: Xterm;
+  readonly #core: Core;
+  readonly #links: LinkStore;
   readonly #widths: Widths;
   /** Whether the row read last had a cluster, a link or a shaped underline. */
   #hadExtras: boolean = false;
-  #known = new Map<Line, Known>();
+  #lastViewport = new Map<Line, CapturedRow>();
 
-  constructor(xterm: Xterm, widths: Widths) {
-    this.#xterm = xterm;
+  constructor(core: Core, links: LinkStore, widths: Widths) {
+    this.#core = core;
+    this.#links = links;
     this.#widths = widths;
   }
 
-  viewport(): Row[] {
-    const known = new Map<Line, Known>();
+  /** A row that has not changed is the same object as last time. */
+  viewport(height: number): Row[] {
+    const { cols, buffers } = this.#core;
+    const { active } = buffers;
+    const viewport = new Map<Line, CapturedRow>();
     const rows: Row[] = [];
-    let entry: Known | undefined;
-    let above = this.#xterm.lineAbove;
-    const { cols, rows: height } = this.#xterm.terminal;
-    for (let index = 0; index < height; index++) {
-      const line = this.#xterm.line(index);
-      const wrapped = continues(line, above, cols);
+    let neighbour: CapturedRow | undefined;
+    for (let index = active.ybase; index < active.ybase + height; index++) {
+      const line = active.lines.get(index);
+      const wrapped = continues(active, index, cols);
+      const fits = (known: CapturedRow | undefined): boolean =>
+        known?.row.wrapped === wrapped && isCurrent(known, line, cols);
       // Equal neighbours, as blank rows are, share one row too.
-      entry = [this.#known.get(line), entry].find(
-        (each) => each?.row.wrapped === wrapped && isCurrent(each, line, cols),
-      );
-      if (!entry) {
-        entry = {
-          data: bytesOf(line, cols).slice(),
-          row: this.#row(line, wrapped),
-          extras: this.#hadExtras ? extrasOf(line, cols) : '',
-        };
-      }
-      known.set(line, entry);
-      rows.push(entry.row);
-      above = line;
+      const captured: CapturedRow =
+        [this.#lastViewport.get(line), neighbour].find(fits) ?? this.#capture(line, wrapped);
+      viewport.set(line, captured);
+      rows.push(captured.row);
+      neighbour = captured;
     }
-    this.#known = known;
+    this.#lastViewport = viewport;
     return rows;
   }
 
-  /** Lines that follow one another. */
-  rows(lines: readonly Line[]): Row[] {
-    return lines.map((line, index) => this.#row(line, continues(line, lines[index - 1], this.#xterm.terminal.cols)));
+  rowsOf(buffer: XtermBuffer, start: number, end: number): Row[] {
+    const rows: Row[] = [];
+    for (let index = start; index < end; index++) {
+      rows.push(this.#row(buffer.lines.get(index), continues(buffer, index, this.#core.cols)));
+    }
+    return rows;
+  }
+
+  #capture(line: Line, wrapped: boolean): CapturedRow {
+    const { cols } = this.#core;
+    const row = this.#row(line, wrapped);
+    return { row, data: bytesOf(line, cols).slice(), extras: this.#hadExtras ? extrasOf(line, cols) : '' };
   }
 
   #row(line: Line, wrapped: boolean): Row {
-    const { cols } = this.#xterm.terminal;
+    const { cols } = this.#core;
     const data = line._data;
+    const end = Math.min(cols, line.length);
     const chars = Array<string>(cols).fill(' ');
     const styles = Array<Style>(cols).fill(PLAIN);
     let fg = 0;
@@ -78,38 +101,40 @@ export class Capture {
     let style = PLAIN;
     let isAscii = true;
     this.#hadExtras = false;
-    for (let col = 0, end = Math.min(cols, line.length); col < end; col++) {
-      const content = data[col * 3]!;
-      if (data[col * 3 + 1] !== fg || data[col * 3 + 2] !== bg || bg & BG.extended) {
-        fg = data[col * 3 + 1]!;
-        bg = data[col * 3 + 2]!;
-        style = this.style(fg, bg, line._extendedAttrs[col]);
+    for (let col = 0; col < end; col++) {
+      const content = contentAt(data, col);
+      if (foregroundAt(data, col) !== fg || backgroundAt(data, col) !== bg || bg & BG.extended) {
+        fg = foregroundAt(data, col);
+        bg = backgroundAt(data, col);
+        style = this.styleOf(fg, bg, line._extendedAttrs[col]);
       }
       styles[col] = style;
-      if (content & IS_CLUSTER || data[col * 3 + 2]! & BG.extended) this.#hadExtras = true;
+      if (content & IS_CLUSTER || bg & BG.extended) this.#hadExtras = true;
       const code = content & (CODE_POINT | IS_CLUSTER);
-      if (code < 128) {
-        chars[col] = ASCII[code]!;
+      if (code < ASCII.length) {
+        chars[col] = ASCII[code] ?? ' ';
         continue;
       }
       isAscii = false;
       // Half of a wide character, left by an erase or a resize, shows as a blank.
       const width = content >> WIDTH_SHIFT;
-      if (width === 0 || (width === 2 && (col + 1 === end || data[col * 3 + 3]! >> WIDTH_SHIFT !== 0))) continue;
+      if (width === 0 || (width === 2 && (col + 1 === end || contentAt(data, col + 1) >> WIDTH_SHIFT !== 0))) continue;
       const isPlain = !(content & IS_CLUSTER) && widthIn(advance(code, 0, this.#widths)) === width;
       chars[col] = isPlain ? String.fromCodePoint(code) : this.#cluster(line.getString(col), width);
       if (width === 2) {
-        chars[++col] = '';
+        col++;
+        chars[col] = '';
         styles[col] = style;
       }
     }
     return isAscii ? makeRow(chars, styles, wrapped) : makeSeparatedRow(chars, styles, wrapped, this.#widths);
   }
 
-  style(fg: number, bg: number, stale: Extended | undefined): Style {
+  /** xterm leaves old extended attributes in place, so `stale` counts only where `bg` says so. */
+  styleOf(fg: number, bg: number, stale: Extended | undefined): Style {
     const extended = bg & BG.extended ? stale : undefined;
     const shape = extended ? (extended._ext >> 26) & 7 : 0;
-    const link = extended?.urlId ? this.#xterm.link(extended.urlId) : null;
+    const link = extended?.urlId ? this.#links.targetOf(extended.urlId) : null;
     const key = `${fg},${bg},${shape}${link === null ? '' : `,${link}`}`;
     let style = knownStyles.get(key);
     if (style) return style;
@@ -138,9 +163,11 @@ export class Capture {
 }
 
 /** xterm keeps a row's mark of a soft wrap even when the end of the row above has since been erased. */
-function continues(line: Line, above: Line | undefined, cols: number): boolean {
-  if (!line.isWrapped || !above) return line.isWrapped;
-  const isWritten = (col: number): boolean => above._data[col * 3] !== 1 << WIDTH_SHIFT && col < above.length;
+function continues({ lines }: XtermBuffer, index: number, cols: number): boolean {
+  const line = lines.get(index);
+  if (!line.isWrapped || index === 0) return line.isWrapped;
+  const above = lines.get(index - 1);
+  const isWritten = (col: number): boolean => contentAt(above._data, col) !== 1 << WIDTH_SHIFT && col < above.length;
   return isWritten(cols - 1) || (line.getWidth(0) === 2 && isWritten(cols - 2));
 }
 
@@ -152,14 +179,14 @@ function bytesOf({ _data }: Line, cols: number): Uint8Array {
 function extrasOf(line: Line, cols: number): string {
   let extras = '';
   for (let col = 0; col < cols; col++) {
-    if (line._data[col * 3]! & IS_CLUSTER) extras += `${line._combined[col]};`;
-    if (line._data[col * 3 + 2]! & BG.extended)
+    if (contentAt(line._data, col) & IS_CLUSTER) extras += `${line._combined[col]};`;
+    if (backgroundAt(line._data, col) & BG.extended)
       extras += `${line._extendedAttrs[col]?._ext},${line._extendedAttrs[col]?.urlId};`;
   }
   return extras;
 }
 
-function isCurrent({ data, extras, row }: Known, line: Line, cols: number): boolean {
+function isCurrent({ data, extras, row }: CapturedRow, line: Line, cols: number): boolean {
   if (row.chars.length !== cols) return false;
   if (Buffer.compare(data, bytesOf(line, cols)) !== 0) return false;
   return extras === '' || extras === extrasOf(line, cols);

@@ -23,7 +23,7 @@ export function fixBlinking({ _inputHandler: { _parser: parser } }: Core): void 
   parser.registerCsiHandler({ final: 'm' }, (list) => {
     const { params, length } = list;
     for (let at = 0; at < length; at++) {
-      const code = params[at]!;
+      const code = params[at];
       if (code === 6) params[at] = 5;
       else if ((code === 38 || code === 48 || code === 58) && !list.hasSubParams(at))
         at += params[at + 1] === 2 ? 4 : 2;
@@ -58,10 +58,14 @@ export function fixResizedBuffer(buffer: XtermBuffer, rows: number): void {
   buffer._memoryCleanupQueue.clear();
   const { lines } = buffer;
   // An alternate screen that is not in use does not shrink, and would later keep the spare rows as scrollback.
-  if (lines.length === 0) return void (lines.maxLength = rows);
+  if (lines.length === 0) {
+    lines.maxLength = rows;
+    return;
+  }
   // With little scrollback, rewrapping can leave the viewport hanging over the last line.
   const excess = Math.max(buffer.ybase + rows - lines.maxLength, 0);
-  buffer.ydisp = buffer.ybase -= excess;
+  buffer.ybase -= excess;
+  buffer.ydisp = buffer.ybase;
   buffer.y = Math.min(buffer.y + excess, rows - 1);
   while (lines.length < buffer.ybase + rows) lines.push(buffer.getBlankLine());
 }

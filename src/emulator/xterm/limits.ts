@@ -8,7 +8,7 @@ const LONGEST_PAYLOAD = 1_500_000;
 export function limitRepeats({ _inputHandler: { _parser: parser } }: Core): void {
   for (const final of 'STLMIZb') {
     parser.registerCsiHandler({ final }, ({ params }) => {
-      params[0] = Math.min(params[0]!, final === 'b' ? 65_535 : MAX_SIZE);
+      params[0] = Math.min(params[0] ?? 0, final === 'b' ? 65_535 : MAX_SIZE);
       return false;
     });
   }
@@ -20,10 +20,20 @@ export function limitPayloads({ _inputHandler: { _parser: parser } }: Core): voi
   const start = osc.start.bind(osc);
   const hook = dcs.hook.bind(dcs);
   let length = 0;
-  osc.start = () => ((length = 0), start());
-  dcs.hook = (...args) => ((length = 0), hook(...args));
+  osc.start = () => {
+    length = 0;
+    start();
+  };
+  dcs.hook = (...args) => {
+    length = 0;
+    hook(...args);
+  };
   for (const each of [osc, dcs]) {
     const put = each.put.bind(each);
-    each.put = (data, from, to) => ((length += to - from) > LONGEST_PAYLOAD ? each.reset() : put(data, from, to));
+    each.put = (data, from, to) => {
+      length += to - from;
+      if (length > LONGEST_PAYLOAD) each.reset();
+      else put(data, from, to);
+    };
   }
 }

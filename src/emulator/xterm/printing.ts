@@ -4,6 +4,8 @@ import { BG, WIDTH_SHIFT, type Core, type Line } from './internals.js';
 /** In code points. */
 export const LONGEST_CLUSTER = 64;
 
+const codeAt = (data: Uint32Array, index: number): number => data[index] ?? 0;
+
 function leftOfCursor({ buffers: { active } }: Core): [Line, number] {
   const line = active.lines.get(active.ybase + active.y);
   return [line, active.x - (active.x > 1 && line.getWidth(active.x - 1) === 0 ? 2 : 1)];
@@ -24,11 +26,11 @@ function printAscii(
   const { fg, bg } = core._inputHandler._curAttrData;
   if (end - start < 8 || active.x + end - start > core.cols || bg & BG.extended) return false;
   if (core._charsetService.charset || core.coreService.modes.insertMode) return false;
-  for (let at = start; at < end; at++) if (data[at]! > 0x7e) return false;
+  for (let at = start; at < end; at++) if (codeAt(data, at) > 0x7e) return false;
   print(data, start, start + 1);
   const cells = active.lines.get(active.ybase + active.y)._data;
   for (let at = start + 1, word = active.x * 3; at < end - 1; at++) {
-    cells[word++] = data[at]! | (1 << WIDTH_SHIFT);
+    cells[word++] = codeAt(data, at) | (1 << WIDTH_SHIFT);
     cells[word++] = fg;
     cells[word++] = bg;
   }
@@ -53,17 +55,17 @@ export function guardPrinting(core: Core, widths: Widths, before: (length: numbe
     }
     let start = from;
     // xterm forgets the last cluster at every escape sequence, and would give a following accent a cell of its own.
-    if (data[start]! >= 0xa9) {
+    if (codeAt(data, start) >= 0xa9) {
       const [line, col] = leftOfCursor(core);
       const isWhole = col >= 0 && col + line.getWidth(col) === core.buffers.active.x;
       const state = isWhole ? stateAfter(line.getString(col), widths) : 0;
       handler._parser.precedingJoinState = state;
-      if (state === 0) while (start < end && advance(data[start]!, 0, widths) === 0) start++;
+      if (state === 0) while (start < end && advance(codeAt(data, start), 0, widths) === 0) start++;
       if (start === end) return;
     }
     before(end - start);
     if (!printAscii(core, print, data, start, end)) print(data, start, end);
-    if (data[end - 1]! < 0x300) return;
+    if (codeAt(data, end - 1) < 0x300) return;
     const [line, col] = leftOfCursor(core);
     const cluster = line._combined[col];
     if (cluster && cluster.length > LONGEST_CLUSTER * 2)

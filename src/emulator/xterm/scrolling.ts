@@ -23,7 +23,10 @@ export function watchScrolling(core: Core, before: () => void): void {
   let patched: XtermBuffer['lines'] | undefined;
   core._bufferService.scroll = (eraseWith, isWrapped) => {
     // A full reset makes new buffers.
-    if (patched !== core.buffers.normal.lines) reuseTables((patched = core.buffers.normal.lines));
+    if (patched !== core.buffers.normal.lines) {
+      patched = core.buffers.normal.lines;
+      reuseTables(patched);
+    }
     before();
     scroll(eraseWith, isWrapped);
   };

@@ -1,0 +1,19 @@
+import { joinLines, type Row } from '../grid/grid.js';
+import { unwrappedLines } from '../grid/search.js';
+
+/** What a program has printed, with the rows that have scrolled off. Every reader of past output goes through this. */
+export class PastOutput {
+  readonly rows: readonly Row[];
+  /** How many rows a full scrollback had let go before the first of these. */
+  readonly droppedRows: number;
+
+  constructor(rows: readonly Row[], droppedRows: number) {
+    this.rows = rows;
+    this.droppedRows = droppedRows;
+  }
+
+  /** The text from a row on, with soft wraps undone and without blank last lines. */
+  text(firstRow: number = 0): string {
+    return joinLines(unwrappedLines(this.rows.slice(firstRow)));
+  }
+}

@@ -1,0 +1,85 @@
+import type { Cursor, Row } from '../grid/grid.js';
+import type { Style } from '../grid/style.js';
+import type { Widths } from '../grid/width.js';
+import type { Modes } from '../screen/modes.js';
+
+export interface VirtualTerminalOptions {
+  readonly cols: number;
+  readonly rows: number;
+  readonly scrollback: number;
+  readonly widths: Widths;
+  /** Whether LF also returns the cursor, as a PTY makes it do. */
+  readonly convertEol: boolean;
+}
+
+/** Names a kind of control sequence: `CSI ? 1 $ p` has the prefix `?`, the intermediate `$` and the final `p`. */
+export interface SequenceId {
+  readonly prefix?: string;
+  readonly intermediates?: string;
+  readonly final: string;
+}
+
+/** Hooks run before the terminal acts on a sequence. A `handle` hook that gives true takes the terminal's place. */
+export interface SequenceHooks {
+  watchCsi(id: SequenceId, watcher: (params: number[]) => void): void;
+  handleCsi(id: SequenceId, handler: (params: number[]) => boolean): void;
+  watchEsc(final: string, watcher: () => void): void;
+  handleDcs(id: SequenceId, handler: (data: string) => boolean): void;
+  handleOsc(id: number, handler: (data: string) => void): void;
+  /** Tells of each piece of an OSC sequence that nothing handles. */
+  onUnknownOsc(listener: (id: number, data: string) => void): void;
+  /** Tells of the answers that the terminal gives by itself. */
+  onReply(listener: (reply: string) => void): void;
+  onTitle(listener: (title: string) => void): void;
+  onBell(listener: () => void): void;
+}
+
+/** The modes that the terminal keeps itself. */
+export interface TerminalSettings extends Omit<Modes, 'mouse' | 'mouseEncoding' | 'kittyKeyboard' | 'modifyOtherKeys'> {
+  readonly cursorBlinks: boolean;
+  /** Whether letters print as something else, such as lines. */
+  readonly hasCharset: boolean;
+  readonly isInserting: boolean;
+  /** Whether positions count from the top of the scroll region. */
+  readonly isOriginRelative: boolean;
+}
+
+export interface WriteWatcher {
+  /** Called before text is printed at the cursor, with the number of code points. */
+  beforePrint(length: number): void;
+  /** Called before the top row of the scroll region goes. */
+  beforeScroll(): void;
+}
+
+/** The cells of a terminal, and the parser that writes them. `xterm/` holds the one implementation. */
+export interface VirtualTerminal {
+  readonly cols: number;
+  readonly rows: number;
+  readonly hooks: SequenceHooks;
+  readonly settings: TerminalSettings;
+  readonly cursor: Cursor;
+  /** Where the next character goes. The column is one past the edge while a wrap is pending. */
+  readonly writeRow: number;
+  readonly writeCol: number;
+  /** The first and last row of the scroll region. */
+  readonly scrollTop: number;
+  readonly scrollBottom: number;
+  /** The style that the next character will get. */
+  readonly pen: Style;
+  /** Whether the output so far ends inside an escape sequence. */
+  readonly isInSequence: boolean;
+  /** How many rows of the normal screen have scrolled off and are kept, and how many a full scrollback has let go. */
+  readonly scrollbackRows: number;
+  readonly droppedRows: number;
+  /** Parses at once. */
+  parse(text: string): void;
+  resize(cols: number, rows: number): void;
+  /** The visible rows. One that has not changed is the same object as last time. */
+  viewport(): Row[];
+  /** Rows of the normal screen, counted from the oldest in its scrollback. */
+  normalRows(start: number, end: number): Row[];
+  /** Stands for a visible row, and goes with it as it scrolls. */
+  identityOf(row: number): object;
+  /** There is one watcher at a time. */
+  watchWrites(watcher: WriteWatcher | undefined): void;
+}

@@ -1,0 +1,20 @@
+/** The value for a key, which is made and stored if the map has none. */
+export function getOrCreate<Key, Value>(
+  map: { get(key: Key): Value | undefined; set(key: Key, value: Value): unknown },
+  key: Key,
+  create: () => Value,
+): Value {
+  const known = map.get(key);
+  if (known !== undefined) return known;
+  const value = create();
+  map.set(key, value);
+  return value;
+}
+
+/** Removes the entries that were added first, until no more than `limit` are left. */
+export function dropOldest<T>(set: Set<T>, limit: number): void {
+  for (const oldest of set) {
+    if (set.size <= limit) return;
+    set.delete(oldest);
+  }
+}
