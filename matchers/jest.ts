@@ -1,9 +1,9 @@
 import type {} from 'expect';
 import { screenSerializer } from '../serializers/screen.js';
 import { load } from '../src/support/package.js';
-import { guardBuiltIns } from './adapters/jest-built-ins.js';
-import { jestSnapshots } from './adapters/jest-goldens.js';
-import { installLifecycle, type JestApi } from './adapters/jest-lifecycle.js';
+import { guardBuiltIns } from './runners/jest-built-ins.js';
+import { jestSnapshots } from './runners/jest-goldens.js';
+import { installLifecycle, type JestApi } from './runners/jest-lifecycle.js';
 import { bindAll } from './all.js';
 import type { MatcherResult, MatchersGiving, ResultRule } from './types.js';
 

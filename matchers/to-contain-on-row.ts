@@ -7,8 +7,8 @@ import { show } from '../src/support/validate.js';
 import { explainMissing } from '../src/waiting/diagnosis.js';
 import type { WaitOptions } from '../src/session/options.js';
 import type { Matcher } from './support/call.js';
-import { check, expectedAndReceived } from './support/check.js';
-import { screenOrSessionOf } from './support/subject.js';
+import { check, expectedAndReceived } from '../src/assert/check.js';
+import { screenOrSessionOf } from '../src/assert/subject.js';
 
 export const toContainOnRow: Matcher<[number, Marker, WaitOptions?]> = (call, received, row, marker, options) => {
   const subject = screenOrSessionOf(call, received);

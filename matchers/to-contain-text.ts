@@ -5,8 +5,8 @@ import { explainMissing } from '../src/waiting/diagnosis.js';
 import { listHits } from '../src/terminal/locator.js';
 import type { WaitOptions } from '../src/session/options.js';
 import type { Matcher } from './support/call.js';
-import { check } from './support/check.js';
-import { screenOrSessionOf } from './support/subject.js';
+import { check } from '../src/assert/check.js';
+import { screenOrSessionOf } from '../src/assert/subject.js';
 
 /** A screen with its scrollback can have a million matches, and a message shows only the first rows. */
 const MOST_MARKED = 2000;

@@ -4,8 +4,8 @@ import { checkExpectation, assertBoolean, assertInteger, oneOf } from '../src/su
 import { describeQuery } from '../src/terminal/locator.js';
 import type { WaitOptions } from '../src/session/options.js';
 import type { Matcher } from './support/call.js';
-import { check, expectedAndReceived } from './support/check.js';
-import { screenOrSessionOf } from './support/subject.js';
+import { check, expectedAndReceived } from '../src/assert/check.js';
+import { screenOrSessionOf } from '../src/assert/subject.js';
 
 const RULES = {
   row: assertInteger,

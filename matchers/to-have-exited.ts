@@ -4,8 +4,8 @@ import { WAIT_RULES, type WaitOptions } from '../src/session/options.js';
 import { assertInteger, checkOptions, oneOf, type Rules } from '../src/support/validate.js';
 import { describeQuery } from '../src/terminal/locator.js';
 import type { Matcher } from './support/call.js';
-import { check, expectedAndReceived } from './support/check.js';
-import { sessionOf } from './support/subject.js';
+import { check, expectedAndReceived } from '../src/assert/check.js';
+import { sessionOf } from '../src/assert/subject.js';
 
 const RULES: Rules<ExitStatus> = {
   code: (value, name) => value === null || assertInteger(value, name),

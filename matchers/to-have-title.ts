@@ -3,8 +3,8 @@ import { quote } from '../src/support/text.js';
 import { show } from '../src/support/validate.js';
 import type { WaitOptions } from '../src/session/options.js';
 import type { Matcher } from './support/call.js';
-import { check, expectedAndReceived } from './support/check.js';
-import { screenOrSessionOf } from './support/subject.js';
+import { check, expectedAndReceived } from '../src/assert/check.js';
+import { screenOrSessionOf } from '../src/assert/subject.js';
 
 export const toHaveTitle: Matcher<[Marker, WaitOptions?]> = (call, received, marker, options) => {
   const subject = screenOrSessionOf(call, received);

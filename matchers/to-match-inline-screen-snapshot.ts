@@ -1,15 +1,15 @@
-import { normalizeGolden } from '../src/golden/parse.js';
+import { expectGolden, type SnapshotOptions } from '../src/assert/expect-golden.js';
+import type { Slot } from '../src/assert/slot.js';
 import { callerOf } from '../src/golden/call-position.js';
+import { normalizeGolden } from '../src/golden/parse.js';
 import { assertString } from '../src/support/validate.js';
-import type { Call, Goldens, Matcher } from './support/call.js';
-import { scopeOf, type Slot } from './support/slot.js';
-import { snapshot, type SnapshotOptions } from './support/snapshot.js';
+import { runnerStore, scopeOf, type Goldens, type Matcher, type MatcherCall } from './support/call.js';
 
 const SHARED_CALL =
   'This call has already been given another screen, as in a loop or test.each. Use toMatchScreenSnapshot there.';
 
 /** `argumentCount` and `golden` are what the call was given when it ran. */
-function inlineSlot(call: Call, goldens: Goldens, argumentCount: number, golden: string | undefined): Slot {
+function inlineSlot(call: MatcherCall, goldens: Goldens, argumentCount: number, golden: string | undefined): Slot {
   const { inline } = scopeOf(call).goldens;
   const given = golden?.trim() ? normalizeGolden(golden) : undefined;
   // Reading a stack through source maps is slow, and only a call that may be written needs it.
@@ -41,5 +41,6 @@ export const toMatchInlineScreenSnapshot: Matcher<[(string | SnapshotOptions)?, 
   const options = typeof first === 'string' ? undefined : first;
   const golden = typeof first === 'string' ? first : second;
   if (golden !== undefined) assertString(golden, 'The golden');
-  return snapshot(call, received, '', options, (goldens) => inlineSlot(call, goldens, args.length, golden));
+  const store = runnerStore(call, (goldens) => inlineSlot(call, goldens, args.length, golden));
+  return expectGolden(call, received, '', options, store);
 };

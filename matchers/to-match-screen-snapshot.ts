@@ -1,26 +1,27 @@
+import { expectGolden, type SnapshotOptions } from '../src/assert/expect-golden.js';
+import type { Slot } from '../src/assert/slot.js';
 import { quote } from '../src/support/text.js';
-import type { Matcher } from './support/call.js';
-import { snapshot, type SnapshotOptions } from './support/snapshot.js';
+import { runnerStore, type Matcher, type SnapEntry } from './support/call.js';
 
-export const toMatchScreenSnapshot: Matcher<[(string | SnapshotOptions)?, SnapshotOptions?]> = (
-  call,
-  received,
-  first,
-  second,
-) => {
-  const [hint, options] = typeof first === 'string' ? [first || undefined, second] : [undefined, first ?? second];
-  return snapshot(call, received, hint ? quote(hint) : '', options, (goldens) => {
-    const entry = goldens.peek(hint);
-    return {
-      name: `The golden ${quote(entry.key)}`,
-      stored: entry.stored,
-      isTaken: false,
-      isWrittenByRunner: true,
-      use: () => entry.skip(),
-      write(screen) {
-        entry.write(screen);
-        return () => entry.restore();
-      },
-    };
-  });
+function snapSlot(entry: SnapEntry): Slot {
+  return {
+    name: `The golden ${quote(entry.key)}`,
+    stored: entry.stored,
+    isTaken: false,
+    isWrittenByRunner: true,
+    use: () => entry.skip(),
+    write(screen) {
+      entry.write(screen);
+      return () => entry.restore();
+    },
+  };
+}
+
+type Args = [(string | SnapshotOptions)?, SnapshotOptions?];
+
+export const toMatchScreenSnapshot: Matcher<Args> = (call, received, first, second) => {
+  const hint = typeof first === 'string' && first !== '' ? first : undefined;
+  const options = typeof first === 'string' ? second : (first ?? second);
+  const store = runnerStore(call, (goldens) => snapSlot(goldens.peek(hint)));
+  return expectGolden(call, received, hint ? quote(hint) : '', options, store);
 };

@@ -1,3 +1,13 @@
+import { check } from '../src/assert/check.js';
+import { screenOrSessionOf } from '../src/assert/subject.js';
+import {
+  COMPARE_RULES,
+  explainBlindMasks,
+  explainDifference,
+  explainReplaced,
+  viewOf,
+  type CompareOptions,
+} from '../src/assert/view.js';
 import { looksLikeGolden, parseGolden } from '../src/golden/parse.js';
 import { gridOfLines, padGrid, type Grid } from '../src/grid/grid.js';
 import { sameLook, withoutStyles } from '../src/grid/look.js';
@@ -6,9 +16,6 @@ import { Screen } from '../src/screen/screen.js';
 import { dedent, trimBlanks } from '../src/support/text.js';
 import { checkOptions, invalid, isRegExp, listOf, rule, show } from '../src/support/validate.js';
 import type { Matcher } from './support/call.js';
-import { check, explainReplaced, failure, headline } from './support/check.js';
-import { screenOrSessionOf } from './support/subject.js';
-import { COMPARE_RULES, explainBlindMasks, explainDifference, viewOf, type CompareOptions } from './support/view.js';
 
 /** A template string, rows as strings or patterns, a Screen, or the text of a golden. */
 export type ExpectedScreen = string | readonly (string | RegExp)[] | Screen;
@@ -86,10 +93,6 @@ export const toMatchScreen: Matcher<[ExpectedScreen, CompareOptions?]> = (call, 
   } else {
     throw invalid(`${call.name} needs a string, an array of rows or a Screen, but got ${show(expected)}.`);
   }
-  if (subject instanceof Screen && subject.state.replacement) {
-    const explanation = explainReplaced(call, subject, subject.state.replacement);
-    return failure(call, headline(call, 'screen', 'expected'), subject, explanation);
-  }
   return check(
     call,
     subject,
@@ -98,7 +101,7 @@ export const toMatchScreen: Matcher<[ExpectedScreen, CompareOptions?]> = (call, 
       args: 'expected',
       until: call.isNot ? 'lasting-match' : 'settled-match',
       view,
-      objection: (screen) => explainBlindMasks(screen, parts, view),
+      objection: (screen) => explainReplaced(call, screen) ?? explainBlindMasks(screen, parts, view),
       test: (screen) => sameLook(...pair(view(screen))),
       explain: (screen) =>
         call.isNot

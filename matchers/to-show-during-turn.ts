@@ -3,8 +3,8 @@ import { quote } from '../src/support/text.js';
 import { checkOptions, show } from '../src/support/validate.js';
 import { WAIT_RULES, type WaitOptions } from '../src/session/options.js';
 import type { Matcher } from './support/call.js';
-import { check } from './support/check.js';
-import { agentOf } from './support/subject.js';
+import { check } from '../src/assert/check.js';
+import { agentOf } from '../src/assert/subject.js';
 
 export const toShowDuringTurn: Matcher<[Marker, WaitOptions?]> = (call, received, marker, options) => {
   const agent = agentOf(call, received);
@@ -23,7 +23,7 @@ export const toShowDuringTurn: Matcher<[Marker, WaitOptions?]> = (call, received
       isPatient: true,
       // One sighting decides it at once. Absence is known only when the turn has ended well.
       shortcut: () => findLine() !== undefined,
-      goal: (screen) => !session.isOver && test(screen),
+      precondition: (screen) => !session.isOver && test(screen),
       test: () => findLine() !== undefined,
       explain(screen) {
         const line = findLine();

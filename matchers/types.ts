@@ -4,8 +4,8 @@ import type { Marker } from '../src/grid/marker.js';
 import type { StyleQuery } from '../src/grid/style.js';
 import type { ModeName } from '../src/screen/modes.js';
 import type { WaitOptions } from '../src/session/options.js';
-import type { SnapshotOptions } from './support/snapshot.js';
-import type { CompareOptions } from './support/view.js';
+import type { SnapshotOptions } from '../src/assert/expect-golden.js';
+import type { CompareOptions } from '../src/assert/view.js';
 import type { ExpectedScreen } from './to-match-screen.js';
 
 /** Nothing for a Screen, which is checked at once, and a promise for anything live. */

@@ -1,9 +1,9 @@
 import * as vitest from 'vitest';
 import { screenSerializer } from '../serializers/screen.js';
 import { invalid } from '../src/support/validate.js';
-import { guardBuiltIns } from './adapters/vitest-built-ins.js';
-import { vitestSnapshots } from './adapters/vitest-goldens.js';
-import { installLifecycle } from './adapters/vitest-lifecycle.js';
+import { guardBuiltIns } from './runners/vitest-built-ins.js';
+import { vitestSnapshots } from './runners/vitest-goldens.js';
+import { installLifecycle } from './runners/vitest-lifecycle.js';
 import { bindAll } from './all.js';
 import type { MatcherResult, MatchersGiving, ResultRule } from './types.js';
 

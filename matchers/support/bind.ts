@@ -1,6 +1,7 @@
-import { invalid } from '../../src/support/validate.js';
+import type { Verdict } from '../../src/assert/call.js';
 import { currentScope } from '../../src/session/scope.js';
-import type { Call, Goldens, Matcher, Verdict } from './call.js';
+import { invalid } from '../../src/support/validate.js';
+import type { Goldens, Matcher, MatcherCall } from './call.js';
 import { tracked, type Pending } from './pending.js';
 import type { TestScope } from './test-scope.js';
 
@@ -32,7 +33,7 @@ export function bind(name: string, matcher: Matcher, runner?: RunnerSnapshots): 
       return runner.goldens(this as never, scope);
     };
     const color = this.utils.RECEIVED_COLOR('x') !== 'x';
-    const call: Call = { name, isNot: this.isNot ?? false, color, scope, site, goldens };
+    const call: MatcherCall = { name, isNot: this.isNot ?? false, color, scope, site, goldens };
     const waitsEndedBefore = scope?.waitsEnded ?? 0;
     const result = matcher(call, received, ...(args as never[]));
     if (!scope || !('then' in result)) return result;

@@ -1,17 +1,9 @@
+import type { Call, Verdict } from '../../src/assert/call.js';
+import type { GoldenStore } from '../../src/assert/expect-golden.js';
+import type { GoldenPolicy, Slot } from '../../src/assert/slot.js';
 import type { Screen } from '../../src/screen/screen.js';
+import { invalid } from '../../src/support/validate.js';
 import type { TestScope } from './test-scope.js';
-
-/** A matcher's answer, in the shape that both runners take. */
-export interface Verdict {
-  readonly pass: boolean;
-  readonly message: () => string;
-}
-
-/** Which goldens may be written: `all` with `-u`, `none` in CI. */
-export type UpdateMode = 'all' | 'new' | 'none';
-
-/** The kinds of snapshot that a runner counts for its summary. */
-export type SnapshotStatus = 'added' | 'matched' | 'unmatched' | 'updated';
 
 /** The next golden of a test in the runner's `.snap` file. */
 export interface SnapEntry {
@@ -32,13 +24,10 @@ export interface SaveStep {
 }
 
 /** The runner's snapshot state, for one call of a matcher. */
-export interface Goldens {
-  readonly mode: UpdateMode;
+export interface Goldens extends GoldenPolicy {
   readonly testPath: string;
   /** Looks at the next entry, without using it up. */
   peek(hint: string | undefined): SnapEntry;
-  /** Adds to the runner's summary, or with -1, takes back what was added. */
-  count(status: SnapshotStatus, change: 1 | -1): void;
   /** Uses up a number, as the runner's own inline snapshots do. The keys of later entries depend on that. */
   skipInline(): void;
   /** Has a step run around the runner's own saving of snapshots. It is run once, however often it is given. */
@@ -46,10 +35,7 @@ export interface Goldens {
 }
 
 /** One call of a matcher, whatever the runner. */
-export interface Call {
-  readonly name: string;
-  readonly isNot: boolean;
-  readonly color: boolean;
+export interface MatcherCall extends Call {
   readonly scope: TestScope | undefined;
   /** It has the stack of the user's call. */
   readonly site: Error;
@@ -59,7 +45,21 @@ export interface Call {
 
 /** Synchronous on a Screen, and a promise on anything live. */
 export type Matcher<Args extends unknown[] = never[]> = (
-  call: Call,
+  call: MatcherCall,
   received: unknown,
   ...args: Args
 ) => Verdict | Promise<Verdict>;
+
+/** The test that a call belongs to. */
+export function scopeOf({ scope }: MatcherCall): TestScope {
+  if (scope) return scope;
+  throw invalid('A screen snapshot can only be taken by expect() inside a test.');
+}
+
+/** Opens the store for a slot that belongs to the runner's snapshot state. */
+export function runnerStore(call: MatcherCall, slotIn: (goldens: Goldens) => Slot): () => GoldenStore {
+  return () => {
+    const goldens = call.goldens();
+    return { policy: goldens, openSlot: () => slotIn(goldens) };
+  };
+}

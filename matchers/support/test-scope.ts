@@ -1,11 +1,11 @@
+import type { AssertionScope, Mismatch } from '../../src/assert/call.js';
 import type { InlineGoldens } from '../../src/golden/inline-goldens.js';
-import type { Mismatch } from '../../src/review/runs/output.js';
 import type { Screen } from '../../src/screen/screen.js';
+import type { Scope } from '../../src/session/scope.js';
+import type { Session } from '../../src/session/session.js';
 import { now } from '../../src/support/clock.js';
 import { adoptStack } from '../../src/support/errors.js';
 import { invalid } from '../../src/support/validate.js';
-import type { Scope } from '../../src/session/scope.js';
-import type { Session } from '../../src/session/session.js';
 import { isInRace, type Pending } from './pending.js';
 
 /** What the tests of one file have done with goldens that the runner does not know. */
@@ -25,10 +25,11 @@ export interface TestTraits {
   readonly hasRetries: boolean;
 }
 
+const MISMATCHES_KEPT = 10;
 const ORDINARY: TestTraits = { isMeantToFail: false, hasRetries: false };
 
 /** One attempt at a test, or the time of a file outside its tests. */
-export class TestScope implements Scope {
+export class TestScope implements Scope, AssertionScope {
   readonly name: string;
   readonly goldens: FileGoldens;
   readonly isMeantToFail: boolean;
@@ -43,7 +44,6 @@ export class TestScope implements Scope {
   #pending: Pending[] = [];
   #waitsEnded: number = 0;
   #undoSteps: (() => void)[] = [];
-  #mismatch: Omit<Mismatch, 'label'> | undefined;
   #lastSnapshot: Promise<unknown> = Promise.resolve();
 
   constructor(name: string, goldens: FileGoldens, traits: TestTraits = ORDINARY) {
@@ -51,6 +51,10 @@ export class TestScope implements Scope {
     this.goldens = goldens;
     this.isMeantToFail = traits.isMeantToFail;
     this.hasRetries = traits.hasRetries;
+  }
+
+  get mayRecordGoldens(): boolean {
+    return !this.isMeantToFail && !this.isOver;
   }
 
   get timeLeftMs(): number {
@@ -89,7 +93,6 @@ export class TestScope implements Scope {
     return adoptStack(invalid(`${name} ${fault}, so it could not fail this test. ${advice}`), pending.site, 0);
   }
 
-  /** Runs snapshots one after another, so that goldens are numbered in call order under `Promise.all`. */
   inOrder<T>(snapshot: () => Promise<T>): Promise<T> {
     const result = this.#lastSnapshot.then(snapshot);
     this.#lastSnapshot = result.catch(() => {});
@@ -106,7 +109,6 @@ export class TestScope implements Scope {
     await Promise.all(sessions.map((session) => session.close()));
   }
 
-  /** Notes how to undo a change to a golden. */
   onRollBack(undo: () => void): void {
     this.#undoSteps.push(undo);
   }
@@ -116,15 +118,9 @@ export class TestScope implements Scope {
     for (const undo of this.#undoSteps.splice(0).reverse()) undo();
   }
 
-  /** Gives the goldens for the failure that is about to be noted. */
-  noteMismatch(expected: string | undefined, actual: string): void {
-    this.#mismatch = { expected, actual };
-  }
-
-  noteFailedScreen(label: string, screen: Screen): void {
-    if (this.mismatches.push({ label, ...(this.#mismatch ?? { expected: undefined, actual: screen.toString() }) }) > 10)
-      this.mismatches.shift();
-    this.#mismatch = undefined;
-    this.onFailedScreen?.(label, screen);
+  noteFailure(mismatch: Mismatch, screen: Screen): void {
+    this.mismatches.push(mismatch);
+    if (this.mismatches.length > MISMATCHES_KEPT) this.mismatches.shift();
+    this.onFailedScreen?.(mismatch.label, screen);
   }
 }

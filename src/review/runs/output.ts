@@ -2,20 +2,14 @@
 import { mkdirSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
+import type { Mismatch } from '../../assert/call.js';
 import { readStat } from '../../backend/linux/proc.js';
-import { shared } from '../../support/shared.js';
-import { shortHash } from '../../support/hash.js';
-import { workingFolder } from '../../support/working-folder.js';
 import type { Session } from '../../session/session.js';
+import { shortHash } from '../../support/hash.js';
+import { shared } from '../../support/shared.js';
+import { workingFolder } from '../../support/working-folder.js';
 import { printCast } from '../../trace/cast.js';
-import { TraceRecorder, recorders } from '../../trace/recorder.js';
-
-/** A screen that was not as expected, as two goldens. */
-export interface Mismatch {
-  readonly label: string;
-  readonly expected: string | undefined;
-  readonly actual: string;
-}
+import { recorders, TraceRecorder } from '../../trace/recorder.js';
 
 export interface Failure {
   readonly test: string;

@@ -1,8 +1,9 @@
 // All use of Jest's snapshot state. Its own matchers call `dontThrow()`, which would let a test run on after a
 // wrong screen, so we call the state as they do.
+import type { SnapshotStatus, UpdateMode } from '../../src/assert/slot.js';
 import { invalid } from '../../src/support/validate.js';
 import type { RunnerSnapshots } from '../support/bind.js';
-import type { Goldens, SnapEntry, SnapshotStatus, UpdateMode } from '../support/call.js';
+import type { Goldens, SnapEntry } from '../support/call.js';
 import {
   assertSnapWritable,
   joinSave,

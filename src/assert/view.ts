@@ -1,17 +1,20 @@
-import { drawChanges, listChanges } from '../../src/golden/changes.js';
-import { printGolden } from '../../src/golden/print.js';
-import { compare } from '../../src/grid/compare.js';
-import { isBlinded } from '../../src/grid/decoy.js';
-import type { Grid } from '../../src/grid/grid.js';
-import { withoutStyles } from '../../src/grid/look.js';
-import { assertMasks, compileMasks, type Mask } from '../../src/grid/mask.js';
-import { crop, REGION_RULES, resolveRegion, type Region } from '../../src/grid/region.js';
-import type { Screen } from '../../src/screen/screen.js';
-import { WAIT_RULES, type WaitOptions } from '../../src/session/options.js';
-import { assertBoolean, checkOptions, isRecord, type Rules } from '../../src/support/validate.js';
-import type { View } from '../../src/waiting/subject.js';
+import { drawChanges, listChanges } from '../golden/changes.js';
+import { printGolden } from '../golden/print.js';
+import { compare } from '../grid/compare.js';
+import { isBlinded } from '../grid/decoy.js';
+import type { Grid } from '../grid/grid.js';
+import { withoutStyles } from '../grid/look.js';
+import { assertMasks, compileMasks, type Mask } from '../grid/mask.js';
+import { crop, REGION_RULES, resolveRegion, type Region } from '../grid/region.js';
+import { drawPicture } from '../render/picture.js';
+import { explainReplacement } from '../screen/provenance.js';
+import type { Screen } from '../screen/screen.js';
+import { WAIT_RULES, type WaitOptions } from '../session/options.js';
+import { paragraphs } from '../support/text.js';
+import { assertBoolean, checkOptions, isRecord, type Rules } from '../support/validate.js';
+import type { View } from '../waiting/subject.js';
 import type { Call } from './call.js';
-import type { Explanation } from './check.js';
+import type { Explanation } from './evaluate.js';
 
 /** Which parts of a screen to compare. */
 export interface CompareOptions extends WaitOptions {
@@ -47,22 +50,38 @@ export function viewOf({ styles = true, cursor = true, region, mask }: CompareOp
 }
 
 /** The refusal of masks that hide all that the screen shows, and would hide anything else in its place. */
-export function explainBlindMasks(screen: Screen, { mask, region }: CompareOptions, view: View): string[] | undefined {
+export function explainBlindMasks(
+  screen: Screen,
+  { mask, region }: CompareOptions,
+  view: View,
+): Explanation | undefined {
   if (!screen.hasMasks && mask === undefined) return undefined;
   const unmasked = viewOf({ region })({ maskedGrid: screen.grid });
   if (!isBlinded(unmasked, view(screen), (index) => view({ maskedGrid: screen.maskedDecoy(index) }))) return undefined;
-  return [
+  const lines = [
     'The masks leave nothing of the screen, so a wrong screen would pass too.',
     'Mask only what changes from run to run, or check the part that stays with toContainText.',
   ];
+  return { lines };
 }
 
 /** What differs, in words, and then both screens with those cells marked. */
 export function explainDifference(call: Call, expected: Grid, actual: Grid): Explanation {
   const comparison = compare(expected, actual);
-  call.scope?.noteMismatch(printGolden(expected), printGolden(actual));
   return {
     lines: listChanges(comparison.changes),
     pictures: drawChanges([expected, actual], comparison, ['Expected', 'Received'], call.color),
+    goldens: { expected: printGolden(expected), actual: printGolden(actual) },
   };
+}
+
+/** Why a screen cannot be compared as a whole, if its program had already replaced it. */
+export function explainReplaced({ color }: Call, screen: Screen): Explanation | undefined {
+  const { replacement } = screen.state;
+  if (!replacement) return undefined;
+  const pictures = paragraphs(
+    ['The screen that is gone:', drawPicture(screen.grid, { color })],
+    ['What came after:', drawPicture(replacement.grid, { color })],
+  );
+  return { lines: explainReplacement(replacement), pictures };
 }

@@ -1,12 +1,12 @@
-import { describeSpan } from '../../src/golden/changes.js';
-import { toNeedle } from '../../src/grid/marker.js';
-import { search } from '../../src/grid/search.js';
-import type { Screen } from '../../src/screen/screen.js';
-import { count } from '../../src/support/text.js';
-import { explainMissing } from '../../src/waiting/diagnosis.js';
-import { listHits, stylesOf, type Query } from '../../src/terminal/locator.js';
-import type { Session } from '../../src/session/session.js';
-import type { Explanation } from './check.js';
+import { describeSpan } from '../golden/changes.js';
+import { toNeedle } from '../grid/marker.js';
+import { search } from '../grid/search.js';
+import type { Screen } from '../screen/screen.js';
+import type { Session } from '../session/session.js';
+import { count } from '../support/text.js';
+import { listHits, stylesOf, type Query } from '../terminal/locator.js';
+import { explainMissing } from '../waiting/diagnosis.js';
+import type { Explanation } from './evaluate.js';
 
 /** The distinct styles of a match, in a golden's words. */
 export function describeStyles(styles: ReturnType<typeof stylesOf>): string {

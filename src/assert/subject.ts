@@ -1,9 +1,9 @@
-import { Agent } from '../../src/agent/agent.js';
-import { Screen } from '../../src/screen/screen.js';
-import { invalid, show } from '../../src/support/validate.js';
-import { Locator } from '../../src/terminal/locator.js';
-import type { Session } from '../../src/session/session.js';
-import { Terminal } from '../../src/terminal/terminal.js';
+import { Agent } from '../agent/agent.js';
+import { Screen } from '../screen/screen.js';
+import type { Session } from '../session/session.js';
+import { invalid, show } from '../support/validate.js';
+import { Locator } from '../terminal/locator.js';
+import { Terminal } from '../terminal/terminal.js';
 import type { Call } from './call.js';
 
 function wrongKind(call: Call, received: unknown, wanted: string): Error {
@@ -39,4 +39,9 @@ export function locatorOf(call: Call, received: unknown): Locator {
 export function agentOf(call: Call, received: unknown): Agent {
   if (received instanceof Agent) return received;
   throw wrongKind(call, received, 'an agent from launchAgent()');
+}
+
+/** How the first line of a failure names what was given to `expect()`. */
+export function nounFor(subject: Screen | Session): string {
+  return subject instanceof Screen ? 'screen' : 'terminal';
 }

@@ -1,8 +1,9 @@
 // All use of Vitest's snapshot state, which is private or experimental.
 import * as vitest from 'vitest';
+import type { SnapshotStatus, UpdateMode } from '../../src/assert/slot.js';
 import { invalid } from '../../src/support/validate.js';
 import type { RunnerSnapshots } from '../support/bind.js';
-import type { Goldens, SnapEntry, SnapshotStatus, UpdateMode } from '../support/call.js';
+import type { Goldens, SnapEntry } from '../support/call.js';
 import type { TestScope } from '../support/test-scope.js';
 import {
   assertSnapWritable,

@@ -1,9 +1,20 @@
 // The rules for reading and writing one golden, wherever it is kept.
-import { normalizeGolden } from '../../src/golden/parse.js';
-import type { Screen } from '../../src/screen/screen.js';
-import { invalid } from '../../src/support/validate.js';
-import type { Call, Goldens, SnapshotStatus, UpdateMode } from './call.js';
-import type { TestScope } from './test-scope.js';
+import { normalizeGolden } from '../golden/parse.js';
+import type { Screen } from '../screen/screen.js';
+import type { Call } from './call.js';
+
+/** Which goldens may be written: `all` with `-u`, `none` in CI. */
+export type UpdateMode = 'all' | 'new' | 'none';
+
+/** The kinds of snapshot that a runner counts for its summary. */
+export type SnapshotStatus = 'added' | 'matched' | 'unmatched' | 'updated';
+
+/** What the owner of the goldens allows, and wants to know. */
+export interface GoldenPolicy {
+  readonly mode: UpdateMode;
+  /** Adds to a summary, or with -1, takes back what was added. */
+  count(status: SnapshotStatus, change: 1 | -1): void;
+}
 
 /** The place where one golden is kept. */
 export interface Slot {
@@ -24,19 +35,11 @@ export interface Slot {
   write(screen: Screen): () => void;
 }
 
-/** The test that a call belongs to. */
-export function scopeOf({ scope }: Call): TestScope {
-  if (scope) return scope;
-  throw invalid('A screen snapshot can only be taken by expect() inside a test.');
-}
+const mayRecord = ({ scope }: Call): boolean => scope?.mayRecordGoldens ?? true;
 
-/** Which goldens this call may write. A test that is meant to fail shows wrong screens, so it writes none. */
-export function modeOf(call: Call, goldens: Goldens, slot: Slot): UpdateMode {
-  const isFree = !slot.isTaken && !call.scope?.isMeantToFail && !call.scope?.isOver;
-  return isFree ? goldens.mode : 'none';
-}
-
-export function mayWrite(mode: UpdateMode, slot: Slot): boolean {
+/** Whether this call may write the golden. */
+export function mayWrite(call: Call, { mode }: GoldenPolicy, slot: Slot): boolean {
+  if (slot.isTaken || !mayRecord(call)) return false;
   return mode === 'all' || (mode === 'new' && slot.stored === undefined);
 }
 
@@ -44,28 +47,28 @@ export function holdsGolden(slot: Slot, golden: string): boolean {
   return slot.stored !== undefined && normalizeGolden(slot.stored) === golden;
 }
 
-function count(call: Call, goldens: Goldens, status: SnapshotStatus): void {
+function count(call: Call, policy: GoldenPolicy, status: SnapshotStatus): void {
   // Jest would fail the whole run for a mismatch that the test expects.
-  if (!call.scope?.isMeantToFail && !call.scope?.isOver) goldens.count(status, 1);
+  if (mayRecord(call)) policy.count(status, 1);
 }
 
 /** Counts a golden as failed, and leaves it as it is. */
-export function reject(call: Call, goldens: Goldens, slot: Slot): void {
+export function reject(call: Call, policy: GoldenPolicy, slot: Slot): void {
   slot.use?.();
-  count(call, goldens, 'unmatched');
+  count(call, policy, 'unmatched');
 }
 
 /** Compares, counts, and writes if the mode allows. Tells whether the screen passed. */
-export function commit(call: Call, goldens: Goldens, slot: Slot, screen: Screen): boolean {
+export function commit(call: Call, policy: GoldenPolicy, slot: Slot, screen: Screen): boolean {
   const golden = screen.toString();
-  const isWritable = mayWrite(modeOf(call, goldens, slot), slot);
+  const isWritable = mayWrite(call, policy, slot);
   if (holdsGolden(slot, golden)) {
     slot.use?.();
-    count(call, goldens, 'matched');
+    count(call, policy, 'matched');
   } else if (isWritable) {
-    write(call, goldens, slot, screen);
+    write(call, policy, slot, screen);
   } else {
-    reject(call, goldens, slot);
+    reject(call, policy, slot);
     return false;
   }
   // Without this, two different screens that share a golden would both pass under `-u`.
@@ -73,18 +76,18 @@ export function commit(call: Call, goldens: Goldens, slot: Slot, screen: Screen)
   return true;
 }
 
-function write(call: Call, goldens: Goldens, slot: Slot, screen: Screen): void {
+function write(call: Call, policy: GoldenPolicy, slot: Slot, screen: Screen): void {
   let undo: () => void;
   try {
     undo = slot.write(screen);
   } catch (error) {
-    reject(call, goldens, slot);
+    reject(call, policy, slot);
     throw error;
   }
   const status = slot.stored === undefined ? 'added' : 'updated';
-  if (!slot.isWrittenByRunner) goldens.count(status, 1);
+  if (!slot.isWrittenByRunner) policy.count(status, 1);
   call.scope?.onRollBack(() => {
     undo();
-    goldens.count(status, -1);
+    policy.count(status, -1);
   });
 }

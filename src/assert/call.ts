@@ -1,0 +1,33 @@
+import type { Screen } from '../screen/screen.js';
+
+/** A matcher's answer, in the shape that both runners take. */
+export interface Verdict {
+  readonly pass: boolean;
+  readonly message: () => string;
+}
+
+/** A screen that was not as expected, as two goldens. */
+export interface Mismatch {
+  readonly label: string;
+  readonly expected: string | undefined;
+  readonly actual: string;
+}
+
+/** The test that an assertion belongs to. */
+export interface AssertionScope {
+  /** A test that is meant to fail, or that has ended, neither writes nor counts goldens. */
+  readonly mayRecordGoldens: boolean;
+  /** Notes how to undo a change to a golden. */
+  onRollBack(undo: () => void): void;
+  /** Runs snapshots one after another, so that goldens are numbered in call order under `Promise.all`. */
+  inOrder<T>(snapshot: () => Promise<T>): Promise<T>;
+  noteFailure(mismatch: Mismatch, screen: Screen): void;
+}
+
+/** One use of an assertion, by a matcher or by anything else. */
+export interface Call {
+  readonly name: string;
+  readonly isNot: boolean;
+  readonly color: boolean;
+  readonly scope: AssertionScope | undefined;
+}

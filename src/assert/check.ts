@@ -1,0 +1,73 @@
+import { explainBlankFailure } from '../screen/provenance.js';
+import type { Screen } from '../screen/screen.js';
+import { WAIT_RULES, type WaitOptions } from '../session/options.js';
+import type { Session } from '../session/session.js';
+import { checkOptions } from '../support/validate.js';
+import { explainUnsettled } from '../waiting/diagnosis.js';
+import { explainMoving } from '../waiting/moving-cells.js';
+import type { View } from '../waiting/subject.js';
+import type { Goal } from '../waiting/wait.js';
+import type { Call, Verdict } from './call.js';
+import { evaluate, headline, type Explanation, type Live } from './evaluate.js';
+import { nounFor } from './subject.js';
+
+/** What a matcher asks of a screen. */
+export interface Check extends Partial<Pick<Goal, 'until' | 'mayBeBlank' | 'isPatient' | 'shortcut'>> {
+  /** What was given to `expect()`, when it is not simply a screen or a terminal. */
+  readonly subject?: string;
+  /** The matcher's arguments, for the first line of a message. */
+  readonly args: string;
+  readonly view?: View;
+  readonly test: (screen: Screen) => boolean;
+  /** What to wait for before `test` is asked, where that is not the test itself. */
+  readonly precondition?: (screen: Screen) => boolean;
+  /** Why the last screen proves nothing, whatever `test` says of it. */
+  readonly objection?: (screen: Screen) => Explanation | undefined;
+  /** Says what is wrong with the last screen. */
+  readonly explain: (screen: Screen, session: Session | undefined) => Explanation;
+}
+
+/** Checks a screen at once, or a terminal until the check holds. Negation goes into the retry. */
+export function check(
+  call: Call,
+  subject: Screen | Session,
+  options: WaitOptions | undefined,
+  spec: Check,
+): Verdict | Promise<Verdict> {
+  const waiting = checkOptions(options, WAIT_RULES, call.name);
+  const { mayBeBlank, isPatient, shortcut, precondition, until = call.isNot ? 'lasting-match' : 'first-match' } = spec;
+  const holds = (screen: Screen): boolean => spec.test(screen) !== call.isNot;
+
+  function objectionTo(screen: Screen): Explanation | undefined {
+    // What holds at its first match is something that was seen. Any other check can also hold of an empty screen.
+    if (until === 'first-match') return undefined;
+    const blankFailure = explainBlankFailure(screen.state, 'comparing');
+    return blankFailure ? { lines: blankFailure } : spec.objection?.(screen);
+  }
+
+  function concludeWait(screen: Screen, { session, outcome }: Live): Explanation | undefined {
+    if (outcome.ended === 'met' && (!precondition || holds(screen))) return undefined;
+    const lacksOnlySettling = (precondition?.(screen) ?? true) && holds(screen);
+    if (lacksOnlySettling) return { lines: explainUnsettled(session, outcome) };
+    const explanation = spec.explain(screen, session);
+    const moving = until === 'settled-match' ? explainMoving(outcome.moving) : [];
+    return { ...explanation, lines: [...explanation.lines, ...moving] };
+  }
+
+  return evaluate(call, subject, {
+    title: headline(call, spec.subject ?? nounFor(subject), spec.args),
+    view: spec.view,
+    goal: () => ({ ...waiting, until, test: precondition ?? holds, mayBeBlank, isPatient, shortcut }),
+    conclude(screen, live) {
+      const objection = objectionTo(screen);
+      if (objection) return objection;
+      if (live) return concludeWait(screen, live);
+      return holds(screen) ? undefined : spec.explain(screen, undefined);
+    },
+  });
+}
+
+/** The two lines that most failures start with. */
+export function expectedAndReceived(call: Call, expected: string, received: string): string[] {
+  return [`Expected: ${call.isNot ? 'not ' : ''}${expected}`, `Received: ${received}`];
+}

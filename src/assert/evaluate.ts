@@ -1,0 +1,71 @@
+// The one path on which every assertion waits, judges and explains.
+import type { Span } from '../grid/grid.js';
+import { drawPicture } from '../render/picture.js';
+import { Screen } from '../screen/screen.js';
+import type { Session } from '../session/session.js';
+import { paragraphs } from '../support/text.js';
+import { describeSession } from '../waiting/describe-session.js';
+import { describeEnd } from '../waiting/diagnosis.js';
+import type { View } from '../waiting/subject.js';
+import { wait, type Goal, type Outcome } from '../waiting/wait.js';
+import type { Call, Mismatch, Verdict } from './call.js';
+
+/** What is wrong with a screen. */
+export interface Explanation {
+  readonly lines: readonly string[];
+  readonly marks?: readonly Span[] | undefined;
+  /** Stands in for the picture of the screen. */
+  readonly pictures?: string | undefined;
+  /** The goldens for a report. By default, it shows the screen alone. */
+  readonly goldens?: Omit<Mismatch, 'label'> | undefined;
+}
+
+/** The terminal that an assertion waited on, and how the wait ended. */
+export interface Live {
+  readonly session: Session;
+  readonly outcome: Outcome;
+}
+
+/** Something that is asserted of a screen or a terminal. */
+export interface Expectation {
+  /** The first line of a failure, and the label in a trace. */
+  readonly title: string;
+  /** The part of the screen that has to settle. */
+  readonly view?: View | undefined;
+  /** What to wait for on a terminal. */
+  goal(): Goal;
+  /** Judges the last screen, once. It gives nothing if the expectation holds. */
+  conclude(screen: Screen, live: Live | undefined): Explanation | undefined;
+}
+
+/** `expect(terminal).not.toContainText("x")`. */
+export function headline(call: Call, subject: string, args: string): string {
+  return `expect(${subject})${call.isNot ? '.not' : ''}.${call.name}(${args})`;
+}
+
+/** The one shape that all failures have. */
+function failureMessage(call: Call, title: string, screen: Screen, explanation: Explanation, live?: Live): string {
+  const { lines, marks, pictures = drawPicture(screen.grid, { color: call.color, marks }) } = explanation;
+  if (!live) return paragraphs(title, lines, pictures);
+  const ending = live.outcome.ended === 'met' ? [] : [`${describeEnd(live.session, live.outcome)}.`];
+  return paragraphs(title, lines, pictures, [...ending, ...describeSession(live.session)]);
+}
+
+function verdictOn(call: Call, expectation: Expectation, screen: Screen, live?: Live): Verdict {
+  const { title } = expectation;
+  const explanation = expectation.conclude(screen, live);
+  live?.session.noteAssertion(title, explanation === undefined);
+  // A runner turns `pass` round for `.not`, which the expectation has already taken into account.
+  if (!explanation) return { pass: !call.isNot, message: () => '' };
+  const message = failureMessage(call, title, screen, explanation, live);
+  const goldens = explanation.goldens ?? { expected: undefined, actual: screen.toString() };
+  call.scope?.noteFailure({ label: title, ...goldens }, screen);
+  return { pass: call.isNot, message: () => message };
+}
+
+/** Judges a screen at once, or a terminal once the wait for the goal has ended. */
+export function evaluate(call: Call, subject: Screen | Session, expectation: Expectation): Verdict | Promise<Verdict> {
+  if (subject instanceof Screen) return verdictOn(call, expectation, subject);
+  const waiting = wait(subject, expectation.goal(), expectation.view);
+  return waiting.then((outcome) => verdictOn(call, expectation, outcome.value, { session: subject, outcome }));
+}

@@ -1,0 +1,167 @@
+// An assertion against a golden. It peeks at the golden, retries with our own comparison, and then commits exactly
+// once, so that a runner's counts and `-u` behave as they do for its own snapshots.
+import { normalizeGolden, parseGolden, type GoldenError } from '../golden/parse.js';
+import { printGolden } from '../golden/print.js';
+import type { Grid } from '../grid/grid.js';
+import { NO_MASK } from '../grid/mask.js';
+import { drawPicture } from '../render/picture.js';
+import { explainBlankFailure } from '../screen/provenance.js';
+import { Screen } from '../screen/screen.js';
+import { assertCondition, type Condition } from '../session/options.js';
+import { checkOptions, invalid, type Rules } from '../support/validate.js';
+import { toTest } from '../waiting/condition.js';
+import { describeCondition, explainMissing, explainUnsettled } from '../waiting/diagnosis.js';
+import { explainMoving, movingCells } from '../waiting/moving-cells.js';
+import type { View } from '../waiting/subject.js';
+import type { Goal } from '../waiting/wait.js';
+import type { Call, Verdict } from './call.js';
+import { evaluate, headline, type Expectation, type Explanation, type Live } from './evaluate.js';
+import { commit, holdsGolden, mayWrite, reject, type GoldenPolicy, type Slot } from './slot.js';
+import { nounFor, screenOrSessionOf } from './subject.js';
+import {
+  COMPARE_RULES,
+  explainBlindMasks,
+  explainDifference,
+  explainReplaced,
+  viewOf,
+  type CompareOptions,
+} from './view.js';
+
+/** What goes into a golden, and when it is taken. */
+export interface SnapshotOptions extends CompareOptions {
+  /** Take the screen only once this is on it. Without it, a golden is written from the first screen that settles. */
+  readonly after?: Condition;
+}
+
+const SNAPSHOT_RULES: Rules<SnapshotOptions> = { ...COMPARE_RULES, after: assertCondition };
+
+function readStored(slot: Slot): Grid | GoldenError | undefined {
+  try {
+    return slot.stored === undefined ? undefined : parseGolden(slot.stored);
+  } catch (error) {
+    return error as GoldenError;
+  }
+}
+
+function explainRejection(call: Call, slot: Slot, actual: Grid): Explanation {
+  const expected = readStored(slot);
+  const update = slot.advice ?? 'If the new screen is right, update the golden with -u.';
+  if (expected && !(expected instanceof Error)) {
+    const { lines, pictures, goldens } = explainDifference(call, expected, actual);
+    const what = lines.length > 0 ? lines : ['it shows the same screen, but is not written as ttysnap writes it'];
+    return {
+      lines: [`${slot.name} does not match:`, ...what.map((line) => `  ${line}`)],
+      pictures: `${pictures}\n\n${update}`,
+      goldens,
+    };
+  }
+  const lines = expected
+    ? [`${slot.name} is damaged at its line ${expected.line}: ${expected.reason}.`, update]
+    : [
+        `${slot.name} does not exist, and none is written in CI.`,
+        'Run the test on your own machine, or with -u, and commit the golden.',
+      ];
+  const goldens = { expected: undefined, actual: printGolden(actual) };
+  return { lines, pictures: drawPicture(actual, { color: call.color }), goldens };
+}
+
+/** Where a golden is kept. */
+export interface GoldenStore {
+  readonly policy: GoldenPolicy;
+  /** Gives the slot as it is now. A concurrent test may write to it during a wait. */
+  openSlot(): Slot;
+}
+
+class GoldenExpectation implements Expectation {
+  readonly title: string;
+  readonly view: View;
+  readonly #call: Call;
+  readonly #options: SnapshotOptions;
+  readonly #store: GoldenStore;
+  readonly #showsAfter: (screen: Screen) => boolean;
+
+  constructor(call: Call, title: string, options: SnapshotOptions, store: GoldenStore) {
+    this.title = title;
+    this.view = viewOf(options);
+    this.#call = call;
+    this.#options = options;
+    this.#store = store;
+    this.#showsAfter = options.after === undefined ? () => true : toTest(options.after);
+  }
+
+  goal(): Goal {
+    const slot = this.#store.openSlot();
+    const isWriting = this.#mayWrite(slot);
+    const isWorthWaitingFor = !isWriting && slot.stored !== undefined && !(readStored(slot) instanceof Error);
+    const wanted = isWorthWaitingFor ? normalizeGolden(slot.stored) : undefined;
+    const test = (screen: Screen): boolean =>
+      this.#showsAfter(screen) && (wanted === undefined || printGolden(this.view(screen)) === wanted);
+    const { timeout, settle } = this.#options;
+    return { timeout, settle, test, until: 'settled-match', isPatient: isWriting };
+  }
+
+  conclude(screen: Screen, live: Live | undefined): Explanation | undefined {
+    const { policy } = this.#store;
+    const slot = this.#store.openSlot();
+    const grid = this.view(screen);
+    const objection =
+      explainReplaced(this.#call, screen) ??
+      this.#explainNoAfter(screen, live) ??
+      this.#explainUnfit(slot, screen, live);
+    if (objection) {
+      reject(this.#call, policy, slot);
+      return objection;
+    }
+    const hasPassed = commit(this.#call, policy, slot, new Screen({ ...screen.state, grid, masker: NO_MASK }));
+    if (hasPassed) return undefined;
+    const explanation = explainRejection(this.#call, slot, grid);
+    return { ...explanation, lines: [...explanation.lines, ...explainMoving(live?.outcome.moving ?? [])] };
+  }
+
+  #mayWrite(slot: Slot): boolean {
+    return mayWrite(this.#call, this.#store.policy, slot);
+  }
+
+  #explainNoAfter(screen: Screen, live: Live | undefined): Explanation | undefined {
+    const { after } = this.#options;
+    if (after === undefined || this.#showsAfter(screen)) return undefined;
+    const hints = typeof after === 'function' ? [] : explainMissing(screen, after, live?.session);
+    return { lines: [`The screen never showed ${describeCondition(after)}, which is its "after".`, ...hints] };
+  }
+
+  /** Why the screen cannot be compared or stored, whatever the golden holds. */
+  #explainUnfit(slot: Slot, screen: Screen, live: Live | undefined): Explanation | undefined {
+    const grid = this.view(screen);
+    const isWritable = this.#mayWrite(slot);
+    const isStored = holdsGolden(slot, printGolden(grid));
+    const willWrite = isWritable && !isStored;
+    const blankFailure = explainBlankFailure({ ...screen.state, grid }, willWrite ? 'storing' : 'comparing');
+    if (blankFailure) return { lines: blankFailure };
+    const blindMasks = willWrite ? explainBlindMasks(screen, this.#options, this.view) : undefined;
+    if (blindMasks) return blindMasks;
+
+    if (!live || live.outcome.ended === 'met') return undefined;
+    const isPlainMismatch = !isWritable && !isStored && slot.stored !== undefined;
+    if (isPlainMismatch) return undefined;
+    const pictures = drawPicture(grid, { color: this.#call.color, marks: movingCells(live.outcome.moving) });
+    return { lines: explainUnsettled(live.session, live.outcome), pictures };
+  }
+}
+
+/** Compares a screen or a terminal with its golden, and writes that where the store's policy allows. */
+export function expectGolden(
+  call: Call,
+  received: unknown,
+  args: string,
+  options: SnapshotOptions | undefined,
+  openStore: () => GoldenStore,
+): Verdict | Promise<Verdict> {
+  if (call.isNot) {
+    throw invalid(`${call.name} cannot be used with .not. To check that a screen differs, use .not.toMatchScreen().`);
+  }
+  const subject = screenOrSessionOf(call, received);
+  const checked = checkOptions(options, SNAPSHOT_RULES, call.name);
+  const expectation = new GoldenExpectation(call, headline(call, nounFor(subject), args), checked, openStore());
+  if (subject instanceof Screen || !call.scope) return evaluate(call, subject, expectation);
+  return call.scope.inOrder(async () => evaluate(call, subject, expectation));
+}
