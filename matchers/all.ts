@@ -1,4 +1,5 @@
-import { bind, type BoundMatcher, type RunnerSnapshots } from './support/bind.js';
+import type { RunnerAdapter } from './runners/runner-adapter.js';
+import { bind, type BoundMatcher } from './support/bind.js';
 import type { Matcher } from './support/call.js';
 import { toBeIdle } from './to-be-idle.js';
 import { toBeOnScreen } from './to-be-on-screen.js';
@@ -12,9 +13,9 @@ import { toHaveMode } from './to-have-mode.js';
 import { toHaveRestoredTerminal } from './to-have-restored-terminal.js';
 import { toHaveTitle } from './to-have-title.js';
 import { toMatchInlineScreenSnapshot } from './to-match-inline-screen-snapshot.js';
+import { toMatchScreen } from './to-match-screen.js';
 import { toMatchScreenFile } from './to-match-screen-file.js';
 import { toMatchScreenSnapshot } from './to-match-screen-snapshot.js';
-import { toMatchScreen } from './to-match-screen.js';
 import { toShowDuringTurn } from './to-show-during-turn.js';
 import type { TtysnapMatchers } from './types.js';
 
@@ -40,7 +41,7 @@ const MATCHERS: Record<Name, Matcher> = {
 };
 
 /** Every matcher, ready for `expect.extend`. */
-export function bindAll(runner?: RunnerSnapshots): Record<Name, BoundMatcher> {
+export function bindAll(runner?: RunnerAdapter): Record<Name, BoundMatcher> {
   return Object.fromEntries(
     Object.entries(MATCHERS).map(([name, matcher]) => [name, bind(name, matcher, runner)]),
   ) as Record<Name, BoundMatcher>;

@@ -1,10 +1,7 @@
 import * as vitest from 'vitest';
-import { screenSerializer } from '../serializers/screen.js';
 import { invalid } from '../src/support/validate.js';
-import { guardBuiltIns } from './runners/vitest-built-ins.js';
-import { vitestSnapshots } from './runners/vitest-goldens.js';
-import { installLifecycle } from './runners/vitest-lifecycle.js';
-import { bindAll } from './all.js';
+import { install } from './install.js';
+import { vitestAdapter } from './runners/vitest.js';
 import type { MatcherResult, MatchersGiving, ResultRule } from './types.js';
 
 // Vitest 4 has Matchers<T> and Assertion<T>; Vitest 5 has Matchers<R, T> and Assertion<R, T>. Only a declaration
@@ -27,7 +24,4 @@ declare module 'vitest' {
 if (!('Snapshots' in vitest))
   throw invalid('ttysnap needs Vitest 4.1.4 or later. Upgrade it with: npm install --save-dev vitest@4');
 
-vitest.expect.extend(bindAll(vitestSnapshots));
-vitest.expect.addSnapshotSerializer(screenSerializer);
-guardBuiltIns();
-installLifecycle();
+install(vitestAdapter);

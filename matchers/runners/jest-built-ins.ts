@@ -2,7 +2,7 @@ import { assertCanFail, GUARDED_BUILT_INS } from '../support/built-ins.js';
 
 type JestMatcher = (this: object, received: unknown, ...args: unknown[]) => unknown;
 
-export function guardBuiltIns(): void {
+export function guardJestBuiltIns(): void {
   const registry = Reflect.get(globalThis, Symbol.for('$$jest-matchers-object')) as {
     matchers: Record<string, JestMatcher | undefined>;
   };

@@ -2,7 +2,6 @@
 // wrong screen, so we call the state as they do.
 import type { SnapshotStatus, UpdateMode } from '../../src/assert/slot.js';
 import { invalid } from '../../src/support/validate.js';
-import type { RunnerSnapshots } from '../support/bind.js';
 import type { Goldens, SnapEntry } from '../support/call.js';
 import {
   assertSnapWritable,
@@ -24,7 +23,7 @@ interface SnapshotState extends CommonSnapshotState, Counts {
   fail(testName: string, received: unknown, key: undefined, testIdentity: unknown): void;
 }
 
-interface Context {
+export interface JestContext {
   readonly snapshotState?: SnapshotState;
   readonly testPath: string;
   /** Under `.resolves` and `.rejects`, it has the stack of the user's call. */
@@ -34,7 +33,7 @@ interface Context {
   readonly currentTestIdentity?: () => unknown;
 }
 
-function jestGoldens(context: Context): Goldens {
+export function jestGoldens(context: JestContext): Goldens {
   const { snapshotState: state, testPath } = context;
   const test = context.currentConcurrentTestName?.() ?? context.currentTestName;
   if (!state || test === undefined) throw invalid('A screen snapshot can only be taken by expect() inside a test.');
@@ -75,8 +74,3 @@ function jestGoldens(context: Context): Goldens {
     joinSave: (step) => joinSave(state, step),
   };
 }
-
-export const jestSnapshots: RunnerSnapshots = {
-  goldens: jestGoldens,
-  deferredSite: (context: Context) => context.error,
-};

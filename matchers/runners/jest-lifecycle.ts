@@ -114,7 +114,7 @@ function wrap(runnable: Runnable, around: (run: () => unknown) => unknown): void
 }
 
 /** Ties terminals to the tests of the file that is being loaded. */
-export function installLifecycle(api: JestApi): void {
+export function installJestLifecycle(api: JestApi): void {
   const circus = circusState();
   // Both the config and the test file may load the entry.
   const installed = shared('jest', () => ({ isDone: false }));

@@ -17,7 +17,7 @@ function guard(name: string, builtIn: AssertionMethod): AssertionMethod {
   };
 }
 
-export function guardBuiltIns(): void {
+export function guardVitestBuiltIns(): void {
   const methods = chai.Assertion.prototype as unknown as Record<string, AssertionMethod | undefined>;
   // With `isolate: false`, each file's setup meets the same prototype again.
   const guarded = shared('guarded built-ins', () => new WeakSet<object>());

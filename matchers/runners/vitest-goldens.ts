@@ -2,7 +2,6 @@
 import * as vitest from 'vitest';
 import type { SnapshotStatus, UpdateMode } from '../../src/assert/slot.js';
 import { invalid } from '../../src/support/validate.js';
-import type { RunnerSnapshots } from '../support/bind.js';
 import type { Goldens, SnapEntry } from '../support/call.js';
 import type { TestScope } from '../support/test-scope.js';
 import {
@@ -36,7 +35,7 @@ export function nameOf(task: vitest.RunnerTask): string {
   return task.suite ? `${nameOf(task.suite)} > ${task.name}` : task.name;
 }
 
-function vitestGoldens(context: Context, scope: TestScope | undefined): Goldens {
+export function vitestGoldens(context: Context, scope: TestScope | undefined): Goldens {
   if (context.poll)
     throw invalid(
       'A screen snapshot cannot be used with expect.poll. Pass the terminal to expect(), and it retries by itself.',
@@ -76,8 +75,6 @@ function vitestGoldens(context: Context, scope: TestScope | undefined): Goldens 
 }
 
 /** Under `.resolves` and `.rejects`, Vitest keeps the stack of the user's call on the assertion. */
-function deferredSite({ assertion, promise }: Context): Error | undefined {
+export function deferredSite({ assertion, promise }: Context): Error | undefined {
   return promise && assertion ? (vitest.chai.util.flag(assertion, 'error') as Error) : undefined;
 }
-
-export const vitestSnapshots: RunnerSnapshots = { goldens: vitestGoldens, deferredSite };

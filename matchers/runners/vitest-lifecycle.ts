@@ -91,7 +91,7 @@ function outcomeOf(all: readonly vitest.RunnerTask[]): FileRecord['outcome'] {
 }
 
 /** Ties terminals to the tests of the file that is being loaded. */
-export function installLifecycle(): void {
+export function installVitestLifecycle(): void {
   setRunner(isMainThread ? process.ppid : process.pid);
   state.file = new FileScope(vitest.expect.getState().testPath ?? '');
   const loading = state.file;

@@ -1,6 +1,7 @@
 import type { Verdict } from '../../src/assert/call.js';
 import { currentScope } from '../../src/session/scope.js';
 import { invalid } from '../../src/support/validate.js';
+import type { RunnerAdapter } from '../runners/runner-adapter.js';
 import type { Goldens, Matcher, MatcherCall } from './call.js';
 import { tracked, type Pending } from './pending.js';
 import type { TestScope } from './test-scope.js';
@@ -14,15 +15,8 @@ export interface MatcherContext {
 /** A matcher as `expect.extend` takes it. */
 export type BoundMatcher = (this: MatcherContext, received: unknown, ...args: any[]) => Verdict | Promise<Verdict>;
 
-/** @internal How a runner's snapshots are reached from the `this` of a matcher. */
-export interface RunnerSnapshots {
-  goldens(context: never, scope: TestScope | undefined): Goldens;
-  /** An error with the stack of the user's call, where the runner calls the matcher only later. */
-  deferredSite(context: never): Error | undefined;
-}
-
 /** @internal */
-export function bind(name: string, matcher: Matcher, runner?: RunnerSnapshots): BoundMatcher {
+export function bind(name: string, matcher: Matcher, runner?: RunnerAdapter): BoundMatcher {
   return function bound(received, ...args) {
     const ownSite = new Error(name);
     Error.captureStackTrace(ownSite, bound);
