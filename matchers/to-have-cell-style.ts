@@ -14,20 +14,21 @@ export const toHaveCellStyle: Matcher<[StyleQuery, WaitOptions?]> = (call, recei
     args: describeQuery(wanted),
     // Without exactly one match there is nothing to judge, with or without `.not`.
     test({ grid }) {
-      const hits = query.find(grid);
-      return hits.length === 1 ? stylesOf(grid, hits[0]!).every((cell) => hasStyle(cell, wanted)) : call.isNot;
+      const [hit, another] = query.find(grid);
+      if (!hit || another) return call.isNot;
+      return stylesOf(grid, hit).every((cell) => hasStyle(cell, wanted));
     },
     explain(screen) {
-      const hits = query.find(screen.grid);
-      if (hits.length === 1) {
+      const [hit, another] = query.find(screen.grid);
+      if (hit && !another) {
         return {
-          lines: expectedAndReceived(call, describeQuery(wanted), describeStyles(stylesOf(screen.grid, hits[0]!))),
-          marks: hits[0]!.spans,
+          lines: expectedAndReceived(call, describeQuery(wanted), describeStyles(stylesOf(screen.grid, hit))),
+          marks: hit.spans,
         };
       }
       const { lines, marks } = explainMatches(query, screen, session);
       return {
-        lines: hits.length > 1 ? [...lines, CHOOSE_ONE] : lines,
+        lines: another ? [...lines, CHOOSE_ONE] : lines,
         marks,
       };
     },

@@ -1,8 +1,8 @@
 import type { Change, Comparison } from '../grid/compare.js';
 import type { Grid, Span } from '../grid/grid.js';
 import { FLAGS, type Style } from '../grid/style.js';
-import { codePointName, count, quote, trimBlanks } from '../support/text.js';
 import { drawPicture } from '../render/picture.js';
+import { codePointName, codePointOf, count, quote, trimBlanks } from '../support/text.js';
 
 /** `row 3, cols 2-7`. */
 export function describeSpan({ row, col, width }: Span): string {
@@ -26,14 +26,22 @@ export function describeRestyle(from: Style, to: Style): string {
 export function lookalikeNote(from: string, to: string): string {
   const a = Array.from(from);
   const b = Array.from(to);
-  while (a.length > 0 && a[0] === b[0]) for (const side of [a, b]) side.shift();
-  while (a.length > 0 && a.at(-1) === b.at(-1)) for (const side of [a, b]) side.pop();
-  if (Math.max(a.length, b.length) > 3 && a.length !== b.length) return '';
-  const at = a.length === b.length ? a.flatMap((char, index) => (char === b[index] ? [] : [index])) : undefined;
-  const [left, right] = at ? [at.map((index) => a[index]!), at.map((index) => b[index]!)] : [a, b];
+  while (a.length > 0 && a[0] === b[0]) {
+    a.shift();
+    b.shift();
+  }
+  while (a.length > 0 && a.at(-1) === b.at(-1)) {
+    a.pop();
+    b.pop();
+  }
+  const isSameLength = a.length === b.length;
+  if (Math.max(a.length, b.length) > 3 && !isSameLength) return '';
+  const differs = (_: string, index: number): boolean => !isSameLength || a[index] !== b[index];
+  const left = a.filter(differs);
+  const right = b.filter(differs);
   if (left.length > 3 || !/[^ -~]/.test(left.join('') + right.join(''))) return '';
   const names = (chars: string[]): string =>
-    chars.map((char) => codePointName(char.codePointAt(0)!)).join(' ') || 'nothing';
+    chars.map((char) => codePointName(codePointOf(char))).join(' ') || 'nothing';
   return ` (${names(left)} → ${names(right)})`;
 }
 

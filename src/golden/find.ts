@@ -1,6 +1,7 @@
 // Finds goldens in the text of a file, without running it.
 import type { Grid } from '../grid/grid.js';
 import type { Problem } from '../support/problem.js';
+import { itemAt } from '../support/required.js';
 import { looksLikeGolden, normalizeGolden, parseGolden, type GoldenError } from './parse.js';
 
 /** A golden as it stands in a file. It is parsed only when it is needed. */
@@ -31,7 +32,7 @@ const unescape = (text: string): string => text.replace(/\\([`\\$'"])/g, '$1');
 function keysOf(lines: readonly string[]): (index: number) => string {
   let key = 'snapshot';
   return (index) => {
-    if (/^\ufeff?exports\[`/.test(lines[index]!)) {
+    if (/^\ufeff?exports\[`/.test(itemAt(lines, index))) {
       // A key holds the test's name, which may have several lines.
       const text = lines
         .slice(index, index + 20)
@@ -47,13 +48,36 @@ function keysOf(lines: readonly string[]): (index: number) => string {
 function titlesOf(lines: readonly string[]): (index: number) => string {
   let open: { indent: number; title: string }[] = [];
   return (index) => {
-    const line = lines[index]!.slice(0, LONGEST_LINE).trimEnd();
+    const line = itemAt(lines, index).slice(0, LONGEST_LINE).trimEnd();
     const title = TEST_TITLE.exec(line.endsWith('(') ? line + lines[index + 1]?.slice(0, LONGEST_LINE) : line)?.[2];
     const indent = line.search(/\S/);
     if (title !== undefined)
       open = [...open.filter((each) => each.indent < indent), { indent, title: unescape(title) }];
     return open.map((each) => each.title).join(' > ') || 'inline';
   };
+}
+
+/** The lines of a golden below its header, and the index of the last line that it has to itself. */
+function readBody(lines: readonly string[], headerIndex: number): { body: string[]; lastIndex: number } {
+  const body: string[] = [];
+  for (let index = headerIndex + 1; ; index++) {
+    const line = lines[index] ?? '';
+    if (!/^[ \t]*[┌│└*]/.test(line) && !CONFLICT.test(line)) return { body, lastIndex: index - 1 };
+    const unindented = line.replace(/^[ \t]+/, '');
+    const inTemplate = /^(?:\\.|[^`\\])*/.exec(unindented)?.[0] ?? '';
+    const content = inTemplate.replace(PRINTED_END, '$1');
+    body.push(unescape(content));
+    const rest = unindented.slice(content.length);
+    // In a printed Map, the line goes on with the header of another golden.
+    if (rest.startsWith(' => ')) return { body, lastIndex: index - 1 };
+    if (rest.trim() !== '') return { body, lastIndex: index };
+  }
+}
+
+/** `use` counts the goldens of one owner from 1. A `.snap` key has a number of its own already. */
+function nameOf(owner: string, use: number, isSnap: boolean): string {
+  if (!isSnap) return `${owner} ${use}`;
+  return use === 1 ? owner : `${owner} (${use})`;
 }
 
 /** The goldens in template strings, each named after the `.snap` key or the test above it. */
@@ -64,26 +88,14 @@ function findInCode(text: string, isSnap: boolean): FoundGolden[] {
   const ownerAt = isSnap ? keysOf(lines) : titlesOf(lines);
   for (let index = 0; index < lines.length; index++) {
     const owner = ownerAt(index);
-    const header = HEADER.exec(lines[index]!.slice(0, LONGEST_LINE).trimEnd())?.[1];
+    const header = HEADER.exec(itemAt(lines, index).slice(0, LONGEST_LINE).trimEnd())?.[1];
     if (!header || !/^\s*(?:[┌│]|={7}|>{7})/.test(lines[index + 1] ?? '')) continue;
-    const body = [header];
-    const start = index;
-    while (/^[ \t]*[┌│└*]/.test(lines[index + 1] ?? '') || CONFLICT.test(lines[index + 1] ?? '')) {
-      const row = lines[++index]!.replace(/^[ \t]+/, '');
-      const inside = /^(?:\\.|[^`\\])*/.exec(row)![0];
-      const bare = inside.replace(PRINTED_END, '$1');
-      body.push(unescape(bare));
-      // The line may go on with the header of another golden.
-      if (row.startsWith(' => ', bare.length)) index--;
-      if (row.slice(bare.length).trim() !== '') break;
-    }
-    const use = uses.set(owner, (uses.get(owner) ?? 0) + 1).get(owner)!;
-    found.push({
-      name: isSnap && use === 1 ? owner : `${owner} ${isSnap ? `(${use})` : use}`,
-      owner,
-      line: start + 1,
-      text: normalizeGolden(body.join('\n')),
-    });
+    const { body, lastIndex } = readBody(lines, index);
+    const use = (uses.get(owner) ?? 0) + 1;
+    uses.set(owner, use);
+    const golden = normalizeGolden([header, ...body].join('\n'));
+    found.push({ name: nameOf(owner, use, isSnap), owner, line: index + 1, text: golden });
+    index = lastIndex;
   }
   return found;
 }

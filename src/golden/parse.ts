@@ -2,6 +2,7 @@ import { makeRow, MAX_SIZE, visibleChars, type Cursor, type CursorShape, type Gr
 import { PLAIN, type Style } from '../grid/style.js';
 import { toColumns, type Widths } from '../grid/width.js';
 import { TtysnapError } from '../support/errors.js';
+import { itemAt } from '../support/required.js';
 import { count, dedent, quote, trimBlanks } from '../support/text.js';
 import { parseStyledLine } from './styled-line.js';
 
@@ -78,7 +79,7 @@ export function parseGolden(text: string): Grid {
   for (let index = 2; index < height + 2; index++) {
     const match =
       /^│(.*)│(\*?)$/su.exec(lineAt(index)) ?? fail(index, `expected row ${index - 2} of ${height}, between two │`);
-    const chars = toColumns(match[1]!, widths);
+    const chars = toColumns(itemAt(match, 1), widths);
     if (chars.length !== cols)
       fail(index, `the row is ${count(chars.length, 'cell')} wide, but the header says ${cols}`);
     picture.push({ chars, marked: match[2] === '*' });
@@ -89,8 +90,9 @@ export function parseGolden(text: string): Grid {
   const plain = Array<Style>(cols).fill(PLAIN);
   const rows = picture.map(({ chars, marked }, row): Row => {
     if (!marked) return makeRow(chars, plain);
-    if (!lines[++next]?.startsWith('* ')) fail(next, `row ${row} is marked with *, but its style line is missing`);
-    const styled = parseStyledLine(lines[next]!.slice(2), widths);
+    next++;
+    if (!lines[next]?.startsWith('* ')) fail(next, `row ${row} is marked with *, but its style line is missing`);
+    const styled = parseStyledLine(lineAt(next).slice(2), widths);
     if (typeof styled === 'string') return fail(next, styled);
     if (!styled.styles.at(-1)?.words) fail(next, 'a style line must end with a styled run');
     const length = styled.chars.length;
@@ -99,6 +101,6 @@ export function parseGolden(text: string): Grid {
     }
     return makeRow(styled.chars.concat(chars.slice(length)), styled.styles.concat(plain.slice(length)));
   });
-  if (++next < lines.length) fail(next, 'nothing in the picture is marked with * for this line');
+  if (next + 1 < lines.length) fail(next + 1, 'nothing in the picture is marked with * for this line');
   return { cols, rows, cursor, widths };
 }

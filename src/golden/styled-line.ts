@@ -3,6 +3,7 @@ import { makeRow, padRow, runsOf, type Row } from '../grid/grid.js';
 import { lookOf } from '../grid/look.js';
 import { PLAIN, styleFromWords, type Style } from '../grid/style.js';
 import { toColumns, type Widths } from '../grid/width.js';
+import { getOrCreate } from '../support/collections.js';
 import { codePointName, quote } from '../support/text.js';
 
 const escape = (text: string): string => text.replace(/[‹›]/g, (char) => `‹${codePointName(char.charCodeAt(0))}›`);
@@ -11,7 +12,8 @@ const unescape = (text: string): string => text.replaceAll('‹U+203A›', '›'
 /** A row up to the end of its last styled run (`''` when it has none), or up to the end of its text. */
 export function printStyledLine(row: Row, upTo: 'last style' | 'last text'): string {
   const runs = runsOf(lookOf(row));
-  const tail = runs.at(-1)!.style.words === '' ? runs.pop()!.text : '';
+  const plainTail = runs.at(-1)?.style.words === '' ? runs.pop() : undefined;
+  const tail = plainTail?.text ?? '';
   const line = runs
     .map(({ style, text }) => (style.words === '' ? escape(text) : `‹${style.words}:${escape(text)}›`))
     .join('');
@@ -24,7 +26,7 @@ const knownStyles = new Map<string, Style | undefined>();
 
 function styleOf(words: string): Style | undefined {
   if (knownStyles.size > 10_000) knownStyles.clear();
-  return knownStyles.get(words) ?? knownStyles.set(words, styleFromWords(words)).get(words);
+  return getOrCreate(knownStyles, words, () => styleFromWords(words));
 }
 
 /** The cells of a styled line, or what is wrong with it. */
@@ -35,9 +37,10 @@ export function parseStyledLine(line: string, widths: Widths): Row | string {
     TOKEN.lastIndex = at;
     const token = TOKEN.exec(line);
     if (!token) return `a run must read ‹style:text›, but found ${quote(line.slice(at), 30)}`;
-    const style = token[2] === undefined ? PLAIN : styleOf(token[2]);
-    if (!style) return `${quote(token[2]!)} is not a style, or its words are out of order`;
-    for (const char of toColumns(unescape(token[1] ?? token[3]!), widths)) {
+    const [, plainText, words = '', styledText = ''] = token;
+    const style = plainText === undefined ? styleOf(words) : PLAIN;
+    if (!style) return `${quote(words)} is not a style, or its words are out of order`;
+    for (const char of toColumns(unescape(plainText ?? styledText), widths)) {
       chars.push(char);
       styles.push(style);
     }

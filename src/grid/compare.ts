@@ -1,5 +1,7 @@
-import { padGrid, runsOf, spansWhere, type Grid, type Row, type Span } from './grid.js';
-import { cursorWords, isBlankRow, lookOf, sameCell, sameRow } from './look.js';
+import { itemAt } from '../support/required.js';
+import { alignRows, isEmptyRow, type RowPair } from './align.js';
+import { padGrid, spansWhere, styleAt, type Grid, type Row, type Span } from './grid.js';
+import { cursorWords, lookOf, sameCell, sameRow } from './look.js';
 import { blankLook, type Style } from './style.js';
 
 /** One way in which two grids differ. `row` counts in the second grid, and `oldRow` in the first. `styles` tells of those that came or went with text. */
@@ -22,52 +24,6 @@ export type Change =
       readonly to: Style;
     });
 
-/** A row of each grid, or a row of one alone. */
-type Pair = readonly [oldRow: number | undefined, row: number | undefined];
-
-const isEmpty = (row: Row): boolean => isBlankRow(row) && row.chars.every((char) => char === ' ');
-
-/** Pairs rows with the fewest edits, so that a shifted row is one insertion and not a change to every row below. */
-function align(before: readonly Row[], after: readonly Row[]): Pair[] {
-  const size = before.length;
-  const inPlace = before.map((_, index): Pair => [index, index]);
-  if (before.filter((row, index) => !sameRow(row, after[index]!)).length < 2 || size > 2000) return inPlace;
-  const ids = new Map<string, number>();
-  const identify = (row: Row): number => {
-    const key = runsOf(lookOf(row))
-      .map((run) => `${run.style.words}\n${run.text}`)
-      .join('\n');
-    return ids.get(key) ?? ids.set(key, ids.size).size - 1;
-  };
-  const a = before.map(identify);
-  const b = after.map(identify);
-  // Two edited rows (4) are cheaper than an insertion and a removal (6), unless one of those is a blank row (3 + 1).
-  const alone = (rows: readonly Row[]): number[] => rows.map((row) => (isEmpty(row) ? 1 : 3));
-  const removal = alone(before);
-  const insertion = alone(after);
-  const cost = Array.from({ length: size + 1 }, () => new Uint16Array(size + 1));
-  const paired = (i: number, j: number): number =>
-    i < size && j < size ? cost[i + 1]![j + 1]! + (a[i] === b[j] ? 0 : 2) : Infinity;
-  const removed = (i: number, j: number): number => (i < size ? cost[i + 1]![j]! + removal[i]! : Infinity);
-  const inserted = (i: number, j: number): number => (j < size ? cost[i]![j + 1]! + insertion[j]! : Infinity);
-  for (let i = size; i >= 0; i--) {
-    for (let j = i === size ? size - 1 : size; j >= 0; j--)
-      cost[i]![j] = Math.min(paired(i, j), removed(i, j), inserted(i, j));
-  }
-  const pairs: Pair[] = [];
-  for (let i = 0, j = 0; i < size || j < size;) {
-    const gapFirst = a[i] !== b[j];
-    if (gapFirst && cost[i]![j] === inserted(i, j) && a[i] === b[j + 1] && !isEmpty(after[j + 1] ?? after[j]!))
-      pairs.push([undefined, j++]);
-    else if (gapFirst && cost[i]![j] === removed(i, j) && a[i + 1] === b[j] && !isEmpty(after[j] ?? before[i]!))
-      pairs.push([i++, undefined]);
-    else if (cost[i]![j] === paired(i, j)) pairs.push([i++, j++]);
-    else if (cost[i]![j] === removed(i, j)) pairs.push([i++, undefined]);
-    else pairs.push([undefined, j++]);
-  }
-  return pairs;
-}
-
 /** The one span that covers all changed text, grown to whole words so that it reads well. */
 function changedText(a: Row, b: Row): [start: number, end: number] {
   let start = a.chars.findIndex((char, col) => char !== b.chars[col]);
@@ -88,69 +44,58 @@ function stylesIn({ chars, styles }: Row, start: number = 0, end: number = chars
 /** The styles of text that is on one side only, unless it has none. */
 const stylesAlone = (styles: string): string => (styles === 'plain' ? '' : styles);
 
-function compareRows(before: Row, after: Row, oldRow: number, row: number): Change[] {
+/** What to say of the styles of changed text. Concealed text is named even if its style is as it was. */
+function describeTextStyles(oldStyles: string, styles: string): string {
+  if (oldStyles === styles) return styles.includes('hidden') ? styles : '';
+  return oldStyles && styles ? `${oldStyles} → ${styles}` : stylesAlone(oldStyles + styles);
+}
+
+const textOf = (row: Row, start: number, end: number): string => row.chars.slice(start, end).join('');
+
+/** Whether a cell has a style, or is a blank on which that style would look the same. */
+function fitsStyle(row: Row, col: number, style: Style): boolean {
+  const { words } = styleAt(row, col);
+  return words === style.words || (row.chars[col] === ' ' && words === blankLook(style).words);
+}
+
+/** Each stretch of cells that kept its text, and went from one style to another. */
+function findRestyles(a: Row, b: Row, place: Required<RowPair>, isRestyled: (col: number) => boolean): Change[] {
+  const changes: Change[] = [];
+  for (let col = 0; col < a.chars.length; col++) {
+    if (!isRestyled(col)) continue;
+    const from = styleAt(a, col);
+    const to = styleAt(b, col);
+    const continues = (at: number): boolean =>
+      at < a.chars.length && a.chars[at] === b.chars[at] && fitsStyle(a, at, from) && fitsStyle(b, at, to);
+    let last = col;
+    for (let at = col; continues(at); at++) {
+      if (isRestyled(at) || a.chars[at] === '') last = at;
+    }
+    const text = textOf(b, col, last + 1);
+    const shown = (style: Style): Style => (/^ +$/.test(text) ? blankLook(style) : style);
+    changes.push({ kind: 'style', ...place, col, width: last + 1 - col, text, from: shown(from), to: shown(to) });
+    col = last;
+  }
+  return changes;
+}
+
+function compareRows(before: Row, after: Row, place: Required<RowPair>): Change[] {
   if (sameRow(before, after)) return [];
   const a = lookOf(before);
   const b = lookOf(after);
-  const textOf = (of: Row, start: number, end: number): string => of.chars.slice(start, end).join('');
-  const changes: Change[] = [];
   const [start, end] = changedText(a, b);
   const oldStyles = stylesIn(a, start, end);
-  const styles = stylesIn(b, start, end);
+  const newStyles = stylesIn(b, start, end);
   // Where both the text and its styles changed, the letters that happen to be the same are no change of their own.
-  const isOneChange = oldStyles !== styles && !oldStyles.includes(',') && !styles.includes(',');
-  if (end > start) {
-    changes.push({
-      kind: 'text',
-      row,
-      oldRow,
-      col: start,
-      width: end - start,
-      from: textOf(a, start, end),
-      to: textOf(b, start, end),
-      styles:
-        oldStyles === styles
-          ? /hidden/.test(styles)
-            ? styles
-            : ''
-          : oldStyles && styles
-            ? `${oldStyles} → ${styles}`
-            : stylesAlone(oldStyles + styles),
-    });
-  }
-  const restyled = (col: number): boolean =>
-    a.chars[col] === b.chars[col] &&
-    a.chars[col] !== '' &&
-    !sameCell(a, b, col) &&
-    !(isOneChange && col >= start && col < end);
-  for (let col = 0; col < a.chars.length; col++) {
-    if (!restyled(col)) continue;
-    const first = col;
-    const from = a.styles[col]!;
-    const to = b.styles[col]!;
-    const fits = (of: Row, style: Style, at: number): boolean =>
-      of.styles[at]!.words === style.words || (of.chars[at] === ' ' && of.styles[at]!.words === blankLook(style).words);
-    for (
-      let at = col;
-      at < a.chars.length && a.chars[at] === b.chars[at] && fits(a, from, at) && fits(b, to, at);
-      at++
-    ) {
-      if (restyled(at) || a.chars[at] === '') col = at;
-    }
-    const text = textOf(b, first, col + 1);
-    const seen = (style: Style): Style => (/^ +$/.test(text) ? blankLook(style) : style);
-    changes.push({
-      kind: 'style',
-      row,
-      oldRow,
-      col: first,
-      width: col + 1 - first,
-      text,
-      from: seen(from),
-      to: seen(to),
-    });
-  }
-  return changes;
+  const isOneChange = oldStyles !== newStyles && !oldStyles.includes(',') && !newStyles.includes(',');
+  const restyles = findRestyles(a, b, place, (col) => {
+    const isPartOfTextChange = isOneChange && col >= start && col < end;
+    return a.chars[col] === b.chars[col] && a.chars[col] !== '' && !sameCell(a, b, col) && !isPartOfTextChange;
+  });
+  if (end === start) return restyles;
+  const texts = { from: textOf(a, start, end), to: textOf(b, start, end) };
+  const styles = describeTextStyles(oldStyles, newStyles);
+  return [{ kind: 'text', ...place, col: start, width: end - start, ...texts, styles }, ...restyles];
 }
 
 /** All that differs between two grids, and the cells of each that it touches. */
@@ -169,6 +114,15 @@ export function changedSpans(a: Row, b: Row, row: number): Span[] {
   return a === b ? [] : spansWhere(row, a.chars.length, isMarked);
 }
 
+function describeLoneRow(row: Row): { text: string; styles: string } {
+  return { text: row.text, styles: stylesAlone(stylesIn(lookOf(row))) };
+}
+
+function spanOfText(rows: readonly Row[], row: number): Span {
+  const lastCol = itemAt(rows, row).chars.findLastIndex((char) => char !== ' ');
+  return { row, col: 0, width: Math.max(lastCol + 1, 1) };
+}
+
 export function compare(first: Grid, second: Grid): Comparison {
   const changes: Change[] = [];
   const marks = { before: [] as Span[], after: [] as Span[] };
@@ -179,31 +133,24 @@ export function compare(first: Grid, second: Grid): Comparison {
   note('widths', (grid) => grid.widths);
   const cols = Math.max(first.cols, second.cols);
   const height = Math.max(first.rows.length, second.rows.length);
-  const a = padGrid(first, cols, height).rows;
-  const b = padGrid(second, cols, height).rows;
-  const [lastOld, lastNew] = [a, b].map((rows) => rows.findLastIndex((row) => !isEmpty(row))) as [number, number];
-  const whole = (row: number, of: Row): Span => ({
-    row,
-    col: 0,
-    width: Math.max(of.chars.findLastIndex((char) => char !== ' ') + 1, 1),
-  });
-  for (const [oldRow, row] of align(a, b)) {
+  const oldRows = padGrid(first, cols, height).rows;
+  const rows = padGrid(second, cols, height).rows;
+  const lastOldRow = oldRows.findLastIndex((row) => !isEmptyRow(row));
+  const lastRow = rows.findLastIndex((row) => !isEmptyRow(row));
+  for (const { oldRow, row } of alignRows(oldRows, rows)) {
     if (oldRow !== undefined && row !== undefined) {
-      changes.push(...compareRows(a[oldRow]!, b[row]!, oldRow, row));
-      const spans = changedSpans(a[oldRow]!, b[row]!, row);
+      const before = itemAt(oldRows, oldRow);
+      const after = itemAt(rows, row);
+      const spans = changedSpans(before, after, row);
+      changes.push(...compareRows(before, after, { oldRow, row }));
       marks.after.push(...spans);
       marks.before.push(...spans.map((span) => ({ ...span, row: oldRow })));
-    } else if (row !== undefined && row <= lastNew) {
-      changes.push({ kind: 'inserted', row, text: b[row]!.text, styles: stylesAlone(stylesIn(lookOf(b[row]!))) });
-      marks.after.push(whole(row, b[row]!));
-    } else if (oldRow !== undefined && oldRow <= lastOld) {
-      changes.push({
-        kind: 'removed',
-        oldRow,
-        text: a[oldRow]!.text,
-        styles: stylesAlone(stylesIn(lookOf(a[oldRow]!))),
-      });
-      marks.before.push(whole(oldRow, a[oldRow]!));
+    } else if (row !== undefined && row <= lastRow) {
+      changes.push({ kind: 'inserted', row, ...describeLoneRow(itemAt(rows, row)) });
+      marks.after.push(spanOfText(rows, row));
+    } else if (oldRow !== undefined && oldRow <= lastOldRow) {
+      changes.push({ kind: 'removed', oldRow, ...describeLoneRow(itemAt(oldRows, oldRow)) });
+      marks.before.push(spanOfText(oldRows, oldRow));
     }
   }
   note('cursor', (grid) => cursorWords(grid.cursor) || 'left out');

@@ -1,6 +1,6 @@
 import { TtysnapError } from '../support/errors.js';
 import { itemAt } from '../support/required.js';
-import { trimBlanks } from '../support/text.js';
+import { codePointOf, trimBlanks } from '../support/text.js';
 import { assertInteger, between, type Rule } from '../support/validate.js';
 import { PLAIN, type Style } from './style.js';
 import { advance, joined, stateAfter, toColumns, type Widths } from './width.js';
@@ -58,11 +58,18 @@ export const assertRows: Rule = between(1, MAX_SIZE);
 /** The characters of a row as they are seen, with concealed ones blank. */
 export function visibleChars(row: Pick<Row, 'chars' | 'styles'>): readonly string[] {
   const { chars, styles } = row;
-  return styles.some((style) => style.hidden) ? chars.map((char, col) => (styles[col]!.hidden ? ' ' : char)) : chars;
+  return styles.some((style) => style.hidden)
+    ? chars.map((char, col) => (styleAt(row, col).hidden ? ' ' : char))
+    : chars;
 }
 
 export function makeRow(chars: readonly string[], styles: readonly Style[], wrapped: boolean = false): Row {
   return { chars, styles, wrapped, text: trimBlanks(visibleChars({ chars, styles }).join('')) };
+}
+
+function wouldFuse(left: string, right: string, widths: Widths): boolean {
+  const code = codePointOf(right);
+  return code >= 0xa9 && joined(advance(code, stateAfter(left, widths), widths));
 }
 
 /**
@@ -71,14 +78,16 @@ export function makeRow(chars: readonly string[], styles: readonly Style[], wrap
  */
 export function makeSeparatedRow(chars: string[], styles: Style[], wrapped: boolean, widths: Widths): Row {
   for (let col = 1, left = 0; col < chars.length; col++) {
-    if (chars[col] === '') continue;
-    const code = chars[col]!.codePointAt(0)!;
-    const fuses = (): boolean => code >= 0xa9 && joined(advance(code, stateAfter(chars[left]!, widths), widths));
-    if (fuses()) chars[left] = chars[left]!.replace(/\u200d$/, '');
-    if (fuses()) {
+    const char = itemAt(chars, col);
+    if (char === '') continue;
+    if (wouldFuse(itemAt(chars, left), char, widths)) chars[left] = itemAt(chars, left).replace(/\u200d$/, '');
+    if (wouldFuse(itemAt(chars, left), char, widths)) {
       const width = chars[col + 1] === '' ? 2 : 1;
-      if (toColumns(chars[left]! + chars[col]!, widths).length === col - left + width) {
-        [chars[left], chars[col], styles[col]] = [chars[left]! + chars[col]!, '', styles[left]!];
+      const fused = itemAt(chars, left) + char;
+      if (toColumns(fused, widths).length === col - left + width) {
+        chars[left] = fused;
+        chars[col] = '';
+        styles[col] = itemAt(styles, left);
         continue;
       }
       chars.fill('\ufffd', col, col + width);
@@ -135,7 +144,7 @@ export const resolveCol = (col: number, cols: number): number => resolveIndex(co
 export function runsOf(row: Row, byLink: boolean = false): Run[] {
   const runs: Run[] = [];
   for (let col = 0, start = 0; col < row.chars.length; col++) {
-    const style = row.styles[start]!;
+    const style = styleAt(row, start);
     const next = row.styles[col + 1];
     if (next?.words === style.words && (!byLink || next.link === style.link)) continue;
     runs.push({ col: start, width: col + 1 - start, text: row.chars.slice(start, col + 1).join(''), style });
@@ -164,4 +173,15 @@ export function textOfSpan(rows: readonly Row[], { row, col, width }: Span): str
   return itemAt(rows, row)
     .chars.slice(col, col + width)
     .join('');
+}
+
+/** The rows of each line, which soft wraps may have spread over several. `end` is the row after its last. */
+export function* lineRanges(rows: readonly Row[]): Generator<{ top: number; end: number }> {
+  let top = 0;
+  while (top < rows.length) {
+    let end = top + 1;
+    while (rows[end]?.wrapped) end++;
+    yield { top, end };
+    top = end;
+  }
 }

@@ -1,5 +1,6 @@
 // Screens that look the same are the same. This file decides what "look" means, for goldens and for settling.
-import { makeRow, visibleChars, type Cursor, type Grid, type Row } from './grid.js';
+import { itemAt } from '../support/required.js';
+import { makeRow, styleAt, visibleChars, type Cursor, type Grid, type Row } from './grid.js';
 import { blankLook, PLAIN, type Style } from './style.js';
 
 const looks = new WeakMap<Row, Row>();
@@ -12,8 +13,8 @@ export function lookOf(row: Row): Row {
   const styles = row.styles.map((style, col) => (chars[col] === ' ' ? blankLook(style) : style));
   for (let col = 0, left = -1; col < chars.length; col++) {
     if (chars[col] === ' ') continue;
-    const style = styles[col]!;
-    if (left >= 0 && left < col - 1 && style.words !== '' && styles[left]!.words === style.words) {
+    const style = itemAt(styles, col);
+    if (left >= 0 && left < col - 1 && style.words !== '' && styles[left]?.words === style.words) {
       const { words } = blankLook(style);
       if (styles.slice(left + 1, col).every((blank) => blank.words === words)) styles.fill(style, left + 1, col);
     }
@@ -28,8 +29,8 @@ export function lookOf(row: Row): Row {
 export function sameCell(a: Row, b: Row, col: number): boolean {
   const char = a.chars[col];
   if (char !== b.chars[col]) return false;
-  const left = a.styles[col]!;
-  const right = b.styles[col]!;
+  const left = styleAt(a, col);
+  const right = styleAt(b, col);
   return left.words === right.words || (char === ' ' && blankLook(left).words === blankLook(right).words);
 }
 
@@ -50,12 +51,20 @@ export function cursorWords(cursor: Cursor | undefined): string {
 export function sameLook(a: Grid, b: Grid): boolean {
   if (a === b) return true;
   if (a.rows.length !== b.rows.length || cursorWords(a.cursor) !== cursorWords(b.cursor)) return false;
-  return a.rows.every((row, index) => sameRow(row, b.rows[index]!));
+  return a.rows.every((row, index) => sameRow(row, itemAt(b.rows, index)));
 }
 
 /** Whether a row shows neither text nor colour. */
 export function isBlankRow(row: Row): boolean {
   return row.text === '' && row.styles.every((style) => blankLook(style).words === '');
+}
+
+/** Rows in which concealed text can be found. A golden keeps that text, so a mask must find it too. */
+export function revealed(rows: readonly Row[]): Row[] {
+  return rows.map((row) => {
+    const hasConcealed = row.styles.some((style) => style.hidden);
+    return hasConcealed ? makeRow(row.chars, Array<Style>(row.chars.length).fill(PLAIN), row.wrapped) : row;
+  });
 }
 
 /** The text of a grid alone. */

@@ -1,3 +1,4 @@
+import { itemAt } from '../support/required.js';
 import { closestPart } from '../support/similar.js';
 import type { Row } from './grid.js';
 import type { Needle } from './marker.js';
@@ -12,7 +13,7 @@ function literalPart(pattern: RegExp): string {
 
 /** The text on screen that is most like a marker, if any is close. */
 export function nearest(rows: readonly Row[], needle: Needle): { row: number; text: string } | undefined {
-  const literal = typeof needle === 'string' ? needle.trim().split('\n')[0]! : literalPart(needle);
+  const literal = typeof needle === 'string' ? itemAt(needle.trim().split('\n'), 0) : literalPart(needle);
   const wanted = literal.slice(0, 100).toLowerCase();
   let best: { row: number; text: string } | undefined;
   let limit = wanted.length * 0.4;

@@ -1,3 +1,4 @@
+import { itemAt } from '../support/required.js';
 import { trimBlanks } from '../support/text.js';
 import { visibleChars, type Row, type Span } from './grid.js';
 import type { Needle } from './marker.js';
@@ -14,14 +15,14 @@ export interface Match {
 /** A match with its cells, one span a row. */
 export interface Hit {
   readonly text: string;
-  readonly spans: readonly Span[];
+  readonly spans: readonly [Span, ...Span[]];
 }
 
 const fold = (text: string): string => (isAscii(text) ? text : text.normalize('NFC'));
 
 /** The cells of a row that belong to its line. A wide character that did not fit leaves a blank that is no text. */
 function cellsInLine(rows: readonly Row[], index: number): readonly string[] {
-  const chars = visibleChars(rows[index]!);
+  const chars = visibleChars(itemAt(rows, index));
   const next = rows[index + 1];
   return next?.wrapped && next.chars[1] === '' && chars.at(-1) === ' ' ? chars.slice(0, -1) : chars;
 }
@@ -66,21 +67,22 @@ export function* eachHit(rows: readonly Row[], needle: Needle): Generator<Hit, u
   for (const [start, end] of ranges(text, needle)) {
     const spans: Span[] = [];
     while (row < rows.length) {
-      const part = parts[row]!;
+      const part = itemAt(parts, row);
       const from = Math.max(start - rowStart, 0);
       const to = Math.min(end - rowStart, part.length - (part.endsWith('\n') ? 1 : 0));
       if (from < to) {
         columns ??= cellsInLine(rows, row).flatMap((char, col) => Array<number>(fold(char).length).fill(col));
-        const last = columns[Math.min(to, columns.length) - 1]!;
+        const last = itemAt(columns, Math.min(to, columns.length) - 1);
         const col = columns[from] ?? last;
-        spans.push({ row, col, width: last - col + (rows[row]!.chars[last + 1] === '' ? 2 : 1) });
+        spans.push({ row, col, width: last - col + (itemAt(rows, row).chars[last + 1] === '' ? 2 : 1) });
       }
       if (end <= rowStart + part.length) break;
       rowStart += part.length;
       row++;
       columns = undefined;
     }
-    if (spans.length > 0) yield { text: text.slice(start, end), spans };
+    const [first, ...rest] = spans;
+    if (first) yield { text: text.slice(start, end), spans: [first, ...rest] };
   }
 }
 
@@ -115,5 +117,6 @@ export function rowOfLastHit(rows: readonly Row[], needle: Needle): number | und
 }
 
 export function toMatch({ text, spans }: Hit): Match {
-  return { row: spans[0]!.row, col: spans[0]!.col, width: spans.reduce((sum, span) => sum + span.width, 0), text };
+  const [{ row, col }] = spans;
+  return { row, col, width: spans.reduce((sum, span) => sum + span.width, 0), text };
 }

@@ -1,3 +1,5 @@
+import { itemAt } from '../support/required.js';
+import { codePointOf } from '../support/text.js';
 import { PICTOGRAPHIC, WIDE, ZERO_WIDTH } from './unicode-tables.js';
 
 /** How text is measured: by whole emoji sequence, as Ink does, or code point by code point, as wcwidth does. */
@@ -23,7 +25,7 @@ function includes(table: readonly number[], code: number): boolean {
   let high = table.length;
   while (low < high) {
     const middle = (low + high) >> 1;
-    if (table[middle]! <= code) low = middle + 1;
+    if (itemAt(table, middle) <= code) low = middle + 1;
     else high = middle;
   }
   return low % 2 === 1;
@@ -50,7 +52,7 @@ export function advance(code: number, before: number, widths: Widths): number {
 /** The state after all of `text`. */
 export function stateAfter(text: string, widths: Widths): number {
   let state = 0;
-  for (const char of text) state = advance(char.codePointAt(0)!, state, widths);
+  for (const char of text) state = advance(codePointOf(char), state, widths);
   return state;
 }
 
@@ -66,7 +68,7 @@ export function toColumns(text: string, widths: Widths): string[] {
   let state = 0;
   let start = 0;
   for (const char of text) {
-    state = advance(char.codePointAt(0)!, state, widths);
+    state = advance(codePointOf(char), state, widths);
     if (state === 0) continue;
     if (joined(state)) columns[start] += char;
     else start = columns.push(char) - 1;

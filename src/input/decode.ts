@@ -49,18 +49,9 @@ function mouseGesture(code: number, col: number, row: number, isRelease: boolean
     (name) => BUTTON_CODES[name] === (code & ~60),
   );
   const modifiers = (['Shift', 'Alt', 'Ctrl'] as const).filter((_, index) => code & (4 << index));
-  return button
-    ? [
-        {
-          kind: 'mouse',
-          action: isRelease ? 'up' : code & 32 ? 'move' : 'down',
-          button,
-          modifiers,
-          row: row - 1,
-          col: col - 1,
-        },
-      ]
-    : [];
+  if (!button) return [];
+  const pressAction = code & 32 ? 'move' : 'down';
+  return [{ kind: 'mouse', action: isRelease ? 'up' : pressAction, button, modifiers, row: row - 1, col: col - 1 }];
 }
 
 /** The gestures in some input, and the unfinished end of it, which belongs before the next. */
@@ -68,10 +59,11 @@ export function decodeInput(input: string): { gestures: Gesture[]; rest: string 
   const gestures: Gesture[] = [];
   for (const [whole, pasted, unfinished, code, col, row, final, text] of input.matchAll(TOKEN)) {
     if (unfinished) return { gestures, rest: unfinished };
+    const key = NAMES.get(whole);
     if (pasted !== undefined) gestures.push({ kind: 'paste', text: pasted.replace(/\r\n?/g, '\n') });
     else if (code) gestures.push(...mouseGesture(Number(code), Number(col), Number(row), final === 'm'));
     else if (text) gestures.push({ kind: 'text', text });
-    else if (NAMES.has(whole)) gestures.push({ kind: 'key', key: NAMES.get(whole)! });
+    else if (key) gestures.push({ kind: 'key', key });
   }
   return { gestures, rest: '' };
 }

@@ -61,7 +61,8 @@ let segmenter: Intl.Segmenter | undefined;
 /** Text as the characters that a person would type one by one. */
 export function graphemes(text: string): string[] {
   if (!/[^\n\t -~]/.test(text)) return text.split('');
-  return Array.from((segmenter ??= new Intl.Segmenter()).segment(text), (part) => part.segment);
+  segmenter ??= new Intl.Segmenter();
+  return Array.from(segmenter.segment(text), (part) => part.segment);
 }
 
 function unknown(message: string): TtysnapError {
@@ -87,13 +88,8 @@ export function parseKey(text: Key): Chord {
   if (typeof text !== 'string') throw unknown(`A key must be a string such as "Enter", but got ${show(text)}.`);
   const cut = text.length < 3 ? -1 : text.lastIndexOf('+', text.length - 2);
   const name = text.slice(cut + 1);
-  const modifiers =
-    cut < 0
-      ? 0
-      : text
-          .slice(0, cut)
-          .split('+')
-          .reduce((bits, part) => bits | parseModifier(part), 0);
+  const modifierNames = cut < 0 ? [] : text.slice(0, cut).split('+');
+  const modifiers = modifierNames.reduce((bits, part) => bits | parseModifier(part), 0);
   const named = KEYS.get(name.toLowerCase().replace(/^kp_?/, 'numpad'));
   if (named) return { key: named, modifiers };
   if (name.length <= 32 && graphemes(name).length === 1 && !/\p{Cc}/u.test(name)) {

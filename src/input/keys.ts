@@ -50,7 +50,8 @@ function kittyKey(chord: Chord, modes: Modes): string {
   const flags = modes.kittyKeyboard;
   const base = KEYPAD[key]?.[0] ?? BYTE_KEYS[key] ?? (LETTER_KEYS[key] || TILDE_KEYS[key] ? '' : key);
   const types = base >= ' ' && base !== '\x7f' && (modifiers & ~Shift) === 0;
-  const text = !types ? '' : modifiers && !KEYPAD[key] ? shifted(base) : base;
+  const character = modifiers && !KEYPAD[key] ? shifted(base) : base;
+  const text = types ? character : '';
 
   // F3 has a number here, because `CSI R` is also a cursor report.
   const tilde = key === 'F3' ? 13 : TILDE_KEYS[key];

@@ -1,6 +1,7 @@
 // What the SVG and HTML renderers share: the colours of a run, and all that is drawn rather than typeset.
-import { runsOf, type Cursor, type Row, type Run } from '../grid/grid.js';
+import { charAt, runsOf, type Cursor, type Row, type Run } from '../grid/grid.js';
 import type { CellStyle } from '../grid/style.js';
+import { itemAt } from '../support/required.js';
 import { CELL_HEIGHT, CELL_WIDTH, rect, shapeOf } from './shapes.js';
 import { channelsOf, resolveColor, toHex, type Theme } from './theme.js';
 
@@ -20,7 +21,7 @@ export function colorsOf(style: CellStyle, theme: Theme): { ink: string; paper: 
   const [ink, paper] = (style.inverse ? colors.reverse() : colors) as [string, string];
   const behind = channelsOf(paper);
   return {
-    ink: style.dim ? toHex(channelsOf(ink).map((value, index) => value * 0.6 + behind[index]! * 0.4)) : ink,
+    ink: style.dim ? toHex(channelsOf(ink).map((value, index) => value * 0.6 + itemAt(behind, index) * 0.4)) : ink,
     paper,
   };
 }
@@ -58,7 +59,7 @@ export function drawRow(row: Row, index: number, theme: Theme): string {
     if (run.style.hidden) continue;
     const paths = new Map<number, string>();
     for (let col = run.col; col < run.col + run.width; col++) {
-      const shape = shapeOf(row.chars[col]!, col * CELL_WIDTH, top);
+      const shape = shapeOf(charAt(row, col), col * CELL_WIDTH, top);
       if (shape) paths.set(shape.opacity, (paths.get(shape.opacity) ?? '') + shape.path);
     }
     for (const [opacity, path] of paths)
@@ -93,12 +94,18 @@ export interface Piece {
 export function piecesOf(row: Row, run: Run): Piece[] {
   const pieces: Piece[] = [];
   const end = run.col + run.width;
-  const isPlain = (col: number): boolean => col < end && row.chars[col]!.length === 1 && row.chars[col]! <= '~';
-  for (let col = run.col, next = col; col < end; col = next) {
-    while (isPlain(next)) next++;
-    const kind = next > col ? 'ascii' : shapeOf(row.chars[col]!, 0, 0) ? 'shape' : 'glyph';
-    if (kind !== 'ascii') next += row.chars[col + 1] === '' ? 2 : 1;
-    pieces.push({ col, width: next - col, text: row.chars.slice(col, next).join(''), kind });
+  const isAsciiAt = (col: number): boolean => charAt(row, col).length === 1 && charAt(row, col) <= '~';
+  let col = run.col;
+  while (col < end) {
+    let width = 0;
+    while (col + width < end && isAsciiAt(col + width)) width++;
+    let kind: Piece['kind'] = 'ascii';
+    if (width === 0) {
+      kind = shapeOf(charAt(row, col), 0, 0) ? 'shape' : 'glyph';
+      width = row.chars[col + 1] === '' ? 2 : 1;
+    }
+    pieces.push({ col, width, text: row.chars.slice(col, col + width).join(''), kind });
+    col += width;
   }
   return pieces;
 }

@@ -1,5 +1,6 @@
 import { visibleChars, type Grid, type Span } from '../grid/grid.js';
 import { isBlankRow } from '../grid/look.js';
+import { itemAt } from '../support/required.js';
 import { count } from '../support/text.js';
 import { rowToAnsi } from './ansi.js';
 import type { Theme } from './theme.js';
@@ -45,7 +46,7 @@ export function drawPicture(
     while (index < end && !isShown(index)) index++;
     if (index > from) lines.push(`${gutter} ┆ ${count(index - from, 'row')} not shown`);
     if (index === end) break;
-    const row = grid.rows[index]!;
+    const row = itemAt(grid.rows, index);
     lines.push(
       `${String(index).padStart(gutter.length)} │${color ? rowToAnsi(row, theme) : visibleChars(row).join('')}│`,
     );

@@ -1,5 +1,6 @@
 import { errnoOf } from '../support/errors.js';
 import { load } from '../support/package.js';
+import { required } from '../support/required.js';
 import { invalid } from '../support/validate.js';
 
 interface Resvg {
@@ -21,7 +22,7 @@ export function svgToPng(svg: string, warn: (message: string) => void): Buffer {
     if (errnoOf(error) !== 'MODULE_NOT_FOUND') throw error;
     throw invalid('A PNG needs the package @resvg/resvg-js. Install it with: npm install --save-dev @resvg/resvg-js');
   }
-  const [, width, height] = /width="(\d+)" height="(\d+)"/.exec(svg)!;
+  const [, width, height] = required(/width="(\d+)" height="(\d+)"/.exec(svg));
   const zoom = Number(width) * Number(height) * 4 > MOST_PIXELS ? 1 : 2;
   const drawable = svg.replace(EMOJI, '\ufffd');
   if (drawable !== svg) warn('A PNG cannot show emoji, so each is drawn as \ufffd. SVG and HTML keep them.');

@@ -1,4 +1,5 @@
 // Box-drawing and block characters as geometry. Fonts leave gaps between their cells; these do not.
+import { itemAt } from '../support/required.js';
 
 export const CELL_WIDTH = 9;
 export const CELL_HEIGHT = 18;
@@ -22,15 +23,34 @@ const ARMS = (
 export const rect = (x: number, y: number, width: number, height: number): string =>
   `M${x} ${y}h${width}v${height}h${-width}z`;
 
-/** The strokes of one arm, each as its offset from the centre line, its thickness, and how far it reaches past the centre. */
-function strokes(weight: number, opposite: number, sides: readonly [number, number]): [number, number, number][] {
-  if (weight === 3) {
-    // Each of the two lines stops at the double line on its side, or goes on to close the corner.
-    return sides.map((side, index) => [index ? 2 : -2, 1, side === 3 ? -1.5 : sides[1 - index] === 3 ? 2.5 : 0.5]);
-  }
-  const doubles = sides.filter((side) => side === 3).length;
-  const reach = doubles === 2 && !opposite ? -1.5 : doubles ? 2.5 : sides.includes(2) ? 1.5 : 0.5;
-  return weight === 0 ? [] : [[0, weight === 2 ? 3 : 1, reach]];
+const NONE = 0;
+const HEAVY = 2;
+const DOUBLE = 3;
+
+/** The weights of the two arms that cross an arm. */
+type Sides = readonly [number, number];
+
+/** Each line of a double arm stops at the double line on its side, or goes on to close the corner. */
+function reachOfDouble(nearSide: number, farSide: number): number {
+  if (nearSide === DOUBLE) return -1.5;
+  return farSide === DOUBLE ? 2.5 : 0.5;
+}
+
+function reachOfSingle(opposite: number, sides: Sides): number {
+  const endsAtDoubleLine = opposite === NONE && sides.every((side) => side === DOUBLE);
+  if (endsAtDoubleLine) return -1.5;
+  if (sides.includes(DOUBLE)) return 2.5;
+  return sides.includes(HEAVY) ? 1.5 : 0.5;
+}
+
+/** The strokes of one arm. `offset` is from the centre line, and `reach` is how far it goes past the centre. */
+function strokes(weight: number, opposite: number, sides: Sides): [offset: number, thickness: number, reach: number][] {
+  if (weight === NONE) return [];
+  if (weight !== DOUBLE) return [[0, weight === HEAVY ? 3 : 1, reachOfSingle(opposite, sides)]];
+  return [
+    [-2, 1, reachOfDouble(sides[0], sides[1])],
+    [2, 1, reachOfDouble(sides[1], sides[0])],
+  ];
 }
 
 function box(arms: string, x: number, y: number): string {
@@ -79,7 +99,9 @@ function block(code: number, x: number, y: number): string {
   if (code <= 0x2593) return eighths(0, 0, 8, 8);
   if (code <= 0x2595) return code === 0x2594 ? eighths(0, 0, 8, 1) : eighths(7, 0, 1, 8);
   return [0, 1, 2, 3]
-    .map((part) => (QUARTERS[code - 0x2596]! & (1 << part) ? eighths((part % 2) * 4, (part >> 1) * 4, 4, 4) : ''))
+    .map((part) =>
+      itemAt(QUARTERS, code - 0x2596) & (1 << part) ? eighths((part % 2) * 4, (part >> 1) * 4, 4, 4) : '',
+    )
     .join('');
 }
 
@@ -90,6 +112,6 @@ export function shapeOf(char: string, x: number, y: number): Shape | undefined {
   if (code >= 0x2580)
     return { path: block(code, x, y), opacity: code > 0x2590 && code <= 0x2593 ? (code - 0x2590) / 4 : 1 };
   if (code >= 0x256d && code <= 0x2570) return { path: roundCorner(code - 0x256d, x, y), opacity: 1 };
-  const arms = ARMS[code - 0x2500]!;
+  const arms = itemAt(ARMS, code - 0x2500);
   return arms === '-' ? undefined : { path: box(arms, x, y), opacity: 1 };
 }

@@ -92,12 +92,13 @@ export function parseGhosttyTheme(text: string): Theme {
     const line = raw.trim().toLowerCase();
     if (line === '' || line.startsWith('#')) continue;
     const bad = (reason: string): Error => invalid(`Line ${index + 1} of the theme ${reason}: ${quote(raw)}.`);
-    const [, key, value] = /^([\w-]+)\s*=\s*"?(.*?)"?$/.exec(line) ?? [];
+    const [, key, value = ''] = /^([\w-]+)\s*=\s*"?(.*?)"?$/.exec(line) ?? [];
     if (key === undefined) throw bad('is not "key = value" (pass the text of the file, not its path)');
-    if (!['palette', 'foreground', 'background', 'cursor-color'].includes(key) || /^cell-|^$/.test(value!)) continue;
-    const [, slot, hex] = /^(?:(\w+)\s*=\s*)?#?([0-9a-f]{6}|[0-9a-f]{3})$/.exec(value!) ?? [];
+    if (!['palette', 'foreground', 'background', 'cursor-color'].includes(key) || /^cell-|^$/.test(value)) continue;
+    const [, slot, hex] = /^(?:(\w+)\s*=\s*)?#?([0-9a-f]{6}|[0-9a-f]{3})$/.exec(value) ?? [];
     if (!hex) throw bad('needs a colour such as #ff8800');
-    if ((key === 'palette') !== Number(slot) <= 255) throw bad('needs the form "palette = 0=#ff8800", up to 255');
+    const hasSlot = Number(slot) <= 255;
+    if (hasSlot !== (key === 'palette')) throw bad('needs the form "palette = 0=#ff8800", up to 255');
     colors.set(
       key === 'palette' ? String(Number(slot)) : key,
       `#${hex.length === 3 ? hex.replace(/./g, '$&$&') : hex}`,

@@ -1,18 +1,29 @@
-import { toAnsi } from '../render/ansi.js';
 import { parseGolden } from '../golden/parse.js';
 import { printGolden } from '../golden/print.js';
-import { toHtml } from '../render/html.js';
-import { drawPicture } from '../render/picture.js';
-import { toSvg } from '../render/svg.js';
-import { assertTheme, resolveTheme, type Theme, type ThemeOption } from '../render/theme.js';
 import { decoyOf, type DecoyIndex } from '../grid/decoy.js';
-import { joinLines, resolveCol, resolveRow, visibleChars, type Cursor, type Grid, type Row } from '../grid/grid.js';
+import {
+  charAt,
+  joinLines,
+  resolveCol,
+  resolveRow,
+  styleAt,
+  visibleChars,
+  type Cursor,
+  type Grid,
+  type Row,
+} from '../grid/grid.js';
 import { toLineNeedle, toNeedle, toScreenNeedle, type Marker } from '../grid/marker.js';
 import { compileMasks, NO_MASK, type Mask, type Masker } from '../grid/mask.js';
 import { crop, resolveRegion, type Region } from '../grid/region.js';
 import { contains, eachHit, search, toMatch, type Match } from '../grid/search.js';
 import type { CellStyle } from '../grid/style.js';
-import { checkOptions, assertString } from '../support/validate.js';
+import { toAnsi } from '../render/ansi.js';
+import { toHtml } from '../render/html.js';
+import { drawPicture } from '../render/picture.js';
+import { toSvg } from '../render/svg.js';
+import { assertTheme, resolveTheme, type Theme, type ThemeOption } from '../render/theme.js';
+import { itemAt } from '../support/required.js';
+import { assertString, checkOptions } from '../support/validate.js';
 import { INITIAL_MODES, type Modes } from './modes.js';
 import type { Provenance } from './provenance.js';
 
@@ -55,9 +66,10 @@ const GOLDEN_PROPERTY: PropertyDescriptor = {
 };
 
 function cellOf(row: Row, col: number): Cell {
-  const { words: _, ...style } = row.styles[col]!;
-  const char = row.chars[col]!;
-  return { char, width: char === '' ? 0 : row.chars[col + 1] === '' ? 2 : 1, ...style };
+  const { words: _, ...style } = styleAt(row, col);
+  const char = charAt(row, col);
+  const width = row.chars[col + 1] === '' ? 2 : 1;
+  return { char, width: char === '' ? 0 : width, ...style };
 }
 
 /** What a terminal showed at one moment. It never changes. Rows and columns count from zero, in cells. */
@@ -92,7 +104,8 @@ export class Screen {
 
   /** @internal */
   get maskedGrid(): Grid {
-    return (this.#masked ??= this.#state.masker(this.grid));
+    this.#masked ??= this.#state.masker(this.grid);
+    return this.#masked;
   }
 
   /** @internal As `maskedGrid`, had the program shown other words. */
@@ -231,7 +244,7 @@ export class Screen {
   }
 
   #row(row: number): Row {
-    return this.grid.rows[resolveRow(row, this.rows)]!;
+    return itemAt(this.grid.rows, resolveRow(row, this.rows));
   }
 
   #theme(options: RenderOptions | undefined, owner: string): Theme {

@@ -12,8 +12,10 @@ export function socketFolder(chosen: string | undefined, kind: string): string {
   if (chosen) return resolve(chosen);
   const { XDG_RUNTIME_DIR, TMPDIR, TEMP } = process.env;
   const name = `ttysnap-${kind}-${process.getuid?.() ?? 'user'}`;
-  const folders = [XDG_RUNTIME_DIR, TMPDIR, TEMP, '/tmp'].filter(Boolean).map((parent) => join(parent!, name));
-  return folders.find((folder) => process.platform === 'win32' || Buffer.byteLength(folder) <= LONGEST_FOLDER)!;
+  const folders = [XDG_RUNTIME_DIR, TMPDIR, TEMP].flatMap((parent) => (parent ? [join(parent, name)] : []));
+  const isShortEnough = (folder: string): boolean =>
+    process.platform === 'win32' || Buffer.byteLength(folder) <= LONGEST_FOLDER;
+  return folders.find(isShortEnough) ?? join('/tmp', name);
 }
 
 /** Makes the folder if need be, and refuses one that another user could enter or that is too deep for a socket. */
@@ -29,7 +31,7 @@ export function ensurePrivate(folder: string): string {
     refuse(messageOf(error));
   }
   const stats = lstatSync(folder);
-  if (isUnix && (!stats.isDirectory() || stats.uid !== process.getuid!())) refuse("it is a link or is another user's");
+  if (isUnix && (!stats.isDirectory() || stats.uid !== process.getuid?.())) refuse("it is a link or is another user's");
   if (isUnix && stats.mode & 0o077) refuse('other users can enter it. Run chmod 700 on it, or name a new folder');
   return folder;
 }

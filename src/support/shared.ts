@@ -1,8 +1,8 @@
 // One Map holds it all, because Jest deletes the properties of any object that it finds on a finished file's global.
-const store = ((globalThis as Record<symbol, unknown>)[Symbol.for('ttysnap.shared')] ??= new Map()) as Map<
-  string,
-  unknown
->;
+const STORE = Symbol.for('ttysnap.shared');
+const globals = globalThis as { [STORE]?: Map<string, unknown> };
+globals[STORE] ??= new Map();
+const store = globals[STORE];
 
 /**
  * State that every loaded copy of ttysnap shares. The ESM and CommonJS builds can be loaded side by side, and a

@@ -1,3 +1,5 @@
+import { itemAt } from './required.js';
+
 /**
  * The edit distance from `wanted` to each prefix of `text`. With `anywhere`, skipping the start of `text` is free,
  * so each entry is the distance to the best substring that ends there.
@@ -7,7 +9,10 @@ function distances(wanted: string, text: string, anywhere: boolean): number[] {
   for (let i = 0; i < wanted.length; i++) {
     const next = [i + 1];
     for (let j = 0; j < text.length; j++) {
-      next.push(Math.min(row[j]! + (wanted[i] === text[j] ? 0 : 1), row[j + 1]! + 1, next[j]! + 1));
+      const substitution = itemAt(row, j) + (wanted[i] === text[j] ? 0 : 1);
+      const deletion = itemAt(row, j + 1) + 1;
+      const insertion = itemAt(next, j) + 1;
+      next.push(Math.min(substitution, deletion, insertion));
     }
     row = next;
   }
@@ -32,7 +37,7 @@ export function didYouMean(given: string, names: Iterable<string>): string {
   let best: string | undefined;
   let limit = Math.max(2, Math.floor(wanted.length / 2)) + 1;
   for (const name of names) {
-    const distance = distances(wanted, name.toLowerCase(), false).at(-1)!;
+    const distance = itemAt(distances(wanted, name.toLowerCase(), false), -1);
     if (distance < limit) {
       best = name;
       limit = distance;

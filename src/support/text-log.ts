@@ -1,3 +1,5 @@
+const isContinuationByte = (byte: number): boolean => (byte & 0xc0) === 0x80;
+
 /**
  * Text kept as bytes outside the JavaScript heap. Strings that are held for a moment and then dropped, as the tail of
  * a flood is, would pile up there between collections.
@@ -17,7 +19,7 @@ export class TextLog {
   /** The text between two byte offsets, less any half character at its start. */
   read(from: number, to: number = this.length): string {
     let start = Math.max(from, 0);
-    while (start < to && (this.#bytes[start]! & 0xc0) === 0x80) start++;
+    while (start < to && isContinuationByte(this.#bytes.readUInt8(start))) start++;
     return this.#bytes.toString('utf8', start, to);
   }
 

@@ -1,3 +1,6 @@
+/** The first code point of a text, or 0 for an empty one. */
+export const codePointOf = (char: string): number => char.codePointAt(0) ?? 0;
+
 /** `U+00A0` for a code point. */
 export function codePointName(code: number): string {
   return `U+${code.toString(16).toUpperCase().padStart(4, '0')}`;

@@ -1,5 +1,5 @@
 import { describeSpan } from '../golden/changes.js';
-import { spansWhere, type Grid } from '../grid/grid.js';
+import { spansWhere, type Grid, type Span } from '../grid/grid.js';
 import { lookOf } from '../grid/look.js';
 import { toNeedle, type Marker } from '../grid/marker.js';
 import { crop, REGION_RULES, resolveRegion, type Region } from '../grid/region.js';
@@ -10,6 +10,7 @@ import { drawPicture } from '../render/picture.js';
 import { WAIT_RULES, type WaitOptions } from '../session/options.js';
 import type { Session } from '../session/session.js';
 import { atCallSite, TtysnapError } from '../support/errors.js';
+import { itemAt } from '../support/required.js';
 import { paragraphs, quote } from '../support/text.js';
 import { assertInteger, checkOptions, show } from '../support/validate.js';
 import { waitOrThrow } from '../waiting/screen-waits.js';
@@ -44,7 +45,7 @@ export function describeQuery(query: object): string {
 /** @internal The styles of a match's cells. Blanks are left out, unless there is nothing else, since most styles do not show on them. */
 export function stylesOf(grid: Grid, hit: Hit): Style[] {
   const cells = hit.spans.flatMap(({ row, col, width }) => {
-    const { chars, styles } = grid.rows[row]!;
+    const { chars, styles } = itemAt(grid.rows, row);
     return styles.slice(col, col + width).map((style, index) => ({ style, isBlank: chars[col + index] === ' ' }));
   });
   const inked = cells.filter((cell) => !cell.isBlank);
@@ -69,7 +70,7 @@ export function styleQuery(query: StyleQuery): Query {
   const style = checkStyleQuery(query, 'getByStyle');
   const find = (grid: Grid): Hit[] =>
     grid.rows.map(lookOf).flatMap(({ chars, styles }, row) =>
-      spansWhere(row, grid.cols, (col) => hasStyle(styles[col]!, style)).map((span) => ({
+      spansWhere(row, grid.cols, (col) => hasStyle(itemAt(styles, col), style)).map((span) => ({
         text: chars.slice(span.col, span.col + span.width).join(''),
         spans: [span],
       })),
@@ -79,7 +80,7 @@ export function styleQuery(query: StyleQuery): Query {
 
 /** @internal One line a match. `total` also counts the matches that are not given. */
 export function listHits(hits: readonly Hit[], total: number = hits.length): string[] {
-  const lines = hits.slice(0, 10).map((hit) => `  ${describeSpan(hit.spans[0]!)} ${quote(hit.text)}`);
+  const lines = hits.slice(0, 10).map((hit) => `  ${describeSpan(hit.spans[0])} ${quote(hit.text)}`);
   return total > lines.length ? [...lines, `  and ${total - lines.length} more`] : lines;
 }
 
@@ -134,9 +135,10 @@ export class Locator {
   within(region: Region): Locator {
     return this.#derive(`within(${describeQuery(checkOptions(region, REGION_RULES, 'within'))})`, (grid) => {
       const area = resolveRegion(grid, region);
-      return this.#query.find(crop(grid, area)).map(({ text, spans }) => ({
+      const toScreen = ({ row, col, width }: Span): Span => ({ row: row + area.row, col: col + area.col, width });
+      return this.#query.find(crop(grid, area)).map(({ text, spans: [first, ...rest] }) => ({
         text,
-        spans: spans.map(({ row, col, width }) => ({ row: row + area.row, col: col + area.col, width })),
+        spans: [toScreen(first), ...rest.map(toScreen)],
       }));
     });
   }
@@ -190,7 +192,7 @@ export class Locator {
 
 /** The one match, or else an error that lists them all. */
 function onlyHit(label: string, grid: Grid, hits: readonly Hit[]): Hit {
-  if (hits.length === 1) return hits[0]!;
+  if (hits.length === 1) return itemAt(hits, 0);
   const advice = [`${label} has ${hits.length} matches:`, ...listHits(hits), CHOOSE_ONE];
   throw new TtysnapError(
     'AMBIGUOUS_LOCATOR',
@@ -199,7 +201,7 @@ function onlyHit(label: string, grid: Grid, hits: readonly Hit[]): Hit {
 }
 
 function middleOf(grid: Grid, hit: Hit): Position {
-  const { row, col, width } = hit.spans[0]!;
+  const { row, col, width } = hit.spans[0];
   const middle = col + Math.floor((width - 1) / 2);
-  return { row, col: grid.rows[row]!.chars[middle] === '' ? middle - 1 : middle };
+  return { row, col: grid.rows[row]?.chars[middle] === '' ? middle - 1 : middle };
 }
