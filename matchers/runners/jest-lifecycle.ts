@@ -1,53 +1,26 @@
-// All use of jest-circus's private state. Its events reach only a custom environment, which would take a second line
-// of config, and its each-hooks do not run for concurrent tests. So the functions in its tree are wrapped.
+// The events of jest-circus reach only a custom environment, which would take a second line of config, and its
+// each-hooks do not run for concurrent tests. So the functions in its tree are wrapped.
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { isMainThread } from 'node:worker_threads';
 import { setRunner } from '../../src/review/runs/output.js';
-import { shared } from '../../src/support/shared.js';
-import { invalid } from '../../src/support/validate.js';
-import { onSpawn } from '../../src/terminal/registry.js';
 import { provideScope } from '../../src/session/scope.js';
+import { shared } from '../../src/support/shared.js';
+import { onSpawn } from '../../src/terminal/registry.js';
 import { FileScope, type Thrown } from '../support/file-scope.js';
-import type { TestScope, TestTraits } from '../support/test-scope.js';
+import type { TestScope } from '../support/test-scope.js';
+import {
+  blocksIn,
+  circusState,
+  firstError,
+  fullNameOf,
+  runLast,
+  testsIn,
+  traitsOf,
+  wrap,
+  type Runnable,
+  type Test,
+} from './jest-circus.js';
 import { keepGoldensOf, type CommonSnapshotState } from './snapshot-state.js';
-
-type Body = (this: unknown, ...args: unknown[]) => unknown;
-
-/** An error alone, or with the error that holds the stack of the test's definition. */
-type Caught = Thrown | [unknown, Thrown];
-
-interface Runnable {
-  readonly type: string;
-  fn: Body;
-  timeout?: number | undefined;
-  asyncError?: Error | undefined;
-}
-
-interface Test extends Runnable {
-  readonly name: string;
-  readonly parent: Block;
-  readonly concurrent: boolean;
-  readonly failing?: boolean;
-  readonly status?: 'skip' | 'todo' | 'done' | null;
-  readonly errors: Caught[];
-}
-
-interface Block {
-  readonly name: string;
-  readonly parent?: Block;
-  readonly hooks: Runnable[];
-  readonly children: (Block | Test)[];
-}
-
-interface Circus {
-  readonly rootDescribeBlock: Block;
-  readonly currentlyRunningTest: Test | null;
-  readonly testTimeout: number;
-  /** From 30.5, the blocks that are retried as a whole. */
-  readonly describeRetryOptions?: Pick<Set<Block>, 'has'>;
-  /** Those of `afterAll` hooks. An error of `beforeAll` goes to each test that it keeps from starting. */
-  readonly unhandledErrors: Caught[];
-}
 
 /** The part of Jest's globals that the lifecycle needs. */
 export interface JestApi extends Record<
@@ -61,57 +34,6 @@ export interface JestApi extends Record<
 
 /** Closing a stubborn program must not run into a short `testTimeout`. */
 const HOOK_TIMEOUT = 60_000;
-
-function circusState(): Circus {
-  const key = Object.getOwnPropertySymbols(globalThis).find((symbol) => symbol.description === 'JEST_STATE_SYMBOL');
-  if (key) return Reflect.get(globalThis, key) as Circus;
-  throw invalid("ttysnap/jest needs Jest's default runner, jest-circus, and belongs in setupFilesAfterEnv.");
-}
-
-const blocksIn = (block: Block): Block[] => [
-  block,
-  ...block.children.flatMap((child) => ('children' in child ? blocksIn(child) : [])),
-];
-const testsIn = (root: Block): Test[] =>
-  blocksIn(root).flatMap((block) => block.children.filter((child) => 'fn' in child));
-const nameOf = ({ name, parent }: Block | Test, separator: string = ' > '): string =>
-  parent?.parent ? nameOf(parent, separator) + separator + name : name;
-
-function traitsOf(test: Test, circus: Circus): TestTraits {
-  const isRetriedBlock = (block: Block | undefined): boolean =>
-    block !== undefined && (circus.describeRetryOptions?.has(block) || isRetriedBlock(block.parent));
-  const retries = Number(Reflect.get(globalThis, Symbol.for('RETRY_TIMES')));
-  return { isMeantToFail: test.failing === true, hasRetries: retries > 0 || isRetriedBlock(test.parent) };
-}
-
-/** The error that Jest will print. A timeout is thrown as a string, which then gets a stack. */
-function firstError([entry]: readonly Caught[]): Thrown | undefined {
-  if (!Array.isArray(entry)) return entry;
-  if (typeof entry[0] === 'string')
-    entry[0] = Object.assign(entry[1], {
-      message: entry[0],
-      stack: entry[1].stack?.replace(/^.*/, () => `Error: ${String(entry[0])}`),
-    });
-  return entry[0] as Thrown;
-}
-
-/** Makes our hook the last of its kind. Jest has already listed the hooks, so their contents move and not they. */
-function runLast(hooks: readonly Runnable[], ours: Body): void {
-  const from = hooks.findIndex((hook) => hook.fn === ours);
-  const later = hooks.slice(from).filter((hook) => hook.type === hooks[from]!.type);
-  const contents = later.map(({ fn, timeout, asyncError }) => ({ fn, timeout, asyncError }));
-  for (const [index, hook] of later.entries()) Object.assign(hook, contents[(index + 1) % later.length]);
-}
-
-/** Jest reads a function's length to tell whether it takes `done`, and runs a generator in its own way. */
-function wrap(runnable: Runnable, around: (run: () => unknown) => unknown): void {
-  const { fn } = runnable;
-  if (typeof fn !== 'function' || fn.constructor.name === 'GeneratorFunction') return;
-  runnable.fn = function (...args) {
-    return around(() => fn.apply(this, args));
-  };
-  Object.defineProperty(runnable.fn, 'length', { value: fn.length });
-}
 
 /** Ties terminals to the tests of the file that is being loaded. */
 export function installJestLifecycle(api: JestApi): void {
@@ -129,7 +51,10 @@ export function installJestLifecycle(api: JestApi): void {
   setRunner(isMainThread && process.connected ? process.ppid : process.pid);
   file.begin();
   const started = new Set<Test>();
-  const start = (test: Test): TestScope => (started.add(test), file.startTest(nameOf(test), traitsOf(test, circus)));
+  const start = (test: Test): TestScope => {
+    started.add(test);
+    return file.startTest(fullNameOf(test), traitsOf(test, circus));
+  };
   provideScope(current);
   onSpawn('runner', (session) => file.own(session, current()));
 
@@ -186,10 +111,11 @@ export function installJestLifecycle(api: JestApi): void {
     ];
     const { snapshotState } = api.expect.getState();
     for (const test of tests.filter((each) => each.failing || each.errors.length > 0))
-      if (snapshotState) keepGoldensOf(snapshotState, nameOf(test, ' '), ': ');
+      if (snapshotState) keepGoldensOf(snapshotState, fullNameOf(test, ' '), ': ');
     const hasFailed = hookErrors.length > 0 || tests.some((test) => test.errors.length > 0);
     const isWhole = tests.every((test) => test.status === 'done' || test.status === 'todo');
-    await file.end(hasFailed ? 'failed' : isWhole ? 'passed' : 'partial', firstError(hookErrors));
+    const outcomeWithoutFailure = isWhole ? 'passed' : 'partial';
+    await file.end(hasFailed ? 'failed' : outcomeWithoutFailure, firstError(hookErrors));
   };
 
   api.beforeAll(() => {

@@ -2,9 +2,10 @@ import { AsyncLocalStorage } from 'node:async_hooks';
 import { isMainThread } from 'node:worker_threads';
 import * as vitest from 'vitest';
 import { setRunner, type FileRecord } from '../../src/review/runs/output.js';
-import { onSpawn } from '../../src/terminal/registry.js';
 import { provideScope } from '../../src/session/scope.js';
+import { getOrCreate } from '../../src/support/collections.js';
 import { shared } from '../../src/support/shared.js';
+import { onSpawn } from '../../src/terminal/registry.js';
 import { FileScope } from '../support/file-scope.js';
 import type { TestScope, TestTraits } from '../support/test-scope.js';
 import { keepGoldensOf, type CommonSnapshotState } from './snapshot-state.js';
@@ -26,8 +27,8 @@ const state = shared('vitest', () => ({
 }));
 
 function enterFile(file: vitest.RunnerTestFile): FileScope {
-  if (!state.files.has(file)) state.files.set(file, new FileScope(file.filepath, file.projectName));
-  return (state.file = state.files.get(file)!);
+  state.file = getOrCreate(state.files, file, () => new FileScope(file.filepath, file.projectName));
+  return state.file;
 }
 
 /** The test's own timeout starts after the last `beforeEach`, so ours goes last in the innermost suite. */

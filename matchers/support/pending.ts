@@ -28,7 +28,9 @@ export function tracked<T>(source: Promise<T>, pending: Pending, depth: number =
       : error;
   });
   // If nobody awaits it, the test fails for that reason, which says more than an unhandled rejection.
-  const settle = (): void => void (pending.isSettled = true);
+  const settle = (): void => {
+    pending.isSettled = true;
+  };
   promise.then(settle, settle);
 
   const then: Promise<T>['then'] = (onValue, onError) => {

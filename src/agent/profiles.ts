@@ -10,8 +10,8 @@ function lastMessage(text: string, bullet: string | RegExp, end: RegExp): string
   const start = said.findLastIndex((line) => line.search(bullet) === 0);
   if (start < 0) return '';
   const length = said.slice(start + 1).findIndex((line) => /^\S|^ {2}Worked for |^ {40}/.test(line));
-  const message = said.slice(start, length < 0 ? undefined : start + 1 + length);
-  return dedent([`  ${message[0]!.slice(2)}`, ...message.slice(1)]).join('\n');
+  const [firstLine = '', ...otherLines] = said.slice(start, length < 0 ? undefined : start + 1 + length);
+  return dedent([`  ${firstLine.slice(2)}`, ...otherLines]).join('\n');
 }
 
 /**

@@ -43,8 +43,12 @@ export class ShellMarks {
     this.#heldBack = /\x1b(?:\][\w;=]{0,76})?$/.exec(text.slice(-80))?.[0] ?? '';
     const parts = text.slice(0, text.length - this.#heldBack.length).split(this.#pattern);
     for (let at = 0; at < parts.length; at += 3) {
-      this.#print(parts[at]!);
-      if (at + 2 < parts.length && parts[at + 2] === (this.#pid ??= parts[at + 2])) this.#mark(parts[at + 1]!);
+      const [output = '', mark, pid] = parts.slice(at, at + 3);
+      this.#print(output);
+      if (mark === undefined) continue;
+      // A nested shell prints the same marks, with another pid.
+      this.#pid ??= pid;
+      if (pid === this.#pid) this.#mark(mark);
     }
   }
 
@@ -64,8 +68,12 @@ export class ShellMarks {
   #print(text: string): void {
     const { running } = this;
     if (!running || running.exitCode !== undefined || text === '') return;
-    if (running.engine) running.engine.feed(text);
-    else if (text.includes('\n')) (running.engine = this.#newEngine()).feed(text.slice(text.indexOf('\n') + 1));
+    if (running.engine) {
+      running.engine.feed(text);
+    } else if (text.includes('\n')) {
+      running.engine = this.#newEngine();
+      running.engine.feed(text.slice(text.indexOf('\n') + 1));
+    }
   }
 
   #newEngine(): Engine {

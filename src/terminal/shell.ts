@@ -3,6 +3,7 @@ import { WAIT_RULES, withDefaults, type TerminalOptions, type WaitOptions } from
 import type { Session } from '../session/session.js';
 import { now } from '../support/clock.js';
 import { atCallSite, TtysnapError } from '../support/errors.js';
+import { required } from '../support/required.js';
 import { quote } from '../support/text.js';
 import { uniqueName } from '../support/unique.js';
 import { assertString, checkOptions, invalid, oneOf } from '../support/validate.js';
@@ -97,13 +98,14 @@ export class Shell extends Terminal {
       waitOrThrow(this.session, { ...options, until: how, test }, "the shell's prompt");
     await until('first-match', () => marks.isAtPrompt);
     if (!marks.hasTypedAhead) return;
-    if (this.command === 'sh') await this.#clearDraft();
-    // sh does not say when it starts on a line that was typed ahead, so a line of ours has to show that none is left.
-    if (this.command === 'sh')
-      await this.write(`${markCommand('sh', this.#key, 'S')}\r`).then(() =>
-        until('first-match', () => marks.isAtPrompt && !marks.hasTypedAhead),
-      );
-    else await until('settled-match', () => marks.isAtPrompt);
+    if (this.command === 'sh') {
+      // sh does not say when it starts on a line that was typed ahead, so a line of ours has to show that none is left.
+      await this.#clearDraft();
+      await this.write(`${markCommand('sh', this.#key, 'S')}\r`);
+      await until('first-match', () => marks.isAtPrompt && !marks.hasTypedAhead);
+    } else {
+      await until('settled-match', () => marks.isAtPrompt);
+    }
     marks.hasTypedAhead = false;
   }
 
@@ -137,12 +139,15 @@ export class Shell extends Terminal {
     await this.#clearDraft();
     await this.inputQueue.send(`run(${this.session.quoteInput(line)})`, [
       (modes) => encodePaste(line, modes),
-      (modes) => ((marks.running = running), ENTER(modes)),
+      (modes) => {
+        marks.running = running;
+        return ENTER(modes);
+      },
     ]);
     const test = (): boolean => running.isIncomplete === true || (running.exitCode !== undefined && marks.isAtPrompt);
     const outcome = await wait(this.session, { ...left(), until: 'first-match', test });
     const lastWait = outcome.ended === 'exit' ? outcome : undefined;
-    const exitCode = lastWait ? this.exit!.code : running.exitCode;
+    const exitCode = lastWait ? required(this.exit).code : running.exitCode;
     if (exitCode === null || (outcome.ended !== 'met' && !lastWait)) throw this.#unfinished(line, outcome);
     const { engine } = running;
     marks.running = undefined;

@@ -1,23 +1,34 @@
 import { describeExit } from '../backend/exit-status.js';
 import { resolveTheme } from '../render/theme.js';
 import type { SessionEvent } from '../session/events.js';
-import type { Session } from '../session/session.js';
-import { now } from '../support/clock.js';
+import type { Session, Size } from '../session/session.js';
 import { shared } from '../support/shared.js';
 import { TextLog } from '../support/text-log.js';
 import type { Cast, CastEvent } from './cast.js';
 
-/** A stretch of the record, and the screen that it starts from. */
+interface RecordedEvent {
+  readonly timeMs: number;
+  readonly code: string;
+  /** Its data ends at this offset in the segment's log, and starts where that of the event before it ends. */
+  end: number;
+}
+
+/** A stretch of the record. */
 interface Segment {
-  readonly from: (Session['size'] & { readonly paint: string }) | undefined;
-  /** The data of each event ends at this offset in the log. */
-  readonly events: [time: number, code: string, end: number][];
+  /** The screen that it starts from, unless it is the first. */
+  readonly start: (Size & { readonly paint: string }) | undefined;
+  readonly events: RecordedEvent[];
   readonly log: TextLog;
 }
 
 /** The record is the current segment and the one before it. */
 const SEGMENT_BYTES = 500_000;
+const BYTES_PER_EVENT = 64;
 const LONGEST_INPUT = 4096;
+
+function eventsOf({ events, log }: Segment): CastEvent[] {
+  return events.map(({ timeMs, code, end }, index) => [timeMs, code, log.read(events[index - 1]?.end ?? 0, end)]);
+}
 
 function toEvent(event: SessionEvent): [code: string, data: string] | undefined {
   switch (event.type) {
@@ -41,48 +52,56 @@ function toEvent(event: SessionEvent): [code: string, data: string] | undefined 
 /** Keeps the last part of what happened in a terminal. It holds no environment variables. */
 export class TraceRecorder {
   readonly #session: Session;
-  readonly #size: Session['size'];
-  readonly #startedAt: number = now();
-  #segments: Segment[] = [{ from: undefined, events: [], log: new TextLog() }];
+  readonly #firstSize: Size;
+  readonly #startedAt: number;
+  #previous: Segment | undefined;
+  #current: Segment = { start: undefined, events: [], log: new TextLog() };
 
   constructor(session: Session) {
     this.#session = session;
-    this.#size = session.size;
+    this.#firstSize = session.size;
+    this.#startedAt = session.clock.now();
     session.subscribe((event) => this.#record(event));
   }
 
   cast(title: string): Cast {
-    const { from } = this.#segments[0]!;
-    const events = this.#segments.flatMap(({ log, events: all }) =>
-      all.map(([time, code, end], index): CastEvent => [time, code, log.read(all[index - 1]?.[2] ?? 0, end)]),
-    );
-    const start = from ? (events[0]?.[0] ?? 0) : 0;
-    const opening: CastEvent[] = from
-      ? [
-          [0, 'm', 'earlier output was dropped'],
-          [0, 'o', from.paint],
-        ]
-      : [];
+    const segments = this.#previous ? [this.#previous, this.#current] : [this.#current];
+    const { start } = this.#previous ?? this.#current;
+    const recorded = segments.flatMap(eventsOf);
+    const originMs = start ? (recorded[0]?.[0] ?? 0) : 0;
+    const events = recorded.map(([ms, code, data]): CastEvent => [
+      Math.round((ms - originMs) * 1000) / 1e6,
+      code,
+      data,
+    ]);
+    if (start) events.unshift([0, 'm', 'earlier output was dropped'], [0, 'o', start.paint]);
     const { widths = 'grapheme', theme } = this.#session.options;
-    const { cols, rows } = from ?? this.#size;
-    const timed = events.map(([time, code, data]): CastEvent => [Math.round((time - start) * 1000) / 1e6, code, data]);
-    return { cols, rows, title, widths, theme: resolveTheme(theme), events: [...opening, ...timed] };
+    const { cols, rows } = start ?? this.#firstSize;
+    return { cols, rows, title, widths, theme: resolveTheme(theme), events };
   }
 
   #record(event: SessionEvent): void {
-    const entry = this.#session.isClosed ? undefined : toEvent(event);
+    const { engine, clock, isClosed } = this.#session;
+    const entry = isClosed ? undefined : toEvent(event);
     if (!entry) return;
-    const segment = this.#segments.at(-1)!;
-    segment.log.append(entry[1]);
-    const { engine, size } = this.#session;
-    const last = segment.events.at(-1);
-    if (entry[0] === 'o' && last?.[1] === 'o' && engine.history.isFlooded) last[2] = segment.log.length;
-    else segment.events.push([now() - this.#startedAt, entry[0], segment.log.length]);
+    const [code, data] = entry;
+    const { events, log } = this.#current;
+    log.append(data);
+    const last = events.at(-1);
+    if (code === 'o' && last?.code === 'o' && engine.history.isFlooded) last.end = log.length;
+    else events.push({ timeMs: clock.now() - this.#startedAt, code, end: log.length });
     // A new segment starts between two paints, if it can.
-    if (segment.log.length + segment.events.length * 64 < SEGMENT_BYTES * (engine.paintingMsLeft === 0 ? 1 : 2)) return;
-    const log = this.#segments.length === 2 ? this.#segments[0]!.log : new TextLog();
+    const mostBytes = engine.paintingMsLeft === 0 ? SEGMENT_BYTES : 2 * SEGMENT_BYTES;
+    if (log.length + events.length * BYTES_PER_EVENT >= mostBytes) this.#startSegment();
+  }
+
+  #startSegment(): void {
+    const { engine, size } = this.#session;
+    // Using the oldest log again spares a flood the garbage.
+    const log = this.#previous?.log ?? new TextLog();
     log.keep(0);
-    this.#segments = [segment, { from: { ...size, paint: engine.repaint() }, events: [], log }];
+    this.#previous = this.#current;
+    this.#current = { start: { ...size, paint: engine.repaint() }, events: [], log };
   }
 }
 

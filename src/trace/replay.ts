@@ -4,6 +4,8 @@ import type { Row } from '../grid/grid.js';
 import { sameLook } from '../grid/look.js';
 import { resolveTheme } from '../render/theme.js';
 import type { Screen } from '../screen/screen.js';
+import { getOrCreate } from '../support/collections.js';
+import { itemAt } from '../support/required.js';
 import type { Cast } from './cast.js';
 import type { Timeline } from './timeline.js';
 
@@ -24,17 +26,18 @@ export function replay(cast: Cast): { screen: Screen; timeline: Timeline } {
     if (code === 'o') engine.feed(data);
     const next = events[index + 1];
     if (!next) engine.end();
-    if (next?.[1] === 'o' && next[0] - time < SAME_PAINT && time - shown.at(-1)!.time < SAME_PAINT * 10) continue;
-    if (sameLook(shown.at(-1)!.screen.grid, engine.screen().grid)) continue;
-    if (shown.push({ time, screen: engine.screen() }) > MOST_FRAMES) dropped += shown.splice(0, 1).length;
+    const last = itemAt(shown, -1);
+    const isPaintGoingOn = next?.[1] === 'o' && next[0] - time < SAME_PAINT && time - last.time < SAME_PAINT * 10;
+    if (isPaintGoingOn || sameLook(last.screen.grid, engine.screen().grid)) continue;
+    shown.push({ time, screen: engine.screen() });
+    if (shown.length <= MOST_FRAMES) continue;
+    shown.shift();
+    dropped++;
   }
   const lines = new Map<string, number>();
-  const known = new Map<Row, number>();
-  const indexOf = (row: Row): number => {
-    if (known.has(row)) return known.get(row)!;
-    const line = printStyledLine(row, 'last text');
-    return known.set(row, lines.get(line) ?? lines.set(line, lines.size).size - 1).get(row)!;
-  };
+  const knownRows = new Map<Row, number>();
+  const indexOf = (row: Row): number =>
+    getOrCreate(knownRows, row, () => getOrCreate(lines, printStyledLine(row, 'last text'), () => lines.size));
   const frames = shown.map(({ time, screen: { grid } }) => ({
     time,
     cols: grid.cols,

@@ -1,5 +1,6 @@
 // Reading Linux's /proc, where any file can vanish or be forbidden.
 import { closeSync, openSync, readdirSync, readSync } from 'node:fs';
+import { itemAt } from '../../support/required.js';
 
 const scratch = Buffer.allocUnsafeSlow(8192);
 
@@ -60,7 +61,7 @@ export function readStat(folder: string): Stat | undefined {
   if (!text) return undefined;
   const fields = text.slice(text.lastIndexOf(')') + 2).split(' ', 32);
   const at = (field: number): number => Number(fields[field - 3]);
-  return { state: fields[0]!, parent: at(4), session: at(6), threads: at(20), started: at(22), caught: at(34) };
+  return { state: itemAt(fields, 0), parent: at(4), session: at(6), threads: at(20), started: at(22), caught: at(34) };
 }
 
 /** A process whose first thread has ended shows as dead while its other threads run on. */

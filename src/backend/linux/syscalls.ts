@@ -2,6 +2,7 @@
 import { readlinkSync } from 'node:fs';
 import { performance } from 'node:perf_hooks';
 import { now } from '../../support/clock.js';
+import { itemAt } from '../../support/required.js';
 import { readBytes, readText } from './proc.js';
 
 // prettier-ignore
@@ -33,64 +34,131 @@ export interface Sleeper {
 const REALTIME = 0;
 const MONOTONIC = 1;
 const MOST_DESCRIPTORS = 256;
+const MOST_SELECTED = 1024;
+const POLL_ENTRY_BYTES = 8;
+const FUTEX = { commandMask: 0x7f, wait: 0, waitBitset: 9, realtimeFlag: 0x100 };
+const TIMER_IS_ABSOLUTE = 1;
+const NANOSECONDS_PER_MS = 1e6;
+const MICROSECONDS_PER_MS = 1e3;
+
+/** The arguments of a system call, each read as what it stands for. A time is on our clock, and Infinity for never. */
+class CallArguments {
+  readonly #values: readonly bigint[];
+  readonly #sleeper: Sleeper;
+
+  constructor(values: readonly bigint[], sleeper: Sleeper) {
+    this.#values = values;
+    this.#sleeper = sleeper;
+  }
+
+  integer(index: number): number {
+    return Number(BigInt.asIntN(32, itemAt(this.#values, index)));
+  }
+
+  /** The end of a timeout that is given in milliseconds. */
+  timeoutEnd(index: number): number {
+    const ms = this.integer(index);
+    return ms < 0 ? Infinity : this.#sleeper.since + ms;
+  }
+
+  /** The end of a duration that the argument points at. */
+  durationEnd(index: number, unitsPerMs: number = NANOSECONDS_PER_MS): number | undefined {
+    return this.#pointedTime(index, this.#sleeper.since, unitsPerMs);
+  }
+
+  /** A time on one of the kernel's clocks that the argument points at. */
+  absoluteTime(index: number, clock: number): number | undefined {
+    return this.#pointedTime(index, this.#sleeper.clockOffset(clock), NANOSECONDS_PER_MS);
+  }
+
+  polledDescriptors(): number[] | undefined {
+    const length = this.integer(1);
+    if (length === 0) return [];
+    if (length > MOST_DESCRIPTORS) return undefined;
+    const entries = this.#sleeper.memory(itemAt(this.#values, 0), length * POLL_ENTRY_BYTES);
+    return entries && Array.from({ length }, (_, index) => entries.readInt32LE(index * POLL_ENTRY_BYTES));
+  }
+
+  selectedDescriptors(): number[] | undefined {
+    const length = this.integer(0);
+    const sets = length > 0 ? this.#values.slice(1, 4).filter((address) => address !== 0n) : [];
+    const descriptors: number[] = [];
+    for (const address of sets) {
+      const bits = length <= MOST_SELECTED ? this.#sleeper.memory(address, Math.ceil(length / 8)) : undefined;
+      if (!bits) return undefined;
+      for (let fd = 0; fd < length; fd++) {
+        if (bits.readUInt8(fd >> 3) & (1 << (fd & 7))) descriptors.push(fd);
+      }
+    }
+    return descriptors;
+  }
+
+  #pointedTime(index: number, origin: number | undefined, unitsPerMs: number): number | undefined {
+    const address = itemAt(this.#values, index);
+    if (address === 0n) return Infinity;
+    const time = this.#sleeper.memory(address, 16);
+    if (!time || origin === undefined) return undefined;
+    return origin + Number(time.readBigInt64LE(0)) * 1000 + Number(time.readBigInt64LE(8)) / unitsPerMs;
+  }
+}
+
+/** What a call sleeps on, and until when. A part that cannot be told is undefined. */
+interface Sleep {
+  readonly descriptors: readonly number[] | undefined;
+  readonly endsAt: number | undefined;
+}
+
+function futexEnd(args: CallArguments): number | undefined {
+  const operation = args.integer(1);
+  const command = operation & FUTEX.commandMask;
+  if (command === FUTEX.wait) return args.durationEnd(3);
+  if (command !== FUTEX.waitBitset) return undefined;
+  return args.absoluteTime(3, operation & FUTEX.realtimeFlag ? REALTIME : MONOTONIC);
+}
+
+function decodeSleep(call: string, args: CallArguments, sleeper: Sleeper): Sleep {
+  switch (call) {
+    case 'read':
+      return { descriptors: [args.integer(0)], endsAt: Infinity };
+    case 'poll':
+      return { descriptors: args.polledDescriptors(), endsAt: args.timeoutEnd(2) };
+    case 'ppoll':
+      return { descriptors: args.polledDescriptors(), endsAt: args.durationEnd(2) };
+    case 'select':
+      return { descriptors: args.selectedDescriptors(), endsAt: args.durationEnd(4, MICROSECONDS_PER_MS) };
+    case 'pselect':
+      return { descriptors: args.selectedDescriptors(), endsAt: args.durationEnd(4) };
+    case 'epoll':
+      return { descriptors: sleeper.watched(args.integer(0)), endsAt: args.timeoutEnd(3) };
+    case 'epoll2':
+      return { descriptors: sleeper.watched(args.integer(0)), endsAt: args.durationEnd(3) };
+    case 'futex':
+      return { descriptors: [], endsAt: futexEnd(args) };
+    case 'nanosleep':
+      return { descriptors: [], endsAt: args.durationEnd(0) };
+    case 'clock_nanosleep': {
+      const isAbsolute = args.integer(1) & TIMER_IS_ABSOLUTE;
+      return { descriptors: [], endsAt: isAbsolute ? args.absoluteTime(2, args.integer(0)) : args.durationEnd(2) };
+    }
+    case 'sigwait':
+      return { descriptors: [], endsAt: args.durationEnd(2) };
+    default:
+      return { descriptors: [], endsAt: Infinity };
+  }
+}
 
 /** The earliest time at which the call in a `/proc/…/syscall` line times out: Infinity for never, undefined if unknown. */
 export function wakeTime(line: string, sleeper: Sleeper): number | undefined {
-  const [number, ...fields] = line.trim().split(' ');
-  const call = CALLS[sleeper.arch]?.[number!];
+  const [number = '', ...fields] = line.trim().split(' ');
+  const call = CALLS[sleeper.arch]?.[number];
+  if (!call || fields.length < 8) return undefined;
+  const values = fields.map(BigInt);
   // A stack in the first 4 GB means a 32-bit program, whose calls have other numbers.
-  if (!call || fields.length < 8 || BigInt(fields[6]!) < 2n ** 32n) return undefined;
-  const args = fields.map(BigInt);
-  const int = (index: number): number => Number(BigInt.asIntN(32, args[index]!));
-  const inMs = (index: number): number => (int(index) < 0 ? Infinity : sleeper.since + int(index));
-  const pointed = (index: number, base: number | undefined, perMs: number = 1e6): number | undefined => {
-    if (args[index] === 0n) return Infinity;
-    const time = sleeper.memory(args[index]!, 16);
-    return time && base !== undefined
-      ? base + Number(time.readBigInt64LE(0)) * 1000 + Number(time.readBigInt64LE(8)) / perMs
-      : undefined;
-  };
-  const on = (fds: number[] | undefined, time: number | undefined): number | undefined =>
-    fds?.every((fd) => fd < 0 || sleeper.isInternal(fd)) ? time : undefined;
-  const polled = (): number[] | undefined => {
-    if (int(1) === 0) return [];
-    const list = int(1) <= MOST_DESCRIPTORS ? sleeper.memory(args[0]!, int(1) * 8) : undefined;
-    return list && Array.from({ length: int(1) }, (_, index) => list.readInt32LE(index * 8));
-  };
-  const selected = (): number[] | undefined => {
-    const fds: number[] = [];
-    for (const address of args.slice(1, 4).filter((set) => set !== 0n && int(0) > 0)) {
-      const bits = int(0) <= 1024 ? sleeper.memory(address, Math.ceil(int(0) / 8)) : undefined;
-      if (!bits) return undefined;
-      for (let fd = 0; fd < int(0); fd++) if (bits[fd >> 3]! & (1 << (fd & 7))) fds.push(fd);
-    }
-    return fds;
-  };
-  switch (call) {
-    case 'read':
-      return on([int(0)], Infinity);
-    case 'poll':
-      return on(polled(), inMs(2));
-    case 'ppoll':
-      return on(polled(), pointed(2, sleeper.since));
-    case 'select':
-    case 'pselect':
-      return on(selected(), pointed(4, sleeper.since, call === 'select' ? 1e3 : 1e6));
-    case 'epoll':
-    case 'epoll2':
-      return on(sleeper.watched(int(0)), call === 'epoll' ? inMs(3) : pointed(3, sleeper.since));
-    case 'futex':
-      if ((int(1) & 0x7f) === 0) return pointed(3, sleeper.since);
-      return (int(1) & 0x7f) === 9 ? pointed(3, sleeper.clockOffset(int(1) & 0x100 ? REALTIME : MONOTONIC)) : undefined;
-    case 'nanosleep':
-      return pointed(0, sleeper.since);
-    case 'clock_nanosleep':
-      return pointed(2, int(1) & 1 ? sleeper.clockOffset(int(0)) : sleeper.since);
-    case 'sigwait':
-      return pointed(2, sleeper.since);
-    default:
-      return Infinity;
-  }
+  const stackPointer = itemAt(values, 6);
+  if (stackPointer < 2n ** 32n) return undefined;
+  const { descriptors, endsAt } = decodeSleep(call, new CallArguments(values, sleeper), sleeper);
+  const isSelfContained = descriptors?.every((fd) => fd < 0 || sleeper.isInternal(fd));
+  return isSelfContained ? endsAt : undefined;
 }
 
 /** A real thread, through its folder in /proc. */

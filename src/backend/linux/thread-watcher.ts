@@ -1,7 +1,7 @@
 // Tells from /proc whether a program is computing, or provably has nothing to do. In doubt, it proves nothing.
 import { now } from '../../support/clock.js';
 import type { Activity } from '../activity-probe.js';
-import type { LinuxProcessTree } from '../processes/process-tree.js';
+import type { LinuxProcessTree } from './linux-process-tree.js';
 import { canSignal, listIds, readStat, readText, type Stat } from './proc.js';
 import { sleeperAt, wakeTime } from './syscalls.js';
 

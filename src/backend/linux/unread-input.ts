@@ -27,16 +27,19 @@ export class UnreadInput {
   }
 
   check(): Promise<boolean> {
-    return (this.#last = this.#last.then(async () => {
-      if (this.#isClosed) return false;
-      this.#isReadable = false;
-      this.#stream.resume();
-      // Two turns, so that a whole poll phase lies between them wherever in the loop we are.
-      await nextTurn();
-      await nextTurn();
-      if (!this.#isClosed) this.#stream.pause();
-      return this.#isReadable;
-    }));
+    this.#last = this.#last.then(() => this.#poll());
+    return this.#last;
+  }
+
+  async #poll(): Promise<boolean> {
+    if (this.#isClosed) return false;
+    this.#isReadable = false;
+    this.#stream.resume();
+    // Two turns, so that a whole poll phase lies between them wherever in the loop we are.
+    await nextTurn();
+    await nextTurn();
+    if (!this.#isClosed) this.#stream.pause();
+    return this.#isReadable;
   }
 
   close(): void {

@@ -16,6 +16,18 @@ export function sendSignal(pid: number, signal: NodeJS.Signals): void {
   }
 }
 
+function endProcess(pid: number, isForced: boolean): void {
+  if (process.platform === 'win32') {
+    spawnSync('taskkill', ['/pid', String(pid), '/t', '/f']);
+  } else if (isForced) {
+    sendSignal(pid, 'SIGKILL');
+  } else {
+    sendSignal(pid, 'SIGHUP');
+    // A stopped process would not act on the hang-up.
+    sendSignal(pid, 'SIGCONT');
+  }
+}
+
 /**
  * Ends each process of a tree by its pid. `rootExit` resolves when the first of them has been reaped, and the result
  * tells whether it has.
@@ -26,23 +38,17 @@ export async function endProcessTree(
   first: 'SIGHUP' | 'SIGKILL',
 ): Promise<boolean> {
   const start = now();
-  const told = new Set<number>();
-  for (
-    let members = tree.members(), pause = 1;
-    members.length > 0 && now() - start < PATIENCE;
-    members = tree.members()
-  ) {
+  const signalled = new Set<number>();
+  for (let round = 0; now() - start < PATIENCE; round++) {
+    const members = tree.members();
+    if (members.length === 0) break;
     const isForced = first === 'SIGKILL' || now() - start >= GRACE;
-    for (const pid of members.filter((member) => isForced || !told.has(member))) {
-      told.add(pid);
-      if (process.platform === 'win32') spawnSync('taskkill', ['/pid', String(pid), '/t', '/f']);
-      else
-        for (const signal of isForced ? ['SIGKILL' as const] : (['SIGHUP', 'SIGCONT'] as const))
-          sendSignal(pid, signal);
+    for (const pid of members.filter((member) => isForced || !signalled.has(member))) {
+      signalled.add(pid);
+      endProcess(pid, isForced);
     }
-    if (pause === 1) await resolvesWithin(rootExit, 50);
-    else await delay(pause);
-    pause = Math.min(pause * 2, 32);
+    if (round === 0) await resolvesWithin(rootExit, 50);
+    else await delay(Math.min(2 ** round, 32));
   }
   // A child that is reaped while a worker thread shuts down aborts the whole process.
   return resolvesWithin(rootExit, PATIENCE);

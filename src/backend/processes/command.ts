@@ -65,9 +65,8 @@ export function locateCommand(command: string, cwd: string, env: Readonly<Record
   if (file) fail(`${quote(file)} is not executable. Run chmod +x on it, or start it through its interpreter.`);
   if (/\s/.test(command))
     fail('there is no such program. No shell splits the command, so pass its arguments as an array.');
-  if (isPath)
-    fail(`${quote(candidates.at(-1)!)} ${kindOf(candidates.at(-1)!) === 'folder' ? 'is a folder' : 'does not exist'}.`);
-  return fail(
-    `it is not on the PATH. ${existsSync(resolve(cwd, command)) ? `Did you mean ${quote(`./${command}`)}?` : 'Install it, or give its full path.'}`,
-  );
+  const path = resolve(cwd, command);
+  if (isPath) fail(`${quote(path)} ${kindOf(path) === 'folder' ? 'is a folder' : 'does not exist'}.`);
+  const advice = existsSync(path) ? `Did you mean ${quote(`./${command}`)}?` : 'Install it, or give its full path.';
+  return fail(`it is not on the PATH. ${advice}`);
 }

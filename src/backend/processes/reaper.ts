@@ -1,10 +1,12 @@
 // The program that the watchdog starts when a process has died with terminals still open.
 import { basename } from 'node:path';
 import { text } from 'node:stream/consumers';
+import { LinuxProcessTree } from '../linux/linux-process-tree.js';
 import { usesLinux } from '../platform.js';
 import { endProcessTree, removeHome } from './cleanup.js';
 import { HOME_PREFIX } from './environment.js';
-import { LinuxProcessTree, PortableProcessTree, type ProcessTree } from './process-tree.js';
+import { PortableProcessTree } from './portable-process-tree.js';
+import type { ProcessTree } from './process-tree.js';
 import type { WatchedTerminal } from './watchdog.js';
 
 function treeOf({ tag, pid, started }: WatchedTerminal): ProcessTree {
@@ -17,8 +19,12 @@ function treeOf({ tag, pid, started }: WatchedTerminal): ProcessTree {
 
 const terminals = new Map<string, WatchedTerminal>();
 for (const line of (await text(process.stdin)).split('\n').slice(0, -1)) {
-  if (line === '') terminals.clear();
-  else for (const terminal of [JSON.parse(line) as WatchedTerminal]) terminals.set(terminal.tag, terminal);
+  if (line === '') {
+    terminals.clear();
+    continue;
+  }
+  const terminal = JSON.parse(line) as WatchedTerminal;
+  terminals.set(terminal.tag, terminal);
 }
 await Promise.allSettled(
   [...terminals.values()]
