@@ -2,10 +2,11 @@ import { existsSync, readdirSync, rmSync, watch, writeFileSync } from 'node:fs';
 import { connect, type Socket } from 'node:net';
 import { join } from 'node:path';
 import { after } from '../support/clock.js';
+import { getOrCreate } from '../support/collections.js';
 import { errnoOf, messageOf } from '../support/errors.js';
 import { readMessages, toLine } from '../support/ndjson.js';
 import { addressOf, ensurePrivate } from '../support/private-folder.js';
-import { isRecord, assertString, listOf } from '../support/validate.js';
+import { assertString, isRecord, listOf } from '../support/validate.js';
 import type { Board } from './board.js';
 import { BEACON, BEACON_INTERVAL, PUBLISHER_FILE } from './discovery.js';
 import { applyUpdate, checkUpdate, type Pane } from './pane.js';
@@ -28,14 +29,23 @@ function follow(board: Board, socket: Socket, name: string, onMalformed: () => v
     const update = checkUpdate(message);
     const { id } = update;
     const pane = applyUpdate(panes.get(id)?.pane, update);
-    if (!pane) return void (panes.delete(id) && board.retire(boardId(id)));
-    const entry = Object.assign(panes.get(id) ?? { scrollback: [], waiting: new Set<() => void>() }, { pane });
-    if (panes.set(id, entry).size > MOST_PANES) throw new RangeError('Too many panes');
+    if (!pane) {
+      const wasKnown = panes.delete(id);
+      if (wasKnown) board.retire(boardId(id));
+      return;
+    }
+    const entry = getOrCreate(panes, id, () => ({ pane, scrollback: [], waiting: new Set<() => void>() }));
+    entry.pane = pane;
+    if (panes.size > MOST_PANES) throw new RangeError('Too many panes');
     const scrollback = (): Promise<readonly string[]> =>
       new Promise((resolve) => {
-        const wake = (): void => void (entry.waiting.delete(wake), resolve(entry.scrollback));
+        const wake = (): void => {
+          entry.waiting.delete(wake);
+          resolve(entry.scrollback);
+        };
         if (!socket.writable) return wake();
-        if (entry.waiting.add(wake).size === 1) socket.write(toLine(id));
+        if (entry.waiting.size === 0) socket.write(toLine(id));
+        entry.waiting.add(wake);
         after(SCROLLBACK_PATIENCE, wake, 'background');
       });
     board.sources.set(boardId(id), { read: () => entry.pane, scrollback });
@@ -67,7 +77,7 @@ export function aggregate(board: Board, folder: string, rescanMs: number, warn: 
     socket.on('close', () => isMalformed || sockets.delete(name));
     socket.on('error', (error) => {
       // A publisher listens before its file appears, so a refusal means that it is gone.
-      if (['ECONNREFUSED', 'ENOTSOCK', 'ENOENT'].includes(errnoOf(error)!))
+      if (['ECONNREFUSED', 'ENOTSOCK', 'ENOENT'].includes(errnoOf(error) ?? ''))
         rmSync(path, { force: true, recursive: true });
     });
     follow(board, socket, name, () => {
@@ -89,7 +99,8 @@ export function aggregate(board: Board, folder: string, rescanMs: number, warn: 
     try {
       action();
     } catch (error) {
-      if (complaint !== messageOf(error)) warn((complaint = messageOf(error)));
+      if (complaint !== messageOf(error)) warn(messageOf(error));
+      complaint = messageOf(error);
     }
   };
   // Watching catches a test worker that is gone again before the next scan, and another dashboard that takes the beacon

@@ -26,7 +26,11 @@ export class Board {
     for (const viewer of this.#viewers) viewer.stale.add(id);
     if (this.#isScheduled || this.#viewers.size === 0) return;
     this.#isScheduled = true;
-    after(FRAME_INTERVAL, () => ((this.#isScheduled = false), this.flush()), 'background');
+    const sendFrame = (): void => {
+      this.#isScheduled = false;
+      this.flush();
+    };
+    after(FRAME_INTERVAL, sendFrame, 'background');
   }
 
   flush(): void {
@@ -40,7 +44,8 @@ export class Board {
         id,
         after(ENDED_STAY, () => this.remove(id), 'background'),
       );
-    if (this.#ended.size > MOST_ENDED) this.remove(this.#ended.keys().next().value!);
+    const [oldest] = this.#ended.keys();
+    if (oldest !== undefined && this.#ended.size > MOST_ENDED) this.remove(oldest);
   }
 
   /** Takes a pane off the list of ended ones, because its publisher is back. */

@@ -2,6 +2,7 @@ import { describeExit } from '../backend/exit-status.js';
 import { printStyledLine } from '../golden/styled-line.js';
 import type { Row } from '../grid/grid.js';
 import type { Session } from '../session/session.js';
+import { getOrCreate } from '../support/collections.js';
 import { listTerminals, onSpawn } from '../terminal/registry.js';
 import type { Board, PaneSource } from './board.js';
 import type { PaneInfo } from './pane.js';
@@ -11,7 +12,7 @@ const MOST_SCROLLBACK = 1000;
 const printed = new WeakMap<Row, string>();
 
 function lineOf(row: Row): string {
-  return printed.get(row) ?? printed.set(row, printStyledLine(row, 'last text')).get(row)!;
+  return getOrCreate(printed, row, () => printStyledLine(row, 'last text'));
 }
 
 function stateOf({ exitBeforeClose: exit, isClosed }: Session): Pick<PaneInfo, 'state' | 'status'> {

@@ -64,7 +64,7 @@ export async function serveBoard(
     if (!hasToken || !isFromOurPage(request, host))
       return start(403, 'text/plain').end('Open the whole URL that ttysnap printed.\n');
     if (request.method !== 'GET') return start(405, 'text/plain').end('The dashboard is read-only.\n');
-    const [route, query] = request.url!.slice(root.length).split('?');
+    const [route, query] = (request.url ?? '').slice(root.length).split('?');
     if (route === '') return start(200, 'text/html').end(page);
     if (route === 'events') {
       start(200, 'text/event-stream').write('retry: 500\n\n');
@@ -105,6 +105,10 @@ export function serve(options?: ServeOptions): Promise<Dashboard> {
     const board = new Board();
     const dashboard = await serveBoard(board, options, (message) => process.emitWarning(message));
     const hide = showLocalTerminals(board);
-    return { url: dashboard.url, stop: () => (hide(), dashboard.stop()) };
+    const stop = (): Promise<void> => {
+      hide();
+      return dashboard.stop();
+    };
+    return { url: dashboard.url, stop };
   });
 }

@@ -1,4 +1,5 @@
 import { byId, element, onKey } from '../../review/pages/dom.js';
+import { required } from '../../support/required.js';
 import { count } from '../../support/text.js';
 import { applyUpdate, type Pane, type Update } from '../pane.js';
 import { ScreenView } from './screen-view.js';
@@ -53,7 +54,7 @@ async function followScrollback(): Promise<void> {
 }
 
 function enlarge(id: string): void {
-  const { pane } = cards.get(id)!;
+  const { pane } = required(cards.get(id));
   zoomed = id;
   byId('zoom-title').textContent = [pane.info.command, pane.info.test].filter(Boolean).join(' · ');
   byId('zoom-scrollback').replaceChildren();
@@ -81,7 +82,8 @@ function createCard(id: string, pane: Pane): Card {
     test.textContent = [info.test, info.title].filter(Boolean).join(' · ');
     size.textContent = `${info.cols}×${info.rows}`;
     node.dataset.state = info.state;
-    node.title = node.ariaLabel = [info.command, test.textContent, info.status].filter(Boolean).join('\n');
+    node.title = [info.command, test.textContent, info.status].filter(Boolean).join('\n');
+    node.ariaLabel = node.title;
     node.hidden = !node.title.toLowerCase().includes(filter.value.toLowerCase());
     if (!node.hidden) view.draw(card.pane);
   };
@@ -93,8 +95,9 @@ function createCard(id: string, pane: Pane): Card {
 function render(): void {
   isScheduled = false;
   for (const id of stale) cards.get(id)?.draw();
-  if (zoomed && stale.has(zoomed) && cards.has(zoomed)) {
-    zoomView.draw(cards.get(zoomed)!.pane);
+  const zoomedCard = zoomed && stale.has(zoomed) ? cards.get(zoomed) : undefined;
+  if (zoomedCard) {
+    zoomView.draw(zoomedCard.pane);
     void followScrollback();
   }
   stale.clear();
@@ -115,8 +118,14 @@ function schedule(ids: Iterable<string>): void {
 function receive(update: Update): void {
   const card = cards.get(update.id);
   const pane = applyUpdate(card?.pane, update);
-  if (pane) cards.set(update.id, Object.assign(card ?? createCard(update.id, pane), { pane }));
-  else if (cards.delete(update.id)) card!.node.remove();
+  if (!pane) {
+    card?.node.remove();
+    cards.delete(update.id);
+  } else if (card) {
+    card.pane = pane;
+  } else {
+    cards.set(update.id, createCard(update.id, pane));
+  }
   schedule([update.id]);
 }
 
@@ -138,7 +147,9 @@ function listen(): void {
 }
 
 filter.oninput = () => schedule(cards.keys());
-zoom.onclose = () => (zoomed = undefined);
+zoom.onclose = () => {
+  zoomed = undefined;
+};
 onKey(filter, (key) => {
   const move = { ArrowRight: 1, ArrowLeft: -1 }[key];
   if (!move || zoom.open) return false;

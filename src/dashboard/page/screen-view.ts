@@ -1,6 +1,7 @@
-import { drawCursor } from '../../render/paint.js';
 import { rowFromStyledLine } from '../../golden/styled-line.js';
+import { drawCursor } from '../../render/paint.js';
 import { rowToSvg, wrapSvg } from '../../render/svg.js';
+import { itemAt } from '../../support/required.js';
 import type { Pane } from '../pane.js';
 
 /** A live picture of a pane, in which only the rows that changed are drawn again. */
@@ -19,9 +20,9 @@ export class ScreenView {
     const groups = this.#host.querySelectorAll('g');
     for (const [row, line] of pane.lines.entries()) {
       if (line !== (drawn?.lines[row] ?? ''))
-        groups[row]!.innerHTML = rowToSvg(rowFromStyledLine(line, cols, widths), row, theme);
+        itemAt(groups, row).innerHTML = rowToSvg(rowFromStyledLine(line, cols, widths), row, theme);
     }
-    groups[rows]!.innerHTML = pane.info.state === 'running' ? drawCursor(pane.cursor, undefined, theme) : '';
+    itemAt(groups, rows).innerHTML = pane.info.state === 'running' ? drawCursor(pane.cursor, undefined, theme) : '';
     this.#drawn = pane;
   }
 }

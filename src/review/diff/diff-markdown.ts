@@ -22,34 +22,53 @@ function words(group: Group): string {
   ]);
 }
 
-/** A diff for a pull-request comment or a job summary. Words come first; pictures take the room that is left. */
-export function diffToMarkdown(diff: GoldenDiff): string {
-  let room = MOST_BYTES;
-  const fits = (text: string): boolean =>
-    Buffer.byteLength(text) + 2 <= room && (room -= Buffer.byteLength(text) + 2) >= 0;
+/** The room that is left in a comment. */
+class Room {
+  #bytesLeft: number = MOST_BYTES;
+
+  get isNearlyFull(): boolean {
+    return this.#bytesLeft <= 200;
+  }
+
+  /** Takes the room for a block if there is enough, and tells whether there was. */
+  claim(block: string): boolean {
+    const bytes = Buffer.byteLength(`${block}\n\n`);
+    if (bytes > this.#bytesLeft) return false;
+    this.#bytesLeft -= bytes;
+    return true;
+  }
+}
+
+function opening(diff: GoldenDiff): string[] {
+  const heading = `### Terminal snapshots: ${summarize(diff)}`;
   const problems = [...diff.problems, ...diff.oldProblems]
     .slice(0, 20)
     .map(({ file, line, reason }) => visible(`${file}:${line}: ${reason}`).slice(0, 500));
-  const opening = [
-    `### Terminal snapshots: ${summarize(diff)}`,
-    ...(problems.length > 0 ? ['Some goldens could not be read:', codeBlock(problems)] : []),
-  ].filter(fits);
-  const told = diff.groups.map((group) => ({ group, text: words(group) })).filter(({ text }) => fits(text));
-  let pictures = 0;
-  const blocks = told.flatMap(({ group, text }) => {
-    const picture =
-      room > 200 &&
-      `<details${told.length <= 5 ? ' open' : ''}><summary>Screen</summary>\n\n${codeBlock([drawChange(group.members[0], false)])}\n\n</details>`;
-    return picture && fits(picture) && ++pictures ? [text, picture] : [text];
-  });
-  const untold = diff.groups.length - told.length;
-  const undrawn = told.length - pictures;
-  const missing = [untold && count(untold, 'change'), undrawn && count(undrawn, 'picture')]
-    .filter(Boolean)
-    .join(' and ');
-  return [
-    ...opening,
-    ...blocks,
-    ...(missing ? [`Left out for room: ${missing}. See them all with \`ttysnap diff --html\`.`] : []),
-  ].join('\n\n');
+  return problems.length > 0 ? [heading, 'Some goldens could not be read:', codeBlock(problems)] : [heading];
+}
+
+function pictureBlock({ members }: Group, isOpen: boolean): string {
+  const picture = codeBlock([drawChange(members[0], false)]);
+  return `<details${isOpen ? ' open' : ''}><summary>Screen</summary>\n\n${picture}\n\n</details>`;
+}
+
+/** A diff for a pull-request comment or a job summary. Words come first; pictures take the room that is left. */
+export function diffToMarkdown(diff: GoldenDiff): string {
+  const room = new Room();
+  const blocks = opening(diff).filter((block) => room.claim(block));
+  const described = diff.groups.map((group) => ({ group, text: words(group) })).filter(({ text }) => room.claim(text));
+  let missingPictures = 0;
+  for (const { group, text } of described) {
+    blocks.push(text);
+    const picture = room.isNearlyFull ? undefined : pictureBlock(group, described.length <= 5);
+    if (picture && room.claim(picture)) blocks.push(picture);
+    else missingPictures++;
+  }
+  const missingChanges = diff.groups.length - described.length;
+  const missing: string[] = [];
+  if (missingChanges > 0) missing.push(count(missingChanges, 'change'));
+  if (missingPictures > 0) missing.push(count(missingPictures, 'picture'));
+  if (missing.length > 0)
+    blocks.push(`Left out for room: ${missing.join(' and ')}. See them all with \`ttysnap diff --html\`.`);
+  return blocks.join('\n\n');
 }

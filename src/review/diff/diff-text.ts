@@ -1,6 +1,7 @@
 import { drawChanges, listChanges } from '../../golden/changes.js';
 import { printGolden } from '../../golden/print.js';
 import { drawPicture } from '../../render/picture.js';
+import { required } from '../../support/required.js';
 import { visible } from '../../support/text.js';
 import { summarize, titleOf, type GoldenChange, type GoldenDiff, type Group } from './golden-diff.js';
 
@@ -23,9 +24,10 @@ export function otherNames({ members }: Group): string[] {
 }
 
 export function drawChange({ before, after, comparison }: GoldenChange, color: boolean): string {
-  if (comparison) return drawChanges([before!, after!], comparison, ['Before', 'After'], color);
+  if (before && after && comparison) return drawChanges([before, after], comparison, ['Before', 'After'], color);
+  const only = required(after ?? before);
   // Without colour, only the golden itself shows the styles.
-  return color ? drawPicture((after ?? before)!, { color, isWhole: true }) : printGolden((after ?? before)!);
+  return color ? drawPicture(only, { color, isWhole: true }) : printGolden(only);
 }
 
 /** A diff for a terminal. */

@@ -1,10 +1,11 @@
 import { spawnSync, type SpawnSyncReturns } from 'node:child_process';
 import { existsSync, lstatSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { holdsCode } from '../../golden/find.js';
 import { errnoOf } from '../../support/errors.js';
+import { itemAt, required } from '../../support/required.js';
 import { quote, visible } from '../../support/text.js';
 import { invalid } from '../../support/validate.js';
-import { holdsCode } from '../../golden/find.js';
 
 /** A file that differs between two revisions. A side is `''` where the file does not exist or holds no golden. */
 export interface ChangedFile {
@@ -70,7 +71,7 @@ export function resolveRevisions(cwd: string, first: string | undefined, second:
     throw invalid(`git does not know the revision ${quote(name)}.${advice}`);
   };
   if (first === undefined) {
-    const base = lookUp('HEAD') ?? line(root, 'hash-object', '-t', 'tree', '--stdin')!;
+    const base = lookUp('HEAD') ?? required(line(root, 'hash-object', '-t', 'tree', '--stdin'));
     return { root, base, head: undefined, labels: ['HEAD', 'the working tree'] };
   }
   const [, left, dots, right] = /^(.*?)(\.{2,3})(.*)$/.exec(first) ?? [];
@@ -95,16 +96,16 @@ const textIfFramed = (bytes: Buffer): string => (bytes.includes('─┐') || byt
 function readBlobs(root: string, paths: ReadonlyMap<string, string>): Map<string, string> {
   const sizes = git(root, ['cat-file', '--batch-check'], [...paths.keys(), ''].join('\n')).toString();
   const batches: { header: string; id: string; size: number }[][] = [];
-  let room = 0;
-  for (const [header, id, digits] of sizes.matchAll(/^(\w+) blob (\d+)$/gm)) {
+  let bytesLeftInBatch = 0;
+  for (const [header, id = '', digits] of sizes.matchAll(/^(\w+) blob (\d+)$/gm)) {
     const size = Number(digits);
-    if (size > limitFor(paths.get(id!)!)) continue;
-    if (room <= 0) {
+    if (size > limitFor(paths.get(id) ?? '')) continue;
+    if (bytesLeftInBatch <= 0) {
       batches.push([]);
-      room = LARGEST_BATCH;
+      bytesLeftInBatch = LARGEST_BATCH;
     }
-    room -= size;
-    batches.at(-1)!.push({ header, id: id!, size });
+    bytesLeftInBatch -= size;
+    itemAt(batches, -1).push({ header, id, size });
   }
   const texts = new Map<string, string>();
   for (const batch of batches) {
@@ -134,9 +135,10 @@ export function changedFiles({ root, base, head }: Revisions): ChangedFile[] {
   const fields = names(git(root, ['diff', '--raw', '-z', '-M', '--no-abbrev', base, ...(head ? [head] : []), '--']));
   const entries: { path: string; from: string; to: string }[] = [];
   for (let at = 0; at < fields.length; at++) {
-    const [, , from, to, status] = fields[at]!.split(' ') as [string, string, string, string, string];
+    const [, , from = '', to = '', status = ''] = itemAt(fields, at).split(' ');
+    // A rename or a copy has the old path before the new one.
     at += /^[RC]/.test(status) ? 2 : 1;
-    entries.push({ path: fields[at]!, from, to });
+    entries.push({ path: itemAt(fields, at), from, to });
   }
   if (!head)
     entries.push(

@@ -1,3 +1,5 @@
+import { required } from '../../support/required.js';
+
 /** Makes an element. Strings among the children become text, never markup. */
 export function element<Tag extends keyof HTMLElementTagNameMap>(
   tag: Tag,
@@ -15,7 +17,7 @@ export function picture(svg: string): HTMLElement {
 }
 
 export function byId(id: string): HTMLElement {
-  return document.getElementById(id)!;
+  return required(document.getElementById(id));
 }
 
 /** Calls `handle` for a plain key outside a text field, and moves to the filter on `/`. */

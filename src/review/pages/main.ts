@@ -1,3 +1,4 @@
+import { required } from '../../support/required.js';
 import type { Entry, Review } from '../review.js';
 import { byId, element, onKey } from './dom.js';
 import { renderPair, VIEWS } from './pair-view.js';
@@ -28,7 +29,9 @@ const buttons = new Map(
   ]),
 );
 
-const listed = (): Entry[] => review.entries.filter((entry) => !buttons.get(entry)!.hidden);
+const buttonOf = (entry: Entry): HTMLButtonElement => required(buttons.get(entry));
+
+const listed = (): Entry[] => review.entries.filter((entry) => !buttonOf(entry).hidden);
 
 function setView(index: number): void {
   view = index;
@@ -43,23 +46,24 @@ function pairSection({ pairs }: Entry): Node {
   );
   const views = VIEWS.map((name, index) => element('button', { onclick: () => setView(index) }, name));
   const body = element('div');
-  drawPair = choice.onchange = () => {
+  drawPair = () => {
     const pair = pairs[choice.selectedIndex];
     for (const [index, button] of views.entries())
       Object.assign(button, { ariaPressed: String(index === view), hidden: !pair?.before || !pair.after });
     body.replaceChildren(...(pair ? renderPair(pair, view, review.labels) : []));
   };
+  choice.onchange = drawPair;
   drawPair();
   return element('section', { className: 'pair' }, element('div', { className: 'bar' }, ...views, choice), body);
 }
 
 function select(entry: Entry | undefined): void {
-  if (selected) buttons.get(selected)!.ariaCurrent = 'false';
+  if (selected) buttonOf(selected).ariaCurrent = 'false';
   selected = entry;
   timelines = entry?.timelines.map((timeline) => new TimelineView(timeline)) ?? [];
   if (!entry) return byId('entry').replaceChildren(element('p', { className: 'faint' }, 'Nothing to show.'));
-  buttons.get(entry)!.ariaCurrent = 'true';
-  buttons.get(entry)!.scrollIntoView({ block: 'nearest' });
+  buttonOf(entry).ariaCurrent = 'true';
+  buttonOf(entry).scrollIntoView({ block: 'nearest' });
   const [headline = ''] = entry.message.split('\n\n');
   const rest = element(
     'details',
@@ -82,13 +86,13 @@ filter.oninput = () => {
       text.toLowerCase().includes(wanted),
     );
   }
-  if (!selected || buttons.get(selected)!.hidden) select(listed()[0]);
+  if (!selected || buttonOf(selected).hidden) select(listed()[0]);
 };
 
 onKey(filter, (key) => {
   const move = { j: 1, k: -1, ArrowDown: 1, ArrowUp: -1 }[key];
   const step = { ArrowRight: 1, ArrowLeft: -1 }[key];
-  if (move) select(listed()[listed().indexOf(selected!) + move] ?? selected);
+  if (move) select(listed()[listed().findIndex((entry) => entry === selected) + move] ?? selected);
   else if (step) (timelines.find(({ node }) => node.contains(document.activeElement)) ?? timelines[0])?.step(step);
   else if (/^[123]$/.test(key)) setView(Number(key) - 1);
   else return false;
@@ -96,7 +100,8 @@ onKey(filter, (key) => {
 });
 
 matchMedia('(prefers-color-scheme: dark)').onchange = () => drawPair();
-document.title = document.querySelector('h1')!.textContent = review.title;
+document.title = review.title;
+required(document.querySelector('h1')).textContent = review.title;
 Object.assign(byId('problems'), { textContent: review.problems.join('\n'), hidden: review.problems.length === 0 });
 for (const button of buttons.values()) byId('list').append(button);
 select(review.entries[0]);

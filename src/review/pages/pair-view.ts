@@ -1,11 +1,12 @@
 import { listChanges } from '../../golden/changes.js';
 import { parseGolden } from '../../golden/parse.js';
+import { compare } from '../../grid/compare.js';
+import { spansWhere, type Grid, type Span } from '../../grid/grid.js';
 import { CELL_HEIGHT, CELL_WIDTH, rect } from '../../render/shapes.js';
 import { toSvg } from '../../render/svg.js';
 import { resolveTheme, type Theme } from '../../render/theme.js';
-import { compare } from '../../grid/compare.js';
-import { spansWhere, type Grid, type Span } from '../../grid/grid.js';
 import { messageOf } from '../../support/errors.js';
+import { required } from '../../support/required.js';
 import type { Pair, Review } from '../review.js';
 import { element, picture } from './dom.js';
 
@@ -31,7 +32,9 @@ function spotlight(grid: Grid, theme: Theme, marks: readonly Span[]): string {
 function overlay(before: Grid, after: Grid, theme: Theme, labels: Review['labels']): HTMLElement {
   const top = picture(toSvg(after, theme));
   const slider = element('input', { type: 'range', min: '0', max: '100', value: '50', ariaLabel: 'Blend' });
-  slider.oninput = () => (top.style.opacity = `${slider.value}%`);
+  slider.oninput = () => {
+    top.style.opacity = `${slider.value}%`;
+  };
   top.style.opacity = '50%';
   return element(
     'figure',
@@ -51,7 +54,7 @@ export function renderPair(pair: Pair, view: number, labels: Review['labels']): 
         element(
           'div',
           { className: 'screens' },
-          figure(labels[after ? 1 : 0], picture(toSvg((after ?? before)!, theme))),
+          figure(labels[after ? 1 : 0], picture(toSvg(required(after ?? before), theme))),
         ),
       ];
     const comparison = compare(before, after);

@@ -1,5 +1,6 @@
 import { rowFromStyledLine } from '../../golden/styled-line.js';
 import { toSvg } from '../../render/svg.js';
+import { itemAt } from '../../support/required.js';
 import type { Timeline } from '../../trace/timeline.js';
 import { element, picture } from './dom.js';
 
@@ -56,14 +57,17 @@ export class TimelineView {
   #show(wanted: number): void {
     const { frames, lines, marks, theme, widths } = this.#timeline;
     const index = Math.max(Math.min(wanted, frames.length - 1), 0);
-    const { time, cols, rows, cursor } = frames[index]!;
+    const { time, cols, rows, cursor } = itemAt(frames, index);
     this.#slider.value = String(index);
     this.#position.textContent = `Frame ${index + 1} of ${frames.length}, at ${time.toFixed(3)} s`;
     this.#screen.replaceChildren(
       picture(
-        toSvg({ cols, cursor, widths, rows: rows.map((row) => rowFromStyledLine(lines[row]!, cols, widths)) }, theme),
+        toSvg(
+          { cols, cursor, widths, rows: rows.map((row) => rowFromStyledLine(itemAt(lines, row), cols, widths)) },
+          theme,
+        ),
       ),
     );
-    for (const [at, button] of this.#events.entries()) button.ariaPressed = String(marks[at]!.frame === index);
+    for (const [at, button] of this.#events.entries()) button.ariaPressed = String(marks[at]?.frame === index);
   }
 }

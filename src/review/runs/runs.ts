@@ -31,7 +31,8 @@ function isFileRecord(value: unknown): value is FileRecord {
 }
 
 function readRun(folder: string): Run {
-  const [records, problems]: [FileRecord[], Problem[]] = [[], []];
+  const records: FileRecord[] = [];
+  const problems: Problem[] = [];
   for (const file of readdirSync(folder)
     .filter((name) => RECORD_FILE.test(name))
     .map((name) => join(folder, name))) {

@@ -1,7 +1,8 @@
 import { statSync } from 'node:fs';
 import { basename, join, posix } from 'node:path';
-import { looksLikeGolden } from '../../golden/parse.js';
 import { asOneGolden, holdsCode, readFound, SOURCE_FILE } from '../../golden/find.js';
+import { looksLikeGolden } from '../../golden/parse.js';
+import { getOrCreate } from '../../support/collections.js';
 import { projectFiles, readFramedFile, readWorkingFile } from '../diff/git.js';
 import type { Run } from './runs.js';
 
@@ -16,10 +17,12 @@ function filesThatMustRun(sources: ReadonlyMap<string, string>, ran: ReadonlySet
   const importers = new Map<string, string[]>();
   for (const [path, text] of sources) {
     const stems = [
-      ...Array.from(text.matchAll(RELATIVE_IMPORT), ([, target]) => stemOf(posix.join(posix.dirname(path), target!))),
-      ...Array.from(text.matchAll(ALIASED_IMPORT), ([, target]) => `*/${stemOf(target!)}`),
+      ...Array.from(text.matchAll(RELATIVE_IMPORT), ([, target = '']) =>
+        stemOf(posix.join(posix.dirname(path), target)),
+      ),
+      ...Array.from(text.matchAll(ALIASED_IMPORT), ([, target = '']) => `*/${stemOf(target)}`),
     ];
-    for (const stem of stems) (importers.get(stem) ?? importers.set(stem, []).get(stem)!).push(path);
+    for (const stem of stems) getOrCreate(importers, stem, () => []).push(path);
   }
   const importersOf = (path: string): string[] => {
     const parts = stemOf(path).split('/');
