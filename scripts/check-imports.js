@@ -3,7 +3,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { dirname, join, sep } from 'node:path';
 
 const SOURCE =
-  'support grid render golden screen input emulator backend session waiting terminal agent assert trace review dashboard daemon cli'.split(
+  'support grid render golden screen input emulator backend session waiting terminal agent assert trace review dashboard daemon recorder cli'.split(
     ' ',
   );
 const LAYERS = [...SOURCE.map((name) => `src/${name}/`), 'src/', 'serializers/', 'matchers/'];

@@ -1,4 +1,5 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
+import type { Modifier } from '../input/key-names.js';
 
 export function integer(text: string): number {
   if (/^[+-]?\d+$/.test(text)) return Number(text);
@@ -18,4 +19,17 @@ export function withColor(command: Command): Command {
 
 export function examples(...lines: string[]): string {
   return `\nExamples:\n${lines.map((line) => `  ${line}`).join('\n')}`;
+}
+
+const MODIFIER_NAMES: readonly Modifier[] = ['Ctrl', 'Alt', 'Shift', 'Meta'];
+
+export type ModifierFlags = Partial<Record<Lowercase<Modifier>, boolean>>;
+
+export function withModifiers(command: Command): Command {
+  for (const name of MODIFIER_NAMES) command.option(`--${name.toLowerCase()}`, `hold ${name}`);
+  return command;
+}
+
+export function heldModifiers(flags: ModifierFlags): Modifier[] {
+  return MODIFIER_NAMES.filter((name) => flags[name.toLowerCase() as Lowercase<Modifier>]);
 }

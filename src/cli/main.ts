@@ -12,7 +12,9 @@ const command = ours.find((word) => !word.startsWith('-'));
 output.isJson = ours.includes('--json');
 
 // A reader such as `head` may leave early.
-process.stdout.on('error', (error) => errnoOf(error) === 'EPIPE' || (process.exitCode = 1));
+process.stdout.on('error', (error) => {
+  if (errnoOf(error) !== 'EPIPE') process.exitCode = 1;
+});
 
 function explain({ code, message }: CommanderError): string {
   const isKnown = command !== undefined && code !== 'commander.unknownCommand';

@@ -2,11 +2,11 @@
 import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { Command, Option } from 'commander';
+import type { RecordOptions } from '../recorder/record-test.js';
 import { packageFile, version } from '../support/package.js';
 import type { DashboardFlags } from './dashboard.js';
 import { examples, integer, themeFlag, withColor, withSize } from './flags.js';
 import { output } from './output.js';
-import type { RecordFlags } from './record.js';
 import type { DiffFlags } from './review.js';
 import type { ShowFlags } from './show.js';
 import { addTabCommands } from './tab-commands.js';
@@ -36,7 +36,7 @@ function addReviewCommands(program: Command): void {
     .option('--html <file>', 'write a page; for a trace, with its timeline')
     .addOption(themeFlag())
     .addHelpText('after', examples('ttysnap show __snapshots__/menu.test.js.snap --name "arrow key" --svg menu.svg'))
-    .action(async (file: string, flags: ShowFlags) => (await import('./show.js')).show(file, flags));
+    .action(async (file: string, flags: ShowFlags) => (await import('./show.js')).showFile(file, flags));
   command('report [dir...]', "write a page of the last run's failures")
     .option('--html <file>', 'where to write it (default: .ttysnap/report.html)')
     .addHelpText('after', examples('ttysnap report', 'ttysnap report shard-1 shard-2 --html report.html'))
@@ -61,7 +61,7 @@ function addOtherCommands(program: Command): void {
       'after',
       `\nCtrl+] takes a snapshot. Ctrl+\\ stops, and so does the program's exit.\n${examples('ttysnap record -o menu.test.js -- node menu.js')}`,
     )
-    .action(async (words: string[], flags: RecordFlags) => (await import('./record.js')).record(words, flags));
+    .action(async (words: string[], flags: RecordOptions) => (await import('./record.js')).record(words, flags));
   command('dashboard', 'watch every terminal in a browser')
     .option('--host <host>', 'the address to listen on (default: 127.0.0.1)')
     .option('--port <port>', 'the port to listen on (default: a free one)', integer)

@@ -6,6 +6,7 @@ import { drawPicture } from '../render/picture.js';
 import { toSvg } from '../render/svg.js';
 import { resolveTheme, type Theme } from '../render/theme.js';
 import type { Problem } from '../support/problem.js';
+import { itemAt } from '../support/required.js';
 import { quote, visible } from '../support/text.js';
 import { invalid } from '../support/validate.js';
 import { looksLikeCast, parseCast } from '../trace/cast.js';
@@ -53,7 +54,7 @@ function writePictures(
   chosen: Theme | undefined,
   problems: string[],
 ): string[] {
-  const { name, grid, timeline } = shown[0]!;
+  const { name, grid, timeline } = itemAt(shown, 0);
   const theme = chosen ?? timeline?.theme ?? resolveTheme();
   if ((flags.svg || flags.png) && shown.length > 1) {
     throw invalid(
@@ -81,7 +82,7 @@ function writePictures(
   return [flags.svg, flags.png, flags.html].filter((path) => path !== undefined);
 }
 
-export function show(file: string, flags: ShowFlags): void {
+export function showFile(file: string, flags: ShowFlags): void {
   if ([flags.svg, flags.png, flags.html].some((path) => path && isSameFile(path, file)))
     throw invalid(`The picture would overwrite ${quote(file)}. Give it a name of its own.`);
   const theme = readTheme(flags.theme);

@@ -27,10 +27,8 @@ export function attach(terminal: Terminal, socket: Socket): (message: AttachInpu
     if (socket.writableNeedDrain || !socket.writable) return;
     const paint = painter.paint(terminal.screen(), session.engine.state.modes);
     if (paint) socket.write(toLine({ paint }));
-    if (session.isOver)
-      socket.end(
-        toLine({ ended: session.isClosed ? 'The tab was closed.' : `The program ${describeExit(session.exit!)}.` }),
-      );
+    if (session.isClosed) socket.end(toLine({ ended: 'The tab was closed.' }));
+    else if (session.exit) socket.end(toLine({ ended: `The program ${describeExit(session.exit)}.` }));
   };
   socket.on('drain', draw).on('close', followSession(session, draw));
   return ({ input, cols, rows }) => {

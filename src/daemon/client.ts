@@ -4,15 +4,9 @@ import { connect, type Socket } from 'node:net';
 import { readMessages, toLine } from '../support/ndjson.js';
 import { packageFile, version } from '../support/package.js';
 import { addressOf } from '../support/private-folder.js';
-import {
-  CommandError,
-  findRuntimePaths,
-  LONGEST_REQUEST,
-  type Answer,
-  type Greeting,
-  type RuntimePaths,
-  type Request,
-} from './protocol.js';
+import type { Warn } from '../support/problem.js';
+import type { ActionName, ActionResult, Answer, ActionRequest } from './messages.js';
+import { CommandError, findRuntimePaths, LONGEST_REQUEST, type Greeting, type RuntimePaths } from './protocol.js';
 
 const GREETING_PATIENCE = 30_000;
 
@@ -31,7 +25,8 @@ function greet({ socket: path }: RuntimePaths): Promise<Connection | undefined> 
     const receive = (message: unknown): void => {
       if (connection) return connection.onMessage(message);
       socket.setTimeout(0);
-      resolve((connection = { socket, greeting: message as Greeting, onMessage: () => {} }));
+      connection = { socket, greeting: message as Greeting, onMessage: () => {} };
+      resolve(connection);
     };
     readMessages(socket, Infinity, receive, () => socket.destroy());
     socket.setTimeout(GREETING_PATIENCE, () => {
@@ -59,7 +54,9 @@ function startRuntime(): Promise<void> {
     windowsHide: true,
   });
   let complaint = '';
-  child.stderr.on('data', (text: Buffer) => (complaint += text.toString()));
+  child.stderr.on('data', (text: Buffer) => {
+    complaint += text.toString();
+  });
   return new Promise((resolve, reject) => {
     child.stdout.once('data', () => {
       for (const pipe of [child.stdout, child.stderr]) pipe.destroy();
@@ -87,12 +84,11 @@ export function claimLostTabs({ tabList }: RuntimePaths): string | undefined {
   return names ? `The runtime of this folder was killed, and these tabs ended with it: ${names}.` : undefined;
 }
 
-/** Connects to this workspace's runtime, starting one if `mayStart`. */
-export async function connectToRuntime(
-  mayStart: boolean,
-  isStop: boolean,
-  warn: (message: string) => void,
-): Promise<Connection | undefined> {
+export const opensTab = (action: ActionName): boolean => action === 'open' || action === 'exec';
+
+/** Connects to this workspace's runtime. It starts one only for an action that opens a tab. */
+export async function connectToRuntime(action: ActionName, warn: Warn): Promise<Connection | undefined> {
+  const mayStart = opensTab(action);
   const paths = findRuntimePaths();
   let connection = await greet(paths);
   // A runtime that starts reports its predecessor's tabs itself, since by then the list may be a live one's.
@@ -105,7 +101,8 @@ export async function connectToRuntime(
     throw new CommandError('RUNTIME_FAILED', `A runtime started, but does not answer at ${paths.socket}.`);
   if (!connection) return undefined;
   const { greeting, socket } = connection;
-  if (greeting?.workspace === paths.workspace && (isStop || greeting.version === version())) return connection;
+  if (greeting?.workspace === paths.workspace && (action === 'stop' || greeting.version === version()))
+    return connection;
   socket.destroy();
   if (greeting?.workspace !== paths.workspace)
     throw new CommandError(
@@ -120,22 +117,22 @@ export async function connectToRuntime(
 }
 
 /** Sends a request, and gives its result. */
-export function ask(
+export function ask<Name extends ActionName>(
   connection: Connection,
-  request: Request,
-  warn: (message: string) => void,
-): Promise<Record<string, unknown>> {
+  request: ActionRequest<Name>,
+  warn: Warn,
+): Promise<ActionResult<Name>> {
   return new Promise((resolve, reject) => {
     const line = toLine(request);
     if (line.length > LONGEST_REQUEST)
       throw new CommandError('OUT_OF_RANGE', `A command may carry at most ${LONGEST_REQUEST} characters.`);
     const next = connection.onMessage;
     connection.onMessage = (message) => {
-      const { result = {}, warnings = [], error } = message as Answer;
+      const { result, warnings = [], error } = message as Answer<Name>;
       connection.onMessage = next;
       warnings.forEach((warning) => warn(warning));
       if (error) reject(new CommandError(error.code, error.message));
-      else resolve(result);
+      else resolve(result as ActionResult<Name>);
     };
     connection.socket
       .on('close', () => reject(new CommandError('RUNTIME_FAILED', 'The runtime ended before it answered.')))

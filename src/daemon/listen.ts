@@ -7,7 +7,7 @@ import { addressOf } from '../support/private-folder.js';
 /** A claim this old was left by a runtime that died while taking over. */
 const CLAIM_LIFE = 60_000;
 
-/** The place of the one that listens. */
+/** The right to listen on a path, which one server has at a time. */
 export interface SocketLease {
   /** Whether the path still leads to it. */
   isHeld(): boolean;
@@ -24,11 +24,20 @@ function succeeds(action: () => void): boolean {
   }
 }
 
+/** Of several that try at once, one succeeds. */
+function takeClaim(claim: string): boolean {
+  const claimedAt = lstatSync(claim, { throwIfNoEntry: false })?.mtimeMs ?? Infinity;
+  if (Date.now() - claimedAt > CLAIM_LIFE) rmSync(claim, { recursive: true, force: true });
+  return succeeds(() => mkdirSync(claim));
+}
+
 function isRefused(path: string): Promise<boolean> {
   return new Promise((resolve) => {
-    const socket = connect(path, () => resolve(!socket.destroy())).on('error', (error) =>
-      resolve(errnoOf(error) !== 'EAGAIN'),
-    );
+    const socket = connect(path, () => {
+      socket.destroy();
+      resolve(false);
+    });
+    socket.on('error', (error) => resolve(errnoOf(error) !== 'EAGAIN'));
   });
 }
 
@@ -56,9 +65,7 @@ export async function listenAlone(server: Server, path: string): Promise<SocketL
       if (!found) continue;
       if (!(await isRefused(path))) return undefined;
       claim = `${path}.${found.ino}-${found.mtimeNs}`;
-      if (Date.now() - (lstatSync(claim, { throwIfNoEntry: false })?.mtimeMs ?? Infinity) > CLAIM_LIFE)
-        rmSync(claim, { recursive: true, force: true });
-      if (!succeeds(() => mkdirSync(claim!))) return undefined;
+      if (!takeClaim(claim)) return undefined;
       if (lstatSync(path, { throwIfNoEntry: false, bigint: true })?.mtimeNs !== found.mtimeNs) continue;
       renameSync(own, path);
       break;
@@ -67,7 +74,9 @@ export async function listenAlone(server: Server, path: string): Promise<SocketL
     rmSync(own, { force: true });
   }
   const isHeld = (): boolean => existsSync(path) && lstatSync(path, { throwIfNoEntry: false })?.ino === ino;
-  const leave = (): void =>
-    [isHeld() && path, claim].forEach((file) => file && rmSync(file, { recursive: true, force: true }));
+  const leave = (): void => {
+    if (isHeld()) rmSync(path, { force: true });
+    if (claim) rmSync(claim, { recursive: true, force: true });
+  };
   return { isHeld, leave };
 }

@@ -1,10 +1,11 @@
-import { rowToAnsi } from '../render/ansi.js';
 import type { Row } from '../grid/grid.js';
 import { sameRow } from '../grid/look.js';
+import { rowToAnsi } from '../render/ansi.js';
 import { INITIAL_MODES, type Modes } from '../screen/modes.js';
 import type { Screen } from '../screen/screen.js';
-import { after } from '../support/clock.js';
 import type { Session } from '../session/session.js';
+import { after } from '../support/clock.js';
+import { itemAt } from '../support/required.js';
 
 const FRAME_INTERVAL = 16;
 const TRACKING = { none: '', press: '9', click: '1000', drag: '1002', motion: '1003' };
@@ -44,7 +45,9 @@ export class Painter {
   paint({ grid, cols, rows, cursor }: Screen, modes: Modes): string {
     const isFresh = this.#size !== `${cols}x${rows}`;
     const changed = grid.rows
-      .map((row, index) => (!isFresh && sameRow(row, this.#rows[index]!) ? '' : `\x1b[${index + 1}H${rowToAnsi(row)}`))
+      .map((row, index) =>
+        !isFresh && sameRow(row, itemAt(this.#rows, index)) ? '' : `\x1b[${index + 1}H${rowToAnsi(row)}`,
+      )
       .join('');
     const shape = { block: 0, underline: 4, bar: 6 }[cursor.shape];
     const cursorCodes = `\x1b[${cursor.row + 1};${cursor.col + 1}H\x1b[${shape} q\x1b[?25${cursor.visible ? 'h' : 'l'}`;

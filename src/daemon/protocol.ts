@@ -11,19 +11,6 @@ export interface Greeting {
   readonly workspace: string;
 }
 
-/** `stop` keeps its shape in every version, so that a runtime of another version can always be ended. */
-export interface Request {
-  readonly action: string;
-  readonly tab?: string;
-  readonly [argument: string]: unknown;
-}
-
-export interface Answer {
-  readonly result?: Record<string, unknown>;
-  readonly warnings?: readonly string[];
-  readonly error?: { readonly code: string; readonly message: string };
-}
-
 export const LONGEST_REQUEST = 16_000_000;
 
 /** The errors of the command line that the library does not have. */
@@ -52,7 +39,7 @@ export interface RuntimePaths {
   readonly tabList: string;
 }
 
-/** The place for the working folder. */
+/** The paths for the working folder. */
 export function findRuntimePaths(): RuntimePaths {
   const workspace = realpathSync.native('.');
   const base = join(ensurePrivate(socketFolder(process.env.TTYSNAP_RUNTIME_DIR, 'runtime')), shortHash(workspace));

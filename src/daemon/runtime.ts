@@ -4,21 +4,21 @@ import { dirname } from 'node:path';
 import { publishWhileWatched } from '../dashboard/publisher.js';
 import { after } from '../support/clock.js';
 import { messageOf } from '../support/errors.js';
-import { readMessages, toLine } from '../support/ndjson.js';
+import { toLine } from '../support/ndjson.js';
 import { version } from '../support/package.js';
 import { ensurePrivate } from '../support/private-folder.js';
-import { invalid, isRecord, show } from '../support/validate.js';
 import { onSpawn } from '../terminal/registry.js';
-import { ACTIONS } from './actions.js';
-import { attach, type AttachInput } from './attachment.js';
+import { runAction } from './actions.js';
+import { attach } from './attachment.js';
 import { claimLostTabs } from './client.js';
 import { listenAlone, type SocketLease } from './listen.js';
-import { codeOf, findRuntimePaths, LONGEST_REQUEST, type Answer, type Request } from './protocol.js';
+import type { AnyRequest } from './messages.js';
+import { codeOf, findRuntimePaths } from './protocol.js';
+import { Client } from './served-client.js';
 import { Tabs } from './tabs.js';
 
-/** How long a runtime with no tabs waits for one, and how long any waits for a request. */
+/** How long a runtime with no tabs waits for one. */
 const IDLE_LIFE = 3000;
-const REQUEST_PATIENCE = 30_000;
 const LEASE_CHECK_MS = 2000;
 
 /** Owns the tabs of one workspace, and serves its commands. */
@@ -34,9 +34,9 @@ class Runtime {
 
   async start(): Promise<void> {
     if (!(await this.#listen())) return;
-    this.#news.push(...[claimLostTabs(this.#paths) ?? []].flat());
-    for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP'])
-      process.on(signal, () => void this.#stop().then(() => process.exit()));
+    const lostTabs = claimLostTabs(this.#paths);
+    if (lostTabs) this.#news.push(lostTabs);
+    for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP']) process.on(signal, () => void this.#exit());
     this.#exitIfIdle();
   }
 
@@ -52,9 +52,9 @@ class Runtime {
   /** A cleaner of temporary files may remove the socket. Tabs that no command can reach again are ended. */
   async #keepLease(server: Server): Promise<void> {
     if (this.#stopped) return;
-    if (this.#lease!.isHeld()) return void after(LEASE_CHECK_MS, () => void this.#keepLease(server), 'background');
+    if (this.#lease?.isHeld()) return void after(LEASE_CHECK_MS, () => void this.#keepLease(server), 'background');
     server.close();
-    if (!(await this.#listen().catch(() => false))) await this.#stop().then(() => process.exit());
+    if (!(await this.#listen().catch(() => false))) await this.#exit();
   }
 
   #welcome(socket: Socket): void {
@@ -62,68 +62,55 @@ class Runtime {
     if (!this.#lease) return void socket.destroy();
     this.#cancelExit?.();
     this.#sockets.add(socket);
-    socket.on('close', () => (this.#sockets.delete(socket), this.#exitIfIdle()));
-    socket.setTimeout(REQUEST_PATIENCE, () => socket.destroy());
-    let receive = (request: unknown): void => {
-      socket.setTimeout(0);
-      const early: AttachInput[] = [];
-      receive = (message) => void (early.length < 100 ? early.push(message as AttachInput) : socket.destroy());
-      void this.#answer(request, socket, (handler) => {
-        receive = (message) => handler(message as AttachInput);
-        early.forEach(handler);
-      }).catch(() => socket.destroy());
-    };
-    const refuse = (error: unknown): void =>
-      void socket.end(
-        toLine({ error: { code: 'INVALID_OPTION', message: `Malformed request: ${messageOf(error)}` } }),
-        () => socket.destroy(),
-      );
-    readMessages(socket, LONGEST_REQUEST, (message) => receive(message), refuse);
+    socket.on('close', () => {
+      this.#sockets.delete(socket);
+      this.#exitIfIdle();
+    });
     socket.write(toLine({ version: version(), workspace: this.#paths.workspace }));
+    const client = new Client(socket, (request) => {
+      this.#serve(request, client).catch(() => socket.destroy());
+    });
   }
 
-  async #answer(
-    message: unknown,
-    socket: Socket,
-    goOn: (handler: (message: AttachInput) => void) => void,
-  ): Promise<void> {
+  async #serve(request: AnyRequest, client: Client): Promise<void> {
     const warnings = this.#news.splice(0);
-    const request = (isRecord(message) ? message : {}) as Request;
-    let answer: Answer;
-    const client = new AbortController();
-    socket.on('close', () => client.abort());
     try {
       if (request.action === 'attach') {
         const { terminal } = await this.#tabs.get(request.tab);
-        socket.write(toLine({ warnings }));
-        return goOn(attach(terminal, socket));
+        client.socket.write(toLine({ warnings }));
+        client.forwardInput(attach(terminal, client.socket));
+      } else if (request.action === 'stop') {
+        const closed = this.#tabs.list().map((tab) => tab.name);
+        await this.#stop();
+        rmSync(this.#paths.tabList, { force: true });
+        client.finish({ result: { closed }, warnings }, () => process.exit());
+      } else {
+        const context = { tabs: this.#tabs, warn: (text: string) => warnings.push(text), signal: client.signal };
+        const result = await runAction(request, context);
+        client.finish({ result: result ?? {}, warnings });
       }
-      if (request.action === 'stop') answer = { result: { closed: this.#tabs.list().map((tab) => tab.name) } };
-      else if (Object.hasOwn(ACTIONS, request.action))
-        answer = {
-          result:
-            (await ACTIONS[request.action]!(this.#tabs, request, (text) => warnings.push(text), client.signal)) ?? {},
-        };
-      else throw invalid(`There is no action ${show(request.action)}.`);
     } catch (error) {
-      answer = { error: { code: codeOf(error), message: messageOf(error) } };
+      client.finish({ error: { code: codeOf(error), message: messageOf(error) }, warnings });
     }
-    if (request.action === 'stop') await this.#stop().then(() => rmSync(this.#paths.tabList, { force: true }));
-    socket.end(toLine({ ...answer, warnings }), () => request.action === 'stop' && process.exit());
     this.#exitIfIdle();
   }
 
   #exitIfIdle(): void {
     this.#cancelExit?.();
-    if (this.#sockets.size === 0 && this.#tabs.isEmpty)
-      this.#cancelExit = after(IDLE_LIFE, () => void this.#stop().then(() => process.exit()));
+    if (this.#sockets.size === 0 && this.#tabs.isEmpty) this.#cancelExit = after(IDLE_LIFE, () => void this.#exit());
   }
 
   #stop(): Promise<void> {
-    return (this.#stopped ??= this.#tabs.closeAll().then(() => {
+    this.#stopped ??= this.#tabs.closeAll().then(() => {
       this.#lease?.leave();
       this.#lease = undefined;
-    }));
+    });
+    return this.#stopped;
+  }
+
+  async #exit(): Promise<void> {
+    await this.#stop();
+    process.exit();
   }
 }
 

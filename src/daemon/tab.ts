@@ -2,6 +2,7 @@ import type { Screen } from '../screen/screen.js';
 import { now } from '../support/clock.js';
 import { dropOldest } from '../support/collections.js';
 import type { Terminal } from '../terminal/terminal.js';
+import type { TabInfo } from './messages.js';
 
 const MOST_FRAMES = 100;
 /** A frame that is replaced sooner than this was part of a paint. */
@@ -24,7 +25,7 @@ export class Tab {
     this.#catchUp();
   }
 
-  describe(): Record<string, unknown> {
+  describe(): TabInfo {
     const { pid, cols, rows, session } = this.terminal;
     return { name: this.name, command: session.name, pid, cols, rows, exit: session.exit ?? null };
   }

@@ -8,7 +8,8 @@ import { SHELL_NAMES } from '../terminal/shell-setup.js';
 import { spawnTerminal } from '../terminal/spawn.js';
 import type { Terminal } from '../terminal/terminal.js';
 import { waitForPause } from '../waiting/wait.js';
-import { unknownTab, type Request } from './protocol.js';
+import type { Opening } from './messages.js';
+import { unknownTab } from './protocol.js';
 import { Tab } from './tab.js';
 
 /** How long `open` waits for a program to finish its first paint, so that the next command's keys are not lost. */
@@ -19,7 +20,7 @@ const assertTabName = rule(
   (value) => typeof value === 'string' && /^[\p{L}\p{N}_.-]{1,64}$/u.test(value),
 );
 
-async function spawnFor({ command = [], env, cols, rows }: Request): Promise<Terminal> {
+async function spawnFor({ command = [], env, cols, rows }: Opening): Promise<Terminal> {
   listOf(assertString)(command, 'The command');
   const given = checkOptions({ env, cols, rows } as TerminalOptions, TERMINAL_RULES, 'open');
   const kept = Object.entries(given.env ?? {}).filter(
@@ -30,7 +31,7 @@ async function spawnFor({ command = [], env, cols, rows }: Request): Promise<Ter
     env: { TZ: undefined, ...Object.fromEntries(kept) },
     timeout: 30_000,
   };
-  const [program, ...args] = command as string[];
+  const [program, ...args] = command;
   if (program === undefined) {
     const shell = SHELL_NAMES.find((name) => name === basename(given.env?.SHELL ?? ''));
     return shell ? spawnShell(shell, options) : spawnShell('bash', options).catch(() => spawnShell('sh', options));
@@ -59,17 +60,17 @@ export class Tabs {
     return [...this.#tabs.values()];
   }
 
-  async get(name: unknown): Promise<Tab> {
-    await this.#queues.get(name as string);
-    const tab = this.#tabs.get(name as string);
+  async get(name: string): Promise<Tab> {
+    await this.#queues.get(name);
+    const tab = this.#tabs.get(name);
     if (!tab) throw unknownTab(String(name), [...this.#tabs.keys()]);
     return tab;
   }
 
   /** The tab that a request names. One that is missing, or that `isSpent`, is started anew. */
-  ensure(request: Request, isSpent: (tab: Tab) => boolean): Promise<{ tab: Tab; created: boolean }> {
+  ensure(request: Opening, isSpent: (tab: Tab) => boolean): Promise<{ tab: Tab; created: boolean }> {
     assertTabName(request.tab, "A tab's name");
-    const name = request.tab!;
+    const name = request.tab;
     return this.#inTurn(name, async () => {
       const old = this.#tabs.get(name);
       if (old && !isSpent(old)) return { tab: old, created: false };
@@ -80,7 +81,7 @@ export class Tabs {
     });
   }
 
-  async close(name: unknown): Promise<void> {
+  async close(name: string): Promise<void> {
     const tab = await this.get(name);
     await this.#inTurn(tab.name, async () => {
       await tab.terminal.close();

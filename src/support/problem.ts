@@ -4,3 +4,6 @@ export interface Problem {
   readonly line: number;
   readonly reason: string;
 }
+
+/** Tells the user of something that does not stop the command. */
+export type Warn = (message: string) => void;

@@ -6,6 +6,7 @@ import type { Region } from '../grid/region.js';
 import type { Gesture } from '../input/decode.js';
 import type { Screen } from '../screen/screen.js';
 import { now } from '../support/clock.js';
+import { itemAt } from '../support/required.js';
 import type { Terminal } from '../terminal/terminal.js';
 import { movingCells } from '../waiting/moving-cells.js';
 import { wait, waitForPause } from '../waiting/wait.js';
@@ -20,7 +21,7 @@ const LULL = 300;
 
 /** A digit that changes takes its whole number with it, since the other digits of a clock will differ next time. */
 function maskFor({ row, col, width }: Span, { rows }: Grid): Region {
-  const { chars } = rows[row]!;
+  const { chars } = itemAt(rows, row);
   const isNumeric = (at: number): boolean => /^[\d:.]$/.test(chars[at] ?? '');
   let start = col;
   let end = col + width;
@@ -53,10 +54,8 @@ export class StepRecorder {
     this.#isTyping = isTyping;
     if (!terminal.isAlive) return;
     if (gesture.kind === 'mouse') return this.#mouse(gesture);
-    const [call, argument] =
-      gesture.kind === 'key'
-        ? (['press', gesture.key] as const)
-        : ([gesture.kind === 'text' ? 'type' : 'paste', gesture.text] as const);
+    const call = ({ key: 'press', text: 'type', paste: 'paste' } as const)[gesture.kind];
+    const argument = gesture.kind === 'key' ? gesture.key : gesture.text;
     await terminal[call](argument);
     this.steps.push({ call, args: [argument] });
   }

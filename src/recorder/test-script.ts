@@ -25,7 +25,7 @@ export function newText(before: Grid | undefined, after: Grid): string | undefin
     row.text.normalize('NFC').split(/ {2,}|\S*\p{N}\S*|[\u2500-\u259f\u2800-\u28ff]+/u),
   );
   const fresh = phrases
-    .map((phrase) => /^.{0,40}(?= |$)|^.{40}/u.exec(phrase.trim())![0].trim())
+    .map((phrase) => /^.{0,40}(?= |$)|^.{40}/u.exec(phrase.trim())?.[0].trim() ?? '')
     .filter(
       (phrase) =>
         /\p{L}{2}/u.test(phrase) && contains(after.rows, phrase) && !(before && contains(before.rows, phrase)),

@@ -1,5 +1,5 @@
 import { writeSync } from 'node:fs';
-import { CommandError } from '../daemon/protocol.js';
+import { CommandError } from './protocol.js';
 import { MAX_SIZE } from '../grid/grid.js';
 
 /** Ctrl+], in the plain, kitty and modifyOtherKeys encodings. */
@@ -10,7 +10,7 @@ const ENTER = '\x1b[?1049h\x1b[?7l';
 const LEAVE =
   '\x1b[?2026l\x1b[=0u\x1b[>4;0m\x1b[?1;9;1000;1002;1003;1004;1005;1006;1015;1016;2004l\x1b>\x1b[m\x1b[0 q\x1b[?7;25h\x1b[?1049l';
 
-export function requireTty(command: string): void {
+export function assertTty(command: string): void {
   if (!process.stdin.isTTY || !process.stdout.isTTY)
     throw new CommandError('NOT_A_TTY', `${command} needs a terminal on its input and its output.`);
 }

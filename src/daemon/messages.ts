@@ -1,0 +1,86 @@
+// What a client may ask of the runtime, and what it gets back. These types bind our own two sides. The runtime still
+// checks each value, since a request comes from another process.
+import type { ExitStatus } from '../backend/exit-status.js';
+import type { Match } from '../grid/search.js';
+import type { Position } from '../input/mouse.js';
+import type { ThemeOption } from '../render/theme.js';
+import type { Size } from '../session/session.js';
+import type { MouseOptions, WheelOptions } from '../terminal/mouse.js';
+
+interface OnTab {
+  readonly tab: string;
+}
+
+/** A request that opens its tab if that is missing. */
+export interface Opening extends OnTab, Partial<Size> {
+  /** Without one, the tab gets a shell. */
+  readonly command?: readonly string[];
+  readonly env?: Readonly<Record<string, string | undefined>>;
+}
+
+export interface Reading extends OnTab {
+  /** How long the screen must have been still, in ms. */
+  readonly waitStable?: number | undefined;
+}
+
+export interface TabInfo extends Size {
+  readonly name: string;
+  readonly command: string;
+  readonly pid: number;
+  readonly exit: ExitStatus | null;
+}
+
+export const SNAPSHOT_FORMATS = ['text', 'golden', 'ansi', 'json', 'html', 'svg'] as const;
+export type SnapshotFormat = (typeof SNAPSHOT_FORMATS)[number];
+
+interface Exchange<Arguments, Answer = void> {
+  readonly request: Arguments;
+  readonly result: Answer;
+}
+
+/** Each action, with its request and its result. */
+export interface Protocol {
+  open: Exchange<Opening, TabInfo & { readonly created: boolean }>;
+  exec: Exchange<
+    Opening & { readonly line: string; readonly wait?: boolean; readonly timeout?: number },
+    { readonly output?: string; readonly exitCode?: number }
+  >;
+  type: Exchange<OnTab & { readonly text: string }>;
+  paste: Exchange<OnTab & { readonly text: string }>;
+  press: Exchange<OnTab & { readonly keys: readonly string[] }>;
+  resize: Exchange<OnTab & Partial<Size>>;
+  /** With `text`, the cell in `at` is left out. */
+  click: Exchange<OnTab & { readonly at: MouseOptions; readonly text?: string | undefined }>;
+  'mouse-down': Exchange<OnTab & { readonly at: MouseOptions }>;
+  'mouse-up': Exchange<OnTab & { readonly at: MouseOptions }>;
+  'mouse-move': Exchange<OnTab & { readonly at: MouseOptions }>;
+  drag: Exchange<OnTab & { readonly at: MouseOptions; readonly to: Position }>;
+  wheel: Exchange<OnTab & { readonly at: WheelOptions }>;
+  snapshot: Exchange<
+    Reading & { readonly format: SnapshotFormat; readonly theme?: ThemeOption | undefined },
+    { readonly screen: string | object; readonly exit: ExitStatus | null }
+  >;
+  fetch: Exchange<Reading, { readonly text: string; readonly frames: string[]; readonly exit: ExitStatus | null }>;
+  wait: Exchange<
+    OnTab & { readonly text: string; readonly regex?: boolean; readonly gone?: boolean; readonly timeout?: number },
+    { readonly match: Match | null }
+  >;
+  list: Exchange<object, { readonly tabs: readonly TabInfo[] }>;
+  close: Exchange<OnTab>;
+  /** After its answer, the connection goes on in both directions. */
+  attach: Exchange<OnTab>;
+  /** It keeps its shape in every version, so that a runtime of another version can always be ended. */
+  stop: Exchange<object, { readonly closed: readonly string[] }>;
+}
+
+export type ActionName = keyof Protocol;
+export type ArgumentsOf<Name extends ActionName> = Protocol[Name]['request'];
+export type ActionResult<Name extends ActionName> = Protocol[Name]['result'];
+export type ActionRequest<Name extends ActionName> = { readonly action: Name } & ArgumentsOf<Name>;
+export type AnyRequest = { [Name in ActionName]: ActionRequest<Name> }[ActionName];
+
+export interface Answer<Name extends ActionName = ActionName> {
+  readonly result?: ActionResult<Name>;
+  readonly warnings?: readonly string[];
+  readonly error?: { readonly code: string; readonly message: string };
+}

@@ -1,0 +1,67 @@
+import type { Socket } from 'node:net';
+import { messageOf } from '../support/errors.js';
+import { readMessages, toLine } from '../support/ndjson.js';
+import { isRecord } from '../support/validate.js';
+import type { AttachInput } from './attachment.js';
+import type { Answer, AnyRequest } from './messages.js';
+import { LONGEST_REQUEST } from './protocol.js';
+
+const REQUEST_TIMEOUT_MS = 30_000;
+const MOST_EARLY_MESSAGES = 100;
+
+/** The runtime's end of one connection. The first message is the request; later ones are an attached person's input. */
+export class Client {
+  readonly socket: Socket;
+  readonly #gone = new AbortController();
+  readonly #onRequest: (request: AnyRequest) => void;
+  readonly #earlyInput: AttachInput[] = [];
+  #hasRequest: boolean = false;
+  #onInput: ((input: AttachInput) => void) | undefined;
+
+  constructor(socket: Socket, onRequest: (request: AnyRequest) => void) {
+    this.socket = socket;
+    this.#onRequest = onRequest;
+    socket.on('close', () => this.#gone.abort());
+    socket.setTimeout(REQUEST_TIMEOUT_MS, () => socket.destroy());
+    readMessages(
+      socket,
+      LONGEST_REQUEST,
+      (message) => this.#receive(message),
+      (error) => this.#refuse(error),
+    );
+  }
+
+  /** It aborts when the client has gone. */
+  get signal(): AbortSignal {
+    return this.#gone.signal;
+  }
+
+  forwardInput(onInput: (input: AttachInput) => void): void {
+    this.#onInput = onInput;
+    for (const input of this.#earlyInput.splice(0)) onInput(input);
+  }
+
+  /** Sends the answer, and ends the connection. */
+  finish(answer: Answer, onSent?: () => void): void {
+    this.socket.end(toLine(answer), onSent);
+  }
+
+  #receive(message: unknown): void {
+    if (!this.#hasRequest) {
+      this.#hasRequest = true;
+      this.socket.setTimeout(0);
+      this.#onRequest((isRecord(message) ? message : {}) as AnyRequest);
+    } else if (this.#onInput) {
+      this.#onInput(message as AttachInput);
+    } else if (this.#earlyInput.length < MOST_EARLY_MESSAGES) {
+      this.#earlyInput.push(message as AttachInput);
+    } else {
+      this.socket.destroy();
+    }
+  }
+
+  #refuse(cause: unknown): void {
+    const error = { code: 'INVALID_OPTION', message: `Malformed request: ${messageOf(cause)}` };
+    this.finish({ error }, () => this.socket.destroy());
+  }
+}
