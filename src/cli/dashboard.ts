@@ -1,12 +1,11 @@
 import { aggregate } from '../dashboard/aggregator.js';
 import { Board } from '../dashboard/board.js';
+import { spawnDemoTerminals } from '../dashboard/demo-terminals.js';
 import { discoveryFolder } from '../dashboard/discovery.js';
 import { showLocalTerminals } from '../dashboard/local.js';
 import { serveBoard, type ServeOptions } from '../dashboard/server.js';
-import { packageFile } from '../support/package.js';
 import { between } from '../support/validate.js';
 import { closeAllTerminals } from '../terminal/registry.js';
-import { spawnTerminal } from '../terminal/spawn.js';
 import { output } from './output.js';
 
 export interface DashboardFlags extends ServeOptions {
@@ -26,13 +25,7 @@ export async function runDashboard({ host, port, dir, rescanMs, demo }: Dashboar
   try {
     const stop = aggregate(board, discoveryFolder(dir), rescanMs, output.warn);
     showLocalTerminals(board);
-    for (const scene of demo ? ['progress', 'log', 'colors'] : []) {
-      const { session } = await spawnTerminal(process.execPath, [packageFile('dist', 'dashboard-demo.js'), scene], {
-        cols: 60,
-        rows: 14,
-      });
-      session.relabel({ name: `demo ${scene}` });
-    }
+    if (demo) await spawnDemoTerminals();
     output.result({ url: dashboard.url }, dashboard.url);
     await signalled;
     stop();

@@ -1,50 +1,20 @@
-import { asOneGolden, findGoldens, holdsCode, readFound } from '../golden/find.js';
 import { printGolden } from '../golden/print.js';
-import type { Grid } from '../grid/grid.js';
 import { toHtml } from '../render/html.js';
 import { drawPicture } from '../render/picture.js';
 import { toSvg } from '../render/svg.js';
 import { resolveTheme, type Theme } from '../render/theme.js';
-import type { Problem } from '../support/problem.js';
+import { readShown, type Shown } from '../review/shown.js';
+import { describeProblem, type Problem } from '../support/problem.js';
 import { itemAt } from '../support/required.js';
 import { quote, visible } from '../support/text.js';
 import { invalid } from '../support/validate.js';
-import { looksLikeCast, parseCast } from '../trace/cast.js';
-import { replay } from '../trace/replay.js';
-import type { Timeline } from '../trace/timeline.js';
 import { isSameFile, readInput, readTheme } from './files.js';
 import { output } from './output.js';
 import { writePicture } from './pictures.js';
-import { reportProblems, writeReview } from './review.js';
+import { writeReview } from './review.js';
 
 export interface ShowFlags extends Partial<Record<'svg' | 'png' | 'html' | 'name' | 'theme', string>> {
   readonly color?: boolean;
-}
-
-interface Shown {
-  readonly name: string;
-  readonly grid: Grid;
-  readonly timeline?: Timeline;
-}
-
-function read(file: string, wanted: string | undefined, problems: Problem[]): Shown[] {
-  const text = readInput(file);
-  if (/\.cast$/i.test(file) || looksLikeCast(text)) {
-    if (wanted !== undefined) throw invalid(`--name chooses among goldens, but ${quote(file)} is a trace.`);
-    const { cast, problems: damage } = parseCast(text, file);
-    problems.push(...damage);
-    return [cast ?? []]
-      .flat()
-      .map((each) => ({ name: each.title, ...replay(each) }))
-      .map(({ screen, ...rest }) => ({ ...rest, grid: screen.grid }));
-  }
-  const all = findGoldens(file, text);
-  // Any other file is read as a golden, so that the message says what is wrong with it.
-  if (all.length === 0 && !holdsCode(file)) all.push(asOneGolden(text));
-  const exact = all.filter(({ name }) => name === wanted);
-  return (exact.length > 0 ? exact : all.filter(({ name }) => name.includes(wanted ?? ''))).flatMap((found) =>
-    [readFound(found, file, problems) ?? []].flat().map((grid) => ({ name: found.name, grid })),
-  );
 }
 
 function writePictures(
@@ -87,12 +57,13 @@ export function showFile(file: string, flags: ShowFlags): void {
     throw invalid(`The picture would overwrite ${quote(file)}. Give it a name of its own.`);
   const theme = readTheme(flags.theme);
   const problems: Problem[] = [];
-  const shown = read(file, flags.name, problems);
-  const told = reportProblems(problems);
+  const shown = readShown(file, readInput(file), flags.name, problems);
+  const warnings = problems.map(describeProblem);
+  warnings.forEach(output.warn);
   if (problems.length > 0) process.exitCode = 1;
   else if (shown.length === 0)
     throw invalid(`${quote(file)} holds no golden${flags.name ? ` named ${quote(flags.name)}` : ''} and no trace.`);
-  const written = shown.length > 0 ? writePictures(file, shown, flags, theme, told) : [];
+  const written = shown.length > 0 ? writePictures(file, shown, flags, theme, warnings) : [];
   const blocks = shown.map(({ name, grid, timeline }) => {
     const marks =
       timeline?.marks.slice(-20).map(({ time, label }) => `${time.toFixed(3).padStart(8)}  ${visible(label)}`) ?? [];

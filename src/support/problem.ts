@@ -1,3 +1,5 @@
+import { visible } from './text.js';
+
 /** Something wrong at one place in a file. */
 export interface Problem {
   readonly file: string;
@@ -7,3 +9,8 @@ export interface Problem {
 
 /** Tells the user of something that does not stop the command. */
 export type Warn = (message: string) => void;
+
+/** `menu.screen:3: the golden is cut off.` */
+export function describeProblem({ file, line, reason }: Problem): string {
+  return visible(`${file}:${line}: ${reason}.`);
+}

@@ -1,10 +1,13 @@
-import { statSync } from 'node:fs';
+import { rmSync, statSync } from 'node:fs';
 import { basename, join, posix } from 'node:path';
 import { asOneGolden, holdsCode, readFound, SOURCE_FILE } from '../../golden/find.js';
 import { looksLikeGolden } from '../../golden/parse.js';
 import { getOrCreate } from '../../support/collections.js';
-import { projectFiles, readFramedFile, readWorkingFile } from '../diff/git.js';
-import type { Run } from './runs.js';
+import type { Warn } from '../../support/problem.js';
+import { visible } from '../../support/text.js';
+import { projectFiles, readFramedFile, readWorkingFile, restorableFiles } from '../diff/git.js';
+import { outputFolder } from './output.js';
+import { lastRun, noRunIn, type Run } from './runs.js';
 
 const DECLARES_TESTS = /^\s*(?:describe|test|it)(?:\.\w+)*\s*[(`]/m;
 const RELATIVE_IMPORT = /\b(?:from|import|require)\s*\(?\s*['"](\.\.?(?:\/[^'"]*)?)['"]/g;
@@ -80,4 +83,32 @@ export function findUnused(root: string, run: Run): Unused {
       .map((path) => `${path} changed after the run began`),
   ];
   return { files, objections };
+}
+
+const MOST_OBJECTIONS_SHOWN = 10;
+
+/** The unused golden files of the working folder. It throws unless the last run proves that they are unused. */
+export function provenUnusedFiles(): readonly string[] {
+  const run = lastRun(outputFolder());
+  if (!run) throw new Error(noRunIn(outputFolder()));
+  const { files, objections } = findUnused('.', run);
+  if (files.length === 0 || objections.length === 0) return files;
+  const reasons = objections.slice(0, MOST_OBJECTIONS_SHOWN);
+  if (objections.length > reasons.length) reasons.push(`and ${objections.length - reasons.length} more`);
+  const lines = [
+    'The last run does not show which goldens are unused, so none was listed or removed:',
+    ...reasons.map((reason) => `  ${visible(reason)}`),
+    'Run the whole suite until it passes.',
+  ];
+  throw new Error(lines.join('\n'));
+}
+
+/** Removes only what git could bring back, since a test may read a golden by a name that no run records. */
+export function removeRestorable(files: readonly string[], warn: Warn): string[] {
+  const restorable = restorableFiles('.');
+  const removed = files.filter((file) => restorable.has(file));
+  const kept = files.filter((file) => !restorable.has(file));
+  for (const file of removed) rmSync(file);
+  if (kept.length > 0) warn(`Kept, since git could not restore them: ${kept.map(visible).join(', ')}`);
+  return removed;
 }
