@@ -19,8 +19,9 @@ export const toContainText: Matcher<[Marker, WaitOptions?]> = (call, received, m
     args: show(marker),
     test: (screen) => contains(screen.grid.rows, needle),
     explain(screen, session) {
-      if (!call.isNot)
+      if (!call.isNot) {
         return { lines: [`${show(marker)} is not on the screen.`, ...explainMissing(screen, marker, session)] };
+      }
       const { hits, total } = firstHits(screen.grid.rows, needle, MOST_MARKED);
       return {
         lines: [`${show(marker)} is on the screen:`, ...listHits(hits, total)],

@@ -21,7 +21,8 @@ declare module 'vitest' {
 }
 
 // Before 4.1.4, Vitest gives a custom matcher no way to its snapshots.
-if (!('Snapshots' in vitest))
+if (!('Snapshots' in vitest)) {
   throw invalid('ttysnap needs Vitest 4.1.4 or later. Upgrade it with: npm install --save-dev vitest@4');
+}
 
 install(vitestAdapter);

@@ -25,8 +25,9 @@ export const screenSerializer: Serializer = {
   test: (value) => value instanceof Screen || value instanceof Terminal || value instanceof Locator,
   serialize(value, _config, indentation) {
     if (value instanceof Screen) return goldenOf(value).replaceAll('\n', `\n${indentation}`);
-    if (value instanceof Locator)
+    if (value instanceof Locator) {
       throw invalid('A snapshot of a locator holds nothing of the screen. Take one of locator.matches().');
+    }
     throw invalid('A plain snapshot cannot wait for a terminal. Use await expect(term).toMatchScreenSnapshot().');
   },
 } satisfies Serializer & NewPlugin;

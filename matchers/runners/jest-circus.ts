@@ -66,11 +66,12 @@ export function traitsOf(test: Test, circus: Circus): TestTraits {
 /** The error that Jest will print. A timeout is thrown as a string, which then gets a stack. */
 export function firstError([entry]: readonly Caught[]): Thrown | undefined {
   if (!Array.isArray(entry)) return entry;
-  if (typeof entry[0] === 'string')
+  if (typeof entry[0] === 'string') {
     entry[0] = Object.assign(entry[1], {
       message: entry[0],
       stack: entry[1].stack?.replace(/^.*/, () => `Error: ${String(entry[0])}`),
     });
+  }
   return entry[0] as Thrown;
 }
 

@@ -110,8 +110,9 @@ export function installJestLifecycle(api: JestApi): void {
       ...circus.unhandledErrors,
     ];
     const { snapshotState } = api.expect.getState();
-    for (const test of tests.filter((each) => each.failing || each.errors.length > 0))
+    for (const test of tests.filter((each) => each.failing || each.errors.length > 0)) {
       if (snapshotState) keepGoldensOf(snapshotState, fullNameOf(test, ' '), ': ');
+    }
     const hasFailed = hookErrors.length > 0 || tests.some((test) => test.errors.length > 0);
     const isWhole = tests.every((test) => test.status === 'done' || test.status === 'todo');
     const outcomeWithoutFailure = isWhole ? 'passed' : 'partial';
@@ -121,8 +122,9 @@ export function installJestLifecycle(api: JestApi): void {
   api.beforeAll(() => {
     const root = circus.rootDescribeBlock;
     for (const ours of [afterEach, afterAll]) runLast(root.hooks, ours);
-    for (const hook of blocksIn(root).flatMap((block) => block.hooks))
+    for (const hook of blocksIn(root).flatMap((block) => block.hooks)) {
       wrap(hook, (run) => timed(serial?.scope ?? file.outside, hook, run));
+    }
     for (const test of testsIn(root)) {
       const takesDone = test.fn?.length > 0;
       if (test.concurrent && !takesDone) wrap(test, (run) => runConcurrent(test, run));

@@ -36,10 +36,11 @@ export function nameOf(task: vitest.RunnerTask): string {
 }
 
 export function vitestGoldens(context: Context, scope: TestScope | undefined): Goldens {
-  if (context.poll)
+  if (context.poll) {
     throw invalid(
       'A screen snapshot cannot be used with expect.poll. Pass the terminal to expect(), and it retries by itself.',
     );
+  }
   // Under concurrency, the global `expect` takes the test that started last for its own.
   const task = (scope && tasks.get(scope)) ?? context.task;
   if (!task || !context.assertion) throw invalid('A screen snapshot can only be taken by expect() inside a test.');

@@ -65,8 +65,9 @@ function startTest(task: Test): [TestScope, () => Promise<void>] {
   const end = (): Promise<void> => {
     state.scopes.delete(task);
     const error = task.result?.errors?.[earlierErrors];
-    if (error)
+    if (error) {
       keepGoldensOf(vitest.expect.getState().snapshotState as unknown as CommonSnapshotState, nameOf(task), ' > ');
+    }
     return file.endTest(scope, task, task.fails ? undefined : error);
   };
   return [scope, end];

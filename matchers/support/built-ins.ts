@@ -17,8 +17,9 @@ export function assertCanFail(name: string, received: unknown): void {
     throw invalid(`${name} does not look at the screen through a locator. Use await expect(locator).toBeOnScreen().`);
   }
   if (!ABOUT_CONTENT.includes(name)) return;
-  if (received instanceof Screen)
+  if (received instanceof Screen) {
     throw invalid(`${name} cannot look into a screen. Use expect(screen).toContainText().`);
+  }
   if (received instanceof Terminal || received instanceof Agent) {
     throw invalid(`${name} cannot look into a terminal. Use await expect(term).toContainText().`);
   }

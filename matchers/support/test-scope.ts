@@ -67,8 +67,9 @@ export class TestScope implements Scope, AssertionScope {
   }
 
   track(pending: Pending): void {
-    if (this.#pending.length % 256 === 255)
+    if (this.#pending.length % 256 === 255) {
       this.#pending = this.#pending.filter((each) => !each.isAwaited || !each.isSettled);
+    }
     this.#pending.push(pending);
   }
 

@@ -157,8 +157,9 @@ export class Agent {
     const { terminal } = this;
     const { folded } = this.#profile;
     const isPasted = terminal.screen().modes.bracketedPaste;
-    if (!isPasted && /[\r\n]/.test(text))
+    if (!isPasted && /[\r\n]/.test(text)) {
       throw invalid('This agent has not asked for bracketed paste, so a line break would submit the prompt early.');
+    }
 
     // The same words may be on screen from an earlier turn, so what counts is a sighting on a row that had none.
     const before = terminal.session.engine.pastOutput();

@@ -16,11 +16,12 @@ export function describeStyles(styles: ReturnType<typeof stylesOf>): string {
 /** What a locator finds, or hints at why it finds nothing. */
 export function explainMatches({ find, marker }: Query, screen: Screen, session: Session): Explanation {
   const hits = find(screen.grid);
-  if (hits.length > 0)
+  if (hits.length > 0) {
     return {
       lines: [`It has ${count(hits.length, 'match', 'matches')}:`, ...listHits(hits)],
       marks: hits.flatMap((hit) => hit.spans),
     };
+  }
   if (marker === undefined) return { lines: ['It has no match.'] };
   const [text] = search(screen.grid.rows, toNeedle(marker));
   const hints = text

@@ -31,8 +31,9 @@ async function main(): Promise<void> {
   // After a command, as in `open tab node --version`, the flag is not meant for us.
   const stray = command && ours.slice(ours.indexOf(command)).find((word) => /^(?:-V|--version$)/.test(word));
   if (stray) throw new CommanderError(2, 'commander.unknownOption', `unknown option '${stray}'`);
-  if (command !== undefined && workingFolder() === undefined)
+  if (command !== undefined && workingFolder() === undefined) {
     throw new Error('The working folder has been deleted. Change to a folder that exists.');
+  }
   await createProgram().parseAsync(words, { from: 'user' });
 }
 

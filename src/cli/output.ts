@@ -21,11 +21,13 @@ export class Output {
   };
 
   result(data: object, text: string = ''): void {
-    if (this.isJson)
+    if (this.isJson) {
       process.stdout.write(
         `${JSON.stringify({ ...data, ...(this.#warnings.length > 0 && { warnings: this.#warnings }) })}\n`,
       );
-    else if (text !== '') process.stdout.write(`${text}\n`);
+    } else if (text !== '') {
+      process.stdout.write(`${text}\n`);
+    }
   }
 
   fail(error: unknown): void {

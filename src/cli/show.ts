@@ -34,8 +34,9 @@ function writePictures(
         .join(', ')}`,
     );
   }
-  for (const kind of ['svg', 'png'] as const)
+  for (const kind of ['svg', 'png'] as const) {
     if (flags[kind]) writePicture(flags[kind], kind, toSvg(grid, theme), name);
+  }
   if (flags.html && timeline) {
     const entry = {
       title: name,
@@ -53,16 +54,19 @@ function writePictures(
 }
 
 export function showFile(file: string, flags: ShowFlags): void {
-  if ([flags.svg, flags.png, flags.html].some((path) => path && isSameFile(path, file)))
+  if ([flags.svg, flags.png, flags.html].some((path) => path && isSameFile(path, file))) {
     throw invalid(`The picture would overwrite ${quote(file)}. Give it a name of its own.`);
+  }
   const theme = readTheme(flags.theme);
   const problems: Problem[] = [];
   const shown = readShown(file, readInput(file), flags.name, problems);
   const warnings = problems.map(describeProblem);
   warnings.forEach(output.warn);
-  if (problems.length > 0) process.exitCode = 1;
-  else if (shown.length === 0)
+  if (problems.length > 0) {
+    process.exitCode = 1;
+  } else if (shown.length === 0) {
     throw invalid(`${quote(file)} holds no golden${flags.name ? ` named ${quote(flags.name)}` : ''} and no trace.`);
+  }
   const written = shown.length > 0 ? writePictures(file, shown, flags, theme, warnings) : [];
   const blocks = shown.map(({ name, grid, timeline }) => {
     const marks =

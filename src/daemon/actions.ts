@@ -83,8 +83,9 @@ async function settled(terminal: Terminal, { waitStable: settle }: Reading, warn
   if (settle !== undefined) assertDuration(settle, '--wait-stable');
   const goal = { settle, isPatient: settle !== undefined, timeout: PATIENCE + 3 * (settle ?? 0) };
   const { ended, value: screen } = await wait(terminal.session, { ...goal, until: 'settled-match', test: () => true });
-  if (ended !== 'met')
+  if (ended !== 'met') {
     warn(terminal.session.hasPainted ? 'The screen is still changing.' : 'The program has painted nothing yet.');
+  }
   return screen;
 }
 

@@ -95,20 +95,24 @@ export async function connectToRuntime(action: ActionName, warn: Warn): Promise<
   const lost = connection || mayStart ? undefined : claimLostTabs(paths);
   if (lost) warn(lost);
   // More than one round is needed only if a runtime with no tabs left just as we came.
-  for (let round = 0; !connection && mayStart && round < 5; round++)
+  for (let round = 0; !connection && mayStart && round < 5; round++) {
     connection = await startRuntime().then(() => greet(paths));
-  if (!connection && mayStart)
+  }
+  if (!connection && mayStart) {
     throw new CommandError('RUNTIME_FAILED', `A runtime started, but does not answer at ${paths.socket}.`);
+  }
   if (!connection) return undefined;
   const { greeting, socket } = connection;
-  if (greeting?.workspace === paths.workspace && (action === 'stop' || greeting.version === version()))
+  if (greeting?.workspace === paths.workspace && (action === 'stop' || greeting.version === version())) {
     return connection;
+  }
   socket.destroy();
-  if (greeting?.workspace !== paths.workspace)
+  if (greeting?.workspace !== paths.workspace) {
     throw new CommandError(
       'RUNTIME_FAILED',
       `${paths.socket} belongs to another folder. Set TTYSNAP_RUNTIME_DIR to a new one.`,
     );
+  }
   const advice = 'Its tabs are untouched. Go on with that version, or end them with: ttysnap close --all';
   throw new CommandError(
     'VERSION_MISMATCH',
@@ -124,8 +128,9 @@ export function ask<Name extends ActionName>(
 ): Promise<ActionResult<Name>> {
   return new Promise((resolve, reject) => {
     const line = toLine(request);
-    if (line.length > LONGEST_REQUEST)
+    if (line.length > LONGEST_REQUEST) {
       throw new CommandError('OUT_OF_RANGE', `A command may carry at most ${LONGEST_REQUEST} characters.`);
+    }
     const next = connection.onMessage;
     connection.onMessage = (message) => {
       const { result, warnings = [], error } = message as Answer<Name>;

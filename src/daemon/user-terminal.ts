@@ -11,8 +11,9 @@ const LEAVE =
   '\x1b[?2026l\x1b[=0u\x1b[>4;0m\x1b[?1;9;1000;1002;1003;1004;1005;1006;1015;1016;2004l\x1b>\x1b[m\x1b[0 q\x1b[?7;25h\x1b[?1049l';
 
 export function assertTty(command: string): void {
-  if (!process.stdin.isTTY || !process.stdout.isTTY)
+  if (!process.stdin.isTTY || !process.stdout.isTTY) {
     throw new CommandError('NOT_A_TTY', `${command} needs a terminal on its input and its output.`);
+  }
 }
 
 /** The size of the person's window, within what a terminal of ours can be. */

@@ -57,8 +57,9 @@ function follow(board: Board, socket: Socket, name: string, onMalformed: () => v
   socket.on('close', () => {
     for (const [id, entry] of panes) {
       const { pane } = entry;
-      if (pane.info.state === 'running')
+      if (pane.info.state === 'running') {
         entry.pane = { ...pane, info: { ...pane.info, state: 'lost', status: 'its process is gone' } };
+      }
       board.touch(boardId(id));
       board.retire(boardId(id));
     }
@@ -77,8 +78,9 @@ export function aggregate(board: Board, folder: string, rescanMs: number, warn: 
     socket.on('close', () => isMalformed || sockets.delete(name));
     socket.on('error', (error) => {
       // A publisher listens before its file appears, so a refusal means that it is gone.
-      if (['ECONNREFUSED', 'ENOTSOCK', 'ENOENT'].includes(errnoOf(error) ?? ''))
+      if (['ECONNREFUSED', 'ENOTSOCK', 'ENOENT'].includes(errnoOf(error) ?? '')) {
         rmSync(path, { force: true, recursive: true });
+      }
     });
     follow(board, socket, name, () => {
       isMalformed = true;

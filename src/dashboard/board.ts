@@ -39,11 +39,12 @@ export class Board {
 
   /** An ended pane stays for a while. */
   retire(id: string): void {
-    if (!this.#ended.has(id))
+    if (!this.#ended.has(id)) {
       this.#ended.set(
         id,
         after(ENDED_STAY, () => this.remove(id), 'background'),
       );
+    }
     const [oldest] = this.#ended.keys();
     if (oldest !== undefined && this.#ended.size > MOST_ENDED) this.remove(oldest);
   }

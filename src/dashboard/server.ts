@@ -61,8 +61,9 @@ export async function serveBoard(
       response.writeHead(status, { ...HEADERS, 'Content-Type': `${type}; charset=utf-8` });
     const given = Buffer.from(request.url ?? '').subarray(0, root.length);
     const hasToken = given.length === root.length && timingSafeEqual(given, root);
-    if (!hasToken || !isFromOurPage(request, host))
+    if (!hasToken || !isFromOurPage(request, host)) {
       return start(403, 'text/plain').end('Open the whole URL that ttysnap printed.\n');
+    }
     if (request.method !== 'GET') return start(405, 'text/plain').end('The dashboard is read-only.\n');
     const [route, query] = (request.url ?? '').slice(root.length).split('?');
     if (route === '') return start(200, 'text/html').end(page);

@@ -70,9 +70,11 @@ export class Replies {
     hooks.onReply(send);
     hooks.handleOsc(52, (data) => {
       const [target = '', payload = ''] = data.split(';');
-      if (payload === '?')
+      if (payload === '?') {
         sendOsc(`52;${target.replace(/\W/g, '')};${Buffer.from(state.clipboard).toString('base64')}`, `52;${data}`);
-      else state.clipboard = Buffer.from(payload, 'base64').toString();
+      } else {
+        state.clipboard = Buffer.from(payload, 'base64').toString();
+      }
     });
     hooks.onUnknownOsc((id, data) => {
       const isQuery = /(?:^|[;=])\?$/.test(data);
@@ -103,9 +105,11 @@ export class Replies {
     const on = (id: SequenceId, answer: (first: number) => string | null | undefined): void => {
       terminal.hooks.handleCsi(id, (params) => {
         const reply = answer(params[0] ?? 0);
-        if (reply === null)
+        if (reply === null) {
           this.#note(`\x1b[${id.prefix ?? ''}${params.join(';')}${id.intermediates ?? ''}${id.final}`);
-        else if (reply) send(reply);
+        } else if (reply) {
+          send(reply);
+        }
         return reply !== undefined;
       });
     };

@@ -51,8 +51,9 @@ function titlesOf(lines: readonly string[]): (index: number) => string {
     const line = itemAt(lines, index).slice(0, LONGEST_LINE).trimEnd();
     const title = TEST_TITLE.exec(line.endsWith('(') ? line + lines[index + 1]?.slice(0, LONGEST_LINE) : line)?.[2];
     const indent = line.search(/\S/);
-    if (title !== undefined)
+    if (title !== undefined) {
       open = [...open.filter((each) => each.indent < indent), { indent, title: unescape(title) }];
+    }
     return open.map((each) => each.title).join(' > ') || 'inline';
   };
 }

@@ -80,8 +80,9 @@ export function parseGolden(text: string): Grid {
     const match =
       /^│(.*)│(\*?)$/su.exec(lineAt(index)) ?? fail(index, `expected row ${index - 2} of ${height}, between two │`);
     const chars = toColumns(itemAt(match, 1), widths);
-    if (chars.length !== cols)
+    if (chars.length !== cols) {
       fail(index, `the row is ${count(chars.length, 'cell')} wide, but the header says ${cols}`);
+    }
     picture.push({ chars, marked: match[2] === '*' });
   }
   let next = height + 2;

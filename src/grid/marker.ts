@@ -36,10 +36,11 @@ function matchesBlankScreen(marker: unknown, name: string): Error {
 export function toNeedle(marker: unknown, name: string = 'The marker'): Needle {
   if (isRegExp(marker)) {
     const pattern = foldPattern(marker);
-    if (/\x1b|\\(?:x|u00)1b/i.test(marker.source.replace(/\[\^.*?\]/g, '')))
+    if (/\x1b|\\(?:x|u00)1b/i.test(marker.source.replace(/\[\^.*?\]/g, ''))) {
       throw invalid(
         `${name} ${show(marker)} looks for an escape code, which no screen shows. Check a style with toHaveCellStyle.`,
       );
+    }
     if (['', '\n'].every((blank) => blank.search(pattern) < 0)) return pattern;
     throw matchesBlankScreen(marker, name);
   }

@@ -45,8 +45,9 @@ const needsPadding = (needle: Needle): boolean => typeof needle === 'string' && 
 
 function* ranges(text: string, needle: Needle): Generator<[start: number, end: number]> {
   if (typeof needle === 'string') {
-    for (let at = text.indexOf(needle); at >= 0; at = text.indexOf(needle, at + needle.length))
+    for (let at = text.indexOf(needle); at >= 0; at = text.indexOf(needle, at + needle.length)) {
       yield [at, at + needle.length];
+    }
   } else {
     for (const match of text.matchAll(needle)) yield [match.index, match.index + match[0].length];
   }

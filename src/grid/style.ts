@@ -76,8 +76,9 @@ export function makeStyle(parts: Partial<CellStyle>): Style {
   const words: string[] = [];
   for (const flag of FLAGS) {
     flags[flag] = parts[flag] ?? false;
-    if (flags[flag])
+    if (flags[flag]) {
       words.push(flag === 'underline' && underlineStyle !== 'single' ? `underline-${underlineStyle}` : flag);
+    }
   }
   if (link !== null) words.push('link');
   if (fg !== 'default') words.push(fg);

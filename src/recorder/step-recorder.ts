@@ -88,10 +88,13 @@ export class StepRecorder {
     const screen = this.#terminal.screen();
     const text = newText(this.#seen, compileMasks(this.#animated)(screen.grid));
     const hasChanged = this.#seen ? !sameLook(this.#seen, screen.grid) : screen.nonBlankCells() > 0;
-    if (!this.#seen && text) this.ready = text;
-    else if (text) this.steps.push({ call: 'waitFor', args: [text] });
-    else if (hasChanged && !this.#animated && this.#terminal.isAlive)
+    if (!this.#seen && text) {
+      this.ready = text;
+    } else if (text) {
+      this.steps.push({ call: 'waitFor', args: [text] });
+    } else if (hasChanged && !this.#animated && this.#terminal.isAlive) {
       this.steps.push({ call: 'waitForSettled', args: [] });
+    }
     this.#seen = screen.grid;
   }
 

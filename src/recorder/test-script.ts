@@ -46,11 +46,13 @@ function merge(steps: readonly Step[]): Step[] {
   for (const step of steps) {
     const last = merged.at(-1);
     const isSame = last && 'call' in last && 'call' in step && last.call === step.call;
-    if (isSame && step.call === 'type')
+    if (isSame && step.call === 'type') {
       merged[merged.length - 1] = { call: 'type', args: [[...last.args, ...step.args].join('')] };
-    else if (isSame && step.call === 'press')
+    } else if (isSame && step.call === 'press') {
       merged[merged.length - 1] = { call: 'press', args: [...last.args, ...step.args] };
-    else merged.push(step);
+    } else {
+      merged.push(step);
+    }
   }
   return merged;
 }

@@ -62,8 +62,9 @@ export function drawRow(row: Row, index: number, theme: Theme): string {
       const shape = shapeOf(charAt(row, col), col * CELL_WIDTH, top);
       if (shape) paths.set(shape.opacity, (paths.get(shape.opacity) ?? '') + shape.path);
     }
-    for (const [opacity, path] of paths)
+    for (const [opacity, path] of paths) {
       svg += `<path d="${path}" fill="${ink}"${opacity < 1 ? ` opacity="${opacity}"` : ''}/>`;
+    }
     svg += lines(run, top, ink);
   }
   return svg;

@@ -109,8 +109,9 @@ function block(code: number, x: number, y: number): string {
 export function shapeOf(char: string, x: number, y: number): Shape | undefined {
   const code = char.length === 1 ? char.charCodeAt(0) : 0;
   if (code < 0x2500 || code > 0x259f) return undefined;
-  if (code >= 0x2580)
+  if (code >= 0x2580) {
     return { path: block(code, x, y), opacity: code > 0x2590 && code <= 0x2593 ? (code - 0x2590) / 4 : 1 };
+  }
   if (code >= 0x256d && code <= 0x2570) return { path: roundCorner(code - 0x256d, x, y), opacity: 1 };
   const arms = itemAt(ARMS, code - 0x2500);
   return arms === '-' ? undefined : { path: box(arms, x, y), opacity: 1 };

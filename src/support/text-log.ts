@@ -11,8 +11,9 @@ export class TextLog {
 
   append(text: string): void {
     const needed = this.length + text.length * 3;
-    if (needed > this.#bytes.length)
+    if (needed > this.#bytes.length) {
       this.#bytes = Buffer.concat([this.#bytes], Math.max(needed, this.#bytes.length * 2));
+    }
     this.length += this.#bytes.write(text, this.length);
   }
 

@@ -150,8 +150,9 @@ export class Mouse {
       await this.#inputQueue.writeNow(label, strokes, { mayEndProgram: true });
       const { row, col, action, button } = itemAt(events, -1);
       this.#at = { row, col };
-      if (action !== 'move' && !button.startsWith('wheel'))
+      if (action !== 'move' && !button.startsWith('wheel')) {
         this.#held = action === 'down' ? (button as MouseButton) : 'none';
+      }
     });
   }
 

@@ -56,8 +56,9 @@ function parseHeader(line: string): Omit<Cast, 'events'> {
 
 function parseEvent(line: string): CastEvent {
   const event: unknown = JSON.parse(line);
-  if (!Array.isArray(event) || event.map((field) => typeof field).join() !== 'number,string,string')
+  if (!Array.isArray(event) || event.map((field) => typeof field).join() !== 'number,string,string') {
     throw new Error('it is not an event');
+  }
   if (event[1] === 'r') {
     const [cols, rows] = String(event[2]).split('x').map(Number);
     assertCols(cols, 'its width');

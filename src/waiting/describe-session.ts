@@ -28,8 +28,9 @@ export function describeSession(session: Session): string[] {
   // A test that catches this message has been told of the exit.
   session.exitTracker.reveal();
   const notes = [`Program: ${session.name} (${describeState(session)})`];
-  if (!session.hasPainted)
+  if (!session.hasPainted) {
     notes.push(session.output === '' ? 'It has printed nothing.' : 'It has painted nothing visible.');
+  }
   if (backend.ciVariable && !session.exitBeforeClose) {
     const name = backend.ciVariable;
     const advice = `To hide it, pass env: { ${name}: undefined }.`;
@@ -39,8 +40,9 @@ export function describeSession(session: Session): string[] {
   // What came and went may be the echo of a secret.
   const gone = recentActions.length > 0 && !session.hidesInput ? goneSinceInput(session) : [];
   if (gone.length > 0) notes.push(`Shown since then, but gone: ${gone.map((line) => quote(line, 80)).join(', ')}`);
-  if (backend.queuedBytes > 0)
+  if (backend.queuedBytes > 0) {
     notes.push(`It is not reading: ${count(backend.queuedBytes, 'byte')} of input still wait.`);
+  }
   const unanswered = Array.from(engine.replies.unanswered, (query) => quote(query));
   if (unanswered.length > 0) notes.push(`Queries that got no answer: ${unanswered.join(', ')}`);
   if (backend.jitterSeed) notes.push(`Output was cut and delayed: TTYSNAP_JITTER=${visible(backend.jitterSeed)}`);

@@ -13,8 +13,9 @@ export function movingCells(views: readonly Grid[]): Span[] {
   const alike = views.filter((view) => view.cols === last.cols && view.rows.length === last.rows.length);
   return last.rows.flatMap((cells, row) => {
     const moved = Array<boolean>(last.cols).fill(false);
-    for (const view of alike)
+    for (const view of alike) {
       for (const { col, width } of changedSpans(itemAt(view.rows, row), cells, row)) moved.fill(true, col, col + width);
+    }
     return spansWhere(row, last.cols, (col) => moved[col] === true);
   });
 }

@@ -46,8 +46,9 @@ export function locateCommand(command: string, cwd: string, env: Readonly<Record
     throw new TtysnapError('SPAWN_FAILED', `Cannot start ${quote(command)}: ${reason}`);
   };
   if (command.trim() === '') fail('the command is empty.');
-  if (kindOf(cwd) !== 'folder')
+  if (kindOf(cwd) !== 'folder') {
     fail(`its cwd ${quote(cwd)} ${existsSync(cwd) ? 'is not a folder' : 'does not exist'}.`);
+  }
   const isWindows = process.platform === 'win32';
   const isPath = (isWindows ? /[\\/]/ : /\//).test(command);
   const folders = isPath ? [''] : (env.PATH ?? env.Path ?? '/bin:/usr/bin').split(delimiter);
@@ -57,14 +58,16 @@ export function locateCommand(command: string, cwd: string, env: Readonly<Record
   if (program) {
     const interpreter = isWindows ? undefined : interpreterOf(program);
     if (interpreter?.endsWith('\r')) fail('its first line ends in CRLF. Save the script with LF line endings.');
-    if (interpreter && !existsSync(resolve(cwd, interpreter)))
+    if (interpreter && !existsSync(resolve(cwd, interpreter))) {
       fail(`its interpreter ${quote(interpreter)} does not exist.`);
+    }
     return program;
   }
   const file = candidates.find((path) => kindOf(path) === 'file');
   if (file) fail(`${quote(file)} is not executable. Run chmod +x on it, or start it through its interpreter.`);
-  if (/\s/.test(command))
+  if (/\s/.test(command)) {
     fail('there is no such program. No shell splits the command, so pass its arguments as an array.');
+  }
   const path = resolve(cwd, command);
   if (isPath) fail(`${quote(path)} ${kindOf(path) === 'folder' ? 'is a folder' : 'does not exist'}.`);
   const advice = existsSync(path) ? `Did you mean ${quote(`./${command}`)}?` : 'Install it, or give its full path.';

@@ -20,8 +20,9 @@ export class PortableProcessTree implements ProcessTree {
   members(): number[] {
     const members = new Set(this.#root ? [this.#root] : []);
     const processes = process.platform === 'win32' ? [] : listWithPs();
-    for (const { pid, identity, line } of processes)
+    for (const { pid, identity, line } of processes) {
       if ((line.includes(this.#tag) || this.#known.has(identity)) && pid !== process.pid) members.add(pid);
+    }
     for (const member of members) for (const { pid, parent } of processes) if (parent === member) members.add(pid);
     for (const { pid, identity } of processes) if (members.has(pid)) this.#known.add(identity);
     return [...members];

@@ -66,8 +66,9 @@ export function watch(terminal: WatchedTerminal): void {
 
 export function unwatch(tag: string): void {
   watchdog.terminals.delete(tag);
-  if (watchdog.terminals.size > 0 && watchdog.linesSent < watchdog.terminals.size * 4 + 64)
+  if (watchdog.terminals.size > 0 && watchdog.linesSent < watchdog.terminals.size * 4 + 64) {
     return send({ tag, done: true });
+  }
   watchdog.pipe?.write('\n');
   watchdog.linesSent = 0;
   for (const terminal of watchdog.terminals.values()) send(terminal);

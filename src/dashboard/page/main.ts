@@ -41,12 +41,13 @@ async function followScrollback(): Promise<void> {
     const isAtEnd =
       !byId('zoom-scrollback').hasChildNodes() || body.scrollHeight - body.scrollTop - body.clientHeight < 20;
     byId('zoom-scrollback').replaceChildren();
-    if (lines.length > 0)
+    if (lines.length > 0) {
       new ScreenView(byId('zoom-scrollback')).draw({
         ...pane,
         lines,
         info: { ...pane.info, rows: lines.length, state: 'closed' },
       });
+    }
     if (isAtEnd) body.scrollTop = body.scrollHeight;
     await new Promise((resolve) => setTimeout(resolve, SCROLLBACK_PAUSE));
   }

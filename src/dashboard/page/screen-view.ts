@@ -19,8 +19,9 @@ export class ScreenView {
     if (!drawn) this.#host.innerHTML = wrapSvg(cols, rows, theme, '<g></g>'.repeat(rows + 1));
     const groups = this.#host.querySelectorAll('g');
     for (const [row, line] of pane.lines.entries()) {
-      if (line !== (drawn?.lines[row] ?? ''))
+      if (line !== (drawn?.lines[row] ?? '')) {
         itemAt(groups, row).innerHTML = rowToSvg(rowFromStyledLine(line, cols, widths), row, theme);
+      }
     }
     itemAt(groups, rows).innerHTML = pane.info.state === 'running' ? drawCursor(pane.cursor, undefined, theme) : '';
     this.#drawn = pane;

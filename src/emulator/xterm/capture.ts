@@ -180,8 +180,9 @@ function extrasOf(line: Line, cols: number): string {
   let extras = '';
   for (let col = 0; col < cols; col++) {
     if (contentAt(line._data, col) & IS_CLUSTER) extras += `${line._combined[col]};`;
-    if (backgroundAt(line._data, col) & BG.extended)
+    if (backgroundAt(line._data, col) & BG.extended) {
       extras += `${line._extendedAttrs[col]?._ext},${line._extendedAttrs[col]?.urlId};`;
+    }
   }
   return extras;
 }

@@ -24,9 +24,11 @@ export function fixBlinking({ _inputHandler: { _parser: parser } }: Core): void 
     const { params, length } = list;
     for (let at = 0; at < length; at++) {
       const code = params[at];
-      if (code === 6) params[at] = 5;
-      else if ((code === 38 || code === 48 || code === 58) && !list.hasSubParams(at))
+      if (code === 6) {
+        params[at] = 5;
+      } else if ((code === 38 || code === 48 || code === 58) && !list.hasSubParams(at)) {
         at += params[at + 1] === 2 ? 4 : 2;
+      }
     }
     return false;
   });

@@ -68,7 +68,8 @@ export function guardPrinting(core: Core, widths: Widths, before: (length: numbe
     if (codeAt(data, end - 1) < 0x300) return;
     const [line, col] = leftOfCursor(core);
     const cluster = line._combined[col];
-    if (cluster && cluster.length > LONGEST_CLUSTER * 2)
+    if (cluster && cluster.length > LONGEST_CLUSTER * 2) {
       line._combined[col] = Array.from(cluster).slice(0, LONGEST_CLUSTER).join('');
+    }
   };
 }

@@ -68,7 +68,8 @@ export function diffToMarkdown(diff: GoldenDiff): string {
   const missing: string[] = [];
   if (missingChanges > 0) missing.push(count(missingChanges, 'change'));
   if (missingPictures > 0) missing.push(count(missingPictures, 'picture'));
-  if (missing.length > 0)
+  if (missing.length > 0) {
     blocks.push(`Left out for room: ${missing.join(' and ')}. See them all with \`ttysnap diff --html\`.`);
+  }
   return blocks.join('\n\n');
 }

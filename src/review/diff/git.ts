@@ -57,10 +57,11 @@ const historyAdvice = (root: string): string =>
 /** Reads `[base] [head]`, `base..head` and `base...head` as git diff does. */
 export function resolveRevisions(cwd: string, first: string | undefined, second: string | undefined): Revisions {
   const root = line(cwd, 'rev-parse', '--show-toplevel');
-  if (!root)
+  if (!root) {
     throw invalid(
       'This folder is not in a git repository that git will read, and ttysnap diff compares git revisions.',
     );
+  }
   const verify = (name: string): string | undefined =>
     line(root, 'rev-parse', '--verify', '--quiet', '--end-of-options', name);
   const lookUp = (name: string): string | undefined => verify(`${verify(name) ?? name}^{commit}`);
@@ -75,10 +76,12 @@ export function resolveRevisions(cwd: string, first: string | undefined, second:
     return { root, base, head: undefined, labels: ['HEAD', 'the working tree'] };
   }
   const [, left, dots, right] = /^(.*?)(\.{2,3})(.*)$/.exec(first) ?? [];
-  if (!dots)
+  if (!dots) {
     return { root, base: commit(first), head: second && commit(second), labels: [first, second ?? 'the working tree'] };
-  if (second !== undefined)
+  }
+  if (second !== undefined) {
     throw invalid(`${quote(first)} already names both sides, so ${quote(second)} is one too many.`);
+  }
   const labels = [left || 'HEAD', right || 'HEAD'] as const;
   const from = commit(labels[0]);
   const head = commit(labels[1]);
@@ -140,7 +143,7 @@ export function changedFiles({ root, base, head }: Revisions): ChangedFile[] {
     at += /^[RC]/.test(status) ? 2 : 1;
     entries.push({ path: itemAt(fields, at), from, to });
   }
-  if (!head)
+  if (!head) {
     entries.push(
       ...names(git(root, ['ls-files', '-z', '--others', '--exclude-standard'])).map((path) => ({
         path,
@@ -148,6 +151,7 @@ export function changedFiles({ root, base, head }: Revisions): ChangedFile[] {
         to: '0',
       })),
     );
+  }
   const ids = entries.flatMap(({ path, from, to }) =>
     [from, ...(head ? [to] : [])].map((id): [string, string] => [id, path]),
   );
@@ -163,8 +167,9 @@ export function changedFiles({ root, base, head }: Revisions): ChangedFile[] {
 
 /** The files under a folder that git does not ignore. */
 export function projectFiles(cwd: string): string[] {
-  if (!line(cwd, 'rev-parse', '--show-toplevel'))
+  if (!line(cwd, 'rev-parse', '--show-toplevel')) {
     throw invalid('This folder is not in a git repository, and git is what tells its own files from others.');
+  }
   const output = git(cwd, ['ls-files', '-z', '--cached', '--others', '--exclude-standard']);
   return [...new Set(names(output))].filter((path) => !/(?:^|\/)node_modules\//.test(path));
 }

@@ -48,8 +48,9 @@ function pairSection({ pairs }: Entry): Node {
   const body = element('div');
   drawPair = () => {
     const pair = pairs[choice.selectedIndex];
-    for (const [index, button] of views.entries())
+    for (const [index, button] of views.entries()) {
       Object.assign(button, { ariaPressed: String(index === view), hidden: !pair?.before || !pair.after });
+    }
     body.replaceChildren(...(pair ? renderPair(pair, view, review.labels) : []));
   };
   choice.onchange = drawPair;

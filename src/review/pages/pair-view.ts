@@ -49,7 +49,7 @@ export function renderPair(pair: Pair, view: number, labels: Review['labels']): 
   const theme = resolveTheme(matchMedia('(prefers-color-scheme: dark)').matches ? 'dark' : 'light');
   try {
     const [before, after] = [pair.before, pair.after].map((golden) => (golden ? parseGolden(golden) : undefined));
-    if (!before || !after)
+    if (!before || !after) {
       return [
         element(
           'div',
@@ -57,6 +57,7 @@ export function renderPair(pair: Pair, view: number, labels: Review['labels']): 
           figure(labels[after ? 1 : 0], picture(toSvg(required(after ?? before), theme))),
         ),
       ];
+    }
     const comparison = compare(before, after);
     const draw = view === 2 ? spotlight : toSvg;
     const sides = (): Node[] => [

@@ -85,8 +85,9 @@ function runFolder(): string {
     .filter((name) => /^run-\d+-\d+$/.test(name))
     .map((name) => join(parent, name))
     .filter(isOurRunFolder);
-  for (const old of runs.sort((a, b) => age(b) - age(a)).slice(RUNS_KEPT))
+  for (const old of runs.sort((a, b) => age(b) - age(a)).slice(RUNS_KEPT)) {
     rmSync(old, { recursive: true, force: true });
+  }
   return folder;
 }
 

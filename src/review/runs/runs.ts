@@ -19,8 +19,9 @@ export interface Run {
 const isStrings = (value: unknown): boolean => Array.isArray(value) && value.every((each) => typeof each === 'string');
 
 function isFileRecord(value: unknown): value is FileRecord {
-  if (!isRecord(value) || value.format !== 1 || typeof value.file !== 'string' || !Array.isArray(value.failures))
+  if (!isRecord(value) || value.format !== 1 || typeof value.file !== 'string' || !Array.isArray(value.failures)) {
     return false;
+  }
   const isFailure = (each: unknown): boolean =>
     isRecord(each) &&
     isStrings([each.test, each.message]) &&
