@@ -9,7 +9,7 @@ import { check } from '../src/assert/check.js';
 import { screenOrSessionOf } from '../src/assert/subject.js';
 
 /** A screen with its scrollback can have a million matches, and a message shows only the first rows. */
-const MOST_MARKED = 2000;
+const MOST_MARKED_MATCHES = 2000;
 
 export const toContainText: Matcher<[Marker, WaitOptions?]> = (call, received, marker, options) => {
   const subject = screenOrSessionOf(call, received);
@@ -22,7 +22,7 @@ export const toContainText: Matcher<[Marker, WaitOptions?]> = (call, received, m
       if (!call.isNot) {
         return { lines: [`${show(marker)} is not on the screen.`, ...explainMissing(screen, marker, session)] };
       }
-      const { hits, total } = firstHits(screen.grid.rows, needle, MOST_MARKED);
+      const { hits, total } = firstHits(screen.grid.rows, needle, MOST_MARKED_MATCHES);
       return {
         lines: [`${show(marker)} is on the screen:`, ...listHits(hits, total)],
         marks: hits.flatMap((hit) => hit.spans),

@@ -21,7 +21,7 @@ export const toShowDuringTurn: Matcher<[Marker, WaitOptions?]> = (call, received
       args: show(marker),
       until,
       isPatient: true,
-      // One sighting decides it at once. Absence is known only when the turn has ended well.
+      // One occurrence decides it at once. Absence is known only when the turn has ended well.
       shortcut: () => findLine() !== undefined,
       precondition: (screen) => !session.isOver && test(screen),
       test: () => findLine() !== undefined,

@@ -33,7 +33,7 @@ export interface JestApi extends Record<
 }
 
 /** Closing a stubborn program must not run into a short `testTimeout`. */
-const HOOK_TIMEOUT = 60_000;
+const HOOK_TIMEOUT_MS = 60_000;
 
 /** Ties terminals to the tests of the file that is being loaded. */
 export function installJestLifecycle(api: JestApi): void {
@@ -136,7 +136,7 @@ export function installJestLifecycle(api: JestApi): void {
     const test = circus.currentlyRunningTest;
     serial = test && !test.concurrent ? { test, scope: start(test) } : undefined;
     await endTimedOut((other) => other.errors.length > 0);
-  }, HOOK_TIMEOUT);
-  api.afterEach(afterEach, HOOK_TIMEOUT);
-  api.afterAll(afterAll, HOOK_TIMEOUT);
+  }, HOOK_TIMEOUT_MS);
+  api.afterEach(afterEach, HOOK_TIMEOUT_MS);
+  api.afterAll(afterAll, HOOK_TIMEOUT_MS);
 }

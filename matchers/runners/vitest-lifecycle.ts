@@ -15,7 +15,7 @@ type Test = vitest.RunnerTestCase;
 type Suite = vitest.RunnerTestSuite;
 
 /** Closing a stubborn program must not run into a short `hookTimeout`. */
-const HOOK_TIMEOUT = 60_000;
+const HOOK_TIMEOUT_MS = 60_000;
 
 // With `isolate: false`, this module is evaluated again for each file, in the same worker.
 const state = shared('vitest', () => ({
@@ -77,7 +77,7 @@ function startTest(task: Test): [TestScope, () => Promise<void>] {
 function lateScope(): TestScope | undefined {
   const task = vitest.TestRunner.getCurrentTest<Test | undefined>();
   if (!task || task.concurrent || task.result?.state !== 'run') return undefined;
-  if (!state.scopes.has(task)) task.context.onTestFinished(startTest(task)[1], HOOK_TIMEOUT);
+  if (!state.scopes.has(task)) task.context.onTestFinished(startTest(task)[1], HOOK_TIMEOUT_MS);
   return state.scopes.get(task);
 }
 
@@ -115,7 +115,7 @@ export function installVitestLifecycle(): void {
         all.find((task) => task.type === 'suite' && task.result?.errors)?.result?.errors?.[0],
       );
     }
-  }, HOOK_TIMEOUT);
+  }, HOOK_TIMEOUT_MS);
 
   vitest.aroundEach(async (runTest, { task }) => {
     // Both the config and the test file may load the entry.
@@ -127,5 +127,5 @@ export function installVitestLifecycle(): void {
     } finally {
       await end();
     }
-  }, HOOK_TIMEOUT);
+  }, HOOK_TIMEOUT_MS);
 }

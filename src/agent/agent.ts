@@ -14,7 +14,7 @@ import { linesEndingWith, squeeze, tailOf, Turn } from './turn.js';
 const BRAND = Symbol.for('ttysnap.agent');
 
 /** Agents take an Enter that follows text within about this long for part of a paste. */
-const ENTER_GUARD = 250;
+const PASTE_GAP_MS = 250;
 
 /** A coding agent in a terminal. The terminal matchers and snapshots accept it. */
 export class Agent {
@@ -161,10 +161,10 @@ export class Agent {
       throw invalid('This agent has not asked for bracketed paste, so a line break would submit the prompt early.');
     }
 
-    // The same words may be on screen from an earlier turn, so what counts is a sighting on a row that had none.
+    // The same words may be on screen from an earlier turn, so what counts is an occurrence on a row that had none.
     const before = terminal.session.engine.pastOutput();
     const isFolded = (line: string): boolean => folded !== undefined && lineHas(line, toNeedle(folded));
-    const sightings = (screen: Screen): string[] => {
+    const occurrences = (screen: Screen): string[] => {
       const lines = screen.lines();
       const rows = [
         ...linesEndingWith(lines, tailOf(text)),
@@ -172,10 +172,10 @@ export class Agent {
       ];
       return rows.map((row) => `${row} ${lines[row]}`);
     };
-    const old = sightings(terminal.screen());
-    const test = (screen: Screen): boolean => sightings(screen).some((each) => !old.includes(each));
+    const old = occurrences(terminal.screen());
+    const test = (screen: Screen): boolean => occurrences(screen).some((each) => !old.includes(each));
     await (isPasted ? terminal.paste(text) : terminal.type(text));
-    const goal: Goal = { ...options, until: 'lasting-match', isPatient: true, settle: ENTER_GUARD, test };
+    const goal: Goal = { ...options, until: 'lasting-match', isPatient: true, settle: PASTE_GAP_MS, test };
     const typed = await this.#until(goal, `the input box to show ${terminal.session.quoteInput(text)}`);
 
     this.#turn?.end();

@@ -19,20 +19,20 @@ export async function clearGates(terminal: Terminal, profile: AgentProfile): Pro
   const isReady = toTest(profile.ready);
   const cleared: Gate[] = [];
   /** Whether the gate that got the last keys has been up ever since. */
-  let isAnswered = false;
+  let hasGotKeys = false;
   for (;;) {
     // Keys go only to a gate that has stayed up, and a gate may come up over a screen that looked ready. So this
     // waits for the whole window, but bears with a logo that never stops moving.
     const test = (screen: Screen): boolean => {
       const gate = gateOn(screen);
-      isAnswered &&= gate === cleared.at(-1);
-      return gate ? !isAnswered : isReady(screen);
+      hasGotKeys &&= gate === cleared.at(-1);
+      return gate ? !hasGotKeys : isReady(screen);
     };
     const outcome = await wait(session, { until: 'lasting-match', test, isPatient: true });
     const gate = gateOn(outcome.value);
     if (outcome.ended !== 'met' || session.isOver) {
       const notes = [
-        gate && isAnswered
+        gate && hasGotKeys
           ? `The gate ${quote(gate.name)} stayed up after its keys: ${gate.keys.join(', ')}.`
           : 'No gate of the profile knows this screen. If it is part of onboarding, add a gate for it.',
         `Gates cleared: ${cleared.map(({ name }) => quote(name)).join(', ') || 'none'}`,
@@ -55,7 +55,7 @@ export async function clearGates(terminal: Terminal, profile: AgentProfile): Pro
       );
     }
     cleared.push(gate);
-    isAnswered = true;
+    hasGotKeys = true;
     for (const [index, key] of gate.keys.entries()) {
       if (index > 0) await waitForPause(session);
       await terminal.press(key);

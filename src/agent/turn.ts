@@ -7,7 +7,7 @@ import type { Session } from '../session/session.js';
 import { TtysnapError } from '../support/errors.js';
 import { itemAt } from '../support/required.js';
 
-const MOST_TEXT = 20_000_000;
+const MOST_CHARACTERS = 20_000_000;
 
 /** Text without the blanks, line breaks and borders that an input box or a transcript puts into it. */
 export function squeeze(text: string): string {
@@ -80,10 +80,10 @@ export class Turn {
     let next = 0;
     return () => {
       while (next < this.#shown.length && !lineHas(itemAt(this.#shown, next), needle)) next++;
-      if (next < this.#shown.length || this.#size <= MOST_TEXT) return this.#shown[next];
+      if (next < this.#shown.length || this.#size <= MOST_CHARACTERS) return this.#shown[next];
       throw new TtysnapError(
         'OUT_OF_RANGE',
-        `The turn showed more than ${MOST_TEXT} characters, which is more than is kept.`,
+        `The turn showed more than ${MOST_CHARACTERS} characters, which is more than is kept.`,
       );
     };
   }
@@ -105,7 +105,7 @@ export class Turn {
 
   #note(rows: readonly Row[]): void {
     for (const line of unwrappedLines(rows)) {
-      if (this.#known.has(line) || this.#size > MOST_TEXT) continue;
+      if (this.#known.has(line) || this.#size > MOST_CHARACTERS) continue;
       this.#known.add(line);
       this.#shown.push(line.normalize('NFC'));
       this.#size += line.length + 32;

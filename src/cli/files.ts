@@ -5,12 +5,12 @@ import { replaceFile } from '../support/replace-file.js';
 import { quote } from '../support/text.js';
 import { invalid } from '../support/validate.js';
 
-const LARGEST_FILE = 256_000_000;
+const MOST_FILE_BYTES = 256_000_000;
 
 export function readInput(path: string): string {
   const stats = statSync(path, { throwIfNoEntry: false });
   if (!stats || stats.isDirectory()) throw invalid(`${quote(path)} ${stats ? 'is a folder' : 'does not exist'}.`);
-  if (stats.size > LARGEST_FILE) throw invalid(`${quote(path)} is larger than ${LARGEST_FILE / 1e6} MB.`);
+  if (stats.size > MOST_FILE_BYTES) throw invalid(`${quote(path)} is larger than ${MOST_FILE_BYTES / 1e6} MB.`);
   return readFileSync(path, 'utf8');
 }
 

@@ -37,7 +37,7 @@ type Action<Name extends ActionName> = (
 ) => Promise<ActionResult<Name>>;
 
 /** How long a read waits for a screen that does not settle. */
-const PATIENCE = 2000;
+const SETTLE_TIMEOUT_MS = 2000;
 
 const FORMATS: Record<SnapshotFormat, (screen: Screen, options: RenderOptions) => string | object> = {
   text: (screen) => screen.text(),
@@ -81,7 +81,7 @@ function withMouse<Arguments>(act: TerminalAction<Arguments, void>): TerminalAct
 
 async function settled(terminal: Terminal, { waitStable: settle }: Reading, warn: Warn): Promise<Screen> {
   if (settle !== undefined) assertDuration(settle, '--wait-stable');
-  const goal = { settle, isPatient: settle !== undefined, timeout: PATIENCE + 3 * (settle ?? 0) };
+  const goal = { settle, isPatient: settle !== undefined, timeout: SETTLE_TIMEOUT_MS + 3 * (settle ?? 0) };
   const { ended, value: screen } = await wait(terminal.session, { ...goal, until: 'settled-match', test: () => true });
   if (ended !== 'met') {
     warn(terminal.session.hasPainted ? 'The screen is still changing.' : 'The program has painted nothing yet.');

@@ -17,7 +17,7 @@ export interface AttachOutput {
   readonly ended?: string;
 }
 
-const MOST_QUEUED = 16_000_000;
+const MOST_QUEUED_BYTES = 16_000_000;
 
 /** Shows a terminal on a socket, and gives the handler for what comes back. A client that stops reading skips frames. */
 export function attach(terminal: Terminal, socket: Socket): (message: AttachInput) => void {
@@ -34,7 +34,8 @@ export function attach(terminal: Terminal, socket: Socket): (message: AttachInpu
   return ({ input, cols, rows }) => {
     if (session.isOver) return;
     // The person's own pace keeps keys apart, so they go straight in.
-    if (input !== undefined && session.backend.queuedBytes < MOST_QUEUED) session.send(Buffer.from(input, 'latin1'));
+    if (input !== undefined && session.backend.queuedBytes < MOST_QUEUED_BYTES)
+      session.send(Buffer.from(input, 'latin1'));
     if (cols === undefined || rows === undefined) return;
     painter.forget();
     terminal.resize(cols, rows).catch(() => {});

@@ -6,9 +6,15 @@ import { packageFile, version } from '../support/package.js';
 import { addressOf } from '../support/private-folder.js';
 import type { Warn } from '../support/problem.js';
 import type { ActionName, ActionResult, Answer, ActionRequest } from './messages.js';
-import { CommandError, findRuntimePaths, LONGEST_REQUEST, type Greeting, type RuntimePaths } from './protocol.js';
+import {
+  CommandError,
+  findRuntimePaths,
+  MOST_REQUEST_CHARACTERS,
+  type Greeting,
+  type RuntimePaths,
+} from './protocol.js';
 
-const GREETING_PATIENCE = 30_000;
+const GREETING_TIMEOUT_MS = 30_000;
 
 /** An open connection to a runtime that has greeted. */
 export interface Connection {
@@ -29,7 +35,7 @@ function greet({ socket: path }: RuntimePaths): Promise<Connection | undefined> 
       resolve(connection);
     };
     readMessages(socket, Infinity, receive, () => socket.destroy());
-    socket.setTimeout(GREETING_PATIENCE, () => {
+    socket.setTimeout(GREETING_TIMEOUT_MS, () => {
       reject(
         new CommandError(
           'RUNTIME_FAILED',
@@ -128,8 +134,8 @@ export function ask<Name extends ActionName>(
 ): Promise<ActionResult<Name>> {
   return new Promise((resolve, reject) => {
     const line = toLine(request);
-    if (line.length > LONGEST_REQUEST) {
-      throw new CommandError('OUT_OF_RANGE', `A command may carry at most ${LONGEST_REQUEST} characters.`);
+    if (line.length > MOST_REQUEST_CHARACTERS) {
+      throw new CommandError('OUT_OF_RANGE', `A command may carry at most ${MOST_REQUEST_CHARACTERS} characters.`);
     }
     const next = connection.onMessage;
     connection.onMessage = (message) => {

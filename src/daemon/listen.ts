@@ -5,7 +5,7 @@ import { errnoOf } from '../support/errors.js';
 import { addressOf } from '../support/private-folder.js';
 
 /** A claim this old was left by a runtime that died while taking over. */
-const CLAIM_LIFE = 60_000;
+const CLAIM_LIFETIME_MS = 60_000;
 
 /** The right to listen on a path, which one server has at a time. */
 export interface SocketLease {
@@ -27,7 +27,7 @@ function succeeds(action: () => void): boolean {
 /** Of several that try at once, one succeeds. */
 function takeClaim(claim: string): boolean {
   const claimedAt = lstatSync(claim, { throwIfNoEntry: false })?.mtimeMs ?? Infinity;
-  if (Date.now() - claimedAt > CLAIM_LIFE) rmSync(claim, { recursive: true, force: true });
+  if (Date.now() - claimedAt > CLAIM_LIFETIME_MS) rmSync(claim, { recursive: true, force: true });
   return succeeds(() => mkdirSync(claim));
 }
 

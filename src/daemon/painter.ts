@@ -7,7 +7,7 @@ import type { Session } from '../session/session.js';
 import { after } from '../support/clock.js';
 import { itemAt } from '../support/required.js';
 
-const FRAME_INTERVAL = 16;
+const FRAME_INTERVAL_MS = 16;
 const TRACKING = { none: '', press: '9', click: '1000', drag: '1002', motion: '1003' };
 const ENCODING = { default: '', utf8: '1005', sgr: '1006', urxvt: '1015', 'sgr-pixels': '1016' };
 
@@ -68,7 +68,7 @@ export class Painter {
 export function followSession(session: Session, draw: () => void): () => void {
   let cancel: (() => void) | undefined;
   const unsubscribe = session.subscribe(() => {
-    cancel ??= after(FRAME_INTERVAL, () => {
+    cancel ??= after(FRAME_INTERVAL_MS, () => {
       cancel = undefined;
       draw();
     });

@@ -11,7 +11,7 @@ export interface Greeting {
   readonly workspace: string;
 }
 
-export const LONGEST_REQUEST = 16_000_000;
+export const MOST_REQUEST_CHARACTERS = 16_000_000;
 
 /** The errors of the command line that the library does not have. */
 export class CommandError extends Error {

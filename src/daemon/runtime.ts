@@ -18,7 +18,7 @@ import { Client } from './served-client.js';
 import { Tabs } from './tabs.js';
 
 /** How long a runtime with no tabs waits for one. */
-const IDLE_LIFE = 3000;
+const IDLE_LIFETIME_MS = 3000;
 const LEASE_CHECK_MS = 2000;
 
 /** Owns the tabs of one workspace, and serves its commands. */
@@ -97,7 +97,8 @@ class Runtime {
 
   #exitIfIdle(): void {
     this.#cancelExit?.();
-    if (this.#sockets.size === 0 && this.#tabs.isEmpty) this.#cancelExit = after(IDLE_LIFE, () => void this.#exit());
+    if (this.#sockets.size === 0 && this.#tabs.isEmpty)
+      this.#cancelExit = after(IDLE_LIFETIME_MS, () => void this.#exit());
   }
 
   #stop(): Promise<void> {

@@ -4,7 +4,7 @@ import { readMessages, toLine } from '../support/ndjson.js';
 import { isRecord } from '../support/validate.js';
 import type { AttachInput } from './attachment.js';
 import type { Answer, AnyRequest } from './messages.js';
-import { LONGEST_REQUEST } from './protocol.js';
+import { MOST_REQUEST_CHARACTERS } from './protocol.js';
 
 const REQUEST_TIMEOUT_MS = 30_000;
 const MOST_EARLY_MESSAGES = 100;
@@ -25,7 +25,7 @@ export class Client {
     socket.setTimeout(REQUEST_TIMEOUT_MS, () => socket.destroy());
     readMessages(
       socket,
-      LONGEST_REQUEST,
+      MOST_REQUEST_CHARACTERS,
       (message) => this.#receive(message),
       (error) => this.#refuse(error),
     );

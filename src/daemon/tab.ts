@@ -6,7 +6,7 @@ import type { TabInfo } from './messages.js';
 
 const MOST_FRAMES = 100;
 /** A frame that is replaced sooner than this was part of a paint. */
-const SEEN_AFTER = 30;
+const SHORTEST_FRAME_MS = 30;
 
 /** A named terminal, which also remembers what full-screen programs showed, since that goes when they exit. */
 export class Tab {
@@ -39,7 +39,7 @@ export class Tab {
 
   #catchUp(): void {
     const { engine } = this.terminal.session;
-    if (this.#latest && now() - this.#latest.at >= SEEN_AFTER) this.#keep();
+    if (this.#latest && now() - this.#latest.at >= SHORTEST_FRAME_MS) this.#keep();
     const isFullScreen = this.#latest !== undefined || engine.state.modes.alternateScreen;
     for (const { screen, serial } of isFullScreen ? engine.frames() : engine.history.frames) {
       if (serial <= this.#serial) continue;

@@ -13,7 +13,7 @@ import { unknownTab } from './protocol.js';
 import { Tab } from './tab.js';
 
 /** How long `open` waits for a program to finish its first paint, so that the next command's keys are not lost. */
-const FIRST_PAINT = 3000;
+const FIRST_PAINT_TIMEOUT_MS = 3000;
 
 const assertTabName = rule(
   'up to 64 letters, digits, dots, dashes or underscores',
@@ -37,7 +37,7 @@ async function spawnFor({ command = [], env, cols, rows }: Opening): Promise<Ter
     return shell ? spawnShell(shell, options) : spawnShell('bash', options).catch(() => spawnShell('sh', options));
   }
   const terminal = await spawnTerminal(program, args, options);
-  await waitForPause(terminal.session, { mayBeBlank: true, timeout: FIRST_PAINT });
+  await waitForPause(terminal.session, { mayBeBlank: true, timeout: FIRST_PAINT_TIMEOUT_MS });
   return terminal;
 }
 

@@ -8,12 +8,12 @@ import { readMessages, toLine } from '../support/ndjson.js';
 import { addressOf, ensurePrivate } from '../support/private-folder.js';
 import { assertString, isRecord, listOf } from '../support/validate.js';
 import type { Board } from './board.js';
-import { BEACON, BEACON_INTERVAL, PUBLISHER_FILE } from './discovery.js';
+import { BEACON, BEACON_INTERVAL_MS, PUBLISHER_FILE } from './discovery.js';
 import { applyUpdate, checkUpdate, type Pane } from './pane.js';
 
-const LONGEST_MESSAGE = 64_000_000;
+const MOST_MESSAGE_CHARACTERS = 64_000_000;
 const MOST_PANES = 2000;
-const SCROLLBACK_PATIENCE = 3000;
+const SCROLLBACK_TIMEOUT_MS = 3000;
 
 /** Puts one publisher's panes on the board. When it goes, those that were running are marked as lost. */
 function follow(board: Board, socket: Socket, name: string, onMalformed: () => void): void {
@@ -46,14 +46,14 @@ function follow(board: Board, socket: Socket, name: string, onMalformed: () => v
         if (!socket.writable) return wake();
         if (entry.waiting.size === 0) socket.write(toLine(id));
         entry.waiting.add(wake);
-        after(SCROLLBACK_PATIENCE, wake, 'background');
+        after(SCROLLBACK_TIMEOUT_MS, wake, 'background');
       });
     board.sources.set(boardId(id), { read: () => entry.pane, scrollback });
     if (pane.info.state === 'running') board.revive(boardId(id));
     if (pane.info.state === 'closed') board.retire(boardId(id));
     board.touch(boardId(id));
   };
-  readMessages(socket, LONGEST_MESSAGE, receive, onMalformed);
+  readMessages(socket, MOST_MESSAGE_CHARACTERS, receive, onMalformed);
   socket.on('close', () => {
     for (const [id, entry] of panes) {
       const { pane } = entry;
@@ -109,7 +109,7 @@ export function aggregate(board: Board, folder: string, rescanMs: number, warn: 
   // with it as it stops.
   const relight = orWarn(() => existsSync(join(folder, BEACON)) || beat());
   const watcher = watch(folder, (_, name) => (name === BEACON ? relight : orWarn(scan))()).on('error', () => {});
-  const timers = [setInterval(orWarn(scan), rescanMs), setInterval(orWarn(beat), BEACON_INTERVAL)];
+  const timers = [setInterval(orWarn(scan), rescanMs), setInterval(orWarn(beat), BEACON_INTERVAL_MS)];
   return () => {
     timers.forEach(clearInterval);
     watcher.close();

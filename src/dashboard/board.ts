@@ -9,9 +9,9 @@ export interface PaneSource {
   scrollback(): Promise<readonly string[]>;
 }
 
-const FRAME_INTERVAL = 50;
-const ENDED_STAY = 60_000;
-const MOST_ENDED = 100;
+const FRAME_INTERVAL_MS = 50;
+const ENDED_PANE_LIFETIME_MS = 60_000;
+const MOST_ENDED_PANES = 100;
 
 /** All panes, and their viewers. A viewer is sent what differs from what it has, so a slow one only skips frames. */
 export class Board {
@@ -30,7 +30,7 @@ export class Board {
       this.#isScheduled = false;
       this.flush();
     };
-    after(FRAME_INTERVAL, sendFrame, 'background');
+    after(FRAME_INTERVAL_MS, sendFrame, 'background');
   }
 
   flush(): void {
@@ -42,11 +42,11 @@ export class Board {
     if (!this.#ended.has(id)) {
       this.#ended.set(
         id,
-        after(ENDED_STAY, () => this.remove(id), 'background'),
+        after(ENDED_PANE_LIFETIME_MS, () => this.remove(id), 'background'),
       );
     }
     const [oldest] = this.#ended.keys();
-    if (oldest !== undefined && this.#ended.size > MOST_ENDED) this.remove(oldest);
+    if (oldest !== undefined && this.#ended.size > MOST_ENDED_PANES) this.remove(oldest);
   }
 
   /** Takes a pane off the list of ended ones, because its publisher is back. */

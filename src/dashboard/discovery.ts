@@ -6,7 +6,7 @@ import { socketFolder } from '../support/private-folder.js';
 
 /** A running dashboard touches this file, so that one that was killed stops counting. */
 export const BEACON = 'dashboard.alive';
-export const BEACON_INTERVAL = 5000;
+export const BEACON_INTERVAL_MS = 5000;
 export const PUBLISHER_FILE = /^p-[\da-z]{1,13}\.sock$/;
 
 export function discoveryFolder(chosen?: string): string {
@@ -16,5 +16,5 @@ export function discoveryFolder(chosen?: string): string {
 /** One file check. */
 export function isDashboardRunning(): boolean {
   const beacon = statSync(join(discoveryFolder(), BEACON), { throwIfNoEntry: false });
-  return beacon !== undefined && performance.timeOrigin + now() - beacon.mtimeMs < BEACON_INTERVAL * 6;
+  return beacon !== undefined && performance.timeOrigin + now() - beacon.mtimeMs < BEACON_INTERVAL_MS * 6;
 }

@@ -7,7 +7,7 @@ import { listTerminals, onSpawn } from '../terminal/registry.js';
 import type { Board, PaneSource } from './board.js';
 import type { PaneInfo } from './pane.js';
 
-const MOST_SCROLLBACK = 1000;
+const MOST_SCROLLBACK_ROWS = 1000;
 
 const printed = new WeakMap<Row, string>();
 
@@ -31,7 +31,7 @@ function sourceOf(session: Session): PaneSource {
         lines: grid.rows.map(lineOf),
       };
     },
-    scrollback: async () => session.engine.scrollback(MOST_SCROLLBACK).map(lineOf),
+    scrollback: async () => session.engine.scrollback(MOST_SCROLLBACK_ROWS).map(lineOf),
   };
 }
 

@@ -18,7 +18,7 @@ export interface Publisher {
   readonly stop: () => void;
 }
 
-const RECHECK = 2000;
+const RECHECK_INTERVAL_MS = 2000;
 
 /** There is one socket however often `publish` is called, so that each terminal appears once. */
 const state = shared<{ close?: (() => void) | undefined; holders: Set<object>; isWatching: boolean }>(
@@ -101,7 +101,7 @@ export function publishWhileWatched(): void {
     } catch {
       // A dashboard that cannot be reached is no reason to fail a test.
     }
-    after(RECHECK, check, 'background');
+    after(RECHECK_INTERVAL_MS, check, 'background');
   };
   check();
 }

@@ -6,9 +6,9 @@ const MOST_FRAMES = 256;
 const MOST_CELLS = 2_000_000;
 const REFILL_PER_MS = 0.1;
 /** A flood is more large chunks, with no gap between them, than any one repaint takes. */
-const FLOOD = 16;
-const LARGE_CHUNK = 1024;
-const FLOOD_GAP = 10;
+const FLOOD_CHUNKS = 16;
+const LARGE_CHUNK_BYTES = 1024;
+const FLOOD_GAP_MS = 10;
 
 /** A screen that was shown, and its place in the order of all frames. */
 export interface Frame {
@@ -51,7 +51,7 @@ export class FrameHistory {
   }
 
   get isFlooded(): boolean {
-    return this.#largeChunks >= FLOOD && this.#clock.now() - this.#chunkAt <= FLOOD_GAP;
+    return this.#largeChunks >= FLOOD_CHUNKS && this.#clock.now() - this.#chunkAt <= FLOOD_GAP_MS;
   }
 
   /** Whether to copy a screen that nobody has asked for yet. Copying each screen of a flood would halve its speed. */
@@ -64,9 +64,9 @@ export class FrameHistory {
     const pause = this.#clock.now() - this.#chunkAt;
     this.noteParsed();
     this.#allowance = Math.min(Math.max(this.#allowance, 0) + pause * REFILL_PER_MS, MOST_FRAMES);
-    if (pause > FLOOD_GAP) this.#largeChunks = 0;
-    else if (length >= LARGE_CHUNK) this.#largeChunks++;
-    else this.#largeChunks = Math.floor(Math.min(this.#largeChunks, FLOOD * 2) / 2);
+    if (pause > FLOOD_GAP_MS) this.#largeChunks = 0;
+    else if (length >= LARGE_CHUNK_BYTES) this.#largeChunks++;
+    else this.#largeChunks = Math.floor(Math.min(this.#largeChunks, FLOOD_CHUNKS * 2) / 2);
   }
 
   /** The gap before the next chunk counts from here, since the time that we take is no pause of the program's. */

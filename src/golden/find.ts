@@ -24,7 +24,7 @@ const SNAP_KEY = /^\ufeff?exports\[`((?:\\.|[^`\\])*)`\] = /;
 const TEST_TITLE = /(?:(?<![.\w])(?:describe|test|it)(?:\.\w+)*\s*|[)`])\(\s*(['"`])((?:\\.|(?!\1)[^\\])*)\1\s*,/;
 /** The end of a golden that is printed as a string, inside an object or as a key. */
 const PRINTED_END = /^([└*].*[┘›])(?:"?,?\s*| => [^›]*)$/;
-const LONGEST_LINE = 10_000;
+const MOST_LINE_CHARACTERS = 10_000;
 
 const unescape = (text: string): string => text.replace(/\\([`\\$'"])/g, '$1');
 
@@ -36,7 +36,7 @@ function keysOf(lines: readonly string[]): (index: number) => string {
       // A key holds the test's name, which may have several lines.
       const text = lines
         .slice(index, index + 20)
-        .map((line) => line.slice(0, LONGEST_LINE))
+        .map((line) => line.slice(0, MOST_LINE_CHARACTERS))
         .join('\n');
       key = unescape(SNAP_KEY.exec(text)?.[1] ?? 'snapshot');
     }
@@ -48,8 +48,10 @@ function keysOf(lines: readonly string[]): (index: number) => string {
 function titlesOf(lines: readonly string[]): (index: number) => string {
   let open: { indent: number; title: string }[] = [];
   return (index) => {
-    const line = itemAt(lines, index).slice(0, LONGEST_LINE).trimEnd();
-    const title = TEST_TITLE.exec(line.endsWith('(') ? line + lines[index + 1]?.slice(0, LONGEST_LINE) : line)?.[2];
+    const line = itemAt(lines, index).slice(0, MOST_LINE_CHARACTERS).trimEnd();
+    const title = TEST_TITLE.exec(
+      line.endsWith('(') ? line + lines[index + 1]?.slice(0, MOST_LINE_CHARACTERS) : line,
+    )?.[2];
     const indent = line.search(/\S/);
     if (title !== undefined) {
       open = [...open.filter((each) => each.indent < indent), { indent, title: unescape(title) }];
@@ -89,7 +91,7 @@ function findInCode(text: string, isSnap: boolean): FoundGolden[] {
   const ownerAt = isSnap ? keysOf(lines) : titlesOf(lines);
   for (let index = 0; index < lines.length; index++) {
     const owner = ownerAt(index);
-    const header = HEADER.exec(itemAt(lines, index).slice(0, LONGEST_LINE).trimEnd())?.[1];
+    const header = HEADER.exec(itemAt(lines, index).slice(0, MOST_LINE_CHARACTERS).trimEnd())?.[1];
     if (!header || !/^\s*(?:[┌│]|={7}|>{7})/.test(lines[index + 1] ?? '')) continue;
     const { body, lastIndex } = readBody(lines, index);
     const use = (uses.get(owner) ?? 0) + 1;

@@ -13,11 +13,11 @@ import { wait, waitForPause } from '../waiting/wait.js';
 import { newText, type Step } from './test-script.js';
 
 /** How long to watch a moving screen, to learn which cells need a mask. */
-const WATCH = 2400;
+const MOTION_WATCH_MS = 2400;
 /** A screen that is still for this long has no clock. */
-const TICK = 1100;
+const CLOCK_TICK_MS = 1100;
 /** A screen that has not changed for this long has stopped its animation. */
-const LULL = 300;
+const ANIMATION_GAP_MS = 300;
 
 /** A digit that changes takes its whole number with it, since the other digits of a clock will differ next time. */
 function maskFor({ row, col, width }: Span, { rows }: Grid): Region {
@@ -63,7 +63,7 @@ export class StepRecorder {
   /** Takes a golden, with masks for whatever keeps moving. */
   async snapshot(): Promise<void> {
     if (!this.#seen) await this.#catchUp();
-    const { screen, moving: mask = [] } = await this.#watch(WATCH, TICK);
+    const { screen, moving: mask = [] } = await this.#watch(MOTION_WATCH_MS, CLOCK_TICK_MS);
     const after = newText(this.#seen, compileMasks(mask)(screen.grid));
     const options = after || mask.length > 0 ? { after, mask: mask.length > 0 ? mask : undefined } : undefined;
     this.steps.push({ golden: printGolden(compileMasks(mask)(screen.grid)), options });
@@ -80,10 +80,10 @@ export class StepRecorder {
   /** Writes the wait that brings a test to the screen that the person is looking at. */
   async #catchUp(): Promise<void> {
     const { session } = this.#terminal;
-    if (now() - session.lastOutputAt > LULL || session.isOver) this.#animated = undefined;
+    if (now() - session.lastOutputAt > ANIMATION_GAP_MS || session.isOver) this.#animated = undefined;
     if (!this.#animated) {
       await waitForPause(session, { mayBeBlank: true });
-      this.#animated = (await this.#watch(LULL * 2)).moving;
+      this.#animated = (await this.#watch(ANIMATION_GAP_MS * 2)).moving;
     }
     const screen = this.#terminal.screen();
     const text = newText(this.#seen, compileMasks(this.#animated)(screen.grid));

@@ -8,11 +8,11 @@ export function now(): number {
   return performance.now();
 }
 
-const LONGEST_TIMER = 2 ** 31 - 1;
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 /** Calls `action` after `ms`, and gives a function that cancels it. A `background` timer lets the process exit. */
 export function after(ms: number, action: () => void, kind?: 'background'): () => void {
-  const timer = setTimeout(action, Math.min(Math.ceil(Math.max(ms, 0)), LONGEST_TIMER));
+  const timer = setTimeout(action, Math.min(Math.ceil(Math.max(ms, 0)), LONGEST_TIMER_MS));
   if (kind === 'background') timer.unref();
   return () => clearTimeout(timer);
 }

@@ -5,7 +5,7 @@ import { quote } from './text.js';
 import { invalid } from './validate.js';
 
 /** macOS allows 104 bytes for the path of a socket, with its NUL. This leaves room for our file names. */
-const LONGEST_FOLDER = 103 - 24;
+const MOST_FOLDER_BYTES = 103 - 24;
 
 /** Where sockets of one kind go: the chosen folder, else under `XDG_RUNTIME_DIR`, else under the temp folder. */
 export function socketFolder(chosen: string | undefined, kind: string): string {
@@ -14,7 +14,7 @@ export function socketFolder(chosen: string | undefined, kind: string): string {
   const name = `ttysnap-${kind}-${process.getuid?.() ?? 'user'}`;
   const folders = [XDG_RUNTIME_DIR, TMPDIR, TEMP].flatMap((parent) => (parent ? [join(parent, name)] : []));
   const isShortEnough = (folder: string): boolean =>
-    process.platform === 'win32' || Buffer.byteLength(folder) <= LONGEST_FOLDER;
+    process.platform === 'win32' || Buffer.byteLength(folder) <= MOST_FOLDER_BYTES;
   return folders.find(isShortEnough) ?? join('/tmp', name);
 }
 
@@ -24,7 +24,8 @@ export function ensurePrivate(folder: string): string {
     throw invalid(`The folder ${quote(folder, 300)} cannot hold ttysnap's sockets: ${reason}.`);
   };
   const isUnix = process.platform !== 'win32';
-  if (isUnix && Buffer.byteLength(folder) > LONGEST_FOLDER) refuse(`its path is longer than ${LONGEST_FOLDER} bytes`);
+  if (isUnix && Buffer.byteLength(folder) > MOST_FOLDER_BYTES)
+    refuse(`its path is longer than ${MOST_FOLDER_BYTES} bytes`);
   try {
     mkdirSync(folder, { recursive: true, mode: 0o700 });
   } catch (error) {

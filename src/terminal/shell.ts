@@ -32,7 +32,7 @@ export interface Execution extends RunResult {
 }
 
 /** Without line editing, the kernel drops what goes past this in one line. */
-const LONGEST_SH_LINE = 4095;
+const MOST_SH_LINE_BYTES = 4095;
 
 /** A terminal that runs a shell with the prompt `$ `, and knows when each command ends. */
 export class Shell extends Terminal {
@@ -76,8 +76,8 @@ export class Shell extends Terminal {
         `To wait for a command, give it as one line, not ${this.#describe(line)}. Join several with ; or &&.`,
       );
     }
-    if (this.command === 'sh' && Buffer.byteLength(line) > LONGEST_SH_LINE) {
-      throw invalid(`sh reads at most ${LONGEST_SH_LINE} bytes a line. Put the command in a script, or use bash.`);
+    if (this.command === 'sh' && Buffer.byteLength(line) > MOST_SH_LINE_BYTES) {
+      throw invalid(`sh reads at most ${MOST_SH_LINE_BYTES} bytes a line. Put the command in a script, or use bash.`);
     }
     if (this.command === 'fish' && line.includes('\t')) {
       throw invalid(`fish would take the tab in ${this.#describe(line)} for the key that completes. Write it as \\t.`);

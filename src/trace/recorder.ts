@@ -24,7 +24,7 @@ interface Segment {
 /** The record is the current segment and the one before it. */
 const SEGMENT_BYTES = 500_000;
 const BYTES_PER_EVENT = 64;
-const LONGEST_INPUT = 4096;
+const MOST_INPUT_CHARACTERS = 4096;
 
 function eventsOf({ events, log }: Segment): CastEvent[] {
   return events.map(({ timeMs, code, end }, index) => [timeMs, code, log.read(events[index - 1]?.end ?? 0, end)]);
@@ -35,7 +35,7 @@ function toEvent(event: SessionEvent): [code: string, data: string] | undefined 
     case 'output':
       return ['o', event.text];
     case 'input':
-      return ['i', event.text.slice(0, LONGEST_INPUT)];
+      return ['i', event.text.slice(0, MOST_INPUT_CHARACTERS)];
     case 'resize':
       return ['r', `${event.cols}x${event.rows}`];
     case 'action':

@@ -11,7 +11,7 @@ import type { Timeline } from './timeline.js';
 
 const MOST_FRAMES = 500;
 /** Output that follows within this many seconds belongs to the same paint. */
-const SAME_PAINT = 0.004;
+const SAME_PAINT_SECONDS = 0.004;
 
 /** Plays a trace, and gives its last screen and its last frames. */
 export function replay(cast: Cast): { screen: Screen; timeline: Timeline } {
@@ -27,7 +27,8 @@ export function replay(cast: Cast): { screen: Screen; timeline: Timeline } {
     const next = events[index + 1];
     if (!next) engine.end();
     const last = itemAt(shown, -1);
-    const isPaintGoingOn = next?.[1] === 'o' && next[0] - time < SAME_PAINT && time - last.time < SAME_PAINT * 10;
+    const isPaintGoingOn =
+      next?.[1] === 'o' && next[0] - time < SAME_PAINT_SECONDS && time - last.time < SAME_PAINT_SECONDS * 10;
     if (isPaintGoingOn || sameLook(last.screen.grid, engine.screen().grid)) continue;
     shown.push({ time, screen: engine.screen() });
     if (shown.length <= MOST_FRAMES) continue;

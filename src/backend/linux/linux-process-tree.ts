@@ -4,7 +4,7 @@ import type { ProcessTree } from '../processes/process-tree.js';
 import { canSignal, isLive, listIds, readStat, readText, type Stat } from './proc.js';
 
 /** Pids take far longer than this to come round again. */
-const FRESH = 2000;
+const PID_REUSE_SAFE_MS = 2000;
 
 /** The last pid that the kernel gave out. */
 const lastPid = (): string | undefined => readText('/proc/loadavg')?.split(' ')[4];
@@ -53,7 +53,7 @@ export class LinuxProcessTree implements ProcessTree {
 
   /** Whether no process or thread has been started, anywhere on the machine, since the last look. */
   get isCurrent(): boolean {
-    return this.#countsPids && now() - this.#lookedAt <= FRESH && lastPid() === this.#lastPid;
+    return this.#countsPids && now() - this.#lookedAt <= PID_REUSE_SAFE_MS && lastPid() === this.#lastPid;
   }
 
   /** Makes the next look a full one. */
@@ -75,7 +75,7 @@ export class LinuxProcessTree implements ProcessTree {
       if (this.#isStillThere(pid, started, stat)) inSession ||= !stat || stat.session === this.#session;
       else this.#members.delete(pid);
     }
-    if (now() - this.#lookedAt > FRESH) this.#strangers.clear();
+    if (now() - this.#lookedAt > PID_REUSE_SAFE_MS) this.#strangers.clear();
     if (!this.#countsPids || counter !== this.#lastPid) {
       this.#lastPid = counter;
       inSession = this.#findNew() || inSession;
@@ -91,7 +91,7 @@ export class LinuxProcessTree implements ProcessTree {
     const isChild = pid === this.#child;
     if (stat) return isLive(stat) && (isChild || stat.started === started);
     // Without a start time to compare, only a recent look proves that the pid has not gone to a stranger.
-    const isKnownToBeOurs = isChild || (this.#hasLooked && now() - this.#lookedAt <= FRESH);
+    const isKnownToBeOurs = isChild || (this.#hasLooked && now() - this.#lookedAt <= PID_REUSE_SAFE_MS);
     return isKnownToBeOurs && canSignal(pid);
   }
 

@@ -4,9 +4,9 @@ import { delay, now, resolvesWithin } from '../../support/clock.js';
 import type { ProcessTree } from './process-tree.js';
 
 /** How long a program gets to tidy up after SIGHUP. */
-const GRACE = 500;
+const HANG_UP_GRACE_MS = 500;
 /** A process that outlasts SIGKILL for this long is stuck in the kernel or is not ours to end. */
-const PATIENCE = 3000;
+const KILL_TIMEOUT_MS = 3000;
 
 export function sendSignal(pid: number, signal: NodeJS.Signals): void {
   try {
@@ -39,10 +39,10 @@ export async function endProcessTree(
 ): Promise<boolean> {
   const start = now();
   const signalled = new Set<number>();
-  for (let round = 0; now() - start < PATIENCE; round++) {
+  for (let round = 0; now() - start < KILL_TIMEOUT_MS; round++) {
     const members = tree.members();
     if (members.length === 0) break;
-    const isForced = first === 'SIGKILL' || now() - start >= GRACE;
+    const isForced = first === 'SIGKILL' || now() - start >= HANG_UP_GRACE_MS;
     for (const pid of members.filter((member) => isForced || !signalled.has(member))) {
       signalled.add(pid);
       endProcess(pid, isForced);
@@ -51,7 +51,7 @@ export async function endProcessTree(
     else await delay(Math.min(2 ** round, 32));
   }
   // A child that is reaped while a worker thread shuts down aborts the whole process.
-  return resolvesWithin(rootExit, PATIENCE);
+  return resolvesWithin(rootExit, KILL_TIMEOUT_MS);
 }
 
 export function removeHome(home: string): void {

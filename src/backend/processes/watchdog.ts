@@ -19,7 +19,7 @@ export interface WatchedTerminal {
 const SCRIPT = `log=; while read -r line; do if [ -n "$line" ]; then log="$log$line
 "; else log=; fi; done; [ -z "$log" ] || printf %s "$log" | "$0" "$1"`;
 
-const LINGER = 1000;
+const IDLE_LIFETIME_MS = 1000;
 
 interface Watchdog {
   pipe?: Socket | undefined;
@@ -72,7 +72,7 @@ export function unwatch(tag: string): void {
   watchdog.pipe?.write('\n');
   watchdog.linesSent = 0;
   for (const terminal of watchdog.terminals.values()) send(terminal);
-  if (watchdog.terminals.size === 0) watchdog.cancelStop = after(LINGER, stopIdleWatchdog, 'background');
+  if (watchdog.terminals.size === 0) watchdog.cancelStop = after(IDLE_LIFETIME_MS, stopIdleWatchdog, 'background');
 }
 
 /** Lets the watchdog go if it has nothing to watch. */

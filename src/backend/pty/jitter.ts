@@ -1,8 +1,8 @@
 import { after, now } from '../../support/clock.js';
 
 /** No byte is held back for longer, so that a screen which settles without jitter settles with it. */
-const LONGEST_DELAY = 40;
-const MOST_HELD = 65_536;
+const LONGEST_DELAY_MS = 40;
+const MOST_HELD_BYTES = 65_536;
 
 /** Cuts and delays output as a loaded machine would, to expose a test that depends on luck. */
 export class Jitter {
@@ -17,10 +17,13 @@ export class Jitter {
   }
 
   push(chunk: Buffer): void {
-    if (this.#held.reduce((sum, { bytes }) => sum + bytes.length, 0) > MOST_HELD) this.flush();
+    if (this.#held.reduce((sum, { bytes }) => sum + bytes.length, 0) > MOST_HELD_BYTES) this.flush();
     for (let start = 0, cuts = 3; start < chunk.length; cuts--) {
       const end = cuts > 0 ? start + Math.ceil(this.#random() * (chunk.length - start)) : chunk.length;
-      const due = Math.min(Math.max(this.#held.at(-1)?.due ?? 0, now()) + this.#random() * 10, now() + LONGEST_DELAY);
+      const due = Math.min(
+        Math.max(this.#held.at(-1)?.due ?? 0, now()) + this.#random() * 10,
+        now() + LONGEST_DELAY_MS,
+      );
       this.#held.push({ bytes: Buffer.from(chunk.subarray(start, end)), due });
       start = end;
     }

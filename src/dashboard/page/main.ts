@@ -10,7 +10,7 @@ interface Card {
   readonly draw: () => void;
 }
 
-const SCROLLBACK_PAUSE = 500;
+const SCROLLBACK_PAUSE_MS = 500;
 
 const filter = byId('filter') as HTMLInputElement;
 const zoom = byId('zoom') as HTMLDialogElement;
@@ -49,7 +49,7 @@ async function followScrollback(): Promise<void> {
       });
     }
     if (isAtEnd) body.scrollTop = body.scrollHeight;
-    await new Promise((resolve) => setTimeout(resolve, SCROLLBACK_PAUSE));
+    await new Promise((resolve) => setTimeout(resolve, SCROLLBACK_PAUSE_MS));
   }
   isFollowing = false;
 }

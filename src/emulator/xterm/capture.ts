@@ -14,7 +14,7 @@ import {
   type XtermBuffer,
 } from './internals.js';
 import type { LinkStore } from './links.js';
-import { LONGEST_CLUSTER } from './printing.js';
+import { MOST_CLUSTER_CODE_POINTS } from './printing.js';
 
 const ASCII = Array.from({ length: 128 }, (_, code) => String.fromCharCode(code || 32));
 
@@ -154,7 +154,7 @@ export class Capture {
   /** A cluster that lays out as the cells it was given, without characters that would reorder or break a golden's line. */
   #cluster(text: string, width: number): string {
     const kept = Array.from(text.replace(/[\p{Bidi_Control}\p{Zl}\p{Zp}]/gu, ''))
-      .slice(0, LONGEST_CLUSTER)
+      .slice(0, MOST_CLUSTER_CODE_POINTS)
       .join('');
     const columns = toColumns(kept, this.#widths);
     if (columns[0] === kept && columns.length === width) return kept;

@@ -2,7 +2,7 @@ import { MAX_SIZE } from '../../grid/grid.js';
 import type { Core } from './internals.js';
 
 /** Enough for a megabyte on the clipboard. */
-const LONGEST_PAYLOAD = 1_500_000;
+const MOST_PAYLOAD_CODE_POINTS = 1_500_000;
 
 /** xterm loops as often as a count says, so `CSI 2000000000 S` would hang the test. */
 export function limitRepeats({ _inputHandler: { _parser: parser } }: Core): void {
@@ -32,7 +32,7 @@ export function limitPayloads({ _inputHandler: { _parser: parser } }: Core): voi
     const put = each.put.bind(each);
     each.put = (data, from, to) => {
       length += to - from;
-      if (length > LONGEST_PAYLOAD) each.reset();
+      if (length > MOST_PAYLOAD_CODE_POINTS) each.reset();
       else put(data, from, to);
     };
   }

@@ -2,7 +2,7 @@ import { advance, stateAfter, type Widths } from '../../grid/width.js';
 import { BG, WIDTH_SHIFT, type Core, type Line } from './internals.js';
 
 /** In code points. */
-export const LONGEST_CLUSTER = 64;
+export const MOST_CLUSTER_CODE_POINTS = 64;
 
 const codeAt = (data: Uint32Array, index: number): number => data[index] ?? 0;
 
@@ -68,8 +68,8 @@ export function guardPrinting(core: Core, widths: Widths, before: (length: numbe
     if (codeAt(data, end - 1) < 0x300) return;
     const [line, col] = leftOfCursor(core);
     const cluster = line._combined[col];
-    if (cluster && cluster.length > LONGEST_CLUSTER * 2) {
-      line._combined[col] = Array.from(cluster).slice(0, LONGEST_CLUSTER).join('');
+    if (cluster && cluster.length > MOST_CLUSTER_CODE_POINTS * 2) {
+      line._combined[col] = Array.from(cluster).slice(0, MOST_CLUSTER_CODE_POINTS).join('');
     }
   };
 }

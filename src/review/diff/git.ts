@@ -23,10 +23,10 @@ export interface Revisions {
 }
 
 /** A golden of 1,000 by 1,000 cells is smaller. */
-const LARGEST_GOLDEN = 16_000_000;
-const LARGEST_CODE = 256_000_000;
+const MOST_GOLDEN_BYTES = 16_000_000;
+const MOST_CODE_BYTES = 256_000_000;
 
-const LARGEST_BATCH = 32_000_000;
+const MOST_BATCH_BYTES = 32_000_000;
 
 function run(cwd: string, args: readonly string[], input: string): SpawnSyncReturns<Buffer> {
   const result = spawnSync('git', args, { cwd, input, maxBuffer: 2 ** 31 - 1 });
@@ -90,7 +90,7 @@ export function resolveRevisions(cwd: string, first: string | undefined, second:
   return { root, base, head, labels };
 }
 
-const limitFor = (path: string): number => (holdsCode(path) ? LARGEST_CODE : LARGEST_GOLDEN);
+const limitFor = (path: string): number => (holdsCode(path) ? MOST_CODE_BYTES : MOST_GOLDEN_BYTES);
 
 /** Most files hold no golden, and are neither decoded nor kept. */
 const textIfFramed = (bytes: Buffer): string => (bytes.includes('─┐') || bytes.includes('─┘') ? bytes.toString() : '');
@@ -105,7 +105,7 @@ function readBlobs(root: string, paths: ReadonlyMap<string, string>): Map<string
     if (size > limitFor(paths.get(id) ?? '')) continue;
     if (bytesLeftInBatch <= 0) {
       batches.push([]);
-      bytesLeftInBatch = LARGEST_BATCH;
+      bytesLeftInBatch = MOST_BATCH_BYTES;
     }
     bytesLeftInBatch -= size;
     itemAt(batches, -1).push({ header, id, size });
