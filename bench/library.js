@@ -100,7 +100,7 @@ export async function lifetimes() {
     for (const [index, name] of ['ours', 'naive'].entries())
       firsts[index].push(Number((await run([here('children/first-spawn.js'), name])).stdout));
   }
-  report('import and first spawn', firsts.map(median), 'ms', 'node-pty and xterm', { most: 1.5 });
+  report('import and first spawn', firsts.map(median), 'ms', 'node-pty and xterm', { most: 1.8 });
 }
 
 export async function floods(folder) {

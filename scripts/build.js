@@ -46,7 +46,7 @@ const requireBuiltins = {
     if (!empty) return;
     delete bundle[empty.fileName];
     for (const chunk of Object.values(bundle))
-      chunk.code = chunk.code.replace(/import"[^"]*rolldown-runtime[^"]*";/, '');
+      chunk.code = chunk.code.replace(/import "[^"]*rolldown-runtime[^"]*";\n/, '');
   },
 };
 
@@ -64,9 +64,6 @@ const forNode = (input, format, extension) =>
     output: {
       dir: 'dist',
       format,
-      comments: false,
-      // Parsing the source is a tenth of the time to the first spawn.
-      minify: { mangle: { keepNames: true }, compress: { keepNames: { function: true, class: true } } },
       codeSplitting: { groups: 'index' in input ? [{ name: 'core', test: core }] : [] },
       entryFileNames: `[name].${extension}`,
       chunkFileNames: `chunks/[name]-[hash].${extension}`,
