@@ -1,0 +1,50 @@
+import { expect, test } from 'vitest';
+import { scripted } from '../support/scripted.js';
+
+async function timesOfKeys({ term, program, clock }: ReturnType<typeof scripted>, ...keys: string[]) {
+  await clock.run(term.press(...keys));
+  return program.writes.map(({ time }) => Math.round(time));
+}
+
+test('without a probe, keys go 12 ms apart', async () => {
+  expect(await timesOfKeys(scripted(), 'a', 'b', 'c')).toEqual([0, 12, 24]);
+});
+
+test('a key waits until the one before it has been read', async () => {
+  const terminal = scripted({ hasProbe: true });
+  terminal.probe.hasUnreadInput = async () => terminal.program.writes.length > 0 && terminal.clock.now() < 100;
+  const [, second] = await timesOfKeys(terminal, 'a', 'b');
+  expect(second).toSatisfy((time: number) => time >= 100 && time <= 110);
+});
+
+test('a key waits until the program has stopped computing', async () => {
+  const terminal = scripted({ hasProbe: true });
+  terminal.probe.stateAt = (time) => (time < 200 ? 'busy' : 'unknown');
+  const [, second] = await timesOfKeys(terminal, 'a', 'b');
+  expect(second).toSatisfy((time: number) => time >= 200 && time <= 210);
+});
+
+test('a program that does not read holds up one key, and not each', async () => {
+  const terminal = scripted({ hasProbe: true });
+  terminal.probe.readsInputAt = Infinity;
+  const [, second, third] = await timesOfKeys(terminal, 'a', 'b', 'c');
+  expect(second).toSatisfy((time: number) => time >= 250 && time <= 270);
+  expect(third).toBe(second);
+});
+
+test('a key after Escape waits until the program cannot take the two for one', async () => {
+  const [, second] = await timesOfKeys(scripted(), 'Escape', 'j');
+  expect(second).toBeGreaterThanOrEqual(650);
+});
+
+test('a key after Escape goes at once to a program that is proven idle', async () => {
+  const terminal = scripted({ hasProbe: true });
+  terminal.probe.stateAt = () => 'idle';
+  expect(await timesOfKeys(terminal, 'Escape', 'j')).toEqual([0, 0]);
+});
+
+test('calls that are not awaited arrive in order', async () => {
+  const { term, program, clock } = scripted();
+  await clock.run(Promise.all([term.type('ab'), term.press('Enter'), term.type('c')]));
+  expect(program.writes.map(({ text }) => text).join('')).toBe('ab\rc');
+});

@@ -1,0 +1,162 @@
+// When each kind of wait ends, to the millisecond, on a virtual clock. The window is 150 ms and the grace 500 ms.
+import { describe, expect, test } from 'vitest';
+import { waitOn } from '../../src/waiting/wait.js';
+import { gridOfLines } from '../../src/grid/grid.js';
+import { scripted } from '../support/scripted.js';
+
+describe('a positive matcher', () => {
+  test('ends at the first match', async () => {
+    const { term, showAt, endOf } = scripted();
+    showAt(40, 'Saved');
+    expect(await endOf(expect(term).toContainText('Saved'))).toBe(40);
+  });
+
+  test('fails at its timeout', async () => {
+    const { term, clock } = scripted();
+    await expect(clock.run(expect(term).toContainText('Saved'))).rejects.toThrow('Timed out after 5000 ms');
+    expect(clock.now()).toBe(5000);
+  });
+
+  test('fails as soon as the program exits', async () => {
+    const { term, clock, program } = scripted();
+    clock.after(70, () => program.exit({ code: 0, signal: null }));
+    await expect(clock.run(expect(term).toContainText('Saved'))).rejects.toThrow('exited with code 0');
+    expect(clock.now()).toBe(70);
+  });
+});
+
+describe('waitFor', () => {
+  test('ends one window after the last change', async () => {
+    const { term, showAt, endOf } = scripted();
+    showAt(40, 'Saved');
+    showAt(100, 'Saved 3 files');
+    expect(await endOf(term.waitFor('Saved'))).toBe(250);
+  });
+
+  test('ends after a grace on a screen that keeps moving', async () => {
+    const { term, cycle, endOf } = scripted();
+    cycle(50, 'Working /', 'Working -');
+    expect(await endOf(term.waitFor('Working'))).toBe(500);
+  });
+
+  test('has a grace of three windows where that is longer', async () => {
+    const { term, cycle, endOf } = scripted({ settle: 400 });
+    cycle(50, 'Working /', 'Working -');
+    expect(await endOf(term.waitFor('Working'))).toBe(1200);
+  });
+
+  test('gives the last screen that showed a marker which has gone', async () => {
+    const { term, showAt, clock } = scripted();
+    showAt(10, 'Saving');
+    showAt(20, 'Done');
+    expect((await clock.run(term.waitFor('Saving'))).text()).toBe('Saving');
+    expect(clock.now()).toBe(170);
+  });
+
+  test('lets a marker that blinks come back before it ends', async () => {
+    const { term, cycle, clock } = scripted();
+    cycle(90, 'Ready', '.');
+    await clock.run(term.waitFor('Ready'));
+    expect(clock.now()).toBe(540);
+  });
+
+  test('succeeds at its timeout if the marker was seen', async () => {
+    const { term, cycle, endOf } = scripted();
+    cycle(50, 'Working /', 'Working -');
+    expect(await endOf(term.waitFor('Working', { timeout: 120 }))).toBe(120);
+  });
+});
+
+describe('.not', () => {
+  test('does not pass before anything is painted', async () => {
+    const { term, showAt, endOf } = scripted();
+    showAt(2000, 'Fine');
+    expect(await endOf(expect(term).not.toContainText('Error'))).toBe(2150);
+  });
+
+  test('starts its grace again each time the marker comes back', async () => {
+    const { term, cycle, clock } = scripted();
+    cycle(100, 'a', 'b', 'c', 'Error');
+    await expect(clock.run(expect(term).not.toContainText('Error', { timeout: 3950 }))).rejects.toThrow('Timed out');
+  });
+
+  test('passes after a grace on a screen that keeps moving', async () => {
+    const { term, cycle, endOf } = scripted();
+    cycle(50, 'a', 'b');
+    expect(await endOf(expect(term).not.toContainText('Error'))).toBe(500);
+  });
+});
+
+describe('a whole screen', () => {
+  test('gets no grace', async () => {
+    const { term, cycle, clock } = scripted();
+    cycle(50, 'a', 'b');
+    await expect(clock.run(term.waitForSettled())).rejects.toThrow('These cells keep changing');
+    expect(clock.now()).toBe(5000);
+  });
+
+  test('settles although masked cells move', async () => {
+    const { term, cycle, endOf } = scripted({ mask: /\d/ });
+    cycle(50, 'at 1', 'at 2');
+    expect(await endOf(term.waitForSettled())).toBe(150);
+  });
+
+  test('does not settle inside a synchronized update, until that has been open for a second', async () => {
+    const { term, program, endOf } = scripted();
+    program.print('a\x1b[?2026hb');
+    expect(await endOf(term.waitForSettled())).toBe(1150);
+  });
+
+  test('is settled once the program has exited', async () => {
+    const { term, program, clock, endOf } = scripted();
+    program.print('a');
+    clock.after(5, () => program.exit({ code: 0, signal: null }));
+    expect(await endOf(term.waitForSettled())).toBe(5);
+  });
+});
+
+describe('with a probe', () => {
+  const probed = (stateAt: (time: number) => 'busy' | 'idle' | 'unknown') => {
+    const terminal = scripted({ hasProbe: true });
+    terminal.probe.stateAt = stateAt;
+    terminal.program.print('a');
+    return terminal;
+  };
+
+  test('a program that is proven idle settles at once', async () => {
+    const { term, endOf } = probed(() => 'idle');
+    expect(await endOf(term.waitForSettled())).toBe(0);
+  });
+
+  test('time in which the program waits for a CPU does not count', async () => {
+    const { term, probe, endOf } = probed((time) => (time < 3000 ? 'busy' : 'unknown'));
+    probe.cpuShare = 0.01;
+    expect(await endOf(term.waitForSettled())).toBeGreaterThanOrEqual(3150);
+  });
+
+  test('a busy loop settles after a second of processor time and a window', async () => {
+    const { term, endOf } = probed(() => 'busy');
+    expect(await endOf(term.waitForSettled())).toSatisfy((time: number) => time >= 1150 && time < 1200);
+  });
+
+  test('a late answer proves nothing of output that came meanwhile', async () => {
+    const { term, probe, showAt, clock } = probed(() => 'idle');
+    probe.answerDelayMs = 30;
+    showAt(10, 'b');
+    expect((await clock.run(term.waitForSettled())).text()).toBe('b');
+    expect(clock.now()).toBe(60);
+  });
+});
+
+test('a wait can look at something other than the screen', async () => {
+  const { term, program, clock } = scripted();
+  const bells = {
+    read: () => term.bells,
+    viewOf: (count: number) => gridOfLines([String(count)], 'grapheme'),
+    hasShownAnything: () => true,
+  };
+  for (const time of [10, 20, 30]) clock.after(time, () => program.print('\x07'));
+  const outcome = await clock.run(waitOn(term.session, bells, { until: 'settled-match', test: (count) => count > 0 }));
+  expect(outcome).toMatchObject({ ended: 'met', value: 3 });
+  expect(clock.now()).toBe(180);
+});
