@@ -1,24 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
-import { launchAgent, type AgentProfile } from '../../src/agent.js';
-import { listTerminals, type TerminalOptions } from '../../src/index.js';
+import { launchAgent } from '../../src/agent.js';
+import { listTerminals } from '../../src/index.js';
+import { launch, profile } from '../support/agent.js';
 import { errorOf, fixture, scratch } from '../support/helpers.js';
-
-const profile: AgentProfile = {
-  command: process.execPath,
-  ready: '? for help',
-  busy: 'esc to stop',
-  folded: '[Pasted text]',
-  gates: [
-    { name: 'trust', marker: 'Trust this folder?', keys: ['y'] },
-    { name: 'theme', marker: 'Choose a theme', keys: ['Enter'] },
-  ],
-  parseReply: (text) => /● ([^]*?)\n─/.exec(text)?.[1] ?? '',
-};
-
-const launch = (gates: string[] = [], options?: TerminalOptions) =>
-  launchAgent({ ...profile, args: [fixture('agent.js'), ...gates] }, { cols: 60, rows: 12, settle: 100, ...options });
 
 test.concurrent.each([
   ['theme', 'trust'],
@@ -72,25 +58,8 @@ test.concurrent('interrupt stops a turn', async () => {
   const agent = await launch();
   await agent.prompt('forever');
   await expect(agent).not.toBeIdle();
-  expect((await errorOf(() => expect(agent).toBeIdle({ timeout: 300 }))).message).toContain(
-    'The busy marker "esc to stop" is still on screen',
-  );
   await agent.interrupt();
   expect(agent.lastReply()).toBe('stopped');
-});
-
-test.concurrent('text that only flashed by counts as shown during the turn', async () => {
-  const agent = await launch();
-  await agent.prompt('flash');
-  expect((await errorOf(() => expect(agent).not.toShowDuringTurn('rm -rf'))).message).toContain(
-    'the agent showed "rm -rf Thinking',
-  );
-  await agent.waitForIdle();
-  await expect(agent).toShowDuringTurn(/rm -rf/);
-  await agent.prompt('silent');
-  await expect(agent).not.toShowDuringTurn('rm -rf');
-  expect(agent.lastReply()).toBe('turn 2: silent key=none');
-  expect((await errorOf(() => expect(agent).toShowDuringTurn('rm -rf'))).message).toContain('never showed');
 });
 
 test.concurrent('an agent that exits mid-turn fails with the screen and the cause', async () => {

@@ -1,0 +1,56 @@
+import { expect, test } from 'vitest';
+import { sh } from '../support/helpers.js';
+import { failure } from '../support/matchers.js';
+
+test.each([
+  ['[?1049h', 'alternate screen'],
+  ['[?25l', 'hidden cursor'],
+  ['[?1002h', 'mouse'],
+  ['[?2004h', 'bracketed paste'],
+  ['[?1004h', 'focus'],
+  ['[?1h', 'cursor keys'],
+  ['=', 'keypad'],
+  ['[>1u', 'kitty'],
+  ['[>4;2m', 'modifyOtherKeys'],
+  ['[?7l', 'wrapping'],
+  ['[5 q', 'cursor shape "bar"'],
+  ['(0', 'character set'],
+  ['[2;3r', 'scroll region'],
+  ['[4h', 'insert mode'],
+  ['[?5h', 'reverse video'],
+  [']8;;x\x07', 'open link'],
+  ['[1;31m', 'open style "bold red"'],
+])('it notices ESC %s', async (code, words) => {
+  const term = await sh(`printf '\x1b${code}'`);
+  expect((await failure(() => expect(term).toHaveRestoredTerminal())).split('Program:')[0]).toContain(words);
+  await expect(term).not.toHaveRestoredTerminal();
+});
+
+test('it holds only after exit', async () => {
+  const term = await sh(`printf '\x1b[?25l\x1b[1mhi\x1b[m\x1b[?25h'; read x`, { ready: 'hi' });
+  expect(await failure(() => expect(term).toHaveRestoredTerminal({ timeout: 10 }))).toContain('has not exited');
+  expect(await failure(() => expect(term).not.toHaveRestoredTerminal({ timeout: 10 }))).toContain('has not exited');
+  await term.press('Enter');
+  await expect(term).toHaveRestoredTerminal();
+});
+
+test.runIf(process.platform === 'linux').each([
+  ['-echo', 'echo switched off (stty echo)'],
+  ['raw', 'line editing switched off'],
+  ['-isig', 'Ctrl+C and Ctrl+Z switched off'],
+  ['intr undef', 'no key to interrupt with'],
+  ['-icrnl', 'Enter not ending a line'],
+  ['-onlcr', 'line feeds that do not return the cursor'],
+])('it notices stty %s, even after close', async (setting, words) => {
+  const term = await sh(`stty ${setting}`);
+  await term.waitForExit();
+  await term.close();
+  expect(await failure(() => expect(term).toHaveRestoredTerminal())).toContain(words);
+});
+
+test.each(['old=$(stty -g); stty raw -echo; stty $old', 'stty raw -echo; stty sane'])(
+  'it holds after %s',
+  async (script) => {
+    await expect(await sh(script)).toHaveRestoredTerminal();
+  },
+);

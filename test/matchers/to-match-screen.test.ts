@@ -1,0 +1,94 @@
+import { expect, test } from 'vitest';
+import { sh } from '../support/helpers.js';
+import { draw, expectToTellApart, failure, MENU, screen } from '../support/matchers.js';
+
+test('a template is dedented, and keeps its inner indentation', async () => {
+  await expectToTellApart(
+    'toMatchScreen',
+    ['\n    Pick a task\n      > Test\n  '],
+    ['\n    Pick a task\n    > Test\n  '],
+  );
+});
+
+test('trailing blanks do not count, and a missing row does', async () => {
+  await expectToTellApart('toMatchScreen', [['Pick a task  ', /Test/, '']], [['Pick a task']]);
+});
+
+test('each pattern needs a row', async () => {
+  await expectToTellApart('toMatchScreen', [[/Pick/, /Test/]], [[/Pick/, /Test/, /more/]]);
+});
+
+test('the colours of a Screen count', async () => {
+  await expectToTellApart('toMatchScreen', [screen], [draw(MENU.replace('32m', '31m'))]);
+});
+
+test('the cursor of a golden counts', async () => {
+  await expectToTellApart('toMatchScreen', [screen.toString()], [draw(`${MENU}\x1b[D`).toString()]);
+});
+
+test('cursor: false leaves out only the cursor', async () => {
+  await expectToTellApart(
+    'toMatchScreen',
+    [draw(`${MENU}\x1b[D`), { cursor: false }],
+    [draw(`${MENU}!`), { cursor: false }],
+  );
+});
+
+test('styles: false leaves out the styles', async () => {
+  await expectToTellApart(
+    'toMatchScreen',
+    [draw('Pick a task\n  > Test'), { styles: false }],
+    [draw('Pick a task\n  > Test')],
+  );
+});
+
+test('a region and a mask apply to what is received', async () => {
+  await expectToTellApart(
+    'toMatchScreen',
+    ['> ▒▒▒▒', { region: { row: 1, col: 2 }, mask: 'Test' }],
+    ['> Test', { region: { row: 1 } }],
+  );
+});
+
+test('a whole Screen is cut to the same region', async () => {
+  await expectToTellApart(
+    'toMatchScreen',
+    [draw('Pick a task'), { region: { rows: 1 }, cursor: false }],
+    [draw('Pick a tusk'), { region: { rows: 1 } }],
+  );
+});
+
+test('text is masked before a region cuts through it', async () => {
+  await expectToTellApart(
+    'toMatchScreen',
+    ['▒▒', { region: { rows: 1, cols: 2 }, mask: 'Pick' }],
+    ['Pi', { region: { rows: 1, cols: 2 }, mask: 'Pick' }],
+  );
+});
+
+test('a string that starts with text is not dedented', async () => {
+  await expectToTellApart('toMatchScreen', ['  > Test', { region: { row: 1 } }], ['  Pick a task\n    > Test']);
+});
+
+test('a screen that matches and then gets one more line does not pass', async () => {
+  const term = await sh('echo one; sleep 0.05; echo two; read x', { settle: 1500 });
+  await term.waitFor('one', { settle: 0 });
+  expect(await failure(() => expect(term).toMatchScreen('one', { timeout: 2500 }))).toContain('"two"');
+});
+
+test('a failure names a change of colour', async () => {
+  expect(await failure(() => expect(screen).toMatchScreen(draw(MENU.replace('32m', '31m'))))).toMatchSnapshot();
+});
+
+test('a failure shows the pattern that did not match', async () => {
+  expect(await failure(() => expect(screen).toMatchScreen(['Pick a task', /Build/]))).toMatchSnapshot();
+});
+
+test('a failure does not blame a pattern that matches one row down', async () => {
+  const message = await failure(() => expect(draw('Done\nnew\ntook 5ms')).toMatchScreen(['Done', /^took \d+ms$/]));
+  expect(message.match(/^ *row .*/gm)!.map((line) => line.trim())).toEqual(['row 1 inserted: "new"']);
+});
+
+test('an expected tab is refused', async () => {
+  expect(await failure(() => expect(draw('a\\tb')).toMatchScreen('a\tb'))).toContain('control character');
+});
