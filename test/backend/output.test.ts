@@ -1,7 +1,8 @@
 import { closeSync, openSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { spawnTerminal } from '../../src/index.js';
+import { TextLog } from '../../src/support/text-log.js';
 import { node, scratch, sh } from '../support/helpers.js';
 
 const block = (ms: number) => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);
@@ -62,8 +63,12 @@ test('Backspace takes a whole character in line mode', async () => {
 });
 
 test('raw output is bounded, and keeps its end', async () => {
+  const append = vi.spyOn(TextLog.prototype, 'append');
+  onTestFinished(() => append.mockRestore());
   const term = await spawnTerminal('seq', ['600000']);
   await term.waitForExit();
+  const heldBytes = append.mock.contexts.map((log) => (log as TextLog).length);
+  expect(Math.max(...heldBytes)).toBeLessThan(2_000_000);
   expect(term.output()).toHaveLength(1_000_000);
   expect(term.output().endsWith('600000\r\n')).toBe(true);
 });

@@ -27,7 +27,7 @@ test('parses at once under fake timers', () => {
     const emulator = new Emulator({ cols: 10, rows: 2 });
     emulator.feed('abcdefgh');
     emulator.resize(4, 3);
-    expect(emulator.screen().cols).toBe(4);
+    expect(emulator.screen().text()).toBe('abcd');
     expect(vi.getTimerCount()).toBe(0);
   } finally {
     vi.useRealTimers();
@@ -75,10 +75,12 @@ test('frames that are replaced within one chunk are kept', () => {
   expect(framesOf('1\n2\n3\n4\n5\n6\n7\n8\n9').join()).toMatch(/1.*2.*3.*4.*5.*6.*7.*8.*9/s);
 });
 
-test('the history of frames is bounded', () => {
-  expect(
-    framesOf(Array.from({ length: 5000 }, (_, n) => `\x1b[?2026h\r${n}\x1b[?2026l`).join('')).length,
-  ).toBeLessThanOrEqual(256);
+test('the history of frames is bounded, even while none is skipped', () => {
+  const engine = createEngine({ cols: 20, rows: 3 });
+  engine.history.watch(() => {});
+  for (let frame = 1; frame <= 1000; frame++) engine.feed(`\r${frame}`);
+  const texts = engine.frames().map(({ screen }) => screen.text());
+  expect(texts).toEqual(Array.from({ length: 256 }, (_, index) => String(745 + index)));
 });
 
 test('the scrollback keeps its styles and its limit', () => {
@@ -210,4 +212,17 @@ test.each([
   ['38:5:208', { fg: 'color208' }],
 ])('SGR %s gives the colour that other terminals show', (codes, style) => {
   expect(renderScreen(`\x1b[${codes}mx`).cell(0, 0)).toMatchObject(style);
+});
+
+test('a title is cut at its limit', () => {
+  expect(renderScreen(`\x1b]2;${'x'.repeat(5000)}\x07`).title).toHaveLength(4096);
+});
+
+test('only the latest link targets are remembered', () => {
+  const link = (target: number) => `\x1b]8;;u${target}\x07x\x1b]8;;\x07`;
+  const later = Array.from({ length: 4096 }, (_, index) => `\r${link(index + 1)}`).join('');
+  const emulator = new Emulator({ cols: 4, rows: 1 });
+  emulator.feed(`${link(0)}\n${later}`);
+  const screen = emulator.screen({ scrollback: true });
+  expect([screen.cell(0, 0).link, screen.cell(1, 0).link]).toEqual(['', 'u4096']);
 });

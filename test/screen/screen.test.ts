@@ -61,8 +61,12 @@ test('each match lies on the cells that show it', () => {
   fc.assert(
     fc.property(output, options, (text, size) => {
       const each = renderScreen(text, size);
-      for (const match of each.findAll(/[a日]/))
-        expect(each.cell(match.row, match.col).char.normalize()).toContain(match.text);
+      const showing = each
+        .cells()
+        .flatMap((cells, row) =>
+          cells.flatMap(({ char, hidden }, col) => (!hidden && /[a日]/.test(char.normalize()) ? [{ row, col }] : [])),
+        );
+      expect(each.findAll(/[a日]/).map(({ row, col }) => ({ row, col }))).toEqual(showing);
     }),
   );
 });

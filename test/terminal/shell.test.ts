@@ -1,4 +1,4 @@
-import { readdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { spawnShell } from '../../src/index.js';
@@ -67,7 +67,9 @@ describe.each(['bash', 'zsh', 'fish', 'sh'] as const)('%s', (name) => {
   test('it reads no rc file and writes no history', async ({ skip }) => {
     need(skip, name);
     const HOME = scratch();
-    for (const file of ['.bashrc', '.zshrc', '.profile']) writeFileSync(join(HOME, file), 'echo from-rc');
+    mkdirSync(join(HOME, '.config/fish'), { recursive: true });
+    for (const file of ['.bashrc', '.zshrc', '.profile', '.config/fish/config.fish'])
+      writeFileSync(join(HOME, file), 'echo from-rc');
     const shell = await spawnShell(name, { env: { HOME } });
     await shell.run('echo one');
     await shell.submit('exit');

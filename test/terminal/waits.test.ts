@@ -22,12 +22,6 @@ test('waitFor gives the last screen that showed the marker', async () => {
   expect((await saving).text()).toBe('Saving');
 });
 
-test('waitFor and waitForGone go on after a grace when the program keeps moving', async () => {
-  const term = await node(SPINNER);
-  expect((await term.waitFor((screen) => screen.contains('Working'))).row(0)).toMatch(/^Working/);
-  expect((await term.waitForGone('Error')).row(0)).toMatch(/^Working/);
-});
-
 test('a screen with a masked spinner settles', async () => {
   const term = await node(SPINNER, { mask: { row: 0, col: 8, rows: 1, cols: 1 } });
   expect((await term.waitForSettled()).toString()).toContain('Working ▒');

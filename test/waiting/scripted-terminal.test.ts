@@ -38,3 +38,18 @@ test("a program's query is answered through its backend", () => {
   program.print('ab\x1b[6n');
   expect(program.writes).toEqual([{ time: 0, text: '\x1b[1;3R' }]);
 });
+
+test('no more answers are queued for a program that has left megabytes unread', () => {
+  const { program } = scripted();
+  program.queuedBytes = 4_000_000;
+  program.print('\x1b[6n');
+  expect(program.writes).toEqual([]);
+});
+
+test('what a program prints as it is hung up on does not reach the screen', async () => {
+  const { term, program, clock } = scripted();
+  program.print('menu');
+  await clock.run(term.close());
+  program.print('\rHangup');
+  expect(term.screen().text()).toBe('menu');
+});

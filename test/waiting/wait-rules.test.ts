@@ -1,6 +1,6 @@
 // When each kind of wait ends, to the millisecond, on a virtual clock. The window is 150 ms and the grace 500 ms.
 import { describe, expect, test } from 'vitest';
-import { waitOn } from '../../src/waiting/wait.js';
+import { waitForPause, waitOn } from '../../src/waiting/wait.js';
 import { gridOfLines } from '../../src/grid/grid.js';
 import { scripted } from '../support/scripted.js';
 
@@ -87,7 +87,33 @@ describe('.not', () => {
   });
 });
 
+test('waitForGone ends after a grace on a screen that keeps moving', async () => {
+  const { term, cycle, endOf } = scripted();
+  cycle(50, 'a', 'b');
+  expect(await endOf(term.waitForGone('Error'))).toBe(500);
+});
+
+test('a click on a target that blinks goes after one grace', async () => {
+  const { term, program, cycle, endOf } = scripted();
+  program.print('\x1b[?1000;1006h');
+  cycle(90, 'Save', '.');
+  expect(await endOf(term.getByText('Save').click())).toBeLessThan(1000);
+});
+
+test('a timeout that is shorter than the grace does not cut the grace short', async () => {
+  const { term, cycle, clock } = scripted();
+  cycle(50, 'a', 'b');
+  await expect(clock.run(term.waitForGone('Error', { timeout: 300 }))).rejects.toThrow('Timed out');
+});
+
 describe('a whole screen', () => {
+  test('starts its window again at an input that changes nothing', async () => {
+    const { term, program, clock, endOf } = scripted();
+    program.print('a');
+    clock.after(100, () => void term.press('x'));
+    expect(await endOf(term.waitForSettled())).toBe(250);
+  });
+
   test('gets no grace', async () => {
     const { term, cycle, clock } = scripted();
     cycle(50, 'a', 'b');
@@ -137,6 +163,24 @@ describe('with a probe', () => {
   test('a busy loop settles after a second of processor time and a window', async () => {
     const { term, endOf } = probed(() => 'busy');
     expect(await endOf(term.waitForSettled())).toSatisfy((time: number) => time >= 1150 && time < 1200);
+  });
+
+  test('a screen that stood still passes at the timeout, however busy the program was', async () => {
+    const { term, probe, endOf } = probed(() => 'busy');
+    probe.cpuShare = 0.01;
+    expect(await endOf(term.waitForSettled())).toBe(5000);
+  });
+
+  test('a patient wait takes its whole window although the program is idle', async () => {
+    const { term, endOf } = probed(() => 'idle');
+    expect(await endOf(waitForPause(term.session, { isPatient: true }))).toBe(150);
+  });
+
+  test('a late answer proves nothing after output that left the screen as it was', async () => {
+    const { term, probe, showAt, endOf } = probed(() => 'idle');
+    probe.answerDelayMs = 30;
+    showAt(10, 'a');
+    expect(await endOf(term.waitForSettled())).toBe(60);
   });
 
   test('a late answer proves nothing of output that came meanwhile', async () => {
