@@ -34,8 +34,9 @@ export function attach(terminal: Terminal, socket: Socket): (message: AttachInpu
   return ({ input, cols, rows }) => {
     if (session.isOver) return;
     // The person's own pace keeps keys apart, so they go straight in.
-    if (input !== undefined && session.backend.queuedBytes < MOST_QUEUED_BYTES)
+    if (input !== undefined && session.backend.queuedBytes < MOST_QUEUED_BYTES) {
       session.send(Buffer.from(input, 'latin1'));
+    }
     if (cols === undefined || rows === undefined) return;
     painter.forget();
     terminal.resize(cols, rows).catch(() => {});

@@ -97,8 +97,9 @@ class Runtime {
 
   #exitIfIdle(): void {
     this.#cancelExit?.();
-    if (this.#sockets.size === 0 && this.#tabs.isEmpty)
+    if (this.#sockets.size === 0 && this.#tabs.isEmpty) {
       this.#cancelExit = after(IDLE_LIFETIME_MS, () => void this.#exit());
+    }
   }
 
   #stop(): Promise<void> {

@@ -24,8 +24,9 @@ export function ensurePrivate(folder: string): string {
     throw invalid(`The folder ${quote(folder, 300)} cannot hold ttysnap's sockets: ${reason}.`);
   };
   const isUnix = process.platform !== 'win32';
-  if (isUnix && Buffer.byteLength(folder) > MOST_FOLDER_BYTES)
+  if (isUnix && Buffer.byteLength(folder) > MOST_FOLDER_BYTES) {
     refuse(`its path is longer than ${MOST_FOLDER_BYTES} bytes`);
+  }
   try {
     mkdirSync(folder, { recursive: true, mode: 0o700 });
   } catch (error) {

@@ -4,7 +4,7 @@ import { expect, test, vi } from 'vitest';
 import { launchAgent } from '../../src/agent.js';
 import { listTerminals } from '../../src/index.js';
 import { launch, profile } from '../support/agent.js';
-import { errorOf, fixture, scratch } from '../support/helpers.js';
+import { errorOf, scratch } from '../support/helpers.js';
 
 test.concurrent.each([
   ['theme', 'trust'],
