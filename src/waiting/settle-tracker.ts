@@ -9,7 +9,7 @@ export type SettleCheck = { readonly isSettled: true } | { readonly isSettled: f
 export interface SettleOptions {
   /** Lets a subject settle before it has shown anything, for a goal that is not about what is shown. */
   readonly mayBeBlank?: boolean | undefined;
-  /** Waits for the whole window even when the program is proven idle. */
+  /** Waits for the whole window, and so asks the probe for no proof that the program is idle. */
   readonly isPatient?: boolean | undefined;
   /** For a wait from within the input queue, which would otherwise wait for itself. */
   readonly ignoresQueuedInput?: boolean | undefined;
@@ -34,7 +34,7 @@ export class SettleTracker<Value> {
   #timer: QuietTimer | undefined;
   #value: Value | undefined;
   #lastInputAt: number;
-  /** The last change or input, on the session's clock and on the quiet timer. */
+  /** The last change or input, on the session's clock and on the quiet timer. Any earlier output counts as a change. */
   #changedAt: number;
   #quietMsAtChange: number = 0;
 
