@@ -1,5 +1,6 @@
 // The private parts of a snapshot state that are the same in Vitest and Jest.
 import { isPromise } from 'node:util/types';
+import { mayHoldGolden } from '../../src/golden/find.js';
 import { messageOf } from '../../src/support/errors.js';
 import { assertReplaceable } from '../../src/support/replace-file.js';
 import { quote } from '../../src/support/text.js';
@@ -53,7 +54,7 @@ export function keepGoldensOf(state: CommonSnapshotState, testName: string, sepa
   for (const key of state._uncheckedKeys) {
     const name = key.replace(/ \d+$/, '');
     const isOfTest = name === testName || name.startsWith(testName + separator);
-    if (isOfTest && state._snapshotData[key]?.includes('┌─')) state._uncheckedKeys.delete(key);
+    if (isOfTest && mayHoldGolden(state._snapshotData[key] ?? '')) state._uncheckedKeys.delete(key);
   }
 }
 

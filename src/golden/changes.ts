@@ -1,6 +1,6 @@
 import type { Change, Comparison } from '../grid/compare.js';
 import type { Grid, Span } from '../grid/grid.js';
-import { FLAGS, type Style } from '../grid/style.js';
+import { FLAGS, namesTarget, type Style } from '../grid/style.js';
 import { drawPicture } from '../render/picture.js';
 import { codePointName, codePointOf, count, quote, trimBlanks } from '../support/text.js';
 
@@ -19,6 +19,11 @@ export function describeRestyle(from: Style, to: Style): string {
     parts.push(`underline ${from.underlineStyle} → ${to.underlineStyle}`);
   }
   if ((from.link === null) !== (to.link === null)) parts.push(`link ${to.link === null ? 'removed' : 'added'}`);
+  if (namesTarget(from) && namesTarget(to) && from.link !== to.link) {
+    parts.push(`link ${quote(from.link ?? '')} → ${quote(to.link ?? '')}`);
+  } else if (from.link !== null && to.link !== null && namesTarget(from) !== namesTarget(to)) {
+    parts.push(`link target ${namesTarget(to) ? 'now' : 'no longer'} kept`);
+  }
   return parts.join(', ');
 }
 

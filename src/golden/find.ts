@@ -2,7 +2,8 @@
 import type { Grid } from '../grid/grid.js';
 import type { Problem } from '../support/problem.js';
 import { itemAt } from '../support/required.js';
-import { looksLikeGolden, normalizeGolden, parseGolden, type GoldenError } from './parse.js';
+import { TRANSCRIPT_HEADER } from './parse-transcript.js';
+import { type GoldenError, looksLikeGolden, normalizeGolden, parseGolden } from './parse.js';
 
 /** A golden as it stands in a file. It is parsed only when it is needed. */
 export interface FoundGolden {
@@ -18,6 +19,7 @@ export const SOURCE_FILE = /\.[cm]?[jt]sx?$/i;
 const SNAP_FILE = /\.snap$/i;
 
 const HEADER = /(?:^|[\s`"])(screen (?:v\d+ )?\d[\w ,]*)$/i;
+const TRANSCRIPT_IN_CODE = new RegExp(`(^|[\\s\`"])(${TRANSCRIPT_HEADER})(\`[;)]*)?$`, 'i');
 const CONFLICT = /^(?:<{7}|={7}|>{7}|\|{7})(?: |$)/;
 const SNAP_KEY = /^\ufeff?exports\[`((?:\\.|[^`\\])*)`\] = /;
 /** `test.only('…'`, or the second call of `test.each(…)('…'`. */
@@ -61,7 +63,12 @@ function titlesOf(lines: readonly string[]): (index: number) => string {
 }
 
 /** The lines of a golden below its header, and the index of the last line that it has to itself. */
-function readBody(lines: readonly string[], headerIndex: number): { body: string[]; lastIndex: number } {
+interface Body {
+  readonly body: string[];
+  readonly lastIndex: number;
+}
+
+function readBody(lines: readonly string[], headerIndex: number): Body {
   const body: string[] = [];
   for (let index = headerIndex + 1; ; index++) {
     const line = lines[index] ?? '';
@@ -75,6 +82,34 @@ function readBody(lines: readonly string[], headerIndex: number): { body: string
     if (rest.startsWith(' => ')) return { body, lastIndex: index - 1 };
     if (rest.trim() !== '') return { body, lastIndex: index };
   }
+}
+
+/** The lines of a transcript below its header. `isQuoted` says that it was printed as a string, which a quote ends. */
+function readTranscriptBody(lines: readonly string[], headerIndex: number, isQuoted: boolean): Body {
+  const body: string[] = [];
+  let index = headerIndex + 1;
+  for (; /^[ \t]*[│├]/.test(lines[index] ?? '') || CONFLICT.test(lines[index] ?? ''); index++) {
+    const line = itemAt(lines, index).replace(/^[ \t]+/, '');
+    const templateEnd = line.replace(/\\./g, '__').indexOf('`');
+    body.push(unescape(templateEnd < 0 ? line : line.slice(0, templateEnd)));
+    if (templateEnd >= 0) break;
+  }
+  const last = body.pop();
+  if (last !== undefined) body.push(isQuoted ? last.replace(/",?\s*$/, '') : last);
+  return { body, lastIndex: headerIndex + body.length };
+}
+
+/** The golden whose header is on this line, if there is one. */
+function goldenAt(lines: readonly string[], index: number): (Body & { header: string }) | undefined {
+  const line = itemAt(lines, index).slice(0, MOST_LINE_CHARACTERS).trimEnd();
+  const next = lines[index + 1] ?? '';
+  const header = HEADER.exec(line)?.[1];
+  if (header && /^\s*(?:[┌│]|={7}|>{7})/.test(next)) return { header, ...readBody(lines, index) };
+  const [, opening, transcript, closing] = TRANSCRIPT_IN_CODE.exec(line) ?? [];
+  if (transcript === undefined) return undefined;
+  if (closing) return opening === '`' ? { header: transcript, body: [], lastIndex: index } : undefined;
+  if (!/^\s*(?:[│├└`]|[=<>]{7})/.test(next)) return undefined;
+  return { header: transcript, ...readTranscriptBody(lines, index, opening === '"') };
 }
 
 /** `use` counts the goldens of one owner from 1. A `.snap` key has a number of its own already. */
@@ -91,9 +126,9 @@ function findInCode(text: string, isSnap: boolean): FoundGolden[] {
   const ownerAt = isSnap ? keysOf(lines) : titlesOf(lines);
   for (let index = 0; index < lines.length; index++) {
     const owner = ownerAt(index);
-    const header = HEADER.exec(itemAt(lines, index).slice(0, MOST_LINE_CHARACTERS).trimEnd())?.[1];
-    if (!header || !/^\s*(?:[┌│]|={7}|>{7})/.test(lines[index + 1] ?? '')) continue;
-    const { body, lastIndex } = readBody(lines, index);
+    const located = goldenAt(lines, index);
+    if (!located) continue;
+    const { header, body, lastIndex } = located;
     const use = (uses.get(owner) ?? 0) + 1;
     uses.set(owner, use);
     const golden = normalizeGolden([header, ...body].join('\n'));
@@ -115,9 +150,16 @@ export function holdsCode(path: string): boolean {
   return SNAP_FILE.test(path) || SOURCE_FILE.test(path);
 }
 
+const SIGNS_OF_A_GOLDEN = ['─┐', '─┘', 'transcript exit ', 'transcript signal ', 'transcript running', 'transcript v'];
+
+/** A quick look that most files fail. */
+export function mayHoldGolden(content: string | Buffer): boolean {
+  return SIGNS_OF_A_GOLDEN.some((sign) => content.includes(sign));
+}
+
 export function findGoldens(path: string, text: string): FoundGolden[] {
   if (looksLikeGolden(text)) return [asOneGolden(text)];
-  return holdsCode(path) && text.includes('─') ? findInCode(text, SNAP_FILE.test(path)) : [];
+  return holdsCode(path) && mayHoldGolden(text) ? findInCode(text, SNAP_FILE.test(path)) : [];
 }
 
 /** The grid of a golden. If it is damaged, that goes into `problems`, with the line in its file. */

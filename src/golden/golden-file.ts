@@ -4,10 +4,11 @@ import { messageOf } from '../support/errors.js';
 import { removeFile, replaceFile } from '../support/replace-file.js';
 import { quote } from '../support/text.js';
 import { invalid } from '../support/validate.js';
+import { TRANSCRIPT_HEADER } from './parse-transcript.js';
 
-const HEADER = /^screen (?:v\d+ )?\d/i;
+const HEADER = new RegExp(String.raw`^(?:screen (?:v\d+ )?\d|${TRANSCRIPT_HEADER}$)`, 'i');
 const CONFLICT_MARKER = /^(?:<{7}|={7}|>{7}|\|{7})(?: |$)/;
-const FRAME_OR_STYLE_LINE = /^(?:[┌│└]|\* .*‹)/;
+const FRAME_OR_STYLE_LINE = /^(?:[┌│├└]|\* .*‹)/;
 
 /** Whether a text is a golden, whole or damaged, and holds nothing else that a person may have written. */
 export function holdsOnlyGolden(text: string): boolean {

@@ -1,9 +1,10 @@
-import { makeRow, MAX_SIZE, visibleChars, type Cursor, type CursorShape, type Grid, type Row } from '../grid/grid.js';
+import { type Cursor, type CursorShape, type Grid, makeRow, MAX_SIZE, type Row, visibleChars } from '../grid/grid.js';
 import { PLAIN, type Style } from '../grid/style.js';
 import { toColumns, type Widths } from '../grid/width.js';
 import { TtysnapError } from '../support/errors.js';
 import { itemAt } from '../support/required.js';
 import { count, dedent, quote, trimBlanks } from '../support/text.js';
+import { type Fail, parseTranscript, TRANSCRIPT_HEADER } from './parse-transcript.js';
 import { parseStyledLine } from './styled-line.js';
 
 /** A damaged golden. The line counts from 1 in the text that was given. */
@@ -31,14 +32,18 @@ export function normalizeGolden(text: string): string {
   return tidy(text).lines.join('\n');
 }
 
+const TRANSCRIPT_START = new RegExp(
+  String.raw`^\s*(?:<{7}.*\s+)?${TRANSCRIPT_HEADER}[ \t]*(?:[\r\n]\s*(?:[│├└]|[=<]{7}|$)|$)`,
+  'i',
+);
+
 /** Whether text is meant to be a golden, damaged or not. */
 export function looksLikeGolden(text: string): boolean {
+  if (TRANSCRIPT_START.test(text)) return true;
   return /^\s*(?:<{7}.*\s+)?screen (?:v\d+ )?\d+x\d+(?: .*)?\r?\n\s*(?:┌|={7})/i.test(text);
 }
 
 const HEADER = /^screen (\d+)x(\d+)(?: cursor (?:(hidden)|(\d+),(\d+)(?: (underline|bar))?))?(?: widths (codepoint))?$/;
-
-type Fail = (index: number, reason: string) => never;
 
 function parseHeader(line: string, fail: Fail): { cols: number; rows: number; cursor?: Cursor; widths: Widths } {
   if (/^screen v\d/.test(line)) fail(0, 'it is in a newer format, so upgrade ttysnap');
@@ -60,7 +65,7 @@ function parseHeader(line: string, fail: Fail): { cols: number; rows: number; cu
   return { ...size, cursor };
 }
 
-/** Reads golden format 1. */
+/** Reads the golden of a screen or of a transcript. */
 export function parseGolden(text: string): Grid {
   const { lines, skipped } = tidy(text);
   const fail: Fail = (index, reason) => {
@@ -70,6 +75,10 @@ export function parseGolden(text: string): Grid {
   if (conflict >= 0) fail(conflict, 'it holds a merge conflict marker');
   const control = lines.findIndex((line) => /\p{Cc}/u.test(line));
   if (control >= 0) fail(control, 'it holds a control character');
+  return /^transcript\b/i.test(lines[0] ?? '') ? parseTranscript(lines, fail) : parseFramed(lines, fail);
+}
+
+function parseFramed(lines: readonly string[], fail: Fail): Grid {
   const { cols, rows: height, cursor, widths } = parseHeader(lines[0] ?? '', fail);
   const lineAt = (index: number): string => lines[index] ?? fail(index, 'the golden is cut off');
   const edge = '─'.repeat(cols);

@@ -1,9 +1,26 @@
-import { visibleChars, type Grid } from '../grid/grid.js';
+import { type Grid, type Row, visibleChars } from '../grid/grid.js';
+import { withLinkTargets } from '../grid/links.js';
 import { cursorWords } from '../grid/look.js';
-import { printStyledLine } from './styled-line.js';
+import { isTranscript, trimTranscript } from '../grid/transcript.js';
+import { printStyledLine, protectEnd } from './styled-line.js';
 
-/** A grid in golden format 1, which docs/golden-format.md specifies. */
+function printTranscriptLine(line: Row): string {
+  if (line.opens) return `├ ${line.opens}`;
+  const text = protectEnd(printStyledLine(line, 'last text'));
+  return text === '' ? '│' : `│ ${text}`;
+}
+
+function printTranscript(grid: Grid): string {
+  const lines = trimTranscript(withLinkTargets(grid)).rows.map(printTranscriptLine);
+  return [`transcript ${grid.ending}`, ...lines].join('\n');
+}
+
+/** A screen or a transcript in its golden format, which docs/golden-format.md specifies. */
 export function printGolden(grid: Grid): string {
+  return isTranscript(grid) ? printTranscript(grid) : printScreen(grid);
+}
+
+function printScreen(grid: Grid): string {
   const header = [
     `screen ${grid.cols}x${grid.rows.length}`,
     ...(grid.cursor ? [`cursor ${cursorWords(grid.cursor)}`] : []),

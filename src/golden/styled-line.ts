@@ -6,8 +6,17 @@ import { toColumns, type Widths } from '../grid/width.js';
 import { getOrCreate } from '../support/collections.js';
 import { codePointName, quote } from '../support/text.js';
 
-const escape = (text: string): string => text.replace(/[‹›]/g, (char) => `‹${codePointName(char.charCodeAt(0))}›`);
-const unescape = (text: string): string => text.replaceAll('‹U+203A›', '›').replaceAll('‹U+2039›', '‹');
+const spellOut = (char: string): string => `‹${codePointName(char.charCodeAt(0))}›`;
+const escape = (text: string): string => text.replace(/[‹›]/g, spellOut);
+
+/** The brackets, and the blanks other than a space that a transcript spells out at the end of a line. */
+const ESCAPE = '‹U\\+(?:203[9A]|00A0|1680|200[0-9A]|202F|205F|3000|FEFF)›';
+const ESCAPES = new RegExp(ESCAPE, 'g');
+const unescape = (text: string): string =>
+  text.replace(ESCAPES, (name) => String.fromCharCode(parseInt(name.slice(3), 16)));
+
+/** Keeps an editor or a runner from trimming a last character such as a no-break space. */
+export const protectEnd = (line: string): string => line.replace(/\s$/, spellOut);
 
 /** A row up to the end of its last styled run (`''` when it has none), or up to the end of its text. */
 export function printStyledLine(row: Row, upTo: 'last style' | 'last text'): string {
@@ -20,8 +29,9 @@ export function printStyledLine(row: Row, upTo: 'last style' | 'last text'): str
   return upTo === 'last style' ? line : line + escape(tail.replace(/(?<! ) +$/, ''));
 }
 
-const TEXT = '(?:[^‹›]|‹U\\+203[9A]›)+';
-const TOKEN = new RegExp(`(${TEXT})|‹([^:‹›]+):(${TEXT})›`, 'y');
+const TEXT = `(?:[^‹›]|${ESCAPE})[^‹›]*(?:${ESCAPE}[^‹›]*)*`;
+const WORDS = '[^:‹›(]+(?:\\([^()‹›]*\\)[^:‹›(]*)?';
+const TOKEN = new RegExp(`(${TEXT})|‹(${WORDS}):(${TEXT})›`, 'y');
 const knownStyles = new Map<string, Style | undefined>();
 
 function styleOf(words: string): Style | undefined {

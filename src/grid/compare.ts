@@ -1,12 +1,14 @@
 import { itemAt } from '../support/required.js';
+import { alignLines } from './align-lines.js';
 import { alignRows, isEmptyRow, type RowPair } from './align.js';
-import { padGrid, spansWhere, styleAt, type Grid, type Row, type Span } from './grid.js';
+import { type Grid, padGrid, padRow, type Row, type Span, spansWhere, styleAt } from './grid.js';
 import { cursorWords, lookOf, sameCell, sameRow } from './look.js';
 import { blankLook, type Style } from './style.js';
+import { isTranscript } from './transcript.js';
 
 /** One way in which two grids differ. `row` counts in the second grid, and `oldRow` in the first. `styles` tells of those that came or went with text. */
 export type Change =
-  | { readonly kind: 'size' | 'cursor' | 'widths'; readonly from: string; readonly to: string }
+  | { readonly kind: 'size' | 'cursor' | 'widths' | 'ending'; readonly from: string; readonly to: string }
   | { readonly kind: 'inserted'; readonly row: number; readonly text: string; readonly styles: string }
   | { readonly kind: 'removed'; readonly oldRow: number; readonly text: string; readonly styles: string }
   | (Span & {
@@ -80,7 +82,6 @@ function findRestyles(a: Row, b: Row, place: Required<RowPair>, isRestyled: (col
 }
 
 function compareRows(before: Row, after: Row, place: Required<RowPair>): Change[] {
-  if (sameRow(before, after)) return [];
   const a = lookOf(before);
   const b = lookOf(after);
   const [start, end] = changedText(a, b);
@@ -123,28 +124,30 @@ function spanOfText(rows: readonly Row[], row: number): Span {
   return { row, col: 0, width: Math.max(lastCol + 1, 1) };
 }
 
-export function compare(first: Grid, second: Grid): Comparison {
+type Setting = Extract<Change, { kind: 'size' | 'cursor' | 'widths' | 'ending' }>['kind'];
+
+function compareSetting(first: Grid, second: Grid, kind: Setting, describe: (grid: Grid) => string): Change[] {
+  const from = describe(first);
+  const to = describe(second);
+  return from === to ? [] : [{ kind, from, to }];
+}
+
+/** A row on one side alone counts only up to that side's last row that is not empty. */
+function comparePairs(oldRows: readonly Row[], rows: readonly Row[], pairs: readonly RowPair[]): Comparison {
   const changes: Change[] = [];
   const marks = { before: [] as Span[], after: [] as Span[] };
-  const note = (kind: 'size' | 'cursor' | 'widths', describe: (grid: Grid) => string): void => {
-    if (describe(first) !== describe(second)) changes.push({ kind, from: describe(first), to: describe(second) });
-  };
-  note('size', (grid) => `${grid.cols}x${grid.rows.length}`);
-  note('widths', (grid) => grid.widths);
-  const cols = Math.max(first.cols, second.cols);
-  const height = Math.max(first.rows.length, second.rows.length);
-  const oldRows = padGrid(first, cols, height).rows;
-  const rows = padGrid(second, cols, height).rows;
   const lastOldRow = oldRows.findLastIndex((row) => !isEmptyRow(row));
   const lastRow = rows.findLastIndex((row) => !isEmptyRow(row));
-  for (const { oldRow, row } of alignRows(oldRows, rows)) {
+  for (const { oldRow, row } of pairs) {
     if (oldRow !== undefined && row !== undefined) {
-      const before = itemAt(oldRows, oldRow);
-      const after = itemAt(rows, row);
-      const spans = changedSpans(before, after, row);
-      changes.push(...compareRows(before, after, { oldRow, row }));
-      marks.after.push(...spans);
-      marks.before.push(...spans.map((span) => ({ ...span, row: oldRow })));
+      const before = padRow(itemAt(oldRows, oldRow), itemAt(rows, row).chars.length);
+      const after = padRow(itemAt(rows, row), before.chars.length);
+      if (sameRow(before, after)) continue;
+      for (const change of compareRows(before, after, { oldRow, row })) changes.push(change);
+      for (const span of changedSpans(before, after, row)) {
+        marks.after.push(span);
+        marks.before.push({ ...span, row: oldRow });
+      }
     } else if (row !== undefined && row <= lastRow) {
       changes.push({ kind: 'inserted', row, ...describeLoneRow(itemAt(rows, row)) });
       marks.after.push(spanOfText(rows, row));
@@ -153,10 +156,38 @@ export function compare(first: Grid, second: Grid): Comparison {
       marks.before.push(spanOfText(oldRows, oldRow));
     }
   }
-  note('cursor', (grid) => cursorWords(grid.cursor) || 'left out');
-  const within = (grid: Grid, spans: Span[]): Span[] =>
-    spans
-      .filter((span) => span.row < grid.rows.length && span.col < grid.cols)
-      .map((span) => ({ ...span, width: Math.min(span.width, grid.cols - span.col) }));
-  return { changes, before: within(first, marks.before), after: within(second, marks.after) };
+  return { changes, ...marks };
+}
+
+function spansWithin(grid: Grid, spans: readonly Span[]): Span[] {
+  return spans
+    .filter((span) => span.row < grid.rows.length && span.col < grid.cols)
+    .map((span) => ({ ...span, width: Math.min(span.width, grid.cols - span.col) }));
+}
+
+function compareScreens(first: Grid, second: Grid): Comparison {
+  const cols = Math.max(first.cols, second.cols);
+  const height = Math.max(first.rows.length, second.rows.length);
+  const oldRows = padGrid(first, cols, height).rows;
+  const rows = padGrid(second, cols, height).rows;
+  const cells = comparePairs(oldRows, rows, alignRows(oldRows, rows));
+  const changes = [
+    ...compareSetting(first, second, 'size', (grid) => `${grid.cols}x${grid.rows.length}`),
+    ...compareSetting(first, second, 'widths', (grid) => grid.widths),
+    ...cells.changes,
+    ...compareSetting(first, second, 'cursor', (grid) => cursorWords(grid.cursor) || 'left out'),
+  ];
+  return { changes, before: spansWithin(first, cells.before), after: spansWithin(second, cells.after) };
+}
+
+/** One of the two may be a screen, where a test has changed what it takes its golden of. */
+function compareTranscripts(first: Grid, second: Grid): Comparison {
+  const cells = comparePairs(first.rows, second.rows, alignLines(first.rows, second.rows));
+  const ending = compareSetting(first, second, 'ending', (grid) => grid.ending ?? 'none (a screen)');
+  return { ...cells, changes: [...ending, ...cells.changes] };
+}
+
+export function compare(first: Grid, second: Grid): Comparison {
+  const hasTranscript = isTranscript(first) || isTranscript(second);
+  return hasTranscript ? compareTranscripts(first, second) : compareScreens(first, second);
 }

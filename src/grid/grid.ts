@@ -24,7 +24,14 @@ export interface Row {
   readonly text: string;
   /** Whether this row continues the one above. */
   readonly wrapped: boolean;
+  /** On a row that comes straight from a terminal, how many cells the program wrote. The rest were only erased. */
+  readonly writtenCols?: number;
+  /** In a transcript, this row is no output, but opens the section of a piped stream. */
+  readonly opens?: PipedStream;
 }
+
+export const PIPED_STREAMS = ['stdout', 'stderr'] as const;
+export type PipedStream = (typeof PIPED_STREAMS)[number];
 
 export interface Grid {
   readonly cols: number;
@@ -32,6 +39,10 @@ export interface Grid {
   /** Absent when the cursor is left out, which is not the same as hidden. */
   readonly cursor?: Cursor | undefined;
   readonly widths: Widths;
+  /** On the alternate screen, a row that fills the width often runs on into the next without being one line with it. */
+  readonly isAlternate?: boolean;
+  /** Only a transcript has this: `exit 0`, `signal SIGTERM` or `running`. Its rows are lines, each of its own length. */
+  readonly ending?: string;
 }
 
 /** Neighbouring cells of one row. */
@@ -116,10 +127,20 @@ export function padGrid(grid: Grid, cols: number, rows: number): Grid {
 
 /** An unstyled grid that just holds `lines`. */
 export function gridOfLines(lines: readonly string[], widths: Widths): Grid {
-  const columns = lines.map((line) => toColumns(line, widths));
-  const rows = columns.map((chars) => makeRow(chars, Array<Style>(chars.length).fill(PLAIN)));
-  const cols = columns.reduce((widest, chars) => Math.max(widest, chars.length), 1);
+  const rows = lines.map((line) => plainRow(line, widths));
+  const cols = widestOf(rows);
   return padGrid({ cols, rows, widths }, cols, rows.length);
+}
+
+/** The length of the longest row, and at least 1. */
+export function widestOf(rows: readonly Row[]): number {
+  return rows.reduce((widest, { chars }) => Math.max(widest, chars.length), 1);
+}
+
+/** A row of cells that are all unstyled. */
+export function plainRow(text: string, widths: Widths): Row {
+  const chars = toColumns(text, widths);
+  return makeRow(chars, Array<Style>(chars.length).fill(PLAIN));
 }
 
 /** The lines joined, without blank last ones. */

@@ -37,7 +37,10 @@ export function sameCell(a: Row, b: Row, col: number): boolean {
 export function sameRow(a: Row, b: Row): boolean {
   return (
     a === b ||
-    (a.text === b.text && a.chars.length === b.chars.length && a.chars.every((_, col) => sameCell(a, b, col)))
+    (a.text === b.text &&
+      a.opens === b.opens &&
+      a.chars.length === b.chars.length &&
+      a.chars.every((_, col) => sameCell(a, b, col)))
   );
 }
 
@@ -50,6 +53,7 @@ export function cursorWords(cursor: Cursor | undefined): string {
 
 export function sameLook(a: Grid, b: Grid): boolean {
   if (a === b) return true;
+  if (a.ending !== b.ending) return false;
   if (a.rows.length !== b.rows.length || cursorWords(a.cursor) !== cursorWords(b.cursor)) return false;
   return a.rows.every((row, index) => sameRow(row, itemAt(b.rows, index)));
 }
@@ -70,5 +74,6 @@ export function revealed(rows: readonly Row[]): Row[] {
 /** The text of a grid alone. */
 export function withoutStyles(grid: Grid): Grid {
   const plain = Array<Style>(grid.cols).fill(PLAIN);
-  return { ...grid, rows: grid.rows.map((row) => makeRow(visibleChars(row), plain, row.wrapped)) };
+  const unstyled = (row: Row): Row => makeRow(visibleChars(row), plain.slice(0, row.chars.length), row.wrapped);
+  return { ...grid, rows: grid.rows.map((row) => (row.opens ? row : unstyled(row))) };
 }

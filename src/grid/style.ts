@@ -26,7 +26,7 @@ export interface CellStyle {
   readonly blink: boolean;
   readonly inverse: boolean;
   readonly hidden: boolean;
-  /** The target of an OSC 8 hyperlink, or null. A golden keeps no target, so there it is `''`. */
+  /** The target of an OSC 8 hyperlink, or null. In a golden that keeps no target, it is `''`. */
   readonly link: string | null;
 }
 
@@ -69,7 +69,18 @@ function isColor(value: unknown): value is Color {
   );
 }
 
-export function makeStyle(parts: Partial<CellStyle>): Style {
+/** `link(https://example.com)`. What would end the word or break its line is percent-encoded, as in any URL. */
+function wordForTarget(target: string): string {
+  const encode = (char: string): string => ({ '(': '%28', ')': '%29' })[char] ?? encodeURIComponent(char);
+  return `link(${target.replace(/[()‹›\s\p{Cc}\p{Bidi_Control}]/gu, encode)})`;
+}
+
+export const namesTarget = ({ words }: Style): boolean => words.includes('link(');
+
+export function makeStyle(
+  parts: Partial<CellStyle>,
+  linkWord: 'with target' | 'without target' = 'without target',
+): Style {
   const { fg = 'default', bg = 'default', link = null } = parts;
   const underlineStyle = parts.underline ? (parts.underlineStyle ?? 'single') : null;
   const flags = {} as Record<(typeof FLAGS)[number], boolean>;
@@ -80,7 +91,7 @@ export function makeStyle(parts: Partial<CellStyle>): Style {
       words.push(flag === 'underline' && underlineStyle !== 'single' ? `underline-${underlineStyle}` : flag);
     }
   }
-  if (link !== null) words.push('link');
+  if (link !== null) words.push(linkWord === 'with target' ? wordForTarget(link) : 'link');
   if (fg !== 'default') words.push(fg);
   if (bg !== 'default') words.push('on', bg);
   return { fg, bg, ...flags, underlineStyle, link, words: words.join(' ') };
@@ -97,10 +108,11 @@ export function styleFromWords(words: string): Style | undefined {
     if (shape) Object.assign(parts, { underline: true, underlineStyle: shape });
     else if (word === 'on') side = 'bg';
     else if (word === 'link') parts.link = '';
+    else if (word.startsWith('link(')) parts.link = word.slice('link('.length, -1);
     else if (FLAGS.some((flag) => flag === word)) parts[word] = true;
     else if (isColor(word)) parts[side] = word;
   }
-  const style = makeStyle(parts);
+  const style = makeStyle(parts, words.includes('link(') ? 'with target' : 'without target');
   return style.words === words ? style : undefined;
 }
 

@@ -1,7 +1,7 @@
 import { spawnSync, type SpawnSyncReturns } from 'node:child_process';
 import { existsSync, lstatSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { holdsCode } from '../../golden/find.js';
+import { holdsCode, mayHoldGolden } from '../../golden/find.js';
 import { errnoOf } from '../../support/errors.js';
 import { itemAt, required } from '../../support/required.js';
 import { quote, visible } from '../../support/text.js';
@@ -93,7 +93,7 @@ export function resolveRevisions(cwd: string, first: string | undefined, second:
 const limitFor = (path: string): number => (holdsCode(path) ? MOST_CODE_BYTES : MOST_GOLDEN_BYTES);
 
 /** Most files hold no golden, and are neither decoded nor kept. */
-const textIfFramed = (bytes: Buffer): string => (bytes.includes('─┐') || bytes.includes('─┘') ? bytes.toString() : '');
+const textIfGolden = (bytes: Buffer): string => (mayHoldGolden(bytes) ? bytes.toString() : '');
 
 /** The text of each blob that may hold goldens. git is run once for many of them. */
 function readBlobs(root: string, paths: ReadonlyMap<string, string>): Map<string, string> {
@@ -116,7 +116,7 @@ function readBlobs(root: string, paths: ReadonlyMap<string, string>): Map<string
     let at = 0;
     for (const { header, id, size } of batch) {
       at += header.length + 1;
-      texts.set(id, textIfFramed(bytes.subarray(at, at + size)));
+      texts.set(id, textIfGolden(bytes.subarray(at, at + size)));
       at += size + 1;
     }
   }
@@ -130,7 +130,7 @@ export function readWorkingFile(path: string): Buffer {
 }
 
 /** The text of a file, or `''` for one that cannot hold goldens. */
-export const readFramedFile = (path: string): string => textIfFramed(readWorkingFile(path));
+export const readIfGolden = (path: string): string => textIfGolden(readWorkingFile(path));
 
 const names = (output: Buffer): string[] => output.toString().split('\0').slice(0, -1);
 
@@ -160,7 +160,7 @@ export function changedFiles({ root, base, head }: Revisions): ChangedFile[] {
     .map(({ path, from, to }) => ({
       path,
       before: blobs.get(from) ?? '',
-      after: head ? (blobs.get(to) ?? '') : readFramedFile(join(root, path)),
+      after: head ? (blobs.get(to) ?? '') : readIfGolden(join(root, path)),
     }))
     .sort((a, b) => (a.path < b.path ? -1 : 1));
 }

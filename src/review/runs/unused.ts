@@ -5,7 +5,7 @@ import { looksLikeGolden } from '../../golden/parse.js';
 import { getOrCreate } from '../../support/collections.js';
 import type { Warn } from '../../support/problem.js';
 import { visible } from '../../support/text.js';
-import { projectFiles, readFramedFile, readWorkingFile, restorableFiles } from '../diff/git.js';
+import { projectFiles, readIfGolden, readWorkingFile, restorableFiles } from '../diff/git.js';
 import { outputFolder } from './output.js';
 import { lastRun, noRunIn, type Run } from './runs.js';
 
@@ -64,7 +64,7 @@ export function findUnused(root: string, run: Run): Unused {
         .some((before) => !/[\w-]/.test(before.slice(-1))),
     );
   const files = paths.filter(
-    (path) => !used.has(path) && !holdsCode(path) && isOneGolden(readFramedFile(join(root, path))) && !isNamed(path),
+    (path) => !used.has(path) && !holdsCode(path) && isOneGolden(readIfGolden(join(root, path))) && !isNamed(path),
   );
   const users = [...sources].filter(([, text]) => text.includes('toMatchScreenFile')).map(([path]) => path);
   const ran = new Set(run.records.filter((record) => record.outcome !== 'unfinished').map((record) => record.file));
