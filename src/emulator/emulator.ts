@@ -30,6 +30,8 @@ export interface ScreenOptions {
   readonly scrollback?: boolean;
 }
 
+export const DEFAULT_SCROLLBACK_ROWS = 10_000;
+
 export const EMULATOR_RULES: Rules<EmulatorOptions> = {
   cols: assertCols,
   rows: assertRows,
@@ -52,7 +54,7 @@ export function createEngine(
   clock: Clock = REAL_CLOCK,
 ): Engine {
   const { cols, rows } = sizeOf(options);
-  const { scrollback = 10_000, widths = 'grapheme' } = options;
+  const { scrollback = DEFAULT_SCROLLBACK_ROWS, widths = 'grapheme' } = options;
   const theme = resolveTheme(options.theme);
   const masker = compileMasks(options.mask);
   const terminalOptions = { cols, rows, scrollback, widths, convertEol: !reply };

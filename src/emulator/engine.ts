@@ -1,12 +1,12 @@
 import { StringDecoder } from 'node:string_decoder';
-import type { Cursor, Row } from '../grid/grid.js';
+import type { Cursor, Grid, Row } from '../grid/grid.js';
 import type { Masker } from '../grid/mask.js';
 import type { Style } from '../grid/style.js';
 import { sgrOf, toAnsi } from '../render/ansi.js';
 import type { Theme } from '../render/theme.js';
 import { Screen, type ScreenState } from '../screen/screen.js';
 import type { Clock } from '../support/clock.js';
-import { FrameHistory, type Frame } from './frames.js';
+import { type Frame, FrameHistory } from './frames.js';
 import { Overwrites } from './overwrites.js';
 import { PastOutput } from './past-output.js';
 import { Replies } from './replies.js';
@@ -19,6 +19,17 @@ export interface EngineOptions extends VirtualTerminalOptions {
   readonly clock: Clock;
   /** Sends an answer to the program. */
   readonly reply: (text: string) => void;
+}
+
+/** What may be read of the terminal behind an engine. */
+export type TerminalStatus = Pick<
+  VirtualTerminal,
+  'lostRows' | 'scrollbackVersion' | 'hasForgottenLinks' | 'isInSequence' | 'writeCol'
+>;
+
+export interface NormalRows {
+  readonly scrolled: readonly Row[];
+  readonly visible: readonly Row[];
 }
 
 /** How long an unfinished update or escape sequence may hold up the screen. */
@@ -74,6 +85,10 @@ export class Engine {
   /** How many rows a full scrollback has let go. */
   get droppedRows(): number {
     return this.#terminal.droppedRows;
+  }
+
+  get status(): TerminalStatus {
+    return this.#terminal;
   }
 
   /** For how much longer the program counts as being in the middle of a paint; 0 if it is not. */
@@ -137,26 +152,34 @@ export class Engine {
   screenWithScrollback(): Screen {
     const screen = this.screen();
     if (screen.modes.alternateScreen || screen.cols !== this.#terminal.cols) return screen;
-    // What an open update has scrolled off is still on the frame before it.
-    const scrolledInUpdate = Math.max(this.#scrolledRows - this.#scrolledRowsAtFrame, 0);
-    const above = this.#terminal.normalRows(0, this.#terminal.scrollbackRows - scrolledInUpdate);
+    const above = this.#terminal.normalRows(0, this.#rowsAboveFrame);
     const cursor = { ...screen.cursor, row: screen.cursor.row + above.length };
     return new Screen({ ...screen.state, grid: { ...screen.grid, rows: above.concat(screen.grid.rows), cursor } });
   }
 
   /** The output of the screen that is shown, or of the normal screen even while the alternate one hides it. */
   pastOutput(source: 'shown screen' | 'normal screen' = 'shown screen'): PastOutput {
-    const terminal = this.#terminal;
-    const isHidden = source === 'normal screen' && this.screen().modes.alternateScreen;
-    const rows = isHidden
-      ? terminal.normalRows(0, terminal.scrollbackRows + terminal.rows)
-      : this.screenWithScrollback().grid.rows;
-    return new PastOutput(rows, terminal.droppedRows);
+    const { grid, modes } = this.screen();
+    if (source === 'shown screen' && modes.alternateScreen) return new PastOutput(grid.rows, this.droppedRows);
+    const { scrolled, visible } = this.normalRowsFrom(0);
+    return new PastOutput(scrolled.concat(visible), this.droppedRows);
   }
 
-  /** Output that takes a new terminal to this screen, ready for what comes next. */
-  repaint(): string {
-    const { grid, cursor, modes } = this.screen();
+  /** The normal screen from a row on, which counts from the first that ever scrolled off. */
+  normalRowsFrom(firstRow: number): NormalRows {
+    const terminal = this.#terminal;
+    const { grid, modes } = this.screen();
+    const isFrameUsable = !modes.alternateScreen && grid.cols === terminal.cols;
+    const scrolled = isFrameUsable ? this.#rowsAboveFrame : terminal.scrollbackRows;
+    return {
+      scrolled: terminal.normalRows(Math.max(firstRow - terminal.droppedRows, 0), scrolled),
+      visible: isFrameUsable ? grid.rows : terminal.normalRows(scrolled, scrolled + terminal.rows),
+    };
+  }
+
+  /** Output that takes a new terminal to this screen, or to one with other cells, ready for what comes next. */
+  repaint(grid: Grid = this.screen().grid): string {
+    const { cursor, modes } = this.screen();
     const { scrollTop, scrollBottom } = this.#terminal;
     return [
       modes.alternateScreen ? '\x1b[?1049h' : '',
@@ -167,6 +190,12 @@ export class Engine {
       `\x1b[?7${modes.autoWrap ? 'h' : 'l'}`,
       `\x1b[${sgrOf(this.pen).join(';')}m`,
     ].join('');
+  }
+
+  /** What an open update has scrolled off is still on the frame before it. */
+  get #rowsAboveFrame(): number {
+    const scrolledInUpdate = Math.max(this.#scrolledRows - this.#scrolledRowsAtFrame, 0);
+    return this.#terminal.scrollbackRows - scrolledInUpdate;
   }
 
   get #isInUpdate(): boolean {
@@ -185,7 +214,13 @@ export class Engine {
   #refresh(): Screen {
     const { widths, masker } = this.#options;
     const terminal = this.#terminal;
-    const grid = { cols: terminal.cols, rows: terminal.viewport(), cursor: terminal.cursor, widths };
+    const grid = {
+      cols: terminal.cols,
+      rows: terminal.viewport(),
+      cursor: terminal.cursor,
+      widths,
+      isAlternate: this.state.modes.alternateScreen,
+    };
     const state = { grid, title: this.state.title, modes: this.state.modes, theme: this.replies.colors.theme, masker };
     if (!this.#screen || !isSameState(this.#screen.state, state)) this.#screen = new Screen(state);
     this.#scrolledRowsAtFrame = this.#scrolledRows;

@@ -71,6 +71,12 @@ export interface VirtualTerminal {
   /** How many rows of the normal screen have scrolled off and are kept, and how many a full scrollback has let go. */
   readonly scrollbackRows: number;
   readonly droppedRows: number;
+  /** Those of the dropped rows that the program has not cleared since. */
+  readonly lostRows: number;
+  /** A row that has scrolled off stays as it is, and where it is, until a resize or a clear changes this number. */
+  readonly scrollbackVersion: number;
+  /** Whether there have been more links than are remembered. */
+  readonly hasForgottenLinks: boolean;
   /** Parses at once. */
   parse(text: string): void;
   resize(cols: number, rows: number): void;

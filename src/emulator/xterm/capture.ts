@@ -100,6 +100,7 @@ export class Capture {
     let bg = 0;
     let style = PLAIN;
     let isAscii = true;
+    let writtenCols = 0;
     this.#hadExtras = false;
     for (let col = 0; col < end; col++) {
       const content = contentAt(data, col);
@@ -111,6 +112,7 @@ export class Capture {
       styles[col] = style;
       if (content & IS_CLUSTER || bg & BG.extended) this.#hadExtras = true;
       const code = content & (CODE_POINT | IS_CLUSTER);
+      if (code !== 0) writtenCols = col + Math.max(content >> WIDTH_SHIFT, 1);
       if (code < ASCII.length) {
         chars[col] = ASCII[code] ?? ' ';
         continue;
@@ -127,7 +129,8 @@ export class Capture {
         styles[col] = style;
       }
     }
-    return isAscii ? makeRow(chars, styles, wrapped) : makeSeparatedRow(chars, styles, wrapped, this.#widths);
+    const { text } = isAscii ? makeRow(chars, styles) : makeSeparatedRow(chars, styles, wrapped, this.#widths);
+    return { chars, styles, wrapped, text, writtenCols: Math.min(writtenCols, cols) };
   }
 
   /** xterm leaves old extended attributes in place, so `stale` counts only where `bg` says so. */

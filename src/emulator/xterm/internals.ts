@@ -54,6 +54,7 @@ export interface XtermBuffer {
     maxLength: number;
     push(line: Line): void;
     get(index: number): Line;
+    onTrim(listener: (rows: number) => void): { dispose(): void };
     recycle(): Pick<Line, 'copyFrom'>;
   };
   readonly _memoryCleanupQueue: { clear(): void };

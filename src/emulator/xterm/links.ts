@@ -14,6 +14,10 @@ export class LinkStore {
     service.registerLink = ({ uri }) => this.#idOf(uri.slice(0, MOST_LINK_CHARACTERS));
   }
 
+  get hasForgotten(): boolean {
+    return this.#lastId > MOST_LINKS;
+  }
+
   /** `''` once the link is too old to be remembered. */
   targetOf(id: number): string {
     return this.#targets.get(id) ?? '';

@@ -26,6 +26,8 @@ const WINDOW_SEQUENCES = [
   'getWinSizePixels', 'getCellSizePixels', 'getWinSizeChars', 'pushTitle', 'popTitle',
   'getWinState', 'getWinPosition', 'getScreenSizePixels', 'getScreenSizeChars', 'getIconTitle', 'getWinTitle',
 ];
+const ERASE_SCROLLBACK = 3;
+
 const MOUSE_TRACKING = { none: 'none', x10: 'press', vt200: 'click', drag: 'drag', any: 'motion' } as const;
 
 function createTerminal({ cols, rows, scrollback, convertEol, widths }: VirtualTerminalOptions): Terminal {
@@ -45,15 +47,19 @@ export class Xterm implements VirtualTerminal {
   readonly #terminal: Terminal;
   readonly #core: Core;
   readonly #capture: Capture;
+  readonly #links: LinkStore;
   #writeWatcher: WriteWatcher | undefined;
   #droppedRows: number = 0;
+  #droppedRowsAtClear: number = 0;
+  #scrollbackVersion: number = 0;
 
   constructor(options: VirtualTerminalOptions) {
     this.#terminal = createTerminal(options);
     const core = (this.#terminal as unknown as { _core: Core })._core;
     this.#core = core;
     this.hooks = hooksOf(this.#terminal, core);
-    this.#capture = new Capture(core, new LinkStore(core), options.widths);
+    this.#links = new LinkStore(core);
+    this.#capture = new Capture(core, this.#links, options.widths);
     guardPrinting(core, options.widths, (length) => this.#writeWatcher?.beforePrint(length));
     watchScrolling(core, () => {
       this.#writeWatcher?.beforeScroll();
@@ -68,7 +74,13 @@ export class Xterm implements VirtualTerminal {
     // xterm leaves the cursor hidden at a full reset.
     this.hooks.watchEsc('c', () => {
       core.coreService.isCursorHidden = false;
+      this.#noteClearedScrollback();
     });
+    for (const id of [{ final: 'J' }, { prefix: '?', final: 'J' }]) {
+      this.hooks.watchCsi(id, ([part]) => {
+        if (part === ERASE_SCROLLBACK && core.buffers.active === core.buffers.normal) this.#noteClearedScrollback();
+      });
+    }
   }
 
   get cols(): number {
@@ -136,12 +148,30 @@ export class Xterm implements VirtualTerminal {
     return this.#droppedRows;
   }
 
+  get lostRows(): number {
+    return this.#droppedRows - this.#droppedRowsAtClear;
+  }
+
+  get scrollbackVersion(): number {
+    return this.#scrollbackVersion;
+  }
+
+  get hasForgottenLinks(): boolean {
+    return this.#links.hasForgotten;
+  }
+
   parse(text: string): void {
     this.#core._inputHandler.parse(text);
   }
 
   resize(cols: number, rows: number): void {
+    // A smaller window can push rows past the end of the scrollback.
+    const trimming = this.#core.buffers.normal.lines.onTrim((trimmed) => {
+      this.#droppedRows += trimmed;
+    });
     this.#terminal.resize(cols, rows);
+    trimming.dispose();
+    this.#scrollbackVersion++;
     for (const buffer of [this.#core.buffers.normal, this.#core.buffers.alt]) fixResizedBuffer(buffer, rows);
   }
 
@@ -160,5 +190,10 @@ export class Xterm implements VirtualTerminal {
 
   watchWrites(watcher: WriteWatcher | undefined): void {
     this.#writeWatcher = watcher;
+  }
+
+  #noteClearedScrollback(): void {
+    this.#droppedRowsAtClear = this.#droppedRows;
+    this.#scrollbackVersion++;
   }
 }

@@ -1,0 +1,64 @@
+import { lineRanges, type Row } from '../grid/grid.js';
+import { joinRows, withoutBlankEnd } from '../grid/transcript.js';
+import type { Engine } from './engine.js';
+
+/** Reads the normal screen of an engine as lines. A row that has scrolled off is read only once. */
+export class LineReader {
+  readonly #engine: Engine;
+  /** The lines that have scrolled off whole, and the rows of the one that may still go on. */
+  #finished: Row[] = [];
+  #openRows: Row[] = [];
+  #nextRow: number = 0;
+  #version: number = 0;
+  #missedRows: number = 0;
+  #visible: readonly Row[] = [];
+
+  constructor(engine: Engine) {
+    this.#engine = engine;
+  }
+
+  /** How many rows a full scrollback let go before they were read. */
+  get missedRows(): number {
+    return this.#missedRows;
+  }
+
+  /** Forgets the lines that the engine no longer has. */
+  reset(): void {
+    this.#finished = [];
+    this.#openRows = [];
+    this.#nextRow = this.#engine.droppedRows;
+    this.#version = this.#engine.status.scrollbackVersion;
+    this.#missedRows = this.#engine.status.lostRows;
+  }
+
+  /** Takes in the rows that have scrolled off since the last call. */
+  catchUp(): void {
+    const engine = this.#engine;
+    if (this.#version !== engine.status.scrollbackVersion) {
+      // A program that clears and prints all again within one update must not be seen in between.
+      if (engine.paintingMsLeft > 0) return;
+      this.reset();
+    }
+    const { scrolled, visible } = engine.normalRowsFrom(this.#nextRow);
+    const missedRows = Math.max(engine.droppedRows - this.#nextRow, 0);
+    this.#missedRows += missedRows;
+    this.#nextRow += missedRows + scrolled.length;
+    this.#visible = visible;
+    for (const row of scrolled) {
+      if (!row.wrapped && this.#openRows.length > 0) this.#finished.push(this.#join(this.#openRows.splice(0)));
+      this.#openRows.push(row);
+    }
+  }
+
+  /** All lines, without the blank last ones. */
+  read(): readonly Row[] {
+    this.catchUp();
+    const rows = this.#openRows.concat(this.#visible);
+    const lastLines = Array.from(lineRanges(rows), ({ top, end }) => this.#join(rows.slice(top, end)));
+    return withoutBlankEnd(this.#finished.concat(lastLines));
+  }
+
+  #join(rows: readonly Row[]): Row {
+    return joinRows(rows, this.#engine.screen().grid.widths);
+  }
+}
