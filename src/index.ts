@@ -21,5 +21,6 @@ export { configure, type Condition, type TerminalOptions, type WaitOptions } fro
 export { closeAllTerminals, getTerminal, listTerminals } from './terminal/registry.js';
 export type { ShellName } from './terminal/shell-setup.js';
 export { spawnShell, type RunResult, type Shell } from './terminal/shell.js';
+export { masks, type Masks } from './terminal/masks.js';
 export { spawnTerminal } from './terminal/spawn.js';
 export type { Terminal } from './terminal/terminal.js';

@@ -4,14 +4,14 @@ import { compare } from '../grid/compare.js';
 import { isBlinded } from '../grid/decoy.js';
 import type { Grid } from '../grid/grid.js';
 import { withoutStyles } from '../grid/look.js';
-import { assertMasks, compileMasks, type Mask } from '../grid/mask.js';
-import { crop, REGION_RULES, resolveRegion, type Region } from '../grid/region.js';
+import { assertMasks, compileMasks, isRectangle, type Mask } from '../grid/mask.js';
+import { crop, type Region, REGION_RULES, resolveRegion } from '../grid/region.js';
 import { drawPicture } from '../render/picture.js';
 import { explainReplacement } from '../screen/provenance.js';
 import type { Screen } from '../screen/screen.js';
 import { WAIT_RULES, type WaitOptions } from '../session/options.js';
 import { paragraphs } from '../support/text.js';
-import { assertBoolean, checkOptions, isRecord, type Rules } from '../support/validate.js';
+import { assertBoolean, checkOptions, type Rules } from '../support/validate.js';
 import type { View } from '../waiting/subject.js';
 import type { Call } from './call.js';
 import type { Explanation } from './evaluate.js';
@@ -40,9 +40,9 @@ export const COMPARE_RULES: Rules<CompareOptions> = {
 export function viewOf({ styles = true, cursor = true, region, mask }: CompareOptions): View {
   const masks = [mask ?? []].flat();
   // Text is masked before the region is cut out, since the cut may go through a match.
-  const isRectangle = (each: Mask): boolean => region !== undefined && isRecord(each) && !('pattern' in each);
-  const early = compileMasks(masks.filter((each) => !isRectangle(each)));
-  const late = compileMasks(masks.filter(isRectangle));
+  const isLate = (each: Mask): boolean => region !== undefined && isRectangle(each);
+  const early = compileMasks(masks.filter((each) => !isLate(each)));
+  const late = compileMasks(masks.filter(isLate));
   return ({ maskedGrid }) => {
     const grid = region ? late(crop(early(maskedGrid), resolveRegion(maskedGrid, region))) : early(maskedGrid);
     return { ...(styles ? grid : withoutStyles(grid)), cursor: cursor ? grid.cursor : undefined };

@@ -1,29 +1,39 @@
 import { getOrCreate } from '../support/collections.js';
 import { itemAt } from '../support/required.js';
 import {
+  assertBoolean,
   checkExpectation,
   checkOptions,
   invalid,
   isRecord,
   isRegExp,
   rule,
-  show,
   type Rule,
+  show,
 } from '../support/validate.js';
-import { makeRow, type Grid, type Span } from './grid.js';
+import { type Grid, makeRow, type Row, type Span } from './grid.js';
+import { replaceInLinks } from './links.js';
 import { revealed } from './look.js';
-import { toNeedle, type Marker } from './marker.js';
-import { REGION_RULES, type Region } from './region.js';
+import { type Marker, type Needle, toNeedle } from './marker.js';
+import { type Region, REGION_RULES } from './region.js';
+import { replaceFlowing } from './replace-flowing.js';
+import type { TextReplacement } from './replace-lines.js';
 import { replaceInPadding } from './replace-padded.js';
 import { search } from './search.js';
 import { PLAIN, type Style } from './style.js';
+import { isTranscript, mapSections } from './transcript.js';
 
-/** A mask for text of varying length. The row's next gap takes up the difference, so borders keep their column. */
+/** A mask for text of varying length. On a screen, the row's next gap takes up the difference, unless it flows. */
 export interface ReplaceMask {
   readonly pattern: Marker;
   /** Literal text to stand in for each match. */
   readonly replace: string;
+  /** For a value in running text on a screen: the text after it moves, and a soft-wrapped line is wrapped anew. */
+  readonly flow?: boolean;
 }
+
+/** @internal Marks a ready-made mask, which gives the gaps around its value a fixed width. */
+export const FIXES_GAPS: unique symbol = Symbol.for('ttysnap.fixesGaps');
 
 /** Hides what changes from run to run: each match of a marker, a rectangle, or text to replace. */
 export type Mask = Marker | Region | ReplaceMask;
@@ -72,31 +82,54 @@ function rectangle(grid: Grid, region: Region): Span[] {
 
 const assertStandIn = rule('text on one line', (value) => typeof value === 'string' && !/\p{Cc}/u.test(value));
 
+function coverMatches(grid: Grid, needle: Needle): Grid {
+  const spansIn = (rows: readonly Row[]): Span[] => search(revealed(rows), needle).flatMap((hit) => hit.spans);
+  const covered = isTranscript(grid)
+    ? mapSections(grid, (rows) => cover({ ...grid, rows }, spansIn(rows)).rows)
+    : cover(grid, spansIn(grid.rows));
+  return replaceInLinks(covered, needle, (match) => '▒'.repeat(match.length));
+}
+
+function replacing(replacements: readonly TextReplacement[], flows: boolean): Masker {
+  return (grid) => {
+    const { needle, standIn } = itemAt(replacements, 0);
+    let masked =
+      flows || isTranscript(grid) ? replaceFlowing(grid, replacements) : replaceInPadding(grid, needle, standIn);
+    for (const each of replacements) masked = replaceInLinks(masked, each.needle, () => each.standIn);
+    return masked;
+  };
+}
+
+export const isRectangle = (mask: unknown): boolean => isRecord(mask) && !('pattern' in mask || 'replace' in mask);
+
+const isReadyMade = (mask: unknown): boolean => isRecord(mask) && FIXES_GAPS in mask;
+
+function toReplacement(mask: ReplaceMask, name: string): TextReplacement {
+  checkOptions(mask, { pattern: toNeedle, replace: assertStandIn, flow: assertBoolean }, name);
+  assertStandIn(mask.replace, `${name}: replace`);
+  return { needle: toNeedle(mask.pattern, `${name}: pattern`), standIn: mask.replace, fixesGaps: isReadyMade(mask) };
+}
+
 function compileMask(mask: unknown, name: string): Masker {
   if (typeof mask === 'string' || isRegExp(mask)) {
     const needle = toNeedle(mask, name);
-    return (grid) =>
-      cover(
-        grid,
-        search(revealed(grid.rows), needle).flatMap((hit) => hit.spans),
-      );
+    return (grid) => coverMatches(grid, needle);
   }
   if (!isRecord(mask)) {
     throw invalid(`${name} must be a string, a RegExp, a rectangle or { pattern, replace }, but got ${show(mask)}.`);
   }
-  if ('pattern' in mask || 'replace' in mask) {
-    checkOptions(mask, { pattern: toNeedle, replace: assertStandIn }, name);
-    assertStandIn(mask.replace, `${name}: replace`);
-    const needle = toNeedle(mask.pattern, `${name}: pattern`);
-    return (grid) => replaceInPadding(grid, needle, mask.replace as string);
-  }
+  if (!isRectangle(mask)) return replacing([toReplacement(mask as unknown as ReplaceMask, name)], mask.flow === true);
   const region = checkExpectation(mask as Region, REGION_RULES, name);
-  return (grid) => cover(grid, rectangle(grid, region));
+  // A terminal's masks serve its transcript too, in which a rectangle means nothing.
+  return (grid) => (isTranscript(grid) ? grid : cover(grid, rectangle(grid, region)));
 }
 
-/** Checks one mask or a list, and gives the function that applies them in order. */
+/** Checks one mask or a list, and gives the function that applies them: in order, but the ready-made ones last. */
 export function compileMasks(masks: Mask | readonly Mask[] | undefined, name: string = 'A mask'): Masker {
-  const steps = (masks === undefined ? [] : [masks].flat()).map((mask) => compileMask(mask, name));
+  const all = masks === undefined ? [] : [masks].flat();
+  const steps = all.filter((mask) => !isReadyMade(mask)).map((mask) => compileMask(mask, name));
+  const values = all.filter(isReadyMade).map((mask) => toReplacement(mask as ReplaceMask, name));
+  if (values.length > 0) steps.push(replacing(values, true));
   return steps.length === 0 ? NO_MASK : (grid) => steps.reduce((masked, step) => step(masked), grid);
 }
 

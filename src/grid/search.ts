@@ -18,7 +18,7 @@ export interface Hit {
   readonly spans: readonly [Span, ...Span[]];
 }
 
-const fold = (text: string): string => (isAscii(text) ? text : text.normalize('NFC'));
+export const normalized = (text: string): string => (isAscii(text) ? text : text.normalize('NFC'));
 
 /** The cells of a row that belong to its line. A wide character that did not fit leaves a blank that is no text. */
 function cellsInLine(rows: readonly Row[], index: number): readonly string[] {
@@ -43,7 +43,7 @@ export function unwrappedLines(rows: readonly Row[]): string[] {
 /** A string such as `'$ '` must find the blank cell after a prompt, while `/: .+/` must not match blanks. */
 const needsPadding = (needle: Needle): boolean => typeof needle === 'string' && needle.endsWith(' ');
 
-function* ranges(text: string, needle: Needle): Generator<[start: number, end: number]> {
+export function* matchRanges(text: string, needle: Needle): Generator<[start: number, end: number]> {
   if (typeof needle === 'string') {
     for (let at = text.indexOf(needle); at >= 0; at = text.indexOf(needle, at + needle.length)) {
       yield [at, at + needle.length];
@@ -55,24 +55,24 @@ function* ranges(text: string, needle: Needle): Generator<[start: number, end: n
 
 export function contains(rows: readonly Row[], needle: Needle): boolean {
   if (typeof needle === 'string' && rows.some((row) => row.text.includes(needle) && isAscii(row.text))) return true;
-  return !ranges(pieces(rows, needsPadding(needle)).map(fold).join(''), needle).next().done;
+  return !matchRanges(pieces(rows, needsPadding(needle)).map(normalized).join(''), needle).next().done;
 }
 
 /** Each match in reading order. A match is laid out in cells only when it is asked for. */
 export function* eachHit(rows: readonly Row[], needle: Needle): Generator<Hit, undefined> {
-  const parts = pieces(rows, needsPadding(needle)).map(fold);
+  const parts = pieces(rows, needsPadding(needle)).map(normalized);
   const text = parts.join('');
   let row = 0;
   let rowStart = 0;
   let columns: number[] | undefined;
-  for (const [start, end] of ranges(text, needle)) {
+  for (const [start, end] of matchRanges(text, needle)) {
     const spans: Span[] = [];
     while (row < rows.length) {
       const part = itemAt(parts, row);
       const from = Math.max(start - rowStart, 0);
       const to = Math.min(end - rowStart, part.length - (part.endsWith('\n') ? 1 : 0));
       if (from < to) {
-        columns ??= cellsInLine(rows, row).flatMap((char, col) => Array<number>(fold(char).length).fill(col));
+        columns ??= cellsInLine(rows, row).flatMap((char, col) => Array<number>(normalized(char).length).fill(col));
         const last = itemAt(columns, Math.min(to, columns.length) - 1);
         const col = columns[from] ?? last;
         spans.push({ row, col, width: last - col + (itemAt(rows, row).chars[last + 1] === '' ? 2 : 1) });
@@ -105,9 +105,9 @@ export function firstHits(rows: readonly Row[], needle: Needle, limit: number): 
 
 /** The row on which the last match starts. */
 export function rowOfLastHit(rows: readonly Row[], needle: Needle): number | undefined {
-  const parts = pieces(rows, needsPadding(needle)).map(fold);
+  const parts = pieces(rows, needsPadding(needle)).map(normalized);
   let lastStart: number | undefined;
-  for (const [start] of ranges(parts.join(''), needle)) lastStart = start;
+  for (const [start] of matchRanges(parts.join(''), needle)) lastStart = start;
   if (lastStart === undefined) return undefined;
   let rowEnd = 0;
   for (const [row, part] of parts.entries()) {

@@ -55,3 +55,8 @@ export function paragraphs(...blocks: readonly (string | readonly string[])[]): 
     .filter(Boolean)
     .join('\n\n');
 }
+
+/** Text as the source of a pattern that matches just that text. */
+export function escapeRegExp(text: string): string {
+  return text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
+}

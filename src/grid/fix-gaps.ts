@@ -1,0 +1,135 @@
+import { itemAt } from '../support/required.js';
+import type { Row } from './grid.js';
+import type { EditedCell, LineEdit, LinePosition } from './replace-lines.js';
+import { blankLook, PLAIN } from './style.js';
+
+// The layout of a line that holds the value of a ready-made mask. One screen cannot show whether a gap is fixed or is
+// padding, so each gap becomes one blank, and a border keeps its column. Goldens depend on these rules.
+
+const BARS = new Set('│┃║╎╏┆┇┊┋|');
+const OPENING_BRACKETS = new Set('([{');
+const CLOSING_BRACKETS = new Set(')]}');
+
+const isBoxDrawing = (char: string): boolean => /^[\u2500-\u257f]$/.test(char);
+const isValue = (cell: EditedCell | undefined): boolean => cell?.standsInFor?.fixesGaps === true;
+const isBlank = (cell: EditedCell): boolean => cell.char === ' ' && !cell.standsInFor;
+
+export const isBar = (char: string | undefined): boolean => BARS.has(char ?? '');
+
+/** Tells a border from a bar in running text, which moves with the length of a value. */
+class Borders {
+  readonly #lines: readonly Row[];
+  readonly #editedLines = new Set<number>();
+  readonly #known = new Map<string, boolean>();
+
+  constructor(lines: readonly Row[], edits: readonly LineEdit[]) {
+    this.#lines = lines;
+    for (const { firstLine, lastLine } of edits) {
+      for (let line = firstLine; line <= lastLine; line++) this.#editedLines.add(line);
+    }
+  }
+
+  includes({ char, from, standsInFor }: EditedCell): boolean {
+    if (!from || standsInFor || !isBar(char)) return false;
+    const { chars } = itemAt(this.#lines, from.line);
+    const isOutermost =
+      from.col === chars.findIndex((each) => each !== ' ') || from.col === chars.findLastIndex((each) => each !== ' ');
+    if (isOutermost && isBoxDrawing(char)) return true;
+    return this.#known.get(`${from.line},${from.col}`) ?? this.#followColumn(from);
+  }
+
+  /** Bars in lines with values may line up by chance, so the column must go on into another line, or end in a corner. */
+  #followColumn({ line, col }: LinePosition): boolean {
+    const charIn = (index: number): string => this.#lines[index]?.chars[col] ?? ' ';
+    const provesNothing = (index: number): boolean => this.#editedLines.has(index) && isBar(charIn(index));
+    let above = line;
+    let below = line;
+    while (provesNothing(above)) above--;
+    while (provesNothing(below)) below++;
+    const isBorder = [charIn(above), charIn(below)].some((char) => isBoxDrawing(char) || char === '|' || char === '+');
+    for (let index = above + 1; index < below; index++) this.#known.set(`${index},${col}`, isBorder);
+    return isBorder;
+  }
+}
+
+/** A value that is padded inside its brackets has no gap there when it is long. */
+function isInsideBrackets(before: EditedCell, after: EditedCell): boolean {
+  return (OPENING_BRACKETS.has(before.char) && isValue(after)) || (isValue(before) && CLOSING_BRACKETS.has(after.char));
+}
+
+/** The cells from the first character to the last, with one blank for each gap. */
+function collapseGaps(cells: readonly EditedCell[]): EditedCell[] {
+  const collapsed: EditedCell[] = [];
+  let gap: EditedCell | undefined;
+  for (const cell of cells) {
+    if (isBlank(cell)) {
+      gap ??= cell;
+      continue;
+    }
+    const before = collapsed.at(-1);
+    if (gap && before && !isInsideBrackets(before, cell)) collapsed.push({ char: ' ', style: gap.style });
+    collapsed.push(cell);
+    gap = undefined;
+  }
+  return collapsed;
+}
+
+/** The indentation stays, unless the first word holds a value, which may be aligned to the right. */
+function indentOf(cells: readonly EditedCell[], text: readonly EditedCell[], hasLeftBorder: boolean): EditedCell[] {
+  const firstGap = text.findIndex(isBlank);
+  const firstWord = firstGap < 0 ? text : text.slice(0, firstGap);
+  if (!firstWord.some(isValue))
+    return cells.slice(
+      0,
+      cells.findIndex((cell) => !isBlank(cell)),
+    );
+  return hasLeftBorder ? [{ char: ' ', style: PLAIN }] : [];
+}
+
+/** With no room left, the stand-ins give way: the program's own text is never lost. */
+function fitTo(width: number, cells: readonly EditedCell[]): EditedCell[] {
+  const fitted = [...cells];
+  for (let at = fitted.length - 1; at >= 0 && fitted.length > width; at--) {
+    const { char, standsInFor } = itemAt(fitted, at);
+    if (!standsInFor) continue;
+    fitted.splice(at, 1);
+    if (char === '') fitted[at - 1] = { char: ' ', style: PLAIN, standsInFor };
+  }
+  // The padding may be absent beside a long value, so the style of the text stands in for its own.
+  const style = blankLook(fitted.findLast((cell) => !cell.standsInFor)?.style ?? PLAIN);
+  while (fitted.length < width) fitted.push({ char: ' ', style });
+  return fitted;
+}
+
+/** The cells between two borders. Without a border on the right, there is no `width` to fill. */
+function layOutPart(
+  cells: readonly EditedCell[],
+  hasLeftBorder: boolean,
+  width: number | undefined,
+): readonly EditedCell[] {
+  if (!cells.some(isValue)) return cells;
+  const text = collapseGaps(cells);
+  const indented = [...indentOf(cells, text, hasLeftBorder), ...text];
+  return width === undefined ? indented : fitTo(width, indented);
+}
+
+function layOutLine(cells: readonly EditedCell[], borders: Borders): EditedCell[] {
+  const parts: (readonly EditedCell[])[] = [];
+  let start = 0;
+  let length = 0;
+  for (const [index, cell] of cells.entries()) {
+    if (!cell.from || !borders.includes(cell)) continue;
+    const part = layOutPart(cells.slice(start, index), start > 0, cell.from.col - length);
+    parts.push(part, [cell]);
+    length += part.length + 1;
+    start = index + 1;
+  }
+  parts.push(layOutPart(cells.slice(start), start > 0, undefined));
+  return parts.flat();
+}
+
+/** The edits of some lines, with fixed gaps in those that hold a value. */
+export function fixGaps(lines: readonly Row[], edits: readonly LineEdit[]): LineEdit[] {
+  const borders = new Borders(lines, edits);
+  return edits.map((edit) => (edit.cells.some(isValue) ? { ...edit, cells: layOutLine(edit.cells, borders) } : edit));
+}

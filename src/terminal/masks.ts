@@ -1,0 +1,110 @@
+// The ready-made masks. Goldens depend on what these match, so a released pattern never changes.
+import { existsSync, realpathSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { FIXES_GAPS, type ReplaceMask } from '../grid/mask.js';
+import { escapeRegExp } from '../support/text.js';
+import { rule } from '../support/validate.js';
+
+function readyMade(source: string, replace: string): ReplaceMask {
+  return Object.freeze({ pattern: new RegExp(source), replace, flow: true, [FIXES_GAPS]: true });
+}
+
+const NUMBER = String.raw`\d+(?:[.,]\d+)? ?`;
+const HOURS = `${NUMBER}(?:hours?|hrs?|h)`;
+const MINUTES = `${NUMBER}(?:minutes?|mins?|m)`;
+const SECONDS = `${NUMBER}(?:(?:milli|micro|nano)?seconds?|secs?|[mµμun]?s)`;
+const DURATION = String.raw`<?(?<![\w.])(?:(?:${HOURS} ?)?(?:${MINUTES} ?)?${SECONDS}|(?:${HOURS} ?)?${MINUTES}|${HOURS})\b`;
+
+const CLOCK = String.raw`[0-2]?\d:[0-5]\d(?::[0-6]\d(?:[.,]\d+)?)?`;
+const TIME = String.raw`(?:(?<![\w.:])|(?<=[\d>]T))${CLOCK}(?:[ \u202f]?[AaPp][Mm]\b|Z\b|[+-]\d\d:?\d\d)?(?!:?\d)`;
+
+const WEEKDAY = '(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun|(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day)';
+const MONTH =
+  '(?:Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?|Sep(?:t|tember)?|Oct(?:ober)?|Nov(?:ember)?|Dec(?:ember)?)';
+const IN_DIGITS = String.raw`\d{4}-\d\d-\d\d|\d{4}/\d\d?/\d\d?|\d\d?/\d\d?/(?:\d\d){1,2}|\d\d?\.\d\d?\.\d{4}`;
+// A number before a month may be a file's size, so with the day first, the year must follow.
+const IN_WORDS = String.raw`(?:${WEEKDAY},? +)?(?:${MONTH} +\d\d?(?:,? \d{4})?|\d\d? ${MONTH} \d{4})`;
+const DATE = String.raw`(?<![\w.])(?:${IN_DIGITS}|${IN_WORDS})(?!\d)`;
+
+const LABELS = String.raw`[\dA-Za-z]+(?:[.-][\dA-Za-z]+)*`;
+const THREE_PARTS = String.raw`(?:(?<![\w.])|(?<=\bv))\d+\.\d+\.\d+(?!\.?\d)(?:-${LABELS})?(?:\+${LABELS})?`;
+const VERSION = String.raw`${THREE_PARTS}|(?<=\bv)\d+\.\d+(?!\.?\d)`;
+
+const UUID = String.raw`(?<![\da-fA-F])[\da-fA-F]{8}(?:-[\da-fA-F]{4}){3}-[\da-fA-F]{12}(?![\da-fA-F])`;
+
+const HOST = String.raw`localhost|\d\.\d{1,3}\.\d{1,3}\.\d{1,3}|\[[\da-f:]{2,39}\]|::|://[\w.-]{1,253}`;
+const PORT = String.raw`(?<=(?:${HOST}):|\b(?:[Pp]ort|PORT)[:= ] {0,40})\d{1,5}\b`;
+
+// Braille cells that stand side by side are a chart, and no spinner.
+const FRAME = '[⠁-⣿◐-◓◴-◷◜-◡✶-✺]';
+const SPINNER = `(?<![⠀-⣿]|${FRAME})${FRAME}(?![⠀-⣿]|${FRAME})`;
+
+const LINE_BREAK = String.raw`[ │┃║|]*\n[ │┃║|]*`;
+const PLACE = String.raw`[^\n()│]+:\d+(?::\d+)?|<anonymous>|index \d+|native|Native Method|Unknown Source`;
+const CALL = String.raw`at [^\n()│]+\((?:${PLACE})\)|at (?:async )?[^\s()]+:\d+:\d+`;
+const PYTHON_CALL = String.raw`File "[^"\n]+", line \d+(?:, in \S+)?(?:[ │┃║|]*\n(?:[│┃║|] *)? {4}[^\n│]*[^\s│])*`;
+const STACK_FRAME = String.raw`(?:${CALL}|${PYTHON_CALL}|\.\.\. \d+ (?:more|lines matching cause stack trace \.\.\.))`;
+const STACK = String.raw`\b(?=at |File )(?<=(?:^|[│┃║|]) {0,40})${STACK_FRAME}(?:${LINE_BREAK}${STACK_FRAME})*`;
+
+/** The folder as it was given, as the system resolves it, and as a URL holds it. The longest comes first. */
+function spellingsOf(folder: string): string[] {
+  const absolute = resolve(folder);
+  const paths = existsSync(absolute) ? [absolute, realpathSync(absolute)] : [absolute];
+  const spellings = paths.flatMap((path) => [path, path.replaceAll('\\', '/'), pathToFileURL(path).pathname]);
+  return [...new Set(spellings)].sort((a, b) => b.length - a.length);
+}
+
+const assertFolder = rule(
+  'the path of a folder below the root',
+  (value) => typeof value === 'string' && value !== '' && dirname(resolve(value)) !== resolve(value),
+);
+
+const assertName = rule('a word', (value) => typeof value === 'string' && /^[^\s\p{Cc}]+$/u.test(value));
+
+function path(folder: string, name: string): ReplaceMask {
+  assertFolder(folder, 'masks.path: the folder');
+  assertName(name, 'masks.path: the name');
+  const spellings = spellingsOf(folder).map(escapeRegExp).join('|');
+  return readyMade(String.raw`(?:${spellings})(?![\w-]|\.\w)`, /^<.*>$/.test(name) ? name : `<${name}>`);
+}
+
+/** Masks for common values. Each gives one golden for values of any length: in text, in a padded column and in a box. */
+export interface Masks {
+  /** `7ms`, `1.25 s` and `1m 30s` become `<duration>`. */
+  readonly duration: ReplaceMask;
+  /** `9:05`, `09:05:59.123Z` and `9:05 PM` become `<time>`. */
+  readonly time: ReplaceMask;
+  /** `2026-01-31`, `1/31/2026` and `Sat Jan 31 2026` become `<date>`. */
+  readonly date: ReplaceMask;
+  /** `1.2.3` and `10.0.0-beta.1` become `<version>`. */
+  readonly version: ReplaceMask;
+  /** A UUID becomes `<uuid>`. */
+  readonly uuid: ReplaceMask;
+  /** The number in `localhost:5173` and in `port 80` becomes `<port>`. */
+  readonly port: ReplaceMask;
+  /** One frame of a spinner of dots, circles, arcs or stars becomes `<spinner>`. */
+  readonly spinner: ReplaceMask;
+  /** All frames of a stack trace from Node, Python or Java become one `<stack>`. */
+  readonly stack: ReplaceMask;
+  /** A folder's absolute path becomes `<name>`, also at the start of a longer path. */
+  path(folder: string, name: string): ReplaceMask;
+}
+
+/**
+ * The ready-made masks.
+ *
+ * @example
+ * await expect(run.transcript).toMatchScreenSnapshot({ mask: [masks.duration, masks.path(process.cwd(), 'root')] });
+ */
+export const masks: Masks = Object.freeze({
+  duration: readyMade(DURATION, '<duration>'),
+  time: readyMade(TIME, '<time>'),
+  date: readyMade(DATE, '<date>'),
+  version: readyMade(VERSION, '<version>'),
+  uuid: readyMade(UUID, '<uuid>'),
+  port: readyMade(PORT, '<port>'),
+  spinner: readyMade(SPINNER, '<spinner>'),
+  stack: readyMade(STACK, '<stack>'),
+  path,
+});
