@@ -1,0 +1,45 @@
+import { itemAt } from '../support/required.js';
+
+/**
+ * An entry in the array form of `toMatchScreen` that stands for any number of lines, or for none.
+ *
+ * @example
+ * await expect(run.transcript).toMatchScreen(['Installing', anyLines, /^Done in/]);
+ */
+export const anyLines: unique symbol = Symbol.for('ttysnap.anyLines');
+
+export type ExpectedRow = string | RegExp;
+
+const fits = (row: ExpectedRow, line: string | undefined): boolean =>
+  line !== undefined && (typeof row === 'string' ? row === line : line.search(row) >= 0);
+
+/** The first line from `start` on at which a block matches, or else where most of it does. */
+function placeBlock(block: readonly ExpectedRow[], lines: readonly string[], start: number): number {
+  let best = { start, fitting: 0 };
+  for (let at = start; at < lines.length && best.fitting < block.length; at++) {
+    const fitting = block.filter((row, index) => fits(row, lines[at + index])).length;
+    if (fitting > best.fitting) best = { start: at, fitting };
+  }
+  return best.start;
+}
+
+/** The expected rows, with the lines that each `anyLines` stands for in its place. Patterns must be folded. */
+export function fillAnyLines(
+  expected: readonly (ExpectedRow | typeof anyLines)[],
+  allLines: readonly string[],
+): ExpectedRow[] {
+  const blocks: ExpectedRow[][] = [[]];
+  for (const row of expected.slice(0, expected.findLastIndex((each) => each !== '') + 1)) {
+    if (row === anyLines) blocks.push([]);
+    else itemAt(blocks, -1).push(row);
+  }
+  const lines = allLines.slice(0, allLines.findLastIndex((line) => line !== '') + 1);
+  let filled = itemAt(blocks, 0);
+  for (const [index, block] of blocks.entries()) {
+    if (index === 0) continue;
+    const isLast = index === blocks.length - 1;
+    const start = isLast ? lines.length - block.length : placeBlock(block, lines, filled.length);
+    filled = filled.concat(lines.slice(filled.length, Math.max(start, 0)), block);
+  }
+  return filled;
+}
