@@ -1,0 +1,126 @@
+import { isUtf8 } from 'node:buffer';
+import {
+  cpSync,
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  readlinkSync,
+  realpathSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
+import { join, posix, resolve, win32 } from 'node:path';
+import { TtysnapError } from '../../support/errors.js';
+import { itemAt } from '../../support/required.js';
+import { quote } from '../../support/text.js';
+import { invalid, isRecord, type Rule, rule } from '../../support/validate.js';
+
+/** The contents of files, by their relative paths. A path that ends in `/` is an empty folder. */
+export type FileMap = Readonly<Record<string, string | Uint8Array>>;
+
+const MOST_FILES = 100_000;
+const MOST_BYTES = 256_000_000;
+
+/** The parts of a path, which means the same on every system. */
+const partsOf = (path: string): string[] => posix.normalize(path.replaceAll('\\', '/')).split('/').filter(Boolean);
+
+const namesFolder = (path: string): boolean => /[\\/]$/.test(path);
+
+function assertInside(path: string, name: string): void {
+  const [first = '.'] = partsOf(path);
+  const isInside = first !== '.' && first !== '..' && !win32.isAbsolute(path) && !/^[a-z]:|\0/i.test(path);
+  if (!isInside) throw invalid(`${name}: the path ${quote(path)} must be relative, and stay inside the folder.`);
+}
+
+/** Checks all of a map, so that nothing is written if a part of it is wrong. */
+export const assertFileMap: Rule = (value, name) => {
+  rule(
+    'an object',
+    (map) => isRecord(map) && !(Symbol.iterator in map) && !('then' in map && typeof map.then === 'function'),
+  )(value, name);
+  const files = new Set<string>();
+  const folders = new Set<string>();
+  for (const [path, content] of Object.entries(value as object)) {
+    assertInside(path, name);
+    rule('text or bytes', (each) => typeof each === 'string' || ArrayBuffer.isView(each))(
+      content,
+      `${name}[${quote(path)}]`,
+    );
+    const parts = partsOf(path);
+    if (namesFolder(path) && content !== '') throw invalid(`${name}: ${quote(path)} is a folder, so give it ''.`);
+    if (files.has(parts.join('/'))) throw invalid(`${name}: ${quote(path)} is given twice.`);
+    (namesFolder(path) ? folders : files).add(parts.join('/'));
+    for (let length = 1; length < parts.length; length++) folders.add(parts.slice(0, length).join('/'));
+  }
+  const both = [...files].find((path) => folders.has(path));
+  if (both) throw invalid(`${name}: ${quote(both)} cannot be both a file and a folder.`);
+};
+
+/** Copies what a folder holds. A link keeps its target as written, or it would lead back into the original. */
+export function copyContents(source: string, folder: string): void {
+  if (!statSync(source, { throwIfNoEntry: false })?.isDirectory()) {
+    throw invalid(`copyFrom must be a folder, but ${quote(resolve(source), 300)} is none.`);
+  }
+  cpSync(realpathSync(source), folder, { recursive: true, verbatimSymlinks: true });
+}
+
+/** Makes the folders on a path. One that was copied may be a link, which could lead out. */
+function makeFolders(root: string, parts: readonly string[], path: string): string {
+  let folder = root;
+  for (const part of parts) {
+    folder = join(folder, part);
+    const stats = lstatSync(folder, { throwIfNoEntry: false });
+    if (!stats) mkdirSync(folder);
+    else if (!stats.isDirectory()) throw invalid(`The path ${quote(path)} leads through a link or a file of copyFrom.`);
+  }
+  return folder;
+}
+
+/** Writes a checked map. A file that starts with `#!` can be run. */
+export function writeFiles(root: string, files: FileMap): void {
+  for (const [path, content] of Object.entries(files)) {
+    const parts = partsOf(path);
+    if (namesFolder(path)) {
+      makeFolders(root, parts, path);
+      continue;
+    }
+    const file = join(makeFolders(root, parts.slice(0, -1), path), itemAt(parts, -1));
+    const isScript = typeof content === 'string' && content.startsWith('#!');
+    rmSync(file, { force: true });
+    writeFileSync(file, content, { mode: isScript ? 0o755 : 0o644 });
+  }
+}
+
+function* pathsIn(root: string, folder: string): Generator<string> {
+  const entries = readdirSync(join(root, folder), { withFileTypes: true });
+  if (entries.length === 0 && folder !== '') yield folder;
+  for (const entry of entries) {
+    if (entry.isDirectory()) yield* pathsIn(root, `${folder}${entry.name}/`);
+    else yield folder + entry.name;
+  }
+}
+
+function readEntry(path: string): string | Uint8Array {
+  const stats = lstatSync(path);
+  if (stats.isDirectory()) return '';
+  if (stats.isSymbolicLink()) return `<link to ${readlinkSync(path)}>`;
+  if (!stats.isFile()) return '<special file>';
+  const bytes = readFileSync(path);
+  return isUtf8(bytes) ? bytes.toString() : new Uint8Array(bytes);
+}
+
+/** What a folder holds, sorted by path. A link is told of, and not followed. */
+export function readFiles(root: string): Record<string, string | Uint8Array> {
+  const paths: string[] = [];
+  let bytes = 0;
+  for (const path of pathsIn(root, '')) {
+    paths.push(path);
+    bytes += lstatSync(join(root, path)).size;
+    if (paths.length <= MOST_FILES && bytes <= MOST_BYTES) continue;
+    const limit = `${MOST_FILES} files and ${MOST_BYTES / 1e6} MB`;
+    throw new TtysnapError('OUT_OF_RANGE', `files() reads at most ${limit}. Read what you need from term.cwd.`);
+  }
+  return Object.fromEntries(paths.sort().map((path) => [path, readEntry(join(root, path))]));
+}

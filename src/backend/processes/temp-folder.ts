@@ -1,0 +1,43 @@
+// The temporary folder of one terminal, which holds its fixture files, its home and its pipes.
+
+import { spawnSync } from 'node:child_process';
+import { accessSync, constants, mkdtempSync, realpathSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { basename, join } from 'node:path';
+
+const PREFIX = 'ttysnap-';
+const RANDOM_CHARACTERS = 6;
+
+/** That of `/private/tmp/ttysnap-XXXXXX` on macOS. Dashes make a shorter path up to it. */
+const PATH_LENGTH = 27;
+
+function parentFolder(): string {
+  if (process.platform === 'win32') return tmpdir();
+  try {
+    accessSync('/tmp', constants.W_OK);
+    return '/tmp';
+  } catch {
+    return tmpdir();
+  }
+}
+
+/** It ignores `TMPDIR` where it can, so that a program which wraps or shortens the path does so alike everywhere. */
+export function createTempFolder(): string {
+  const start = join(realpathSync(parentFolder()), PREFIX);
+  return mkdtempSync(start.padEnd(PATH_LENGTH - RANDOM_CHARACTERS, '-'));
+}
+
+/** The part of the path that differs from run to run. */
+export const randomPartOf = (folder: string): string => folder.slice(-RANDOM_CHARACTERS);
+
+/** Removes a folder that we made. A link in it is removed, and never followed. */
+export function removeTempFolder(folder: string): void {
+  if (!basename(folder).startsWith(PREFIX)) return;
+  try {
+    rmSync(folder, { recursive: true, force: true });
+  } catch {
+    // Go, for one, makes folders read-only.
+    spawnSync('chmod', ['-R', 'u+rwx', folder]);
+    rmSync(folder, { recursive: true, force: true });
+  }
+}
