@@ -7,3 +7,8 @@ export function usesPortablePty(): boolean {
 export function usesLinux(): boolean {
   return process.platform === 'linux' && !usesPortablePty();
 }
+
+/** A search path on which the system's own tools come first. */
+export function systemPath(): string {
+  return `/bin:/usr/bin:${process.env.PATH ?? ''}`;
+}

@@ -1,6 +1,7 @@
 // The settings of a terminal's line discipline, such as echo. Node cannot read them, so `stty` does.
 import { execFileSync } from 'node:child_process';
 import { messageOf } from '../../support/errors.js';
+import { systemPath } from '../platform.js';
 
 /** The words of `stty -a`, such as `-echo` and `intr=^C`, or why they could not be read. */
 export type LineSettings = { readonly words: ReadonlySet<string> } | { readonly problem: string };
@@ -21,7 +22,7 @@ export function readLineSettings(terminalFd: number): LineSettings {
   try {
     const text = execFileSync('stty', ['-a'], {
       cwd: '/',
-      env: { PATH: `/bin:/usr/bin:${process.env.PATH ?? ''}`, LC_ALL: 'C' },
+      env: { PATH: systemPath(), LC_ALL: 'C' },
       stdio: [terminalFd, 'pipe', 'ignore'],
       encoding: 'utf8',
     });
