@@ -1,21 +1,25 @@
+import { check, expectedAndReceived } from '../src/assert/check.js';
+import { screenOrWatchedOf } from '../src/assert/subject.js';
 import { resolveRow } from '../src/grid/grid.js';
-import { toLineNeedle, type Marker } from '../src/grid/marker.js';
+import { type Marker, toLineNeedle } from '../src/grid/marker.js';
 import { contains } from '../src/grid/search.js';
 import { Screen } from '../src/screen/screen.js';
-import { quote } from '../src/support/text.js';
-import { show } from '../src/support/validate.js';
-import { explainMissing } from '../src/waiting/diagnosis.js';
 import type { WaitOptions } from '../src/session/options.js';
+import { quote } from '../src/support/text.js';
+import { assertInteger, show } from '../src/support/validate.js';
+import { explainMissing } from '../src/waiting/diagnosis.js';
+import { isTranscriptSource } from '../src/waiting/subject.js';
 import type { Matcher } from './support/call.js';
-import { check, expectedAndReceived } from '../src/assert/check.js';
-import { screenOrSessionOf } from '../src/assert/subject.js';
 
 export const toContainOnRow: Matcher<[number, Marker, WaitOptions?]> = (call, received, row, marker, options) => {
-  const subject = screenOrSessionOf(call, received);
+  const subject = screenOrWatchedOf(call, received);
   const needle = toLineNeedle(marker);
-  resolveRow(row, subject instanceof Screen ? subject.rows : subject.size.rows);
+  // A transcript may yet grow to any length.
+  if (isTranscriptSource(subject)) assertInteger(row, 'The row');
+  else resolveRow(row, subject instanceof Screen ? subject.rows : subject.size.rows);
   return check(call, subject, options, {
     args: `${row}, ${show(marker)}`,
+    loss: (losses) => (row < 0 ? undefined : losses.text),
     test: ({ grid }) => contains([grid.rows.at(row) ?? []].flat(), needle),
     explain(screen, session) {
       const lines = expectedAndReceived(

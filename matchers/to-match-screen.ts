@@ -1,34 +1,42 @@
 import { check } from '../src/assert/check.js';
-import { screenOrSessionOf } from '../src/assert/subject.js';
+import { screenOrWatchedOf } from '../src/assert/subject.js';
 import {
+  assertComparable,
   COMPARE_RULES,
+  type CompareOptions,
   explainBlindMasks,
   explainDifference,
   explainReplaced,
+  lossForGolden,
   viewOf,
-  type CompareOptions,
 } from '../src/assert/view.js';
 import { looksLikeGolden, parseGolden } from '../src/golden/parse.js';
-import { gridOfLines, padGrid, type Grid } from '../src/grid/grid.js';
+import { printGolden } from '../src/golden/print.js';
+import { anyLines, type ExpectedRow, fillAnyLines } from '../src/grid/any-lines.js';
+import { type Grid, gridOfLines, padGrid, plainRow } from '../src/grid/grid.js';
 import { sameLook, withoutStyles } from '../src/grid/look.js';
 import { foldPattern, foldText } from '../src/grid/marker.js';
+import { firstSection, isTranscript, transcriptGrid, withoutBlankEnd } from '../src/grid/transcript.js';
+import type { Losses } from '../src/screen/provenance.js';
 import { Screen } from '../src/screen/screen.js';
 import { dedent, trimBlanks } from '../src/support/text.js';
 import { checkOptions, invalid, isRegExp, listOf, rule, show } from '../src/support/validate.js';
+import { isTranscriptSource } from '../src/waiting/subject.js';
 import type { Matcher } from './support/call.js';
 
 /** A template string, rows as strings or patterns, a Screen, or the text of a golden. */
-export type ExpectedScreen = string | readonly (string | RegExp)[] | Screen;
+export type ExpectedScreen = string | readonly (string | RegExp | typeof anyLines)[] | Screen;
 
 /** Gives the expected and the actual grid in a form in which they can be compared. */
 type Pairing = (actual: Grid) => [expected: Grid, actual: Grid];
 
 const assertRow = rule(
-  'a string of one line, or a RegExp',
-  (value) => isRegExp(value) || (typeof value === 'string' && !value.includes('\n')),
+  'a string of one line, a RegExp or anyLines',
+  (value) => value === anyLines || isRegExp(value) || (typeof value === 'string' && !value.includes('\n')),
 );
 
 function sameSize(a: Grid, b: Grid): [Grid, Grid] {
+  if (isTranscript(a) || isTranscript(b)) return [a, b];
   const cols = Math.max(a.cols, b.cols);
   const rows = Math.max(a.rows.length, b.rows.length);
   return [padGrid(a, cols, rows), padGrid({ ...b, widths: a.widths }, cols, rows)];
@@ -48,25 +56,45 @@ function checkedRow(row: string): string {
   );
 }
 
-function pairText(given: readonly (string | RegExp)[]): Pairing {
-  const rows = given.map((row) => (typeof row === 'string' ? checkedRow(row) : row));
+type GivenRow = ExpectedRow | typeof anyLines;
+
+/** A pattern stands for the nearest row that it matches, so that a shifted row is told as one. */
+function textFor(row: ExpectedRow, lines: readonly string[], index: number, label: string): string {
+  if (typeof row === 'string') return row;
+  const near = [0, 1, -1, 2, -2]
+    .map((step) => lines[index + step] ?? '')
+    .find((each, at) => (at === 0 || each !== '') && each.search(row) >= 0);
+  return near ?? `${label}${lines[index] === label ? ' (a pattern)' : ''}`;
+}
+
+function pairText(given: readonly GivenRow[]): Pairing {
+  const labels = new Map<ExpectedRow, string>();
+  const rows = given.map((row) => {
+    if (!isRegExp(row)) return row === anyLines ? row : checkedRow(row);
+    const pattern = foldPattern(row);
+    labels.set(pattern, show(row));
+    return pattern;
+  });
+  if (rows.includes(anyLines) && rows.every((row) => row === anyLines || row === '')) {
+    throw invalid('anyLines alone matches any screen, so it could never fail. Give the lines that must be there.');
+  }
   return (actual) => {
-    const lines = actual.rows.map((row) => row.text.normalize('NFC'));
-    const expected = rows.map((row, index) => {
-      if (typeof row === 'string') return row;
-      // A pattern stands for the nearest row that it matches, so that a shifted row is told as one.
-      const line = lines[index] ?? '';
-      const pattern = foldPattern(row);
-      const near = [0, 1, -1, 2, -2]
-        .map((step) => lines[index + step] ?? '')
-        .find((each, at) => (at === 0 || each !== '') && each.search(pattern) >= 0);
-      return near ?? `${show(row)}${line === show(row) ? ' (a pattern)' : ''}`;
-    });
-    return sameSize(
-      gridOfLines(expected, actual.widths),
-      padGrid(gridOfLines(lines, actual.widths), actual.cols, lines.length),
-    );
+    const { widths, ending } = actual;
+    const lines = firstSection(actual).map((row) => row.text.normalize('NFC'));
+    const expected = fillAnyLines(rows, lines).map((row, index) => textFor(row, lines, index, labels.get(row) ?? ''));
+    if (ending === undefined) {
+      return sameSize(gridOfLines(expected, widths), padGrid(gridOfLines(lines, widths), actual.cols, lines.length));
+    }
+    const gridOf = (texts: string[]): Grid =>
+      transcriptGrid(withoutBlankEnd(texts.map((text) => plainRow(text, widths))), ending, widths);
+    return [gridOf(expected), gridOf(lines)];
   };
+}
+
+/** A transcript's golden does not say how it was measured, so both sides are read from their text. */
+function pairTranscript(expected: Grid, options: CompareOptions): Pairing {
+  const wanted = viewOf({ styles: options.styles, links: options.links })({ maskedGrid: expected });
+  return (actual) => [wanted, parseGolden(printGolden(actual))];
 }
 
 function pairGrid(expected: Grid, { styles = true, cursor = true }: CompareOptions): Pairing {
@@ -75,21 +103,31 @@ function pairGrid(expected: Grid, { styles = true, cursor = true }: CompareOptio
 }
 
 export const toMatchScreen: Matcher<[ExpectedScreen, CompareOptions?]> = (call, received, expected, options) => {
-  const subject = screenOrSessionOf(call, received);
+  const subject = screenOrWatchedOf(call, received);
   const { timeout, settle, ...parts } = checkOptions(options, COMPARE_RULES, call.name);
+  assertComparable(call, subject, parts);
   let pair: Pairing;
+  let loss = (losses: Losses): string | undefined => lossForGolden(losses, parts);
   let view = viewOf(parts);
+  function assertSameKind(grid: Grid): void {
+    if (isTranscript(grid) === isTranscriptSource(subject)) return;
+    throw invalid(`${call.name} cannot compare a transcript with a screen. Give both as the same kind, or give text.`);
+  }
   if (expected instanceof Screen) {
+    assertSameKind(expected.grid);
     // A whole earlier screen gets the same region; one that is already a region is taken as it is.
     const isWhole = (actual: Grid): boolean => expected.cols !== actual.cols || expected.rows !== actual.rows.length;
     pair = (actual) =>
       pairGrid(viewOf(isWhole(actual) ? parts : { ...parts, region: undefined })(expected), parts)(actual);
   } else if (typeof expected === 'string' && looksLikeGolden(expected)) {
-    pair = pairGrid(parseGolden(expected), parts);
+    const golden = parseGolden(expected);
+    assertSameKind(golden);
+    pair = isTranscript(golden) ? pairTranscript(golden, parts) : pairGrid(golden, parts);
   } else if (typeof expected === 'string' || Array.isArray(expected)) {
     if (typeof expected !== 'string') listOf(assertRow)(expected, 'The expected rows');
     pair = pairText(typeof expected === 'string' ? rowsOfTemplate(expected) : expected);
     view = viewOf({ ...parts, styles: false, cursor: false });
+    loss = (losses) => losses.text;
   } else {
     throw invalid(`${call.name} needs a string, an array of rows or a Screen, but got ${show(expected)}.`);
   }
@@ -101,6 +139,7 @@ export const toMatchScreen: Matcher<[ExpectedScreen, CompareOptions?]> = (call, 
       args: 'expected',
       until: call.isNot ? 'lasting-match' : 'settled-match',
       view,
+      loss,
       objection: (screen) => explainReplaced(call, screen) ?? explainBlindMasks(screen, parts, view),
       test: (screen) => sameLook(...pair(view(screen))),
       explain: (screen) =>

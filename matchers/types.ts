@@ -1,11 +1,11 @@
+import type { SnapshotOptions } from '../src/assert/expect-golden.js';
+import type { CompareOptions } from '../src/assert/view.js';
 import type { ExitStatus } from '../src/backend/exit-status.js';
 import type { Cursor } from '../src/grid/grid.js';
 import type { Marker } from '../src/grid/marker.js';
 import type { StyleQuery } from '../src/grid/style.js';
 import type { ModeName } from '../src/screen/modes.js';
-import type { WaitOptions } from '../src/session/options.js';
-import type { SnapshotOptions } from '../src/assert/expect-golden.js';
-import type { CompareOptions } from '../src/assert/view.js';
+import type { MarkerWaitOptions, WaitOptions } from '../src/session/options.js';
 import type { ExpectedScreen } from './to-match-screen.js';
 
 /** Nothing for a Screen, which is checked at once, and a promise for anything live. */
@@ -28,7 +28,7 @@ export interface TtysnapMatchers extends MatchersGiving<ResultRule<void | Promis
 
 export interface MatchersGiving<Rule extends ResultRule> {
   /** The marker is on the screen. On a terminal, it retries; `.not` waits for a settled screen. */
-  toContainText(marker: Marker, options?: WaitOptions): ResultOf<Rule, this>;
+  toContainText(marker: Marker, options?: MarkerWaitOptions): ResultOf<Rule, this>;
   /** The marker is within one row. A negative row counts from the bottom. */
   toContainOnRow(row: number, marker: Marker, options?: WaitOptions): ResultOf<Rule, this>;
   /** The whole screen is as expected. Styles count when that is a Screen or a golden. */

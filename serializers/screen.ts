@@ -1,10 +1,12 @@
 import type { NewPlugin } from 'pretty-format';
+import { TRANSCRIPT_END } from '../src/golden/parse-transcript.js';
 import { drawPicture } from '../src/render/picture.js';
 import { explainBlankFailure, explainReplacement } from '../src/screen/provenance.js';
 import { Screen } from '../src/screen/screen.js';
 import { invalid } from '../src/support/validate.js';
 import { Locator } from '../src/terminal/locator.js';
 import { Terminal } from '../src/terminal/terminal.js';
+import { Transcript } from '../src/terminal/transcript.js';
 
 /** A pretty-format plugin. The shape fits the versions that Vitest and Jest each bring. */
 export interface Serializer {
@@ -20,11 +22,28 @@ function goldenOf(screen: Screen): string {
   throw invalid([...explainReplacement(replacement), '', 'What came after:', drawPicture(replacement.grid)].join('\n'));
 }
 
-/** Prints a Screen as its golden, so that plain `toMatchSnapshot()` stores it, inside objects too. */
+function goldenOfTranscript(transcript: Transcript, isNested: boolean): string {
+  const { session } = transcript.source;
+  if (!session.exitBeforeClose) {
+    throw invalid(
+      'A plain snapshot cannot wait for a program that still runs. Use await expect(term.transcript).toMatchScreenSnapshot().',
+    );
+  }
+  const screen = session.withProvenance(transcript.source.read());
+  const blankFailure = explainBlankFailure(screen.state, 'comparing');
+  if (blankFailure) throw invalid(blankFailure.join('\n'));
+  return isNested ? `${transcript.toString()}\n${TRANSCRIPT_END}` : transcript.toString();
+}
+
+/** Prints a Screen, or the transcript of a program that has ended, as its golden, so that plain `toMatchSnapshot()` stores it, inside objects too. */
 export const screenSerializer: Serializer = {
-  test: (value) => value instanceof Screen || value instanceof Terminal || value instanceof Locator,
+  test: (value) =>
+    value instanceof Screen || value instanceof Transcript || value instanceof Terminal || value instanceof Locator,
   serialize(value, _config, indentation) {
     if (value instanceof Screen) return goldenOf(value).replaceAll('\n', `\n${indentation}`);
+    if (value instanceof Transcript) {
+      return goldenOfTranscript(value, indentation !== '').replaceAll('\n', `\n${indentation}`);
+    }
     if (value instanceof Locator) {
       throw invalid('A snapshot of a locator holds nothing of the screen. Take one of locator.matches().');
     }

@@ -8,6 +8,10 @@ export type { Mask, ReplaceMask } from './grid/mask.js';
 export type { Region } from './grid/region.js';
 export type { Match } from './grid/search.js';
 export type { CellStyle, Color, ColorName, StyleQuery, UnderlineStyle } from './grid/style.js';
+export type { MarkerOptions } from './grid/wrapped-text.js';
+export type { FileMap } from './backend/processes/fixture-files.js';
+export { anyLines } from './grid/any-lines.js';
+export type { PipedTranscript, Transcript } from './terminal/transcript.js';
 export type { Widths } from './grid/width.js';
 export type { Key, Modifier, NamedKey } from './input/key-names.js';
 export type { MouseButton, Position } from './input/mouse.js';
@@ -17,10 +21,16 @@ export { parseScreen, type Cell, type RenderOptions, type Screen } from './scree
 export { TtysnapError, type ErrorCode } from './support/errors.js';
 export type { Locator, TextOptions } from './terminal/locator.js';
 export type { ButtonOptions, Mouse, MouseOptions, WheelOptions } from './terminal/mouse.js';
-export { configure, type Condition, type TerminalOptions, type WaitOptions } from './session/options.js';
+export {
+  configure,
+  type Condition,
+  type MarkerWaitOptions,
+  type TerminalOptions,
+  type WaitOptions,
+} from './session/options.js';
 export { closeAllTerminals, getTerminal, listTerminals } from './terminal/registry.js';
 export type { ShellName } from './terminal/shell-setup.js';
 export { spawnShell, type RunResult, type Shell } from './terminal/shell.js';
 export { masks, type Masks } from './terminal/masks.js';
-export { spawnTerminal } from './terminal/spawn.js';
+export { runCommand, spawnTerminal } from './terminal/spawn.js';
 export type { Terminal } from './terminal/terminal.js';

@@ -1,14 +1,15 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { isMainThread } from 'node:worker_threads';
 import * as vitest from 'vitest';
-import { setRunner, type FileRecord } from '../../src/review/runs/output.js';
+import { isTranscript } from '../../src/grid/transcript.js';
+import { type FileRecord, setRunner } from '../../src/review/runs/output.js';
 import { provideScope } from '../../src/session/scope.js';
 import { getOrCreate } from '../../src/support/collections.js';
 import { shared } from '../../src/support/shared.js';
 import { onSpawn } from '../../src/terminal/registry.js';
 import { FileScope } from '../support/file-scope.js';
 import type { TestScope, TestTraits } from '../support/test-scope.js';
-import { keepGoldensOf, type CommonSnapshotState } from './snapshot-state.js';
+import { type CommonSnapshotState, keepGoldensOf } from './snapshot-state.js';
 import { nameOf, tasks } from './vitest-goldens.js';
 
 type Test = vitest.RunnerTestCase;
@@ -57,7 +58,8 @@ function startTest(task: Test): [TestScope, () => Promise<void>] {
   tasks.set(scope, task);
   state.scopes.set(task, scope);
   scope.onFailedScreen = (title, screen) => {
-    if (task.result?.state !== 'run') return;
+    // A transcript may be of any length, and the message has its lines.
+    if (task.result?.state !== 'run' || isTranscript(screen.grid)) return;
     task.context
       .annotate(`The screen at ${title}`, { body: Buffer.from(screen.toSvg()), contentType: 'image/svg+xml' })
       .catch(() => {});

@@ -4,6 +4,7 @@ import { Screen } from '../../src/screen/screen.js';
 import { invalid } from '../../src/support/validate.js';
 import { Locator } from '../../src/terminal/locator.js';
 import { Terminal } from '../../src/terminal/terminal.js';
+import { Transcript } from '../../src/terminal/transcript.js';
 
 const ABOUT_CONTENT = ['toContain', 'toContainEqual'];
 const ABOUT_PRESENCE = ['toBeTruthy', 'toBeFalsy', 'toBeDefined', 'toBeUndefined', 'toBeNull'];
@@ -19,6 +20,9 @@ export function assertCanFail(name: string, received: unknown): void {
   if (!ABOUT_CONTENT.includes(name)) return;
   if (received instanceof Screen) {
     throw invalid(`${name} cannot look into a screen. Use expect(screen).toContainText().`);
+  }
+  if (received instanceof Transcript) {
+    throw invalid(`${name} cannot look into a transcript. Use await expect(term.transcript).toContainText().`);
   }
   if (received instanceof Terminal || received instanceof Agent) {
     throw invalid(`${name} cannot look into a terminal. Use await expect(term).toContainText().`);

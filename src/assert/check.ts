@@ -1,14 +1,14 @@
-import { explainBlankFailure } from '../screen/provenance.js';
+import { explainBlankFailure, type Losses } from '../screen/provenance.js';
 import type { Screen } from '../screen/screen.js';
 import { WAIT_RULES, type WaitOptions } from '../session/options.js';
 import type { Session } from '../session/session.js';
 import { checkOptions } from '../support/validate.js';
 import { explainUnsettled } from '../waiting/diagnosis.js';
 import { explainMoving } from '../waiting/moving-cells.js';
-import type { View } from '../waiting/subject.js';
+import type { View, Watched } from '../waiting/subject.js';
 import type { Goal } from '../waiting/wait.js';
 import type { Call, Verdict } from './call.js';
-import { evaluate, headline, type Explanation, type Live } from './evaluate.js';
+import { evaluate, type Explanation, headline, type Live } from './evaluate.js';
 import { nounFor } from './subject.js';
 
 /** What a matcher asks of a screen. */
@@ -23,6 +23,8 @@ export interface Check extends Partial<Pick<Goal, 'until' | 'mayBeBlank' | 'isPa
   readonly precondition?: (screen: Screen) => boolean;
   /** Why the last screen proves nothing, whatever `test` says of it. */
   readonly objection?: (screen: Screen) => Explanation | undefined;
+  /** The limit that makes a transcript unfit for this check. By default, only a first match can do without some lines. */
+  readonly loss?: (losses: Losses) => string | undefined;
   /** Says what is wrong with the last screen. */
   readonly explain: (screen: Screen, session: Session | undefined) => Explanation;
 }
@@ -30,15 +32,24 @@ export interface Check extends Partial<Pick<Goal, 'until' | 'mayBeBlank' | 'isPa
 /** Checks a screen at once, or a terminal until the check holds. Negation goes into the retry. */
 export function check(
   call: Call,
-  subject: Screen | Session,
+  subject: Screen | Watched,
   options: WaitOptions | undefined,
   spec: Check,
 ): Verdict | Promise<Verdict> {
   const waiting = checkOptions(options, WAIT_RULES, call.name);
-  const { mayBeBlank, isPatient, shortcut, precondition, until = call.isNot ? 'lasting-match' : 'first-match' } = spec;
+  const { mayBeBlank, isPatient, precondition, until = call.isNot ? 'lasting-match' : 'first-match' } = spec;
   const holds = (screen: Screen): boolean => spec.test(screen) !== call.isNot;
 
+  function lossIn({ state: { losses } }: Screen): string | undefined {
+    if (losses && spec.loss) return spec.loss(losses);
+    return until === 'first-match' ? undefined : losses?.text;
+  }
+
+  const shortcut = (screen: Screen): boolean => lossIn(screen) !== undefined || spec.shortcut?.(screen) === true;
+
   function objectionTo(screen: Screen): Explanation | undefined {
+    const loss = lossIn(screen);
+    if (loss) return { lines: [loss] };
     // What holds at its first match is something that was seen. Any other check can also hold of an empty screen.
     if (until === 'first-match') return undefined;
     const blankFailure = explainBlankFailure(screen.state, 'comparing');

@@ -6,8 +6,8 @@ import type { Session } from '../session/session.js';
 import { paragraphs } from '../support/text.js';
 import { describeSession } from '../waiting/describe-session.js';
 import { describeEnd } from '../waiting/diagnosis.js';
-import type { View } from '../waiting/subject.js';
-import { wait, type Goal, type Outcome } from '../waiting/wait.js';
+import { sessionBehind, type View, type Watched } from '../waiting/subject.js';
+import { type Goal, type Outcome, wait } from '../waiting/wait.js';
 import type { Call, Mismatch, Verdict } from './call.js';
 
 /** What is wrong with a screen. */
@@ -48,7 +48,10 @@ function failureMessage(call: Call, title: string, screen: Screen, explanation: 
   const { lines, marks, pictures = drawPicture(screen.grid, { color: call.color, marks }) } = explanation;
   if (!live) return paragraphs(title, lines, pictures);
   const ending = live.outcome.ended === 'met' ? [] : [`${describeEnd(live.session, live.outcome)}.`];
-  return paragraphs(title, lines, pictures, [...ending, ...describeSession(live.session)]);
+  return paragraphs(title, lines, pictures, [
+    ...ending,
+    ...describeSession(live.session, explanation.goldens ? screen.wholeGrid : screen.grid),
+  ]);
 }
 
 function verdictOn(call: Call, expectation: Expectation, screen: Screen, live?: Live): Verdict {
@@ -64,8 +67,10 @@ function verdictOn(call: Call, expectation: Expectation, screen: Screen, live?: 
 }
 
 /** Judges a screen at once, or a terminal once the wait for the goal has ended. */
-export function evaluate(call: Call, subject: Screen | Session, expectation: Expectation): Verdict | Promise<Verdict> {
+export function evaluate(call: Call, subject: Screen | Watched, expectation: Expectation): Verdict | Promise<Verdict> {
   if (subject instanceof Screen) return verdictOn(call, expectation, subject);
   const waiting = wait(subject, expectation.goal(), expectation.view);
-  return waiting.then((outcome) => verdictOn(call, expectation, outcome.value, { session: subject, outcome }));
+  return waiting.then((outcome) =>
+    verdictOn(call, expectation, outcome.value, { session: sessionBehind(subject), outcome }),
+  );
 }

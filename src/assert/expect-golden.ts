@@ -1,6 +1,6 @@
 // An assertion against a golden. It peeks at the golden, retries with our own comparison, and then commits exactly
 // once, so that a runner's counts and `-u` behave as they do for its own snapshots.
-import { normalizeGolden, parseGolden, type GoldenError } from '../golden/parse.js';
+import { type GoldenError, normalizeGolden, parseGolden } from '../golden/parse.js';
 import { printGolden } from '../golden/print.js';
 import type { Grid } from '../grid/grid.js';
 import { NO_MASK } from '../grid/mask.js';
@@ -15,16 +15,18 @@ import { explainMoving, movingCells } from '../waiting/moving-cells.js';
 import type { View } from '../waiting/subject.js';
 import type { Goal } from '../waiting/wait.js';
 import type { Call, Verdict } from './call.js';
-import { evaluate, headline, type Expectation, type Explanation, type Live } from './evaluate.js';
-import { commit, holdsGolden, mayWrite, reject, type GoldenPolicy, type Slot } from './slot.js';
-import { nounFor, screenOrSessionOf } from './subject.js';
+import { evaluate, type Expectation, type Explanation, headline, type Live } from './evaluate.js';
+import { commit, type GoldenPolicy, holdsGolden, mayWrite, reject, type Slot } from './slot.js';
+import { nounFor, screenOrWatchedOf } from './subject.js';
 import {
+  assertComparable,
   COMPARE_RULES,
+  type CompareOptions,
   explainBlindMasks,
   explainDifference,
   explainReplaced,
+  lossForGolden,
   viewOf,
-  type CompareOptions,
 } from './view.js';
 
 /** What goes into a golden, and when it is taken. */
@@ -97,7 +99,8 @@ class GoldenExpectation implements Expectation {
     const test = (screen: Screen): boolean =>
       this.#showsAfter(screen) && (wanted === undefined || printGolden(this.view(screen)) === wanted);
     const { timeout, settle } = this.#options;
-    return { timeout, settle, test, until: 'settled-match', isPatient: isWriting };
+    const shortcut = (screen: Screen): boolean => this.#explainLoss(screen) !== undefined;
+    return { timeout, settle, test, shortcut, until: 'settled-match', isPatient: isWriting };
   }
 
   conclude(screen: Screen, live: Live | undefined): Explanation | undefined {
@@ -105,6 +108,7 @@ class GoldenExpectation implements Expectation {
     const slot = this.#store.openSlot();
     const grid = this.view(screen);
     const objection =
+      this.#explainLoss(screen) ??
       explainReplaced(this.#call, screen) ??
       this.#explainNoAfter(screen, live) ??
       this.#explainUnfit(slot, screen, live);
@@ -112,7 +116,12 @@ class GoldenExpectation implements Expectation {
       reject(this.#call, policy, slot);
       return objection;
     }
-    const hasPassed = commit(this.#call, policy, slot, new Screen({ ...screen.state, grid, masker: NO_MASK }));
+    const hasPassed = commit(
+      this.#call,
+      policy,
+      slot,
+      new Screen({ ...screen.state, grid, whole: undefined, masker: NO_MASK }),
+    );
     if (hasPassed) return undefined;
     const explanation = explainRejection(this.#call, slot, grid);
     return { ...explanation, lines: [...explanation.lines, ...explainMoving(live?.outcome.moving ?? [])] };
@@ -120,6 +129,11 @@ class GoldenExpectation implements Expectation {
 
   #mayWrite(slot: Slot): boolean {
     return mayWrite(this.#call, this.#store.policy, slot);
+  }
+
+  #explainLoss({ state: { losses } }: Screen): Explanation | undefined {
+    const loss = losses && lossForGolden(losses, this.#options);
+    return loss ? { lines: [loss] } : undefined;
   }
 
   #explainNoAfter(screen: Screen, live: Live | undefined): Explanation | undefined {
@@ -159,8 +173,9 @@ export function expectGolden(
   if (call.isNot) {
     throw invalid(`${call.name} cannot be used with .not. To check that a screen differs, use .not.toMatchScreen().`);
   }
-  const subject = screenOrSessionOf(call, received);
+  const subject = screenOrWatchedOf(call, received);
   const checked = checkOptions(options, SNAPSHOT_RULES, call.name);
+  assertComparable(call, subject, checked);
   const expectation = new GoldenExpectation(call, headline(call, nounFor(subject), args), checked, openStore());
   if (subject instanceof Screen || !call.scope) return evaluate(call, subject, expectation);
   return call.scope.inOrder(async () => evaluate(call, subject, expectation));

@@ -4,12 +4,15 @@ import type { Session } from '../session/session.js';
 import { invalid, show } from '../support/validate.js';
 import { Locator } from '../terminal/locator.js';
 import { Terminal } from '../terminal/terminal.js';
+import { Transcript } from '../terminal/transcript.js';
+import { isTranscriptSource, type Watched } from '../waiting/subject.js';
 import type { Call } from './call.js';
 
 function wrongKind(call: Call, received: unknown, wanted: string): Error {
   const kinds = [
     [Screen, 'a Screen'],
     [Terminal, 'a Terminal'],
+    [Transcript, 'a transcript'],
     [Locator, 'a locator'],
     [Agent, 'an agent'],
   ] as const;
@@ -31,6 +34,11 @@ export function screenOrSessionOf(call: Call, received: unknown): Screen | Sessi
   return received instanceof Screen ? received : sessionOf(call, received, 'a Screen or a Terminal');
 }
 
+/** What a text or snapshot matcher was given. */
+export function screenOrWatchedOf(call: Call, received: unknown): Screen | Watched {
+  return received instanceof Transcript ? received.source : screenOrSessionOf(call, received);
+}
+
 export function locatorOf(call: Call, received: unknown): Locator {
   if (received instanceof Locator) return received;
   throw wrongKind(call, received, 'a locator, such as term.getByText("OK")');
@@ -42,6 +50,7 @@ export function agentOf(call: Call, received: unknown): Agent {
 }
 
 /** How the first line of a failure names what was given to `expect()`. */
-export function nounFor(subject: Screen | Session): string {
+export function nounFor(subject: Screen | Watched): string {
+  if (isTranscriptSource(subject)) return subject.name;
   return subject instanceof Screen ? 'screen' : 'terminal';
 }

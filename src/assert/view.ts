@@ -3,16 +3,18 @@ import { printGolden } from '../golden/print.js';
 import { compare } from '../grid/compare.js';
 import { isBlinded } from '../grid/decoy.js';
 import type { Grid } from '../grid/grid.js';
+import { forgetLinkTargets, withLinkTargets } from '../grid/links.js';
 import { withoutStyles } from '../grid/look.js';
 import { assertMasks, compileMasks, isRectangle, type Mask } from '../grid/mask.js';
 import { crop, type Region, REGION_RULES, resolveRegion } from '../grid/region.js';
+import { isTranscript, trimTranscript, withoutHeadings } from '../grid/transcript.js';
 import { drawPicture } from '../render/picture.js';
-import { explainReplacement } from '../screen/provenance.js';
+import { explainReplacement, type Losses } from '../screen/provenance.js';
 import type { Screen } from '../screen/screen.js';
 import { WAIT_RULES, type WaitOptions } from '../session/options.js';
 import { paragraphs } from '../support/text.js';
-import { assertBoolean, checkOptions, type Rules } from '../support/validate.js';
-import type { View } from '../waiting/subject.js';
+import { assertBoolean, checkOptions, invalid, type Rules } from '../support/validate.js';
+import { isTranscriptSource, type View, type Watched } from '../waiting/subject.js';
 import type { Call } from './call.js';
 import type { Explanation } from './evaluate.js';
 
@@ -22,6 +24,8 @@ export interface CompareOptions extends WaitOptions {
   readonly styles?: boolean;
   /** `false` leaves the cursor out. */
   readonly cursor?: boolean;
+  /** `true` keeps the targets of links. That is the default for a transcript, and not for a screen. */
+  readonly links?: boolean;
   /** Compare only this rectangle. */
   readonly region?: Region;
   /** Hide what changes from run to run. With `region`, rectangles count from its corner. */
@@ -32,12 +36,18 @@ export const COMPARE_RULES: Rules<CompareOptions> = {
   ...WAIT_RULES,
   styles: assertBoolean,
   cursor: assertBoolean,
+  links: assertBoolean,
   region: (value, name) => void checkOptions(value as Region, REGION_RULES, name),
   mask: assertMasks,
 };
 
+function withLinksAsAsked(grid: Grid, links: boolean | undefined): Grid {
+  if (links ?? isTranscript(grid)) return withLinkTargets(grid);
+  return links === false ? forgetLinkTargets(grid) : grid;
+}
+
 /** The part of a screen that the options ask for. */
-export function viewOf({ styles = true, cursor = true, region, mask }: CompareOptions): View {
+export function viewOf({ styles = true, cursor = true, links, region, mask }: CompareOptions): View {
   const masks = [mask ?? []].flat();
   // Text is masked before the region is cut out, since the cut may go through a match.
   const isLate = (each: Mask): boolean => region !== undefined && isRectangle(each);
@@ -45,8 +55,25 @@ export function viewOf({ styles = true, cursor = true, region, mask }: CompareOp
   const late = compileMasks(masks.filter(isLate));
   return ({ maskedGrid }) => {
     const grid = region ? late(crop(early(maskedGrid), resolveRegion(maskedGrid, region))) : early(maskedGrid);
-    return { ...(styles ? grid : withoutStyles(grid)), cursor: cursor ? grid.cursor : undefined };
+    const styled = styles ? withLinksAsAsked(grid, links) : withoutStyles(grid);
+    if (isTranscript(grid)) return trimTranscript(styled);
+    return { ...styled, cursor: cursor ? grid.cursor : undefined };
   };
+}
+
+/** Refuses the options that mean nothing for a transcript. */
+export function assertComparable(call: Call, subject: Screen | Watched, { region, mask }: CompareOptions): void {
+  if (!isTranscriptSource(subject)) return;
+  if (!region && ![mask].flat().some(isRectangle)) return;
+  throw invalid(
+    `${call.name} takes no region and no rectangle for a transcript, which has lines and no cells. Mask text.`,
+  );
+}
+
+/** The limit that has made a transcript unfit to be compared whole, if one has. */
+export function lossForGolden(losses: Losses, { styles = true, links = true }: CompareOptions): string | undefined {
+  const linkLoss = styles && links && losses.links ? `${losses.links} Pass links: false.` : undefined;
+  return losses.golden ?? linkLoss;
 }
 
 /** The refusal of masks that hide all that the screen shows, and would hide anything else in its place. */
@@ -56,8 +83,10 @@ export function explainBlindMasks(
   view: View,
 ): Explanation | undefined {
   if (!screen.hasMasks && mask === undefined) return undefined;
-  const unmasked = viewOf({ region })({ maskedGrid: screen.grid });
-  if (!isBlinded(unmasked, view(screen), (index) => view({ maskedGrid: screen.maskedDecoy(index) }))) return undefined;
+  const unmasked = viewOf({ region })({ maskedGrid: withoutHeadings(screen.wholeGrid) });
+  if (!isBlinded(unmasked, withoutHeadings(view(screen)), (index) => view({ maskedGrid: screen.maskedDecoy(index) }))) {
+    return undefined;
+  }
   const lines = [
     'The masks leave nothing of the screen, so a wrong screen would pass too.',
     'Mask only what changes from run to run, or check the part that stays with toContainText.',

@@ -1,11 +1,14 @@
+import type { PipedStream } from '../grid/grid.js';
 import type { ActivityProbe } from './activity-probe.js';
 import type { ExitStatus } from './exit-status.js';
+import type { Folders } from './processes/folders.js';
 import type { LineSettings } from './pty/line-settings.js';
 
 /** What a backend tells its session. */
 export interface BackendListener {
   /** The bytes are valid only during the call. */
   onOutput(bytes: Buffer): void;
+  onPipedOutput(stream: PipedStream, bytes: Buffer): void;
   /** Called once, after the last output. */
   onExit(status: ExitStatus): void;
 }
@@ -19,8 +22,10 @@ export interface BackendStatus {
   readonly queuedBytes: number;
   /** False as soon as the program has ended, which may be a moment before `onExit`. */
   readonly isRunning: boolean;
-  /** The temporary home folder that was made for the program. */
-  readonly home?: string | undefined;
+  /** The folder that the program started in. */
+  readonly cwd?: string;
+  /** The temporary folders that were made for the program. */
+  readonly folders?: Pick<Folders, 'project' | 'home'>;
   /** The variable that tells the program that it runs in CI. */
   readonly ciVariable?: string | undefined;
   /** The seed by which output is cut and delayed on purpose. */

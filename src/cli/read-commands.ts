@@ -9,11 +9,19 @@ import { runOnTab, sendToTab, type AddTabCommand } from './tab-request.js';
 interface ReadFlags {
   readonly waitStable?: number;
   readonly theme?: string;
+  readonly transcript?: boolean;
 }
 
 async function takeSnapshot(tab: string, format: SnapshotFormat, flags: ReadFlags): Promise<ActionResult<'snapshot'>> {
   const theme = flags.theme ? (await import('./files.js')).readTheme(flags.theme) : undefined;
-  return sendToTab({ action: 'snapshot', tab, format, theme, waitStable: flags.waitStable });
+  return sendToTab({
+    action: 'snapshot',
+    tab,
+    format,
+    theme,
+    waitStable: flags.waitStable,
+    transcript: flags.transcript,
+  });
 }
 
 async function printSnapshot(tab: string, flags: ReadFlags & { format: SnapshotFormat }): Promise<void> {
@@ -44,14 +52,17 @@ export function addReadCommands(add: AddTabCommand): void {
   addSettling('snapshot <tab>', 'print the settled screen')
     .addOption(new Option('--format <format>', 'what to print').choices(SNAPSHOT_FORMATS).default('text'))
     .addOption(themeFlag())
+    .option('--transcript', 'take all printed lines, and not the screen')
     .action(printSnapshot);
   addSettling('screenshot <tab> <file>', 'save the settled screen as .png, .svg or .html')
     .addOption(themeFlag())
+    .option('--transcript', 'take all printed lines, and not the screen')
     .action(saveScreenshot);
   addSettling('fetch <tab>', 'print all retained text, and the frames of full-screen programs').action(printRetained);
   add('wait <tab> <text>', 'wait for text to appear, or to go')
     .option('--regex', 'the text is a regular expression')
     .option('--gone', 'wait until it is absent')
     .option('--timeout <ms>', 'give up after this long (default: 5000)', integer)
+    .option('--transcript', 'look in all printed lines, and not on the screen')
     .action((tab: string, text: string, flags: object) => runOnTab({ action: 'wait', tab, text, ...flags }));
 }

@@ -3,21 +3,22 @@ import { runsOf } from '../grid/grid.js';
 import { lookOf } from '../grid/look.js';
 import type { RenderOptions, Screen } from '../screen/screen.js';
 import { WAIT_RULES } from '../session/options.js';
-import { messageOf } from '../support/errors.js';
+import { messageOf, TtysnapError } from '../support/errors.js';
 import type { Warn } from '../support/problem.js';
 import { count } from '../support/text.js';
 import { assertDuration, assertString, checkOptions, invalid, listOf, oneOf, show } from '../support/validate.js';
-import { Shell } from '../terminal/shell.js';
 import { MOST_OUTPUT_ROWS } from '../terminal/shell-marks.js';
+import { Shell } from '../terminal/shell.js';
 import type { Terminal } from '../terminal/terminal.js';
+import { waitFor } from '../waiting/screen-waits.js';
 import { DEFAULT_TIMEOUT_MS, wait } from '../waiting/wait.js';
 import {
-  SNAPSHOT_FORMATS,
   type ActionName,
   type ActionRequest,
   type ActionResult,
   type ArgumentsOf,
   type Reading,
+  SNAPSHOT_FORMATS,
   type SnapshotFormat,
 } from './messages.js';
 import type { Tabs } from './tabs.js';
@@ -79,13 +80,20 @@ function withMouse<Arguments>(act: TerminalAction<Arguments, void>): TerminalAct
   };
 }
 
-async function settled(terminal: Terminal, { waitStable: settle }: Reading, warn: Warn): Promise<Screen> {
+async function settled(
+  terminal: Terminal,
+  { waitStable: settle, transcript }: Reading & { readonly transcript?: boolean | undefined },
+  warn: Warn,
+): Promise<Screen> {
   if (settle !== undefined) assertDuration(settle, '--wait-stable');
   const goal = { settle, isPatient: settle !== undefined, timeout: SETTLE_TIMEOUT_MS + 3 * (settle ?? 0) };
-  const { ended, value: screen } = await wait(terminal.session, { ...goal, until: 'settled-match', test: () => true });
+  const watched = transcript ? terminal.transcript.source : terminal.session;
+  const { ended, value: screen } = await wait(watched, { ...goal, until: 'settled-match', test: () => true });
   if (ended !== 'met') {
     warn(terminal.session.hasPainted ? 'The screen is still changing.' : 'The program has painted nothing yet.');
   }
+  const loss = screen.state.losses?.text;
+  if (loss) throw new TtysnapError('OUT_OF_RANGE', `${loss.split('. ')[0]}. ttysnap fetch prints what is left.`);
   return screen;
 }
 
@@ -155,10 +163,12 @@ const ACTIONS: { readonly [Name in TabActionName]: Action<Name> } = {
     if (droppedRows > 0) warn(`The scrollback is full, and has let go of ${count(droppedRows, 'row')}.`);
     return { ...tab.retained(), exit: tab.terminal.exit ?? null };
   },
-  wait: onTerminal(async (terminal, { text, regex, gone, timeout = DEFAULT_TIMEOUT_MS }) => {
+  wait: onTerminal(async (terminal, { text, regex, gone, transcript, timeout = DEFAULT_TIMEOUT_MS }) => {
     const marker = regex ? patternOf(text) : text;
     const options = checkOptions({ timeout }, WAIT_RULES, 'wait');
-    const screen = await (gone ? terminal.waitForGone(marker, options) : terminal.waitFor(marker, options));
+    if (gone && transcript) throw invalid('--gone cannot go with --transcript.');
+    const watched = transcript ? terminal.transcript.source : terminal.session;
+    const screen = await (gone ? terminal.waitForGone(marker, options) : waitFor(watched, marker, options));
     return { match: screen.find(marker) ?? null };
   }),
   list: async (_, { tabs }) => ({ tabs: tabs.list().map((tab) => tab.describe()) }),

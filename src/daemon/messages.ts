@@ -57,12 +57,22 @@ export interface Protocol {
   drag: Exchange<OnTab & { readonly at: MouseOptions; readonly to: Position }>;
   wheel: Exchange<OnTab & { readonly at: WheelOptions }>;
   snapshot: Exchange<
-    Reading & { readonly format: SnapshotFormat; readonly theme?: ThemeOption | undefined },
+    Reading & {
+      readonly transcript?: boolean | undefined;
+      readonly format: SnapshotFormat;
+      readonly theme?: ThemeOption | undefined;
+    },
     { readonly screen: string | object; readonly exit: ExitStatus | null }
   >;
   fetch: Exchange<Reading, { readonly text: string; readonly frames: string[]; readonly exit: ExitStatus | null }>;
   wait: Exchange<
-    OnTab & { readonly text: string; readonly regex?: boolean; readonly gone?: boolean; readonly timeout?: number },
+    OnTab & {
+      readonly text: string;
+      readonly regex?: boolean;
+      readonly gone?: boolean;
+      readonly transcript?: boolean;
+      readonly timeout?: number;
+    },
     { readonly match: Match | null }
   >;
   list: Exchange<object, { readonly tabs: readonly TabInfo[] }>;

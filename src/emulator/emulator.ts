@@ -1,9 +1,9 @@
 import { assertCols, assertRows } from '../grid/grid.js';
-import { assertMasks, compileMasks, type Mask } from '../grid/mask.js';
+import { assertMasks, chainMaskers, compileMasks, type Mask } from '../grid/mask.js';
 import type { Widths } from '../grid/width.js';
 import { assertTheme, resolveTheme, type ThemeOption } from '../render/theme.js';
 import type { Screen } from '../screen/screen.js';
-import { REAL_CLOCK, type Clock } from '../support/clock.js';
+import { type Clock, REAL_CLOCK } from '../support/clock.js';
 import { assertBoolean, between, checkOptions, oneOf, rule, type Rules } from '../support/validate.js';
 import { Engine } from './engine.js';
 import { Xterm } from './xterm/xterm.js';
@@ -49,14 +49,14 @@ export function sizeOf({ cols = 80, rows = 24 }: EmulatorOptions): { cols: numbe
 
 /** An engine for checked options. Without `reply` there is no PTY, and LF acts as CRLF as it would through one. */
 export function createEngine(
-  options: EmulatorOptions,
+  options: EmulatorOptions & { readonly ownMasks?: readonly Mask[] | undefined },
   reply?: (text: string) => void,
   clock: Clock = REAL_CLOCK,
 ): Engine {
   const { cols, rows } = sizeOf(options);
   const { scrollback = DEFAULT_SCROLLBACK_ROWS, widths = 'grapheme' } = options;
   const theme = resolveTheme(options.theme);
-  const masker = compileMasks(options.mask);
+  const masker = chainMaskers([...(options.ownMasks ?? []), options.mask].map((mask) => compileMasks(mask)));
   const terminalOptions = { cols, rows, scrollback, widths, convertEol: !reply };
   return new Engine(new Xterm(terminalOptions), {
     ...terminalOptions,

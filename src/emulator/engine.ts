@@ -24,11 +24,12 @@ export interface EngineOptions extends VirtualTerminalOptions {
 /** What may be read of the terminal behind an engine. */
 export type TerminalStatus = Pick<
   VirtualTerminal,
-  'lostRows' | 'scrollbackVersion' | 'hasForgottenLinks' | 'isInSequence' | 'writeCol'
+  'scrollbackRows' | 'lostRows' | 'scrollbackVersion' | 'hasForgottenLinks' | 'isInSequence' | 'writeCol'
 >;
 
 export interface NormalRows {
-  readonly scrolled: readonly Row[];
+  /** These are read as they are asked for, so that a long scrollback is never held twice. */
+  readonly scrolled: Iterable<Row>;
   readonly visible: readonly Row[];
 }
 
@@ -162,7 +163,7 @@ export class Engine {
     const { grid, modes } = this.screen();
     if (source === 'shown screen' && modes.alternateScreen) return new PastOutput(grid.rows, this.droppedRows);
     const { scrolled, visible } = this.normalRowsFrom(0);
-    return new PastOutput(scrolled.concat(visible), this.droppedRows);
+    return new PastOutput([...scrolled, ...visible], this.droppedRows);
   }
 
   /** The normal screen from a row on, which counts from the first that ever scrolled off. */
@@ -172,7 +173,7 @@ export class Engine {
     const isFrameUsable = !modes.alternateScreen && grid.cols === terminal.cols;
     const scrolled = isFrameUsable ? this.#rowsAboveFrame : terminal.scrollbackRows;
     return {
-      scrolled: terminal.normalRows(Math.max(firstRow - terminal.droppedRows, 0), scrolled),
+      scrolled: this.#eachRow(Math.max(firstRow - terminal.droppedRows, 0), scrolled),
       visible: isFrameUsable ? grid.rows : terminal.normalRows(scrolled, scrolled + terminal.rows),
     };
   }
@@ -190,6 +191,10 @@ export class Engine {
       `\x1b[?7${modes.autoWrap ? 'h' : 'l'}`,
       `\x1b[${sgrOf(this.pen).join(';')}m`,
     ].join('');
+  }
+
+  *#eachRow(start: number, end: number): Generator<Row> {
+    for (let index = start; index < end; index++) yield* this.#terminal.normalRows(index, index + 1);
   }
 
   /** What an open update has scrolled off is still on the frame before it. */

@@ -42,11 +42,12 @@ export class LineReader {
     const { scrolled, visible } = engine.normalRowsFrom(this.#nextRow);
     const missedRows = Math.max(engine.droppedRows - this.#nextRow, 0);
     this.#missedRows += missedRows;
-    this.#nextRow += missedRows + scrolled.length;
+    this.#nextRow += missedRows;
     this.#visible = visible;
     for (const row of scrolled) {
       if (!row.wrapped && this.#openRows.length > 0) this.#finished.push(this.#join(this.#openRows.splice(0)));
       this.#openRows.push(row);
+      this.#nextRow++;
     }
   }
 

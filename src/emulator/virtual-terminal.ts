@@ -3,6 +3,9 @@ import type { Style } from '../grid/style.js';
 import type { Widths } from '../grid/width.js';
 import type { Modes } from '../screen/modes.js';
 
+/** How many targets of links a terminal remembers. */
+export const MOST_LINKS = 4096;
+
 export interface VirtualTerminalOptions {
   readonly cols: number;
   readonly rows: number;

@@ -21,7 +21,12 @@ export function hasLink(row: Row): boolean {
 
 /** A grid in which links with different targets look different. */
 export function withLinkTargets(grid: Grid): Grid {
-  return mapLinks(grid, (style) => makeStyle(style, 'with target'));
+  return mapLinks(grid, (style, target) => (target === '' ? style : makeStyle(style, 'with target')));
+}
+
+/** A grid whose links have no targets left to keep. */
+export function forgetLinkTargets(grid: Grid): Grid {
+  return mapLinks(grid, (style) => makeStyle({ ...style, link: '' }));
 }
 
 /** Applies a mask for text to the targets too, since a link to a file holds the same path as its text. */

@@ -59,7 +59,7 @@ function cover(grid: Grid, spans: readonly Span[]): Grid {
   }
   const rows = grid.rows.map((row, index) => {
     const edit = edits.get(index);
-    return edit ? makeRow(edit.chars, edit.styles, row.wrapped) : row;
+    return edit ? { ...row, ...makeRow(edit.chars, edit.styles, row.wrapped) } : row;
   });
   return { ...grid, rows };
 }
@@ -130,6 +130,12 @@ export function compileMasks(masks: Mask | readonly Mask[] | undefined, name: st
   const steps = all.filter((mask) => !isReadyMade(mask)).map((mask) => compileMask(mask, name));
   const values = all.filter(isReadyMade).map((mask) => toReplacement(mask as ReplaceMask, name));
   if (values.length > 0) steps.push(replacing(values, true));
+  return chainMaskers(steps);
+}
+
+/** @internal */
+export function chainMaskers(maskers: readonly Masker[]): Masker {
+  const steps = maskers.filter((masker) => masker !== NO_MASK);
   return steps.length === 0 ? NO_MASK : (grid) => steps.reduce((masked, step) => step(masked), grid);
 }
 

@@ -53,8 +53,9 @@ const textLength = (cells: readonly { char: string }[]): number => cells.findLas
 function cursorOffset(rows: readonly Row[], { row, col }: Position): number {
   const rowsAbove = rows.slice(0, row);
   const start = rowsAbove.reduce((sum, each, index) => sum + lengthInLine(each, rows[index + 1]), 0);
-  const { chars } = itemAt(rows, row);
-  const isWrapPending = row === rows.length - 1 && col === chars.length - 1 && chars[col] !== ' ';
+  const { chars, writtenCols } = itemAt(rows, row);
+  const isFull = writtenCols === chars.length || chars.at(-1) !== ' ';
+  const isWrapPending = row === rows.length - 1 && col === chars.length - 1 && isFull;
   return start + col + Number(isWrapPending);
 }
 
@@ -87,8 +88,9 @@ function wrap(
     const splitsCharacter = cols > 1 && cells[start + cols]?.char === '';
     const end = start + cols - Number(splitsCharacter);
     const inRow = cells.slice(start, Math.min(end, length));
-    if (cursorAt !== undefined && cursorAt >= start)
+    if (cursorAt !== undefined && cursorAt >= start) {
       cursor = { row: rows.length, col: Math.min(cursorAt - start, cols - 1) };
+    }
     rows.push(rowOfCells([...inRow, ...Array<EditedCell>(cols - inRow.length).fill(blank)], start > 0, widths));
     start = end;
   } while (start < length);
@@ -118,8 +120,9 @@ function replaceOnScreen(grid: Grid, replacements: readonly TextReplacement[]): 
       const fill = blankLook(styleAt(itemAt(itemAt(groups, lastLine), -1), grid.cols - 1));
       wrapped = wrap(edit.cells, fill, own && followCell(edit.cells, itemAt(lines, own.line), own), grid);
     }
-    if (cursor && wrapped.cursor)
+    if (cursor && wrapped.cursor) {
       cursor = { ...cursor, row: rows.length + wrapped.cursor.row, col: wrapped.cursor.col };
+    }
     rows.push(...wrapped.rows);
     line = lastLine;
   }

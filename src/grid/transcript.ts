@@ -1,7 +1,8 @@
+import { getOrCreate } from '../support/collections.js';
 import { itemAt } from '../support/required.js';
 import { isEmptyRow } from './align.js';
 import { type Grid, makeSeparatedRow, type PipedStream, plainRow, type Row, styleAt, widestOf } from './grid.js';
-import { blankLook } from './style.js';
+import { blankLook, PLAIN, type Style } from './style.js';
 import type { Widths } from './width.js';
 
 // A transcript as a grid. Its rows are lines with no padding, and a heading row opens the section of each piped stream.
@@ -49,6 +50,14 @@ export function lengthInLine(row: Row, next: Row | undefined): number {
   return row.chars.length - Number(endsInSpareCell);
 }
 
+const plainStylesByLength = new Map<number, readonly Style[]>();
+
+/** Most lines have no style, and those of one length share one list. */
+function firstStyles({ styles }: Row, length: number): readonly Style[] {
+  const own = styles.slice(0, length);
+  return own.every((style) => style === PLAIN) ? getOrCreate(plainStylesByLength, length, () => own) : own;
+}
+
 /** The rows over which a soft wrap has spread one line, as that line. */
 export function joinRows(rows: readonly Row[], widths: Widths): Row {
   const first = itemAt(rows, 0);
@@ -56,7 +65,7 @@ export function joinRows(rows: readonly Row[], widths: Widths): Row {
     const length = lengthInLine(first, undefined);
     return {
       chars: first.chars.slice(0, length),
-      styles: first.styles.slice(0, length),
+      styles: firstStyles(first, length),
       text: first.text,
       wrapped: false,
     };

@@ -20,7 +20,7 @@ export interface PictureOptions {
 export const MOST_PICTURE_ROWS = 60;
 
 /** A long line of a transcript is shown only around its first mark, or else at its start. */
-const MOST_LINE_CELLS = 400;
+export const MOST_LINE_CELLS = 400;
 
 /** The line of a picture for one row, and the column of the row that it starts at. */
 type RowDrawer = (row: Row, firstMarkedCol: number) => { readonly text: string; readonly firstCol: number };

@@ -21,6 +21,16 @@ export interface ProgramFailure {
 export interface Provenance {
   readonly replacement?: Replacement;
   readonly failure?: ProgramFailure;
+  readonly losses?: Losses;
+}
+
+/** For each use of a transcript, the limit that has made it unfit for that use, if one has. */
+export interface Losses {
+  /** Its own lines are not all there. */
+  readonly text: string | undefined;
+  /** Those, or the lines of a piped stream, are not. */
+  readonly golden: string | undefined;
+  readonly links: string | undefined;
 }
 
 /** Why a screen that was replaced cannot be compared as a whole, and what to do. */
@@ -40,7 +50,7 @@ export function explainBlankFailure(
   purpose: 'comparing' | 'storing',
 ): string[] | undefined {
   if (!failure || failure.exit.isKnown) return undefined;
-  if (grid.rows.some((row) => row.text !== '')) return undefined;
+  if (grid.rows.some((row) => row.text !== '' && !row.opens)) return undefined;
   const { ending, hadPainted } = failure;
   if (hadPainted && purpose === 'comparing') return undefined;
   return [

@@ -1,22 +1,24 @@
 import { parseGolden } from '../golden/parse.js';
 import { printGolden } from '../golden/print.js';
-import { decoyOf, type DecoyIndex } from '../grid/decoy.js';
+import { type DecoyIndex, decoyOf } from '../grid/decoy.js';
 import {
   charAt,
+  type Cursor,
+  type Grid,
   joinLines,
   resolveCol,
   resolveRow,
+  type Row,
   styleAt,
   visibleChars,
-  type Cursor,
-  type Grid,
-  type Row,
 } from '../grid/grid.js';
-import { toLineNeedle, toNeedle, toScreenNeedle, type Marker } from '../grid/marker.js';
-import { compileMasks, NO_MASK, type Mask, type Masker } from '../grid/mask.js';
-import { crop, resolveRegion, type Region } from '../grid/region.js';
-import { contains, eachHit, search, toMatch, type Match } from '../grid/search.js';
+import { type Marker, toLineNeedle, toNeedle, toScreenNeedle } from '../grid/marker.js';
+import { compileMasks, type Mask, type Masker, NO_MASK } from '../grid/mask.js';
+import { crop, type Region, resolveRegion } from '../grid/region.js';
+import { contains, eachHit, type Match, search, toMatch } from '../grid/search.js';
 import type { CellStyle } from '../grid/style.js';
+import { withoutHeadings } from '../grid/transcript.js';
+import { markerFor, type MarkerOptions } from '../grid/wrapped-text.js';
 import { toAnsi } from '../render/ansi.js';
 import { toHtml } from '../render/html.js';
 import { drawPicture } from '../render/picture.js';
@@ -42,6 +44,8 @@ export interface RenderOptions {
 /** @internal */
 export interface ScreenState extends Provenance {
   readonly grid: Grid;
+  /** For a transcript, its lines with the sections of piped streams below them. A golden holds all of those. */
+  readonly whole?: Grid | undefined;
   readonly title: string;
   readonly modes: Modes;
   readonly theme: Theme;
@@ -102,15 +106,20 @@ export class Screen {
     return this.#state.grid;
   }
 
+  /** @internal What a golden is made from. */
+  get wholeGrid(): Grid {
+    return this.#state.whole ?? this.grid;
+  }
+
   /** @internal */
   get maskedGrid(): Grid {
-    this.#masked ??= this.#state.masker(this.grid);
+    this.#masked ??= this.#state.masker(this.wholeGrid);
     return this.#masked;
   }
 
   /** @internal As `maskedGrid`, had the program shown other words. */
   maskedDecoy(index: DecoyIndex): Grid {
-    return this.#state.maskedDecoy?.(index) ?? this.#state.masker(decoyOf(this.grid, index));
+    return this.#state.maskedDecoy?.(index) ?? this.#state.masker(decoyOf(withoutHeadings(this.wholeGrid), index));
   }
 
   /** @internal Whether a mask may have been applied, or will be to a golden. */
@@ -182,8 +191,8 @@ export class Screen {
   }
 
   /** Whether the marker is on the screen. Text is followed across soft wraps. */
-  contains(marker: Marker): boolean {
-    return contains(this.grid.rows, toScreenNeedle(marker));
+  contains(marker: Marker, options?: MarkerOptions): boolean {
+    return contains(this.grid.rows, toScreenNeedle(markerFor(marker, options, 'contains')));
   }
 
   /** Whether the marker is within one row. */
@@ -192,14 +201,14 @@ export class Screen {
   }
 
   /** The first match of the marker, if there is one. */
-  find(marker: Marker): Match | undefined {
-    const hit = eachHit(this.grid.rows, toNeedle(marker)).next().value;
+  find(marker: Marker, options?: MarkerOptions): Match | undefined {
+    const hit = eachHit(this.grid.rows, toNeedle(markerFor(marker, options, 'find'))).next().value;
     return hit && toMatch(hit);
   }
 
   /** Every match of the marker, in reading order. */
-  findAll(marker: Marker): Match[] {
-    return search(this.grid.rows, toNeedle(marker)).map(toMatch);
+  findAll(marker: Marker, options?: MarkerOptions): Match[] {
+    return search(this.grid.rows, toNeedle(markerFor(marker, options, 'findAll'))).map(toMatch);
   }
 
   /** A rectangle of this screen, as a screen of its own. */
@@ -214,7 +223,13 @@ export class Screen {
   mask(...masks: Mask[]): Screen {
     const masker = compileMasks(masks);
     const maskedDecoy = (index: DecoyIndex): Grid => masker(this.maskedDecoy(index));
-    return new Screen({ ...this.#state, grid: masker(this.maskedGrid), masker: NO_MASK, maskedDecoy });
+    return new Screen({
+      ...this.#state,
+      grid: masker(this.maskedGrid),
+      whole: undefined,
+      masker: NO_MASK,
+      maskedDecoy,
+    });
   }
 
   /** The golden: text, styles and cursor, with the masks of its terminal applied. */

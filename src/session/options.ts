@@ -1,11 +1,14 @@
-import { EMULATOR_RULES, type EmulatorOptions } from '../emulator/emulator.js';
-import { toScreenNeedle, type Marker } from '../grid/marker.js';
+import { assertFileMap, type FileMap } from '../backend/processes/fixture-files.js';
+import { assertData, EMULATOR_RULES, type EmulatorOptions } from '../emulator/emulator.js';
+import { type Marker, toScreenNeedle } from '../grid/marker.js';
+import { MARKER_RULES, type MarkerOptions } from '../grid/wrapped-text.js';
 import type { Screen } from '../screen/screen.js';
 import { shared } from '../support/shared.js';
 import {
-  checkOptions,
   assertBoolean,
   assertDuration,
+  checkOptions,
+  invalid,
   isRecord,
   listOf,
   oneOf,
@@ -35,6 +38,18 @@ export interface TerminalOptions extends EmulatorOptions, WaitOptions {
   readonly inheritEnv?: boolean | readonly string[];
   /** Give the program a temporary `HOME` and XDG folders, which are removed on close. */
   readonly isolateHome?: boolean;
+  /** Files by their relative paths. The program starts in a temporary folder that holds them, at `term.cwd`. */
+  readonly files?: FileMap;
+  /** A folder whose contents are copied to that temporary folder first. */
+  readonly copyFrom?: string;
+  /** As `files`, for a temporary home folder, at `term.home`. */
+  readonly homeFiles?: FileMap;
+  /** Text or bytes that are piped in, and then closed. Keys still reach `/dev/tty`. */
+  readonly stdin?: string | Uint8Array;
+  /** With `'pipe'`, the stream is no TTY, and `term.stdout` has what it gets. The default is `'tty'`. */
+  readonly stdout?: 'pipe' | 'tty';
+  /** As `stdout`, for `term.stderr`. */
+  readonly stderr?: 'pipe' | 'tty';
   /** Wait for this before going on, so that a boot screen eats no keys. */
   readonly ready?: Condition;
   /** When to save a recording. The default is `'on-failure'`. */
@@ -44,6 +59,11 @@ export interface TerminalOptions extends EmulatorOptions, WaitOptions {
 }
 
 export const WAIT_RULES: Rules<WaitOptions> = { timeout: assertDuration, settle: assertDuration };
+
+/** The options of a wait or a matcher that looks for a marker. */
+export interface MarkerWaitOptions extends WaitOptions, MarkerOptions {}
+
+export const MARKER_WAIT_RULES: Rules<MarkerWaitOptions> = { ...WAIT_RULES, ...MARKER_RULES };
 
 export const assertCondition: Rule = (value, name) => void (typeof value === 'function' || toScreenNeedle(value, name));
 
@@ -71,6 +91,12 @@ export const TERMINAL_RULES: Rules<TerminalOptions> = {
   },
   inheritEnv: (value, name) => (Array.isArray(value) ? listOf(assertVariableName) : assertBoolean)(value, name),
   isolateHome: assertBoolean,
+  files: assertFileMap,
+  copyFrom: rule('the path of a folder', (value) => typeof value === 'string' && /^[^\0]+$/.test(value)),
+  homeFiles: assertFileMap,
+  stdin: assertData,
+  stdout: oneOf('pipe', 'tty'),
+  stderr: oneOf('pipe', 'tty'),
   ready: assertCondition,
   trace: oneOf('off', 'on-failure', 'on'),
   closeAfter: oneOf('test', 'file'),
@@ -88,5 +114,15 @@ export function configure(options: TerminalOptions): void {
 export function withDefaults(options: TerminalOptions | undefined, owner: string): TerminalOptions {
   const base = defaults.options;
   const own = checkOptions(options, TERMINAL_RULES, owner);
-  return { ...base, ...own, env: { ...base.env, ...own.env }, mask: [base.mask ?? [], own.mask ?? []].flat() };
+  if (own.cwd !== undefined && (own.files || own.copyFrom)) {
+    throw invalid(`${owner} cannot take cwd with files or copyFrom, which start the program in a folder of their own.`);
+  }
+  const withoutFixtures = own.cwd === undefined ? {} : { files: undefined, copyFrom: undefined };
+  return {
+    ...base,
+    ...withoutFixtures,
+    ...own,
+    env: { ...base.env, ...own.env },
+    mask: [base.mask ?? [], own.mask ?? []].flat(),
+  };
 }

@@ -1,20 +1,24 @@
 import type { Backend, BackendStatus } from '../backend/backend.js';
 import { describeExit, type ExitStatus } from '../backend/exit-status.js';
+import { pipedStreamsOf } from '../backend/pty/pipes.js';
 import { createEngine, sizeOf } from '../emulator/emulator.js';
 import type { Engine } from '../emulator/engine.js';
+import type { PipedStream } from '../grid/grid.js';
 import { isBlankRow } from '../grid/look.js';
+import type { Mask } from '../grid/mask.js';
 import { Screen } from '../screen/screen.js';
-import { resolvesWithin, type Clock } from '../support/clock.js';
+import { type Clock, resolvesWithin } from '../support/clock.js';
 import { deferred } from '../support/deferred.js';
 import { shared } from '../support/shared.js';
-import { commandLine, quote } from '../support/text.js';
 import { TextLog } from '../support/text-log.js';
+import { commandLine, quote } from '../support/text.js';
 import { invalid } from '../support/validate.js';
 import type { SessionEvent, SessionListener } from './events.js';
 import { ExitTracker } from './exit-tracker.js';
-import { InputLog, type InputHistory } from './input-log.js';
+import { type InputHistory, InputLog } from './input-log.js';
 import type { TerminalOptions } from './options.js';
-import { waitWhileBusy, type RestLimits } from './rest.js';
+import { PipedLog } from './piped-log.js';
+import { type RestLimits, waitWhileBusy } from './rest.js';
 import { currentScope, type Scope } from './scope.js';
 
 export interface Size {
@@ -27,6 +31,8 @@ export interface SessionSetup {
   readonly command: string;
   readonly args: readonly string[];
   readonly options: TerminalOptions;
+  /** Masks that come before those of the options, each in its turn. */
+  readonly ownMasks?: readonly Mask[];
 }
 
 /** How messages and the dashboard speak of a session. */
@@ -60,6 +66,8 @@ export class Session {
   readonly clock: Clock;
   readonly engine: Engine;
   readonly exitTracker = new ExitTracker();
+  /** What the program has written to each stream that is piped. */
+  readonly pipes: ReadonlyMap<PipedStream, PipedLog>;
   readonly #backend: Backend;
   readonly #listeners = new Set<SessionListener>();
   readonly #input: InputLog;
@@ -72,7 +80,7 @@ export class Session {
   #hasPainted: boolean = false;
   #closed: Promise<void> | undefined;
 
-  constructor({ command, args, options }: SessionSetup, backend: Backend, clock: Clock) {
+  constructor({ command, args, options, ownMasks }: SessionSetup, backend: Backend, clock: Clock) {
     this.command = command;
     this.args = Object.freeze([...args]);
     this.options = options;
@@ -82,8 +90,13 @@ export class Session {
     this.#size = sizeOf(options);
     this.#input = new InputLog(clock.now());
     this.#lastOutputAt = clock.now();
-    this.engine = createEngine(options, (reply) => this.#reply(reply), clock);
-    backend.connect({ onOutput: (bytes) => this.#receive(bytes), onExit: (status) => this.#finish(status) });
+    this.engine = createEngine({ ...options, ownMasks }, (reply) => this.#reply(reply), clock);
+    this.pipes = new Map(pipedStreamsOf(options).map((stream) => [stream, new PipedLog()]));
+    backend.connect({
+      onOutput: (bytes) => this.#receive(bytes),
+      onPipedOutput: (stream, bytes) => this.#receivePiped(stream, bytes),
+      onExit: (status) => this.#finish(status),
+    });
   }
 
   get backend(): BackendStatus {
@@ -143,6 +156,11 @@ export class Session {
     return this.#hasPainted;
   }
 
+  /** Whether the program has shown anything, on the screen or in a pipe. */
+  get hasShownAnything(): boolean {
+    return this.hasPainted || [...this.pipes.values()].some((log) => log.length > 0);
+  }
+
   /** The end of the raw output. */
   get output(): string {
     return this.#output.read(this.#output.length - OUTPUT_BYTES_KEPT);
@@ -162,7 +180,7 @@ export class Session {
   withProvenance(screen: Screen): Screen {
     const status = this.exitTracker.failure;
     if (!status) return screen;
-    const failure = { ending: describeExit(status), hadPainted: this.hasPainted, exit: this.exitTracker };
+    const failure = { ending: describeExit(status), hadPainted: this.hasShownAnything, exit: this.exitTracker };
     return new Screen({ ...screen.state, failure });
   }
 
@@ -283,6 +301,13 @@ export class Session {
     this.#output.append(text);
     if (this.#output.length > OUTPUT_BYTES_KEPT * 1.5) this.#output.keep(OUTPUT_BYTES_KEPT);
     this.#emit({ type: 'output', text });
+  }
+
+  #receivePiped(stream: PipedStream, bytes: Buffer): void {
+    if (this.isClosed) return;
+    this.pipes.get(stream)?.append(bytes);
+    this.#lastOutputAt = this.clock.now();
+    this.wakeWaits();
   }
 
   #finish(status: ExitStatus): void {

@@ -1,10 +1,11 @@
 import { describeSpan } from '../golden/changes.js';
-import { spansWhere, type Grid, type Span } from '../grid/grid.js';
+import { type Grid, type Span, spansWhere } from '../grid/grid.js';
 import { lookOf } from '../grid/look.js';
-import { toNeedle, type Marker } from '../grid/marker.js';
-import { crop, REGION_RULES, resolveRegion, type Region } from '../grid/region.js';
-import { search, toMatch, type Hit, type Match } from '../grid/search.js';
+import { type Marker, toNeedle } from '../grid/marker.js';
+import { crop, type Region, REGION_RULES, resolveRegion } from '../grid/region.js';
+import { type Hit, type Match, search, toMatch } from '../grid/search.js';
 import { checkStyleQuery, hasStyle, type Style, type StyleQuery } from '../grid/style.js';
+import { MARKER_RULES, type MarkerOptions, wrappedPattern } from '../grid/wrapped-text.js';
 import type { Position } from '../input/mouse.js';
 import { drawPicture } from '../render/picture.js';
 import { WAIT_RULES, type WaitOptions } from '../session/options.js';
@@ -25,7 +26,7 @@ export interface Query {
 }
 
 /** Narrows a search for text. */
-export interface TextOptions {
+export interface TextOptions extends MarkerOptions {
   /** Keep only matches in which every cell has this style. */
   readonly style?: StyleQuery;
 }
@@ -54,8 +55,8 @@ export function stylesOf(grid: Grid, hit: Hit): Style[] {
 
 /** @internal */
 export function textQuery(marker: Marker, options: TextOptions | undefined): Query {
-  const needle = toNeedle(marker);
-  const given = checkOptions(options, { style: () => {} }, 'getByText').style;
+  const { style: given, wrapped } = checkOptions(options, { style: () => {}, ...MARKER_RULES }, 'getByText');
+  const needle = toNeedle(wrapped ? wrappedPattern(marker) : marker);
   const style = given === undefined ? undefined : checkStyleQuery(given, 'getByText: style');
   return {
     label: `getByText(${show(marker)}${style ? `, { style: ${describeQuery(style)} }` : ''})`,

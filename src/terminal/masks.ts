@@ -3,6 +3,7 @@ import { existsSync, realpathSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { FIXES_GAPS, type ReplaceMask } from '../grid/mask.js';
+import { WORD_WRAP } from '../grid/wrapped-text.js';
 import { escapeRegExp } from '../support/text.js';
 import { rule } from '../support/validate.js';
 
@@ -40,12 +41,11 @@ const PORT = String.raw`(?<=(?:${HOST}):|\b(?:[Pp]ort|PORT)[:= ] {0,40})\d{1,5}\
 const FRAME = '[⠁-⣿◐-◓◴-◷◜-◡✶-✺]';
 const SPINNER = `(?<![⠀-⣿]|${FRAME})${FRAME}(?![⠀-⣿]|${FRAME})`;
 
-const LINE_BREAK = String.raw`[ │┃║|]*\n[ │┃║|]*`;
 const PLACE = String.raw`[^\n()│]+:\d+(?::\d+)?|<anonymous>|index \d+|native|Native Method|Unknown Source`;
 const CALL = String.raw`at [^\n()│]+\((?:${PLACE})\)|at (?:async )?[^\s()]+:\d+:\d+`;
 const PYTHON_CALL = String.raw`File "[^"\n]+", line \d+(?:, in \S+)?(?:[ │┃║|]*\n(?:[│┃║|] *)? {4}[^\n│]*[^\s│])*`;
 const STACK_FRAME = String.raw`(?:${CALL}|${PYTHON_CALL}|\.\.\. \d+ (?:more|lines matching cause stack trace \.\.\.))`;
-const STACK = String.raw`\b(?=at |File )(?<=(?:^|[│┃║|]) {0,40})${STACK_FRAME}(?:${LINE_BREAK}${STACK_FRAME})*`;
+const STACK = String.raw`\b(?=at |File )(?<=(?:^|[│┃║|]) {0,40})${STACK_FRAME}(?:${WORD_WRAP}${STACK_FRAME})*`;
 
 /** The folder as it was given, as the system resolves it, and as a URL holds it. The longest comes first. */
 function spellingsOf(folder: string): string[] {
@@ -88,7 +88,7 @@ export interface Masks {
   /** All frames of a stack trace from Node, Python or Java become one `<stack>`. */
   readonly stack: ReplaceMask;
   /** A folder's absolute path becomes `<name>`, also at the start of a longer path. */
-  path(folder: string, name: string): ReplaceMask;
+  readonly path: (folder: string, name: string) => ReplaceMask;
 }
 
 /**

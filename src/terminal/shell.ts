@@ -1,5 +1,6 @@
+import { usesPipes } from '../backend/pty/pipes.js';
 import { encodePaste } from '../input/paste.js';
-import { WAIT_RULES, withDefaults, type TerminalOptions, type WaitOptions } from '../session/options.js';
+import { type TerminalOptions, WAIT_RULES, type WaitOptions, withDefaults } from '../session/options.js';
 import type { Session } from '../session/session.js';
 import { now } from '../support/clock.js';
 import { atCallSite, TtysnapError } from '../support/errors.js';
@@ -9,10 +10,10 @@ import { uniqueName } from '../support/unique.js';
 import { assertString, checkOptions, invalid, oneOf } from '../support/validate.js';
 import { waitError } from '../waiting/diagnosis.js';
 import { waitOrThrow } from '../waiting/screen-waits.js';
-import { DEFAULT_TIMEOUT_MS, wait, waitForPause, type Outcome } from '../waiting/wait.js';
+import { DEFAULT_TIMEOUT_MS, type Outcome, wait, waitForPause } from '../waiting/wait.js';
 import { ENTER } from './keyboard.js';
-import { MOST_OUTPUT_ROWS, ShellMarks, type Running } from './shell-marks.js';
-import { markCommand, SHELL_NAMES, shellSetup, type ShellName } from './shell-setup.js';
+import { MOST_OUTPUT_ROWS, type Running, ShellMarks } from './shell-marks.js';
+import { markCommand, SHELL_NAMES, type ShellName, shellSetup } from './shell-setup.js';
 import { launch, openSession } from './spawn.js';
 import { Terminal } from './terminal.js';
 
@@ -172,6 +173,9 @@ export function spawnShell(shell: ShellName, options?: TerminalOptions): Promise
     const key = uniqueName();
     const { args, env } = shellSetup(shell, key);
     const settings = withDefaults(options, 'spawnShell');
+    if (usesPipes(settings)) {
+      throw invalid('spawnShell needs all three streams on its terminal. Pipe within the command line.');
+    }
     const terminal = new Shell(openSession(shell, args, { ...settings, env: { ...settings.env, ...env } }), key);
     return launch(terminal, () => terminal.waitForPrompt());
   });

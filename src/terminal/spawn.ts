@@ -1,11 +1,12 @@
 import { PtyBackend } from '../backend/pty/pty-backend.js';
 import { sizeOf } from '../emulator/emulator.js';
-import { assertCString, withDefaults, type TerminalOptions } from '../session/options.js';
+import { assertCString, type TerminalOptions, withDefaults } from '../session/options.js';
 import { Session } from '../session/session.js';
 import { REAL_CLOCK } from '../support/clock.js';
 import { atCallSite } from '../support/errors.js';
 import { listOf } from '../support/validate.js';
-import { waitFor } from '../waiting/screen-waits.js';
+import { waitFor, waitForEnd } from '../waiting/screen-waits.js';
+import { folderMasks } from './folder-masks.js';
 import { register } from './registry.js';
 import { Terminal } from './terminal.js';
 
@@ -27,10 +28,9 @@ export async function launch<T extends Terminal>(terminal: T, start?: () => Prom
 export function openSession(command: string, args: readonly string[], options: TerminalOptions): Session {
   assertCString(command, 'The command');
   listOf(assertCString)(args, 'args');
-  const { cwd, env, inheritEnv, isolateHome = false } = options;
   // The program starts first, so that it boots while the emulator loads.
-  const backend = new PtyBackend({ command, args, cwd, env, inheritEnv, isolateHome, ...sizeOf(options) });
-  return new Session({ command, args, options }, backend, REAL_CLOCK);
+  const backend = new PtyBackend({ ...options, ...sizeOf(options), command, args });
+  return new Session({ command, args, options, ownMasks: folderMasks(backend.folders, options) }, backend, REAL_CLOCK);
 }
 
 /**
@@ -47,9 +47,43 @@ export function spawnTerminal(
   args: readonly string[] | TerminalOptions = [],
   options?: TerminalOptions,
 ): Promise<Terminal> {
-  return atCallSite(() => {
-    const hasArgs = Array.isArray(args) || typeof args !== 'object' || options !== undefined;
-    const settings = withDefaults(hasArgs ? options : (args as TerminalOptions), 'spawnTerminal');
-    return launch(new Terminal(openSession(command, hasArgs ? (args as string[]) : [], settings)));
+  return atCallSite(() => spawnFor('spawnTerminal', command, args, options));
+}
+
+function spawnFor(
+  owner: string,
+  command: string,
+  args: readonly string[] | TerminalOptions,
+  options: TerminalOptions | undefined,
+): Promise<Terminal> {
+  const hasArgs = Array.isArray(args) || typeof args !== 'object' || options !== undefined;
+  const settings = withDefaults(hasArgs ? options : (args as TerminalOptions), owner);
+  return launch(new Terminal(openSession(command, hasArgs ? (args as string[]) : [], settings)));
+}
+
+/**
+ * As `spawnTerminal`, and then waits for the program to end. An exit code other than 0 is a result, not an error.
+ *
+ * @example
+ * const run = await runCommand('git', ['status'], { files: { 'a.txt': '' } });
+ * await expect(run.transcript).toContainText('not a git repository');
+ */
+export function runCommand(command: string, args?: readonly string[], options?: TerminalOptions): Promise<Terminal>;
+/** Runs a command that takes no arguments. */
+export function runCommand(command: string, options: TerminalOptions): Promise<Terminal>;
+export function runCommand(
+  command: string,
+  args: readonly string[] | TerminalOptions = [],
+  options?: TerminalOptions,
+): Promise<Terminal> {
+  return atCallSite(async () => {
+    const terminal = await spawnFor('runCommand', command, args, options);
+    try {
+      await waitForEnd(terminal.session, {});
+      return terminal;
+    } catch (error) {
+      await terminal.close();
+      throw error;
+    }
   });
 }

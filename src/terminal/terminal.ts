@@ -1,22 +1,26 @@
 import { constants } from 'node:os';
 import type { ExitStatus } from '../backend/exit-status.js';
+import { readFiles } from '../backend/processes/fixture-files.js';
 import { assertData, readScreen, type ScreenOptions } from '../emulator/emulator.js';
-import { assertCols, assertRows } from '../grid/grid.js';
+import { assertCols, assertRows, type PipedStream } from '../grid/grid.js';
 import type { Marker } from '../grid/marker.js';
 import type { StyleQuery } from '../grid/style.js';
 import type { Key } from '../input/key-names.js';
 import { encodePaste } from '../input/paste.js';
 import type { Screen } from '../screen/screen.js';
-import type { Condition, WaitOptions } from '../session/options.js';
+import type { Condition, MarkerWaitOptions, WaitOptions } from '../session/options.js';
 import type { Session } from '../session/session.js';
-import { atCallSite } from '../support/errors.js';
+import { TranscriptSource } from '../session/transcript-source.js';
+import { getOrCreate } from '../support/collections.js';
+import { atCallSite, TtysnapError } from '../support/errors.js';
 import { count, quote } from '../support/text.js';
 import { assertString, invalid, oneOf } from '../support/validate.js';
 import { InputQueue } from '../waiting/input-queue.js';
 import { waitFor, waitForExit, waitForFrame, waitForGone, waitForSettled } from '../waiting/screen-waits.js';
 import { describeKeys, ENTER, pressing, typing } from './keyboard.js';
-import { Locator, styleQuery, textQuery, type TextOptions } from './locator.js';
+import { Locator, styleQuery, type TextOptions, textQuery } from './locator.js';
 import { Mouse } from './mouse.js';
+import { PipedTranscript, Transcript } from './transcript.js';
 
 const BRAND = Symbol.for('ttysnap.terminal');
 
@@ -26,6 +30,8 @@ export class Terminal {
   readonly mouse: Mouse;
   readonly #session: Session;
   readonly #inputQueue: InputQueue;
+  readonly #pipedTranscripts = new Map<PipedStream, PipedTranscript>();
+  #transcript: Transcript | undefined;
 
   /** @internal */
   constructor(session: Session) {
@@ -84,9 +90,30 @@ export class Terminal {
     return this.#session.size.rows;
   }
 
-  /** The temporary home folder, with `isolateHome`. */
+  /** The folder that the program started in. With `files` or `copyFrom`, it is a temporary one. */
+  get cwd(): string {
+    return this.#session.backend.cwd ?? process.cwd();
+  }
+
+  /** The temporary home folder, with `isolateHome` or `homeFiles`. */
   get home(): string | undefined {
-    return this.#session.backend.home;
+    return this.#session.backend.folders?.home;
+  }
+
+  /** All that the program has printed on the normal screen, as lines. */
+  get transcript(): Transcript {
+    this.#transcript ??= new Transcript(new TranscriptSource(this.#session, 'transcript', 'from the start'));
+    return this.#transcript;
+  }
+
+  /** What the program has written to its standard output, with `stdout: 'pipe'`. */
+  get stdout(): PipedTranscript {
+    return this.#piped('stdout');
+  }
+
+  /** What the program has written to its standard error, with `stderr: 'pipe'`. */
+  get stderr(): PipedTranscript {
+    return this.#piped('stderr');
   }
 
   /** Whether the program is still running. */
@@ -132,6 +159,14 @@ export class Terminal {
   /** The last distinct screens, oldest first: up to 256 of them. */
   frames(): Screen[] {
     return this.#session.engine.frames().map((frame) => frame.screen);
+  }
+
+  /** What the temporary folder holds now, sorted by path. A file that is not UTF-8 comes as bytes. */
+  files(): Record<string, string | Uint8Array> {
+    const folder = this.#session.backend.folders?.project;
+    if (folder === undefined) throw invalid('files() needs a temporary folder. Pass files: {} or copyFrom to get one.');
+    if (!this.#session.isClosed) return readFiles(folder);
+    throw new TtysnapError('TERMINAL_CLOSED', 'Cannot read files(): the terminal is closed, and its folder removed.');
   }
 
   /** Sends text or bytes as they are, in one write. */
@@ -212,12 +247,12 @@ export class Terminal {
   }
 
   /** Waits until the marker is seen and the screen has then settled, and gives the last screen that showed it. */
-  waitFor(marker: Condition, options?: WaitOptions): Promise<Screen> {
+  waitFor(marker: Condition, options?: MarkerWaitOptions): Promise<Screen> {
     return atCallSite(() => waitFor(this.#session, marker, options));
   }
 
   /** Waits until the marker is absent from a settled screen. */
-  waitForGone(marker: Condition, options?: WaitOptions): Promise<Screen> {
+  waitForGone(marker: Condition, options?: MarkerWaitOptions): Promise<Screen> {
     return atCallSite(() => waitForGone(this.#session, marker, options));
   }
 
@@ -227,7 +262,7 @@ export class Terminal {
   }
 
   /** Waits for a frame since the last input that shows the marker, even one that is already gone. */
-  waitForFrame(marker: Condition, options?: Pick<WaitOptions, 'timeout'>): Promise<Screen> {
+  waitForFrame(marker: Condition, options?: Omit<MarkerWaitOptions, 'settle'>): Promise<Screen> {
     return atCallSite(() => waitForFrame(this.#session, marker, options));
   }
 
@@ -259,5 +294,16 @@ export class Terminal {
   /** Closes the terminal at the end of an `await using` block. */
   [Symbol.asyncDispose](): Promise<void> {
     return this.close();
+  }
+
+  #piped(stream: PipedStream): PipedTranscript {
+    if (!this.#session.pipes.has(stream)) {
+      throw invalid(
+        `term.${stream} needs the option ${stream}: 'pipe'. Without it, that output is in term.transcript.`,
+      );
+    }
+    const create = (): PipedTranscript =>
+      new PipedTranscript(new TranscriptSource(this.#session, stream, 'from the start'));
+    return getOrCreate(this.#pipedTranscripts, stream, create);
   }
 }

@@ -1,8 +1,9 @@
 import { toScreenNeedle } from '../grid/marker.js';
 import { contains } from '../grid/search.js';
+import { wrappedPattern } from '../grid/wrapped-text.js';
 import type { Screen } from '../screen/screen.js';
-import { invalid, isRecord, show } from '../support/validate.js';
 import type { Condition } from '../session/options.js';
+import { invalid, isRecord, show } from '../support/validate.js';
 
 /** What is wrong with an answer that is truthy whatever the screen shows, if this is one. */
 function faultOf(answer: unknown): string | undefined {
@@ -12,6 +13,7 @@ function faultOf(answer: unknown): string | undefined {
   if (typeof answer.then === 'function') return `${show(answer)}. It cannot be async.`;
   if (Symbol.for('ttysnap.locator') in answer) return 'a locator. Use await expect(locator).toBeOnScreen().';
   if (Symbol.for('ttysnap.screen') in answer) return 'a screen. Ask it something, such as contains().';
+  if (Symbol.for('ttysnap.transcript') in answer) return 'a transcript. Ask it something, such as contains().';
   if (typeof answer.next === 'function') return 'an iterator. Spread it into an array.';
   return undefined;
 }
@@ -27,7 +29,8 @@ function toBoolean(answer: unknown): boolean {
 }
 
 /** A condition as a test of a screen. */
-export function toTest(condition: Condition): (screen: Screen) => boolean {
+export function toTest(condition: Condition, isWrapped: boolean = false): (screen: Screen) => boolean {
+  if (isWrapped) return toTest(wrappedPattern(condition));
   if (typeof condition === 'function') return (screen) => toBoolean(condition(screen));
   const needle = toScreenNeedle(condition);
   return (screen) => contains(screen.grid.rows, needle);

@@ -1,9 +1,11 @@
 // The end of every failure's message: how the program stood, and what may have held it up.
 import { describeExit } from '../backend/exit-status.js';
+import type { Grid } from '../grid/grid.js';
 import { drawPicture } from '../render/picture.js';
 import type { Session } from '../session/session.js';
-import { TtysnapError, type ErrorCode } from '../support/errors.js';
+import { type ErrorCode, TtysnapError } from '../support/errors.js';
 import { count, paragraphs, quote, visible } from '../support/text.js';
+import { describeLastLines } from './last-lines.js';
 
 /** The last few lines that came after the latest input and went again, such as a message that timed out. */
 function goneSinceInput({ engine, input }: Session): string[] {
@@ -22,13 +24,14 @@ function describeState({ exitBeforeClose, isClosed }: Session): string {
   return isClosed ? 'closed' : 'still running';
 }
 
-export function describeSession(session: Session): string[] {
+/** `shown` is what the message has a picture of. */
+export function describeSession(session: Session, shown: Grid = session.engine.screen().grid): string[] {
   const { backend, engine } = session;
   const { recentActions } = session.input;
   // A test that catches this message has been told of the exit.
   session.exitTracker.reveal();
   const notes = [`Program: ${session.name} (${describeState(session)})`];
-  if (!session.hasPainted) {
+  if (!session.hasShownAnything) {
     notes.push(session.output === '' ? 'It has printed nothing.' : 'It has painted nothing visible.');
   }
   if (backend.ciVariable && !session.exitBeforeClose) {
@@ -46,7 +49,7 @@ export function describeSession(session: Session): string[] {
   const unanswered = Array.from(engine.replies.unanswered, (query) => quote(query));
   if (unanswered.length > 0) notes.push(`Queries that got no answer: ${unanswered.join(', ')}`);
   if (backend.jitterSeed) notes.push(`Output was cut and delayed: TTYSNAP_JITTER=${visible(backend.jitterSeed)}`);
-  return notes;
+  return [...notes, ...describeLastLines(session, shown)];
 }
 
 /** An error that gives its cause, the present screen and the state of the program. */

@@ -1,9 +1,11 @@
 // What a failed wait says. It has to be enough for someone with only a CI log.
 import { describeExit } from '../backend/exit-status.js';
 import { lookalikeNote } from '../golden/changes.js';
-import { toNeedle, type Marker } from '../grid/marker.js';
+import { type Marker, type Needle, toNeedle } from '../grid/marker.js';
 import { nearest } from '../grid/nearest.js';
 import { contains, rowOfLastHit } from '../grid/search.js';
+import { isTranscript } from '../grid/transcript.js';
+import { wrappedPattern } from '../grid/wrapped-text.js';
 import { drawPicture } from '../render/picture.js';
 import type { Screen } from '../screen/screen.js';
 import type { Condition } from '../session/options.js';
@@ -12,6 +14,7 @@ import { TtysnapError } from '../support/errors.js';
 import { count, paragraphs, quote, visible } from '../support/text.js';
 import { show } from '../support/validate.js';
 import { describeSession } from './describe-session.js';
+import { lastLinesOf } from './last-lines.js';
 import { explainMoving, movingCells } from './moving-cells.js';
 import type { Outcome } from './wait.js';
 
@@ -19,6 +22,15 @@ export function describeCondition(condition: Condition): string {
   return typeof condition === 'function'
     ? visible(String(condition).replace(/\s+/g, ' ').slice(0, 120))
     : show(condition);
+}
+
+/** Names the pipes that hold a marker which is missing elsewhere. */
+function explainOtherStreams({ grid }: Screen, needle: Needle, session: Session): string[] {
+  const streams = [...session.pipes.keys()].filter((stream) => contains(lastLinesOf(session, stream), needle));
+  const notes = streams.map((stream) => `The program wrote it to its piped ${stream}, which term.${stream} has.`);
+  const { grid: shown, modes } = session.engine.screen();
+  const isOnlyPainted = isTranscript(grid) && modes.alternateScreen && contains(shown.rows, needle);
+  return isOnlyPainted ? [...notes, 'It is on the alternate screen, which is no part of a transcript.'] : notes;
 }
 
 /** Hints at why a marker is not on a screen. */
@@ -30,7 +42,12 @@ export function explainMissing(screen: Screen, marker: Marker, session?: Session
     const lookalike = typeof needle === 'string' ? lookalikeNote(needle, near.text) : '';
     notes.push(`Nearest text: ${quote(near.text)} on row ${near.row}${lookalike}`);
   }
+  if (typeof marker === 'string' && contains(screen.grid.rows, toNeedle(wrappedPattern(marker)))) {
+    notes.push('The program has wrapped it over several lines. To find it so, pass { wrapped: true }.');
+  }
   if (!session) return notes;
+  notes.push(...explainOtherStreams(screen, needle, session));
+  if (isTranscript(screen.grid)) return [...notes, ...[screen.state.losses?.text ?? []].flat()];
   const scrollback = session.engine.scrollback();
   const row = rowOfLastHit(scrollback, needle);
   if (row !== undefined && screen.modes.alternateScreen) {
@@ -40,7 +57,7 @@ export function explainMissing(screen: Screen, marker: Marker, session?: Session
   } else if (row !== undefined) {
     const distance = count(scrollback.length - row, 'row');
     notes.push(
-      `It has scrolled off, ${distance} above the screen. Use more rows, or read it with fullText() or ttysnap fetch.`,
+      `It has scrolled off, ${distance} above the screen. Use more rows, or look in term.transcript or ttysnap fetch.`,
     );
   } else if (session.engine.history.frames.some((frame) => contains(frame.screen.grid.rows, needle))) {
     notes.push('It was on an earlier frame. To catch text that goes by, use waitForFrame().');
@@ -49,9 +66,10 @@ export function explainMissing(screen: Screen, marker: Marker, session?: Session
 }
 
 /** Why a screen that is otherwise as it should be did not count as settled. */
-export function explainUnsettled(session: Session, { ended, settleMs, allowedMs, moving }: Outcome<unknown>): string[] {
+export function explainUnsettled(session: Session, { ended, value, settleMs, allowedMs, moving }: Outcome): string[] {
   if (ended !== 'timeout') return [];
-  if (!session.hasPainted) return ['The program has painted nothing, and an empty terminal proves nothing yet.'];
+  const hasStarted = isTranscript(value.grid) ? session.hasShownAnything : session.hasPainted;
+  if (!hasStarted) return ['The program has painted nothing, and an empty terminal proves nothing yet.'];
   if (settleMs >= allowedMs) {
     const times = `settle is ${settleMs} ms, but the wait had only ${Math.round(allowedMs)} ms`;
     return [`The screen had no time to settle: ${times}. Raise the timeout, or lower settle.`];
@@ -94,7 +112,7 @@ export function waitError(
     paragraphs(
       [`${describeEnd(session, outcome)} while waiting for ${what}.`, ...notes, ...missing, ...unsettled],
       drawPicture(screen.grid, { marks: movingCells(moving) }),
-      describeSession(session),
+      describeSession(session, screen.grid),
     ),
   );
 }

@@ -1,8 +1,9 @@
 // What a failure says of a screen that never stopped changing.
-import { describeSpan } from '../golden/changes.js';
-import { changedSpans } from '../grid/compare.js';
-import { spansWhere, textOfSpan, type Grid, type Span } from '../grid/grid.js';
+import { describeSpan, listChanges } from '../golden/changes.js';
+import { changedSpans, compare } from '../grid/compare.js';
+import { type Grid, type Span, spansWhere, textOfSpan } from '../grid/grid.js';
 import { cursorWords } from '../grid/look.js';
+import { isTranscript } from '../grid/transcript.js';
 import { itemAt } from '../support/required.js';
 import { count, quote } from '../support/text.js';
 
@@ -10,6 +11,7 @@ import { count, quote } from '../support/text.js';
 export function movingCells(views: readonly Grid[]): Span[] {
   const last = views.at(-1);
   if (!last) return [];
+  if (isTranscript(last)) return [...compare(views.at(-2) ?? last, last).after];
   const alike = views.filter((view) => view.cols === last.cols && view.rows.length === last.rows.length);
   return last.rows.flatMap((cells, row) => {
     const moved = Array<boolean>(last.cols).fill(false);
@@ -22,6 +24,11 @@ export function movingCells(views: readonly Grid[]): Span[] {
 
 /** Names what keeps changing, and a mask for it. */
 export function explainMoving(views: readonly Grid[]): string[] {
+  const [before, last] = views.slice(-2);
+  if (before && last && isTranscript(last)) {
+    const changes = listChanges(compare(before, last).changes).map((line) => `  ${line}`);
+    return ['The transcript never settled. This changed last:', ...changes, 'Mask what moves, or wait for the exit.'];
+  }
   const spans = movingCells(views);
   if (spans.length === 0) {
     const cursorMoves = new Set(views.map((view) => cursorWords(view.cursor))).size > 1;

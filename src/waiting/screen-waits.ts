@@ -1,13 +1,20 @@
 import type { ExitStatus } from '../backend/exit-status.js';
 import { explainBlankFailure } from '../screen/provenance.js';
 import { Screen } from '../screen/screen.js';
-import { WAIT_RULES, type Condition, type WaitOptions } from '../session/options.js';
+import {
+  type Condition,
+  MARKER_WAIT_RULES,
+  type MarkerWaitOptions,
+  WAIT_RULES,
+  type WaitOptions,
+} from '../session/options.js';
 import type { Session } from '../session/session.js';
 import { required } from '../support/required.js';
 import { checkOptions } from '../support/validate.js';
 import { toTest } from './condition.js';
 import { describeCondition, waitError } from './diagnosis.js';
-import { wait, type Goal } from './wait.js';
+import { sessionBehind, type Watched } from './subject.js';
+import { type Goal, wait } from './wait.js';
 
 /** Waits for a goal, or throws the full account of why it was not met. */
 export async function waitOrThrow(session: Session, goal: Goal, what: string, marker?: Condition): Promise<Screen> {
@@ -16,23 +23,26 @@ export async function waitOrThrow(session: Session, goal: Goal, what: string, ma
   return outcome.value;
 }
 
-export async function waitFor(session: Session, condition: Condition, options?: WaitOptions): Promise<Screen> {
-  const goal: Goal = {
-    ...checkOptions(options, WAIT_RULES, 'waitFor'),
-    until: 'match-then-settle',
-    test: toTest(condition),
-  };
+export async function waitFor(watched: Watched, condition: Condition, options?: MarkerWaitOptions): Promise<Screen> {
+  const session = sessionBehind(watched);
+  const { wrapped, ...limits } = checkOptions(options, MARKER_WAIT_RULES, 'waitFor');
+  const goal: Goal = { ...limits, until: 'match-then-settle', test: toTest(condition, wrapped) };
   const marker = describeCondition(condition);
-  const outcome = await wait(session, goal);
+  const outcome = await wait(watched, goal);
   if (outcome.ended !== 'met') throw waitError(session, outcome, marker, condition);
   if (outcome.holds) return outcome.value;
   return new Screen({ ...outcome.value.state, replacement: { marker, grid: session.engine.screen().grid } });
 }
 
-export async function waitForGone(session: Session, condition: Condition, options?: WaitOptions): Promise<Screen> {
-  const isThere = toTest(condition);
+export async function waitForGone(
+  session: Session,
+  condition: Condition,
+  options?: MarkerWaitOptions,
+): Promise<Screen> {
+  const { wrapped, ...limits } = checkOptions(options, MARKER_WAIT_RULES, 'waitForGone');
+  const isThere = toTest(condition, wrapped);
   const outcome = await wait(session, {
-    ...checkOptions(options, WAIT_RULES, 'waitForGone'),
+    ...limits,
     until: 'lasting-match',
     test: (screen) => !isThere(screen),
   });
@@ -52,9 +62,13 @@ export function waitForSettled(session: Session, options?: WaitOptions): Promise
   return waitOrThrow(session, goal, 'the screen to settle');
 }
 
-export async function waitForFrame(session: Session, condition: Condition, options?: WaitOptions): Promise<Screen> {
-  const checked = checkOptions(options, WAIT_RULES, 'waitForFrame');
-  const shows = toTest(condition);
+export async function waitForFrame(
+  session: Session,
+  condition: Condition,
+  options?: MarkerWaitOptions,
+): Promise<Screen> {
+  const { wrapped, ...checked } = checkOptions(options, MARKER_WAIT_RULES, 'waitForFrame');
+  const shows = toTest(condition, wrapped);
   const { engine, input } = session;
   let found = engine.frames().find(({ screen, serial }) => serial > input.frameBeforeAction && shows(screen))?.screen;
   let failure: { error: unknown } | undefined;
@@ -71,10 +85,14 @@ export async function waitForFrame(session: Session, condition: Condition, optio
   return required(found);
 }
 
+/** Waits for the end of the program, without that counting as a look at how it ended. */
+export async function waitForEnd(session: Session, options: WaitOptions): Promise<ExitStatus> {
+  await waitOrThrow(session, { ...options, until: 'first-match', test: () => session.isOver }, 'the program to exit');
+  return session.exited;
+}
+
 export async function waitForExit(session: Session, options?: WaitOptions): Promise<ExitStatus> {
-  const checked = checkOptions(options, WAIT_RULES, 'waitForExit');
-  await waitOrThrow(session, { ...checked, until: 'first-match', test: () => session.isOver }, 'the program to exit');
-  const status = await session.exited;
+  const status = await waitForEnd(session, checkOptions(options, WAIT_RULES, 'waitForExit'));
   session.exitTracker.reveal();
   return status;
 }

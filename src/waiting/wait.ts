@@ -4,18 +4,19 @@ import type { Screen } from '../screen/screen.js';
 import type { WaitOptions } from '../session/options.js';
 import { currentScope, type Scope } from '../session/scope.js';
 import type { Session } from '../session/session.js';
+import { resolvesWithin } from '../support/clock.js';
 import { required } from '../support/required.js';
 import { pauseUntilEvent } from './pause.js';
-import { SettleTracker, type SettleOptions } from './settle-tracker.js';
-import { screenSubject, type Subject, type View } from './subject.js';
+import { type SettleOptions, SettleTracker } from './settle-tracker.js';
+import { sessionBehind, type Subject, subjectOf, type View, type Watched } from './subject.js';
 import {
   afterLook,
   afterSettleCheck,
-  needsSettling,
-  START,
   type Look,
   type LookDecision,
+  needsSettling,
   type Settling,
+  START,
   type Until,
   type WaitLimits,
   type WaitState,
@@ -25,7 +26,7 @@ export interface Goal<Value = Screen> extends WaitOptions, SettleOptions {
   readonly until: Until;
   readonly test: (value: Value) => boolean;
   /** Once this holds, the goal counts as met, whatever `test` says. */
-  readonly shortcut?: (() => boolean) | undefined;
+  readonly shortcut?: ((value: Value) => boolean) | undefined;
 }
 
 export interface Outcome<Value = Screen> {
@@ -45,6 +46,9 @@ export interface Outcome<Value = Screen> {
 
 export const DEFAULT_TIMEOUT_MS = 5000;
 const DEFAULT_SETTLE_MS = 150;
+
+const CHEAP_LOOK_MS = 1;
+const REST_PER_LOOK = 3;
 
 class Wait<Value> {
   readonly #session: Session;
@@ -73,8 +77,10 @@ class Wait<Value> {
     let state: WaitState<Value> = START;
     for (;;) {
       const { eventCount } = session;
+      const lookedAt = session.clock.now();
       const look = this.#look();
-      if (this.#goal.shortcut?.()) return this.#finish('met', look);
+      const lookMs = session.clock.now() - lookedAt;
+      if (this.#goal.shortcut?.(look.value)) return this.#finish('met', look);
 
       let decision: LookDecision<Value> = afterLook(this.#limits, state, look);
       if (decision.action === 'check-settling') {
@@ -85,6 +91,7 @@ class Wait<Value> {
       if (decision.action === 'fail') return this.#finish(session.exitBeforeClose ? 'exit' : 'close', look);
 
       state = decision.state;
+      if (this.#subject.grows && lookMs > CHEAP_LOOK_MS) await this.#restAfterLook(lookMs);
       // An update that is never closed shows itself when its time is up, with no event to say so.
       const paintingMs = session.engine.paintingMsLeft || Infinity;
       const timeLeftMs = this.#deadline - session.clock.now();
@@ -100,6 +107,12 @@ class Wait<Value> {
     this.#tracker?.observe(value);
     const isUnchangedForWindow = this.#tracker?.isUnchangedForWindow ?? false;
     return { value, holds: this.#goal.test(value), isFinal, isOutOfTime, isUnchangedForWindow };
+  }
+
+  /** Gives the program most of the time, so that a pending wait does not make long output take quadratic time. */
+  async #restAfterLook(lookMs: number): Promise<void> {
+    const { clock, exited } = this.#session;
+    await resolvesWithin(exited, Math.min(lookMs * REST_PER_LOOK, this.#deadline - clock.now()), clock);
   }
 
   async #checkSettling(): Promise<Settling> {
@@ -123,9 +136,10 @@ export function waitOn<Value>(session: Session, subject: Subject<Value>, goal: G
   return new Wait(session, subject, goal).run();
 }
 
-/** As `waitOn`, for the screen. */
-export async function wait(session: Session, goal: Goal, view?: View): Promise<Outcome> {
-  const outcome = await waitOn(session, screenSubject(session, view), goal);
+/** As `waitOn`, for the screen or a transcript. */
+export async function wait(watched: Watched, goal: Goal, view?: View): Promise<Outcome> {
+  const session = sessionBehind(watched);
+  const outcome = await waitOn(session, subjectOf(watched, view), goal);
   return { ...outcome, value: session.withProvenance(outcome.value) };
 }
 

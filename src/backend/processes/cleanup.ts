@@ -1,5 +1,4 @@
 import { spawnSync } from 'node:child_process';
-import { rmSync } from 'node:fs';
 import { delay, now, resolvesWithin } from '../../support/clock.js';
 import type { ProcessTree } from './process-tree.js';
 
@@ -52,14 +51,4 @@ export async function endProcessTree(
   }
   // A child that is reaped while a worker thread shuts down aborts the whole process.
   return resolvesWithin(rootExit, KILL_TIMEOUT_MS);
-}
-
-export function removeHome(home: string): void {
-  try {
-    rmSync(home, { recursive: true, force: true });
-  } catch {
-    // Go, for one, makes folders read-only.
-    spawnSync('chmod', ['-R', 'u+rwx', home]);
-    rmSync(home, { recursive: true, force: true });
-  }
 }

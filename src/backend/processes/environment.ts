@@ -1,5 +1,4 @@
-import { mkdirSync, mkdtempSync, realpathSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 
 /** The variable that marks each process of a terminal. It lists the tags of all terminals around the process. */
@@ -25,13 +24,9 @@ const HOME_FOLDERS = {
   ...(process.platform === 'win32' && { USERPROFILE: '', APPDATA: 'AppData/Roaming', LOCALAPPDATA: 'AppData/Local' }),
 };
 
-export const HOME_PREFIX = 'ttysnap-home-';
-
-/** Makes an empty home folder. */
-export function createHome(): string {
-  const home = realpathSync(mkdtempSync(join(tmpdir(), HOME_PREFIX)));
+/** Makes the XDG folders of a new home. */
+export function createHomeFolders(home: string): void {
   for (const folder of Object.values(HOME_FOLDERS)) mkdirSync(join(home, folder), { recursive: true, mode: 0o700 });
-  return home;
 }
 
 /** The variable by which a program would take itself to be running in CI, if it has one. */

@@ -1,12 +1,11 @@
 // The program that the watchdog starts when a process has died with terminals still open.
-import { basename } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { LinuxProcessTree } from '../linux/linux-process-tree.js';
 import { usesLinux } from '../platform.js';
-import { endProcessTree, removeHome } from './cleanup.js';
-import { HOME_PREFIX } from './environment.js';
+import { endProcessTree } from './cleanup.js';
 import { PortableProcessTree } from './portable-process-tree.js';
 import type { ProcessTree } from './process-tree.js';
+import { removeTempFolder } from './temp-folder.js';
 import type { WatchedTerminal } from './watchdog.js';
 
 function treeOf({ tag, pid, started }: WatchedTerminal): ProcessTree {
@@ -31,6 +30,6 @@ await Promise.allSettled(
     .filter((terminal) => !terminal.done)
     .map(async (terminal) => {
       await endProcessTree(treeOf(terminal), Promise.resolve(), 'SIGHUP');
-      if (terminal.home && basename(terminal.home).startsWith(HOME_PREFIX)) removeHome(terminal.home);
+      for (const folder of terminal.folders ?? []) removeTempFolder(folder);
     }),
 );

@@ -9,7 +9,7 @@ export interface WatchedTerminal {
   readonly tag: string;
   readonly pid?: number;
   readonly started?: number;
-  readonly home?: string | undefined;
+  readonly folders?: readonly string[];
   /** The terminal was closed in time. */
   readonly done?: true;
 }

@@ -3,6 +3,7 @@ import { deferred } from '../../support/deferred.js';
 import { messageOf, TtysnapError } from '../../support/errors.js';
 import { quote } from '../../support/text.js';
 import { uniqueName } from '../../support/unique.js';
+import { invalid } from '../../support/validate.js';
 import type { ActivityProbe } from '../activity-probe.js';
 import type { Backend, BackendListener } from '../backend.js';
 import type { ExitStatus } from '../exit-status.js';
@@ -11,25 +12,25 @@ import { LinuxProcessTree } from '../linux/linux-process-tree.js';
 import { canSignal, isLive, readStat } from '../linux/proc.js';
 import { ThreadWatcher } from '../linux/thread-watcher.js';
 import { usesLinux, usesPortablePty } from '../platform.js';
-import { endProcessTree, removeHome, sendSignal } from '../processes/cleanup.js';
+import { endProcessTree, sendSignal } from '../processes/cleanup.js';
 import { locateCommand, resolveCwd } from '../processes/command.js';
-import { buildEnvironment, ciVariableIn, createHome, type EnvironmentOptions } from '../processes/environment.js';
+import { buildEnvironment, ciVariableIn, type EnvironmentOptions } from '../processes/environment.js';
+import { type FolderOptions, Folders } from '../processes/folders.js';
 import { PortableProcessTree } from '../processes/portable-process-tree.js';
 import type { ProcessTree } from '../processes/process-tree.js';
 import { startWatchdog, unwatch, watch } from '../processes/watchdog.js';
 import { Jitter } from './jitter.js';
 import type { LineSettings } from './line-settings.js';
 import { openPortablePty } from './node-pty.js';
+import { type PipeOptions, Pipes, usesPipes } from './pipes.js';
 import type { Pty, PtyOptions } from './pty.js';
 import { UnixPty } from './unix-pty.js';
 
-export interface PtyBackendOptions extends Pick<EnvironmentOptions, 'env' | 'inheritEnv'> {
+export interface PtyBackendOptions extends Pick<EnvironmentOptions, 'env' | 'inheritEnv'>, FolderOptions, PipeOptions {
   readonly command: string;
   readonly args: readonly string[];
-  readonly cwd: string | undefined;
   readonly cols: number;
   readonly rows: number;
-  readonly isolateHome: boolean;
 }
 
 interface Started {
@@ -40,11 +41,13 @@ interface Started {
 
 /** A program on a PTY, with all that it starts and all that was made for it. It starts as it is made. */
 export class PtyBackend implements Backend {
-  readonly home: string | undefined;
+  readonly cwd: string;
+  readonly folders: Folders = new Folders();
   readonly probe: ActivityProbe | undefined;
   readonly ciVariable: string | undefined;
   readonly jitterSeed: string | undefined = process.env.TTYSNAP_JITTER || undefined;
   readonly #tag: string = `_${uniqueName()}`;
+  readonly #pipes = new Pipes();
   readonly #pty: Pty;
   readonly #tree: ProcessTree;
   readonly #jitter: Jitter | undefined;
@@ -55,16 +58,24 @@ export class PtyBackend implements Backend {
   #wasHungUp: boolean = false;
 
   constructor(options: PtyBackendOptions) {
-    const cwd = resolveCwd(options.command, options.cwd);
-    this.home = options.isolateHome ? createHome() : undefined;
+    if (usesPipes(options) && process.platform === 'win32') {
+      throw invalid('Windows cannot pipe stdin, stdout or stderr.');
+    }
     if (this.jitterSeed) this.#jitter = new Jitter(this.jitterSeed, (bytes) => this.#listener?.onOutput(bytes));
     try {
-      const env = buildEnvironment({ ...options, cwd, home: this.home, tag: this.#tag });
+      this.folders.prepare(options);
+      const cwd = this.folders.project ?? resolveCwd(options.command, options.cwd);
+      this.cwd = cwd;
+      const env = buildEnvironment({ ...options, cwd, home: this.folders.home, tag: this.#tag });
       this.ciVariable = ciVariableIn(env);
       const file = locateCommand(options.command, cwd, env);
+      const command = process.platform === 'win32' ? file : options.command;
+      if (usesPipes(options)) {
+        this.#pipes.open(this.folders.temp, options, (stream, bytes) => this.#listener?.onPipedOutput(stream, bytes));
+      }
       const { pty, tree, probe } = this.#start({
         ...options,
-        command: process.platform === 'win32' ? file : options.command,
+        ...this.#pipes.wrap({ command, args: options.args }, env),
         cwd,
         env,
         onData: (bytes) => this.#receive(bytes),
@@ -114,6 +125,7 @@ export class PtyBackend implements Backend {
 
   flushOutput(): void {
     this.#pty.flushOutput();
+    this.#pipes.flushOutput();
     this.#jitter?.flush();
   }
 
@@ -136,7 +148,7 @@ export class PtyBackend implements Backend {
     startWatchdog();
     if (usesLinux()) return this.#startOnLinux(options);
     const pty = usesPortablePty() ? openPortablePty(options) : new UnixPty(options);
-    watch({ tag: this.#tag, home: this.home });
+    watch({ tag: this.#tag, folders: this.folders.made });
     return { pty, tree: new PortableProcessTree(this.#tag, pty.pid) };
   }
 
@@ -145,7 +157,7 @@ export class PtyBackend implements Backend {
     const tree = new LinuxProcessTree(this.#tag);
     const pty = new UnixPty(options);
     const started = tree.adopt(pty.pid);
-    watch({ tag: this.#tag, home: this.home, pid: pty.pid, started });
+    watch({ tag: this.#tag, folders: this.folders.made, pid: pty.pid, started });
     const watchesThreads = process.env.TTYSNAP_IDLE_PROBE !== '0';
     const threads = watchesThreads ? new ThreadWatcher(tree, pty.pid, pty.device, forkedAt) : undefined;
     return { pty, tree, probe: new LinuxProbe(pty, threads) };
@@ -158,10 +170,12 @@ export class PtyBackend implements Backend {
 
   #finish(status: ExitStatus): void {
     this.#jitter?.flush();
+    this.#pipes.flushOutput();
+    this.#pipes.close();
     this.#hasExited = true;
     this.#tree.rootExited();
     // From now on the pid may become a stranger's, so the watchdog must go by the tag alone.
-    if (!this.#isClosing) watch({ tag: this.#tag, home: this.home });
+    if (!this.#isClosing) watch({ tag: this.#tag, folders: this.folders.made });
     this.#listener?.onExit(status);
     this.#exit.resolve();
   }
@@ -179,7 +193,8 @@ export class PtyBackend implements Backend {
   }
 
   #release(): void {
-    if (this.home) removeHome(this.home);
+    this.#pipes.close();
+    this.folders.remove();
     unwatch(this.#tag);
   }
 }

@@ -1,6 +1,6 @@
+import { MOST_LINKS } from '../virtual-terminal.js';
 import type { Core } from './internals.js';
 
-const MOST_LINKS = 4096;
 const MOST_LINK_CHARACTERS = 4096;
 
 /** The targets of the latest links. xterm's own store keeps an entry for every repaint of a link, without bound. */

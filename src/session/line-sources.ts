@@ -1,0 +1,193 @@
+import { createEngine, DEFAULT_SCROLLBACK_ROWS, type EmulatorOptions } from '../emulator/emulator.js';
+import type { Engine } from '../emulator/engine.js';
+import { LineReader } from '../emulator/line-reader.js';
+import { isEmptyRow } from '../grid/align.js';
+import { gridOfLines, makeRow, type PipedStream, type Row } from '../grid/grid.js';
+import { withoutBlankEnd } from '../grid/transcript.js';
+import { required } from '../support/required.js';
+import { count } from '../support/text.js';
+import type { SessionEvent } from './events.js';
+import { MOST_PIPED_BYTES, type PipedLog } from './piped-log.js';
+import type { Session } from './session.js';
+
+// Where the lines of a transcript come from.
+
+export interface LineReading {
+  readonly lines: readonly Row[];
+  /** Which limit has cost it lines, and what to do about that. */
+  readonly loss: string | undefined;
+  /** Whether there were more links than are remembered. */
+  readonly hasForgottenLinks: boolean;
+}
+
+export interface LineSource {
+  read(): LineReading;
+}
+
+function createSideEngine(options: EmulatorOptions, reply?: () => void): Engine {
+  const engine = createEngine(options, reply);
+  engine.history.isOff = true;
+  return engine;
+}
+
+/** The normal screen of an engine, as far back as its scrollback goes. */
+export class ScreenLines implements LineSource {
+  readonly #engine: Engine;
+  readonly #reader: LineReader;
+  readonly #scrollback: number;
+  readonly #spareRows: number;
+
+  /** The first `spareRows` rows hold no output, and may be lost. */
+  constructor(engine: Engine, { scrollback = DEFAULT_SCROLLBACK_ROWS }: EmulatorOptions, spareRows: number = 0) {
+    this.#engine = engine;
+    this.#reader = new LineReader(engine);
+    this.#scrollback = scrollback;
+    this.#spareRows = spareRows;
+  }
+
+  read(): LineReading {
+    const { lostRows, hasForgottenLinks } = this.#engine.status;
+    // What the transcript holds must not depend on when it was read before.
+    if (lostRows > 0) this.#reader.reset();
+    const lost = lostRows - this.#spareRows;
+    const limit = `the scrollback limit of ${count(this.#scrollback, 'row')}`;
+    const loss =
+      lost > 0 ? `The transcript has lost ${count(lost, 'row')} to ${limit}. Raise the option scrollback.` : undefined;
+    return { lines: this.#reader.read(), loss, hasForgottenLinks };
+  }
+}
+
+/** Stands in the cells that were printed before. Unicode keeps this code point out of all text. */
+const OLD_CELL = '\ufdd0';
+
+const MOST_PENDING_CHARACTERS = 1_000_000;
+
+/** Output that takes a new terminal to the state of this one, with each old cell above and before the cursor marked. */
+function paintOldCells({ engine, output }: Session): string {
+  const { grid, cursor } = engine.screen();
+  const { writeCol, isInSequence } = engine.status;
+  const above = Array<string>(cursor.row).fill(OLD_CELL);
+  const marked = gridOfLines([...above, OLD_CELL.repeat(writeCol)], grid.widths);
+  // A cursor that waits to wrap gets there only by printing.
+  const pendingWrap = writeCol === grid.cols ? OLD_CELL : '';
+  const unfinishedSequence = isInSequence ? output.slice(output.lastIndexOf('\x1b')) : '';
+  return engine.repaint(marked) + pendingWrap + unfinishedSequence;
+}
+
+function withoutOldCells(line: Row): Row {
+  if (!line.text.includes(OLD_CELL)) return line;
+  const firstNew = line.chars.findIndex((char) => char !== OLD_CELL);
+  const start = firstNew < 0 ? line.chars.length : firstNew;
+  const chars = line.chars.slice(start).map((char) => char.replace(OLD_CELL, ' '));
+  return makeRow(chars, line.styles.slice(start));
+}
+
+/**
+ * What is printed from now on. A second emulator gets only that output, so a clear, a redraw or a resize can neither
+ * hide new text nor pass old text off as new.
+ */
+export class LaterLines implements LineSource {
+  readonly #engine: Engine;
+  readonly #lines: ScreenLines;
+  #pending: string = '';
+
+  constructor(session: Session) {
+    const options = { ...session.options, ...session.size };
+    this.#engine = createSideEngine(options, () => {});
+    this.#engine.feed(paintOldCells(session));
+    this.#lines = new ScreenLines(this.#engine, options, session.engine.screen().cursor.row);
+    LaterLines.#follow(session, new WeakRef(this));
+  }
+
+  /** The session does not keep the lines alive, so a test may ask for thousands. */
+  static #follow(session: Session, reference: WeakRef<LaterLines>): void {
+    const stop = session.subscribe((event) => {
+      const lines = reference.deref();
+      if (lines) lines.#take(event);
+      else stop();
+    });
+  }
+
+  read(): LineReading {
+    this.#parsePending();
+    const reading = this.#lines.read();
+    const lines = withoutBlankEnd(reading.lines.map(withoutOldCells));
+    return {
+      ...reading,
+      lines: lines.slice(
+        Math.max(
+          lines.findIndex((line) => !isEmptyRow(line)),
+          0,
+        ),
+      ),
+    };
+  }
+
+  #take(event: SessionEvent): void {
+    if (event.type === 'output') this.#pending += event.text;
+    const isDue = event.type === 'resize' || event.type === 'exit' || this.#pending.length > MOST_PENDING_CHARACTERS;
+    if (isDue) this.#parsePending();
+    if (event.type === 'resize') this.#engine.resize(event.cols, event.rows);
+    if (event.type === 'exit') this.#engine.end();
+  }
+
+  #parsePending(): void {
+    if (this.#pending !== '') this.#engine.feed(this.#pending);
+    this.#pending = '';
+  }
+}
+
+/** A pipe has no size. Its text is laid out at this one, and read before the scrollback can overflow. */
+const PIPE_LAYOUT = { cols: 256, rows: 50, scrollback: 8192 };
+const PIPE_SLICE_BYTES = 4096;
+
+/** What has been written to a pipe from an offset on, as a terminal would show it. */
+export class PipedLines implements LineSource {
+  readonly #session: Session;
+  readonly #stream: PipedStream;
+  readonly #start: number;
+  #parsedUpTo: number;
+  /** It is made at the first read, since a test may want only the bytes. */
+  #parser: { readonly engine: Engine; readonly reader: LineReader } | undefined;
+
+  constructor(session: Session, stream: PipedStream, start: number) {
+    this.#session = session;
+    this.#stream = stream;
+    this.#start = start;
+    this.#parsedUpTo = start;
+  }
+
+  get bytes(): Buffer {
+    return this.#log.from(this.#start);
+  }
+
+  get overflow(): string | undefined {
+    if (!this.#log.hasOverflowed) return undefined;
+    return `The program wrote more than the limit of ${MOST_PIPED_BYTES / 1e6} MB to ${this.#stream}. Have it write to a file.`;
+  }
+
+  read(): LineReading {
+    this.#parser ??= this.#createParser();
+    const { engine, reader } = this.#parser;
+    while (this.#parsedUpTo < this.#log.length) {
+      const slice = this.#log.from(this.#parsedUpTo).subarray(0, PIPE_SLICE_BYTES);
+      engine.feed(slice);
+      reader.catchUp();
+      this.#parsedUpTo += slice.length;
+    }
+    if (this.#session.isOver) engine.end();
+    const lines = reader.read();
+    const skipped = `The program moved more than ${PIPE_LAYOUT.scrollback} rows through ${this.#stream} at once, which is the limit.`;
+    const loss = this.overflow ?? (reader.missedRows > 0 ? skipped : undefined);
+    return { lines, loss, hasForgottenLinks: engine.status.hasForgottenLinks };
+  }
+
+  get #log(): PipedLog {
+    return required(this.#session.pipes.get(this.#stream));
+  }
+
+  #createParser(): { engine: Engine; reader: LineReader } {
+    const engine = createSideEngine({ ...PIPE_LAYOUT, widths: this.#session.options.widths });
+    return { engine, reader: new LineReader(engine) };
+  }
+}

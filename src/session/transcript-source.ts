@@ -1,0 +1,75 @@
+import { MOST_LINKS } from '../emulator/virtual-terminal.js';
+import type { PipedStream } from '../grid/grid.js';
+import { hasLink } from '../grid/links.js';
+import { headingOf, transcriptGrid } from '../grid/transcript.js';
+import { Screen } from '../screen/screen.js';
+import { required } from '../support/required.js';
+import { LaterLines, type LineSource, PipedLines, ScreenLines } from './line-sources.js';
+import type { Session } from './session.js';
+
+function endingOf({ exitBeforeClose: exit }: Session): string {
+  if (!exit) return 'running';
+  return exit.signal ? `signal ${exit.signal}` : `exit ${exit.code}`;
+}
+
+const FORGOTTEN_LINKS = `The program printed more than the limit of ${MOST_LINKS} different links, so their targets are not all known.`;
+
+function pipedLines(session: Session, stream: PipedStream, start: 'from the start' | 'from now'): PipedLines {
+  return new PipedLines(session, stream, start === 'from now' ? required(session.pipes.get(stream)).length : 0);
+}
+
+function pipedSections(session: Session, start: 'from the start' | 'from now'): Map<PipedStream, LineSource> {
+  return new Map(Array.from(session.pipes.keys(), (stream) => [stream, pipedLines(session, stream, start)]));
+}
+
+/**
+ * A transcript of a session, for waits and matchers. It is read as a Screen, so that they treat both alike. Searches
+ * see that screen's own lines, and its golden also has the sections of piped streams.
+ */
+export class TranscriptSource {
+  readonly session: Session;
+  /** `transcript`, or the name of the piped stream. */
+  readonly name: 'transcript' | PipedStream;
+  readonly lines: LineSource;
+  readonly #sections: ReadonlyMap<PipedStream, LineSource>;
+  #last: { readonly frame: Screen; readonly eventCount: number; readonly value: Screen } | undefined;
+
+  constructor(session: Session, name: TranscriptSource['name'], start: 'from the start' | 'from now') {
+    this.session = session;
+    this.name = name;
+    if (start === 'from now') session.flushOutput();
+    if (name === 'transcript') {
+      this.lines = start === 'from now' ? new LaterLines(session) : new ScreenLines(session.engine, session.options);
+      this.#sections = pipedSections(session, start);
+    } else {
+      this.lines = pipedLines(session, name, start);
+      this.#sections = new Map();
+    }
+  }
+
+  /** The same object until something happens. */
+  read(): Screen {
+    const { engine, eventCount } = this.session;
+    const frame = engine.screen();
+    if (this.#last?.frame !== frame || this.#last.eventCount !== eventCount) {
+      this.#last = { frame, eventCount, value: this.#readAnew(frame) };
+    }
+    return this.#last.value;
+  }
+
+  #readAnew({ state: frame }: Screen): Screen {
+    const own = this.lines.read();
+    const sections = Array.from(this.#sections, ([stream, source]) => ({ stream, ...source.read() }));
+    const ending = endingOf(this.session);
+    const grid = transcriptGrid(own.lines, ending, frame.grid.widths);
+    const allLines = [own.lines, ...sections.flatMap(({ stream, lines }) => [[headingOf(stream)], lines])].flat();
+    const whole = sections.length > 0 ? transcriptGrid(allLines, ending, grid.widths) : grid;
+    const readings = [own, ...sections];
+    const losses = {
+      text: own.loss,
+      golden: readings.find(({ loss }) => loss)?.loss,
+      links: readings.some((each) => each.hasForgottenLinks && each.lines.some(hasLink)) ? FORGOTTEN_LINKS : undefined,
+    };
+    return new Screen({ ...frame, grid, whole, losses });
+  }
+}

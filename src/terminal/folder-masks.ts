@@ -1,0 +1,31 @@
+import { dirname } from 'node:path';
+import type { Folders } from '../backend/processes/folders.js';
+import { randomPartOf } from '../backend/processes/temp-folder.js';
+import type { Mask } from '../grid/mask.js';
+import { WORD_WRAP } from '../grid/wrapped-text.js';
+import type { TerminalOptions } from '../session/options.js';
+import { masks } from './masks.js';
+
+/** What is left of the random name in a path that the program has wrapped, or cut at either end. */
+function remainsOf(random: string): RegExp {
+  const lengths = Array.from(random.slice(1), (_, index) => random.length - 1 - index);
+  const wrapped = Array.from(random).join(`(?:${WORD_WRAP})?`);
+  const starts = lengths.map((length) => random.slice(0, length)).join('|');
+  const ends = lengths.map((length) => random.slice(-length)).join('|');
+  const cutAtEnd = `(?<=ttysnap-+)(?:${starts})`;
+  const cutAtStart = String.raw`(?<![\da-zA-Z])(?:${ends})(?=[\\/](?:project|home)\b)`;
+  return new RegExp(`${wrapped}|${cutAtEnd}|${cutAtStart}`);
+}
+
+/** Hides the temporary folders of `files`, `copyFrom` and `homeFiles`, before any mask of the test's can cut them up. */
+export function folderMasks(
+  { project, home }: Pick<Folders, 'project' | 'home'>,
+  { homeFiles }: TerminalOptions,
+): Mask[] {
+  const named = Object.entries({ cwd: project, home: homeFiles && home });
+  const folders = named.flatMap(([name, folder]) => (folder ? [{ name, folder }] : []));
+  const [first] = folders;
+  if (!first) return [];
+  const paths = folders.map(({ name, folder }) => masks.path(folder, name));
+  return [...paths, remainsOf(randomPartOf(dirname(first.folder)))];
+}

@@ -1,0 +1,114 @@
+import type { Marker } from '../grid/marker.js';
+import type { MarkerOptions } from '../grid/wrapped-text.js';
+import { drawPicture } from '../render/picture.js';
+import type { PipedLines } from '../session/line-sources.js';
+import type { MarkerWaitOptions } from '../session/options.js';
+import { TranscriptSource } from '../session/transcript-source.js';
+import { atCallSite, TtysnapError } from '../support/errors.js';
+import { waitFor } from '../waiting/screen-waits.js';
+
+const BRAND = Symbol.for('ttysnap.transcript');
+
+/** Throws if a limit has cost a transcript lines, so that no answer rests on a part of it. */
+function assertWhole(loss: string | undefined): void {
+  if (loss) throw new TtysnapError('OUT_OF_RANGE', loss);
+}
+
+/** What a program has printed, as lines: with the scrollback, and without soft wraps. It grows as the program prints. */
+export class Transcript {
+  readonly #source: TranscriptSource;
+
+  /** @internal */
+  constructor(source: TranscriptSource) {
+    this.#source = source;
+    Object.defineProperty(this, BRAND, { value: true });
+    // Without a property of its own to compare, `toEqual` and `toMatchObject` would take any transcript for this one.
+    Object.defineProperty(this, 'golden', { enumerable: true, get: () => source.read().toString() });
+  }
+
+  /** The ESM and CommonJS builds can be loaded at once, and `instanceof` holds across them. */
+  static [Symbol.hasInstance](value: unknown): value is Transcript {
+    return typeof value === 'object' && value !== null && BRAND in value;
+  }
+
+  /** @internal */
+  get source(): TranscriptSource {
+    return this.#source;
+  }
+
+  /** All lines so far as one string. */
+  text(): string {
+    return this.lines().join('\n');
+  }
+
+  /** Each line so far, without trailing blanks or blank last lines. */
+  lines(): string[] {
+    const screen = this.#source.read();
+    assertWhole(screen.state.losses?.text);
+    return screen.lines();
+  }
+
+  /** Whether the marker has been printed so far. */
+  contains(marker: Marker, options?: MarkerOptions): boolean {
+    const screen = this.#source.read();
+    if (screen.contains(marker, options)) return true;
+    assertWhole(screen.state.losses?.text);
+    return false;
+  }
+
+  /** Waits until the marker is printed and the transcript has then settled, and gives the transcript. */
+  waitFor(marker: Marker | ((transcript: this) => boolean), options?: MarkerWaitOptions): Promise<this> {
+    return atCallSite(async () => {
+      // A failure shows the source of the test's own function.
+      const toString = (): string => String(marker);
+      const condition = typeof marker === 'function' ? Object.assign(() => marker(this), { toString }) : marker;
+      await waitFor(this.#source, condition, options);
+      return this;
+    });
+  }
+
+  /** A transcript of only what is printed after this call. */
+  fromNow(): Transcript {
+    return new Transcript(this.sourceFromNow());
+  }
+
+  /** The golden, with the masks of its terminal applied. */
+  toString(): string {
+    const screen = this.#source.read();
+    assertWhole(screen.state.losses?.golden ?? screen.state.losses?.links);
+    return screen.toString();
+  }
+
+  /** @internal */
+  sourceFromNow(): TranscriptSource {
+    return new TranscriptSource(this.#source.session, this.#source.name, 'from now');
+  }
+
+  /** @internal */
+  [Symbol.for('nodejs.util.inspect.custom')](_depth: number, options: { colors?: boolean }): string {
+    return drawPicture(this.#source.read().wholeGrid, { color: options.colors ?? false });
+  }
+}
+
+/** What a program has written to a pipe. */
+export class PipedTranscript extends Transcript {
+  /** The exact text so far, with its escape codes, tabs and line breaks. */
+  raw(): string {
+    return this.#bytes.toString();
+  }
+
+  /** The exact bytes so far. */
+  bytes(): Uint8Array {
+    return new Uint8Array(this.#bytes);
+  }
+
+  override fromNow(): PipedTranscript {
+    return new PipedTranscript(this.sourceFromNow());
+  }
+
+  get #bytes(): Buffer {
+    const { bytes, overflow } = this.source.lines as PipedLines;
+    assertWhole(overflow);
+    return bytes;
+  }
+}

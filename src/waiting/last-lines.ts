@@ -1,0 +1,51 @@
+import type { Grid, PipedStream, Row } from '../grid/grid.js';
+import { unwrappedLines } from '../grid/search.js';
+import { withoutBlankEnd } from '../grid/transcript.js';
+import { MOST_LINE_CELLS, MOST_PICTURE_ROWS } from '../render/picture.js';
+import { PipedLines } from '../session/line-sources.js';
+import type { Session } from '../session/session.js';
+import { required } from '../support/required.js';
+import { count, trimBlanks } from '../support/text.js';
+
+// The end of what a program printed, for a failure whose picture does not show it.
+
+const LAST_LINES = 50;
+const LAST_PIPED_BYTES = 64_000;
+
+/** Enough for the last lines, unless they are very long. */
+const LAST_ROWS = 1000;
+
+/** The last lines of a pipe, which are found without parsing all that came before them. */
+export function lastLinesOf(session: Session, stream: PipedStream): readonly Row[] {
+  const start = Math.max(required(session.pipes.get(stream)).length - LAST_PIPED_BYTES, 0);
+  return new PipedLines(session, stream, start).read().lines;
+}
+
+function lastLinesOnScreen({ engine }: Session): string[] {
+  const { scrolled, visible } = engine.normalRowsFrom(engine.droppedRows + engine.status.scrollbackRows - LAST_ROWS);
+  return unwrappedLines([...scrolled, ...visible]);
+}
+
+function describeLines(source: string, lines: readonly string[], shown: ReadonlySet<string>): string[] {
+  const last = lines.slice(0, lines.findLastIndex((line) => line !== '') + 1).slice(-LAST_LINES);
+  if (last.every((line) => line === '' || shown.has(line))) return [];
+  const cut = (line: string): string => (line.length > MOST_LINE_CELLS ? `${line.slice(0, MOST_LINE_CELLS)}…` : line);
+  return [
+    `The last ${count(last.length, 'line')} of ${source}:`,
+    ...last.map((line) => trimBlanks(`  │ ${cut(line)}`)),
+  ];
+}
+
+/** What the program printed last, unless the picture of `shown` has it all. Nothing else shows a pipe. */
+export function describeLastLines(session: Session, shown: Grid): string[] {
+  // The output may hold the echo of a secret.
+  if (session.hidesInput && session.input.recentActions.length > 0) return [];
+  const isDrawnWhole = withoutBlankEnd(shown.rows).length <= MOST_PICTURE_ROWS;
+  const shownLines = new Set(isDrawnWhole ? unwrappedLines(shown.rows) : []);
+  const onScreen = session.exitBeforeClose ? describeLines('its output', lastLinesOnScreen(session), shownLines) : [];
+  const piped = [...session.pipes.keys()].flatMap((stream) => {
+    const lines = lastLinesOf(session, stream).map((line) => line.text);
+    return describeLines(`its ${stream}`, lines, shownLines);
+  });
+  return [...onScreen, ...piped];
+}
