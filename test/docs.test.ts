@@ -42,6 +42,6 @@ test.for<[string, Runner]>([
 test.each(PAGES)('the links and goldens in %s are whole', (page) => {
   const links = Array.from(readFileSync(page, 'utf8').matchAll(/\]\((?!http|#)([^)#]+)/g), (match) => match[1]);
   expect(links.filter((link) => !existsSync(join(dirname(page), link)))).toEqual([]);
-  for (const golden of blocks(page, 'text').filter((text) => text.startsWith('screen ')))
+  for (const golden of blocks(page, 'text').filter((text) => /^(?:screen|transcript) /.test(text)))
     expect(`${parseScreen(golden)}\n`).toBe(golden);
 });

@@ -3,10 +3,11 @@ import { readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { expect, test } from 'vitest';
 import { createProgram } from '../src/cli/program.js';
-import { parseScreen, renderScreen } from '../src/index.js';
+import { masks, parseScreen, renderScreen } from '../src/index.js';
 import { parseCast } from '../src/trace/cast.js';
 import { replay } from '../src/trace/replay.js';
 import { declarationsOf } from './support/declarations.js';
+import { run } from './support/helpers.js';
 import { modules, Project } from './support/project.js';
 
 const read = (path: string) => readFileSync(path, 'utf8');
@@ -20,7 +21,7 @@ const ENTRIES = {
   '/serializers': 'serializers/index',
 };
 
-// A line may be added to this listing. One that goes or changes is a break.
+// A line may be added to this listing, or made to accept more. Any other change is a break.
 test('the public API and the command line are as listed', async () => {
   const program = createProgram();
   const commands = [program, ...program.commands].map((command) =>
@@ -56,6 +57,20 @@ test('goldens of format 1 load, and match the output that they were made from', 
   };
   for (const [name, made] of Object.entries(screens))
     expect([`${made}\n`, `${parseScreen(frozen(name))}\n`]).toEqual([frozen(name), frozen(name)]);
+});
+
+test('transcripts of format 1 load, and match the output and the masks that they were made from', async () => {
+  const stdin = JSON.parse(frozen('transcript-v1-output.json'));
+  const { path, ...values } = masks;
+  const mask = [...Object.values(values), path('/srv/app', 'app')];
+  const script = 'cat; echo out >&2; exit 3';
+  const transcripts = {
+    'transcript-v1.txt': (await run(script, { stdin, stderr: 'pipe' })).transcript,
+    'transcript-v1-masked.txt': (await run(script, { stdin, stdout: 'pipe', mask })).transcript,
+  };
+  for (const [name, made] of Object.entries(transcripts)) {
+    expect([`${made}\n`, `${parseScreen(frozen(name))}\n`]).toEqual([frozen(name), frozen(name)]);
+  }
 });
 
 test('a trace of format 1 loads whole', () => {

@@ -180,3 +180,11 @@ test("a program's flags are not taken for ours, and every error has a documented
     });
   expect((await json(project, 'skill', '--path', 'file/x')).error.code).toBe('FAILED');
 });
+
+test('--transcript reads and waits for lines that have scrolled off', async () => {
+  const project = workspace();
+  await project.cli('open', 'a', '--rows', '3', '--', 'sh', '-c', 'echo first; seq 4');
+  expect(await json(project, 'wait', 'a', 'first', '--transcript')).toMatchObject({ match: { row: 0 } });
+  const { stdout } = await project.cli('snapshot', 'a', '--transcript', '--format', 'golden');
+  expect(stdout).toBe('transcript exit 0\n│ first\n│ 1\n│ 2\n│ 3\n│ 4\n');
+});

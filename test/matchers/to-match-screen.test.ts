@@ -1,4 +1,6 @@
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { anyLines, renderScreen } from '../../src/index.js';
 import { sh } from '../support/helpers.js';
 import { draw, expectToTellApart, failure, MENU, screen } from '../support/matchers.js';
 
@@ -91,4 +93,30 @@ test('a failure does not blame a pattern that matches one row down', async () =>
 
 test('an expected tab is refused', async () => {
   expect(await failure(() => expect(draw('a\\tb')).toMatchScreen('a\tb'))).toContain('control character');
+});
+
+test('anyLines stands for any number of lines, and the rest is anchored', () => {
+  const letters = fc.array(fc.constantFrom('a', 'b'), { maxLength: 6 });
+  const pattern = fc
+    .array(fc.constantFrom('a', 'b', '*'), { maxLength: 5 })
+    .filter((rows) => /[ab]/.test(rows.join('')));
+  fc.assert(
+    fc.property(letters, pattern, (lines, rows) => {
+      const isMatch = new RegExp(`^${rows.join('').replaceAll('*', '.*')}$`).test(lines.join(''));
+      const assertion = expect(renderScreen(lines.join('\n'), { cols: 2, rows: 8 }));
+      (isMatch ? assertion : assertion.not).toMatchScreen(rows.map((row) => (row === '*' ? anyLines : row)));
+    }),
+    { numRuns: 1000 },
+  );
+});
+
+test('with anyLines, a failure blames only the line that differs', async () => {
+  const message = await failure(() =>
+    expect(renderScreen('a\nx\nb\nc\ny\nd')).toMatchScreen(['a', anyLines, /b/, 'C', anyLines, 'd']),
+  );
+  expect(message.match(/^row .*/gm)).toEqual(['row 3, col 0: "C" → "c"']);
+});
+
+test('anyLines alone is refused', async () => {
+  expect(await failure(() => expect(screen).toMatchScreen([anyLines, '']))).toContain('could never fail');
 });

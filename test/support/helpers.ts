@@ -3,7 +3,7 @@ import { existsSync, mkdtempSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
 import type { TestContext } from 'vitest';
-import { spawnTerminal, type Terminal, type TerminalOptions } from '../../src/index.js';
+import { runCommand, spawnTerminal, type Terminal, type TerminalOptions } from '../../src/index.js';
 
 export const fixture = (name: string) => join(import.meta.dirname, '../fixtures', name);
 export const scratch = () => mkdtempSync(join(process.env.TTYSNAP_TEST_FOLDER!, 's-'));
@@ -27,6 +27,10 @@ export function need(skip: TestContext['skip'], ...names: string[]) {
 
 export const sh = (script: string, options?: TerminalOptions) =>
   spawnTerminal('sh', ['-c', script], { cols: 40, rows: 6, ...options });
+
+/** Runs a script to its end. */
+export const run = (script: string, options?: TerminalOptions) =>
+  runCommand('sh', ['-c', script], { cols: 40, rows: 6, ...options });
 
 export const node = (script: string, options?: TerminalOptions) =>
   spawnTerminal(process.execPath, ['-e', script], { cols: 40, rows: 6, ...options });

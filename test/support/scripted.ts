@@ -135,3 +135,10 @@ export function scripted(options: TerminalOptions & { hasProbe?: boolean } = {})
   };
   return { term, program, probe, clock, showAt, cycle, endOf };
 }
+
+/** The transcript of a program that has printed this and still runs. */
+export function transcriptOf(output: string, options?: TerminalOptions) {
+  const { term, program } = scripted(options);
+  program.print(output.replaceAll('\n', '\r\n'));
+  return term.transcript;
+}

@@ -1,0 +1,92 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { findGoldens } from '../../src/golden/find.js';
+import { toTemplate } from '../../src/golden/inline-source.js';
+import { parseGolden } from '../../src/golden/parse.js';
+import { printGolden } from '../../src/golden/print.js';
+import { compare } from '../../src/grid/compare.js';
+import { parseScreen, renderScreen } from '../../src/index.js';
+import { options, output } from '../support/arbitraries.js';
+import { failure } from '../support/matchers.js';
+import { transcriptOf } from '../support/scripted.js';
+
+const goldens = fc.tuple(output, options).map(([text, size]) => String(transcriptOf(text, size)));
+
+test('printing, parsing and printing gives the same golden and the same text', () => {
+  fc.assert(
+    fc.property(output, options, (text, size) => {
+      const transcript = transcriptOf(text, size);
+      const parsed = parseScreen(String(transcript));
+      expect(String(parsed)).toBe(String(transcript));
+      expect(parsed.lines()).toEqual(transcript.lines());
+    }),
+    { numRuns: 1000 },
+  );
+});
+
+test('a golden is found again in a test, whatever it holds', () => {
+  fc.assert(
+    fc.property(goldens, (golden) => {
+      const source = `test('a', () => {\n  expect(t).toMatchInlineScreenSnapshot(${toTemplate(golden, '  ')});\n});`;
+      expect(findGoldens('a.test.js', source).map(({ text }) => text)).toEqual([golden]);
+    }),
+  );
+});
+
+test('two goldens have changes exactly when they differ', () => {
+  fc.assert(
+    fc.property(goldens, goldens, (first, second) => {
+      expect(compare(parseGolden(first), parseGolden(second)).changes.length > 0).toBe(first !== second);
+    }),
+    { numRuns: 500 },
+  );
+});
+
+test('a line that is inserted into a long transcript is one change', () => {
+  const numbers = Array.from({ length: 5000 }, (_, index) => `│ ${index}`);
+  const parse = (lines: string[]) => parseGolden(['transcript exit 0', ...lines].join('\n'));
+  const { changes } = compare(parse(numbers), parse(['│ new', ...numbers.slice(0, -1), '│ last']));
+  expect(changes.map(({ kind }) => kind)).toEqual(['inserted', 'text']);
+});
+
+test('a BOM, CRLF, indentation and trailing blanks do not count', () => {
+  const golden = 'transcript exit 1\n│ a\n│\n│ b\n├ stderr\n│ c';
+  expect(printGolden(parseGolden(`\ufeff\r\n  ${golden.replaceAll('\n', ' \r\n  ')}\r\n\r\n`))).toBe(golden);
+});
+
+test('a line that ends in a no-break space spells it out', () => {
+  expect(String(transcriptOf('a\u00a0'))).toBe('transcript running\n│ a‹U+00A0›');
+});
+
+test.each([
+  ['transcript exit', 1, 'expected a header'],
+  ['TRANSCRIPT EXIT 0', 1, 'expected a header'],
+  ['transcript v2 exit 0', 1, 'newer format'],
+  ['transcript exit 0\n│ a\nb', 3, 'must start with'],
+  ['transcript exit 0\n├ stderr\n├ stdout', 3, 'in that order'],
+  ['transcript exit 0\n│ ‹bolt:a›', 2, 'not a style'],
+  ['transcript exit 0\n<<<<<<< ours\n│ a', 2, 'merge conflict'],
+])('%j is damaged at line %i', (golden, line, words) => {
+  expect(() => parseGolden(golden)).toThrow(new RegExp(`Line ${line} .*${words}`));
+});
+
+const linkTo = (target: string) => renderScreen(`\x1b]8;;${target}\x07a\x1b]8;;\x07`, { cols: 2, rows: 1 });
+
+test('links: true keeps a target in the golden of a screen, however odd it is', () => {
+  expect(linkTo('x:a b(‹›)')).toMatchInlineScreenSnapshot(
+    { links: true },
+    `
+    screen 2x1 cursor 0,1
+    ┌──┐
+    │a │*
+    └──┘
+    * ‹link(x:a%20b%28%E2%80%B9%E2%80%BA%29):a›
+  `,
+  );
+});
+
+test('only links: true tells two targets apart, and then names both', async () => {
+  expect(linkTo('https://a')).toMatchScreen(linkTo('https://b'));
+  const message = await failure(() => expect(linkTo('https://a')).toMatchScreen(linkTo('https://b'), { links: true }));
+  expect(message).toContain('link "https://b" → "https://a"');
+});

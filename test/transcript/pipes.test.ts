@@ -1,0 +1,108 @@
+import { randomBytes } from 'node:crypto';
+import { expect, test } from 'vitest';
+import { runCommand, spawnShell } from '../../src/index.js';
+import { run, sh } from '../support/helpers.js';
+import { failure } from '../support/matchers.js';
+
+const piped = { stdout: 'pipe', stderr: 'pipe' } as const;
+
+test('each stream is kept apart, and has its section in the golden', async () => {
+  const term = await run(String.raw`printf 'a\tb\r\n'; printf '\033[31moops\033[m' >&2; echo asked >/dev/tty`, piped);
+  expect(term.stdout.raw()).toBe('a\tb\r\n');
+  expect(term.transcript.text()).toBe('asked');
+  await expect(term.stderr).toContainText('oops');
+  await expect(term.transcript).toMatchInlineScreenSnapshot(`
+    transcript exit 0
+    │ asked
+    ├ stdout
+    │ a       b
+    ├ stderr
+    │ ‹red:oops›
+  `);
+});
+
+test('only the stream that is piped is no TTY', async () => {
+  const term = await run('for fd in 0 1 2; do test -t $fd && echo $fd; done', { stderr: 'pipe' });
+  expect(term.transcript.lines()).toEqual(['0', '1']);
+});
+
+test("the pid, the signal and the variables stay the program's own", async () => {
+  const script = `console.log(process.pid, process.env['odd-name']); process.kill(process.pid, 'SIGUSR2')`;
+  const term = await runCommand(process.execPath, ['-e', script], { ...piped, env: { 'odd-name': 'a b' } });
+  await expect(term).toHaveExited({ signal: 'SIGUSR2' });
+  expect(term.stdout.raw().replace(/\x1b\[\d+m/g, '')).toBe(`${term.pid} a b\n`);
+});
+
+test('5 MB go in and come out unchanged', async () => {
+  const stdin = randomBytes(5_000_000);
+  const term = await runCommand('cat', { stdin, stdout: 'pipe' });
+  expect(stdin.equals(term.stdout.bytes())).toBe(true);
+});
+
+test('a pipe keeps more lines than the scrollback, and lines of any length', async () => {
+  const term = await run(`seq 20000; printf '%03000000d' 7`, { stdout: 'pipe' });
+  expect(term.stdout.text() === term.stdout.raw()).toBe(true);
+});
+
+test('keys reach /dev/tty while stdin is piped', async () => {
+  const term = await sh('cat; read x </dev/tty; echo got $x', { stdin: 'piped\n', ready: 'piped' });
+  await term.submit('key');
+  await expect(term.transcript).toContainText('got key');
+});
+
+test('a program can open /dev/stdin after all has been sent', async () => {
+  const term = await run('sleep 0.1; cat /dev/stdin', { stdin: 'late' });
+  expect(term.transcript.text()).toBe('late');
+});
+
+test.each([
+  ['closes stdin early', 'head -c 1 >/dev/null; exec <&-; sleep 0.1; echo done'],
+  ['never reads', 'sleep 0.1; echo done'],
+])('a program that %s ends as usual', async (_, script) => {
+  const term = await run(script, { stdin: 'x'.repeat(3_000_000) });
+  await expect(term.transcript).toMatchScreen('transcript exit 0\n│ done');
+});
+
+test('an empty stdin is closed at once', async () => {
+  expect((await run('wc -c', { stdin: '' })).transcript.text().trim()).toBe('0');
+});
+
+test('a wait on a pipe sees what comes later, and fromNow sees only that', async () => {
+  const term = await sh('echo one >&2; read x; echo two >&2; read x', piped);
+  await term.stderr.waitFor('one');
+  const later = term.stderr.fromNow();
+  await term.press('Enter');
+  await later.waitFor('two');
+  expect(later.raw()).toBe('two\n');
+});
+
+test('piped output counts as shown by a program that fails', async () => {
+  const term = await run('echo usage >&2; exit 2', piped);
+  await expect(term.stdout).not.toContainText('usage');
+});
+
+test('a failure says which pipe has the text, and shows it', async () => {
+  const term = await run('echo cannot find module >&2; exit 1', piped);
+  const message = await failure(() => expect(term.transcript).toContainText('cannot find'));
+  expect(message).toContain('wrote it to its piped stderr');
+  expect(message).toContain('The last 1 line of its stderr:\n  │ cannot find module');
+});
+
+test('output past the limit is refused by name', async () => {
+  const term = await run('head -c 32000001 /dev/zero', { stdout: 'pipe' });
+  expect(() => term.stdout.raw()).toThrow('limit of 32 MB');
+  expect(await failure(() => expect(term.stdout).not.toContainText('x'))).toContain('limit of 32 MB');
+});
+
+test('a stream that is not piped says how to pipe it', async () => {
+  const term = await run('true');
+  expect(() => term.stderr).toThrow("needs the option stderr: 'pipe'");
+});
+
+test('a missing program is still found out before the start', async () => {
+  await expect(runCommand('no-such-program', piped)).rejects.toMatchObject({ code: 'SPAWN_FAILED' });
+});
+
+test('a shell refuses pipes', async () => {
+  await expect(spawnShell('sh', { stdin: '' })).rejects.toMatchObject({ code: 'INVALID_OPTION' });
+});
