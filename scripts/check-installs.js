@@ -8,7 +8,8 @@ import { pathToFileURL } from 'node:url';
 const folder = mkdtempSync(join(tmpdir(), 'ttysnap-installs-'));
 // No compiler may be needed.
 const env = { ...process.env, CI: 'true', CC: 'false', CXX: 'false' };
-const run = (cwd, [command, ...args]) => execFileSync(command, args, { cwd, env, stdio: 'inherit' });
+const run = (cwd, [command, ...args], TMPDIR = tmpdir()) =>
+  execFileSync(command, args, { cwd, env: { ...env, TMPDIR }, stdio: 'inherit' });
 
 try {
   run('.', ['npm', 'pack', '--silent', '--ignore-scripts', '--pack-destination', folder]);
@@ -23,13 +24,16 @@ try {
     console.log(
       `\nexamples/${example}, from ${source.startsWith('git') ? 'a git URL' : 'the tarball'}, with ${install.join(' ')}`,
     );
-    const project = join(folder, String(index));
+    // The goldens must depend neither on the length of the checkout's path, nor on that of TMPDIR.
+    const project = join(folder, String(index).padEnd(1 + index * 30, '-'));
+    const temp = mkdtempSync(`${project}-`);
     cpSync(join('examples', example), project, { recursive: true, filter: (path) => !path.includes('node_modules') });
     const manifest = JSON.parse(readFileSync(join(project, 'package.json'), 'utf8'));
     manifest.devDependencies.ttysnap = source;
     writeFileSync(join(project, 'package.json'), JSON.stringify(manifest));
-    for (const command of [install, ['npm', 'test', '--silent'], ['node_modules/.bin/ttysnap', 'report']])
-      run(project, command);
+    run(project, install);
+    run(project, ['npm', 'test', '--silent'], temp);
+    run(project, ['node_modules/.bin/ttysnap', 'report']);
   }
 } finally {
   rmSync(folder, { recursive: true, force: true });
