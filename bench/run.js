@@ -5,8 +5,9 @@ import { join } from 'node:path';
 import { diffs, snapshots } from './cli.js';
 import { dashboard } from './dashboard.js';
 import { floods, lifetimes, steps } from './library.js';
+import { transcripts } from './transcripts.js';
 
-const sections = { steps, lifetimes, floods, diffs, snapshots, dashboard };
+const sections = { steps, lifetimes, floods, transcripts, diffs, snapshots, dashboard };
 const folder = mkdtempSync(join(tmpdir(), 'ttysnap-bench-'));
 Object.assign(process.env, { TTYSNAP_RUNTIME_DIR: join(folder, 'run'), TTYSNAP_DASHBOARD_DIR: join(folder, 'dash') });
 
