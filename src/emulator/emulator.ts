@@ -24,6 +24,12 @@ export interface EmulatorOptions {
   readonly mask?: Mask | readonly Mask[];
 }
 
+/** The settings of an emulator that is fed output. */
+export interface FeedOptions extends EmulatorOptions {
+  /** The output has been through a PTY already, as that of a recording has, so LF does not return the cursor. */
+  readonly raw?: boolean;
+}
+
 /** Which part of a terminal to read. */
 export interface ScreenOptions {
   /** Put the rows that have scrolled off above the visible ones. */
@@ -67,6 +73,11 @@ export function createEngine(
   });
 }
 
+function createFedEngine(options: FeedOptions | undefined, owner: string): Engine {
+  const checked = checkOptions(options, { ...EMULATOR_RULES, raw: assertBoolean }, owner);
+  return createEngine(checked, checked.raw ? () => {} : undefined);
+}
+
 export function readScreen(engine: Engine, options: ScreenOptions | undefined): Screen {
   return checkOptions(options, { scrollback: assertBoolean }, 'screen').scrollback
     ? engine.screenWithScrollback()
@@ -77,8 +88,8 @@ export function readScreen(engine: Engine, options: ScreenOptions | undefined): 
 export class Emulator {
   readonly #engine: Engine;
 
-  constructor(options?: EmulatorOptions) {
-    this.#engine = createEngine(checkOptions(options, EMULATOR_RULES, 'Emulator'));
+  constructor(options?: FeedOptions) {
+    this.#engine = createFedEngine(options, 'Emulator');
   }
 
   /** Parses output at once. It may be cut anywhere, even inside a character. */
@@ -101,9 +112,9 @@ export class Emulator {
 }
 
 /** The screen that some output leaves. LF acts as CRLF, as it does in a PTY. */
-export function renderScreen(output: string | Uint8Array, options?: EmulatorOptions): Screen {
+export function renderScreen(output: string | Uint8Array, options?: FeedOptions): Screen {
   assertData(output, 'The output');
-  const engine = createEngine(checkOptions(options, EMULATOR_RULES, 'renderScreen'));
+  const engine = createFedEngine(options, 'renderScreen');
   engine.feed(output);
   engine.end();
   return engine.screen();
