@@ -10,9 +10,16 @@ export function now(): number {
 
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
+const OWN_TIMER = Symbol.for('ttysnap.timer');
+
+const markAsOwn = <Timer extends object>(timer: Timer): Timer => Object.assign(timer, { [OWN_TIMER]: true });
+
+/** Whether a timer or an immediate is one of ours, and so no sign that a mounted component has work to do. */
+export const isOwnTimer = (timer: object): boolean => OWN_TIMER in timer;
+
 /** Calls `action` after `ms`, and gives a function that cancels it. A `background` timer lets the process exit. */
 export function after(ms: number, action: () => void, kind?: 'background'): () => void {
-  const timer = setTimeout(action, Math.min(Math.ceil(Math.max(ms, 0)), LONGEST_TIMER_MS));
+  const timer = markAsOwn(setTimeout(action, Math.min(Math.ceil(Math.max(ms, 0)), LONGEST_TIMER_MS)));
   if (kind === 'background') timer.unref();
   return () => clearTimeout(timer);
 }
@@ -24,7 +31,7 @@ export function delay(ms: number): Promise<void> {
 
 /** Resolves on the next turn of the event loop, which is far sooner than the shortest timer. */
 export function nextTurn(): Promise<void> {
-  return new Promise((resolve) => void setImmediate(resolve));
+  return new Promise((resolve) => void markAsOwn(setImmediate(resolve)));
 }
 
 /** Tells whether `promise` resolves within `ms`. */

@@ -1,0 +1,117 @@
+import { AsyncResource } from 'node:async_hooks';
+import { delay, nextTurn } from '../../support/clock.js';
+import { shared } from '../../support/shared.js';
+import type { Activity, ActivityProbe } from '../activity-probe.js';
+import { type Owner, setOrigin } from './origin.js';
+import { PendingWork } from './pending-work.js';
+import { ProcessGuard } from './process-guard.js';
+
+/** What all mounted components share. The guard is there while one of them is open. */
+const mounts = shared('mounts', () => ({ work: new PendingWork(), guard: undefined as ProcessGuard | undefined }));
+
+/** The clock of a runner's fake timers, which hangs on each function that it has replaced. */
+interface FakeClock {
+  countTimers(): number;
+  tick(ms: number): void;
+}
+
+// An animation may never stop asking for more, so an event counts as dealt with after this much.
+const MOST_IMMEDIATES = 100;
+const MOST_TIMER_ROUNDS = 3;
+
+/** Runs one component's code, and knows what that code has left under way. */
+export class ComponentScope implements ActivityProbe {
+  readonly seesWork: boolean = true;
+  readonly #owner: Owner;
+  readonly #inside = new AsyncResource('ttysnap.component');
+  readonly #outside = new AsyncResource('ttysnap.terminal');
+  /** How many steps wait for their turn of the event loop. */
+  #scheduledSteps: number = 0;
+
+  constructor(owner: Owner) {
+    this.#owner = owner;
+    setOrigin(this.#inside, { starter: owner, owners: [owner] });
+    setOrigin(this.#outside, undefined);
+    // Node makes these at their first use, and would then seem to have made them for the component.
+    void [process.stdout, process.stderr];
+    mounts.guard ??= new ProcessGuard();
+    mounts.work.open(owner);
+  }
+
+  /** Runs the component's code. What it throws fails the component. */
+  run<T>(code: () => T): T | undefined {
+    try {
+      return this.#inside.runInAsyncScope(code);
+    } catch (error) {
+      this.#owner.fail(error);
+      return undefined;
+    }
+  }
+
+  /** As `run`, in a turn of the event loop of its own, as if the event came from a real terminal. */
+  schedule(code: () => void): void {
+    this.#scheduledSteps++;
+    const runInTurn = async (): Promise<void> => {
+      await nextTurn();
+      this.#scheduledSteps--;
+      this.run(code);
+    };
+    void this.runOutside(runInTurn);
+  }
+
+  /** Runs our own code, which the component has called. */
+  runOutside<T>(code: () => T): T {
+    return this.#outside.runInAsyncScope(code);
+  }
+
+  /** Waits until all that the events so far have set off is done, apart from what waits for a longer time. */
+  async untilDealtWith(): Promise<void> {
+    let immediates = 0;
+    let timerRounds = 0;
+    while (immediates < MOST_IMMEDIATES) {
+      const hasRunFakeTimers = await this.#takeTurn();
+      const backlog = hasRunFakeTimers || this.#scheduledSteps > 0 ? 'immediate' : mounts.work.backlogOf(this.#owner);
+      if (!backlog) return;
+      if (backlog === 'immediate') {
+        immediates++;
+      } else if (backlog === 'disk') {
+        await delay(1);
+      } else if (timerRounds === MOST_TIMER_ROUNDS) {
+        return;
+      } else {
+        timerRounds++;
+        await delay(mounts.work.shortTimerMs(this.#owner));
+      }
+    }
+  }
+
+  async hasUnreadInput(): Promise<boolean> {
+    if (this.#scheduledSteps > 0) await nextTurn();
+    return this.#scheduledSteps > 0;
+  }
+
+  async sample(horizonMs?: number): Promise<Activity> {
+    const hasRunFakeTimers = await this.#takeTurn();
+    const state = hasRunFakeTimers || this.#scheduledSteps > 0 ? 'busy' : mounts.work.stateOf(this.#owner, horizonMs);
+    const { user, system } = process.cpuUsage();
+    return { state, cpuMs: (user + system) / 1000 };
+  }
+
+  close(): void {
+    mounts.work.close(this.#owner);
+    mounts.guard?.removeListeners((origin) => mounts.work.isOrphaned(origin));
+    if (mounts.work.openCount > 0) return;
+    mounts.guard?.restore();
+    mounts.guard = undefined;
+  }
+
+  /** Lets the event loop turn. Fake time stays the test's to move, but what is due already runs, and that is told. */
+  async #takeTurn(): Promise<boolean> {
+    await nextTurn();
+    const clock = Reflect.get(globalThis.setTimeout, 'clock') as FakeClock | undefined;
+    if (!clock) return false;
+    const countBefore = clock.countTimers();
+    this.run(() => clock.tick(0));
+    return clock.countTimers() !== countBefore;
+  }
+}
