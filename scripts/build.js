@@ -13,6 +13,7 @@ const library = {
   index: 'src/index.ts',
   agent: 'src/agent.ts',
   dashboard: 'src/dashboard.ts',
+  mount: 'src/mount.ts',
   jest: 'matchers/jest.ts',
   matchers: 'matchers/index.ts',
   serializers: 'serializers/index.ts',
@@ -58,7 +59,7 @@ const forNode = (input, format, extension) =>
   build({
     input,
     platform: 'node',
-    external: ['vitest', 'commander', 'strip-ansi'],
+    external: ['vitest', 'commander', 'strip-ansi', 'ink', 'react'],
     plugins: format === 'esm' ? [requireBuiltins] : [],
     transform: { target: 'node20' },
     output: {
@@ -71,7 +72,7 @@ const forNode = (input, format, extension) =>
   });
 
 await Promise.all([
-  forNode({ ...library, vitest: 'matchers/vitest.ts' }, 'esm', 'js'),
+  forNode({ ...library, vitest: 'matchers/vitest.ts', ink: 'src/ink.ts' }, 'esm', 'js'),
   forNode(library, 'cjs', 'cjs'),
   forNode(helpers, 'esm', 'js'),
   // On its own and as CommonJS, so that a one-shot command loads a few small files, quickly.
@@ -92,5 +93,5 @@ chmodSync('dist/cli.cjs', 0o755);
 const tsc = join(dirname(createRequire(import.meta.url).resolve('typescript/package.json')), 'bin/tsc');
 execFileSync(process.execPath, [tsc, '--emitDeclarationOnly', '--outDir', 'dist/types'], { stdio: 'inherit' });
 // The same declarations serve `require`, once a package.json says that they are CommonJS.
-cpSync('dist/types', 'dist/types-cjs', { recursive: true, filter: (path) => !path.includes('vitest') });
+cpSync('dist/types', 'dist/types-cjs', { recursive: true, filter: (path) => !/vitest|\bink\./.test(path) });
 writeFileSync('dist/types-cjs/package.json', '{ "type": "commonjs" }\n');

@@ -1,4 +1,4 @@
-// Imports run one way, from a later layer to an earlier one, and each of two dependencies has one home.
+// Imports run one way, from a later layer to an earlier one, and some dependencies have one home.
 import { readdirSync, readFileSync } from 'node:fs';
 import { dirname, join, sep } from 'node:path';
 
@@ -7,7 +7,12 @@ const SOURCE =
     ' ',
   );
 const LAYERS = [...SOURCE.map((name) => `src/${name}/`), 'src/', 'serializers/', 'matchers/'];
-const HOMES = { '@xterm/headless': 'src/emulator/xterm/', 'node-pty': 'src/backend/pty/node-pty.ts' };
+const HOMES = {
+  '@xterm/headless': 'src/emulator/xterm/',
+  'node-pty': 'src/backend/pty/node-pty.ts',
+  ink: 'src/ink.ts',
+  react: 'src/ink.ts',
+};
 
 const layerOf = (path) => LAYERS.findIndex((layer) => path.startsWith(layer));
 const files = ['src', 'serializers', 'matchers'].flatMap((root) =>

@@ -1,6 +1,12 @@
 import './listeners.js';
 
-export { Emulator, renderScreen, type EmulatorOptions, type ScreenOptions } from './emulator/emulator.js';
+export {
+  Emulator,
+  renderScreen,
+  type EmulatorOptions,
+  type FeedOptions,
+  type ScreenOptions,
+} from './emulator/emulator.js';
 export { parseGhosttyTheme, type Theme, type ThemeOption } from './render/theme.js';
 export type { Cursor, CursorShape } from './grid/grid.js';
 export type { Marker } from './grid/marker.js';
@@ -25,12 +31,15 @@ export {
   configure,
   type Condition,
   type MarkerWaitOptions,
+  type MountOptions,
   type TerminalOptions,
   type WaitOptions,
 } from './session/options.js';
 export { closeAllTerminals, getTerminal, listTerminals } from './terminal/registry.js';
 export type { ShellName } from './terminal/shell-setup.js';
 export { spawnShell, type RunResult, type Shell } from './terminal/shell.js';
+export { mountTerminal, type MountedTerminal } from './terminal/mount.js';
+export type { TerminalIo } from './backend/streams/stream-backend.js';
 export { masks, type Masks } from './terminal/masks.js';
 export { runCommand, spawnTerminal } from './terminal/spawn.js';
 export type { Terminal } from './terminal/terminal.js';

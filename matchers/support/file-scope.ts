@@ -35,7 +35,8 @@ function append(error: Thrown, lines: readonly string[]): void {
 /** How many closed terminals a test keeps for their traces, so that it can run thousands. */
 const CLOSED_TERMINALS_KEPT = 8;
 
-function isWorthKeeping({ isClosed, options, exit, exitTracker }: Session): boolean {
+function isWorthKeeping({ isClosed, options, exit, exitTracker, backend }: Session): boolean {
+  if (backend.fault?.isKnown === false) return true;
   const mayYetCrash = exit === undefined && !exitTracker.wasHungUp;
   return !isClosed || options.trace === 'on' || mayYetCrash || (exitTracker.hasCrashed && !exitTracker.isKnown);
 }
@@ -145,6 +146,9 @@ export class FileScope {
     const crashed = sessions.filter(({ exitTracker }) => exitTracker.hasCrashed);
     // This test has failed already, so the crash of a shared terminal must not fail the next one too.
     for (const { exitTracker } of crashed) exitTracker.reveal();
+    for (const { backend } of sessions) {
+      if (backend.fault) backend.fault.isKnown = true;
+    }
     const hasProgramFailed = sessions.some(({ exitTracker }) => exitTracker.failure !== undefined);
     if (scope.hasRetries || hasProgramFailed) scope.rollBack();
   }

@@ -13,6 +13,15 @@ export interface BackendListener {
   onExit(status: ExitStatus): void;
 }
 
+/** An error of a component in the test's own process. */
+export interface Fault {
+  /** An error that was thrown ends all use of the terminal. A rejection is a result, which the test may expect. */
+  readonly kind: 'thrown' | 'rejected';
+  readonly error: unknown;
+  /** Whether the test has been given it. */
+  isKnown: boolean;
+}
+
 /** What anybody may read of a backend. Only its session acts on it. */
 export interface BackendStatus {
   /** Absent where there is no process. */
@@ -28,6 +37,11 @@ export interface BackendStatus {
   readonly folders?: Pick<Folders, 'project' | 'home'>;
   /** The variable that tells the program that it runs in CI. */
   readonly ciVariable?: string | undefined;
+  readonly fault?: Fault | undefined;
+  /** Why a component may paint nothing, or use no colour. */
+  readonly environmentProblem?: string | undefined;
+  /** Resolves once the program has dealt with its input. Only a backend that can know that has this. */
+  untilInputHandled?(): Promise<void>;
   /** The seed by which output is cut and delayed on purpose. */
   readonly jitterSeed?: string | undefined;
   /** The line settings that the program left, where they outlast it. */

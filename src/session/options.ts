@@ -126,3 +126,28 @@ export function withDefaults(options: TerminalOptions | undefined, owner: string
     mask: [base.mask ?? [], own.mask ?? []].flat(),
   };
 }
+
+/** The options that need a process. */
+const PROCESS_OPTIONS = [
+  'cwd',
+  'env',
+  'inheritEnv',
+  'isolateHome',
+  'files',
+  'copyFrom',
+  'homeFiles',
+  'stdin',
+  'stdout',
+  'stderr',
+] as const;
+
+/** The settings of a terminal that has no process. */
+export type MountOptions = Omit<TerminalOptions, (typeof PROCESS_OPTIONS)[number]>;
+
+/** As `withDefaults`. An option that needs a process is refused in the call, and passed over among the defaults. */
+export function withMountDefaults(options: MountOptions | undefined, owner: string): MountOptions {
+  const given = PROCESS_OPTIONS.find((name) => isRecord(options) && (options as TerminalOptions)[name] !== undefined);
+  if (given) throw invalid(`${owner} starts no process, so it cannot take ${given}. Use spawnTerminal for that.`);
+  const all = Object.entries(withDefaults(options, owner));
+  return Object.fromEntries(all.filter(([name]) => !PROCESS_OPTIONS.some((each) => each === name)));
+}

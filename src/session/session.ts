@@ -184,6 +184,14 @@ export class Session {
     return new Screen({ ...screen.state, failure });
   }
 
+  /** Throws the error that the component has thrown, if it has. */
+  assertNoFault(): void {
+    const { fault } = this.#backend;
+    if (fault?.kind !== 'thrown') return;
+    fault.isKnown = true;
+    throw fault.error;
+  }
+
   relabel(labels: Partial<SessionLabels>): void {
     this.#labels = { ...this.#labels, ...labels };
   }
@@ -253,6 +261,7 @@ export class Session {
   }
 
   kill(): Promise<void> {
+    if (!this.#backend.signal) return this.close();
     this.exitTracker.noteSignal('SIGKILL');
     return this.#backend.kill();
   }

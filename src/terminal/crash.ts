@@ -1,13 +1,21 @@
 // A program that dies of a signal fails its test, unless the test sent that signal or has looked at the exit.
 import { constants } from 'node:os';
+import { isNativeError } from 'node:util/types';
 import type { Session } from '../session/session.js';
-import type { TtysnapError } from '../support/errors.js';
 import { shared } from '../support/shared.js';
+import { show } from '../support/validate.js';
 import { errorWithScreen } from '../waiting/describe-session.js';
 import { listTerminals } from './registry.js';
 
 /** The error for a crash that the test knows nothing of. It is given once. */
-export function unnoticedCrash(session: Session): TtysnapError | undefined {
+export function unnoticedCrash(session: Session): Error | undefined {
+  const { fault } = session.backend;
+  if (fault && !fault.isKnown) {
+    fault.isKnown = true;
+    return isNativeError(fault.error)
+      ? fault.error
+      : new Error(`The component failed with ${show(fault.error)}.`, { cause: fault.error });
+  }
   const { crashSignal, isKnown, status } = session.exitTracker;
   if (!status || !crashSignal || isKnown) return undefined;
   const expected = status.signal ? `signal: '${status.signal}'` : `code: ${status.code}`;

@@ -1,4 +1,5 @@
 // The end of every failure's message: how the program stood, and what may have held it up.
+import { inspect } from 'node:util';
 import { describeExit } from '../backend/exit-status.js';
 import type { Grid } from '../grid/grid.js';
 import { drawPicture } from '../render/picture.js';
@@ -24,6 +25,14 @@ function describeState({ exitBeforeClose, isClosed }: Session): string {
   return isClosed ? 'closed' : 'still running';
 }
 
+function describeComponent({ backend: { fault, environmentProblem }, engine }: Session): string[] {
+  const hasStyles = engine.screen().grid.rows.some((row) => row.styles.some((style) => style.words !== ''));
+  const notes = environmentProblem && !hasStyles ? [environmentProblem] : [];
+  if (!fault) return notes;
+  fault.isKnown = true;
+  return [...notes, `Its promise was rejected with: ${inspect(fault.error)}`];
+}
+
 /** `shown` is what the message has a picture of. */
 export function describeSession(session: Session, shown: Grid = session.engine.screen().grid): string[] {
   const { backend, engine } = session;
@@ -39,6 +48,7 @@ export function describeSession(session: Session, shown: Grid = session.engine.s
     const advice = `To hide it, pass env: { ${name}: undefined }.`;
     notes.push(`It sees the variable ${name}, with which Ink and others paint nothing until they exit. ${advice}`);
   }
+  notes.push(...describeComponent(session));
   if (recentActions.length > 0) notes.push(`Last inputs: ${recentActions.join(', ')}`);
   // What came and went may be the echo of a secret.
   const gone = recentActions.length > 0 && !session.hidesInput ? goneSinceInput(session) : [];

@@ -29,6 +29,8 @@ export class InputPacer {
   }
 
   async beforeWrite(): Promise<void> {
+    // Such a backend has been waited for after the last write.
+    if (this.#session.backend.untilInputHandled) return;
     await this.untilRead();
     if (!this.#session.input.isAcknowledged) await this.#untilAtRest();
   }

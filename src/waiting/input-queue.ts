@@ -49,9 +49,12 @@ export class InputQueue {
       session.flushOutput();
       if (index === 0) session.beginAction(label);
       const data = stroke(session.engine.state.modes);
-      if (!data?.length) continue;
-      session.send(Buffer.from(data));
-      await this.#pacer.afterWrite(data);
+      if (data?.length) {
+        session.send(Buffer.from(data));
+        await this.#pacer.afterWrite(data);
+      }
+      if (session.backend.untilInputHandled) await session.backend.untilInputHandled();
+      session.assertNoFault();
     }
   }
 
@@ -62,6 +65,7 @@ export class InputQueue {
 
   #assertRunning(label: string): void {
     const session = this.#session;
+    session.assertNoFault();
     if (session.isClosed) throw errorWithScreen(session, 'TERMINAL_CLOSED', `Cannot ${label}: the terminal is closed.`);
     if (!session.exit) return;
     throw errorWithScreen(session, 'PROCESS_EXITED', `Cannot ${label}: the program ${describeExit(session.exit)}.`);

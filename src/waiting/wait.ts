@@ -86,6 +86,7 @@ class Wait<Value> {
       if (decision.action === 'check-settling') {
         decision = afterSettleCheck(this.#limits, decision.state, await this.#checkSettling());
       }
+      session.assertNoFault();
       if (decision.action === 'succeed') return this.#finish('met', { ...look, value: decision.value });
       if (decision.action === 'fail' && decision.reason === 'timeout') return this.#finish('timeout', look);
       if (decision.action === 'fail') return this.#finish(session.exitBeforeClose ? 'exit' : 'close', look);
@@ -100,6 +101,7 @@ class Wait<Value> {
   }
 
   #look(): Look<Value> {
+    this.#session.assertNoFault();
     const isOutOfTime = this.#session.clock.now() >= this.#deadline;
     if (isOutOfTime) this.#session.flushOutput();
     const isFinal = this.#session.isOver;

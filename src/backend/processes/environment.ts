@@ -30,7 +30,7 @@ export function createHomeFolders(home: string): void {
 }
 
 /** The variable by which a program would take itself to be running in CI, if it has one. */
-export function ciVariableIn(env: Readonly<Record<string, string>>): string | undefined {
+export function ciVariableIn(env: Readonly<Record<string, string | undefined>>): string | undefined {
   const isOn = (name: string): boolean => !['0', 'false', undefined].includes(env[name]);
   return ['CI', 'CONTINUOUS_INTEGRATION'].find(isOn);
 }

@@ -1,0 +1,187 @@
+import { StringDecoder } from 'node:string_decoder';
+import { nextTurn } from '../../support/clock.js';
+import { deferred } from '../../support/deferred.js';
+import { TtysnapError } from '../../support/errors.js';
+import type { Backend, BackendListener, Fault } from '../backend.js';
+import { describeExit, type ExitStatus } from '../exit-status.js';
+import type { LineSettings } from '../pty/line-settings.js';
+import { ComponentScope } from './component-scope.js';
+import { LineDiscipline } from './line-discipline.js';
+import type { Owner } from './origin.js';
+import { ComponentExit } from './process-guard.js';
+import { environmentProblem } from './terminal-environment.js';
+import { TtyInput, TtyOutput } from './tty-streams.js';
+
+/** A terminal's streams, under each of the names that libraries give them. */
+export interface TerminalIo {
+  readonly stdin: NodeJS.ReadStream;
+  readonly stdout: NodeJS.WriteStream;
+  readonly stderr: NodeJS.WriteStream;
+  /** The same as `stdin`. */
+  readonly input: NodeJS.ReadStream;
+  /** The same as `stdout`. */
+  readonly output: NodeJS.WriteStream;
+  /** It aborts when the terminal is closed. */
+  readonly signal: AbortSignal;
+}
+
+const RAW_SETTINGS: ReadonlySet<string> = new Set(['-echo', '-icanon', '-isig', '-icrnl']);
+
+/** A component in the test's own process, behind streams that act as a PTY does. */
+export class StreamBackend implements Backend, Owner {
+  readonly queuedBytes: number = 0;
+  readonly probe: ComponentScope = new ComponentScope(this);
+  readonly environmentProblem: string | undefined = environmentProblem();
+  fault: Fault | undefined;
+  settingsAtExit: LineSettings | undefined;
+  /** Whether the test has asked for the result, and so will learn of a rejection. */
+  isResultRead: boolean = false;
+  readonly #stdin: TtyInput;
+  readonly #stdout: TtyOutput;
+  readonly #stderr: TtyOutput;
+  readonly #lines = new LineDiscipline();
+  readonly #decoder = new StringDecoder();
+  readonly #abort = new AbortController();
+  readonly #result = deferred<() => unknown>();
+  #listener: BackendListener | undefined;
+  #hasExited: boolean = false;
+  #hasInputEnded: boolean = false;
+  #closed: Promise<void> | undefined;
+
+  constructor(size: { cols: number; rows: number }) {
+    this.#stdin = new TtyInput(
+      (listeners) => this.probe.run(listeners),
+      () => this.#deliver(this.#lines.takeLine()),
+    );
+    this.#stdout = new TtyOutput(size, (bytes) => this.#print(bytes));
+    this.#stderr = new TtyOutput(size, (bytes) => this.#print(bytes));
+  }
+
+  get isRunning(): boolean {
+    return !this.#hasExited;
+  }
+
+  /** Gives the function's value, or throws why there is none. */
+  get outcome(): Promise<() => unknown> {
+    return this.#result.promise;
+  }
+
+  connect(listener: BackendListener): void {
+    this.#listener = listener;
+  }
+
+  /** Runs the function. If it gives a promise, the component exits when that settles. */
+  start(mount: (io: TerminalIo) => unknown): void {
+    const stdin = this.#stdin as unknown as NodeJS.ReadStream;
+    const stdout = this.#stdout as unknown as NodeJS.WriteStream;
+    const stderr = this.#stderr as unknown as NodeJS.WriteStream;
+    const io: TerminalIo = { stdin, stdout, stderr, input: stdin, output: stdout, signal: this.#abort.signal };
+    const value = this.probe.run(() => mount(io));
+    if (!isThenable(value)) return this.#result.resolve(() => value);
+    value.then(
+      (result) => this.#exitSoon(0, () => result),
+      (error) => this.#reject(error),
+    );
+  }
+
+  write(bytes: Buffer): void {
+    const text = this.#decoder.write(bytes);
+    this.probe.schedule(() => (this.#stdin.isRaw ? this.#deliver(bytes) : this.#type(text)));
+  }
+
+  resize(cols: number, rows: number): void {
+    for (const stream of [this.#stdout, this.#stderr]) {
+      if (stream.columns === cols && stream.rows === rows) continue;
+      stream.columns = cols;
+      stream.rows = rows;
+      this.probe.schedule(() => stream.emit('resize'));
+    }
+  }
+
+  flushOutput(): void {}
+
+  untilInputHandled(): Promise<void> {
+    return this.probe.untilDealtWith();
+  }
+
+  fail(error: unknown): void {
+    if (this.#hasExited || this.#closed) return;
+    this.fault = { kind: 'thrown', error, isKnown: false };
+    this.#end({ code: 1, signal: null }, throwing(error));
+  }
+
+  exit(status: ExitStatus): void {
+    this.#end(status, throwing(new ComponentExit(`The component ${describeExit(status)}, and so gave no result.`)));
+  }
+
+  kill(): Promise<void> {
+    return this.close();
+  }
+
+  close(): Promise<void> {
+    this.#closed ??= this.#hangUp();
+    return this.#closed;
+  }
+
+  async #hangUp(): Promise<void> {
+    await nextTurn();
+    this.probe.run(() => this.#abort.abort());
+    await this.probe.untilDealtWith();
+    this.#end(
+      { code: null, signal: 'SIGHUP' },
+      throwing(new TtysnapError('TERMINAL_CLOSED', 'The terminal was closed before the component gave a result.')),
+    );
+    this.probe.close();
+  }
+
+  #reject(error: unknown): void {
+    if (this.#hasExited) return;
+    if (!this.#closed) this.fault = { kind: 'rejected', error, isKnown: this.isResultRead };
+    this.#exitSoon(1, throwing(error));
+  }
+
+  /** A library may still write in the turn in which it settles its promise. */
+  #exitSoon(code: number, outcome: () => unknown): void {
+    this.probe.schedule(() => this.#end({ code, signal: null }, outcome));
+  }
+
+  #end(status: ExitStatus, outcome: () => unknown): void {
+    if (this.#hasExited) return;
+    this.#hasExited = true;
+    this.settingsAtExit = { words: this.#stdin.isRaw ? RAW_SETTINGS : new Set() };
+    this.probe.runOutside(() => this.#listener?.onExit(Object.freeze(status)));
+    this.#result.resolve(outcome);
+  }
+
+  /** LF becomes CRLF, as in a PTY. Node's raw mode leaves that on. */
+  #print(bytes: Buffer): void {
+    if (this.#hasExited || bytes.length === 0) return;
+    const translated = Buffer.from(bytes.toString('latin1').replaceAll('\n', '\r\n'), 'latin1');
+    this.probe.runOutside(() => this.#listener?.onOutput(translated));
+  }
+
+  #type(text: string): void {
+    for (const char of text) {
+      const { echo, input, signal } = this.#lines.press(char);
+      this.#print(Buffer.from(echo));
+      if (input !== undefined) this.#deliver(input);
+      if (signal) this.exit({ code: null, signal });
+    }
+  }
+
+  #deliver(input: Buffer | string | null): void {
+    if (this.#hasExited || this.#hasInputEnded || input === '') return;
+    this.#hasInputEnded = input === null;
+    this.#stdin.push(input);
+  }
+}
+
+function isThenable(value: unknown): value is PromiseLike<unknown> {
+  return typeof (value as Partial<PromiseLike<unknown>> | undefined)?.then === 'function';
+}
+
+function throwing(error: unknown): () => never {
+  return () => {
+    throw error;
+  };
+}
