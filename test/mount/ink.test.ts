@@ -1,0 +1,109 @@
+import '../../src/mount.js';
+import { Static, Text, useApp, useInput } from 'ink';
+import { createElement as h, useEffect, useLayoutEffect, useState } from 'react';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { render } from '../../src/ink.js';
+import { Menu } from '../fixtures/components.js';
+
+const error = new Error('its own');
+
+test('a mock has been called when press resolves, with 20 terminals at once', async () => {
+  const pick = async (_: unknown, downs: number) => {
+    const onPick = vi.fn();
+    const term = await render(h(Menu, { onPick }));
+    for (let step = 0; step < downs; step++) await term.press('Down');
+    await term.press('Enter');
+    expect(onPick.mock.calls).toEqual([[['Build', 'Test', 'Deploy'][downs % 3]]]);
+  };
+  await Promise.all(Array.from({ length: 20 }, pick));
+});
+
+test('rerender changes the props and keeps the state', async () => {
+  const term = await render(h(Menu));
+  await term.press('Down');
+  await term.rerender(h(Menu, { title: 'Again' }));
+  expect(term.screen().text()).toMatch(/Again[^]*> Test/);
+});
+
+test('unmount runs the cleanup, and restores the terminal', async () => {
+  const cleanup = vi.fn();
+  const term = await render(h(() => (useEffect(() => cleanup, []), h(Menu))));
+  await term.unmount();
+  expect(cleanup).toHaveBeenCalledOnce();
+  await expect(term).toHaveRestoredTerminal();
+});
+
+test('Ctrl+C ends it, unless an option for Ink says otherwise', async () => {
+  const [plain, staying] = [await render(h(Menu)), await render(h(Menu), { ink: { exitOnCtrlC: false } })];
+  await Promise.all([plain.interrupt(), staying.interrupt()]);
+  expect([plain.isAlive, staying.isAlive]).toEqual([false, true]);
+});
+
+test('an exit in the first render is noticed, and its error is the result', async () => {
+  function Quitting() {
+    const { exit } = useApp();
+    useLayoutEffect(() => exit(error), [exit]);
+    return h(Text, null, 'bye');
+  }
+  await expect((await render(h(Quitting))).result).rejects.toBe(error);
+});
+
+test('static output is in the transcript', async () => {
+  const items = Array.from({ length: 9 }, (_, index) => `done ${index}`);
+  const term = await render(h(Static, { items, children: (item: any) => h(Text, { key: item }, item) }), { rows: 3 });
+  expect(term.transcript.lines()).toEqual(items);
+});
+
+function Failing({ when }: { when: string }) {
+  const [isPressed, setPressed] = useState(false);
+  useInput(() => {
+    if (when === 'handler') throw error;
+    setPressed(true);
+  });
+  useEffect(() => {
+    if (when === 'effect' && isPressed) throw error;
+  });
+  if (when === 'first render' || (when === 'later render' && isPressed)) throw error;
+  return h(Text, null, 'ready');
+}
+
+test.each(['first render', 'later render', 'handler', 'effect'])(
+  'an error in a %s is thrown as it is',
+  async (when) => {
+    await expect(render(h(Failing, { when })).then((term) => term.press('a'))).rejects.toBe(error);
+  },
+);
+
+function Toast({ ms }: { ms: number }) {
+  const [text, setText] = useState('idle');
+  useInput((_, key) => setText(key.escape ? 'escaped' : 'saving'));
+  useEffect(() => {
+    if (text === 'saving') setTimeout(() => setText('saved'), ms);
+  }, [text, ms]);
+  return h(Text, null, text);
+}
+
+test('each of several trees waits for the timer of its own effect', async () => {
+  const texts = await Promise.all(
+    [100, 200, 300].map(async (ms) => {
+      await using term = await render(h(Toast, { ms }), { settle: 3_600_000 });
+      await term.press('s');
+      return (await term.waitForSettled()).text();
+    }),
+  );
+  expect(texts).toEqual(['saved', 'saved', 'saved']);
+});
+
+test('under fake timers, each key is painted, and the test moves the time', async () => {
+  vi.useFakeTimers();
+  onTestFinished(() => void vi.useRealTimers());
+  const term = await render(h(Toast, { ms: 5000 }));
+  await term.press('s');
+  await expect(term).toMatchScreen('saving');
+  vi.advanceTimersByTime(5000);
+  await expect(term).toMatchScreen('saved');
+});
+
+test('what is no element is refused', async () => {
+  await expect(render(Menu as never)).rejects.toThrow('must be an element');
+});

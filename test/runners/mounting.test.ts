@@ -1,0 +1,96 @@
+import { readFileSync } from 'node:fs';
+import { describe, expect, test } from 'vitest';
+import { fixture } from '../support/helpers.js';
+import { RunnerProject, RUNNERS, type Runner } from '../support/project.js';
+
+const CI = { CI: 'true', GITLAB_CI: 'true', CI_JOB_ID: '1', NO_COLOR: '1' };
+const withSetup = (runner: Runner) => ({
+  setupFiles: ['ttysnap/mount', ...(runner === 'vitest' ? ['ttysnap/vitest'] : [])],
+});
+
+const INK = `import { createElement } from 'react'; import { mountTerminal } from 'ttysnap'; import { render } from 'ttysnap/ink';
+import { Menu, prompts } from './components.mjs';\n`;
+const components = { 'components.mjs': readFileSync(fixture('components.js'), 'utf8') };
+
+describe.runIf(RUNNERS.includes('vitest'))('under vitest', () => {
+  test('Ink, Inquirer and Clack give the goldens that they give in a PTY, in CI too', async () => {
+    const body = `${INK} test.each(['ink', 'inquirer', 'clack'])('%s', async (name) => {
+      const options = { cols: 40, rows: 9, ready: 'Pick a task' };
+      const mounted = await (name === 'ink' ? render(createElement(Menu), options) : mountTerminal(prompts[name], options));
+      const spawned = await spawnTerminal(process.execPath, ['components.mjs', name], options);
+      const goldens = [];
+      for (const term of [mounted, spawned]) {
+        await term.press('Down');
+        goldens.push(String(await term.waitFor(/[>❯●] Test/)));
+      }
+      expect(goldens[0]).toContain('‹');
+      expect(goldens[0]).toBe(goldens[1]);
+    });`;
+    const project = new RunnerProject('vitest', { ...components, 'a.test.js': body }, withSetup('vitest'));
+    for (const env of [{}, CI])
+      expect(await project.test([], env)).toMatchObject({ passed: ['clack', 'ink', 'inquirer'] });
+  });
+
+  test('without the setup file, a failure gives the cause and the line to add', async () => {
+    const body = `${INK} test('a', async () => { await render(createElement(Menu), { ready: 'Pick', timeout: 100 }); });`;
+    const { out } = await new RunnerProject('vitest', { ...components, 'a.test.js': body }).test([], CI);
+    expect(out).toMatch(/With CI set, Ink and others paint nothing. With NO_COLOR set.*setupFiles: \['ttysnap\/mount'/);
+  });
+});
+
+describe.each(RUNNERS)('under %s', (runner) => {
+  const header =
+    runner === 'vitest'
+      ? `import { mountTerminal } from 'ttysnap'; import { select } from '@inquirer/prompts';`
+      : `const { mountTerminal } = require('ttysnap'); const { select } = require('@inquirer/prompts');`;
+  const project = (body: string) =>
+    new RunnerProject(
+      runner,
+      { 'a.test.js': `${header} const ask = (io) => select({ message: 'Pick', choices: ['a', 'b'] }, io);\n${body}` },
+      withSetup(runner),
+    );
+
+  test('in CI, a test still sees CI, a prompt has colour, and no golden is written', async () => {
+    const result = await project(`
+      test('sees CI', () => expect(process.env.CI).toBe('true'));
+      test('colour', async () => { await expect((await mountTerminal(ask)).getByText('a', { style: { fg: 'cyan' } })).toBeOnScreen(); });
+      test('golden', async () => { await expect(await mountTerminal(ask)).toMatchScreenSnapshot(); });`).test([], CI);
+    expect(result).toMatchObject({ passed: ['colour', 'sees CI'], failed: ['golden'] });
+  });
+
+  test('an error fails its own test, once, and leaves no golden', async () => {
+    const failing = project(`
+      const painting = (end) => ({ stdout }) => { stdout.write('half'); return end(); };
+      test('unread', async () => {
+        const term = await mountTerminal(painting(() => Promise.reject(new Error('unread rejection'))));
+        await expect(term).toMatchScreenFile('unread.screen');
+      });
+      test('thrown', async () => {
+        const term = await mountTerminal(painting(() => void setTimeout(() => { throw new Error('late throw'); }, 50)));
+        await expect(term).toMatchScreenFile('thrown.screen', { settle: 5000 });
+      });
+      test('closed', async () => { await mountTerminal(ask); });
+      test('suspended', async () => { await (await mountTerminal(ask)).press('Ctrl+Z'); });
+      test('fake timers', async () => {
+        vi.useFakeTimers();
+        const term = await mountTerminal(ask);
+        await term.press('Down', 'Enter');
+        expect(await term.result).toBe('b');
+        vi.useRealTimers();
+      });`);
+    const result = await failing.test(['-u']);
+    expect(result).toMatchObject({ failed: ['thrown', 'unread'], passed: ['closed', 'fake timers', 'suspended'] });
+    expect(result.out).toMatch(/unread rejection[^]*a\.test\.js[^]*late throw/);
+    expect(result.out).not.toContain('Unhandled');
+    expect([failing.has('unread.screen'), failing.has('thrown.screen')]).toEqual([false, false]);
+  });
+
+  test("the test's own unhandled rejection still fails the run", async () => {
+    const { code, out } = await project(`test('a', async () => {
+      const term = await mountTerminal(ask);
+      Promise.reject(new Error('of the test'));
+      await term.press('Down');
+    });`).test();
+    expect([code, out.includes('of the test')]).toEqual([1, true]);
+  });
+});
