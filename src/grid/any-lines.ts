@@ -13,14 +13,14 @@ export type ExpectedRow = string | RegExp;
 const fits = (row: ExpectedRow, line: string | undefined): boolean =>
   line !== undefined && (typeof row === 'string' ? row === line : line.search(row) >= 0);
 
-/** The first line from `start` on at which a block matches, or else where most of it does. */
-function placeBlock(block: readonly ExpectedRow[], lines: readonly string[], start: number): number {
+/** The first line from `start` on at which a block matches, or else where most of it does, if any does. */
+function placeBlock(block: readonly ExpectedRow[], lines: readonly string[], start: number): number | undefined {
   let best = { start, fitting: 0 };
   for (let at = start; at < lines.length && best.fitting < block.length; at++) {
     const fitting = block.filter((row, index) => fits(row, lines[at + index])).length;
     if (fitting > best.fitting) best = { start: at, fitting };
   }
-  return best.start;
+  return best.fitting > 0 || block.length === 0 ? best.start : undefined;
 }
 
 /** The expected rows, with the lines that each `anyLines` stands for in its place. Patterns must be folded. */
@@ -35,11 +35,15 @@ export function fillAnyLines(
   }
   const lines = allLines.slice(0, allLines.findLastIndex((line) => line !== '') + 1);
   let filled = itemAt(blocks, 0);
+  let nextLine = filled.length;
   for (const [index, block] of blocks.entries()) {
     if (index === 0) continue;
     const isLast = index === blocks.length - 1;
-    const start = isLast ? lines.length - block.length : placeBlock(block, lines, filled.length);
-    filled = filled.concat(lines.slice(filled.length, Math.max(start, 0)), block);
+    const start = isLast ? lines.length - block.length : placeBlock(block, lines, nextLine);
+    // A block that is nowhere takes the place of no line, so that a failure tells of it as missing.
+    const skipped = lines.slice(nextLine, Math.max(start ?? 0, 0));
+    filled = filled.concat(skipped, block);
+    if (start !== undefined) nextLine += skipped.length + block.length;
   }
   return filled;
 }

@@ -1,7 +1,8 @@
+import { getOrCreate } from '../support/collections.js';
 import { itemAt } from '../support/required.js';
 import { alignLines } from './align-lines.js';
 import { alignRows, isEmptyRow, type RowPair } from './align.js';
-import { type Grid, padGrid, padRow, type Row, type Span, spansWhere, styleAt } from './grid.js';
+import { type Grid, padGrid, padRow, type PipedStream, type Row, type Span, spansWhere, styleAt } from './grid.js';
 import { cursorWords, lookOf, sameCell, sameRow } from './look.js';
 import { blankLook, type Style } from './style.js';
 import { isTranscript } from './transcript.js';
@@ -180,11 +181,28 @@ function compareScreens(first: Grid, second: Grid): Comparison {
   return { changes, before: spansWithin(first, cells.before), after: spansWithin(second, cells.after) };
 }
 
+const headingIndexes = new WeakMap<Grid, number[]>();
+
+function streamAt(grid: Grid, row: number): PipedStream | undefined {
+  const indexes = getOrCreate(headingIndexes, grid, () =>
+    grid.rows.flatMap(({ opens }, index) => (opens ? [index] : [])),
+  );
+  return grid.rows[indexes.findLast((index) => index < row) ?? -1]?.opens;
+}
+
+/** Names the stream of a line that came or went, since it may only have moved to another. */
+function withSection(change: Change, first: Grid, second: Grid): Change {
+  if (change.kind !== 'inserted' && change.kind !== 'removed') return change;
+  const stream = change.kind === 'inserted' ? streamAt(second, change.row) : streamAt(first, change.oldRow);
+  return stream ? { ...change, styles: [`in ${stream}`, change.styles].filter(Boolean).join(', ') } : change;
+}
+
 /** One of the two may be a screen, where a test has changed what it takes its golden of. */
 function compareTranscripts(first: Grid, second: Grid): Comparison {
   const cells = comparePairs(first.rows, second.rows, alignLines(first.rows, second.rows));
   const ending = compareSetting(first, second, 'ending', (grid) => grid.ending ?? 'none (a screen)');
-  return { ...cells, changes: [...ending, ...cells.changes] };
+  const changes = cells.changes.map((change) => withSection(change, first, second));
+  return { ...cells, changes: [...ending, ...changes] };
 }
 
 export function compare(first: Grid, second: Grid): Comparison {

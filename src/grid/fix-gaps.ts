@@ -32,9 +32,10 @@ class Borders {
   includes({ char, from, standsInFor }: EditedCell): boolean {
     if (!from || standsInFor || !isBar(char)) return false;
     const { chars } = itemAt(this.#lines, from.line);
-    const isOutermost =
-      from.col === chars.findIndex((each) => each !== ' ') || from.col === chars.findLastIndex((each) => each !== ' ');
-    if (isOutermost && isBoxDrawing(char)) return true;
+    const first = chars.findIndex((each) => each !== ' ');
+    const last = chars.findLastIndex((each) => each !== ' ');
+    const isInBox = isBar(chars[first]) && isBar(chars[last]);
+    if (isBoxDrawing(char) && (isInBox || from.col === first || from.col === last)) return true;
     return this.#known.get(`${from.line},${from.col}`) ?? this.#followColumn(from);
   }
 

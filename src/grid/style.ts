@@ -72,7 +72,9 @@ function isColor(value: unknown): value is Color {
 /** `link(https://example.com)`. What would end the word or break its line is percent-encoded, as in any URL. */
 function wordForTarget(target: string): string {
   const encode = (char: string): string => ({ '(': '%28', ')': '%29' })[char] ?? encodeURIComponent(char);
-  return `link(${target.replace(/[()‹›\s\p{Cc}\p{Bidi_Control}]/gu, encode)})`;
+  // The link to a file names the machine that it is on.
+  const portable = target.replace(/^file:\/\/[\w.-]+/, 'file://');
+  return `link(${portable.replace(/[()‹›\s\p{Cc}\p{Bidi_Control}]/gu, encode)})`;
 }
 
 export const namesTarget = ({ words }: Style): boolean => words.includes('link(');

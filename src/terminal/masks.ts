@@ -11,7 +11,7 @@ function readyMade(source: string, replace: string): ReplaceMask {
   return Object.freeze({ pattern: new RegExp(source), replace, flow: true, [FIXES_GAPS]: true });
 }
 
-const NUMBER = String.raw`\d+(?:[.,]\d+)? ?`;
+const NUMBER = String.raw`(?:\d+(?:[.,]\d+)?(?:e-\d+)?|\.\d+) ?`;
 const HOURS = `${NUMBER}(?:hours?|hrs?|h)`;
 const MINUTES = `${NUMBER}(?:minutes?|mins?|m)`;
 const SECONDS = `${NUMBER}(?:(?:milli|micro|nano)?seconds?|secs?|[mµμun]?s)`;
@@ -26,10 +26,13 @@ const MONTH =
 const IN_DIGITS = String.raw`\d{4}-\d\d-\d\d|\d{4}/\d\d?/\d\d?|\d\d?/\d\d?/(?:\d\d){1,2}|\d\d?\.\d\d?\.\d{4}`;
 // A number before a month may be a file's size, so with the day first, the year must follow.
 const IN_WORDS = String.raw`(?:${WEEKDAY},? +)?(?:${MONTH} +\d\d?(?:,? \d{4})?|\d\d? ${MONTH} \d{4})`;
-const DATE = String.raw`(?<![\w.])(?:${IN_DIGITS}|${IN_WORDS})(?!\d)`;
+const YEAR_AFTER_TIME = String.raw`\d{4}(?<=${MONTH} {1,2}\d\d? \d\d:\d\d:\d\d (?:[A-Z]{3,5} )?\d{4})`;
+const DATE = String.raw`(?<![\w.])(?:${IN_DIGITS}|${IN_WORDS}|${YEAR_AFTER_TIME})(?!\d)`;
 
-const LABELS = String.raw`[\dA-Za-z]+(?:[.-][\dA-Za-z]+)*`;
-const THREE_PARTS = String.raw`(?:(?<![\w.])|(?<=\bv))\d+\.\d+\.\d+(?!\.?\d)(?:-${LABELS})?(?:\+${LABELS})?`;
+// Any word may follow a version in a file's name, so only the usual labels count as a part of it.
+const PRERELEASE = String.raw`-(?:(?:alpha|beta|rc|dev|pre|next|canary|nightly|SNAPSHOT)\d*|\d+)(?:\.\d+)*\b`;
+const BUILD = String.raw`\+[\dA-Za-z]+(?:\.\d+)*`;
+const THREE_PARTS = String.raw`(?:(?<![\w.])|(?<=\bv))\d+\.\d+\.\d+(?!\.?\d)(?:${PRERELEASE})?(?:${BUILD})?`;
 const VERSION = String.raw`${THREE_PARTS}|(?<=\bv)\d+\.\d+(?!\.?\d)`;
 
 const UUID = String.raw`(?<![\da-fA-F])[\da-fA-F]{8}(?:-[\da-fA-F]{4}){3}-[\da-fA-F]{12}(?![\da-fA-F])`;
@@ -41,11 +44,18 @@ const PORT = String.raw`(?<=(?:${HOST}):|\b(?:[Pp]ort|PORT)[:= ] {0,40})\d{1,5}\
 const FRAME = '[⠁-⣿◐-◓◴-◷◜-◡✶-✺]';
 const SPINNER = `(?<![⠀-⣿]|${FRAME})${FRAME}(?![⠀-⣿]|${FRAME})`;
 
-const PLACE = String.raw`[^\n()│]+:\d+(?::\d+)?|<anonymous>|index \d+|native|Native Method|Unknown Source`;
-const CALL = String.raw`at [^\n()│]+\((?:${PLACE})\)|at (?:async )?[^\s()]+:\d+:\d+`;
-const PYTHON_CALL = String.raw`File "[^"\n]+", line \d+(?:, in \S+)?(?:[ │┃║|]*\n(?:[│┃║|] *)? {4}[^\n│]*[^\s│])*`;
-const STACK_FRAME = String.raw`(?:${CALL}|${PYTHON_CALL}|\.\.\. \d+ (?:more|lines matching cause stack trace \.\.\.))`;
-const STACK = String.raw`\b(?=at |File )(?<=(?:^|[│┃║|]) {0,40})${STACK_FRAME}(?:${WORD_WRAP}${STACK_FRAME})*`;
+const PLACE = String.raw`[A-Za-z>\]]:\d+(?::\d+\)?|\))|\((?:<anonymous>|index \d+|native|Native Method|Unknown Source)\)`;
+const CALL = String.raw`at [^\n│]{1,500}?(?:${PLACE})(?= *(?:[│┃║|{]|$))`;
+const OMISSION = String.raw`\.\.\. \d+ (?:more|lines matching cause stack trace \.\.\.)|\[Previous line repeated \d+ more times?\]`;
+
+/** Python's source lines are indented further than their `File`, and the exception is not. `indent` names a group. */
+function stackFrame(indent: string): string {
+  const file = String.raw`(?<=(?:^|[│┃║|])(?<${indent}> {0,40}))File "[^"\n]{1,500}", line \d+(?:, in \S+)?`;
+  const sourceLine = String.raw`[ │┃║|]*\n(?: *[│┃║|])?\k<${indent}> {2}[^\n│]*[^\s│|]`;
+  return `(?:${CALL}|${file}(?:${sourceLine})*|${OMISSION})`;
+}
+
+const STACK = String.raw`\b(?=at |File )(?<=(?:^|[│┃║|]) {0,40})${stackFrame('first')}(?:${WORD_WRAP}${stackFrame('next')})*`;
 
 /** The folder as it was given, as the system resolves it, and as a URL holds it. The longest comes first. */
 function spellingsOf(folder: string): string[] {

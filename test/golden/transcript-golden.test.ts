@@ -90,3 +90,18 @@ test('only links: true tells two targets apart, and then names both', async () =
   const message = await failure(() => expect(linkTo('https://a')).toMatchScreen(linkTo('https://b'), { links: true }));
   expect(message).toContain('link "https://b" → "https://a"');
 });
+
+test('the link to a file does not name the machine', () => {
+  expect(String(transcriptOf('\x1b]8;;file://laptop.local/a\x07a'))).toContain('link(file:///a)');
+});
+
+test('a line that moves to another stream is told with both streams', () => {
+  const { changes } = compare(
+    parseGolden('transcript exit 0\n├ stdout\n│ a\n├ stderr'),
+    parseGolden('transcript exit 0\n├ stdout\n├ stderr\n│ a'),
+  );
+  expect(changes).toMatchObject([
+    { kind: 'removed', styles: 'in stdout' },
+    { kind: 'inserted', styles: 'in stderr' },
+  ]);
+});

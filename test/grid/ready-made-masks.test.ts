@@ -12,7 +12,7 @@ const lines = (text: string, mask: Mask | Mask[]) =>
 const golden = (text: string, mask: Mask | Mask[], cols = 70) => String(renderScreen(text, { cols, rows: 8, mask }));
 
 const VALUES: [string, Mask, string[]][] = [
-  ['duration', masks.duration, ['7ms', '1.25s', '<1ms', '1m 30.5s', '12 seconds', '2h', '830µs']],
+  ['duration', masks.duration, ['7ms', '1.25s', '<1ms', '1m 30.5s', '12 seconds', '2h', '830µs', '.5s', '1e-05s']],
   ['time', masks.time, ['9:05', '23:59:59', '09:05:59.123Z', '9:05:01 PM', '10:00:00+01:00']],
   ['date', masks.date, ['2026-01-31', '1/2/26', '31.12.2026', 'Sat Jan  3 2026', 'September 30, 2026', '3 May 2026']],
   ['version', masks.version, ['1.2.3', '10.20.300-beta.1+build5']],
@@ -65,7 +65,7 @@ test('masks.path leaves a longer name alone', () => {
 });
 
 test('a right border keeps its column', () => {
-  expect(lines('│ in 7ms          │ x │', masks.duration)).toEqual(['│ in <duration> │ x   │']);
+  expect(lines('│ in 7ms          │ x │', masks.duration)).toEqual(['│ in <duration>   │ x │']);
   expect(lines('╭─────────────────┬───╮\n│ in 7ms          │ x │', masks.duration)[1]).toBe('│ in <duration>   │ x │');
 });
 
@@ -140,4 +140,40 @@ describe('replace', () => {
       { numRuns: 1000 },
     );
   });
+});
+
+test.each<[string, Mask[], string, string]>([
+  [
+    'the exception of an indented traceback',
+    [masks.stack],
+    '    File "a.py", line 1, in f\n      f()\n    ValueError: x',
+    '<stack>\n    ValueError: x',
+  ],
+  [
+    'the exception in a group',
+    [masks.stack],
+    '  |   File "a.py", line 1\n  |     f()\n  | ValueError',
+    '  | <stack>\n  | ValueError',
+  ],
+  [
+    'nothing of a recursion',
+    [masks.stack],
+    '  File "a", line 1\n    f()\n  [Previous line repeated 9 more times]\n  File "a", line 2',
+    '<stack>',
+  ],
+  [
+    'nothing of a path with brackets',
+    [masks.stack],
+    '    at f (/a (1)/b.js:1:2)\n    at eval (eval at g (/a.js:1:1), <anonymous>:1:7)',
+    '<stack>',
+  ],
+  [
+    "the rest of a file's name",
+    [masks.version],
+    'app-1.2.3-linux.zip app-1.2.3-beta.1.tgz',
+    'app-<version>-linux.zip app-<version>.tgz',
+  ],
+  ['no year after a time', [masks.date, masks.time], 'Sat Jan  3 09:05:59 UTC 2026', '<date> <time> UTC <date>'],
+])('the masks leave %s', (_, mask, text, masked) => {
+  expect(lines(text, mask).join('\n')).toBe(masked);
 });

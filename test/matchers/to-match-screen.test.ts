@@ -120,3 +120,10 @@ test('with anyLines, a failure blames only the line that differs', async () => {
 test('anyLines alone is refused', async () => {
   expect(await failure(() => expect(screen).toMatchScreen([anyLines, '']))).toContain('could never fail');
 });
+
+test('with anyLines, a line that is nowhere is told as missing', async () => {
+  const message = await failure(() =>
+    expect(renderScreen('a\nb\nc')).toMatchScreen(['a', anyLines, 'x', anyLines, 'c']),
+  );
+  expect(message.match(/^row .*/gm)).toEqual(['row 1 removed: "x"']);
+});

@@ -97,3 +97,8 @@ test('files() needs a temporary folder', async () => {
   const term = await run('true');
   expect(() => term.files()).toThrow('Pass files: {}');
 });
+
+test.runIf(process.platform === 'linux')('files() reads a file whose name is not UTF-8', async () => {
+  const term = await run(String.raw`printf x >"$(printf '\377')"`, { files: { 'é/日': 'y' } });
+  expect(term.files()).toEqual({ 'é/日': 'y', '\ufffd': 'x' });
+});

@@ -11,7 +11,7 @@ import {
   statSync,
   writeFileSync,
 } from 'node:fs';
-import { join, posix, resolve, win32 } from 'node:path';
+import { join, posix, resolve, sep, win32 } from 'node:path';
 import { TtysnapError } from '../../support/errors.js';
 import { itemAt } from '../../support/required.js';
 import { quote } from '../../support/text.js';
@@ -93,8 +93,12 @@ export function writeFiles(root: string, files: FileMap): void {
   }
 }
 
+/** A path below the root is kept as Latin-1, one character a byte, since a name need not be UTF-8. */
+const locate = (root: string, path: string): Buffer =>
+  Buffer.concat([Buffer.from(root + sep), Buffer.from(path, 'latin1')]);
+
 function* pathsIn(root: string, folder: string): Generator<string> {
-  const entries = readdirSync(join(root, folder), { withFileTypes: true });
+  const entries = readdirSync(locate(root, folder), { withFileTypes: true, encoding: 'latin1' });
   if (entries.length === 0 && folder !== '') yield folder;
   for (const entry of entries) {
     if (entry.isDirectory()) yield* pathsIn(root, `${folder}${entry.name}/`);
@@ -102,7 +106,7 @@ function* pathsIn(root: string, folder: string): Generator<string> {
   }
 }
 
-function readEntry(path: string): string | Uint8Array {
+function readEntry(path: Buffer): string | Uint8Array {
   const stats = lstatSync(path);
   if (stats.isDirectory()) return '';
   if (stats.isSymbolicLink()) return `<link to ${readlinkSync(path)}>`;
@@ -117,10 +121,12 @@ export function readFiles(root: string): Record<string, string | Uint8Array> {
   let bytes = 0;
   for (const path of pathsIn(root, '')) {
     paths.push(path);
-    bytes += lstatSync(join(root, path)).size;
+    bytes += lstatSync(locate(root, path)).size;
     if (paths.length <= MOST_FILES && bytes <= MOST_BYTES) continue;
     const limit = `${MOST_FILES} files and ${MOST_BYTES / 1e6} MB`;
     throw new TtysnapError('OUT_OF_RANGE', `files() reads at most ${limit}. Read what you need from term.cwd.`);
   }
-  return Object.fromEntries(paths.sort().map((path) => [path, readEntry(join(root, path))]));
+  return Object.fromEntries(
+    paths.sort().map((path) => [Buffer.from(path, 'latin1').toString(), readEntry(locate(root, path))]),
+  );
 }
