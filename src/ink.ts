@@ -2,6 +2,7 @@
 import { performance, type PerformanceMeasure } from 'node:perf_hooks';
 import { Box, type DOMElement, type Instance, render as renderInk, type RenderOptions } from 'ink';
 import { Component, createElement, Fragment, isValidElement, type ReactElement, type ReactNode } from 'react';
+import type { ComponentScope } from './backend/streams/component-scope.js';
 import type { StreamBackend, TerminalIo } from './backend/streams/stream-backend.js';
 import './listeners.js';
 import { type MountOptions, withMountDefaults } from './session/options.js';
@@ -40,11 +41,13 @@ class Boundary extends Component<BoundaryProps, { hasFailed: boolean }> {
 }
 
 /** Ink paints at most 30 times a second, on a timer that fake timers freeze. Ink 5 has no `maxFps`. */
-function paintAtOnce(box: DOMElement | null): void {
+function paintAtOnce(box: DOMElement | null, scope: ComponentScope): void {
   const root = box?.parentNode;
   if (!root?.onImmediateRender) return;
   (root.onRender as { cancel?(): void } | undefined)?.cancel?.();
-  root.onRender = root.onImmediateRender;
+  const paint = root.onImmediateRender;
+  // Each paint goes through one more throttle, which lets it pass at once but still sets a timer.
+  root.onRender = () => scope.runUnwatched(paint);
 }
 
 /** React's development build records each render for a profiler, and Node keeps those records for ever. */
@@ -62,14 +65,13 @@ class InkTree {
   readonly #onError: BoundaryProps['onError'];
   readonly exited: Promise<unknown>;
 
-  constructor(
-    { stdin, stdout, stderr, signal }: TerminalIo,
-    options: InkOptions['ink'],
-    onError: BoundaryProps['onError'],
-  ) {
-    this.#onError = onError;
+  constructor({ stdin, stdout, stderr, signal }: TerminalIo, options: InkOptions['ink'], backend: StreamBackend) {
+    this.#onError = (error) => backend.fail(error);
     // Ink notices an exit only once it has been asked to wait for one, so the component comes after that.
-    const probe = createElement(Box, { ref: paintAtOnce, display: 'none' });
+    const probe = createElement(Box, {
+      ref: (box: DOMElement | null) => paintAtOnce(box, backend.probe),
+      display: 'none',
+    });
     this.#instance = renderInk(createElement(Fragment, null, probe), {
       patchConsole: false,
       maxFps: 0,
@@ -137,13 +139,10 @@ export function render(element: ReactElement, options?: InkOptions): Promise<Ink
     assertElement(element, 'The first argument of render');
     const { ink, ...terminalOptions } = options ?? {};
     let tree: InkTree | undefined;
-    let onError: BoundaryProps['onError'] | undefined;
-    function create(session: Session, backend: StreamBackend): InkTerminal {
-      onError = (error) => backend.fail(error);
-      return new InkTerminal(session, backend, () => required(tree));
-    }
-    return mountOn(nameOf(element), withMountDefaults(terminalOptions, 'render'), create, (io) => {
-      tree = new InkTree(io, ink, required(onError));
+    const create = (session: Session, backend: StreamBackend): InkTerminal =>
+      new InkTerminal(session, backend, () => required(tree));
+    return mountOn(nameOf(element), withMountDefaults(terminalOptions, 'render'), create, (io, backend) => {
+      tree = new InkTree(io, ink, backend);
       tree.show(element);
       return tree.exited;
     });

@@ -17,6 +17,7 @@ function observed<T>(promise: Promise<T>, onRead: () => void): Promise<T> {
     return nativeThen(onResolved, onRejected);
   };
   // `await` calls `then` only on a promise that does not name Promise as its constructor.
+  // oxlint-disable-next-line unicorn/no-thenable -- It is a promise already.
   return Object.defineProperties(promise, { then: { value: then }, constructor: { value: undefined } });
 }
 
@@ -46,12 +47,12 @@ export function mountOn<T extends Terminal>(
   command: string,
   options: MountOptions,
   create: (session: Session, backend: StreamBackend) => T,
-  mount: (io: TerminalIo) => unknown,
+  mount: (io: TerminalIo, backend: StreamBackend) => unknown,
 ): Promise<T> {
   const backend = new StreamBackend(sizeOf(options));
   const session = new Session({ command, args: [], options }, backend, REAL_CLOCK);
   return launch(create(session, backend), async () => {
-    backend.start(mount);
+    backend.start((io) => mount(io, backend));
     await backend.untilInputHandled();
     session.assertNoFault();
   });
@@ -76,6 +77,6 @@ export function mountTerminal<Result>(
     assertFunction(mount, 'The first argument of mountTerminal');
     const create = (session: Session, backend: StreamBackend): MountedTerminal<Awaited<Result>> =>
       new MountedTerminal(session, backend);
-    return mountOn(mount.name || 'component', withMountDefaults(options, 'mountTerminal'), create, mount);
+    return mountOn(mount.name || 'component', withMountDefaults(options, 'mountTerminal'), create, (io) => mount(io));
   });
 }

@@ -251,8 +251,8 @@ describe('the worker outlives', () => {
 test('closing takes back timers, listeners and patches', async () => {
   const state = () => [
     process.eventNames().map((name) => [name, process.listenerCount(name)]),
-    process.emit,
-    process.exit,
+    Reflect.get(process, 'emit'),
+    Reflect.get(process, 'exit'),
     console.log,
   ];
   const before = state();

@@ -25,6 +25,7 @@ export class ComponentScope implements ActivityProbe {
   readonly #owner: Owner;
   readonly #inside = new AsyncResource('ttysnap.component');
   readonly #outside = new AsyncResource('ttysnap.terminal');
+  readonly #unwatched = new AsyncResource('ttysnap.unwatched');
   /** How many steps wait for their turn of the event loop. */
   #scheduledSteps: number = 0;
 
@@ -32,6 +33,7 @@ export class ComponentScope implements ActivityProbe {
     this.#owner = owner;
     setOrigin(this.#inside, { starter: owner, owners: [owner] });
     setOrigin(this.#outside, undefined);
+    setOrigin(this.#unwatched, { starter: owner, owners: [] });
     // Node makes these at their first use, and would then seem to have made them for the component.
     void [process.stdout, process.stderr];
     mounts.guard ??= new ProcessGuard();
@@ -62,6 +64,11 @@ export class ComponentScope implements ActivityProbe {
   /** Runs our own code, which the component has called. */
   runOutside<T>(code: () => T): T {
     return this.#outside.runInAsyncScope(code);
+  }
+
+  /** Runs code whose timers are known to do nothing, so that no wait is held up by them. */
+  runUnwatched(code: () => void): void {
+    this.#unwatched.runInAsyncScope(code);
   }
 
   /** Waits until all that the events so far have set off is done, apart from what waits for a longer time. */
