@@ -6,6 +6,7 @@ import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { setFlagsFromString } from 'node:v8';
 import { closeAllTerminals, configure } from './ours.js';
+import { components } from './stress-components.js';
 import { limits } from './stress-limits.js';
 import { agentTurns, lateLine, screens, spinners } from './stress-screens.js';
 
@@ -13,7 +14,7 @@ const { values, positionals } = parseArgs({
   options: { short: { type: 'boolean' }, seed: { type: 'string', default: '1' } },
   allowPositionals: true,
 });
-const sections = { screens, lateLine, spinners, agentTurns, limits };
+const sections = { screens, lateLine, spinners, agentTurns, components, limits };
 const minutes = values.short ? 10 : 45;
 const folder = mkdtempSync(join(tmpdir(), 'ttysnap-stress-'));
 Object.assign(process.env, { TMPDIR: folder, TTYSNAP_PUBLISH: '0' });
