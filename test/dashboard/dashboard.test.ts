@@ -8,6 +8,7 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { serve } from '../../src/dashboard.js';
 import { Board } from '../../src/dashboard/board.js';
 import { showLocalTerminals } from '../../src/dashboard/local.js';
+import { mountTerminal } from '../../src/index.js';
 import { openPage } from '../support/browser.js';
 import { sh, until } from '../support/helpers.js';
 import { cliPath, Project, RunnerProject, RUNNERS } from '../support/project.js';
@@ -198,6 +199,16 @@ test('an enlarged pane keeps its scrollback up to date', async (context) => {
   await term.submit();
   await page.locator('#zoom-scrollback').getByText('115', { exact: true }).waitFor();
   expect(await page.locator('#zoom text').allTextContents()).toContain('116');
+});
+
+test('a mounted component has a pane like any other terminal', async () => {
+  const board = new Board();
+  onTestFinished(showLocalTerminals(board));
+  await mountTerminal(({ stdout }) => void stdout.write('no process'));
+  let sent = '';
+  board.stream(new Writable({ write: (line, _, done) => ((sent += line), done()) }), JSON.stringify);
+  board.flush();
+  expect(sent).toContain('no process');
 });
 
 test('an exit is sent at once, since the process may end before the next update', async () => {

@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { fixture } from '../support/helpers.js';
 import { RunnerProject, RUNNERS, type Runner } from '../support/project.js';
@@ -83,6 +83,18 @@ describe.each(RUNNERS)('under %s', (runner) => {
     expect(result.out).toMatch(/unread rejection[^]*a\.test\.js[^]*late throw/);
     expect(result.out).not.toContain('Unhandled');
     expect([failing.has('unread.screen'), failing.has('thrown.screen')]).toEqual([false, false]);
+  });
+
+  test('a failure leaves a trace that shows the prompt', async () => {
+    const failing = project(`test('a', async () => {
+      const term = await mountTerminal(ask);
+      await term.press('Down');
+      expect(term.screen()).toContainText('absent');
+    });`);
+    await failing.test();
+    const files = readdirSync(failing.path('.ttysnap'), { recursive: true, encoding: 'utf8' });
+    const trace = files.find((name) => name.endsWith('.cast'));
+    expect((await failing.cli('show', `.ttysnap/${trace}`)).out).toContain('❯ b');
   });
 
   test("the test's own unhandled rejection still fails the run", async () => {
