@@ -17,6 +17,7 @@ const ENTRIES = {
   '': 'src/index',
   '/agent': 'src/agent',
   '/dashboard': 'src/dashboard',
+  '/ink': 'src/ink',
   '/matchers': 'matchers/index',
   '/serializers': 'serializers/index',
 };

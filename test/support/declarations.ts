@@ -19,7 +19,7 @@ function declarationOf({ name, path }: { name: string; path: string }) {
 /** The declarations that each entry exports, and those that they lean on but that no entry exports. */
 export function declarationsOf(entries: string[]) {
   const exported = entries.map((path) => [
-    ...Array.from(typesIn(path).matchAll(/^export declare \w+ (\w+)/gm), ([, name]) => ({ name, path })),
+    ...Array.from(typesIn(path).matchAll(/^export (?:declare )?\w+ (\w+)/gm), ([, name]) => ({ name, path })),
     ...linksOf(path, 'export'),
   ]);
   const all = exported.flat();
