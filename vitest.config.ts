@@ -1,9 +1,19 @@
+import { existsSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { join, relative } from 'node:path';
 import { defineConfig } from 'vitest/config';
 
 const root = import.meta.dirname;
 
+/** Another version of Ink, if the folder that test/support/pack.ts describes has one. */
+function otherInk(modules = process.env.TTYSNAP_TEST_RUNNERS) {
+  if (!modules || !existsSync(join(modules, 'ink'))) return [];
+  const other = createRequire(join(modules, 'any.js'));
+  return ['ink', 'react'].map((name) => ({ find: new RegExp(`^${name}$`), replacement: other.resolve(name) }));
+}
+
 export default defineConfig({
+  resolve: { alias: otherInk() },
   test: {
     include: ['test/**/*.test.ts'],
     setupFiles: ['./matchers/vitest.ts', './test/support/setup.ts'],

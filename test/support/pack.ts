@@ -14,7 +14,7 @@ import { join, resolve } from 'node:path';
 
 /**
  * Unpacks the packed package into a folder outside the checkout, beside links to the installed dependencies. Test
- * projects are made in that folder. TTYSNAP_TEST_RUNNERS names a node_modules with other versions of the runners.
+ * projects are made in that folder. TTYSNAP_TEST_RUNNERS names a node_modules with other versions of the runners or of Ink.
  */
 export default function pack() {
   const folder = realpathSync(mkdtempSync(join(tmpdir(), 'ttysnap-test-')));
@@ -27,7 +27,7 @@ export default function pack() {
   renameSync(join(folder, 'package'), join(modules, 'ttysnap'));
   const other = process.env.TTYSNAP_TEST_RUNNERS;
   const swapped = other
-    ? readdirSync(other).filter((name) => /^(?:@?vitest|@?jest|jest-environment-jsdom|expect)$/.test(name))
+    ? readdirSync(other).filter((name) => /^(?:@?vitest|@?jest|jest-environment-jsdom|expect|ink|react)$/.test(name))
     : [];
   for (const name of readdirSync('node_modules').filter((each) => !each.startsWith('.'))) {
     symlinkSync(resolve(swapped.includes(name) ? other! : 'node_modules', name), join(modules, name));
