@@ -1,3 +1,3 @@
 import { defineConfig } from 'vitest/config';
 
-export default defineConfig({ test: { setupFiles: ['ttysnap/vitest'], testTimeout: 30_000 } });
+export default defineConfig({ test: { setupFiles: ['ttysnap/mount', 'ttysnap/vitest'], testTimeout: 30_000 } });
