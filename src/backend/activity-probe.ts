@@ -8,6 +8,8 @@ export interface Activity {
   readonly state: 'busy' | 'idle' | 'unknown';
   /** The processor time that it has been seen to use so far. */
   readonly cpuMs: number;
+  /** With a horizon, a sentence on why the state is `unknown`. */
+  readonly reason?: string | undefined;
 }
 
 /** Looks at a program from behind its terminal. An answer may come later, and in doubt it proves nothing. */

@@ -4,13 +4,14 @@ import { wakeTime, type Sleeper } from '../../src/backend/linux/syscalls.js';
 import { fixture, hasProbe, need, node, until } from '../support/helpers.js';
 
 const STACK = '0x7ffc00000000 0x7f0000000000';
+const DOUBT = { reason: expect.any(String) };
 const timespec = Buffer.from(new BigInt64Array([2n, 500_000_000n]).buffer);
 const sleeper = (arch: Sleeper['arch']): Sleeper => ({
   arch,
   since: 1000,
   memory: (address) => ({ 16: timespec, 32: Buffer.from([9, 0, 0, 0, 1, 0, 0, 0]) })[Number(address)],
-  watched: (epoll) => [epoll],
-  isInternal: (fd) => fd !== 9,
+  readyAt: (fd) => (fd === 9 ? { reason: 'waits on a socket' } : Infinity),
+  readTimeoutEnd: (fd) => (fd === 4 ? 1100 : Infinity),
   clockOffset: () => 7,
 });
 
@@ -18,6 +19,7 @@ test.each([
   ['x64', '0 0x0 0x0 0x0 0x0 0x0 0x0', Infinity],
   ['arm64', '63 0x0 0x0 0x0 0x0 0x0 0x0', Infinity],
   ['arm64', '0 0x0 0x0 0x0 0x0 0x0 0x0', undefined],
+  ['x64', '0 0x4 0x0 0x0 0x0 0x0 0x0', 1100],
   ['x64', '0 0x9 0x0 0x0 0x0 0x0 0x0', undefined],
   ['x64', '281 0x3 0x0 0x0 0xffffffff 0x0 0x0', Infinity],
   ['arm64', '22 0x3 0x0 0x0 0x32 0x0 0x0', 1050],
@@ -30,12 +32,12 @@ test.each([
   ['x64', '43 0x0 0x0 0x0 0x0 0x0 0x0', undefined],
   ['riscv64', '63 0x0 0x0 0x0 0x0 0x0 0x0', undefined],
 ] as const)('on %s, a thread in "%s" wakes at %s', (arch, call, time) => {
-  expect(wakeTime(`${call} ${STACK}\n`, sleeper(arch))).toBe(time);
+  expect(wakeTime(`${call} ${STACK}\n`, sleeper(arch))).toEqual(time ?? DOUBT);
 });
 
 test('a running thread, an unreadable file and a 32-bit program prove nothing', () => {
   for (const line of ['running', '', '0 0x0 0x0 0x0 0x0 0x0 0x0 0xffc00000 0xf7000000'])
-    expect(wakeTime(line, sleeper('x64'))).toBeUndefined();
+    expect(wakeTime(line, sleeper('x64'))).toEqual(DOUBT);
 });
 
 describe.runIf(hasProbe)('with the idle probe', () => {

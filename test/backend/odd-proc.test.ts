@@ -50,6 +50,12 @@ describe.runIf(hasProbe)('the idle probe', () => {
     proc.rewrite = (path, text) => (path.endsWith('schedstat') ? '0 0 0\n' : text);
     expect(await activityAtRest(await sh('echo ready; read x', { ready: 'ready' }))).toBe('unknown');
   });
+
+  test('lets a busy loop settle on a kernel without scheduler statistics', async () => {
+    proc.rewrite = (path, text) => (path.endsWith('schedstat') ? '0 0 0\n' : text);
+    const term = await sh('echo ready; while :; do :; done');
+    expect((await term.waitForSettled()).text()).toBe('ready');
+  });
 });
 
 /** A program and a child that both outlast a hang-up. It prints the child's pid. */

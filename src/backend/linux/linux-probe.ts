@@ -26,9 +26,13 @@ export class LinuxProbe implements ActivityProbe {
   }
 
   async sample(horizonMs?: number): Promise<Activity> {
-    if (!this.#threads) return { state: 'unknown', cpuMs: 0 };
-    const canProveIdle = horizonMs !== undefined && !(await this.hasUnreadInput());
-    const state = this.#threads.sample(canProveIdle ? horizonMs : undefined);
-    return { state, cpuMs: this.#threads.cpuMs };
+    if (!this.#threads) return { state: 'unknown', cpuMs: 0, reason: 'TTYSNAP_IDLE_PROBE=0 has turned the probe off.' };
+    const hasUnreadInput = horizonMs !== undefined && (await this.hasUnreadInput());
+    const { state, reason } = this.#threads.sample(hasUnreadInput ? undefined : horizonMs);
+    return {
+      state,
+      cpuMs: this.#threads.cpuMs,
+      reason: hasUnreadInput ? 'The program has not read its input.' : reason,
+    };
   }
 }

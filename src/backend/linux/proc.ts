@@ -1,6 +1,8 @@
 // Reading Linux's /proc, where any file can vanish or be forbidden.
-import { closeSync, openSync, readdirSync, readSync } from 'node:fs';
+import { closeSync, openSync, readdirSync, readlinkSync, readSync } from 'node:fs';
 import { itemAt } from '../../support/required.js';
+
+const MS_PER_TICK = 10;
 
 const scratch = Buffer.allocUnsafeSlow(8192);
 
@@ -23,6 +25,14 @@ export function readBytes(
 
 export function readText(path: string): string | undefined {
   return readBytes(path)?.toString('latin1');
+}
+
+export function readLink(path: string): string | undefined {
+  try {
+    return readlinkSync(path);
+  } catch {
+    return undefined;
+  }
 }
 
 /** The numbered entries of a folder. */
@@ -49,6 +59,8 @@ export interface Stat {
   readonly parent: number;
   readonly session: number;
   readonly threads: number;
+  /** The processor time that it has used, to the nearest 10 ms. */
+  readonly cpuMs: number;
   /** With the pid, this names one process for good. */
   readonly started: number;
   /** The signals that have a handler, with bit 0 for signal 1. */
@@ -61,7 +73,15 @@ export function readStat(folder: string): Stat | undefined {
   if (!text) return undefined;
   const fields = text.slice(text.lastIndexOf(')') + 2).split(' ', 32);
   const at = (field: number): number => Number(fields[field - 3]);
-  return { state: itemAt(fields, 0), parent: at(4), session: at(6), threads: at(20), started: at(22), caught: at(34) };
+  return {
+    state: itemAt(fields, 0),
+    parent: at(4),
+    session: at(6),
+    threads: at(20),
+    cpuMs: (at(14) + at(15)) * MS_PER_TICK,
+    started: at(22),
+    caught: at(34),
+  };
 }
 
 /** A process whose first thread has ended shows as dead while its other threads run on. */

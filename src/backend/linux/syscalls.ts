@@ -1,9 +1,7 @@
 // When a sleeping thread will wake by itself, from the system call that it sleeps in.
-import { readlinkSync } from 'node:fs';
-import { performance } from 'node:perf_hooks';
-import { now } from '../../support/clock.js';
 import { itemAt } from '../../support/required.js';
-import { readBytes, readText } from './proc.js';
+import { AWAITS_ALARM, includesAlarm } from './alarms.js';
+import { earliest, type Wake } from './wake.js';
 
 // prettier-ignore
 const CALLS: Partial<Record<NodeJS.Architecture, Readonly<Record<string, string>>>> = {
@@ -17,22 +15,22 @@ const CALLS: Partial<Record<NodeJS.Architecture, Readonly<Record<string, string>
   },
 };
 
-/** What a decoder may ask about the sleeping thread. Each gives undefined when it cannot tell. */
+/** What a decoder may ask about the sleeping thread. */
 export interface Sleeper {
   readonly arch: NodeJS.Architecture;
   /** The earliest time at which the sleep can have begun. */
   readonly since: number;
   memory(address: bigint, length: number): Buffer | undefined;
-  /** The descriptors in an epoll set. */
-  watched(epoll: number): number[] | undefined;
-  /** Whether only the terminal or the program's own processes can make a descriptor ready. */
-  isInternal(fd: number): boolean;
+  /** When a descriptor gets ready. It never does if only the terminal or the program's own processes can make it so. */
+  readyAt(fd: number): Wake;
+  /** When a read gives up, as one of a terminal does with `VTIME`. */
+  readTimeoutEnd(fd: number): Wake;
   /** What to add to a time on one of the kernel's clocks to get one on ours. */
   clockOffset(clock: number): number | undefined;
 }
 
-const REALTIME = 0;
-const MONOTONIC = 1;
+export const REALTIME = 0;
+export const MONOTONIC = 1;
 const MOST_DESCRIPTORS = 256;
 const MOST_SELECTED = 1024;
 const POLL_ENTRY_BYTES = 8;
@@ -71,6 +69,12 @@ class CallArguments {
     return this.#pointedTime(index, this.#sleeper.clockOffset(clock), NANOSECONDS_PER_MS);
   }
 
+  /** Whether the set of signals that the argument points at may hold SIGALRM. */
+  namesAlarm(index: number): boolean {
+    const signals = this.#sleeper.memory(itemAt(this.#values, index), 4);
+    return !signals || includesAlarm(signals.readInt32LE(0));
+  }
+
   polledDescriptors(): number[] | undefined {
     const length = this.integer(1);
     if (length === 0) return [];
@@ -105,7 +109,7 @@ class CallArguments {
 /** What a call sleeps on, and until when. A part that cannot be told is undefined. */
 interface Sleep {
   readonly descriptors: readonly number[] | undefined;
-  readonly endsAt: number | undefined;
+  readonly endsAt: Wake | undefined;
 }
 
 function futexEnd(args: CallArguments): number | undefined {
@@ -119,7 +123,7 @@ function futexEnd(args: CallArguments): number | undefined {
 function decodeSleep(call: string, args: CallArguments, sleeper: Sleeper): Sleep {
   switch (call) {
     case 'read':
-      return { descriptors: [args.integer(0)], endsAt: Infinity };
+      return { descriptors: [args.integer(0)], endsAt: sleeper.readTimeoutEnd(args.integer(0)) };
     case 'poll':
       return { descriptors: args.polledDescriptors(), endsAt: args.timeoutEnd(2) };
     case 'ppoll':
@@ -129,9 +133,9 @@ function decodeSleep(call: string, args: CallArguments, sleeper: Sleeper): Sleep
     case 'pselect':
       return { descriptors: args.selectedDescriptors(), endsAt: args.durationEnd(4) };
     case 'epoll':
-      return { descriptors: sleeper.watched(args.integer(0)), endsAt: args.timeoutEnd(3) };
+      return { descriptors: [args.integer(0)], endsAt: args.timeoutEnd(3) };
     case 'epoll2':
-      return { descriptors: sleeper.watched(args.integer(0)), endsAt: args.durationEnd(3) };
+      return { descriptors: [args.integer(0)], endsAt: args.durationEnd(3) };
     case 'futex':
       return { descriptors: [], endsAt: futexEnd(args) };
     case 'nanosleep':
@@ -141,55 +145,22 @@ function decodeSleep(call: string, args: CallArguments, sleeper: Sleeper): Sleep
       return { descriptors: [], endsAt: isAbsolute ? args.absoluteTime(2, args.integer(0)) : args.durationEnd(2) };
     }
     case 'sigwait':
-      return { descriptors: [], endsAt: args.durationEnd(2) };
+      return { descriptors: [], endsAt: args.namesAlarm(0) ? AWAITS_ALARM : args.durationEnd(2) };
     default:
       return { descriptors: [], endsAt: Infinity };
   }
 }
 
-/** The earliest time at which the call in a `/proc/…/syscall` line times out: Infinity for never, undefined if unknown. */
-export function wakeTime(line: string, sleeper: Sleeper): number | undefined {
+/** When the call in a `/proc/…/syscall` line ends by itself. */
+export function wakeTime(line: string, sleeper: Sleeper): Wake {
   const [number = '', ...fields] = line.trim().split(' ');
-  const call = CALLS[sleeper.arch]?.[number];
-  if (!call || fields.length < 8) return undefined;
+  if (fields.length < 8) return { reason: 'sleeps in a call that cannot be read, as where ptrace is forbidden' };
   const values = fields.map(BigInt);
   // A stack in the first 4 GB means a 32-bit program, whose calls have other numbers.
   const stackPointer = itemAt(values, 6);
-  if (stackPointer < 2n ** 32n) return undefined;
+  const call = stackPointer < 2n ** 32n ? undefined : CALLS[sleeper.arch]?.[number];
+  if (!call) return { reason: `sleeps in system call ${number}, which the probe does not know` };
   const { descriptors, endsAt } = decodeSleep(call, new CallArguments(values, sleeper), sleeper);
-  const isSelfContained = descriptors?.every((fd) => fd < 0 || sleeper.isInternal(fd));
-  return isSelfContained ? endsAt : undefined;
-}
-
-/** A real thread, through its folder in /proc. */
-export function sleeperAt(folder: string, device: string, since: number): Sleeper {
-  return {
-    arch: process.arch,
-    since,
-    memory(address, length) {
-      const bytes = readBytes(`${folder}/mem`, length, address);
-      return bytes?.length === length ? bytes : undefined;
-    },
-    watched(epoll) {
-      const info = readText(`${folder}/fdinfo/${epoll}`);
-      return info && info.length < 4000
-        ? Array.from(info.matchAll(/^tfd: *(\d+)/gm), (match) => Number(match[1]))
-        : undefined;
-    },
-    isInternal(fd) {
-      try {
-        const target = readlinkSync(`${folder}/fd/${fd}`);
-        return target === device || /^(?:\/dev\/tty$|pipe:|anon_inode:\[(?:eventfd|signalfd|pidfd)\])/.test(target);
-      } catch {
-        return false;
-      }
-    },
-    clockOffset(clock) {
-      if (clock === REALTIME) return -performance.timeOrigin;
-      // Fake timers replace hrtime, and mark their stand-in with its clock.
-      return clock === MONOTONIC && !('clock' in process.hrtime)
-        ? now() - Number(process.hrtime.bigint()) / 1e6
-        : undefined;
-    },
-  };
+  if (!descriptors || endsAt === undefined) return { reason: `sleeps in ${call}, with arguments that cannot be read` };
+  return earliest([endsAt, ...descriptors.filter((fd) => fd >= 0).map((fd) => sleeper.readyAt(fd))]);
 }

@@ -1,11 +1,17 @@
 // Tells from /proc whether a program is computing, or provably has nothing to do. In doubt, it proves nothing.
 import { now } from '../../support/clock.js';
+import { quote } from '../../support/text.js';
 import type { Activity } from '../activity-probe.js';
+import { caughtAlarm, posixTimer } from './alarms.js';
 import type { LinuxProcessTree } from './linux-process-tree.js';
 import { canSignal, listIds, readStat, readText, type Stat } from './proc.js';
-import { sleeperAt, wakeTime } from './syscalls.js';
+import { type Line, ThreadSleeper } from './sleeper.js';
+import { wakeTime } from './syscalls.js';
+import { UnixSockets } from './unix-sockets.js';
+import type { Doubt, Wake } from './wake.js';
 
 interface Thread {
+  readonly pid: number;
   /** Its folder in /proc. */
   readonly folder: string;
   /** Its scheduler counters, which change whenever it has run. */
@@ -14,14 +20,19 @@ interface Thread {
   ranAfter: number;
   lookedAt: number;
   /** Worked out once for each sleep. */
-  wakesAt: number | undefined;
+  wakesAt: Wake | undefined;
+  /** Whether `wakesAt` must be worked out again once any other thread has run. */
+  dependsOnOthers: boolean;
+  /** Its processor time, on a kernel without scheduler statistics. */
+  coarseCpuMs: number;
 }
 
 /** The threads of a program, or why they cannot be listed. */
 type ThreadList = readonly Thread[] | 'hidden' | 'exited';
 
-const SIGALRM = 1 << 13;
-const SIGVTALRM = 1 << 25;
+export type Finding = Omit<Activity, 'cpuMs'>;
+
+const BUSY: Finding = { state: 'busy' };
 
 const readCounters = ({ folder }: Thread): string => readText(`${folder}/schedstat`) ?? '';
 
@@ -34,8 +45,9 @@ function hasStatistics(counters: string): boolean {
   return timesScheduled > 0;
 }
 
-/** A program that catches SIGALRM, and not simply every signal, probably has an alarm set, which /proc hides. */
-const mayHaveAlarm = ({ caught }: Stat): boolean => (caught & (SIGALRM | SIGVTALRM)) === SIGALRM;
+function describe(folder: string, { reason }: Doubt): string {
+  return `The thread ${quote(readText(`${folder}/comm`)?.trim() ?? '')} ${reason}.`;
+}
 
 /** A process that has just died counts too, since its exit is yet to be told. */
 const isAtWork = ({ state, threads }: Stat): boolean => 'RD'.includes(state) || (state === 'Z' && threads === 1);
@@ -48,17 +60,19 @@ function areSameThreads(before: readonly Thread[], after: ThreadList): boolean {
 export class ThreadWatcher {
   readonly #tree: LinuxProcessTree;
   readonly #rootPid: number;
-  readonly #device: string;
+  readonly #line: Line;
+  readonly #sockets: UnixSockets;
   #threads: readonly Thread[] = [];
   #isListValid: boolean = false;
   /** A thread that is not yet known started after this time. */
   #listedAt: number;
   #cpuMs: number = 0;
 
-  constructor(tree: LinuxProcessTree, rootPid: number, device: string, forkedAt: number) {
+  constructor(tree: LinuxProcessTree, rootPid: number, line: Line, forkedAt: number) {
     this.#tree = tree;
     this.#rootPid = rootPid;
-    this.#device = device;
+    this.#line = line;
+    this.#sockets = new UnixSockets(() => this.#pids);
     this.#listedAt = forkedAt;
   }
 
@@ -71,43 +85,76 @@ export class ThreadWatcher {
    * Reads every thread's counters, and then goes round again. A thread that now sleeps with the same counters slept all
    * the while, so between the rounds all slept, and none is left to wake another.
    */
-  sample(horizonMs: number | undefined): Activity['state'] {
+  sample(horizonMs: number | undefined): Finding {
     const knownThreads = this.#threads;
     const threads = this.#list();
-    if (threads === 'hidden') return 'unknown';
-    const state = threads === 'exited' ? 'busy' : this.#judge(threads, horizonMs);
+    if (threads === 'hidden') return { state: 'unknown', reason: 'The threads of the program are hidden in /proc.' };
+    const finding = threads === 'exited' ? BUSY : this.#judge(threads, horizonMs);
     // A new pid is counted a moment before it can be listed, so a list is whole only if no thread was at work.
     const isListNew = this.#threads !== knownThreads || !this.#isListValid;
-    if (state === 'busy' && isListNew) this.#tree.invalidate();
-    return state;
+    if (finding === BUSY && isListNew) this.#tree.invalidate();
+    return finding;
   }
 
-  #judge(threads: readonly Thread[], horizonMs: number | undefined): Activity['state'] {
-    for (const thread of threads) this.#updateCounters(thread);
-    let isIdle = true;
+  get #pids(): number[] {
+    return [...new Set(this.#threads.map(({ pid }) => pid))];
+  }
+
+  #judge(threads: readonly Thread[], horizonMs: number | undefined): Finding {
+    const threadsThatRan = threads.filter((thread) => this.#updateCounters(thread));
+    if (threadsThatRan.length > 0) this.#forgetSharedWakes();
+    let reason: string | undefined;
     for (const thread of threads) {
       const stat = readStat(thread.folder);
       if (!stat || stat.state === 'Z') this.#isListValid = false;
-      if (!stat || isAtWork(stat)) return 'busy';
-      isIdle &&= horizonMs !== undefined && this.#sleepsThrough(thread, stat, horizonMs);
+      if (stat && !hasStatistics(thread.counters)) this.#countCoarseCpu(thread, stat);
+      if (!stat || isAtWork(stat)) return BUSY;
+      const doubt = horizonMs === undefined || reason ? undefined : this.#doubtAbout(thread, stat, horizonMs);
+      if (doubt) reason = describe(thread.folder, doubt);
       // The counters come last, to catch a thread that woke another and slept again behind our back.
-      if (readCounters(thread) !== thread.counters) return 'busy';
+      if (readCounters(thread) !== thread.counters) return BUSY;
     }
-    if (!areSameThreads(threads, this.#list())) return 'busy';
-    return isIdle ? 'idle' : 'unknown';
+    if (!areSameThreads(threads, this.#list())) return BUSY;
+    return horizonMs === undefined || reason ? { state: 'unknown', reason } : { state: 'idle' };
   }
 
-  #sleepsThrough(thread: Thread, stat: Stat, horizonMs: number): boolean {
-    if (stat.state !== 'S' || !hasStatistics(thread.counters) || mayHaveAlarm(stat)) return false;
-    const { folder, ranAfter } = thread;
-    thread.wakesAt ??= wakeTime(readText(`${folder}/syscall`) ?? '', sleeperAt(folder, this.#device, ranAfter));
-    return thread.wakesAt !== undefined && thread.wakesAt > now() + horizonMs;
+  /** Why a thread may run within the horizon, if it may. */
+  #doubtAbout(thread: Thread, stat: Stat, horizonMs: number): Doubt | undefined {
+    if (stat.state !== 'S') return { reason: 'is stopped' };
+    if (!hasStatistics(thread.counters)) return { reason: 'runs on a kernel that keeps no scheduler statistics' };
+    const isFirstOfProcess = thread.folder.endsWith(`/${thread.pid}`);
+    const signalDoubt = isFirstOfProcess ? (caughtAlarm(stat) ?? posixTimer(thread.pid)) : undefined;
+    if (signalDoubt) return signalDoubt;
+    if (thread.wakesAt === undefined) {
+      const sleeper = new ThreadSleeper(thread.folder, thread.ranAfter, this.#line, this.#sockets);
+      thread.wakesAt = wakeTime(readText(`${thread.folder}/syscall`) ?? '', sleeper);
+      thread.dependsOnOthers = sleeper.dependsOnOthers;
+    }
+    if (typeof thread.wakesAt !== 'number') return thread.wakesAt;
+    const leftMs = thread.wakesAt - now();
+    if (leftMs > horizonMs) return undefined;
+    return {
+      reason: leftMs > 0 ? `has a timer that is due in ${Math.ceil(leftMs)} ms` : 'has a timer that may be due now',
+    };
   }
 
-  #updateCounters(thread: Thread): void {
+  #forgetSharedWakes(): void {
+    for (const thread of this.#threads) {
+      if (thread.dependsOnOthers) thread.wakesAt = undefined;
+    }
+  }
+
+  #countCoarseCpu(thread: Thread, { cpuMs }: Stat): void {
+    this.#cpuMs += cpuMs - thread.coarseCpuMs;
+    thread.coarseCpuMs = cpuMs;
+  }
+
+  /** Tells whether the thread has run since the last look. */
+  #updateCounters(thread: Thread): boolean {
     const lookedAt = now();
     const counters = readCounters(thread);
-    if (counters !== thread.counters) {
+    const hasRun = counters !== thread.counters;
+    if (hasRun) {
       const nanoseconds = parseInt(counters) - parseInt(thread.counters) || 0;
       this.#cpuMs += nanoseconds / 1e6;
       thread.counters = counters;
@@ -115,6 +162,7 @@ export class ThreadWatcher {
       thread.wakesAt = undefined;
     }
     thread.lookedAt = lookedAt;
+    return hasRun;
   }
 
   #list(): ThreadList {
@@ -135,10 +183,21 @@ export class ThreadWatcher {
       }
       for (const id of ids) {
         const folder = `/proc/${pid}/task/${id}`;
-        const fresh = { folder, counters: '', ranAfter: startedAfter, lookedAt: startedAfter, wakesAt: undefined };
+        const fresh = {
+          pid,
+          folder,
+          counters: '',
+          coarseCpuMs: 0,
+          dependsOnOthers: false,
+          ranAfter: startedAfter,
+          lookedAt: startedAfter,
+          wakesAt: undefined,
+        };
         threads.push(known.get(folder) ?? fresh);
       }
     }
+    // A thread may have come, changed something and gone.
+    this.#forgetSharedWakes();
     this.#threads = threads;
     this.#isListValid = true;
     return threads;

@@ -159,7 +159,7 @@ export class PtyBackend implements Backend {
     const started = tree.adopt(pty.pid);
     watch({ tag: this.#tag, folders: this.folders.made, pid: pty.pid, started });
     const watchesThreads = process.env.TTYSNAP_IDLE_PROBE !== '0';
-    const threads = watchesThreads ? new ThreadWatcher(tree, pty.pid, pty.device, forkedAt) : undefined;
+    const threads = watchesThreads ? new ThreadWatcher(tree, pty.pid, pty, forkedAt) : undefined;
     return { pty, tree, probe: new LinuxProbe(pty, threads) };
   }
 

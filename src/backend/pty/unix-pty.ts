@@ -67,6 +67,10 @@ export class UnixPty implements Pty {
     return this.#unread.check();
   }
 
+  readSettings(): LineSettings {
+    return this.#isOpen ? readLineSettings(this.#slave) : { problem: 'The terminal is closed.' };
+  }
+
   get #isUsable(): boolean {
     return this.#isOpen && !this.#reader.destroyed;
   }

@@ -19,6 +19,8 @@ interface FakeClock {
 const MOST_IMMEDIATES = 100;
 const MOST_TIMER_ROUNDS = 3;
 
+const MAY_WAKE = 'The component has a timer that is due soon, a request under way, or an open connection.';
+
 /** Runs one component's code, and knows what that code has left under way. */
 export class ComponentScope implements ActivityProbe {
   readonly seesWork: boolean = true;
@@ -101,7 +103,7 @@ export class ComponentScope implements ActivityProbe {
     const hasRunFakeTimers = await this.#takeTurn();
     const state = hasRunFakeTimers || this.#scheduledSteps > 0 ? 'busy' : mounts.work.stateOf(this.#owner, horizonMs);
     const { user, system } = process.cpuUsage();
-    return { state, cpuMs: (user + system) / 1000 };
+    return { state, cpuMs: (user + system) / 1000, reason: state === 'unknown' ? MAY_WAKE : undefined };
   }
 
   close(): void {

@@ -1,0 +1,78 @@
+// Runtimes such as tokio, asyncio and libuv talk to themselves over Unix sockets. Only the kernel's own list of peers
+// tells those from a connection to a server outside: neighbouring inode numbers prove nothing.
+import { execFileSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { systemPath } from '../platform.js';
+import { listIds, readLink } from './proc.js';
+import type { Doubt } from './wake.js';
+
+const LISTENING_FLAG = 0x10000;
+const MOST_REMEMBERED = 4096;
+
+const NOT_UNIX: Doubt = { reason: 'waits on a network socket' };
+const OUTSIDE: Doubt = { reason: 'waits on a Unix socket whose other end is outside the program' };
+const NO_PEERS: Doubt = {
+  reason: 'waits on a Unix socket, and ss (from iproute2) did not tell who is at its other end',
+};
+
+/** The flags of a Unix socket, or nothing for another kind of socket. */
+function flagsOf(folder: string, inode: string): number | undefined {
+  try {
+    const rows = readFileSync(`${folder}/net/unix`, 'latin1').split('\n');
+    const fields = rows.map((row) => row.split(/ +/)).find((each) => each[6] === inode);
+    return fields && parseInt(fields[3] ?? '', 16);
+  } catch {
+    return undefined;
+  }
+}
+
+/** Reads `ss -xaH`. A row ends with the socket's inode, the peer's path and the peer's inode. */
+export function parsePeers(listing: string): Map<string, string> {
+  // A path may hold blanks, so only a row in which the peer has none, `*`, can be split with certainty.
+  const rows = listing.matchAll(/^u_\w+ +ESTAB .* (\d+) +\* (\d+) *$/gm);
+  return new Map(Array.from(rows, ([, inode = '', peer = '']) => [inode, peer]));
+}
+
+function listPeers(): Map<string, string> | undefined {
+  try {
+    const env = { PATH: `${systemPath()}:/sbin:/usr/sbin` };
+    const options = { cwd: '/', env, encoding: 'latin1', stdio: 'pipe', maxBuffer: Infinity } as const;
+    return parsePeers(execFileSync('ss', ['-xaHn'], options));
+  } catch {
+    return undefined;
+  }
+}
+
+function socketsOf(pid: number): string[] {
+  const links = listIds(`/proc/${pid}/fd`).map((fd) => readLink(`/proc/${pid}/fd/${fd}`));
+  return links.flatMap((link) => /^socket:\[(\d+)\]$/.exec(link ?? '')?.[1] ?? []);
+}
+
+/** The sockets of one program. Each is looked up once, since `ss` takes longer than a whole step. */
+export class UnixSockets {
+  readonly #members: () => readonly number[];
+  readonly #doubts = new Map<string, Doubt | undefined>();
+
+  constructor(members: () => readonly number[]) {
+    this.#members = members;
+  }
+
+  /** Gives nothing for a socket that listens, or whose other end the program holds too. */
+  doubtAbout(folder: string, inode: string): Doubt | undefined {
+    if (this.#doubts.size > MOST_REMEMBERED) this.#doubts.clear();
+    if (!this.#doubts.has(inode)) this.#doubts.set(inode, this.#lookUp(folder, inode));
+    return this.#doubts.get(inode);
+  }
+
+  #lookUp(folder: string, inode: string): Doubt | undefined {
+    const flags = flagsOf(folder, inode);
+    if (flags === undefined) return NOT_UNIX;
+    if (flags & LISTENING_FLAG) return undefined;
+    const peers = listPeers();
+    if (!peers) return NO_PEERS;
+    const own = new Set(this.#members().flatMap(socketsOf));
+    const pairs = [...peers].filter(([one, other]) => own.has(one) && own.has(other));
+    for (const end of pairs.flat()) this.#doubts.set(end, undefined);
+    return pairs.flat().includes(inode) ? undefined : OUTSIDE;
+  }
+}

@@ -1,0 +1,11 @@
+/** Why something may wake a program at any time. It completes a sentence such as "The thread vim …". */
+export interface Doubt {
+  readonly reason: string;
+}
+
+/** The earliest time on our clock at which something wakes a program, and Infinity for never. */
+export type Wake = number | Doubt;
+
+export function earliest(wakes: readonly Wake[]): Wake {
+  return wakes.find((wake) => typeof wake !== 'number') ?? Math.min(...(wakes as number[]));
+}
