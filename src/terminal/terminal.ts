@@ -17,6 +17,7 @@ import { count, quote } from '../support/text.js';
 import { assertString, invalid, oneOf } from '../support/validate.js';
 import { InputQueue } from '../waiting/input-queue.js';
 import { waitFor, waitForExit, waitForFrame, waitForGone, waitForSettled } from '../waiting/screen-waits.js';
+import { whyNotIdle } from '../waiting/why-not-idle.js';
 import { describeKeys, ENTER, pressing, typing } from './keyboard.js';
 import { Locator, styleQuery, type TextOptions, textQuery } from './locator.js';
 import { Mouse } from './mouse.js';
@@ -269,6 +270,11 @@ export class Terminal {
   /** Waits until the program has ended and all its output is read. */
   waitForExit(options?: Pick<WaitOptions, 'timeout'>): Promise<ExitStatus> {
     return atCallSite(() => waitForExit(this.#session, options));
+  }
+
+  /** Why waits take the whole quiet window on this program, or `undefined` if it is proven idle now. */
+  whyNotIdle(): Promise<string | undefined> {
+    return whyNotIdle(this.#session);
   }
 
   /** A locator for text. */

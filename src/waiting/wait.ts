@@ -45,7 +45,7 @@ export interface Outcome<Value = Screen> {
 }
 
 export const DEFAULT_TIMEOUT_MS = 5000;
-const DEFAULT_SETTLE_MS = 150;
+export const DEFAULT_SETTLE_MS = 150;
 
 const CHEAP_LOOK_MS = 1;
 const REST_PER_LOOK = 3;
