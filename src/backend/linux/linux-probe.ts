@@ -21,6 +21,10 @@ export class LinuxProbe implements ActivityProbe {
     return this.#threads !== undefined;
   }
 
+  release(): void {
+    this.#threads?.release();
+  }
+
   async hasUnreadInput(): Promise<boolean> {
     return this.#input.queuedBytes > 0 || this.#input.hasUnreadInput();
   }

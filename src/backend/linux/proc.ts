@@ -6,6 +6,26 @@ const MS_PER_TICK = 10;
 
 const scratch = Buffer.allocUnsafeSlow(8192);
 
+const MOST_KEPT_OPEN = 64;
+const keptOpen = new Map<string, number>();
+
+/** Keeps these files open, and no others. A file that is read at each key costs several times less that way. */
+export function keepOpen(paths: readonly string[]): void {
+  const wanted = new Set(paths.slice(0, MOST_KEPT_OPEN));
+  for (const [path, fd] of keptOpen) {
+    if (wanted.has(path)) continue;
+    closeSync(fd);
+    keptOpen.delete(path);
+  }
+  try {
+    for (const path of wanted) {
+      if (!keptOpen.has(path)) keptOpen.set(path, openSync(path, 'r'));
+    }
+  } catch {
+    // The rest are opened at each read, like any other file.
+  }
+}
+
 /** Up to 8 KB of a file, valid until the next read. */
 export function readBytes(
   path: string,
@@ -14,6 +34,8 @@ export function readBytes(
 ): Buffer | undefined {
   let fd: number | undefined;
   try {
+    const keptFd = keptOpen.get(path);
+    if (keptFd !== undefined) return scratch.subarray(0, readSync(keptFd, scratch, 0, length, 0));
     fd = openSync(path, 'r');
     return scratch.subarray(0, readSync(fd, scratch, 0, length, position));
   } catch {
@@ -51,6 +73,11 @@ export function canSignal(pid: number): boolean {
   } catch {
     return false;
   }
+}
+
+/** Whether the thread that asks is the only one on the machine that runs or waits for a CPU. */
+export function isOnlyRunnable(): boolean {
+  return readText('/proc/loadavg')?.includes(' 1/') === true;
 }
 
 export interface Stat {

@@ -4,7 +4,7 @@ import { quote } from '../../support/text.js';
 import type { Activity } from '../activity-probe.js';
 import { caughtAlarm, posixTimer } from './alarms.js';
 import type { LinuxProcessTree } from './linux-process-tree.js';
-import { canSignal, listIds, readStat, readText, type Stat } from './proc.js';
+import { canSignal, isOnlyRunnable, keepOpen, listIds, readStat, readText, type Stat } from './proc.js';
 import { type Line, ThreadSleeper } from './sleeper.js';
 import { wakeTime } from './syscalls.js';
 import { UnixSockets } from './unix-sockets.js';
@@ -19,6 +19,8 @@ interface Thread {
   /** It has run since this time, so its present sleep began no earlier. */
   ranAfter: number;
   lookedAt: number;
+  /** Whether it has been seen asleep with these counters. */
+  wasAsleep: boolean;
   /** Worked out once for each sleep. */
   wakesAt: Wake | undefined;
   /** Whether `wakesAt` must be worked out again once any other thread has run. */
@@ -57,6 +59,16 @@ function areSameThreads(before: readonly Thread[], after: ThreadList): boolean {
   return before.every((thread, index) => thread === after[index]);
 }
 
+let threadsKeptOpen: readonly Thread[] = [];
+
+/** Only the program that was looked at last has its files open, so that many terminals need no more descriptors. */
+function keepFilesOf(threads: readonly Thread[]): void {
+  if (threads === threadsKeptOpen) return;
+  threadsKeptOpen = threads;
+  const paths = threads.flatMap(({ folder }) => [`${folder}/schedstat`, `${folder}/stat`]);
+  keepOpen(paths.length > 0 ? ['/proc/loadavg', ...paths] : []);
+}
+
 export class ThreadWatcher {
   readonly #tree: LinuxProcessTree;
   readonly #rootPid: number;
@@ -89,6 +101,7 @@ export class ThreadWatcher {
     const knownThreads = this.#threads;
     const threads = this.#list();
     if (threads === 'hidden') return { state: 'unknown', reason: 'The threads of the program are hidden in /proc.' };
+    if (threads !== 'exited') keepFilesOf(threads);
     const finding = threads === 'exited' ? BUSY : this.#judge(threads, horizonMs);
     // A new pid is counted a moment before it can be listed, so a list is whole only if no thread was at work.
     const isListNew = this.#threads !== knownThreads || !this.#isListValid;
@@ -96,15 +109,22 @@ export class ThreadWatcher {
     return finding;
   }
 
+  /** Closes the files that make a look quick. */
+  release(): void {
+    keepFilesOf([]);
+  }
+
   get #pids(): number[] {
     return [...new Set(this.#threads.map(({ pid }) => pid))];
   }
 
   #judge(threads: readonly Thread[], horizonMs: number | undefined): Finding {
-    const threadsThatRan = threads.filter((thread) => this.#updateCounters(thread));
-    if (threadsThatRan.length > 0) this.#forgetSharedWakes();
+    for (const thread of threads) this.#updateCounters(thread);
+    // A thread that has not run since it was seen asleep is asleep still, unless it waits for a CPU. That is good
+    // enough for pacing keys, but no proof: a thread that a quota holds back is not counted as waiting.
+    const isQuickLook = horizonMs === undefined && isOnlyRunnable();
     let reason: string | undefined;
-    for (const thread of threads) {
+    for (const thread of threads.filter(({ wasAsleep }) => !isQuickLook || !wasAsleep)) {
       const stat = readStat(thread.folder);
       if (!stat || stat.state === 'Z') this.#isListValid = false;
       if (stat && !hasStatistics(thread.counters)) this.#countCoarseCpu(thread, stat);
@@ -113,6 +133,7 @@ export class ThreadWatcher {
       if (doubt) reason = describe(thread.folder, doubt);
       // The counters come last, to catch a thread that woke another and slept again behind our back.
       if (readCounters(thread) !== thread.counters) return BUSY;
+      thread.wasAsleep = hasStatistics(thread.counters);
     }
     if (!areSameThreads(threads, this.#list())) return BUSY;
     return horizonMs === undefined || reason ? { state: 'unknown', reason } : { state: 'idle' };
@@ -149,20 +170,19 @@ export class ThreadWatcher {
     thread.coarseCpuMs = cpuMs;
   }
 
-  /** Tells whether the thread has run since the last look. */
-  #updateCounters(thread: Thread): boolean {
+  #updateCounters(thread: Thread): void {
     const lookedAt = now();
     const counters = readCounters(thread);
-    const hasRun = counters !== thread.counters;
-    if (hasRun) {
+    if (counters !== thread.counters) {
       const nanoseconds = parseInt(counters) - parseInt(thread.counters) || 0;
       this.#cpuMs += nanoseconds / 1e6;
       thread.counters = counters;
       thread.ranAfter = thread.lookedAt;
       thread.wakesAt = undefined;
+      thread.wasAsleep = false;
+      this.#forgetSharedWakes();
     }
     thread.lookedAt = lookedAt;
-    return hasRun;
   }
 
   #list(): ThreadList {
@@ -188,6 +208,7 @@ export class ThreadWatcher {
           folder,
           counters: '',
           coarseCpuMs: 0,
+          wasAsleep: false,
           dependsOnOthers: false,
           ranAfter: startedAfter,
           lookedAt: startedAfter,

@@ -4,7 +4,6 @@ import { messageOf, TtysnapError } from '../../support/errors.js';
 import { quote } from '../../support/text.js';
 import { uniqueName } from '../../support/unique.js';
 import { invalid } from '../../support/validate.js';
-import type { ActivityProbe } from '../activity-probe.js';
 import type { Backend, BackendListener } from '../backend.js';
 import type { ExitStatus } from '../exit-status.js';
 import { LinuxProbe } from '../linux/linux-probe.js';
@@ -36,14 +35,14 @@ export interface PtyBackendOptions extends Pick<EnvironmentOptions, 'env' | 'inh
 interface Started {
   readonly pty: Pty;
   readonly tree: ProcessTree;
-  readonly probe?: ActivityProbe;
+  readonly probe?: LinuxProbe;
 }
 
 /** A program on a PTY, with all that it starts and all that was made for it. It starts as it is made. */
 export class PtyBackend implements Backend {
   readonly cwd: string;
   readonly folders: Folders = new Folders();
-  readonly probe: ActivityProbe | undefined;
+  readonly probe: LinuxProbe | undefined;
   readonly ciVariable: string | undefined;
   readonly jitterSeed: string | undefined = process.env.TTYSNAP_JITTER || undefined;
   readonly #tag: string = `_${uniqueName()}`;
@@ -174,6 +173,7 @@ export class PtyBackend implements Backend {
     this.#pipes.close();
     this.#hasExited = true;
     this.#tree.rootExited();
+    this.probe?.release();
     // From now on the pid may become a stranger's, so the watchdog must go by the tag alone.
     if (!this.#isClosing) watch({ tag: this.#tag, folders: this.folders.made });
     this.#listener?.onExit(status);
