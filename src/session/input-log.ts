@@ -1,5 +1,7 @@
 const RECENT_ACTIONS_KEPT = 5;
 
+export type Step = 'start' | 'input' | 'first-sight' | 'settled';
+
 /** What has been sent to a program, as far as waits and messages need to know. */
 export interface InputHistory {
   /** The last few calls that sent input. */
@@ -9,8 +11,8 @@ export interface InputHistory {
   readonly frameBeforeAction: number;
   /** How many calls have input that is not yet sent. */
   readonly pendingCalls: number;
-  /** Whether a wait has been met since the last input, which shows that the program has dealt with it. */
-  readonly isAcknowledged: boolean;
+  /** What happened last. After an input, or a wait that ended at first sight, the program may still be at work. */
+  readonly lastStep: Step;
 }
 
 /** The history as its session writes it. */
@@ -19,7 +21,7 @@ export class InputLog implements InputHistory {
   lastInputAt: number;
   frameBeforeAction: number = 0;
   pendingCalls: number = 0;
-  isAcknowledged: boolean = true;
+  lastStep: Step = 'start';
 
   constructor(startedAt: number) {
     this.lastInputAt = startedAt;

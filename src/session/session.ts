@@ -211,8 +211,8 @@ export class Session {
     this.#emit({ type: 'assertion', label, pass });
   }
 
-  noteWaitMet(): void {
-    this.#input.isAcknowledged = true;
+  noteWaitMet(how: 'first-sight' | 'settled'): void {
+    this.#input.lastStep = how;
   }
 
   /** Counts a call as having input to send, until `sending` has settled. */
@@ -233,7 +233,7 @@ export class Session {
   send(bytes: Buffer): void {
     const text = bytes.toString();
     this.#input.lastInputAt = this.clock.now();
-    this.#input.isAcknowledged = false;
+    this.#input.lastStep = 'input';
     this.exitTracker.noteInput(text);
     this.#backend.write(bytes);
     this.#emit({ type: 'input', text });

@@ -85,6 +85,7 @@ export function explainUnsettled(session: Session, { ended, value, settleMs, all
 export function describeEnd(session: Session, { ended, allowedMs, wasCutShort }: Outcome<unknown>): string {
   if (ended === 'exit' && session.exit) return `The program ${describeExit(session.exit)}`;
   if (ended === 'exit' || ended === 'close') return 'The terminal was closed';
+  if (ended === 'asleep') return 'Gave up early (failFast): the program sleeps, with no timer due before the timeout';
   return wasCutShort ? "Gave up just before the test's own timeout" : `Timed out after ${allowedMs} ms`;
 }
 
@@ -92,6 +93,7 @@ const CODES = {
   exit: 'PROCESS_EXITED',
   close: 'TERMINAL_CLOSED',
   timeout: 'WAIT_TIMEOUT',
+  asleep: 'WAIT_TIMEOUT',
   met: 'WAIT_TIMEOUT',
 } as const;
 

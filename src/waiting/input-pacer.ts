@@ -2,7 +2,7 @@ import { waitWhileBusy } from '../session/rest.js';
 import { currentScope } from '../session/scope.js';
 import type { Session } from '../session/session.js';
 import { QuietTimer } from './quiet-timer.js';
-import { DEFAULT_TIMEOUT_MS } from './wait.js';
+import { DEFAULT_SETTLE_MS, DEFAULT_TIMEOUT_MS } from './wait.js';
 
 /** A program that is quiet for this long and leaves input unread is not reading, and is not waited for. */
 const READ_TIMEOUT_MS = 250;
@@ -32,7 +32,8 @@ export class InputPacer {
     // Such a backend has been waited for after the last write.
     if (this.#session.backend.untilInputHandled) return;
     await this.untilRead();
-    if (!this.#session.input.isAcknowledged) await this.#untilAtRest();
+    const { lastStep } = this.#session.input;
+    if (lastStep === 'input' || lastStep === 'first-sight') await this.#untilAtRest();
   }
 
   async afterWrite(data: string | Uint8Array): Promise<void> {
@@ -71,14 +72,22 @@ export class InputPacer {
 
   /**
    * Lets the program finish with one key before it gets the next. React, for one, takes in a key and only then swaps
-   * its handler, so a key that follows at once is handled with the state from before.
+   * its handler, so a key that follows at once is handled with the state from before. It also paints before it listens.
    */
   async #untilAtRest(): Promise<void> {
     if (this.#isIgnoringInput) return;
-    if (!this.#session.backend.probe?.seesWork) return this.#leaveTypingGap();
+    if (!this.#session.backend.probe?.seesWork) return this.#restUnwatched();
     const timeoutMs = this.#isAlwaysBusy ? 0 : this.#longestWaitMs;
     const hasRested = await waitWhileBusy(this.#session, { cpuMs: REST_CPU_MS, timeoutMs });
     this.#isAlwaysBusy = !hasRested;
+  }
+
+  /** What a matcher saw may be the start of the program's work, so that gets the quiet window to end in. */
+  async #restUnwatched(): Promise<void> {
+    const { clock, input, lastOutputAt, options } = this.#session;
+    const windowLeftMs = lastOutputAt + (options.settle ?? DEFAULT_SETTLE_MS) - clock.now();
+    if (input.lastStep === 'first-sight' && windowLeftMs > 0) await clock.sleep(windowLeftMs);
+    await this.#leaveTypingGap();
   }
 
   async #leaveTypingGap(): Promise<void> {

@@ -6,6 +6,7 @@ import { currentScope, type Scope } from '../session/scope.js';
 import type { Session } from '../session/session.js';
 import { resolvesWithin } from '../support/clock.js';
 import { required } from '../support/required.js';
+import { DeadEndWatch } from './dead-end.js';
 import { pauseUntilEvent } from './pause.js';
 import { type SettleOptions, SettleTracker } from './settle-tracker.js';
 import { sessionBehind, type Subject, subjectOf, type View, type Watched } from './subject.js';
@@ -27,10 +28,12 @@ export interface Goal<Value = Screen> extends WaitOptions, SettleOptions {
   readonly test: (value: Value) => boolean;
   /** Once this holds, the goal counts as met, whatever `test` says. */
   readonly shortcut?: ((value: Value) => boolean) | undefined;
+  /** Gives up as soon as the program is proven to sleep until the timeout. */
+  readonly failFast?: boolean | undefined;
 }
 
 export interface Outcome<Value = Screen> {
-  readonly ended: 'met' | 'timeout' | 'exit' | 'close';
+  readonly ended: 'met' | 'timeout' | 'asleep' | 'exit' | 'close';
   /** The value that met the goal, or else the last one. */
   readonly value: Value;
   /** Whether the test held on the last look. In a failed wait, only settling was missing then. */
@@ -58,6 +61,7 @@ class Wait<Value> {
   readonly #timeoutMs: number;
   readonly #deadline: number;
   readonly #tracker: SettleTracker<Value> | undefined;
+  readonly #deadEnd: DeadEndWatch | undefined;
   readonly #scope: Scope | undefined = currentScope();
 
   constructor(session: Session, subject: Subject<Value>, goal: Goal<Value>) {
@@ -70,6 +74,7 @@ class Wait<Value> {
     this.#limits = { until: goal.until, settleMs, allowedMs };
     this.#deadline = session.clock.now() + allowedMs;
     if (needsSettling(this.#limits)) this.#tracker = new SettleTracker(session, subject, settleMs, goal);
+    if (goal.failFast && session.backend.probe?.seesWork) this.#deadEnd = new DeadEndWatch(session, this.#deadline);
   }
 
   async run(): Promise<Outcome<Value>> {
@@ -92,11 +97,17 @@ class Wait<Value> {
       if (decision.action === 'fail') return this.#finish(session.exitBeforeClose ? 'exit' : 'close', look);
 
       state = decision.state;
+      const deadEnd = look.holds ? undefined : this.#deadEnd;
+      if (deadEnd && (await deadEnd.isReached(eventCount))) return this.#finish('asleep', look);
       if (this.#subject.grows && lookMs > CHEAP_LOOK_MS) await this.#restAfterLook(lookMs);
       // An update that is never closed shows itself when its time is up, with no event to say so.
       const paintingMs = session.engine.paintingMsLeft || Infinity;
       const timeLeftMs = this.#deadline - session.clock.now();
-      await pauseUntilEvent(session, eventCount, Math.min(decision.ms, paintingMs, timeLeftMs));
+      await pauseUntilEvent(
+        session,
+        eventCount,
+        Math.min(decision.ms, deadEnd?.gapMs ?? Infinity, paintingMs, timeLeftMs),
+      );
     }
   }
 
@@ -125,8 +136,8 @@ class Wait<Value> {
 
   #finish(ended: Outcome['ended'], { value, holds }: Look<Value>): Outcome<Value> {
     this.#scope?.noteWaitEnded();
-    if (ended === 'met') this.#session.noteWaitMet();
     const { allowedMs, settleMs } = this.#limits;
+    if (ended === 'met') this.#session.noteWaitMet(this.#tracker && settleMs > 0 ? 'settled' : 'first-sight');
     const lateViews = ended === 'timeout' ? this.#tracker?.viewsSince(this.#deadline - allowedMs / 2) : undefined;
     const moving = lateViews && lateViews.length > 1 ? lateViews : [];
     return { ended, value, holds, allowedMs, wasCutShort: allowedMs < this.#timeoutMs, settleMs, moving };

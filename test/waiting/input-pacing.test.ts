@@ -24,6 +24,21 @@ test('a key waits until the program has stopped computing', async () => {
   expect(second).toSatisfy((time: number) => time >= 200 && time <= 210);
 });
 
+test('a key after a match at first sight waits until the program has stopped computing', async () => {
+  const terminal = scripted({ hasProbe: true });
+  terminal.probe.stateAt = (time) => (time < 200 ? 'busy' : 'unknown');
+  terminal.program.print('menu');
+  await expect(terminal.term).toContainText('menu');
+  expect((await timesOfKeys(terminal, 'a'))[0]).toBeGreaterThanOrEqual(200);
+});
+
+test('without a probe, such a key waits for the rest of the quiet window', async () => {
+  const terminal = scripted();
+  terminal.program.print('menu');
+  await expect(terminal.term).toContainText('menu');
+  expect(await timesOfKeys(terminal, 'a', 'b')).toEqual([150, 162]);
+});
+
 test('a program that does not read holds up one key, and not each', async () => {
   const terminal = scripted({ hasProbe: true });
   terminal.probe.readsInputAt = Infinity;
