@@ -1,4 +1,5 @@
 import { check } from '../src/assert/check.js';
+import { failsFast } from '../src/assert/evaluate.js';
 import { screenOrWatchedOf } from '../src/assert/subject.js';
 import {
   assertComparable,
@@ -104,7 +105,7 @@ function pairGrid(expected: Grid, { styles = true, cursor = true }: CompareOptio
 
 export const toMatchScreen: Matcher<[ExpectedScreen, CompareOptions?]> = (call, received, expected, options) => {
   const subject = screenOrWatchedOf(call, received);
-  const { timeout, settle, ...parts } = checkOptions(options, COMPARE_RULES, call.name);
+  const { timeout, settle, failFast, ...parts } = checkOptions(options, COMPARE_RULES, call.name);
   assertComparable(call, subject, parts);
   let pair: Pairing;
   let loss = (losses: Losses): string | undefined => lossForGolden(losses, parts);
@@ -138,6 +139,7 @@ export const toMatchScreen: Matcher<[ExpectedScreen, CompareOptions?]> = (call, 
     {
       args: 'expected',
       until: call.isNot ? 'lasting-match' : 'settled-match',
+      failFast: !call.isNot && !(subject instanceof Screen) && failsFast(call, subject, failFast),
       view,
       loss,
       objection: (screen) => explainReplaced(call, screen) ?? explainBlindMasks(screen, parts, view),

@@ -22,6 +22,8 @@ export interface Test extends Runnable {
   readonly failing?: boolean;
   readonly status?: 'skip' | 'todo' | 'done' | null;
   readonly errors: Caught[];
+  /** How often it has been started. */
+  readonly invocations: number;
 }
 
 export interface Block {
@@ -58,9 +60,14 @@ export const fullNameOf = ({ name, parent }: Block | Test, separator: string = '
 
 export function traitsOf(test: Test, circus: Circus): TestTraits {
   const isRetriedBlock = (block: Block | undefined): boolean =>
-    block !== undefined && (circus.describeRetryOptions?.has(block) || isRetriedBlock(block.parent));
-  const retries = Number(Reflect.get(globalThis, Symbol.for('RETRY_TIMES')));
-  return { isMeantToFail: test.failing === true, hasRetries: retries > 0 || isRetriedBlock(test.parent) };
+    block !== undefined && (circus.describeRetryOptions?.has(block) === true || isRetriedBlock(block.parent));
+  const retries = Number(Reflect.get(globalThis, Symbol.for('RETRY_TIMES'))) || 0;
+  const isInRetriedBlock = isRetriedBlock(test.parent);
+  return {
+    isMeantToFail: test.failing === true,
+    hasRetries: retries > 0 || isInRetriedBlock,
+    isLastAttempt: test.invocations > retries && !isInRetriedBlock,
+  };
 }
 
 /** The error that Jest will print. A timeout is thrown as a string, which then gets a stack. */

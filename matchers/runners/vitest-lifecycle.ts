@@ -45,9 +45,10 @@ function timeTestsOf(suite: Suite): void {
   hooks.afterEach.push(clock(false));
 }
 
-function traitsOf({ fails, retry }: Test): TestTraits {
-  const retries = typeof retry === 'object' ? retry.count : retry;
-  return { isMeantToFail: fails === true, hasRetries: (retries ?? 0) > 0 };
+function traitsOf({ fails, retry, result }: Test): TestTraits {
+  const retries = (typeof retry === 'object' ? retry.count : retry) ?? 0;
+  const isLastAttempt = (result?.retryCount ?? 0) >= retries && (retries === 0 || !result?.repeatCount);
+  return { isMeantToFail: fails === true, hasRetries: retries > 0, isLastAttempt };
 }
 
 /** Starts a scope for one attempt at a test, and gives the function that ends it. */

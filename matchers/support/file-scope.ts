@@ -60,7 +60,12 @@ export class FileScope {
     this.#path = fromRoot(path);
     this.#key = `${project} ${this.#path}`;
     const inline = new InlineGoldens(path);
-    this.outside = new TestScope(this.#path, { usedFiles: new Set(), takenFiles: new Set(), inline });
+    this.outside = new TestScope(this.#path, {
+      usedFiles: new Set(),
+      takenFiles: new Set(),
+      inline,
+      hasFailure: false,
+    });
   }
 
   /** Notes that the run has reached this file, so that an older run is not taken for the last if it never ends. */
@@ -135,6 +140,7 @@ export class FileScope {
       this.#saveTraces(traced, scope);
       return;
     }
+    if (scope.isLastAttempt && !scope.isMeantToFail) scope.goldens.hasFailure = true;
     const sessions = this.#sessionsSeenBy(scope).filter((session) => scope.sessions.has(session) || !session.isClosed);
     const message = stripAnsi(messageOf(cause));
     const { paths, notes } = this.#saveTraces(sessions, scope);

@@ -15,6 +15,8 @@ export interface FileGoldens {
   /** The real paths of the golden files that have had their one chance to be written. */
   readonly takenFiles: Set<string>;
   readonly inline: InlineGoldens;
+  /** Whether one of the tests has failed, with no retry to come. */
+  hasFailure: boolean;
 }
 
 /** What the runner knows of a test. */
@@ -23,10 +25,12 @@ export interface TestTraits {
   readonly isMeantToFail: boolean;
   /** The runner tries it again when it fails. */
   readonly hasRetries: boolean;
+  /** If this attempt fails, no other follows. */
+  readonly isLastAttempt: boolean;
 }
 
 const MISMATCHES_KEPT = 10;
-const ORDINARY: TestTraits = { isMeantToFail: false, hasRetries: false };
+const ORDINARY: TestTraits = { isMeantToFail: false, hasRetries: false, isLastAttempt: true };
 
 /** One attempt at a test, or the time of a file outside its tests. */
 export class TestScope implements Scope, AssertionScope {
@@ -34,6 +38,7 @@ export class TestScope implements Scope, AssertionScope {
   readonly goldens: FileGoldens;
   readonly isMeantToFail: boolean;
   readonly hasRetries: boolean;
+  readonly isLastAttempt: boolean;
   /** The terminals to close at its end. */
   readonly sessions = new Set<Session>();
   readonly mismatches: Mismatch[] = [];
@@ -51,10 +56,15 @@ export class TestScope implements Scope, AssertionScope {
     this.goldens = goldens;
     this.isMeantToFail = traits.isMeantToFail;
     this.hasRetries = traits.hasRetries;
+    this.isLastAttempt = traits.isLastAttempt;
   }
 
   get mayRecordGoldens(): boolean {
     return !this.isMeantToFail && !this.isOver;
+  }
+
+  get isRunRed(): boolean {
+    return this.goldens.hasFailure;
   }
 
   get timeLeftMs(): number {

@@ -17,6 +17,8 @@ export interface Mismatch {
 export interface AssertionScope {
   /** A test that is meant to fail, or that has ended, neither writes nor counts goldens. */
   readonly mayRecordGoldens: boolean;
+  /** Whether a test of the same file has failed for good, so that no haste can turn a green run red. */
+  readonly isRunRed: boolean;
   /** Notes how to undo a change to a golden. */
   onRollBack(undo: () => void): void;
   /** Runs snapshots one after another, so that goldens are numbered in call order under `Promise.all`. */

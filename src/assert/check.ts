@@ -6,13 +6,13 @@ import { checkOptions } from '../support/validate.js';
 import { explainUnsettled } from '../waiting/diagnosis.js';
 import { explainMoving } from '../waiting/moving-cells.js';
 import type { View, Watched } from '../waiting/subject.js';
-import type { Goal } from '../waiting/wait.js';
+import { type Goal, wait } from '../waiting/wait.js';
 import type { Call, Verdict } from './call.js';
 import { evaluate, type Explanation, headline, type Live } from './evaluate.js';
 import { nounFor } from './subject.js';
 
 /** What a matcher asks of a screen. */
-export interface Check extends Partial<Pick<Goal, 'until' | 'mayBeBlank' | 'isPatient' | 'shortcut'>> {
+export interface Check extends Partial<Pick<Goal, 'until' | 'mayBeBlank' | 'isPatient' | 'shortcut' | 'failFast'>> {
   /** What was given to `expect()`, when it is not simply a screen or a terminal. */
   readonly subject?: string;
   /** The matcher's arguments, for the first line of a message. */
@@ -65,10 +65,18 @@ export function check(
     return { ...explanation, lines: [...explanation.lines, ...moving] };
   }
 
+  const goal: Goal = {
+    ...waiting,
+    until,
+    test: precondition ?? holds,
+    mayBeBlank,
+    isPatient,
+    shortcut,
+    failFast: spec.failFast,
+  };
   return evaluate(call, subject, {
     title: headline(call, spec.subject ?? nounFor(subject), spec.args),
-    view: spec.view,
-    goal: () => ({ ...waiting, until, test: precondition ?? holds, mayBeBlank, isPatient, shortcut }),
+    waitOn: (watched) => wait(watched, goal, spec.view),
     conclude(screen, live) {
       const objection = objectionTo(screen);
       if (objection) return objection;

@@ -6,8 +6,8 @@ import type { Session } from '../session/session.js';
 import { paragraphs } from '../support/text.js';
 import { describeSession } from '../waiting/describe-session.js';
 import { describeEnd } from '../waiting/diagnosis.js';
-import { sessionBehind, type View, type Watched } from '../waiting/subject.js';
-import { type Goal, type Outcome, wait } from '../waiting/wait.js';
+import { sessionBehind, type Watched } from '../waiting/subject.js';
+import type { Outcome } from '../waiting/wait.js';
 import type { Call, Mismatch, Verdict } from './call.js';
 
 /** What is wrong with a screen. */
@@ -30,10 +30,8 @@ export interface Live {
 export interface Expectation {
   /** The first line of a failure, and the label in a trace. */
   readonly title: string;
-  /** The part of the screen that has to settle. */
-  readonly view?: View | undefined;
-  /** What to wait for on a terminal. */
-  goal(): Goal;
+  /** Waits on a terminal for the screen to judge. */
+  waitOn(watched: Watched): Promise<Outcome>;
   /** Judges the last screen, once. It gives nothing if the expectation holds. */
   conclude(screen: Screen, live: Live | undefined): Explanation | undefined;
 }
@@ -41,6 +39,11 @@ export interface Expectation {
 /** `expect(terminal).not.toContainText("x")`. */
 export function headline(call: Call, subject: string, args: string): string {
   return `expect(${subject})${call.isNot ? '.not' : ''}.${call.name}(${args})`;
+}
+
+/** Whether a comparison gives up on a sleeping program. `asked` is the matcher's own option. */
+export function failsFast({ scope }: Call, watched: Watched, asked: boolean | undefined): boolean {
+  return asked ?? sessionBehind(watched).options.failFast ?? scope?.isRunRed ?? false;
 }
 
 /** The one shape that all failures have. */
@@ -69,7 +72,7 @@ function verdictOn(call: Call, expectation: Expectation, screen: Screen, live?: 
 /** Judges a screen at once, or a terminal once the wait for the goal has ended. */
 export function evaluate(call: Call, subject: Screen | Watched, expectation: Expectation): Verdict | Promise<Verdict> {
   if (subject instanceof Screen) return verdictOn(call, expectation, subject);
-  const waiting = wait(subject, expectation.goal(), expectation.view);
+  const waiting = expectation.waitOn(subject);
   return waiting.then((outcome) =>
     verdictOn(call, expectation, outcome.value, { session: sessionBehind(subject), outcome }),
   );

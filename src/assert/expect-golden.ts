@@ -12,10 +12,10 @@ import { checkOptions, invalid, type Rules } from '../support/validate.js';
 import { toTest } from '../waiting/condition.js';
 import { describeCondition, explainMissing, explainUnsettled } from '../waiting/diagnosis.js';
 import { explainMoving, movingCells } from '../waiting/moving-cells.js';
-import type { View } from '../waiting/subject.js';
-import type { Goal } from '../waiting/wait.js';
+import type { View, Watched } from '../waiting/subject.js';
+import { type Goal, type Outcome, wait } from '../waiting/wait.js';
 import type { Call, Verdict } from './call.js';
-import { evaluate, type Expectation, type Explanation, headline, type Live } from './evaluate.js';
+import { evaluate, type Expectation, type Explanation, failsFast, headline, type Live } from './evaluate.js';
 import { commit, type GoldenPolicy, holdsGolden, mayWrite, reject, type Slot } from './slot.js';
 import { nounFor, screenOrWatchedOf } from './subject.js';
 import {
@@ -28,10 +28,11 @@ import {
   lossForGolden,
   viewOf,
 } from './view.js';
+import { waitToWrite } from './wait-to-write.js';
 
 /** What goes into a golden, and when it is taken. */
 export interface SnapshotOptions extends CompareOptions {
-  /** Take the screen only once this is on it. Without it, a golden is written from the first screen that settles. */
+  /** Take the screen only once this is on it. Without it, a golden is written from the first screen that lasts. */
   readonly after?: Condition;
 }
 
@@ -91,16 +92,16 @@ class GoldenExpectation implements Expectation {
     this.#showsAfter = options.after === undefined ? () => true : toTest(options.after);
   }
 
-  goal(): Goal {
+  waitOn(watched: Watched): Promise<Outcome> {
     const slot = this.#store.openSlot();
-    const isWriting = this.#mayWrite(slot);
-    const isWorthWaitingFor = !isWriting && slot.stored !== undefined && !(readStored(slot) instanceof Error);
-    const wanted = isWorthWaitingFor ? normalizeGolden(slot.stored) : undefined;
-    const test = (screen: Screen): boolean =>
-      this.#showsAfter(screen) && (wanted === undefined || printGolden(this.view(screen)) === wanted);
+    const isStored = this.#testForStored(slot);
     const { timeout, settle } = this.#options;
     const shortcut = (screen: Screen): boolean => this.#explainLoss(screen) !== undefined;
-    return { timeout, settle, test, shortcut, until: 'settled-match', isPatient: isWriting };
+    const goal: Goal = { timeout, settle, shortcut, test: this.#showsAfter, until: 'settled-match' };
+    if (this.#mayWrite(slot)) return waitToWrite({ watched, view: this.view, goal, isStored });
+    const test = (screen: Screen): boolean => this.#showsAfter(screen) && (isStored?.(screen) ?? true);
+    const failFast = failsFast(this.#call, watched, this.#options.failFast);
+    return wait(watched, { ...goal, test, failFast }, this.view);
   }
 
   conclude(screen: Screen, live: Live | undefined): Explanation | undefined {
@@ -125,6 +126,13 @@ class GoldenExpectation implements Expectation {
     if (hasPassed) return undefined;
     const explanation = explainRejection(this.#call, slot, grid);
     return { ...explanation, lines: [...explanation.lines, ...explainMoving(live?.outcome.moving ?? [])] };
+  }
+
+  /** Gives nothing for a golden that is missing or damaged, and so not worth waiting for. */
+  #testForStored(slot: Slot): ((screen: Screen) => boolean) | undefined {
+    if (slot.stored === undefined || readStored(slot) instanceof Error) return undefined;
+    const wanted = normalizeGolden(slot.stored);
+    return (screen) => printGolden(this.view(screen)) === wanted;
   }
 
   #mayWrite(slot: Slot): boolean {

@@ -11,7 +11,7 @@ import { isTranscript, trimTranscript, withoutHeadings } from '../grid/transcrip
 import { drawPicture } from '../render/picture.js';
 import { explainReplacement, type Losses } from '../screen/provenance.js';
 import type { Screen } from '../screen/screen.js';
-import { WAIT_RULES, type WaitOptions } from '../session/options.js';
+import { type FailFastOptions, WAIT_RULES, type WaitOptions } from '../session/options.js';
 import { paragraphs } from '../support/text.js';
 import { assertBoolean, checkOptions, invalid, type Rules } from '../support/validate.js';
 import { isTranscriptSource, type View, type Watched } from '../waiting/subject.js';
@@ -19,7 +19,7 @@ import type { Call } from './call.js';
 import type { Explanation } from './evaluate.js';
 
 /** Which parts of a screen to compare. */
-export interface CompareOptions extends WaitOptions {
+export interface CompareOptions extends WaitOptions, FailFastOptions {
   /** `false` compares text alone. */
   readonly styles?: boolean;
   /** `false` leaves the cursor out. */
@@ -34,6 +34,7 @@ export interface CompareOptions extends WaitOptions {
 
 export const COMPARE_RULES: Rules<CompareOptions> = {
   ...WAIT_RULES,
+  failFast: assertBoolean,
   styles: assertBoolean,
   cursor: assertBoolean,
   links: assertBoolean,

@@ -28,8 +28,17 @@ export interface WaitOptions {
   readonly settle?: number;
 }
 
+/** When a screen that differs from its golden is given up on. */
+export interface FailFastOptions {
+  /**
+   * Fail as soon as the program is proven to sleep until the timeout. By default, that happens only once a test in the
+   * same file has failed.
+   */
+  readonly failFast?: boolean;
+}
+
 /** The settings of a terminal. */
-export interface TerminalOptions extends EmulatorOptions, WaitOptions {
+export interface TerminalOptions extends EmulatorOptions, WaitOptions, FailFastOptions {
   /** The program's working folder. The default is the test's. */
   readonly cwd?: string;
   /** Variables to add. `undefined` unsets one. */
@@ -81,6 +90,7 @@ const assertVariableName = rule(
 export const TERMINAL_RULES: Rules<TerminalOptions> = {
   ...EMULATOR_RULES,
   ...WAIT_RULES,
+  failFast: assertBoolean,
   cwd: assertCString,
   env: (env, name) => {
     rule('an object', isRecord)(env, name);
