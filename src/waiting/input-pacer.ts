@@ -8,7 +8,7 @@ import { DEFAULT_SETTLE_MS, DEFAULT_TIMEOUT_MS } from './wait.js';
 const READ_TIMEOUT_MS = 250;
 /** Where work cannot be seen, a program that waits for a CPU looks like one that does not read. */
 const UNWATCHED_READ_TIMEOUT_MS = 1000;
-/** Where the program cannot be watched, writes are this far apart, as a fast typist's are. */
+/** Writes are this far apart, as a fast typist's are, unless the program is proven to do nothing meanwhile. */
 const TYPING_GAP_MS = 12;
 /** A program that computes for this long after a key may never rest, and is not waited for until it does. */
 const REST_CPU_MS = 250;
@@ -80,6 +80,15 @@ export class InputPacer {
     const timeoutMs = this.#isAlwaysBusy ? 0 : this.#longestWaitMs;
     const hasRested = await waitWhileBusy(this.#session, { cpuMs: REST_CPU_MS, timeoutMs });
     this.#isAlwaysBusy = !hasRested;
+    if (hasRested && this.#session.input.lastStep === 'input') await this.#letShortTimersFire();
+  }
+
+  /**
+   * A key may set a timer that no person could overtake. Helix opens a popup 5 ms after a slash, at wherever the
+   * cursor is by then.
+   */
+  #letShortTimersFire(): Promise<void> {
+    return this.#untilQuietFor(TYPING_GAP_MS);
   }
 
   /** What a matcher saw may be the start of the program's work, so that gets the quiet window to end in. */
@@ -98,12 +107,17 @@ export class InputPacer {
 
   async #holdEscape(): Promise<void> {
     await this.untilRead();
+    await this.#untilQuietFor(ESCAPE_HOLD_MS);
+  }
+
+  /** Waits until the program has had that long without work, or is proven to do nothing in it. */
+  async #untilQuietFor(quietMs: number): Promise<void> {
     const { clock } = this.#session;
     const timer = new QuietTimer(this.#session);
     const deadline = clock.now() + this.#longestWaitMs;
     while (!this.#session.isOver && !this.#isIgnoringInput && clock.now() < deadline) {
-      const activity = await timer.sample(ESCAPE_HOLD_MS);
-      const missingMs = ESCAPE_HOLD_MS - timer.elapsedMs;
+      const activity = await timer.sample(quietMs);
+      const missingMs = quietMs - timer.elapsedMs;
       if (activity === 'idle' || (activity === 'unknown' && missingMs <= 0)) return;
       await clock.sleep(Math.min(timer.gapBeforeNextSample(missingMs), 20));
     }

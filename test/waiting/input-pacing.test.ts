@@ -14,14 +14,27 @@ test('a key waits until the one before it has been read', async () => {
   const terminal = scripted({ hasProbe: true });
   terminal.probe.hasUnreadInput = async () => terminal.program.writes.length > 0 && terminal.clock.now() < 100;
   const [, second] = await timesOfKeys(terminal, 'a', 'b');
-  expect(second).toSatisfy((time: number) => time >= 100 && time <= 110);
+  expect(second).toSatisfy((time: number) => time >= 100 && time <= 125);
 });
 
 test('a key waits until the program has stopped computing', async () => {
   const terminal = scripted({ hasProbe: true });
   terminal.probe.stateAt = (time) => (time < 200 ? 'busy' : 'unknown');
   const [, second] = await timesOfKeys(terminal, 'a', 'b');
-  expect(second).toSatisfy((time: number) => time >= 200 && time <= 210);
+  expect(second).toSatisfy((time: number) => time >= 200 && time <= 225);
+});
+
+test('a key waits for a short timer that the one before it has set, and for the work that follows', async () => {
+  const terminal = scripted({ hasProbe: true });
+  terminal.probe.stateAt = (time) => (time >= 5 && time < 60 ? 'busy' : 'unknown');
+  const [, second] = await timesOfKeys(terminal, 'a', 'b');
+  expect(second).toBeGreaterThanOrEqual(60);
+});
+
+test('keys follow each other at once to a program that is proven idle', async () => {
+  const terminal = scripted({ hasProbe: true });
+  terminal.probe.stateAt = () => 'idle';
+  expect(await timesOfKeys(terminal, 'a', 'b', 'c')).toEqual([0, 0, 0]);
 });
 
 test('a key after a match at first sight waits until the program has stopped computing', async () => {
