@@ -28,7 +28,7 @@ interface Watchdog {
   readonly terminals: Map<string, WatchedTerminal>;
 }
 
-const watchdog = shared<Watchdog>('watchdog', () => ({ terminals: new Map(), linesSent: 0 }));
+const watchdog = shared<Watchdog>('watched terminals', () => ({ terminals: new Map(), linesSent: 0 }));
 
 function start(): Socket {
   const reaper = packageFile('dist', 'reaper.js');
