@@ -79,6 +79,7 @@ export class Session {
   #eventCount: number = 0;
   #hasPainted: boolean = false;
   #closed: Promise<void> | undefined;
+  #heldReplies: string[] | undefined;
 
   constructor({ command, args, options, ownMasks }: SessionSetup, backend: Backend, clock: Clock) {
     this.command = command;
@@ -299,13 +300,24 @@ export class Session {
   }
 
   #reply(text: string): void {
-    if (this.#backend.queuedBytes < MOST_QUEUED_REPLY_BYTES) this.#backend.write(Buffer.from(text));
+    if (this.#heldReplies) this.#heldReplies.push(text);
+    else if (this.#backend.queuedBytes < MOST_QUEUED_REPLY_BYTES) this.#backend.write(Buffer.from(text));
+  }
+
+  /** Answers all queries in one write. A program may stop listening soon, and each write can cost us our turn on a CPU. */
+  #parse(bytes: Buffer): string {
+    const replies: string[] = [];
+    this.#heldReplies = replies;
+    const text = this.engine.feed(bytes);
+    this.#heldReplies = undefined;
+    if (replies.length > 0) this.#reply(replies.join(''));
+    return text;
   }
 
   #receive(bytes: Buffer): void {
     // The screen stays as the test last saw it, whatever the program prints as it is hung up on.
     if (this.isClosed) return;
-    const text = this.engine.feed(bytes);
+    const text = this.#parse(bytes);
     this.#lastOutputAt = this.clock.now();
     this.#output.append(text);
     if (this.#output.length > OUTPUT_BYTES_KEPT * 1.5) this.#output.keep(OUTPUT_BYTES_KEPT);

@@ -53,3 +53,9 @@ test('what a program prints as it is hung up on does not reach the screen', asyn
   program.print('\rHangup');
   expect(term.screen().text()).toBe('menu');
 });
+
+test('the answers to a run of queries go in one write', () => {
+  const { program } = scripted();
+  program.print('\x1b[5n\x1b[6n\x1b[5n');
+  expect(program.writes.map(({ text }) => text)).toEqual(['\x1b[0n\x1b[1;1R\x1b[0n']);
+});
