@@ -3,6 +3,7 @@ import { execFileSync, spawnSync } from 'node:child_process';
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { withLoopbackOnly } from '../real/offline.js';
 
 const PACKAGES = ['@openai/codex', '@anthropic-ai/claude-code'];
 const folder = mkdtempSync(join(tmpdir(), 'ttysnap-agents-'));
@@ -11,16 +12,9 @@ try {
   execFileSync('npm', ['install', '--ignore-scripts', '--silent', ...PACKAGES], { cwd: folder, stdio: 'inherit' });
   for (const name of PACKAGES)
     console.log(name, JSON.parse(readFileSync(join(folder, 'node_modules', name, 'package.json'), 'utf8')).version);
-  const namespace = ['--net', ...(process.getuid?.() === 0 ? [] : ['--map-root-user'])];
-  const suite = [process.execPath, 'node_modules/vitest/vitest.mjs', 'run', '--config', 'test/agents/vitest.config.js'];
-  const { status, error } = spawnSync(
-    'unshare',
-    [...namespace, 'sh', '-c', 'ip link set lo up && exec "$@"', 'sh', ...suite],
-    {
-      env: { ...process.env, TTYSNAP_TEST_AGENTS: join(folder, 'node_modules') },
-      stdio: 'inherit',
-    },
-  );
+  const suite = ['node_modules/vitest/vitest.mjs', 'run', '--config', 'test/agents/vitest.config.js'];
+  const env = { ...process.env, TTYSNAP_TEST_AGENTS: join(folder, 'node_modules') };
+  const { status, error } = spawnSync(...withLoopbackOnly(process.execPath, suite), { env, stdio: 'inherit' });
   if (error) console.error('This suite needs Linux, with unshare and ip.');
   process.exitCode = status ?? 1;
 } finally {
