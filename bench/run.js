@@ -6,9 +6,21 @@ import { diffs, snapshots } from './cli.js';
 import { components } from './components.js';
 import { dashboard } from './dashboard.js';
 import { floods, lifetimes, steps } from './library.js';
+import { realPrograms, redRuns } from './real.js';
 import { transcripts } from './transcripts.js';
 
-const sections = { steps, lifetimes, floods, transcripts, components, diffs, snapshots, dashboard };
+const sections = {
+  steps,
+  lifetimes,
+  floods,
+  transcripts,
+  components,
+  realPrograms,
+  redRuns,
+  diffs,
+  snapshots,
+  dashboard,
+};
 const folder = mkdtempSync(join(tmpdir(), 'ttysnap-bench-'));
 Object.assign(process.env, { TTYSNAP_RUNTIME_DIR: join(folder, 'run'), TTYSNAP_DASHBOARD_DIR: join(folder, 'dash') });
 
