@@ -6,18 +6,16 @@ import { programs } from './programs.js';
 
 const { REAL_FOLDER: folder, REAL_RUNS: runs, REAL_TIMEOUT: timeout } = process.env;
 
-describe.each(Object.entries(programs(join(folder, 'repository'))))(
-  '%s',
-  (name, { command, options, session, leaves }) => {
-    test.each(Array.from({ length: Number(runs) }, (_, index) => index + 1))('run %i', async () => {
-      const [file, ...args] = command;
-      const term = await spawnTerminal(file, args, { isolateHome: true, timeout: Number(timeout), ...options });
-      let count = 0;
-      await session(term, (after, more) =>
-        expect(term).toMatchScreenFile(join(folder, `${name}-${++count}.screen`), { after, ...more }),
-      );
-      if (leaves) await expect(expect(term).toHaveRestoredTerminal()).rejects.toThrow(leaves);
-      else await expect(term).toHaveRestoredTerminal();
-    });
-  },
-);
+describe.each(Object.entries(programs(join(folder, 'repository'))))('%s', (name, program) => {
+  test.each(Array.from({ length: Number(runs) }, (_, index) => index + 1))('run %i', async () => {
+    const { command, options, leaves } = program;
+    const [file, ...args] = command;
+    const term = await spawnTerminal(file, args, { isolateHome: true, timeout: Number(timeout), ...options });
+    let count = 0;
+    await program.session(term, (after, more) =>
+      expect(term).toMatchScreenFile(join(folder, `${name}-${++count}.screen`), { after, ...more }),
+    );
+    if (leaves) await expect(expect(term).toHaveRestoredTerminal()).rejects.toThrow(leaves);
+    else await expect(term).toHaveRestoredTerminal();
+  });
+});
