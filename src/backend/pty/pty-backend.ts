@@ -41,7 +41,7 @@ interface Started {
 /** A program on a PTY, with all that it starts and all that was made for it. It starts as it is made. */
 export class PtyBackend implements Backend {
   readonly cwd: string;
-  readonly folders: Folders = new Folders();
+  readonly folders: Folders;
   readonly probe: LinuxProbe | undefined;
   readonly ciVariable: string | undefined;
   readonly jitterSeed: string | undefined = process.env.TTYSNAP_JITTER || undefined;
@@ -56,12 +56,13 @@ export class PtyBackend implements Backend {
   #isClosing: boolean = false;
   #wasHungUp: boolean = false;
 
-  constructor(options: PtyBackendOptions) {
-    if (usesPipes(options) && process.platform === 'win32') {
-      throw invalid('Windows cannot pipe stdin, stdout or stderr.');
-    }
+  constructor(options: PtyBackendOptions, folders: Folders = new Folders()) {
+    this.folders = folders;
     if (this.jitterSeed) this.#jitter = new Jitter(this.jitterSeed, (bytes) => this.#listener?.onOutput(bytes));
     try {
+      if (usesPipes(options) && process.platform === 'win32') {
+        throw invalid('Windows cannot pipe stdin, stdout or stderr.');
+      }
       this.folders.prepare(options);
       const cwd = this.folders.project ?? resolveCwd(options.command, options.cwd);
       this.cwd = cwd;
@@ -85,7 +86,7 @@ export class PtyBackend implements Backend {
       this.#tree = tree;
       this.probe = probe;
     } catch (error) {
-      this.#release();
+      this.release();
       if (error instanceof TtysnapError) throw error;
       throw new TtysnapError('SPAWN_FAILED', `Cannot start ${quote(options.command)}: ${messageOf(error)}`);
     }
@@ -137,10 +138,21 @@ export class PtyBackend implements Backend {
   }
 
   async close(): Promise<void> {
+    await this.hangUp();
+    this.release();
+  }
+
+  /** The first half of `close`, after which the program's folders can still be read. */
+  hangUp(): Promise<void> {
     this.#isClosing = true;
     this.#wasHungUp = this.isRunning;
-    await this.#end('SIGHUP');
-    this.#release();
+    return this.#end('SIGHUP');
+  }
+
+  release(): void {
+    this.#pipes.close();
+    this.folders.remove();
+    unwatch(this.#tag);
   }
 
   #start(options: PtyOptions): Started {
@@ -190,11 +202,5 @@ export class PtyBackend implements Backend {
       'WAIT_TIMEOUT',
       `The program with pid ${this.pid} is still running after SIGKILL. It is stuck in the kernel, or has become another user's.`,
     );
-  }
-
-  #release(): void {
-    this.#pipes.close();
-    this.folders.remove();
-    unwatch(this.#tag);
   }
 }
