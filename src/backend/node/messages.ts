@@ -1,0 +1,70 @@
+// What passes between the test's process and the preload in a Node program.
+
+/** The variable that holds the settings. The preload removes it before the program starts. */
+export const SETTINGS_VARIABLE = 'TTYSNAP_PRELOAD';
+
+/** The bytes that the preload writes to the terminal, on request, to show that all earlier output has arrived. */
+export const FENCE = '\x1b]7797;ttysnap\x07';
+
+export interface PreloadSettings {
+  /** Where the control channel listens. */
+  readonly address: string;
+  /** The time at which a virtual clock starts. */
+  readonly startTime?: number | undefined;
+  readonly seed?: number | undefined;
+  readonly scriptLog?: ScriptLogSettings | undefined;
+  readonly opensInspector: boolean;
+}
+
+export interface ScriptLogSettings {
+  /** Each line of this file is a `LoadedScript`. */
+  readonly file: string;
+  readonly countsCalls: boolean;
+}
+
+/** A stretch of a script, and how often it ran. */
+export interface CountedRange {
+  readonly startOffset: number;
+  readonly endOffset: number;
+  readonly count: number;
+}
+
+/** A file of the project that the program has loaded. */
+export interface LoadedScript {
+  readonly path: string;
+  /** The code as it ran, and what has run of it since the last entry. An inner range comes after its outer one. */
+  readonly coverage?: { readonly code: string; readonly ranges: readonly CountedRange[] } | undefined;
+}
+
+export type Command =
+  | { readonly name: 'survey'; readonly writesFence: boolean }
+  | { readonly name: 'step'; readonly limitMs: number }
+  | { readonly name: 'save-scripts' };
+
+/** What a program has in hand. Each phrase completes the sentence "The program …". */
+export interface Survey {
+  /** Work that ends by itself. */
+  readonly work?: string | undefined;
+  /** Something outside its thread that may wake it. */
+  readonly outside?: string | undefined;
+  /** A number that changes whenever the program talks to the outside. */
+  readonly traffic: number;
+  /** How long its youngest child process or worker has been running. */
+  readonly youngestChildMs?: number | undefined;
+  /** How long it is until a real timer is due. */
+  readonly realTimerMs?: number | undefined;
+  readonly virtualTime?: { readonly elapsedMs: number; readonly nextTimerMs?: number | undefined } | undefined;
+  readonly input: InputSurvey;
+}
+
+export interface InputSurvey {
+  /** How much it has read from its terminal. */
+  readonly bytesRead: number;
+  readonly isListening: boolean;
+  readonly isRaw: boolean;
+}
+
+export type Notice =
+  | { readonly name: 'survey'; readonly survey: Survey; readonly hasWrittenFence: boolean }
+  | { readonly name: 'scripts-saved' }
+  | { readonly name: 'inspector'; readonly url: string };

@@ -1,0 +1,98 @@
+// Writes down which of the project's files the program has loaded, and what it has run of them.
+import { appendFileSync } from 'node:fs';
+import type { Debugger, Profiler, Session } from 'node:inspector';
+import { isAbsolute } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { toLine } from '../../../support/ndjson.js';
+import { load } from '../../../support/package.js';
+import type { LoadedScript, ScriptLogSettings } from '../messages.js';
+
+const FATAL_SIGNALS = ['SIGINT', 'SIGTERM'] as const;
+
+function projectPathOf(url: string): string | undefined {
+  const path = url.startsWith('file:') ? fileURLToPath(url) : url;
+  return isAbsolute(path) && !/[\\/]node_modules[\\/]/.test(path) ? path : undefined;
+}
+
+export class ScriptLog {
+  readonly #settings: ScriptLogSettings;
+  readonly #session: Session;
+  /** The preload's own files. */
+  readonly #loadedBefore = new Set(Object.keys(load.cache));
+
+  constructor(settings: ScriptLogSettings) {
+    this.#settings = settings;
+    this.#session = new (load('node:inspector') as typeof import('node:inspector')).Session();
+    this.#session.connect();
+    if (settings.countsCalls) {
+      this.#post('Profiler.enable');
+      this.#post('Profiler.startPreciseCoverage', { callCount: true, detailed: true });
+    }
+    this.#saveBeforeAnyEnd();
+  }
+
+  /** Adds to the file what has happened since the last call. */
+  save(): void {
+    const counted = this.#settings.countsCalls
+      ? this.#post<Profiler.TakePreciseCoverageReturnType>('Profiler.takePreciseCoverage').result
+      : [];
+    const functionsOf = new Map(counted.map(({ scriptId, functions }) => [scriptId, functions]));
+    // The cache adds JSON files.
+    const scripts: LoadedScript[] = Object.keys(load.cache).flatMap((path) => (projectPathOf(path) ? [{ path }] : []));
+    for (const { scriptId, url } of this.#listScripts()) {
+      const path = projectPathOf(url);
+      if (path === undefined) continue;
+      const ranges = functionsOf.get(scriptId)?.flatMap((each) => each.ranges);
+      scripts.push({ path, coverage: ranges && { code: this.#codeOf(scriptId), ranges } });
+    }
+    // While the debugger is on, a `debugger` statement would stop the program.
+    this.#post('Debugger.disable');
+    appendFileSync(
+      this.#settings.file,
+      scripts
+        .filter(({ path }) => !this.#loadedBefore.has(path))
+        .map(toLine)
+        .join(''),
+    );
+  }
+
+  /** The debugger tells of all scripts as it is switched on. */
+  #listScripts(): Debugger.ScriptParsedEventDataType[] {
+    const scripts: Debugger.ScriptParsedEventDataType[] = [];
+    for (const event of ['Debugger.scriptParsed', 'Debugger.scriptFailedToParse']) {
+      this.#session.on(event, ({ params }: { params: Debugger.ScriptParsedEventDataType }) => scripts.push(params));
+    }
+    this.#post('Debugger.enable');
+    this.#session.removeAllListeners();
+    return scripts;
+  }
+
+  #codeOf(scriptId: string): string {
+    return this.#post<Debugger.GetScriptSourceReturnType>('Debugger.getScriptSource', { scriptId }).scriptSource;
+  }
+
+  /** A session in the same thread answers at once. */
+  #post<Result>(method: string, parameters: object = {}): Result {
+    let answer: unknown;
+    this.#session.post(method, parameters, (_error, result) => {
+      answer = result;
+    });
+    return answer as Result;
+  }
+
+  #saveBeforeAnyEnd(): void {
+    process.on('exit', () => this.save());
+    const kill = process.kill.bind(process);
+    process.kill = (pid, signal) => {
+      if (pid === process.pid && signal !== 0) this.save();
+      return kill(pid, signal);
+    };
+    for (const signal of FATAL_SIGNALS) {
+      // It is gone before the program's own listeners run, since some of those count the others.
+      process.once(signal, () => {
+        this.save();
+        if (process.listenerCount(signal) === 0) kill(process.pid, signal);
+      });
+    }
+  }
+}

@@ -1,0 +1,153 @@
+// Timers on the fake clock that behave as Node's do: they keep the program alive, and carry its async context.
+import { AsyncResource } from 'node:async_hooks';
+import type { Clock } from '@sinonjs/fake-timers';
+import type { Survey } from '../messages.js';
+import { clearTimeout, setInterval } from './real-time.js';
+
+type Callback = (...args: unknown[]) => unknown;
+type FakeTimer = ReturnType<Clock['setTimeout']>;
+
+const LONGEST_DELAY_MS = 2 ** 31 - 1;
+
+/** A delay that Node takes as none, such as NaN, is 0. */
+function wholeDelayMs(delay: unknown): number {
+  const ms = Math.trunc(Number(delay));
+  return ms >= 1 && ms <= LONGEST_DELAY_MS ? ms : 0;
+}
+
+/** What `setTimeout` and `setInterval` give. */
+class Timeout {
+  readonly #timers: VirtualTimers;
+  readonly #run: () => void;
+  readonly #delayMs: number;
+  #fake: FakeTimer | undefined;
+  #hasRef: boolean = true;
+  #isCleared: boolean = false;
+  readonly #id: number;
+
+  constructor(timers: VirtualTimers, callback: Callback, args: unknown[], delayMs: number, repeats: boolean) {
+    this.#timers = timers;
+    this.#delayMs = delayMs;
+    this.#id = timers.nextId();
+    const call = AsyncResource.bind(() => callback.apply(this, args));
+    this.#run = () => {
+      this.#stop();
+      if (repeats) this.refresh();
+      call();
+    };
+    this.refresh();
+  }
+
+  hasRef(): boolean {
+    return this.#hasRef;
+  }
+
+  ref(): this {
+    this.#hasRef = true;
+    return this.#register();
+  }
+
+  unref(): this {
+    this.#hasRef = false;
+    return this.#register();
+  }
+
+  refresh(): this {
+    if (this.#isCleared) return this;
+    if (this.#fake) this.#timers.unschedule(this.#fake);
+    this.#fake = this.#timers.schedule(this.#run, this.#delayMs);
+    return this.#register();
+  }
+
+  close(): this {
+    this.#isCleared = true;
+    this.#stop();
+    return this;
+  }
+
+  [Symbol.toPrimitive](): number {
+    return this.#id;
+  }
+
+  [Symbol.dispose](): void {
+    this.close();
+  }
+
+  #stop(): void {
+    if (this.#fake) this.#timers.unschedule(this.#fake);
+    this.#fake = undefined;
+    this.#register();
+  }
+
+  #register(): this {
+    this.#timers.register(this, this.#fake !== undefined);
+    return this;
+  }
+}
+
+/** Far from the ids of real timers, which `clear` also gets. */
+const FIRST_ID = 2 ** 40;
+
+export class VirtualTimers {
+  readonly #clock: Clock;
+  readonly #startTime: number;
+  readonly #pending = new Map<number, Timeout>();
+  readonly #referenced = new Set<Timeout>();
+  /** A real timer that never fires, and keeps the program alive for as long as a virtual one would. */
+  readonly #keepAlive = setInterval(() => {}, LONGEST_DELAY_MS).unref();
+  #lastId: number = FIRST_ID;
+
+  constructor(clock: Clock) {
+    this.#clock = clock;
+    this.#startTime = clock.now;
+  }
+
+  get reading(): NonNullable<Survey['virtualTime']> {
+    const callAt = this.#clock.timerHeap?.peek()?.callAt;
+    const nextTimerMs = callAt === undefined ? undefined : callAt - this.#startTime;
+    return { elapsedMs: this.#clock.now - this.#startTime, nextTimerMs };
+  }
+
+  /** Runs the next timer, or if none is due by `limitMs`, moves the clock there. */
+  step(limitMs: number): void {
+    const { elapsedMs, nextTimerMs = Infinity } = this.reading;
+    if (nextTimerMs <= limitMs) this.#clock.next();
+    else if (limitMs > elapsedMs) this.#clock.tick(limitMs - elapsedMs);
+  }
+
+  start(callback: Callback, delay: unknown, args: unknown[], repeats: boolean): Timeout {
+    if (typeof callback !== 'function') throw new TypeError('The "callback" argument must be of type function.');
+    const delayMs = Math.max(wholeDelayMs(delay), repeats ? 1 : 0);
+    return new Timeout(this, callback, args, delayMs, repeats);
+  }
+
+  clear(timer: unknown): void {
+    const virtual = timer instanceof Timeout ? timer : this.#pending.get(Number(timer));
+    if (virtual) virtual.close();
+    else clearTimeout(timer as NodeJS.Timeout);
+  }
+
+  nextId(): number {
+    this.#lastId++;
+    return this.#lastId;
+  }
+
+  schedule(run: () => void, delayMs: number): FakeTimer {
+    // Otherwise a timer with no delay would take a millisecond if another timer had set it, and only then.
+    this.#clock.duringTick = false;
+    return this.#clock.setTimeout(run, delayMs);
+  }
+
+  unschedule(fake: FakeTimer): void {
+    this.#clock.clearTimeout(fake);
+  }
+
+  register(timer: Timeout, isPending: boolean): void {
+    if (isPending) this.#pending.set(Number(timer), timer);
+    else this.#pending.delete(Number(timer));
+    if (isPending && timer.hasRef()) this.#referenced.add(timer);
+    else this.#referenced.delete(timer);
+    if (this.#referenced.size > 0) this.#keepAlive.ref();
+    else this.#keepAlive.unref();
+  }
+}
