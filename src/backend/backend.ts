@@ -2,6 +2,7 @@ import type { PipedStream } from '../grid/grid.js';
 import type { ActivityProbe } from './activity-probe.js';
 import type { ExitStatus } from './exit-status.js';
 import type { Folders } from './processes/folders.js';
+import type { ProgramClock } from './program-clock.js';
 import type { LineSettings } from './pty/line-settings.js';
 
 /** What a backend tells its session. */
@@ -27,6 +28,8 @@ export interface BackendStatus {
   /** Absent where there is no process. */
   readonly pid?: number;
   readonly probe?: ActivityProbe | undefined;
+  /** Only a program whose time is virtual has one. */
+  readonly programClock?: ProgramClock | undefined;
   /** How many bytes of input wait for the program to make room for them. */
   readonly queuedBytes: number;
   /** False as soon as the program has ended, which may be a moment before `onExit`. */

@@ -8,7 +8,7 @@ export function now(): number {
   return performance.now();
 }
 
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
+export const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 const OWN_TIMER = Symbol.for('ttysnap.timer');
 

@@ -1,0 +1,23 @@
+/** How a program with a virtual clock stands. A `reason` completes the sentence "The program …". */
+export type Standing =
+  /** It has work in hand. */
+  | { readonly state: 'working'; readonly reason: string }
+  /** It has nothing to do, but a child process or an answer may be about to change that. */
+  | { readonly state: 'awaiting'; readonly reason: string }
+  /** It has read its input, its output has arrived, and only the clock or new input can wake it. */
+  | { readonly state: 'resting'; readonly nextTimerMs: number };
+
+/** The virtual clock of a program. Times count from its start. */
+export interface ProgramClock {
+  /** What `Date.now()` gave at the start. */
+  readonly startTime: number;
+  readonly elapsedMs: number;
+  /** How many steps it has been given. */
+  readonly stepCount: number;
+  /** What the last look showed. */
+  readonly standing: Standing;
+  /** Asks the program, and gives up on it after a moment. An answer from outside gets `answerMs` to come. */
+  look(answerMs: number): Promise<Standing>;
+  /** Runs the next timer, or if none is due by `limitMs`, moves the clock there. */
+  step(limitMs: number): void;
+}
