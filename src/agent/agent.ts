@@ -7,7 +7,8 @@ import { assertString, checkOptions, invalid, show } from '../support/validate.j
 import type { Terminal } from '../terminal/terminal.js';
 import { toTest } from '../waiting/condition.js';
 import { waitError } from '../waiting/diagnosis.js';
-import { wait, type Goal } from '../waiting/wait.js';
+import type { Goal } from '../waiting/goal.js';
+import { wait } from '../waiting/wait.js';
 import type { AgentProfile } from './profile.js';
 import { linesEndingWith, squeeze, tailOf, Turn } from './turn.js';
 

@@ -3,11 +3,12 @@ import type { Span } from '../grid/grid.js';
 import { drawPicture } from '../render/picture.js';
 import { Screen } from '../screen/screen.js';
 import type { Session } from '../session/session.js';
+import { isDebugging } from '../support/debugging.js';
 import { paragraphs } from '../support/text.js';
 import { describeSession } from '../waiting/describe-session.js';
 import { describeEnd } from '../waiting/diagnosis.js';
 import { sessionBehind, type Watched } from '../waiting/subject.js';
-import type { Outcome } from '../waiting/wait.js';
+import type { Outcome } from '../waiting/goal.js';
 import type { Call, Mismatch, Verdict } from './call.js';
 
 /** What is wrong with a screen. */
@@ -43,7 +44,7 @@ export function headline(call: Call, subject: string, args: string): string {
 
 /** Whether a comparison gives up on a sleeping program. `asked` is the matcher's own option. */
 export function failsFast({ scope }: Call, watched: Watched, asked: boolean | undefined): boolean {
-  return asked ?? sessionBehind(watched).options.failFast ?? scope?.isRunRed ?? false;
+  return asked ?? sessionBehind(watched).options.failFast ?? (scope?.isRunRed === true || isDebugging());
 }
 
 /** The one shape that all failures have. */

@@ -12,8 +12,9 @@ import { checkOptions, invalid, type Rules } from '../support/validate.js';
 import { toTest } from '../waiting/condition.js';
 import { describeCondition, explainMissing, explainUnsettled } from '../waiting/diagnosis.js';
 import { explainMoving, movingCells } from '../waiting/moving-cells.js';
-import type { View, Watched } from '../waiting/subject.js';
-import { type Goal, type Outcome, wait } from '../waiting/wait.js';
+import { sessionBehind, type View, type Watched } from '../waiting/subject.js';
+import type { Goal, Outcome } from '../waiting/goal.js';
+import { wait } from '../waiting/wait.js';
 import type { Call, Verdict } from './call.js';
 import { evaluate, type Expectation, type Explanation, failsFast, headline, type Live } from './evaluate.js';
 import { commit, type GoldenPolicy, holdsGolden, mayWrite, reject, type Slot } from './slot.js';
@@ -98,6 +99,9 @@ class GoldenExpectation implements Expectation {
     const { timeout, settle } = this.#options;
     const shortcut = (screen: Screen): boolean => this.#explainLoss(screen) !== undefined;
     const goal: Goal = { timeout, settle, shortcut, test: this.#showsAfter, until: 'settled-match' };
+    if (sessionBehind(watched).backend.programClock) {
+      return wait(watched, { ...goal, until: 'match-then-settle', looksOnce: true }, this.view);
+    }
     if (this.#mayWrite(slot)) return waitToWrite({ watched, view: this.view, goal, isStored });
     const test = (screen: Screen): boolean => this.#showsAfter(screen) && (isStored?.(screen) ?? true);
     const failFast = failsFast(this.#call, watched, this.#options.failFast);

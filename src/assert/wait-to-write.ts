@@ -2,7 +2,8 @@
 import type { Screen } from '../screen/screen.js';
 import { currentScope } from '../session/scope.js';
 import { sessionBehind, type View, type Watched } from '../waiting/subject.js';
-import { type Goal, type Outcome, wait } from '../waiting/wait.js';
+import type { Goal, Outcome } from '../waiting/goal.js';
+import { wait } from '../waiting/wait.js';
 
 /** A state that is shorter than this, such as the pressed look of a button, makes a golden that flakes. */
 const LASTING_MS = 350;
@@ -30,7 +31,11 @@ async function lastingScreen(
   if (first.settleMs >= LASTING_MS) return first;
   const isGone = (screen: Screen): boolean => !goal.test(screen);
   const timeout = Math.min(timeLeftMs, spareMs());
-  const lasting = await wait(watched, { ...goal, settle: LASTING_MS, timeout, shortcut: isGone }, view);
+  const lasting = await wait(
+    watched,
+    { ...goal, settle: LASTING_MS, timeout, shortcut: isGone, isOptional: true },
+    view,
+  );
   return lasting.ended === 'met' && lasting.holds ? lasting : first;
 }
 
@@ -47,6 +52,6 @@ export async function waitToWrite(request: WriteRequest): Promise<Outcome> {
 
   const timeout = Math.min(COMEBACK_MS, first.allowedMs / 2, spareMs());
   const test = (screen: Screen): boolean => goal.test(screen) && isStored(screen);
-  const comeback = await wait(watched, { ...goal, test, timeout, failFast: true }, view);
+  const comeback = await wait(watched, { ...goal, test, timeout, failFast: true, isOptional: true }, view);
   return comeback.ended === 'met' && comeback.holds ? comeback : lasting;
 }

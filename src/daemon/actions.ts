@@ -11,7 +11,8 @@ import { MOST_OUTPUT_ROWS } from '../terminal/shell-marks.js';
 import { Shell } from '../terminal/shell.js';
 import type { Terminal } from '../terminal/terminal.js';
 import { waitFor } from '../waiting/screen-waits.js';
-import { DEFAULT_TIMEOUT_MS, wait } from '../waiting/wait.js';
+import { DEFAULT_TIMEOUT_MS } from '../waiting/defaults.js';
+import { wait } from '../waiting/wait.js';
 import {
   type ActionName,
   type ActionRequest,

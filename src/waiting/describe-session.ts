@@ -33,6 +33,15 @@ function describeComponent({ backend: { fault, environmentProblem }, engine }: S
   return [...notes, `Its promise was rejected with: ${inspect(fault.error)}`];
 }
 
+function describeClock({ backend: { programClock }, isOver }: Session): string[] {
+  if (!programClock) return [];
+  const { startTime, elapsedMs, standing } = programClock;
+  const time = `Virtual time: ${new Date(startTime + elapsedMs).toISOString()}, ${elapsedMs} ms after the start`;
+  return isOver || standing.state === 'resting'
+    ? [time]
+    : [time, `The clock waits, since the program ${standing.reason}.`];
+}
+
 /** `shown` is what the message has a picture of. */
 export function describeSession(session: Session, shown: Grid = session.engine.screen().grid): string[] {
   const { backend, engine } = session;
@@ -48,7 +57,7 @@ export function describeSession(session: Session, shown: Grid = session.engine.s
     const advice = `To hide it, pass env: { ${name}: undefined }.`;
     notes.push(`It sees the variable ${name}, with which Ink and others paint nothing until they exit. ${advice}`);
   }
-  notes.push(...describeComponent(session));
+  notes.push(...describeComponent(session), ...describeClock(session));
   if (recentActions.length > 0) notes.push(`Last inputs: ${recentActions.join(', ')}`);
   // What came and went may be the echo of a secret.
   const gone = recentActions.length > 0 && !session.hidesInput ? goneSinceInput(session) : [];

@@ -16,7 +16,7 @@ import { show } from '../support/validate.js';
 import { describeSession } from './describe-session.js';
 import { lastLinesOf } from './last-lines.js';
 import { explainMoving, movingCells } from './moving-cells.js';
-import type { Outcome } from './wait.js';
+import type { Outcome } from './goal.js';
 
 export function describeCondition(condition: Condition): string {
   return typeof condition === 'function'
@@ -70,6 +70,7 @@ export function explainUnsettled(session: Session, { ended, value, settleMs, all
   if (ended !== 'timeout') return [];
   const hasStarted = isTranscript(value.grid) ? session.hasShownAnything : session.hasPainted;
   if (!hasStarted) return ['The program has painted nothing, and an empty terminal proves nothing yet.'];
+  if (session.backend.programClock) return ['The program did not come to rest.'];
   if (settleMs >= allowedMs) {
     const times = `settle is ${settleMs} ms, but the wait had only ${Math.round(allowedMs)} ms`;
     return [`The screen had no time to settle: ${times}. Raise the timeout, or lower settle.`];

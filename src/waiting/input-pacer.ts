@@ -2,7 +2,8 @@ import { waitWhileBusy } from '../session/rest.js';
 import { currentScope } from '../session/scope.js';
 import type { Session } from '../session/session.js';
 import { QuietTimer } from './quiet-timer.js';
-import { DEFAULT_SETTLE_MS, DEFAULT_TIMEOUT_MS } from './wait.js';
+import { advanceClock, finishWork } from './virtual-time.js';
+import { DEFAULT_SETTLE_MS, DEFAULT_TIMEOUT_MS } from './defaults.js';
 
 /** A program that is quiet for this long and leaves input unread is not reading, and is not waited for. */
 const READ_TIMEOUT_MS = 250;
@@ -31,6 +32,7 @@ export class InputPacer {
   async beforeWrite(): Promise<void> {
     // Such a backend has been waited for after the last write.
     if (this.#session.backend.untilInputHandled) return;
+    if (this.#session.backend.programClock) return this.#untilWorkIsDone();
     await this.untilRead();
     const { lastStep } = this.#session.input;
     if (lastStep === 'input' || lastStep === 'first-sight') await this.#untilAtRest();
@@ -83,6 +85,12 @@ export class InputPacer {
     if (hasRested && this.#session.input.lastStep === 'input') await this.#letShortTimersFire();
   }
 
+  /** With a virtual clock, every key finds the program in the same state, since none arrives while it works. */
+  async #untilWorkIsDone(): Promise<void> {
+    const hasFinished = await finishWork(this.#session, this.#isAlwaysBusy ? 0 : this.#longestWaitMs);
+    this.#isAlwaysBusy = !hasFinished;
+  }
+
   /**
    * A key may set a timer that no person could overtake. Helix opens a popup 5 ms after a slash, at wherever the
    * cursor is by then.
@@ -108,6 +116,7 @@ export class InputPacer {
   async #holdEscape(): Promise<void> {
     await this.untilRead();
     await this.#untilQuietFor(ESCAPE_HOLD_MS);
+    if (this.#session.backend.programClock && !this.#isAlwaysBusy) await advanceClock(this.#session, ESCAPE_HOLD_MS);
   }
 
   /** Waits until the program has had that long without work, or is proven to do nothing in it. */

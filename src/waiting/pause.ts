@@ -4,8 +4,7 @@ import type { Session } from '../session/session.js';
 const FLOOD_LOOK_INTERVAL_MS = 20;
 
 /**
- * Resolves at the first event after the one numbered `eventCount`, or after `ms`. This is the only place where a wait
- * lets time pass, so it is where a virtual clock moves.
+ * Resolves at the first event after the one numbered `eventCount`, or after `ms`.
  */
 export function pauseUntilEvent(session: Session, eventCount: number, ms: number): Promise<void> {
   const { clock, engine } = session;

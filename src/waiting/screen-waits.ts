@@ -14,7 +14,8 @@ import { checkOptions } from '../support/validate.js';
 import { toTest } from './condition.js';
 import { describeCondition, waitError } from './diagnosis.js';
 import { sessionBehind, type Watched } from './subject.js';
-import { type Goal, wait } from './wait.js';
+import type { Goal } from './goal.js';
+import { wait } from './wait.js';
 
 /** Waits for a goal, or throws the full account of why it was not met. */
 export async function waitOrThrow(session: Session, goal: Goal, what: string, marker?: Condition): Promise<Screen> {

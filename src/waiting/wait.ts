@@ -1,15 +1,16 @@
 // The one wait loop, behind every wait, retrying matcher, locator and command. `wait-rules.ts` makes its decisions.
-import type { Grid } from '../grid/grid.js';
-import type { Screen } from '../screen/screen.js';
-import type { WaitOptions } from '../session/options.js';
 import { currentScope, type Scope } from '../session/scope.js';
 import type { Session } from '../session/session.js';
-import { resolvesWithin } from '../support/clock.js';
+import { LONGEST_TIMER_MS, resolvesWithin } from '../support/clock.js';
 import { required } from '../support/required.js';
 import { DeadEndWatch } from './dead-end.js';
+import { DEFAULT_SETTLE_MS, DEFAULT_TIMEOUT_MS } from './defaults.js';
+import type { Goal, Outcome } from './goal.js';
+import { isLifted, warnWhenOverdue } from './lifted-timeout.js';
 import { pauseUntilEvent } from './pause.js';
-import { type SettleOptions, SettleTracker } from './settle-tracker.js';
+import { SettleTracker } from './settle-tracker.js';
 import { sessionBehind, type Subject, subjectOf, type View, type Watched } from './subject.js';
+import { VirtualWait } from './virtual-wait.js';
 import {
   afterLook,
   afterSettleCheck,
@@ -18,37 +19,9 @@ import {
   needsSettling,
   type Settling,
   START,
-  type Until,
   type WaitLimits,
   type WaitState,
 } from './wait-rules.js';
-
-export interface Goal<Value = Screen> extends WaitOptions, SettleOptions {
-  readonly until: Until;
-  readonly test: (value: Value) => boolean;
-  /** Once this holds, the goal counts as met, whatever `test` says. */
-  readonly shortcut?: ((value: Value) => boolean) | undefined;
-  /** Gives up as soon as the program is proven to sleep until the timeout. */
-  readonly failFast?: boolean | undefined;
-}
-
-export interface Outcome<Value = Screen> {
-  readonly ended: 'met' | 'timeout' | 'asleep' | 'exit' | 'close';
-  /** The value that met the goal, or else the last one. */
-  readonly value: Value;
-  /** Whether the test held on the last look. In a failed wait, only settling was missing then. */
-  readonly holds: boolean;
-  readonly allowedMs: number;
-  /** Whether the test's own timeout set `allowedMs`. */
-  readonly wasCutShort: boolean;
-  /** The quiet window that the subject had to keep. */
-  readonly settleMs: number;
-  /** The last views of a subject that was still changing when time ran out. */
-  readonly moving: readonly Grid[];
-}
-
-export const DEFAULT_TIMEOUT_MS = 5000;
-export const DEFAULT_SETTLE_MS = 150;
 
 const CHEAP_LOOK_MS = 1;
 const REST_PER_LOOK = 3;
@@ -68,7 +41,9 @@ class Wait<Value> {
     this.#session = session;
     this.#subject = subject;
     this.#goal = goal;
-    this.#timeoutMs = goal.timeout ?? session.options.timeout ?? DEFAULT_TIMEOUT_MS;
+    this.#timeoutMs = isLifted(goal)
+      ? LONGEST_TIMER_MS
+      : (goal.timeout ?? session.options.timeout ?? DEFAULT_TIMEOUT_MS);
     const allowedMs = Math.min(this.#timeoutMs, this.#scope?.timeLeftMs ?? Infinity);
     const settleMs = goal.settle ?? session.options.settle ?? DEFAULT_SETTLE_MS;
     this.#limits = { until: goal.until, settleMs, allowedMs };
@@ -146,7 +121,9 @@ class Wait<Value> {
 
 /** Looks at a subject until the goal is met or cannot be. It does not throw for a goal that is missed. */
 export function waitOn<Value>(session: Session, subject: Subject<Value>, goal: Goal<Value>): Promise<Outcome<Value>> {
-  return new Wait(session, subject, goal).run();
+  const Kind = session.backend.programClock ? VirtualWait : Wait;
+  const waiting = new Kind(session, subject, goal).run();
+  return isLifted(goal) ? warnWhenOverdue(session, goal, waiting) : waiting;
 }
 
 /** As `waitOn`, for the screen or a transcript. */
@@ -158,5 +135,5 @@ export async function wait(watched: Watched, goal: Goal, view?: View): Promise<O
 
 /** Waits until the screen has settled, or has gone on moving for a grace. */
 export function waitForPause(session: Session, options: Omit<Goal, 'until' | 'test'> = {}): Promise<Outcome> {
-  return wait(session, { ...options, until: 'lasting-match', test: () => true });
+  return wait(session, { ...options, until: 'lasting-match', test: () => true, isOptional: true });
 }

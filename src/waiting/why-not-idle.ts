@@ -1,6 +1,6 @@
 import { waitWhileBusy } from '../session/rest.js';
 import type { Session } from '../session/session.js';
-import { DEFAULT_SETTLE_MS, DEFAULT_TIMEOUT_MS } from './wait.js';
+import { DEFAULT_SETTLE_MS, DEFAULT_TIMEOUT_MS } from './defaults.js';
 
 const CPU_BUDGET_MS = 1000;
 /** A program with a fast ticker may be caught at work several times in a row. */
