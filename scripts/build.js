@@ -53,7 +53,7 @@ const requireBuiltins = {
 
 // Everything that `ttysnap` itself imports, as one file.
 const core =
-  /src[\\/](?:support|grid|render|golden.(?:parse|print|changes|styled-line)|screen|input|emulator|backend|session|waiting|terminal|listeners|trace.(?:cast|recorder)|review.runs.output|dashboard[\\/](?!server))/;
+  /src[\\/](?:support|grid|render|golden.(?:parse|print|changes|styled-line)|screen|input|emulator|backend|session|waiting|terminal|listeners|trace.(?:cast|recorder)|review.runs.output|daemon.(?:debug-server|attachment|painter|protocol|served-client)|dashboard[\\/](?!server))/;
 
 const forNode = (input, format, extension) =>
   build({
@@ -75,6 +75,7 @@ await Promise.all([
   forNode({ ...library, vitest: 'matchers/vitest.ts', ink: 'src/ink.ts' }, 'esm', 'js'),
   forNode(library, 'cjs', 'cjs'),
   forNode(helpers, 'esm', 'js'),
+  forNode({ preload: 'src/backend/node/preload/main.ts' }, 'cjs', 'cjs'),
   // On its own and as CommonJS, so that a one-shot command loads a few small files, quickly.
   forNode({ cli: 'src/cli/main.ts' }, 'cjs', 'cjs'),
   ...Object.entries(pages).map(async ([name, folder]) => {

@@ -41,5 +41,7 @@ export { spawnShell, type RunResult, type Shell } from './terminal/shell.js';
 export { mountTerminal, type MountedTerminal } from './terminal/mount.js';
 export type { TerminalIo } from './backend/streams/stream-backend.js';
 export { masks, type Masks } from './terminal/masks.js';
+export { spawnNode, type NodeOptions, type NodeTerminal } from './terminal/node.js';
+export type { VirtualClock } from './terminal/virtual-clock.js';
 export { runCommand, spawnTerminal } from './terminal/spawn.js';
 export type { Terminal } from './terminal/terminal.js';

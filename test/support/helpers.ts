@@ -1,9 +1,16 @@
 import { spawnSync } from 'node:child_process';
-import { existsSync, mkdtempSync, readFileSync } from 'node:fs';
+import { existsSync, mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
 import type { TestContext } from 'vitest';
-import { runCommand, spawnTerminal, type Terminal, type TerminalOptions } from '../../src/index.js';
+import {
+  runCommand,
+  spawnNode,
+  spawnTerminal,
+  type NodeOptions,
+  type Terminal,
+  type TerminalOptions,
+} from '../../src/index.js';
 
 export const fixture = (name: string) => join(import.meta.dirname, '../fixtures', name);
 export const scratch = () => mkdtempSync(join(process.env.TTYSNAP_TEST_FOLDER!, 's-'));
@@ -78,4 +85,11 @@ export function isRunning(pid: number) {
 /** Waits for something outside any terminal, such as a file or a process, which has no event to wait on. */
 export async function until(isDone: () => unknown) {
   while (!(await isDone())) await pause(10);
+}
+
+/** Runs a script, as a file with this name, under `spawnNode`. */
+export function nodeFile(script: string, options?: NodeOptions, name = 'main.mjs') {
+  const path = join(scratch(), name);
+  writeFileSync(path, script);
+  return spawnNode(path, { cols: 60, rows: 12, ...options });
 }

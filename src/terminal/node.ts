@@ -1,0 +1,80 @@
+import { findEntry } from '../backend/node/entry.js';
+import { NodeBackend } from '../backend/node/node-backend.js';
+import { sizeOf } from '../emulator/emulator.js';
+import { assertCString, TERMINAL_RULES, type TerminalOptions, withDefaults } from '../session/options.js';
+import { Session } from '../session/session.js';
+import { REAL_CLOCK } from '../support/clock.js';
+import { atCallSite } from '../support/errors.js';
+import { commandLine } from '../support/text.js';
+import { checkOptions, invalid, listOf, rule, type Rules } from '../support/validate.js';
+import { folderMasks } from './folder-masks.js';
+import { launch } from './spawn.js';
+import { Terminal } from './terminal.js';
+import { startTimeOf, assertStartTime, VirtualClock } from './virtual-clock.js';
+
+/** The settings of a Node program's terminal. */
+export interface NodeOptions extends TerminalOptions {
+  /** Makes the program's time virtual, and starts it at this date. A text without a zone is in UTC. */
+  readonly clock?: string | number | Date;
+  /** Fixes the values of `Math.random` and `randomUUID`. It is a whole number from 0 to 2³² − 1. */
+  readonly seed?: number;
+  /** Flags for Node itself. */
+  readonly nodeArgs?: readonly string[];
+}
+
+const NODE_RULES: Rules<NodeOptions> = {
+  ...TERMINAL_RULES,
+  clock: assertStartTime,
+  seed: rule('a whole number from 0 to 4294967295', (value) => typeof value === 'number' && value === value >>> 0),
+  nodeArgs: listOf(assertCString),
+};
+
+const assertEntry = rule('a path or a file URL', (value) =>
+  typeof value === 'string' ? /^[^\0]+$/.test(value) : (value as URL | undefined)?.protocol === 'file:',
+);
+
+/** A Node program in a PTY. */
+export class NodeTerminal extends Terminal {
+  /** The program's virtual clock. It needs the option `clock`. */
+  get clock(): VirtualClock {
+    if (this.session.backend.programClock) return new VirtualClock(this.session, this.inputQueue);
+    throw invalid("term.clock needs a virtual clock. Give spawnNode an option such as clock: '2026-01-01T09:00:00Z'.");
+  }
+}
+
+function open(entry: string | URL, args: readonly string[], given: NodeOptions | undefined): NodeTerminal {
+  assertEntry(entry, 'The entry');
+  listOf(assertCString)(args, 'args');
+  const { clock, seed, nodeArgs = [], ...own } = checkOptions(given, NODE_RULES, 'spawnNode');
+  const options = withDefaults(own, 'spawnNode');
+  const startTime = clock === undefined ? undefined : startTimeOf(clock);
+  const found = findEntry(entry, nodeArgs);
+  const backend = new NodeBackend({ ...options, ...sizeOf(options), entry: found, args, nodeArgs, startTime, seed });
+  const ownMasks = folderMasks(backend.folders, options);
+  const setup = { command: process.execPath, args: [...nodeArgs, found.path, ...args], options, ownMasks };
+  const session = new Session(setup, backend, REAL_CLOCK);
+  session.relabel({ name: commandLine('node', [...nodeArgs, String(entry), ...args]) });
+  return new NodeTerminal(session);
+}
+
+/**
+ * Runs a JavaScript or TypeScript file in a PTY, with the Node that runs the tests. The entry is found from the folder
+ * of the test's process.
+ *
+ * @example
+ * const term = await spawnNode('src/cli.ts', ['sync'], { clock: '2026-01-01T09:00:00Z', seed: 1 });
+ * await term.clock.advance(5000);
+ */
+export function spawnNode(entry: string | URL, args?: readonly string[], options?: NodeOptions): Promise<NodeTerminal>;
+/** Runs a file that takes no arguments. */
+export function spawnNode(entry: string | URL, options: NodeOptions): Promise<NodeTerminal>;
+export function spawnNode(
+  entry: string | URL,
+  args: readonly string[] | NodeOptions = [],
+  options?: NodeOptions,
+): Promise<NodeTerminal> {
+  const hasArgs = Array.isArray(args) || typeof args !== 'object' || options !== undefined;
+  return atCallSite(() =>
+    launch(hasArgs ? open(entry, args as string[], options) : open(entry, [], args as NodeOptions)),
+  );
+}

@@ -1,0 +1,63 @@
+import { isDate } from 'node:util/types';
+import type { Session } from '../session/session.js';
+import { atCallSite } from '../support/errors.js';
+import { required } from '../support/required.js';
+import { rule, type Rule } from '../support/validate.js';
+import type { InputQueue } from '../waiting/input-queue.js';
+import { advanceClock } from '../waiting/virtual-time.js';
+
+const ISO_DATE = /^\d{4}-\d\d-\d\d(?<time>T\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?<zone>Z|[+-]\d\d:\d\d)?)?$/;
+
+/** Gives NaN for anything but a date. Other texts than ISO's would be read in the zone of the machine. */
+export function startTimeOf(value: unknown): number {
+  if (isDate(value) || typeof value === 'number') return new Date(value).getTime();
+  const parts = typeof value === 'string' ? ISO_DATE.exec(value) : null;
+  if (!parts) return NaN;
+  return Date.parse(parts.groups?.time && !parts.groups.zone ? `${parts[0]}Z` : parts[0]);
+}
+
+export const assertStartTime: Rule = rule(
+  "a Date, a number of milliseconds, or a date such as '2026-01-01T09:00:00Z'",
+  (value) => !Number.isNaN(startTimeOf(value)),
+);
+
+const assertStep = rule(
+  'a whole number of milliseconds, 0 or more',
+  (value) => Number.isSafeInteger(value) && Number(value) >= 0,
+);
+
+/** The time that a Node program sees. It stands still unless a wait or `advance` moves it. */
+export class VirtualClock {
+  readonly #session: Session;
+  readonly #inputQueue: InputQueue;
+
+  /** @internal */
+  constructor(session: Session, inputQueue: InputQueue) {
+    this.#session = session;
+    this.#inputQueue = inputQueue;
+  }
+
+  /** What `Date.now()` gives in the program. */
+  now(): number {
+    const { startTime, elapsedMs } = required(this.#session.backend.programClock);
+    return startTime + elapsedMs;
+  }
+
+  /**
+   * Moves the clock, timer by timer, and resolves once the program has dealt with that or has exited.
+   *
+   * @example
+   * await term.clock.advance(5000);
+   * await expect(term).not.toContainText('Saved');
+   */
+  advance(ms: number): Promise<void> {
+    return atCallSite(() => {
+      assertStep(ms, 'The time');
+      const label = `clock.advance(${ms})`;
+      return this.#inputQueue.enqueue(label, () => {
+        this.#session.beginAction(label);
+        return advanceClock(this.#session, ms);
+      });
+    });
+  }
+}
