@@ -1,9 +1,12 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { isMainThread } from 'node:worker_threads';
 import * as vitest from 'vitest';
+import { scriptObservers } from '../../src/backend/node/script-observer.js';
 import { isTranscript } from '../../src/grid/transcript.js';
 import { type FileRecord, setRunner } from '../../src/review/runs/output.js';
 import { provideScope } from '../../src/session/scope.js';
+import { LONGEST_TIMER_MS } from '../../src/support/clock.js';
+import { isDebugging } from '../../src/support/debugging.js';
 import { getOrCreate } from '../../src/support/collections.js';
 import { shared } from '../../src/support/shared.js';
 import { onSpawn } from '../../src/terminal/registry.js';
@@ -11,12 +14,13 @@ import { FileScope } from '../support/file-scope.js';
 import type { TestScope, TestTraits } from '../support/test-scope.js';
 import { type CommonSnapshotState, keepGoldensOf } from './snapshot-state.js';
 import { nameOf, tasks } from './vitest-goldens.js';
+import { VitestPrograms } from './vitest-programs.js';
 
 type Test = vitest.RunnerTestCase;
 type Suite = vitest.RunnerTestSuite;
 
 /** Closing a stubborn program must not run into a short `hookTimeout`. */
-const HOOK_TIMEOUT_MS = 60_000;
+const HOOK_TIMEOUT_MS = isDebugging() ? LONGEST_TIMER_MS : 60_000;
 
 // With `isolate: false`, this module is evaluated again for each file, in the same worker.
 const state = shared('vitest', () => ({
@@ -101,6 +105,9 @@ export function installVitestLifecycle(): void {
   state.file = new FileScope(vitest.expect.getState().testPath ?? '');
   const loading = state.file;
   loading.begin();
+  const programs = new VitestPrograms(vitest.expect.getState().testPath ?? '');
+  scriptObservers.current = programs.isWanted ? programs : undefined;
+  if (isDebugging()) vitest.vi.setConfig({ testTimeout: 0, hookTimeout: 0 });
   provideScope(() => state.storage.getStore() ?? lateScope() ?? state.file?.outside);
   onSpawn('runner', (session) => session.scope && state.file?.own(session, session.scope as TestScope));
 
@@ -113,10 +120,8 @@ export function installVitestLifecycle(): void {
       await runSuite();
     } finally {
       const all = allTasks(suite);
-      await file.end(
-        outcomeOf(all),
-        all.find((task) => task.type === 'suite' && task.result?.errors)?.result?.errors?.[0],
-      );
+      const hookError = all.find((task) => task.type === 'suite' && task.result?.errors)?.result?.errors?.[0];
+      await file.end(outcomeOf(all), hookError).finally(() => programs.report());
     }
   }, HOOK_TIMEOUT_MS);
 

@@ -1,0 +1,109 @@
+// Tells Vitest what Node programs have loaded and run. Its worker's line to the main process is private, and the only
+// way to do that without a second line of config.
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import type { LoadedScript } from '../../src/backend/node/messages.js';
+import type { ScriptObserver } from '../../src/backend/node/script-observer.js';
+import { uniqueName } from '../../src/support/unique.js';
+import { ProgramCoverage, rangesFor } from '../support/program-coverage.js';
+
+interface WorkerState {
+  readonly config: {
+    readonly watch?: boolean;
+    /** Vitest 5 has the folder, and wants coverage in a file there. */
+    readonly coverage?: {
+      readonly enabled: boolean;
+      readonly provider?: string;
+      readonly coverageFilesDirectory?: string;
+    };
+  };
+  readonly ctx: { readonly projectName: string };
+  readonly environment: { readonly name: string; readonly viteEnvironment?: string };
+  readonly rpc: {
+    ensureModuleGraphEntry(path: string, importer: string): Promise<void>;
+    fetch(url: string, importer: undefined, environment: string): Promise<{ code?: string; tmp?: string }>;
+    onAfterSuiteRun(run: {
+      coverage: unknown;
+      testFiles: string[];
+      environment: string;
+      projectName: string;
+    }): Promise<void>;
+  };
+}
+
+/** Vitest adds up offsets by URL, and a test that imports the same file has other offsets. */
+const OWN_QUERY = '?ttysnap';
+
+const workerState = (): WorkerState => Reflect.get(globalThis, '__vitest_worker__') as WorkerState;
+
+const withSlashes = (path: string): string => path.replaceAll('\\', '/');
+
+/** The Node programs of one test file. */
+export class VitestPrograms implements ScriptObserver {
+  readonly wantsCoverage: boolean;
+  readonly #worker: WorkerState = workerState();
+  readonly #testPath: string;
+  readonly #paths = new Set<string>();
+  readonly #coverage = new ProgramCoverage();
+
+  constructor(testPath: string) {
+    const { coverage } = this.#worker.config;
+    this.#testPath = testPath;
+    this.wantsCoverage = coverage?.enabled === true && coverage.provider === 'v8';
+  }
+
+  get isWanted(): boolean {
+    return this.wantsCoverage || this.#worker.config.watch === true;
+  }
+
+  observe(scripts: readonly LoadedScript[]): void {
+    for (const script of scripts) {
+      this.#paths.add(script.path);
+      this.#coverage.add(script);
+    }
+  }
+
+  /** Called once all terminals of the file have closed. */
+  async report(): Promise<void> {
+    const { rpc } = this.#worker;
+    await Promise.all(Array.from(this.#paths, (path) => rpc.ensureModuleGraphEntry(withSlashes(path), this.#testPath)));
+    if (this.wantsCoverage && this.#paths.size > 0) await this.#reportCoverage();
+  }
+
+  get #environment(): string {
+    return this.#worker.environment.viteEnvironment ?? this.#worker.environment.name;
+  }
+
+  /** Vitest reads offsets as those of its own build of a file, so the counts are moved to that. */
+  async #reportCoverage(): Promise<void> {
+    const result = [];
+    for (const [path, scripts] of this.#coverage.bySource()) {
+      const code = path.includes('node_modules') ? undefined : await this.#vitesBuildOf(path);
+      if (code === undefined) continue;
+      const functions = [{ functionName: '', isBlockCoverage: true, ranges: rangesFor(code, path, scripts) }];
+      result.push({ scriptId: '0', url: pathToFileURL(path).href + OWN_QUERY, functions });
+    }
+    await this.#worker.rpc.onAfterSuiteRun({
+      coverage: this.#payloadFor({ result }),
+      testFiles: [this.#testPath + OWN_QUERY],
+      environment: this.#environment,
+      projectName: this.#worker.ctx.projectName,
+    });
+  }
+
+  /** Gives nothing for a file that is gone or that Vite cannot build, which its report leaves out too. */
+  async #vitesBuildOf(path: string): Promise<string | undefined> {
+    const fetching = this.#worker.rpc.fetch(withSlashes(path) + OWN_QUERY, undefined, this.#environment);
+    const build = await fetching.catch(() => undefined);
+    return build?.tmp === undefined ? build?.code : readFileSync(build.tmp, 'utf8');
+  }
+
+  #payloadFor(coverage: object): unknown {
+    const folder = this.#worker.config.coverage?.coverageFilesDirectory;
+    if (folder === undefined) return coverage;
+    const file = join(folder, `coverage-${uniqueName()}.json`);
+    writeFileSync(file, JSON.stringify(coverage));
+    return file;
+  }
+}
