@@ -1,4 +1,5 @@
 // The private state of jest-circus, Jest's default runner.
+import { LONGEST_TIMER_MS } from '../../src/support/clock.js';
 import { invalid } from '../../src/support/validate.js';
 import type { Thrown } from '../support/file-scope.js';
 import type { TestTraits } from '../support/test-scope.js';
@@ -98,4 +99,9 @@ export function wrap(runnable: Runnable, around: (run: () => unknown) => unknown
     return around(() => fn.apply(this, args));
   };
   Object.defineProperty(runnable.fn, 'length', { value: fn.length });
+}
+
+export function liftTimeouts(root: Block): void {
+  const hooks = blocksIn(root).flatMap((block) => block.hooks);
+  for (const runnable of [...hooks, ...testsIn(root)]) runnable.timeout = LONGEST_TIMER_MS;
 }

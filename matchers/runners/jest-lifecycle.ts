@@ -4,6 +4,8 @@ import { AsyncLocalStorage } from 'node:async_hooks';
 import { isMainThread } from 'node:worker_threads';
 import { setRunner } from '../../src/review/runs/output.js';
 import { provideScope } from '../../src/session/scope.js';
+import { LONGEST_TIMER_MS } from '../../src/support/clock.js';
+import { isDebugging } from '../../src/support/debugging.js';
 import { shared } from '../../src/support/shared.js';
 import { onSpawn } from '../../src/terminal/registry.js';
 import { FileScope, type Thrown } from '../support/file-scope.js';
@@ -13,6 +15,7 @@ import {
   circusState,
   firstError,
   fullNameOf,
+  liftTimeouts,
   runLast,
   testsIn,
   traitsOf,
@@ -33,7 +36,7 @@ export interface JestApi extends Record<
 }
 
 /** Closing a stubborn program must not run into a short `testTimeout`. */
-const HOOK_TIMEOUT_MS = 60_000;
+const HOOK_TIMEOUT_MS = isDebugging() ? LONGEST_TIMER_MS : 60_000;
 
 /** Ties terminals to the tests of the file that is being loaded. */
 export function installJestLifecycle(api: JestApi): void {
@@ -121,6 +124,7 @@ export function installJestLifecycle(api: JestApi): void {
 
   api.beforeAll(() => {
     const root = circus.rootDescribeBlock;
+    if (isDebugging()) liftTimeouts(root);
     for (const ours of [afterEach, afterAll]) runLast(root.hooks, ours);
     for (const hook of blocksIn(root).flatMap((block) => block.hooks)) {
       wrap(hook, (run) => timed(serial?.scope ?? file.outside, hook, run));

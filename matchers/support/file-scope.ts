@@ -5,6 +5,8 @@ import { InlineGoldens } from '../../src/golden/inline-goldens.js';
 import { stopIdleWatchdog } from '../../src/backend/processes/watchdog.js';
 import { projectRoot, saveRecord, saveTrace, type Failure, type FileRecord } from '../../src/review/runs/output.js';
 import { now } from '../../src/support/clock.js';
+import { holdOpen } from '../../src/daemon/debug-server.js';
+import { isDebugging } from '../../src/support/debugging.js';
 import { messageOf } from '../../src/support/errors.js';
 import { unnoticedCrash, watchProcessKill } from '../../src/terminal/crash.js';
 import type { Session } from '../../src/session/session.js';
@@ -108,7 +110,11 @@ export class FileScope {
     try {
       const hiddenFailure = error ? undefined : await this.findHiddenFailure(scope);
       scope.isOver = true;
-      this.#report(scope, test, error ?? hiddenFailure);
+      const cause = error ?? hiddenFailure;
+      this.#report(scope, test, cause);
+      if (cause && isDebugging()) {
+        await holdOpen(this.#sessionsSeenBy(scope), `"${scope.name}" has failed.\n${messageOf(cause)}`);
+      }
       if (hiddenFailure) throw hiddenFailure;
     } finally {
       scope.isOver = true;

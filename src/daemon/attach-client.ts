@@ -2,15 +2,23 @@ import { deferred } from '../support/deferred.js';
 import { toLine } from '../support/ndjson.js';
 import type { Warn } from '../support/problem.js';
 import type { AttachInput, AttachOutput } from './attachment.js';
-import { ask, connectToRuntime } from './client.js';
-import { CommandError, unknownTab } from './protocol.js';
+import { ask, type Connection, connectToRuntime, greet } from './client.js';
+import { CommandError, DEBUGGED_PREFIX, debuggedSocket, unknownTab } from './protocol.js';
 import { assertTty, HOTKEY, windowSize, withUserTerminal } from './user-terminal.js';
+
+async function connectTo(name: string, warn: Warn): Promise<Connection> {
+  const isDebugged = name.startsWith(DEBUGGED_PREFIX);
+  const connection = await (isDebugged ? greet(debuggedSocket(name)) : connectToRuntime('attach', warn));
+  if (connection) return connection;
+  throw isDebugged
+    ? new CommandError('UNKNOWN_TAB', `No running test has the terminal ${JSON.stringify(name)}.`)
+    : unknownTab(name, []);
+}
 
 /** Lets the person use a tab from their own terminal, and gives the reason why that ended. */
 export async function attachToTab(tab: string, warn: Warn): Promise<string> {
   assertTty('attach');
-  const connection = await connectToRuntime('attach', warn);
-  if (!connection) throw unknownTab(tab, []);
+  const connection = await connectTo(tab, warn);
   const { socket } = connection;
   const ending = deferred<string | undefined>();
   const send = (message: AttachInput): boolean => socket.write(toLine(message));

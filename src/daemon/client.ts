@@ -24,7 +24,7 @@ export interface Connection {
 }
 
 /** Gives nothing when no runtime answers. Nothing has been sent by then, so it is safe to start one and try again. */
-function greet({ socket: path }: RuntimePaths): Promise<Connection | undefined> {
+export function greet(path: string): Promise<Connection | undefined> {
   return new Promise((resolve, reject) => {
     const socket = connect(addressOf(path));
     let connection: Connection | undefined;
@@ -51,7 +51,7 @@ function greet({ socket: path }: RuntimePaths): Promise<Connection | undefined> 
 /** Starts a runtime, and waits until it listens or has left that to another. Tabs bring their own environment. */
 function startRuntime(): Promise<void> {
   const isNeeded = ([name]: [string, unknown]): boolean =>
-    /^(?:TTYSNAP_.*|PATH|XDG_RUNTIME_DIR|TMPDIR|TEMP|SystemRoot)$/i.test(name);
+    /^(?:TTYSNAP_(?!DEBUG).*|PATH|XDG_RUNTIME_DIR|TMPDIR|TEMP|SystemRoot)$/i.test(name);
   const env = Object.fromEntries(Object.entries(process.env).filter(isNeeded));
   const child = spawn(process.execPath, [packageFile('dist', 'cli.cjs'), 'serve'], {
     env,
@@ -96,13 +96,13 @@ export const opensTab = (action: ActionName): boolean => action === 'open' || ac
 export async function connectToRuntime(action: ActionName, warn: Warn): Promise<Connection | undefined> {
   const mayStart = opensTab(action);
   const paths = findRuntimePaths();
-  let connection = await greet(paths);
+  let connection = await greet(paths.socket);
   // A runtime that starts reports its predecessor's tabs itself, since by then the list may be a live one's.
   const lost = connection || mayStart ? undefined : claimLostTabs(paths);
   if (lost) warn(lost);
   // More than one round is needed only if a runtime with no tabs left just as we came.
   for (let round = 0; !connection && mayStart && round < 5; round++) {
-    connection = await startRuntime().then(() => greet(paths));
+    connection = await startRuntime().then(() => greet(paths.socket));
   }
   if (!connection && mayStart) {
     throw new CommandError('RUNTIME_FAILED', `A runtime started, but does not answer at ${paths.socket}.`);

@@ -53,3 +53,10 @@ export function unknownTab(name: string, known: readonly string[]): CommandError
       : 'This folder has no tabs. Open one with: ttysnap open NAME';
   return new CommandError('UNKNOWN_TAB', `There is no tab ${JSON.stringify(name)}. ${tabs}`);
 }
+
+/** A name that starts with this is that of a terminal in a test. No tab's name has a colon. */
+export const DEBUGGED_PREFIX = 'test:';
+
+export function debuggedSocket(name: string): string {
+  return join(ensurePrivate(socketFolder(process.env.TTYSNAP_RUNTIME_DIR, 'runtime')), `d-${shortHash(name)}.sock`);
+}

@@ -1,0 +1,85 @@
+// With TTYSNAP_DEBUG=1, each terminal serves `ttysnap attach` by itself, from the process that spawned it.
+import { rmSync } from 'node:fs';
+import { createServer, type Socket } from 'node:net';
+import type { Session } from '../session/session.js';
+import { isDebugging, tellDebugger } from '../support/debugging.js';
+import { deferred } from '../support/deferred.js';
+import { toLine } from '../support/ndjson.js';
+import { addressOf } from '../support/private-folder.js';
+import { required } from '../support/required.js';
+import { shared } from '../support/shared.js';
+import { shortHash } from '../support/hash.js';
+import { uniqueName } from '../support/unique.js';
+import { getTerminal } from '../terminal/registry.js';
+import { advanceClock } from '../waiting/virtual-time.js';
+import { attach } from './attachment.js';
+import { DEBUGGED_PREFIX, debuggedSocket } from './protocol.js';
+import { Client } from './served-client.js';
+
+const CLOCK_STEP_MS = 20;
+
+const servers = shared('debug servers', () => new WeakMap<Session, DebugServer>());
+
+class DebugServer {
+  readonly #session: Session;
+  readonly #name: string = DEBUGGED_PREFIX + shortHash(uniqueName());
+  #onDetach: (() => void) | undefined;
+
+  constructor(session: Session) {
+    this.#session = session;
+    const path = debuggedSocket(this.#name);
+    const server = createServer((socket) => this.#welcome(socket));
+    server.listen({ path: addressOf(path), exclusive: true }).unref();
+    const remove = (): void => rmSync(path, { force: true });
+    process.once('exit', remove);
+    session.subscribe(({ type }) => {
+      if (type !== 'close') return;
+      server.close();
+      process.off('exit', remove);
+    });
+    tellDebugger(`To watch ${session.name}, run: npx ttysnap attach ${this.#name}`);
+  }
+
+  /** Resolves when a person has detached, or the program has ended. */
+  async holdOpen(failure: string): Promise<void> {
+    const detached = deferred<void>();
+    this.#onDetach = detached.resolve;
+    const advice = [
+      `${this.#session.name} stays open. To type in it, run: npx ttysnap attach ${this.#name}`,
+      'The tests go on when you detach with Ctrl+], or when the program exits.',
+    ];
+    tellDebugger([failure, '', ...advice].join('\n'));
+    if (this.#session.backend.programClock) this.#runClock().catch(() => {});
+    await Promise.race([detached.promise, this.#session.exited]);
+  }
+
+  /** With its clock standing still, a program would seem to hang. */
+  async #runClock(): Promise<void> {
+    while (!this.#session.isOver) {
+      await advanceClock(this.#session, CLOCK_STEP_MS);
+      await this.#session.clock.sleep(CLOCK_STEP_MS);
+    }
+  }
+
+  #welcome(socket: Socket): void {
+    socket.on('error', () => {}).unref();
+    socket.write(toLine({}));
+    const client = new Client(socket, () => {
+      socket.write(toLine({}));
+      socket.on('close', () => this.#onDetach?.());
+      const forward = attach(required(getTerminal(this.#session.id)), socket);
+      // The size belongs to the test, whose goldens depend on it.
+      client.forwardInput(({ input }) => forward({ input }));
+    });
+  }
+}
+
+export function serveWhileDebugging(session: Session): void {
+  if (isDebugging()) servers.set(session, new DebugServer(session));
+}
+
+/** Keeps the running terminals of a failed test open, until a person is done with one of them. */
+export async function holdOpen(sessions: readonly Session[], failure: string): Promise<void> {
+  const held = sessions.flatMap((session) => (session.isOver ? [] : (servers.get(session)?.holdOpen(failure) ?? [])));
+  if (held.length > 0) await Promise.race(held);
+}
