@@ -6,6 +6,7 @@ import { diffs, snapshots } from './cli.js';
 import { components } from './components.js';
 import { dashboard } from './dashboard.js';
 import { floods, lifetimes, steps } from './library.js';
+import { nodePrograms } from './node.js';
 import { realPrograms, redRuns } from './real.js';
 import { transcripts } from './transcripts.js';
 
@@ -15,6 +16,7 @@ const sections = {
   floods,
   transcripts,
   components,
+  nodePrograms,
   realPrograms,
   redRuns,
   diffs,

@@ -6,6 +6,7 @@ import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { setFlagsFromString } from 'node:v8';
 import { closeAllTerminals, configure } from './ours.js';
+import { clocks } from './stress-clock.js';
 import { components } from './stress-components.js';
 import { limits } from './stress-limits.js';
 import { agentTurns, lateLine, screens, spinners } from './stress-screens.js';
@@ -14,8 +15,8 @@ const { values, positionals } = parseArgs({
   options: { short: { type: 'boolean' }, seed: { type: 'string', default: '1' } },
   allowPositionals: true,
 });
-const sections = { screens, lateLine, spinners, agentTurns, components, limits };
-const minutes = values.short ? 10 : 45;
+const sections = { screens, lateLine, spinners, agentTurns, components, clocks, limits };
+const minutes = values.short ? 10 : 90;
 const folder = mkdtempSync(join(tmpdir(), 'ttysnap-stress-'));
 Object.assign(process.env, { TMPDIR: folder, TTYSNAP_PUBLISH: '0' });
 setFlagsFromString('--expose-gc');
