@@ -33,6 +33,8 @@ try {
     writeFileSync(join(project, 'package.json'), JSON.stringify(manifest));
     run(project, install);
     run(project, ['npm', 'test', '--silent'], temp);
+    if (example === 'vitest')
+      run(project, ['npm', 'run', '--silent', 'coverage', '--', '--coverage.thresholds.lines=50']);
     run(project, ['node_modules/.bin/ttysnap', 'report']);
   }
 } finally {
