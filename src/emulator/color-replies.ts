@@ -1,3 +1,4 @@
+import { colorNamed } from '../render/color-names.js';
 import { channelsOf, isDark, paletteColor, toHex, type Theme } from '../render/theme.js';
 import { itemAt } from '../support/required.js';
 import type { SequenceHooks } from './virtual-terminal.js';
@@ -9,11 +10,11 @@ const PALETTE_ID = 4;
 /** Added to the id that sets a colour, it gives the id that resets it. */
 const RESET_OFFSET = 100;
 
-/** `rgb:ff/88/00` or `#ff8800`, with one to four digits a channel. */
+/** An X11 name, or `rgb:ff/88/00` or `#ff8800` with one to four digits a channel. */
 function parseColor(spec: string): string | undefined {
   const scaled = /^rgb:([\da-f]{1,4})\/([\da-f]{1,4})\/([\da-f]{1,4})$/i.exec(spec)?.slice(1);
   if (scaled) return toHex(scaled.map((digits) => (parseInt(digits, 16) / (16 ** digits.length - 1)) * 255));
-  if (!/^#(?:[\da-f]{3}){1,4}$/i.test(spec)) return undefined;
+  if (!/^#(?:[\da-f]{3}){1,4}$/i.test(spec)) return colorNamed(spec);
   // In this form, the digits are the high bits of a channel.
   const size = (spec.length - 1) / 3;
   return toHex([0, 1, 2].map((at) => parseInt(`${spec.slice(1 + at * size, 1 + (at + 1) * size)}0`.slice(0, 2), 16)));

@@ -1,6 +1,7 @@
 import { PALETTE, type Color } from '../grid/style.js';
 import { quote } from '../support/text.js';
 import { checkOptions, invalid, assertString, listOf, oneOf, rule, type Rule } from '../support/validate.js';
+import { colorNamed } from './color-names.js';
 
 /** The colours that a program is told about and that pictures use, each as `#rrggbb`. Goldens keep colour names. */
 export interface Theme {
@@ -84,6 +85,12 @@ export function isDark(background: string): boolean {
   return 0.299 * red + 0.587 * green + 0.114 * blue < 128;
 }
 
+function parseThemeColor(spec: string): string | undefined {
+  const hex = /^#?([0-9a-f]{6}|[0-9a-f]{3})$/.exec(spec)?.[1];
+  if (!hex) return colorNamed(spec);
+  return `#${hex.length === 3 ? hex.replace(/./g, '$&$&') : hex}`;
+}
+
 /** Reads the text of a Ghostty theme file. Colours that it leaves out come from the built-in theme of its brightness. */
 export function parseGhosttyTheme(text: string): Theme {
   assertString(text, 'The text of the theme');
@@ -95,14 +102,12 @@ export function parseGhosttyTheme(text: string): Theme {
     const [, key, value = ''] = /^([\w-]+)\s*=\s*"?(.*?)"?$/.exec(line) ?? [];
     if (key === undefined) throw bad('is not "key = value" (pass the text of the file, not its path)');
     if (!['palette', 'foreground', 'background', 'cursor-color'].includes(key) || /^cell-|^$/.test(value)) continue;
-    const [, slot, hex] = /^(?:(\w+)\s*=\s*)?#?([0-9a-f]{6}|[0-9a-f]{3})$/.exec(value) ?? [];
-    if (!hex) throw bad('needs a colour such as #ff8800');
+    const [, slot, spec = ''] = /^(?:(\w+)\s*=\s*)?(.*)$/.exec(value) ?? [];
+    const color = parseThemeColor(spec);
+    if (!color) throw bad('needs a colour such as #ff8800 or orange');
     const hasSlot = Number(slot) <= 255;
     if (hasSlot !== (key === 'palette')) throw bad('needs the form "palette = 0=#ff8800", up to 255');
-    colors.set(
-      key === 'palette' ? String(Number(slot)) : key,
-      `#${hex.length === 3 ? hex.replace(/./g, '$&$&') : hex}`,
-    );
+    colors.set(key === 'palette' ? String(Number(slot)) : key, color);
   }
   if (colors.size === 0) throw invalid('The theme sets no colour. Expected lines such as "background = #16181d".');
   const base = THEMES[isDark(colors.get('background') ?? '#000000') ? 'dark' : 'light'];

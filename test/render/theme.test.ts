@@ -25,3 +25,11 @@ test('a theme changes pictures and leaves goldens alone', () => {
   expect(themed.toSvg()).toContain('#cc0000');
   expect(themed.toString()).toBe(renderScreen('\x1b[31mx').toString());
 });
+
+test('a Ghostty theme may name X11 colours', () => {
+  const theme = parseGhosttyTheme(
+    'background = black\nforeground = "Alice Blue"\npalette = 1=red3\ncursor-color = teal',
+  );
+  expect(theme).toMatchObject({ background: '#000000', foreground: '#f0f8ff', cursor: '#008080' });
+  expect(theme.palette[1]).toBe('#cd0000');
+});
