@@ -36,3 +36,10 @@ const SHIFTED = '~!@#$%^&*()_+{}|:"<>?';
 export function shifted(char: string): string {
   return SHIFTED[UNSHIFTED.indexOf(char)] ?? char.toUpperCase();
 }
+
+/** The key that types a character with Shift held, if there is one. */
+export function unshifted(char: string): string | undefined {
+  if (char.length === 1 && SHIFTED.includes(char)) return UNSHIFTED[SHIFTED.indexOf(char)];
+  const lowerCase = char.toLowerCase();
+  return lowerCase !== char && shifted(lowerCase) === char ? lowerCase : undefined;
+}

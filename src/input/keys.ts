@@ -1,6 +1,14 @@
 import type { Modes } from '../screen/modes.js';
 import { MODIFIERS, type Chord } from './key-names.js';
-import { BYTE_KEYS, FIRST_KITTY_KEYPAD_CODE, KEYPAD, LETTER_KEYS, shifted, TILDE_KEYS } from './key-tables.js';
+import {
+  BYTE_KEYS,
+  FIRST_KITTY_KEYPAD_CODE,
+  KEYPAD,
+  LETTER_KEYS,
+  shifted,
+  TILDE_KEYS,
+  unshifted,
+} from './key-tables.js';
 
 const { Shift, Alt, Ctrl, Meta } = MODIFIERS;
 
@@ -44,6 +52,13 @@ function xtermKey({ key, modifiers }: Chord, modes: Modes): string {
 
 const KITTY = { disambiguate: 1, events: 2, alternates: 4, allKeys: 8, text: 16 };
 
+/** Kitty names the key and not the character, so `!` is Shift+1. */
+function asPhysicalKey(chord: Chord): Chord {
+  const isNamed = /^[A-Z]\w/.test(chord.key);
+  const key = isNamed ? undefined : unshifted(chord.key);
+  return key ? { key, modifiers: chord.modifiers | Shift } : chord;
+}
+
 /** The press of a key and, if the program asked for it, the release. */
 function kittyKey(chord: Chord, modes: Modes): string {
   const { key, modifiers } = chord;
@@ -75,5 +90,5 @@ function kittyKey(chord: Chord, modes: Modes): string {
 /** The bytes of one key, in the encoding that the program chose. */
 export function encodeKey(chord: Chord, modes: Modes): string {
   const usesKitty = modes.kittyKeyboard & (KITTY.disambiguate | KITTY.events | KITTY.allKeys);
-  return usesKitty ? kittyKey(chord, modes) : xtermKey(chord, modes);
+  return usesKitty ? kittyKey(asPhysicalKey(chord), modes) : xtermKey(chord, modes);
 }

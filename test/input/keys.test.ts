@@ -131,3 +131,15 @@ test('pasted text cannot end its bracket', () => {
     fc.property(text, (each) => encodePaste(each, { bracketedPaste: true }).split(/(?:\x1b\[|\x9b)201~/).length === 2),
   );
 });
+
+test.each([
+  [8, '!', '\x1b[49;2u'],
+  [1, 'Ctrl+!', '\x1b[49;6u'],
+  [1, '!', '!'],
+  [1, 'É', 'É'],
+  [8, 'É', '\x1b[233;2u'],
+  [28, '?', '\x1b[47:63;2;63u'],
+  [8, 'Shift+!', '\x1b[49;2u'],
+])('with kitty flags %i, %s has the code of the unshifted key', (kittyKeyboard, key, bytes) => {
+  expect(encodeKey(parseKey(key), { ...INITIAL_MODES, kittyKeyboard })).toBe(bytes);
+});
