@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { errorOf, hasProbe, listener, node, readsOf, sh } from '../support/helpers.js';
+import { spawnTerminal } from '../../src/index.js';
+import { errorOf, hasProbe, listener, need, node, readsOf, sh } from '../support/helpers.js';
 
 test('each press is a read of its own, a chord is one, and Enter comes apart from its text', async () => {
   const term = await listener();
@@ -87,4 +88,16 @@ test('without a trace, what was typed stays out of messages too', async () => {
   await expect(term.waitFor('never', { timeout: 0 })).rejects.toThrow(
     'Last inputs: type(…), paste(…), write(…), submit(…)',
   );
+});
+
+test('the kernel gives the size in pixels that CSI 14 t gives, also after a resize', async ({ skip }) => {
+  need(skip, 'python3');
+  const script = `import fcntl, struct, termios
+while input() == '': print(*struct.unpack('4H', fcntl.ioctl(0, termios.TIOCGWINSZ, bytes(8))))`;
+  const term = await spawnTerminal('python3', ['-c', script]);
+  await term.press('Enter');
+  await expect(term).toContainText('24 80 720 432');
+  await term.resize(40, 10);
+  await term.press('Enter');
+  await expect(term).toContainText('10 40 360 180');
 });

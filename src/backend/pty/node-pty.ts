@@ -3,6 +3,7 @@
 import { constants } from 'node:os';
 import { dirname, resolve } from 'node:path';
 import type * as NodePty from 'node-pty';
+import { CELL_HEIGHT, CELL_WIDTH } from '../../render/shapes.js';
 import { load } from '../../support/package.js';
 import type { ExitStatus } from '../exit-status.js';
 import type { Pty, PtyOptions } from './pty.js';
@@ -48,13 +49,16 @@ export function fork(options: PtyOptions, onExit: (status: ExitStatus) => void):
   const { command, args, cwd, cols, rows } = options;
   const env = Object.entries(options.env).map(([name, value]) => `${name}=${value}`);
   const { module, helper } = native();
-  return module.fork(command, args, env, cwd, cols, rows, -1, -1, true, helper, (code, signal) =>
+  const child = module.fork(command, args, env, cwd, cols, rows, -1, -1, true, helper, (code, signal) =>
     onExit(statusOf(code, signal)),
   );
+  // The fork takes no size in pixels.
+  setSize(child.fd, cols, rows);
+  return child;
 }
 
 export function setSize(fd: number, cols: number, rows: number): void {
-  native().module.resize(fd, cols, rows, 0, 0);
+  native().module.resize(fd, cols, rows, cols * CELL_WIDTH, rows * CELL_HEIGHT);
 }
 
 /** Starts the program through the public API, which is the only way on Windows. */
@@ -73,7 +77,8 @@ export function openPortablePty({ command, args, cwd, env, cols, rows, onData, o
     queuedBytes: 0,
     settingsAtExit: undefined,
     write: (bytes) => isOpen && child.write(bytes),
-    resize: (width, height) => isOpen && child.resize(width, height),
+    resize: (width, height) =>
+      isOpen && child.resize(width, height, { width: width * CELL_WIDTH, height: height * CELL_HEIGHT }),
     flushOutput: () => {},
   };
 }
