@@ -1,4 +1,5 @@
 // Traces are asciicast v2 files, with what ttysnap needs to replay them exactly under `ttysnap` in the header.
+// Version 3, which asciinema writes, is read too.
 import { assertCols, assertRows } from '../grid/grid.js';
 import type { Widths } from '../grid/width.js';
 import { assertTheme, type Theme } from '../render/theme.js';
@@ -37,17 +38,26 @@ export function looksLikeCast(text: string): boolean {
   return /^\s*\{.*"(?:version|width)"/.test(text.slice(0, 4096));
 }
 
-function parseHeader(line: string): Omit<Cast, 'events'> {
+interface Header extends Omit<Cast, 'events'> {
+  readonly version: 2 | 3;
+}
+
+function parseHeader(line: string): Header {
   const header: unknown = JSON.parse(line);
-  if (!isRecord(header) || header.version !== 2) throw new Error('ttysnap reads only asciicast version 2');
+  if (!isRecord(header) || (header.version !== 2 && header.version !== 3)) {
+    throw new Error('ttysnap reads only asciicast versions 2 and 3');
+  }
+  const term = isRecord(header.term) ? header.term : {};
+  const size = header.version === 3 ? term : { cols: header.width, rows: header.height };
   const own = isRecord(header.ttysnap) ? header.ttysnap : {};
   if (Number(own.format) > FORMAT) throw new Error('it is in a newer format, so upgrade ttysnap');
-  assertCols(header.width, 'its width');
-  assertRows(header.height, 'its height');
+  assertCols(size.cols, 'its width');
+  assertRows(size.rows, 'its height');
   if (own.theme !== undefined) assertTheme(own.theme, 'its theme');
   return {
-    cols: header.width as number,
-    rows: header.height as number,
+    version: header.version,
+    cols: size.cols as number,
+    rows: size.rows as number,
     title: typeof header.title === 'string' ? header.title : '',
     widths: own.widths === 'codepoint' ? 'codepoint' : 'grapheme',
     theme: isRecord(own.theme) ? (own.theme as unknown as Theme) : undefined,
@@ -67,17 +77,25 @@ function parseEvent(line: string): CastEvent {
   return event as unknown as CastEvent;
 }
 
+/** Version 3 counts each time from the event before, and has an event for the exit. */
+function fromVersion3([interval, code, data]: CastEvent, previousTime: number): CastEvent {
+  const time = previousTime + interval;
+  return code === 'x' ? [time, 'm', `exited with code ${data}`] : [time, code, data];
+}
+
 /** Reads as much of a trace as is whole. */
 export function parseCast(text: string, file: string): { cast: Cast | undefined; problems: Problem[] } {
   const events: CastEvent[] = [];
   const problems: Problem[] = [];
-  let header: Omit<Cast, 'events'> | undefined;
+  let header: Header | undefined;
   for (const [index, raw] of text.split(/\r\n|\r|\n/).entries()) {
     const line = raw.trim();
-    if (line === '') continue;
+    const isComment = header?.version === 3 && line.startsWith('#');
+    if (line === '' || isComment) continue;
     try {
-      if (header) events.push(parseEvent(line));
-      else header = parseHeader(line);
+      if (!header) header = parseHeader(line);
+      else if (header.version === 2) events.push(parseEvent(line));
+      else events.push(fromVersion3(parseEvent(line), events.at(-1)?.[0] ?? 0));
     } catch (error) {
       const reason =
         (error as Error).name === 'SyntaxError' ? 'it is cut off or is not JSON' : messageOf(error).replace(/\.$/, '');
@@ -85,5 +103,7 @@ export function parseCast(text: string, file: string): { cast: Cast | undefined;
       if (!header || problems.length === 10) break;
     }
   }
-  return { cast: header && { ...header, events }, problems };
+  if (!header) return { cast: undefined, problems };
+  const { version: _, ...settings } = header;
+  return { cast: { ...settings, events }, problems };
 }
