@@ -13,7 +13,7 @@ test('reads a Ghostty theme, however it was saved', () => {
 
 test.each([
   ['themes/nord', 'not its path'],
-  ['\nbackground = plum', 'Line 2'],
+  ['\nbackground = plumb', 'Line 2'],
   ['palette = 300=#000000', 'up to 255'],
   ['# nothing', 'sets no colour'],
 ])('refuses %j', (text, reason) => {
