@@ -23,6 +23,7 @@ export type { Key, Modifier, NamedKey } from './input/key-names.js';
 export type { MouseButton, Position } from './input/mouse.js';
 export type { ExitStatus } from './backend/exit-status.js';
 export type { ModeName, Modes } from './screen/modes.js';
+export type { ColorSupport, TerminalType } from './screen/terminal-profile.js';
 export { parseScreen, type Cell, type RenderOptions, type Screen } from './screen/screen.js';
 export { TtysnapError, type ErrorCode } from './support/errors.js';
 export type { Locator, TextOptions } from './terminal/locator.js';

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { codeOf } from '../daemon/protocol.js';
+import type { ProfileOptions } from '../screen/terminal-profile.js';
 import type { Size } from '../session/session.js';
 import { invalid } from '../support/validate.js';
 import { examples, heldModifiers, integer, withModifiers, withSize, type ModifierFlags } from './flags.js';
@@ -69,12 +70,14 @@ async function closeTabs(tab: string | undefined, { all = false }: { all?: boole
 export function addTabCommands(program: Command): void {
   const add: AddTabCommand = (usage, about) => program.command(usage).description(about).helpGroup('Drive terminals:');
   withSize(add('open <tab> [command...]', 'make sure that a tab exists: a shell, or a command'))
+    .option('--colors <colors>', 'truecolor, 256, 16 or none', (text) => Number(text) || text)
+    .option('--terminal-type <type>', 'modern, xterm, linux or dumb')
     .addHelpText(
       'after',
       examples('ttysnap open build', 'ttysnap open editor --cols 100 --rows 30 -- vim -n notes.txt'),
     )
-    .action((tab: string, command: string[], size: Partial<Size>) =>
-      runOnTab({ action: 'open', tab, command, ...size }),
+    .action((tab: string, command: string[], flags: Partial<Size> & ProfileOptions) =>
+      runOnTab({ action: 'open', tab, command, ...flags }),
     );
   add('exec <tab> <line>', 'type a line and Enter, opening a shell if need be')
     .option('--wait', "print the output, and exit with the command's status")

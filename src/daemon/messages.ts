@@ -4,6 +4,7 @@ import type { ExitStatus } from '../backend/exit-status.js';
 import type { Match } from '../grid/search.js';
 import type { Position } from '../input/mouse.js';
 import type { ThemeOption } from '../render/theme.js';
+import type { ProfileOptions } from '../screen/terminal-profile.js';
 import type { Size } from '../session/session.js';
 import type { MouseOptions, WheelOptions } from '../terminal/mouse.js';
 
@@ -12,7 +13,7 @@ interface OnTab {
 }
 
 /** A request that opens its tab if that is missing. */
-export interface Opening extends OnTab, Partial<Size> {
+export interface Opening extends OnTab, Partial<Size>, ProfileOptions {
   /** Without one, the tab gets a shell. */
   readonly command?: readonly string[];
   readonly env?: Readonly<Record<string, string | undefined>>;

@@ -1,6 +1,7 @@
 import { rmSync, writeFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { OUTER_TERMINAL } from '../backend/processes/environment.js';
+import { resolveProfile, variablesOf } from '../screen/terminal-profile.js';
 import { TERMINAL_RULES, type TerminalOptions } from '../session/options.js';
 import { assertString, checkOptions, listOf, rule } from '../support/validate.js';
 import { spawnShell } from '../terminal/shell.js';
@@ -20,12 +21,11 @@ const assertTabName = rule(
   (value) => typeof value === 'string' && /^[\p{L}\p{N}_.-]{1,64}$/u.test(value),
 );
 
-async function spawnFor({ command = [], env, cols, rows }: Opening): Promise<Terminal> {
+async function spawnFor({ command = [], env, cols, rows, colors, terminalType }: Opening): Promise<Terminal> {
   listOf(assertString)(command, 'The command');
-  const given = checkOptions({ env, cols, rows } as TerminalOptions, TERMINAL_RULES, 'open');
-  const kept = Object.entries(given.env ?? {}).filter(
-    ([name]) => !OUTER_TERMINAL.test(name) && !/^(?:TERM|COLORTERM)$/.test(name),
-  );
+  const given = checkOptions({ env, cols, rows, colors, terminalType } as TerminalOptions, TERMINAL_RULES, 'open');
+  const ours = variablesOf(resolveProfile(given));
+  const kept = Object.entries(given.env ?? {}).filter(([name]) => !OUTER_TERMINAL.test(name) && !(name in ours));
   const options: TerminalOptions = {
     ...given,
     env: { TZ: undefined, ...Object.fromEntries(kept) },

@@ -3,6 +3,7 @@ import { assertMasks, chainMaskers, compileMasks, type Mask } from '../grid/mask
 import type { Widths } from '../grid/width.js';
 import { assertTheme, resolveTheme, type ThemeOption } from '../render/theme.js';
 import type { Screen } from '../screen/screen.js';
+import { type ProfileOptions, resolveProfile } from '../screen/terminal-profile.js';
 import { type Clock, REAL_CLOCK } from '../support/clock.js';
 import { assertBoolean, between, checkOptions, oneOf, rule, type Rules } from '../support/validate.js';
 import { Engine } from './engine.js';
@@ -55,7 +56,7 @@ export function sizeOf({ cols = 80, rows = 24 }: EmulatorOptions): { cols: numbe
 
 /** An engine for checked options. Without `reply` there is no PTY, and LF acts as CRLF as it would through one. */
 export function createEngine(
-  options: EmulatorOptions & { readonly ownMasks?: readonly Mask[] | undefined },
+  options: EmulatorOptions & ProfileOptions & { readonly ownMasks?: readonly Mask[] | undefined },
   reply?: (text: string) => void,
   clock: Clock = REAL_CLOCK,
 ): Engine {
@@ -67,6 +68,7 @@ export function createEngine(
   return new Engine(new Xterm(terminalOptions), {
     ...terminalOptions,
     theme,
+    profile: resolveProfile(options),
     masker,
     clock,
     reply: reply ?? (() => {}),

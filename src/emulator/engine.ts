@@ -5,6 +5,7 @@ import type { Style } from '../grid/style.js';
 import { sgrOf, toAnsi } from '../render/ansi.js';
 import type { Theme } from '../render/theme.js';
 import { Screen, type ScreenState } from '../screen/screen.js';
+import type { TerminalProfile } from '../screen/terminal-profile.js';
 import type { Clock } from '../support/clock.js';
 import { type Frame, FrameHistory } from './frames.js';
 import { Overwrites } from './overwrites.js';
@@ -15,6 +16,7 @@ import type { VirtualTerminal, VirtualTerminalOptions } from './virtual-terminal
 
 export interface EngineOptions extends VirtualTerminalOptions {
   readonly theme: Theme;
+  readonly profile: TerminalProfile;
   readonly masker: Masker;
   readonly clock: Clock;
   /** Sends an answer to the program. */
@@ -55,16 +57,16 @@ export class Engine {
   #sequenceDeadline: number = 0;
 
   constructor(terminal: VirtualTerminal, options: EngineOptions) {
-    const { widths, theme, reply, clock } = options;
+    const { widths, theme, profile, reply, clock } = options;
     this.#options = options;
     this.#clock = clock;
     this.#terminal = terminal;
     this.history = new FrameHistory(clock);
-    this.state = new TerminalState(terminal);
-    this.replies = new Replies({ terminal, state: this.state, theme, widths, send: reply });
+    this.state = new TerminalState(terminal, profile.fixedModes);
+    this.replies = new Replies({ terminal, state: this.state, theme, profile, widths, send: reply });
     this.#overwrites = new Overwrites(terminal, () => this.#keepFrame());
     terminal.hooks.watchCsi({ prefix: '?', final: 'h' }, (modes) => {
-      if (!modes.includes(SYNCHRONIZED_UPDATE) || this.#isInUpdate) return;
+      if (!profile.hasSynchronizedOutput || !modes.includes(SYNCHRONIZED_UPDATE) || this.#isInUpdate) return;
       this.#refresh();
       this.#updateDeadline = clock.now() + PAINT_TIMEOUT_MS;
     });
@@ -76,6 +78,10 @@ export class Engine {
     terminal.hooks.watchEsc('c', () => {
       this.#updateDeadline = 0;
     });
+  }
+
+  get profile(): TerminalProfile {
+    return this.#options.profile;
   }
 
   /** The style that the next character would get. */

@@ -3,29 +3,32 @@ import type { Widths } from '../grid/width.js';
 import { sgrOf } from '../render/ansi.js';
 import { CELL_HEIGHT, CELL_WIDTH } from '../render/shapes.js';
 import type { Theme } from '../render/theme.js';
+import type { TerminalProfile } from '../screen/terminal-profile.js';
 import { dropOldest } from '../support/collections.js';
 import { version } from '../support/package.js';
 import { Colors } from './color-replies.js';
+import { replyAs } from './poor-replies.js';
 import { MOUSE_ENCODINGS, type TerminalState } from './state.js';
 import type { SequenceId, VirtualTerminal } from './virtual-terminal.js';
 
 /** Terminfo capabilities for XTGETTCAP. An empty value is a flag. */
-const CAPABILITIES = new Map(
-  Object.entries({
-    TN: 'xterm-256color',
-    name: 'xterm-256color',
-    Co: '256',
-    colors: '256',
-    RGB: '8/8/8',
-    Tc: '',
+function capabilitiesOf({ terminfoName, colors, hasSynchronizedOutput }: TerminalProfile): Map<string, string> {
+  const colorCount = { truecolor: '256', 256: '256', 16: '8', none: '0' }[colors];
+  const capabilities = {
+    TN: terminfoName,
+    name: terminfoName,
+    Co: colorCount,
+    colors: colorCount,
+    ...(colors === 'truecolor' && { RGB: '8/8/8', Tc: '' }),
     Su: '',
     Smulx: '\x1b[4:%p1%dm',
     Ms: '\x1b]52;%p1%s;%p2%s\x07',
     Ss: '\x1b[%p1%d q',
     Se: '\x1b[2 q',
-    Sync: '\x1b[?2026%?%p1%{1}%-%tl%eh%;',
-  }),
-);
+    ...(hasSynchronizedOutput && { Sync: '\x1b[?2026%?%p1%{1}%-%tl%eh%;' }),
+  };
+  return new Map(Object.entries(capabilities));
+}
 
 /** Queries that get no answer: tertiary attributes, graphics, line settings, checksums, state and extent reports. */
 const UNANSWERED = [
@@ -42,6 +45,7 @@ export interface ReplySources {
   readonly terminal: VirtualTerminal;
   readonly state: TerminalState;
   readonly theme: Theme;
+  readonly profile: TerminalProfile;
   readonly widths: Widths;
   readonly send: (reply: string) => void;
 }
@@ -57,8 +61,12 @@ export class Replies {
   readonly #endsInBell = new Map<string, boolean>();
 
   constructor(sources: ReplySources) {
-    this.#sources = sources;
-    const { state, theme, send } = sources;
+    const { state, theme, profile } = sources;
+    const send = (modernReply: string): void => {
+      const reply = replyAs(profile.answers, modernReply);
+      if (reply) sources.send(reply);
+    };
+    this.#sources = { ...sources, send };
     const { hooks } = sources.terminal;
     // An answer ends as its query did, since some programs read up to that very byte.
     const sendOsc = (answer: string, query: string): void => {
@@ -143,11 +151,11 @@ export class Replies {
   }
 
   #answerDcs(): void {
-    const { terminal, send } = this.#sources;
+    const { terminal, profile, send } = this.#sources;
     terminal.hooks.handleDcs({ intermediates: '+', final: 'q' }, (data) => {
       for (const name of data.split(';', 64)) {
         const isHex = /^(?:[\da-f]{2}){1,32}$/i.test(name);
-        const value = isHex ? CAPABILITIES.get(Buffer.from(name, 'hex').toString()) : undefined;
+        const value = isHex ? capabilitiesOf(profile).get(Buffer.from(name, 'hex').toString()) : undefined;
         if (value === undefined) send(`\x1bP0+r${isHex ? name : ''}\x1b\\`);
         else send(`\x1bP1+r${name}${value && `=${Buffer.from(value).toString('hex').toUpperCase()}`}\x1b\\`);
       }

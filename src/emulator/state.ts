@@ -19,6 +19,7 @@ export class TerminalState {
   bells: number = 0;
   clipboard: string = '';
   readonly #terminal: VirtualTerminal;
+  readonly #fixedModes: Partial<Modes>;
   #mouseEncoding: Modes['mouseEncoding'] = 'default';
   #modifyOtherKeys: number = 0;
   #isReversed: boolean = false;
@@ -26,8 +27,9 @@ export class TerminalState {
   #alternateKittyFlags = new KittyFlags();
   #modes: Modes = INITIAL_MODES;
 
-  constructor(terminal: VirtualTerminal) {
+  constructor(terminal: VirtualTerminal, fixedModes: Partial<Modes>) {
     this.#terminal = terminal;
+    this.#fixedModes = fixedModes;
     const { hooks } = terminal;
     hooks.onTitle((title) => {
       this.title = title.slice(0, MOST_TITLE_CHARACTERS);
@@ -71,6 +73,7 @@ export class TerminalState {
       mouseEncoding: this.#mouseEncoding,
       kittyKeyboard: this.#kittyFlags.current,
       modifyOtherKeys: this.#modifyOtherKeys,
+      ...this.#fixedModes,
     };
     const names = Object.keys(current) as (keyof Modes)[];
     if (names.some((name) => current[name] !== this.#modes[name])) this.#modes = Object.freeze(current);

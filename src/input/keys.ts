@@ -1,5 +1,7 @@
 import type { Modes } from '../screen/modes.js';
-import { MODIFIERS, type Chord } from './key-names.js';
+import { type Keyboard, XTERM_KEYBOARD } from '../screen/terminal-profile.js';
+import { TtysnapError } from '../support/errors.js';
+import { chordName, MODIFIERS, type Chord } from './key-names.js';
 import {
   BYTE_KEYS,
   FIRST_KITTY_KEYPAD_CODE,
@@ -50,6 +52,17 @@ function xtermKey({ key, modifiers }: Chord, modes: Modes): string {
   );
 }
 
+/** A key as xterm sends it, unless this keyboard has another sequence for it, or none. */
+function legacyKey(chord: Chord, modes: Modes, { sequences, specialKeys }: Keyboard): string {
+  const isSpecial = chord.key in LETTER_KEYS || chord.key in TILDE_KEYS || chordName(chord) === 'Shift+Tab';
+  if (!isSpecial) return xtermKey(chord, modes);
+  if (specialKeys === 'none') {
+    throw new TtysnapError('UNKNOWN_KEY', `A dumb terminal has no ${chordName(chord)} key. Use another terminalType.`);
+  }
+  const sent = specialKeys === 'unmodified' && chord.key !== 'Tab' ? { key: chord.key, modifiers: 0 } : chord;
+  return sequences[chordName(sent)] ?? xtermKey(sent, modes);
+}
+
 const KITTY = { disambiguate: 1, events: 2, alternates: 4, allKeys: 8, text: 16 };
 
 /** Kitty names the key and not the character, so `!` is Shift+1. */
@@ -88,7 +101,7 @@ function kittyKey(chord: Chord, modes: Modes): string {
 }
 
 /** The bytes of one key, in the encoding that the program chose. */
-export function encodeKey(chord: Chord, modes: Modes): string {
+export function encodeKey(chord: Chord, modes: Modes, keyboard: Keyboard = XTERM_KEYBOARD): string {
   const usesKitty = modes.kittyKeyboard & (KITTY.disambiguate | KITTY.events | KITTY.allKeys);
-  return usesKitty ? kittyKey(asPhysicalKey(chord), modes) : xtermKey(chord, modes);
+  return usesKitty ? kittyKey(asPhysicalKey(chord), modes) : legacyKey(chord, modes, keyboard);
 }

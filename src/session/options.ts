@@ -3,6 +3,7 @@ import { assertData, EMULATOR_RULES, type EmulatorOptions } from '../emulator/em
 import { type Marker, toScreenNeedle } from '../grid/marker.js';
 import { MARKER_RULES, type MarkerOptions } from '../grid/wrapped-text.js';
 import type { Screen } from '../screen/screen.js';
+import { COLOR_SUPPORTS, type ProfileOptions, TERMINAL_TYPES } from '../screen/terminal-profile.js';
 import { shared } from '../support/shared.js';
 import {
   assertBoolean,
@@ -38,7 +39,7 @@ export interface FailFastOptions {
 }
 
 /** The settings of a terminal. */
-export interface TerminalOptions extends EmulatorOptions, WaitOptions, FailFastOptions {
+export interface TerminalOptions extends EmulatorOptions, ProfileOptions, WaitOptions, FailFastOptions {
   /** The program's working folder. The default is the test's. */
   readonly cwd?: string;
   /** Variables to add. `undefined` unsets one. */
@@ -91,6 +92,8 @@ export const TERMINAL_RULES: Rules<TerminalOptions> = {
   ...EMULATOR_RULES,
   ...WAIT_RULES,
   failFast: assertBoolean,
+  colors: oneOf(...COLOR_SUPPORTS),
+  terminalType: oneOf(...TERMINAL_TYPES),
   cwd: assertCString,
   env: (env, name) => {
     rule('an object', isRecord)(env, name);
@@ -152,12 +155,19 @@ const PROCESS_OPTIONS = [
 ] as const;
 
 /** The settings of a terminal that has no process. */
-export type MountOptions = Omit<TerminalOptions, (typeof PROCESS_OPTIONS)[number]>;
+export type MountOptions = Omit<TerminalOptions, (typeof PROCESS_OPTIONS)[number] | keyof ProfileOptions>;
 
 /** As `withDefaults`. An option that needs a process is refused in the call, and passed over among the defaults. */
 export function withMountDefaults(options: MountOptions | undefined, owner: string): MountOptions {
   const given = PROCESS_OPTIONS.find((name) => isRecord(options) && (options as TerminalOptions)[name] !== undefined);
   if (given) throw invalid(`${owner} starts no process, so it cannot take ${given}. Use spawnTerminal for that.`);
-  const all = Object.entries(withDefaults(options, owner));
+  const settings = withDefaults(options, owner);
+  const profileOption = (['colors', 'terminalType'] as const).find((name) => settings[name] !== undefined);
+  if (profileOption) {
+    throw invalid(
+      `${owner} cannot take ${profileOption}, since colour libraries decide once, at import. Use spawnNode for that.`,
+    );
+  }
+  const all = Object.entries(settings);
   return Object.fromEntries(all.filter(([name]) => !PROCESS_OPTIONS.some((each) => each === name)));
 }

@@ -57,10 +57,16 @@ export function between(min: number, max: number): Rule {
   };
 }
 
-export function oneOf(...choices: readonly string[]): Rule {
+export function oneOf(...choices: readonly (string | number)[]): Rule {
   return (value, name) => {
     if (choices.includes(value as string)) return;
-    const hint = typeof value === 'string' ? didYouMean(value, choices) : '';
+    const hint =
+      typeof value === 'string'
+        ? didYouMean(
+            value,
+            choices.filter((choice) => typeof choice === 'string'),
+          )
+        : '';
     throw invalid(`${name} must be one of ${choices.join(', ')}, but got ${show(value)}.${hint}`);
   };
 }

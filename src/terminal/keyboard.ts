@@ -7,8 +7,8 @@ import type { Stroke } from '../waiting/input-queue.js';
 
 const strokeOf =
   (chord: Chord): Stroke =>
-  (modes) =>
-    encodeKey(chord, modes);
+  (modes, keyboard) =>
+    encodeKey(chord, modes, keyboard);
 
 export const ENTER: Stroke = strokeOf(parseKey('Enter'));
 

@@ -142,9 +142,9 @@ export class Shell extends Terminal {
     await this.#clearDraft();
     await this.inputQueue.send(`run(${this.session.quoteInput(line)})`, [
       (modes) => encodePaste(line, modes),
-      (modes) => {
+      (modes, keyboard) => {
         marks.running = running;
-        return ENTER(modes);
+        return ENTER(modes, keyboard);
       },
     ]);
     const test = (): boolean => running.isIncomplete === true || (running.exitCode !== undefined && marks.isAtPrompt);

@@ -1,11 +1,12 @@
 import { describeExit } from '../backend/exit-status.js';
 import type { Modes } from '../screen/modes.js';
+import type { Keyboard } from '../screen/terminal-profile.js';
 import type { Session } from '../session/session.js';
 import { errorWithScreen } from './describe-session.js';
 import { InputPacer } from './input-pacer.js';
 
 /** One write, encoded at the last moment for the modes that hold then. It may give nothing to send. */
-export type Stroke = (modes: Modes) => string | Uint8Array | undefined;
+export type Stroke = (modes: Modes, keyboard: Keyboard) => string | Uint8Array | undefined;
 
 export interface WriteOptions {
   /** The first write may end the program, as the press of a click can. The rest are then dropped. */
@@ -48,7 +49,7 @@ export class InputQueue {
       this.#assertRunning(label);
       session.flushOutput();
       if (index === 0) session.beginAction(label);
-      const data = stroke(session.engine.state.modes);
+      const data = stroke(session.engine.state.modes, session.engine.profile.keyboard);
       if (data?.length) {
         session.send(Buffer.from(data));
         await this.#pacer.afterWrite(data);

@@ -1,5 +1,6 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { type ProfileOptions, resolveProfile, variablesOf } from '../../screen/terminal-profile.js';
 
 /** The variable that marks each process of a terminal. It lists the tags of all terminals around the process. */
 const TAG_VARIABLE = 'TTYSNAP_TERMINAL';
@@ -35,7 +36,7 @@ export function ciVariableIn(env: Readonly<Record<string, string | undefined>>):
   return ['CI', 'CONTINUOUS_INTEGRATION'].find(isOn);
 }
 
-export interface EnvironmentOptions {
+export interface EnvironmentOptions extends ProfileOptions {
   readonly env?: Readonly<Record<string, string | undefined>> | undefined;
   readonly inheritEnv?: boolean | readonly string[] | undefined;
   readonly home: string | undefined;
@@ -44,15 +45,15 @@ export interface EnvironmentOptions {
 }
 
 /** The program's environment: the same on a laptop and in CI, and without the test's secrets. */
-export function buildEnvironment({ env, inheritEnv, home, cwd, tag }: EnvironmentOptions): Record<string, string> {
+export function buildEnvironment(options: EnvironmentOptions): Record<string, string> {
+  const { env, inheritEnv, home, cwd, tag } = options;
   const pick = (names: readonly string[]): object =>
     Object.fromEntries(names.flatMap((name) => (process.env[name] === undefined ? [] : [[name, process.env[name]]])));
   const merged: Record<string, string | undefined> = {
     ...pick(
       inheritEnv === true ? Object.keys(process.env).filter((name) => !OUTER_TERMINAL.test(name)) : NEEDED_TO_START,
     ),
-    TERM: 'xterm-256color',
-    COLORTERM: 'truecolor',
+    ...variablesOf(resolveProfile(options)),
     ...(inheritEnv === true && { LC_ALL: undefined, LC_CTYPE: undefined }),
     LANG: process.platform === 'darwin' ? 'en_US.UTF-8' : 'C.UTF-8',
     TZ: 'UTC',

@@ -25,7 +25,8 @@ import { type PipeOptions, Pipes, usesPipes } from './pipes.js';
 import type { Pty, PtyOptions } from './pty.js';
 import { UnixPty } from './unix-pty.js';
 
-export interface PtyBackendOptions extends Pick<EnvironmentOptions, 'env' | 'inheritEnv'>, FolderOptions, PipeOptions {
+export interface PtyBackendOptions
+  extends Omit<EnvironmentOptions, 'home' | 'cwd' | 'tag'>, FolderOptions, PipeOptions {
   readonly command: string;
   readonly args: readonly string[];
   readonly cols: number;
