@@ -95,7 +95,7 @@ test('await using closes the terminal', async () => {
 });
 
 test('once its program has exited, the watchdog no longer goes by a pid that a stranger may get', async () => {
-  const { terminals } = shared<any>('watchdog', () => expect.unreachable());
+  const { terminals } = shared<any>('watched terminals', () => expect.unreachable());
   const term = await sh('read x');
   await term.submit();
   await term.waitForExit();

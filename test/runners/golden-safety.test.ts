@@ -99,7 +99,7 @@ describe.each(RUNNERS)('%s', (runner) => {
       'a.test.js': `
         test('masked', async () => { await expect(await sh('echo hi')).toMatchScreenSnapshot({ mask: /.+/ }); });
         test('nothing printed', async () => { await expect(await sh('read x')).toMatchScreenSnapshot({ timeout: 200 }); });
-        test('long settle', async () => { await expect(await sh('echo hi; read x', { ready: 'hi' })).toMatchScreenSnapshot({ timeout: 200, settle: 9000 }); });`,
+        test('long settle', async () => { await expect(await sh('echo hi; while sleep 0.05; do :; done', { ready: 'hi' })).toMatchScreenSnapshot({ timeout: 200, settle: 9000 }); });`,
     });
     const { passed, out } = await project.test(['-u']);
     expect([passed, project.has(SNAP)]).toEqual([[], false]);
