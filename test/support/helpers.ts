@@ -3,6 +3,7 @@ import { existsSync, mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
 import type { TestContext } from 'vitest';
+import { usesLinux } from '../../src/backend/platform.js';
 import {
   runCommand,
   spawnNode,
@@ -15,8 +16,7 @@ import {
 export const fixture = (name: string) => join(import.meta.dirname, '../fixtures', name);
 export const scratch = () => mkdtempSync(join(process.env.TTYSNAP_TEST_FOLDER!, 's-'));
 
-export const hasProbe =
-  process.platform === 'linux' && process.env.TTYSNAP_IDLE_PROBE !== '0' && process.env.TTYSNAP_PORTABLE !== '1';
+export const hasProbe = process.env.TTYSNAP_IDLE_PROBE !== '0' && usesLinux();
 
 /** Where a program or file is, if it is installed. */
 export function locate(name: string) {
