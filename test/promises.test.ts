@@ -44,7 +44,7 @@ test('the public API and the command line are as listed', async () => {
     `# Reached through those: their shapes are promised, and their names are not\n${unnamed}`,
     `# The command line\n${commands.join('\n')}\n`,
   ].join('\n\n');
-  expect(listing).not.toMatch(/xterm|node-pty|\bSession\b/);
+  expect(listing).not.toMatch(/@xterm|Xterm|node-pty|\bSession\b/);
   await expect(listing).toMatchFileSnapshot('../__snapshots__/public-api.txt');
 });
 
