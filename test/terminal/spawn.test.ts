@@ -1,4 +1,4 @@
-import { existsSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, expect, test, vi } from 'vitest';
 import { configure, listTerminals, spawnTerminal, TtysnapError, type TerminalOptions } from '../../src/index.js';
@@ -39,6 +39,15 @@ test('inheritEnv lets some or all of it through', async () => {
     'ONE',
   ]);
   expect(await environment({ inheritEnv: true })).toMatchObject({ TWO: 'outer', TERM: 'xterm-256color' });
+});
+
+test('on the paths of macOS, a long TMPDIR leaves room for a socket under the home', async () => {
+  const longFolder = join(scratch(), 'x'.repeat(100));
+  mkdirSync(longFolder);
+  vi.stubEnv('TMPDIR', longFolder);
+  vi.stubEnv('TTYSNAP_PORTABLE', 'macos');
+  const term = await sh('echo "length ${#HOME}"', { isolateHome: true });
+  await expect(term).toContainText(/^length [1-3]\d$/m);
 });
 
 test('isolateHome gives a home that is removed on close', async () => {

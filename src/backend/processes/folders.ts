@@ -1,9 +1,10 @@
 import { mkdirSync, mkdtempSync, realpathSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { usesLinux } from '../platform.js';
 import { createHomeFolders } from './environment.js';
 import { copyContents, type FileMap, writeFiles } from './fixture-files.js';
-import { createTempFolder, removeTempFolder } from './temp-folder.js';
+import { createTempFolder, removeTempFolder, shortTempFolder } from './temp-folder.js';
 
 export interface FolderOptions {
   readonly cwd?: string | undefined;
@@ -11,6 +12,12 @@ export interface FolderOptions {
   readonly files?: FileMap | undefined;
   readonly copyFrom?: string | undefined;
   readonly homeFiles?: FileMap | undefined;
+}
+
+/** Programs put sockets under their home. On macOS, `TMPDIR` alone takes half of the 104 bytes that one may have. */
+function createBareHome(): string {
+  const parent = usesLinux() ? tmpdir() : shortTempFolder();
+  return realpathSync(mkdtempSync(join(parent, 'ttysnap-home-')));
 }
 
 /** The folders that a program runs in, and what has to be removed after it. */
@@ -44,9 +51,7 @@ export class Folders {
       writeFiles(this.#project, files ?? {});
     }
     if (!homeFiles && !isolateHome) return;
-    this.#home = homeFiles
-      ? this.#makeInTemp('home')
-      : this.#track(realpathSync(mkdtempSync(join(tmpdir(), 'ttysnap-home-'))));
+    this.#home = homeFiles ? this.#makeInTemp('home') : this.#track(createBareHome());
     createHomeFolders(this.#home);
     writeFiles(this.#home, homeFiles ?? {});
   }

@@ -11,7 +11,8 @@ const RANDOM_CHARACTERS = 6;
 /** That of `/private/tmp/ttysnap-XXXXXX` on macOS. Dashes make a shorter path up to it. */
 const PATH_LENGTH = 27;
 
-function parentFolder(): string {
+/** The temporary folder with the shortest path. */
+export function shortTempFolder(): string {
   if (process.platform === 'win32') return tmpdir();
   try {
     accessSync('/tmp', constants.W_OK);
@@ -23,7 +24,7 @@ function parentFolder(): string {
 
 /** It ignores `TMPDIR` where it can, so that a program which wraps or shortens the path does so alike everywhere. */
 export function createTempFolder(): string {
-  const start = join(realpathSync(parentFolder()), PREFIX);
+  const start = join(realpathSync(shortTempFolder()), PREFIX);
   return mkdtempSync(start.padEnd(PATH_LENGTH - RANDOM_CHARACTERS, '-'));
 }
 
