@@ -27,6 +27,10 @@ export interface Fault {
 export interface BackendStatus {
   /** Absent where there is no process. */
   readonly pid?: number;
+  /** Where a program does not start at once, it has no pid until this resolves. */
+  readonly started?: Promise<void> | undefined;
+  /** ConPTY turns focus events on for itself, and does not pass on what the program asks for. */
+  readonly isConPty?: boolean;
   readonly probe?: ActivityProbe | undefined;
   /** Only a program whose time is virtual has one. */
   readonly programClock?: ProgramClock | undefined;

@@ -15,6 +15,7 @@ export async function launch<T extends Terminal>(terminal: T, start?: () => Prom
   const { session } = terminal;
   try {
     register(terminal);
+    await session.backend.started;
     await start?.();
     if (session.options.ready !== undefined) await waitFor(session, session.options.ready);
     return terminal;

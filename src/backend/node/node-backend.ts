@@ -63,6 +63,14 @@ export class NodeBackend implements Backend {
     return this.#terminal.pid;
   }
 
+  get started(): Promise<void> | undefined {
+    return this.#terminal.started;
+  }
+
+  get isConPty(): boolean {
+    return this.#terminal.isConPty;
+  }
+
   get cwd(): string {
     return this.#terminal.cwd;
   }

@@ -17,7 +17,9 @@ export function sendSignal(pid: number, signal: NodeJS.Signals): void {
 
 function endProcess(pid: number, isForced: boolean): void {
   if (process.platform === 'win32') {
-    spawnSync('taskkill', ['/pid', String(pid), '/t', '/f']);
+    const { status } = spawnSync('taskkill', ['/pid', String(pid), '/t', '/f'], { stdio: 'ignore', windowsHide: true });
+    // The children then end as their console closes.
+    if (status !== 0) sendSignal(pid, 'SIGKILL');
   } else if (isForced) {
     sendSignal(pid, 'SIGKILL');
   } else {

@@ -4,21 +4,23 @@ import type { ProcessTree } from './process-tree.js';
 /** Asks `ps`, for Unix systems without /proc. On Windows it knows only the first process, whose tree taskkill ends. */
 export class PortableProcessTree implements ProcessTree {
   readonly #tag: string;
-  #root: number | undefined;
+  #findRoot: (() => number | undefined) | undefined;
   /** The pid and start time of each member seen so far, since an orphan cannot be found through its parent again. */
   readonly #known = new Set<string>();
 
-  constructor(tag: string, root: number | undefined) {
+  /** `findRoot` gives the pid of the first process for as long as that is certain to be ours. */
+  constructor(tag: string, findRoot?: () => number | undefined) {
     this.#tag = tag;
-    this.#root = root;
+    this.#findRoot = findRoot;
   }
 
   rootExited(): void {
-    this.#root = undefined;
+    this.#findRoot = undefined;
   }
 
   members(): number[] {
-    const members = new Set(this.#root ? [this.#root] : []);
+    const root = this.#findRoot?.();
+    const members = new Set(root ? [root] : []);
     const processes = process.platform === 'win32' ? [] : listWithPs();
     for (const { pid, identity, line } of processes) {
       if ((line.includes(this.#tag) || this.#known.has(identity)) && pid !== process.pid) members.add(pid);

@@ -10,7 +10,7 @@ import type { WatchedTerminal } from './watchdog.js';
 
 function treeOf({ tag, pid, started }: WatchedTerminal): ProcessTree {
   // Without a start time, nothing proves that the pid is still ours; the tag does.
-  if (!usesLinux()) return new PortableProcessTree(tag, undefined);
+  if (!usesLinux()) return new PortableProcessTree(tag);
   const tree = new LinuxProcessTree(tag);
   tree.adopt(pid ?? -1, started ?? 0);
   return tree;

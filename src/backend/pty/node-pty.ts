@@ -1,12 +1,14 @@
 // The only file that loads node-pty or reaches into it. The package is pinned, because on Unix we call its native
 // module: the public API loses the end of the output at exit, and goes on writing to the descriptor after closing it.
+import type { Socket } from 'node:net';
 import { constants } from 'node:os';
 import { dirname, resolve } from 'node:path';
 import type * as NodePty from 'node-pty';
 import { CELL_HEIGHT, CELL_WIDTH } from '../../render/shapes.js';
 import { load } from '../../support/package.js';
 import type { ExitStatus } from '../exit-status.js';
-import type { Pty, PtyOptions } from './pty.js';
+import { isBatchFile, throughCmd } from './batch-file.js';
+import type { PtyOptions } from './pty.js';
 
 type Fork = (
   file: string,
@@ -61,24 +63,29 @@ export function setSize(fd: number, cols: number, rows: number): void {
   native().module.resize(fd, cols, rows, cols * CELL_WIDTH, rows * CELL_HEIGHT);
 }
 
+/** What node-pty keeps behind a terminal on Windows. Its public API tells of these too late, or not at all. */
+export interface ConPtyAgent {
+  /** It is 0 until the program has been started. */
+  _innerPid: number;
+  /** It is set as the program ends, a second before the exit event. */
+  readonly exitCode: number | undefined;
+  readonly outSocket: Socket;
+  onError(listener: (error: Error) => void): unknown;
+  resize(cols: number, rows: number): void;
+  /** Closes the console and ends the worker that reads it. Five seconds later, it may kill `_innerPid`. */
+  kill(): void;
+}
+
+export type PortableChild = NodePty.IPty;
+
 /** Starts the program through the public API, which is the only way on Windows. */
-export function openPortablePty({ command, args, cwd, env, cols, rows, onData, onExit }: PtyOptions): Pty {
-  const child = (load('node-pty') as typeof NodePty).spawn(command, [...args], { cwd, env: { ...env }, cols, rows });
-  let isOpen = true;
+export function spawnPortable(options: PtyOptions): { child: PortableChild; agent: ConPtyAgent | undefined } {
+  const { cwd, env, cols, rows, onData, onExit } = options;
+  const { command, args } = isBatchFile(options.command)
+    ? throughCmd(options)
+    : { ...options, args: [...options.args] };
+  const child = (load('node-pty') as typeof NodePty).spawn(command, args, { cwd, env: { ...env }, cols, rows });
   child.onData((text) => onData(Buffer.from(text)));
-  child.onExit(({ exitCode, signal }) => {
-    isOpen = false;
-    onExit(statusOf(exitCode, signal));
-  });
-  return {
-    get pid(): number {
-      return child.pid;
-    },
-    queuedBytes: 0,
-    settingsAtExit: undefined,
-    write: (bytes) => isOpen && child.write(bytes),
-    resize: (width, height) =>
-      isOpen && child.resize(width, height, { width: width * CELL_WIDTH, height: height * CELL_HEIGHT }),
-    flushOutput: () => {},
-  };
+  child.onExit(({ exitCode, signal }) => onExit(statusOf(exitCode, signal)));
+  return { child, agent: (child as { _agent?: ConPtyAgent })._agent };
 }

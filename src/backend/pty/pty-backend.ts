@@ -20,8 +20,8 @@ import type { ProcessTree } from '../processes/process-tree.js';
 import { startWatchdog, unwatch, watch } from '../processes/watchdog.js';
 import { Jitter } from './jitter.js';
 import type { LineSettings } from './line-settings.js';
-import { openPortablePty } from './node-pty.js';
 import { type PipeOptions, Pipes, usesPipes } from './pipes.js';
+import { PortablePty } from './portable-pty.js';
 import type { Pty, PtyOptions } from './pty.js';
 import { UnixPty } from './unix-pty.js';
 
@@ -39,11 +39,17 @@ interface Started {
   readonly probe?: LinuxProbe;
 }
 
+function spawnFailure(command: string, cause: unknown): TtysnapError {
+  return new TtysnapError('SPAWN_FAILED', `Cannot start ${quote(command)}: ${messageOf(cause)}`);
+}
+
 /** A program on a PTY, with all that it starts and all that was made for it. It starts as it is made. */
 export class PtyBackend implements Backend {
   readonly cwd: string;
   readonly folders: Folders;
   readonly probe: LinuxProbe | undefined;
+  readonly started: Promise<void> | undefined;
+  readonly isConPty: boolean = process.platform === 'win32';
   readonly ciVariable: string | undefined;
   readonly jitterSeed: string | undefined = process.env.TTYSNAP_JITTER || undefined;
   readonly #tag: string = `_${uniqueName()}`;
@@ -86,10 +92,11 @@ export class PtyBackend implements Backend {
       this.#pty = pty;
       this.#tree = tree;
       this.probe = probe;
+      this.started = pty.started?.catch((error: unknown) => Promise.reject(spawnFailure(options.command, error)));
     } catch (error) {
       this.release();
       if (error instanceof TtysnapError) throw error;
-      throw new TtysnapError('SPAWN_FAILED', `Cannot start ${quote(options.command)}: ${messageOf(error)}`);
+      throw spawnFailure(options.command, error);
     }
   }
 
@@ -106,7 +113,7 @@ export class PtyBackend implements Backend {
   }
 
   get isRunning(): boolean {
-    if (this.#hasExited) return false;
+    if (this.#hasExited || this.#pty.hasEnded) return false;
     if (!usesLinux()) return true;
     const stat = readStat(`/proc/${this.pid}`);
     return stat ? isLive(stat) : canSignal(this.pid);
@@ -131,7 +138,7 @@ export class PtyBackend implements Backend {
   }
 
   signal(name: NodeJS.Signals): void {
-    if (!this.#hasExited) sendSignal(this.pid, name);
+    if (!this.#hasExited && !this.#pty.hasEnded) sendSignal(this.pid, name);
   }
 
   kill(): Promise<void> {
@@ -159,9 +166,9 @@ export class PtyBackend implements Backend {
   #start(options: PtyOptions): Started {
     startWatchdog();
     if (usesLinux()) return this.#startOnLinux(options);
-    const pty = usesPortablePty() ? openPortablePty(options) : new UnixPty(options);
+    const pty: Pty = usesPortablePty() ? new PortablePty(options) : new UnixPty(options);
     watch({ tag: this.#tag, folders: this.folders.made });
-    return { pty, tree: new PortableProcessTree(this.#tag, pty.pid) };
+    return { pty, tree: new PortableProcessTree(this.#tag, () => (pty.hasEnded ? undefined : pty.pid)) };
   }
 
   #startOnLinux(options: PtyOptions): Started {
@@ -194,6 +201,8 @@ export class PtyBackend implements Backend {
   }
 
   async #end(firstSignal: 'SIGHUP' | 'SIGKILL'): Promise<void> {
+    // A failure to start is for the caller of the spawn to report.
+    if (this.started) await this.started.catch(() => {});
     const ledItsGroup = !this.#hasExited && process.platform !== 'win32';
     const hasExited = await endProcessTree(this.#tree, this.#exit.promise, firstSignal);
     // This reaches children that /proc or ps did not show. The group has the id of its leader, who was ours just now.

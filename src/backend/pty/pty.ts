@@ -19,6 +19,10 @@ export interface PtyOptions {
 /** A program on a pseudo-terminal. Every method is safe to call after it has exited. */
 export interface Pty {
   readonly pid: number;
+  /** Where a program does not start at once, it has no pid until this resolves. */
+  readonly started?: Promise<void> | undefined;
+  /** Set where the end is known well before `onExit`. */
+  readonly hasEnded?: boolean;
   /** How many bytes of input wait for room in the kernel. */
   readonly queuedBytes: number;
   /** The settings that the program left, on systems where they outlast it. */

@@ -1,0 +1,17 @@
+// Windows hands a batch file's command line to cmd.exe, which acts on `&`, `^` and `%` in the arguments.
+import { load } from '../../support/package.js';
+import type { PtyOptions } from './pty.js';
+
+interface CrossSpawn {
+  _parse(command: string, args: readonly string[], options: object): { command: string; args: string[] };
+}
+
+export function isBatchFile(path: string): boolean {
+  return process.platform === 'win32' && /\.(?:cmd|bat)$/i.test(path);
+}
+
+/** The arguments come as one text, so that node-pty does not quote them again. */
+export function throughCmd({ command, args, cwd, env }: PtyOptions): { command: string; args: string } {
+  const escaped = (load('cross-spawn') as CrossSpawn)._parse(command, args, { cwd, env });
+  return { command: escaped.command, args: escaped.args.join(' ') };
+}
