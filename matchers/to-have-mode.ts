@@ -1,6 +1,7 @@
 import { MODE_NAMES, type ModeName } from '../src/screen/modes.js';
+import { Screen } from '../src/screen/screen.js';
 import { quote } from '../src/support/text.js';
-import { oneOf } from '../src/support/validate.js';
+import { invalid, oneOf } from '../src/support/validate.js';
 import type { WaitOptions } from '../src/session/options.js';
 import type { Matcher } from './support/call.js';
 import { check, expectedAndReceived } from '../src/assert/check.js';
@@ -9,6 +10,9 @@ import { screenOrSessionOf } from '../src/assert/subject.js';
 export const toHaveMode: Matcher<[ModeName, WaitOptions?]> = (call, received, name, options) => {
   const subject = screenOrSessionOf(call, received);
   oneOf(...MODE_NAMES)(name, 'The mode');
+  if (name === 'focusEvents' && !(subject instanceof Screen) && subject.backend.isConPty) {
+    throw invalid('On Windows, focus events are always on, whatever the program asks for. Skip this check there.');
+  }
   return check(call, subject, options, {
     args: quote(name),
     test: ({ modes }) => Boolean(modes[name]),

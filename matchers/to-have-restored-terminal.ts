@@ -16,7 +16,7 @@ function leftovers({ engine, backend }: Session): string[] {
     [!cursor.visible, 'a hidden cursor (\\x1b[?25h)'],
     [modes.mouse, 'mouse reporting (\\x1b[?1000l)'],
     [modes.bracketedPaste, 'bracketed paste (\\x1b[?2004l)'],
-    [modes.focusEvents, 'focus events (\\x1b[?1004l)'],
+    [modes.focusEvents && !backend.isConPty, 'focus events (\\x1b[?1004l)'],
     [modes.applicationCursor, 'application cursor keys (\\x1b[?1l)'],
     [modes.applicationKeypad, 'the application keypad (\\x1b>)'],
     [modes.kittyKeyboard, 'the kitty keyboard protocol (\\x1b[<u)'],

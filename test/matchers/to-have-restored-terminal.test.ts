@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { sh } from '../support/helpers.js';
+import { hasLinuxPaths, sh } from '../support/helpers.js';
+import { scripted } from '../support/scripted.js';
 import { failure } from '../support/matchers.js';
 
 test.each([
@@ -34,7 +35,7 @@ test('it holds only after exit', async () => {
   await expect(term).toHaveRestoredTerminal();
 });
 
-test.runIf(process.platform === 'linux').each([
+test.runIf(hasLinuxPaths).each([
   ['-echo', 'echo switched off (stty echo)'],
   ['raw', 'line editing switched off'],
   ['-isig', 'Ctrl+C and Ctrl+Z switched off'],
@@ -54,3 +55,16 @@ test.each(['old=$(stty -g); stty raw -echo; stty $old', 'stty raw -echo; stty sa
     await expect(await sh(script)).toHaveRestoredTerminal();
   },
 );
+
+test('under ConPTY, the program is blamed only for what it did itself', async () => {
+  const endUnderConPty = (output: string) => {
+    const { term, program } = scripted();
+    program.isConPty = true;
+    program.print(`\x1b[?9001h\x1b[?1004h\x1b[c\x1b]0;C:\\node.exe\x07${output}`);
+    program.exit({ code: 0, signal: null });
+    return term;
+  };
+  await expect(endUnderConPty('hi')).toHaveRestoredTerminal();
+  expect(await failure(() => expect(endUnderConPty('\x1b[?25l')).toHaveRestoredTerminal())).toContain('hidden cursor');
+  expect(await failure(() => expect(endUnderConPty('')).toHaveMode('focusEvents'))).toContain('always on');
+});

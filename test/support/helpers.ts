@@ -16,7 +16,8 @@ import {
 export const fixture = (name: string) => join(import.meta.dirname, '../fixtures', name);
 export const scratch = () => mkdtempSync(join(process.env.TTYSNAP_TEST_FOLDER!, 's-'));
 
-export const hasProbe = process.env.TTYSNAP_IDLE_PROBE !== '0' && usesLinux();
+export const hasLinuxPaths = usesLinux();
+export const hasProbe = process.env.TTYSNAP_IDLE_PROBE !== '0' && hasLinuxPaths;
 
 /** Where a program or file is, if it is installed. */
 export function locate(name: string) {

@@ -69,6 +69,7 @@ export class ScriptedProbe implements ActivityProbe {
 export class ScriptedBackend implements Backend {
   queuedBytes = 0;
   isRunning = true;
+  isConPty = false;
   probe: ScriptedProbe | undefined;
   readonly writes: { time: number; text: string }[] = [];
   onInput = (_text: string) => {};
