@@ -19,6 +19,10 @@ export class ShellMarks {
   hasTypedAhead: boolean = false;
   /** Whether input has come since the last end of a line. */
   mayHaveDraft: boolean = false;
+  /** Whether the shell takes keys as they come, and not whole lines from the kernel. */
+  editsItsLine: boolean;
+  /** Whether the shell tells when it starts on a command. */
+  marksEachStart: boolean;
   running: Running | undefined;
   readonly #session: Session;
   readonly #pattern: RegExp;
@@ -27,6 +31,8 @@ export class ShellMarks {
 
   constructor(session: Session, key: string) {
     this.#session = session;
+    this.editsItsLine = session.command !== 'sh';
+    this.marksEachStart = session.command !== 'sh';
     this.#pattern = new RegExp(`\x1b\\]133;([A-Z](?:;\\d+)?);k=${key}(\\d+)\x07`);
     session.subscribe((event) => {
       if (event.type === 'output') this.#read(event.text);
@@ -58,6 +64,8 @@ export class ShellMarks {
     if (mark === 'B' && !running) this.isAtPrompt = true;
     if (mark === 'C' || mark === 'S') this.isAtPrompt = false;
     if (mark === 'S') this.hasTypedAhead = false;
+    if (mark === 'E') this.editsItsLine = true;
+    if (mark === 'N') this.marksEachStart = false;
     if (!running) return;
     if (mark === 'C') running.engine = this.#newEngine();
     if (mark === 'P') running.isIncomplete = true;

@@ -15,7 +15,8 @@ export function markCommand(name: ShellName, key: string, body: string): string 
  * How to start a shell with the prompt `$ `, no rc files and no history, and with OSC 133 marks: `B` after the prompt,
  * `C` before a command's output, `D` with its status, and `P` when it wants more of the line. A mark ends in `key` and
  * the shell's pid, which is filled in as it is printed. So neither `env` nor a nested shell prints one that counts.
- * bash and zsh put the mark back on a prompt that a command has replaced.
+ * bash and zsh put the mark back on a prompt that a command has replaced. Two more marks tell what a shell is like:
+ * `E` comes from an `sh` that is bash and so edits its line, and `N` from a bash that is too old to print `C`.
  */
 export function shellSetup(name: ShellName, key: string): { args: string[]; env: Record<string, string | undefined> } {
   const mark = (body: string): string => `\x1b]133;${body};k=${key}$$\x07`;
@@ -25,7 +26,8 @@ export function shellSetup(name: ShellName, key: string): { args: string[]; env:
     case 'bash': {
       const prompts = { PS0: mark('C'), PS1: `$ \\[${mark('B')}\\]`, PS2: `> \\[${mark('P')}\\]` };
       const keepMark = `[[ $PS1 == *'${mark('B')}'* ]] || PS1+='\\[${mark('B')}\\]'`;
-      const PROMPT_COMMAND = `${printed('D;%s')}; ${keepMark}; export -n PS0 PS1 PS2 PROMPT_COMMAND`;
+      const tellIfOld = `case $BASH_VERSION in [1-3].*|4.[0-3].*) ${printed('N')};; esac`;
+      const PROMPT_COMMAND = `${printed('D;%s')}; ${tellIfOld}; ${keepMark}; export -n PS0 PS1 PS2 PROMPT_COMMAND`;
       return {
         args: ['--norc', '--noprofile', '+H', '-i'],
         env: { ...env, ...prompts, PROMPT_COMMAND, BASH_SILENCE_DEPRECATION_WARNING: '1' },
@@ -54,7 +56,13 @@ export function shellSetup(name: ShellName, key: string): { args: string[]; env:
       ];
       return { args: ['--no-config', '--private', '-i', '-C', init.join('\n')], env };
     }
-    default:
-      return { args: ['-i'], env: { ...env, PS1: `${mark('D;$?')}$ ${mark('B')}`, PS2: `> ${mark('P')}` } };
+    default: {
+      const onlyInBash = (text: string): string => `\${BASH_VERSION:+${text}}`;
+      // bash must be told that a mark takes no room, and other shells would show the brackets that tell it.
+      const unseen = (text: string): string => `${onlyInBash('\\[')}${text}${onlyInBash('\\]')}`;
+      const PS1 = `${unseen(mark('D;$?') + onlyInBash(mark('E')))}$ ${unseen(mark('B'))}`;
+      const prompts = { PS0: mark('C'), PS1, PS2: `> ${unseen(mark('P'))}` };
+      return { args: ['-i'], env: { ...env, ...prompts, BASH_SILENCE_DEPRECATION_WARNING: '1' } };
+    }
   }
 }

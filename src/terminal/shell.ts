@@ -1,5 +1,6 @@
 import { usesPipes } from '../backend/pty/pipes.js';
 import { encodePaste } from '../input/paste.js';
+import type { Modes } from '../screen/modes.js';
 import { type TerminalOptions, WAIT_RULES, type WaitOptions, withDefaults } from '../session/options.js';
 import type { Session } from '../session/session.js';
 import { now } from '../support/clock.js';
@@ -101,8 +102,8 @@ export class Shell extends Terminal {
       waitOrThrow(this.session, { ...options, until: how, test }, "the shell's prompt");
     await until('first-match', () => marks.isAtPrompt);
     if (!marks.hasTypedAhead) return;
-    if (this.command === 'sh') {
-      // sh does not say when it starts on a line that was typed ahead, so a line of ours has to show that none is left.
+    if (!marks.marksEachStart) {
+      // It does not say when it starts on a line that was typed ahead, so a line of ours has to show that none is left.
       await this.#clearDraft();
       await this.write(`${markCommand('sh', this.#key, 'S')}\r`);
       await until('first-match', () => marks.isAtPrompt && !marks.hasTypedAhead);
@@ -125,7 +126,13 @@ export class Shell extends Terminal {
 
   /** Text that stands at the prompt would become part of the next command. The blank spares an empty line its bell. */
   async #clearDraft(): Promise<void> {
-    if (this.#marks.mayHaveDraft) await this.write(this.command === 'sh' ? '\x15' : '\x05 \x15');
+    if (this.#marks.mayHaveDraft) await this.write(this.#marks.editsItsLine ? '\x05 \x15' : '\x15');
+  }
+
+  /** A line editor takes a tab for the key that completes, unless it is pasted or follows Ctrl+V. */
+  #encodeLine(line: string, modes: Modes): string {
+    const needsQuoting = this.#marks.editsItsLine && !modes.bracketedPaste;
+    return encodePaste(needsQuoting ? line.replaceAll('\t', '\x16\t') : line, modes);
   }
 
   async #run(line: string, running: Running, timeout: number, signal: AbortSignal | undefined): Promise<Execution> {
@@ -141,7 +148,7 @@ export class Shell extends Terminal {
     signal?.throwIfAborted();
     await this.#clearDraft();
     await this.inputQueue.send(`run(${this.session.quoteInput(line)})`, [
-      (modes) => encodePaste(line, modes),
+      (modes) => this.#encodeLine(line, modes),
       (modes, keyboard) => {
         marks.running = running;
         return ENTER(modes, keyboard);

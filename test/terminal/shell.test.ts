@@ -1,10 +1,49 @@
-import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, test } from 'vitest';
-import { spawnShell } from '../../src/index.js';
-import { need, scratch } from '../support/helpers.js';
+import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
+import { type ShellName, spawnShell } from '../../src/index.js';
+import { locate, need, scratch } from '../support/helpers.js';
 
-describe.each(['bash', 'zsh', 'fish', 'sh'] as const)('%s', (name) => {
+/** The path of a bash 3.2, which macOS ships and no package source has. */
+const oldBash = process.env.TTYSNAP_TEST_OLD_BASH;
+const SHELLS: { name: ShellName; title: string; linkTo?: string }[] = [
+  ...(['bash', 'zsh', 'fish', 'sh'] as const).map((name) => ({ name, title: name })),
+  { name: 'sh', title: 'bash as sh', linkTo: locate('bash') },
+  ...(oldBash
+    ? (['bash', 'sh'] as const).map((name) => ({ name, title: `old bash as ${name}`, linkTo: oldBash }))
+    : []),
+];
+
+afterEach(() => void vi.unstubAllEnvs());
+
+describe.each(SHELLS)('$title', ({ name, linkTo }) => {
+  beforeEach(() => {
+    if (!linkTo) return;
+    const folder = scratch();
+    symlinkSync(linkTo, join(folder, name));
+    vi.stubEnv('PATH', `${folder}:${process.env.PATH}`);
+  });
+
+  test('the prompt takes two columns, at any length of the line', async ({ skip }) => {
+    need(skip, name);
+    const shell = await spawnShell(name, { isolateHome: true });
+    await shell.run('echo hi');
+    await expect(shell).toMatchScreen(['$ echo hi', 'hi', '$']);
+    for (const length of [71, 72, 73, 74, 153]) {
+      expect((await shell.run(`echo ${'x'.repeat(length)}`)).output).toBe('x'.repeat(length));
+    }
+  });
+
+  test.runIf(name !== 'fish')('a tab in the line is a tab, also without bracketed paste', async ({ skip }) => {
+    need(skip, name);
+    const shell = await spawnShell(name, { isolateHome: true });
+    const count = async () => (await shell.run("printf %s 'a\tb' | wc -c")).output.trim();
+    expect(await count()).toBe('3');
+    await shell.run(name === 'zsh' ? 'unset zle_bracketed_paste' : "bind 'set enable-bracketed-paste off'");
+    expect(shell.screen().modes.bracketedPaste).toBe(false);
+    expect(await count()).toBe('3');
+  });
+
   test('run gives the output and the status, and never the echo', async ({ skip }) => {
     need(skip, name);
     const shell = await spawnShell(name, { cols: 30, rows: 5, isolateHome: true });
