@@ -99,7 +99,7 @@ export class FileScope {
     if (forgotten) return forgotten;
     const sessions = this.#sessionsSeenBy(scope);
     await Promise.all(sessions.map((session) => session.waitForRest()));
-    return sessions.map(unnoticedCrash).find((error) => error !== undefined);
+    return sessions.map((session) => unnoticedCrash(session)).find((error) => error !== undefined);
   }
 
   /**

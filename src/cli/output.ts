@@ -1,4 +1,5 @@
 import { codeOf } from '../daemon/protocol.js';
+import { wantsColor } from '../support/color.js';
 import { messageOf } from '../support/errors.js';
 
 /** Errors that mean that the call itself was wrong. */
@@ -11,8 +12,7 @@ export class Output {
 
   /** Whether to use colour, by the flag, else by the usual variables, else by whether stdout is a terminal. */
   hasColor(flag: boolean | undefined): boolean {
-    const { NO_COLOR, FORCE_COLOR } = process.env;
-    return flag ?? (FORCE_COLOR ? FORCE_COLOR !== '0' : !NO_COLOR && process.stdout.isTTY);
+    return flag ?? wantsColor();
   }
 
   readonly warn = (message: string): void => {

@@ -1,0 +1,6 @@
+/** Whether what we print is to have colour: by the usual variables, else by whether stdout is a terminal. */
+export function wantsColor(): boolean {
+  const { NO_COLOR, FORCE_COLOR } = process.env;
+  if (FORCE_COLOR) return FORCE_COLOR !== '0';
+  return !NO_COLOR && process.stdout.isTTY === true;
+}
