@@ -12,6 +12,7 @@ rmSync('dist', { recursive: true, force: true });
 const library = {
   index: 'src/index.ts',
   agent: 'src/agent.ts',
+  assert: 'src/assert.ts',
   dashboard: 'src/dashboard.ts',
   mount: 'src/mount.ts',
   jest: 'matchers/jest.ts',

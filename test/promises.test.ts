@@ -16,6 +16,7 @@ const frozen = (name: string) => read(join('test/frozen', name));
 const ENTRIES = {
   '': 'src/index',
   '/agent': 'src/agent',
+  '/assert': 'src/assert',
   '/dashboard': 'src/dashboard',
   '/ink': 'src/ink',
   '/matchers': 'matchers/index',

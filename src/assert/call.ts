@@ -32,4 +32,8 @@ export interface Call {
   readonly isNot: boolean;
   readonly color: boolean;
   readonly scope: AssertionScope | undefined;
+  /** How the user wrote the call, where that is not `expect(…).name(…)`. */
+  readonly title?: string;
+  /** What the user gives to update goldens, where that is not the runner's `-u`. */
+  readonly updateSwitch?: string;
 }

@@ -39,7 +39,7 @@ export interface Expectation {
 
 /** `expect(terminal).not.toContainText("x")`. */
 export function headline(call: Call, subject: string, args: string): string {
-  return `expect(${subject})${call.isNot ? '.not' : ''}.${call.name}(${args})`;
+  return call.title ?? `expect(${subject})${call.isNot ? '.not' : ''}.${call.name}(${args})`;
 }
 
 /** Whether a comparison gives up on a sleeping program. `asked` is the matcher's own option. */

@@ -49,7 +49,8 @@ function readStored(slot: Slot): Grid | GoldenError | undefined {
 
 function explainRejection(call: Call, slot: Slot, actual: Grid): Explanation {
   const expected = readStored(slot);
-  const update = slot.advice ?? 'If the new screen is right, update the golden with -u.';
+  const { updateSwitch = '-u' } = call;
+  const update = slot.advice ?? `If the new screen is right, update the golden with ${updateSwitch}.`;
   if (expected && !(expected instanceof Error)) {
     const { lines, pictures, goldens } = explainDifference(call, expected, actual);
     const what = lines.length > 0 ? lines : ['it shows the same screen, but is not written as ttysnap writes it'];
@@ -63,7 +64,7 @@ function explainRejection(call: Call, slot: Slot, actual: Grid): Explanation {
     ? [`${slot.name} is damaged at its line ${expected.line}: ${expected.reason}.`, update]
     : [
         `${slot.name} does not exist, and none is written in CI.`,
-        'Run the test on your own machine, or with -u, and commit the golden.',
+        `Run the test on your own machine, or with ${updateSwitch}, and commit the golden.`,
       ];
   const goldens = { expected: undefined, actual: printGolden(actual) };
   return { lines, pictures: drawPicture(actual, { color: call.color }), goldens };

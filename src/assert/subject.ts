@@ -21,7 +21,8 @@ function wrongKind(call: Call, received: unknown, wanted: string): Error {
     typeof received === 'string' && wanted.includes('Screen')
       ? ' To turn output into a Screen, use renderScreen().'
       : '';
-  return invalid(`${call.name} needs ${wanted}, but expect() was given ${kind ?? show(received)}.${hint}`);
+  const taker = call.title === undefined ? 'expect()' : 'it';
+  return invalid(`${call.name} needs ${wanted}, but ${taker} was given ${kind ?? show(received)}.${hint}`);
 }
 
 export function sessionOf(call: Call, received: unknown, wanted: string = 'a Terminal'): Session {

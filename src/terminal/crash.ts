@@ -1,14 +1,27 @@
 // A program that dies of a signal fails its test, unless the test sent that signal or has looked at the exit.
 import { constants } from 'node:os';
 import { isNativeError } from 'node:util/types';
+import type { ExitStatus } from '../backend/exit-status.js';
 import type { Session } from '../session/session.js';
 import { shared } from '../support/shared.js';
 import { show } from '../support/validate.js';
 import { errorWithScreen } from '../waiting/describe-session.js';
 import { listTerminals } from './registry.js';
 
-/** The error for a crash that the test knows nothing of. It is given once. */
-export function unnoticedCrash(session: Session): Error | undefined {
+/** How the program has crashed, if it has. */
+export function describeCrash({ exitTracker: { crashSignal, status } }: Session): string | undefined {
+  if (!status || !crashSignal) return undefined;
+  return status.signal
+    ? `The program died of ${crashSignal}, which the test did not send.`
+    : `The program exited with code ${status.code}, which is how a shell reports that its child died of ${crashSignal}.`;
+}
+
+function matcherFor({ signal, code }: ExitStatus): string {
+  return `await expect(term).toHaveExited({ ${signal ? `signal: '${signal}'` : `code: ${code}`} })`;
+}
+
+/** The error for a crash that the test knows nothing of. It is given once. `check` is the code that looks at an exit. */
+export function unnoticedCrash(session: Session, check?: string): Error | undefined {
   const { fault } = session.backend;
   if (fault && !fault.isKnown) {
     fault.isKnown = true;
@@ -16,16 +29,11 @@ export function unnoticedCrash(session: Session): Error | undefined {
       ? fault.error
       : new Error(`The component failed with ${show(fault.error)}.`, { cause: fault.error });
   }
-  const { crashSignal, isKnown, status } = session.exitTracker;
-  if (!status || !crashSignal || isKnown) return undefined;
-  const expected = status.signal ? `signal: '${status.signal}'` : `code: ${status.code}`;
-  const advice = [
-    status.signal
-      ? `The program died of ${crashSignal}, which the test did not send.`
-      : `The program exited with code ${status.code}, which is how a shell reports that its child died of ${crashSignal}.`,
-    `If that is meant to happen, check it with await expect(term).toHaveExited({ ${expected} }).`,
-  ];
-  return errorWithScreen(session, 'PROCESS_EXITED', advice);
+  const { isKnown, status } = session.exitTracker;
+  const crash = describeCrash(session);
+  if (!status || !crash || isKnown) return undefined;
+  const advice = `If that is meant to happen, check it with ${check ?? matcherFor(status)}.`;
+  return errorWithScreen(session, 'PROCESS_EXITED', [crash, advice]);
 }
 
 function signalName(signal: string | number): string | undefined {

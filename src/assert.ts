@@ -1,0 +1,55 @@
+// Golden files for any test runner.
+import { AssertionError } from 'node:assert';
+import { resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import type { Agent } from './agent/agent.js';
+import { checkGoldenFile, type FileCheck } from './assert/check-golden-file.js';
+import type { SnapshotOptions } from './assert/expect-golden.js';
+import { assertGoldenPath } from './assert/file-slot.js';
+import { updateModeOutsideRunner } from './assert/update-mode.js';
+import type { Screen } from './screen/screen.js';
+import { adoptStack, atCallSite } from './support/errors.js';
+import { wantsColor } from './support/color.js';
+import { shared } from './support/shared.js';
+import { quote } from './support/text.js';
+import { unnoticedCrash, watchProcessKill } from './terminal/crash.js';
+import type { Terminal } from './terminal/terminal.js';
+import type { Transcript } from './terminal/transcript.js';
+
+const takenFiles = shared('files taken by assertGolden', () => new Set<string>());
+
+watchProcessKill();
+
+function checkFor(path: string | URL): FileCheck {
+  const givenPath = path instanceof URL ? fileURLToPath(path) : path;
+  assertGoldenPath(givenPath, 'The second argument of assertGolden');
+  return {
+    call: {
+      name: 'assertGolden',
+      title: `assertGolden(…, ${quote(givenPath)})`,
+      updateSwitch: 'TTYSNAP_UPDATE=1',
+      color: wantsColor(),
+    },
+    absolutePath: resolve(givenPath),
+    givenPath,
+    mode: updateModeOutsideRunner(false),
+    takenFiles,
+    findCrash: (session) => unnoticedCrash(session, 'await term.waitForExit() first'),
+  };
+}
+
+/**
+ * Waits until `subject` equals the golden in a file, and rejects with an `AssertionError` if it does not. A relative
+ * path counts from the working folder. A missing golden is written, but not in CI; with `TTYSNAP_UPDATE=1`, all are.
+ */
+export async function assertGolden(
+  subject: Terminal | Screen | Transcript | Agent,
+  path: string | URL,
+  options?: SnapshotOptions,
+): Promise<void> {
+  const site = {};
+  Error.captureStackTrace(site, assertGolden);
+  const { status, message } = await atCallSite(() => checkGoldenFile(subject, checkFor(path), options));
+  if (status !== 'unmatched') return;
+  throw adoptStack(new AssertionError({ message }), site, 0);
+}

@@ -1,0 +1,14 @@
+import { load } from '../support/package.js';
+import { invalid, show } from '../support/validate.js';
+import type { UpdateMode } from './slot.js';
+
+/** Which goldens may be written where no runner says so. CI is told as Jest tells it. */
+export function updateModeOutsideRunner(hasUpdateFlag: boolean): UpdateMode {
+  const { TTYSNAP_UPDATE } = process.env;
+  if (hasUpdateFlag || TTYSNAP_UPDATE === '1') return 'all';
+  if (TTYSNAP_UPDATE && TTYSNAP_UPDATE !== '0') {
+    throw invalid(`TTYSNAP_UPDATE must be 1 or 0, but is ${show(TTYSNAP_UPDATE)}.`);
+  }
+  const { isCI } = load('ci-info') as { isCI: boolean };
+  return isCI ? 'none' : 'new';
+}
