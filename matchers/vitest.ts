@@ -22,7 +22,10 @@ declare module 'vitest' {
 
 // Before 4.1.4, Vitest gives a custom matcher no way to its snapshots.
 if (!('Snapshots' in vitest)) {
-  throw invalid('ttysnap needs Vitest 4.1.4 or later. Upgrade it with: npm install --save-dev vitest@4');
+  throw invalid(
+    'ttysnap/vitest needs Vitest 4.1.4 or later. Upgrade it with: npm install --save-dev vitest@4\n' +
+      "Or stay, and use assertGolden from 'ttysnap/assert', which works with any runner.",
+  );
 }
 
 install(vitestAdapter);
