@@ -3,6 +3,7 @@ import { codeOf } from '../daemon/protocol.js';
 import type { ProfileOptions } from '../screen/terminal-profile.js';
 import type { Size } from '../session/session.js';
 import { invalid } from '../support/validate.js';
+import { addCheckCommand } from './check-command.js';
 import { examples, heldModifiers, integer, withModifiers, withSize, type ModifierFlags } from './flags.js';
 import { addMouseCommands } from './mouse-commands.js';
 import { output } from './output.js';
@@ -86,6 +87,7 @@ export function addTabCommands(program: Command): void {
   addInputCommands(add);
   addMouseCommands(add);
   addReadCommands(add);
+  addCheckCommand(add);
   add('attach <tab>', 'use a tab from your own terminal; Ctrl+] detaches').action(attachTo);
   add('list', 'list the tabs of this folder').action(listTabs);
   add('close [tab]', 'end a tab and all that it started')

@@ -3,7 +3,7 @@ import { runsOf } from '../grid/grid.js';
 import { lookOf } from '../grid/look.js';
 import type { RenderOptions, Screen } from '../screen/screen.js';
 import { WAIT_RULES } from '../session/options.js';
-import { messageOf, TtysnapError } from '../support/errors.js';
+import { TtysnapError } from '../support/errors.js';
 import type { Warn } from '../support/problem.js';
 import { count } from '../support/text.js';
 import { assertDuration, assertString, checkOptions, invalid, listOf, oneOf, show } from '../support/validate.js';
@@ -13,6 +13,7 @@ import type { Terminal } from '../terminal/terminal.js';
 import { waitFor } from '../waiting/screen-waits.js';
 import { DEFAULT_TIMEOUT_MS } from '../waiting/defaults.js';
 import { wait } from '../waiting/wait.js';
+import { checkTab } from './check-tab.js';
 import {
   type ActionName,
   type ActionRequest,
@@ -22,6 +23,7 @@ import {
   SNAPSHOT_FORMATS,
   type SnapshotFormat,
 } from './messages.js';
+import { patternOf } from './pattern.js';
 import type { Tabs } from './tabs.js';
 
 export interface ActionContext {
@@ -98,14 +100,6 @@ async function settled(
   return screen;
 }
 
-function patternOf(source: string): RegExp {
-  try {
-    return new RegExp(source);
-  } catch (error) {
-    throw invalid(messageOf(error));
-  }
-}
-
 const ACTIONS: { readonly [Name in TabActionName]: Action<Name> } = {
   async open(request, { tabs, warn }) {
     const { tab, created } = await tabs.ensure(request, ({ terminal }) => !terminal.isAlive);
@@ -157,6 +151,7 @@ const ACTIONS: { readonly [Name in TabActionName]: Action<Name> } = {
     const screen = await settled(terminal, request, warn);
     return { screen: FORMATS[request.format](screen, { theme: request.theme }), exit: terminal.exit ?? null };
   }),
+  check: onTerminal(checkTab),
   async fetch(request, { tabs, warn }) {
     const tab = await tabs.get(request.tab);
     await settled(tab.terminal, request, warn);

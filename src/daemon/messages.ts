@@ -1,5 +1,6 @@
 // What a client may ask of the runtime, and what it gets back. These types bind our own two sides. The runtime still
 // checks each value, since a request comes from another process.
+import type { SnapshotStatus, UpdateMode } from '../assert/slot.js';
 import type { ExitStatus } from '../backend/exit-status.js';
 import type { Match } from '../grid/search.js';
 import type { Position } from '../input/mouse.js';
@@ -22,6 +23,22 @@ export interface Opening extends OnTab, Partial<Size>, ProfileOptions {
 export interface Reading extends OnTab {
   /** How long the screen must have been still, in ms. */
   readonly waitStable?: number | undefined;
+}
+
+export interface Checking extends OnTab {
+  /** The path of the golden as it was given, and the folder that it counts from. */
+  readonly file: string;
+  readonly folder: string;
+  /** The client decides, since the runtime has neither its environment nor its terminal. */
+  readonly mode: UpdateMode;
+  readonly color: boolean;
+  readonly transcript?: boolean | undefined;
+  readonly after?: string | undefined;
+  /** Regular expressions. */
+  readonly masks: readonly string[];
+  readonly styles: boolean;
+  readonly cursor: boolean;
+  readonly timeout?: number | undefined;
 }
 
 export interface TabInfo extends Size {
@@ -65,6 +82,8 @@ export interface Protocol {
     },
     { readonly screen: string | object; readonly exit: ExitStatus | null }
   >;
+  /** A mismatch is an error. */
+  check: Exchange<Checking, { readonly status: Exclude<SnapshotStatus, 'unmatched'> }>;
   fetch: Exchange<Reading, { readonly text: string; readonly frames: string[]; readonly exit: ExitStatus | null }>;
   wait: Exchange<
     OnTab & {

@@ -18,7 +18,7 @@ export class CommandError extends Error {
   readonly code: string;
 
   constructor(
-    code: 'UNKNOWN_TAB' | 'VERSION_MISMATCH' | 'RUNTIME_FAILED' | 'NOT_A_TTY' | 'FAILED' | (string & {}),
+    code: 'UNKNOWN_TAB' | 'VERSION_MISMATCH' | 'RUNTIME_FAILED' | 'NOT_A_TTY' | 'MISMATCH' | 'FAILED' | (string & {}),
     message: string,
   ) {
     super(message);
