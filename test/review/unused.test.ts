@@ -37,3 +37,14 @@ test('a golden that a source file names is in use, and one whose name only ends 
   expect((await after([], { 'a.js': "read('g/menu.screen')" })).files).toEqual([]);
   expect((await after([], { 'a.js': "read('main-menu.screen')" })).files).toEqual(['menu.screen']);
 });
+
+test.for([
+  ['a.test.js', (path: string) => `await assertGolden(term, ${path});`],
+  ['run.sh', (path: string) => `ttysnap --json check app ${path}`],
+  ['test_app.py', (path: string) => `subprocess.run(["ttysnap", "check", "app", ${path}])`],
+] as const)('%s may use any golden, since its check leaves no record', async ([file, use]) => {
+  expect((await after([], { [file]: use('"menu.screen"') })).files).toEqual([]);
+  expect((await after([], { [file]: use('name'), 'README.md': use('name') })).objections).toEqual([
+    `${file} uses assertGolden or ttysnap check, which leave no record`,
+  ]);
+});

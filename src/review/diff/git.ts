@@ -179,3 +179,10 @@ export function restorableFiles(cwd: string): Set<string> {
   const modified = new Set(names(git(cwd, ['ls-files', '-z', '--modified'])));
   return new Set(names(git(cwd, ['ls-files', '-z', '--cached'])).filter((path) => !modified.has(path)));
 }
+
+/** The text files under a folder, other than Markdown, that match a POSIX extended regular expression. */
+export function filesMatching(cwd: string, pattern: string): string[] {
+  const exclusions = [':!*.md', ':!*node_modules/*'];
+  const { stdout } = run(cwd, ['grep', '--untracked', '-I', '-l', '-z', '-E', pattern, '--', '.', ...exclusions], '');
+  return names(stdout);
+}

@@ -5,13 +5,16 @@ import { looksLikeGolden } from '../../golden/parse.js';
 import { getOrCreate } from '../../support/collections.js';
 import type { Warn } from '../../support/problem.js';
 import { visible } from '../../support/text.js';
-import { projectFiles, readIfGolden, readWorkingFile, restorableFiles } from '../diff/git.js';
+import { filesMatching, projectFiles, readIfGolden, readWorkingFile, restorableFiles } from '../diff/git.js';
 import { outputFolder } from './output.js';
 import { lastRun, noRunIn, type Run } from './runs.js';
 
 const DECLARES_TESTS = /^\s*(?:describe|test|it)(?:\.\w+)*\s*[(`]/m;
 const RELATIVE_IMPORT = /\b(?:from|import|require)\s*\(?\s*['"](\.\.?(?:\/[^'"]*)?)['"]/g;
 const ALIASED_IMPORT = /\b(?:from|import|require)\s*\(?\s*['"][@~#][^'"/]*\/([^'"]+)['"]/g;
+
+/** `assertGolden` and `ttysnap check`, also as a list of arguments. They use golden files and leave no record. */
+const UNRECORDED_USE = 'assertGolden|ttysnap[^[:alnum:]]+(json[^[:alnum:]]+)?check';
 
 const stemOf = (path: string): string => path.replace(SOURCE_FILE, '').replace(/\/(?:index)?$/, '');
 
@@ -56,8 +59,10 @@ export function findUnused(root: string, run: Run): Unused {
     paths.filter((path) => SOURCE_FILE.test(path)).map((path) => [path, readWorkingFile(join(root, path)).toString()]),
   );
   const used = new Set(run.records.flatMap((record) => record.goldenFiles));
+  const unrecorded = filesMatching(root, UNRECORDED_USE);
+  const texts = [...sources.values(), ...unrecorded.map((path) => readWorkingFile(join(root, path)).toString())];
   const isNamed = (path: string): boolean =>
-    [...sources.values()].some((text) =>
+    texts.some((text) =>
       text
         .split(basename(path))
         .slice(0, -1)
@@ -72,6 +77,7 @@ export function findUnused(root: string, run: Run): Unused {
   const changedAt = (path: string): number => statSync(join(root, path), { throwIfNoEntry: false })?.mtimeMs ?? 0;
   const startedAt = run.records.reduce((first, record) => Math.min(first, record.startedAt), Infinity);
   const objections = [
+    ...unrecorded.map((path) => `${path} uses assertGolden or ttysnap check, which leave no record`),
     ...run.problems.map(({ file }) => `${file} is damaged`),
     ...run.records.filter((record) => record.outcome === 'failed').map(({ file }) => `${file} failed`),
     ...run.records
