@@ -1,5 +1,6 @@
 // The only file that loads node-pty or reaches into it. The package is pinned, because on Unix we call its native
 // module: the public API loses the end of the output at exit, and goes on writing to the descriptor after closing it.
+import { existsSync } from 'node:fs';
 import type { Socket } from 'node:net';
 import { constants } from 'node:os';
 import { dirname, resolve } from 'node:path';
@@ -37,6 +38,11 @@ function native(): NonNullable<typeof loaded> {
   const { dir, module } = (load(utils) as { loadNativeModule(name: string): Binding }).loadNativeModule('pty');
   loaded = { module, helper: resolve(dirname(utils), dir, 'spawn-helper') };
   return loaded;
+}
+
+/** Whether node-pty was compiled at install. It then loads that build, and not the one that it ships. */
+export function isBuiltOnThisSystem(): boolean {
+  return existsSync(resolve(load.resolve('node-pty/package.json'), '../build/Release/pty.node'));
 }
 
 /** node-pty reports code 0 after a signal. */

@@ -24,6 +24,7 @@ import { type PipeOptions, Pipes, usesPipes } from './pipes.js';
 import { PortablePty } from './portable-pty.js';
 import type { Pty, PtyOptions } from './pty.js';
 import { UnixPty } from './unix-pty.js';
+import { refuseUnsupportedSystem } from './unsupported-systems.js';
 
 export interface PtyBackendOptions
   extends Omit<EnvironmentOptions, 'home' | 'cwd' | 'tag'>, FolderOptions, PipeOptions {
@@ -67,6 +68,7 @@ export class PtyBackend implements Backend {
     this.folders = folders;
     if (this.jitterSeed) this.#jitter = new Jitter(this.jitterSeed, (bytes) => this.#listener?.onOutput(bytes));
     try {
+      refuseUnsupportedSystem();
       if (usesPipes(options) && process.platform === 'win32') {
         throw invalid('Windows cannot pipe stdin, stdout or stderr.');
       }
