@@ -3,6 +3,7 @@ import { readFileSync, renameSync, rmSync } from 'node:fs';
 import { connect, type Socket } from 'node:net';
 import { readMessages, toLine } from '../support/ndjson.js';
 import { packageFile, version } from '../support/package.js';
+import { withYarnHooks } from '../support/plug-and-play.js';
 import { addressOf } from '../support/private-folder.js';
 import type { Warn } from '../support/problem.js';
 import type { ActionName, ActionResult, Answer, ActionRequest } from './messages.js';
@@ -52,7 +53,7 @@ export function greet(path: string): Promise<Connection | undefined> {
 function startRuntime(): Promise<void> {
   const isNeeded = ([name]: [string, unknown]): boolean =>
     /^(?:TTYSNAP_(?!DEBUG).*|PATH|XDG_RUNTIME_DIR|TMPDIR|TEMP|SystemRoot)$/i.test(name);
-  const env = Object.fromEntries(Object.entries(process.env).filter(isNeeded));
+  const env = { ...Object.fromEntries(Object.entries(process.env).filter(isNeeded)), NODE_OPTIONS: withYarnHooks() };
   const child = spawn(process.execPath, [packageFile('dist', 'cli.cjs'), 'serve'], {
     env,
     detached: true,

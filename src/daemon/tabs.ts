@@ -28,7 +28,7 @@ async function spawnFor({ command = [], env, cols, rows, colors, terminalType }:
   const kept = Object.entries(given.env ?? {}).filter(([name]) => !OUTER_TERMINAL.test(name) && !(name in ours));
   const options: TerminalOptions = {
     ...given,
-    env: { TZ: undefined, ...Object.fromEntries(kept) },
+    env: { TZ: undefined, NODE_OPTIONS: undefined, ...Object.fromEntries(kept) },
     timeout: 30_000,
   };
   const [program, ...args] = command;

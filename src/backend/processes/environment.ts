@@ -1,6 +1,7 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { type ProfileOptions, resolveProfile, variablesOf } from '../../screen/terminal-profile.js';
+import { withYarnHooks } from '../../support/plug-and-play.js';
 
 /** The variable that marks each process of a terminal. It lists the tags of all terminals around the process. */
 const TAG_VARIABLE = 'TTYSNAP_TERMINAL';
@@ -66,6 +67,8 @@ export function buildEnvironment(options: EnvironmentOptions): Record<string, st
     ...env,
     [TAG_VARIABLE]: [process.env[TAG_VARIABLE], tag].filter(Boolean).join(','),
   };
+  const removesNodeOptions = env !== undefined && 'NODE_OPTIONS' in env && env.NODE_OPTIONS === undefined;
+  if (!removesNodeOptions) merged.NODE_OPTIONS = withYarnHooks(merged.NODE_OPTIONS);
   return Object.fromEntries(
     Object.entries(merged).filter((entry): entry is [string, string] => entry[1] !== undefined),
   );

@@ -9,9 +9,12 @@ import type { LoadedScript, ScriptLogSettings } from '../messages.js';
 
 const FATAL_SIGNALS = ['SIGINT', 'SIGTERM'] as const;
 
+/** Dependencies, and the hooks by which Yarn Plug'n'Play finds them. */
+const NOT_OF_THE_PROJECT = /[\\/]node_modules[\\/]|[\\/]\.pnp\.[^\\/]+$/;
+
 function projectPathOf(url: string): string | undefined {
   const path = url.startsWith('file:') ? fileURLToPath(url) : url;
-  return isAbsolute(path) && !/[\\/]node_modules[\\/]/.test(path) ? path : undefined;
+  return isAbsolute(path) && !NOT_OF_THE_PROJECT.test(path) ? path : undefined;
 }
 
 export class ScriptLog {
