@@ -11,31 +11,58 @@ const env = { ...process.env, CI: 'true', CC: 'false', CXX: 'false' };
 const run = (cwd, [command, ...args], TMPDIR = tmpdir()) =>
   execFileSync(command, args, { cwd, env: { ...env, TMPDIR }, stdio: 'inherit' });
 
+const registry = execFileSync('npm', ['config', 'get', 'registry'], { encoding: 'utf8' }).trim();
+// Yarn does not read npm's settings, and in CI it would refuse to make a lock file.
+Object.assign(env, { YARN_NPM_REGISTRY_SERVER: registry, YARN_ENABLE_IMMUTABLE_INSTALLS: 'false' });
+env.TTYSNAP_RUNTIME_DIR = join(folder, 'runtime');
+
+const yarn = ['npx', '--yes', '@yarnpkg/cli-dist@4'];
+const withNodeModules = { script: ['npm', 'run', '--silent'], node: ['node'], cli: ['node_modules/.bin/ttysnap'] };
+const MANAGERS = {
+  npm: { ...withNodeModules, install: ['npm', 'install', '--silent'], beforeArguments: ['--'] },
+  pnpm: { ...withNodeModules, install: ['npx', '--yes', 'pnpm@10', 'install', '--silent'], beforeArguments: ['--'] },
+  "Yarn Plug'n'Play": {
+    install: [...yarn, 'install'],
+    script: [...yarn, 'run'],
+    beforeArguments: [],
+    node: [...yarn, 'node'],
+    cli: [...yarn, 'ttysnap'],
+  },
+};
+
+function copyExample(example, source, project) {
+  cpSync(join('examples', example), project, { recursive: true, filter: (path) => !path.includes('node_modules') });
+  const manifest = JSON.parse(readFileSync(join(project, 'package.json'), 'utf8'));
+  manifest.devDependencies.ttysnap = source;
+  writeFileSync(join(project, 'package.json'), JSON.stringify(manifest));
+  cpSync('test/fixtures/installed.mjs', join(project, 'installed.mjs'));
+}
+
 try {
   run('.', ['npm', 'pack', '--silent', '--ignore-scripts', '--pack-destination', folder]);
   const tarball = `file:${join(folder, readdirSync(folder)[0])}`;
   const cases = [
-    ['vitest', tarball, ['npm', 'install', '--silent']],
-    ['jest', `git+${pathToFileURL(resolve('.'))}`, ['npm', 'install', '--silent']],
-    ['vitest', tarball, ['npx', '--yes', 'pnpm@10', 'install', '--silent']],
-    ['jest', tarball, ['npx', '--yes', 'pnpm@10', 'install', '--silent']],
+    ['vitest', tarball, 'npm'],
+    ['jest', `git+${pathToFileURL(resolve('.'))}`, 'npm'],
+    ['vitest', tarball, 'pnpm'],
+    ['jest', tarball, 'pnpm'],
+    ['vitest', tarball, "Yarn Plug'n'Play"],
+    ['jest', tarball, "Yarn Plug'n'Play"],
   ];
-  for (const [index, [example, source, install]] of cases.entries()) {
-    console.log(
-      `\nexamples/${example}, from ${source.startsWith('git') ? 'a git URL' : 'the tarball'}, with ${install.join(' ')}`,
-    );
+  for (const [index, [example, source, managerName]] of cases.entries()) {
+    console.log(`\nexamples/${example}, from ${source === tarball ? 'the tarball' : 'a git URL'}, with ${managerName}`);
+    const manager = MANAGERS[managerName];
     // The goldens must depend neither on the length of the checkout's path, nor on that of TMPDIR.
-    const project = join(folder, String(index).padEnd(1 + index * 30, '-'));
+    const project = join(folder, String(index).padEnd(1 + index * 20, '-'));
     const temp = mkdtempSync(`${project}-`);
-    cpSync(join('examples', example), project, { recursive: true, filter: (path) => !path.includes('node_modules') });
-    const manifest = JSON.parse(readFileSync(join(project, 'package.json'), 'utf8'));
-    manifest.devDependencies.ttysnap = source;
-    writeFileSync(join(project, 'package.json'), JSON.stringify(manifest));
-    run(project, install);
-    run(project, ['npm', 'test', '--silent'], temp);
-    if (example === 'vitest')
-      run(project, ['npm', 'run', '--silent', 'coverage', '--', '--coverage.thresholds.lines=50']);
-    run(project, ['node_modules/.bin/ttysnap', 'report']);
+    copyExample(example, source, project);
+    run(project, manager.install);
+    run(project, [...manager.script, 'test'], temp);
+    if (example === 'vitest') {
+      run(project, [...manager.script, 'coverage', ...manager.beforeArguments, '--coverage.thresholds.lines=50']);
+      run(project, [...manager.node, 'installed.mjs']);
+    }
+    run(project, [...manager.cli, 'report']);
   }
 } finally {
   rmSync(folder, { recursive: true, force: true });

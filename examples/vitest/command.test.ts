@@ -1,8 +1,10 @@
+import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { runCommand, type TerminalOptions } from 'ttysnap';
 import { expect, test } from 'vitest';
 
-const bin = join(import.meta.dirname, 'node_modules/js-yaml/bin/js-yaml.js');
+const require = createRequire(import.meta.url);
+const bin = join(require.resolve('js-yaml/package.json'), '../bin/js-yaml.js');
 const yaml = (args: string[], options?: TerminalOptions) => runCommand(process.execPath, [bin, ...args], options);
 
 test('--help', async () => {

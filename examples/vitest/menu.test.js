@@ -1,7 +1,8 @@
 import { spawnTerminal } from 'ttysnap';
 import { expect, test } from 'vitest';
 
-const start = () => spawnTerminal('node', ['menu.js'], { cols: 30, rows: 7, ready: 'Pick a task' });
+// Loading Ink can take seconds under Yarn Plug'n'Play.
+const start = () => spawnTerminal('node', ['menu.js'], { timeout: 20_000, cols: 30, rows: 7, ready: 'Pick a task' });
 
 test('the arrow key moves the selection', async () => {
   const term = await start();

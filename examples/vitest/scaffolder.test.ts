@@ -1,8 +1,10 @@
+import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { masks, spawnTerminal } from 'ttysnap';
 import { expect, test } from 'vitest';
 
-const createVite = join(import.meta.dirname, 'node_modules/create-vite/index.js');
+const require = createRequire(import.meta.url);
+const createVite = join(require.resolve('create-vite/package.json'), '../index.js');
 
 // `files` starts the program in a temporary folder, which goldens call <cwd>.
 const start = () => spawnTerminal(process.execPath, [createVite], { files: {}, rows: 30, ready: 'Project name:' });

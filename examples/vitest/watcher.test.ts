@@ -1,9 +1,11 @@
 import { writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { spawnTerminal } from 'ttysnap';
 import { expect, test } from 'vitest';
 
-const nodemon = join(import.meta.dirname, 'node_modules/nodemon/bin/nodemon.js');
+const require = createRequire(import.meta.url);
+const nodemon = join(require.resolve('nodemon/package.json'), '../bin/nodemon.js');
 
 test('nodemon runs the script again when it changes', async () => {
   const term = await spawnTerminal(process.execPath, [nodemon, '--no-update-notifier', 'app.js'], {
