@@ -20,3 +20,43 @@ jobs:
           cache: npm
       - uses: mamba-org/setup-micromamba@v2
       - run: .ci/run
+
+  macos:
+    runs-on: macos-latest
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 20
+          cache: npm
+      - run: brew install dialog fish fzf htop tmux
+      - run: npm ci
+      - run: npm test
+        env:
+          TTYSNAP_TEST_OLD_BASH: /bin/bash
+
+  # Most of the suite needs a POSIX shell, so Windows runs the tests that were written for it.
+  windows:
+    runs-on: windows-latest
+    timeout-minutes: 30
+    defaults:
+      run:
+        shell: bash
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 20
+          cache: npm
+      - run: npm ci
+      - name: Install the packed package beside the tests
+        run: |
+          mkdir ../project
+          cp test/wine/program.js test/wine/windows.test.js ../project
+          npm pack --ignore-scripts --pack-destination ../project
+          cd ../project
+          echo '{ "jest": { "setupFilesAfterEnv": ["ttysnap/jest"], "testTimeout": 120000 } }' > package.json
+          npm install ./ttysnap-*.tgz jest@30
+      - run: npx jest
+        working-directory: ../project
