@@ -1,21 +1,21 @@
 // The text of a source file with inline goldens in it. Writing one changes nothing but that golden.
+import { applyEdits, type TextEdit } from '../support/text-edits.js';
 import { normalizeGolden } from './parse.js';
-import { parseInlineCalls, type InlineCall, type ParsedSource, type SourceRange } from './inline-calls.js';
+import { parseInlineCalls, type InlineCall, type ParsedSource } from './inline-calls.js';
 
 /** Goldens by the index of their call in the file. */
 export type GoldensByCall = ReadonlyMap<number, string>;
 
-interface Edit extends SourceRange {
-  readonly text: string;
-}
-
 const LINE_BREAK = /\r\n|[\r\n\u2028\u2029]/g;
+
+export const escapeForTemplate = (golden: string): string => golden.replace(/[\\`]|\$(?=\{)/g, '\\$&');
 
 /** A golden as a template literal, for a call on a line with this indentation. */
 export function toTemplate(golden: string, indent: string, lineBreak: string = '\n'): string {
   const innerIndent = indent + (indent.includes('\t') ? '\t' : '  ');
-  const escaped = golden.replace(/[\\`]|\$(?=\{)/g, '\\$&');
-  const lines = escaped.split('\n').map((line) => innerIndent + line);
+  const lines = escapeForTemplate(golden)
+    .split('\n')
+    .map((line) => innerIndent + line);
   return ['`', ...lines, `${indent}\``].join(lineBreak);
 }
 
@@ -53,13 +53,7 @@ export class InlineSource {
       const golden = goldens.get(index);
       return golden === undefined ? [] : [this.#editFor(call, golden)];
     });
-    let text = '';
-    let copiedUpTo = 0;
-    for (const edit of edits.sort((a, b) => a.start - b.start)) {
-      text += this.text.slice(copiedUpTo, edit.start) + edit.text;
-      copiedUpTo = edit.end;
-    }
-    text += this.text.slice(copiedUpTo);
+    const text = applyEdits(this.text, edits);
 
     const result = new InlineSource(text, this.#path);
     const isIntact = result.calls.length === this.calls.length && result.#parsed.faultCount <= this.#parsed.faultCount;
@@ -67,7 +61,7 @@ export class InlineSource {
     throw new Error('the file would not read as it should afterwards');
   }
 
-  #editFor(call: InlineCall, golden: string): Edit {
+  #editFor(call: InlineCall, golden: string): TextEdit {
     const lineStart = this.#lineStarts.findLast((start) => start <= call.nameStart);
     const indent = /^[ \t]*/.exec(this.text.slice(lineStart, call.nameStart))?.[0] ?? '';
     const lineBreak = /\r?\n/.exec(this.text)?.[0];
