@@ -1,12 +1,12 @@
 // The commands that look at goldens and at what a test run left.
 import { join, relative } from 'node:path';
-import { describeChange } from '../golden/changes.js';
 import { buildPage } from '../review/build-page.js';
-import { diffToMarkdown } from '../review/diff/diff-markdown.js';
+import { diffToMarkdown, MOST_MARKDOWN_PICTURES } from '../review/diff/diff-markdown.js';
 import { diffToReview } from '../review/diff/diff-page.js';
 import { diffToText } from '../review/diff/diff-text.js';
 import { changedFiles, resolveRevisions } from '../review/diff/git.js';
-import { diffGoldens, summarize, type GoldenDiff } from '../review/diff/golden-diff.js';
+import { summarize, type GoldenDiff } from '../review/diff/golden-change.js';
+import { diffGoldens } from '../review/diff/golden-diff.js';
 import type { Review } from '../review/review.js';
 import { ensureOutputFolder, outputFolder } from '../review/runs/output.js';
 import { reportOn } from '../review/runs/report.js';
@@ -35,19 +35,19 @@ function printDiff(found: GoldenDiff, flags: DiffFlags): string {
 
 export function diff(base: string | undefined, head: string | undefined, flags: DiffFlags): void {
   const revisions = resolveRevisions('.', base, head);
-  const found = diffGoldens(changedFiles(revisions));
+  const found = diffGoldens(changedFiles(revisions), {
+    allGoldens: flags.html !== undefined,
+    allChanges: output.isJson,
+    mostPictures: flags.markdown ? MOST_MARKDOWN_PICTURES : Infinity,
+  });
   [...found.problems, ...found.oldProblems].map(describeProblem).forEach(output.warn);
   if (flags.html) writeReview(flags.html, diffToReview(found, revisions.labels));
   const goldens = found.groups
     .flatMap((group) => group.members)
-    .map(({ file, name, status, comparison }) => ({
-      file,
-      name,
-      status,
-      changes: comparison?.changes.map(describeChange) ?? [],
-    }));
+    .map(({ file, name, status, changes, from }) => ({ file, name, status, changes, from }));
   const text = printDiff(found, flags);
-  output.result(flags.markdown ? { goldens, markdown: text } : { goldens }, text);
+  const result = { goldens, ...(found.moves.length > 0 && { moved: found.moves }) };
+  output.result(flags.markdown ? { ...result, markdown: text } : result, text);
   if (found.problems.length > 0 || (flags.exitCode && goldens.length > 0)) process.exitCode = 1;
 }
 

@@ -9,14 +9,14 @@ import { type GoldenError, looksLikeGolden, normalizeGolden, parseGolden } from 
 export interface FoundGolden {
   /** Unique in its file, and the same after the golden is updated. Empty for a file that is one golden. */
   readonly name: string;
-  /** The name without its number: the key or the test that holds it, perhaps among others. */
+  /** The test that holds it, perhaps among others. In a `.snap` file, that is the key without its number. */
   readonly owner: string;
   readonly line: number;
   readonly text: string;
 }
 
 export const SOURCE_FILE = /\.[cm]?[jt]sx?$/i;
-const SNAP_FILE = /\.snap$/i;
+export const isSnapFile = (path: string): boolean => /\.snap$/i.test(path);
 
 const HEADER = /(?:^|[\s`"])(screen (?:v\d+ )?\d[\w ,]*)$/i;
 const TRANSCRIPT_IN_CODE = new RegExp(`(^|[\\s\`"])(${TRANSCRIPT_HEADER})(\`[;)]*)?$`, 'i');
@@ -112,10 +112,10 @@ function goldenAt(lines: readonly string[], index: number): (Body & { header: st
   return { header: transcript, ...readTranscriptBody(lines, index, opening === '"') };
 }
 
-/** `use` counts the goldens of one owner from 1. A `.snap` key has a number of its own already. */
-function nameOf(owner: string, use: number, isSnap: boolean): string {
-  if (!isSnap) return `${owner} ${use}`;
-  return use === 1 ? owner : `${owner} (${use})`;
+/** `use` counts the goldens under one title from 1. A `.snap` key has a number of its own already. */
+function nameOf(title: string, use: number, isSnap: boolean): string {
+  if (!isSnap) return `${title} ${use}`;
+  return use === 1 ? title : `${title} (${use})`;
 }
 
 /** The goldens in template strings, each named after the `.snap` key or the test above it. */
@@ -123,16 +123,17 @@ function findInCode(text: string, isSnap: boolean): FoundGolden[] {
   const lines = text.split(/\r\n|\r|\n/);
   const found: FoundGolden[] = [];
   const uses = new Map<string, number>();
-  const ownerAt = isSnap ? keysOf(lines) : titlesOf(lines);
+  const titleAt = isSnap ? keysOf(lines) : titlesOf(lines);
   for (let index = 0; index < lines.length; index++) {
-    const owner = ownerAt(index);
+    const title = titleAt(index);
     const located = goldenAt(lines, index);
     if (!located) continue;
     const { header, body, lastIndex } = located;
-    const use = (uses.get(owner) ?? 0) + 1;
-    uses.set(owner, use);
+    const use = (uses.get(title) ?? 0) + 1;
+    uses.set(title, use);
     const golden = normalizeGolden([header, ...body].join('\n'));
-    found.push({ name: nameOf(owner, use, isSnap), owner, line: index + 1, text: golden });
+    const owner = isSnap ? title.replace(/ \d+$/, '') : title;
+    found.push({ name: nameOf(title, use, isSnap), owner, line: index + 1, text: golden });
     index = lastIndex;
   }
   return found;
@@ -147,7 +148,7 @@ export const conflictLine = (text: string): number =>
 
 /** Whether a file of this name can hold goldens among other text. Any other file counts only if it is one golden. */
 export function holdsCode(path: string): boolean {
-  return SNAP_FILE.test(path) || SOURCE_FILE.test(path);
+  return isSnapFile(path) || SOURCE_FILE.test(path);
 }
 
 const SIGNS_OF_A_GOLDEN = ['─┐', '─┘', 'transcript exit ', 'transcript signal ', 'transcript running', 'transcript v'];
@@ -159,7 +160,7 @@ export function mayHoldGolden(content: string | Buffer): boolean {
 
 export function findGoldens(path: string, text: string): FoundGolden[] {
   if (looksLikeGolden(text)) return [asOneGolden(text)];
-  return holdsCode(path) && mayHoldGolden(text) ? findInCode(text, SNAP_FILE.test(path)) : [];
+  return holdsCode(path) && mayHoldGolden(text) ? findInCode(text, isSnapFile(path)) : [];
 }
 
 /** The grid of a golden. If it is damaged, that goes into `problems`, with the line in its file. */

@@ -11,7 +11,7 @@ export interface Pair {
 export interface Entry {
   readonly title: string;
   readonly file: string;
-  readonly status: 'added' | 'changed' | 'removed' | 'failed' | 'trace';
+  readonly status: 'added' | 'changed' | 'removed' | 'moved' | 'failed' | 'trace';
   readonly message: string;
   /** One is shown at a time. */
   readonly pairs: readonly Pair[];

@@ -2,13 +2,10 @@ import { rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { renderScreen } from '../../src/index.js';
 import { openPage } from '../support/browser.js';
-import { Project, RunnerProject, RUNNERS } from '../support/project.js';
+import { snap } from '../support/diff.js';
+import { cliPath, Project, RunnerProject, RUNNERS } from '../support/project.js';
 
 const golden = (text: string, rows = 2) => renderScreen(text, { cols: 40, rows }).toString();
-const snap = (entries: Record<string, string>) =>
-  Object.entries(entries)
-    .map(([key, value]) => `exports[\`${key.replaceAll('`', '\\`')}\`] = \`\n${value.replace(/[`\\]/g, '\\$&')}\n\`;\n`)
-    .join('\n');
 
 const HOSTILE = '<img src=x onerror=f()> ``` </script>';
 
@@ -16,7 +13,7 @@ test.for(RUNNERS)('under %s, a colour change and -u shows in every form, for eve
   const project = new RunnerProject(runner, {
     color: '32',
     'a.test.js': `
-      const draw = (text) => renderScreen('\\x1b[' + fs.readFileSync('color') + 'm' + text, { cols: 20, rows: 1 });
+      const draw = (text) => renderScreen(text + '\\r\\n\\x1b[' + fs.readFileSync('color') + 'mok', { cols: 20, rows: 2 });
       test('stored', () => { expect(draw('\`one\` \${\\\\}')).toMatchScreenSnapshot(); });
       test('nested', () => { expect({ a: draw('two'), b: 1 }).toMatchSnapshot(); });
       test('inline', () => { expect(draw('\`three\`')).toMatchInlineScreenSnapshot(); });
@@ -35,13 +32,13 @@ test.for(RUNNERS)('under %s, a colour change and -u shows in every form, for eve
       ...changes,
     ]),
   ).toEqual([
-    ['__snapshots__/a.test.js.snap', 'nested 1', 'row 0, cols 0-2 "two": fg green → red'],
-    ['__snapshots__/a.test.js.snap', 'stored 1', 'row 0, cols 0-9 "`one` ${\\}": fg green → red'],
-    ['a.test.js', 'inline 1', 'row 0, cols 0-6 "`three`": fg green → red'],
-    ['four.screen', '', 'row 0, cols 0-3 "four": fg green → red'],
+    ['__snapshots__/a.test.js.snap', 'nested 1', 'row 1, cols 0-1 "ok": fg green → red'],
+    ['__snapshots__/a.test.js.snap', 'stored 1', 'row 1, cols 0-1 "ok": fg green → red'],
+    ['a.test.js', 'inline 1', 'row 1, cols 0-1 "ok": fg green → red'],
+    ['four.screen', '', 'row 1, cols 0-1 "ok": fg green → red'],
   ]);
   const text = await project.cli('diff', '--exit-code', '--color');
-  expect(text).toMatchObject({ code: 1, stdout: expect.stringMatching(/\x1b\[32mtwo[^]*\x1b\[31mtwo/) });
+  expect(text).toMatchObject({ code: 1, stdout: expect.stringMatching(/\x1b\[32mok[^]*\x1b\[31mok/) });
   expect(text.out).toMatchSnapshot();
   expect((await project.cli('diff', '--markdown')).stdout).toMatch(
     /4 goldens changed[^]*fg green → red[^]*also in four\.screen/,
@@ -102,9 +99,9 @@ test('a damaged golden is named with its line, and the rest is still shown', asy
 test('Markdown tells one change once, keeps text inert, and fits a comment', async () => {
   const many = (text: (n: number) => string) =>
     snap(Object.fromEntries(Array.from({ length: 1200 }, (_, n) => [`${HOSTILE} ${n}`, golden(text(n))])));
-  const project = new Project({ 'a.snap': many((n) => `${HOSTILE}\n\x1b[32m${n}`) });
+  const project = new Project({ 'a.snap': many((n) => `${HOSTILE}\n\x1b[32m${n + 1000}`) });
   await project.commit();
-  project.write({ 'a.snap': many((n) => `${HOSTILE}\n${n < 200 ? `\x1b[31m${n}` : `\x1b[32m#${n}`}`) });
+  project.write({ 'a.snap': many((n) => `${HOSTILE}\n${n < 200 ? `\x1b[31m${n + 1000}` : `\x1b[32m${n + 5000}`}`) });
   const { stdout } = await project.cli('diff', '--markdown');
   expect(stdout.match(/The same change in 200 goldens/g)).toHaveLength(1);
   expect(Buffer.byteLength(stdout)).toBeLessThan(65_536);
@@ -154,4 +151,42 @@ test('a folder may become a file, and a git that fails is not taken for no chang
     stdout: '',
     stderr: expect.stringContaining('git diff failed'),
   });
+});
+
+test("git's guess at a rename is not taken, and a moved file is no change", async () => {
+  const project = new Project({ 'login.screen': golden('Sign in', 24), 'here.screen': golden('same') });
+  await project.commit();
+  await project.git('mv', 'login.screen', 'about.screen');
+  await project.git('mv', 'here.screen', 'there.screen');
+  project.write({ 'about.screen': golden('Version', 24) });
+  await project.commit();
+  expect(JSON.parse((await project.cli('diff', '--json', 'HEAD~', 'HEAD')).stdout)).toMatchObject({
+    goldens: [
+      { status: 'added', file: 'about.screen' },
+      { status: 'removed', file: 'login.screen' },
+    ],
+    moved: [{ from: { file: 'here.screen' }, to: { file: 'there.screen' } }],
+  });
+});
+
+test('10,000 changed goldens, half of them in files that moved, fit in a heap far smaller than their text', async () => {
+  const body = Array.from({ length: 20 }, (_, row) => `│ row ${row} of the page`).join('\n');
+  const template = renderScreen(`\x1b[?25lAcme       | #####\n${body}`).toString();
+  const files = (folderOfOdd: string, header: string) =>
+    Object.fromEntries(
+      Array.from({ length: 200 }, (_, file) => {
+        const text = (n: number) => template.replace('#####', String(10_000 + file * 50 + n));
+        const draw = (n: number) => (file % 2 ? text(n) : text(n).replace('Acme      ', header));
+        const entries = Array.from({ length: 50 }, (_, n) => [`file ${file} test ${n} 1`, draw(n)]);
+        return [`${file % 2 ? folderOfOdd : 'even'}/${file}.snap`, snap(Object.fromEntries(entries))];
+      }),
+    );
+  const project = new Project(files('odd', 'Acme      '));
+  await project.commit();
+  rmSync(project.path('odd'), { recursive: true });
+  project.write(files('moved', 'Acme Cloud'));
+  const { stdout } = await project.exec(process.execPath, ['--max-old-space-size=32', cliPath, 'diff']);
+  expect(stdout).toMatch(
+    /The same change in 5000 goldens:\n +"Cloud" added\n[^]*5000 goldens changed, 5000 moved\.\n$/,
+  );
 });

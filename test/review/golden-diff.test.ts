@@ -2,7 +2,8 @@ import { expect, test } from 'vitest';
 import { renderScreen } from '../../src/index.js';
 import { diffToMarkdown } from '../../src/review/diff/diff-markdown.js';
 import { findGoldens } from '../../src/golden/find.js';
-import { diffGoldens, summarize } from '../../src/review/diff/golden-diff.js';
+import { summarize } from '../../src/review/diff/golden-change.js';
+import { diffOf } from '../support/diff.js';
 
 const golden = (text: string) => renderScreen(`\x1b[?25l${text}`, { cols: 10, rows: 1 }).toString();
 const inline = (text: string) => `    expect(s).toMatchInlineScreenSnapshot(\`\n${golden(text)}\n    \`);\n`;
@@ -11,7 +12,7 @@ const group = (title: string, ...texts: string[]) =>
 const entry = (key: string, text: string) => `exports[\`${key}\`] = \`\n${text}\n\`;\n`;
 
 const changes = (path: string, before: string, after: string) =>
-  diffGoldens([{ path, before, after }]).groups.flatMap(({ members }) =>
+  diffOf([{ path, before, after }]).groups.flatMap(({ members }) =>
     members.map(({ status, name }) => `${status} ${name}`),
   );
 
@@ -56,13 +57,11 @@ test('changes are told as one only if their styles and shifts are alike too', ()
     ['c: 1', 'c: \x1b[31m2'],
     [' Save', '  Save'],
     ['  Save', ' Save'],
-  ];
-  const { groups } = diffGoldens(
-    pairs.map(([a, b], n) => ({ path: `${n}.screen`, before: golden(a), after: golden(b) })),
-  );
+  ].flatMap((pair) => [pair, pair]);
+  const { groups } = diffOf(pairs.map(([a, b], n) => ({ path: `${n}.screen`, before: golden(a), after: golden(b) })));
   expect(groups.flatMap(({ gist }) => gist)).toEqual([
     '"1" → "2"',
-    '"1" → "2" [plain → red]',
+    '"1" → "‹red:2›"',
     '"Save" moved right by 1',
     '"Save" moved left by 1',
   ]);
@@ -74,12 +73,12 @@ test.each([
   ['a.snap', entry('x 1', golden('a')), entry('x 1', golden('a').replace(/┌.*\n/, '')), 3],
   ['a.snap', entry('x 1', golden('a')), `\n<<<<<<< HEAD\n${entry('x 1', golden('a'))}=======\n>>>>>>> topic\n`, 2],
 ])('damage to %s is named, and not taken for a removal (%#)', (path, before, after, line) => {
-  const diff = diffGoldens([{ path, before, after }]);
+  const diff = diffOf([{ path, before, after }]);
   expect([summarize(diff), diff.problems.map((problem) => problem.line)]).toEqual(['1 golden damaged', [line]]);
 });
 
 test('a repair is no problem, and Markdown shows the styles of a new golden', () => {
-  const diff = diffGoldens([{ path: 'a.screen', before: golden('a').replace('a ', ''), after: golden('\x1b[31ma') }]);
+  const diff = diffOf([{ path: 'a.screen', before: golden('a').replace('a ', ''), after: golden('\x1b[31ma') }]);
   expect([diff.problems.length, diff.oldProblems.length]).toEqual([0, 1]);
   expect(diffToMarkdown(diff)).toContain('‹red:a›');
 });

@@ -1,19 +1,18 @@
-import { printGolden } from '../../golden/print.js';
 import { describeProblem } from '../../support/problem.js';
 import { count } from '../../support/text.js';
 import type { Entry, Review } from '../review.js';
 import { describeGroup } from './diff-text.js';
 import type { Revisions } from './git.js';
-import { summarize, titleOf, type GoldenDiff, type Group } from './golden-diff.js';
+import { describeMove, summarize, titleOf, type GoldenDiff, type GoldenMove, type Group } from './golden-change.js';
 
 function entryOf(group: Group): Entry {
-  const [{ file, name, status }] = group.members;
-  const pairs = group.members.map(({ before, after, ...member }) => ({
-    title: titleOf(member),
-    before: before && printGolden(before),
-    after: after && printGolden(after),
-  }));
-  if (pairs.length === 1) return { title: name || file, file, status, message: '', pairs, timelines: [] };
+  const [first] = group.members;
+  const { file, name, status } = first;
+  const pairs = group.members.map((member) => ({ title: titleOf(member), ...member.goldens }));
+  if (pairs.length === 1) {
+    const place = first.from ? titleOf(first) : file;
+    return { title: name || file, file: place, status, message: '', pairs, timelines: [] };
+  }
   const files = new Set(group.members.map((member) => member.file));
   return {
     title: group.gist.slice(0, 3).join('; ').slice(0, 200),
@@ -25,12 +24,17 @@ function entryOf(group: Group): Entry {
   };
 }
 
-/** A diff as the data of the review page. */
+function entryOfMoves(moves: readonly GoldenMove[]): Entry {
+  const title = `${count(moves.length, 'golden')} with no change`;
+  return { title, file: '', status: 'moved', message: moves.map(describeMove).join('\n'), pairs: [], timelines: [] };
+}
+
+/** A diff as the data of the review page. The texts of all its goldens must have been kept. */
 export function diffToReview(diff: GoldenDiff, [base, head]: Revisions['labels']): Review {
   return {
     title: summarize(diff),
     labels: [`Before: ${base}`, `After: ${head}`],
     problems: [...diff.problems, ...diff.oldProblems].map(describeProblem),
-    entries: diff.groups.map(entryOf),
+    entries: [...diff.groups.map(entryOf), ...(diff.moves.length > 0 ? [entryOfMoves(diff.moves)] : [])],
   };
 }

@@ -1,48 +1,57 @@
-import { drawChanges, listChanges } from '../../golden/changes.js';
+import { drawChanges } from '../../golden/changes.js';
+import { parseGolden } from '../../golden/parse.js';
 import { printGolden } from '../../golden/print.js';
+import { compare } from '../../grid/compare.js';
 import { drawPicture } from '../../render/picture.js';
 import { required } from '../../support/required.js';
-import { visible } from '../../support/text.js';
-import { summarize, titleOf, type GoldenChange, type GoldenDiff, type Group } from './golden-diff.js';
+import { paragraphs, visible } from '../../support/text.js';
+import { describeMove, summarize, titleOf, type GoldenChange, type GoldenDiff, type Group } from './golden-change.js';
 
 const MOST_NAMES = 10;
 
 /** The words for a group: the exact changes of one golden, or what many have in common. */
-export function describeGroup({ gist, members }: Group): string[] {
-  if (members.length === 1) return listChanges(members[0].comparison?.changes ?? []);
-  return [
-    `The same change in ${members.length} goldens:`,
-    ...gist.slice(0, 12).map((line) => `  ${line.slice(0, 300)}`),
-    ...(gist.length > 12 ? [`  and ${gist.length - 12} more`] : []),
-  ];
+export function describeGroup({ gist, members }: Group): readonly string[] {
+  if (members.length === 1) return gist;
+  return [`The same change in ${members.length} goldens:`, ...gist.map((line) => `  ${line}`)];
 }
 
-/** The names of the goldens that the first stands for. */
+/** The names of the goldens that the first stands for. One that has moved is never left out. */
 export function otherNames({ members }: Group): string[] {
-  const names = members.slice(1, MOST_NAMES + 1).map((member) => visible(titleOf(member)));
-  return members.length > MOST_NAMES + 1 ? [...names, `and ${members.length - MOST_NAMES - 1} more`] : names;
+  const named = members.slice(1).filter(({ from }, index) => index < MOST_NAMES || from);
+  const names = named.map((member) => visible(titleOf(member)));
+  const unnamed = members.length - 1 - named.length;
+  return unnamed > 0 ? [...names, `and ${unnamed} more`] : names;
 }
 
-export function drawChange({ before, after, comparison }: GoldenChange, color: boolean): string {
-  if (before && after && comparison) return drawChanges([before, after], comparison, ['Before', 'After'], color);
+export const headingOf = (change: GoldenChange): string => `${change.status}: ${visible(titleOf(change))}`;
+
+/** The texts of the change must have been kept. */
+export function drawChange({ goldens }: GoldenChange, color: boolean): string {
+  const [before, after] = [goldens?.before, goldens?.after].map((text) => (text ? parseGolden(text) : undefined));
+  if (before && after) return drawChanges([before, after], compare(before, after), ['Before', 'After'], color);
   const only = required(after ?? before);
   // Without colour, only the golden itself shows the styles.
   return color ? drawPicture(only, { color, isWhole: true }) : printGolden(only);
 }
 
+export function groupToText(group: Group, color: boolean): string {
+  const [first] = group.members;
+  const heading = color ? `\x1b[1m${headingOf(first)}\x1b[0m` : headingOf(first);
+  const others = otherNames(group).map((name) => `  ${name}`);
+  return paragraphs(
+    [heading, ...describeGroup(group).map((line) => `  ${line}`)],
+    drawChange(first, color),
+    others.length > 0 ? ['Also in:', ...others] : [],
+  );
+}
+
+/** A line for each golden that only moved. */
+export function listMoves({ moves }: GoldenDiff): string[] {
+  return moves.map((move) => `moved: ${visible(describeMove(move))}`);
+}
+
 /** A diff for a terminal. */
 export function diffToText(diff: GoldenDiff, color: boolean): string {
-  const blocks = diff.groups.map((group) => {
-    const [first] = group.members;
-    const heading = `${first.status}: ${visible(titleOf(first))}`;
-    const others = group.members.length > 1 ? ['', 'Also in:', ...otherNames(group).map((name) => `  ${name}`)] : [];
-    return [
-      color ? `\x1b[1m${heading}\x1b[0m` : heading,
-      ...describeGroup(group).map((line) => `  ${line}`),
-      '',
-      drawChange(first, color),
-      ...others,
-    ].join('\n');
-  });
-  return [...blocks, `${summarize(diff)}.`].join('\n\n');
+  const groups = diff.groups.map((group) => groupToText(group, color));
+  return paragraphs(groups.join('\n\n'), listMoves(diff), `${summarize(diff)}.`);
 }

@@ -26,7 +26,8 @@ export interface Revisions {
 const MOST_GOLDEN_BYTES = 16_000_000;
 const MOST_CODE_BYTES = 256_000_000;
 
-const MOST_BATCH_BYTES = 32_000_000;
+/** git is run once for as many files as fill this. */
+const MOST_BATCH_BYTES = 4_000_000;
 
 function run(cwd: string, args: readonly string[], input: string): SpawnSyncReturns<Buffer> {
   const result = spawnSync('git', args, { cwd, input, maxBuffer: 2 ** 31 - 1 });
@@ -95,32 +96,46 @@ const limitFor = (path: string): number => (holdsCode(path) ? MOST_CODE_BYTES : 
 /** Most files hold no golden, and are neither decoded nor kept. */
 const textIfGolden = (bytes: Buffer): string => (mayHoldGolden(bytes) ? bytes.toString() : '');
 
-/** The text of each blob that may hold goldens. git is run once for many of them. */
-function readBlobs(root: string, paths: ReadonlyMap<string, string>): Map<string, string> {
-  const sizes = git(root, ['cat-file', '--batch-check'], [...paths.keys(), ''].join('\n')).toString();
-  const batches: { header: string; id: string; size: number }[][] = [];
-  let bytesLeftInBatch = 0;
-  for (const [header, id = '', digits] of sizes.matchAll(/^(\w+) blob (\d+)$/gm)) {
-    const size = Number(digits);
-    if (size > limitFor(paths.get(id) ?? '')) continue;
-    if (bytesLeftInBatch <= 0) {
+/** A path that differs, with the ids of its blobs. A side that git does not store has none. */
+interface ChangedPath {
+  readonly path: string;
+  readonly ids: readonly (string | undefined)[];
+}
+
+const storedIds = (paths: readonly ChangedPath[]): string[] =>
+  paths.flatMap(({ ids }) => ids).filter((id) => id !== undefined);
+
+function sizesOfBlobs(root: string, ids: readonly string[]): Map<string, number> {
+  const lines = git(root, ['cat-file', '--batch-check'], [...ids, ''].join('\n')).toString();
+  return new Map(Array.from(lines.matchAll(/^(\w+) blob (\d+)$/gm), ([, id = '', size]) => [id, Number(size)]));
+}
+
+/** Splits the paths into batches that are small enough to hold, and drops the blobs that cannot be goldens. */
+function toBatches(paths: readonly ChangedPath[], sizes: ReadonlyMap<string, number>): ChangedPath[][] {
+  const batches: ChangedPath[][] = [];
+  let bytesLeft = 0;
+  for (const { path, ids } of paths) {
+    if (bytesLeft <= 0) {
       batches.push([]);
-      bytesLeftInBatch = MOST_BATCH_BYTES;
+      bytesLeft = MOST_BATCH_BYTES;
     }
-    bytesLeftInBatch -= size;
-    itemAt(batches, -1).push({ header, id, size });
+    const readable = ids.map((id) => ((sizes.get(id ?? '') ?? Infinity) <= limitFor(path) ? id : undefined));
+    for (const id of readable) bytesLeft -= sizes.get(id ?? '') ?? 0;
+    itemAt(batches, -1).push({ path, ids: readable });
   }
-  const texts = new Map<string, string>();
-  for (const batch of batches) {
-    const bytes = git(root, ['cat-file', '--batch'], batch.map(({ id }) => `${id}\n`).join(''));
-    let at = 0;
-    for (const { header, id, size } of batch) {
-      at += header.length + 1;
-      texts.set(id, textIfGolden(bytes.subarray(at, at + size)));
-      at += size + 1;
-    }
+  return batches;
+}
+
+function readBlobs(root: string, ids: readonly string[], sizes: ReadonlyMap<string, number>): Map<string, Buffer> {
+  const bytes = git(root, ['cat-file', '--batch'], [...ids, ''].join('\n'));
+  const blobs = new Map<string, Buffer>();
+  let end = -1;
+  for (const id of ids) {
+    const start = bytes.indexOf('\n', end + 1) + 1;
+    end = start + required(sizes.get(id));
+    blobs.set(id, bytes.subarray(start, end));
   }
-  return texts;
+  return blobs;
 }
 
 /** The bytes of a file; none for one that is gone, is no plain file, or is too large to hold goldens. */
@@ -134,35 +149,37 @@ export const readIfGolden = (path: string): string => textIfGolden(readWorkingFi
 
 const names = (output: Buffer): string[] => output.toString().split('\0').slice(0, -1);
 
-export function changedFiles({ root, base, head }: Revisions): ChangedFile[] {
-  const fields = names(git(root, ['diff', '--raw', '-z', '-M', '--no-abbrev', base, ...(head ? [head] : []), '--']));
-  const entries: { path: string; from: string; to: string }[] = [];
-  for (let at = 0; at < fields.length; at++) {
-    const [, , from = '', to = '', status = ''] = itemAt(fields, at).split(' ');
-    // A rename or a copy has the old path before the new one.
-    at += /^[RC]/.test(status) ? 2 : 1;
-    entries.push({ path: itemAt(fields, at), from, to });
+function changedPaths({ root, base, head }: Revisions): ChangedPath[] {
+  const revisions = head ? [base, head] : [base];
+  const fields = names(git(root, ['diff', '--raw', '-z', '--no-renames', '--no-abbrev', ...revisions, '--']));
+  const byPath = new Map<string, ChangedPath>();
+  for (const path of head ? [] : names(git(root, ['ls-files', '-z', '--others', '--exclude-standard']))) {
+    byPath.set(path, { path, ids: [] });
   }
-  if (!head) {
-    entries.push(
-      ...names(git(root, ['ls-files', '-z', '--others', '--exclude-standard'])).map((path) => ({
-        path,
-        from: '0',
-        to: '0',
-      })),
-    );
+  for (let at = 0; at < fields.length; at += 2) {
+    const [, , from = '', to = ''] = itemAt(fields, at).split(' ');
+    const path = itemAt(fields, at + 1);
+    const ids = head ? [from, to] : [from];
+    byPath.set(path, { path, ids: ids.map((id) => (/[^0]/.test(id) ? id : undefined)) });
   }
-  const ids = entries.flatMap(({ path, from, to }) =>
-    [from, ...(head ? [to] : [])].map((id): [string, string] => [id, path]),
-  );
-  const blobs = readBlobs(root, new Map(ids.filter(([id]) => /[^0]/.test(id))));
-  return entries
-    .map(({ path, from, to }) => ({
-      path,
-      before: blobs.get(from) ?? '',
-      after: head ? (blobs.get(to) ?? '') : readIfGolden(join(root, path)),
-    }))
-    .sort((a, b) => (a.path < b.path ? -1 : 1));
+  return [...byPath.values()].sort((a, b) => (a.path < b.path ? -1 : 1));
+}
+
+/** Gives a function that reads the files that differ, one at a time, or only those of some paths. */
+export function changedFiles(revisions: Revisions): (only?: ReadonlySet<string>) => Generator<ChangedFile> {
+  const { root, head } = revisions;
+  const paths = changedPaths(revisions);
+  const sizes = sizesOfBlobs(root, storedIds(paths));
+  return function* read(only) {
+    const wanted = paths.filter(({ path }) => !only || only.has(path));
+    for (const batch of toBatches(wanted, sizes)) {
+      const blobs = readBlobs(root, storedIds(batch), sizes);
+      for (const { path, ids } of batch) {
+        const [before = '', stored = ''] = ids.map((id) => textIfGolden(blobs.get(id ?? '') ?? Buffer.alloc(0)));
+        yield { path, before, after: head ? stored : readIfGolden(join(root, path)) };
+      }
+    }
+  };
 }
 
 /** The files under a folder that git does not ignore. */

@@ -1,122 +1,142 @@
-import { describeChange, describeRestyle, styleNote } from '../../golden/changes.js';
-import { asOneGolden, conflictLine, findGoldens, readFound } from '../../golden/find.js';
-import { compare, type Change, type Comparison } from '../../grid/compare.js';
-import type { Grid } from '../../grid/grid.js';
+// Finds what happened to the goldens of the changed files. It holds one file at a time, and keeps only what is shown.
+import { describeChange } from '../../golden/changes.js';
+import { asOneGolden, conflictLine, findGoldens, readFound, type FoundGolden } from '../../golden/find.js';
+import { compare } from '../../grid/compare.js';
 import type { Problem } from '../../support/problem.js';
 import { required } from '../../support/required.js';
-import { count, quote } from '../../support/text.js';
+import { editsOf } from './edits.js';
 import type { ChangedFile } from './git.js';
+import type { GoldenChange, GoldenDiff, GoldenPlace } from './golden-change.js';
+import { Grouping } from './groups.js';
 import { pairGoldens } from './pair-goldens.js';
+import { fingerprintOf, takeMoves, takeRenames, type Lone } from './renames.js';
 
-/** One golden that was added, changed or removed. */
-export interface GoldenChange {
+/** Gives the changed files one by one. With `only`, it leaves out those of other paths. */
+export type ChangedFiles = (only?: ReadonlySet<string>) => Iterable<ChangedFile>;
+
+/** What the output needs beyond the names of the goldens, and the texts of the first in each group. */
+export interface Needs {
+  readonly allGoldens?: boolean;
+  readonly allChanges?: boolean;
+  /** No more groups than this get a picture. */
+  readonly mostPictures?: number;
+}
+
+interface PlacedGolden extends FoundGolden {
   readonly file: string;
-  readonly name: string;
-  readonly status: 'added' | 'changed' | 'removed';
-  readonly before: Grid | undefined;
-  readonly after: Grid | undefined;
-  readonly comparison: Comparison | undefined;
+  readonly indexFromEnd: number;
 }
 
-/** Goldens that changed in the same way. The first stands for them all. */
-export interface Group {
-  /** The change, without the places where it happens. */
-  readonly gist: readonly string[];
-  readonly members: readonly [GoldenChange, ...GoldenChange[]];
+interface LoneGolden extends GoldenPlace {
+  readonly line: number;
+  readonly fingerprint: string;
 }
 
-export interface GoldenDiff {
-  readonly groups: readonly Group[];
-  readonly problems: readonly Problem[];
-  /** Damage on the old side, which the change cannot be blamed for. */
-  readonly oldProblems: readonly Problem[];
-}
+const placeOf = ({ file, name }: GoldenPlace): GoldenPlace => ({ file, name });
 
-function gistOfText(change: Extract<Change, { kind: 'text' }>): string {
-  const from = quote(change.from.trim(), Infinity);
-  const to = quote(change.to.trim(), Infinity);
-  const shift = change.to.search(/\S/) - change.from.search(/\S/);
-  if (from !== to || shift === 0) return `${from} → ${to}${styleNote(change)}`;
-  return `${from} moved ${shift > 0 ? 'right' : 'left'} by ${Math.abs(shift)}${styleNote(change)}`;
-}
+/** A piece of a string keeps the whole string in memory, and a copy does not. */
+const detached = <Value>(value: Value): Value => structuredClone(value);
 
-function isCursorMove(from: string, to: string): boolean {
-  const shapeOf = (cursor: string): string => cursor.replace(/[\d,]/g, '');
-  return /\d/.test(from) && shapeOf(from) === shapeOf(to);
-}
-
-function gistOf(change: Change): string {
-  switch (change.kind) {
-    case 'style':
-      return describeRestyle(change.from, change.to);
-    case 'text':
-      return gistOfText(change);
-    case 'inserted':
-    case 'removed':
-      return `row ${change.kind}: ${quote(change.text, Infinity)}${styleNote(change)}`;
-    default:
-      return change.kind === 'cursor' && isCursorMove(change.from, change.to) ? 'cursor moved' : describeChange(change);
-  }
-}
-
-function statusOf(before: Grid | undefined, after: Grid | undefined): GoldenChange['status'] {
-  if (!after) return 'removed';
-  return before ? 'changed' : 'added';
-}
-
-function* changesIn(
-  { path: file, ...texts }: ChangedFile,
-  problems: Problem[],
-  oldProblems: Problem[],
-): Generator<GoldenChange> {
-  const old = findGoldens(file, texts.before);
-  const current = findGoldens(file, texts.after);
+function goldensIn({ path: file, before, after }: ChangedFile): Record<'gone' | 'come', PlacedGolden[]> {
+  const old = findGoldens(file, before);
+  const current = findGoldens(file, after);
   // What was a golden and still has a frame is damaged, not removed.
-  if (old[0]?.name === '' && current.length === 0 && texts.after !== '') current.push(asOneGolden(texts.after));
-  const known = problems.length;
-  for (const { from, to } of pairGoldens(old, current)) {
-    const before = from && readFound(from, `${file} (before)`, oldProblems);
-    const after = to && readFound(to, file, problems);
-    const comparison = before && after && compare(before, after);
-    if (comparison?.changes.length === 0 || (to ? !after : !before)) continue;
-    yield { file, name: required(to ?? from).name, status: statusOf(before, after), before, after, comparison };
-  }
-  const line = current.length > 0 && problems.length === known ? conflictLine(texts.after) : 0;
-  if (line > 0) problems.push({ file, line, reason: 'the file holds a merge conflict' });
+  if (old[0]?.name === '' && current.length === 0 && after !== '') current.push(asOneGolden(after));
+  const placed = (all: readonly FoundGolden[]): PlacedGolden[] =>
+    all.map((found, index) => ({ ...found, file, indexFromEnd: all.length - 1 - index }));
+  return { gone: placed(old), come: placed(current) };
 }
 
-export function diffGoldens(files: readonly ChangedFile[]): GoldenDiff {
-  const problems: Problem[] = [];
-  const oldProblems: Problem[] = [];
-  const groups = new Map<unknown, { gist: string[]; members: [GoldenChange, ...GoldenChange[]] }>();
-  for (const file of files) {
-    for (const change of changesIn(file, problems, oldProblems)) {
-      const gist = [...new Set(change.comparison?.changes.map(gistOf))].sort();
-      const key = change.comparison ? gist.join('\n') : change;
-      const group = groups.get(key);
-      if (group) group.members.push(change);
-      else groups.set(key, { gist, members: [change] });
+function statusOf(hasBefore: boolean, hasAfter: boolean): GoldenChange['status'] {
+  if (!hasAfter) return 'removed';
+  return hasBefore ? 'changed' : 'added';
+}
+
+class Differ {
+  readonly #needs: Needs;
+  readonly #grouping = new Grouping();
+  readonly #lone: Lone<LoneGolden> = { gone: new Set(), come: new Set() };
+  readonly #problems: Problem[] = [];
+  readonly #oldProblems: Problem[] = [];
+  readonly #conflicts: Problem[] = [];
+
+  constructor(needs: Needs) {
+    this.#needs = needs;
+  }
+
+  diff(changedFiles: ChangedFiles): GoldenDiff {
+    for (const file of changedFiles()) this.#compareFile(file);
+    const moves = takeMoves(this.#lone).map(({ from, to }) => ({ from: placeOf(from), to: placeOf(to) }));
+    const lone = this.#readLoneGoldens(changedFiles);
+    for (const { from, to } of takeRenames(lone)) this.#add(from, to, placeOf(from));
+    for (const to of lone.come) this.#add(undefined, to);
+    for (const from of lone.gone) this.#add(from, undefined);
+    const damagedFiles = new Set(this.#problems.map(({ file }) => file));
+    const problems = [...this.#problems, ...this.#conflicts.filter(({ file }) => !damagedFiles.has(file))];
+    return { groups: this.#grouping.close(), moves, problems, oldProblems: this.#oldProblems };
+  }
+
+  #compareFile(file: ChangedFile): void {
+    const { gone, come } = goldensIn(file);
+    for (const { from, to } of pairGoldens(gone, come)) {
+      if (from && to) {
+        this.#add(from, to);
+        continue;
+      }
+      const { name, line, text } = required(from ?? to);
+      this.#lone[from ? 'gone' : 'come'].add(
+        detached({ file: file.path, name, line, fingerprint: fingerprintOf(text) }),
+      );
     }
+    const line = come.length > 0 ? conflictLine(file.after) : 0;
+    if (line > 0) this.#conflicts.push({ file: file.path, line, reason: 'the file holds a merge conflict' });
   }
-  const rank = ({ members }: Group): number => ['changed', 'added', 'removed'].indexOf(members[0].status);
-  return { groups: [...groups.values()].sort((a, b) => rank(a) - rank(b)), problems, oldProblems };
+
+  /** Reads again those lone goldens that did not merely move. Each of them is going to be shown. */
+  #readLoneGoldens(changedFiles: ChangedFiles): Lone<PlacedGolden> {
+    const keyOf = (side: string, { file, line }: Pick<LoneGolden, 'file' | 'line'>): string =>
+      `${side} ${line} ${file}`;
+    const sides = ['gone', 'come'] as const;
+    const wanted = new Set(sides.flatMap((side) => [...this.#lone[side]].map((golden) => keyOf(side, golden))));
+    const paths = new Set([...this.#lone.gone, ...this.#lone.come].map(({ file }) => file));
+    const lone: Lone<PlacedGolden> = { gone: new Set(), come: new Set() };
+    for (const file of changedFiles(paths)) {
+      const goldens = goldensIn(file);
+      for (const side of sides) {
+        const chosen = goldens[side].filter((golden) => wanted.has(keyOf(side, golden)));
+        for (const golden of chosen) lone[side].add(detached(golden));
+      }
+    }
+    return lone;
+  }
+
+  #add(from: PlacedGolden | undefined, to: PlacedGolden | undefined, oldPlace?: GoldenPlace): void {
+    const before = from && readFound(from, `${from.file} (before)`, this.#oldProblems);
+    const after = to && readFound(to, to.file, this.#problems);
+    const comparison = before && after && compare(before, after);
+    const isDamaged = to ? !after : !before;
+    if (isDamaged || (comparison?.changes.length === 0 && !oldPlace)) return;
+
+    const edits = comparison ? editsOf(before, after, comparison) : [];
+    const fellows = this.#grouping.join(edits);
+    const { allGoldens, allChanges, mostPictures = Infinity } = this.#needs;
+    const keepsGoldens = allGoldens || (!fellows && this.#grouping.size < mostPictures);
+    const changes = allChanges || !fellows ? (comparison?.changes.map(describeChange) ?? []) : undefined;
+    const { file, name, indexFromEnd } = required(to ?? from);
+    const change: GoldenChange = detached({
+      file,
+      name,
+      indexFromEnd,
+      status: statusOf(before !== undefined, after !== undefined),
+      from: oldPlace,
+      goldens: keepsGoldens ? { before: before && from.text, after: to?.text } : undefined,
+      changes,
+    });
+    if (fellows) fellows.push(change);
+    else this.#grouping.open(change, detached(edits), change.changes ?? []);
+  }
 }
 
-/** `menu.test.js.snap › menu 1`. */
-export function titleOf({ file, name }: Pick<GoldenChange, 'file' | 'name'>): string {
-  return name ? `${file} › ${name}` : file;
-}
-
-/** `3 goldens changed, 1 added`. */
-export function summarize({ groups, problems }: GoldenDiff): string {
-  const totals = (['changed', 'added', 'removed'] as const).map((status) => ({
-    status,
-    total: groups.reduce((sum, { members }) => sum + (members[0].status === status ? members.length : 0), 0),
-  }));
-  return (
-    [...totals, { status: 'damaged', total: problems.length }]
-      .filter(({ total }) => total > 0)
-      .map(({ status, total }, index) => `${index === 0 ? count(total, 'golden') : total} ${status}`)
-      .join(', ') || 'No golden changed'
-  );
+export function diffGoldens(changedFiles: ChangedFiles, needs: Needs = {}): GoldenDiff {
+  return new Differ(needs).diff(changedFiles);
 }

@@ -1,47 +1,61 @@
+// Pairs the goldens that one test had with those that it has now.
 import type { FoundGolden } from '../../golden/find.js';
 import { getOrCreate } from '../../support/collections.js';
+import { itemAt } from '../../support/required.js';
+import { bestPairsInOrder, commonItems, stretchesBetween } from './common-items.js';
+import { likeness, wordsOf } from './likeness.js';
 
-/** A golden before and after a change. One side is missing if it was added or removed. */
-export interface GoldenPair {
-  readonly from: FoundGolden | undefined;
-  readonly to: FoundGolden | undefined;
+/** A golden before and after a change. One side is missing if its test has no partner for it. */
+export interface GoldenPair<Golden> {
+  readonly from: Golden | undefined;
+  readonly to: Golden | undefined;
 }
 
-interface OwnedGoldens {
-  readonly old: FoundGolden[];
-  readonly current: FoundGolden[];
+interface Sides<Golden> {
+  readonly old: Golden[];
+  readonly current: Golden[];
 }
 
-/** Pairs the goldens of one test in order. Those at the end that are as they were have only been pushed along. */
-function pairInOrder({ old, current }: OwnedGoldens): GoldenPair[] {
-  while (old.length > 0 && old.at(-1)?.text === current.at(-1)?.text) {
-    old.pop();
-    current.pop();
-  }
+const textOf = ({ text }: FoundGolden): string => text;
+
+function pairByPosition<Golden extends FoundGolden>({ old, current }: Sides<Golden>): GoldenPair<Golden>[] {
   const length = Math.max(old.length, current.length);
   return Array.from({ length }, (_, index) => ({ from: old[index], to: current[index] }));
 }
 
-/** A removal and an addition of the same golden are one whose test was renamed. */
-function withoutRenames(pairs: readonly GoldenPair[]): GoldenPair[] {
-  const removalsByText = new Map<string, GoldenPair[]>();
-  for (const pair of pairs) {
-    if (pair.from && !pair.to) getOrCreate(removalsByText, pair.from.text, () => []).push(pair);
-  }
-  const renames = new Set<GoldenPair>();
-  for (const pair of pairs) {
-    const removal = pair.to && !pair.from ? removalsByText.get(pair.to.text)?.pop() : undefined;
-    if (removal) renames.add(pair).add(removal);
-  }
-  return pairs.filter((pair) => !renames.has(pair));
+/** Where one side has more goldens, those that are most alike belong together. */
+function pairByLikeness<Golden extends FoundGolden>(sides: Sides<Golden>): GoldenPair<Golden>[] {
+  const { old, current } = sides;
+  if (old.length === current.length || old.length === 0 || current.length === 0) return pairByPosition(sides);
+  const oldWords = old.map(textOf).map(wordsOf);
+  const words = current.map(textOf).map(wordsOf);
+  const scoreOf = (from: number, to: number): number => 1 + likeness(itemAt(oldWords, from), itemAt(words, to));
+  const pairs = bestPairsInOrder(old.length, current.length, scoreOf);
+  return stretchesBetween(old, current, pairs).flatMap((lone, index) => {
+    const pair = pairs[index];
+    return [...pairByPosition(lone), ...(pair ? [{ from: old[pair[0]], to: current[pair[1]] }] : [])];
+  });
 }
 
-/** The goldens of a file that differ. */
-export function pairGoldens(old: readonly FoundGolden[], current: readonly FoundGolden[]): GoldenPair[] {
-  const owners = new Map<string, OwnedGoldens>();
-  const goldensOf = (owner: string): OwnedGoldens => getOrCreate(owners, owner, () => ({ old: [], current: [] }));
+/** In a test with more or fewer goldens, those that are as they were have only been pushed along, if still in order. */
+function pairWithinTest<Golden extends FoundGolden>(sides: Sides<Golden>): GoldenPair<Golden>[] {
+  const { old, current } = sides;
+  if (old.length === current.length) return pairByPosition(sides);
+  const kept = commonItems(old.map(textOf), current.map(textOf));
+  const stretches = stretchesBetween(old, current, kept);
+  const goneTexts = new Set(stretches.flatMap((stretch) => stretch.old.map(textOf)));
+  const isReordered = stretches.some((stretch) => stretch.current.some(({ text }) => goneTexts.has(text)));
+  return isReordered ? pairByPosition(sides) : stretches.flatMap(pairByLikeness);
+}
+
+/** The goldens of a file that differ, test by test. */
+export function pairGoldens<Golden extends FoundGolden>(
+  old: readonly Golden[],
+  current: readonly Golden[],
+): GoldenPair<Golden>[] {
+  const tests = new Map<string, Sides<Golden>>();
+  const goldensOf = (owner: string): Sides<Golden> => getOrCreate(tests, owner, () => ({ old: [], current: [] }));
   for (const found of current) goldensOf(found.owner).current.push(found);
   for (const found of old) goldensOf(found.owner).old.push(found);
-  const pairs = withoutRenames([...owners.values()].flatMap(pairInOrder));
-  return pairs.filter(({ from, to }) => from?.text !== to?.text);
+  return [...tests.values()].flatMap(pairWithinTest).filter(({ from, to }) => from?.text !== to?.text);
 }

@@ -1,0 +1,24 @@
+// How much two goldens have in common. Frames and blanks do not count, or all screens that are mostly empty would be alike.
+
+/** How often each word stands in a golden's rows. */
+export type Words = ReadonlyMap<string, number>;
+
+export function wordsOf(golden: string): Words {
+  const words = new Map<string, number>();
+  for (const [row] of golden.matchAll(/^[ \t]*│.*/gm)) {
+    for (const [word] of row.matchAll(/[\p{L}\p{N}]+/gu)) words.set(word, (words.get(word) ?? 0) + 1);
+  }
+  return words;
+}
+
+/** From 0 for no word in common to 1 for the same words. */
+export function likeness(first: Words, second: Words): number {
+  let common = 0;
+  let total = 0;
+  for (const [word, times] of first) {
+    common += Math.min(times, second.get(word) ?? 0);
+    total += times;
+  }
+  for (const times of second.values()) total += times;
+  return total === 0 ? 0 : (2 * common) / total;
+}

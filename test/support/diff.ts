@@ -1,0 +1,15 @@
+import type { ChangedFile } from '../../src/review/diff/git.js';
+import { diffGoldens, type Needs } from '../../src/review/diff/golden-diff.js';
+
+/** The diff of files that are given as texts. */
+export const diffOf = (files: ChangedFile[], needs?: Needs) =>
+  diffGoldens((only) => files.filter(({ path }) => !only || only.has(path)), needs);
+
+/** The text of a `.snap` file. */
+export const snap = (entries: Record<string, string>) =>
+  Object.entries(entries)
+    .map(
+      ([key, value]) =>
+        `exports[\`${key.replaceAll('`', '\\`')}\`] = \`\n${value.replace(/[`\\]|\$(?=\{)/g, '\\$&')}\n\`;\n`,
+    )
+    .join('\n');
