@@ -29,6 +29,11 @@ function addReviewCommands(program: Command): void {
     .action(async (base: string | undefined, head: string | undefined, flags: DiffFlags) =>
       (await import('./review.js')).diff(base, head, flags),
     );
+  withColor(command('review [base]', 'step through the changed goldens, and keep each or restore it from git'))
+    .addHelpText('after', examples('npx vitest run -u && ttysnap review'))
+    .action(async (base: string | undefined, flags: { color?: boolean }) =>
+      (await import('./step-through.js')).stepThroughChanges(base, flags),
+    );
   withColor(command('show <file>', 'show a golden, a .snap file, a test file or a trace'))
     .option('--name <text>', 'only the goldens whose name has this text')
     .option('--svg <file>', 'write an SVG picture')
