@@ -17,10 +17,16 @@ import { sessionBehind, type Watched } from './subject.js';
 import type { Goal } from './goal.js';
 import { wait } from './wait.js';
 
+/** Makes a wait that was met a step of the trace. */
+function noteWaitFor(session: Session, what: string): void {
+  session.noteAssertion(`wait for ${what}`, true);
+}
+
 /** Waits for a goal, or throws the full account of why it was not met. */
 export async function waitOrThrow(session: Session, goal: Goal, what: string, marker?: Condition): Promise<Screen> {
   const outcome = await wait(session, goal);
   if (outcome.ended !== 'met') throw waitError(session, outcome, what, marker);
+  noteWaitFor(session, what);
   return outcome.value;
 }
 
@@ -31,6 +37,7 @@ export async function waitFor(watched: Watched, condition: Condition, options?: 
   const marker = describeCondition(condition);
   const outcome = await wait(watched, goal);
   if (outcome.ended !== 'met') throw waitError(session, outcome, marker, condition);
+  noteWaitFor(session, marker);
   if (outcome.holds) return outcome.value;
   return new Screen({ ...outcome.value.state, replacement: { marker, grid: session.engine.screen().grid } });
 }
@@ -51,6 +58,7 @@ export async function waitForGone(
   if (outcome.ended !== 'met') throw waitError(session, outcome.holds ? outcome : { ...outcome, moving: [] }, what);
   const objection = explainBlankFailure(outcome.value.state, 'comparing');
   if (objection) throw waitError(session, { ...outcome, ended: 'exit' }, what, undefined, objection);
+  noteWaitFor(session, what);
   return outcome.value;
 }
 
