@@ -78,7 +78,7 @@ test('transcripts of format 1 load, and match the output and the masks that they
 test('a trace of format 1 loads whole', () => {
   const { cast, problems } = parseCast(frozen('v1.cast'), 'v1.cast');
   const { screen, timeline } = replay(cast!);
-  expect([problems, `${screen}\n`, timeline.marks.at(-1)!.label]).toEqual([
+  expect([problems, `${screen}\n`, timeline.steps.at(-1)!.label]).toEqual([
     [],
     frozen('v1-cast.screen'),
     'exited with code 3',

@@ -14,6 +14,8 @@ export interface Cast {
   readonly cols: number;
   readonly rows: number;
   readonly title: string;
+  /** The command line of the terminal, or `''`. */
+  readonly command: string;
   readonly widths: Widths;
   readonly theme: Theme | undefined;
   readonly events: readonly CastEvent[];
@@ -21,13 +23,14 @@ export interface Cast {
 
 const FORMAT = 1;
 
-export function printCast({ cols, rows, title, widths, theme, events }: Cast): string {
+export function printCast({ cols, rows, title, command, widths, theme, events }: Cast): string {
   const colors = theme && { fg: theme.foreground, bg: theme.background, palette: theme.palette.slice(0, 16).join(':') };
   const header = {
     version: 2,
     width: cols,
     height: rows,
     title,
+    command,
     theme: colors,
     ttysnap: { format: FORMAT, widths, theme },
   };
@@ -59,6 +62,7 @@ function parseHeader(line: string): Header {
     cols: size.cols as number,
     rows: size.rows as number,
     title: typeof header.title === 'string' ? header.title : '',
+    command: typeof header.command === 'string' ? header.command : '',
     widths: own.widths === 'codepoint' ? 'codepoint' : 'grapheme',
     theme: isRecord(own.theme) ? (own.theme as unknown as Theme) : undefined,
   };

@@ -5,6 +5,7 @@ import type { Session, Size } from '../session/session.js';
 import { shared } from '../support/shared.js';
 import { TextLog } from '../support/text-log.js';
 import type { Cast, CastEvent } from './cast.js';
+import { CLEAR_SCREEN, StepLog } from './step-log.js';
 
 interface RecordedEvent {
   readonly timeMs: number;
@@ -16,7 +17,7 @@ interface RecordedEvent {
 /** A stretch of the record. */
 interface Segment {
   /** The screen that it starts from, unless it is the first. */
-  readonly start: (Size & { readonly paint: string }) | undefined;
+  readonly start: (Size & { readonly paint: string; readonly stepsBefore: number }) | undefined;
   readonly events: RecordedEvent[];
   readonly log: TextLog;
 }
@@ -54,6 +55,7 @@ export class TraceRecorder {
   readonly #session: Session;
   readonly #firstSize: Size;
   readonly #startedAt: number;
+  readonly #steps = new StepLog();
   #previous: Segment | undefined;
   #current: Segment = { start: undefined, events: [], log: new TextLog() };
 
@@ -68,16 +70,21 @@ export class TraceRecorder {
     const segments = this.#previous ? [this.#previous, this.#current] : [this.#current];
     const { start } = this.#previous ?? this.#current;
     const recorded = segments.flatMap(eventsOf);
+    if (start) {
+      const startMs = recorded[0]?.[0] ?? 0;
+      recorded.unshift(
+        ...this.#steps.eventsOfFirst(start.stepsBefore, startMs),
+        [startMs, 'r', `${start.cols}x${start.rows}`],
+        [startMs, 'o', CLEAR_SCREEN + start.paint],
+        [startMs, 'm', 'earlier output was dropped'],
+      );
+    }
     const originMs = start ? (recorded[0]?.[0] ?? 0) : 0;
-    const events = recorded.map(([ms, code, data]): CastEvent => [
-      Math.round((ms - originMs) * 1000) / 1e6,
-      code,
-      data,
-    ]);
-    if (start) events.unshift([0, 'm', 'earlier output was dropped'], [0, 'o', start.paint]);
+    const toSeconds = (ms: number): number => Math.round((ms - originMs) * 1000) / 1e6;
+    const events = recorded.map(([ms, code, data]): CastEvent => [toSeconds(ms), code, data]);
     const { widths = 'grapheme', theme } = this.#session.options;
     const { cols, rows } = start ?? this.#firstSize;
-    return { cols, rows, title, widths, theme: resolveTheme(theme), events };
+    return { cols, rows, title, command: this.#session.name, widths, theme: resolveTheme(theme), events };
   }
 
   #record(event: SessionEvent): void {
@@ -87,9 +94,11 @@ export class TraceRecorder {
     const [code, data] = entry;
     const { events, log } = this.#current;
     log.append(data);
+    const timeMs = clock.now() - this.#startedAt;
     const last = events.at(-1);
     if (code === 'o' && last?.code === 'o' && engine.history.isFlooded) last.end = log.length;
-    else events.push({ timeMs: clock.now() - this.#startedAt, code, end: log.length });
+    else events.push({ timeMs, code, end: log.length });
+    if (code === 'm') this.#steps.add({ timeMs, label: data, grid: engine.screen().grid });
     // A new segment starts between two paints, if it can.
     const mostBytes = engine.paintingMsLeft === 0 ? SEGMENT_BYTES : 2 * SEGMENT_BYTES;
     if (log.length + events.length * BYTES_PER_EVENT >= mostBytes) this.#startSegment();
@@ -101,7 +110,7 @@ export class TraceRecorder {
     const log = this.#previous?.log ?? new TextLog();
     log.keep(0);
     this.#previous = this.#current;
-    this.#current = { start: { ...size, paint: engine.repaint() }, events: [], log };
+    this.#current = { start: { ...size, paint: engine.repaint(), stepsBefore: this.#steps.count }, events: [], log };
   }
 }
 

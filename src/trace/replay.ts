@@ -5,52 +5,79 @@ import { sameLook } from '../grid/look.js';
 import { resolveTheme } from '../render/theme.js';
 import type { Screen } from '../screen/screen.js';
 import { getOrCreate } from '../support/collections.js';
-import { itemAt } from '../support/required.js';
+import { required } from '../support/required.js';
 import type { Cast } from './cast.js';
-import type { Timeline } from './timeline.js';
+import { FrameSampler, type Frame } from './frame-sampler.js';
+import type { Timeline, TimelineStep } from './timeline.js';
 
-const MOST_FRAMES = 500;
 /** Output that follows within this many seconds belongs to the same paint. */
 const SAME_PAINT_SECONDS = 0.004;
 
-/** Plays a trace, and gives its last screen and its last frames. */
-export function replay(cast: Cast): { screen: Screen; timeline: Timeline } {
-  const { cols, rows, widths, theme, events } = cast;
-  const engine = createEngine({ cols, rows, widths, theme, scrollback: 0 }, () => {});
-  const shown = [{ time: 0, screen: engine.screen() }];
-  const marks: { time: number; label: string; frame: number }[] = [];
-  let dropped = 0;
-  for (const [index, [time, code, data]] of events.entries()) {
-    if (code === 'm') marks.push({ time, label: data, frame: dropped + shown.length - 1 });
-    if (code === 'r') engine.resize(...(data.split('x').map(Number) as [number, number]));
-    if (code === 'o') engine.feed(data);
-    const next = events[index + 1];
-    if (!next) engine.end();
-    const last = itemAt(shown, -1);
-    const isPaintGoingOn =
-      next?.[1] === 'o' && next[0] - time < SAME_PAINT_SECONDS && time - last.time < SAME_PAINT_SECONDS * 10;
-    if (isPaintGoingOn || sameLook(last.screen.grid, engine.screen().grid)) continue;
-    shown.push({ time, screen: engine.screen() });
-    if (shown.length <= MOST_FRAMES) continue;
-    shown.shift();
-    dropped++;
-  }
+interface Mark {
+  readonly time: number;
+  readonly label: string;
+  /** What was on screen at that moment. */
+  readonly frame: Frame;
+}
+
+/** A wait, an assertion or an exit is marked as it ends. An input is marked as it begins. */
+const MARKED_AT_ITS_END = /^(?:passed: |FAILED: |exited with |was ended by )/;
+
+function toSteps(marks: readonly Mark[], frames: readonly Frame[]): TimelineStep[] {
+  const indexes = new Map(frames.map((frame, index) => [frame, index]));
+  const frameAt = (mark: Mark | undefined): number | undefined => mark && indexes.get(mark.frame);
+  return marks.map((mark, index) => {
+    const { time, label } = mark;
+    const own = required(frameAt(mark));
+    const span = MARKED_AT_ITS_END.test(label)
+      ? { before: frameAt(marks[index - 1]) ?? 0, after: own }
+      : { before: own, after: frameAt(marks[index + 1]) ?? frames.length - 1 };
+    return { time, label, hasFailed: label.startsWith('FAILED: '), ...span };
+  });
+}
+
+function toTimeline({ command, theme, widths }: Cast, marks: readonly Mark[], sampler: FrameSampler): Timeline {
+  const kept = sampler.kept();
   const lines = new Map<string, number>();
   const knownRows = new Map<Row, number>();
   const indexOf = (row: Row): number =>
     getOrCreate(knownRows, row, () => getOrCreate(lines, printStyledLine(row, 'last text'), () => lines.size));
-  const frames = shown.map(({ time, screen: { grid } }) => ({
+  const frames = kept.map(({ time, grid }) => ({
     time,
     cols: grid.cols,
     rows: grid.rows.map(indexOf),
     cursor: grid.cursor,
   }));
-  const kept = marks
-    .filter(({ frame }) => frame >= dropped)
-    .slice(-2 * MOST_FRAMES)
-    .map((mark) => ({ ...mark, frame: mark.frame - dropped }));
   return {
-    screen: engine.screen(),
-    timeline: { theme: resolveTheme(theme), widths, lines: [...lines.keys()], frames, marks: kept },
+    name: command,
+    theme: resolveTheme(theme),
+    widths,
+    lines: [...lines.keys()],
+    frames,
+    steps: toSteps(marks, kept),
+    skippedFrames: sampler.count - kept.length,
   };
+}
+
+/** Plays a trace, and gives its last screen and its timeline. */
+export function replay(cast: Cast): { screen: Screen; timeline: Timeline } {
+  const { cols, rows, widths, theme, events } = cast;
+  const engine = createEngine({ cols, rows, widths, theme, scrollback: 0 }, () => {});
+  const sampler = new FrameSampler({ time: 0, grid: engine.screen().grid });
+  const marks: Mark[] = [];
+  for (const [index, [time, code, data]] of events.entries()) {
+    if (code === 'm') marks.push({ time, label: data, frame: sampler.pin() });
+    if (code === 'r') engine.resize(...(data.split('x').map(Number) as [number, number]));
+    if (code === 'o') engine.feed(data);
+    const next = events[index + 1];
+    if (!next) engine.end();
+    const { latest } = sampler;
+    const isPaintGoingOn =
+      next?.[1] === 'o' && next[0] - time < SAME_PAINT_SECONDS && time - latest.time < SAME_PAINT_SECONDS * 10;
+    if (!isPaintGoingOn && !sameLook(latest.grid, engine.screen().grid)) {
+      sampler.add({ time, grid: engine.screen().grid });
+    }
+  }
+  sampler.pin();
+  return { screen: engine.screen(), timeline: toTimeline(cast, marks, sampler) };
 }

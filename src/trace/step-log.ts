@@ -1,0 +1,53 @@
+// The last steps of a terminal with their screens. They outlast the output around them, of which a trace keeps little.
+import type { Grid } from '../grid/grid.js';
+import { toAnsi } from '../render/ansi.js';
+import { count } from '../support/text.js';
+import type { CastEvent } from './cast.js';
+
+interface LoggedStep {
+  readonly timeMs: number;
+  readonly label: string;
+  readonly grid: Grid;
+}
+
+const MOST_STEPS = 1000;
+/** A large screen leaves room for fewer steps. */
+const MOST_CELLS = 2_000_000;
+
+export const CLEAR_SCREEN = '\x1b[m\x1b[H\x1b[2J';
+
+function paint(grid: Grid): string {
+  const { cursor } = grid;
+  const placeCursor = cursor?.visible ? `\x1b[${cursor.row + 1};${cursor.col + 1}H\x1b[?25h` : '\x1b[?25l';
+  return CLEAR_SCREEN + toAnsi(grid).replaceAll('\n', '\r\n') + placeCursor;
+}
+
+export class StepLog {
+  readonly #steps: LoggedStep[] = [];
+  #droppedCount: number = 0;
+
+  /** How many steps it was given. */
+  get count(): number {
+    return this.#droppedCount + this.#steps.length;
+  }
+
+  add(step: LoggedStep): void {
+    this.#steps.push(step);
+    const { cols, rows } = step.grid;
+    const excess = this.#steps.length - Math.min(MOST_STEPS, Math.ceil(MOST_CELLS / (cols * rows.length)));
+    if (excess > 0) this.#droppedCount += this.#steps.splice(0, excess).length;
+  }
+
+  /** Events, timed in ms, that show each of the first steps on its screen. Those that are gone are counted at `nowMs`. */
+  eventsOfFirst(stepCount: number, nowMs: number): CastEvent[] {
+    const lostCount = Math.min(stepCount, this.#droppedCount);
+    const steps = this.#steps.slice(0, stepCount - lostCount);
+    const events = steps.flatMap(({ timeMs, label, grid }): CastEvent[] => [
+      [timeMs, 'r', `${grid.cols}x${grid.rows.length}`],
+      [timeMs, 'o', paint(grid)],
+      [timeMs, 'm', label],
+    ]);
+    if (lostCount > 0) events.unshift([steps[0]?.timeMs ?? nowMs, 'm', `${count(lostCount, 'earlier step')} dropped`]);
+    return events;
+  }
+}
