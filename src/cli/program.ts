@@ -36,9 +36,9 @@ function addReviewCommands(program: Command): void {
     );
   withColor(command('show <file>', 'show a golden, a .snap file, a test file or a trace'))
     .option('--name <text>', 'only the goldens whose name has this text')
-    .option('--svg <file>', 'write an SVG picture')
+    .option('--svg <file>', 'write an SVG picture; for a trace, an animated one')
     .option('--png <file>', 'write a PNG picture (needs @resvg/resvg-js)')
-    .option('--html <file>', 'write a page; for a trace, with its timeline')
+    .option('--html <file>', 'write a page; for a trace, with its steps')
     .addOption(themeFlag())
     .addHelpText('after', examples('ttysnap show __snapshots__/menu.test.js.snap --name "arrow key" --svg menu.svg'))
     .action(async (file: string, flags: ShowFlags) => (await import('./show.js')).showFile(file, flags));

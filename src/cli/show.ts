@@ -8,6 +8,7 @@ import { describeProblem, type Problem } from '../support/problem.js';
 import { itemAt } from '../support/required.js';
 import { quote, visible } from '../support/text.js';
 import { invalid } from '../support/validate.js';
+import { toAnimatedSvg } from '../trace/animation.js';
 import { isSameFile, readInput, readTheme } from './files.js';
 import { output } from './output.js';
 import { writePicture } from './pictures.js';
@@ -34,9 +35,8 @@ function writePictures(
         .join(', ')}`,
     );
   }
-  for (const kind of ['svg', 'png'] as const) {
-    if (flags[kind]) writePicture(flags[kind], kind, toSvg(grid, theme), name);
-  }
+  if (flags.svg) writePicture(flags.svg, 'svg', timeline ? toAnimatedSvg(timeline, theme) : toSvg(grid, theme), name);
+  if (flags.png) writePicture(flags.png, 'png', toSvg(grid, theme), name);
   if (flags.html && timeline) {
     const entry = {
       title: name,
@@ -69,11 +69,10 @@ export function showFile(file: string, flags: ShowFlags): void {
   }
   const written = shown.length > 0 ? writePictures(file, shown, flags, theme, warnings) : [];
   const blocks = shown.map(({ name, grid, timeline }) => {
-    const marks =
-      timeline?.marks.slice(-20).map(({ time, label }) => `${time.toFixed(3).padStart(8)}  ${visible(label)}`) ?? [];
+    const steps = timeline?.steps.map(({ time, label }) => `${time.toFixed(3).padStart(8)}  ${visible(label)}`) ?? [];
     return [
       ...(name ? [visible(name)] : []),
-      ...marks,
+      ...steps,
       drawPicture(grid, { color: output.hasColor(flags.color), isWhole: true, theme }),
     ].join('\n');
   });
