@@ -1,7 +1,7 @@
 // The private state of jest-circus, Jest's default runner.
 import { LONGEST_TIMER_MS } from '../../src/support/clock.js';
 import { invalid } from '../../src/support/validate.js';
-import type { Thrown } from '../support/file-scope.js';
+import type { Thrown } from '../support/thrown.js';
 import type { TestTraits } from '../support/test-scope.js';
 
 export type Body = (this: unknown, ...args: unknown[]) => unknown;

@@ -8,8 +8,9 @@ import { LONGEST_TIMER_MS } from '../../src/support/clock.js';
 import { isDebugging } from '../../src/support/debugging.js';
 import { shared } from '../../src/support/shared.js';
 import { onSpawn } from '../../src/terminal/registry.js';
-import { FileScope, type Thrown } from '../support/file-scope.js';
+import { FileScope } from '../support/file-scope.js';
 import type { TestScope } from '../support/test-scope.js';
+import type { Thrown } from '../support/thrown.js';
 import {
   blocksIn,
   circusState,
@@ -101,7 +102,8 @@ export function installJestLifecycle(api: JestApi): void {
     const { scope, test } = ended;
     // Jest's own snapshot matchers do not throw, and their errors reach the test only after its hooks.
     const { suppressedErrors = [] } = api.expect.getState();
-    await file.endTest(scope, test, firstError([...test.errors, ...suppressedErrors])).catch((error: unknown) => {
+    const [first, ...later] = [...test.errors, ...suppressedErrors].flatMap((caught) => firstError([caught]) ?? []);
+    await file.endTest(scope, test, first, later).catch((error: unknown) => {
       if (!test.failing) throw error;
     });
   };

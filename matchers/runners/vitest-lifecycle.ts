@@ -14,7 +14,7 @@ import { FileScope } from '../support/file-scope.js';
 import type { TestScope, TestTraits } from '../support/test-scope.js';
 import { type CommonSnapshotState, keepGoldensOf } from './snapshot-state.js';
 import { nameOf, tasks } from './vitest-goldens.js';
-import { VitestPrograms } from './vitest-programs.js';
+import { projectName, VitestPrograms } from './vitest-programs.js';
 
 type Test = vitest.RunnerTestCase;
 type Suite = vitest.RunnerTestSuite;
@@ -71,11 +71,11 @@ function startTest(task: Test): [TestScope, () => Promise<void>] {
   };
   const end = (): Promise<void> => {
     state.scopes.delete(task);
-    const error = task.result?.errors?.[earlierErrors];
+    const [error, ...laterErrors] = task.result?.errors?.slice(earlierErrors) ?? [];
     if (error) {
       keepGoldensOf(vitest.expect.getState().snapshotState as unknown as CommonSnapshotState, nameOf(task), ' > ');
     }
-    return file.endTest(scope, task, task.fails ? undefined : error);
+    return file.endTest(scope, task, task.fails ? undefined : error, laterErrors);
   };
   return [scope, end];
 }
@@ -102,7 +102,7 @@ function outcomeOf(all: readonly vitest.RunnerTask[]): FileRecord['outcome'] {
 /** Ties terminals to the tests of the file that is being loaded. */
 export function installVitestLifecycle(): void {
   setRunner(isMainThread ? process.ppid : process.pid);
-  state.file = new FileScope(vitest.expect.getState().testPath ?? '');
+  state.file = new FileScope(vitest.expect.getState().testPath ?? '', projectName());
   const loading = state.file;
   loading.begin();
   const programs = new VitestPrograms(vitest.expect.getState().testPath ?? '');
@@ -121,7 +121,11 @@ export function installVitestLifecycle(): void {
     } finally {
       const all = allTasks(suite);
       const hookError = all.find((task) => task.type === 'suite' && task.result?.errors)?.result?.errors?.[0];
-      await file.end(outcomeOf(all), hookError).finally(() => programs.report());
+      await file.end(outcomeOf(all), hookError).finally(() => {
+        // The terminals that were spawned as the file loaded share its result.
+        loading.outside.conclude(file.outside.result?.message || undefined);
+        return programs.report();
+      });
     }
   }, HOOK_TIMEOUT_MS);
 

@@ -37,6 +37,9 @@ const OWN_QUERY = '?ttysnap';
 
 const workerState = (): WorkerState => Reflect.get(globalThis, '__vitest_worker__') as WorkerState;
 
+/** The Vitest project of the file that is being loaded. No public API tells it before the first test. */
+export const projectName = (): string => workerState().ctx.projectName;
+
 const withSlashes = (path: string): string => path.replaceAll('\\', '/');
 
 /** The Node programs of one test file. */

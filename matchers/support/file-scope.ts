@@ -1,38 +1,17 @@
 import { basename, isAbsolute, relative } from 'node:path';
-import { performance } from 'node:perf_hooks';
-import stripAnsi from 'strip-ansi';
 import { InlineGoldens } from '../../src/golden/inline-goldens.js';
 import { stopIdleWatchdog } from '../../src/backend/processes/watchdog.js';
-import { projectRoot, saveRecord, saveTrace, type Failure, type FileRecord } from '../../src/review/runs/output.js';
-import { now } from '../../src/support/clock.js';
+import { FileRecorder } from '../../src/review/runs/file-recorder.js';
+import { projectRoot, saveTrace, type FileRecord } from '../../src/review/runs/output.js';
 import { holdOpen } from '../../src/daemon/debug-server.js';
 import { isDebugging } from '../../src/support/debugging.js';
 import { messageOf } from '../../src/support/errors.js';
 import { unnoticedCrash, watchProcessKill } from '../../src/terminal/crash.js';
 import type { Session } from '../../src/session/session.js';
 import { TestScope, type TestTraits } from './test-scope.js';
-
-/** An error as a runner holds it. */
-export interface Thrown {
-  name?: string | undefined;
-  message?: string | undefined;
-  stack?: string | undefined;
-}
+import { append, describeThrown, mismatchesOf, type Thrown } from './thrown.js';
 
 const fromRoot = (path: string): string => relative(projectRoot, path).replaceAll('\\', '/');
-
-/** Adds lines to the message of an error, where both runners will print them. */
-function append(error: Thrown, lines: readonly string[]): void {
-  if (lines.length === 0 || typeof error !== 'object' || error === null) return;
-  const extra = `\n\n${lines.join('\n')}`;
-  const { message = '', stack } = error;
-  Reflect.set(error, 'message', message + extra);
-  Reflect.set(
-    error,
-    'stack',
-    stack?.replace(message, (found) => found + extra),
-  );
-}
 
 /** How many closed terminals a test keeps for their traces, so that it can run thousands. */
 const CLOSED_TERMINALS_KEPT = 8;
@@ -52,17 +31,15 @@ function pathForMessage(path: string): string {
 export class FileScope {
   /** For hooks that belong to no test. */
   readonly outside: TestScope;
-  readonly #path: string;
-  readonly #key: string;
-  readonly #startedAt: number = performance.timeOrigin + now();
-  readonly #failures = new Map<unknown, Failure>();
+  readonly #recorder: FileRecorder;
 
   /** `project` tells apart runs of the same file in one test run. */
   constructor(path: string, project: string = '') {
-    this.#path = fromRoot(path);
-    this.#key = `${project} ${this.#path}`;
+    const file = fromRoot(path);
+    this.#recorder = new FileRecorder(file, project);
     const inline = new InlineGoldens(path);
-    this.outside = new TestScope(this.#path, {
+    this.outside = new TestScope(file, {
+      file,
       usedFiles: new Set(),
       takenFiles: new Set(),
       inline,
@@ -73,7 +50,7 @@ export class FileScope {
   /** Notes that the run has reached this file, so that an older run is not taken for the last if it never ends. */
   begin(): void {
     watchProcessKill();
-    this.#save('unfinished');
+    this.#recorder.begin();
   }
 
   startTest(name: string, traits: TestTraits): TestScope {
@@ -104,14 +81,21 @@ export class FileScope {
 
   /**
    * Saves the traces of a test and closes its terminals. `error` is why it failed, if it did, and gets the paths of
-   * the traces. Throws if the test had passed, but must not.
+   * the traces. `laterErrors` are those that came after it, as from soft assertions. Throws if the test had passed, but must not.
    */
-  async endTest(scope: TestScope, test: unknown, error: Thrown | undefined): Promise<void> {
+  async endTest(
+    scope: TestScope,
+    test: unknown,
+    error: Thrown | undefined,
+    laterErrors: readonly Thrown[] = [],
+  ): Promise<void> {
     try {
       const hiddenFailure = error ? undefined : await this.findHiddenFailure(scope);
       scope.isOver = true;
       const cause = error ?? hiddenFailure;
-      this.#report(scope, test, cause);
+      const ofOtherTest = scope === this.outside && scope.isRunRed ? 'A test of this file has failed.' : undefined;
+      scope.conclude(cause ? describeThrown(cause) : ofOtherTest);
+      this.#report(scope, test, cause, laterErrors);
       if (cause && isDebugging()) {
         await holdOpen(this.#sessionsSeenBy(scope), `"${scope.name}" has failed.\n${messageOf(cause)}`);
       }
@@ -130,7 +114,7 @@ export class FileScope {
       finalOutcome = outcome;
     } finally {
       stopIdleWatchdog();
-      this.#save(finalOutcome);
+      this.#recorder.end(finalOutcome, Array.from(this.outside.goldens.usedFiles, fromRoot));
     }
   }
 
@@ -139,8 +123,8 @@ export class FileScope {
     return [...new Set([...scope.sessions, ...this.outside.sessions])];
   }
 
-  #report(scope: TestScope, test: unknown, cause: Thrown | undefined): void {
-    this.#failures.delete(test);
+  #report(scope: TestScope, test: unknown, cause: Thrown | undefined, laterErrors: readonly Thrown[]): void {
+    this.#recorder.forgetFailure(test);
     if (!cause) {
       const traced = [...scope.sessions].filter((session) => session.options.trace === 'on');
       this.#saveTraces(traced, scope);
@@ -148,12 +132,14 @@ export class FileScope {
     }
     if (scope.isLastAttempt && !scope.isMeantToFail) scope.goldens.hasFailure = true;
     const sessions = this.#sessionsSeenBy(scope).filter((session) => scope.sessions.has(session) || !session.isClosed);
-    const message = stripAnsi(messageOf(cause));
+    const errors = [cause, ...laterErrors];
+    const message = errors.map(describeThrown).join('\n\n');
+    const mismatches = [...scope.mismatches, ...errors.flatMap(mismatchesOf)];
     const { paths, notes } = this.#saveTraces(sessions, scope);
     append(cause, [...paths.map((path) => `Trace: ${pathForMessage(path)}`), ...notes]);
-    if (sessions.length + scope.mismatches.length > 0 || cause.name === 'TtysnapError') {
+    if (sessions.length + mismatches.length > 0 || cause.name === 'TtysnapError') {
       const traces = paths.map((path) => basename(path));
-      this.#failures.set(test, { test: scope.name, message, mismatches: scope.mismatches, traces });
+      this.#recorder.addFailure(test, { test: scope.name, message, mismatches, traces });
     }
     const crashed = sessions.filter(({ exitTracker }) => exitTracker.hasCrashed);
     // This test has failed already, so the crash of a shared terminal must not fail the next one too.
@@ -169,25 +155,12 @@ export class FileScope {
     const paths: string[] = [];
     try {
       for (const session of sessions) {
-        const path = saveTrace(session, scope.name, this.#key);
+        const path = saveTrace(session, scope.name, this.#recorder.key);
         if (path !== undefined) paths.push(path);
       }
       return { paths, notes: [] };
     } catch (problem) {
       return { paths, notes: [`The trace could not be saved: ${messageOf(problem)}`] };
-    }
-  }
-
-  #save(outcome: FileRecord['outcome']): void {
-    const failures = [...this.#failures.values()];
-    const goldenFiles = Array.from(this.outside.goldens.usedFiles, fromRoot);
-    try {
-      saveRecord(
-        { format: 1, file: this.#path, startedAt: this.#startedAt, outcome, failures, goldenFiles },
-        this.#key,
-      );
-    } catch {
-      // The record only serves `ttysnap report`. Tests must still run in a folder that cannot be written to.
     }
   }
 }

@@ -1,7 +1,8 @@
+import stripAnsi from 'strip-ansi';
 import type { AssertionScope, Mismatch } from '../../src/assert/call.js';
 import type { InlineGoldens } from '../../src/golden/inline-goldens.js';
 import type { Screen } from '../../src/screen/screen.js';
-import type { Scope } from '../../src/session/scope.js';
+import { announceResult, type Scope, type TestResult } from '../../src/session/scope.js';
 import type { Session } from '../../src/session/session.js';
 import { now } from '../../src/support/clock.js';
 import { adoptStack } from '../../src/support/errors.js';
@@ -10,6 +11,8 @@ import { isInRace, type Pending } from './pending.js';
 
 /** What the tests of one file have done with goldens that the runner does not know. */
 export interface FileGoldens {
+  /** The test file, from the project's root. */
+  readonly file: string;
   /** The paths of the golden files that they have used. */
   readonly usedFiles: Set<string>;
   /** The real paths of the golden files that have had their one chance to be written. */
@@ -45,6 +48,7 @@ export class TestScope implements Scope, AssertionScope {
   /** Lets the runner attach a picture to the test. */
   onFailedScreen: ((title: string, screen: Screen) => void) | undefined;
   isOver: boolean = false;
+  result: TestResult | undefined;
   #deadline: number = Infinity;
   #pending: Pending[] = [];
   #waitsEnded: number = 0;
@@ -57,6 +61,10 @@ export class TestScope implements Scope, AssertionScope {
     this.isMeantToFail = traits.isMeantToFail;
     this.hasRetries = traits.hasRetries;
     this.isLastAttempt = traits.isLastAttempt;
+  }
+
+  get file(): string {
+    return this.goldens.file;
   }
 
   get mayRecordGoldens(): boolean {
@@ -110,6 +118,13 @@ export class TestScope implements Scope, AssertionScope {
     return result;
   }
 
+  /** Notes how the test has ended. `failure` is its message, if it failed. */
+  conclude(failure: string | undefined): void {
+    const outcome = failure === undefined ? 'passed' : 'failed';
+    this.result = { outcome: this.isMeantToFail ? 'meant to fail' : outcome, message: failure ?? '' };
+    announceResult(this);
+  }
+
   /** Closes the terminals and lets go of them. The runner holds on to a scope until its whole file has ended. */
   async release(): Promise<void> {
     const sessions = [...this.sessions];
@@ -130,8 +145,9 @@ export class TestScope implements Scope, AssertionScope {
   }
 
   noteFailure(mismatch: Mismatch, screen: Screen): void {
-    this.mismatches.push(mismatch);
-    if (this.mismatches.length > MISMATCHES_KEPT) this.mismatches.shift();
+    this.mismatches.push({ ...mismatch, message: stripAnsi(mismatch.message ?? '') });
+    // The first is the one that the runner names, if they are soft. The last is, if the others were caught.
+    if (this.mismatches.length > MISMATCHES_KEPT) this.mismatches.splice(1, 1);
     this.onFailedScreen?.(mismatch.label, screen);
   }
 }

@@ -11,6 +11,8 @@ export interface Mismatch {
   readonly label: string;
   readonly expected: string | undefined;
   readonly actual: string;
+  /** What the failure said. Records from ttysnap 0.1 lack it. */
+  readonly message?: string;
 }
 
 /** The test that an assertion belongs to. */

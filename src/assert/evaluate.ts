@@ -66,7 +66,7 @@ function verdictOn(call: Call, expectation: Expectation, screen: Screen, live?: 
   if (!explanation) return { pass: !call.isNot, message: () => '' };
   const message = failureMessage(call, title, screen, explanation, live);
   const goldens = explanation.goldens ?? { expected: undefined, actual: screen.toString() };
-  call.scope?.noteFailure({ label: title, ...goldens }, screen);
+  call.scope?.noteFailure({ label: title, ...goldens, message }, screen);
   return { pass: call.isNot, message: () => message };
 }
 

@@ -52,12 +52,12 @@ export function diff(base: string | undefined, head: string | undefined, flags: 
 }
 
 export function report(folders: readonly string[], flags: { html?: string }): void {
-  const { review, hasGaps } = reportOn(folders.length > 0 ? folders : [outputFolder()]);
+  const { review, failures: entries, hasGaps } = reportOn(folders.length > 0 ? folders : [outputFolder()]);
   review.problems.forEach(output.warn);
   const file = flags.html ?? relative('.', join(ensureOutputFolder(), 'report.html'));
   writeReview(file, review);
-  const failures = review.entries.map((entry) => ({ file: entry.file, test: entry.title }));
-  const lines = failures.map((failure) => visible(`${failure.file} › ${failure.test}`));
+  const failures = entries.map(({ testFile, project, title }) => ({ file: testFile, project, test: title }));
+  const lines = entries.map((entry) => visible(`${entry.file} › ${entry.title}`));
   output.result({ file, failures }, [...lines, `${review.title}. Wrote ${file}.`].join('\n'));
   if (hasGaps) process.exitCode = 1;
 }

@@ -6,6 +6,8 @@ export interface Pair {
   readonly title: string;
   readonly before?: string | undefined;
   readonly after?: string | undefined;
+  /** What its own failure said. */
+  readonly message?: string | undefined;
 }
 
 export interface Entry {

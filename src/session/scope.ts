@@ -1,8 +1,17 @@
 import { shared } from '../support/shared.js';
 
+/** How one attempt at a test has ended. */
+export interface TestResult {
+  readonly outcome: 'passed' | 'failed' | 'meant to fail';
+  readonly message: string;
+}
+
 /** The test that is running, as far as terminals need to know it. */
 export interface Scope {
   readonly name: string;
+  readonly file: string;
+  /** It has none while it runs. */
+  readonly result: TestResult | undefined;
   /** How long a wait may still take, if its message is to come before the runner's timeout. */
   readonly timeLeftMs: number;
   noteWaitEnded(): void;
@@ -17,4 +26,16 @@ export function provideScope(scope: () => Scope | undefined): void {
 
 export function currentScope(): Scope | undefined {
   return runner.scope?.();
+}
+
+const resultListeners = shared('result listeners', () => new Set<(scope: Scope) => void>());
+
+/** Tells `listener` of each test that has just got its result, and gives the function that stops that. */
+export function onResult(listener: (scope: Scope) => void): () => void {
+  resultListeners.add(listener);
+  return () => resultListeners.delete(listener);
+}
+
+export function announceResult(scope: Scope): void {
+  for (const listener of resultListeners) listener(scope);
 }

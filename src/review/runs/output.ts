@@ -23,8 +23,13 @@ export interface Failure {
 export interface FileRecord {
   readonly format: 1;
   readonly file: string;
+  /** The Vitest project, if it has a name. */
+  readonly project?: string | undefined;
   readonly startedAt: number;
-  /** `unfinished` is written as the file starts, and stays if it fails to load, crashes or has no test to run. */
+  /**
+   * `unfinished` is written as the file starts, and stays if it fails to load, crashes or has no test to run. Until the
+   * file ends, each failure has an unfinished record of its own too, so that a crash cannot take it along.
+   */
   readonly outcome: 'passed' | 'failed' | 'partial' | 'unfinished';
   readonly failures: readonly Failure[];
   readonly goldenFiles: readonly string[];
@@ -111,11 +116,12 @@ export function saveTrace(session: Session, title: string, key: string): string 
   return path;
 }
 
-/** In watch mode, a later record with the same key replaces the earlier one. */
-export function saveRecord(record: FileRecord, key: string): void {
+/** Writes a record, and gives its path. In watch mode, a later record with the same key replaces the earlier one. */
+export function saveRecord(record: FileRecord, key: string): string {
   const path = join(runFolder(), `${fileName(record.file, key)}${RECORD_EXTENSION}`);
   writeFileSync(`${path}.part`, JSON.stringify(record));
   renameSync(`${path}.part`, path);
+  return path;
 }
 
 /** Starts recording a new terminal. Outside a runner, `trace: 'on'` saves the trace when the terminal closes. */

@@ -1,12 +1,9 @@
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { getOrCreate } from '../../support/collections.js';
 import type { Problem } from '../../support/problem.js';
 import { quote } from '../../support/text.js';
 import { isRecord } from '../../support/validate.js';
-import { parseCast } from '../../trace/cast.js';
-import { replay } from '../../trace/replay.js';
-import type { Timeline } from '../../trace/timeline.js';
-import type { Entry } from '../review.js';
 import { RECORD_FILE, RUN_FOLDER, type FileRecord } from './output.js';
 
 /** The records that one test run left. */
@@ -31,6 +28,21 @@ function isFileRecord(value: unknown): value is FileRecord {
   return isStrings(value.goldenFiles) && value.failures.every(isFailure);
 }
 
+/** `[unit] menu.test.js`. */
+export const labelOf = ({ project, file }: FileRecord): string => (project ? `[${project}] ${file}` : file);
+
+/** An unfinished record counts only until its file has ended, or has started again. */
+function withoutSuperseded(records: readonly FileRecord[]): FileRecord[] {
+  const byFile = new Map<string, FileRecord[]>();
+  for (const record of records) getOrCreate(byFile, labelOf(record), () => []).push(record);
+  return [...byFile.values()].flatMap((all) => {
+    const lastStart = all.reduce((latest, { startedAt }) => Math.max(latest, startedAt), 0);
+    const ended = all.filter(({ outcome }) => outcome !== 'unfinished');
+    const hasEnded = ended.some(({ startedAt }) => startedAt === lastStart);
+    return hasEnded ? ended : all.filter(({ startedAt }) => startedAt === lastStart);
+  });
+}
+
 function readRun(folder: string): Run {
   const records: FileRecord[] = [];
   const problems: Problem[] = [];
@@ -45,16 +57,11 @@ function readRun(folder: string): Run {
       problems.push({ file, line: 1, reason: 'the record is damaged or cut off' });
     }
   }
-  const ended = new Set(records.filter((record) => record.outcome !== 'unfinished').map((record) => record.file));
-  return {
-    folder,
-    records: records.filter((record) => record.outcome !== 'unfinished' || !ended.has(record.file)),
-    problems,
-  };
+  return { folder, records: withoutSuperseded(records), problems };
 }
 
-/** The latest run in an output folder. It goes by the records' own times, which survive being downloaded. */
-export function lastRun(output: string): Run | undefined {
+/** The runs in an output folder, latest first. It goes by the records' own times, which survive being downloaded. */
+export function runsIn(output: string): Run[] {
   const folders = statSync(output, { throwIfNoEntry: false })?.isDirectory()
     ? readdirSync(output, { withFileTypes: true }).filter((entry) => entry.isDirectory() && RUN_FOLDER.test(entry.name))
     : [];
@@ -64,32 +71,8 @@ export function lastRun(output: string): Run | undefined {
       : folders.map(({ name }) => readRun(join(output, name)));
   const timeOf = (run: Run): number =>
     run.records.reduce((latest, record) => Math.max(latest, record.startedAt), run.problems.length > 0 ? 1 : 0);
-  return runs.filter((run) => timeOf(run) > 0).sort((a, b) => timeOf(b) - timeOf(a))[0];
+  return runs.filter((run) => timeOf(run) > 0).sort((a, b) => timeOf(b) - timeOf(a));
 }
 
 export const noRunIn = (output: string): string =>
   `There is no test run in ${quote(output)}. Run the tests first, with ttysnap/vitest or ttysnap/jest set up.`;
-
-/** The failures of a run, for the review page. What cannot be read goes into `problems`. */
-export function failuresOf({ folder, records }: Run, problems: Problem[]): Entry[] {
-  const timelineOf = (name: string): Timeline[] => {
-    const file = join(folder, basename(name));
-    const parsed = existsSync(file)
-      ? parseCast(readFileSync(file, 'utf8'), file)
-      : { cast: undefined, problems: [{ file, line: 1, reason: 'the trace is missing' }] };
-    problems.push(...parsed.problems);
-    return parsed.cast ? [replay(parsed.cast).timeline] : [];
-  };
-  return records.flatMap(({ file, failures }) =>
-    failures.map(({ test, message, mismatches, traces }): Entry => ({
-      title: test,
-      file,
-      status: 'failed',
-      message,
-      pairs: mismatches
-        .map(({ label, expected, actual }) => ({ title: label, before: expected, after: actual }))
-        .reverse(),
-      timelines: traces.flatMap(timelineOf),
-    })),
-  );
-}

@@ -7,7 +7,7 @@ import type { Warn } from '../../support/problem.js';
 import { visible } from '../../support/text.js';
 import { filesMatching, projectFiles, readIfGolden, readWorkingFile, restorableFiles } from '../diff/git.js';
 import { outputFolder } from './output.js';
-import { lastRun, noRunIn, type Run } from './runs.js';
+import { noRunIn, runsIn, type Run } from './runs.js';
 
 const DECLARES_TESTS = /^\s*(?:describe|test|it)(?:\.\w+)*\s*[(`]/m;
 const RELATIVE_IMPORT = /\b(?:from|import|require)\s*\(?\s*['"](\.\.?(?:\/[^'"]*)?)['"]/g;
@@ -72,7 +72,10 @@ export function findUnused(root: string, run: Run): Unused {
     (path) => !used.has(path) && !holdsCode(path) && isOneGolden(readIfGolden(join(root, path))) && !isNamed(path),
   );
   const users = [...sources].filter(([, text]) => text.includes('toMatchScreenFile')).map(([path]) => path);
-  const ran = new Set(run.records.filter((record) => record.outcome !== 'unfinished').map((record) => record.file));
+  const ran = new Set(run.records.map(({ file }) => file));
+  for (const { file, outcome } of run.records) {
+    if (outcome === 'unfinished') ran.delete(file);
+  }
   const needed = filesThatMustRun(sources, ran);
   const changedAt = (path: string): number => statSync(join(root, path), { throwIfNoEntry: false })?.mtimeMs ?? 0;
   const startedAt = run.records.reduce((first, record) => Math.min(first, record.startedAt), Infinity);
@@ -95,7 +98,7 @@ const MOST_OBJECTIONS_SHOWN = 10;
 
 /** The unused golden files of the working folder. It throws unless the last run proves that they are unused. */
 export function provenUnusedFiles(): readonly string[] {
-  const run = lastRun(outputFolder());
+  const run = runsIn(outputFolder())[0];
   if (!run) throw new Error(noRunIn(outputFolder()));
   const { files, objections } = findUnused('.', run);
   if (files.length === 0 || objections.length === 0) return files;

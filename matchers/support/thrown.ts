@@ -1,0 +1,57 @@
+// What the errors of a failed test have to tell a report.
+import stripAnsi from 'strip-ansi';
+import type { Mismatch } from '../../src/assert/call.js';
+import { findGoldens, mayHoldGolden } from '../../src/golden/find.js';
+import { escapeForTemplate } from '../../src/golden/inline-source.js';
+import { looksLikeGolden } from '../../src/golden/parse.js';
+import { messageOf } from '../../src/support/errors.js';
+import { paragraphs } from '../../src/support/text.js';
+
+interface Compared {
+  expected?: unknown;
+  actual?: unknown;
+}
+
+/** An error as a runner holds it. Vitest keeps what was compared on the error, and Jest in `matcherResult`. */
+export interface Thrown extends Compared {
+  name?: string | undefined;
+  message?: string | undefined;
+  stack?: string | undefined;
+  /** Vitest prints it below the message. Jest has it in the message. */
+  diff?: unknown;
+  matcherResult?: Compared | undefined;
+}
+
+/** Adds lines to the message of an error, where both runners will print them. */
+export function append(error: Thrown, lines: readonly string[]): void {
+  if (lines.length === 0 || typeof error !== 'object' || error === null) return;
+  const extra = `\n\n${lines.join('\n')}`;
+  const { message = '', stack } = error;
+  Reflect.set(error, 'message', message + extra);
+  Reflect.set(
+    error,
+    'stack',
+    stack?.replace(message, (found) => found + extra),
+  );
+}
+
+/** An error as the runner prints it, without colour. A test can throw anything, `null` included. */
+export function describeThrown(error: Thrown | null): string {
+  return stripAnsi(paragraphs(messageOf(error), typeof error?.diff === 'string' ? error.diff : ''));
+}
+
+function goldensIn(printed: unknown): string[] {
+  if (typeof printed !== 'string' || !mayHoldGolden(printed)) return [];
+  if (looksLikeGolden(printed)) return [printed];
+  return findGoldens('printed.snap', escapeForTemplate(printed)).map(({ text }) => text);
+}
+
+/** The screens that differ in a failed snapshot of the runner's own. */
+export function mismatchesOf(error: Thrown | null): Mismatch[] {
+  const compared = error?.matcherResult ?? error;
+  const expected = goldensIn(compared?.expected);
+  const label = stripAnsi(messageOf(error)).split('\n', 1).join();
+  return goldensIn(compared?.actual)
+    .map((actual, index) => ({ label, expected: expected[index], actual, message: describeThrown(error) }))
+    .filter((mismatch) => mismatch.expected !== mismatch.actual);
+}
