@@ -3,7 +3,11 @@ import { colorsOf, drawCursor, drawRow, escapeMarkup, FONT_SIZE, FONTS, piecesOf
 import { CELL_HEIGHT, CELL_WIDTH } from './shapes.js';
 import type { Theme } from './theme.js';
 
-function rowToHtml(row: Row, theme: Theme): string {
+/** The CSS that makes any monospace font fit the cells. */
+export const FONT_STYLE: string = `font:${FONT_SIZE}px/${CELL_HEIGHT}px ${FONTS};letter-spacing:calc(${CELL_WIDTH}px - 1ch);font-variant-ligatures:none`;
+
+/** The text of one row, each piece on its cells. */
+export function rowToHtml(row: Row, theme: Theme): string {
   let html = '';
   for (const run of runsOf(row)) {
     const { style } = run;
@@ -24,10 +28,9 @@ export function toHtml(grid: Grid, theme: Theme): string {
   const height = grid.rows.length * CELL_HEIGHT;
   const drawing = grid.rows.map((row, index) => drawRow(row, index, theme)).join('');
   const cursor = drawCursor(grid.cursor, grid.rows[grid.cursor?.row ?? 0], theme);
-  const font = `font:${FONT_SIZE}px/${CELL_HEIGHT}px ${FONTS};letter-spacing:calc(${CELL_WIDTH}px - 1ch);font-variant-ligatures:none`;
   return (
     `<div class="ttysnap" style="box-sizing:content-box;width:${width}px;padding:8px;border-radius:4px;background:${theme.background};position:relative">` +
     `<svg aria-hidden="true" width="${width}" height="${height}" style="position:absolute">${drawing}${cursor}</svg>` +
-    `<pre style="position:relative;margin:0;padding:0;background:none;${font}">${grid.rows.map((row) => rowToHtml(row, theme)).join('\n')}</pre></div>`
+    `<pre style="position:relative;margin:0;padding:0;background:none;${FONT_STYLE}">${grid.rows.map((row) => rowToHtml(row, theme)).join('\n')}</pre></div>`
   );
 }

@@ -1,6 +1,6 @@
-import { runsOf, type Grid, type Row, type Span } from '../grid/grid.js';
+import { runsOf, type Grid, type Row } from '../grid/grid.js';
 import { colorsOf, drawCursor, drawRow, escapeMarkup, FONT_SIZE, FONTS, piecesOf } from './paint.js';
-import { CELL_HEIGHT, CELL_WIDTH, rect } from './shapes.js';
+import { CELL_HEIGHT, CELL_WIDTH } from './shapes.js';
 import type { Theme } from './theme.js';
 
 const MARGIN = 8;
@@ -27,14 +27,6 @@ export function rowToSvg(row: Row, index: number, theme: Theme): string {
   return svg;
 }
 
-/** Outlines for changed cells. */
-function marksToSvg(marks: readonly Span[]): string {
-  const path = marks
-    .map(({ row, col, width }) => rect(col * CELL_WIDTH, row * CELL_HEIGHT, width * CELL_WIDTH, CELL_HEIGHT))
-    .join('');
-  return path && `<path class="marks" d="${path}" fill="none" stroke="#ff2d95" stroke-width="1.5"/>`;
-}
-
 /** The `<svg>` element around the drawing of a screen of this size. */
 export function wrapSvg(cols: number, rows: number, theme: Theme, body: string): string {
   const width = cols * CELL_WIDTH + 2 * MARGIN;
@@ -44,8 +36,8 @@ export function wrapSvg(cols: number, rows: number, theme: Theme, body: string):
   return `<svg xmlns="http://www.w3.org/2000/svg" ${size} font-family="${FONTS}" font-size="${FONT_SIZE}">${background}${body}</svg>`;
 }
 
-export function toSvg(grid: Grid, theme: Theme, marks: readonly Span[] = []): string {
+export function toSvg(grid: Grid, theme: Theme): string {
   const rows = grid.rows.map((row, index) => rowToSvg(row, index, theme)).join('\n');
   const cursor = drawCursor(grid.cursor, grid.rows[grid.cursor?.row ?? 0], theme);
-  return wrapSvg(grid.cols, grid.rows.length, theme, rows + cursor + marksToSvg(marks));
+  return wrapSvg(grid.cols, grid.rows.length, theme, rows + cursor);
 }

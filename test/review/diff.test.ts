@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { renderScreen } from '../../src/index.js';
-import { openPage } from '../support/browser.js';
+import { openPage, rowsOf } from '../support/browser.js';
 import { snap } from '../support/diff.js';
 import { cliPath, Project, RunnerProject, RUNNERS } from '../support/project.js';
 
@@ -124,10 +124,10 @@ test('the page has three views, a filter and keys, and shows hostile text as tex
     HOSTILE,
     0,
   ]);
-  expect(await page.locator('figure text').allTextContents()).toEqual([HOSTILE, HOSTILE]);
+  expect(await rowsOf(page.locator('figure'))).toEqual([HOSTILE, HOSTILE]);
   expect(await page.locator('.marks').count()).toBe(2);
   await page.keyboard.press('2');
-  expect(await page.locator('.stack svg').count()).toBe(2);
+  expect(await page.locator('.stack .screen').count()).toBe(2);
   await page.keyboard.press('3');
   await page.keyboard.press('j');
   expect([await page.locator('.veil').count(), await page.textContent('.changes')]).toEqual([

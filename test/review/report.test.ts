@@ -4,7 +4,7 @@ import { renderScreen, spawnTerminal } from '../../src/index.js';
 import { parseCast } from '../../src/trace/cast.js';
 import { recorders } from '../../src/trace/recorder.js';
 import { replay } from '../../src/trace/replay.js';
-import { openPage } from '../support/browser.js';
+import { openPage, rowsOf } from '../support/browser.js';
 import { need } from '../support/helpers.js';
 import { Project, RunnerProject, RUNNERS } from '../support/project.js';
 
@@ -121,16 +121,16 @@ test('a trace plays in asciinema and in the report, and a cut-off one is still s
 
   await project.cli('report', '--html', 'report.html');
   const page = await openPage(context, `file://${project.path('report.html')}`);
-  const frame = () => page.locator('.timeline text').allTextContents();
+  const frame = () => rowsOf(page.locator('.timeline figure').last());
   expect([await page.textContent('h2'), await page.textContent('.changes')]).toEqual([
     'a <b>',
     'row 2, cols 0-4: "right" → "wrong"',
   ]);
   expect(await frame()).toEqual(['one', 'go', 'wrong']);
   await page.getByRole('button', { name: 'submit("go")' }).click();
-  expect(await frame()).toEqual(['one']);
-  await page.keyboard.press('ArrowRight');
-  expect((await frame())[1]).toMatch(/^g/);
+  expect(await rowsOf(page.locator('.timeline figure').first())).toEqual(['one']);
+  await page.keyboard.press('ArrowLeft');
+  expect(await frame()).not.toContain('wrong');
 
   project.write({ 'cut.cast': project.read(trace).slice(0, -20) });
   expect(await project.cli('show', 'cut.cast')).toMatchObject({

@@ -1,4 +1,4 @@
-import { chromium } from 'playwright-core';
+import { chromium, type Locator, type Page } from 'playwright-core';
 import { expect, type TestContext } from 'vitest';
 import { locate, need } from './helpers.js';
 
@@ -25,7 +25,7 @@ export async function openPage(
     (message) => message.type() === 'error' && !expectedError?.test(message.text()) && faults.push(message.text()),
   );
   page.on('pageerror', (error) => faults.push(error.message));
-  page.on('request', (request) => request.url().startsWith(url) || faults.push(request.url()));
+  page.on('request', (request) => request.url().startsWith(url.split('#')[0]) || faults.push(request.url()));
   onTestFinished(async () => {
     await browser.close();
     expect(faults).toEqual([]);
@@ -33,3 +33,18 @@ export async function openPage(
   await page.goto(url);
   return page;
 }
+
+/** The rows with text of the screens within an element. */
+export const rowsOf = async (within: Locator) => (await within.locator('.row').allTextContents()).filter(Boolean);
+
+/** Drags the mouse from the start of one row to the end of another, at a person's speed. */
+export async function dragOver(page: Page, first: Locator, last: Locator) {
+  const from = (await first.boundingBox())!;
+  const to = (await last.boundingBox())!;
+  await page.mouse.move(from.x + 1, from.y + from.height / 2);
+  await page.mouse.down();
+  await page.mouse.move(to.x + to.width - 1, to.y + to.height / 2, { steps: 20 });
+  await page.mouse.up();
+}
+
+export const selectedText = (page: Page) => page.evaluate('getSelection().toString()');

@@ -11,9 +11,13 @@ export function element<Tag extends keyof HTMLElementTagNameMap>(
   return made;
 }
 
-/** An element for markup from our own SVG renderer, which escapes all screen text. */
-export function picture(svg: string): HTMLElement {
-  return element('div', { innerHTML: svg });
+/** Whether each word of a filter stands in one of the texts, in any letter case. */
+export function matchesFilter(filter: string, texts: readonly string[]): boolean {
+  const whole = texts.join('\n').toLowerCase();
+  return filter
+    .toLowerCase()
+    .split(/\s+/)
+    .every((word) => whole.includes(word));
 }
 
 export function byId(id: string): HTMLElement {

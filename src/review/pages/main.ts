@@ -1,108 +1,111 @@
-import { required } from '../../support/required.js';
+import { itemAt, required } from '../../support/required.js';
 import type { Entry, Review } from '../review.js';
-import { byId, element, onKey } from './dom.js';
-import { renderPair, VIEWS } from './pair-view.js';
-import { TimelineView } from './timeline-view.js';
+import { byId, element, matchesFilter, onKey } from './dom.js';
+import { EntryView } from './entry-view.js';
+import { readPlace, savePlace } from './place.js';
+import { ThemeSwitch } from './theme-switch.js';
 
 const review = JSON.parse(byId('data').textContent) as Review;
 const filter = byId('filter') as HTMLInputElement;
-let selected: Entry | undefined;
-let view = 0;
-let drawPair = (): void => {};
-let timelines: TimelineView[] = [];
+const place = readPlace();
+const themes = new ThemeSwitch();
+const buttons = review.entries.map(createButton);
+let shown: EntryView | undefined;
 
-const buttons = new Map(
-  review.entries.map((entry) => [
-    entry,
-    element(
-      'button',
-      { onclick: () => select(entry), title: entry.title },
-      element(
-        'span',
-        { className: `status ${entry.status}` },
-        entry.status,
-        entry.status === 'changed' && entry.pairs.length > 1 ? ` × ${entry.pairs.length}` : '',
-      ),
-      element('span', { className: 'cut' }, entry.title),
-      element('small', { className: 'cut faint' }, entry.file),
-    ),
-  ]),
-);
-
-const buttonOf = (entry: Entry): HTMLButtonElement => required(buttons.get(entry));
-
-const listed = (): Entry[] => review.entries.filter((entry) => !buttonOf(entry).hidden);
-
-function setView(index: number): void {
-  view = index;
-  drawPair();
-}
-
-function pairSection({ pairs }: Entry): Node {
-  const choice = element(
-    'select',
-    { ariaLabel: 'Screen', hidden: pairs.length < 2 },
-    ...pairs.map(({ title }) => element('option', {}, title)),
+function createButton({ title, file, status, pairs }: Entry, index: number): HTMLButtonElement {
+  const times = status === 'changed' && pairs.length > 1 ? ` × ${pairs.length}` : '';
+  return element(
+    'button',
+    { onclick: () => select(index), title },
+    element('span', { className: `status ${status}` }, status, times),
+    element('span', { className: 'cut' }, title),
+    element('small', { className: 'cut faint' }, file),
   );
-  const views = VIEWS.map((name, index) => element('button', { onclick: () => setView(index) }, name));
-  const body = element('div');
-  drawPair = () => {
-    const pair = pairs[choice.selectedIndex];
-    for (const [index, button] of views.entries()) {
-      Object.assign(button, { ariaPressed: String(index === view), hidden: !pair?.before || !pair.after });
-    }
-    body.replaceChildren(...(pair ? renderPair(pair, view, review.labels) : []));
-  };
-  choice.onchange = drawPair;
-  drawPair();
-  return element('section', { className: 'pair' }, element('div', { className: 'bar' }, ...views, choice), body);
 }
 
-function select(entry: Entry | undefined): void {
-  if (selected) buttonOf(selected).ariaCurrent = 'false';
-  selected = entry;
-  timelines = entry?.timelines.map((timeline) => new TimelineView(timeline)) ?? [];
-  if (!entry) return byId('entry').replaceChildren(element('p', { className: 'faint' }, 'Nothing to show.'));
-  buttonOf(entry).ariaCurrent = 'true';
-  buttonOf(entry).scrollIntoView({ block: 'nearest' });
-  const [headline = ''] = entry.message.split('\n\n');
-  const rest = element(
-    'details',
-    { hidden: headline === entry.message },
-    element('summary', {}, 'The whole message'),
-    element('pre', {}, entry.message),
-  );
-  const heading = [
-    element('h2', {}, entry.title),
-    element('div', { className: 'faint' }, entry.file),
-    element('pre', { hidden: !headline }, headline),
-  ];
-  byId('entry').replaceChildren(...heading, pairSection(entry), rest, ...timelines.map(({ node }) => node));
+/** The first of an entry's pairs that the filter matches, with the entry's own words; or -1. */
+function matchingPair({ title, file, status, message, pairs }: Entry): number {
+  const byOwnName = pairs.findIndex((pair) => matchesFilter(place.filter, [pair.title]));
+  if (byOwnName >= 0) return byOwnName;
+  const words = [title, file, status, message];
+  if (matchesFilter(place.filter, words)) return 0;
+  return pairs.findIndex((pair) => matchesFilter(place.filter, [...words, pair.title]));
 }
 
-filter.oninput = () => {
-  const wanted = filter.value.toLowerCase();
-  for (const [{ title, file, status, message, pairs }, button] of buttons) {
-    button.hidden = ![title, file, status, message, ...pairs.map((pair) => pair.title)].some((text) =>
-      text.toLowerCase().includes(wanted),
-    );
+const listed = (): number[] => buttons.flatMap((button, index) => (button.hidden ? [] : [index]));
+
+function showEntry(): void {
+  for (const [index, button] of buttons.entries()) button.ariaCurrent = String(index === place.entry);
+  const button = buttons[place.entry];
+  if (!button || button.hidden) {
+    shown = undefined;
+    byId('entry').replaceChildren(element('p', { className: 'faint' }, 'Nothing to show.'));
+    return savePlace(place);
   }
-  if (!selected || buttonOf(selected).hidden) select(listed()[0]);
+  button.scrollIntoView({ block: 'nearest' });
+  shown = new EntryView(itemAt(review.entries, place.entry), { labels: review.labels, place, themes });
+  byId('entry').replaceChildren(...shown.nodes);
+  shown.draw();
+}
+
+function select(index: number): void {
+  const entry = review.entries[index];
+  if (index !== place.entry) place.frames = '';
+  place.entry = index;
+  place.pair = entry ? Math.max(matchingPair(entry), 0) : 0;
+  showEntry();
+}
+
+function applyFilter(): void {
+  for (const [index, entry] of review.entries.entries()) itemAt(buttons, index).hidden = matchingPair(entry) < 0;
+}
+
+function moveBy(entries: number): void {
+  const indexes = listed();
+  const next = indexes[indexes.indexOf(place.entry) + entries];
+  if (next !== undefined) select(next);
+}
+
+function toggleList(): void {
+  document.body.classList.toggle('wide');
+}
+
+const KEYS: Readonly<Record<string, () => void>> = {
+  j: () => moveBy(1),
+  k: () => moveBy(-1),
+  ArrowDown: () => (shown?.activeTimeline ? shown.activeTimeline.moveByStep(1) : moveBy(1)),
+  ArrowUp: () => (shown?.activeTimeline ? shown.activeTimeline.moveByStep(-1) : moveBy(-1)),
+  ArrowRight: () => shown?.activeTimeline?.moveByFrame(1),
+  ArrowLeft: () => shown?.activeTimeline?.moveByFrame(-1),
+  1: () => shown?.setView(0),
+  2: () => shown?.setView(1),
+  3: () => shown?.setView(2),
+  w: toggleList,
 };
 
 onKey(filter, (key) => {
-  const move = { j: 1, k: -1, ArrowDown: 1, ArrowUp: -1 }[key];
-  const step = { ArrowRight: 1, ArrowLeft: -1 }[key];
-  if (move) select(listed()[listed().findIndex((entry) => entry === selected) + move] ?? selected);
-  else if (step) (timelines.find(({ node }) => node.contains(document.activeElement)) ?? timelines[0])?.step(step);
-  else if (/^[123]$/.test(key)) setView(Number(key) - 1);
-  else return false;
-  return true;
+  KEYS[key]?.();
+  return key in KEYS;
 });
+filter.oninput = () => {
+  place.filter = filter.value;
+  applyFilter();
+  select(listed().includes(place.entry) ? place.entry : (listed()[0] ?? place.entry));
+};
+themes.node.onchange = () => {
+  place.theme = themes.node.value;
+  shown?.draw();
+};
+byId('widen').onclick = toggleList;
 
-matchMedia('(prefers-color-scheme: dark)').onchange = () => drawPair();
 document.title = review.title;
 required(document.querySelector('h1')).textContent = review.title;
 Object.assign(byId('problems'), { textContent: review.problems.join('\n'), hidden: review.problems.length === 0 });
-for (const button of buttons.values()) byId('list').append(button);
-select(review.entries[0]);
+for (const button of buttons) byId('list').append(button);
+byId('tools').append(themes.node);
+// A single trace has no use for the list.
+if (review.entries.every(({ status }) => status === 'trace') && buttons.length === 1) toggleList();
+filter.value = place.filter;
+themes.node.value = place.theme;
+applyFilter();
+showEntry();

@@ -1,73 +1,71 @@
-import { listChanges } from '../../golden/changes.js';
+import { describeChange } from '../../golden/changes.js';
 import { parseGolden } from '../../golden/parse.js';
-import { compare } from '../../grid/compare.js';
-import { spansWhere, type Grid, type Span } from '../../grid/grid.js';
-import { CELL_HEIGHT, CELL_WIDTH, rect } from '../../render/shapes.js';
-import { toSvg } from '../../render/svg.js';
-import { resolveTheme, type Theme } from '../../render/theme.js';
+import { compare, type Comparison } from '../../grid/compare.js';
+import { padGrid, spansWhere, type Grid, type Span } from '../../grid/grid.js';
+import type { Theme } from '../../render/theme.js';
+import { getOrCreate } from '../../support/collections.js';
 import { messageOf } from '../../support/errors.js';
 import { required } from '../../support/required.js';
 import type { Pair, Review } from '../review.js';
-import { element, picture } from './dom.js';
+import { element } from './dom.js';
+import { figure, figures } from './figure.js';
+import { ScreenView, type Decoration } from './screen-view.js';
 
 export const VIEWS = ['Side by side', 'Overlay', 'Changed cells'] as const;
 
-const figure = (caption: string, content: Node): HTMLElement =>
-  element('figure', {}, element('figcaption', {}, caption), content);
+type Labels = Review['labels'];
 
-/** A picture in which all but the marked cells have faded. */
-function spotlight(grid: Grid, theme: Theme, marks: readonly Span[]): string {
+function drawn(grid: Grid, theme: Theme, decoration?: Decoration): HTMLElement {
+  const view = new ScreenView();
+  view.draw(grid, theme, decoration);
+  return view.node;
+}
+
+function allBut(marks: readonly Span[], grid: Grid): Span[] {
+  const marksByRow = new Map<number, Span[]>();
+  for (const mark of marks) getOrCreate(marksByRow, mark.row, () => []).push(mark);
   const isMarked = (row: number, col: number): boolean =>
-    marks.some((mark) => mark.row === row && col >= mark.col && col < mark.col + mark.width);
-  const rest = grid.rows.flatMap((_, row) => spansWhere(row, grid.cols, (col) => !isMarked(row, col)));
-  const path = rest
-    .map(({ row, col, width }) => rect(col * CELL_WIDTH, row * CELL_HEIGHT, width * CELL_WIDTH, CELL_HEIGHT))
-    .join('');
-  return toSvg(grid, theme).replace(
-    /<\/svg>$/,
-    `<path class="veil" d="${path}" fill="${theme.background}" opacity="0.88"/></svg>`,
-  );
+    marksByRow.get(row)?.some((mark) => col >= mark.col && col < mark.col + mark.width) ?? false;
+  return grid.rows.flatMap((_, row) => spansWhere(row, grid.cols, (col) => !isMarked(row, col)));
 }
 
-function overlay(before: Grid, after: Grid, theme: Theme, labels: Review['labels']): HTMLElement {
-  const top = picture(toSvg(after, theme));
+/** Both screens get the size of the larger, so that each cell lies on its counterpart. */
+function overlay(grids: readonly [Grid, Grid], comparison: Comparison, theme: Theme, labels: Labels): HTMLElement {
+  const cols = Math.max(...grids.map((grid) => grid.cols));
+  const rows = Math.max(...grids.map((grid) => grid.rows.length));
+  const marks = [...comparison.before, ...comparison.after];
+  const bottom = drawn(padGrid(grids[0], cols, rows), theme, { marks });
+  const top = drawn(padGrid(grids[1], cols, rows), theme, { marks });
   const slider = element('input', { type: 'range', min: '0', max: '100', value: '50', ariaLabel: 'Blend' });
-  slider.oninput = () => {
-    top.style.opacity = `${slider.value}%`;
-  };
-  top.style.opacity = '50%';
-  return element(
-    'figure',
-    {},
-    element('div', { className: 'bar' }, labels[0], slider, labels[1]),
-    element('div', { className: 'stack' }, picture(toSvg(before, theme)), top),
-  );
+  const blend = (): void => top.style.setProperty('opacity', `${slider.value}%`);
+  slider.oninput = blend;
+  blend();
+  top.onscroll = () => bottom.scrollTo({ left: top.scrollLeft });
+  const caption = element('span', { className: 'bar' }, labels[0], slider, labels[1]);
+  return figure(caption, element('div', { className: 'stack' }, bottom, top), cols);
 }
 
-/** A pair of goldens in one of the views. Goldens have no theme, so they take the page's. */
-export function renderPair(pair: Pair, view: number, labels: Review['labels']): Node[] {
-  const theme = resolveTheme(matchMedia('(prefers-color-scheme: dark)').matches ? 'dark' : 'light');
+function compared(before: Grid, after: Grid, view: number, theme: Theme, labels: Labels): Node[] {
+  const comparison = compare(before, after);
+  const side = (label: string, grid: Grid, marks: readonly Span[]): HTMLElement =>
+    figure(label, drawn(grid, theme, view === 2 ? { veil: allBut(marks, grid) } : { marks }), grid.cols);
+  const shown =
+    view === 1
+      ? [overlay([before, after], comparison, theme, labels)]
+      : [side(labels[0], before, comparison.before), side(labels[1], after, comparison.after)];
+  return [
+    element('pre', { className: 'changes' }, comparison.changes.map(describeChange).join('\n')),
+    figures(...shown),
+  ];
+}
+
+/** A pair of goldens in one of the views. */
+export function renderPair(pair: Pair, view: number, theme: Theme, labels: Labels): Node[] {
   try {
     const [before, after] = [pair.before, pair.after].map((golden) => (golden ? parseGolden(golden) : undefined));
-    if (!before || !after) {
-      return [
-        element(
-          'div',
-          { className: 'screens' },
-          figure(labels[after ? 1 : 0], picture(toSvg(required(after ?? before), theme))),
-        ),
-      ];
-    }
-    const comparison = compare(before, after);
-    const draw = view === 2 ? spotlight : toSvg;
-    const sides = (): Node[] => [
-      figure(labels[0], picture(draw(before, theme, comparison.before))),
-      figure(labels[1], picture(draw(after, theme, comparison.after))),
-    ];
-    return [
-      element('pre', { className: 'changes' }, listChanges(comparison.changes).join('\n')),
-      element('div', { className: 'screens' }, ...(view === 1 ? [overlay(before, after, theme, labels)] : sides())),
-    ];
+    if (before && after) return compared(before, after, view, theme, labels);
+    const only = required(after ?? before);
+    return [figures(figure(labels[after ? 1 : 0], drawn(only, theme), only.cols))];
   } catch (error) {
     return [element('pre', { className: 'failed' }, messageOf(error))];
   }

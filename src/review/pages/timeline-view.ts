@@ -1,73 +1,132 @@
-import { rowFromStyledLine } from '../../golden/styled-line.js';
-import { toSvg } from '../../render/svg.js';
+import { compare } from '../../grid/compare.js';
+import type { Theme } from '../../render/theme.js';
 import { itemAt } from '../../support/required.js';
-import type { Timeline } from '../../trace/timeline.js';
-import { element, picture } from './dom.js';
+import { count } from '../../support/text.js';
+import { gridOfFrame, type Timeline } from '../../trace/timeline.js';
+import { element } from './dom.js';
+import { figure, figures } from './figure.js';
+import { ScreenView } from './screen-view.js';
 
-/** The frames of a terminal beside its inputs. It opens at the last frame. */
+/** The steps of a terminal, with the screens before and after the chosen one. */
 export class TimelineView {
   readonly node: HTMLElement;
   readonly #timeline: Timeline;
-  readonly #screen = element('figure');
+  readonly #onMove: () => void;
+  readonly #before = new ScreenView();
+  readonly #after = new ScreenView();
+  readonly #afterCaption = element('span');
   readonly #position = element('span', { className: 'faint position' });
-  readonly #slider: HTMLInputElement;
-  readonly #events: HTMLButtonElement[];
+  readonly #slider = element('input', { type: 'range', min: '0', ariaLabel: 'Frame' });
+  readonly #list = element('div', { className: 'steps' });
+  #theme: Theme;
+  #step: number = -1;
+  #frame: number = 0;
 
-  constructor(timeline: Timeline) {
+  constructor(timeline: Timeline, title: string, onMove: () => void) {
     this.#timeline = timeline;
-    this.#slider = element('input', {
-      type: 'range',
-      min: '0',
-      max: String(timeline.frames.length - 1),
-      ariaLabel: 'Frame',
-    });
-    this.#slider.oninput = () => this.#show(Number(this.#slider.value));
-    this.#events = timeline.marks.map(({ time, label, frame }) => {
-      const className = label.startsWith('FAILED') ? 'cut failed' : 'cut';
-      return element(
-        'button',
-        { className, title: label, onclick: () => this.#show(frame) },
-        element('span', { className: 'faint' }, `${time.toFixed(3)} `),
-        label,
-      );
-    });
-    const step = (text: string, ariaLabel: string, by: number): Node =>
-      element('button', { ariaLabel, onclick: () => this.step(by) }, text);
+    this.#theme = timeline.theme;
+    this.#onMove = onMove;
+    this.#slider.max = String(timeline.frames.length - 1);
+    this.#slider.oninput = () => this.#showFrame(Number(this.#slider.value));
+    for (const [index, { time, label, hasFailed }] of timeline.steps.entries()) {
+      const seconds = element('span', { className: 'faint' }, `${time.toFixed(3)} `);
+      const properties = {
+        className: hasFailed ? 'cut failed' : 'cut',
+        title: label,
+        onclick: () => this.#showStep(index),
+      };
+      this.#list.append(element('button', properties, seconds, label));
+    }
+    const cols = timeline.frames.reduce((most, frame) => Math.max(most, frame.cols), 1);
+    const before = figure('Before', this.#before.node, cols);
+    before.hidden = timeline.steps.length === 0;
+    const screens = figures(figure(this.#afterCaption, this.#after.node, cols));
+    screens.prepend(before);
     this.node = element(
       'section',
       { className: 'timeline' },
-      element('h3', {}, 'Timeline'),
-      element(
-        'div',
-        { className: 'bar' },
-        step('←', 'Previous frame', -1),
-        this.#slider,
-        step('→', 'Next frame', 1),
-        this.#position,
-      ),
-      element('div', { className: 'screens' }, this.#screen, element('div', { className: 'events' }, ...this.#events)),
+      element('h3', {}, title),
+      this.#list,
+      this.#createBar(),
+      screens,
     );
-    this.#show(Infinity);
   }
 
-  step(by: number): void {
-    this.#show(Number(this.#slider.value) + by);
+  /** The step and the frame, as `restore` takes them. */
+  get place(): string {
+    return `${this.#step}.${this.#frame}`;
   }
 
-  #show(wanted: number): void {
-    const { frames, lines, marks, theme, widths } = this.#timeline;
-    const index = Math.max(Math.min(wanted, frames.length - 1), 0);
-    const { time, cols, rows, cursor } = itemAt(frames, index);
-    this.#slider.value = String(index);
-    this.#position.textContent = `Frame ${index + 1} of ${frames.length}, at ${time.toFixed(3)} s`;
-    this.#screen.replaceChildren(
-      picture(
-        toSvg(
-          { cols, cursor, widths, rows: rows.map((row) => rowFromStyledLine(itemAt(lines, row), cols, widths)) },
-          theme,
-        ),
-      ),
+  /** Without a place, it opens at the last step that failed, or else at the end. */
+  restore(place: string | undefined, theme: Theme): void {
+    this.#theme = theme;
+    const { steps, frames } = this.#timeline;
+    const [, step, frame] = /^(-?\d+)\.(\d+)$/.exec(place ?? '') ?? [];
+    const failed = steps.findLastIndex(({ hasFailed }) => hasFailed);
+    if (frame !== undefined) this.#show(Math.min(Number(step), steps.length - 1), Number(frame));
+    else if (failed >= 0) this.#showStep(failed);
+    else this.#show(steps.length - 1, frames.length - 1);
+  }
+
+  moveByStep(by: number): void {
+    if (this.#timeline.steps[this.#step + by]) this.#showStep(this.#step + by);
+  }
+
+  moveByFrame(by: number): void {
+    this.#showFrame(this.#frame + by);
+  }
+
+  #createBar(): HTMLElement {
+    const button = (text: string, ariaLabel: string, by: number): Node =>
+      element('button', { ariaLabel, onclick: () => this.moveByFrame(by) }, text);
+    const { skippedFrames } = this.#timeline;
+    const notice = skippedFrames > 0 ? `${count(skippedFrames, 'frame')} between the steps left out` : '';
+    const controls = [button('←', 'Previous frame', -1), this.#slider, button('→', 'Next frame', 1)];
+    return element(
+      'div',
+      { className: 'bar' },
+      ...controls,
+      this.#position,
+      element('span', { className: 'faint' }, notice),
     );
-    for (const [at, button] of this.#events.entries()) button.ariaPressed = String(marks[at]?.frame === index);
+  }
+
+  #showStep(index: number): void {
+    this.#show(index, itemAt(this.#timeline.steps, index).after);
+  }
+
+  /** The list follows: it marks the first step that leads to this frame. */
+  #showFrame(frame: number): void {
+    const { steps } = this.#timeline;
+    const leading = steps.findIndex(({ after }) => after >= frame);
+    this.#show(leading >= 0 ? leading : steps.length - 1, frame);
+  }
+
+  #show(stepIndex: number, wantedFrame: number): void {
+    const { frames, steps } = this.#timeline;
+    this.#frame = Math.max(Math.min(wantedFrame, frames.length - 1), 0);
+    this.#markStep(stepIndex);
+    const step = steps[stepIndex];
+    const frame = itemAt(frames, this.#frame);
+    const before = gridOfFrame(this.#timeline, itemAt(frames, step?.before ?? this.#frame));
+    const after = gridOfFrame(this.#timeline, frame);
+    this.#before.draw(before, this.#theme);
+    this.#after.draw(after, this.#theme, { marks: compare(before, after).after });
+    this.#afterCaption.textContent = step?.after === this.#frame ? 'After' : `At ${frame.time.toFixed(3)} s`;
+    this.#slider.value = String(this.#frame);
+    this.#position.textContent = `Frame ${this.#frame + 1} of ${frames.length}, at ${frame.time.toFixed(3)} s`;
+    this.#onMove();
+  }
+
+  #markStep(index: number): void {
+    const list = this.#list;
+    list.children[this.#step]?.removeAttribute('aria-current');
+    this.#step = index;
+    const button = list.children[index] as HTMLElement | undefined;
+    if (!button) return;
+    button.ariaCurrent = 'true';
+    // `scrollIntoView` would move the whole page too.
+    const lowest = button.offsetTop + button.offsetHeight - list.clientHeight;
+    list.scrollTop = Math.min(Math.max(list.scrollTop, lowest), button.offsetTop);
   }
 }

@@ -1,0 +1,15 @@
+// Screens under their captions. They stand side by side while they can be read so, and otherwise below each other.
+import { element } from './dom.js';
+import { readableWidths } from './screen-view.js';
+
+export function figure(caption: Node | string, screen: Node, cols: number): HTMLElement {
+  const node = element('figure', {}, element('figcaption', {}, caption), screen);
+  const { least, most } = readableWidths(cols);
+  node.style.flexBasis = `${least}px`;
+  node.style.maxWidth = `max(${most}px, 18em)`;
+  return node;
+}
+
+export function figures(...all: HTMLElement[]): HTMLElement {
+  return element('div', { className: 'screens' }, ...all);
+}

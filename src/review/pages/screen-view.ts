@@ -1,0 +1,103 @@
+// The one view of a screen, for diffs, reports, traces and the dashboard. Its text can be selected and copied.
+import { makeRow, type Grid, type Row, type Span } from '../../grid/grid.js';
+import { FONT_STYLE, rowToHtml } from '../../render/html.js';
+import { drawCursor, drawRow } from '../../render/paint.js';
+import { CELL_HEIGHT, CELL_WIDTH, rect } from '../../render/shapes.js';
+import type { Theme } from '../../render/theme.js';
+import { getOrCreate } from '../../support/collections.js';
+import { element } from './dom.js';
+
+/** `readable` shrinks a screen only so far, and then scrolls. A `thumbnail` always fits. */
+export type Sizing = 'readable' | 'thumbnail';
+
+export interface Decoration {
+  /** Cells to outline. */
+  readonly marks?: readonly Span[];
+  /** Cells to fade. */
+  readonly veil?: readonly Span[];
+}
+
+const PADDING = 8;
+const NARROWEST_CELL = 7;
+
+const widthOf = (cols: number): number => cols * CELL_WIDTH + 2 * PADDING;
+
+/** The widths, in pixels, between which a screen can be read without scrolling. */
+export function readableWidths(cols: number): { least: number; most: number } {
+  return { least: Math.ceil((widthOf(cols) * NARROWEST_CELL) / CELL_WIDTH), most: widthOf(cols) };
+}
+
+function pathOf(spans: readonly Span[]): string {
+  return spans
+    .map(({ row, col, width }) => rect(col * CELL_WIDTH, row * CELL_HEIGHT, width * CELL_WIDTH, CELL_HEIGHT))
+    .join('');
+}
+
+/** Our renderers escape all text from a screen, so their markup is safe to insert. */
+function createRow(row: Row, theme: Theme): HTMLElement {
+  // The blanks at the end would be copied with the text.
+  const end = row.chars.findLastIndex((char) => char !== ' ') + 1;
+  const text = rowToHtml(makeRow(row.chars.slice(0, end), row.styles.slice(0, end)), theme);
+  const drawing = drawRow(row, 0, theme);
+  const innerHTML = (drawing && `<svg aria-hidden="true">${drawing}</svg>`) + (text || '<br>');
+  return element('div', { className: 'row', innerHTML });
+}
+
+export class ScreenView {
+  readonly node: HTMLElement;
+  readonly #rows = element('div');
+  readonly #top = element('div', { className: 'top' });
+  readonly #sheet = element('div', { className: 'sheet' }, this.#rows, this.#top);
+  readonly #leastZoom: number;
+  #nodesByRow = new Map<Row, HTMLElement[]>();
+  #theme: Theme | undefined;
+  #cols: number = 1;
+
+  constructor(sizing: Sizing = 'readable') {
+    this.node = element('div', { className: `screen ${sizing}` }, this.#sheet);
+    this.#sheet.style.cssText = FONT_STYLE;
+    this.#leastZoom = sizing === 'readable' ? NARROWEST_CELL / CELL_WIDTH : 0.01;
+    // Fitting changes the view's height, which must not happen while the browser reports sizes.
+    new ResizeObserver(() => requestAnimationFrame(() => this.#fit())).observe(this.node);
+  }
+
+  /** Rows that it has drawn before, as the same objects, are not drawn again. */
+  draw(grid: Grid, theme: Theme, { marks = [], veil = [] }: Decoration = {}): void {
+    if (theme !== this.#theme) this.#nodesByRow.clear();
+    this.#theme = theme;
+    this.#placeRows(grid.rows, theme);
+    const layers = [
+      drawCursor(grid.cursor, grid.rows[grid.cursor?.row ?? 0], theme),
+      veil.length > 0 ? `<path class="veil" d="${pathOf(veil)}" fill="${theme.background}"/>` : '',
+      marks.length > 0 ? `<path class="marks" d="${pathOf(marks)}"/>` : '',
+    ];
+    this.#top.innerHTML = `<svg aria-hidden="true">${layers.join('')}</svg>`;
+    this.#sheet.style.background = theme.background;
+    if (grid.cols === this.#cols) return;
+    this.#cols = grid.cols;
+    this.#sheet.style.width = `${widthOf(grid.cols)}px`;
+    this.#fit();
+  }
+
+  #placeRows(rows: readonly Row[], theme: Theme): void {
+    const nodesByRow = new Map<Row, HTMLElement[]>();
+    const nodes = rows.map((row) => {
+      const node = this.#nodesByRow.get(row)?.shift() ?? createRow(row, theme);
+      getOrCreate(nodesByRow, row, () => []).push(node);
+      return node;
+    });
+    this.#nodesByRow = nodesByRow;
+    const wanted = new Set<Element>(nodes);
+    for (const old of Array.from(this.#rows.children).filter((child) => !wanted.has(child))) old.remove();
+    let next = this.#rows.firstElementChild;
+    for (const node of nodes) {
+      if (node === next) next = node.nextElementSibling;
+      else this.#rows.insertBefore(node, next);
+    }
+  }
+
+  #fit(): void {
+    const room = this.node.clientWidth;
+    if (room > 0) this.#sheet.style.zoom = String(Math.max(Math.min(room / widthOf(this.#cols), 1), this.#leastZoom));
+  }
+}
