@@ -6,10 +6,19 @@ import { getOrCreate } from '../support/collections.js';
 import { errnoOf, messageOf } from '../support/errors.js';
 import { readMessages, toLine } from '../support/ndjson.js';
 import { addressOf, ensurePrivate } from '../support/private-folder.js';
-import { assertString, isRecord, listOf } from '../support/validate.js';
+import { isRecord } from '../support/validate.js';
 import type { Board } from './board.js';
 import { BEACON, BEACON_INTERVAL_MS, PUBLISHER_FILE } from './discovery.js';
-import { applyUpdate, checkUpdate, type Pane } from './pane.js';
+import {
+  applyUpdate,
+  checkScrollback,
+  checkUpdate,
+  isLive,
+  NO_SCROLLBACK,
+  type Pane,
+  type PaneInfo,
+  type Scrollback,
+} from './pane.js';
 
 const MOST_MESSAGE_CHARACTERS = 64_000_000;
 const MOST_PANES = 2000;
@@ -17,52 +26,51 @@ const SCROLLBACK_TIMEOUT_MS = 3000;
 
 /** Puts one publisher's panes on the board. When it goes, those that were running are marked as lost. */
 function follow(board: Board, socket: Socket, name: string, onMalformed: () => void): void {
-  const panes = new Map<string, { pane: Pane; scrollback: readonly string[]; waiting: Set<() => void> }>();
+  const panes = new Map<string, { pane: Pane; scrollback: Scrollback; waiting: Set<() => void> }>();
   const boardId = (id: string): string => `${name}/${id}`;
+  /** `ending` is what becomes of the pane if it has not ended. */
+  const letGo = (id: string, ending: Pick<PaneInfo, 'state' | 'status'>): void => {
+    const entry = panes.get(id);
+    if (!entry) return;
+    panes.delete(id);
+    const { pane } = entry;
+    if (isLive(pane.info)) entry.pane = { ...pane, info: { ...pane.info, ...ending } };
+    board.touch(boardId(id));
+    board.retire(boardId(id), pane.info.state === 'failed');
+  };
   const receive = (message: unknown): void => {
     if (isRecord(message) && 'scrollback' in message) {
-      listOf(assertString)(message.scrollback, 'The scrollback');
+      const scrollback = checkScrollback(message);
       const entry = panes.get(String(message.id));
-      if (entry) entry.scrollback = message.scrollback as string[];
+      if (entry) entry.scrollback = scrollback;
       return entry?.waiting.forEach((wake) => wake());
     }
     const update = checkUpdate(message);
     const { id } = update;
     const pane = applyUpdate(panes.get(id)?.pane, update);
-    if (!pane) {
-      const wasKnown = panes.delete(id);
-      if (wasKnown) board.retire(boardId(id));
-      return;
-    }
-    const entry = getOrCreate(panes, id, () => ({ pane, scrollback: [], waiting: new Set<() => void>() }));
+    if (!pane) return letGo(id, { state: 'closed', status: 'closed' });
+    const entry = getOrCreate(panes, id, () => ({ pane, scrollback: NO_SCROLLBACK, waiting: new Set<() => void>() }));
     entry.pane = pane;
     if (panes.size > MOST_PANES) throw new RangeError('Too many panes');
-    const scrollback = (): Promise<readonly string[]> =>
+    const scrollback = (): Promise<Scrollback> =>
       new Promise((resolve) => {
         const wake = (): void => {
           entry.waiting.delete(wake);
           resolve(entry.scrollback);
         };
-        if (!socket.writable) return wake();
+        if (!socket.writable || !panes.has(id)) return wake();
         if (entry.waiting.size === 0) socket.write(toLine(id));
         entry.waiting.add(wake);
         after(SCROLLBACK_TIMEOUT_MS, wake, 'background');
       });
     board.sources.set(boardId(id), { read: () => entry.pane, scrollback });
-    if (pane.info.state === 'running') board.revive(boardId(id));
+    if (isLive(pane.info)) board.revive(boardId(id));
     if (pane.info.state === 'closed') board.retire(boardId(id));
     board.touch(boardId(id));
   };
   readMessages(socket, MOST_MESSAGE_CHARACTERS, receive, onMalformed);
   socket.on('close', () => {
-    for (const [id, entry] of panes) {
-      const { pane } = entry;
-      if (pane.info.state === 'running') {
-        entry.pane = { ...pane, info: { ...pane.info, state: 'lost', status: 'its process is gone' } };
-      }
-      board.touch(boardId(id));
-      board.retire(boardId(id));
-    }
+    for (const id of panes.keys()) letGo(id, { state: 'lost', status: 'its process is gone' });
   });
 }
 

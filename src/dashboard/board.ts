@@ -1,24 +1,25 @@
 import type { Writable } from 'node:stream';
 import { after } from '../support/clock.js';
-import { diffPane, type Pane, type Update } from './pane.js';
+import { itemAt } from '../support/required.js';
+import { diffPane, type Pane, type Scrollback, type Update } from './pane.js';
 
 /** Where a pane comes from. It is read only when a viewer is ready for it. */
 export interface PaneSource {
   read(): Pane;
-  /** The last rows that have scrolled off, as styled lines. */
-  scrollback(): Promise<readonly string[]>;
+  scrollback(): Scrollback | Promise<Scrollback>;
 }
 
 const FRAME_INTERVAL_MS = 50;
 const ENDED_PANE_LIFETIME_MS = 60_000;
+const FAILED_PANE_LIFETIME_MS = 600_000;
 const MOST_ENDED_PANES = 100;
 
 /** All panes, and their viewers. A viewer is sent what differs from what it has, so a slow one only skips frames. */
 export class Board {
   readonly sources = new Map<string, PaneSource>();
   readonly #viewers = new Set<{ readonly stale: Set<string>; flush(): void }>();
-  /** For each ended pane, oldest first, the way to cancel its removal. */
-  readonly #ended = new Map<string, () => void>();
+  /** The ended panes, oldest first. */
+  readonly #ended = new Map<string, { readonly hasFailed: boolean; cancelRemoval(): void }>();
   #isScheduled: boolean = false;
 
   /** Notes that a pane is new, has changed or is gone. */
@@ -37,21 +38,21 @@ export class Board {
     for (const viewer of this.#viewers) viewer.flush();
   }
 
-  /** An ended pane stays for a while. */
-  retire(id: string): void {
-    if (!this.#ended.has(id)) {
-      this.#ended.set(
-        id,
-        after(ENDED_PANE_LIFETIME_MS, () => this.remove(id), 'background'),
-      );
+  /** An ended pane stays for a while. A failed one stays longer, and is the last to make room. */
+  retire(id: string, hasFailed: boolean = false): void {
+    if (this.#ended.get(id)?.hasFailed !== hasFailed) {
+      this.revive(id);
+      const lifetime = hasFailed ? FAILED_PANE_LIFETIME_MS : ENDED_PANE_LIFETIME_MS;
+      this.#ended.set(id, { hasFailed, cancelRemoval: after(lifetime, () => this.remove(id), 'background') });
     }
-    const [oldest] = this.#ended.keys();
-    if (oldest !== undefined && this.#ended.size > MOST_ENDED_PANES) this.remove(oldest);
+    if (this.#ended.size <= MOST_ENDED_PANES) return;
+    const ids = [...this.#ended.keys()];
+    this.remove(ids.find((each) => !this.#ended.get(each)?.hasFailed) ?? itemAt(ids, 0));
   }
 
   /** Takes a pane off the list of ended ones, because its publisher is back. */
   revive(id: string): void {
-    this.#ended.get(id)?.();
+    this.#ended.get(id)?.cancelRemoval();
     this.#ended.delete(id);
   }
 

@@ -1,13 +1,16 @@
 import { describeExit } from '../backend/exit-status.js';
 import { printStyledLine } from '../golden/styled-line.js';
 import type { Row } from '../grid/grid.js';
+import { onResult, type Scope } from '../session/scope.js';
 import type { Session } from '../session/session.js';
 import { getOrCreate } from '../support/collections.js';
 import { listTerminals, onSpawn } from '../terminal/registry.js';
-import type { Board, PaneSource } from './board.js';
-import type { PaneInfo } from './pane.js';
+import type { Board } from './board.js';
+import type { Pane, PaneInfo, Scrollback } from './pane.js';
 
 const MOST_SCROLLBACK_ROWS = 1000;
+const MOST_NAME_CHARACTERS = 1000;
+const MOST_MESSAGE_CHARACTERS = 20_000;
 
 const printed = new WeakMap<Row, string>();
 
@@ -15,45 +18,76 @@ function lineOf(row: Row): string {
   return getOrCreate(printed, row, () => printStyledLine(row, 'last text'));
 }
 
-function stateOf({ exitBeforeClose: exit, isClosed }: Session): Pick<PaneInfo, 'state' | 'status'> {
-  if (exit) return { state: exit.code === 0 ? 'passed' : 'failed', status: describeExit(exit) };
-  return isClosed ? { state: 'closed', status: 'closed' } : { state: 'running', status: 'running' };
+function stateOf({ exitBeforeClose: exit, isOver, scope }: Session): Pick<PaneInfo, 'state' | 'status'> {
+  if (!isOver) return { state: 'running', status: 'running' };
+  const ending = exit ? describeExit(exit) : 'closed';
+  if (!scope) {
+    const byExitCode = exit?.code === 0 ? 'passed' : 'failed';
+    return { state: exit ? byExitCode : 'closed', status: ending };
+  }
+  if (!scope.result) return { state: 'undecided', status: `${ending}; the test goes on` };
+  const { outcome } = scope.result;
+  return {
+    state: outcome === 'meant to fail' ? 'closed' : outcome,
+    status: exit ? `test ${outcome} · ${ending}` : `test ${outcome}`,
+  };
 }
 
-function sourceOf(session: Session): PaneSource {
+function scrollbackOf({ engine }: Session): Scrollback {
+  const first = Math.max(engine.scrolledRows - MOST_SCROLLBACK_ROWS, engine.droppedRows);
+  return { first, lines: Array.from(engine.normalRowsFrom(first).scrolled, lineOf) };
+}
+
+function paneOf(session: Session): Pane {
+  const { engine, name, owner, scope } = session;
+  const { cols, rows, cursor, title, grid, state } = engine.screen();
+  const about = {
+    command: name.slice(0, MOST_NAME_CHARACTERS),
+    test: owner.slice(0, MOST_NAME_CHARACTERS),
+    file: scope?.file ?? '',
+    message: scope?.result?.message.slice(0, MOST_MESSAGE_CHARACTERS) ?? '',
+  };
   return {
-    read() {
-      const { cols, rows, cursor, title, grid, state } = session.engine.screen();
-      const about = { command: session.name.slice(0, 1000), test: session.owner.slice(0, 1000), title, cols, rows };
-      return {
-        info: { ...about, ...stateOf(session), theme: state.theme, widths: grid.widths },
-        cursor,
-        lines: grid.rows.map(lineOf),
-      };
-    },
-    scrollback: async () => session.engine.scrollback(MOST_SCROLLBACK_ROWS).map(lineOf),
+    info: { ...about, title, cols, rows, ...stateOf(session), theme: state.theme, widths: grid.widths },
+    cursor,
+    lines: grid.rows.map(lineOf),
+    scrolled: engine.scrolledRows,
   };
 }
 
 /** Keeps the terminals of this process on a board, until the function that it gives is called. */
-export function showLocalTerminals(board: Board): () => void {
+export function showLocalTerminals(
+  board: Board,
+  onOver?: (id: string, scrollback: () => Scrollback) => void,
+): () => void {
   const detachers = new Set<() => void>();
+  const idsByTest = new WeakMap<Scope, string[]>();
   const show = (session: Session): void => {
-    if (board.sources.has(session.id)) return;
+    const { id, scope } = session;
+    if (board.sources.has(id)) return;
+    let hasToldEnd = false;
     const unsubscribe = session.subscribe(({ type }) => {
-      board.touch(session.id);
+      board.touch(id);
+      if (type !== 'exit' && type !== 'close') return;
       // The process may be about to end, and its timers with it.
-      if (type === 'exit' || type === 'close') board.flush();
+      board.flush();
+      if (!hasToldEnd) onOver?.(id, () => scrollbackOf(session));
+      hasToldEnd = true;
       if (type !== 'close') return;
-      board.retire(session.id);
+      board.retire(id, scope?.result?.outcome === 'failed');
       detachers.delete(unsubscribe);
     });
     detachers.add(unsubscribe);
-    board.sources.set(session.id, sourceOf(session));
-    board.touch(session.id);
+    if (scope) getOrCreate(idsByTest, scope, () => []).push(id);
+    board.sources.set(id, { read: () => paneOf(session), scrollback: () => scrollbackOf(session) });
+    board.touch(id);
+  };
+  const showResult = (scope: Scope): void => {
+    for (const id of idsByTest.get(scope) ?? []) board.touch(id);
+    board.flush();
   };
   for (const terminal of listTerminals()) show(terminal.session);
-  detachers.add(onSpawn(board, show));
+  detachers.add(onSpawn(board, show)).add(onResult(showResult));
   return () => {
     for (const detach of detachers) detach();
     board.clear();

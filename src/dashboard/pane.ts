@@ -2,16 +2,31 @@
 import { assertTheme, type Theme } from '../render/theme.js';
 import { assertCols, assertRows, type Cursor } from '../grid/grid.js';
 import type { Widths } from '../grid/width.js';
-import { between, checkOptions, assertBoolean, oneOf, rule, type Rule, type Rules } from '../support/validate.js';
+import {
+  between,
+  checkOptions,
+  assertBoolean,
+  listOf,
+  oneOf,
+  rule,
+  type Rule,
+  type Rules,
+} from '../support/validate.js';
+
+/** `undecided` has ended while its test goes on. `lost` means that its process went away without a word. */
+const STATES = ['running', 'undecided', 'passed', 'failed', 'closed', 'lost'] as const;
 
 export interface PaneInfo {
   readonly command: string;
   readonly test: string;
+  readonly file?: string;
+  /** Why its test failed. */
+  readonly message?: string;
   readonly title: string;
   readonly cols: number;
   readonly rows: number;
-  /** `lost` means that its process went away without a word. */
-  readonly state: 'running' | 'passed' | 'failed' | 'closed' | 'lost';
+  /** In a test, `passed` and `failed` are the test's result. Elsewhere they go by the exit code. */
+  readonly state: (typeof STATES)[number];
   readonly status: string;
   readonly theme: Theme;
   readonly widths: Widths;
@@ -23,7 +38,24 @@ export interface Pane {
   readonly cursor: Cursor;
   /** Styled lines. */
   readonly lines: readonly string[];
+  /** How many rows have scrolled off above it. */
+  readonly scrolled: number;
 }
+
+/** The last rows that have scrolled off, as styled lines. */
+export interface Scrollback {
+  /** How many rows came before these. */
+  readonly first: number;
+  readonly lines: readonly string[];
+}
+
+/** The server sends a sign of life this often, so that the page can tell a quiet dashboard from a frozen one. */
+export const HEARTBEAT_MS = 1500;
+
+export const NO_SCROLLBACK: Scrollback = { first: 0, lines: [] };
+
+/** Whether more is to be heard of a pane. */
+export const isLive = ({ state }: PaneInfo): boolean => state === 'running' || state === 'undecided';
 
 /** A new pane in full, or what has changed in a known one. */
 export interface Update {
@@ -31,6 +63,7 @@ export interface Update {
   readonly info?: PaneInfo | undefined;
   readonly cursor?: Cursor | undefined;
   readonly lines?: Readonly<Record<number, string>>;
+  readonly scrolled?: number | undefined;
   readonly removed?: true;
 }
 
@@ -41,7 +74,9 @@ export function diffPane(id: string, known: Pane | undefined, pane: Pane | undef
   const info = changed(known?.info, pane.info);
   const cursor = changed(known?.cursor, pane.cursor);
   const lines = [...pane.lines.entries()].filter(([row, line]) => line !== (known?.lines[row] ?? ''));
-  return info || cursor || lines.length > 0 ? { id, info, cursor, lines: Object.fromEntries(lines) } : undefined;
+  const scrolled = changed(known?.scrolled, pane.scrolled);
+  const hasNews = info || cursor || lines.length > 0 || scrolled !== undefined;
+  return hasNews ? { id, info, cursor, lines: Object.fromEntries(lines), scrolled } : undefined;
 }
 
 export function applyUpdate(known: Pane | undefined, update: Update): Pane | undefined {
@@ -51,11 +86,14 @@ export function applyUpdate(known: Pane | undefined, update: Update): Pane | und
   return {
     info,
     cursor,
+    scrolled: update.scrolled ?? known?.scrolled ?? 0,
     lines: Array.from({ length: info.rows }, (_, row) => update.lines?.[row] ?? known?.lines[row] ?? ''),
   };
 }
 
 const assertShortText = rule('a short string', (value) => typeof value === 'string' && value.length <= 200_000);
+
+const assertCount = between(0, Number.MAX_SAFE_INTEGER);
 
 const whole =
   <T extends object>(rules: Rules<T>): Rule =>
@@ -67,6 +105,7 @@ const whole =
 const UPDATE_RULES: Rules<Update> = {
   id: assertShortText,
   removed: assertBoolean,
+  scrolled: assertCount,
   lines: (lines, name) => Object.values(lines as object).forEach((line) => assertShortText(line, name)),
   cursor: whole<Cursor>({
     row: between(0, 999),
@@ -77,11 +116,13 @@ const UPDATE_RULES: Rules<Update> = {
   info: whole<PaneInfo>({
     command: assertShortText,
     test: assertShortText,
+    file: (file, name) => assertShortText(file ?? '', name),
+    message: (message, name) => assertShortText(message ?? '', name),
     title: assertShortText,
     status: assertShortText,
     cols: assertCols,
     rows: assertRows,
-    state: oneOf('running', 'passed', 'failed', 'closed', 'lost'),
+    state: oneOf(...STATES),
     theme: (theme, name) => assertTheme(typeof theme === 'object' ? theme : 0, name),
     widths: oneOf('grapheme', 'codepoint'),
   }),
@@ -92,4 +133,11 @@ export function checkUpdate(message: unknown): Update {
   const update = checkOptions(message as Update, UPDATE_RULES, 'An update');
   assertShortText(update.id, 'Its id');
   return update;
+}
+
+/** Throws unless a message from another process holds well-formed scrollback. */
+export function checkScrollback({ scrollback, first = 0 }: Record<string, unknown>): Scrollback {
+  listOf(assertShortText)(scrollback, 'The scrollback');
+  assertCount(first, 'Its first row');
+  return { first: first as number, lines: scrollback as string[] };
 }

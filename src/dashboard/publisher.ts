@@ -1,6 +1,7 @@
 import { renameSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer, type Socket } from 'node:net';
 import { join } from 'node:path';
+import { currentScope, type Scope } from '../session/scope.js';
 import { after } from '../support/clock.js';
 import { readMessages, toLine } from '../support/ndjson.js';
 import { addressOf, ensurePrivate } from '../support/private-folder.js';
@@ -11,6 +12,7 @@ import { listTerminals } from '../terminal/registry.js';
 import { Board } from './board.js';
 import { discoveryFolder, isDashboardRunning } from './discovery.js';
 import { showLocalTerminals } from './local.js';
+import type { Scrollback } from './pane.js';
 
 /** The terminals of this process, on offer to a dashboard. */
 export interface Publisher {
@@ -19,12 +21,19 @@ export interface Publisher {
 }
 
 const RECHECK_INTERVAL_MS = 2000;
+const MOST_UNSENT_BYTES = 2 ** 24;
 
 /** There is one socket however often `publish` is called, so that each terminal appears once. */
 const state = shared<{ close?: (() => void) | undefined; holders: Set<object>; isWatching: boolean }>(
   'publisher',
   () => ({ holders: new Set(), isWatching: false }),
 );
+
+function sendScrollback(socket: Socket, id: string, { first, lines }: Scrollback): void {
+  if (socket.writable && socket.writableLength < MOST_UNSENT_BYTES) {
+    socket.write(toLine({ id, first, scrollback: lines }));
+  }
+}
 
 function open(): () => void {
   const path = join(ensurePrivate(discoveryFolder()), `p-${shortHash(uniqueName())}.sock`);
@@ -38,12 +47,14 @@ function open(): () => void {
         .on('close', () => sockets.delete(socket)),
     );
     board.stream(socket, toLine);
-    const answer = async (id: string): Promise<unknown> =>
-      socket.write(toLine({ id, scrollback: (await board.sources.get(id)?.scrollback()) ?? [] }));
+    const answer = async (id: string): Promise<void> => {
+      const scrollback = await board.sources.get(id)?.scrollback();
+      if (scrollback) sendScrollback(socket, id, scrollback);
+    };
     readMessages(
       socket,
       1000,
-      (id) => socket.writableLength < 2 ** 24 && void answer(String(id)),
+      (id) => void answer(String(id)),
       () => socket.destroy(),
     );
   });
@@ -58,7 +69,10 @@ function open(): () => void {
     .unref();
   if (isPipe) writeFileSync(path, '');
   else if (server.listening) renameSync(unlisted, path);
-  const hide = showLocalTerminals(board);
+  // This process may be gone by the time that somebody wants to see the scrollback of an ended terminal.
+  const hide = showLocalTerminals(board, (id, readScrollback) => {
+    for (const socket of sockets) sendScrollback(socket, id, readScrollback());
+  });
   const remove = (): void => rmSync(path, { force: true });
   process.once('exit', remove);
   return () => {
@@ -88,13 +102,22 @@ export function publish(): Publisher {
   return publisher;
 }
 
+/** The tests that have had a terminal, until they have a result to show. */
+const tests = shared('published tests', () => new Set<Scope>());
+
 /** Publishes for as long as there are terminals and a dashboard, whichever came first. It never throws. */
 export function publishWhileWatched(): void {
-  if (state.isWatching || process.env.TTYSNAP_PUBLISH === '0') return;
+  if (process.env.TTYSNAP_PUBLISH === '0') return;
+  const test = currentScope();
+  if (test) tests.add(test);
+  if (state.isWatching) return;
   state.isWatching = true;
   let publisher: Publisher | undefined;
   const check = (): void => {
-    state.isWatching = listTerminals().length > 0;
+    for (const each of tests) {
+      if (each.result) tests.delete(each);
+    }
+    state.isWatching = listTerminals().length + tests.size > 0;
     try {
       if (!state.isWatching) return publisher?.stop();
       if (!publisher && isDashboardRunning()) publisher = publish();

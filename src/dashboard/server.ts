@@ -8,6 +8,7 @@ import { atCallSite, errnoOf, messageOf } from '../support/errors.js';
 import { between, checkOptions, invalid, rule, type Rules } from '../support/validate.js';
 import { Board } from './board.js';
 import { showLocalTerminals } from './local.js';
+import { HEARTBEAT_MS, NO_SCROLLBACK } from './pane.js';
 
 /** Where to listen. */
 export interface ServeOptions {
@@ -47,6 +48,16 @@ function isFromOurPage({ headers }: IncomingMessage, host: string): boolean {
   return isOurName && (headers.origin === undefined || headers.origin === `http://${headers.host}`);
 }
 
+function streamEvents(board: Board, response: ServerResponse): void {
+  response.write('retry: 500\n\n');
+  const beat = (): void => {
+    if (!response.writableNeedDrain) response.write('event: beat\ndata:\n\n');
+  };
+  const timer = setInterval(beat, HEARTBEAT_MS).unref();
+  response.on('close', () => clearInterval(timer));
+  board.stream(response, (update) => `data: ${JSON.stringify(update)}\n\n`);
+}
+
 /** Serves a board: the page, its stream of updates, and scrollback. */
 export async function serveBoard(
   board: Board,
@@ -55,27 +66,26 @@ export async function serveBoard(
 ): Promise<Dashboard> {
   const { host = '127.0.0.1', port = 0 } = checkOptions(options, RULES, 'serve');
   const page = buildPage('dashboard', null);
-  const root = Buffer.from(`/${randomBytes(24).toString('base64url')}/`);
+  const root = Buffer.from(`/${randomBytes(24).toString('base64url')}`);
   const respond = async (request: IncomingMessage, response: ServerResponse): Promise<unknown> => {
-    const start = (status: number, type: string): ServerResponse =>
-      response.writeHead(status, { ...HEADERS, 'Content-Type': `${type}; charset=utf-8` });
-    const given = Buffer.from(request.url ?? '').subarray(0, root.length);
+    const start = (status: number, type: string, more: Record<string, string> = {}): ServerResponse =>
+      response.writeHead(status, { ...HEADERS, ...more, 'Content-Type': `${type}; charset=utf-8` });
+    const [path = '', query] = (request.url ?? '').split('?');
+    const given = Buffer.from(path).subarray(0, root.length);
     const hasToken = given.length === root.length && timingSafeEqual(given, root);
     if (!hasToken || !isFromOurPage(request, host)) {
       return start(403, 'text/plain').end('Open the whole URL that ttysnap printed.\n');
     }
     if (request.method !== 'GET') return start(405, 'text/plain').end('The dashboard is read-only.\n');
-    const [route, query] = (request.url ?? '').slice(root.length).split('?');
-    if (route === '') return start(200, 'text/html').end(page);
-    if (route === 'events') {
-      start(200, 'text/event-stream').write('retry: 500\n\n');
-      return board.stream(response, (update) => `data: ${JSON.stringify(update)}\n\n`);
-    }
-    const source = route === 'scrollback' && board.sources.get(new URLSearchParams(query).get('id') ?? '');
-    const lines = source ? await source.scrollback() : [];
-    return route === 'scrollback'
-      ? start(200, 'application/json').end(JSON.stringify(lines))
-      : start(404, 'text/plain').end('Not found.\n');
+    const route = path.slice(root.length);
+    // The page names its routes relative to the last slash.
+    if (route === '') return start(308, 'text/plain', { Location: `${path}/` }).end();
+    if (route === '/') return start(200, 'text/html').end(page);
+    if (route === '/events') return streamEvents(board, start(200, 'text/event-stream'));
+    if (route !== '/scrollback') return start(404, 'text/plain').end('Not found.\n');
+    const source = board.sources.get(new URLSearchParams(query).get('id') ?? '');
+    const { first, lines } = (await source?.scrollback()) ?? NO_SCROLLBACK;
+    return start(200, 'application/json', { 'First-Row': String(first) }).end(JSON.stringify(lines));
   };
   const server = createServer((request, response) => void respond(request, response).catch(() => response.destroy()));
   try {
@@ -95,7 +105,7 @@ export async function serveBoard(
   }
   const name = { '0.0.0.0': '127.0.0.1', '::': '::1' }[host] ?? host;
   return {
-    url: `http://${isIP(name) === 6 ? `[${name}]` : name}:${bound.port}${root.toString()}`,
+    url: `http://${isIP(name) === 6 ? `[${name}]` : name}:${bound.port}${root.toString()}/`,
     stop: () => new Promise((resolve) => server.close(() => resolve()).closeAllConnections()),
   };
 }

@@ -155,6 +155,11 @@ export class Engine {
     return this.#terminal.normalRows(Math.max(scrollbackRows - most, 0), scrollbackRows);
   }
 
+  /** How many rows have ever scrolled off above the screen, kept or not. */
+  get scrolledRows(): number {
+    return this.droppedRows + this.#rowsAboveFrame;
+  }
+
   /** The screen with the scrollback above it. The alternate screen has none: what scrolled off is the normal one's. */
   screenWithScrollback(): Screen {
     const screen = this.screen();

@@ -195,6 +195,7 @@ export class Session {
 
   relabel(labels: Partial<SessionLabels>): void {
     this.#labels = { ...this.#labels, ...labels };
+    this.#emit({ type: 'wake' });
   }
 
   /** Tells `listener` of each event up to the close, and gives the function that stops that. */
