@@ -1,4 +1,3 @@
-import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { chmodSync, readdirSync } from 'node:fs';
 import { request } from 'node:http';
@@ -9,20 +8,10 @@ import { serve } from '../../src/dashboard.js';
 import { Board } from '../../src/dashboard/board.js';
 import { showLocalTerminals } from '../../src/dashboard/local.js';
 import { mountTerminal } from '../../src/index.js';
-import { openPage } from '../support/browser.js';
+import { openPage, rowsOf } from '../support/browser.js';
+import { start, startDashboard } from '../support/dashboard.js';
 import { sh, until } from '../support/helpers.js';
-import { cliPath, Project, RunnerProject, RUNNERS } from '../support/project.js';
-
-function start(project: Project, args: string[], env = {}) {
-  const child = spawn(process.execPath, args, { cwd: project.dir, env: { ...project.env, ...env } });
-  onTestFinished(async () => void (child.exitCode ?? child.signalCode ?? (child.kill(), await once(child, 'exit'))));
-  return child;
-}
-
-async function startDashboard(project: Project, ...args: string[]) {
-  const child = start(project, [cliPath, 'dashboard', '--rescan-ms', '20', ...args]);
-  return { child, url: String((await once(child.stdout, 'data'))[0]).trim() };
-}
+import { Project, RunnerProject, RUNNERS } from '../support/project.js';
 
 const SCRIPT = `import { spawnTerminal } from 'ttysnap';
   const term = await spawnTerminal('sh', ['-c', 'seq 30; echo ' + process.argv[2] + '; cat'], { rows: 6 });
@@ -46,10 +35,10 @@ test('terminals of three processes, a test run and a tab appear once each and up
   for (const text of ['alpha', 'beta', 'gamma', 'tab work', 'watched test']) await pane(text).waitFor();
   project.write({ seen: '' });
   expect((await run).code).toBe(0);
-  await pane('watched test').getByText('exited with code 0').waitFor();
+  await pane('watched test').getByText('test passed · exited with code 0').waitFor();
 
   early.stdin.write('<img src=x>');
-  await pane('alpha').locator('text', { hasText: '<img src=x>' }).waitFor();
+  await pane('alpha').locator('.row', { hasText: '<img src=x>' }).waitFor();
   beta.kill('SIGKILL');
   await pane('beta').getByText('its process is gone').waitFor();
   expect([
@@ -62,8 +51,8 @@ test('terminals of three processes, a test run and a tab appear once each and up
   await pane('alpha').waitFor({ state: 'hidden' });
   await page.keyboard.press('ArrowRight');
   await page.keyboard.press('Enter');
-  await page.locator('#zoom-scrollback text', { hasText: /^1$/ }).waitFor();
-  expect(await page.locator('#zoom-screen text').allTextContents()).toEqual(['27', '28', '29', '30', 'gamma']);
+  await page.locator('#zoom-scrollback .row', { hasText: /^1$/ }).waitFor();
+  expect(await rowsOf(page.locator('#zoom-screen'))).toEqual(['27', '28', '29', '30', 'gamma']);
 });
 
 test('the page recovers from a dropped connection', async (context) => {
@@ -81,10 +70,10 @@ test('the page recovers from a dropped connection', async (context) => {
     dashboard.url.replace(`:${target.port}`, `:${(relay.address() as AddressInfo).port}`),
     /ERR_/,
   );
-  await page.locator('text', { hasText: 'before' }).waitFor();
+  await page.locator('.row', { hasText: 'before' }).waitFor();
   for (const socket of sockets) socket.destroy();
   await term.type('after');
-  await page.locator('text', { hasText: 'after' }).waitFor();
+  await page.locator('.row', { hasText: 'after' }).waitFor();
   expect(await page.locator('.pane').count()).toBe(1);
   relay.close();
   await dashboard.stop();
@@ -198,7 +187,7 @@ test('an enlarged pane keeps its scrollback up to date', async (context) => {
   await page.locator('#zoom-scrollback').getByText('15', { exact: true }).waitFor();
   await term.submit();
   await page.locator('#zoom-scrollback').getByText('115', { exact: true }).waitFor();
-  expect(await page.locator('#zoom text').allTextContents()).toContain('116');
+  expect(await rowsOf(page.locator('#zoom'))).toContain('116');
 });
 
 test('a mounted component has a pane like any other terminal', async () => {

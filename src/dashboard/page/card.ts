@@ -1,0 +1,52 @@
+import type { Theme } from '../../render/theme.js';
+import { element, matchesFilter } from '../../review/pages/dom.js';
+import type { Pane, PaneInfo } from '../pane.js';
+import { LinesView } from './lines-view.js';
+
+const RANKS: readonly PaneInfo['state'][] = ['failed', 'lost'];
+
+export const subtitleOf = ({ test, file, title }: PaneInfo): string =>
+  [test, file === test ? '' : file, title].filter(Boolean).join(' · ');
+
+/** One terminal in the grid. */
+export class Card {
+  pane: Pane;
+  readonly node: HTMLButtonElement;
+  readonly #command = element('strong', { className: 'cut' });
+  readonly #state = element('small', { className: 'state cut' });
+  readonly #subtitle = element('small', { className: 'cut faint' });
+  readonly #size = element('small', { className: 'faint' });
+  readonly #message = element('small', { className: 'cut message' });
+  readonly #view = new LinesView('thumbnail');
+
+  constructor(pane: Pane, onclick: () => void) {
+    this.pane = pane;
+    const about = [
+      element('span', { className: 'about' }, this.#command, this.#state),
+      element('span', { className: 'about' }, this.#subtitle, this.#size),
+    ];
+    this.node = element('button', { className: 'pane', onclick }, ...about, this.#message, this.#view.node);
+  }
+
+  /** Lower ones come first. */
+  get rank(): number {
+    const rank = RANKS.indexOf(this.pane.info.state);
+    return rank < 0 ? RANKS.length : rank;
+  }
+
+  /** It is given its pane as the page is to show it. */
+  draw({ info, lines, cursor }: Pane, filter: string, theme: Theme): void {
+    const { command, status, state, message = '' } = info;
+    const subtitle = subtitleOf(info);
+    this.#command.textContent = command;
+    this.#state.textContent = status;
+    this.#subtitle.textContent = subtitle;
+    this.#size.textContent = `${info.cols}×${info.rows}`;
+    this.#message.textContent = message.split('\n', 1).join();
+    this.node.dataset.state = state;
+    this.node.title = [command, subtitle, status].filter(Boolean).join('\n');
+    this.node.ariaLabel = this.node.title;
+    this.node.hidden = !matchesFilter(filter, [command, subtitle, status, state]);
+    if (!this.node.hidden) this.#view.draw(lines, info, theme, state === 'running' ? cursor : undefined);
+  }
+}

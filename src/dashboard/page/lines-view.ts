@@ -1,0 +1,30 @@
+import { rowFromStyledLine } from '../../golden/styled-line.js';
+import type { Cursor, Row } from '../../grid/grid.js';
+import type { Theme } from '../../render/theme.js';
+import { ScreenView, type Sizing } from '../../review/pages/screen-view.js';
+import { getOrCreate } from '../../support/collections.js';
+import type { PaneInfo } from '../pane.js';
+
+/** A screen view of styled lines that keep changing. A line that it showed last time costs nothing. */
+export class LinesView {
+  readonly #view: ScreenView;
+  #rowsByLine = new Map<string, Row>();
+  #cols: number = 0;
+
+  constructor(sizing: Sizing) {
+    this.#view = new ScreenView(sizing);
+  }
+
+  get node(): HTMLElement {
+    return this.#view.node;
+  }
+
+  draw(lines: readonly string[], { cols, widths }: PaneInfo, theme: Theme, cursor?: Cursor): void {
+    const known = cols === this.#cols ? this.#rowsByLine : undefined;
+    this.#cols = cols;
+    this.#rowsByLine = new Map();
+    const rowOf = (line: string): Row =>
+      getOrCreate(this.#rowsByLine, line, () => known?.get(line) ?? rowFromStyledLine(line, cols, widths));
+    this.#view.draw({ cols, widths, cursor, rows: lines.map(rowOf) }, theme);
+  }
+}

@@ -1,0 +1,180 @@
+// The dashboard's page, used at a person's speed while output goes on.
+import { once } from 'node:events';
+import type { Page } from 'playwright-core';
+import { expect, onTestFinished, test, type TestContext } from 'vitest';
+import { serve } from '../../src/dashboard.js';
+import { dragOver, openPage, rowsOf, selectedText } from '../support/browser.js';
+import { start, startDashboard } from '../support/dashboard.js';
+import { node, sh } from '../support/helpers.js';
+import { Project, RunnerProject, RUNNERS } from '../support/project.js';
+
+/** 1,200 lines at once, and then 20 a second. */
+const LOGGER = `let n = 0;
+  const log = () => console.log('\\x1b[32mINFO\\x1b[m  row ' + ++n + '    took \\x1b[1m5 ms\\x1b[m');
+  while (n < 1200) log();
+  setInterval(log, 50);`;
+
+async function openOwn(context: TestContext) {
+  const { url, stop } = await serve();
+  onTestFinished(stop);
+  return openPage(context, url);
+}
+
+async function enlarge(page: Page, text = '') {
+  await page.locator('.pane', { hasText: text }).click();
+  await page.locator('#zoom-scrollback .row').first().waitFor({ state: 'attached' });
+}
+
+/** Waits until ten more lines have reached the page. */
+async function moreOutput(page: Page) {
+  const lastRow = async () => Number(/row (\d+)/.exec((await rowsOf(page.locator('.pane'))).at(-1)!)![1]);
+  const goal = (await lastRow()) + 10;
+  await expect.poll(lastRow, { timeout: 120_000 }).toBeGreaterThanOrEqual(goal);
+}
+
+test('a click that lasts 100 ms on a busy pane is never lost', async (context) => {
+  await node(LOGGER.replace('1200', '10'), { ready: 'row 10' });
+  const page = await openOwn(context);
+  await page.locator('.pane .row').first().waitFor();
+  const box = (await page.locator('.pane .screen').boundingBox())!;
+  for (let click = 0; click < 10; click++) {
+    await page.mouse.click(box.x + 20, box.y + 30, { delay: 100 });
+    expect(await page.locator('#zoom').isVisible()).toBe(true);
+    await page.keyboard.press('Escape');
+  }
+});
+
+test('a selection holds while output goes on, and a row is copied as one line', async (context) => {
+  await node(LOGGER, { ready: 'row 12' });
+  const page = await openOwn(context);
+  await enlarge(page);
+  const box = (await page.locator('#zoom-screen').boundingBox())!;
+  await page.mouse.move(box.x + 9, box.y + 16);
+  await page.mouse.down();
+  await moreOutput(page);
+  await page.mouse.move(box.x + 350, box.y + 34, { steps: 20 });
+  await page.mouse.up();
+  const selected = await selectedText(page);
+  expect(selected).toMatch(/^INFO {2}row \d+ {4}took 5 ms\nINFO {2}row \d+ {4}took 5 ms$/);
+  await moreOutput(page);
+  expect(await selectedText(page)).toBe(selected);
+
+  const held = await rowsOf(page.locator('#zoom-screen'));
+  await page.getByRole('button', { name: 'Paused' }).click();
+  expect(await rowsOf(page.locator('#zoom-screen'))).not.toEqual(held);
+});
+
+test('a full scrollback stays under a reader who has scrolled up, and says what it lacks', async (context) => {
+  await node(LOGGER, { ready: 'row 12' });
+  const page = await openOwn(context);
+  await enlarge(page);
+  await page.mouse.move(640, 400);
+  await page.mouse.wheel(0, -3000);
+  await page.getByRole('button', { name: 'Paused' }).waitFor();
+  const rows = await rowsOf(page.locator('#zoom-scrollback'));
+  await moreOutput(page);
+  const inView = () => page.evaluate(`document.elementFromPoint(640, 400).closest('.row').textContent`);
+  const seen = await inView();
+  await moreOutput(page);
+  expect([await inView(), await rowsOf(page.locator('#zoom-scrollback'))]).toEqual([seen, rows]);
+  const first = Number(/row (\d+)/.exec(rows[0])![1]);
+  expect(await page.textContent('#zoom-earlier')).toBe(`${first - 1} earlier rows not shown`);
+});
+
+test('nothing looks live once the dashboard is frozen, stopped or restarted', async (context) => {
+  const project = new Project({ 'a.mjs': `import { spawnTerminal } from 'ttysnap'; await spawnTerminal('cat');` });
+  const { child, url } = await startDashboard(project);
+  start(project, ['a.mjs']);
+  const page = await openPage(context, url, /ERR_|403/);
+  await page.locator('.pane[data-state=running]').click();
+  const isStale = async (warning: string) => {
+    await page.locator('#zoom-warning', { hasText: warning }).waitFor();
+    expect(await page.locator('.state').allTextContents()).toEqual(Array(2).fill('unknown: not connected'));
+  };
+  child.kill('SIGSTOP');
+  await isStale('does not answer');
+  child.kill('SIGCONT');
+  await page.locator('#zoom-state', { hasText: 'running' }).waitFor();
+  child.kill();
+  await once(child, 'exit');
+  await isStale('Not connected');
+  await startDashboard(project, '--port', new URL(url).port);
+  await isStale('The dashboard was restarted. Open the new URL');
+});
+
+test('an enlarged pane tells that its process is gone, and which rows never came', async (context) => {
+  const project = new Project({
+    'a.mjs': `import { spawnTerminal } from 'ttysnap'; await spawnTerminal('sh', ['-c', 'seq 30; cat'], { rows: 6 });`,
+  });
+  const page = await openPage(context, (await startDashboard(project)).url);
+  const child = start(project, ['a.mjs']);
+  await page.locator('.pane .row', { hasText: '30' }).waitFor();
+  child.kill('SIGKILL');
+  await page.locator('.pane', { hasText: 'its process is gone' }).click();
+  expect([await page.textContent('#zoom-state'), await page.textContent('#zoom-gap')]).toEqual([
+    'its process is gone',
+    '25 rows not received',
+  ]);
+});
+
+test('an enlarged pane tells of the exit', async (context) => {
+  const term = await sh('read x; exit 3');
+  const page = await openOwn(context);
+  await page.locator('.pane').click();
+  await term.submit();
+  await expect(term).toHaveExited({ code: 3 });
+  await page.locator('#zoom-state', { hasText: 'exited with code 3' }).waitFor();
+});
+
+test.for(RUNNERS)(
+  "under %s, a pane has its test's result and whole scrollback, and the filter finds it",
+  async (runner, context) => {
+    const project = new RunnerProject(runner, {
+      'shop.test.js': `
+      test('waits for the page', async () => { await expect(await sh('until [ -e seen ]; do sleep 0.05; done')).toHaveExited({ code: 0 }); });
+      test('expects code 2', async () => { await expect(await sh('exit 2')).toHaveExited({ code: 2 }); });
+      test('closes early', async () => { await (await sh('cat')).close(); });
+      describe('checkout', () => {
+        test('refunds', async () => { await (await sh('seq 50')).waitForExit(); throw new Error('no money came back'); });
+      });`,
+    });
+    const page = await openPage(context, (await startDashboard(project)).url);
+    const run = project.test();
+    await page.locator('.pane').waitFor();
+    project.write({ seen: '' });
+    await run;
+    await page.locator('.pane[data-state=failed]').waitFor();
+    expect(await page.locator('.pane .state').allTextContents()).toEqual([
+      'test failed · exited with code 0',
+      'test passed · exited with code 0',
+      'test passed · exited with code 2',
+      'test passed',
+    ]);
+    for (const [words, summary] of [
+      ['checkout refunds', '1 of 4 terminals, 0 running, 1 failed'],
+      ['shop.test.js ', '4 terminals, 0 running, 1 failed'],
+      ['FAILED', '1 of 4 terminals, 0 running, 1 failed'],
+    ]) {
+      await page.fill('#filter', words);
+      await page.locator('#summary', { hasText: new RegExp(`^${summary}$`) }).waitFor();
+    }
+    await enlarge(page, 'refunds');
+    expect(await page.textContent('#zoom-message')).toBe('no money came back');
+    expect(await rowsOf(page.locator('#zoom'))).toEqual(Array.from({ length: 50 }, (_, index) => String(index + 1)));
+    await dragOver(page, page.locator('#zoom-scrollback .row').last(), page.locator('#zoom-screen .row').first());
+    expect(await selectedText(page)).toBe('48\n49');
+  },
+);
+
+test('a tab that exits at once keeps its name, a phone can read it, and the URL needs no last slash', async (context) => {
+  const project = new Project();
+  const page = await openPage(context, (await startDashboard(project)).url.slice(0, -1));
+  await page.setViewportSize({ width: 375, height: 700 });
+  await project.cli('open', 'quick', '--', 'echo', 'hello');
+  onTestFinished(async () => void (await project.cli('close', '--all')));
+  await page.locator('.pane', { hasText: 'tab quick' }).click();
+  const cellWidth = async (within: string) =>
+    (await page.locator(`${within} .row span`).first().boundingBox())!.width / 5;
+  await expect.poll(() => cellWidth('.pane')).toBeLessThan(5);
+  await expect.poll(() => cellWidth('#zoom-screen')).toBeCloseTo(7, 0);
+});
