@@ -23,6 +23,7 @@ export default defineConfig({
     // Generous, so that a loaded machine is never the reason for a failure.
     testTimeout: 240_000,
     hookTimeout: 240_000,
+    expect: { poll: { timeout: 120_000 } },
     maxWorkers: '100%',
     env: { TTYSNAP_PUBLISH: '0' },
   },

@@ -29,7 +29,7 @@ async function enlarge(page: Page, text = '') {
 async function moreOutput(page: Page) {
   const lastRow = async () => Number(/row (\d+)/.exec((await rowsOf(page.locator('.pane'))).at(-1)!)![1]);
   const goal = (await lastRow()) + 10;
-  await expect.poll(lastRow, { timeout: 120_000 }).toBeGreaterThanOrEqual(goal);
+  await expect.poll(lastRow).toBeGreaterThanOrEqual(goal);
 }
 
 test('a click that lasts 100 ms on a busy pane is never lost', async (context) => {

@@ -34,7 +34,12 @@ test('160 columns are stacked, at 7 px or more', async (context) => {
   await expect.poll(async () => (await boxOf(0)).width / 10).toBeCloseTo(7, 0);
   expect((await boxOf(1)).x).toBe((await boxOf(0)).x);
   await page.keyboard.press('w');
-  await expect.poll(async () => (await boxOf(0)).width / 10).toBeGreaterThan(7.5);
+  await expect.poll(async () => (await boxOf(0)).width / 10).toBeGreaterThan(7.4);
+});
+
+test('a change beyond the right edge is scrolled into view', async (context) => {
+  const page = await openDiff(context, { 'a 1': golden('\x1b[290Gold', 300) }, { 'a 1': golden('\x1b[290Gnew', 300) });
+  await expect.poll(async () => (await page.locator('.marks').last().boundingBox())!.x).toBeLessThan(1250);
 });
 
 test('the overlay marks changes, and lines up screens of different sizes', async (context) => {

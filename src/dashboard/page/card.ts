@@ -42,7 +42,7 @@ export class Card {
     this.#state.textContent = status;
     this.#subtitle.textContent = subtitle;
     this.#size.textContent = `${info.cols}×${info.rows}`;
-    this.#message.textContent = message.split('\n', 1).join();
+    this.#message.textContent = message.split('\n\n', 2).join(': ');
     this.node.dataset.state = state;
     this.node.title = [command, subtitle, status].filter(Boolean).join('\n');
     this.node.ariaLabel = this.node.title;

@@ -52,11 +52,13 @@ export class ScreenView {
   #nodesByRow = new Map<Row, HTMLElement[]>();
   #theme: Theme | undefined;
   #cols: number = 1;
+  /** In a screen that is wider than its room, this one is scrolled into view. */
+  #markToReveal: Span | undefined;
 
   constructor(sizing: Sizing = 'readable') {
     this.node = element('div', { className: `screen ${sizing}` }, this.#sheet);
     this.#sheet.style.cssText = FONT_STYLE;
-    this.#leastZoom = sizing === 'readable' ? NARROWEST_CELL / CELL_WIDTH : 0.01;
+    this.#leastZoom = sizing === 'readable' ? NARROWEST_CELL / CELL_WIDTH : 1 / CELL_HEIGHT;
     // Fitting changes the view's height, which must not happen while the browser reports sizes.
     new ResizeObserver(() => requestAnimationFrame(() => this.#fit())).observe(this.node);
   }
@@ -75,6 +77,7 @@ export class ScreenView {
     this.#sheet.style.background = theme.background;
     if (grid.cols === this.#cols) return;
     this.#cols = grid.cols;
+    [this.#markToReveal] = marks;
     this.#sheet.style.width = `${widthOf(grid.cols)}px`;
     this.#fit();
   }
@@ -98,6 +101,14 @@ export class ScreenView {
 
   #fit(): void {
     const room = this.node.clientWidth;
-    if (room > 0) this.#sheet.style.zoom = String(Math.max(Math.min(room / widthOf(this.#cols), 1), this.#leastZoom));
+    if (room === 0) return;
+    // Rows that are no whole number of pixels high would show seams.
+    const fitting = Math.floor((CELL_HEIGHT * room) / widthOf(this.#cols)) / CELL_HEIGHT;
+    const zoom = Math.max(Math.min(fitting, 1), this.#leastZoom);
+    this.#sheet.style.zoom = String(zoom);
+    if (this.#markToReveal === undefined) return;
+    const markEnd = widthOf(this.#markToReveal.col + 1) * zoom;
+    if (markEnd > room) this.node.scrollLeft = markEnd - room / 2;
+    this.#markToReveal = undefined;
   }
 }
