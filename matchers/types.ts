@@ -27,42 +27,105 @@ type ResultOf<Rule extends ResultRule, Assertion> = (Rule & { readonly assertion
 export interface TtysnapMatchers extends MatchersGiving<ResultRule<void | Promise<void>>> {}
 
 export interface MatchersGiving<Rule extends ResultRule> {
-  /** The marker is on the screen. On a terminal, it retries; `.not` waits for a settled screen. */
+  /**
+   * The marker is on the screen. On a terminal, it retries; `.not` waits for a settled screen.
+   * @example await expect(term).toContainText('Saved');
+   */
   toContainText(marker: Marker, options?: MarkerWaitOptions): ResultOf<Rule, this>;
-  /** The marker is within one row. A negative row counts from the bottom. */
+  /**
+   * The marker is within one row. A negative row counts from the bottom.
+   * @example await expect(term).toContainOnRow(-1, '-- INSERT --');
+   */
   toContainOnRow(row: number, marker: Marker, options?: WaitOptions): ResultOf<Rule, this>;
-  /** The whole screen is as expected. Styles count when that is a Screen or a golden. */
+  /**
+   * The whole screen is as expected. Styles count when that is a Screen or a golden.
+   * @example await expect(term).toMatchScreen(['Building', anyLines, /^took \d+ms$/]);
+   */
   toMatchScreen(expected: ExpectedScreen, options?: CompareOptions): ResultOf<Rule, this>;
-  /** The screen equals its golden in the runner's `.snap` file. Update it with `-u`. */
+  /**
+   * The screen equals its golden in the runner's `.snap` file. Update it with `-u`.
+   * @example await expect(term).toMatchScreenSnapshot('the menu', { after: 'Pick a task' });
+   */
   toMatchScreenSnapshot(hint?: string, options?: SnapshotOptions): ResultOf<Rule, this>;
-  /** The screen equals its golden in the runner's `.snap` file. Update it with `-u`. */
+  /**
+   * The screen equals its golden in the runner's `.snap` file. Update it with `-u`.
+   * @example await expect(term).toMatchScreenSnapshot({ after: 'Saved', mask: masks.time });
+   */
   toMatchScreenSnapshot(options: SnapshotOptions): ResultOf<Rule, this>;
-  /** The screen equals the golden that the runner writes into this call. */
+  /**
+   * The screen equals the golden that the runner writes into this call.
+   * @example await expect(term).toMatchInlineScreenSnapshot();
+   */
   toMatchInlineScreenSnapshot(golden?: string): ResultOf<Rule, this>;
-  /** The screen equals the golden that the runner writes into this call. */
+  /**
+   * The screen equals the golden that the runner writes into this call.
+   * @example await expect(term).toMatchInlineScreenSnapshot({ region: { rows: 2 } });
+   */
   toMatchInlineScreenSnapshot(options: SnapshotOptions, golden?: string): ResultOf<Rule, this>;
-  /** The screen equals the golden in a file of its own. The path is relative to the test file. */
+  /**
+   * The screen equals the golden in a file of its own. The path is relative to the test file.
+   * @example await expect(term).toMatchScreenFile('goldens/menu.screen');
+   */
   toMatchScreenFile(path: string, options?: SnapshotOptions): Promise<void>;
-  /** The cursor has the given position, visibility or shape. */
+  /**
+   * The cursor has the given position, visibility or shape.
+   * @example await expect(term).toHaveCursor({ row: 2, visible: true });
+   */
   toHaveCursor(expected: Partial<Cursor>, options?: WaitOptions): ResultOf<Rule, this>;
-  /** The window title equals the string or matches the pattern. */
+  /**
+   * The window title equals the string or matches the pattern.
+   * @example await expect(term).toHaveTitle(/notes\.txt/);
+   */
   toHaveTitle(title: Marker, options?: WaitOptions): ResultOf<Rule, this>;
-  /** The program has switched this mode on. */
+  /**
+   * The program has switched this mode on.
+   * @example await expect(term).toHaveMode('alternateScreen');
+   */
   toHaveMode(name: ModeName, options?: WaitOptions): ResultOf<Rule, this>;
-  /** The program has ended, with this code or signal if one is given. */
+  /**
+   * The program has ended, with this code or signal if one is given.
+   * @example await expect(term).toHaveExited({ code: 0 });
+   */
   toHaveExited(expected?: Partial<ExitStatus>, options?: WaitOptions): Promise<void>;
-  /** The program has ended. The code or signal and the wait's options may stand in one object. */
+  /**
+   * The program has ended. The code or signal and the wait's options may stand in one object.
+   * @example await expect(term).toHaveExited({ code: 0, timeout: 60_000 });
+   */
   toHaveExited(expected: Partial<ExitStatus> & WaitOptions): Promise<void>;
-  /** The program has exited and left nothing behind, such as the alternate screen, a hidden cursor, a mode or a style. */
+  /**
+   * The program has exited and left nothing behind, such as the alternate screen, a hidden cursor, a mode or a style.
+   *
+   * @example
+   * await term.press('q');
+   * await expect(term).toHaveRestoredTerminal();
+   */
   toHaveRestoredTerminal(options?: WaitOptions): Promise<void>;
-  /** The locator has a match. */
+  /**
+   * The locator has a match.
+   * @example await expect(term.getByText('Test', { style: { inverse: true } })).toBeOnScreen();
+   */
   toBeOnScreen(options?: WaitOptions): Promise<void>;
-  /** The locator has exactly this many matches on a settled screen. */
+  /**
+   * The locator has exactly this many matches on a settled screen.
+   * @example await expect(term.getByText('PASSED')).toHaveMatchCount(3);
+   */
   toHaveMatchCount(count: number, options?: WaitOptions): Promise<void>;
-  /** Every cell of the locator's one match has this style. */
+  /**
+   * Every cell of the locator's one match has this style.
+   * @example await expect(term.getByText('Error')).toHaveCellStyle({ fg: 'red', bold: true });
+   */
   toHaveCellStyle(style: StyleQuery, options?: WaitOptions): Promise<void>;
-  /** The agent shows no busy marker, and its screen has been still for the whole window. */
+  /**
+   * The agent shows no busy marker, and its screen has been still for the whole window.
+   * @example await expect(agent).toBeIdle();
+   */
   toBeIdle(options?: WaitOptions): Promise<void>;
-  /** Some frame of the agent's latest turn showed the marker. With `.not`, none did, up to the turn's end. */
+  /**
+   * Some frame of the agent's latest turn showed the marker. With `.not`, none did, up to the turn's end.
+   *
+   * @example
+   * await agent.run('Fix the test');
+   * await expect(agent).not.toShowDuringTurn('rm -rf');
+   */
   toShowDuringTurn(marker: Marker, options?: WaitOptions): Promise<void>;
 }

@@ -41,6 +41,7 @@ function checkFor(path: string | URL): FileCheck {
 /**
  * Waits until `subject` equals the golden in a file, and rejects with an `AssertionError` if it does not. A relative
  * path counts from the working folder. A missing golden is written, but not in CI; with `TTYSNAP_UPDATE=1`, all are.
+ * @example await assertGolden(term, 'goldens/menu.screen', { after: 'Pick a task' });
  */
 export async function assertGolden(
   subject: Terminal | Screen | Transcript | Agent,

@@ -107,7 +107,10 @@ export class InkTerminal extends MountedTerminal {
       this.inputQueue.send(label, [() => void backend.probe.schedule(() => change(tree()))]);
   }
 
-  /** Renders another element in its place, as a change of props does. */
+  /**
+   * Renders another element in its place, as a change of props does.
+   * @example await ink.rerender(createElement(Menu, { disabled: true }));
+   */
   rerender(element: ReactElement): Promise<void> {
     return atCallSite(() => {
       assertElement(element, 'The argument of rerender');
@@ -115,7 +118,10 @@ export class InkTerminal extends MountedTerminal {
     });
   }
 
-  /** Unmounts the component. The terminal exits, and keeps its last screen. */
+  /**
+   * Unmounts the component. The terminal exits, and keeps its last screen.
+   * @example await ink.unmount();
+   */
   unmount(): Promise<void> {
     return atCallSite(() => (this.session.isOver ? undefined : this.#change('unmount()', (tree) => tree.unmount())));
   }

@@ -43,12 +43,18 @@ export class Agent {
     return typeof value === 'object' && value !== null && BRAND in value;
   }
 
-  /** Puts text in the input box, waits until the box shows it, and submits it once. It does not wait for the reply. */
+  /**
+   * Puts text in the input box, waits until the box shows it, and submits it once. It does not wait for the reply.
+   * @example await agent.prompt('Fix the test');
+   */
   prompt(text: string, options?: WaitOptions): Promise<void> {
     return atCallSite(() => this.#prompt(text, checkOptions(options, WAIT_RULES, 'prompt')));
   }
 
-  /** Sends a prompt, waits until the agent is idle, and gives that turn's reply. */
+  /**
+   * Sends a prompt, waits until the agent is idle, and gives that turn's reply.
+   * @example const reply = await agent.run('What is 6 * 7?');
+   */
   run(text: string, options?: WaitOptions): Promise<string> {
     return atCallSite(async () => {
       const waiting = checkOptions(options, WAIT_RULES, 'run');
@@ -58,38 +64,59 @@ export class Agent {
     });
   }
 
-  /** Waits until the marker is seen. */
+  /**
+   * Waits until the marker is seen.
+   * @example await agent.waitFor('Allow this edit?');
+   */
   waitFor(marker: Condition, options?: WaitOptions): Promise<Screen> {
     return this.terminal.waitFor(marker, options);
   }
 
-  /** Waits until the busy marker is absent and the screen has been still for the whole `settle`. */
+  /**
+   * Waits until the busy marker is absent and the screen has been still for the whole `settle`.
+   * @example await agent.waitForIdle();
+   */
   waitForIdle(options?: WaitOptions): Promise<Screen> {
     return atCallSite(() => this.#waitForIdle(checkOptions(options, WAIT_RULES, 'waitForIdle')));
   }
 
-  /** The reply to the latest prompt, as far as it has come, even if it has scrolled off. */
+  /**
+   * The reply to the latest prompt, as far as it has come, even if it has scrolled off.
+   * @example expect(agent.lastReply()).toContain('42');
+   */
   lastReply(): string {
     const text = this.requireTurn('lastReply').text();
     return (this.#profile.parseReply?.(text) ?? text).trim();
   }
 
-  /** The text on the screen. */
+  /**
+   * The text on the screen.
+   * @example console.log(agent.text());
+   */
   text(): string {
     return this.screen().text();
   }
 
-  /** The whole transcript: the scrollback and the screen. */
+  /**
+   * The whole transcript: the scrollback and the screen.
+   * @example expect(agent.content()).toContain('42');
+   */
   content(): string {
     return this.terminal.fullText();
   }
 
-  /** What is shown now. */
+  /**
+   * What is shown now.
+   * @example expect(agent.screen()).toMatchScreenSnapshot();
+   */
   screen(): Screen {
     return this.terminal.screen();
   }
 
-  /** Stops the turn, and waits until the agent is idle. */
+  /**
+   * Stops the turn, and waits until the agent is idle.
+   * @example await agent.interrupt();
+   */
   interrupt(options?: WaitOptions): Promise<void> {
     return atCallSite(async () => {
       const waiting = checkOptions(options, WAIT_RULES, 'interrupt');
@@ -102,7 +129,10 @@ export class Agent {
     });
   }
 
-  /** Ends the agent and all that it started. */
+  /**
+   * Ends the agent and all that it started.
+   * @example await agent.close();
+   */
   close(): Promise<void> {
     return this.terminal.close();
   }

@@ -12,6 +12,10 @@ const AGENT_DEFAULTS: TerminalOptions = { cols: 100, rows: 40, timeout: 60_000, 
 /**
  * Starts a coding agent, clears its onboarding screens, and waits until it can take a prompt. The options are those
  * of `spawnTerminal`, but the defaults are 100×40, a `timeout` of 60,000 and a `settle` of 500.
+ *
+ * @example
+ * const session = await launchAgent(claude, { inheritEnv: ['ANTHROPIC_API_KEY'] });
+ * const reply = await session.run('Say hello');
  */
 export function launchAgent(profile: AgentProfile, options?: TerminalOptions): Promise<Agent> {
   return atCallSite(async () => {

@@ -88,6 +88,10 @@ function open(): () => void {
 /**
  * Offers this process's terminals to `ttysnap dashboard`, as NDJSON on a socket that only this user can reach. It never
  * keeps the process alive. While a dashboard runs, this happens by itself.
+ *
+ * @example
+ * const publisher = publish();
+ * publisher.stop();
  */
 export function publish(): Publisher {
   state.close ??= open();

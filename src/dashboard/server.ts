@@ -110,7 +110,10 @@ export async function serveBoard(
   };
 }
 
-/** Serves a live, read-only page of this process's terminals. */
+/**
+ * Serves a live, read-only page of this process's terminals.
+ * @example const { url, stop } = await serve({ port: 8080 });
+ */
 export function serve(options?: ServeOptions): Promise<Dashboard> {
   return atCallSite(async () => {
     const board = new Board();

@@ -94,26 +94,38 @@ export class Emulator {
     this.#engine = createFedEngine(options, 'Emulator');
   }
 
-  /** Parses output at once. It may be cut anywhere, even inside a character. */
+  /**
+   * Parses output at once. It may be cut anywhere, even inside a character.
+   * @example new Emulator({ cols: 20, rows: 2 }).feed('\x1b[1mhello');
+   */
   feed(output: string | Uint8Array): void {
     assertData(output, 'The output');
     this.#engine.feed(output);
   }
 
-  /** Changes the size, rewrapping lines as a terminal does. */
+  /**
+   * Changes the size, rewrapping lines as a terminal does.
+   * @example emulator.resize(40, 10);
+   */
   resize(cols: number, rows: number): void {
     assertCols(cols, 'cols');
     assertRows(rows, 'rows');
     this.#engine.resize(cols, rows);
   }
 
-  /** What is shown now. During a synchronized update, that is the frame before it. */
+  /**
+   * What is shown now. During a synchronized update, that is the frame before it.
+   * @example expect(emulator.screen()).toContainText('hello');
+   */
   screen(options?: ScreenOptions): Screen {
     return readScreen(this.#engine, options);
   }
 }
 
-/** The screen that some output leaves. LF acts as CRLF, as it does in a PTY. */
+/**
+ * The screen that some output leaves. LF acts as CRLF, as it does in a PTY.
+ * @example expect(renderScreen('\x1b[31mError', { cols: 20, rows: 1 })).toMatchScreenSnapshot();
+ */
 export function renderScreen(output: string | Uint8Array, options?: FeedOptions): Screen {
   assertData(output, 'The output');
   const engine = createFedEngine(options, 'renderScreen');

@@ -91,7 +91,10 @@ function parseThemeColor(spec: string): string | undefined {
   return `#${hex.length === 3 ? hex.replace(/./g, '$&$&') : hex}`;
 }
 
-/** Reads the text of a Ghostty theme file. Colours that it leaves out come from the built-in theme of its brightness. */
+/**
+ * Reads the text of a Ghostty theme file. Colours that it leaves out come from the built-in theme of its brightness.
+ * @example configure({ theme: parseGhosttyTheme('background = #1e1e2e\nforeground = #cdd6f4') });
+ */
 export function parseGhosttyTheme(text: string): Theme {
   assertString(text, 'The text of the theme');
   const colors = new Map<string, string>();

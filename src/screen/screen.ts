@@ -152,32 +152,50 @@ export class Screen {
     return this.#state.modes;
   }
 
-  /** All rows as one string, without trailing blanks or blank last rows. */
+  /**
+   * All rows as one string, without trailing blanks or blank last rows.
+   * @example expect(screen.text()).toBe('Done');
+   */
   text(): string {
     return joinLines(this.lines());
   }
 
-  /** Every row, without trailing blanks. */
+  /**
+   * Every row, without trailing blanks.
+   * @example const [firstLine] = screen.lines();
+   */
   lines(): string[] {
     return this.grid.rows.map((row) => row.text);
   }
 
-  /** One row, without trailing blanks. A negative row counts from the bottom. */
+  /**
+   * One row, without trailing blanks. A negative row counts from the bottom.
+   * @example const statusBar = screen.row(-1);
+   */
   row(row: number): string {
     return this.#row(row).text;
   }
 
-  /** One cell, with its style. */
+  /**
+   * One cell, with its style.
+   * @example expect(screen.cell(0, 2).fg).toBe('green');
+   */
   cell(row: number, col: number): Cell {
     return cellOf(this.#row(row), resolveCol(col, this.cols));
   }
 
-  /** Every cell, row by row. */
+  /**
+   * Every cell, row by row.
+   * @example const hasBold = screen.cells().flat().some((cell) => cell.bold);
+   */
   cells(): Cell[][] {
     return this.grid.rows.map((row) => row.chars.map((_, col) => cellOf(row, col)));
   }
 
-  /** The first code point of every cell, row by row: 32 for a blank, 0 for the second cell of a wide character. */
+  /**
+   * The first code point of every cell, row by row: 32 for a blank, 0 for the second cell of a wide character.
+   * @example const [topLeft] = screen.codePoints();
+   */
   codePoints(): Uint32Array {
     return Uint32Array.from(
       this.grid.rows.flatMap((row) => row.chars),
@@ -185,33 +203,51 @@ export class Screen {
     );
   }
 
-  /** How many cells show a character. A wide character counts as two. */
+  /**
+   * How many cells show a character. A wide character counts as two.
+   * @example expect(screen.nonBlankCells()).toBeGreaterThan(0);
+   */
   nonBlankCells(): number {
     return this.grid.rows.reduce((sum, row) => sum + visibleChars(row).filter((char) => char !== ' ').length, 0);
   }
 
-  /** Whether the marker is on the screen. Text is followed across soft wraps. */
+  /**
+   * Whether the marker is on the screen. Text is followed across soft wraps.
+   * @example await term.waitFor((now) => now.contains('Saved') || now.contains('Failed'));
+   */
   contains(marker: Marker, options?: MarkerOptions): boolean {
     return contains(this.grid.rows, toScreenNeedle(markerFor(marker, options, 'contains')));
   }
 
-  /** Whether the marker is within one row. */
+  /**
+   * Whether the marker is within one row.
+   * @example const isInserting = screen.rowContains(-1, 'INSERT');
+   */
   rowContains(row: number, marker: Marker): boolean {
     return contains([this.#row(row)], toLineNeedle(marker));
   }
 
-  /** The first match of the marker, if there is one. */
+  /**
+   * The first match of the marker, if there is one.
+   * @example const row = screen.find('Total')?.row;
+   */
   find(marker: Marker, options?: MarkerOptions): Match | undefined {
     const hit = eachHit(this.grid.rows, toNeedle(markerFor(marker, options, 'find'))).next().value;
     return hit && toMatch(hit);
   }
 
-  /** Every match of the marker, in reading order. */
+  /**
+   * Every match of the marker, in reading order.
+   * @example const errors = screen.findAll(/error \d+/);
+   */
   findAll(marker: Marker, options?: MarkerOptions): Match[] {
     return search(this.grid.rows, toNeedle(markerFor(marker, options, 'findAll'))).map(toMatch);
   }
 
-  /** A rectangle of this screen, as a screen of its own. */
+  /**
+   * A rectangle of this screen, as a screen of its own.
+   * @example expect(screen.region({ row: 0, rows: 3 })).toMatchScreenSnapshot();
+   */
   region(region: Region): Screen {
     const area = resolveRegion(this.grid, region);
     const masker = this.#state.masker === NO_MASK ? NO_MASK : () => crop(this.maskedGrid, area);
@@ -219,7 +255,10 @@ export class Screen {
     return new Screen({ ...this.#state, grid: crop(this.grid, area), masker, maskedDecoy });
   }
 
-  /** This screen with the masks applied, after any masks of its terminal. */
+  /**
+   * This screen with the masks applied, after any masks of its terminal.
+   * @example const timeless = screen.mask(masks.time);
+   */
   mask(...masks: Mask[]): Screen {
     const masker = compileMasks(masks);
     const maskedDecoy = (index: DecoyIndex): Grid => masker(this.maskedDecoy(index));
@@ -232,23 +271,35 @@ export class Screen {
     });
   }
 
-  /** The golden: text, styles and cursor, with the masks of its terminal applied. */
+  /**
+   * The golden: text, styles and cursor, with the masks of its terminal applied.
+   * @example writeFileSync('menu.screen', screen.toString());
+   */
   toString(): string {
     return printGolden(this.maskedGrid);
   }
 
-  /** Text with escape codes, for a terminal. Without a theme, named colours are left to that terminal. */
+  /**
+   * Text with escape codes, for a terminal. Without a theme, named colours are left to that terminal.
+   * @example console.log(screen.toAnsi());
+   */
   toAnsi(options?: RenderOptions): string {
     const theme = this.#theme(options, 'toAnsi');
     return toAnsi(this.grid, options?.theme && theme);
   }
 
-  /** A self-contained HTML fragment. */
+  /**
+   * A self-contained HTML fragment.
+   * @example writeFileSync('menu.html', screen.toHtml({ theme: 'light' }));
+   */
   toHtml(options?: RenderOptions): string {
     return toHtml(this.grid, this.#theme(options, 'toHtml'));
   }
 
-  /** An SVG picture. */
+  /**
+   * An SVG picture.
+   * @example writeFileSync('menu.svg', screen.toSvg());
+   */
   toSvg(options?: RenderOptions): string {
     return toSvg(this.grid, this.#theme(options, 'toSvg'));
   }
@@ -267,7 +318,10 @@ export class Screen {
   }
 }
 
-/** Reads a golden back into a screen. A damaged one throws `INVALID_GOLDEN`, with the line number. */
+/**
+ * Reads a golden back into a screen. A damaged one throws `INVALID_GOLDEN`, with the line number.
+ * @example const stored = parseScreen(readFileSync('goldens/menu.screen', 'utf8'));
+ */
 export function parseScreen(golden: string): Screen {
   assertString(golden, 'The golden');
   return new Screen({

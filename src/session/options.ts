@@ -117,7 +117,10 @@ export const TERMINAL_RULES: Rules<TerminalOptions> = {
 
 const defaults = shared<{ options: TerminalOptions }>('defaults', () => ({ options: {} }));
 
-/** Sets defaults for the terminals spawned from now on. Each call adds to the last; `undefined` takes a default back. */
+/**
+ * Sets defaults for the terminals spawned from now on. Each call adds to the last; `undefined` takes a default back.
+ * @example configure({ cols: 100, timeout: 10_000 });
+ */
 export function configure(options: TerminalOptions): void {
   checkOptions(options, TERMINAL_RULES, 'configure');
   defaults.options = checkOptions({ ...defaults.options, ...options }, TERMINAL_RULES, 'configure');

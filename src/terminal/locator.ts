@@ -116,23 +116,35 @@ export class Locator {
     return this.#query;
   }
 
-  /** The first match, in reading order. */
+  /**
+   * The first match, in reading order.
+   * @example await term.getByText('OK').first().click();
+   */
   first(): Locator {
     return this.#pick('first()', 0);
   }
 
-  /** The last match. */
+  /**
+   * The last match.
+   * @example await term.getByText('OK').last().click();
+   */
   last(): Locator {
     return this.#pick('last()', -1);
   }
 
-  /** One match, counted from zero. A negative index counts from the end. */
+  /**
+   * One match, counted from zero. A negative index counts from the end.
+   * @example await term.getByText('OK').nth(1).click();
+   */
   nth(index: number): Locator {
     assertInteger(index, 'The index');
     return this.#pick(`nth(${index})`, index);
   }
 
-  /** The same search, in a part of the screen only. */
+  /**
+   * The same search, in a part of the screen only.
+   * @example await term.getByText('Quit').within({ row: -1 }).click();
+   */
   within(region: Region): Locator {
     return this.#derive(`within(${describeQuery(checkOptions(region, REGION_RULES, 'within'))})`, (grid) => {
       const area = resolveRegion(grid, region);
@@ -144,27 +156,42 @@ export class Locator {
     });
   }
 
-  /** The matches on the screen as it is now. */
+  /**
+   * The matches on the screen as it is now.
+   * @example const rows = term.getByText('TODO').matches().map(({ row }) => row);
+   */
   matches(): Match[] {
     return this.#query.find(this.#session.engine.screen().grid).map(toMatch);
   }
 
-  /** Waits for one match on a settled screen, and clicks its middle. Several matches are an error. */
+  /**
+   * Waits for one match on a settled screen, and clicks its middle. Several matches are an error.
+   * @example await term.getByText('File').click({ button: 'right' });
+   */
   click(options?: ButtonOptions & WaitOptions): Promise<void> {
     return atCallSite(() => this.#act('click', options));
   }
 
-  /** As `click`, twice. */
+  /**
+   * As `click`, twice.
+   * @example await term.getByText('notes.txt').dblclick();
+   */
   dblclick(options?: ButtonOptions & WaitOptions): Promise<void> {
     return atCallSite(() => this.#act('dblclick', options));
   }
 
-  /** As `click`, but only moves the mouse there. */
+  /**
+   * As `click`, but only moves the mouse there.
+   * @example await term.getByText('Help').hover();
+   */
   hover(options?: WaitOptions): Promise<void> {
     return atCallSite(() => this.#act('move', checkOptions(options, WAIT_RULES, 'hover')));
   }
 
-  /** The calls that made this locator. */
+  /**
+   * The calls that made this locator.
+   * @example console.log(term.getByText('OK').toString());
+   */
   toString(): string {
     return this.#query.label;
   }

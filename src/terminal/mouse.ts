@@ -57,32 +57,50 @@ export class Mouse {
     this.#inputQueue = inputQueue;
   }
 
-  /** Presses and releases a button. */
+  /**
+   * Presses and releases a button.
+   * @example await term.mouse.click({ row: 2, col: 5 });
+   */
   click(options: MouseOptions): Promise<void> {
     return atCallSite(() => this.#act('click', options, ['down', 'up']));
   }
 
-  /** Clicks twice. */
+  /**
+   * Clicks twice.
+   * @example await term.mouse.dblclick({ row: 2, col: 5 });
+   */
   dblclick(options: MouseOptions): Promise<void> {
     return atCallSite(() => this.#act('dblclick', options, ['down', 'up', 'down', 'up']));
   }
 
-  /** Presses a button and keeps it down. */
+  /**
+   * Presses a button and keeps it down.
+   * @example await term.mouse.down({ row: 2, col: 5 });
+   */
   down(options: MouseOptions): Promise<void> {
     return atCallSite(() => this.#act('down', options, ['down']));
   }
 
-  /** Releases a button: by default, the one that is down. */
+  /**
+   * Releases a button: by default, the one that is down.
+   * @example await term.mouse.up({ row: 2, col: 9 });
+   */
   up(options: MouseOptions): Promise<void> {
     return atCallSite(() => this.#act('up', options, ['up']));
   }
 
-  /** Moves to a cell, with any button that is down. */
+  /**
+   * Moves to a cell, with any button that is down.
+   * @example await term.mouse.move({ row: 2, col: 9 });
+   */
   move(options: MouseOptions): Promise<void> {
     return atCallSite(() => this.#act('move', options, ['move']));
   }
 
-  /** Presses at `from`, reports each cell on the way, and releases at `to`. */
+  /**
+   * Presses at `from`, reports each cell on the way, and releases at `to`.
+   * @example await term.mouse.drag({ row: 2, col: 5 }, { row: 4, col: 9 });
+   */
   drag(from: MouseOptions, to: Position): Promise<void> {
     return atCallSite(() => {
       const { button = 'left', modifiers } = checkOptions(from, { ...POSITION_RULES, ...BUTTON_RULES }, 'mouse.drag');
@@ -101,7 +119,10 @@ export class Mouse {
     });
   }
 
-  /** Turns the wheel. */
+  /**
+   * Turns the wheel.
+   * @example await term.mouse.wheel({ deltaY: 3 });
+   */
   wheel(options: WheelOptions): Promise<void> {
     return atCallSite(() => {
       const rules = { ...POSITION_RULES, deltaY: between(-1000, 1000), modifiers: BUTTON_RULES.modifiers };

@@ -66,7 +66,10 @@ function open(entry: string | URL, args: readonly string[], given: NodeOptions |
  * await term.clock.advance(5000);
  */
 export function spawnNode(entry: string | URL, args?: readonly string[], options?: NodeOptions): Promise<NodeTerminal>;
-/** Runs a file that takes no arguments. */
+/**
+ * Runs a file that takes no arguments.
+ * @example const app = await spawnNode('cli.js', { clock: '2026-01-01T09:00:00Z' });
+ */
 export function spawnNode(entry: string | URL, options: NodeOptions): Promise<NodeTerminal>;
 export function spawnNode(
   entry: string | URL,

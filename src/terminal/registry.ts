@@ -23,17 +23,26 @@ export function register(terminal: Terminal): void {
   for (const listener of registry.listeners.values()) listener(session);
 }
 
-/** The terminals of this process that are not closed, oldest first. */
+/**
+ * The terminals of this process that are not closed, oldest first.
+ * @example expect(listTerminals()).toHaveLength(1);
+ */
 export function listTerminals(): Terminal[] {
   return [...registry.terminals.values()];
 }
 
-/** The terminal with this `id`, unless it is closed. */
+/**
+ * The terminal with this `id`, unless it is closed.
+ * @example await getTerminal(term.id)?.close();
+ */
 export function getTerminal(id: string): Terminal | undefined {
   return registry.terminals.get(id);
 }
 
-/** Closes every terminal of this process. */
+/**
+ * Closes every terminal of this process.
+ * @example afterEach(closeAllTerminals);
+ */
 export async function closeAllTerminals(): Promise<void> {
   await Promise.all(listTerminals().map((terminal) => terminal.close()));
   stopIdleWatchdog();

@@ -58,7 +58,10 @@ export class Shell extends Terminal {
     return value instanceof Terminal && 'run' in value;
   }
 
-  /** Runs one command line, and waits for it to end. A status other than 0 is a result, not an error. */
+  /**
+   * Runs one command line, and waits for it to end. A status other than 0 is a result, not an error.
+   * @example expect(await shell.run('test -d src')).toMatchObject({ exitCode: 0 });
+   */
   run(line: string, options?: Pick<WaitOptions, 'timeout'>): Promise<RunResult> {
     return atCallSite(async () => {
       const { timeout = this.session.options.timeout ?? DEFAULT_TIMEOUT_MS } = checkOptions(options, WAIT_RULES, 'run');
@@ -175,7 +178,13 @@ export class Shell extends Terminal {
   }
 }
 
-/** Starts a shell with a fixed prompt, no rc files and no history, and waits for its first prompt. */
+/**
+ * Starts a shell with a fixed prompt, no rc files and no history, and waits for its first prompt.
+ *
+ * @example
+ * const bash = await spawnShell('bash');
+ * const { output, exitCode } = await bash.run('echo hi');
+ */
 export function spawnShell(shell: ShellName, options?: TerminalOptions): Promise<Shell> {
   return atCallSite(() => {
     oneOf(...SHELL_NAMES)(shell, 'The shell');

@@ -41,7 +41,10 @@ export function openSession(command: string, args: readonly string[], options: T
  * const term = await spawnTerminal('node', ['menu.js'], { cols: 40, rows: 8, ready: 'Pick a task' });
  */
 export function spawnTerminal(command: string, args?: readonly string[], options?: TerminalOptions): Promise<Terminal>;
-/** Runs a command that takes no arguments. */
+/**
+ * Runs a command that takes no arguments.
+ * @example const top = await spawnTerminal('htop', { cols: 120 });
+ */
 export function spawnTerminal(command: string, options: TerminalOptions): Promise<Terminal>;
 export function spawnTerminal(
   command: string,
@@ -70,7 +73,10 @@ function spawnFor(
  * await expect(run.transcript).toContainText('not a git repository');
  */
 export function runCommand(command: string, args?: readonly string[], options?: TerminalOptions): Promise<Terminal>;
-/** Runs a command that takes no arguments. */
+/**
+ * Runs a command that takes no arguments.
+ * @example const run = await runCommand('sort', { stdin: 'b\na\n' });
+ */
 export function runCommand(command: string, options: TerminalOptions): Promise<Terminal>;
 export function runCommand(
   command: string,

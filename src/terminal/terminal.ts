@@ -137,32 +137,50 @@ export class Terminal {
     return this.#session.engine.state.clipboard;
   }
 
-  /** What is shown now, without waiting. It stays readable after exit and close. */
+  /**
+   * What is shown now, without waiting. It stays readable after exit and close.
+   * @example const { cursor } = term.screen();
+   */
   screen(options?: ScreenOptions): Screen {
     return this.#session.withProvenance(readScreen(this.#session.engine, options));
   }
 
-  /** The rows that have scrolled off, oldest first. */
+  /**
+   * The rows that have scrolled off, oldest first.
+   * @example const [oldestRow] = term.scrollback();
+   */
   scrollback(): string[] {
     return this.#session.engine.scrollback().map((row) => row.text);
   }
 
-  /** The scrollback and the screen as one text, with soft wraps undone. The alternate screen has no scrollback. */
+  /**
+   * The scrollback and the screen as one text, with soft wraps undone. The alternate screen has no scrollback.
+   * @example expect(term.fullText()).toContain('Welcome');
+   */
   fullText(): string {
     return this.#session.engine.pastOutput().text();
   }
 
-  /** The last megabyte of raw output, escape codes included. */
+  /**
+   * The last megabyte of raw output, escape codes included.
+   * @example expect(term.output()).not.toContain('\x1b[');
+   */
   output(): string {
     return this.#session.output;
   }
 
-  /** The last distinct screens, oldest first: up to 256 of them. */
+  /**
+   * The last distinct screens, oldest first: up to 256 of them.
+   * @example const hasFlashed = term.frames().some((frame) => frame.contains('Error'));
+   */
   frames(): Screen[] {
     return this.#session.engine.frames().map((frame) => frame.screen);
   }
 
-  /** What the temporary folder holds now, sorted by path. A file that is not UTF-8 comes as bytes. */
+  /**
+   * What the temporary folder holds now, sorted by path. A file that is not UTF-8 comes as bytes.
+   * @example expect(term.files()['package.json']).toContain('demo');
+   */
   files(): Record<string, string | Uint8Array> {
     const folder = this.#session.backend.folders?.project;
     if (folder === undefined) throw invalid('files() needs a temporary folder. Pass files: {} or copyFrom to get one.');
@@ -170,7 +188,10 @@ export class Terminal {
     throw new TtysnapError('TERMINAL_CLOSED', 'Cannot read files(): the terminal is closed, and its folder removed.');
   }
 
-  /** Sends text or bytes as they are, in one write. */
+  /**
+   * Sends text or bytes as they are, in one write.
+   * @example await term.write('\x1b[200~');
+   */
   write(data: string | Uint8Array): Promise<void> {
     return atCallSite(() => {
       assertData(data, 'The data');
@@ -182,7 +203,10 @@ export class Terminal {
     });
   }
 
-  /** Types text, one key at a time. */
+  /**
+   * Types text, one key at a time.
+   * @example await term.type('hello');
+   */
   type(text: string): Promise<void> {
     return atCallSite(() => {
       const strokes = typing(text);
@@ -190,7 +214,10 @@ export class Terminal {
     });
   }
 
-  /** Presses keys or chords, one after another: `press('Down', 'Ctrl+C')`. */
+  /**
+   * Presses keys or chords, one after another: `press('Down', 'Ctrl+C')`.
+   * @example await term.press('Down', 'Down', 'Ctrl+S');
+   */
   press(...keys: Key[]): Promise<void> {
     return atCallSite(() => {
       const { hidesInput } = this.#session;
@@ -199,7 +226,10 @@ export class Terminal {
     });
   }
 
-  /** Types a line, if one is given, and then presses Enter. */
+  /**
+   * Types a line, if one is given, and then presses Enter.
+   * @example await term.submit('print(6 * 7)');
+   */
   submit(line: string = ''): Promise<void> {
     return atCallSite(() => {
       const strokes = [...typing(line), ENTER];
@@ -207,7 +237,10 @@ export class Terminal {
     });
   }
 
-  /** Pastes text, in brackets if the program asked for them. */
+  /**
+   * Pastes text, in brackets if the program asked for them.
+   * @example await term.paste('one\ntwo');
+   */
   paste(text: string): Promise<void> {
     return atCallSite(() => {
       assertString(text, 'The text');
@@ -215,22 +248,34 @@ export class Terminal {
     });
   }
 
-  /** Presses Ctrl+C. */
+  /**
+   * Presses Ctrl+C.
+   * @example await term.interrupt();
+   */
   interrupt(): Promise<void> {
     return atCallSite(() => this.#inputQueue.send('interrupt()', pressing(['Ctrl+C'])));
   }
 
-  /** Tells the program that its window got the focus, if it asked to be told. */
+  /**
+   * Tells the program that its window got the focus, if it asked to be told.
+   * @example await term.focus();
+   */
   focus(): Promise<void> {
     return atCallSite(() => this.#inputQueue.send('focus()', [(modes) => (modes.focusEvents ? '\x1b[I' : undefined)]));
   }
 
-  /** Tells the program that its window lost the focus, if it asked to be told. */
+  /**
+   * Tells the program that its window lost the focus, if it asked to be told.
+   * @example await term.blur();
+   */
   blur(): Promise<void> {
     return atCallSite(() => this.#inputQueue.send('blur()', [(modes) => (modes.focusEvents ? '\x1b[O' : undefined)]));
   }
 
-  /** Changes the size of the window. */
+  /**
+   * Changes the size of the window.
+   * @example await term.resize(40, 12);
+   */
   resize(cols: number, rows: number): Promise<void> {
     return atCallSite(() => {
       assertCols(cols, 'cols');
@@ -239,7 +284,10 @@ export class Terminal {
     });
   }
 
-  /** Sends a signal, such as `'SIGTERM'`, to the program. */
+  /**
+   * Sends a signal, such as `'SIGTERM'`, to the program.
+   * @example await term.signal('SIGTERM');
+   */
   signal(name: `SIG${string}`): Promise<void> {
     return atCallSite(() => {
       oneOf(...Object.keys(constants.signals))(name, 'The signal');
@@ -247,52 +295,82 @@ export class Terminal {
     });
   }
 
-  /** Waits until the marker is seen and the screen has then settled, and gives the last screen that showed it. */
+  /**
+   * Waits until the marker is seen and the screen has then settled, and gives the last screen that showed it.
+   * @example const saved = await term.waitFor('Saved');
+   */
   waitFor(marker: Condition, options?: MarkerWaitOptions): Promise<Screen> {
     return atCallSite(() => waitFor(this.#session, marker, options));
   }
 
-  /** Waits until the marker is absent from a settled screen. */
+  /**
+   * Waits until the marker is absent from a settled screen.
+   * @example await term.waitForGone('Loading');
+   */
   waitForGone(marker: Condition, options?: MarkerWaitOptions): Promise<Screen> {
     return atCallSite(() => waitForGone(this.#session, marker, options));
   }
 
-  /** Waits until the screen, with this terminal's masks applied, has stopped changing. */
+  /**
+   * Waits until the screen, with this terminal's masks applied, has stopped changing.
+   * @example const settled = await term.waitForSettled();
+   */
   waitForSettled(options?: WaitOptions): Promise<Screen> {
     return atCallSite(() => waitForSettled(this.#session, options));
   }
 
-  /** Waits for a frame since the last input that shows the marker, even one that is already gone. */
+  /**
+   * Waits for a frame since the last input that shows the marker, even one that is already gone.
+   * @example expect(await term.waitForFrame('Saving')).toMatchScreenSnapshot();
+   */
   waitForFrame(marker: Condition, options?: Omit<MarkerWaitOptions, 'settle'>): Promise<Screen> {
     return atCallSite(() => waitForFrame(this.#session, marker, options));
   }
 
-  /** Waits until the program has ended and all its output is read. */
+  /**
+   * Waits until the program has ended and all its output is read.
+   * @example const { code } = await term.waitForExit();
+   */
   waitForExit(options?: Pick<WaitOptions, 'timeout'>): Promise<ExitStatus> {
     return atCallSite(() => waitForExit(this.#session, options));
   }
 
-  /** Why waits take the whole quiet window on this program, or `undefined` if it is proven idle now. */
+  /**
+   * Why waits take the whole quiet window on this program, or `undefined` if it is proven idle now.
+   * @example console.log(await term.whyNotIdle());
+   */
   whyNotIdle(): Promise<string | undefined> {
     return whyNotIdle(this.#session);
   }
 
-  /** A locator for text. */
+  /**
+   * A locator for text.
+   * @example await term.getByText('OK').click();
+   */
   getByText(marker: Marker, options?: TextOptions): Locator {
     return new Locator(this.#session, this.mouse, textQuery(marker, options));
   }
 
-  /** A locator for each stretch of a row that has a style: `getByStyle({ inverse: true })`. */
+  /**
+   * A locator for each stretch of a row that has a style: `getByStyle({ inverse: true })`.
+   * @example const [selected] = term.getByStyle({ inverse: true }).matches();
+   */
   getByStyle(style: StyleQuery): Locator {
     return new Locator(this.#session, this.mouse, styleQuery(style));
   }
 
-  /** Ends the program and all that it started, with SIGKILL. */
+  /**
+   * Ends the program and all that it started, with SIGKILL.
+   * @example await term.kill();
+   */
   kill(): Promise<void> {
     return this.#session.kill();
   }
 
-  /** Hangs up on the program and all that it started, and kills what is left. Calling it again does no harm. */
+  /**
+   * Hangs up on the program and all that it started, and kills what is left. Calling it again does no harm.
+   * @example await term.close();
+   */
   close(): Promise<void> {
     return this.#session.close();
   }

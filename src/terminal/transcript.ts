@@ -36,19 +36,28 @@ export class Transcript {
     return this.#source;
   }
 
-  /** All lines so far as one string. */
+  /**
+   * All lines so far as one string.
+   * @example expect(term.transcript.text()).toMatch(/^Usage/);
+   */
   text(): string {
     return this.lines().join('\n');
   }
 
-  /** Each line so far, without trailing blanks or blank last lines. */
+  /**
+   * Each line so far, without trailing blanks or blank last lines.
+   * @example const lastLine = term.transcript.lines().at(-1);
+   */
   lines(): string[] {
     const screen = this.#source.read();
     assertWhole(screen.state.losses?.text);
     return screen.lines();
   }
 
-  /** Whether the marker has been printed so far. */
+  /**
+   * Whether the marker has been printed so far.
+   * @example const hasWarned = term.transcript.contains('warning');
+   */
   contains(marker: Marker, options?: MarkerOptions): boolean {
     const screen = this.#source.read();
     if (screen.contains(marker, options)) return true;
@@ -56,7 +65,10 @@ export class Transcript {
     return false;
   }
 
-  /** Waits until the marker is printed and the transcript has then settled, and gives the transcript. */
+  /**
+   * Waits until the marker is printed and the transcript has then settled, and gives the transcript.
+   * @example await term.transcript.waitFor('Listening');
+   */
   waitFor(marker: Marker | ((transcript: this) => boolean), options?: MarkerWaitOptions): Promise<this> {
     return atCallSite(async () => {
       // A failure shows the source of the test's own function.
@@ -67,12 +79,22 @@ export class Transcript {
     });
   }
 
-  /** A transcript of only what is printed after this call. */
+  /**
+   * A transcript of only what is printed after this call.
+   *
+   * @example
+   * const restart = term.transcript.fromNow();
+   * await term.submit('r');
+   * await expect(restart).toContainText('restarted');
+   */
   fromNow(): Transcript {
     return new Transcript(this.sourceFromNow());
   }
 
-  /** The golden, with the masks of its terminal applied. */
+  /**
+   * The golden, with the masks of its terminal applied.
+   * @example writeFileSync('help.txt', term.transcript.toString());
+   */
   toString(): string {
     const screen = this.#source.read();
     assertWhole(screen.state.losses?.golden ?? screen.state.losses?.links);
@@ -92,16 +114,26 @@ export class Transcript {
 
 /** What a program has written to a pipe. */
 export class PipedTranscript extends Transcript {
-  /** The exact text so far, with its escape codes, tabs and line breaks. */
+  /**
+   * The exact text so far, with its escape codes, tabs and line breaks.
+   * @example const result: unknown = JSON.parse(term.stdout.raw());
+   */
   raw(): string {
     return this.#bytes.toString();
   }
 
-  /** The exact bytes so far. */
+  /**
+   * The exact bytes so far.
+   * @example writeFileSync('out.png', term.stdout.bytes());
+   */
   bytes(): Uint8Array {
     return new Uint8Array(this.#bytes);
   }
 
+  /**
+   * Only what is written to this stream after the call.
+   * @example const laterErrors = term.stderr.fromNow();
+   */
   override fromNow(): PipedTranscript {
     return new PipedTranscript(this.sourceFromNow());
   }

@@ -37,7 +37,10 @@ export class VirtualClock {
     this.#inputQueue = inputQueue;
   }
 
-  /** What `Date.now()` gives in the program. */
+  /**
+   * What `Date.now()` gives in the program.
+   * @example const today = new Date(term.clock.now());
+   */
   now(): number {
     const { startTime, elapsedMs } = required(this.#session.backend.programClock);
     return startTime + elapsedMs;
