@@ -24,6 +24,15 @@ const CONDA_FORGE = [
 /** The path of a program from conda-forge. */
 export const installed = (name) => join(PREFIX, 'bin', name);
 
+/** With this, Go builds against Debian's Bubble Tea, and needs no network. */
+export const GO_ENV = {
+  PATH: `${process.env.PATH}:${join(PREFIX, 'bin')}`,
+  GO111MODULE: 'off',
+  GOPATH: '/usr/share/gocode',
+  CGO_ENABLED: '0',
+  GOCACHE: join(PREFIX, 'go-cache'),
+};
+
 export function install() {
   if (spawnSync('dpkg', ['--status', ...DEBIAN]).status !== 0) {
     const asRoot = process.getuid() === 0 ? 'env' : 'sudo';
@@ -33,11 +42,5 @@ export function install() {
   if (!existsSync(installed('go'))) {
     run('micromamba', ['create', '--yes', '--quiet', '--prefix', PREFIX, '--channel', 'conda-forge', ...CONDA_FORGE]);
   }
-  const goEnv = {
-    GO111MODULE: 'off',
-    GOPATH: '/usr/share/gocode',
-    CGO_ENABLED: '0',
-    GOCACHE: join(PREFIX, 'go-cache'),
-  };
-  run(installed('go'), ['build', '-o', installed('tea'), here('apps/tea.go')], goEnv);
+  run(installed('go'), ['build', '-o', installed('tea'), here('../../examples/tui/main.go')], GO_ENV);
 }

@@ -5,7 +5,8 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { install } from './install.js';
+import { copyExample, VITEST } from '../../scripts/example-project.js';
+import { GO_ENV, install } from './install.js';
 import { withLoopbackOnly } from './offline.js';
 import { makeRepository } from './programs.js';
 
@@ -32,10 +33,19 @@ function pass(name, runs, flags) {
   return status === 0;
 }
 
+/** The example needs Go, which only this suite installs. */
+function passesExample() {
+  const env = { ...process.env, ...GO_ENV, CI: 'true' };
+  return (
+    spawnSync(process.execPath, [VITEST[0], 'run'], { cwd: copyExample('tui'), env, stdio: 'inherit' }).status === 0
+  );
+}
+
 try {
   install();
   makeRepository(join(folder, 'repository'));
-  process.exitCode = pass('writing', '1', ['-u']) && pass('comparing', values.runs, []) ? 0 : 1;
+  const hasPassed = passesExample() && pass('writing', '1', ['-u']) && pass('comparing', values.runs, []);
+  process.exitCode = hasPassed ? 0 : 1;
 } finally {
   if (!values.keep) rmSync(folder, { recursive: true, force: true });
 }

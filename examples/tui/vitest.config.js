@@ -1,0 +1,1 @@
+export default { test: { globalSetup: './build.js', setupFiles: ['ttysnap/vitest'], testTimeout: 30_000 } };
