@@ -1,11 +1,13 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { parseScreen } from '../src/index.js';
 import { RunnerProject, type Runner } from './support/project.js';
 
 const PAGES = [
   'README.md',
+  'CONTRIBUTING.md',
+  'examples/README.md',
   ...readdirSync('docs')
     .filter((name) => name.endsWith('.md'))
     .map((name) => `docs/${name}`),
@@ -37,11 +39,47 @@ test.for<[string, Runner]>([
   const written = project.read(`__snapshots__/${readdirSync(project.path('__snapshots__'))[0]}`);
   for (const golden of blocks(page, 'text').filter((text) => text.startsWith('screen ')))
     expect(written).toContain(golden);
+  if (page !== 'README.md') return;
+  project.edit('menu.js', "'green'", "'red'");
+  project.edit('menu.test.js', "'> Test' }", "'> Test', failFast: true }");
+  expect((await project.test(['--testTimeout=100000'])).out).toContain(blocks(page, 'text')[1]);
 });
 
+const anchorsOf = (page: string) =>
+  Array.from(readFileSync(page, 'utf8').matchAll(/^#+ (.*)/gm), ([, heading]) =>
+    heading
+      .toLowerCase()
+      .replace(/[^\w -]/g, '')
+      .replaceAll(' ', '-'),
+  );
+
+function leadsSomewhere(page: string, link: string) {
+  const [path, anchor] = link.split('#');
+  const target = path ? join(dirname(page), path) : page;
+  return existsSync(target) && (!anchor || anchorsOf(target).includes(anchor));
+}
+
 test.each(PAGES)('the links and goldens in %s are whole', (page) => {
-  const links = Array.from(readFileSync(page, 'utf8').matchAll(/\]\((?!http|#)([^)#]+)/g), (match) => match[1]);
-  expect(links.filter((link) => !existsSync(join(dirname(page), link)))).toEqual([]);
+  const links = Array.from(readFileSync(page, 'utf8').matchAll(/\]\((?!http)([^)]+)/g), (match) => match[1]);
+  expect(links.filter((link) => !leadsSomewhere(page, link))).toEqual([]);
   for (const golden of blocks(page, 'text').filter((text) => /^(?:screen|transcript) /.test(text)))
     expect(`${parseScreen(golden)}\n`).toBe(golden);
+});
+
+const GUIDES = ['ink', 'prompts', 'commands', 'tuis', 'shells', 'things-that-change', 'coverage', 'ci', 'migrating'];
+
+test.each(GUIDES)('the samples and goldens in docs/%s.md are parts of examples that are run', (guide) => {
+  const page = `docs/${guide}.md`;
+  const samples = blocks(page, '(?:js|ts|yaml)').filter((code) => /^\S+ examples\//.test(code));
+  expect(samples.length).toBeGreaterThan(0);
+  let goldens = '';
+  for (const sample of samples) {
+    const [heading, ...lines] = sample.split('\n').filter((line) => !/^\s*(?:\/\/ …)?$/.test(line));
+    const path = heading.split(' ')[1];
+    const source = readFileSync(path, 'utf8').split('\n');
+    expect(lines.filter((line) => !source.includes(line))).toEqual([]);
+    const snapPath = join(dirname(path), '__snapshots__', `${basename(path)}.snap`);
+    if (existsSync(snapPath)) goldens += readFileSync(snapPath, 'utf8');
+  }
+  for (const golden of blocks(page, 'text')) expect(goldens).toContain(golden);
 });
