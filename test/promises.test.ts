@@ -4,6 +4,7 @@ import { join, resolve } from 'node:path';
 import { expect, test } from 'vitest';
 import { createProgram } from '../src/cli/program.js';
 import { masks, parseScreen, renderScreen } from '../src/index.js';
+import { reportOn } from '../src/review/runs/report.js';
 import { parseCast } from '../src/trace/cast.js';
 import { replay } from '../src/trace/replay.js';
 import { declarationsOf } from './support/declarations.js';
@@ -93,6 +94,19 @@ test('a run record of format 1 opens whole', async () => {
     file: '.ttysnap/report.html',
     failures: [{ file: 'menu.test.js', test: 'the menu' }],
   });
+});
+
+test('a run record with a project and messages, and its trace with a command and waits, open whole', () => {
+  const { review, hasGaps } = reportOn(['test/frozen/v1-run-with-project']);
+  expect([hasGaps, review.problems]).toEqual([false, []]);
+  expect(review.entries).toMatchObject([
+    {
+      file: '[wide] menu.test.js',
+      pairs: [{ before: expect.stringContaining('Got b'), message: expect.stringContaining('"b" → "a"') }],
+      timelines: [{ name: 'sh -c "echo Pick; read x; echo Got $x"' }],
+    },
+  ]);
+  expect(review.entries[0].timelines[0].steps[0].label).toBe('passed: wait for "Pick"');
 });
 
 test('both builds load, share their state, and load no server, CLI or PTY code until it is used', async () => {
