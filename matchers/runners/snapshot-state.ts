@@ -49,13 +49,17 @@ export function joinSave(state: CommonSnapshotState, step: SaveStep): void {
   };
 }
 
-/** Keeps `-u` from deleting the goldens that a test did not reach because it failed. `separator` comes before a hint. */
+/**
+ * Keeps `-u` from deleting the snapshots that a test with goldens did not reach because it failed. `separator` comes
+ * before a hint.
+ */
 export function keepGoldensOf(state: CommonSnapshotState, testName: string, separator: string): void {
-  for (const key of state._uncheckedKeys) {
+  const keys = Object.keys(state._snapshotData).filter((key) => {
     const name = key.replace(/ \d+$/, '');
-    const isOfTest = name === testName || name.startsWith(testName + separator);
-    if (isOfTest && mayHoldGolden(state._snapshotData[key] ?? '')) state._uncheckedKeys.delete(key);
-  }
+    return name === testName || name.startsWith(testName + separator);
+  });
+  if (!keys.some((key) => mayHoldGolden(state._snapshotData[key] ?? ''))) return;
+  for (const key of keys) state._uncheckedKeys.delete(key);
 }
 
 const checkedStates = new WeakSet<CommonSnapshotState>();

@@ -65,13 +65,13 @@ describe.each(RUNNERS)('%s', (runner) => {
     const project = new RunnerProject(runner, {
       'a.test.js': `
         const screen = renderScreen('a', { cols: 8, rows: 1 });
-        test('a', () => { if (process.env.BREAK) throw new Error('no'); expect(screen).toMatchScreenSnapshot(); expect(screen).toMatchScreenSnapshot('hint'); });
+        test('a', () => { if (process.env.BREAK) throw new Error('no'); expect(screen).toMatchScreenSnapshot(); expect(screen).toMatchScreenSnapshot('hint'); expect([1]).toMatchSnapshot('list'); });
         test('a b', () => { if (!process.env.BREAK) expect(screen).toMatchScreenSnapshot(); });`,
     });
     await project.test();
     await project.test(['-u'], { BREAK: '1' });
     const keys = project.read(SNAP).match(/(?<=^exports\[`).*(?=`\])/gm);
-    expect(keys?.map((key) => key.replace(/:| >/, '')).sort()).toEqual(['a 1', 'a hint 1']);
+    expect(keys?.map((key) => key.replace(/:| >/, '')).sort()).toEqual(['a 1', 'a hint 1', 'a list 1']);
   });
 
   test('-u overwrites a damaged golden file, but no file that holds anything else', async () => {
