@@ -46,7 +46,12 @@ export function diff(base: string | undefined, head: string | undefined, flags: 
     .flatMap((group) => group.members)
     .map(({ file, name, status, changes, from }) => ({ file, name, status, changes, from }));
   const text = printDiff(found, flags);
-  const result = { goldens, ...(found.moves.length > 0 && { moved: found.moves }) };
+  const { moves, otherSnapshots } = found;
+  const result = {
+    goldens,
+    ...(moves.length > 0 && { moved: moves }),
+    ...(otherSnapshots.length > 0 && { otherSnapshots }),
+  };
   output.result(flags.markdown ? { ...result, markdown: text } : result, text);
   if (found.problems.length > 0 || (flags.exitCode && goldens.length > 0)) process.exitCode = 1;
 }

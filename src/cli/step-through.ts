@@ -1,8 +1,9 @@
 // `ttysnap review`: shows each change, and keeps or restores it at a key.
 import { on } from 'node:events';
 import { emitKeypressEvents, type Key } from 'node:readline';
-import { assertTty } from '../daemon/user-terminal.js';
-import { groupToText, listMoves } from '../review/diff/diff-text.js';
+import stripAnsi from 'strip-ansi';
+import { assertTty, windowSize } from '../daemon/user-terminal.js';
+import { groupToText, groupToWords, listAsides } from '../review/diff/diff-text.js';
 import { changedFiles, resolveRevisions } from '../review/diff/git.js';
 import { summarize, titleOf, type Group } from '../review/diff/golden-change.js';
 import { diffGoldens } from '../review/diff/golden-diff.js';
@@ -38,7 +39,7 @@ class Review {
   async stepThrough(groups: readonly Group[], outerPlace: string = ''): Promise<boolean> {
     for (const [index, group] of groups.entries()) {
       const place = `${outerPlace}${index + 1}/${groups.length}`;
-      print(`${groupToText(group, this.#color)}\n`);
+      this.#show(group);
       const choice = await this.#ask(place, group.members.length);
       if (choice === 'quit') return false;
       if (choice === 'keep') this.totals.kept += group.members.length;
@@ -48,6 +49,21 @@ class Review {
       if (!(await this.stepThrough(singles, `${place}, `))) return false;
     }
     return true;
+  }
+
+  /** Where the pictures push the words out of the window, those come again, beside the question. */
+  #show(group: Group): void {
+    const text = groupToText(group, this.#color);
+    print(`${text}\n`);
+    const { cols, rows } = windowSize();
+    const height = stripAnsi(text)
+      .split('\n')
+      .reduce((sum, line) => sum + Math.ceil((line.length || 1) / cols), 2);
+    if (height <= rows) return;
+    const words = groupToWords(group, this.#color);
+    const rest = words.splice(Math.floor(rows / 3));
+    if (rest.length > 0) words.push(`  and ${rest.length} more, above`);
+    print(`${words.join('\n')}\n`);
   }
 
   async #ask(place: string, size: number): Promise<Choice> {
@@ -81,9 +97,10 @@ export async function stepThroughChanges(base: string | undefined, flags: { colo
   const readFiles = changedFiles(revisions);
   const diff = diffGoldens(readFiles, { allGoldens: true, allChanges: true });
   [...diff.problems, ...diff.oldProblems].map(describeProblem).forEach(output.warn);
-  print(`${[...listMoves(diff), summarize(diff)].join('\n')}.\n`);
+  print(`${summarize(diff)}.\n`);
   if (diff.problems.length > 0) process.exitCode = 1;
-  if (diff.groups.length === 0) return;
+  const asides = listAsides(diff);
+  if (diff.groups.length === 0) return asides.forEach(print);
 
   const oldTextOf = (file: string): string => [...readFiles(new Set([file]))][0]?.before ?? '';
   emitKeypressEvents(process.stdin);
@@ -100,6 +117,7 @@ export async function stepThroughChanges(base: string | undefined, flags: { colo
   const parts = [`${count(kept, 'golden')} kept`, `${restored} restored`];
   if (notRestored > 0) parts.push(`${notRestored} not restored`);
   if (unseen > 0) parts.push(`${unseen} not reviewed`);
+  asides.forEach(print);
   print(`${parts.join(', ')}.`);
   if (notRestored > 0) process.exitCode = 1;
 }

@@ -1,5 +1,5 @@
 // The entries of a `.snap` file, as ranges of its text.
-import type { SourceRange } from '../../golden/inline-calls.js';
+import type { SourceRange } from './inline-calls.js';
 
 /** The range holds the line break that ends the entry. */
 export interface SnapEntry extends SourceRange {

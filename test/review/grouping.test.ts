@@ -87,6 +87,25 @@ test.each([
   expect(wordChanges(screen(before).grid.rows[0], screen(after).grid.rows[0])).toEqual(changes);
 });
 
+test('a plain snapshot that changed beside goldens is named, in each form', () => {
+  const entries = (file: string, text: string) =>
+    snap({ 'a 1': golden(text), 'a > files 1': `["${file}"]`, 'b 1': `{\n  "screen": ${golden(text)},\n  "n": 1,\n}` });
+  const diff = diffOf([{ path: 'a.snap', before: entries('x', 'old'), after: entries('y', 'new') }], {
+    allGoldens: true,
+  });
+  expect(diff.otherSnapshots).toEqual([{ file: 'a.snap', name: 'a > files 1' }]);
+  for (const text of [diffToText(diff, false), diffToMarkdown(diff), diffToReview(diff, ['', '']).problems[0]]) {
+    expect(text).toContain('not a golden, see git diff: a.snap › a > files 1');
+  }
+});
+
+test('a new background is one line for all its blanks', () => {
+  const [before, after] = [44, 45].map((color) => golden(`\x1b[${color}m\x1b[2J`));
+  expect(diffOf([{ path: 'a', before, after }]).groups[0].gist).toEqual([
+    '4 stretches of blanks in rows 0-3: bg blue → magenta',
+  ]);
+});
+
 test('two rows that differ always differ in some word', () => {
   const piece = fc.constantFrom('a', 'b', ' ', ' ', '─', '|', '日', '‹red:a›', '‹red: ›', '‹on blue: ›', '‹on blue:a›');
   const row = fc

@@ -120,6 +120,12 @@ test('what cannot be restored alone is left as it is, with the reason', async ()
   expect([project.read('a.screen'), project.read('a.test.js')]).toEqual([golden('three'), '// empty\n']);
 });
 
+test('the name and the change stand beside the question, however tall the screens are', async () => {
+  const tall = (text: string) => renderScreen(`${text}\x1b[24Hend`).toString();
+  const term = await review(await changed({ 'a.screen': tall('old') }, { 'a.screen': tall('new') }));
+  await expect(term).toContainText(/changed: a\.screen\n.*"old" → "new"/);
+});
+
 test('it needs a terminal', async () => {
   expect(await new Project().cli('review')).toMatchObject({
     code: 2,

@@ -28,7 +28,7 @@ describe.each(RUNNERS)('under %s', (runner) => {
     expect(await project.test()).toMatchObject({ failed: ['file', 'inline', 'nested', 'stored'] });
     expect((await project.cli('report')).stdout).toContain('4 failed tests');
     expect(await project.test(['-u'])).toMatchObject({ code: 0 });
-    expect((await project.cli('diff')).stdout).toContain('The same change in 4 goldens:\n    fg green → red');
+    expect((await project.cli('diff')).stdout).toContain('The same change in 4 goldens:\n    "ok": fg green → red');
   });
 
   test("runCommand's own wait does not hide a crash", async () => {

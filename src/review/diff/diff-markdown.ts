@@ -1,6 +1,6 @@
 // All text from a screen, a test or a path goes inside a code block, where Markdown, HTML and mentions do nothing.
 import { count, visible } from '../../support/text.js';
-import { describeGroup, drawChange, headingOf, listMoves, otherNames } from './diff-text.js';
+import { describeGroup, drawChange, headingOf, listAsides, otherNames } from './diff-text.js';
 import { summarize, type GoldenDiff, type Group } from './golden-change.js';
 
 /** A comment may have 65,536 characters, and a job summary more. */
@@ -63,7 +63,7 @@ export function diffToMarkdown(diff: GoldenDiff): string {
   const described = new Set(entries.filter(({ text }) => room.claim(text, bytesToSpare)));
   const undescribed = entries.filter((entry) => !described.has(entry)).map(({ group }) => group);
   // A removal is the easiest to miss, so those are named first.
-  const allNames = [...undescribed.toReversed().flatMap(({ members }) => members.map(headingOf)), ...listMoves(diff)];
+  const allNames = [...undescribed.toReversed().flatMap(({ members }) => members.map(headingOf)), ...listAsides(diff)];
   const names = allNames.filter((name) => room.claim(name));
   let missingPictures = 0;
   for (const { group, text } of described) {

@@ -1,7 +1,7 @@
 import { describeProblem } from '../../support/problem.js';
 import { count } from '../../support/text.js';
 import type { Entry, Review } from '../review.js';
-import { describeGroup } from './diff-text.js';
+import { describeGroup, listAsides } from './diff-text.js';
 import type { Revisions } from './git.js';
 import { describeMove, summarize, titleOf, type GoldenDiff, type GoldenMove, type Group } from './golden-change.js';
 
@@ -34,7 +34,7 @@ export function diffToReview(diff: GoldenDiff, [base, head]: Revisions['labels']
   return {
     title: summarize(diff),
     labels: [`Before: ${base}`, `After: ${head}`],
-    problems: [...diff.problems, ...diff.oldProblems].map(describeProblem),
+    problems: [...[...diff.problems, ...diff.oldProblems].map(describeProblem), ...listAsides({ ...diff, moves: [] })],
     entries: [...diff.groups.map(entryOf), ...(diff.moves.length > 0 ? [entryOfMoves(diff.moves)] : [])],
   };
 }

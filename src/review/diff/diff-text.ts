@@ -5,7 +5,15 @@ import { compare } from '../../grid/compare.js';
 import { drawPicture } from '../../render/picture.js';
 import { required } from '../../support/required.js';
 import { paragraphs, visible } from '../../support/text.js';
-import { describeMove, summarize, titleOf, type GoldenChange, type GoldenDiff, type Group } from './golden-change.js';
+import {
+  describeMove,
+  describePlace,
+  summarize,
+  titleOf,
+  type GoldenChange,
+  type GoldenDiff,
+  type Group,
+} from './golden-change.js';
 
 const MOST_NAMES = 10;
 
@@ -34,24 +42,32 @@ export function drawChange({ goldens }: GoldenChange, color: boolean): string {
   return color ? drawPicture(only, { color, isWhole: true }) : printGolden(only);
 }
 
+/** The heading of a group, and its changes. */
+export function groupToWords(group: Group, color: boolean): string[] {
+  const heading = headingOf(group.members[0]);
+  return [color ? `\x1b[1m${heading}\x1b[0m` : heading, ...describeGroup(group).map((line) => `  ${line}`)];
+}
+
 export function groupToText(group: Group, color: boolean): string {
   const [first] = group.members;
-  const heading = color ? `\x1b[1m${headingOf(first)}\x1b[0m` : headingOf(first);
   const others = otherNames(group).map((name) => `  ${name}`);
   return paragraphs(
-    [heading, ...describeGroup(group).map((line) => `  ${line}`)],
+    groupToWords(group, color),
     drawChange(first, color),
     others.length > 0 ? ['Also in:', ...others] : [],
   );
 }
 
-/** A line for each golden that only moved. */
-export function listMoves({ moves }: GoldenDiff): string[] {
-  return moves.map((move) => `moved: ${visible(describeMove(move))}`);
+/** A line for each golden that only moved, and for each other snapshot that changed. */
+export function listAsides({ moves, otherSnapshots }: GoldenDiff): string[] {
+  return [
+    ...moves.map((move) => `moved: ${describeMove(move)}`),
+    ...otherSnapshots.map((place) => `not a golden, see git diff: ${describePlace(place)}`),
+  ].map(visible);
 }
 
 /** A diff for a terminal. */
 export function diffToText(diff: GoldenDiff, color: boolean): string {
   const groups = diff.groups.map((group) => groupToText(group, color));
-  return paragraphs(groups.join('\n\n'), listMoves(diff), `${summarize(diff)}.`);
+  return paragraphs(groups.join('\n\n'), listAsides(diff), `${summarize(diff)}.`);
 }

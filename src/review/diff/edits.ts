@@ -3,6 +3,7 @@ import { describeChange, describeRestyle, describeSpan } from '../../golden/chan
 import { printStyledLine } from '../../golden/styled-line.js';
 import type { Change, Comparison } from '../../grid/compare.js';
 import type { Grid } from '../../grid/grid.js';
+import { getOrCreate } from '../../support/collections.js';
 import { itemAt } from '../../support/required.js';
 import { quote } from '../../support/text.js';
 import { wordChanges } from './word-changes.js';
@@ -85,4 +86,18 @@ export function describeSharedEdit({ what, text, cells }: Edit): string {
 export function describeOwnEdit({ what, text, cells, row }: Edit): string {
   if (cells !== undefined) return `${cells} ${text}: ${what}`;
   return row === undefined ? what : `row ${row}: ${what}`;
+}
+
+/** A line for each change of one golden. Where a new theme restyles many stretches of blanks alike, they share one. */
+export function foldChanges(changes: readonly Change[]): string[] {
+  const alike = new Map<string | Change, Change[]>();
+  for (const change of changes) {
+    const isBlank = change.kind === 'style' && change.text.trim() === '';
+    getOrCreate(alike, isBlank ? describeRestyle(change.from, change.to) : change, () => []).push(change);
+  }
+  return [...alike].flatMap(([restyle, all]) => {
+    if (typeof restyle !== 'string' || all.length < 3) return all.map(describeChange);
+    const rows = all.flatMap((change) => ('row' in change ? [change.row] : []));
+    return [`${all.length} stretches of blanks in rows ${rows[0]}-${rows.at(-1)}: ${restyle}`];
+  });
 }

@@ -37,12 +37,14 @@ export interface Group {
 export interface GoldenDiff {
   readonly groups: readonly Group[];
   readonly moves: readonly GoldenMove[];
+  /** Snapshots in the same `.snap` files that differ in something other than a golden. */
+  readonly otherSnapshots: readonly GoldenPlace[];
   readonly problems: readonly Problem[];
   /** Damage on the old side, which the change cannot be blamed for. */
   readonly oldProblems: readonly Problem[];
 }
 
-const describePlace = ({ file, name }: GoldenPlace): string => (name ? `${file} › ${name}` : file);
+export const describePlace = ({ file, name }: GoldenPlace): string => (name ? `${file} › ${name}` : file);
 
 /** `menu.test.js.snap › menu 1`, with its old place if it had another. */
 export function titleOf(change: GoldenPlace & Pick<GoldenChange, 'from'>): string {

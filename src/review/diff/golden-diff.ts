@@ -4,10 +4,11 @@ import { asOneGolden, conflictLine, findGoldens, readFound, type FoundGolden } f
 import { compare } from '../../grid/compare.js';
 import type { Problem } from '../../support/problem.js';
 import { required } from '../../support/required.js';
-import { editsOf } from './edits.js';
+import { editsOf, foldChanges } from './edits.js';
 import type { ChangedFile } from './git.js';
 import type { GoldenChange, GoldenDiff, GoldenPlace } from './golden-change.js';
 import { Grouping } from './groups.js';
+import { otherChangedKeys } from './other-snapshots.js';
 import { pairGoldens } from './pair-goldens.js';
 import { fingerprintOf, takeMoves, takeRenames, type Lone } from './renames.js';
 
@@ -58,6 +59,7 @@ class Differ {
   readonly #lone: Lone<LoneGolden> = { gone: new Set(), come: new Set() };
   readonly #problems: Problem[] = [];
   readonly #oldProblems: Problem[] = [];
+  readonly #otherSnapshots: GoldenPlace[] = [];
   readonly #conflicts: Problem[] = [];
 
   constructor(needs: Needs) {
@@ -73,7 +75,13 @@ class Differ {
     for (const from of lone.gone) this.#add(from, undefined);
     const damagedFiles = new Set(this.#problems.map(({ file }) => file));
     const problems = [...this.#problems, ...this.#conflicts.filter(({ file }) => !damagedFiles.has(file))];
-    return { groups: this.#grouping.close(), moves, problems, oldProblems: this.#oldProblems };
+    return {
+      groups: this.#grouping.close(),
+      moves,
+      otherSnapshots: this.#otherSnapshots,
+      problems,
+      oldProblems: this.#oldProblems,
+    };
   }
 
   #compareFile(file: ChangedFile): void {
@@ -88,6 +96,7 @@ class Differ {
         detached({ file: file.path, name, line, fingerprint: fingerprintOf(text) }),
       );
     }
+    for (const name of otherChangedKeys(file)) this.#otherSnapshots.push(detached({ file: file.path, name }));
     const line = come.length > 0 ? conflictLine(file.after) : 0;
     if (line > 0) this.#conflicts.push({ file: file.path, line, reason: 'the file holds a merge conflict' });
   }
@@ -121,7 +130,7 @@ class Differ {
     const fellows = this.#grouping.join(edits);
     const { allGoldens, allChanges, mostPictures = Infinity } = this.#needs;
     const keepsGoldens = allGoldens || (!fellows && this.#grouping.size < mostPictures);
-    const changes = allChanges || !fellows ? (comparison?.changes.map(describeChange) ?? []) : undefined;
+    const changes = allChanges ? (comparison?.changes.map(describeChange) ?? []) : undefined;
     const { file, name, indexFromEnd } = required(to ?? from);
     const change: GoldenChange = detached({
       file,
@@ -133,7 +142,7 @@ class Differ {
       changes,
     });
     if (fellows) fellows.push(change);
-    else this.#grouping.open(change, detached(edits), change.changes ?? []);
+    else this.#grouping.open(change, detached(edits), detached(foldChanges(comparison?.changes ?? [])));
   }
 }
 

@@ -5,7 +5,7 @@ import { escapeForTemplate } from '../../golden/inline-source.js';
 import { normalizeGolden } from '../../golden/parse.js';
 import { itemAt } from '../../support/required.js';
 import type { TextEdit } from '../../support/text-edits.js';
-import { snapEntriesOf, type SnapEntry } from './snap-entries.js';
+import { snapEntriesOf, type SnapEntry } from '../../golden/snap-entries.js';
 
 /** Why a change cannot be undone in its file alone. */
 export class Refusal extends Error {}

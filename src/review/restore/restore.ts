@@ -11,7 +11,7 @@ import { required } from '../../support/required.js';
 import { applyEdits, type TextEdit } from '../../support/text-edits.js';
 import type { GoldenChange } from '../diff/golden-change.js';
 import { CodeFile, Refusal } from './code-edits.js';
-import { snapEntriesOf } from './snap-entries.js';
+import { snapEntriesOf } from '../../golden/snap-entries.js';
 
 /** The working tree, and the text that a file has in the revision. */
 export interface Checkout {

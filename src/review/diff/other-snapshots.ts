@@ -1,0 +1,24 @@
+// A test often keeps a plain snapshot beside its goldens, such as a list of files. A diff must not pass over it in silence.
+import { isSnapFile, mayHoldGolden } from '../../golden/find.js';
+import { snapEntriesOf } from '../../golden/snap-entries.js';
+import type { ChangedFile } from './git.js';
+
+const LINE_OF_A_GOLDEN = /^[ \t]*[┌│├└*].*|(?:screen \d+x\d+|transcript (?:exit|signal|running)).*/gm;
+
+/** What each entry holds besides goldens. Those that hold nothing else are left out. */
+function plainPartsOf(text: string): Map<string, string> {
+  const parts = new Map<string, string>();
+  for (const { key, value } of snapEntriesOf(text)) {
+    const rest = mayHoldGolden(value) ? value.replace(LINE_OF_A_GOLDEN, '').replace(/^\s+/gm, '') : value;
+    if (rest !== '') parts.set(key, rest.replaceAll('\r\n', '\n'));
+  }
+  return parts;
+}
+
+/** The keys of a `.snap` file under which something other than a golden has changed, come or gone. */
+export function otherChangedKeys({ path, before, after }: ChangedFile): string[] {
+  if (!isSnapFile(path)) return [];
+  const old = plainPartsOf(before);
+  const current = plainPartsOf(after);
+  return [...new Set([...current.keys(), ...old.keys()])].filter((key) => old.get(key) !== current.get(key));
+}
