@@ -187,6 +187,6 @@ test('10,000 changed goldens, half of them in files that moved, fit in a heap fa
   project.write(files('moved', 'Acme Cloud'));
   const { stdout } = await project.exec(process.execPath, ['--max-old-space-size=32', cliPath, 'diff']);
   expect(stdout).toMatch(
-    /The same change in 5000 goldens:\n +"Cloud" added\n[^]*5000 goldens changed, 5000 moved\.\n$/,
+    /The same change in 5000 goldens:\n +after "Acme": "Cloud" added\n[^]*5000 goldens changed, 5000 moved\.\n$/,
   );
 });

@@ -60,10 +60,10 @@ test('changes are told as one only if their styles and shifts are alike too', ()
   ].flatMap((pair) => [pair, pair]);
   const { groups } = diffOf(pairs.map(([a, b], n) => ({ path: `${n}.screen`, before: golden(a), after: golden(b) })));
   expect(groups.flatMap(({ gist }) => gist)).toEqual([
-    '"1" → "2"',
-    '"1" → "‹red:2›"',
-    '"Save" moved right by 1',
-    '"Save" moved left by 1',
+    'row 0: "1" → "2"',
+    'after "c": "1" → "‹red:2›"',
+    'at the start of a row: "Save" moved right by 1',
+    'at the start of a row: "Save" moved left by 1',
   ]);
 });
 

@@ -57,7 +57,6 @@ describe('one change in 200 goldens', () => {
   test.each<[string, (name: string, n: number) => string]>([
     ['text after it', (name, n) => `${name} | page ${n}`],
     ['padding before a border', (name, n) => `│${`${name} ${n}`.padEnd(30)}│ ${n}`],
-    ['a rule', (name, n) => `┌${`─ ${name} (${n}) `.padEnd(30, '─')}┐`],
     ['a coloured bar', (name, n) => `\x1b[44m${` ${name}  page ${n}`.padEnd(40)}`],
   ])('is one where a new word pushes %s', (_, draw) => {
     expect(
@@ -65,7 +64,39 @@ describe('one change in 200 goldens', () => {
         (n) => draw('Acme', n),
         (n) => draw('Acme Cloud', n),
       ),
-    ).toEqual([[200, expect.stringMatching(/^"\S*( blue:)?Cloud›?" added$/)]]);
+    ).toEqual([[200, expect.stringMatching(/^after "Acme": "\S*( blue:)?Cloud›?" added$/)]]);
+  });
+
+  test.each<[string, (name: string, title: string) => string]>([
+    ['a rule', (name, title) => `┌${`─ ${name} (${title}) `.padEnd(36, '─')}┐`],
+    ['a rule before it', (name, title) => `${title} `.padEnd(36 - name.length, '─') + ` ${name}`],
+    ['dots', (name, title) => `${name} `.padEnd(36 - title.length, '.') + ` ${title}`],
+  ])('is one where %s takes up a new word, beside titles of many lengths', (_, draw) => {
+    const title = (n: number) => 'x'.repeat(1 + (n % 15));
+    expect(
+      gists(
+        (n) => draw('Acme', title(n)),
+        (n) => draw('Acme Cloud', title(n)),
+      ).map(([size]) => size),
+    ).toEqual([200]);
+  });
+
+  test('is one where a phrase of any length is recoloured', () => {
+    const draw = (paint: typeof red) => (n: number) => paint(`Acme - ${'x'.repeat(1 + (n % 15))}`);
+    expect(gists(draw(green), draw(red))).toEqual([[200, 'row 0, the phrase from col 0: fg green → red']]);
+  });
+
+  test.each([
+    ['Acme\n[   #####]', 'Acme Cloud\n[   #####]', 'Acme Cloud\n[       #]'],
+    ['Warnings: 0\nErrors: 0', 'Warnings: 1\nErrors: 0', 'Warnings: 0\nErrors: 1'],
+    ['Warnings: 0 Errors: 0', 'Warnings: 1 Errors: 0', 'Warnings: 0 Errors: 1'],
+  ])('of %j is told apart from a like one', (before, usual, odd) => {
+    expect(
+      gists(
+        () => before,
+        (n) => (n === 9 ? odd : usual),
+      ).map(([size]) => size),
+    ).toEqual([199, 1]);
   });
 
   test('has every one of its changes listed', () => {
@@ -78,13 +109,13 @@ describe('one change in 200 goldens', () => {
 
 test.each([
   ['\x1b[7m   \x1b[m    |', '\x1b[7m     \x1b[m  |x', ['"‹inverse:   ›" → "‹inverse:     ›"', '"x" added']],
-  ['███░░░░| a', '█████░░| b', ['"███" → "█████"', '"a" → "b"']],
+  ['███░░░░| a', '█████░░| b', ['a run of "█" grew by 2', 'a run of "░" shrank by 2', '"a" → "b"']],
   ['n    9|', 'n   10|', ['"9" → "10"']],
   ['a 1', 'a    2', ['" 1" → "    2"']],
   ['one two three', 'one three', ['"two" removed']],
   ['日本 語', '日本語 語', ['"日本" → "日本語"']],
 ])('the words of %j and %j differ by %j', (before, after, changes) => {
-  expect(wordChanges(screen(before).grid.rows[0], screen(after).grid.rows[0])).toEqual(changes);
+  expect(wordChanges(screen(before).grid.rows[0], screen(after).grid.rows[0]).map(({ what }) => what)).toEqual(changes);
 });
 
 test('a plain snapshot that changed beside goldens is named, in each form', () => {
@@ -107,14 +138,29 @@ test('a new background is one line for all its blanks', () => {
 });
 
 test('two rows that differ always differ in some word', () => {
-  const piece = fc.constantFrom('a', 'b', ' ', ' ', '─', '|', '日', '‹red:a›', '‹red: ›', '‹on blue: ›', '‹on blue:a›');
+  const piece = fc.constantFrom(
+    '##',
+    '  ',
+    '‹on blue:  ›',
+    'a',
+    'b',
+    ' ',
+    ' ',
+    '─',
+    '|',
+    '日',
+    '‹red:a›',
+    '‹red: ›',
+    '‹on blue: ›',
+    '‹on blue:a›',
+  );
   const row = fc
     .array(piece, { maxLength: 5 })
     .map((pieces) => padRow(parseStyledLine(pieces.join(''), 'grapheme') as Row, 10));
   const property = fc.property(row, row, (before, after) => {
     expect(wordChanges(before, after).length === 0).toBe(sameRow(before, after));
   });
-  fc.assert(property, { seed: 19, numRuns: 3000 });
+  fc.assert(property, { seed: 19, numRuns: 10_000 });
 });
 
 describe('goldens that come, go and move', () => {
@@ -132,6 +178,42 @@ describe('goldens that come, go and move', () => {
   test('one that changed behind a new one is compared with its old self', () => {
     const files = [{ path: 'a.snap', before: steps('the main menu'), after: steps('hello', 'the main page') }];
     expect(lines(files)).toEqual(['changed: a.snap › t 2', 'added: a.snap › t 1']);
+  });
+
+  test('screens that differ only in their marker find their old selves', () => {
+    const menu = (header: string, at: number) =>
+      [header, ...['one', 'two', 'three'].map((item, n) => (n === at ? '> ' : '  ') + item)].join('\n');
+    const after = steps(...[0, 1, 2].map((at) => menu('Acme Cloud', at)));
+    expect(lines([{ path: 'a.snap', before: steps(menu('Acme', 1), menu('Acme', 2)), after }])).toContain(
+      'added: a.snap › t 1',
+    );
+  });
+
+  test('600 goldens whose tests were renamed as they changed are one entry', () => {
+    const template = golden('Acme      \nthe page of item ###');
+    const all = (group: string, header: string) =>
+      snap(
+        Object.fromEntries(
+          Array.from({ length: 600 }, (_, n) => [
+            `${group} ${n} 1`,
+            template.replace('###', String(100 + n)).replace('Acme      ', header),
+          ]),
+        ),
+      );
+    const { groups } = diffOf([{ path: 'a.snap', before: all('old', 'Acme      '), after: all('new', 'Acme Cloud') }]);
+    expect(groups.map(({ members }) => members.length)).toEqual([600]);
+  });
+
+  test('a transcript of one line is found in a call that Prettier has wrapped', () => {
+    const call = (code: number) => `expect(t).toMatchInlineSnapshot(\n  \`transcript exit ${code}\`,\n);`;
+    expect(lines([{ path: 'a.js', before: call(0), after: call(1) }])).toEqual(['changed: a.js › inline 1']);
+  });
+
+  test('the words for a change are not cut on a wide row', () => {
+    const [before, after] = ['1 PASSED', '2 FAILED'].map((text) => golden(text.replace(' ', ' '.repeat(140)), 160));
+    expect(diffOf([{ path: 'a', before, after }], { allChanges: true }).groups[0].members[0].changes![0]).toContain(
+      'FAILED',
+    );
   });
 
   test('steps that are all off by one have all changed', () => {
@@ -219,7 +301,7 @@ test('for any edits, each changed word is told by the entry of its golden, and a
         const patterns = {
           replace: `new${at}`,
           append: `more${at}`,
-          recolour: `("${cells[at].word}"|row ${at}, cols 4-5).*${colours}`,
+          recolour: `("${cells[at].word}"|row ${at}, cols 4-5|row ${at}, the phrase from col 4).*${colours}`,
         };
         expect(told).toContainEqual(expect.stringMatching(patterns[kind]));
       }

@@ -1,30 +1,50 @@
 // The changes of one golden, in a form that can be compared with those of another.
-import { describeChange, describeRestyle, describeSpan } from '../../golden/changes.js';
+import { describeRestyle, describeSpan, describeWholeChange } from '../../golden/changes.js';
 import { printStyledLine } from '../../golden/styled-line.js';
 import type { Change, Comparison } from '../../grid/compare.js';
-import type { Grid } from '../../grid/grid.js';
+import { charAt, type Grid, type Span } from '../../grid/grid.js';
 import { getOrCreate } from '../../support/collections.js';
 import { itemAt } from '../../support/required.js';
 import { quote } from '../../support/text.js';
-import { wordChanges } from './word-changes.js';
+import { wordChanges, type WordChange } from './word-changes.js';
 
-/** One change. Two are the same if `what` is, and, for a change of style, the text or the cells too. */
+/** One change. Two are the same if `what` is, and if they have a subject in common or need none. */
 export interface Edit {
   readonly what: string;
-  /** The text that changed its style. */
-  readonly text: string | undefined;
-  /** The cells that changed their style. */
-  readonly cells: string | undefined;
-  /** Where it is in this golden, unless it is of the whole. */
-  readonly row: number | undefined;
+  /** Ways to say what it happened to, each of them enough to find it. The best comes first. */
+  readonly subjects: readonly string[];
+  /** The line for it in its own golden. */
+  readonly ownLine: string;
 }
 
-const plainEdit = (what: string, row?: number): Edit => ({ what, text: undefined, cells: undefined, row });
+const plainEdit = (what: string, row?: number): Edit => ({
+  what,
+  subjects: [],
+  ownLine: row === undefined ? what : `row ${row}: ${what}`,
+});
+
+/** A phrase ends at a gap of two blanks or more, or with its row. */
+function isWholePhrase({ row, col, width, text }: Span & { text: string }, grid: Grid): boolean {
+  const isGapAt = (at: number): boolean => charAt(itemAt(grid.rows, row), at) === ' ';
+  return !/^ | $| {2}/.test(text) && isGapAt(col + width) && isGapAt(col + width + 1);
+}
+
+function styleEdit(change: Extract<Change, { kind: 'style' }>, after: Grid): Edit {
+  const subjects = [quote(change.text, Infinity), describeSpan(change)];
+  if (isWholePhrase(change, after)) subjects.push(`row ${change.row}, the phrase from col ${change.col}`);
+  return { what: describeRestyle(change.from, change.to), subjects, ownLine: describeWholeChange(change) };
+}
+
+function wordEdit({ what, label, repeat }: WordChange, row: number): Edit {
+  const byLabel = label === undefined ? 'at the start of a row' : `after ${quote(label, Infinity)}`;
+  const byRow = repeat === 0 ? `row ${row}` : `row ${row}, occurrence ${repeat + 1}`;
+  return { what, subjects: [byLabel, byRow], ownLine: `row ${row}, ${byLabel}: ${what}` };
+}
 
 function describeCursorChange(change: Change, before: Grid, after: Grid): string {
   const from = before.cursor;
   const to = after.cursor;
-  if (!from?.visible || !to?.visible || from.shape !== to.shape) return describeChange(change);
+  if (!from?.visible || !to?.visible || from.shape !== to.shape) return describeWholeChange(change);
   const ways: string[] = [];
   if (to.row !== from.row) ways.push(`${to.row > from.row ? 'down' : 'up'} by ${Math.abs(to.row - from.row)}`);
   if (to.col !== from.col) ways.push(`${to.col > from.col ? 'right' : 'left'} by ${Math.abs(to.col - from.col)}`);
@@ -39,13 +59,11 @@ function loneRowEdit(change: Extract<Change, { kind: 'inserted' | 'removed' }>, 
 
 function editsOfChange(change: Change, before: Grid, after: Grid): Edit[] {
   switch (change.kind) {
-    case 'style': {
-      const what = describeRestyle(change.from, change.to);
-      return [{ what, text: quote(change.text, Infinity), cells: describeSpan(change), row: change.row }];
-    }
+    case 'style':
+      return [styleEdit(change, after)];
     case 'text': {
       const changes = wordChanges(itemAt(before.rows, change.oldRow), itemAt(after.rows, change.row));
-      return changes.map((what) => plainEdit(what, change.row));
+      return changes.map((each) => wordEdit(each, change.row));
     }
     case 'inserted':
       return [loneRowEdit(change, after, change.row)];
@@ -54,7 +72,7 @@ function editsOfChange(change: Change, before: Grid, after: Grid): Edit[] {
     case 'cursor':
       return [plainEdit(describeCursorChange(change, before, after))];
     default:
-      return [plainEdit(describeChange(change))];
+      return [plainEdit(describeWholeChange(change))];
   }
 }
 
@@ -70,22 +88,13 @@ export function editsOf(before: Grid, after: Grid, { changes }: Comparison): Edi
 /** What two edits have in common, if that tells the whole of each. */
 export function commonEdit(first: Edit, second: Edit): Edit | undefined {
   if (first.what !== second.what) return undefined;
-  if (first.text === undefined && first.cells === undefined) return first;
-  const text = first.text === second.text ? first.text : undefined;
-  const cells = first.cells === second.cells ? first.cells : undefined;
-  return text === undefined && cells === undefined ? undefined : { ...first, text, cells };
+  const subjects = first.subjects.filter((subject) => second.subjects.includes(subject));
+  return subjects.length > 0 || first.subjects.length === 0 ? { ...first, subjects } : undefined;
 }
 
 /** An edit of many goldens. */
-export function describeSharedEdit({ what, text, cells }: Edit): string {
-  const subject = text ?? cells;
+export function describeSharedEdit({ what, subjects: [subject] }: Edit): string {
   return subject === undefined ? what : `${subject}: ${what}`;
-}
-
-/** An edit of one golden, with its place. */
-export function describeOwnEdit({ what, text, cells, row }: Edit): string {
-  if (cells !== undefined) return `${cells} ${text}: ${what}`;
-  return row === undefined ? what : `row ${row}: ${what}`;
 }
 
 /** A line for each change of one golden. Where a new theme restyles many stretches of blanks alike, they share one. */
@@ -96,7 +105,7 @@ export function foldChanges(changes: readonly Change[]): string[] {
     getOrCreate(alike, isBlank ? describeRestyle(change.from, change.to) : change, () => []).push(change);
   }
   return [...alike].flatMap(([restyle, all]) => {
-    if (typeof restyle !== 'string' || all.length < 3) return all.map(describeChange);
+    if (typeof restyle !== 'string' || all.length < 3) return all.map(describeWholeChange);
     const rows = all.flatMap((change) => ('row' in change ? [change.row] : []));
     return [`${all.length} stretches of blanks in rows ${rows[0]}-${rows.at(-1)}: ${restyle}`];
   });

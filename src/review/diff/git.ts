@@ -1,7 +1,7 @@
 import { spawnSync, type SpawnSyncReturns } from 'node:child_process';
 import { existsSync, lstatSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { holdsCode, mayHoldGolden } from '../../golden/find.js';
+import { holdsCode, isSnapFile, mayHoldGolden } from '../../golden/find.js';
 import { errnoOf } from '../../support/errors.js';
 import { itemAt, required } from '../../support/required.js';
 import { quote, visible } from '../../support/text.js';
@@ -28,6 +28,8 @@ const MOST_CODE_BYTES = 256_000_000;
 
 /** git is run once for as many files as fill this. */
 const MOST_BATCH_BYTES = 4_000_000;
+
+const NO_BYTES = Buffer.alloc(0);
 
 function run(cwd: string, args: readonly string[], input: string): SpawnSyncReturns<Buffer> {
   const result = spawnSync('git', args, { cwd, input, maxBuffer: 2 ** 31 - 1 });
@@ -175,8 +177,12 @@ export function changedFiles(revisions: Revisions): (only?: ReadonlySet<string>)
     for (const batch of toBatches(wanted, sizes)) {
       const blobs = readBlobs(root, storedIds(batch), sizes);
       for (const { path, ids } of batch) {
-        const [before = '', stored = ''] = ids.map((id) => textIfGolden(blobs.get(id ?? '') ?? Buffer.alloc(0)));
-        yield { path, before, after: head ? stored : readIfGolden(join(root, path)) };
+        const [old = NO_BYTES, stored = NO_BYTES] = ids.map((id) => blobs.get(id ?? ''));
+        const current = head ? stored : readWorkingFile(join(root, path));
+        // A `.snap` file with goldens on one side may have other snapshots on the other.
+        const isRead = (side: Buffer): boolean => (isSnapFile(path) ? [old, current] : [side]).some(mayHoldGolden);
+        const [before = '', after = ''] = [old, current].map((side) => (isRead(side) ? side.toString() : ''));
+        yield { path, before, after };
       }
     }
   };

@@ -15,6 +15,8 @@ export interface GoldenChange extends GoldenPlace {
   readonly from: GoldenPlace | undefined;
   /** How many goldens follow it in its file. Unlike its name, that stays when one before it is taken out. */
   readonly indexFromEnd: number;
+  /** It came or went before other goldens of its test, which have new numbers for that. */
+  readonly hasShiftedOthers: boolean;
   /** Its texts, if they were kept. */
   readonly goldens: { readonly before: string | undefined; readonly after: string | undefined } | undefined;
   /** Its changes with their places, if they were kept. */

@@ -1,5 +1,5 @@
 // Finds what happened to the goldens of the changed files. It holds one file at a time, and keeps only what is shown.
-import { describeChange } from '../../golden/changes.js';
+import { describeWholeChange } from '../../golden/changes.js';
 import { asOneGolden, conflictLine, findGoldens, readFound, type FoundGolden } from '../../golden/find.js';
 import { compare } from '../../grid/compare.js';
 import type { Problem } from '../../support/problem.js';
@@ -26,11 +26,13 @@ export interface Needs {
 interface PlacedGolden extends FoundGolden {
   readonly file: string;
   readonly indexFromEnd: number;
+  readonly hasShiftedOthers?: boolean | undefined;
 }
 
 interface LoneGolden extends GoldenPlace {
   readonly line: number;
   readonly fingerprint: string;
+  readonly hasShiftedOthers: boolean;
 }
 
 const placeOf = ({ file, name }: GoldenPlace): GoldenPlace => ({ file, name });
@@ -46,6 +48,12 @@ function goldensIn({ path: file, before, after }: ChangedFile): Record<'gone' | 
   const placed = (all: readonly FoundGolden[]): PlacedGolden[] =>
     all.map((found, index) => ({ ...found, file, indexFromEnd: all.length - 1 - index }));
   return { gone: placed(old), come: placed(current) };
+}
+
+/** The lone goldens that stand before one of the same test that is not lone. */
+function beforeOthers(goldens: readonly PlacedGolden[], lone: ReadonlySet<PlacedGolden>): PlacedGolden[] {
+  const lastLines = new Map(goldens.filter((golden) => !lone.has(golden)).map(({ owner, line }) => [owner, line]));
+  return goldens.filter((golden) => lone.has(golden) && golden.line < (lastLines.get(golden.owner) ?? 0));
 }
 
 function statusOf(hasBefore: boolean, hasAfter: boolean): GoldenChange['status'] {
@@ -86,14 +94,24 @@ class Differ {
 
   #compareFile(file: ChangedFile): void {
     const { gone, come } = goldensIn(file);
-    for (const { from, to } of pairGoldens(gone, come)) {
+    const pairs = pairGoldens(gone, come);
+    const lone = new Set(pairs.flatMap(({ from, to }) => (from && to ? [] : [required(from ?? to)])));
+    const shifting = new Set([...beforeOthers(gone, lone), ...beforeOthers(come, lone)]);
+    for (const { from, to } of pairs) {
       if (from && to) {
         this.#add(from, to);
         continue;
       }
-      const { name, line, text } = required(from ?? to);
+      const golden = required(from ?? to);
+      const { name, line, text } = golden;
       this.#lone[from ? 'gone' : 'come'].add(
-        detached({ file: file.path, name, line, fingerprint: fingerprintOf(text) }),
+        detached({
+          file: file.path,
+          name,
+          line,
+          fingerprint: fingerprintOf(text),
+          hasShiftedOthers: shifting.has(golden),
+        }),
       );
     }
     for (const name of otherChangedKeys(file)) this.#otherSnapshots.push(detached({ file: file.path, name }));
@@ -106,14 +124,18 @@ class Differ {
     const keyOf = (side: string, { file, line }: Pick<LoneGolden, 'file' | 'line'>): string =>
       `${side} ${line} ${file}`;
     const sides = ['gone', 'come'] as const;
-    const wanted = new Set(sides.flatMap((side) => [...this.#lone[side]].map((golden) => keyOf(side, golden))));
+    const wanted = new Map(
+      sides.flatMap((side) => [...this.#lone[side]].map((golden) => [keyOf(side, golden), golden])),
+    );
     const paths = new Set([...this.#lone.gone, ...this.#lone.come].map(({ file }) => file));
     const lone: Lone<PlacedGolden> = { gone: new Set(), come: new Set() };
     for (const file of changedFiles(paths)) {
       const goldens = goldensIn(file);
       for (const side of sides) {
-        const chosen = goldens[side].filter((golden) => wanted.has(keyOf(side, golden)));
-        for (const golden of chosen) lone[side].add(detached(golden));
+        for (const golden of goldens[side]) {
+          const known = wanted.get(keyOf(side, golden));
+          if (known) lone[side].add(detached({ ...golden, hasShiftedOthers: known.hasShiftedOthers }));
+        }
       }
     }
     return lone;
@@ -130,12 +152,13 @@ class Differ {
     const fellows = this.#grouping.join(edits);
     const { allGoldens, allChanges, mostPictures = Infinity } = this.#needs;
     const keepsGoldens = allGoldens || (!fellows && this.#grouping.size < mostPictures);
-    const changes = allChanges ? (comparison?.changes.map(describeChange) ?? []) : undefined;
-    const { file, name, indexFromEnd } = required(to ?? from);
+    const changes = allChanges ? (comparison?.changes.map(describeWholeChange) ?? []) : undefined;
+    const { file, name, indexFromEnd, hasShiftedOthers = false } = required(to ?? from);
     const change: GoldenChange = detached({
       file,
       name,
       indexFromEnd,
+      hasShiftedOthers,
       status: statusOf(before !== undefined, after !== undefined),
       from: oldPlace,
       goldens: keepsGoldens ? { before: before && from.text, after: to?.text } : undefined,

@@ -2,7 +2,7 @@
 import { getOrCreate } from '../../support/collections.js';
 import { itemAt } from '../../support/required.js';
 import { count } from '../../support/text.js';
-import { commonEdit, describeOwnEdit, describeSharedEdit, type Edit } from './edits.js';
+import { commonEdit, describeSharedEdit, type Edit } from './edits.js';
 import type { GoldenChange, Group } from './golden-change.js';
 
 interface OpenGroup {
@@ -49,7 +49,7 @@ function countedLines(lines: readonly string[]): string[] {
 
 function closeGroup({ edits, firstChanges, members }: OpenGroup, bases: readonly OpenGroup[]): Group {
   const describe = (some: readonly Edit[]): string[] =>
-    members.length > 1 ? countedLines(some.map(describeSharedEdit)) : some.map(describeOwnEdit);
+    members.length > 1 ? countedLines(some.map(describeSharedEdit)) : some.map(({ ownLine }) => ownLine);
   for (const base of bases) {
     const beyond = editsBeyond(edits, base.edits);
     if (!beyond) continue;

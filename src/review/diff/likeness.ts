@@ -1,12 +1,15 @@
 // How much two goldens have in common. Frames and blanks do not count, or all screens that are mostly empty would be alike.
 
-/** How often each word stands in a golden's rows. */
+/** How often each word, and each line that has words, stands in a golden. Lines tell apart screens that share their words. */
 export type Words = ReadonlyMap<string, number>;
 
 export function wordsOf(golden: string): Words {
   const words = new Map<string, number>();
-  for (const [row] of golden.matchAll(/^[ \t]*│.*/gm)) {
-    for (const [word] of row.matchAll(/[\p{L}\p{N}]+/gu)) words.set(word, (words.get(word) ?? 0) + 1);
+  for (const [line] of golden.matchAll(/[│*].*/g)) {
+    const inLine = line.match(/[\p{L}\p{N}]+/gu) ?? [];
+    if (inLine.length === 0) continue;
+    const counted = line.startsWith('*') ? [line] : [line, ...inLine];
+    for (const word of counted) words.set(word, (words.get(word) ?? 0) + 1);
   }
   return words;
 }

@@ -2,8 +2,9 @@
 import { createHash } from 'node:crypto';
 import { normalizeGolden } from '../../golden/parse.js';
 import { getOrCreate } from '../../support/collections.js';
+import { itemAt } from '../../support/required.js';
 import type { GoldenPlace } from './golden-change.js';
-import { likeness, wordsOf } from './likeness.js';
+import { likeness, wordsOf, type Words } from './likeness.js';
 
 /** The goldens that have no partner in their own test. */
 export interface Lone<Golden> {
@@ -18,7 +19,8 @@ export interface Link<Golden> {
 
 /** Two goldens that share no more of their words than this are unrelated. */
 const LEAST_LIKENESS = 0.5;
-const MOST_COMPARISONS = 250_000;
+/** Each golden that went is compared with no more than this many, so that the time grows with their number. */
+const MOST_CANDIDATES = 12;
 
 /** It stands for a golden's text, which then need not be kept. */
 export function fingerprintOf(golden: string): string {
@@ -66,16 +68,35 @@ export function takeMoves<Golden extends GoldenPlace & { readonly fingerprint: s
   );
 }
 
+/** The goldens that share the rarest words with one. `holders` has the indexes of the goldens that hold each word. */
+function candidatesFor(words: Words, holders: ReadonlyMap<string, readonly number[]>): Set<number> {
+  const lists = [...words.keys()].map((word) => holders.get(word) ?? []).sort((a, b) => a.length - b.length);
+  const candidates = new Set<number>();
+  for (const list of lists) {
+    if (candidates.size >= MOST_CANDIDATES) break;
+    for (const index of list.slice(0, MOST_CANDIDATES - candidates.size)) candidates.add(index);
+  }
+  return candidates;
+}
+
 function likeliestLinks<Golden extends { readonly text: string }>(gone: Golden[], come: Golden[]): Link<Golden>[] {
-  const comparisons = gone.length * come.length;
-  if (comparisons === 0 || comparisons > MOST_COMPARISONS) return [];
-  const candidates = come.map((to) => ({ to, words: wordsOf(to.text) }));
-  const links = gone.flatMap((from) => {
+  if (gone.length === 0 || come.length === 0) return [];
+  const newWords = come.map(({ text }) => wordsOf(text));
+  const holders = new Map<string, number[]>();
+  for (const [index, words] of newWords.entries()) {
+    for (const word of words.keys()) getOrCreate(holders, word, () => []).push(index);
+  }
+  const links = gone.flatMap((from, position) => {
     const oldWords = wordsOf(from.text);
-    const scored = candidates.map(({ to, words }) => ({ from, to, score: likeness(oldWords, words) }));
-    return scored.filter(({ score }) => score > LEAST_LIKENESS);
+    // Among goldens that are all alike, the one in the same position is the best guess.
+    const indexes = new Set([Math.min(position, come.length - 1), ...candidatesFor(oldWords, holders)]);
+    return [...indexes].map((index) => ({
+      from,
+      to: itemAt(come, index),
+      score: likeness(oldWords, itemAt(newWords, index)),
+    }));
   });
-  return links.sort((a, b) => b.score - a.score);
+  return links.filter(({ score }) => score > LEAST_LIKENESS).sort((a, b) => b.score - a.score);
 }
 
 /** Takes the goldens that changed as they moved out of `lone`. */

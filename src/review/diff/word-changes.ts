@@ -1,10 +1,11 @@
-// Compares two rows word by word. Text that was only pushed along is no change, and neither is padding that took up the push.
+// Compares two rows word by word. Text that was only pushed along is no change, and neither are blanks that took up the push.
 import { lookalikeNote } from '../../golden/changes.js';
 import { printStyledLine } from '../../golden/styled-line.js';
 import { charAt, makeRow, padRow, styleAt, type Row } from '../../grid/grid.js';
 import { blankLook } from '../../grid/style.js';
+import { itemAt } from '../../support/required.js';
 import { quote } from '../../support/text.js';
-import { commonItems, stretchesBetween } from './common-items.js';
+import { commonItems, stretchesBetween, type IndexPair } from './common-items.js';
 
 /** A word in one style, or a run of one other character, such as blanks or a rule. */
 interface Token {
@@ -12,6 +13,7 @@ interface Token {
   readonly end: number;
   /** Its style and text. */
   readonly key: string;
+  readonly text: string;
   /** The style and character of a run. A word has none. */
   readonly filler: string | undefined;
   readonly isBlank: boolean;
@@ -34,41 +36,51 @@ function tokensOf(row: Row): Token[] {
     const isWord = isLetter(first);
     const continues = (char: string): boolean => char === '' || (isWord ? isLetter(char) : char === first);
     while (end < row.chars.length && continues(charAt(row, end)) && styleWordsAt(row, end) === style) end++;
-    const key = `${style}\n${row.chars.slice(start, end).join('')}`;
-    tokens.push({ start, end, key, filler: isWord ? undefined : `${style}\n${first}`, isBlank: first === ' ' });
+    const text = row.chars.slice(start, end).join('');
+    tokens.push({
+      start,
+      end,
+      key: `${style}\n${text}`,
+      text,
+      filler: isWord ? undefined : `${style}\n${first}`,
+      isBlank: first === ' ',
+    });
   }
   return tokens;
 }
 
-/** What stands between two words that both rows have. */
+/** What stands between two tokens that both rows have. The last stretch of a row has no `next`. */
 interface Stretch {
   readonly old: Token[];
   readonly current: Token[];
+  readonly next: { readonly old: Token; readonly current: Token } | undefined;
 }
 
 function stretchesOf(oldTokens: readonly Token[], tokens: readonly Token[]): Stretch[] {
   // Blanks are everywhere, and would pair words that have nothing to do with each other.
-  const solid = (all: readonly Token[]): { key: string; index: number }[] =>
-    all.flatMap(({ key, isBlank }, index) => (isBlank ? [] : [{ key, index }]));
-  const oldSolid = solid(oldTokens);
-  const newSolid = solid(tokens);
-  const pairs = commonItems(
-    oldSolid.map(({ key }) => key),
-    newSolid.map(({ key }) => key),
-  );
-  const anchors = pairs.map(([old, current]) => [oldSolid[old]?.index ?? 0, newSolid[current]?.index ?? 0] as const);
-  return stretchesBetween(oldTokens, tokens, anchors);
+  const solidIndexes = (all: readonly Token[]): number[] =>
+    all.flatMap(({ isBlank }, index) => (isBlank ? [] : [index]));
+  // A rule or a bar is the same one at any length.
+  const solidKeys = (all: readonly Token[]): string[] =>
+    all.filter(({ isBlank }) => !isBlank).map(({ filler, key }) => filler ?? key);
+  const oldIndexes = solidIndexes(oldTokens);
+  const indexes = solidIndexes(tokens);
+  const anchors = commonItems(solidKeys(oldTokens), solidKeys(tokens)).map(([old, current]): IndexPair => [
+    itemAt(oldIndexes, old),
+    itemAt(indexes, current),
+  ]);
+  return stretchesBetween(oldTokens, tokens, anchors).map((between, index) => {
+    const anchor = anchors[index];
+    return { ...between, next: anchor && { old: itemAt(oldTokens, anchor[0]), current: itemAt(tokens, anchor[1]) } };
+  });
 }
 
 /** Drops the padding of a stretch that ends in the same column on both sides, since nothing after it has moved. */
 function dropPadding({ old, current }: Stretch): void {
-  const filler = old.at(-1)?.filler;
-  if (filler !== undefined && filler === current.at(-1)?.filler) {
-    old.pop();
-    current.pop();
-  }
+  const last = old.at(-1);
+  const isPaddedAlike = last?.isBlank === true && last.filler === current.at(-1)?.filler;
   for (const side of [old, current]) {
-    if (side.at(-1)?.filler === PLAIN_BLANK) side.pop();
+    if (isPaddedAlike || side.at(-1)?.filler === PLAIN_BLANK) side.pop();
   }
   const isRightAligned = old.at(-1)?.end === current.at(-1)?.end && old.length > 1 && current.length > 1;
   if (isRightAligned && old[0]?.isBlank && old[0].filler === current[0]?.filler) {
@@ -107,7 +119,8 @@ function withoutSeparator(tokens: readonly Token[]): readonly Token[] {
   return isSeparator(tokens.at(-1)) ? tokens.slice(0, -1) : tokens;
 }
 
-function describeStretch({ old, current }: Stretch, oldRow: Row, row: Row, nextWord: string): string {
+function describeStretch({ old, current, next }: Stretch, oldRow: Row, row: Row): string {
+  const nextWord = next?.current.filler ? charAt(row, next.current.start) : (next?.current.text ?? '');
   const isGap = [...old, ...current].every(({ filler }) => filler === PLAIN_BLANK);
   const growth = widthOf(current) - widthOf(old);
   if (isGap) return `${quote(nextWord, Infinity)} moved ${growth > 0 ? 'right' : 'left'} by ${Math.abs(growth)}`;
@@ -119,28 +132,44 @@ function describeStretch({ old, current }: Stretch, oldRow: Row, row: Row, nextW
   return `${quote(from, Infinity)} → ${quote(to, Infinity)}${note}`;
 }
 
-/** What differs between two rows, from left to right, in words that name no column. */
-export function wordChanges(before: Row, after: Row): string[] {
+function describeRun(old: Token, current: Token, row: Row): string {
+  const growth = widthOf([current]) - widthOf([old]);
+  const firstCell = { ...current, end: current.start + (charAt(row, current.start + 1) === '' ? 2 : 1) };
+  return `a run of ${quote(printTokens(row, [firstCell]))} ${growth > 0 ? 'grew' : 'shrank'} by ${Math.abs(growth)}`;
+}
+
+/** One difference between two rows, in words that name no column. */
+export interface WordChange {
+  readonly what: string;
+  /** The word before it, if there is one. */
+  readonly label: string | undefined;
+  /** How often the changed text stands further left in the old row. */
+  readonly repeat: number;
+}
+
+/** What differs between two rows, from left to right. */
+export function wordChanges(before: Row, after: Row): WordChange[] {
   const cols = Math.max(before.chars.length, after.chars.length);
   const oldRow = padRow(before, cols);
   const row = padRow(after, cols);
-  const tokens = tokensOf(row);
-  const tokenAt = new Map(tokens.map((token) => [token.start, token]));
-  const changes: string[] = [];
-  let oldCol = 0;
-  let col = 0;
-  for (const stretch of stretchesOf(tokensOf(oldRow), tokens)) {
-    oldCol += widthOf(stretch.old);
-    col += widthOf(stretch.current);
-    const next = tokenAt.get(col);
-    if (oldCol === col) dropPadding(stretch);
+  const changes: WordChange[] = [];
+  const passed = new Map<string, number>();
+  let label: string | undefined;
+  const note = (what: string, [first]: readonly Token[]): void => {
+    const repeat = first && !first.isBlank ? (passed.get(first.key) ?? 0) : 0;
+    changes.push({ what, label, repeat });
+  };
+  for (const stretch of stretchesOf(tokensOf(oldRow), tokensOf(row))) {
+    const { next } = stretch;
+    if (next?.old.start === next?.current.start) dropPadding(stretch);
     dropEqualEnds(stretch);
     if (stretch.old.length + stretch.current.length > 0) {
-      changes.push(describeStretch(stretch, oldRow, row, printTokens(row, next ? [next] : [])));
+      note(describeStretch(stretch, oldRow, row), stretch.old);
     }
-    const nextWidth = widthOf(next ? [next] : []);
-    oldCol += nextWidth;
-    col += nextWidth;
+    if (!next) break;
+    if (next.old.key !== next.current.key) note(describeRun(next.old, next.current, row), []);
+    if (next.old.filler === undefined) label = next.old.text;
+    passed.set(next.old.key, (passed.get(next.old.key) ?? 0) + 1);
   }
   return changes;
 }
