@@ -53,22 +53,27 @@ export function lookalikeNote(from: string, to: string): string {
 export const styleNote = ({ styles }: { styles: string }): string =>
   styles && ` [${styles.length > 200 ? `${styles.slice(0, 200)}…` : styles}]`;
 
-export function describeChange(change: Change): string {
+function describe(change: Change, mostCharacters?: number): string {
   switch (change.kind) {
     case 'inserted':
-      return `row ${change.row} inserted: ${quote(change.text)}${styleNote(change)}`;
+      return `row ${change.row} inserted: ${quote(change.text, mostCharacters)}${styleNote(change)}`;
     case 'removed':
-      return `row ${change.oldRow} removed: ${quote(change.text)}${styleNote(change)}`;
+      return `row ${change.oldRow} removed: ${quote(change.text, mostCharacters)}${styleNote(change)}`;
     case 'text': {
-      const texts = `${quote(trimBlanks(change.from))} → ${quote(trimBlanks(change.to))}`;
+      const texts = `${quote(trimBlanks(change.from), mostCharacters)} → ${quote(trimBlanks(change.to), mostCharacters)}`;
       return `${describeSpan(change)}: ${texts}${lookalikeNote(change.from, change.to)}${styleNote(change)}`;
     }
     case 'style':
-      return `${describeSpan(change)} ${quote(change.text)}: ${describeRestyle(change.from, change.to)}`;
+      return `${describeSpan(change)} ${quote(change.text, mostCharacters)}: ${describeRestyle(change.from, change.to)}`;
     default:
       return `${change.kind} ${change.from} → ${change.to}`;
   }
 }
+
+/** For a message, in which long text is cut. */
+export const describeChange = (change: Change): string => describe(change);
+
+export const describeWholeChange = (change: Change): string => describe(change, Infinity);
 
 const MOST_CHANGES = 12;
 

@@ -1,4 +1,4 @@
-import { describeChange } from '../../golden/changes.js';
+import { describeWholeChange } from '../../golden/changes.js';
 import { parseGolden } from '../../golden/parse.js';
 import { compare, type Comparison } from '../../grid/compare.js';
 import { padGrid, spansWhere, type Grid, type Span } from '../../grid/grid.js';
@@ -54,7 +54,7 @@ function compared(before: Grid, after: Grid, view: number, theme: Theme, labels:
       ? [overlay([before, after], comparison, theme, labels)]
       : [side(labels[0], before, comparison.before), side(labels[1], after, comparison.after)];
   return [
-    element('pre', { className: 'changes' }, comparison.changes.map(describeChange).join('\n')),
+    element('pre', { className: 'changes' }, comparison.changes.map(describeWholeChange).join('\n')),
     figures(...shown),
   ];
 }
