@@ -8,6 +8,7 @@ import { changedFiles, resolveRevisions } from '../review/diff/git.js';
 import { summarize, titleOf, type Group } from '../review/diff/golden-change.js';
 import { diffGoldens } from '../review/diff/golden-diff.js';
 import { restoreGoldens, type Checkout } from '../review/restore/restore.js';
+import { getOrCreate } from '../support/collections.js';
 import { describeProblem } from '../support/problem.js';
 import { count, visible } from '../support/text.js';
 import { invalid } from '../support/validate.js';
@@ -102,7 +103,9 @@ export async function stepThroughChanges(base: string | undefined, flags: { colo
   const asides = listAsides(diff);
   if (diff.groups.length === 0) return asides.forEach(print);
 
-  const oldTextOf = (file: string): string => [...readFiles(new Set([file]))][0]?.before ?? '';
+  const oldTexts = new Map<string, string>();
+  const oldTextOf = (file: string): string =>
+    getOrCreate(oldTexts, file, () => [...readFiles(new Set([file]))][0]?.before ?? '');
   emitKeypressEvents(process.stdin);
   process.stdin.setRawMode(true);
   const review = new Review({ root: revisions.root, oldTextOf }, output.hasColor(flags.color));

@@ -60,7 +60,7 @@ describe.each([
         'gone.screen': save(golden('leaving')),
       },
       {
-        'a.snap': save(snapOf({ 'b 1': '\\z', 'c 9': 'extra', 'c 10': 'last', 'c 11': 'end' })),
+        'a.snap': save(snapOf({ 'b 1': '\\z', 'bb 1': 'extra', 'c 10': 'last', 'c 11': 'end' })),
         'changed.screen': save(golden('after')),
         'new.screen': golden('arrived'),
         'new.snap': save(snapOf({ 'n 1': 'fresh' })),
@@ -118,6 +118,30 @@ test('what cannot be restored alone is left as it is, with the reason', async ()
     /a\.screen: it has changed since[^]*t 1: the call that held it is gone[^]*2 not restored/,
   );
   expect([project.read('a.screen'), project.read('a.test.js')]).toEqual([golden('three'), '// empty\n']);
+});
+
+test.each([
+  ['came before others', snapOf({ 't 1': 'a' }), snapOf({ 't 1': 'x', 't 2': 'a' }), 'have new numbers'],
+  ['went from before others', snapOf({ 't 1': 'a', 't 2': 'b' }), snapOf({ 't 1': 'b' }), 'have new numbers'],
+  ['took the place of a plain value', snap({ 't 1': '"text"' }), snapOf({ 't 1': 'a' }), 'is no golden'],
+])('a golden that %s is not restored alone', async (_, before, after, reason) => {
+  const project = await changed({ 'a.snap': before }, { 'a.snap': after });
+  expect(await answer(project, 'r')).toContain(reason);
+  expect(project.read('a.snap')).toBe(after);
+});
+
+test('a comment before an added inline golden stays whole', async () => {
+  const call = (argument: string) => `expect(s).toMatchInlineScreenSnapshot(\n  // after the login,\n  ${argument});\n`;
+  const project = await changed({ 'a.test.js': '' }, { 'a.test.js': call(`\`\n${golden('a')}\n\``) });
+  await answer(project, 'r');
+  expect(project.read('a.test.js')).toBe(call(''));
+});
+
+test('a transcript of several lines comes back in the place of one of a single line', async () => {
+  const before = snap({ 't 1': 'transcript exit 0\n│ hi' });
+  const project = await changed({ 'a.snap': before }, { 'a.snap': 'exports[`t 1`] = `transcript exit 1`;\n' });
+  await answer(project, 'r');
+  expect(project.read('a.snap')).toBe(before);
 });
 
 test('the name and the change stand beside the question, however tall the screens are', async () => {

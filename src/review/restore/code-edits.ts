@@ -10,6 +10,9 @@ import { snapEntriesOf, type SnapEntry } from '../../golden/snap-entries.js';
 /** Why a change cannot be undone in its file alone. */
 export class Refusal extends Error {}
 
+/** What stands between the key of an entry and its value. */
+const OPENING = '`] = `';
+
 const PART_OF_A_VALUE = 'it is part of a larger snapshot';
 
 /** The entry that holds this golden and nothing else. */
@@ -36,6 +39,8 @@ export class CodeFile {
 
   /** Puts another golden in the place of one, with the same indentation. */
   replacing(found: FoundGolden, golden: string): TextEdit {
+    const entry = this.#entries.find(({ key, value }) => key === found.name && normalizeGolden(value) === found.text);
+    if (entry) return this.#replacingValue(entry, golden);
     const lines = escapeForTemplate(found.text).split('\n');
     const header = itemAt(lines, 0);
     const start = this.#offsetOf(header, found.line);
@@ -63,6 +68,22 @@ export class CodeFile {
     return { start, end: start, text: this.#lineBreak + entry + this.#lineBreak };
   }
 
+  /** Whether an edited text has no more syntax errors than this one. It throws for one that cannot be parsed at all. */
+  parsesAsWellAs(edited: string): boolean {
+    if (isSnapFile(this.#path)) return true;
+    return parseInlineCalls(edited, this.#path).faultCount <= parseInlineCalls(this.#text, this.#path).faultCount;
+  }
+
+  /** A runner puts line breaks around a value of several lines, and none around a single line. */
+  #replacingValue({ start, end }: SnapEntry, golden: string): TextEdit {
+    const value = golden.includes('\n') ? `\n${golden}\n` : golden;
+    return {
+      start: this.#text.indexOf(OPENING, start) + OPENING.length,
+      end: this.#text.lastIndexOf('`', end - 1),
+      text: escapeForTemplate(value).replaceAll('\n', this.#lineBreak),
+    };
+  }
+
   #removingEntry({ name, text }: FoundGolden): TextEdit {
     const { start, end } = entryOf(this.#entries, name, text);
     return { start: this.#gapBefore(start), end, text: '' };
@@ -70,11 +91,14 @@ export class CodeFile {
 
   #removingArgument(found: FoundGolden): TextEdit {
     const offset = this.#offsetOf(itemAt(found.text.split('\n'), 0), found.line);
-    const literals = parseInlineCalls(this.#text, this.#path).calls.map(({ literal }) => literal);
-    const literal = literals.find((each) => each && each.start < offset && offset < each.end);
-    if (!literal) throw new Refusal(PART_OF_A_VALUE);
+    const { calls } = parseInlineCalls(this.#text, this.#path);
+    const call = calls.find(({ literal }) => literal && literal.start < offset && offset < literal.end);
+    if (!call?.literal) throw new Refusal(PART_OF_A_VALUE);
+    const { literal } = call;
     const before = this.#text.slice(0, literal.start).trimEnd();
-    if (before.endsWith(',')) return { start: before.length - 1, end: literal.end, text: '' };
+    const lastLine = before.slice(before.lastIndexOf('\n') + 1);
+    const followsOptions = call.argumentCount !== 1 && before.endsWith(',') && !lastLine.includes('//');
+    if (followsOptions) return { start: before.length - 1, end: literal.end, text: '' };
     const trailingComma = /^\s*,/.exec(this.#text.slice(literal.end))?.[0] ?? '';
     return { start: literal.start, end: literal.end + trailingComma.length, text: '' };
   }

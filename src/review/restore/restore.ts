@@ -51,6 +51,21 @@ function goldensAfterUndoing(found: readonly FoundGolden[], changes: readonly Go
   return [...found.filter((golden) => !undone.has(golden)).map(({ text }) => text), ...restored];
 }
 
+/** In a `.snap` file, an entry can come or go alone only if no other depends on its key. */
+function assertKeyIsFree(
+  { status, file, name, hasShiftedOthers }: GoldenChange,
+  oldTextOf: Checkout['oldTextOf'],
+): void {
+  if (status === 'changed') return;
+  if (hasShiftedOthers) {
+    throw new Refusal(
+      'the later snapshots of its test have new numbers. Undo the edit of the test, and run it with -u',
+    );
+  }
+  const isKeyInGit = status === 'added' && snapEntriesOf(oldTextOf(file)).some(({ key }) => key === name);
+  if (isKeyInGit) throw new Refusal('what git has under its name is no golden, or is damaged');
+}
+
 function restoreInCode({ root, oldTextOf }: Checkout, file: string, changes: readonly GoldenChange[]): void {
   const path = join(root, file);
   const headerOfOld = (): string => /^\ufeff?\/\/.*\r?\n/.exec(oldTextOf(file))?.[0] ?? '';
@@ -58,6 +73,7 @@ function restoreInCode({ root, oldTextOf }: Checkout, file: string, changes: rea
   const found = findGoldens(file, text);
   const code = new CodeFile(file, text);
   const edits = changes.map((change): TextEdit => {
+    if (isSnapFile(file)) assertKeyIsFree(change, oldTextOf);
     const before = normalizeGolden(change.goldens?.before ?? '');
     if (change.status === 'removed') return code.inserting(change.name, before, oldTextOf(file));
     const golden = locate(change, found);
@@ -67,7 +83,7 @@ function restoreInCode({ root, oldTextOf }: Checkout, file: string, changes: rea
 
   const actual = findGoldens(file, result).map((golden) => golden.text);
   const expected = goldensAfterUndoing(found, changes);
-  if (actual.sort().join('\0') !== expected.sort().join('\0')) {
+  if (actual.sort().join('\0') !== expected.sort().join('\0') || !code.parsesAsWellAs(result)) {
     throw new Refusal('the file would not read as it should afterwards');
   }
   const isEmptySnapFile = isSnapFile(file) && snapEntriesOf(result).length === 0 && /^\s*(?:\/\/.*)?\s*$/.test(result);
