@@ -1,4 +1,5 @@
 // Jest runs this on Node for Windows. Wine does not parse escape codes, so it checks words and not goldens.
+const events = require('node:events');
 const path = require('node:path');
 const { runCommand, spawnTerminal } = require('ttysnap');
 
@@ -53,6 +54,17 @@ test('close ends the children of the program', async () => {
   const child = Number(/pid=(\d+)/.exec(screen.text())[1]);
   await term.close();
   expect(isRunning(child)).toBe(false);
+});
+
+test('a program whose output ends first is still running, and its real exit code arrives', async () => {
+  const spawn = jest.spyOn(require('node-pty'), 'spawn');
+  const term = await start('stay');
+  const { outSocket } = spawn.mock.results[0].value._agent;
+  spawn.mockRestore();
+  await term.waitFor('pid=');
+  await events.once(outSocket.destroy(), 'close');
+  process.kill(term.pid);
+  await expect(term).toHaveExited({ code: 1 });
 });
 
 test('a file that is no program fails the spawn', async () => {

@@ -80,6 +80,7 @@ export interface ConPtyAgent {
   resize(cols: number, rows: number): void;
   /** Closes the console and ends the worker that reads it. Five seconds later, it may kill `_innerPid`. */
   kill(): void;
+  _$onProcessExit(code: number): void;
 }
 
 export type PortableChild = NodePty.IPty;
@@ -92,6 +93,12 @@ export function spawnPortable(options: PtyOptions): { child: PortableChild; agen
     : { ...options, args: [...options.args] };
   const child = (load('node-pty') as typeof NodePty).spawn(command, args, { cwd, env: { ...env }, cols, rows });
   child.onData((text) => onData(Buffer.from(text)));
-  child.onExit(({ exitCode, signal }) => onExit(statusOf(exitCode, signal)));
-  return { child, agent: (child as { _agent?: ConPtyAgent })._agent };
+  const agent = (child as { _agent?: ConPtyAgent })._agent;
+  child.onExit(({ exitCode, signal }) => {
+    // On Windows this event tells that the output has ended, which can happen while the program runs.
+    const isStillRunning = agent !== undefined && agent.exitCode === undefined;
+    if (isStillRunning) agent._$onProcessExit = (code) => onExit(statusOf(code, undefined));
+    else onExit(statusOf(exitCode, signal));
+  });
+  return { child, agent };
 }
