@@ -1,4 +1,5 @@
 // Runs windows.test.js from the packed package, under Wine, with Node for Windows. It needs wine and micromamba.
+import assert from 'node:assert/strict';
 import { execFileSync, spawnSync } from 'node:child_process';
 import { closeSync, cpSync, mkdirSync, mkdtempSync, openSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -12,12 +13,26 @@ const project = join(folder, 'project');
 const env = { ...process.env, WINEPREFIX: join(folder, 'wine'), WINEDEBUG: '-all', NODE_SKIP_PLATFORM_CHECK: '1' };
 const run = (command, args, cwd = project) => execFileSync(command, args, { cwd, env, encoding: 'utf8' });
 
+/**
+ * Wine's console reads its input pipe as soon as it starts, and exits if nobody has opened the other end by then.
+ * node-pty starts a worker before it opens that end, which is too late on a busy machine.
+ */
+function openConsoleInputFirst() {
+  const path = join(project, 'node_modules/node-pty/lib/windowsPtyAgent.js');
+  const opening = "var inSocketFD = fs.openSync(term.conin, 'w');";
+  const afterStart = 'this._fd = term.fd;';
+  const source = readFileSync(path, 'utf8');
+  assert(source.includes(opening) && source.includes(afterStart), 'node-pty opens its input in another way now.');
+  writeFileSync(path, source.replace(opening, '').replace(afterStart, `${opening} ${afterStart}`));
+}
+
 function install() {
   mkdirSync(project);
   const tarball = run('npm', ['pack', '--silent', '--ignore-scripts', '--pack-destination', project], '.').trim();
   const jest = { setupFilesAfterEnv: ['ttysnap/jest'], testTimeout: 120_000, transform: {} };
   writeFileSync(join(project, 'package.json'), JSON.stringify({ jest }));
   run('npm', ['install', '--silent', '--ignore-scripts', '--no-bin-links', `./${tarball}`, 'jest@29.7']);
+  openConsoleInputFirst();
   for (const name of ['program.js', 'windows.test.js']) cpSync(join('test/wine', name), join(project, name));
   const nodeForWindows = ['--platform', 'win-64', '--channel', 'conda-forge', 'nodejs=20'];
   run('micromamba', ['create', '--yes', '--quiet', '--prefix', join(folder, 'node'), ...nodeForWindows]);
