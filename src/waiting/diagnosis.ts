@@ -57,7 +57,7 @@ export function explainMissing(screen: Screen, marker: Marker, session?: Session
   } else if (row !== undefined) {
     const distance = count(scrollback.length - row, 'row');
     notes.push(
-      `It has scrolled off, ${distance} above the screen. Use more rows, or look in term.transcript or ttysnap fetch.`,
+      `It has scrolled off, ${distance} above the screen. Use more rows, or read it with fullText() or ttysnap fetch.`,
     );
   } else if (session.engine.history.frames.some((frame) => contains(frame.screen.grid.rows, needle))) {
     notes.push('It was on an earlier frame. To catch text that goes by, use waitForFrame().');
