@@ -91,6 +91,12 @@ describe('failFast', () => {
     expect(await snapshot(terminal, 'none', 'right', { failFast })).toMatchObject({ pass: true });
   });
 
+  test('does not claim to give up early when the time is nearly over', async () => {
+    const { at, message } = await snapshot(showing({ 0: 'wrong' }, 4500), 'none', 'right', { failFast });
+    expect(at).toBe(5000);
+    expect(message).not.toContain('Gave up early');
+  });
+
   test('is off in a green run', async () => {
     expect(await snapshot(showing({ 0: 'wrong' }, 0), 'none', 'right')).toMatchObject({ pass: false, at: 5000 });
   });
