@@ -101,3 +101,10 @@ while input() == '': print(*struct.unpack('4H', fcntl.ioctl(0, termios.TIOCGWINS
   await term.press('Enter');
   await expect(term).toContainText('10 40 360 180');
 });
+
+test('Ctrl+Z does not stop a program that has no shell above it', async () => {
+  const term = await sh('echo ready; read word; echo "got $word"', { ready: 'ready' });
+  await term.press('Ctrl+Z');
+  await term.submit('on');
+  await expect(term).toContainText('got on');
+});
