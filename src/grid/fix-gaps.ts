@@ -7,12 +7,16 @@ import { blankLook, PLAIN } from './style.js';
 // padding, so each gap becomes one blank, and a border keeps its column. Goldens depend on these rules.
 
 const BARS = new Set('│┃║╎╏┆┇┊┋|');
+/** What a box's top or bottom edge is drawn with, and where such an edge ends. */
+const EDGE_LINES = new Set('─━═╌╍┄┅┈┉');
+const CORNERS = new Set('┌╭┏╔└╰┗╚┐╮┓╗┘╯┛╝├┣╠┤┫╣┬┳╦┴┻╩┼╋╬');
 const OPENING_BRACKETS = new Set('([{');
 const CLOSING_BRACKETS = new Set(')]}');
 
 const isBoxDrawing = (char: string): boolean => /^[\u2500-\u257f]$/.test(char);
 const isValue = (cell: EditedCell | undefined): boolean => cell?.standsInFor?.fixesGaps === true;
 const isBlank = (cell: EditedCell): boolean => cell.char === ' ' && !cell.standsInFor;
+const isEdgeLine = (cell: EditedCell | undefined): boolean => EDGE_LINES.has(cell?.char ?? '') && !cell?.standsInFor;
 
 export const isBar = (char: string | undefined): boolean => BARS.has(char ?? '');
 
@@ -30,13 +34,22 @@ class Borders {
   }
 
   includes({ char, from, standsInFor }: EditedCell): boolean {
-    if (!from || standsInFor || !isBar(char)) return false;
+    if (!from || standsInFor) return false;
+    if (CORNERS.has(char)) return this.#endsEdge(from);
+    if (!isBar(char)) return false;
     const { chars } = itemAt(this.#lines, from.line);
     const first = chars.findIndex((each) => each !== ' ');
     const last = chars.findLastIndex((each) => each !== ' ');
     const isInBox = isBar(chars[first]) && isBar(chars[last]);
     if (isBoxDrawing(char) && (isInBox || from.col === first || from.col === last)) return true;
     return this.#known.get(`${from.line},${from.col}`) ?? this.#followColumn(from);
+  }
+
+  /** The branch of a tree is drawn with a corner too, but no edge leads up to it. */
+  #endsEdge({ line, col }: LinePosition): boolean {
+    const edgeStart = itemAt(this.#lines, line).chars.findIndex((char) => EDGE_LINES.has(char));
+    if (edgeStart < 0 || edgeStart > col) return false;
+    return [line - 1, line + 1].some((index) => isBoxDrawing(this.#lines[index]?.chars[col] ?? ' '));
   }
 
   /** Bars in lines with values may line up by chance, so the column must go on into another line, or end in a corner. */
@@ -89,7 +102,7 @@ function indentOf(cells: readonly EditedCell[], text: readonly EditedCell[], has
 }
 
 /** With no room left, the stand-ins give way: the program's own text is never lost. */
-function fitTo(width: number, cells: readonly EditedCell[]): EditedCell[] {
+function fitTo(width: number, cells: readonly EditedCell[], padding: EditedCell): EditedCell[] {
   const fitted = [...cells];
   for (let at = fitted.length - 1; at >= 0 && fitted.length > width; at--) {
     const { char, standsInFor } = itemAt(fitted, at);
@@ -97,10 +110,20 @@ function fitTo(width: number, cells: readonly EditedCell[]): EditedCell[] {
     fitted.splice(at, 1);
     if (char === '') fitted[at - 1] = { char: ' ', style: PLAIN, standsInFor };
   }
-  // The padding may be absent beside a long value, so the style of the text stands in for its own.
-  const style = blankLook(fitted.findLast((cell) => !cell.standsInFor)?.style ?? PLAIN);
-  while (fitted.length < width) fitted.push({ char: ' ', style });
+  while (fitted.length < width) fitted.push(padding);
   return fitted;
+}
+
+/** The padding may be absent beside a long value, so the style of the text stands in for its own. */
+function blankAfter(cells: readonly EditedCell[]): EditedCell {
+  return { char: ' ', style: blankLook(cells.findLast((cell) => !cell.standsInFor)?.style ?? PLAIN) };
+}
+
+/** The line that an edge is filled with. There is none if it has two looks, as a progress bar has. */
+function edgeLineIn(cells: readonly EditedCell[]): EditedCell | undefined {
+  const [first, ...others] = cells.filter(isEdgeLine);
+  if (!first || others.some(({ char, style }) => char !== first.char || style.words !== first.style.words)) return;
+  return { char: first.char, style: first.style };
 }
 
 /** The cells between two borders. Without a border on the right, there is no `width` to fill. */
@@ -112,7 +135,15 @@ function layOutPart(
   if (!cells.some(isValue)) return cells;
   const text = collapseGaps(cells);
   const indented = [...indentOf(cells, text, hasLeftBorder), ...text];
-  return width === undefined ? indented : fitTo(width, indented);
+  return width === undefined ? indented : fitTo(width, indented, blankAfter(indented));
+}
+
+/** The cells before a corner. A title may stand anywhere in an edge, so each stretch of line counts as a gap. */
+function layOutEdge(cells: readonly EditedCell[], hasLeftBorder: boolean, width: number): readonly EditedCell[] {
+  const line = edgeLineIn(cells);
+  if (!line || !cells.some(isValue)) return layOutPart(cells, hasLeftBorder, width);
+  const title = cells.filter((cell, index) => !isEdgeLine(cell) || !isEdgeLine(cells[index - 1]));
+  return fitTo(width, title, line);
 }
 
 function layOutLine(cells: readonly EditedCell[], borders: Borders): EditedCell[] {
@@ -121,7 +152,8 @@ function layOutLine(cells: readonly EditedCell[], borders: Borders): EditedCell[
   let length = 0;
   for (const [index, cell] of cells.entries()) {
     if (!cell.from || !borders.includes(cell)) continue;
-    const part = layOutPart(cells.slice(start, index), start > 0, cell.from.col - length);
+    const layOut = CORNERS.has(cell.char) ? layOutEdge : layOutPart;
+    const part = layOut(cells.slice(start, index), start > 0, cell.from.col - length);
     parts.push(part, [cell]);
     length += part.length + 1;
     start = index + 1;

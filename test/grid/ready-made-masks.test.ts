@@ -30,6 +30,10 @@ const LAYOUTS: Record<string, (value: string) => string> = {
   'a phrase aligned right': (value) => `file ${`took ${value}`.padStart(45)}`,
   'padded brackets': (value) => `[${value.padStart(36)}] ok`,
   'a box': (value) => `╭${'─'.repeat(42)}╮\n│ ${`at ${value}`.padEnd(41)}│\n╰${'─'.repeat(42)}╯`,
+  'the title of a box': (value) => `╭${` ${value} `.padEnd(42, '─')}╮\n│${' '.repeat(42)}│`,
+  'the foot of a box, on the right': (value) => `│${' '.repeat(42)}│\n└${` ${value} ─`.padStart(42, '─')}┘`,
+  'the titles of two boxes': (value) => `┌${value.padEnd(38, '─')}┐┌b──┐\n│${' '.repeat(38)}││   │`,
+  'a branch of a tree': (value) => `${value} ├── a ${value}\n${value} └── b`,
   'a table': (value) => `+${'-'.repeat(36)}+----+\n|${value.padStart(36)}| ok |\n|${value.padEnd(36)}| no |`,
 };
 
@@ -67,6 +71,16 @@ test('masks.path leaves a longer name alone', () => {
 test('a right border keeps its column', () => {
   expect(lines('│ in 7ms          │ x │', masks.duration)).toEqual(['│ in <duration>   │ x │']);
   expect(lines('╭─────────────────┬───╮\n│ in 7ms          │ x │', masks.duration)[1]).toBe('│ in <duration>   │ x │');
+});
+
+test('a corner keeps its column, and the edge goes on up to it', () => {
+  expect(lines('╭── in 7ms ──────────╮\n│                    │', masks.duration)[0]).toBe('╭─ in <duration> ────╮');
+});
+
+test('a progress bar in the edge of a box keeps its length', () => {
+  const edge = (done: number) => `╭ 7ms ${'━'.repeat(done).padEnd(6, '─')}${' '.repeat(10)}╮\n│${' '.repeat(21)}│`;
+  expect(lines(edge(2), masks.duration)[0]).toBe('╭ <duration> ━━────   ╮');
+  expect(lines(edge(4), masks.duration)[0]).toBe('╭ <duration> ━━━━──   ╮');
 });
 
 test('in a full box, the stand-ins give way alike for values of any length', () => {
