@@ -1,4 +1,6 @@
 // How the probe and the cleanup behave where /proc differs from this machine's.
+import { execFileSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import type { Terminal } from '../../src/index.js';
 import { hasProbe, isRunning, need, sh, until } from '../support/helpers.js';
@@ -7,7 +9,7 @@ import { Project } from '../support/project.js';
 const proc = vi.hoisted(() => {
   // The setup files have loaded the real module already.
   vi.resetModules();
-  return { rewrite: (_path: string, text: string) => text, isHiding: false };
+  return { rewrite: (_path: string, text: string) => text, isHiding: false, beforeListing: (_folder: string) => {} };
 });
 
 vi.mock('../../src/backend/linux/proc.js', async (original) => {
@@ -17,13 +19,17 @@ vi.mock('../../src/backend/linux/proc.js', async (original) => {
     return text && proc.rewrite(path, text);
   };
   const readStat = (folder: string) => (proc.isHiding ? undefined : real.readStat(folder));
-  const listIds = (folder: string) => (proc.isHiding ? [] : real.listIds(folder));
+  const listIds = (folder: string) => {
+    proc.beforeListing(folder);
+    return proc.isHiding ? [] : real.listIds(folder);
+  };
   return { ...real, readText, readStat, listIds };
 });
 
 afterEach(() => {
   proc.rewrite = (_path, text) => text;
   proc.isHiding = false;
+  proc.beforeListing = () => {};
 });
 
 async function activityAtRest(term: Terminal) {
@@ -44,6 +50,19 @@ describe.runIf(hasProbe)('the idle probe', () => {
   test('proves nothing of a program that /proc hides', async () => {
     proc.isHiding = true;
     expect(await activityAtRest(await sh('echo ready; read x', { ready: 'ready' }))).toBe('unknown');
+  });
+
+  test('counts a program as busy when it goes in the middle of a look, since its exit is yet to be told', async () => {
+    const term = await sh('echo ready; read x', { ready: 'ready' });
+    proc.beforeListing = (folder) => {
+      if (folder !== `/proc/${term.pid}/task` || !existsSync(folder)) return;
+      process.kill(term.pid, 'SIGKILL');
+      while (existsSync(`/proc/${term.pid}`));
+    };
+    // Any new process on the machine makes the probe list the threads afresh.
+    execFileSync('true');
+    expect((await term.session.backend.probe!.sample(100)).state).toBe('busy');
+    expect(await term.waitForExit()).toMatchObject({ signal: 'SIGKILL' });
   });
 
   test('proves nothing on a kernel without scheduler statistics', async () => {

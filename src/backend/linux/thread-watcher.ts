@@ -29,7 +29,7 @@ interface Thread {
   coarseCpuMs: number;
 }
 
-/** The threads of a program, or why they cannot be listed. */
+/** The threads of a program, or why they cannot be listed: they are hidden, or a process has just exited. */
 type ThreadList = readonly Thread[] | 'hidden' | 'exited';
 
 export type Finding = Omit<Activity, 'cpuMs'>;
@@ -197,9 +197,9 @@ export class ThreadWatcher {
     const threads: Thread[] = [];
     for (const pid of pids) {
       const ids = listIds(`/proc/${pid}/task`);
-      if (ids.length === 0 && canSignal(pid)) {
+      if (ids.length === 0) {
         this.#isListValid = false;
-        return 'hidden';
+        return canSignal(pid) ? 'hidden' : 'exited';
       }
       for (const id of ids) {
         const folder = `/proc/${pid}/task/${id}`;
