@@ -8,13 +8,15 @@ import { COUNTER, flood, pressAndAssert, writeFlood } from './library.js';
 import { median, report, timed } from './measure.js';
 import { closeAllTerminals, spawnTerminal } from './ours.js';
 
+// The server sends this to each viewer, however many terminals there are. It gets a row of its own.
+const HEARTBEAT = 'event: beat\ndata:\n\n';
+
 export async function dashboard(folder) {
   const server = spawn(process.execPath, [CLI, 'dashboard']);
   process.once('exit', () => server.kill());
   const url = String((await once(server.stdout, 'data'))[0]).trim();
   const [viewer] = await once(get(`${url}events`), 'response');
-  let received = 0;
-  viewer.on('data', (chunk) => (received += chunk.length)).on('error', () => {});
+  viewer.resume().on('error', () => {});
 
   const step = pressAndAssert(await spawnTerminal(...COUNTER, { ready: 'count 0.' }));
 
@@ -22,12 +24,16 @@ export async function dashboard(folder) {
   const idle = publish();
   await once(viewer, 'data');
   await pause(1000);
-  const before = received;
+  let received = '';
+  const collect = (chunk) => (received += chunk.toString('latin1'));
+  viewer.on('data', collect);
   await pause(3000);
-  console.log(
-    `| sent for an idle terminal in 3 s | ${received - before} bytes | | | nothing ${received === before ? 'met' : 'MISSED'} |`,
-  );
-  if (received !== before) process.exitCode = 1;
+  viewer.off('data', collect);
+  const forTerminal = received.replaceAll(HEARTBEAT, '').length;
+  const verdict = forTerminal === 0 ? 'met' : 'MISSED';
+  console.log(`| sent for an idle terminal in 3 s | ${forTerminal} bytes | | | nothing ${verdict} |`);
+  console.log(`| heartbeats to a viewer in those 3 s | ${received.length - forTerminal} bytes | | | none |`);
+  if (forTerminal > 0) process.exitCode = 1;
   idle.stop();
   await pause(200);
 
