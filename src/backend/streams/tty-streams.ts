@@ -1,6 +1,12 @@
 // Streams that a library takes for those of a terminal.
-import { clearLine, clearScreenDown, cursorTo, moveCursor, type Direction } from 'node:readline';
+import type * as Readline from 'node:readline';
 import { Readable, Writable } from 'node:stream';
+import { load } from '../../support/package.js';
+
+/** Only a mounted component needs this module, so an import of ttysnap does not load it. */
+function readline(): typeof Readline {
+  return load('node:readline') as typeof Readline;
+}
 
 /** Runs the listeners of a stream, and deals with what they throw. */
 export type Guard = (listeners: () => boolean) => boolean | undefined;
@@ -73,18 +79,18 @@ export class TtyOutput extends Writable {
   }
 
   cursorTo(x: number, y?: number, done?: () => void): boolean {
-    return cursorTo(this, x, y, done);
+    return readline().cursorTo(this, x, y, done);
   }
 
   moveCursor(dx: number, dy: number, done?: () => void): boolean {
-    return moveCursor(this, dx, dy, done);
+    return readline().moveCursor(this, dx, dy, done);
   }
 
-  clearLine(direction: Direction, done?: () => void): boolean {
-    return clearLine(this, direction, done);
+  clearLine(direction: Readline.Direction, done?: () => void): boolean {
+    return readline().clearLine(this, direction, done);
   }
 
   clearScreenDown(done?: () => void): boolean {
-    return clearScreenDown(this, done);
+    return readline().clearScreenDown(this, done);
   }
 }
