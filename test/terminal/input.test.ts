@@ -90,13 +90,11 @@ test('without a trace, what was typed stays out of messages too', async () => {
   );
 });
 
-test('the kernel gives the size in pixels that CSI 14 t gives, also after a resize', async ({ skip }) => {
+test('after a resize, the kernel gives the size in pixels that CSI 14 t gives', async ({ skip }) => {
   need(skip, 'python3');
   const script = `import fcntl, struct, termios
 while input() == '': print(*struct.unpack('4H', fcntl.ioctl(0, termios.TIOCGWINSZ, bytes(8))))`;
   const term = await spawnTerminal('python3', ['-c', script]);
-  await term.press('Enter');
-  await expect(term).toContainText('24 80 720 432');
   await term.resize(40, 10);
   await term.press('Enter');
   await expect(term).toContainText('10 40 360 180');

@@ -57,12 +57,9 @@ export function fork(options: PtyOptions, onExit: (status: ExitStatus) => void):
   const { command, args, cwd, cols, rows } = options;
   const env = Object.entries(options.env).map(([name, value]) => `${name}=${value}`);
   const { module, helper } = native();
-  const child = module.fork(command, args, env, cwd, cols, rows, -1, -1, true, helper, (code, signal) =>
+  return module.fork(command, args, env, cwd, cols, rows, -1, -1, true, helper, (code, signal) =>
     onExit(statusOf(code, signal)),
   );
-  // The fork takes no size in pixels.
-  setSize(child.fd, cols, rows);
-  return child;
 }
 
 export function setSize(fd: number, cols: number, rows: number): void {

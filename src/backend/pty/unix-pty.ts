@@ -9,6 +9,7 @@ import { sendSignal } from '../processes/cleanup.js';
 import { readLineSettings, type LineSettings } from './line-settings.js';
 import { fork, setSize } from './node-pty.js';
 import type { Pty, PtyOptions } from './pty.js';
+import { canGate, gated, GO_AHEAD } from './start-gate.js';
 
 /** One batch is parsed before any other terminal or timer gets a turn. */
 const batch = Buffer.allocUnsafeSlow(65_536);
@@ -30,7 +31,9 @@ export class UnixPty implements Pty {
   #isOpen: boolean = true;
   #hasWritten: boolean = false;
 
-  constructor(options: PtyOptions) {
+  constructor(program: PtyOptions) {
+    const isGated = canGate(program);
+    const options = isGated ? gated(program) : program;
     this.#options = options;
     let isAbandoned = false;
     const child = fork(options, (status) => {
@@ -54,6 +57,10 @@ export class UnixPty implements Pty {
     this.#reader = new ReadStream(child.fd, { onread: { buffer: batch, callback: onRead } } as object);
     // A read fails when the system takes the terminal away at exit. The stream then closes the descriptor.
     this.#reader.on('error', () => {}).resume();
+    if (isGated) {
+      this.resize(options.cols, options.rows);
+      this.write(GO_AHEAD);
+    }
   }
 
   get queuedBytes(): number {
