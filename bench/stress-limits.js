@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { setTimeout as pause } from 'node:timers/promises';
+import { getHeapCodeStatistics } from 'node:v8';
 import { runInNewContext } from 'node:vm';
 import { timed } from './measure.js';
 import { closeAllTerminals, spawnTerminal } from './ours.js';
@@ -22,6 +23,7 @@ async function holdings(folder) {
     descriptors: readdirSync('/proc/self/fd').length,
     files: readdirSync(folder).length,
     memory: memory(),
+    compiledCode: getHeapCodeStatistics().code_and_metadata_size / 2 ** 20,
   };
 }
 
@@ -44,9 +46,12 @@ async function inARow({ folder, scaled, report }) {
     after.descriptors - before.descriptors,
     after.files - before.files,
   ];
-  const growth = after.memory - before.memory;
-  const result = `${left[0]} processes, ${left[1]} descriptors, ${left[2]} files left; heap grew ${growth.toFixed(1)} MB`;
-  report(`${scaled(2000)} terminals in a row`, result, left.every((count) => count === 0) && growth < 2);
+  // V8 goes on compiling for thousands of terminals, and that is no leak.
+  const codeGrowth = after.compiledCode - before.compiledCode;
+  const dataGrowth = after.memory - before.memory - codeGrowth;
+  const growth = `${dataGrowth.toFixed(1)} MB of data and ${codeGrowth.toFixed(1)} MB of compiled code`;
+  const result = `${left[0]} processes, ${left[1]} descriptors, ${left[2]} files left; heap grew by ${growth}`;
+  report(`${scaled(2000)} terminals in a row`, result, left.every((count) => count === 0) && dataGrowth < 1);
 }
 
 async function atOnce({ report }) {
