@@ -30,6 +30,9 @@ const MANAGERS = {
   },
 };
 
+// With `include`, the file is in the report even if nothing was counted, and Yarn's own `.pnp.cjs` is not.
+const COVERAGE_CHECK = ['--coverage.include=backup.js', '--coverage.thresholds.lines=50'];
+
 function copyExample(example, source, project) {
   cpSync(join('examples', example), project, { recursive: true, filter: (path) => !path.includes('node_modules') });
   const manifest = JSON.parse(readFileSync(join(project, 'package.json'), 'utf8'));
@@ -59,7 +62,7 @@ try {
     run(project, manager.install);
     run(project, [...manager.script, 'test'], temp);
     if (example === 'vitest') {
-      run(project, [...manager.script, 'coverage', ...manager.beforeArguments, '--coverage.thresholds.lines=50']);
+      run(project, [...manager.script, 'coverage', ...manager.beforeArguments, ...COVERAGE_CHECK]);
       run(project, [...manager.node, 'installed.mjs']);
     }
     run(project, [...manager.cli, 'report']);
