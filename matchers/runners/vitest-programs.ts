@@ -1,12 +1,13 @@
 // Tells Vitest what Node programs have loaded and run. Its worker's line to the main process is private, and the only
 // way to do that without a second line of config.
-import { readFileSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { LoadedScript } from '../../src/backend/node/messages.js';
 import type { ScriptObserver } from '../../src/backend/node/script-observer.js';
 import { uniqueName } from '../../src/support/unique.js';
 import { ProgramCoverage, rangesFor } from '../support/program-coverage.js';
+import { type FetchedBuild, mappedCodeOf } from './vite-build.js';
 
 interface WorkerState {
   readonly config: {
@@ -22,7 +23,7 @@ interface WorkerState {
   readonly environment: { readonly name: string; readonly viteEnvironment?: string };
   readonly rpc: {
     ensureModuleGraphEntry(path: string, importer: string): Promise<void>;
-    fetch(url: string, importer: undefined, environment: string): Promise<{ code?: string; tmp?: string }>;
+    fetch(url: string, importer: undefined, environment: string): Promise<FetchedBuild>;
     onAfterSuiteRun(run: {
       coverage: unknown;
       testFiles: string[];
@@ -99,7 +100,7 @@ export class VitestPrograms implements ScriptObserver {
   async #vitesBuildOf(path: string): Promise<string | undefined> {
     const fetching = this.#worker.rpc.fetch(withSlashes(path) + OWN_QUERY, undefined, this.#environment);
     const build = await fetching.catch(() => undefined);
-    return build?.tmp === undefined ? build?.code : readFileSync(build.tmp, 'utf8');
+    return build && mappedCodeOf(build);
   }
 
   #payloadFor(coverage: object): unknown {
