@@ -1,6 +1,6 @@
 // Tells Vitest what Node programs have loaded and run. Its worker's line to the main process is private, and the only
 // way to do that without a second line of config.
-import { writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { LoadedScript } from '../../src/backend/node/messages.js';
@@ -12,6 +12,7 @@ import { type FetchedBuild, mappedCodeOf } from './vite-build.js';
 interface WorkerState {
   readonly config: {
     readonly watch?: boolean;
+    readonly experimental?: { readonly viteModuleRunner?: boolean };
     /** Vitest 5 has the folder, and wants coverage in a file there. */
     readonly coverage?: {
       readonly enabled: boolean;
@@ -83,7 +84,7 @@ export class VitestPrograms implements ScriptObserver {
   async #reportCoverage(): Promise<void> {
     const result = [];
     for (const [path, scripts] of this.#coverage.bySource()) {
-      const code = path.includes('node_modules') ? undefined : await this.#vitesBuildOf(path);
+      const code = path.includes('node_modules') ? undefined : await this.#vitestsCodeOf(path);
       if (code === undefined) continue;
       const functions = [{ functionName: '', isBlockCoverage: true, ranges: rangesFor(code, path, scripts) }];
       result.push({ scriptId: '0', url: pathToFileURL(path).href + OWN_QUERY, functions });
@@ -97,7 +98,9 @@ export class VitestPrograms implements ScriptObserver {
   }
 
   /** Gives nothing for a file that is gone or that Vite cannot build, which its report leaves out too. */
-  async #vitesBuildOf(path: string): Promise<string | undefined> {
+  async #vitestsCodeOf(path: string): Promise<string | undefined> {
+    const runsFilesAsWritten = this.#worker.config.experimental?.viteModuleRunner === false;
+    if (runsFilesAsWritten) return existsSync(path) ? readFileSync(path, 'utf8') : undefined;
     const fetching = this.#worker.rpc.fetch(withSlashes(path) + OWN_QUERY, undefined, this.#environment);
     const build = await fetching.catch(() => undefined);
     return build && mappedCodeOf(build);

@@ -45,12 +45,13 @@ describe.runIf(RUNNERS.includes('vitest'))('under Vitest', () => {
     const term = await spawnNode('${entry}', { ready: 'up' }); await term.press('a'); await term.waitFor('hello 4'); ${ending} });`;
 
   test.each([
-    ['JavaScript', 'js', '', 'forks'],
-    ['TypeScript', 'ts', ': string', 'forks'],
-    ['TypeScript', 'ts', ': string', 'threads'],
+    ['JavaScript', {}, 'js', ''],
+    ['JavaScript', { experimental: { viteModuleRunner: false } }, 'js', ''],
+    ['TypeScript', {}, 'ts', ': string'],
+    ['TypeScript', { pool: 'threads' }, 'ts', ': string'],
   ])(
-    'a $0 program that still runs at the end shows in the coverage, beside what a test imports, in $3',
-    async (_, ending, types, pool) => {
+    'a %s program that still runs at the end shows in the coverage, beside what a test imports, with %j',
+    async (_, config, ending, types) => {
       const files = {
         'package.json': '{ "type": "module" }',
         [`src/cli.${ending}`]: cli(types),
@@ -58,7 +59,7 @@ describe.runIf(RUNNERS.includes('vitest'))('under Vitest', () => {
         'a.test.js': session(`src/cli.${ending}`),
         'b.test.js': `import { imported } from './src/math.${ending}'; test('imports', () => expect(imported()).toBe(1));`,
       };
-      const project = new RunnerProject('vitest', files, { coverage, pool });
+      const project = new RunnerProject('vitest', files, { coverage, ...config });
       expect((await project.test()).code).toBe(0);
       expect(linesNotRun(project)).toEqual({ [`cli.${ending}`]: [4, 10], [`math.${ending}`]: [5] });
     },
