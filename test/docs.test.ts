@@ -41,7 +41,8 @@ test.for<[string, Runner]>([
     expect(written).toContain(golden);
   if (page !== 'README.md') return;
   project.edit('menu.js', "'green'", "'red'");
-  project.edit('menu.test.js', "'> Test' }", "'> Test', failFast: true }");
+  // A screen fails at once, while a terminal would have its whole timeout to change.
+  project.edit('menu.test.js', /expect\(term\).*/, "expect(await term.waitFor('> Test')).toMatchScreenSnapshot();");
   expect((await project.test(['--testTimeout=100000'])).out).toContain(blocks(page, 'text')[1]);
 });
 
