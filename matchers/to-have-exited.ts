@@ -1,7 +1,7 @@
-import { constants } from 'node:os';
 import type { ExitStatus } from '../src/backend/exit-status.js';
+import { assertSignalName } from '../src/session/ending.js';
 import { WAIT_RULES, type WaitOptions } from '../src/session/options.js';
-import { assertInteger, checkOptions, oneOf, type Rules } from '../src/support/validate.js';
+import { assertInteger, checkOptions, type Rules } from '../src/support/validate.js';
 import { describeQuery } from '../src/terminal/locator.js';
 import type { Matcher } from './support/call.js';
 import { check, expectedAndReceived } from '../src/assert/check.js';
@@ -9,7 +9,7 @@ import { sessionOf } from '../src/assert/subject.js';
 
 const RULES: Rules<ExitStatus> = {
   code: (value, name) => value === null || assertInteger(value, name),
-  signal: (value, name) => value === null || oneOf(...Object.keys(constants.signals))(value, name),
+  signal: (value, name) => value === null || assertSignalName(value, name),
 };
 
 export const toHaveExited: Matcher<[(Partial<ExitStatus> & WaitOptions)?, WaitOptions?]> = (
@@ -29,9 +29,10 @@ export const toHaveExited: Matcher<[(Partial<ExitStatus> & WaitOptions)?, WaitOp
     {
       args,
       mayBeBlank: true,
+      statesEnding: wanted.some(([, value]) => value !== null),
       // A program that is still running may yet exit with the given status, so neither answer holds.
       test() {
-        const exit = session.exitTracker.reveal();
+        const { exit } = session;
         if (!exit) return call.isNot && wanted.length > 0;
         return wanted.every(([key, value]) => exit[key as keyof ExitStatus] === value);
       },

@@ -110,12 +110,14 @@ export const toMatchScreen: Matcher<[ExpectedScreen, CompareOptions?]> = (call, 
   let pair: Pairing;
   let loss = (losses: Losses): string | undefined => lossForGolden(losses, parts);
   let view = viewOf(parts);
+  let statesEnding = false;
   function assertSameKind(grid: Grid): void {
     if (isTranscript(grid) === isTranscriptSource(subject)) return;
     throw invalid(`${call.name} cannot compare a transcript with a screen. Give both as the same kind, or give text.`);
   }
   if (expected instanceof Screen) {
     assertSameKind(expected.grid);
+    statesEnding = isTranscript(expected.grid) && expected.grid.ending !== 'running';
     // A whole earlier screen gets the same region; one that is already a region is taken as it is.
     const isWhole = (actual: Grid): boolean => expected.cols !== actual.cols || expected.rows !== actual.rows.length;
     pair = (actual) =>
@@ -123,6 +125,7 @@ export const toMatchScreen: Matcher<[ExpectedScreen, CompareOptions?]> = (call, 
   } else if (typeof expected === 'string' && looksLikeGolden(expected)) {
     const golden = parseGolden(expected);
     assertSameKind(golden);
+    statesEnding = isTranscript(golden) && golden.ending !== 'running';
     pair = isTranscript(golden) ? pairTranscript(golden, parts) : pairGrid(golden, parts);
   } else if (typeof expected === 'string' || Array.isArray(expected)) {
     if (typeof expected !== 'string') listOf(assertRow)(expected, 'The expected rows');
@@ -142,6 +145,7 @@ export const toMatchScreen: Matcher<[ExpectedScreen, CompareOptions?]> = (call, 
       failFast: !call.isNot && !(subject instanceof Screen) && failsFast(call, subject, failFast),
       view,
       loss,
+      statesEnding,
       objection: (screen) => explainReplaced(call, screen) ?? explainBlindMasks(screen, parts, view),
       test: (screen) => sameLook(...pair(view(screen))),
       explain: (screen) =>

@@ -1,7 +1,7 @@
 import type { NewPlugin } from 'pretty-format';
 import { TRANSCRIPT_END } from '../src/golden/parse-transcript.js';
 import { drawPicture } from '../src/render/picture.js';
-import { explainBlankFailure, explainReplacement } from '../src/screen/provenance.js';
+import { explainReplacement } from '../src/screen/provenance.js';
 import { Screen } from '../src/screen/screen.js';
 import { invalid } from '../src/support/validate.js';
 import { Locator } from '../src/terminal/locator.js';
@@ -15,8 +15,6 @@ export interface Serializer {
 }
 
 function goldenOf(screen: Screen): string {
-  const blankFailure = explainBlankFailure(screen.state, 'comparing');
-  if (blankFailure) throw invalid(blankFailure.join('\n'));
   const { replacement } = screen.state;
   if (!replacement) return screen.toString();
   throw invalid([...explainReplacement(replacement), '', 'What came after:', drawPicture(replacement.grid)].join('\n'));
@@ -29,9 +27,6 @@ function goldenOfTranscript(transcript: Transcript, isNested: boolean): string {
       'A plain snapshot cannot wait for a program that still runs. Use await expect(term.transcript).toMatchScreenSnapshot().',
     );
   }
-  const screen = session.withProvenance(transcript.source.read());
-  const blankFailure = explainBlankFailure(screen.state, 'comparing');
-  if (blankFailure) throw invalid(blankFailure.join('\n'));
   return isNested ? `${transcript.toString()}\n${TRANSCRIPT_END}` : transcript.toString();
 }
 

@@ -3,18 +3,20 @@ import { AssertionError } from 'node:assert';
 import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { Agent } from './agent/agent.js';
-import { checkGoldenFile, type FileCheck } from './assert/check-golden-file.js';
+import { checkGoldenFile, type FileCheck, type FileVerdict } from './assert/check-golden-file.js';
 import type { SnapshotOptions } from './assert/expect-golden.js';
 import { assertGoldenPath } from './assert/file-slot.js';
 import { updateModeOutsideRunner } from './assert/update-mode.js';
 import type { Screen } from './screen/screen.js';
+import { currentScope } from './session/scope.js';
 import { adoptStack, atCallSite } from './support/errors.js';
 import { wantsColor } from './support/color.js';
 import { shared } from './support/shared.js';
 import { quote } from './support/text.js';
-import { unnoticedCrash, watchProcessKill } from './terminal/crash.js';
+import { watchProcessKill } from './terminal/process-kill.js';
 import type { Terminal } from './terminal/terminal.js';
 import type { Transcript } from './terminal/transcript.js';
+import { assertGoodEnding } from './terminal/verdict.js';
 
 const takenFiles = shared('files taken by assertGolden', () => new Set<string>());
 
@@ -34,8 +36,17 @@ function checkFor(path: string | URL): FileCheck {
     givenPath,
     mode: updateModeOutsideRunner(false),
     takenFiles,
-    findCrash: (session) => unnoticedCrash(session, 'await term.waitForExit() first'),
+    assertEnding: assertGoodEnding,
   };
+}
+
+/** A test that fails stores no screen. Without a plugin, the only failure that can be seen is that of the program. */
+function rollBackOnFailure({ session, rollBack }: FileVerdict): void {
+  const scope = currentScope();
+  if (scope) return scope.onRollBack(rollBack);
+  session?.subscribe(({ type }) => {
+    if (type === 'close' && session.ending.unstated(session.options.expectExit)) rollBack();
+  });
 }
 
 /**
@@ -50,7 +61,7 @@ export async function assertGolden(
 ): Promise<void> {
   const site = {};
   Error.captureStackTrace(site, assertGolden);
-  const { status, message } = await atCallSite(() => checkGoldenFile(subject, checkFor(path), options));
-  if (status !== 'unmatched') return;
-  throw adoptStack(new AssertionError({ message }), site, 0);
+  const verdict = await atCallSite(() => checkGoldenFile(subject, checkFor(path), options));
+  if (verdict.status !== 'unmatched') return rollBackOnFailure(verdict);
+  throw adoptStack(new AssertionError({ message: verdict.message }), site, 0);
 }

@@ -28,6 +28,7 @@ export { parseScreen, type Cell, type RenderOptions, type Screen } from './scree
 export { TtysnapError, type ErrorCode } from './support/errors.js';
 export type { Locator, TextOptions } from './terminal/locator.js';
 export type { ButtonOptions, Mouse, MouseOptions, WheelOptions } from './terminal/mouse.js';
+export type { ExpectedExit } from './session/ending.js';
 export {
   configure,
   type Condition,

@@ -66,7 +66,6 @@ export function traitsOf(test: Test, circus: Circus): TestTraits {
   const isInRetriedBlock = isRetriedBlock(test.parent);
   return {
     isMeantToFail: test.failing === true,
-    hasRetries: retries > 0 || isInRetriedBlock,
     isLastAttempt: test.invocations > retries && !isInRetriedBlock,
   };
 }

@@ -69,7 +69,7 @@ export function installJestLifecycle(api: JestApi): void {
   /** The concurrent tests whose functions have not ended. Jest tells nobody when it gives up on one. */
   const concurrent = new Map<TestScope, Test>();
   const endConcurrent = async (scope: TestScope, test: Test, error: Thrown | undefined): Promise<void> => {
-    if (concurrent.delete(scope)) await file.endTest(scope, test, error);
+    if (concurrent.delete(scope)) await storage.run(scope, () => file.endTest(scope, test, error));
   };
   const endTimedOut = async (isGivenUp: (test: Test) => boolean): Promise<void> => {
     const timedOut = [...concurrent].filter(([, test]) => isGivenUp(test));
@@ -103,9 +103,11 @@ export function installJestLifecycle(api: JestApi): void {
     // Jest's own snapshot matchers do not throw, and their errors reach the test only after its hooks.
     const { suppressedErrors = [] } = api.expect.getState();
     const [first, ...later] = [...test.errors, ...suppressedErrors].flatMap((caught) => firstError([caught]) ?? []);
-    await file.endTest(scope, test, first, later).catch((error: unknown) => {
-      if (!test.failing) throw error;
-    });
+    await storage
+      .run(scope, () => file.endTest(scope, test, first, later))
+      .catch((error: unknown) => {
+        if (!test.failing) throw error;
+      });
   };
   const afterAll = async (): Promise<void> => {
     await endTimedOut(() => true);

@@ -52,7 +52,7 @@ function timeTestsOf(suite: Suite): void {
 function traitsOf({ fails, retry, result }: Test): TestTraits {
   const retries = (typeof retry === 'object' ? retry.count : retry) ?? 0;
   const isLastAttempt = (result?.retryCount ?? 0) >= retries && (retries === 0 || !result?.repeatCount);
-  return { isMeantToFail: fails === true, hasRetries: retries > 0, isLastAttempt };
+  return { isMeantToFail: fails === true, isLastAttempt };
 }
 
 /** Starts a scope for one attempt at a test, and gives the function that ends it. */
@@ -75,7 +75,7 @@ function startTest(task: Test): [TestScope, () => Promise<void>] {
     if (error) {
       keepGoldensOf(vitest.expect.getState().snapshotState as unknown as CommonSnapshotState, nameOf(task), ' > ');
     }
-    return file.endTest(scope, task, task.fails ? undefined : error, laterErrors);
+    return state.storage.run(scope, () => file.endTest(scope, task, task.fails ? undefined : error, laterErrors));
   };
   return [scope, end];
 }

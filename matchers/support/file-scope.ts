@@ -6,7 +6,8 @@ import { projectRoot, saveTrace, type FileRecord } from '../../src/review/runs/o
 import { holdOpen } from '../../src/daemon/debug-server.js';
 import { isDebugging } from '../../src/support/debugging.js';
 import { messageOf } from '../../src/support/errors.js';
-import { unnoticedCrash, watchProcessKill } from '../../src/terminal/crash.js';
+import { watchProcessKill } from '../../src/terminal/process-kill.js';
+import { adviseMatcher, endingError, finishLastInput } from '../../src/terminal/verdict.js';
 import type { Session } from '../../src/session/session.js';
 import { TestScope, type TestTraits } from './test-scope.js';
 import { append, describeThrown, mismatchesOf, type Thrown } from './thrown.js';
@@ -16,10 +17,14 @@ const fromRoot = (path: string): string => relative(projectRoot, path).replaceAl
 /** How many closed terminals a test keeps for their traces, so that it can run thousands. */
 const CLOSED_TERMINALS_KEPT = 8;
 
-function isWorthKeeping({ isClosed, options, exit, exitTracker, backend }: Session): boolean {
-  if (backend.fault?.isKnown === false) return true;
-  const mayYetCrash = exit === undefined && !exitTracker.wasHungUp;
-  return !isClosed || options.trace === 'on' || mayYetCrash || (exitTracker.hasCrashed && !exitTracker.isKnown);
+function isWorthKeeping({ isClosed, options, exit, ending }: Session): boolean {
+  const mayFailTest = exit === undefined || ending.unstated(options.expectExit) !== undefined;
+  return !isClosed || options.trace === 'on' || mayFailTest;
+}
+
+function findBadEnding(sessions: readonly Session[]): Error | undefined {
+  const failed = sessions.find(({ ending, options }) => ending.unstated(options.expectExit));
+  return failed && endingError(failed, adviseMatcher);
 }
 
 function pathForMessage(path: string): string {
@@ -70,13 +75,17 @@ export class FileScope {
     for (const old of spare.slice(0, -CLOSED_TERMINALS_KEPT)) owner.sessions.delete(old);
   }
 
-  /** Why a test whose own code has passed must fail all the same, if it must. */
+  /** Why a test whose own code has passed must fail all the same, if it must. Its terminals stay open only then. */
   async findHiddenFailure(scope: TestScope): Promise<Error | undefined> {
     const forgotten = scope.forgottenAwait();
     if (forgotten) return forgotten;
     const sessions = this.#sessionsSeenBy(scope);
-    await Promise.all(sessions.map((session) => session.waitForRest()));
-    return sessions.map((session) => unnoticedCrash(session)).find((error) => error !== undefined);
+    scope.startClock(undefined);
+    await Promise.all(sessions.map(finishLastInput));
+    const badEnding = findBadEnding(sessions);
+    if (badEnding) return badEnding;
+    await Promise.all([...scope.sessions].map((session) => session.close()));
+    return findBadEnding(sessions);
   }
 
   /**
@@ -141,14 +150,9 @@ export class FileScope {
       const traces = paths.map((path) => basename(path));
       this.#recorder.addFailure(test, { test: scope.name, message, mismatches, traces });
     }
-    const crashed = sessions.filter(({ exitTracker }) => exitTracker.hasCrashed);
-    // This test has failed already, so the crash of a shared terminal must not fail the next one too.
-    for (const { exitTracker } of crashed) exitTracker.reveal();
-    for (const { backend } of sessions) {
-      if (backend.fault) backend.fault.isKnown = true;
-    }
-    const hasProgramFailed = sessions.some(({ exitTracker }) => exitTracker.failure !== undefined);
-    if (scope.hasRetries || hasProgramFailed) scope.rollBack();
+    // This test has failed already, so the ending of a shared terminal must not fail the next one too.
+    for (const { ending } of this.#sessionsSeenBy(scope)) ending.note({ type: 'stated' });
+    scope.rollBack();
   }
 
   #saveTraces(sessions: readonly Session[], scope: TestScope): { paths: string[]; notes: string[] } {

@@ -26,21 +26,18 @@ export interface FileGoldens {
 export interface TestTraits {
   /** It is marked with `test.fails` or `test.failing`. */
   readonly isMeantToFail: boolean;
-  /** The runner tries it again when it fails. */
-  readonly hasRetries: boolean;
   /** If this attempt fails, no other follows. */
   readonly isLastAttempt: boolean;
 }
 
 const MISMATCHES_KEPT = 10;
-const ORDINARY: TestTraits = { isMeantToFail: false, hasRetries: false, isLastAttempt: true };
+const ORDINARY: TestTraits = { isMeantToFail: false, isLastAttempt: true };
 
 /** One attempt at a test, or the time of a file outside its tests. */
 export class TestScope implements Scope, AssertionScope {
   readonly name: string;
   readonly goldens: FileGoldens;
   readonly isMeantToFail: boolean;
-  readonly hasRetries: boolean;
   readonly isLastAttempt: boolean;
   /** The terminals to close at its end. */
   readonly sessions = new Set<Session>();
@@ -59,7 +56,6 @@ export class TestScope implements Scope, AssertionScope {
     this.name = name;
     this.goldens = goldens;
     this.isMeantToFail = traits.isMeantToFail;
-    this.hasRetries = traits.hasRetries;
     this.isLastAttempt = traits.isLastAttempt;
   }
 

@@ -1,6 +1,7 @@
 // `toMatchScreenFile` without a runner. No hook comes at the end of a test, so the check stands in for one.
 import { Screen } from '../screen/screen.js';
 import type { Session } from '../session/session.js';
+import { finishLastInput } from '../terminal/verdict.js';
 import { sessionBehind } from '../waiting/subject.js';
 import type { AssertionScope, Call } from './call.js';
 import { expectGolden, type SnapshotOptions } from './expect-golden.js';
@@ -15,14 +16,18 @@ export interface FileCheck {
   readonly mode: UpdateMode;
   /** The real paths of the golden files that have had their one chance to be written. */
   readonly takenFiles: Set<string>;
-  /** Gives the error for a program that has crashed. The golden is then left as it was. */
-  findCrash(session: Session): Error | undefined;
+  /** Throws for an ending that is neither good nor stated. The golden is then left as it was. */
+  assertEnding(session: Session): void;
 }
 
 export interface FileVerdict {
   readonly status: SnapshotStatus;
   /** What is wrong, if the status is `unmatched`. */
   readonly message: string;
+  /** The terminal that was checked, unless that was a screen. */
+  readonly session: Session | undefined;
+  /** Leaves the golden as it was before the check. */
+  readonly rollBack: () => void;
 }
 
 /** A scope that lasts for one check. */
@@ -36,7 +41,7 @@ class CheckScope implements AssertionScope {
   }
 
   rollBack(): void {
-    for (const undo of this.#undoSteps.reverse()) undo();
+    for (const undo of this.#undoSteps.splice(0).reverse()) undo();
   }
 
   inOrder<T>(snapshot: () => Promise<T>): Promise<T> {
@@ -63,16 +68,17 @@ export async function checkGoldenFile(
   };
   const openSlot = (): Slot => fileSlot(check.absolutePath, check.givenPath, check.takenFiles);
   const verdict = await expectGolden(call, received, '', options, () => ({ policy, openSlot }));
-  if (!verdict.pass) return { status: 'unmatched', message: verdict.message() };
-
   const subject = screenOrWatchedOf(call, received);
-  const crash = subject instanceof Screen ? undefined : await crashOnceAtRest(sessionBehind(subject), check);
-  if (!crash) return { status, message: '' };
-  scope.rollBack();
-  throw crash;
-}
+  const session = subject instanceof Screen ? undefined : sessionBehind(subject);
+  const rollBack = (): void => scope.rollBack();
+  if (!verdict.pass) return { status: 'unmatched', message: verdict.message(), session, rollBack };
 
-async function crashOnceAtRest(session: Session, check: FileCheck): Promise<Error | undefined> {
-  await session.waitForRest();
-  return check.findCrash(session);
+  try {
+    if (session) await finishLastInput(session);
+    if (session) check.assertEnding(session);
+  } catch (error) {
+    rollBack();
+    throw error;
+  }
+  return { status, message: '', session, rollBack };
 }

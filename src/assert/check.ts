@@ -1,4 +1,4 @@
-import { explainBlankFailure, type Losses } from '../screen/provenance.js';
+import type { Losses } from '../screen/provenance.js';
 import type { Screen } from '../screen/screen.js';
 import { WAIT_RULES, type WaitOptions } from '../session/options.js';
 import type { Session } from '../session/session.js';
@@ -26,6 +26,8 @@ export interface Check extends Partial<Pick<Goal, 'until' | 'mayBeBlank' | 'isPa
   readonly objection?: (screen: Screen) => Explanation | undefined;
   /** The limit that makes a transcript unfit for this check. By default, only a first match can do without some lines. */
   readonly loss?: (losses: Losses) => string | undefined;
+  /** Whether the check, if it holds, says how the program has ended. */
+  readonly statesEnding?: boolean;
   /** Says what is wrong with the last screen. */
   readonly explain: (screen: Screen, session: Session | undefined) => Explanation;
 }
@@ -51,10 +53,7 @@ export function check(
   function objectionTo(screen: Screen): Explanation | undefined {
     const loss = lossIn(screen);
     if (loss) return { lines: [loss] };
-    // What holds at its first match is something that was seen. Any other check can also hold of an empty screen.
-    if (until === 'first-match') return undefined;
-    const blankFailure = explainBlankFailure(screen.state, 'comparing');
-    return blankFailure ? { lines: blankFailure } : spec.objection?.(screen);
+    return until === 'first-match' ? undefined : spec.objection?.(screen);
   }
 
   function concludeWait(screen: Screen, { session, outcome }: Live): Explanation | undefined {
@@ -81,8 +80,10 @@ export function check(
     conclude(screen, live) {
       const objection = objectionTo(screen);
       if (objection) return objection;
-      if (live) return concludeWait(screen, live);
-      return holds(screen) ? undefined : spec.explain(screen, undefined);
+      if (!live) return holds(screen) ? undefined : spec.explain(screen, undefined);
+      const explanation = concludeWait(screen, live);
+      if (!explanation && spec.statesEnding && !call.isNot) live.session.ending.note({ type: 'stated' });
+      return explanation;
     },
   });
 }

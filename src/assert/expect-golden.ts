@@ -4,8 +4,8 @@ import { type GoldenError, normalizeGolden, parseGolden } from '../golden/parse.
 import { printGolden } from '../golden/print.js';
 import type { Grid } from '../grid/grid.js';
 import { NO_MASK } from '../grid/mask.js';
+import { isTranscript } from '../grid/transcript.js';
 import { drawPicture } from '../render/picture.js';
-import { explainBlankFailure } from '../screen/provenance.js';
 import { Screen } from '../screen/screen.js';
 import { assertCondition, type Condition } from '../session/options.js';
 import { checkOptions, invalid, type Rules } from '../support/validate.js';
@@ -128,6 +128,10 @@ class GoldenExpectation implements Expectation {
       slot,
       new Screen({ ...screen.state, grid, whole: undefined, masker: NO_MASK }),
     );
+    if (hasPassed && isTranscript(grid) && grid.ending !== 'running') {
+      const isNew = slot.isTaken || !holdsGolden(slot, printGolden(grid));
+      live?.session.ending.note({ type: 'golden', isNew });
+    }
     if (hasPassed) return undefined;
     const explanation = explainRejection(this.#call, slot, grid);
     return { ...explanation, lines: [...explanation.lines, ...explainMoving(live?.outcome.moving ?? [])] };
@@ -162,8 +166,6 @@ class GoldenExpectation implements Expectation {
     const isWritable = this.#mayWrite(slot);
     const isStored = holdsGolden(slot, printGolden(grid));
     const willWrite = isWritable && !isStored;
-    const blankFailure = explainBlankFailure({ ...screen.state, grid }, willWrite ? 'storing' : 'comparing');
-    if (blankFailure) return { lines: blankFailure };
     const blindMasks = willWrite ? explainBlindMasks(screen, this.#options, this.view) : undefined;
     if (blindMasks) return blindMasks;
 

@@ -19,8 +19,6 @@ export interface Fault {
   /** An error that was thrown ends all use of the terminal. A rejection is a result, which the test may expect. */
   readonly kind: 'thrown' | 'rejected';
   readonly error: unknown;
-  /** Whether the test has been given it. */
-  isKnown: boolean;
 }
 
 /** What anybody may read of a backend. Only its session acts on it. */

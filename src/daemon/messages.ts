@@ -6,6 +6,7 @@ import type { Match } from '../grid/search.js';
 import type { Position } from '../input/mouse.js';
 import type { ThemeOption } from '../render/theme.js';
 import type { ProfileOptions } from '../screen/terminal-profile.js';
+import type { ExpectedExit } from '../session/ending.js';
 import type { Size } from '../session/session.js';
 import type { MouseOptions, WheelOptions } from '../terminal/mouse.js';
 
@@ -39,6 +40,7 @@ export interface Checking extends OnTab {
   readonly styles: boolean;
   readonly cursor: boolean;
   readonly timeout?: number | undefined;
+  readonly expectExit?: ExpectedExit | undefined;
 }
 
 export interface TabInfo extends Size {

@@ -76,7 +76,7 @@ export class Tabs {
       if (old && !isSpent(old)) return { tab: old, created: false };
       const tab = new Tab(name, await spawnFor(request));
       this.#tabs.set(name, tab);
-      await old?.terminal.close();
+      await old?.terminal.session.close();
       return { tab, created: true };
     });
   }
@@ -84,14 +84,14 @@ export class Tabs {
   async close(name: string): Promise<void> {
     const tab = await this.get(name);
     await this.#inTurn(tab.name, async () => {
-      await tab.terminal.close();
+      await tab.terminal.session.close();
       if (this.#tabs.get(tab.name) === tab) this.#tabs.delete(tab.name);
     });
   }
 
   async closeAll(): Promise<void> {
     await Promise.all(this.#queues.values());
-    await Promise.all(this.list().map((tab) => tab.terminal.close()));
+    await Promise.all(this.list().map((tab) => tab.terminal.session.close()));
   }
 
   #inTurn<T>(name: string, change: () => Promise<T>): Promise<T> {

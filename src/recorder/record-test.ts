@@ -53,7 +53,7 @@ export async function recordTest(
   const size = sizeFor(options);
   const terminal = await spawnTerminal(itemAt(command, 0), command.slice(1), size);
   const recorder = new StepRecorder(terminal);
-  await interact(terminal, recorder).finally(() => terminal.close());
+  await interact(terminal, recorder).finally(() => terminal.session.close());
 
   const { steps, ready } = recorder;
   const title = command.map((word) => basename(word)).join(' ');

@@ -8,19 +8,9 @@ export interface Replacement {
   readonly grid: Grid;
 }
 
-/** The program failed, and this screen is what it left. */
-export interface ProgramFailure {
-  /** `exited with code 3`. */
-  readonly ending: string;
-  /** Whether it had shown anything before. */
-  readonly hadPainted: boolean;
-  readonly exit: { readonly isKnown: boolean };
-}
-
 /** What a matcher must know of where a screen came from. Such a screen can be read, but is no proof of some things. */
 export interface Provenance {
   readonly replacement?: Replacement;
-  readonly failure?: ProgramFailure;
   readonly losses?: Losses;
 }
 
@@ -38,25 +28,5 @@ export function explainReplacement({ marker }: Replacement): string[] {
   return [
     `This screen was gone before waitFor(${marker}) had ended, so it is not what the program settled on.`,
     'To snapshot a frame that is meant to be short-lived, take it from waitForFrame().',
-  ];
-}
-
-/**
- * Why the blank screen of a failed program is no good for this purpose, if it is not. It may be compared if the program
- * had painted before, as a picker has when it is cancelled. Once the test has looked at the exit, it is good for all.
- */
-export function explainBlankFailure(
-  { failure, grid }: Provenance & { readonly grid: Grid },
-  purpose: 'comparing' | 'storing',
-): string[] | undefined {
-  if (!failure || failure.exit.isKnown) return undefined;
-  if (grid.rows.some((row) => row.text !== '' && !row.opens)) return undefined;
-  const { ending, hadPainted } = failure;
-  if (hadPainted && purpose === 'comparing') return undefined;
-  return [
-    hadPainted
-      ? `The program ${ending} and left a blank screen, which is not stored as a golden.`
-      : `The program ${ending} and showed nothing, so its blank screen proves nothing.`,
-    'If it is meant to fail, check that first, with await expect(term).toHaveExited({ code }).',
   ];
 }

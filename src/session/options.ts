@@ -17,6 +17,7 @@ import {
   type Rule,
   type Rules,
 } from '../support/validate.js';
+import { assertExpectedExit, type ExpectedExit } from './ending.js';
 
 /** What to wait for: text, a pattern, or a test of the screen. */
 export type Condition = Marker | ((screen: Screen) => boolean);
@@ -62,6 +63,8 @@ export interface TerminalOptions extends EmulatorOptions, ProfileOptions, WaitOp
   readonly stderr?: 'pipe' | 'tty';
   /** Wait for this before going on, so that a boot screen eats no keys. */
   readonly ready?: Condition;
+  /** How the program must end, if it ends by itself. The default is `{ code: 0 }`. */
+  readonly expectExit?: ExpectedExit;
   /** When to save a recording. The default is `'on-failure'`. */
   readonly trace?: 'off' | 'on-failure' | 'on';
   /** `'file'` keeps a terminal that was spawned during a test, as by a shared fixture, until the file's tests end. */
@@ -111,6 +114,7 @@ export const TERMINAL_RULES: Rules<TerminalOptions> = {
   stdout: oneOf('pipe', 'tty'),
   stderr: oneOf('pipe', 'tty'),
   ready: assertCondition,
+  expectExit: assertExpectedExit,
   trace: oneOf('off', 'on-failure', 'on'),
   closeAfter: oneOf('test', 'file'),
 };

@@ -15,6 +15,8 @@ export interface Scope {
   /** How long a wait may still take, if its message is to come before the runner's timeout. */
   readonly timeLeftMs: number;
   noteWaitEnded(): void;
+  /** Notes how to undo a change to a golden, in case the test fails. */
+  onRollBack(undo: () => void): void;
 }
 
 const runner = shared<{ scope?: () => Scope | undefined }>('scope', () => ({}));

@@ -1,24 +1,22 @@
 import type { Backend, BackendStatus } from '../backend/backend.js';
-import { describeExit, type ExitStatus } from '../backend/exit-status.js';
+import type { ExitStatus } from '../backend/exit-status.js';
 import { pipedStreamsOf } from '../backend/pty/pipes.js';
 import { createEngine, sizeOf } from '../emulator/emulator.js';
 import type { Engine } from '../emulator/engine.js';
 import type { PipedStream } from '../grid/grid.js';
 import { isBlankRow } from '../grid/look.js';
 import type { Mask } from '../grid/mask.js';
-import { Screen } from '../screen/screen.js';
-import { type Clock, resolvesWithin } from '../support/clock.js';
+import type { Clock } from '../support/clock.js';
 import { deferred } from '../support/deferred.js';
 import { shared } from '../support/shared.js';
 import { TextLog } from '../support/text-log.js';
 import { commandLine, quote } from '../support/text.js';
 import { invalid } from '../support/validate.js';
+import { Ending } from './ending.js';
 import type { SessionEvent, SessionListener } from './events.js';
-import { ExitTracker } from './exit-tracker.js';
 import { type InputHistory, InputLog } from './input-log.js';
 import type { TerminalOptions } from './options.js';
 import { PipedLog } from './piped-log.js';
-import { type RestLimits, waitWhileBusy } from './rest.js';
 import { currentScope, type Scope } from './scope.js';
 
 export interface Size {
@@ -46,7 +44,6 @@ export interface SessionLabels {
 const OUTPUT_BYTES_KEPT = 1_000_000;
 /** A program that asks and never reads would otherwise pile up answers without bound. */
 const MOST_QUEUED_REPLY_BYTES = 4_000_000;
-const LAST_REST: RestLimits = { cpuMs: 100, timeoutMs: 2000 };
 
 const counter = shared('sessions', () => ({ last: 0 }));
 
@@ -65,7 +62,7 @@ export class Session {
   readonly scope: Scope | undefined = currentScope();
   readonly clock: Clock;
   readonly engine: Engine;
-  readonly exitTracker = new ExitTracker();
+  readonly ending = new Ending();
   /** What the program has written to each stream that is piped. */
   readonly pipes: ReadonlyMap<PipedStream, PipedLog>;
   readonly #backend: Backend;
@@ -130,12 +127,12 @@ export class Session {
   }
 
   get exit(): ExitStatus | undefined {
-    return this.exitTracker.status;
+    return this.ending.status;
   }
 
   /** The status, if the program ended by itself or by a signal of the test's, rather than by `close`. */
   get exitBeforeClose(): ExitStatus | undefined {
-    return this.exitTracker.wasHungUp ? undefined : this.exit;
+    return this.ending.wasHungUp ? undefined : this.exit;
   }
 
   get exited(): Promise<ExitStatus> {
@@ -177,19 +174,11 @@ export class Session {
     return this.hidesInput ? '…' : quote(text, 40);
   }
 
-  /** A screen of this terminal, marked if a failed program left it. */
-  withProvenance(screen: Screen): Screen {
-    const status = this.exitTracker.failure;
-    if (!status) return screen;
-    const failure = { ending: describeExit(status), hadPainted: this.hasShownAnything, exit: this.exitTracker };
-    return new Screen({ ...screen.state, failure });
-  }
-
-  /** Throws the error that the component has thrown, if it has. */
+  /** Throws the error that the component has thrown, if it has. The test then has that ending in hand. */
   assertNoFault(): void {
     const { fault } = this.#backend;
     if (fault?.kind !== 'thrown') return;
-    fault.isKnown = true;
+    this.ending.note({ type: 'stated' });
     throw fault.error;
   }
 
@@ -234,9 +223,8 @@ export class Session {
 
   send(bytes: Buffer): void {
     const text = bytes.toString();
-    this.#input.lastInputAt = this.clock.now();
-    this.#input.lastStep = 'input';
-    this.exitTracker.noteInput(text);
+    this.#noteInput();
+    this.ending.note({ type: 'input', text });
     this.#backend.write(bytes);
     this.#emit({ type: 'input', text });
   }
@@ -252,29 +240,26 @@ export class Session {
     this.#size = { cols, rows };
     this.engine.resize(cols, rows);
     this.#backend.resize(cols, rows);
-    this.#input.lastInputAt = this.clock.now();
+    this.#noteInput();
     this.#emit({ type: 'resize', cols, rows });
+  }
+
+  /** The test has sent the program a signal, in whatever way. */
+  noteSignal(name: string): void {
+    this.#noteInput();
+    this.ending.note({ type: 'signal', name });
   }
 
   signal(name: NodeJS.Signals): void {
     if (!this.#backend.signal) throw invalid('This terminal has no process to send a signal to.');
-    this.exitTracker.noteSignal(name);
+    this.noteSignal(name);
     this.#backend.signal(name);
   }
 
   kill(): Promise<void> {
     if (!this.#backend.signal) return this.close();
-    this.exitTracker.noteSignal('SIGKILL');
+    this.noteSignal('SIGKILL');
     return this.#backend.kill();
-  }
-
-  /** Lets the program finish what it is doing, so that a crash on a test's last key does not race with the hang-up. */
-  async waitForRest(): Promise<void> {
-    if (this.exit || this.exitTracker.wasHungUp) return;
-    // Asking makes the kernel hand over the last input, which wakes the program.
-    await this.#backend.probe?.hasUnreadInput();
-    await waitWhileBusy(this, LAST_REST);
-    if (!this.#backend.isRunning) await resolvesWithin(this.exited, LAST_REST.timeoutMs, this.clock);
   }
 
   close(): Promise<void> {
@@ -288,11 +273,14 @@ export class Session {
   }
 
   async #hangUp(): Promise<void> {
-    const mayCrashOnInput = this.scope !== undefined && this.#input.recentActions.length > 0;
-    if (mayCrashOnInput) await this.waitForRest();
     // A program may be dead already, and we about to be told.
-    if (this.#backend.isRunning) this.exitTracker.noteHangUp();
+    if (this.#backend.isRunning) this.ending.note({ type: 'hang-up' });
     await this.#backend.close();
+  }
+
+  #noteInput(): void {
+    this.#input.lastInputAt = this.clock.now();
+    this.#input.lastStep = 'input';
   }
 
   #emit(event: SessionEvent): void {
@@ -333,8 +321,8 @@ export class Session {
   }
 
   #finish(status: ExitStatus): void {
-    if (!this.exitTracker.wasHungUp) this.engine.end();
-    this.exitTracker.noteExit(status);
+    if (!this.ending.wasHungUp) this.engine.end();
+    this.ending.note({ type: 'exit', status });
     this.#emit({ type: 'exit', status });
     this.#exit.resolve(status);
   }

@@ -8,12 +8,12 @@ import { rule } from '../support/validate.js';
 import { launch } from './spawn.js';
 import { Terminal } from './terminal.js';
 
-/** A promise that tells when it is first awaited, and does not count as unhandled before that. */
-function observed<T>(promise: Promise<T>, onRead: () => void): Promise<T> {
+/** A promise that tells when its rejection is handed to a caller, and does not count as unhandled before that. */
+function observed<T>(promise: Promise<T>, onRejectionRead: () => void): Promise<T> {
   promise.catch(() => {});
   const nativeThen = promise.then.bind(promise);
   const then: typeof nativeThen = (onResolved, onRejected) => {
-    onRead();
+    nativeThen(undefined, onRejectionRead);
     return nativeThen(onResolved, onRejected);
   };
   // `await` calls `then` only on a promise that does not name Promise as its constructor.
@@ -29,11 +29,8 @@ export class MountedTerminal<Result = unknown> extends Terminal {
   constructor(session: Session, backend: StreamBackend) {
     super(session);
     const result = backend.outcome.then((give) => give() as Result);
-    this.#result = observed(result, () => {
-      backend.isResultRead = true;
-      if (backend.fault) backend.fault.isKnown = true;
-      void backend.outcome.then(() => session.exitTracker.reveal());
-    });
+    const noteStated = (): void => session.ending.note({ type: 'stated' });
+    this.#result = observed(result, noteStated);
   }
 
   /** What the mounted function gave. A rejection that the test never reads fails the test. */

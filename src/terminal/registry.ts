@@ -40,10 +40,12 @@ export function getTerminal(id: string): Terminal | undefined {
 }
 
 /**
- * Closes every terminal of this process.
+ * Closes every terminal of this process. If one of them rejects, so does this, once all are closed.
  * @example afterEach(closeAllTerminals);
  */
 export async function closeAllTerminals(): Promise<void> {
-  await Promise.all(listTerminals().map((terminal) => terminal.close()));
+  const results = await Promise.allSettled(listTerminals().map((terminal) => terminal.close()));
   stopIdleWatchdog();
+  const failure = results.find((result) => result.status === 'rejected');
+  if (failure) throw failure.reason;
 }

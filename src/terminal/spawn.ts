@@ -5,12 +5,18 @@ import { Session } from '../session/session.js';
 import { REAL_CLOCK } from '../support/clock.js';
 import { atCallSite } from '../support/errors.js';
 import { listOf } from '../support/validate.js';
-import { waitFor, waitForEnd } from '../waiting/screen-waits.js';
+import { waitFor, waitForExit } from '../waiting/screen-waits.js';
 import { folderMasks } from './folder-masks.js';
 import { register } from './registry.js';
 import { Terminal } from './terminal.js';
 
-/** Lists a new terminal and waits until it is ready. One that never gets there is closed, since nobody else could. */
+/** Closes a terminal that the test will never get. The error that it gets instead says how the program stood. */
+async function abandon(session: Session): Promise<void> {
+  await session.close();
+  session.ending.note({ type: 'stated' });
+}
+
+/** Lists a new terminal and waits until it is ready. */
 export async function launch<T extends Terminal>(terminal: T, start?: () => Promise<unknown>): Promise<T> {
   const { session } = terminal;
   try {
@@ -20,7 +26,7 @@ export async function launch<T extends Terminal>(terminal: T, start?: () => Prom
     if (session.options.ready !== undefined) await waitFor(session, session.options.ready);
     return terminal;
   } catch (error) {
-    await terminal.close();
+    await abandon(session);
     throw error;
   }
 }
@@ -66,10 +72,10 @@ function spawnFor(
 }
 
 /**
- * As `spawnTerminal`, and then waits for the program to end. An exit code other than 0 is a result, not an error.
+ * As `spawnTerminal`, and then waits for the program to end. An exit code other than 0 must be stated.
  *
  * @example
- * const run = await runCommand('git', ['status'], { files: { 'a.txt': '' } });
+ * const run = await runCommand('git', ['status'], { files: { 'a.txt': '' }, expectExit: { code: 128 } });
  * await expect(run.transcript).toContainText('not a git repository');
  */
 export function runCommand(command: string, args?: readonly string[], options?: TerminalOptions): Promise<Terminal>;
@@ -86,10 +92,10 @@ export function runCommand(
   return atCallSite(async () => {
     const terminal = await spawnFor('runCommand', command, args, options);
     try {
-      await waitForEnd(terminal.session, {});
+      await waitForExit(terminal.session);
       return terminal;
     } catch (error) {
-      await terminal.close();
+      await abandon(terminal.session);
       throw error;
     }
   });

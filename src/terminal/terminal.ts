@@ -1,4 +1,3 @@
-import { constants } from 'node:os';
 import type { ExitStatus } from '../backend/exit-status.js';
 import { readFiles } from '../backend/processes/fixture-files.js';
 import { assertData, readScreen, type ScreenOptions } from '../emulator/emulator.js';
@@ -8,13 +7,14 @@ import type { StyleQuery } from '../grid/style.js';
 import type { Key } from '../input/key-names.js';
 import { encodePaste } from '../input/paste.js';
 import type { Screen } from '../screen/screen.js';
+import { assertSignalName } from '../session/ending.js';
 import type { Condition, MarkerWaitOptions, WaitOptions } from '../session/options.js';
 import type { Session } from '../session/session.js';
 import { TranscriptSource } from '../session/transcript-source.js';
 import { getOrCreate } from '../support/collections.js';
 import { atCallSite, TtysnapError } from '../support/errors.js';
 import { count, quote } from '../support/text.js';
-import { assertString, invalid, oneOf } from '../support/validate.js';
+import { assertString, invalid } from '../support/validate.js';
 import { InputQueue } from '../waiting/input-queue.js';
 import { waitFor, waitForExit, waitForFrame, waitForGone, waitForSettled } from '../waiting/screen-waits.js';
 import { whyNotIdle } from '../waiting/why-not-idle.js';
@@ -22,6 +22,7 @@ import { describeKeys, ENTER, pressing, typing } from './keyboard.js';
 import { Locator, styleQuery, type TextOptions, textQuery } from './locator.js';
 import { Mouse } from './mouse.js';
 import { PipedTranscript, Transcript } from './transcript.js';
+import { assertGoodEnding, finishLastInput } from './verdict.js';
 
 const BRAND = Symbol.for('ttysnap.terminal');
 
@@ -124,7 +125,7 @@ export class Terminal {
 
   /** How the program ended, once it has. */
   get exit(): ExitStatus | undefined {
-    return this.#session.exitTracker.reveal();
+    return this.#session.exit;
   }
 
   /** How often the bell has rung. */
@@ -142,7 +143,7 @@ export class Terminal {
    * @example const { cursor } = term.screen();
    */
   screen(options?: ScreenOptions): Screen {
-    return this.#session.withProvenance(readScreen(this.#session.engine, options));
+    return readScreen(this.#session.engine, options);
   }
 
   /**
@@ -290,7 +291,7 @@ export class Terminal {
    */
   signal(name: `SIG${string}`): Promise<void> {
     return atCallSite(() => {
-      oneOf(...Object.keys(constants.signals))(name, 'The signal');
+      assertSignalName(name, 'The signal');
       return this.#inputQueue.send(`signal(${quote(name)})`, [() => void this.#session.signal(name as NodeJS.Signals)]);
     });
   }
@@ -369,10 +370,17 @@ export class Terminal {
 
   /**
    * Hangs up on the program and all that it started, and kills what is left. Calling it again does no harm.
+   * Without a runner's plugin, it rejects if the program's ending is neither good nor stated.
    * @example await term.close();
    */
   close(): Promise<void> {
-    return this.#session.close();
+    return atCallSite(async () => {
+      this.#inputQueue.close();
+      await finishLastInput(this.#session);
+      await this.#session.close();
+      // A plugin gives the verdict when the test ends, so the test can still state the ending.
+      if (!this.#session.scope) assertGoodEnding(this.#session);
+    });
   }
 
   /** Closes the terminal at the end of an `await using` block. */

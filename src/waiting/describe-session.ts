@@ -29,8 +29,8 @@ function describeComponent({ backend: { fault, environmentProblem }, engine }: S
   const hasStyles = engine.screen().grid.rows.some((row) => row.styles.some((style) => style.words !== ''));
   const notes = environmentProblem && !hasStyles ? [environmentProblem] : [];
   if (!fault) return notes;
-  fault.isKnown = true;
-  return [...notes, `Its promise was rejected with: ${inspect(fault.error)}`];
+  const how = fault.kind === 'thrown' ? 'It threw' : 'Its promise was rejected with';
+  return [...notes, `${how}: ${inspect(fault.error)}`];
 }
 
 function describeClock({ backend: { programClock }, isOver }: Session): string[] {
@@ -46,8 +46,6 @@ function describeClock({ backend: { programClock }, isOver }: Session): string[]
 export function describeSession(session: Session, shown: Grid = session.engine.screen().grid): string[] {
   const { backend, engine } = session;
   const { recentActions } = session.input;
-  // A test that catches this message has been told of the exit.
-  session.exitTracker.reveal();
   const notes = [`Program: ${session.name} (${describeState(session)})`];
   if (!session.hasShownAnything) {
     notes.push(session.output === '' ? 'It has printed nothing.' : 'It has painted nothing visible.');

@@ -18,6 +18,7 @@ export class InputQueue {
   readonly #session: Session;
   readonly #pacer: InputPacer;
   #lastCall: Promise<unknown> = Promise.resolve();
+  #isClosed: boolean = false;
 
   constructor(session: Session) {
     this.#session = session;
@@ -64,10 +65,17 @@ export class InputQueue {
     return this.#pacer.untilRead();
   }
 
+  /** Refuses all input that is not yet sent. */
+  close(): void {
+    this.#isClosed = true;
+  }
+
   #assertRunning(label: string): void {
     const session = this.#session;
     session.assertNoFault();
-    if (session.isClosed) throw errorWithScreen(session, 'TERMINAL_CLOSED', `Cannot ${label}: the terminal is closed.`);
+    if (this.#isClosed || session.isClosed) {
+      throw errorWithScreen(session, 'TERMINAL_CLOSED', `Cannot ${label}: the terminal is closed.`);
+    }
     if (!session.exit) return;
     throw errorWithScreen(session, 'PROCESS_EXITED', `Cannot ${label}: the program ${describeExit(session.exit)}.`);
   }

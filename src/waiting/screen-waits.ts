@@ -1,5 +1,4 @@
 import type { ExitStatus } from '../backend/exit-status.js';
-import { explainBlankFailure } from '../screen/provenance.js';
 import { Screen } from '../screen/screen.js';
 import {
   type Condition,
@@ -56,8 +55,6 @@ export async function waitForGone(
   });
   const what = `${describeCondition(condition)} to go`;
   if (outcome.ended !== 'met') throw waitError(session, outcome.holds ? outcome : { ...outcome, moving: [] }, what);
-  const objection = explainBlankFailure(outcome.value.state, 'comparing');
-  if (objection) throw waitError(session, { ...outcome, ended: 'exit' }, what, undefined, objection);
   noteWaitFor(session, what);
   return outcome.value;
 }
@@ -94,14 +91,8 @@ export async function waitForFrame(
   return required(found);
 }
 
-/** Waits for the end of the program, without that counting as a look at how it ended. */
-export async function waitForEnd(session: Session, options: WaitOptions): Promise<ExitStatus> {
-  await waitOrThrow(session, { ...options, until: 'first-match', test: () => session.isOver }, 'the program to exit');
-  return session.exited;
-}
-
 export async function waitForExit(session: Session, options?: WaitOptions): Promise<ExitStatus> {
-  const status = await waitForEnd(session, checkOptions(options, WAIT_RULES, 'waitForExit'));
-  session.exitTracker.reveal();
-  return status;
+  const limits = checkOptions(options, WAIT_RULES, 'waitForExit');
+  await waitOrThrow(session, { ...limits, until: 'first-match', test: () => session.isOver }, 'the program to exit');
+  return session.exited;
 }

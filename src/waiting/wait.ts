@@ -66,7 +66,6 @@ class Wait<Value> {
       if (decision.action === 'check-settling') {
         decision = afterSettleCheck(this.#limits, decision.state, await this.#checkSettling());
       }
-      session.assertNoFault();
       if (decision.action === 'succeed') return this.#finish('met', { ...look, value: decision.value });
       if (decision.action === 'fail' && decision.reason === 'timeout') return this.#finish('timeout', look);
       if (decision.action === 'fail') return this.#finish(session.exitBeforeClose ? 'exit' : 'close', look);
@@ -87,7 +86,6 @@ class Wait<Value> {
   }
 
   #look(): Look<Value> {
-    this.#session.assertNoFault();
     const isOutOfTime = this.#session.clock.now() >= this.#deadline;
     if (isOutOfTime) this.#session.flushOutput();
     const isFinal = this.#session.isOver;
@@ -119,21 +117,36 @@ class Wait<Value> {
   }
 }
 
-/** Looks at a subject until the goal is met or cannot be. It does not throw for a goal that is missed. */
-export function waitOn<Value>(session: Session, subject: Subject<Value>, goal: Goal<Value>): Promise<Outcome<Value>> {
+function runWait<Value>(session: Session, subject: Subject<Value>, goal: Goal<Value>): Promise<Outcome<Value>> {
   const Kind = session.backend.programClock ? VirtualWait : Wait;
   const waiting = new Kind(session, subject, goal).run();
   return isLifted(goal) ? warnWhenOverdue(session, goal, waiting) : waiting;
 }
 
-/** As `waitOn`, for the screen or a transcript. */
-export async function wait(watched: Watched, goal: Goal, view?: View): Promise<Outcome> {
-  const session = sessionBehind(watched);
-  const outcome = await waitOn(session, subjectOf(watched, view), goal);
-  return { ...outcome, value: session.withProvenance(outcome.value) };
+/** Looks at a subject until the goal is met or cannot be. It does not throw for a goal that is missed. */
+export async function waitOn<Value>(
+  session: Session,
+  subject: Subject<Value>,
+  goal: Goal<Value>,
+): Promise<Outcome<Value>> {
+  const outcome = await runWait(session, subject, goal);
+  session.assertNoFault();
+  return outcome;
 }
+
+/** As `waitOn`, for the screen or a transcript. */
+export function wait(watched: Watched, goal: Goal, view?: View): Promise<Outcome> {
+  return waitOn(sessionBehind(watched), subjectOf(watched, view), goal);
+}
+
+const PAUSE: Goal = { until: 'lasting-match', test: () => true, isOptional: true };
 
 /** Waits until the screen has settled, or has gone on moving for a grace. */
 export function waitForPause(session: Session, options: Omit<Goal, 'until' | 'test'> = {}): Promise<Outcome> {
-  return wait(session, { ...options, until: 'lasting-match', test: () => true, isOptional: true });
+  return wait(session, { ...options, ...PAUSE });
+}
+
+/** As `waitForPause`, for cleanup, which leaves what the program throws to the verdict. */
+export async function waitForRest(session: Session): Promise<void> {
+  await runWait(session, subjectOf(session), { ...PAUSE, mayBeBlank: true, timeout: DEFAULT_TIMEOUT_MS });
 }

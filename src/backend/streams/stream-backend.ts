@@ -34,8 +34,6 @@ export class StreamBackend implements Backend, Owner {
   readonly environmentProblem: string | undefined = environmentProblem();
   fault: Fault | undefined;
   settingsAtExit: LineSettings | undefined;
-  /** Whether the test has asked for the result, and so will learn of a rejection. */
-  isResultRead: boolean = false;
   readonly #stdin: TtyInput;
   readonly #stdout: TtyOutput;
   readonly #stderr: TtyOutput;
@@ -106,7 +104,7 @@ export class StreamBackend implements Backend, Owner {
 
   fail(error: unknown): void {
     if (this.#hasExited || this.#closed) return;
-    this.fault = { kind: 'thrown', error, isKnown: false };
+    this.fault = { kind: 'thrown', error };
     this.#end({ code: 1, signal: null }, throwing(error));
   }
 
@@ -136,7 +134,7 @@ export class StreamBackend implements Backend, Owner {
 
   #reject(error: unknown): void {
     if (this.#hasExited) return;
-    if (!this.#closed) this.fault = { kind: 'rejected', error, isKnown: this.isResultRead };
+    if (!this.#closed) this.fault = { kind: 'rejected', error };
     this.#exitSoon(1, throwing(error));
   }
 
