@@ -1,4 +1,6 @@
+import { InvalidArgumentError } from 'commander';
 import { updateModeOutsideRunner } from '../assert/update-mode.js';
+import type { ExpectedExit } from '../session/ending.js';
 import { examples, integer, withColor } from './flags.js';
 import { output } from './output.js';
 import { sendToTab, type AddTabCommand } from './tab-request.js';
@@ -12,6 +14,7 @@ interface CheckFlags {
   readonly cursor: boolean;
   readonly timeout?: number;
   readonly color?: boolean;
+  readonly expectExit?: ExpectedExit;
 }
 
 const NEWS = { added: 'Wrote', updated: 'Updated' } as const;
@@ -24,6 +27,13 @@ async function check(tab: string, file: string, flags: CheckFlags): Promise<void
   output.result({ file, status }, status === 'matched' ? '' : `${NEWS[status]} ${file}.`);
 }
 
+function expectedExit(text: string): ExpectedExit {
+  if (/^any$/i.test(text)) return 'any';
+  if (/^\d+$/.test(text)) return { code: Number(text) };
+  if (/^SIG/i.test(text)) return { signal: text.toUpperCase() };
+  throw new InvalidArgumentError('It must be an exit code, a signal such as SIGTERM, or any.');
+}
+
 const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
 export function addCheckCommand(add: AddTabCommand): void {
@@ -34,6 +44,7 @@ export function addCheckCommand(add: AddTabCommand): void {
     .option('--mask <regex>', 'hide text that changes from run to run; may be repeated', collect)
     .option('--no-styles', 'compare text alone')
     .option('--no-cursor', 'leave the cursor out')
+    .option('--expect-exit <ending>', 'how the program is meant to end: a code, a signal, or any', expectedExit)
     .option('--timeout <ms>', 'give up after this long (default: 5000)', integer)
     .addHelpText('after', examples("ttysnap check app menu.screen --after 'Pick a task' --mask '\\d+ ms'"))
     .action(check);
