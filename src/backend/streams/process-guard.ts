@@ -4,6 +4,7 @@ import { constants } from 'node:os';
 import { nextTurn } from '../../support/clock.js';
 import { realProcess } from '../../support/real-process.js';
 import { describeExit, type ExitStatus } from '../exit-status.js';
+import { ExitCodes, statusOfCode } from './exit-codes.js';
 import { currentOrigin, currentOwner, type Origin, originOf, type Owner } from './origin.js';
 
 type Listener = (...args: any[]) => void;
@@ -43,7 +44,7 @@ function guardExits(target: NodeJS.Process): void {
   if (!isMock(Reflect.get(target, 'exit'))) {
     target.exit = (code) => {
       const owner = currentOwner();
-      return owner ? exitOwner(owner, { code: Number(code ?? 0), signal: null }) : exit(code);
+      return owner ? exitOwner(owner, statusOfCode(code)) : exit(code);
     };
   }
   if (isMock(Reflect.get(target, 'kill'))) return;
@@ -86,6 +87,8 @@ export class ProcessGuard {
       this.#undoSteps.push(remember(target, ['exit', 'kill', 'emit', 'reallyExit']), this.#watchListeners(target));
       guardExits(target);
     }
+    const exitCodes = new ExitCodes();
+    this.#undoSteps.push(() => exitCodes.restore());
   }
 
   /** Removes the listeners of components that are closed. */

@@ -6,6 +6,7 @@ import type { Backend, BackendListener, Fault } from '../backend.js';
 import { describeExit, type ExitStatus } from '../exit-status.js';
 import type { LineSettings } from '../pty/line-settings.js';
 import { ComponentScope } from './component-scope.js';
+import { statusOfCode } from './exit-codes.js';
 import { LineDiscipline } from './line-discipline.js';
 import type { Owner } from './origin.js';
 import { ComponentExit } from './process-guard.js';
@@ -77,7 +78,7 @@ export class StreamBackend implements Backend, Owner {
     const value = this.probe.run(() => mount(io));
     if (!isThenable(value)) return this.#result.resolve(() => value);
     value.then(
-      (result) => this.#exitSoon(0, () => result),
+      (result) => this.#exitSoon(undefined, () => result),
       (error) => this.#reject(error),
     );
   }
@@ -138,9 +139,9 @@ export class StreamBackend implements Backend, Owner {
     this.#exitSoon(1, throwing(error));
   }
 
-  /** A library may still write in the turn in which it settles its promise. */
-  #exitSoon(code: number, outcome: () => unknown): void {
-    this.probe.schedule(() => this.#end({ code, signal: null }, outcome));
+  /** A library may still write in the turn in which it settles its promise. Without a code, its `exitCode` counts. */
+  #exitSoon(code: number | undefined, outcome: () => unknown): void {
+    this.probe.schedule(() => this.#end(statusOfCode(code), outcome));
   }
 
   #end(status: ExitStatus, outcome: () => unknown): void {
