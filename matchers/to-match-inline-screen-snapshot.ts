@@ -22,7 +22,8 @@ function inlineSlot(call: MatcherCall, goldens: Goldens, argumentCount: number, 
     isTaken: taken !== undefined,
     advice: taken === undefined ? undefined : SHARED_CALL,
     use: () => goldens.skipInline(),
-    take: position && ((text) => inline.take(position, text)),
+    // Without a position, nothing can be written.
+    take: (text) => (position ? inline.take(position, text) : () => {}),
     write(screen) {
       const undo = inline.stage({ position, argumentCount, golden }, screen.toString());
       goldens.joinSave(inline);

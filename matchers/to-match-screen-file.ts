@@ -9,9 +9,9 @@ export const toMatchScreenFile: Matcher<[string, SnapshotOptions?]> = (call, rec
   assertGoldenPath(path, `The argument of ${call.name}`);
   const store = runnerStore(call, ({ testPath }) => {
     const absolutePath = resolve(dirname(testPath), path);
-    const { usedFiles, takenFiles } = scopeOf(call).goldens;
+    const { usedFiles, claims } = scopeOf(call).goldens;
     usedFiles.add(absolutePath);
-    return fileSlot(absolutePath, path, takenFiles);
+    return fileSlot(absolutePath, path, claims);
   });
   return Promise.resolve(expectGolden(call, received, quote(path), options, store));
 };

@@ -1,18 +1,18 @@
 import { expectGolden, type SnapshotOptions } from '../src/assert/expect-golden.js';
-import type { Slot } from '../src/assert/slot.js';
+import type { Claims, Slot } from '../src/assert/slot.js';
 import { quote } from '../src/support/text.js';
-import { runnerStore, type Matcher, type SnapEntry } from './support/call.js';
+import { runnerStore, scopeOf, type Matcher, type SnapEntry } from './support/call.js';
 
-function snapSlot(entry: SnapEntry): Slot {
+function snapSlot(entry: SnapEntry, claims: Claims): Slot {
   return {
     name: `The golden ${quote(entry.key)}`,
     stored: entry.stored,
     isTaken: false,
-    isWrittenByRunner: true,
     use: () => entry.skip(),
+    take: (golden) => claims.take(entry.id, golden),
     write(screen) {
       entry.write(screen);
-      return () => entry.restore();
+      return 'written by the runner';
     },
   };
 }
@@ -22,6 +22,6 @@ type Args = [(string | SnapshotOptions)?, SnapshotOptions?];
 export const toMatchScreenSnapshot: Matcher<Args> = (call, received, first, second) => {
   const hint = typeof first === 'string' && first !== '' ? first : undefined;
   const options = typeof first === 'string' ? second : (first ?? second);
-  const store = runnerStore(call, (goldens) => snapSlot(goldens.peek(hint)));
+  const store = runnerStore(call, (goldens) => snapSlot(goldens.peek(hint), scopeOf(call).goldens.claims));
   return expectGolden(call, received, hint ? quote(hint) : '', options, store);
 };

@@ -3,6 +3,8 @@ import { TRANSCRIPT_END } from '../src/golden/parse-transcript.js';
 import { drawPicture } from '../src/render/picture.js';
 import { explainReplacement } from '../src/screen/provenance.js';
 import { Screen } from '../src/screen/screen.js';
+import type { Session } from '../src/session/session.js';
+import { shared } from '../src/support/shared.js';
 import { invalid } from '../src/support/validate.js';
 import { Locator } from '../src/terminal/locator.js';
 import { Terminal } from '../src/terminal/terminal.js';
@@ -12,6 +14,20 @@ import { Transcript } from '../src/terminal/transcript.js';
 export interface Serializer {
   test(value: unknown): boolean;
   serialize(value: unknown, config: unknown, indentation: string): string;
+}
+
+/** While a runner takes a snapshot, the terminals whose transcripts go into it. */
+const printing = shared<{ sessions?: Session[] | undefined }>('printed transcripts', () => ({}));
+
+/** @internal Runs `print`, and tells whose transcripts it has printed. */
+export function notePrintedTranscripts<T>(print: () => T): { value: T; sessions: readonly Session[] } {
+  const sessions: Session[] = [];
+  printing.sessions = sessions;
+  try {
+    return { value: print(), sessions };
+  } finally {
+    printing.sessions = undefined;
+  }
 }
 
 function goldenOf(screen: Screen): string {
@@ -27,6 +43,7 @@ function goldenOfTranscript(transcript: Transcript, isNested: boolean): string {
       'A plain snapshot cannot wait for a program that still runs. Use await expect(term.transcript).toMatchScreenSnapshot().',
     );
   }
+  printing.sessions?.push(session);
   return isNested ? `${transcript.toString()}\n${TRANSCRIPT_END}` : transcript.toString();
 }
 

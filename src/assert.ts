@@ -6,23 +6,37 @@ import type { Agent } from './agent/agent.js';
 import { checkGoldenFile, type FileCheck, type FileVerdict } from './assert/check-golden-file.js';
 import type { SnapshotOptions } from './assert/expect-golden.js';
 import { assertGoldenPath } from './assert/file-slot.js';
+import type { Claims } from './assert/slot.js';
 import { updateModeOutsideRunner } from './assert/update-mode.js';
+import { callerOf } from './golden/call-position.js';
+import { RunClaims } from './review/runs/claims.js';
+import { setRunner } from './review/runs/output.js';
 import type { Screen } from './screen/screen.js';
 import { currentScope } from './session/scope.js';
 import { adoptStack, atCallSite } from './support/errors.js';
+import { getOrCreate } from './support/collections.js';
 import { wantsColor } from './support/color.js';
 import { shared } from './support/shared.js';
 import { quote } from './support/text.js';
+import { uniqueName } from './support/unique.js';
 import { watchProcessKill } from './terminal/process-kill.js';
 import type { Terminal } from './terminal/terminal.js';
 import type { Transcript } from './terminal/transcript.js';
 import { assertGoodEnding } from './terminal/verdict.js';
 
-const takenFiles = shared('files taken by assertGolden', () => new Set<string>());
+const run = shared('assertGolden', () => ({ execution: uniqueName(), claims: new Map<string, Claims>() }));
 
 watchProcessKill();
 
-function checkFor(path: string | URL): FileCheck {
+/** No runner tells which test file is running. The main script and the caller's file stand in for it. */
+function claimsFor(site: object): Claims {
+  const isWorker = process.connected || process.env.NODE_TEST_CONTEXT !== undefined;
+  if (isWorker && !currentScope()) setRunner(process.ppid);
+  const holder = `${process.argv[1]} ${callerOf(site, '')?.path}`;
+  return getOrCreate(run.claims, holder, () => new RunClaims({ holder, execution: run.execution }));
+}
+
+function checkFor(path: string | URL, site: object): FileCheck {
   const givenPath = path instanceof URL ? fileURLToPath(path) : path;
   assertGoldenPath(givenPath, 'The second argument of assertGolden');
   return {
@@ -35,7 +49,7 @@ function checkFor(path: string | URL): FileCheck {
     absolutePath: resolve(givenPath),
     givenPath,
     mode: updateModeOutsideRunner(false),
-    takenFiles,
+    claims: claimsFor(site),
     assertEnding: assertGoodEnding,
   };
 }
@@ -61,7 +75,7 @@ export async function assertGolden(
 ): Promise<void> {
   const site = {};
   Error.captureStackTrace(site, assertGolden);
-  const verdict = await atCallSite(() => checkGoldenFile(subject, checkFor(path), options));
+  const verdict = await atCallSite(() => checkGoldenFile(subject, checkFor(path, site), options));
   if (verdict.status !== 'unmatched') return rollBackOnFailure(verdict);
   throw adoptStack(new AssertionError({ message: verdict.message }), site, 0);
 }

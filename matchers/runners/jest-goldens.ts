@@ -1,25 +1,18 @@
 // All use of Jest's snapshot state. Its own matchers call `dontThrow()`, which would let a test run on after a
 // wrong screen, so we call the state as they do.
-import type { SnapshotStatus, UpdateMode } from '../../src/assert/slot.js';
+import type { SnapshotStatus } from '../../src/assert/slot.js';
 import { invalid } from '../../src/support/validate.js';
 import type { Goldens, SnapEntry } from '../support/call.js';
-import {
-  assertSnapWritable,
-  joinSave,
-  rememberEntries,
-  skipInline,
-  type CommonSnapshotState,
-} from './snapshot-state.js';
+import { watchPlainSnapshots } from './plain-snapshots.js';
+import { assertSnapWritable, joinSave, idOfEntry, skipInline, type CommonSnapshotState } from './snapshot-state.js';
 
 type Counts = Record<SnapshotStatus, number>;
 
-interface SnapshotState extends CommonSnapshotState, Counts {
-  readonly _updateSnapshot: UpdateMode;
-  readonly _snapshotPath: string;
+export interface SnapshotState extends CommonSnapshotState, Counts {
   readonly _counters: Map<string, number>;
   /** From 30.5, a retry takes back what the failed attempt counted here. */
   _recordFor?(testIdentity: unknown): { counts: Counts } | undefined;
-  match(options: object): { pass: boolean };
+  match(request: object): { key: string; pass: boolean };
   fail(testName: string, received: unknown, key: undefined, testIdentity: unknown): void;
 }
 
@@ -33,17 +26,26 @@ export interface JestContext {
   readonly currentTestIdentity?: () => unknown;
 }
 
+function addToCount(state: SnapshotState, status: SnapshotStatus, testIdentity: unknown, change: number): void {
+  const attempt = state._recordFor?.(testIdentity);
+  for (const counts of attempt ? [state, attempt.counts] : [state])
+    counts[status] = Math.max(counts[status] + change, 0);
+}
+
+export function watchJestSnapshots(state: SnapshotState): void {
+  watchPlainSnapshots(state, {
+    read: (write) => state[write],
+    takeBack: (write, { testIdentity }) => addToCount(state, write, testIdentity, -1),
+  });
+}
+
 export function jestGoldens(context: JestContext): Goldens {
   const { snapshotState: state, testPath } = context;
   const test = context.currentConcurrentTestName?.() ?? context.currentTestName;
   if (!state || test === undefined) throw invalid('A screen snapshot can only be taken by expect() inside a test.');
   const testIdentity = context.currentTestIdentity?.();
 
-  const count: Goldens['count'] = (status, change) => {
-    state[status] += change;
-    const attempt = state._recordFor?.(testIdentity);
-    if (attempt) attempt.counts[status] += change;
-  };
+  const count: Goldens['count'] = (status, change) => addToCount(state, status, testIdentity, change);
 
   const peek = (hint: string | undefined): SnapEntry => {
     const testName = hint ? `${test}: ${hint}` : test;
@@ -52,16 +54,16 @@ export function jestGoldens(context: JestContext): Goldens {
     const spelledKey = key.replaceAll('\r', '\\r').replaceAll('\n', '\\n');
     return {
       key,
+      id: idOfEntry(state, key),
       stored: state._snapshotData[key] ?? state._snapshotData[spelledKey],
       write(screen) {
-        assertSnapWritable(state, state._snapshotPath, screen.toString());
+        assertSnapWritable(state, screen.toString());
         state.match({ testName, testIdentity, received: screen, isInline: false });
       },
       skip() {
         state.fail(testName, undefined, undefined, testIdentity);
         count('unmatched', -1);
       },
-      restore: rememberEntries(state, [key, spelledKey]),
     };
   };
 

@@ -24,7 +24,8 @@ import {
   type Runnable,
   type Test,
 } from './jest-circus.js';
-import { keepGoldensOf, type CommonSnapshotState } from './snapshot-state.js';
+import { type SnapshotState, watchJestSnapshots } from './jest-goldens.js';
+import { keepGoldensOf } from './snapshot-state.js';
 
 /** The part of Jest's globals that the lifecycle needs. */
 export interface JestApi extends Record<
@@ -32,7 +33,7 @@ export interface JestApi extends Record<
   (hook: () => unknown, timeout?: number) => void
 > {
   readonly expect: {
-    getState(): { testPath?: string; suppressedErrors?: Thrown[]; snapshotState?: CommonSnapshotState };
+    getState(): { testPath?: string; suppressedErrors?: Thrown[]; snapshotState?: SnapshotState };
   };
 }
 
@@ -118,6 +119,7 @@ export function installJestLifecycle(api: JestApi): void {
     ];
     const { snapshotState } = api.expect.getState();
     for (const test of tests.filter((each) => each.failing || each.errors.length > 0)) {
+      file.rollBack(test);
       if (snapshotState) keepGoldensOf(snapshotState, fullNameOf(test, ' '), ': ');
     }
     const hasFailed = hookErrors.length > 0 || tests.some((test) => test.errors.length > 0);
@@ -128,6 +130,8 @@ export function installJestLifecycle(api: JestApi): void {
 
   api.beforeAll(() => {
     const root = circus.rootDescribeBlock;
+    const { snapshotState } = api.expect.getState();
+    if (snapshotState) watchJestSnapshots(snapshotState);
     if (isDebugging()) liftTimeouts(root);
     for (const ours of [afterEach, afterAll]) runLast(root.hooks, ours);
     for (const hook of blocksIn(root).flatMap((block) => block.hooks)) {

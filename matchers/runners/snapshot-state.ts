@@ -1,30 +1,47 @@
 // The private parts of a snapshot state that are the same in Vitest and Jest.
 import { isPromise } from 'node:util/types';
+import type { UpdateMode } from '../../src/assert/slot.js';
 import { mayHoldGolden } from '../../src/golden/find.js';
 import { messageOf } from '../../src/support/errors.js';
 import { assertReplaceable } from '../../src/support/replace-file.js';
+import { required } from '../../src/support/required.js';
 import { quote } from '../../src/support/text.js';
 import { invalid } from '../../src/support/validate.js';
 import type { SaveStep, SnapEntry } from '../support/call.js';
 
+/** What a runner's snapshot matcher asks of the state. */
+export interface MatchRequest {
+  readonly testId?: string;
+  readonly testIdentity?: unknown;
+  readonly isInline?: boolean;
+  readonly inlineSnapshot?: string;
+  /** In Vitest, the file of `toMatchFileSnapshot`. */
+  readonly rawSnapshot?: { readonly file: string; readonly content?: string };
+}
+
+/** A snapshot that the runner will write outside its `.snap` file. */
+export interface QueuedSnapshot {
+  readonly snapshot: string;
+}
+
 export interface CommonSnapshotState {
+  readonly snapshotPath?: string;
+  readonly _snapshotPath?: string;
+  readonly _updateSnapshot: UpdateMode;
   readonly _snapshotData: Record<string, string | undefined>;
+  readonly _inlineSnapshots: QueuedSnapshot[];
+  readonly _rawSnapshots?: QueuedSnapshot[];
   /** The keys that no test has used. With `-u`, the runner deletes them. */
   readonly _uncheckedKeys: Set<string>;
+  match(request: MatchRequest): { readonly key: string; readonly pass: boolean };
   /** It gives a promise in Vitest. */
   save(): object;
 }
 
-/** Gives a function that puts these entries back as they are now. */
-export function rememberEntries({ _snapshotData: data }: CommonSnapshotState, keys: readonly string[]): () => void {
-  const remembered = keys.map((key) => ({ key, stored: data[key] }));
-  return () => {
-    for (const { key, stored } of remembered) {
-      if (stored === undefined) delete data[key];
-      else data[key] = stored;
-    }
-  };
-}
+const pathOf = (state: CommonSnapshotState): string => required(state.snapshotPath ?? state._snapshotPath);
+
+/** Names an entry among all goldens of a run. */
+export const idOfEntry = (state: CommonSnapshotState, key: string): string => `${pathOf(state)}\n${key}`;
 
 /** An inline snapshot takes an entry's number, and leaves an entry that is stored under it obsolete. */
 export function skipInline(state: CommonSnapshotState, entry: SnapEntry): void {
@@ -65,8 +82,9 @@ export function keepGoldensOf(state: CommonSnapshotState, testName: string, sepa
 const checkedStates = new WeakSet<CommonSnapshotState>();
 
 /** A runner overwrites its `.snap` file in place, so a full disk would empty it. This finds that out beforehand. */
-export function assertSnapWritable(state: CommonSnapshotState, path: string, golden: string): void {
+export function assertSnapWritable(state: CommonSnapshotState, golden: string): void {
   if (checkedStates.has(state)) return;
+  const path = pathOf(state);
   try {
     assertReplaceable(path, JSON.stringify(state._snapshotData) + golden);
   } catch (error) {

@@ -1,23 +1,16 @@
 // All use of Vitest's snapshot state, which is private or experimental.
 import * as vitest from 'vitest';
-import type { SnapshotStatus, UpdateMode } from '../../src/assert/slot.js';
+import type { SnapshotStatus } from '../../src/assert/slot.js';
 import { invalid } from '../../src/support/validate.js';
 import type { Goldens, SnapEntry } from '../support/call.js';
 import type { TestScope } from '../support/test-scope.js';
-import {
-  assertSnapWritable,
-  joinSave,
-  rememberEntries,
-  skipInline,
-  type CommonSnapshotState,
-} from './snapshot-state.js';
+import { watchPlainSnapshots } from './plain-snapshots.js';
+import { assertSnapWritable, joinSave, idOfEntry, skipInline, type CommonSnapshotState } from './snapshot-state.js';
 
 /** A count for each test's id. */
 type Counter = Map<string, number>;
 
 interface SnapshotState extends CommonSnapshotState, Record<SnapshotStatus, Counter> {
-  readonly snapshotUpdateState: UpdateMode;
-  readonly snapshotPath: string;
   probeExpectedSnapshot(options: { testName: string; testId: string }): {
     key: string;
     data?: string;
@@ -33,6 +26,23 @@ export const tasks = new WeakMap<TestScope, vitest.RunnerTestCase>();
 /** `suite > test`, as in the keys of a `.snap` file. */
 export function nameOf(task: vitest.RunnerTask): string {
   return task.suite ? `${nameOf(task.suite)} > ${task.name}` : task.name;
+}
+
+/** Vitest forgets a test's counts when it repeats the test, so there may be none left to take back. */
+function addToCount(counter: Counter, testId: string, change: number): void {
+  counter.set(testId, Math.max((counter.get(testId) ?? 0) + change, 0));
+}
+
+/** The snapshot state of the test file that is running. */
+export const currentSnapshotState = (): SnapshotState =>
+  vitest.expect.getState().snapshotState as unknown as SnapshotState;
+
+export function watchVitestSnapshots(): void {
+  const state = currentSnapshotState();
+  watchPlainSnapshots(state, {
+    read: (write, { testId = '' }) => state[write].get(testId) ?? 0,
+    takeBack: (write, { testId = '' }) => addToCount(state[write], testId, -1),
+  });
 }
 
 export function vitestGoldens(context: Context, scope: TestScope | undefined): Goldens {
@@ -52,24 +62,21 @@ export function vitestGoldens(context: Context, scope: TestScope | undefined): G
     const expected = state.probeExpectedSnapshot({ testName, testId: task.id });
     return {
       key: expected.key,
+      id: idOfEntry(state, expected.key),
       stored: expected.data,
       write(screen) {
-        assertSnapWritable(state, state.snapshotPath, screen.toString());
+        assertSnapWritable(state, screen.toString());
         vitest.Snapshots.toMatchSnapshot.call(context, screen, hint);
       },
       skip: () => expected.markAsChecked(),
-      restore: rememberEntries(state, [expected.key]),
     };
   };
 
   return {
-    mode: state.snapshotUpdateState,
+    mode: state._updateSnapshot,
     testPath: task.file.filepath,
     peek,
-    count(status, change) {
-      const counter = state[status];
-      counter.set(task.id, (counter.get(task.id) ?? 0) + change);
-    },
+    count: (status, change) => addToCount(state[status], task.id, change),
     skipInline: () => skipInline(state, peek(undefined)),
     joinSave: (step) => joinSave(state, step),
   };

@@ -12,8 +12,8 @@ import { shared } from '../../src/support/shared.js';
 import { onSpawn } from '../../src/terminal/registry.js';
 import { FileScope } from '../support/file-scope.js';
 import type { TestScope, TestTraits } from '../support/test-scope.js';
-import { type CommonSnapshotState, keepGoldensOf } from './snapshot-state.js';
-import { nameOf, tasks } from './vitest-goldens.js';
+import { keepGoldensOf } from './snapshot-state.js';
+import { currentSnapshotState, nameOf, tasks, watchVitestSnapshots } from './vitest-goldens.js';
 import { projectName, VitestPrograms } from './vitest-programs.js';
 
 type Test = vitest.RunnerTestCase;
@@ -60,6 +60,7 @@ function startTest(task: Test): [TestScope, () => Promise<void>] {
   const file = enterFile(task.file);
   const scope = file.startTest(nameOf(task), traitsOf(task));
   const earlierErrors = task.result?.errors?.length ?? 0;
+  watchVitestSnapshots();
   tasks.set(scope, task);
   state.scopes.set(task, scope);
   scope.onFailedScreen = (title, screen) => {
@@ -72,9 +73,7 @@ function startTest(task: Test): [TestScope, () => Promise<void>] {
   const end = (): Promise<void> => {
     state.scopes.delete(task);
     const [error, ...laterErrors] = task.result?.errors?.slice(earlierErrors) ?? [];
-    if (error) {
-      keepGoldensOf(vitest.expect.getState().snapshotState as unknown as CommonSnapshotState, nameOf(task), ' > ');
-    }
+    if (error) keepGoldensOf(currentSnapshotState(), nameOf(task), ' > ');
     return state.storage.run(scope, () => file.endTest(scope, task, task.fails ? undefined : error, laterErrors));
   };
   return [scope, end];
@@ -120,6 +119,7 @@ export function installVitestLifecycle(): void {
       await runSuite();
     } finally {
       const all = allTasks(suite);
+      for (const task of all.filter(({ result }) => result?.state === 'fail')) file.rollBack(task);
       const hookError = all.find((task) => task.type === 'suite' && task.result?.errors)?.result?.errors?.[0];
       await file.end(outcomeOf(all), hookError).finally(() => {
         // The terminals that were spawned as the file loaded share its result.

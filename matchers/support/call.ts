@@ -8,13 +8,13 @@ import type { TestScope } from './test-scope.js';
 /** The next golden of a test in the runner's `.snap` file. */
 export interface SnapEntry {
   readonly key: string;
+  /** It names the entry among all goldens of a run. */
+  readonly id: string;
   readonly stored: string | undefined;
   /** Hands a screen to the runner, which writes and counts it. */
   write(screen: Screen): void;
   /** Uses up the entry's number, and keeps the runner from calling it obsolete. */
   skip(): void;
-  /** Undoes `write`. */
-  restore(): void;
 }
 
 /** Something to save when the runner saves a test file's snapshots. */

@@ -1,11 +1,14 @@
 import { basename, isAbsolute, relative } from 'node:path';
 import { InlineGoldens } from '../../src/golden/inline-goldens.js';
 import { stopIdleWatchdog } from '../../src/backend/processes/watchdog.js';
+import { RunClaims } from '../../src/review/runs/claims.js';
 import { FileRecorder } from '../../src/review/runs/file-recorder.js';
 import { projectRoot, saveTrace, type FileRecord } from '../../src/review/runs/output.js';
 import { holdOpen } from '../../src/daemon/debug-server.js';
+import { getOrCreate } from '../../src/support/collections.js';
 import { isDebugging } from '../../src/support/debugging.js';
 import { messageOf } from '../../src/support/errors.js';
+import { uniqueName } from '../../src/support/unique.js';
 import { watchProcessKill } from '../../src/terminal/process-kill.js';
 import { adviseMatcher, endingError, finishLastInput } from '../../src/terminal/verdict.js';
 import type { Session } from '../../src/session/session.js';
@@ -37,6 +40,8 @@ export class FileScope {
   /** For hooks that belong to no test. */
   readonly outside: TestScope;
   readonly #recorder: FileRecorder;
+  /** The attempts at each test that passed, as far as could be told at their end. */
+  readonly #passedAttempts = new Map<unknown, TestScope[]>();
 
   /** `project` tells apart runs of the same file in one test run. */
   constructor(path: string, project: string = '') {
@@ -46,7 +51,7 @@ export class FileScope {
     this.outside = new TestScope(file, {
       file,
       usedFiles: new Set(),
-      takenFiles: new Set(),
+      claims: new RunClaims({ holder: this.#recorder.key, execution: uniqueName() }),
       inline,
       hasFailure: false,
     });
@@ -59,7 +64,7 @@ export class FileScope {
   }
 
   startTest(name: string, traits: TestTraits): TestScope {
-    return new TestScope(name, this.outside.goldens, traits);
+    return new TestScope(name, this.outside.goldens, traits, this.outside);
   }
 
   /** Gives a new terminal to its test, or to the file. */
@@ -115,6 +120,11 @@ export class FileScope {
     }
   }
 
+  /** Takes back all goldens of a test that the runner has failed: in a later repeat, or after its end. */
+  rollBack(test: unknown): void {
+    for (const attempt of this.#passedAttempts.get(test)?.toReversed() ?? []) attempt.rollBack();
+  }
+
   /** `error` is that of a hook that belongs to no test. */
   async end(outcome: FileRecord['outcome'], error: Thrown | undefined): Promise<void> {
     let finalOutcome: FileRecord['outcome'] = 'failed';
@@ -135,6 +145,7 @@ export class FileScope {
   #report(scope: TestScope, test: unknown, cause: Thrown | undefined, laterErrors: readonly Thrown[]): void {
     this.#recorder.forgetFailure(test);
     if (!cause) {
+      getOrCreate(this.#passedAttempts, test, () => []).push(scope);
       const traced = [...scope.sessions].filter((session) => session.options.trace === 'on');
       this.#saveTraces(traced, scope);
       return;

@@ -1,5 +1,6 @@
 import stripAnsi from 'strip-ansi';
 import type { AssertionScope, Mismatch } from '../../src/assert/call.js';
+import type { Claims } from '../../src/assert/slot.js';
 import type { InlineGoldens } from '../../src/golden/inline-goldens.js';
 import type { Screen } from '../../src/screen/screen.js';
 import { announceResult, type Scope, type TestResult } from '../../src/session/scope.js';
@@ -15,8 +16,7 @@ export interface FileGoldens {
   readonly file: string;
   /** The paths of the golden files that they have used. */
   readonly usedFiles: Set<string>;
-  /** The real paths of the golden files that have had their one chance to be written. */
-  readonly takenFiles: Set<string>;
+  readonly claims: Claims;
   readonly inline: InlineGoldens;
   /** Whether one of the tests has failed, with no retry to come. */
   hasFailure: boolean;
@@ -46,13 +46,16 @@ export class TestScope implements Scope, AssertionScope {
   onFailedScreen: ((title: string, screen: Screen) => void) | undefined;
   isOver: boolean = false;
   result: TestResult | undefined;
+  readonly #outside: TestScope | undefined;
   #deadline: number = Infinity;
   #pending: Pending[] = [];
   #waitsEnded: number = 0;
   #undoSteps: (() => void)[] = [];
   #lastSnapshot: Promise<unknown> = Promise.resolve();
 
-  constructor(name: string, goldens: FileGoldens, traits: TestTraits = ORDINARY) {
+  /** `outside` is the scope of a test's file. */
+  constructor(name: string, goldens: FileGoldens, traits: TestTraits = ORDINARY, outside?: TestScope) {
+    this.#outside = outside;
     this.name = name;
     this.goldens = goldens;
     this.isMeantToFail = traits.isMeantToFail;
@@ -61,6 +64,11 @@ export class TestScope implements Scope, AssertionScope {
 
   get file(): string {
     return this.goldens.file;
+  }
+
+  /** Whether it has started a terminal, or can see one that its file shares. */
+  get hasTerminals(): boolean {
+    return this.sessions.size > 0 || this.#outside?.hasTerminals === true;
   }
 
   get mayRecordGoldens(): boolean {
@@ -126,7 +134,6 @@ export class TestScope implements Scope, AssertionScope {
     const sessions = [...this.sessions];
     this.sessions.clear();
     this.#pending = [];
-    this.#undoSteps = [];
     this.#lastSnapshot = Promise.resolve();
     await Promise.all(sessions.map((session) => session.close()));
   }

@@ -6,7 +6,7 @@ import { sessionBehind } from '../waiting/subject.js';
 import type { AssertionScope, Call } from './call.js';
 import { expectGolden, type SnapshotOptions } from './expect-golden.js';
 import { fileSlot } from './file-slot.js';
-import type { GoldenPolicy, Slot, SnapshotStatus, UpdateMode } from './slot.js';
+import type { Claims, GoldenPolicy, Slot, SnapshotStatus, UpdateMode } from './slot.js';
 import { screenOrWatchedOf } from './subject.js';
 
 export interface FileCheck {
@@ -14,8 +14,7 @@ export interface FileCheck {
   readonly absolutePath: string;
   readonly givenPath: string;
   readonly mode: UpdateMode;
-  /** The real paths of the golden files that have had their one chance to be written. */
-  readonly takenFiles: Set<string>;
+  readonly claims: Claims;
   /** Throws for an ending that is neither good nor stated. The golden is then left as it was. */
   assertEnding(session: Session): void;
 }
@@ -66,7 +65,7 @@ export async function checkGoldenFile(
       status = counted;
     },
   };
-  const openSlot = (): Slot => fileSlot(check.absolutePath, check.givenPath, check.takenFiles);
+  const openSlot = (): Slot => fileSlot(check.absolutePath, check.givenPath, check.claims);
   const verdict = await expectGolden(call, received, '', options, () => ({ policy, openSlot }));
   const subject = screenOrWatchedOf(call, received);
   const session = subject instanceof Screen ? undefined : sessionBehind(subject);

@@ -17,7 +17,7 @@ import type { Goal, Outcome } from '../waiting/goal.js';
 import { wait } from '../waiting/wait.js';
 import type { Call, Verdict } from './call.js';
 import { evaluate, type Expectation, type Explanation, failsFast, headline, type Live } from './evaluate.js';
-import { commit, type GoldenPolicy, holdsGolden, mayWrite, reject, type Slot } from './slot.js';
+import { commit, type GoldenPolicy, holdsGolden, mayWrite, OTHER_SCREEN, reject, type Slot } from './slot.js';
 import { nounFor, screenOrWatchedOf } from './subject.js';
 import {
   assertComparable,
@@ -122,12 +122,14 @@ class GoldenExpectation implements Expectation {
       reject(this.#call, policy, slot);
       return objection;
     }
-    const hasPassed = commit(
+    const result = commit(
       this.#call,
       policy,
       slot,
       new Screen({ ...screen.state, grid, whole: undefined, masker: NO_MASK }),
     );
+    if (result === 'has another screen') return { lines: [`${slot.name} is left as it is.`, OTHER_SCREEN] };
+    const hasPassed = result === 'passed';
     if (hasPassed && isTranscript(grid) && grid.ending !== 'running') {
       const isNew = slot.isTaken || !holdsGolden(slot, printGolden(grid));
       live?.session.ending.note({ type: 'golden', isNew });

@@ -1,23 +1,21 @@
 import { GoldenFile } from '../golden/golden-file.js';
+import { normalizeGolden } from '../golden/parse.js';
 import { followLinks } from '../support/replace-file.js';
 import { quote } from '../support/text.js';
 import { invalid, rule } from '../support/validate.js';
-import type { Slot } from './slot.js';
+import { type Claims, OTHER_SCREEN, type Slot } from './slot.js';
 
-/** A golden in a file of its own. `takenFiles` has the real paths of those that have had their one chance to be written. */
-export function fileSlot(absolutePath: string, givenPath: string, takenFiles: Set<string>): Slot {
+/** A golden in a file of its own. */
+export function fileSlot(absolutePath: string, givenPath: string, claims: Claims): Slot {
   const file = new GoldenFile(absolutePath, givenPath);
   const realPath = followLinks(absolutePath);
-  const isTaken = takenFiles.has(realPath);
+  const isTaken = file.stored !== undefined && claims.isSettledOn(realPath, normalizeGolden(file.stored));
   return {
     name: `The golden file ${quote(givenPath)}`,
     stored: file.stored,
     isTaken,
-    advice: isTaken ? 'An earlier call gave this file another screen. Give each screen a file of its own.' : undefined,
-    take() {
-      takenFiles.add(realPath);
-      return () => takenFiles.delete(realPath);
-    },
+    advice: isTaken ? OTHER_SCREEN : undefined,
+    take: (golden) => claims.take(realPath, golden),
     write(screen) {
       file.write(screen.toString());
       return () => file.restore();

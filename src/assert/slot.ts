@@ -16,6 +16,16 @@ export interface GoldenPolicy {
   count(status: SnapshotStatus, change: 1 | -1): void;
 }
 
+/** Which screen each golden gets in this run. An `id` names one golden. */
+export interface Claims {
+  isSettledOn(id: string, golden: string): boolean;
+  /** Settles a golden, and gives the function that undoes that. It gives nothing if another screen came first. */
+  take(id: string, golden: string): (() => void) | undefined;
+}
+
+export const OTHER_SCREEN =
+  'An earlier call in this run gave this golden another screen. Give each screen a golden of its own, and mask what differs from one repeat to the next.';
+
 /** The place where one golden is kept. */
 export interface Slot {
   /** `The golden "menu 1"`. */
@@ -23,16 +33,14 @@ export interface Slot {
   readonly stored: string | undefined;
   /** An earlier call in this run has settled what the golden is, so not even `-u` may change it. */
   readonly isTaken: boolean;
-  /** Whether `write` goes through the runner, which then counts it. */
-  readonly isWrittenByRunner?: true;
   /** What to do about a mismatch, where that is not to run with `-u`. */
   readonly advice?: string | undefined;
   /** Notes that the golden was used without being written. */
   use?(): void;
-  /** Settles what the golden is for the rest of this run, and gives the function that undoes that. */
-  take?(golden: string): () => void;
-  /** Stores a screen, and gives the function that undoes that. */
-  write(screen: Screen): () => void;
+  /** Settles what the golden is for the rest of this run, as `Claims` does. */
+  take(golden: string): (() => void) | undefined;
+  /** Stores a screen, and gives the function that undoes that. A runner's own snapshot is counted and undone as such. */
+  write(screen: Screen): (() => void) | 'written by the runner';
 }
 
 const mayRecord = ({ scope }: Call): boolean => scope?.mayRecordGoldens ?? true;
@@ -58,34 +66,43 @@ export function reject(call: Call, policy: GoldenPolicy, slot: Slot): void {
   count(call, policy, 'unmatched');
 }
 
-/** Compares, counts, and writes if the mode allows. Tells whether the screen passed. */
-export function commit(call: Call, policy: GoldenPolicy, slot: Slot, screen: Screen): boolean {
+/** Compares, counts, and writes if the mode allows. */
+export function commit(
+  call: Call,
+  policy: GoldenPolicy,
+  slot: Slot,
+  screen: Screen,
+): 'passed' | 'differs' | 'has another screen' {
   const golden = screen.toString();
   const isWritable = mayWrite(call, policy, slot);
-  if (holdsGolden(slot, golden)) {
+  // Without this, two different screens that share a golden would both pass under `-u`.
+  const giveBack = isWritable ? slot.take(golden) : undefined;
+  if (giveBack) call.scope?.onRollBack(giveBack);
+  const isStored = holdsGolden(slot, golden);
+  if (isWritable ? !giveBack : !isStored) {
+    reject(call, policy, slot);
+    return isWritable ? 'has another screen' : 'differs';
+  }
+  if (isStored) {
     slot.use?.();
     count(call, policy, 'matched');
-  } else if (isWritable) {
-    write(call, policy, slot, screen);
   } else {
-    reject(call, policy, slot);
-    return false;
+    write(call, policy, slot, screen);
   }
-  // Without this, two different screens that share a golden would both pass under `-u`.
-  if (isWritable && slot.take) call.scope?.onRollBack(slot.take(golden));
-  return true;
+  return 'passed';
 }
 
 function write(call: Call, policy: GoldenPolicy, slot: Slot, screen: Screen): void {
-  let undo: () => void;
+  let undo: ReturnType<Slot['write']>;
   try {
     undo = slot.write(screen);
   } catch (error) {
     reject(call, policy, slot);
     throw error;
   }
+  if (undo === 'written by the runner') return;
   const status = slot.stored === undefined ? 'added' : 'updated';
-  if (!slot.isWrittenByRunner) policy.count(status, 1);
+  policy.count(status, 1);
   call.scope?.onRollBack(() => {
     undo();
     policy.count(status, -1);

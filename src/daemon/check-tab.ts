@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import { checkGoldenFile, type FileCheck } from '../assert/check-golden-file.js';
 import { assertGoldenPath } from '../assert/file-slot.js';
+import type { Claims } from '../assert/slot.js';
 import { assertExpectedExit, type ExpectedExit } from '../session/ending.js';
 import type { Session } from '../session/session.js';
 import { quote } from '../support/text.js';
@@ -10,6 +11,9 @@ import { type Advisor, endingError } from '../terminal/verdict.js';
 import type { ActionResult, Checking } from './messages.js';
 import { patternOf } from './pattern.js';
 import { CommandError } from './protocol.js';
+
+/** Each check is a run of its own. */
+const UNCONTESTED: Claims = { isSettledOn: () => false, take: () => () => {} };
 
 const adviseFlag: Advisor = ({ signal, code }) => `pass --expect-exit ${signal ?? code}`;
 
@@ -31,7 +35,7 @@ export async function checkTab(terminal: Terminal, request: Checking): Promise<A
     absolutePath: resolve(folder, file),
     givenPath: file,
     mode,
-    takenFiles: new Set(),
+    claims: UNCONTESTED,
     assertEnding: (session) => assertEnding(session, expectExit),
   };
   const mask = masks.length > 0 ? masks.map(patternOf) : undefined;

@@ -40,6 +40,7 @@ export const RUN_FOLDER = /^run-[\w-]+$/;
 const RECORD_EXTENSION = '.record';
 /** Records from ttysnap 0.1 end in `.json`. */
 export const RECORD_FILE = /\.(?:record|json)$/;
+export const CLAIMS_EXTENSION = '.claims';
 const RUNS_KEPT = 5;
 
 /** A test may change folder later on. */
@@ -71,7 +72,9 @@ function isOurRunFolder(path: string): boolean {
   try {
     const names = readdirSync(path);
     const isOurs = (name: string): boolean =>
-      name === '.gitignore' || /-\w{1,6}\.(?:record|json|cast)(?:\.part)?$/.test(name);
+      name === '.gitignore' ||
+      name.endsWith(CLAIMS_EXTENSION) ||
+      /-\w{1,6}\.(?:record|json|cast)(?:\.part)?$/.test(name);
     return names.includes('.gitignore') && names.every(isOurs);
   } catch {
     // Another worker has just removed it, or it is a file.
@@ -79,10 +82,15 @@ function isOurRunFolder(path: string): boolean {
   }
 }
 
-function runFolder(): string {
-  const parent = ensureOutputFolder();
+export function runFolderPath(): string {
   // In a container every run has the same pid, and the start time tells them apart.
-  const folder = join(parent, `run-${run.runner}-${readStat(`/proc/${run.runner}`)?.started ?? 0}`);
+  return join(outputFolder(), `run-${run.runner}-${readStat(`/proc/${run.runner}`)?.started ?? 0}`);
+}
+
+/** Makes the folder of this run, and removes those of old runs. */
+export function runFolder(): string {
+  const parent = ensureOutputFolder();
+  const folder = runFolderPath();
   if (mkdirSync(folder, { recursive: true }) === undefined) return folder;
   writeFileSync(join(folder, '.gitignore'), '*\n');
   const age = (path: string): number => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;

@@ -1,0 +1,109 @@
+// Puts a runner's own snapshots under the rules for goldens: a test that fails stores none, and in one run, each gets
+// one screen. Snapshots that have nothing to do with a terminal are left alone.
+import { notePrintedTranscripts } from '../../serializers/screen.js';
+import { OTHER_SCREEN } from '../../src/assert/slot.js';
+import { normalizeGolden } from '../../src/golden/parse.js';
+import { TRANSCRIPT_HEADER } from '../../src/golden/parse-transcript.js';
+import { currentScope } from '../../src/session/scope.js';
+import { shared } from '../../src/support/shared.js';
+import { invalid } from '../../src/support/validate.js';
+import type { TestScope } from '../support/test-scope.js';
+import { type CommonSnapshotState, idOfEntry, type MatchRequest, type QueuedSnapshot } from './snapshot-state.js';
+
+const GOLDEN_HEADER = new RegExp(String.raw`\b(?:screen \d+x\d+.*\s+┌|${TRANSCRIPT_HEADER}$)`, 'm');
+
+const WRITES = ['added', 'updated'] as const;
+type Write = (typeof WRITES)[number];
+
+/** What a runner counts for its summary. */
+export interface WriteCounts {
+  read(write: Write, request: MatchRequest): number;
+  takeBack(write: Write, request: MatchRequest): void;
+}
+
+/** What one snapshot has done to the state. */
+interface Taken {
+  readonly result: ReturnType<CommonSnapshotState['match']>;
+  readonly id: string;
+  /** What the snapshot holds now. */
+  readonly text: string;
+  /** Only a snapshot that was written has this. */
+  readonly undo: (() => void) | undefined;
+}
+
+class PlainSnapshots {
+  readonly #state: CommonSnapshotState;
+  readonly #counts: WriteCounts;
+  readonly #match: CommonSnapshotState['match'];
+  readonly #storedData: CommonSnapshotState['_snapshotData'];
+
+  constructor(state: CommonSnapshotState, counts: WriteCounts) {
+    this.#state = state;
+    this.#counts = counts;
+    this.#match = state.match.bind(state);
+    this.#storedData = { ...state._snapshotData };
+  }
+
+  match(request: MatchRequest): Taken['result'] {
+    const { value: taken, sessions } = notePrintedTranscripts(() => this.#take(request));
+    const scope = currentScope() as TestScope | undefined;
+    if (!scope || !taken.result.pass) return taken.result;
+    if (scope.hasTerminals || GOLDEN_HEADER.test(taken.text)) this.#applyRules(scope, taken);
+    for (const { ending } of sessions) ending.note({ type: 'golden', isNew: taken.undo !== undefined });
+    return taken.result;
+  }
+
+  #applyRules(scope: TestScope, { id, text, undo }: Taken): void {
+    if (!scope.mayRecordGoldens) return undo?.();
+    if (undo) scope.onRollBack(undo);
+    if (!undo && this.#state._updateSnapshot !== 'all') return;
+    const giveBack = scope.goldens.claims.take(id, normalizeGolden(text));
+    if (!giveBack) throw invalid(OTHER_SCREEN);
+    scope.onRollBack(giveBack);
+  }
+
+  #take(request: MatchRequest): Taken {
+    const countsBefore = WRITES.map((write) => this.#counts.read(write, request));
+    const result = this.#match(request);
+    const write = WRITES.find((each, index) => this.#counts.read(each, request) !== countsBefore[index]);
+    const { text, restore } = this.#isEntry(request) ? this.#entryAt(result.key) : this.#lastQueued(request, write);
+    const undo = (written: Write): void => {
+      restore();
+      this.#counts.takeBack(written, request);
+    };
+    const id = request.rawSnapshot?.file ?? idOfEntry(this.#state, result.key);
+    return { result, id, text, undo: write && (() => undo(write)) };
+  }
+
+  #isEntry({ isInline, rawSnapshot }: MatchRequest): boolean {
+    return !isInline && !rawSnapshot;
+  }
+
+  #entryAt(key: string): { text: string; restore: () => void } {
+    const data = this.#state._snapshotData;
+    const restore = (): void => {
+      if (this.#storedData[key] === undefined) delete data[key];
+      else data[key] = this.#storedData[key];
+    };
+    return { text: data[key] ?? '', restore };
+  }
+
+  #lastQueued(request: MatchRequest, write: Write | undefined): { text: string; restore: () => void } {
+    // A runner replaces these lists when it tries a test again.
+    const queue = (): QueuedSnapshot[] =>
+      (request.isInline ? this.#state._inlineSnapshots : this.#state._rawSnapshots) ?? [];
+    const queued = write && queue().at(-1);
+    const restore = (): void => {
+      if (queued && queue().includes(queued)) queue().splice(queue().indexOf(queued), 1);
+    };
+    return { text: queued?.snapshot ?? request.inlineSnapshot ?? request.rawSnapshot?.content ?? '', restore };
+  }
+}
+
+export function watchPlainSnapshots(state: CommonSnapshotState, counts: WriteCounts): void {
+  const watched = shared('watched snapshots', () => new WeakSet<object>());
+  if (watched.has(state)) return;
+  watched.add(state);
+  const snapshots = new PlainSnapshots(state, counts);
+  state.match = (request) => snapshots.match(request);
+}
