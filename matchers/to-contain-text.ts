@@ -2,7 +2,7 @@ import { check } from '../src/assert/check.js';
 import { screenOrWatchedOf } from '../src/assert/subject.js';
 import { type Marker, toNeedle, toScreenNeedle } from '../src/grid/marker.js';
 import { contains, firstHits } from '../src/grid/search.js';
-import { wrappedPattern } from '../src/grid/wrapped-text.js';
+import { wrappedNeedle } from '../src/grid/wrapped-text.js';
 import { MARKER_WAIT_RULES, type MarkerWaitOptions } from '../src/session/options.js';
 import { checkOptions, show } from '../src/support/validate.js';
 import { listHits } from '../src/terminal/locator.js';
@@ -16,9 +16,9 @@ const MOST_MARKED_MATCHES = 2000;
 export const toContainText: Matcher<[Marker, MarkerWaitOptions?]> = (call, received, marker, options) => {
   const subject = screenOrWatchedOf(call, received);
   const { wrapped, ...limits } = checkOptions(options, MARKER_WAIT_RULES, call.name);
-  const sought = wrapped ? wrappedPattern(marker) : marker;
   // A pattern for empty rows is on every blank screen, but its absence says something.
-  const needle = call.isNot ? toNeedle(sought) : toScreenNeedle(sought);
+  const toPlainNeedle = call.isNot ? toNeedle : toScreenNeedle;
+  const needle = wrapped ? wrappedNeedle(marker) : toPlainNeedle(marker);
   const place = isTranscriptSource(subject) ? `in the ${subject.name}` : 'on the screen';
   return check(call, subject, limits, {
     args: show(marker),

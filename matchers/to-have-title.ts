@@ -1,4 +1,4 @@
-import { toNeedle, type Marker } from '../src/grid/marker.js';
+import { toTextNeedle, type Marker } from '../src/grid/marker.js';
 import { quote } from '../src/support/text.js';
 import { show } from '../src/support/validate.js';
 import type { WaitOptions } from '../src/session/options.js';
@@ -8,7 +8,7 @@ import { screenOrSessionOf } from '../src/assert/subject.js';
 
 export const toHaveTitle: Matcher<[Marker, WaitOptions?]> = (call, received, marker, options) => {
   const subject = screenOrSessionOf(call, received);
-  const needle = marker === '' ? '' : toNeedle(marker, 'The title');
+  const needle = marker === '' ? '' : toTextNeedle(marker, 'The title');
   return check(call, subject, options, {
     args: show(marker),
     test: ({ title }) =>

@@ -1,5 +1,6 @@
 import { check } from '../src/assert/check.js';
 import { failsFast } from '../src/assert/evaluate.js';
+import { ExpectedRows, rowsOfTemplate } from '../src/assert/expected-rows.js';
 import { screenOrWatchedOf } from '../src/assert/subject.js';
 import {
   assertComparable,
@@ -7,22 +8,20 @@ import {
   type CompareOptions,
   explainBlindMasks,
   explainDifference,
-  explainReplaced,
   lossForGolden,
   viewOf,
 } from '../src/assert/view.js';
 import { looksLikeGolden, parseGolden } from '../src/golden/parse.js';
 import { printGolden } from '../src/golden/print.js';
-import { anyLines, type ExpectedRow, fillAnyLines } from '../src/grid/any-lines.js';
-import { type Grid, gridOfLines, padGrid, plainRow } from '../src/grid/grid.js';
+import { anyLines } from '../src/grid/any-lines.js';
+import { type Grid, padGrid } from '../src/grid/grid.js';
 import { sameLook, withoutStyles } from '../src/grid/look.js';
-import { foldPattern, foldText } from '../src/grid/marker.js';
-import { firstSection, isTranscript, transcriptGrid, withoutBlankEnd } from '../src/grid/transcript.js';
+import { readableLines } from '../src/grid/piped-text.js';
+import { isTranscript, mapSections } from '../src/grid/transcript.js';
 import type { Losses } from '../src/screen/provenance.js';
 import { Screen } from '../src/screen/screen.js';
-import { dedent, trimBlanks } from '../src/support/text.js';
 import { checkOptions, invalid, isRegExp, listOf, rule, show } from '../src/support/validate.js';
-import { isTranscriptSource } from '../src/waiting/subject.js';
+import { isTranscriptSource, type View } from '../src/waiting/subject.js';
 import type { Matcher } from './support/call.js';
 
 /** A template string, rows as strings or patterns, a Screen, or the text of a golden. */
@@ -43,52 +42,11 @@ function sameSize(a: Grid, b: Grid): [Grid, Grid] {
   return [padGrid(a, cols, rows), padGrid({ ...b, widths: a.widths }, cols, rows)];
 }
 
-function rowsOfTemplate(template: string): string[] {
-  const lines = foldText(template).split('\n');
-  // Only a template that opens with a line break is indented code; in any other, leading blanks are content.
-  return lines.length > 1 && lines[0] === '' ? dedent(lines.slice(1)) : lines;
-}
-
-function checkedRow(row: string): string {
-  const text = trimBlanks(foldText(row));
-  if (!/\p{Cc}/u.test(text)) return text;
-  throw invalid(
-    `The expected row ${show(row)} holds a control character, which no screen shows. A tab appears as spaces.`,
-  );
-}
-
-type GivenRow = ExpectedRow | typeof anyLines;
-
-/** A pattern stands for the nearest row that it matches, so that a shifted row is told as one. */
-function textFor(row: ExpectedRow, lines: readonly string[], index: number, label: string): string {
-  if (typeof row === 'string') return row;
-  const near = [0, 1, -1, 2, -2]
-    .map((step) => lines[index + step] ?? '')
-    .find((each, at) => (at === 0 || each !== '') && each.search(row) >= 0);
-  return near ?? `${label}${lines[index] === label ? ' (a pattern)' : ''}`;
-}
-
-function pairText(given: readonly GivenRow[]): Pairing {
-  const labels = new Map<ExpectedRow, string>();
-  const rows = given.map((row) => {
-    if (!isRegExp(row)) return row === anyLines ? row : checkedRow(row);
-    const pattern = foldPattern(row);
-    labels.set(pattern, show(row));
-    return pattern;
-  });
-  if (rows.includes(anyLines) && rows.every((row) => row === anyLines || row === '')) {
-    throw invalid('anyLines alone matches any screen, so it could never fail. Give the lines that must be there.');
-  }
-  return (actual) => {
-    const { widths, ending } = actual;
-    const lines = firstSection(actual).map((row) => row.text.normalize('NFC'));
-    const expected = fillAnyLines(rows, lines).map((row, index) => textFor(row, lines, index, labels.get(row) ?? ''));
-    if (ending === undefined) {
-      return sameSize(gridOfLines(expected, widths), padGrid(gridOfLines(lines, widths), actual.cols, lines.length));
-    }
-    const gridOf = (texts: string[]): Grid =>
-      transcriptGrid(withoutBlankEnd(texts.map((text) => plainRow(text, widths))), ending, widths);
-    return [gridOf(expected), gridOf(lines)];
+/** Styles then play no part in settling either. */
+function withTextOnly(view: View): View {
+  return (screen) => {
+    const grid = view(screen);
+    return withoutStyles(isTranscript(grid) ? mapSections(grid, readableLines) : grid);
   };
 }
 
@@ -129,8 +87,13 @@ export const toMatchScreen: Matcher<[ExpectedScreen, CompareOptions?]> = (call, 
     pair = isTranscript(golden) ? pairTranscript(golden, parts) : pairGrid(golden, parts);
   } else if (typeof expected === 'string' || Array.isArray(expected)) {
     if (typeof expected !== 'string') listOf(assertRow)(expected, 'The expected rows');
-    pair = pairText(typeof expected === 'string' ? rowsOfTemplate(expected) : expected);
-    view = viewOf({ ...parts, styles: false, cursor: false });
+    const rows = new ExpectedRows(
+      typeof expected === 'string' ? rowsOfTemplate(expected) : expected,
+      parts.styles !== false,
+    );
+    pair = (actual) => rows.pairWith(actual);
+    view = viewOf({ ...parts, cursor: false, links: false });
+    if (!rows.hasStyles) view = withTextOnly(view);
     loss = (losses) => losses.text;
   } else {
     throw invalid(`${call.name} needs a string, an array of rows or a Screen, but got ${show(expected)}.`);
@@ -146,7 +109,7 @@ export const toMatchScreen: Matcher<[ExpectedScreen, CompareOptions?]> = (call, 
       view,
       loss,
       statesEnding,
-      objection: (screen) => explainReplaced(call, screen) ?? explainBlindMasks(screen, parts, view),
+      objection: (screen) => explainBlindMasks(screen, parts, view),
       test: (screen) => sameLook(...pair(view(screen))),
       explain: (screen) =>
         call.isNot

@@ -1,4 +1,4 @@
-import { toLineNeedle, type Marker } from '../src/grid/marker.js';
+import { plainTextOf, toLineNeedle, type Marker } from '../src/grid/marker.js';
 import { quote } from '../src/support/text.js';
 import { checkOptions, show } from '../src/support/validate.js';
 import { WAIT_RULES, type WaitOptions } from '../src/session/options.js';
@@ -8,7 +8,7 @@ import { agentOf } from '../src/assert/subject.js';
 
 export const toShowDuringTurn: Matcher<[Marker, WaitOptions?]> = (call, received, marker, options) => {
   const agent = agentOf(call, received);
-  const needle = toLineNeedle(marker);
+  const needle = plainTextOf(toLineNeedle(marker));
   const { timeout, settle, test, until } = agent.idleGoal(checkOptions(options, WAIT_RULES, call.name));
   const findLine = agent.requireTurn(call.name).finder(needle);
   const { session } = agent.terminal;

@@ -1,4 +1,4 @@
-import { lineHas, toNeedle } from '../grid/marker.js';
+import { lineHas, toTextNeedle } from '../grid/marker.js';
 import type { Key } from '../input/key-names.js';
 import type { Screen } from '../screen/screen.js';
 import { WAIT_RULES, type Condition, type WaitOptions } from '../session/options.js';
@@ -194,7 +194,7 @@ export class Agent {
 
     // The same words may be on screen from an earlier turn, so what counts is an occurrence on a row that had none.
     const before = terminal.session.engine.pastOutput();
-    const isFolded = (line: string): boolean => folded !== undefined && lineHas(line, toNeedle(folded));
+    const isFolded = (line: string): boolean => folded !== undefined && lineHas(line, toTextNeedle(folded));
     const occurrences = (screen: Screen): string[] => {
       const lines = screen.lines();
       const rows = [

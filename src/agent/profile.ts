@@ -1,4 +1,4 @@
-import { toNeedle, type Marker } from '../grid/marker.js';
+import { toNeedle, toTextNeedle, type Marker } from '../grid/marker.js';
 import { parseKey, type Key } from '../input/key-names.js';
 import { checkOptions, invalid, assertString, listOf, rule, type Rule, type Rules } from '../support/validate.js';
 import { assertCondition, assertCString, TERMINAL_RULES, type Condition } from '../session/options.js';
@@ -49,7 +49,7 @@ const PROFILE_RULES: Rules<AgentProfile> = {
   ready: assertCondition,
   busy: toNeedle,
   gates: listOf(assertGate),
-  folded: toNeedle,
+  folded: toTextNeedle,
   parseReply: rule('a function', (value) => typeof value === 'function'),
   interrupt: assertKeys,
 };

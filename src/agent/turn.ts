@@ -1,6 +1,6 @@
 import type { PastOutput } from '../emulator/past-output.js';
 import type { Row } from '../grid/grid.js';
-import { lineHas, type Needle } from '../grid/marker.js';
+import { lineHas, type TextNeedle } from '../grid/marker.js';
 import { unwrappedLines } from '../grid/search.js';
 import type { Screen } from '../screen/screen.js';
 import type { Session } from '../session/session.js';
@@ -76,7 +76,7 @@ export class Turn {
   }
 
   /** Gives a function that finds the first line of the turn with the needle, and looks at each line once. */
-  finder(needle: Needle): () => string | undefined {
+  finder(needle: TextNeedle): () => string | undefined {
     let next = 0;
     return () => {
       while (next < this.#shown.length && !lineHas(itemAt(this.#shown, next), needle)) next++;

@@ -23,7 +23,7 @@ export function explainMatches({ find, marker }: Query, screen: Screen, session:
     };
   }
   if (marker === undefined) return { lines: ['It has no match.'] };
-  const [text] = search(screen.grid.rows, toNeedle(marker));
+  const [text] = search(screen.grid.rows, { text: toNeedle(marker).text });
   const hints = text
     ? [`The text is at ${describeSpan(text.spans[0])}, with ${describeStyles(stylesOf(screen.grid, text))}.`]
     : explainMissing(screen, marker, session);

@@ -10,11 +10,19 @@ export const anyLines: unique symbol = Symbol.for('ttysnap.anyLines');
 
 export type ExpectedRow = string | RegExp;
 
-const fits = (row: ExpectedRow, line: string | undefined): boolean =>
-  line !== undefined && (typeof row === 'string' ? row === line : line.search(row) >= 0);
+/** A row that is expected, or a line that is there. */
+interface HasText<Text> {
+  readonly text: Text;
+}
+
+type Wanted = HasText<ExpectedRow>;
+type Line = HasText<string>;
+
+const fits = ({ text }: Wanted, line: Line | undefined): boolean =>
+  line !== undefined && (typeof text === 'string' ? text === line.text : line.text.search(text) >= 0);
 
 /** The first line from `start` on at which a block matches, or else where most of it does, if any does. */
-function placeBlock(block: readonly ExpectedRow[], lines: readonly string[], start: number): number | undefined {
+function placeBlock(block: readonly Wanted[], lines: readonly Line[], start: number): number | undefined {
   let best = { start, fitting: 0 };
   for (let at = start; at < lines.length && best.fitting < block.length; at++) {
     const fitting = block.filter((row, index) => fits(row, lines[at + index])).length;
@@ -24,17 +32,18 @@ function placeBlock(block: readonly ExpectedRow[], lines: readonly string[], sta
 }
 
 /** The expected rows, with the lines that each `anyLines` stands for in its place. Patterns must be folded. */
-export function fillAnyLines(
-  expected: readonly (ExpectedRow | typeof anyLines)[],
-  allLines: readonly string[],
-): ExpectedRow[] {
-  const blocks: ExpectedRow[][] = [[]];
-  for (const row of expected.slice(0, expected.findLastIndex((each) => each !== '') + 1)) {
+export function fillAnyLines<W extends Wanted, L extends Line>(
+  expected: readonly (W | typeof anyLines)[],
+  allLines: readonly L[],
+): (W | L)[] {
+  const length = expected.findLastIndex((row) => row === anyLines || row.text !== '') + 1;
+  const blocks: W[][] = [[]];
+  for (const row of expected.slice(0, length)) {
     if (row === anyLines) blocks.push([]);
     else itemAt(blocks, -1).push(row);
   }
-  const lines = allLines.slice(0, allLines.findLastIndex((line) => line !== '') + 1);
-  let filled = itemAt(blocks, 0);
+  const lines = allLines.slice(0, allLines.findLastIndex(({ text }) => text !== '') + 1);
+  let filled: (W | L)[] = itemAt(blocks, 0);
   let nextLine = filled.length;
   for (const [index, block] of blocks.entries()) {
     if (index === 0) continue;
@@ -45,5 +54,6 @@ export function fillAnyLines(
     filled = filled.concat(skipped, block);
     if (start !== undefined) nextLine += skipped.length + block.length;
   }
-  return filled;
+  // The blank rows at the end may have a colour.
+  return filled.concat(expected.slice(length) as W[]);
 }

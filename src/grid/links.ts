@@ -1,6 +1,6 @@
 import { getOrCreate } from '../support/collections.js';
 import type { Grid, Row } from './grid.js';
-import type { Needle } from './marker.js';
+import type { TextNeedle } from './marker.js';
 import { makeStyle, namesTarget, type Style } from './style.js';
 
 // The targets of links, which a golden keeps only in a transcript or when it is asked to.
@@ -30,7 +30,7 @@ export function forgetLinkTargets(grid: Grid): Grid {
 }
 
 /** Applies a mask for text to the targets too, since a link to a file holds the same path as its text. */
-export function replaceInLinks(grid: Grid, needle: Needle, replace: (match: string) => string): Grid {
+export function replaceInLinks(grid: Grid, needle: TextNeedle, replace: (match: string) => string): Grid {
   return mapLinks(grid, (style, target) => {
     const link = target.replaceAll(needle, replace);
     return makeStyle({ ...style, link }, namesTarget(style) ? 'with target' : 'without target');

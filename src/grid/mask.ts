@@ -14,7 +14,7 @@ import {
 import { type Grid, makeRow, type Row, type Span } from './grid.js';
 import { replaceInLinks } from './links.js';
 import { revealed } from './look.js';
-import { type Marker, type Needle, toNeedle } from './marker.js';
+import { type Marker, type TextNeedle, toTextNeedle } from './marker.js';
 import { type Region, REGION_RULES } from './region.js';
 import { replaceFlowing } from './replace-flowing.js';
 import type { TextReplacement } from './replace-lines.js';
@@ -82,8 +82,9 @@ function rectangle(grid: Grid, region: Region): Span[] {
 
 const assertStandIn = rule('text on one line', (value) => typeof value === 'string' && !/\p{Cc}/u.test(value));
 
-function coverMatches(grid: Grid, needle: Needle): Grid {
-  const spansIn = (rows: readonly Row[]): Span[] => search(revealed(rows), needle).flatMap((hit) => hit.spans);
+function coverMatches(grid: Grid, needle: TextNeedle): Grid {
+  const spansIn = (rows: readonly Row[]): Span[] =>
+    search(revealed(rows), { text: needle }).flatMap((hit) => hit.spans);
   const covered = isTranscript(grid)
     ? mapSections(grid, (rows) => cover({ ...grid, rows }, spansIn(rows)).rows)
     : cover(grid, spansIn(grid.rows));
@@ -105,14 +106,18 @@ export const isRectangle = (mask: unknown): boolean => isRecord(mask) && !('patt
 const isReadyMade = (mask: unknown): boolean => isRecord(mask) && FIXES_GAPS in mask;
 
 function toReplacement(mask: ReplaceMask, name: string): TextReplacement {
-  checkOptions(mask, { pattern: toNeedle, replace: assertStandIn, flow: assertBoolean }, name);
+  checkOptions(mask, { pattern: toTextNeedle, replace: assertStandIn, flow: assertBoolean }, name);
   assertStandIn(mask.replace, `${name}: replace`);
-  return { needle: toNeedle(mask.pattern, `${name}: pattern`), standIn: mask.replace, fixesGaps: isReadyMade(mask) };
+  return {
+    needle: toTextNeedle(mask.pattern, `${name}: pattern`),
+    standIn: mask.replace,
+    fixesGaps: isReadyMade(mask),
+  };
 }
 
 function compileMask(mask: unknown, name: string): Masker {
   if (typeof mask === 'string' || isRegExp(mask)) {
-    const needle = toNeedle(mask, name);
+    const needle = toTextNeedle(mask, name);
     return (grid) => coverMatches(grid, needle);
   }
   if (!isRecord(mask)) {

@@ -1,7 +1,7 @@
 import { itemAt } from '../support/required.js';
 import { closestPart } from '../support/similar.js';
 import type { Row } from './grid.js';
-import type { Needle } from './marker.js';
+import type { TextNeedle } from './marker.js';
 
 /** The longest stretch of plain text in a pattern, which is the best guess at what its author expects to see. */
 function literalPart(pattern: RegExp): string {
@@ -12,7 +12,7 @@ function literalPart(pattern: RegExp): string {
 }
 
 /** The text on screen that is most like a marker, if any is close. */
-export function nearest(rows: readonly Row[], needle: Needle): { row: number; text: string } | undefined {
+export function nearest(rows: readonly Row[], needle: TextNeedle): { row: number; text: string } | undefined {
   const literal = typeof needle === 'string' ? itemAt(needle.trim().split('\n'), 0) : literalPart(needle);
   const wanted = literal.slice(0, 100).toLowerCase();
   let best: { row: number; text: string } | undefined;

@@ -1,7 +1,7 @@
 import { itemAt } from '../support/required.js';
 import { charAt, makeSeparatedRow, type Row, styleAt } from './grid.js';
 import { revealed } from './look.js';
-import type { Needle } from './marker.js';
+import type { TextNeedle } from './marker.js';
 import { matchRanges, normalized } from './search.js';
 import { PLAIN, type Style } from './style.js';
 import { toColumns, type Widths } from './width.js';
@@ -9,7 +9,7 @@ import { toColumns, type Widths } from './width.js';
 // Replaces text in whole lines, for transcripts and for masks that flow. A match may span lines, and joins them.
 
 export interface TextReplacement {
-  readonly needle: Needle;
+  readonly needle: TextNeedle;
   readonly standIn: string;
   /** Whether the gaps around the value get a fixed width, as with the ready-made masks. */
   readonly fixesGaps: boolean;

@@ -3,7 +3,7 @@ import { getOrCreate } from '../support/collections.js';
 import { itemAt } from '../support/required.js';
 import { charAt, lineRanges, makeSeparatedRow, styleAt, type Cursor, type Grid, type Row, type Span } from './grid.js';
 import { revealed } from './look.js';
-import type { Needle } from './marker.js';
+import type { TextNeedle } from './marker.js';
 import { search } from './search.js';
 import { PLAIN, type Style } from './style.js';
 import { toColumns } from './width.js';
@@ -72,10 +72,10 @@ function replaceInRow(row: Row, spans: readonly ReplacedSpan[]): MovedCell[] {
 }
 
 /** What to replace in each row. A match stays within a line, and where that wraps, its first row gets the stand-in. */
-function spansByRow(rows: readonly Row[], needle: Needle, standIn: readonly string[]): Map<number, ReplacedSpan[]> {
+function spansByRow(rows: readonly Row[], needle: TextNeedle, standIn: readonly string[]): Map<number, ReplacedSpan[]> {
   const found = new Map<number, ReplacedSpan[]>();
   for (const { top, end } of lineRanges(rows)) {
-    for (const { spans } of search(rows.slice(top, end), needle)) {
+    for (const { spans } of search(rows.slice(top, end), { text: needle })) {
       for (const [index, span] of spans.entries()) {
         getOrCreate(found, top + span.row, () => []).push({ ...span, standIn: index === 0 ? standIn : [] });
       }
@@ -84,7 +84,7 @@ function spansByRow(rows: readonly Row[], needle: Needle, standIn: readonly stri
   return found;
 }
 
-export function replaceInPadding(grid: Grid, needle: Needle, standIn: string): Grid {
+export function replaceInPadding(grid: Grid, needle: TextNeedle, standIn: string): Grid {
   let cursor: Cursor | undefined = grid.cursor;
   const found = spansByRow(revealed(grid.rows), needle, toColumns(standIn, grid.widths));
   const rows = grid.rows.map((row, index) => {

@@ -1,7 +1,7 @@
 import { itemAt } from '../support/required.js';
 import { trimBlanks } from '../support/text.js';
 import { visibleChars, type Row, type Span } from './grid.js';
-import type { Needle } from './marker.js';
+import type { Needle, TextNeedle } from './marker.js';
 import { isAscii } from './width.js';
 
 /** Where a marker was found. A match that crosses rows starts at `row` and `col`, and covers `width` cells in all. */
@@ -41,9 +41,9 @@ export function unwrappedLines(rows: readonly Row[]): string[] {
 }
 
 /** A string such as `'$ '` must find the blank cell after a prompt, while `/: .+/` must not match blanks. */
-const needsPadding = (needle: Needle): boolean => typeof needle === 'string' && needle.endsWith(' ');
+const needsPadding = ({ text }: Needle): boolean => typeof text === 'string' && text.endsWith(' ');
 
-export function* matchRanges(text: string, needle: Needle): Generator<[start: number, end: number]> {
+export function* matchRanges(text: string, needle: TextNeedle): Generator<[start: number, end: number]> {
   if (typeof needle === 'string') {
     for (let at = text.indexOf(needle); at >= 0; at = text.indexOf(needle, at + needle.length)) {
       yield [at, at + needle.length];
@@ -54,8 +54,10 @@ export function* matchRanges(text: string, needle: Needle): Generator<[start: nu
 }
 
 export function contains(rows: readonly Row[], needle: Needle): boolean {
-  if (typeof needle === 'string' && rows.some((row) => row.text.includes(needle) && isAscii(row.text))) return true;
-  return !matchRanges(pieces(rows, needsPadding(needle)).map(normalized).join(''), needle).next().done;
+  const { text, styleTest } = needle;
+  if (styleTest) return !eachHit(rows, needle).next().done;
+  if (typeof text === 'string' && rows.some((row) => row.text.includes(text) && isAscii(row.text))) return true;
+  return !matchRanges(pieces(rows, needsPadding(needle)).map(normalized).join(''), text).next().done;
 }
 
 /** Each match in reading order. A match is laid out in cells only when it is asked for. */
@@ -65,7 +67,7 @@ export function* eachHit(rows: readonly Row[], needle: Needle): Generator<Hit, u
   let row = 0;
   let rowStart = 0;
   let columns: number[] | undefined;
-  for (const [start, end] of matchRanges(text, needle)) {
+  for (const [start, end] of matchRanges(text, needle.text)) {
     const spans: Span[] = [];
     while (row < rows.length) {
       const part = itemAt(parts, row);
@@ -83,7 +85,8 @@ export function* eachHit(rows: readonly Row[], needle: Needle): Generator<Hit, u
       columns = undefined;
     }
     const [first, ...rest] = spans;
-    if (first) yield { text: text.slice(start, end), spans: [first, ...rest] };
+    if (first && (needle.styleTest?.(rows, spans) ?? true))
+      yield { text: text.slice(start, end), spans: [first, ...rest] };
   }
 }
 
@@ -107,7 +110,7 @@ export function firstHits(rows: readonly Row[], needle: Needle, limit: number): 
 export function rowOfLastHit(rows: readonly Row[], needle: Needle): number | undefined {
   const parts = pieces(rows, needsPadding(needle)).map(normalized);
   let lastStart: number | undefined;
-  for (const [start] of matchRanges(parts.join(''), needle)) lastStart = start;
+  for (const [start] of matchRanges(parts.join(''), needle.text)) lastStart = start;
   if (lastStart === undefined) return undefined;
   let rowEnd = 0;
   for (const [row, part] of parts.entries()) {

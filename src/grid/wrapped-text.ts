@@ -1,6 +1,6 @@
 import { escapeRegExp } from '../support/text.js';
 import { assertBoolean, checkOptions, invalid, type Rules, show } from '../support/validate.js';
-import { type Marker, toNeedle } from './marker.js';
+import { foldPattern, type Needle, toNeedle } from './marker.js';
 
 // Text that a program has wrapped by itself, with line breaks and indents of its own.
 
@@ -31,19 +31,24 @@ function wordPattern(word: string): string {
   return parts.join('');
 }
 
-/** A pattern for a text, wherever a word wrap has broken it. */
-export function wrappedPattern(marker: unknown): RegExp {
+/** A needle for a text, wherever a word wrap has broken it. */
+export function wrappedNeedle(marker: unknown): Needle {
   if (typeof marker !== 'string') {
     throw invalid(`{ wrapped: true } needs a string to look for, but got ${show(marker)}.`);
   }
-  const parts = String(toNeedle(marker))
+  const needle = toNeedle(marker);
+  const parts = String(needle.text)
     .trim()
     .split(/([ \n]+)/);
   const sources = parts.map((part) => (/^[ \n]/.test(part) ? `(?:${part}|${WORD_WRAP})` : wordPattern(part)));
-  return new RegExp(sources.join(''));
+  return { ...needle, text: foldPattern(new RegExp(sources.join(''))) };
 }
 
-/** What to search for, given a marker and the options of the call `owner`. */
-export function markerFor(marker: Marker, options: MarkerOptions | undefined, owner: string): Marker {
-  return checkOptions(options, MARKER_RULES, owner).wrapped ? wrappedPattern(marker) : marker;
+/** The needle for a marker, if the options of the call `owner` say that it may be wrapped. */
+export function needleIfWrapped(
+  marker: unknown,
+  options: MarkerOptions | undefined,
+  owner: string,
+): Needle | undefined {
+  return checkOptions(options, MARKER_RULES, owner).wrapped ? wrappedNeedle(marker) : undefined;
 }

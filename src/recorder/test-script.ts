@@ -28,7 +28,9 @@ export function newText(before: Grid | undefined, after: Grid): string | undefin
     .map((phrase) => /^.{0,40}(?= |$)|^.{40}/u.exec(phrase.trim())?.[0].trim() ?? '')
     .filter(
       (phrase) =>
-        /\p{L}{2}/u.test(phrase) && contains(after.rows, phrase) && !(before && contains(before.rows, phrase)),
+        /\p{L}{2}/u.test(phrase) &&
+        contains(after.rows, { text: phrase }) &&
+        !(before && contains(before.rows, { text: phrase })),
     );
   // What is painted last is usually lowest, and a phrase says more than a short word.
   return fresh.findLast((phrase) => phrase.length >= 4) ?? fresh.at(-1);

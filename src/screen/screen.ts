@@ -18,7 +18,7 @@ import { crop, type Region, resolveRegion } from '../grid/region.js';
 import { contains, eachHit, type Match, search, toMatch } from '../grid/search.js';
 import type { CellStyle } from '../grid/style.js';
 import { withoutHeadings } from '../grid/transcript.js';
-import { markerFor, type MarkerOptions } from '../grid/wrapped-text.js';
+import { needleIfWrapped, type MarkerOptions } from '../grid/wrapped-text.js';
 import { toAnsi } from '../render/ansi.js';
 import { toHtml } from '../render/html.js';
 import { drawPicture } from '../render/picture.js';
@@ -44,7 +44,7 @@ export interface RenderOptions {
 /** @internal */
 export interface ScreenState extends Provenance {
   readonly grid: Grid;
-  /** For a transcript, its lines with the sections of piped streams below them. A golden holds all of those. */
+  /** For a transcript, what its golden holds: also the headings of piped streams, their tabs and their endings. */
   readonly whole?: Grid | undefined;
   readonly title: string;
   readonly modes: Modes;
@@ -216,7 +216,7 @@ export class Screen {
    * @example await term.waitFor((now) => now.contains('Saved') || now.contains('Failed'));
    */
   contains(marker: Marker, options?: MarkerOptions): boolean {
-    return contains(this.grid.rows, toScreenNeedle(markerFor(marker, options, 'contains')));
+    return contains(this.grid.rows, needleIfWrapped(marker, options, 'contains') ?? toScreenNeedle(marker));
   }
 
   /**
@@ -232,7 +232,7 @@ export class Screen {
    * @example const row = screen.find('Total')?.row;
    */
   find(marker: Marker, options?: MarkerOptions): Match | undefined {
-    const hit = eachHit(this.grid.rows, toNeedle(markerFor(marker, options, 'find'))).next().value;
+    const hit = eachHit(this.grid.rows, needleIfWrapped(marker, options, 'find') ?? toNeedle(marker)).next().value;
     return hit && toMatch(hit);
   }
 
@@ -241,7 +241,7 @@ export class Screen {
    * @example const errors = screen.findAll(/error \d+/);
    */
   findAll(marker: Marker, options?: MarkerOptions): Match[] {
-    return search(this.grid.rows, toNeedle(markerFor(marker, options, 'findAll'))).map(toMatch);
+    return search(this.grid.rows, needleIfWrapped(marker, options, 'findAll') ?? toNeedle(marker)).map(toMatch);
   }
 
   /**

@@ -5,7 +5,7 @@ import { type Marker, toNeedle } from '../grid/marker.js';
 import { crop, type Region, REGION_RULES, resolveRegion } from '../grid/region.js';
 import { type Hit, type Match, search, toMatch } from '../grid/search.js';
 import { checkStyleQuery, hasStyle, type Style, type StyleQuery } from '../grid/style.js';
-import { MARKER_RULES, type MarkerOptions, wrappedPattern } from '../grid/wrapped-text.js';
+import { MARKER_RULES, type MarkerOptions, wrappedNeedle } from '../grid/wrapped-text.js';
 import type { Position } from '../input/mouse.js';
 import { drawPicture } from '../render/picture.js';
 import { WAIT_RULES, type WaitOptions } from '../session/options.js';
@@ -56,7 +56,7 @@ export function stylesOf(grid: Grid, hit: Hit): Style[] {
 /** @internal */
 export function textQuery(marker: Marker, options: TextOptions | undefined): Query {
   const { style: given, wrapped } = checkOptions(options, { style: () => {}, ...MARKER_RULES }, 'getByText');
-  const needle = toNeedle(wrapped ? wrappedPattern(marker) : marker);
+  const needle = wrapped ? wrappedNeedle(marker) : toNeedle(marker);
   const style = given === undefined ? undefined : checkStyleQuery(given, 'getByText: style');
   return {
     label: `getByText(${show(marker)}${style ? `, { style: ${describeQuery(style)} }` : ''})`,

@@ -1,6 +1,6 @@
 import { toScreenNeedle } from '../grid/marker.js';
 import { contains } from '../grid/search.js';
-import { wrappedPattern } from '../grid/wrapped-text.js';
+import { wrappedNeedle } from '../grid/wrapped-text.js';
 import type { Screen } from '../screen/screen.js';
 import type { Condition } from '../session/options.js';
 import { invalid, isRecord, show } from '../support/validate.js';
@@ -30,8 +30,7 @@ function toBoolean(answer: unknown): boolean {
 
 /** A condition as a test of a screen. */
 export function toTest(condition: Condition, isWrapped: boolean = false): (screen: Screen) => boolean {
-  if (isWrapped) return toTest(wrappedPattern(condition));
-  if (typeof condition === 'function') return (screen) => toBoolean(condition(screen));
-  const needle = toScreenNeedle(condition);
+  if (typeof condition === 'function' && !isWrapped) return (screen) => toBoolean(condition(screen));
+  const needle = isWrapped ? wrappedNeedle(condition) : toScreenNeedle(condition);
   return (screen) => contains(screen.grid.rows, needle);
 }

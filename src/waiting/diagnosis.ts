@@ -1,16 +1,18 @@
 // What a failed wait says. It has to be enough for someone with only a CI log.
 import { describeExit } from '../backend/exit-status.js';
 import { lookalikeNote } from '../golden/changes.js';
+import { printStyledLine } from '../golden/styled-line.js';
 import { type Marker, type Needle, toNeedle } from '../grid/marker.js';
 import { nearest } from '../grid/nearest.js';
-import { contains, rowOfLastHit } from '../grid/search.js';
+import { contains, eachHit, rowOfLastHit } from '../grid/search.js';
 import { isTranscript } from '../grid/transcript.js';
-import { wrappedPattern } from '../grid/wrapped-text.js';
+import { wrappedNeedle } from '../grid/wrapped-text.js';
 import { drawPicture } from '../render/picture.js';
 import type { Screen } from '../screen/screen.js';
 import type { Condition } from '../session/options.js';
 import type { Session } from '../session/session.js';
 import { TtysnapError } from '../support/errors.js';
+import { itemAt } from '../support/required.js';
 import { count, paragraphs, quote, visible } from '../support/text.js';
 import { show } from '../support/validate.js';
 import { describeSession } from './describe-session.js';
@@ -36,13 +38,19 @@ function explainOtherStreams({ grid }: Screen, needle: Needle, session: Session)
 /** Hints at why a marker is not on a screen. */
 export function explainMissing(screen: Screen, marker: Marker, session?: Session): string[] {
   const needle = toNeedle(marker);
+  const unstyled = needle.styleTest && eachHit(screen.grid.rows, { text: needle.text }).next().value;
+  if (unstyled) {
+    const [{ row }] = unstyled.spans;
+    const line = printStyledLine(itemAt(screen.grid.rows, row), 'last text');
+    return [`Its text is on row ${row}, but not with the styles of its colour codes: ${quote(line)}`];
+  }
   const notes: string[] = [];
-  const near = nearest(screen.grid.rows, needle);
+  const near = nearest(screen.grid.rows, needle.text);
   if (near) {
-    const lookalike = typeof needle === 'string' ? lookalikeNote(needle, near.text) : '';
+    const lookalike = typeof needle.text === 'string' ? lookalikeNote(needle.text, near.text) : '';
     notes.push(`Nearest text: ${quote(near.text)} on row ${near.row}${lookalike}`);
   }
-  if (typeof marker === 'string' && contains(screen.grid.rows, toNeedle(wrappedPattern(marker)))) {
+  if (typeof marker === 'string' && contains(screen.grid.rows, wrappedNeedle(marker))) {
     notes.push('The program has wrapped it over several lines. To find it so, pass { wrapped: true }.');
   }
   if (!session) return notes;
