@@ -11,6 +11,7 @@ import { wait } from '../waiting/wait.js';
 import type { Call, Verdict } from './call.js';
 import { evaluate, type Explanation, headline, type Live } from './evaluate.js';
 import { nounFor } from './subject.js';
+import { explainReplaced } from './view.js';
 
 /** What a matcher asks of a screen. */
 export interface Check extends Partial<Pick<Goal, 'until' | 'mayBeBlank' | 'isPatient' | 'shortcut' | 'failFast'>> {
@@ -53,7 +54,7 @@ export function check(
   function objectionTo(screen: Screen): Explanation | undefined {
     const loss = lossIn(screen);
     if (loss) return { lines: [loss] };
-    return until === 'first-match' ? undefined : spec.objection?.(screen);
+    return until === 'first-match' ? undefined : (explainReplaced(call, screen) ?? spec.objection?.(screen));
   }
 
   function concludeWait(screen: Screen, { session, outcome }: Live): Explanation | undefined {
