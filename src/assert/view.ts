@@ -74,7 +74,7 @@ export function assertComparable(call: Call, subject: Screen | Watched, { region
 /** The limit that has made a transcript unfit to be compared whole, if one has. */
 export function lossForGolden(losses: Losses, { styles = true, links = true }: CompareOptions): string | undefined {
   const linkLoss = styles && links && losses.links ? `${losses.links} Pass links: false.` : undefined;
-  return losses.golden ?? linkLoss;
+  return losses.text ?? linkLoss;
 }
 
 /** The refusal of masks that hide all that the screen shows, and would hide anything else in its place. */

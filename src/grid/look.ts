@@ -1,6 +1,7 @@
 // Screens that look the same are the same. This file decides what "look" means, for goldens and for settling.
 import { itemAt } from '../support/required.js';
 import { makeRow, styleAt, visibleChars, type Cursor, type Grid, type Row } from './grid.js';
+import { withTabsAsOneBlank } from './piped-text.js';
 import { blankLook, PLAIN, type Style } from './style.js';
 
 const looks = new WeakMap<Row, Row>();
@@ -63,9 +64,9 @@ export function isBlankRow(row: Row): boolean {
   return row.text === '' && row.styles.every((style) => blankLook(style).words === '');
 }
 
-/** Rows in which concealed text can be found. A golden keeps that text, so a mask must find it too. */
+/** Rows as masks search them. A golden keeps concealed text, so a mask must find that too. */
 export function revealed(rows: readonly Row[]): Row[] {
-  return rows.map((row) => {
+  return rows.map(withTabsAsOneBlank).map((row) => {
     const hasConcealed = row.styles.some((style) => style.hidden);
     return hasConcealed ? makeRow(row.chars, Array<Style>(row.chars.length).fill(PLAIN), row.wrapped) : row;
   });

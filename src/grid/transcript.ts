@@ -37,12 +37,6 @@ export function withoutHeadings(grid: Grid): Grid {
   return isTranscript(grid) ? { ...grid, rows: grid.rows.filter((row) => !row.opens) } : grid;
 }
 
-/** The lines above the first heading. */
-export function firstSection({ rows }: Grid): readonly Row[] {
-  const end = rows.findIndex((row) => row.opens);
-  return end < 0 ? rows : rows.slice(0, end);
-}
-
 /** How many cells of a row belong to its line. A wide character that did not fit leaves a blank that is no text. */
 export function lengthInLine(row: Row, next: Row | undefined): number {
   if (row.writtenCols !== undefined) return row.writtenCols;

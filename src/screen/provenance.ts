@@ -16,10 +16,8 @@ export interface Provenance {
 
 /** For each use of a transcript, the limit that has made it unfit for that use, if one has. */
 export interface Losses {
-  /** Its own lines are not all there. */
+  /** Its lines are not all there. */
   readonly text: string | undefined;
-  /** Those, or the lines of a piped stream, are not. */
-  readonly golden: string | undefined;
   readonly links: string | undefined;
 }
 

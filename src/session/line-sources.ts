@@ -2,12 +2,10 @@ import { createEngine, DEFAULT_SCROLLBACK_ROWS, type EmulatorOptions } from '../
 import type { Engine } from '../emulator/engine.js';
 import { LineReader } from '../emulator/line-reader.js';
 import { isEmptyRow } from '../grid/align.js';
-import { gridOfLines, makeRow, type PipedStream, type Row } from '../grid/grid.js';
+import { gridOfLines, makeRow, type Row } from '../grid/grid.js';
 import { withoutBlankEnd } from '../grid/transcript.js';
-import { required } from '../support/required.js';
 import { count } from '../support/text.js';
 import type { SessionEvent } from './events.js';
-import { MOST_PIPED_BYTES, type PipedLog } from './piped-log.js';
 import type { Session } from './session.js';
 
 // Where the lines of a transcript come from.
@@ -134,60 +132,5 @@ export class LaterLines implements LineSource {
   #parsePending(): void {
     if (this.#pending !== '') this.#engine.feed(this.#pending);
     this.#pending = '';
-  }
-}
-
-/** A pipe has no size. Its text is laid out at this one, and read before the scrollback can overflow. */
-const PIPE_LAYOUT = { cols: 256, rows: 50, scrollback: 8192 };
-const PIPE_SLICE_BYTES = 4096;
-
-/** What has been written to a pipe from an offset on, as a terminal would show it. */
-export class PipedLines implements LineSource {
-  readonly #session: Session;
-  readonly #stream: PipedStream;
-  readonly #start: number;
-  #parsedUpTo: number;
-  /** It is made at the first read, since a test may want only the bytes. */
-  #parser: { readonly engine: Engine; readonly reader: LineReader } | undefined;
-
-  constructor(session: Session, stream: PipedStream, start: number) {
-    this.#session = session;
-    this.#stream = stream;
-    this.#start = start;
-    this.#parsedUpTo = start;
-  }
-
-  get bytes(): Buffer {
-    return this.#log.from(this.#start);
-  }
-
-  get overflow(): string | undefined {
-    if (!this.#log.hasOverflowed) return undefined;
-    return `The program wrote more than the limit of ${MOST_PIPED_BYTES / 1e6} MB to ${this.#stream}. Have it write to a file.`;
-  }
-
-  read(): LineReading {
-    this.#parser ??= this.#createParser();
-    const { engine, reader } = this.#parser;
-    while (this.#parsedUpTo < this.#log.length) {
-      const slice = this.#log.from(this.#parsedUpTo).subarray(0, PIPE_SLICE_BYTES);
-      engine.feed(slice);
-      reader.catchUp();
-      this.#parsedUpTo += slice.length;
-    }
-    if (this.#session.isOver) engine.end();
-    const lines = reader.read();
-    const skipped = `The program moved more than ${PIPE_LAYOUT.scrollback} rows through ${this.#stream} at once, which is the limit.`;
-    const loss = this.overflow ?? (reader.missedRows > 0 ? skipped : undefined);
-    return { lines, loss, hasForgottenLinks: engine.status.hasForgottenLinks };
-  }
-
-  get #log(): PipedLog {
-    return required(this.#session.pipes.get(this.#stream));
-  }
-
-  #createParser(): { engine: Engine; reader: LineReader } {
-    const engine = createSideEngine({ ...PIPE_LAYOUT, widths: this.#session.options.widths });
-    return { engine, reader: new LineReader(engine) };
   }
 }

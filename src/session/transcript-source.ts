@@ -1,10 +1,12 @@
 import { MOST_LINKS } from '../emulator/virtual-terminal.js';
 import type { PipedStream } from '../grid/grid.js';
 import { hasLink } from '../grid/links.js';
+import { readableLines } from '../grid/piped-text.js';
 import { headingOf, transcriptGrid } from '../grid/transcript.js';
 import { Screen } from '../screen/screen.js';
 import { required } from '../support/required.js';
-import { LaterLines, type LineSource, PipedLines, ScreenLines } from './line-sources.js';
+import { LaterLines, type LineSource, ScreenLines } from './line-sources.js';
+import { PipedLines } from './piped-lines.js';
 import type { Session } from './session.js';
 
 function endingOf({ exitBeforeClose: exit }: Session): string {
@@ -24,7 +26,7 @@ function pipedSections(session: Session, start: 'from the start' | 'from now'): 
 
 /**
  * A transcript of a session, for waits and matchers. It is read as a Screen, so that they treat both alike. Searches
- * see that screen's own lines, and its golden also has the sections of piped streams.
+ * see the lines of all its sections, and its golden also has their headings.
  */
 export class TranscriptSource {
   readonly session: Session;
@@ -61,13 +63,13 @@ export class TranscriptSource {
     const own = this.lines.read();
     const sections = Array.from(this.#sections, ([stream, source]) => ({ stream, ...source.read() }));
     const ending = endingOf(this.session);
-    const grid = transcriptGrid(own.lines, ending, frame.grid.widths);
     const allLines = [own.lines, ...sections.flatMap(({ stream, lines }) => [[headingOf(stream)], lines])].flat();
-    const whole = sections.length > 0 ? transcriptGrid(allLines, ending, grid.widths) : grid;
+    const whole = transcriptGrid(allLines, ending, frame.grid.widths);
+    const hasPipes = this.name !== 'transcript' || sections.length > 0;
+    const grid = hasPipes ? transcriptGrid(readableLines(allLines), ending, whole.widths) : whole;
     const readings = [own, ...sections];
     const losses = {
-      text: own.loss,
-      golden: readings.find(({ loss }) => loss)?.loss,
+      text: readings.find(({ loss }) => loss)?.loss,
       links: readings.some((each) => each.hasForgottenLinks && each.lines.some(hasLink)) ? FORGOTTEN_LINKS : undefined,
     };
     return new Screen({ ...frame, grid, whole, losses });

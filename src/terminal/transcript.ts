@@ -1,7 +1,7 @@
 import type { Marker } from '../grid/marker.js';
 import type { MarkerOptions } from '../grid/wrapped-text.js';
 import { drawPicture } from '../render/picture.js';
-import type { PipedLines } from '../session/line-sources.js';
+import type { PipedLines } from '../session/piped-lines.js';
 import type { MarkerWaitOptions } from '../session/options.js';
 import { TranscriptSource } from '../session/transcript-source.js';
 import { atCallSite, TtysnapError } from '../support/errors.js';
@@ -97,7 +97,7 @@ export class Transcript {
    */
   toString(): string {
     const screen = this.#source.read();
-    assertWhole(screen.state.losses?.golden ?? screen.state.losses?.links);
+    assertWhole(screen.state.losses?.text ?? screen.state.losses?.links);
     return screen.toString();
   }
 

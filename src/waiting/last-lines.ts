@@ -1,8 +1,9 @@
 import type { Grid, PipedStream, Row } from '../grid/grid.js';
+import { readableLines } from '../grid/piped-text.js';
 import { unwrappedLines } from '../grid/search.js';
 import { withoutBlankEnd } from '../grid/transcript.js';
 import { MOST_LINE_CELLS, MOST_PICTURE_ROWS } from '../render/picture.js';
-import { PipedLines } from '../session/line-sources.js';
+import { PipedLines } from '../session/piped-lines.js';
 import type { Session } from '../session/session.js';
 import { required } from '../support/required.js';
 import { count, trimBlanks } from '../support/text.js';
@@ -18,7 +19,7 @@ const LAST_ROWS = 1000;
 /** The last lines of a pipe, which are found without parsing all that came before them. */
 export function lastLinesOf(session: Session, stream: PipedStream): readonly Row[] {
   const start = Math.max(required(session.pipes.get(stream)).length - LAST_PIPED_BYTES, 0);
-  return new PipedLines(session, stream, start).read().lines;
+  return readableLines(new PipedLines(session, stream, start).read().lines);
 }
 
 function lastLinesOnScreen({ engine }: Session): string[] {
