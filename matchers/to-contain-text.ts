@@ -6,6 +6,7 @@ import { wrappedNeedle } from '../src/grid/wrapped-text.js';
 import { MARKER_WAIT_RULES, type MarkerWaitOptions } from '../src/session/options.js';
 import { checkOptions, show } from '../src/support/validate.js';
 import { listHits } from '../src/terminal/locator.js';
+import { Terminal } from '../src/terminal/terminal.js';
 import { explainMissing } from '../src/waiting/diagnosis.js';
 import { isTranscriptSource } from '../src/waiting/subject.js';
 import type { Matcher } from './support/call.js';
@@ -14,7 +15,7 @@ import type { Matcher } from './support/call.js';
 const MOST_MARKED_MATCHES = 2000;
 
 export const toContainText: Matcher<[Marker, MarkerWaitOptions?]> = (call, received, marker, options) => {
-  const subject = screenOrWatchedOf(call, received);
+  const subject = received instanceof Terminal ? received.textSource : screenOrWatchedOf(call, received);
   const { wrapped, ...limits } = checkOptions(options, MARKER_WAIT_RULES, call.name);
   // A pattern for empty rows is on every blank screen, but its absence says something.
   const toPlainNeedle = call.isNot ? toNeedle : toScreenNeedle;

@@ -30,8 +30,8 @@ function pipedSections(session: Session, start: 'from the start' | 'from now'): 
  */
 export class TranscriptSource {
   readonly session: Session;
-  /** `transcript`, or the name of the piped stream. */
-  readonly name: 'transcript' | PipedStream;
+  /** The `output` of a command is its transcript, and also an alternate screen that it never left. */
+  readonly name: 'transcript' | 'output' | PipedStream;
   readonly lines: LineSource;
   readonly #sections: ReadonlyMap<PipedStream, LineSource>;
   #last: { readonly frame: Screen; readonly eventCount: number; readonly value: Screen } | undefined;
@@ -40,7 +40,7 @@ export class TranscriptSource {
     this.session = session;
     this.name = name;
     if (start === 'from now') session.flushOutput();
-    if (name === 'transcript') {
+    if (name === 'transcript' || name === 'output') {
       this.lines = start === 'from now' ? new LaterLines(session) : new ScreenLines(session.engine, session.options);
       this.#sections = pipedSections(session, start);
     } else {
@@ -63,10 +63,11 @@ export class TranscriptSource {
     const own = this.lines.read();
     const sections = Array.from(this.#sections, ([stream, source]) => ({ stream, ...source.read() }));
     const ending = endingOf(this.session);
-    const allLines = [own.lines, ...sections.flatMap(({ stream, lines }) => [[headingOf(stream)], lines])].flat();
+    const painted = this.name === 'output' && frame.modes.alternateScreen ? frame.grid.rows : [];
+    const piped = sections.flatMap(({ stream, lines }) => [[headingOf(stream)], lines]);
+    const allLines = own.lines.concat(painted, ...piped);
     const whole = transcriptGrid(allLines, ending, frame.grid.widths);
-    const hasPipes = this.name !== 'transcript' || sections.length > 0;
-    const grid = hasPipes ? transcriptGrid(readableLines(allLines), ending, whole.widths) : whole;
+    const grid = this.session.pipes.size > 0 ? transcriptGrid(readableLines(allLines), ending, whole.widths) : whole;
     const readings = [own, ...sections];
     const losses = {
       text: readings.find(({ loss }) => loss)?.loss,

@@ -6,6 +6,7 @@ import { REAL_CLOCK } from '../support/clock.js';
 import { atCallSite } from '../support/errors.js';
 import { listOf } from '../support/validate.js';
 import { waitFor, waitForExit } from '../waiting/screen-waits.js';
+import { CommandTerminal } from './command.js';
 import { folderMasks } from './folder-masks.js';
 import { register } from './registry.js';
 import { Terminal } from './terminal.js';
@@ -57,18 +58,18 @@ export function spawnTerminal(
   args: readonly string[] | TerminalOptions = [],
   options?: TerminalOptions,
 ): Promise<Terminal> {
-  return atCallSite(() => spawnFor('spawnTerminal', command, args, options));
+  return atCallSite(() => launch(new Terminal(openFor('spawnTerminal', command, args, options))));
 }
 
-function spawnFor(
+function openFor(
   owner: string,
   command: string,
   args: readonly string[] | TerminalOptions,
   options: TerminalOptions | undefined,
-): Promise<Terminal> {
+): Session {
   const hasArgs = Array.isArray(args) || typeof args !== 'object' || options !== undefined;
   const settings = withDefaults(hasArgs ? options : (args as TerminalOptions), owner);
-  return launch(new Terminal(openSession(command, hasArgs ? (args as string[]) : [], settings)));
+  return openSession(command, hasArgs ? (args as string[]) : [], settings);
 }
 
 /**
@@ -90,7 +91,7 @@ export function runCommand(
   options?: TerminalOptions,
 ): Promise<Terminal> {
   return atCallSite(async () => {
-    const terminal = await spawnFor('runCommand', command, args, options);
+    const terminal = await launch(new CommandTerminal(openFor('runCommand', command, args, options)));
     try {
       await waitForExit(terminal.session);
       return terminal;

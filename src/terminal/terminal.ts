@@ -17,6 +17,7 @@ import { count, quote } from '../support/text.js';
 import { assertString, invalid } from '../support/validate.js';
 import { InputQueue } from '../waiting/input-queue.js';
 import { waitFor, waitForExit, waitForFrame, waitForGone, waitForSettled } from '../waiting/screen-waits.js';
+import type { Watched } from '../waiting/subject.js';
 import { whyNotIdle } from '../waiting/why-not-idle.js';
 import { describeKeys, ENTER, pressing, typing } from './keyboard.js';
 import { Locator, styleQuery, type TextOptions, textQuery } from './locator.js';
@@ -58,6 +59,11 @@ export class Terminal {
   /** @internal */
   get inputQueue(): InputQueue {
     return this.#inputQueue;
+  }
+
+  /** @internal Where `toContainText` looks. */
+  get textSource(): Watched {
+    return this.#session;
   }
 
   /** A name that is unique in this process, for `getTerminal`. */
