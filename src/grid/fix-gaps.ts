@@ -4,7 +4,7 @@ import type { EditedCell, LineEdit, LinePosition } from './replace-lines.js';
 import { blankLook, PLAIN } from './style.js';
 
 // The layout of a line that holds the value of a ready-made mask. One screen cannot show whether a gap is fixed or is
-// padding, so each gap becomes one blank, and a border keeps its column. Goldens depend on these rules.
+// padding, so each gap beside a value becomes one blank, and a border keeps its column. Goldens depend on these rules.
 
 const BARS = new Set('│┃║╎╏┆┇┊┋|');
 /** What a box's top or bottom edge is drawn with, and where such an edge ends. */
@@ -71,21 +71,39 @@ function isInsideBrackets(before: EditedCell, after: EditedCell): boolean {
   return (OPENING_BRACKETS.has(before.char) && isValue(after)) || (isValue(before) && CLOSING_BRACKETS.has(after.char));
 }
 
-/** The cells from the first character to the last, with one blank for each gap. */
-function collapseGaps(cells: readonly EditedCell[]): EditedCell[] {
-  const collapsed: EditedCell[] = [];
-  let gap: EditedCell | undefined;
+interface Word {
+  readonly gapBefore: readonly EditedCell[];
+  readonly cells: EditedCell[];
+}
+
+function wordsIn(cells: readonly EditedCell[]): Word[] {
+  const words: Word[] = [];
+  let gap: EditedCell[] = [];
   for (const cell of cells) {
     if (isBlank(cell)) {
-      gap ??= cell;
+      gap.push(cell);
       continue;
     }
-    const before = collapsed.at(-1);
-    if (gap && before && !isInsideBrackets(before, cell)) collapsed.push({ char: ' ', style: gap.style });
-    collapsed.push(cell);
-    gap = undefined;
+    if (gap.length > 0 || words.length === 0) words.push({ gapBefore: gap, cells: [] });
+    itemAt(words, -1).cells.push(cell);
+    gap = [];
   }
-  return collapsed;
+  return words;
+}
+
+function gapBetween(left: Word, right: Word): readonly EditedCell[] {
+  if (!left.cells.some(isValue) && !right.cells.some(isValue)) return right.gapBefore;
+  if (isInsideBrackets(itemAt(left.cells, -1), itemAt(right.cells, 0))) return [];
+  return [{ char: ' ', style: itemAt(right.gapBefore, 0).style }];
+}
+
+/** The cells from the first character to the last, with one blank for each gap beside a word that holds a value. */
+function collapseGaps(cells: readonly EditedCell[]): EditedCell[] {
+  const words = wordsIn(cells);
+  return words.flatMap((word, index) => [
+    ...(index > 0 ? gapBetween(itemAt(words, index - 1), word) : []),
+    ...word.cells,
+  ]);
 }
 
 /** The indentation stays, unless the first word holds a value, which may be aligned to the right. */
