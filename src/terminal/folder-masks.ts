@@ -4,7 +4,7 @@ import { randomPartOf } from '../backend/processes/temp-folder.js';
 import type { Mask } from '../grid/mask.js';
 import { WORD_WRAP } from '../grid/wrapped-text.js';
 import type { TerminalOptions } from '../session/options.js';
-import { masks } from './masks.js';
+import { tempFolderMask } from './masks.js';
 
 /** What is left of the random name in a path that the program has wrapped, or cut at either end. */
 function remainsOf(random: string): RegExp {
@@ -26,6 +26,6 @@ export function folderMasks(
   const folders = named.flatMap(([name, folder]) => (folder ? [{ name, folder }] : []));
   const [first] = folders;
   if (!first) return [];
-  const paths = folders.map(({ name, folder }) => masks.path(folder, name));
+  const paths = folders.map(({ name, folder }) => tempFolderMask(folder, name));
   return [...paths, remainsOf(randomPartOf(dirname(first.folder)))];
 }

@@ -1,4 +1,4 @@
-// The ready-made masks. Goldens depend on what these match, so a released pattern never changes.
+// The ready-made masks. Goldens depend on what these match, so a released pattern changes only where it took a part of a value.
 import { existsSync, realpathSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -7,33 +7,42 @@ import { WORD_WRAP } from '../grid/wrapped-text.js';
 import { escapeRegExp } from '../support/text.js';
 import { rule } from '../support/validate.js';
 
-function readyMade(source: string, replace: string): ReplaceMask {
-  return Object.freeze({ pattern: new RegExp(source), replace, flow: true, [FIXES_GAPS]: true });
+function readyMade(source: string, replace: string, flags: string = ''): ReplaceMask {
+  return Object.freeze({ pattern: new RegExp(source, flags), replace, flow: true, [FIXES_GAPS]: true });
 }
 
-const NUMBER = String.raw`(?:\d+(?:[.,]\d+)?(?:e-\d+)?|\.\d+) ?`;
-const HOURS = `${NUMBER}(?:hours?|hrs?|h)`;
+const IN_THOUSANDS = String.raw`\d{1,3}(?:[,._'\u00a0\u202f]\d{3})+(?:[.,]\d+)?`;
+const NUMBER = String.raw`(?:${IN_THOUSANDS}|\d+(?:[.,]\d+)?(?:e[-+]?\d+)?|\.\d+) ?`;
+const DAYS = `${NUMBER}(?:days?|d),? ?`;
+const HOURS = `(?:${DAYS})?${NUMBER}(?:hours?|hrs?|h)`;
 const MINUTES = `${NUMBER}(?:minutes?|mins?|m)`;
 const SECONDS = `${NUMBER}(?:(?:milli|micro|nano)?seconds?|secs?|[mµμun]?s)`;
 const DURATION = String.raw`<?(?<![\w.])(?:(?:${HOURS} ?)?(?:${MINUTES} ?)?${SECONDS}|(?:${HOURS} ?)?${MINUTES}|${HOURS})\b`;
 
 const CLOCK = String.raw`[0-2]?\d:[0-5]\d(?::[0-6]\d(?:[.,]\d+)?)?`;
-const TIME = String.raw`(?:(?<![\w.:])|(?<=[\d>]T))${CLOCK}(?:[ \u202f]?[AaPp][Mm]\b|Z\b|[+-]\d\d:?\d\d)?(?!:?\d)`;
+const TIME = String.raw`(?:(?<![\w.:])|(?<=[\d>]T))${CLOCK}(?:[ \u202f]?[AaPp](?:[Mm]\b|\.[Mm]\.)|Z\b|[+-]\d\d:?\d\d)?(?!:?\d)`;
 
 const WEEKDAY = '(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun|(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day)';
 const MONTH =
   '(?:Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?|Sep(?:t|tember)?|Oct(?:ober)?|Nov(?:ember)?|Dec(?:ember)?)';
 const IN_DIGITS = String.raw`\d{4}-\d\d-\d\d|\d{4}/\d\d?/\d\d?|\d\d?/\d\d?/(?:\d\d){1,2}|\d\d?\.\d\d?\.\d{4}`;
+const DAY = String.raw`\d\d?(?:(?:st|nd|rd|th)\b)?`;
+// `ls -l` pads a year to the width of a time.
+const YEAR = String.raw`(?:,? \d{4}|,? {2}(?:19|20)\d\d)`;
 // A number before a month may be a file's size, so with the day first, the year must follow.
-const IN_WORDS = String.raw`(?:${WEEKDAY},? +)?(?:${MONTH} +\d\d?(?:,? \d{4})?|\d\d? ${MONTH} \d{4})`;
+const IN_WORDS = String.raw`(?:${WEEKDAY},? +)?(?:${MONTH} +${DAY}(?:${YEAR})?|${DAY} ${MONTH}${YEAR})`;
 const YEAR_AFTER_TIME = String.raw`\d{4}(?<=${MONTH} {1,2}\d\d? \d\d:\d\d:\d\d (?:[A-Z]{3,5} )?\d{4})`;
 const DATE = String.raw`(?<![\w.])(?:${IN_DIGITS}|${IN_WORDS}|${YEAR_AFTER_TIME})(?!\d)`;
 
 // Any word may follow a version in a file's name, so only the usual labels count as a part of it.
-const PRERELEASE = String.raw`-(?:(?:alpha|beta|rc|dev|pre|next|canary|nightly|SNAPSHOT)\d*|\d+)(?:\.\d+)*\b`;
+const LABEL = '(?:alpha|beta|rc|dev|pre|preview|next|canary|nightly|SNAPSHOT)';
+const PRERELEASE = String.raw`-(?:${LABEL}\d*|\d+)(?:\.\d+)*\b(?:[.-](?:${LABEL}\d*|g?(?=[a-f]*\d)[\da-f]{7,40})(?:\.\d+)*\b)*`;
+// Python writes `1.2.3rc1.dev0`, and OpenSSH `9.2.1p1`.
+const ATTACHED = String.raw`(?:(?:a|b|p|${LABEL})\d+\b)?(?:\.(?:post|dev)\d+\b)*`;
 const BUILD = String.raw`\+[\dA-Za-z]+(?:\.\d+)*`;
-const THREE_PARTS = String.raw`(?:(?<![\w.])|(?<=\bv))\d+\.\d+\.\d+(?!\.?\d)(?:${PRERELEASE})?(?:${BUILD})?`;
-const VERSION = String.raw`${THREE_PARTS}|(?<=\bv)\d+\.\d+(?!\.?\d)`;
+const SUFFIX = `(?:${PRERELEASE}|${ATTACHED})(?:${BUILD})?`;
+const THREE_PARTS = String.raw`(?:(?<![\w.])|(?<=\bv))\d+\.\d+\.\d+`;
+const VERSION = String.raw`(?:${THREE_PARTS}|(?<=\bv)\d+\.\d+)(?!\.?\d)${SUFFIX}`;
 
 const UUID = String.raw`(?<![\da-fA-F])[\da-fA-F]{8}(?:-[\da-fA-F]{4}){3}-[\da-fA-F]{12}(?![\da-fA-F])`;
 
@@ -72,11 +81,23 @@ const assertFolder = rule(
 
 const assertName = rule('a word', (value) => typeof value === 'string' && /^[^\s\p{Cc}]+$/u.test(value));
 
+/** After one of these, a slash goes on with another path. A flag such as `-I` is none. */
+const END_OF_A_NAME = String.raw`[\p{L}\p{N}_.~*)\]}-]|<\w+>`;
+const PATH_START = String.raw`(?:(?<!${END_OF_A_NAME}|\w:/)|(?<=(?:^|\s)-[A-Za-z]|file:/))`;
+const PATH_END = String.raw`(?![\p{L}\p{N}_-]|[.@+]\w)`;
+
+function folderMask(start: string, folder: string, name: string): ReplaceMask {
+  const spellings = spellingsOf(folder).map(escapeRegExp).join('|');
+  return readyMade(`${start}(?:${spellings})${PATH_END}`, /^<.*>$/.test(name) ? name : `<${name}>`, 'u');
+}
+
+/** @internal As `masks.path`, for a folder whose random name cannot be a part of another path. */
+export const tempFolderMask = (folder: string, name: string): ReplaceMask => folderMask('', folder, name);
+
 function path(folder: string, name: string): ReplaceMask {
   assertFolder(folder, 'masks.path: the folder');
   assertName(name, 'masks.path: the name');
-  const spellings = spellingsOf(folder).map(escapeRegExp).join('|');
-  return readyMade(String.raw`(?:${spellings})(?![\w-]|\.\w)`, /^<.*>$/.test(name) ? name : `<${name}>`);
+  return folderMask(PATH_START, folder, name);
 }
 
 /** Masks for common values. Each gives one golden for values of any length: in text, in a padded column and in a box. */
