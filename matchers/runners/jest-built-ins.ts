@@ -1,14 +1,13 @@
-import { assertCanFail, GUARDED_BUILT_INS } from '../support/built-ins.js';
+import { assertCanFail } from '../support/built-ins.js';
 
 type JestMatcher = (this: object, received: unknown, ...args: unknown[]) => unknown;
 
+/** It guards all matchers that there are, so ours must be added afterwards. */
 export function guardJestBuiltIns(): void {
   const registry = Reflect.get(globalThis, Symbol.for('$$jest-matchers-object')) as {
-    matchers: Record<string, JestMatcher | undefined>;
+    matchers: Record<string, JestMatcher>;
   };
-  for (const name of GUARDED_BUILT_INS) {
-    const builtIn = registry.matchers[name];
-    if (!builtIn) continue;
+  for (const [name, builtIn] of Object.entries(registry.matchers)) {
     // A proxy keeps the mark by which Jest knows its own matchers.
     registry.matchers[name] = new Proxy(builtIn, {
       apply(target, context: object, [received, ...args]: unknown[]) {

@@ -1,6 +1,6 @@
 import { chai } from 'vitest';
 import { shared } from '../../src/support/shared.js';
-import { assertCanFail, GUARDED_BUILT_INS } from '../support/built-ins.js';
+import { ABOUT_CONTENT, assertCanFail } from '../support/built-ins.js';
 
 type AssertionMethod = (this: object, ...args: unknown[]) => unknown;
 
@@ -23,7 +23,8 @@ export function guardVitestBuiltIns(): void {
   const guarded = shared('guarded built-ins', () => new WeakSet<object>());
   if (guarded.has(methods)) return;
   guarded.add(methods);
-  for (const name of GUARDED_BUILT_INS) {
+  // Each built-in matcher gives its result to `assert`.
+  for (const name of ['assert', ...ABOUT_CONTENT]) {
     const builtIn = methods[name];
     if (builtIn) methods[name] = guard(name, builtIn);
   }

@@ -2,21 +2,16 @@
 import { Agent } from '../../src/agent/agent.js';
 import { Screen } from '../../src/screen/screen.js';
 import { invalid } from '../../src/support/validate.js';
-import { Locator } from '../../src/terminal/locator.js';
+import { Locator, misusedLocator } from '../../src/terminal/locator.js';
 import { Terminal } from '../../src/terminal/terminal.js';
 import { Transcript } from '../../src/terminal/transcript.js';
 
-const ABOUT_CONTENT = ['toContain', 'toContainEqual'];
-const ABOUT_PRESENCE = ['toBeTruthy', 'toBeFalsy', 'toBeDefined', 'toBeUndefined', 'toBeNull'];
-
-/** The runner's matchers that must call `assertCanFail` first. */
-export const GUARDED_BUILT_INS: readonly string[] = [...ABOUT_CONTENT, ...ABOUT_PRESENCE];
+/** These take anything that is no list for an empty one. */
+export const ABOUT_CONTENT: readonly string[] = ['toContain', 'toContainEqual'];
 
 /** Refuses a built-in matcher whose result would not depend on the screen, and names the one to use. */
 export function assertCanFail(name: string, received: unknown): void {
-  if (received instanceof Locator) {
-    throw invalid(`${name} does not look at the screen through a locator. Use await expect(locator).toBeOnScreen().`);
-  }
+  if (received instanceof Locator) throw misusedLocator();
   if (!ABOUT_CONTENT.includes(name)) return;
   if (received instanceof Screen) {
     throw invalid(`${name} cannot look into a screen. Use expect(screen).toContainText().`);

@@ -13,7 +13,7 @@ import type { Session } from '../session/session.js';
 import { atCallSite, TtysnapError } from '../support/errors.js';
 import { itemAt } from '../support/required.js';
 import { paragraphs, quote } from '../support/text.js';
-import { assertInteger, checkOptions, show } from '../support/validate.js';
+import { assertInteger, checkOptions, invalid, show } from '../support/validate.js';
 import { waitOrThrow } from '../waiting/screen-waits.js';
 import { BUTTON_RULES, type ButtonOptions, type Mouse } from './mouse.js';
 
@@ -85,6 +85,13 @@ export function listHits(hits: readonly Hit[], total: number = hits.length): str
   return total > lines.length ? [...lines, `  and ${total - lines.length} more`] : lines;
 }
 
+/** @internal */
+export function misusedLocator(): TtysnapError {
+  return invalid(
+    "The runner's own matchers do not look at the screen through a locator. Use await expect(locator).toBeOnScreen().",
+  );
+}
+
 /** A way to find something on a terminal's screen. It looks afresh each time that it is used. */
 export class Locator {
   readonly #session: Session;
@@ -97,13 +104,16 @@ export class Locator {
     this.#mouse = mouse;
     this.#query = query;
     Object.defineProperty(this, BRAND, { value: true });
-    // Without a property of its own to compare, `toEqual` and `toMatchObject` would take any locator for this one.
-    Object.defineProperty(this, 'locator', { value: `${session.id}.${query.label}`, enumerable: true });
   }
 
   /** The ESM and CommonJS builds can be loaded at once, and `instanceof` holds across them. */
   static [Symbol.hasInstance](value: unknown): value is Locator {
     return typeof value === 'object' && value !== null && BRAND in value;
+  }
+
+  /** @internal Every runner's test for equality asks for this first, however deep in a value the locator lies. */
+  get asymmetricMatch(): never {
+    throw misusedLocator();
   }
 
   /** @internal */
