@@ -133,7 +133,7 @@ function nameOf({ type }: ReactElement): string {
 }
 
 /**
- * Renders an Ink component inside the test's own process, on a terminal.
+ * Renders an Ink component inside the test's own process, on a terminal. Without `rows`, the screen grows to hold all of it.
  *
  * @example
  * const term = await render(<Menu onPick={onPick} />, { cols: 40, rows: 8 });
@@ -147,7 +147,9 @@ export function render(element: ReactElement, options?: InkOptions): Promise<Ink
     let tree: InkTree | undefined;
     const create = (session: Session, backend: StreamBackend): InkTerminal =>
       new InkTerminal(session, backend, () => required(tree));
-    return mountOn(nameOf(element), withMountDefaults(terminalOptions, 'render'), create, (io, backend) => {
+    const settings = withMountDefaults(terminalOptions, 'render');
+    const setup = { command: nameOf(element), options: settings, grows: settings.rows === undefined };
+    return mountOn(setup, create, (io, backend) => {
       tree = new InkTree(io, ink, backend);
       tree.show(element);
       return tree.exited;

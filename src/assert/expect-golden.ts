@@ -3,6 +3,7 @@
 import { type GoldenError, normalizeGolden, parseGolden } from '../golden/parse.js';
 import { printGolden } from '../golden/print.js';
 import type { Grid } from '../grid/grid.js';
+import { withHeight } from '../grid/height.js';
 import { NO_MASK } from '../grid/mask.js';
 import { isTranscript } from '../grid/transcript.js';
 import { drawPicture } from '../render/picture.js';
@@ -46,6 +47,8 @@ function readStored(slot: Slot): Grid | GoldenError | undefined {
     return error as GoldenError;
   }
 }
+
+const fitTo = (stored: Grid, grid: Grid): Grid => (grid.isOpenEnded ? withHeight(grid, stored.rows.length) : grid);
 
 function explainRejection(call: Call, slot: Slot, actual: Grid): Explanation {
   const expected = readStored(slot);
@@ -112,7 +115,7 @@ class GoldenExpectation implements Expectation {
   conclude(screen: Screen, live: Live | undefined): Explanation | undefined {
     const { policy } = this.#store;
     const slot = this.#store.openSlot();
-    const grid = this.view(screen);
+    const grid = this.#gridFor(slot, screen);
     const objection =
       this.#explainLoss(screen) ??
       explainReplaced(this.#call, screen) ??
@@ -141,9 +144,20 @@ class GoldenExpectation implements Expectation {
 
   /** Gives nothing for a golden that is missing or damaged, and so not worth waiting for. */
   #testForStored(slot: Slot): ((screen: Screen) => boolean) | undefined {
-    if (slot.stored === undefined || readStored(slot) instanceof Error) return undefined;
+    const stored = readStored(slot);
+    if (slot.stored === undefined || !stored || stored instanceof Error) return undefined;
     const wanted = normalizeGolden(slot.stored);
-    return (screen) => printGolden(this.view(screen)) === wanted;
+    return (screen) => printGolden(fitTo(stored, this.view(screen))) === wanted;
+  }
+
+  /** What is compared and stored. The blank rows below a component count for neither. */
+  #gridFor(slot: Slot, screen: Screen): Grid {
+    const grid = this.view(screen);
+    if (!grid.isOpenEnded) return grid;
+    const stored = readStored(slot);
+    const fitted = stored && !(stored instanceof Error) ? fitTo(stored, grid) : grid;
+    const isRewritten = this.#mayWrite(slot) && !holdsGolden(slot, printGolden(fitted));
+    return isRewritten ? withHeight(grid, 1) : fitted;
   }
 
   #mayWrite(slot: Slot): boolean {
@@ -164,7 +178,7 @@ class GoldenExpectation implements Expectation {
 
   /** Why the screen cannot be compared or stored, whatever the golden holds. */
   #explainUnfit(slot: Slot, screen: Screen, live: Live | undefined): Explanation | undefined {
-    const grid = this.view(screen);
+    const grid = this.#gridFor(slot, screen);
     const isWritable = this.#mayWrite(slot);
     const isStored = holdsGolden(slot, printGolden(grid));
     const willWrite = isWritable && !isStored;

@@ -1,6 +1,6 @@
 import { describeExit } from '../backend/exit-status.js';
 import { printStyledLine } from '../golden/styled-line.js';
-import type { Row } from '../grid/grid.js';
+import { MAX_SIZE, type Row } from '../grid/grid.js';
 import { onResult, type Scope } from '../session/scope.js';
 import type { Session } from '../session/session.js';
 import { getOrCreate } from '../support/collections.js';
@@ -40,7 +40,9 @@ function scrollbackOf({ engine }: Session): Scrollback {
 
 function paneOf(session: Session): Pane {
   const { engine, name, owner, scope } = session;
-  const { cols, rows, cursor, title, grid, state } = engine.screen();
+  const screen = engine.screen();
+  const { cols, rows, cursor, title, grid, state } =
+    screen.rows > MAX_SIZE ? screen.region({ row: -MAX_SIZE }) : screen;
   const about = {
     command: name.slice(0, MOST_NAME_CHARACTERS),
     test: owner.slice(0, MOST_NAME_CHARACTERS),

@@ -54,9 +54,17 @@ export function sizeOf({ cols = 80, rows = 24 }: EmulatorOptions): { cols: numbe
   return { cols, rows };
 }
 
+/** What a kind of terminal adds to the user's options. */
+export interface OwnOptions {
+  /** Masks that come before those of the options, each in its turn. */
+  readonly ownMasks?: readonly Mask[] | undefined;
+  /** The screen gets more rows where another would scroll. Its program is not told. */
+  readonly grows?: boolean | undefined;
+}
+
 /** An engine for checked options. Without `reply` there is no PTY, and LF acts as CRLF as it would through one. */
 export function createEngine(
-  options: EmulatorOptions & ProfileOptions & { readonly ownMasks?: readonly Mask[] | undefined },
+  options: EmulatorOptions & ProfileOptions & OwnOptions,
   reply?: (text: string) => void,
   clock: Clock = REAL_CLOCK,
 ): Engine {
@@ -71,6 +79,7 @@ export function createEngine(
     profile: resolveProfile(options),
     masker,
     clock,
+    grows: options.grows ?? false,
     reply: reply ?? (() => {}),
   });
 }

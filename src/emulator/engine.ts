@@ -4,6 +4,7 @@ import type { Masker } from '../grid/mask.js';
 import type { Style } from '../grid/style.js';
 import { sgrOf, toAnsi } from '../render/ansi.js';
 import type { Theme } from '../render/theme.js';
+import type { Losses } from '../screen/provenance.js';
 import { Screen, type ScreenState } from '../screen/screen.js';
 import type { TerminalProfile } from '../screen/terminal-profile.js';
 import type { Clock } from '../support/clock.js';
@@ -19,6 +20,8 @@ export interface EngineOptions extends VirtualTerminalOptions {
   readonly profile: TerminalProfile;
   readonly masker: Masker;
   readonly clock: Clock;
+  /** Until it is resized, the screen gets more rows where another would scroll. */
+  readonly grows: boolean;
   /** Sends an answer to the program. */
   readonly reply: (text: string) => void;
 }
@@ -26,7 +29,7 @@ export interface EngineOptions extends VirtualTerminalOptions {
 /** What may be read of the terminal behind an engine. */
 export type TerminalStatus = Pick<
   VirtualTerminal,
-  'scrollbackRows' | 'lostRows' | 'scrollbackVersion' | 'hasForgottenLinks' | 'isInSequence' | 'writeCol'
+  'rows' | 'scrollbackRows' | 'lostRows' | 'scrollbackVersion' | 'hasForgottenLinks' | 'isInSequence' | 'writeCol'
 >;
 
 export interface NormalRows {
@@ -38,6 +41,11 @@ export interface NormalRows {
 /** How long an unfinished update or escape sequence may hold up the screen. */
 const PAINT_TIMEOUT_MS = 1000;
 const SYNCHRONIZED_UPDATE = 2026;
+
+const TOO_TALL: Losses = {
+  text: 'The component has grown by more rows at once than its scrollback holds. Raise the option scrollback.',
+  links: undefined,
+};
 
 /** Turns a program's output into screens. */
 export class Engine {
@@ -51,6 +59,7 @@ export class Engine {
   readonly #decoder = new StringDecoder('utf8');
   #screen: Screen | undefined;
   #isStale: boolean = true;
+  #grows: boolean;
   #scrolledRowsAtFrame: number = 0;
   /** When the open synchronized update, and the unfinished sequence or character, stop holding up the screen. */
   #updateDeadline: number = 0;
@@ -60,6 +69,7 @@ export class Engine {
     const { widths, theme, profile, reply, clock } = options;
     this.#options = options;
     this.#clock = clock;
+    this.#grows = options.grows;
     this.#terminal = terminal;
     this.history = new FrameHistory(clock);
     this.state = new TerminalState(terminal, profile.fixedModes);
@@ -111,6 +121,7 @@ export class Engine {
     this.#overwrites.reset(this.history);
     this.replies.preview(text);
     this.#terminal.parse(text);
+    if (this.#grows) this.#terminal.growOverScrollback();
     this.#isStale = true;
     const isUnfinished = this.#terminal.isInSequence || (typeof chunk !== 'string' && endsInCharacter(chunk, text));
     this.#sequenceDeadline = isUnfinished ? this.#clock.now() + PAINT_TIMEOUT_MS : 0;
@@ -127,6 +138,7 @@ export class Engine {
   }
 
   resize(cols: number, rows: number): void {
+    this.#grows = false;
     this.#terminal.resize(cols, rows);
     this.#isStale = true;
   }
@@ -236,8 +248,11 @@ export class Engine {
       cursor: terminal.cursor,
       widths,
       isAlternate: this.state.modes.alternateScreen,
+      isOpenEnded: this.#grows,
     };
-    const state = { grid, title: this.state.title, modes: this.state.modes, theme: this.replies.colors.theme, masker };
+    const losses = this.#grows && terminal.lostRows > 0 ? TOO_TALL : undefined;
+    const { title, modes } = this.state;
+    const state = { grid, title, modes, theme: this.replies.colors.theme, masker, losses };
     if (!this.#screen || !isSameState(this.#screen.state, state)) this.#screen = new Screen(state);
     this.#scrolledRowsAtFrame = this.#scrolledRows;
     if (this.history.wantsFrames) this.history.add(this.#screen);

@@ -83,6 +83,8 @@ export interface VirtualTerminal {
   /** Parses at once. */
   parse(text: string): void;
   resize(cols: number, rows: number): void;
+  /** Makes the normal screen so tall that it shows all of its scrollback again. */
+  growOverScrollback(): void;
   /** The visible rows. One that has not changed is the same object as last time. */
   viewport(): Row[];
   /** Rows of the normal screen, counted from the oldest in its scrollback. */

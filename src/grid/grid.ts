@@ -41,6 +41,8 @@ export interface Grid {
   readonly widths: Widths;
   /** On the alternate screen, a row that fills the width often runs on into the next without being one line with it. */
   readonly isAlternate?: boolean;
+  /** The screen grows with what it shows, so the blank rows at its end do not count. */
+  readonly isOpenEnded?: boolean;
   /** Only a transcript has this: `exit 0`, `signal SIGTERM` or `running`. Its rows are lines, each of its own length. */
   readonly ending?: string;
 }

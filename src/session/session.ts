@@ -1,11 +1,10 @@
 import type { Backend, BackendStatus } from '../backend/backend.js';
 import type { ExitStatus } from '../backend/exit-status.js';
 import { pipedStreamsOf } from '../backend/pty/pipes.js';
-import { createEngine, sizeOf } from '../emulator/emulator.js';
+import { createEngine, type OwnOptions, sizeOf } from '../emulator/emulator.js';
 import type { Engine } from '../emulator/engine.js';
-import type { PipedStream } from '../grid/grid.js';
+import { MAX_SIZE, type PipedStream } from '../grid/grid.js';
 import { isBlankRow } from '../grid/look.js';
-import type { Mask } from '../grid/mask.js';
 import type { Clock } from '../support/clock.js';
 import { deferred } from '../support/deferred.js';
 import { shared } from '../support/shared.js';
@@ -25,12 +24,10 @@ export interface Size {
 }
 
 /** What a session was started with. The options are checked, and hold the defaults. */
-export interface SessionSetup {
+export interface SessionSetup extends OwnOptions {
   readonly command: string;
   readonly args: readonly string[];
   readonly options: TerminalOptions;
-  /** Masks that come before those of the options, each in its turn. */
-  readonly ownMasks?: readonly Mask[];
 }
 
 /** How messages and the dashboard speak of a session. */
@@ -78,7 +75,7 @@ export class Session {
   #closed: Promise<void> | undefined;
   #heldReplies: string[] | undefined;
 
-  constructor({ command, args, options, ownMasks }: SessionSetup, backend: Backend, clock: Clock) {
+  constructor({ command, args, options, ...own }: SessionSetup, backend: Backend, clock: Clock) {
     this.command = command;
     this.args = Object.freeze([...args]);
     this.options = options;
@@ -88,7 +85,7 @@ export class Session {
     this.#size = sizeOf(options);
     this.#input = new InputLog(clock.now());
     this.#lastOutputAt = clock.now();
-    this.engine = createEngine({ ...options, ownMasks }, (reply) => this.#reply(reply), clock);
+    this.engine = createEngine({ ...options, ...own }, (reply) => this.#reply(reply), clock);
     this.pipes = new Map(pipedStreamsOf(options).map((stream) => [stream, new PipedLog()]));
     backend.connect({
       onOutput: (bytes) => this.#receive(bytes),
@@ -310,7 +307,16 @@ export class Session {
     this.#lastOutputAt = this.clock.now();
     this.#output.append(text);
     if (this.#output.length > OUTPUT_BYTES_KEPT * 1.5) this.#output.keep(OUTPUT_BYTES_KEPT);
+    this.#followGrowth();
     this.#emit({ type: 'output', text });
+  }
+
+  /** Traces and the dashboard take a screen that has grown for one that was resized, up to their limit. */
+  #followGrowth(): void {
+    const { rows } = this.engine.status;
+    if (rows === this.#size.rows) return;
+    this.#size = { ...this.#size, rows };
+    this.#emit({ type: 'resize', cols: this.#size.cols, rows: Math.min(rows, MAX_SIZE) });
   }
 
   #receivePiped(stream: PipedStream, bytes: Buffer): void {

@@ -1,7 +1,7 @@
 import { StreamBackend, type TerminalIo } from '../backend/streams/stream-backend.js';
 import { sizeOf } from '../emulator/emulator.js';
 import { type MountOptions, withMountDefaults } from '../session/options.js';
-import { Session } from '../session/session.js';
+import { Session, type SessionSetup } from '../session/session.js';
 import { REAL_CLOCK } from '../support/clock.js';
 import { atCallSite } from '../support/errors.js';
 import { rule } from '../support/validate.js';
@@ -41,13 +41,12 @@ export class MountedTerminal<Result = unknown> extends Terminal {
 
 /** @internal Makes a terminal with no process, and waits until its component has dealt with its start. */
 export function mountOn<T extends Terminal>(
-  command: string,
-  options: MountOptions,
+  setup: Omit<SessionSetup, 'args'>,
   create: (session: Session, backend: StreamBackend) => T,
   mount: (io: TerminalIo, backend: StreamBackend) => unknown,
 ): Promise<T> {
-  const backend = new StreamBackend(sizeOf(options));
-  const session = new Session({ command, args: [], options }, backend, REAL_CLOCK);
+  const backend = new StreamBackend(sizeOf(setup.options));
+  const session = new Session({ ...setup, args: [] }, backend, REAL_CLOCK);
   return launch(create(session, backend), async () => {
     backend.start((io) => mount(io, backend));
     await backend.untilInputHandled();
@@ -74,6 +73,7 @@ export function mountTerminal<Result>(
     assertFunction(mount, 'The first argument of mountTerminal');
     const create = (session: Session, backend: StreamBackend): MountedTerminal<Awaited<Result>> =>
       new MountedTerminal(session, backend);
-    return mountOn(mount.name || 'component', withMountDefaults(options, 'mountTerminal'), create, (io) => mount(io));
+    const setup = { command: mount.name || 'component', options: withMountDefaults(options, 'mountTerminal') };
+    return mountOn(setup, create, (io) => mount(io));
   });
 }

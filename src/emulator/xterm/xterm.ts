@@ -175,6 +175,16 @@ export class Xterm implements VirtualTerminal {
     for (const buffer of [this.#core.buffers.normal, this.#core.buffers.alt]) fixResizedBuffer(buffer, rows);
   }
 
+  growOverScrollback(): void {
+    const { active, normal } = this.#core.buffers;
+    const { ybase: hiddenRows, y: cursorRow } = normal;
+    if (hiddenRows === 0 || active !== normal) return;
+    // xterm brings rows back only while the cursor is on the last one.
+    normal.y = this.rows - 1;
+    this.resize(this.cols, this.rows + hiddenRows);
+    normal.y = cursorRow + hiddenRows;
+  }
+
   viewport(): Row[] {
     return this.#capture.viewport(this.rows);
   }
