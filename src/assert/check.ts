@@ -74,6 +74,7 @@ export function check(
     isPatient,
     shortcut,
     failFast: spec.failFast,
+    isAssertion: true,
   };
   return evaluate(call, subject, {
     title: headline(call, spec.subject ?? nounFor(subject), spec.args),

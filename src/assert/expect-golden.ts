@@ -104,7 +104,7 @@ class GoldenExpectation implements Expectation {
     const shortcut = (screen: Screen): boolean => this.#explainLoss(screen) !== undefined;
     const goal: Goal = { timeout, settle, shortcut, test: this.#showsAfter, until: 'settled-match' };
     if (sessionBehind(watched).backend.programClock) {
-      return wait(watched, { ...goal, until: 'match-then-settle', looksOnce: true }, this.view);
+      return wait(watched, { ...goal, until: 'match-then-settle', looksOnce: true, isAssertion: true }, this.view);
     }
     if (this.#mayWrite(slot)) return waitToWrite({ watched, view: this.view, goal, isStored });
     const test = (screen: Screen): boolean => this.#showsAfter(screen) && (isStored?.(screen) ?? true);

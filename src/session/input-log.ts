@@ -13,6 +13,8 @@ export interface InputHistory {
   readonly pendingCalls: number;
   /** What happened last. After an input, or a wait that ended at first sight, the program may still be at work. */
   readonly lastStep: Step;
+  /** Whether the test has moved a virtual clock since its last input. */
+  readonly hasSetClock: boolean;
 }
 
 /** The history as its session writes it. */
@@ -22,6 +24,7 @@ export class InputLog implements InputHistory {
   frameBeforeAction: number = 0;
   pendingCalls: number = 0;
   lastStep: Step = 'start';
+  hasSetClock: boolean = false;
 
   constructor(startedAt: number) {
     this.lastInputAt = startedAt;

@@ -203,6 +203,10 @@ export class Session {
     this.#input.lastStep = how;
   }
 
+  noteClockSet(): void {
+    this.#input.hasSetClock = true;
+  }
+
   /** Counts a call as having input to send, until `sending` has settled. */
   trackInput(sending: Promise<void>): Promise<void> {
     this.#input.pendingCalls++;
@@ -278,6 +282,7 @@ export class Session {
   #noteInput(): void {
     this.#input.lastInputAt = this.clock.now();
     this.#input.lastStep = 'input';
+    this.#input.hasSetClock = false;
   }
 
   #emit(event: SessionEvent): void {

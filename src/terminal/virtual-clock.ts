@@ -47,7 +47,8 @@ export class VirtualClock {
   }
 
   /**
-   * Moves the clock, timer by timer, and resolves once the program has dealt with that or has exited.
+   * Moves the clock, timer by timer, and resolves once the program has dealt with that or has exited. Until the next
+   * input, a matcher then looks no further ahead than `settle`.
    *
    * @example
    * await term.clock.advance(5000);
@@ -59,6 +60,7 @@ export class VirtualClock {
       const label = `clock.advance(${ms})`;
       return this.#inputQueue.enqueue(label, () => {
         this.#session.beginAction(label);
+        this.#session.noteClockSet();
         return advanceClock(this.#session, ms);
       });
     });

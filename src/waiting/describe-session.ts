@@ -33,13 +33,15 @@ function describeComponent({ backend: { fault, environmentProblem }, engine }: S
   return [...notes, `${how}: ${inspect(fault.error)}`];
 }
 
-function describeClock({ backend: { programClock }, isOver }: Session): string[] {
+function describeClock({ backend: { programClock }, isOver, input }: Session): string[] {
   if (!programClock) return [];
   const { startTime, elapsedMs, standing } = programClock;
   const time = `Virtual time: ${new Date(startTime + elapsedMs).toISOString()}, ${elapsedMs} ms after the start`;
-  return isOver || standing.state === 'resting'
-    ? [time]
-    : [time, `The clock waits, since the program ${standing.reason}.`];
+  if (isOver) return [time];
+  if (standing.state !== 'resting') return [time, `The clock waits, since the program ${standing.reason}.`];
+  if (!input.hasSetClock || standing.nextTimerMs === Infinity) return [time];
+  const remedy = `To reach the next timer, add: await term.clock.advance(${standing.nextTimerMs - elapsedMs});`;
+  return [time, `After clock.advance, a matcher looks no further ahead than settle. ${remedy}`];
 }
 
 /** `shown` is what the message has a picture of. */

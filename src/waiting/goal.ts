@@ -13,6 +13,8 @@ export interface Goal<Value = Screen> extends WaitOptions, SettleOptions {
   readonly failFast?: boolean | undefined;
   /** Its caller goes on if it is missed, so its timeout holds under TTYSNAP_DEBUG too. */
   readonly isOptional?: boolean | undefined;
+  /** It is a matcher's, and so leaves a virtual clock where the test has put it. */
+  readonly isAssertion?: boolean | undefined;
   /** With a virtual clock, gives what is shown at the end, and not the last value of which the test held. */
   readonly looksOnce?: boolean | undefined;
 }

@@ -24,8 +24,8 @@ export class VirtualWait<Value> {
   readonly #settleMs: number;
   readonly #endsAtFirstMatch: boolean;
   readonly #driver: ClockDriver;
-  /** The virtual time beyond which it does not search. */
-  readonly #searchEndMs: number;
+  /** The virtual time beyond which it does not search. It counts from when all earlier calls have had their turn. */
+  #searchEndMs: number | undefined;
   #match: Match<Value> | undefined;
 
   constructor(session: Session, subject: Subject<Value>, goal: Goal<Value>) {
@@ -37,7 +37,6 @@ export class VirtualWait<Value> {
     this.#endsAtFirstMatch =
       !goal.looksOnce && !needsSettling({ until: goal.until, settleMs: this.#settleMs, allowedMs: this.#timeoutMs });
     this.#driver = new ClockDriver(session, this.#settleMs, isLifted(goal) ? Infinity : this.#timeoutMs);
-    this.#searchEndMs = this.#driver.elapsedMs + this.#timeoutMs;
   }
 
   async run(): Promise<Outcome<Value>> {
@@ -63,6 +62,11 @@ export class VirtualWait<Value> {
     }
   }
 
+  get #reachMs(): number {
+    const keepsTime = this.#goal.isAssertion && this.#session.input.hasSetClock;
+    return keepsTime ? Math.min(this.#settleMs, this.#timeoutMs) : this.#timeoutMs;
+  }
+
   get #hasStarted(): boolean {
     return this.#goal.mayBeBlank === true || this.#subject.hasShownAnything();
   }
@@ -83,6 +87,7 @@ export class VirtualWait<Value> {
 
   async #letTimePass(standing: Standing): Promise<void> {
     if (standing.state !== 'resting') return this.#driver.pause();
+    this.#searchEndMs ??= this.#driver.elapsedMs + this.#reachMs;
     if (this.#match) return this.#driver.step(this.#match.settledAtMs);
     if (standing.nextTimerMs <= this.#searchEndMs) return this.#driver.step(this.#searchEndMs);
     // No timer can help, but an answer or a signal from outside still may.
