@@ -44,7 +44,7 @@ function serve({ address, startTime, seed, scriptLog, opensInspector }: PreloadS
     switch (command.name) {
       case 'step':
         // What a timer throws must reach Node as the program's own error.
-        setImmediate(() => timers?.step(command.limitMs));
+        setImmediate(() => timers?.queue.step(command.limitMs));
         break;
       case 'survey':
         surveyor.survey((found) => {

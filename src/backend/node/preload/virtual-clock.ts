@@ -2,8 +2,8 @@
 // since React's scheduler needs them.
 import type { TimerOptions } from 'node:timers';
 import { promisify } from 'node:util';
-import type * as FakeTimers from '@sinonjs/fake-timers';
 import { load } from '../../../support/package.js';
+import { replaceNow } from './virtual-now.js';
 import { VirtualTimers } from './virtual-timers.js';
 
 type Callback = (...args: unknown[]) => unknown;
@@ -69,15 +69,9 @@ function replaceTimers(timers: VirtualTimers): void {
 }
 
 export function installVirtualClock(startTime: number): VirtualTimers {
-  const { install } = load('@sinonjs/fake-timers') as typeof FakeTimers;
-  const clock = install({ now: startTime, toFake: ['Date', 'Intl', 'Temporal', 'hrtime'], ignoreMissingTimers: true });
-  const timers = new VirtualTimers(clock);
+  const timers = new VirtualTimers();
   replaceTimers(timers);
-  // The library's own stand-in for `performance` would lose marks and observers.
-  const now = (): number => clock.now - startTime;
-  Object.defineProperty(performance, 'now', { value: now, writable: true, configurable: true });
-  Object.defineProperty(performance, 'timeOrigin', { value: startTime, configurable: true });
-  process.uptime = () => now() / 1000;
+  replaceNow(startTime, () => timers.queue.elapsedMs);
   (load('node:module') as typeof import('node:module')).syncBuiltinESMExports();
   return timers;
 }

@@ -1,11 +1,10 @@
-// Timers on the fake clock that behave as Node's do: they keep the program alive, and carry its async context.
+// Timers on the virtual clock that behave as Node's do: they keep the program alive, and carry its async context.
 import { AsyncResource } from 'node:async_hooks';
-import type { Clock } from '@sinonjs/fake-timers';
 import type { Survey } from '../messages.js';
-import { clearTimeout, setInterval } from './real-time.js';
+import { clearTimeout, setInterval, setTimeout } from './real-time.js';
+import { type QueuedTimer, TimerQueue } from './timer-queue.js';
 
 type Callback = (...args: unknown[]) => unknown;
-type FakeTimer = ReturnType<Clock['setTimeout']>;
 
 const LONGEST_DELAY_MS = 2 ** 31 - 1;
 
@@ -20,7 +19,7 @@ class Timeout {
   readonly #timers: VirtualTimers;
   readonly #run: () => void;
   readonly #delayMs: number;
-  #fake: FakeTimer | undefined;
+  #queued: QueuedTimer | undefined;
   #hasRef: boolean = true;
   #isCleared: boolean = false;
   readonly #id: number;
@@ -54,8 +53,8 @@ class Timeout {
 
   refresh(): this {
     if (this.#isCleared) return this;
-    if (this.#fake) this.#timers.unschedule(this.#fake);
-    this.#fake = this.#timers.schedule(this.#run, this.#delayMs);
+    if (this.#queued) this.#timers.queue.remove(this.#queued);
+    this.#queued = this.#timers.queue.add(this.#run, this.#delayMs);
     return this.#register();
   }
 
@@ -74,13 +73,13 @@ class Timeout {
   }
 
   #stop(): void {
-    if (this.#fake) this.#timers.unschedule(this.#fake);
-    this.#fake = undefined;
+    if (this.#queued) this.#timers.queue.remove(this.#queued);
+    this.#queued = undefined;
     this.#register();
   }
 
   #register(): this {
-    this.#timers.register(this, this.#fake !== undefined);
+    this.#timers.register(this, this.#queued !== undefined);
     return this;
   }
 }
@@ -89,34 +88,20 @@ class Timeout {
 const FIRST_ID = 2 ** 40;
 
 export class VirtualTimers {
-  readonly #clock: Clock;
-  readonly #startTime: number;
+  readonly queue = new TimerQueue();
   readonly #pending = new Map<number, Timeout>();
   readonly #referenced = new Set<Timeout>();
   /** A real timer that never fires, and keeps the program alive for as long as a virtual one would. */
   readonly #keepAlive = setInterval(() => {}, LONGEST_DELAY_MS).unref();
   #lastId: number = FIRST_ID;
 
-  constructor(clock: Clock) {
-    this.#clock = clock;
-    this.#startTime = clock.now;
-  }
-
   get reading(): NonNullable<Survey['virtualTime']> {
-    const callAt = this.#clock.timerHeap?.peek()?.callAt;
-    const nextTimerMs = callAt === undefined ? undefined : callAt - this.#startTime;
-    return { elapsedMs: this.#clock.now - this.#startTime, nextTimerMs };
-  }
-
-  /** Runs the next timer, or if none is due by `limitMs`, moves the clock there. */
-  step(limitMs: number): void {
-    const { elapsedMs, nextTimerMs = Infinity } = this.reading;
-    if (nextTimerMs <= limitMs) this.#clock.next();
-    else if (limitMs > elapsedMs) this.#clock.tick(limitMs - elapsedMs);
+    return { elapsedMs: this.queue.elapsedMs, nextTimerMs: this.queue.nextTimerMs };
   }
 
   start(callback: Callback, delay: unknown, args: unknown[], repeats: boolean): Timeout {
-    if (typeof callback !== 'function') throw new TypeError('The "callback" argument must be of type function.');
+    // Node's own function throws the error that a program expects.
+    if (typeof callback !== 'function') setTimeout(callback);
     const delayMs = Math.max(wholeDelayMs(delay), repeats ? 1 : 0);
     return new Timeout(this, callback, args, delayMs, repeats);
   }
@@ -130,16 +115,6 @@ export class VirtualTimers {
   nextId(): number {
     this.#lastId++;
     return this.#lastId;
-  }
-
-  schedule(run: () => void, delayMs: number): FakeTimer {
-    // Otherwise a timer with no delay would take a millisecond if another timer had set it, and only then.
-    this.#clock.duringTick = false;
-    return this.#clock.setTimeout(run, delayMs);
-  }
-
-  unschedule(fake: FakeTimer): void {
-    this.#clock.clearTimeout(fake);
   }
 
   register(timer: Timeout, isPending: boolean): void {
