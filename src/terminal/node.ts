@@ -16,7 +16,7 @@ import { startTimeOf, assertStartTime, VirtualClock } from './virtual-clock.js';
 export interface NodeOptions extends TerminalOptions {
   /** Makes the program's time virtual, and starts it at this date. A text without a zone is in UTC. */
   readonly clock?: string | number | Date;
-  /** Fixes the values of `Math.random` and `randomUUID`. It is a whole number from 0 to 2³² − 1. */
+  /** Fixes the values of `Math.random` and of the random functions of `crypto`. It is a whole number from 0 to 2³² − 1. */
   readonly seed?: number;
   /** Flags for Node itself. */
   readonly nodeArgs?: readonly string[];

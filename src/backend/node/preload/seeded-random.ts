@@ -1,6 +1,13 @@
 // Goldens hold these values, so they must never change. docs/node.md specifies them.
 import type { UUID } from 'node:crypto';
 import { load } from '../../../support/package.js';
+import { override } from './override.js';
+import { setImmediate } from './real-time.js';
+
+type Crypto = typeof import('node:crypto');
+
+/** What sets the generator of bytes apart from the other two. */
+const BYTES_STREAM = 0x5bd1e995;
 
 /** The Mulberry32 generator, which gives whole numbers of 32 bits. */
 function mulberry32(seed: number): () => number {
@@ -22,13 +29,68 @@ function uuidFrom(next: () => number): UUID {
   return bytes.toString('hex').replace(/^(.{8})(.{4})(.{4})(.{4})/, '$1-$2-$3-$4-') as UUID;
 }
 
+/** Each number gives four bytes, the highest first. What is left of the last one is dropped. */
+function fill(bytes: Uint8Array, next: () => number): void {
+  let number = 0;
+  for (let index = 0; index < bytes.length; index++) {
+    if (index % 4 === 0) number = next();
+    bytes[index] = number >>> (24 - 8 * (index % 4));
+  }
+}
+
+/** The bytes of a buffer that `randomFill` fills. Its offset and size count in elements. */
+function partOf(target: ArrayBufferView | ArrayBuffer, offset: number = 0, size?: number): Uint8Array {
+  const isView = ArrayBuffer.isView(target);
+  const bytes = isView ? new Uint8Array(target.buffer, target.byteOffset, target.byteLength) : new Uint8Array(target);
+  const width = (target as Partial<Uint8Array>).BYTES_PER_ELEMENT ?? 1;
+  return bytes.subarray(offset * width, size === undefined ? undefined : (offset + size) * width);
+}
+
+function intFrom(next: () => number, bounds: readonly number[]): number {
+  const [max = 0, min = 0] = bounds.filter((bound) => bound !== undefined).toReversed();
+  const fraction = (next() * 2 ** 16 + (next() >>> 16)) / 2 ** 48;
+  return min + Math.floor(fraction * (max - min));
+}
+
+/**
+ * Replaces a function that gives its value at once, or to a callback. Node's own checks the arguments, and `seeded` then
+ * gets them with the value that it made. So values come in the order of the calls.
+ */
+function overrideEitherWay(crypto: Crypto, name: string, make: (...args: any[]) => unknown, seeded: Seeder): void {
+  override(crypto, name, (_, args) => {
+    const callback =
+      typeof args.at(-1) === 'function' ? (args.pop() as (error: null, value: unknown) => void) : undefined;
+    const value = seeded(make(...args), args);
+    if (!callback) return value;
+    return void setImmediate(callback, null, value);
+  });
+}
+
+type Seeder = (made: any, args: any[]) => unknown;
+
+function seedBytes(crypto: Crypto, next: () => number): void {
+  const { randomBytes, randomFillSync, randomInt } = crypto;
+  const refill: Seeder = (target: Uint8Array, [, offset, size]) => {
+    fill(partOf(target, offset, size), next);
+    return target;
+  };
+  overrideEitherWay(crypto, 'randomBytes', randomBytes, (bytes) => refill(bytes, []));
+  overrideEitherWay(crypto, 'randomFill', randomFillSync, refill);
+  overrideEitherWay(crypto, 'randomFillSync', randomFillSync, refill);
+  overrideEitherWay(crypto, 'randomInt', randomInt, (_, bounds) => intFrom(next, bounds));
+  override(Object.getPrototypeOf(crypto.webcrypto), 'getRandomValues', (original, args) =>
+    refill(original(...args), []),
+  );
+}
+
 export function seedRandomness(seed: number): void {
   const nextForNumbers = mulberry32(seed);
   Math.random = () => nextForNumbers() / 2 ** 32;
   // Ids have a generator of their own, so that a library which calls Math.random does not change them.
   const nextForIds = mulberry32(~seed);
   const randomUUID = (): UUID => uuidFrom(nextForIds);
-  const crypto = load('node:crypto') as typeof import('node:crypto');
+  const crypto = load('node:crypto') as Crypto;
+  seedBytes(crypto, mulberry32(seed ^ BYTES_STREAM));
   crypto.randomUUID = randomUUID;
   crypto.webcrypto.randomUUID = randomUUID;
   (load('node:module') as typeof import('node:module')).syncBuiltinESMExports();
