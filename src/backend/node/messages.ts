@@ -49,6 +49,10 @@ export interface Survey {
   readonly outside?: string | undefined;
   /** A number that changes whenever the program talks to the outside. */
   readonly traffic: number;
+  /** This version of Node keeps its timers or handles in another way, so the survey may lack some. */
+  readonly isBlind: boolean;
+  /** How long its youngest request has been waiting for an answer. */
+  readonly youngestRequestMs?: number | undefined;
   /** How long its youngest child process or worker has been running. */
   readonly youngestChildMs?: number | undefined;
   /** How long it is until a real timer is due. */

@@ -1,10 +1,12 @@
 import type { ActivityProbe } from '../activity-probe.js';
 import type { ProgramClock, Standing } from '../program-clock.js';
-import { NO_ANSWER, workIn } from './node-probe.js';
+import { NO_ANSWER, UNKNOWN_NODE, workIn } from './node-probe.js';
 import type { ProgramLink, Report } from './program-link.js';
 
 /** A child that has run for longer is taken for a server, which holds the clock only while it computes or talks. */
 const LONGEST_CHILD_MS = 3000;
+/** An answer that takes longer may never come, and the program's timeout is then meant to fire. */
+const LONGEST_REQUEST_MS = 3000;
 
 /** The virtual clock in a Node program, as the test's process sees it. */
 export class NodeClock implements ProgramClock {
@@ -41,6 +43,12 @@ export class NodeClock implements ProgramClock {
     const work = workIn(report);
     if (work) return { state: 'working', reason: work };
     if (report.inputStanding === 'uncertain') return { state: 'awaiting', reason: 'has not read its input' };
+    if (report.isBlind && report.askedAt - this.#link.lastStirredAt < answerMs) {
+      return { state: 'awaiting', reason: UNKNOWN_NODE };
+    }
+    if ((report.youngestRequestMs ?? Infinity) < LONGEST_REQUEST_MS) {
+      return { state: 'awaiting', reason: 'waits for the answer to a request' };
+    }
     const isAnswerDue = this.#isAnswerDue(report, answerMs);
     if (report.outside && (isAnswerDue || (await this.#isChildAtWork(report)))) {
       return { state: 'awaiting', reason: report.outside };

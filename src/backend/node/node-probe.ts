@@ -7,15 +7,18 @@ const LONGEST_WORK_MS = 2000;
 
 export const NO_ANSWER = 'does not answer: it has blocked its event loop, is still starting, or is about to exit';
 
+export const UNKNOWN_NODE = 'runs on a version of Node whose timers and handles ttysnap cannot read';
+
 export function workIn(report: Report): string | undefined {
   return report.work ?? (report.inputStanding === 'unread' ? 'has not read its input' : undefined);
 }
 
 function doubtIn(
-  { outside, inputStanding, askedAt, realTimerMs = Infinity }: Report,
+  { outside, isBlind, inputStanding, askedAt, realTimerMs = Infinity }: Report,
   horizonMs: number,
 ): string | undefined {
   if (process.env.TTYSNAP_IDLE_PROBE === '0') return 'is not asked, because of TTYSNAP_IDLE_PROBE=0';
+  if (isBlind) return UNKNOWN_NODE;
   if (outside) return outside;
   if (inputStanding === 'uncertain') return 'has not read its input';
   const leftMs = askedAt + realTimerMs - now();

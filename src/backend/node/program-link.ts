@@ -1,5 +1,5 @@
 // Keys, output and questions travel by different channels. This puts them in order.
-import { now, resolvesWithin } from '../../support/clock.js';
+import { now, REAL_CLOCK, resolvesWithin } from '../../support/clock.js';
 import type { Backend } from '../backend.js';
 import type { ControlChannel } from './control-channel.js';
 import { InputLedger, type InputStanding } from './input-ledger.js';
@@ -21,6 +21,8 @@ interface Inquiry {
 
 /** A caller gets its turn back after this long, so that a blocked program cannot hang a wait. */
 const ANSWER_WAIT_MS = 20;
+const QUICK_SAMPLES = 4;
+const MOST_SAMPLES = 8;
 
 export class ProgramLink {
   readonly #terminal: Backend;
@@ -28,6 +30,7 @@ export class ProgramLink {
   readonly #fence: OutputFence | undefined;
   readonly #ledger = new InputLedger();
   #stirCount: number = 0;
+  #lastStirredAt: number = now();
   #inquiry: Inquiry | undefined;
 
   constructor(terminal: Backend, channel: ControlChannel, fence: OutputFence | undefined) {
@@ -36,9 +39,14 @@ export class ProgramLink {
     this.#fence = fence;
   }
 
+  get lastStirredAt(): number {
+    return this.#lastStirredAt;
+  }
+
   /** Something has been sent that may wake the program, so an answer that is on its way says nothing. */
   noteStir(inputBytes: number = 0): void {
     this.#stirCount++;
+    this.#lastStirredAt = now();
     if (inputBytes > 0) this.#ledger.noteSent(inputBytes, now());
   }
 
@@ -58,9 +66,24 @@ export class ProgramLink {
     return isCurrent || !report ? report : { ...report, work: 'has just been sent something', virtualTime: undefined };
   }
 
+  /**
+   * The preload knows only some kinds of work, so the system confirms that nothing computes. It is asked before the
+   * survey, which then comes after the end of any work. The program may need a moment to sleep after its last answer.
+   */
+  async #isComputing(): Promise<boolean> {
+    const { probe } = this.#terminal;
+    if (!probe?.seesWork) return false;
+    for (let samples = 0; samples < MOST_SAMPLES; samples++) {
+      if ((await probe.sample()).state !== 'busy') return false;
+      await REAL_CLOCK.sleep(samples < QUICK_SAMPLES ? 0 : 1);
+    }
+    return true;
+  }
+
   async #inquire(): Promise<Report | undefined> {
     const stirCount = this.#stirCount;
     const hasUnreadInput = await this.#terminal.probe?.hasUnreadInput();
+    const isComputing = await this.#isComputing();
     const askedAt = now();
     const fenceArrival = this.#fence?.expect();
     this.#channel.send({ name: 'survey', writesFence: this.#fence !== undefined });
@@ -72,7 +95,8 @@ export class ProgramLink {
     this.#terminal.flushOutput();
     this.#terminal.flushOutput();
     const { input } = answer.survey;
-    const timedSurvey = { ...answer.survey, askedAt, answeredAt: now() };
+    const work = answer.survey.work ?? (isComputing ? 'computes' : undefined);
+    const timedSurvey = { ...answer.survey, work, askedAt, answeredAt: now() };
     if (stirCount !== this.#stirCount) return { ...timedSurvey, inputStanding: 'unread' };
     if (hasUnreadInput === undefined) return { ...timedSurvey, inputStanding: this.#ledger.judge(input, askedAt) };
     return { ...timedSurvey, inputStanding: hasUnreadInput && input.isListening ? 'unread' : 'read' };

@@ -6,6 +6,7 @@ import { readMessages, toLine } from '../../../support/ndjson.js';
 import { load } from '../../../support/package.js';
 import { type Command, FENCE, type Notice, type PreloadSettings, SETTINGS_VARIABLE } from '../messages.js';
 import { setImmediate } from './real-time.js';
+import { Requests } from './requests.js';
 import { ScriptLog } from './script-log.js';
 import { seedRandomness } from './seeded-random.js';
 import { Surveyor } from './surveyor.js';
@@ -36,7 +37,7 @@ function serve({ address, startTime, seed, scriptLog, opensInspector }: PreloadS
   const url = opensInspector ? openInspector() : undefined;
   if (url) send({ name: 'inspector', url });
   const scripts = scriptLog && new ScriptLog(scriptLog);
-  const surveyor = new Surveyor();
+  const surveyor = new Surveyor(startTime === undefined ? undefined : new Requests());
   const timers = startTime === undefined ? undefined : installVirtualClock(startTime);
   if (seed !== undefined) seedRandomness(seed);
 

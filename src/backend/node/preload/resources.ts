@@ -1,5 +1,6 @@
 // The resources of which Node's own list tells too little. This is the only file that reads their private fields.
 import { createHook } from 'node:async_hooks';
+import { isPromise } from 'node:util/types';
 import type { InputSurvey } from '../messages.js';
 import { clearTimeout, realNowMs, setTimeout } from './real-time.js';
 
@@ -17,6 +18,7 @@ interface TtyHandle {
 
 interface CryptoJob {
   ondone?: (...results: unknown[]) => unknown;
+  run?: (...args: unknown[]) => unknown;
 }
 
 interface ZlibHandle {
@@ -33,6 +35,16 @@ interface OpenStream {
 
 const FEWEST_TO_PRUNE = 1024;
 
+const privateProcess = process as { _getActiveHandles?(): OpenStream[] };
+
+/** A timer that is never due, and tells the time on the clock that the others go by. */
+function sampleTimer(): RealTimer {
+  const timer = setTimeout(() => {}, 1);
+  const { _idleStart, _idleTimeout } = timer as unknown as RealTimer;
+  clearTimeout(timer);
+  return { _idleStart, _idleTimeout, _destroyed: (timer as unknown as RealTimer)._destroyed };
+}
+
 function isRaw(handle: TtyHandle): boolean {
   const owner = Object.getOwnPropertySymbols(handle).find(({ description }) => description === 'owner_symbol');
   return owner !== undefined && (Reflect.get(handle, owner) as { isRaw?: boolean } | null)?.isRaw === true;
@@ -40,7 +52,7 @@ function isRaw(handle: TtyHandle): boolean {
 
 /** The streams that keep the program alive, apart from its terminal. */
 export function openStreams(): OpenStream[] {
-  const handles = (process as unknown as { _getActiveHandles(): OpenStream[] })._getActiveHandles();
+  const handles = privateProcess._getActiveHandles?.() ?? [];
   return handles.filter(({ isTTY, bytesRead }) => !isTTY && bytesRead !== undefined);
 }
 
@@ -51,12 +63,23 @@ export class Resources {
   readonly #bytesRead = new Map<TtyHandle, number>();
   readonly #compressors = new Set<WeakRef<ZlibHandle>>();
   #cryptoJobCount: number = 0;
+  #timerCount: number = 0;
   #lastChildAt: number | undefined;
   #pruneAtSize: number = FEWEST_TO_PRUNE;
 
   constructor() {
     const init = (_id: number, type: string, _trigger: number, resource: object): void => this.#note(type, resource);
     createHook({ init, trackPromises: false } as { init: typeof init }).enable();
+  }
+
+  /** Whether the private fields are as this file expects them. */
+  get isReadable(): boolean {
+    const timersBefore = this.#timerCount;
+    const { _idleStart: start, _idleTimeout: delayMs, _destroyed: isDestroyed } = sampleTimer();
+    const areTimersKnown =
+      this.#timerCount > timersBefore && typeof start === 'number' && delayMs === 1 && isDestroyed === true;
+    const areTtysKnown = [...this.#bytesRead.keys()].every((handle) => 'bytesRead' in handle && 'hasRef' in handle);
+    return areTimersKnown && areTtysKnown && privateProcess._getActiveHandles !== undefined;
   }
 
   /** How long ago the last child process or worker was started. */
@@ -75,10 +98,7 @@ export class Resources {
   }
 
   nextTimerMs(): number | undefined {
-    // A new timer tells the time on the clock that the others go by.
-    const sample = setTimeout(() => {}, 1);
-    const loopNow = (sample as unknown as RealTimer)._idleStart;
-    clearTimeout(sample);
+    const loopNow = sampleTimer()._idleStart;
     this.#prune();
     let due = Infinity;
     for (const timer of this.#timers) due = Math.min(due, timer._idleStart + timer._idleTimeout);
@@ -100,11 +120,25 @@ export class Resources {
   #note(type: string, resource: object): void {
     if (type === 'PROMISE' || type === 'TickObject') return;
     if (this.#timers.size + this.#compressors.size >= this.#pruneAtSize) this.#prune();
+    if (type === 'Timeout') this.#timerCount++;
     if (type === 'Timeout') this.#timers.add(resource as RealTimer);
     else if (type === 'TTYWRAP') this.#bytesRead.set(resource as TtyHandle, 0);
     else if (type === 'ZLIB') this.#compressors.add(new WeakRef(resource));
     else if (type === 'PROCESSWRAP' || type === 'WORKER') this.#lastChildAt = realNowMs();
-    else if (/^[A-Z0-9]+REQUEST$/.test(type)) process.nextTick(() => this.#countUntilDone(resource));
+    else if (/^[A-Z0-9]+REQUEST$/.test(type)) this.#watchJob(resource);
+  }
+
+  /** A job tells of its end through a callback, or from Node 24 on in WebCrypto, through a promise. */
+  #watchJob(job: CryptoJob): void {
+    process.nextTick(() => this.#countUntilDone(job));
+    const { run } = job;
+    if (!run) return;
+    job.run = (...args) => {
+      const result = run.apply(job, args);
+      if (!isPromise(result)) return result;
+      this.#cryptoJobCount++;
+      return result.finally(() => this.#cryptoJobCount--);
+    };
   }
 
   /** A job that runs in the pool gets its callback just after it is made. */

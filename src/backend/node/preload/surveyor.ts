@@ -1,5 +1,6 @@
 import type { Survey } from '../messages.js';
-import { setImmediate } from './real-time.js';
+import { realNowMs, setImmediate } from './real-time.js';
+import type { Requests } from './requests.js';
 import { isStandardOutput, openStreams, Resources } from './resources.js';
 
 /** A signal or a key that came with the question has been handled after this many turns of the event loop. */
@@ -26,6 +27,12 @@ function describeOutside(kinds: readonly string[]): string | undefined {
 /** Finds out what the program has in hand. */
 export class Surveyor {
   readonly #resources = new Resources();
+  readonly #requests: Requests | undefined;
+
+  /** Only a virtual clock needs to know of requests. */
+  constructor(requests: Requests | undefined) {
+    this.#requests = requests;
+  }
 
   /** Lets the program run what is queued, and then tells what is left. */
   survey(report: (survey: Survey) => void, turns: number = 1): void {
@@ -45,14 +52,17 @@ export class Surveyor {
     for (const _ of streams.filter(isStandardOutput)) {
       if (outside.includes('PipeWrap')) outside.splice(outside.indexOf('PipeWrap'), 1);
     }
+    const connections = streams.filter((stream) => !isStandardOutput(stream));
     let traffic = outside.length;
-    for (const { bytesRead = 0, bytesWritten = 0 } of streams.filter((stream) => !isStandardOutput(stream))) {
-      traffic += bytesRead + bytesWritten;
-    }
+    for (const { bytesRead = 0, bytesWritten = 0 } of connections) traffic += bytesRead + bytesWritten;
+    const requestAt = this.#requests?.lastOpenAt(connections);
+    const { isReadable } = this.#resources;
     return {
-      work: this.#describeWork(kinds, outside.length > 0),
+      work: this.#describeWork(kinds, outside.length > 0 || !isReadable),
       outside: describeOutside(outside),
+      isBlind: !isReadable,
       traffic,
+      youngestRequestMs: requestAt === undefined ? undefined : realNowMs() - requestAt,
       youngestChildMs: outside.some((kind) => CHILDREN.has(kind)) ? this.#resources.lastChildAgeMs : undefined,
       realTimerMs: this.#resources.nextTimerMs(),
       input: this.#resources.surveyInput(),

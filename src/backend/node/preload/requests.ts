@@ -1,0 +1,56 @@
+// The requests of a program that have no answer yet. They hold its virtual clock, so that no timeout overtakes them.
+import { subscribe } from 'node:diagnostics_channel';
+import type { EventEmitter } from 'node:events';
+import { Socket } from 'node:net';
+import { override } from './override.js';
+import { realNowMs } from './real-time.js';
+
+/** The connecting of a socket, or the last write to it. */
+interface Question {
+  readonly askedAt: number;
+  readonly bytesReadBefore: number;
+}
+
+/** What a server writes is an answer, and nobody owes it one. */
+const isOfServer = (socket: object): boolean => Boolean(Reflect.get(socket, 'server'));
+
+export class Requests {
+  readonly #questions = new WeakMap<object, Question>();
+  /** When each HTTP request began, until the last byte of its answer. */
+  readonly #exchanges = new Map<object, number>();
+
+  constructor() {
+    for (const name of ['connect', '_write', '_writev']) {
+      override(Socket.prototype, name, (original, args, socket) => {
+        this.#noteQuestion(socket as Socket);
+        return original(...args);
+      });
+    }
+    const requestIn = (message: unknown): EventEmitter => (message as { request: EventEmitter }).request;
+    subscribe('undici:request:create', (message) => this.#exchanges.set(requestIn(message), realNowMs()));
+    subscribe('undici:request:trailers', (message) => this.#exchanges.delete(requestIn(message)));
+    subscribe('undici:request:error', (message) => this.#exchanges.delete(requestIn(message)));
+    subscribe('http.client.request.start', (message) => {
+      const request = requestIn(message);
+      this.#exchanges.set(request, realNowMs());
+      request.once('close', () => this.#exchanges.delete(request));
+    });
+  }
+
+  /** When the last request began that is still open, on one of these streams or over HTTP. */
+  lastOpenAt(streams: readonly object[]): number | undefined {
+    const times = streams.flatMap((stream) => this.#openQuestionOn(stream as Socket) ?? []);
+    const lastAt = [...times, ...this.#exchanges.values()].reduce((last, time) => Math.max(last, time), -Infinity);
+    return lastAt === -Infinity ? undefined : lastAt;
+  }
+
+  #openQuestionOn(socket: Socket): number | undefined {
+    const question = this.#questions.get(socket);
+    return question?.bytesReadBefore === socket.bytesRead ? question.askedAt : undefined;
+  }
+
+  #noteQuestion(socket: Socket): void {
+    if (isOfServer(socket)) return;
+    this.#questions.set(socket, { askedAt: realNowMs(), bytesReadBefore: socket.bytesRead });
+  }
+}
