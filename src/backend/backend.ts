@@ -47,6 +47,8 @@ export interface BackendStatus {
   readonly environmentProblem?: string | undefined;
   /** Resolves once the program has dealt with its input. Only a backend that can know that has this. */
   untilInputHandled?(): Promise<void>;
+  /** To be awaited before the program gets a signal, or a key that stands for one. */
+  beforeSignal?(): Promise<void>;
   /** The seed by which output is cut and delayed on purpose. */
   readonly jitterSeed?: string | undefined;
   /** The line settings that the program left, where they outlast it. */

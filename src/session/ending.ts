@@ -91,8 +91,12 @@ export class Ending {
   }
 }
 
+/** The signals that the keys in some input stand for. */
+export function signalsIn(input: string): string[] {
+  return Object.entries(SIGNAL_KEYS).flatMap(([name, keys]) => (keys.test(input) ? [name] : []));
+}
+
 function signalsSentBy(event: EndingEvent): string[] {
   if (event.type === 'signal') return [event.name];
-  if (event.type !== 'input') return [];
-  return Object.entries(SIGNAL_KEYS).flatMap(([name, keys]) => (keys.test(event.text) ? [name] : []));
+  return event.type === 'input' ? signalsIn(event.text) : [];
 }

@@ -298,7 +298,7 @@ export class Terminal {
   signal(name: `SIG${string}`): Promise<void> {
     return atCallSite(() => {
       assertSignalName(name, 'The signal');
-      return this.#inputQueue.send(`signal(${quote(name)})`, [() => void this.#session.signal(name as NodeJS.Signals)]);
+      return this.#inputQueue.signal(`signal(${quote(name)})`, name as NodeJS.Signals);
     });
   }
 

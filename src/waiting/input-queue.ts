@@ -1,6 +1,7 @@
 import { describeExit } from '../backend/exit-status.js';
 import type { Modes } from '../screen/modes.js';
 import type { Keyboard } from '../screen/terminal-profile.js';
+import { signalsIn } from '../session/ending.js';
 import type { Session } from '../session/session.js';
 import { errorWithScreen } from './describe-session.js';
 import { InputPacer } from './input-pacer.js';
@@ -30,6 +31,14 @@ export class InputQueue {
     return this.enqueue(label, () => this.writeNow(label, strokes));
   }
 
+  signal(label: string, name: NodeJS.Signals): Promise<void> {
+    return this.enqueue(label, async () => {
+      await this.#pacer.beforeWrite();
+      await this.#session.backend.beforeSignal?.();
+      await this.writeNow(label, [() => void this.#session.signal(name)]);
+    });
+  }
+
   /** Runs `action` after all earlier input. */
   enqueue(label: string, action: () => void | Promise<void>): Promise<void> {
     const sending = this.#lastCall.then(() => {
@@ -52,7 +61,9 @@ export class InputQueue {
       if (index === 0) session.beginAction(label);
       const data = stroke(session.engine.state.modes, session.engine.profile.keyboard);
       if (data?.length) {
-        session.send(Buffer.from(data));
+        const bytes = Buffer.from(data);
+        if (signalsIn(bytes.toString()).length > 0) await session.backend.beforeSignal?.();
+        session.send(bytes);
         await this.#pacer.afterWrite(data);
       }
       if (session.backend.untilInputHandled) await session.backend.untilInputHandled();

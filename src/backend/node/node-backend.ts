@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { resolvesWithin } from '../../support/clock.js';
+import { now, resolvesWithin } from '../../support/clock.js';
 import { isDebugging, tellDebugger } from '../../support/debugging.js';
 import { packageFile } from '../../support/package.js';
 import type { Backend, BackendListener } from '../backend.js';
@@ -25,6 +25,7 @@ export interface NodeBackendOptions
 
 /** A program that has blocked its event loop cannot save its coverage. */
 const SAVE_TIMEOUT_MS = 5000;
+const SAVE_CHECK_MS = 20;
 /** Node writes each of these in one piece, and has no flag against them. */
 const INSPECTOR_LINES = /(?:Debugger attached\.|Waiting for the debugger to disconnect\.\.\.)\r?\n/g;
 
@@ -127,13 +128,26 @@ export class NodeBackend implements Backend {
     this.#terminal.signal(name);
   }
 
+  /** A signal ends Node before it has written anything. */
+  async beforeSignal(): Promise<void> {
+    if (!this.#observer && !process.env.NODE_V8_COVERAGE) return;
+    this.#saving ??= this.#askToSave();
+    const saving = this.#saving;
+    const deadline = now() + SAVE_TIMEOUT_MS;
+    while (!(await resolvesWithin(saving, SAVE_CHECK_MS))) {
+      const isBlocked = this.#terminal.probe?.seesWork && (await this.#terminal.probe.sample()).state !== 'busy';
+      // Its answer may be on the way.
+      if (isBlocked || now() > deadline) return void (await resolvesWithin(saving, SAVE_CHECK_MS));
+    }
+  }
+
   async kill(): Promise<void> {
-    await this.#saveCoverage();
+    await this.beforeSignal();
     await this.#terminal.kill();
   }
 
   async close(): Promise<void> {
-    await this.#saveCoverage();
+    await this.beforeSignal();
     try {
       await this.#terminal.hangUp();
       this.#observer?.observe([{ path: this.#entryPath }, ...this.#readScripts()]);
@@ -185,14 +199,10 @@ export class NodeBackend implements Backend {
     if (notice) tellDebugger(`The inspector of ${this.#entryPath} listens on ${notice.url}`);
   }
 
-  /** A signal ends Node before it has written anything. */
-  async #saveCoverage(): Promise<void> {
-    if (!this.#observer && !process.env.NODE_V8_COVERAGE) return;
-    if (!this.#saving) {
-      this.#channel.send({ name: 'save-scripts' });
-      this.#saving = resolvesWithin(this.#channel.next('scripts-saved'), SAVE_TIMEOUT_MS);
-    }
-    await this.#saving;
+  async #askToSave(): Promise<void> {
+    this.#channel.send({ name: 'save-scripts' });
+    await this.#channel.next('scripts-saved');
+    this.#saving = undefined;
   }
 
   #readScripts(): LoadedScript[] {

@@ -7,8 +7,6 @@ import { toLine } from '../../../support/ndjson.js';
 import { load } from '../../../support/package.js';
 import type { LoadedScript, ScriptLogSettings } from '../messages.js';
 
-const FATAL_SIGNALS = ['SIGINT', 'SIGTERM'] as const;
-
 /** Dependencies, and the hooks by which Yarn Plug'n'Play finds them. */
 const NOT_OF_THE_PROJECT = /[\\/]node_modules[\\/]|[\\/]\.pnp\.[^\\/]+$/;
 
@@ -31,7 +29,7 @@ export class ScriptLog {
       this.#post('Profiler.enable');
       this.#post('Profiler.startPreciseCoverage', { callCount: true, detailed: true });
     }
-    this.#saveBeforeAnyEnd();
+    this.#saveBeforeOwnEnd();
   }
 
   /** Adds to the file what has happened since the last call. */
@@ -83,19 +81,13 @@ export class ScriptLog {
     return answer as Result;
   }
 
-  #saveBeforeAnyEnd(): void {
+  /** A listener for a signal would keep a blocked program from dying of it, so the test asks before it sends one. */
+  #saveBeforeOwnEnd(): void {
     process.on('exit', () => this.save());
     const kill = process.kill.bind(process);
     process.kill = (pid, signal) => {
       if (pid === process.pid && signal !== 0) this.save();
       return kill(pid, signal);
     };
-    for (const signal of FATAL_SIGNALS) {
-      // It is gone before the program's own listeners run, since some of those count the others.
-      process.once(signal, () => {
-        this.save();
-        if (process.listenerCount(signal) === 0) kill(process.pid, signal);
-      });
-    }
   }
 }
