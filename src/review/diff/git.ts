@@ -32,7 +32,12 @@ const MOST_BATCH_BYTES = 4_000_000;
 const NO_BYTES = Buffer.alloc(0);
 
 function run(cwd: string, args: readonly string[], input: string): SpawnSyncReturns<Buffer> {
-  const result = spawnSync('git', args, { cwd, input, maxBuffer: 2 ** 31 - 1 });
+  const result = spawnSync('git', args, {
+    cwd,
+    input,
+    env: { ...process.env, LANGUAGE: 'en' },
+    maxBuffer: 2 ** 31 - 1,
+  });
   // EPIPE only means that git has given up before reading its input, and its status says why.
   if (!result.error || errnoOf(result.error) === 'EPIPE') return result;
   throw new Error(
@@ -40,16 +45,31 @@ function run(cwd: string, args: readonly string[], input: string): SpawnSyncRetu
   );
 }
 
-function git(cwd: string, args: readonly string[], input: string = ''): Buffer {
-  const { status, stdout, stderr } = run(cwd, args, input);
-  if (status === 0) return stdout;
-  throw new Error(`git ${args[0]} failed: ${stderr.toString().trim().split('\n').map(visible).join('\n')}`);
+function failure(args: readonly string[], { stderr, signal }: SpawnSyncReturns<Buffer>): Error {
+  const cause = signal ? `it was ended by ${signal}` : stderr.toString().trim().split('\n').map(visible).join('\n');
+  return new Error(`git ${args[0]} failed: ${cause}`);
 }
 
-/** The answer to a question that may have none. */
+function git(cwd: string, args: readonly string[], input: string = ''): Buffer {
+  const result = run(cwd, args, input);
+  if (result.status === 0) return result.stdout;
+  throw failure(args, result);
+}
+
+/** The answer to a question that may have none, which git tells by the status 1. */
 function line(cwd: string, ...args: string[]): string | undefined {
-  const { status, stdout } = run(cwd, args, '');
-  return status === 0 ? stdout.toString().replace(/\r?\n$/, '') : undefined;
+  const result = run(cwd, args, '');
+  if (result.status === 0) return result.stdout.toString().replace(/\r?\n$/, '');
+  if (result.status === 1) return undefined;
+  throw failure(args, result);
+}
+
+/** The root of the repository that a folder is in. `need` says what git is needed for. */
+function rootOf(cwd: string, need: string): string {
+  const { status, stdout, stderr } = run(cwd, ['rev-parse', '--show-toplevel'], '');
+  if (status === 0) return stdout.toString().replace(/\r?\n$/, '');
+  const [cause = ''] = stderr.toString().split('\n');
+  throw invalid(`This folder is not in a git repository that git will read, and ${need}. git says: ${visible(cause)}`);
 }
 
 const historyAdvice = (root: string): string =>
@@ -59,12 +79,7 @@ const historyAdvice = (root: string): string =>
 
 /** Reads `[base] [head]`, `base..head` and `base...head` as git diff does. */
 export function resolveRevisions(cwd: string, first: string | undefined, second: string | undefined): Revisions {
-  const root = line(cwd, 'rev-parse', '--show-toplevel');
-  if (!root) {
-    throw invalid(
-      'This folder is not in a git repository that git will read, and ttysnap diff compares git revisions.',
-    );
-  }
+  const root = rootOf(cwd, 'ttysnap diff compares git revisions');
   const verify = (name: string): string | undefined =>
     line(root, 'rev-parse', '--verify', '--quiet', '--end-of-options', name);
   const lookUp = (name: string): string | undefined => verify(`${verify(name) ?? name}^{commit}`);
@@ -75,7 +90,7 @@ export function resolveRevisions(cwd: string, first: string | undefined, second:
     throw invalid(`git does not know the revision ${quote(name)}.${advice}`);
   };
   if (first === undefined) {
-    const base = lookUp('HEAD') ?? required(line(root, 'hash-object', '-t', 'tree', '--stdin'));
+    const base = verify('HEAD') ? commit('HEAD') : required(line(root, 'hash-object', '-t', 'tree', '--stdin'));
     return { root, base, head: undefined, labels: ['HEAD', 'the working tree'] };
   }
   const [, left, dots, right] = /^(.*?)(\.{2,3})(.*)$/.exec(first) ?? [];
@@ -109,6 +124,9 @@ const storedIds = (paths: readonly ChangedPath[]): string[] =>
 
 function sizesOfBlobs(root: string, ids: readonly string[]): Map<string, number> {
   const lines = git(root, ['cat-file', '--batch-check'], [...ids, ''].join('\n')).toString();
+  const missing = /^(\w+) missing$/m.exec(lines)?.[1];
+  if (missing)
+    throw new Error(`git cannot read the object ${missing}. Fetch it, or check the repository with git fsck.`);
   return new Map(Array.from(lines.matchAll(/^(\w+) blob (\d+)$/gm), ([, id = '', size]) => [id, Number(size)]));
 }
 
@@ -151,6 +169,12 @@ export const readIfGolden = (path: string): string => textIfGolden(readWorkingFi
 
 const names = (output: Buffer): string[] => output.toString().split('\0').slice(0, -1);
 
+const SUBMODULE_MODE = '160000';
+
+function blobId(mode: string | undefined, id: string = ''): string | undefined {
+  return mode !== SUBMODULE_MODE && /[^0]/.test(id) ? id : undefined;
+}
+
 function changedPaths({ root, base, head }: Revisions): ChangedPath[] {
   const revisions = head ? [base, head] : [base];
   const fields = names(git(root, ['diff', '--raw', '-z', '--no-renames', '--no-abbrev', ...revisions, '--']));
@@ -159,10 +183,10 @@ function changedPaths({ root, base, head }: Revisions): ChangedPath[] {
     byPath.set(path, { path, ids: [] });
   }
   for (let at = 0; at < fields.length; at += 2) {
-    const [, , from = '', to = ''] = itemAt(fields, at).split(' ');
+    const [fromMode, toMode, from, to] = itemAt(fields, at).slice(1).split(' ');
     const path = itemAt(fields, at + 1);
-    const ids = head ? [from, to] : [from];
-    byPath.set(path, { path, ids: ids.map((id) => (/[^0]/.test(id) ? id : undefined)) });
+    const ids = head ? [blobId(fromMode, from), blobId(toMode, to)] : [blobId(fromMode, from)];
+    byPath.set(path, { path, ids });
   }
   return [...byPath.values()].sort((a, b) => (a.path < b.path ? -1 : 1));
 }
@@ -190,9 +214,7 @@ export function changedFiles(revisions: Revisions): (only?: ReadonlySet<string>)
 
 /** The files under a folder that git does not ignore. */
 export function projectFiles(cwd: string): string[] {
-  if (!line(cwd, 'rev-parse', '--show-toplevel')) {
-    throw invalid('This folder is not in a git repository, and git is what tells its own files from others.');
-  }
+  rootOf(cwd, 'git is what tells its own files from others');
   const output = git(cwd, ['ls-files', '-z', '--cached', '--others', '--exclude-standard']);
   return [...new Set(names(output))].filter((path) => !/(?:^|\/)node_modules\//.test(path));
 }
@@ -206,6 +228,10 @@ export function restorableFiles(cwd: string): Set<string> {
 /** The text files under a folder, other than Markdown, that match a POSIX extended regular expression. */
 export function filesMatching(cwd: string, pattern: string): string[] {
   const exclusions = [':!*.md', ':!*node_modules/*'];
-  const { stdout } = run(cwd, ['grep', '--untracked', '-I', '-l', '-z', '-E', pattern, '--', '.', ...exclusions], '');
-  return names(stdout);
+  const args = ['grep', '--no-recurse-submodules', '--untracked', '-I', '-l', '-z', '-E', pattern];
+  const result = run(cwd, [...args, '--', '.', ...exclusions], '');
+  // The status 1 means no match. A file that cannot be read changes no status.
+  const hasFailed = (result.status !== 0 && result.status !== 1) || /^error:/m.test(result.stderr.toString());
+  if (hasFailed) throw failure(args, result);
+  return names(result.stdout);
 }
