@@ -1,17 +1,6 @@
 import { isUtf8 } from 'node:buffer';
-import {
-  cpSync,
-  lstatSync,
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  readlinkSync,
-  realpathSync,
-  rmSync,
-  statSync,
-  writeFileSync,
-} from 'node:fs';
-import { join, posix, resolve, sep, win32 } from 'node:path';
+import { lstatSync, mkdirSync, readdirSync, readFileSync, readlinkSync, rmSync, writeFileSync } from 'node:fs';
+import { join, posix, sep, win32 } from 'node:path';
 import { TtysnapError } from '../../support/errors.js';
 import { itemAt } from '../../support/required.js';
 import { quote } from '../../support/text.js';
@@ -57,14 +46,6 @@ export const assertFileMap: Rule = (value, name) => {
   const both = [...files].find((path) => folders.has(path));
   if (both) throw invalid(`${name}: ${quote(both)} cannot be both a file and a folder.`);
 };
-
-/** Copies what a folder holds. A link keeps its target as written, or it would lead back into the original. */
-export function copyContents(source: string, folder: string): void {
-  if (!statSync(source, { throwIfNoEntry: false })?.isDirectory()) {
-    throw invalid(`copyFrom must be a folder, but ${quote(resolve(source), 300)} is none.`);
-  }
-  cpSync(realpathSync(source), folder, { recursive: true, verbatimSymlinks: true });
-}
 
 /** Makes the folders on a path. One that was copied may be a link, which could lead out. */
 function makeFolders(root: string, parts: readonly string[], path: string): string {

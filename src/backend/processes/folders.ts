@@ -2,8 +2,9 @@ import { mkdirSync, mkdtempSync, realpathSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { usesLinux } from '../platform.js';
+import { copyFixture } from './copy-fixture.js';
 import { createHomeFolders } from './environment.js';
-import { copyContents, type FileMap, writeFiles } from './fixture-files.js';
+import { type FileMap, writeFiles } from './fixture-files.js';
 import { createTempFolder, removeTempFolder, shortTempFolder } from './temp-folder.js';
 
 export interface FolderOptions {
@@ -47,7 +48,7 @@ export class Folders {
   prepare({ isolateHome, files, copyFrom, homeFiles }: FolderOptions): void {
     if (files || copyFrom !== undefined) {
       this.#project = this.#makeInTemp('project');
-      if (copyFrom !== undefined) copyContents(copyFrom, this.#project);
+      if (copyFrom !== undefined) copyFixture(copyFrom, this.#project);
       writeFiles(this.#project, files ?? {});
     }
     if (!homeFiles && !isolateHome) return;

@@ -1,0 +1,79 @@
+// Copies the folder of `copyFrom`, so that no link in the copy lets the program change one of the user's files.
+import {
+  cpSync,
+  existsSync,
+  readdirSync,
+  readlinkSync,
+  realpathSync,
+  statSync,
+  symlinkSync,
+  unlinkSync,
+} from 'node:fs';
+import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { quote } from '../../support/text.js';
+import { invalid } from '../../support/validate.js';
+
+/** A folder of the user's, by its real path, and its copy. */
+interface Copied {
+  readonly source: string;
+  readonly copy: string;
+}
+
+function isWithin(folder: string, path: string): boolean {
+  const route = relative(folder, path);
+  return route.split(sep)[0] !== '..' && !isAbsolute(route);
+}
+
+/** The real path, as far as the path exists. */
+function realPathOf(path: string): string {
+  return existsSync(path) ? realpathSync(path) : join(realPathOf(dirname(path)), basename(path));
+}
+
+function* linksIn(folder: string, prefix: string = ''): Generator<string> {
+  for (const entry of readdirSync(join(folder, prefix), { withFileTypes: true })) {
+    if (entry.isSymbolicLink()) yield join(prefix, entry.name);
+    else if (entry.isDirectory()) yield* linksIn(folder, join(prefix, entry.name));
+  }
+}
+
+function relink(link: string, target: string): void {
+  unlinkSync(link);
+  symlinkSync(target, link);
+}
+
+/** Makes one link lead into a copy. What it leads to outside the fixture is copied in its place. */
+function confineLink(folder: Copied, name: string, copied: Copied[]): void {
+  const original = join(folder.source, name);
+  const link = join(folder.copy, name);
+  const written = readlinkSync(original);
+  const target = realPathOf(existsSync(original) ? original : resolve(dirname(original), written));
+  const home = copied.find(({ source }) => isWithin(source, target));
+  if (home) {
+    const staysInCopy = !isAbsolute(written) && isWithin(folder.copy, resolve(dirname(link), written));
+    if (!staysInCopy) relink(link, relative(dirname(link), join(home.copy, relative(home.source, target))) || '.');
+    return;
+  }
+  const stats = statSync(target, { throwIfNoEntry: false });
+  // Nothing can be lost through a link to a device, or into a folder that does not exist.
+  if (stats ? !stats.isFile() && !stats.isDirectory() : !existsSync(dirname(target))) return;
+  if (!stats || isWithin(target, folder.source) || isWithin(target, folder.copy)) {
+    const what = stats ? 'a folder that holds the fixture or its copy' : 'a file that the program could make';
+    throw invalid(`copyFrom cannot copy the link ${quote(original, 300)}, which leads out to ${what}.`);
+  }
+  unlinkSync(link);
+  if (stats.isFile()) cpSync(target, link);
+  else copyFolder({ source: target, copy: link }, copied);
+}
+
+function copyFolder(folder: Copied, copied: Copied[]): void {
+  copied.push(folder);
+  cpSync(folder.source, folder.copy, { recursive: true, verbatimSymlinks: true });
+  for (const name of linksIn(folder.source)) confineLink(folder, name, copied);
+}
+
+export function copyFixture(source: string, copy: string): void {
+  if (!statSync(source, { throwIfNoEntry: false })?.isDirectory()) {
+    throw invalid(`copyFrom must be a folder, but ${quote(resolve(source), 300)} is none.`);
+  }
+  copyFolder({ source: realpathSync(source), copy }, []);
+}
