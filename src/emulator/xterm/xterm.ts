@@ -12,6 +12,7 @@ import type {
 } from '../virtual-terminal.js';
 import { Capture } from './capture.js';
 import { fixBlinking, fixErasing, fixResizedBuffer, fixShortColors } from './fixes.js';
+import { holdCursor } from './hold-cursor.js';
 import { hooksOf } from './hooks.js';
 import type { Core } from './internals.js';
 import { limitPayloads, limitRepeats } from './limits.js';
@@ -33,7 +34,7 @@ const MOUSE_TRACKING = { none: 'none', x10: 'press', vt200: 'click', drag: 'drag
 function createTerminal({ cols, rows, scrollback, convertEol, widths }: VirtualTerminalOptions): Terminal {
   const xterm = load('@xterm/headless') as { Terminal: typeof Terminal };
   const windowOptions = Object.fromEntries(WINDOW_SEQUENCES.map((name) => [name, true]));
-  const options = { cols, rows, scrollback, convertEol, windowOptions };
+  const options = { cols, rows, scrollback, convertEol, windowOptions, reflowCursorLine: true };
   const terminal = new xterm.Terminal({ ...options, allowProposedApi: true, logLevel: 'off' });
   const charProperties = (code: number, before: number): number => ASCII_STATES[code] ?? advance(code, before, widths);
   terminal.unicode.register({ version: 'ttysnap', charProperties, wcwidth: () => 1 });
@@ -169,10 +170,13 @@ export class Xterm implements VirtualTerminal {
     const trimming = this.#core.buffers.normal.lines.onTrim((trimmed) => {
       this.#droppedRows += trimmed;
     });
+    const { active, normal } = this.#core.buffers;
+    const placeCursor = active === normal && cols !== this.cols ? holdCursor(normal, this.cols) : undefined;
     this.#terminal.resize(cols, rows);
     trimming.dispose();
     this.#scrollbackVersion++;
     for (const buffer of [this.#core.buffers.normal, this.#core.buffers.alt]) fixResizedBuffer(buffer, rows);
+    placeCursor?.(cols, rows);
   }
 
   growOverScrollback(): void {
