@@ -71,7 +71,7 @@ function keepFilesOf(threads: readonly Thread[]): void {
 
 export class ThreadWatcher {
   readonly #tree: LinuxProcessTree;
-  readonly #rootPid: number;
+  readonly #rootPid: number | undefined;
   readonly #line: Line;
   readonly #sockets: UnixSockets;
   #threads: readonly Thread[] = [];
@@ -80,7 +80,8 @@ export class ThreadWatcher {
   #listedAt: number;
   #cpuMs: number = 0;
 
-  constructor(tree: LinuxProcessTree, rootPid: number, line: Line, forkedAt: number) {
+  /** The program counts as busy from when `rootPid` has gone, since its exit is yet to be told. */
+  constructor(tree: LinuxProcessTree, rootPid: number | undefined, line: Line, forkedAt: number) {
     this.#tree = tree;
     this.#rootPid = rootPid;
     this.#line = line;
@@ -190,7 +191,7 @@ export class ThreadWatcher {
     const startedAfter = this.#listedAt;
     const listedAt = now();
     const pids = this.#tree.members();
-    if (!pids.includes(this.#rootPid)) return 'exited';
+    if (this.#rootPid !== undefined && !pids.includes(this.#rootPid)) return 'exited';
     this.#listedAt = listedAt;
 
     const known = new Map(this.#threads.map((thread) => [thread.folder, thread]));

@@ -34,7 +34,7 @@ function endProcess(pid: number, isForced: boolean): void {
  * tells whether it has.
  */
 export async function endProcessTree(
-  tree: ProcessTree,
+  tree: Pick<ProcessTree, 'members'>,
   rootExit: Promise<unknown>,
   first: 'SIGHUP' | 'SIGKILL',
 ): Promise<boolean> {

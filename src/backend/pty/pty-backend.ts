@@ -1,3 +1,4 @@
+import type { PipedStream } from '../../grid/grid.js';
 import { now } from '../../support/clock.js';
 import { deferred } from '../../support/deferred.js';
 import { messageOf, TtysnapError } from '../../support/errors.js';
@@ -15,6 +16,7 @@ import { endProcessTree, sendSignal } from '../processes/cleanup.js';
 import { locateCommand, resolveCwd } from '../processes/command.js';
 import { buildEnvironment, ciVariableIn, type EnvironmentOptions } from '../processes/environment.js';
 import { type FolderOptions, Folders } from '../processes/folders.js';
+import { untilHelpersRest } from '../processes/helpers.js';
 import { PortableProcessTree } from '../processes/portable-process-tree.js';
 import type { ProcessTree } from '../processes/process-tree.js';
 import { startWatchdog, unwatch, watch } from '../processes/watchdog.js';
@@ -38,6 +40,8 @@ interface Started {
   readonly pty: Pty;
   readonly tree: ProcessTree;
   readonly probe?: LinuxProbe;
+  /** Watches what the program has left behind. */
+  readonly leftThreads?: ThreadWatcher | undefined;
 }
 
 function spawnFailure(command: string, cause: unknown): TtysnapError {
@@ -57,9 +61,11 @@ export class PtyBackend implements Backend {
   readonly #pipes = new Pipes();
   readonly #pty: Pty;
   readonly #tree: ProcessTree;
+  readonly #leftThreads: ThreadWatcher | undefined;
   readonly #jitter: Jitter | undefined;
   readonly #exit = deferred<void>();
   #listener: BackendListener | undefined;
+  #lastOutputAt: number = 0;
   #hasExited: boolean = false;
   #isClosing: boolean = false;
   #wasHungUp: boolean = false;
@@ -80,20 +86,22 @@ export class PtyBackend implements Backend {
       const file = locateCommand(options.command, cwd, env);
       const command = process.platform === 'win32' ? file : options.command;
       if (usesPipes(options)) {
-        this.#pipes.open(this.folders.temp, options, (stream, bytes) => this.#listener?.onPipedOutput(stream, bytes));
+        this.#pipes.open(this.folders.temp, options, (stream, bytes) => this.#receivePiped(stream, bytes));
       }
-      const { pty, tree, probe } = this.#start({
+      const { pty, tree, probe, leftThreads } = this.#start({
         ...options,
         ...this.#pipes.wrap({ command, args: options.args }, env),
         cwd,
         env,
         onData: (bytes) => this.#receive(bytes),
         onExit: (status) => this.#finish(status),
+        untilHelpersRest: () => this.#untilHelpersRest(),
         wantsSettings: () => !this.#wasHungUp,
       });
       this.#pty = pty;
       this.#tree = tree;
       this.probe = probe;
+      this.#leftThreads = leftThreads;
       this.started = pty.started?.catch((error: unknown) => Promise.reject(spawnFailure(options.command, error)));
     } catch (error) {
       this.release();
@@ -133,6 +141,10 @@ export class PtyBackend implements Backend {
     this.#pty.resize(cols, rows);
   }
 
+  readSettings(): LineSettings | undefined {
+    return this.#pty.readSettings?.();
+  }
+
   flushOutput(): void {
     this.#pty.flushOutput();
     this.#pipes.flushOutput();
@@ -140,7 +152,9 @@ export class PtyBackend implements Backend {
   }
 
   signal(name: NodeJS.Signals): void {
-    if (!this.#hasExited && !this.#pty.hasEnded) sendSignal(this.pid, name);
+    if (this.#hasExited || this.#pty.hasEnded) return;
+    // Ctrl+Z stops the whole job, so the whole job goes on, as with `fg`.
+    sendSignal(name === 'SIGCONT' ? -this.pid : this.pid, name);
   }
 
   kill(): Promise<void> {
@@ -181,10 +195,34 @@ export class PtyBackend implements Backend {
     watch({ tag: this.#tag, folders: this.folders.made, pid: pty.pid, started });
     const watchesThreads = process.env.TTYSNAP_IDLE_PROBE !== '0';
     const threads = watchesThreads ? new ThreadWatcher(tree, pty.pid, pty, forkedAt) : undefined;
-    return { pty, tree, probe: new LinuxProbe(pty, threads) };
+    const leftThreads = watchesThreads ? new ThreadWatcher(tree, undefined, pty, forkedAt) : undefined;
+    return { pty, tree, probe: new LinuxProbe(pty, threads), leftThreads };
+  }
+
+  #untilHelpersRest(): Promise<void> | undefined {
+    this.#tree.rootExited();
+    const areGone = (): boolean => this.#isClosing || !canSignal(-this.pid) || this.#tree.members().length === 0;
+    if (areGone()) return undefined;
+    return untilHelpersRest({
+      areGone,
+      lastOutputAt: () => this.#lastOutputAt,
+      stateWithin: (horizonMs) => this.#leftThreads?.sample(horizonMs).state ?? 'unknown',
+    });
+  }
+
+  /** The program and all that it has started. The leader ends by itself, once it has reaped the program. */
+  #processes(): number[] {
+    const program = this.#hasExited || this.#pty.hasEnded ? [] : [this.pid];
+    return [...new Set([...program, ...this.#tree.members()])].filter((pid) => pid > 0 && pid !== this.#pty.leaderPid);
+  }
+
+  #receivePiped(stream: PipedStream, bytes: Buffer): void {
+    this.#lastOutputAt = now();
+    this.#listener?.onPipedOutput(stream, bytes);
   }
 
   #receive(bytes: Buffer): void {
+    this.#lastOutputAt = now();
     if (this.#jitter) this.#jitter.push(bytes);
     else this.#listener?.onOutput(bytes);
   }
@@ -205,8 +243,8 @@ export class PtyBackend implements Backend {
   async #end(firstSignal: 'SIGHUP' | 'SIGKILL'): Promise<void> {
     // A failure to start is for the caller of the spawn to report.
     if (this.started) await this.started.catch(() => {});
-    const ledItsGroup = !this.#hasExited && process.platform !== 'win32';
-    const hasExited = await endProcessTree(this.#tree, this.#exit.promise, firstSignal);
+    const ledItsGroup = !this.#hasExited && !this.#pty.hasEnded && process.platform !== 'win32';
+    const hasExited = await endProcessTree({ members: () => this.#processes() }, this.#exit.promise, firstSignal);
     // This reaches children that /proc or ps did not show. The group has the id of its leader, who was ours just now.
     if (ledItsGroup) sendSignal(-this.pid, 'SIGKILL');
     if (hasExited) return;

@@ -1,23 +1,28 @@
 import { closeSync, constants, openSync, readSync, writeSync } from 'node:fs';
 import { ReadStream } from 'node:tty';
 import { after } from '../../support/clock.js';
+import { deferred } from '../../support/deferred.js';
 import { errnoOf } from '../../support/errors.js';
-import type { ExitStatus } from '../exit-status.js';
+import { describeExit, type ExitStatus } from '../exit-status.js';
 import { UnreadInput } from '../linux/unread-input.js';
 import { usesLinux } from '../platform.js';
 import { sendSignal } from '../processes/cleanup.js';
 import { readLineSettings, type LineSettings } from './line-settings.js';
 import { fork, setSize } from './node-pty.js';
 import type { Pty, PtyOptions } from './pty.js';
-import { canGate, gated, GO_AHEAD } from './start-gate.js';
+import { GO_AHEAD, hasLeader, underLeader } from './session-leader.js';
 
 /** One batch is parsed before any other terminal or timer gets a turn. */
 const batch = Buffer.allocUnsafeSlow(65_536);
 
 /** A pseudo-terminal whose descriptor we own, so that no output is lost at exit and nothing is written after it. */
 export class UnixPty implements Pty {
-  readonly pid: number;
+  /** Until the program has started, it is that of the leader. */
+  pid: number;
+  readonly leaderPid: number | undefined;
+  readonly started: Promise<void> | undefined;
   readonly device: string;
+  hasEnded: boolean = false;
   settingsAtExit: LineSettings | undefined;
   readonly #options: PtyOptions;
   readonly #fd: number;
@@ -32,12 +37,19 @@ export class UnixPty implements Pty {
   #hasWritten: boolean = false;
 
   constructor(program: PtyOptions) {
-    const isGated = canGate(program);
-    const options = isGated ? gated(program) : program;
+    const isLed = hasLeader();
+    const start = deferred<ExitStatus | undefined>();
+    const onPid = (pid: number): void => {
+      this.pid = pid;
+      start.resolve(undefined);
+    };
+    const options = isLed ? underLeader(program, onPid) : program;
     this.#options = options;
     let isAbandoned = false;
     const child = fork(options, (status) => {
-      if (!isAbandoned) this.#finish(status);
+      if (isAbandoned) return;
+      this.#end(status);
+      start.resolve(status);
     });
     this.#fd = child.fd;
     this.pid = child.pid;
@@ -57,10 +69,13 @@ export class UnixPty implements Pty {
     this.#reader = new ReadStream(child.fd, { onread: { buffer: batch, callback: onRead } } as object);
     // A read fails when the system takes the terminal away at exit. The stream then closes the descriptor.
     this.#reader.on('error', () => {}).resume();
-    if (isGated) {
-      this.resize(options.cols, options.rows);
-      this.write(GO_AHEAD);
-    }
+    if (!isLed) return;
+    this.leaderPid = child.pid;
+    this.started = start.promise.then((earlyEnd) => {
+      if (earlyEnd) throw new Error(`the process that leads its session ${describeExit(earlyEnd)}.`);
+    });
+    this.resize(options.cols, options.rows);
+    this.write(GO_AHEAD);
   }
 
   get queuedBytes(): number {
@@ -137,12 +152,24 @@ export class UnixPty implements Pty {
     this.#queuedBytes = 0;
   }
 
-  #finish(status: ExitStatus): void {
+  #readRest(): void {
     // The bound is for a child that the program left behind, still printing.
     for (let batches = 0; batches < 16; batches++) {
       const hasMore = this.#read();
       if (!hasMore) break;
     }
+  }
+
+  #end(status: ExitStatus): void {
+    this.#readRest();
+    this.hasEnded = true;
+    const helpers = this.#options.untilHelpersRest();
+    if (helpers) void helpers.then(() => this.#finish(status));
+    else this.#finish(status);
+  }
+
+  #finish(status: ExitStatus): void {
+    this.#readRest();
     this.#isOpen = false;
     this.#cancelRetry?.();
     this.#dropQueue();
