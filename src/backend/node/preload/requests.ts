@@ -5,10 +5,11 @@ import { Socket } from 'node:net';
 import { override } from './override.js';
 import { realNowMs } from './real-time.js';
 
-/** The connecting of a socket, or the last write to it. */
+/** The connecting of a socket, or the first write to it since it last got anything. */
 interface Question {
   readonly askedAt: number;
   readonly bytesReadBefore: number;
+  readonly isWrite: boolean;
 }
 
 /** What a server writes is an answer, and nobody owes it one. */
@@ -22,7 +23,7 @@ export class Requests {
   constructor() {
     for (const name of ['connect', '_write', '_writev']) {
       override(Socket.prototype, name, (original, args, socket) => {
-        this.#noteQuestion(socket as Socket);
+        this.#noteQuestion(socket as Socket, name !== 'connect');
         return original(...args);
       });
     }
@@ -49,8 +50,10 @@ export class Requests {
     return question?.bytesReadBefore === socket.bytesRead ? question.askedAt : undefined;
   }
 
-  #noteQuestion(socket: Socket): void {
-    if (isOfServer(socket)) return;
-    this.#questions.set(socket, { askedAt: realNowMs(), bytesReadBefore: socket.bytesRead });
+  /** A socket that is only ever written to, such as a log's, thus holds the clock once. */
+  #noteQuestion(socket: Socket, isWrite: boolean): void {
+    const isStillUnanswered = this.#questions.get(socket)?.isWrite && this.#openQuestionOn(socket) !== undefined;
+    if (isStillUnanswered || isOfServer(socket)) return;
+    this.#questions.set(socket, { askedAt: realNowMs(), bytesReadBefore: socket.bytesRead, isWrite });
   }
 }
