@@ -11,9 +11,11 @@ import { messageOf } from '../../src/support/errors.js';
 import { uniqueName } from '../../src/support/unique.js';
 import { watchProcessKill } from '../../src/terminal/process-kill.js';
 import { adviseMatcher, endingError, finishLastInput } from '../../src/terminal/verdict.js';
+import type { Redactor } from '../../src/grid/redact.js';
+import { redactorOf } from '../../src/session/secrets.js';
 import type { Session } from '../../src/session/session.js';
 import { TestScope, type TestTraits } from './test-scope.js';
-import { append, describeThrown, mismatchesOf, type Thrown } from './thrown.js';
+import { append, describeThrown, mismatchesOf, redactMismatch, redactThrown, type Thrown } from './thrown.js';
 
 const fromRoot = (path: string): string => relative(projectRoot, path).replaceAll('\\', '/');
 
@@ -108,8 +110,9 @@ export class FileScope {
       scope.isOver = true;
       const cause = error ?? hiddenFailure;
       const ofOtherTest = scope === this.outside && scope.isRunRed ? 'A test of this file has failed.' : undefined;
-      scope.conclude(cause ? describeThrown(cause) : ofOtherTest);
-      this.#report(scope, test, cause, laterErrors);
+      this.#recorder.forgetFailure(test);
+      if (cause) this.#fail(scope, test, [cause, ...laterErrors]);
+      else this.#pass(scope, test, ofOtherTest);
       if (cause && isDebugging()) {
         await holdOpen(this.#sessionsSeenBy(scope), `"${scope.name}" has failed.\n${messageOf(cause)}`);
       }
@@ -142,35 +145,45 @@ export class FileScope {
     return [...new Set([...scope.sessions, ...this.outside.sessions])];
   }
 
-  #report(scope: TestScope, test: unknown, cause: Thrown | undefined, laterErrors: readonly Thrown[]): void {
-    this.#recorder.forgetFailure(test);
-    if (!cause) {
-      getOrCreate(this.#passedAttempts, test, () => []).push(scope);
-      const traced = [...scope.sessions].filter((session) => session.options.trace === 'on');
-      this.#saveTraces(traced, scope);
-      return;
-    }
+  /** `failure` is why the file has failed, where `scope` is that outside its tests. */
+  #pass(scope: TestScope, test: unknown, failure: string | undefined): void {
+    scope.conclude(failure);
+    getOrCreate(this.#passedAttempts, test, () => []).push(scope);
+    const traced = [...scope.sessions].filter((session) => session.options.trace === 'on');
+    if (traced.length > 0) this.#saveTraces(traced, scope, redactorOf(this.#sessionsSeenBy(scope)));
+  }
+
+  #fail(scope: TestScope, test: unknown, errors: readonly [Thrown, ...Thrown[]]): void {
+    const [cause] = errors;
+    const redactor = redactorOf(this.#sessionsSeenBy(scope));
+    const mismatches = [...scope.mismatches, ...errors.flatMap(mismatchesOf)].map((each) =>
+      redactMismatch(each, redactor),
+    );
+    for (const error of errors) redactThrown(error, redactor);
+    scope.conclude(redactor.text(describeThrown(cause)));
     if (scope.isLastAttempt && !scope.isMeantToFail) scope.goldens.hasFailure = true;
     const sessions = this.#sessionsSeenBy(scope).filter((session) => scope.sessions.has(session) || !session.isClosed);
-    const errors = [cause, ...laterErrors];
-    const message = errors.map(describeThrown).join('\n\n');
-    const mismatches = [...scope.mismatches, ...errors.flatMap(mismatchesOf)];
-    const { paths, notes } = this.#saveTraces(sessions, scope);
+    const message = redactor.text(errors.map(describeThrown).join('\n\n'));
+    const { paths, notes } = this.#saveTraces(sessions, scope, redactor);
     append(cause, [...paths.map((path) => `Trace: ${pathForMessage(path)}`), ...notes]);
     if (sessions.length + mismatches.length > 0 || cause.name === 'TtysnapError') {
       const traces = paths.map((path) => basename(path));
-      this.#recorder.addFailure(test, { test: scope.name, message, mismatches, traces });
+      this.#recorder.addFailure(test, { test: redactor.text(scope.name), message, mismatches, traces });
     }
     // This test has failed already, so the ending of a shared terminal must not fail the next one too.
     for (const { ending } of this.#sessionsSeenBy(scope)) ending.note({ type: 'stated' });
     scope.rollBack();
   }
 
-  #saveTraces(sessions: readonly Session[], scope: TestScope): { paths: string[]; notes: string[] } {
+  #saveTraces(
+    sessions: readonly Session[],
+    scope: TestScope,
+    redactor: Redactor,
+  ): { paths: string[]; notes: string[] } {
     const paths: string[] = [];
     try {
       for (const session of sessions) {
-        const path = saveTrace(session, scope.name, this.#recorder.key);
+        const path = saveTrace(session, scope.name, this.#recorder.key, redactor);
         if (path !== undefined) paths.push(path);
       }
       return { paths, notes: [] };

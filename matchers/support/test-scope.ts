@@ -2,8 +2,9 @@ import stripAnsi from 'strip-ansi';
 import type { AssertionScope, Mismatch } from '../../src/assert/call.js';
 import type { Claims } from '../../src/assert/slot.js';
 import type { InlineGoldens } from '../../src/golden/inline-goldens.js';
-import type { Screen } from '../../src/screen/screen.js';
+import { Screen } from '../../src/screen/screen.js';
 import { announceResult, type Scope, type TestResult } from '../../src/session/scope.js';
+import { redactorOf } from '../../src/session/secrets.js';
 import type { Session } from '../../src/session/session.js';
 import { now } from '../../src/support/clock.js';
 import { adoptStack } from '../../src/support/errors.js';
@@ -151,6 +152,10 @@ export class TestScope implements Scope, AssertionScope {
     this.mismatches.push({ ...mismatch, message: stripAnsi(mismatch.message ?? '') });
     // The first is the one that the runner names, if they are soft. The last is, if the others were caught.
     if (this.mismatches.length > MISMATCHES_KEPT) this.mismatches.splice(1, 1);
-    this.onFailedScreen?.(mismatch.label, screen);
+    const redactor = redactorOf([...this.sessions, ...(this.#outside?.sessions ?? [])]);
+    this.onFailedScreen?.(
+      redactor.text(mismatch.label),
+      new Screen({ ...screen.state, grid: redactor.grid(screen.grid) }),
+    );
   }
 }

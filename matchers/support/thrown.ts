@@ -4,8 +4,10 @@ import type { Mismatch } from '../../src/assert/call.js';
 import { findGoldens, mayHoldGolden } from '../../src/golden/find.js';
 import { escapeForTemplate } from '../../src/golden/inline-source.js';
 import { looksLikeGolden } from '../../src/golden/parse.js';
+import type { Redactor } from '../../src/grid/redact.js';
 import { messageOf } from '../../src/support/errors.js';
 import { paragraphs } from '../../src/support/text.js';
+import { isRecord } from '../../src/support/validate.js';
 
 interface Compared {
   expected?: unknown;
@@ -33,6 +35,25 @@ export function append(error: Thrown, lines: readonly string[]): void {
     'stack',
     stack?.replace(message, (found) => found + extra),
   );
+}
+
+/** Takes secrets out of an error, in all parts that a runner prints. */
+export function redactThrown(error: Thrown | null, redactor: Redactor): void {
+  for (const owner of ([error, error?.matcherResult] as unknown[]).filter(isRecord)) {
+    for (const key of ['message', 'stack', 'diff', 'actual', 'expected']) {
+      const text = owner[key];
+      if (typeof text === 'string' && redactor.rangesIn(text).length > 0) Reflect.set(owner, key, redactor.text(text));
+    }
+  }
+}
+
+export function redactMismatch({ label, expected, actual, message = '' }: Mismatch, redactor: Redactor): Mismatch {
+  return {
+    label: redactor.text(label),
+    expected: expected && redactor.text(expected),
+    actual: redactor.text(actual),
+    message: redactor.text(message),
+  };
 }
 
 /** An error as the runner prints it, without colour. A test can throw anything, `null` included. */

@@ -64,7 +64,9 @@ function verdictOn(call: Call, expectation: Expectation, screen: Screen, live?: 
   live?.session.noteAssertion(title, explanation === undefined);
   // A runner turns `pass` round for `.not`, which the expectation has already taken into account.
   if (!explanation) return { pass: !call.isNot, message: () => '' };
-  const message = failureMessage(call, title, screen, explanation, live);
+  const fullMessage = failureMessage(call, title, screen, explanation, live);
+  const redactor = screen.state.redactor?.();
+  const message = redactor?.text(fullMessage) ?? fullMessage;
   const goldens = explanation.goldens ?? { expected: undefined, actual: screen.toString() };
   call.scope?.noteFailure({ label: title, ...goldens, message }, screen);
   return { pass: call.isNot, message: () => message };

@@ -42,6 +42,10 @@ export interface BackendStatus {
   readonly folders?: Pick<Folders, 'project' | 'home'>;
   /** The variable that tells the program that it runs in CI. */
   readonly ciVariable?: string | undefined;
+  /** The variables that the program was given. */
+  readonly env?: Readonly<Record<string, string | undefined>>;
+  /** The line settings as they are now, where they can be read. */
+  readSettings?(): LineSettings | undefined;
   readonly fault?: Fault | undefined;
   /** Why a component may paint nothing, or use no colour. */
   readonly environmentProblem?: string | undefined;

@@ -14,8 +14,9 @@ const MOST_MESSAGE_CHARACTERS = 20_000;
 
 const printed = new WeakMap<Row, string>();
 
-function lineOf(row: Row): string {
-  return getOrCreate(printed, row, () => printStyledLine(row, 'last text'));
+function lineOf(row: Row, { secrets }: Session): string {
+  const shown = secrets.redactor.row(row);
+  return getOrCreate(printed, shown, () => printStyledLine(shown, 'last text'));
 }
 
 function stateOf({ exitBeforeClose: exit, isOver, scope }: Session): Pick<PaneInfo, 'state' | 'status'> {
@@ -33,26 +34,36 @@ function stateOf({ exitBeforeClose: exit, isOver, scope }: Session): Pick<PaneIn
   };
 }
 
-function scrollbackOf({ engine }: Session): Scrollback {
+function scrollbackOf(session: Session): Scrollback {
+  const { engine } = session;
   const first = Math.max(engine.scrolledRows - MOST_SCROLLBACK_ROWS, engine.droppedRows);
-  return { first, lines: Array.from(engine.normalRowsFrom(first).scrolled, lineOf) };
+  return { first, lines: Array.from(engine.normalRowsFrom(first).scrolled, (row) => lineOf(row, session)) };
 }
 
 function paneOf(session: Session): Pane {
   const { engine, name, owner, scope } = session;
+  const { redactor } = session.secrets;
   const screen = engine.screen();
   const { cols, rows, cursor, title, grid, state } =
     screen.rows > MAX_SIZE ? screen.region({ row: -MAX_SIZE }) : screen;
   const about = {
-    command: name.slice(0, MOST_NAME_CHARACTERS),
-    test: owner.slice(0, MOST_NAME_CHARACTERS),
+    command: redactor.text(name).slice(0, MOST_NAME_CHARACTERS),
+    test: redactor.text(owner).slice(0, MOST_NAME_CHARACTERS),
     file: scope?.file ?? '',
     message: scope?.result?.message.slice(0, MOST_MESSAGE_CHARACTERS) ?? '',
   };
   return {
-    info: { ...about, title, cols, rows, ...stateOf(session), theme: state.theme, widths: grid.widths },
+    info: {
+      ...about,
+      title: redactor.text(title),
+      cols,
+      rows,
+      ...stateOf(session),
+      theme: state.theme,
+      widths: grid.widths,
+    },
     cursor,
-    lines: grid.rows.map(lineOf),
+    lines: grid.rows.map((row) => lineOf(row, session)),
     scrolled: engine.scrolledRows,
   };
 }

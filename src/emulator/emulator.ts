@@ -2,7 +2,7 @@ import { assertCols, assertRows } from '../grid/grid.js';
 import { assertMasks, chainMaskers, compileMasks, type Mask } from '../grid/mask.js';
 import type { Widths } from '../grid/width.js';
 import { assertTheme, resolveTheme, type ThemeOption } from '../render/theme.js';
-import type { Screen } from '../screen/screen.js';
+import type { Screen, ScreenState } from '../screen/screen.js';
 import { type ProfileOptions, resolveProfile } from '../screen/terminal-profile.js';
 import { type Clock, REAL_CLOCK } from '../support/clock.js';
 import { assertBoolean, between, checkOptions, oneOf, rule, type Rules } from '../support/validate.js';
@@ -60,6 +60,7 @@ export interface OwnOptions {
   readonly ownMasks?: readonly Mask[] | undefined;
   /** The screen gets more rows where another would scroll. Its program is not told. */
   readonly grows?: boolean | undefined;
+  readonly redactor?: ScreenState['redactor'];
 }
 
 /** An engine for checked options. Without `reply` there is no PTY, and LF acts as CRLF as it would through one. */
@@ -80,6 +81,7 @@ export function createEngine(
     masker,
     clock,
     grows: options.grows ?? false,
+    redactor: options.redactor,
     reply: reply ?? (() => {}),
   });
 }

@@ -22,6 +22,7 @@ export interface EngineOptions extends VirtualTerminalOptions {
   readonly clock: Clock;
   /** Until it is resized, the screen gets more rows where another would scroll. */
   readonly grows: boolean;
+  readonly redactor: ScreenState['redactor'];
   /** Sends an answer to the program. */
   readonly reply: (text: string) => void;
 }
@@ -240,7 +241,7 @@ export class Engine {
   }
 
   #refresh(): Screen {
-    const { widths, masker } = this.#options;
+    const { widths, masker, redactor } = this.#options;
     const terminal = this.#terminal;
     const grid = {
       cols: terminal.cols,
@@ -252,7 +253,7 @@ export class Engine {
     };
     const losses = this.#grows && terminal.lostRows > 0 ? TOO_TALL : undefined;
     const { title, modes } = this.state;
-    const state = { grid, title, modes, theme: this.replies.colors.theme, masker, losses };
+    const state = { grid, title, modes, theme: this.replies.colors.theme, masker, losses, redactor };
     if (!this.#screen || !isSameState(this.#screen.state, state)) this.#screen = new Screen(state);
     this.#scrolledRowsAtFrame = this.#scrolledRows;
     if (this.history.wantsFrames) this.history.add(this.#screen);

@@ -1,4 +1,5 @@
 import type { Grid } from '../grid/grid.js';
+import type { Redactor } from '../grid/redact.js';
 
 /** The marker that a screen was waited for had gone again when the wait ended. */
 export interface Replacement {
@@ -11,7 +12,9 @@ export interface Replacement {
 /** What a matcher must know of where a screen came from. Such a screen can be read, but is no proof of some things. */
 export interface Provenance {
   readonly replacement?: Replacement;
-  readonly losses?: Losses;
+  readonly losses?: Losses | undefined;
+  /** Gives what hides the secrets of its terminal in a message. */
+  readonly redactor?: (() => Redactor) | undefined;
 }
 
 /** For each use of a transcript, the limit that has made it unfit for that use, if one has. */

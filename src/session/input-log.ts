@@ -6,6 +6,8 @@ export type Step = 'start' | 'input' | 'first-sight' | 'settled';
 export interface InputHistory {
   /** The last few calls that sent input. */
   readonly recentActions: readonly string[];
+  /** How many calls have sent input. That is the number of the last one. */
+  readonly actionCount: number;
   readonly lastInputAt: number;
   /** The serial number of the last frame before the latest call. */
   readonly frameBeforeAction: number;
@@ -20,6 +22,7 @@ export interface InputHistory {
 /** The history as its session writes it. */
 export class InputLog implements InputHistory {
   readonly recentActions: string[] = [];
+  actionCount: number = 0;
   lastInputAt: number;
   frameBeforeAction: number = 0;
   pendingCalls: number = 0;
@@ -32,6 +35,7 @@ export class InputLog implements InputHistory {
 
   addAction(label: string, lastFrame: number): void {
     this.frameBeforeAction = lastFrame;
+    this.actionCount++;
     this.recentActions.push(label);
     if (this.recentActions.length > RECENT_ACTIONS_KEPT) this.recentActions.shift();
   }

@@ -8,6 +8,7 @@ import { shared } from '../support/shared.js';
 import {
   assertBoolean,
   assertDuration,
+  assertString,
   checkOptions,
   invalid,
   isRecord,
@@ -65,6 +66,8 @@ export interface TerminalOptions extends EmulatorOptions, ProfileOptions, WaitOp
   readonly ready?: Condition;
   /** How the program must end, if it ends by itself. The default is `{ code: 0 }`. */
   readonly expectExit?: ExpectedExit;
+  /** Text to keep out of messages, traces, reports and the dashboard. Goldens and matchers still see it. */
+  readonly secrets?: readonly string[];
   /** When to save a recording. The default is `'on-failure'`. */
   readonly trace?: 'off' | 'on-failure' | 'on';
   /** `'file'` keeps a terminal that was spawned during a test, as by a shared fixture, until the file's tests end. */
@@ -115,6 +118,7 @@ export const TERMINAL_RULES: Rules<TerminalOptions> = {
   stderr: oneOf('pipe', 'tty'),
   ready: assertCondition,
   expectExit: assertExpectedExit,
+  secrets: listOf(assertString),
   trace: oneOf('off', 'on-failure', 'on'),
   closeAfter: oneOf('test', 'file'),
 };
@@ -130,7 +134,7 @@ export function configure(options: TerminalOptions): void {
   defaults.options = checkOptions({ ...defaults.options, ...options }, TERMINAL_RULES, 'configure');
 }
 
-/** Checks options and lays them over the defaults. Variables and masks add to the defaults' own. */
+/** Checks options and lays them over the defaults. Variables, masks and secrets add to the defaults' own. */
 export function withDefaults(options: TerminalOptions | undefined, owner: string): TerminalOptions {
   const base = defaults.options;
   const own = checkOptions(options, TERMINAL_RULES, owner);
@@ -144,6 +148,7 @@ export function withDefaults(options: TerminalOptions | undefined, owner: string
     ...own,
     env: { ...base.env, ...own.env },
     mask: [base.mask ?? [], own.mask ?? []].flat(),
+    secrets: [...(base.secrets ?? []), ...(own.secrets ?? [])],
   };
 }
 

@@ -17,6 +17,7 @@ import { type InputHistory, InputLog } from './input-log.js';
 import type { TerminalOptions } from './options.js';
 import { PipedLog } from './piped-log.js';
 import { currentScope, type Scope } from './scope.js';
+import { redactorOf, Secrets, secretsIn } from './secrets.js';
 
 export interface Size {
   readonly cols: number;
@@ -60,6 +61,7 @@ export class Session {
   readonly clock: Clock;
   readonly engine: Engine;
   readonly ending = new Ending();
+  readonly secrets: Secrets;
   /** What the program has written to each stream that is piped. */
   readonly pipes: ReadonlyMap<PipedStream, PipedLog>;
   readonly #backend: Backend;
@@ -85,7 +87,15 @@ export class Session {
     this.#size = sizeOf(options);
     this.#input = new InputLog(clock.now());
     this.#lastOutputAt = clock.now();
-    this.engine = createEngine({ ...options, ...own }, (reply) => this.#reply(reply), clock);
+    this.secrets = new Secrets([...(options.secrets ?? []), ...secretsIn(backend.env ?? {})], {
+      screen: () => this.engine.screen(),
+      readSettings: () => backend.readSettings?.(),
+    });
+    this.engine = createEngine(
+      { ...options, ...own, redactor: () => redactorOf([this]) },
+      (reply) => this.#reply(reply),
+      clock,
+    );
     this.pipes = new Map(pipedStreamsOf(options).map((stream) => [stream, new PipedLog()]));
     backend.connect({
       onOutput: (bytes) => this.#receive(bytes),
@@ -226,6 +236,7 @@ export class Session {
     const text = bytes.toString();
     this.#noteInput();
     this.ending.note({ type: 'input', text });
+    this.secrets.noteInput(text, this.#input.actionCount);
     this.#backend.write(bytes);
     this.#emit({ type: 'input', text });
   }

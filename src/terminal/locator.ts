@@ -10,10 +10,11 @@ import type { Position } from '../input/mouse.js';
 import { drawPicture } from '../render/picture.js';
 import { WAIT_RULES, type WaitOptions } from '../session/options.js';
 import type { Session } from '../session/session.js';
-import { atCallSite, TtysnapError } from '../support/errors.js';
+import { atCallSite, type TtysnapError } from '../support/errors.js';
 import { itemAt } from '../support/required.js';
 import { paragraphs, quote } from '../support/text.js';
 import { assertInteger, checkOptions, invalid, show } from '../support/validate.js';
+import { sessionError } from '../waiting/describe-session.js';
 import { waitOrThrow } from '../waiting/screen-waits.js';
 import { BUTTON_RULES, type ButtonOptions, type Mouse } from './mouse.js';
 
@@ -224,15 +225,16 @@ export class Locator {
       label,
       marker,
     );
-    await this.#mouse[action]({ ...middleOf(grid, onlyHit(label, grid, find(grid))), ...button });
+    await this.#mouse[action]({ ...middleOf(grid, onlyHit(this.#session, label, grid, find(grid))), ...button });
   }
 }
 
 /** The one match, or else an error that lists them all. */
-function onlyHit(label: string, grid: Grid, hits: readonly Hit[]): Hit {
+function onlyHit(session: Session, label: string, grid: Grid, hits: readonly Hit[]): Hit {
   if (hits.length === 1) return itemAt(hits, 0);
   const advice = [`${label} has ${hits.length} matches:`, ...listHits(hits), CHOOSE_ONE];
-  throw new TtysnapError(
+  throw sessionError(
+    session,
     'AMBIGUOUS_LOCATOR',
     paragraphs(advice, drawPicture(grid, { marks: hits.flatMap((hit) => hit.spans) })),
   );

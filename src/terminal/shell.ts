@@ -117,7 +117,7 @@ export class Shell extends Terminal {
   }
 
   #describe(line: string): string {
-    return this.session.hidesInput ? '(the command)' : quote(line);
+    return this.session.hidesInput ? '(the command)' : quote(this.session.secrets.redactor.text(line));
   }
 
   /** The error for a line that did not end. The picture hides the echo of a line that may hold a secret. */

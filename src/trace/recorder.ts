@@ -1,7 +1,10 @@
 import { describeExit } from '../backend/exit-status.js';
+import type { Redactor } from '../grid/redact.js';
 import { resolveTheme } from '../render/theme.js';
 import type { SessionEvent } from '../session/events.js';
+import { withoutArguments } from '../session/secrets.js';
 import type { Session, Size } from '../session/session.js';
+import { itemAt } from '../support/required.js';
 import { shared } from '../support/shared.js';
 import { TextLog } from '../support/text-log.js';
 import type { Cast, CastEvent } from './cast.js';
@@ -10,6 +13,8 @@ import { CLEAR_SCREEN, StepLog } from './step-log.js';
 interface RecordedEvent {
   readonly timeMs: number;
   readonly code: string;
+  /** For a call and its input, the number of that call. It is 0 for all else. */
+  readonly action: number;
   /** Its data ends at this offset in the segment's log, and starts where that of the event before it ends. */
   end: number;
 }
@@ -27,8 +32,23 @@ const SEGMENT_BYTES = 500_000;
 const BYTES_PER_EVENT = 64;
 const MOST_INPUT_CHARACTERS = 4096;
 
-function eventsOf({ events, log }: Segment): CastEvent[] {
-  return events.map(({ timeMs, code, end }, index) => [timeMs, code, log.read(events[index - 1]?.end ?? 0, end)]);
+/** The events of a segment, without what the secret calls sent. */
+function eventsOf({ events, log }: Segment, secretActions: ReadonlySet<number>): CastEvent[] {
+  return events.flatMap(({ timeMs, code, end, action }, index): CastEvent[] => {
+    const data = log.read(events[index - 1]?.end ?? 0, end);
+    if (!secretActions.has(action)) return [[timeMs, code, data]];
+    return code === 'i' ? [] : [[timeMs, code, code === 'm' ? withoutArguments(data) : data]];
+  });
+}
+
+/** A secret in the output may be spread over many events, as its echo is. */
+function redactEvents(events: readonly CastEvent[], redactor: Redactor): CastEvent[] {
+  const output = redactor.parts(events.map(([, code, data]) => (code === 'o' ? data : '')));
+  return events.map(([time, code, data], index) => [
+    time,
+    code,
+    code === 'o' ? itemAt(output, index) : redactor.text(data),
+  ]);
 }
 
 function toEvent(event: SessionEvent): [code: string, data: string] | undefined {
@@ -66,14 +86,15 @@ export class TraceRecorder {
     session.subscribe((event) => this.#record(event));
   }
 
-  cast(title: string): Cast {
+  cast(title: string, redactor: Redactor): Cast {
+    const secretActions = this.#session.secrets.read().actions;
     const segments = this.#previous ? [this.#previous, this.#current] : [this.#current];
     const { start } = this.#previous ?? this.#current;
-    const recorded = segments.flatMap(eventsOf);
+    const recorded = segments.flatMap((segment) => eventsOf(segment, secretActions));
     if (start) {
       const startMs = recorded[0]?.[0] ?? 0;
       recorded.unshift(
-        ...this.#steps.eventsOfFirst(start.stepsBefore, startMs),
+        ...this.#steps.eventsOfFirst(start.stepsBefore, startMs, secretActions),
         [startMs, 'r', `${start.cols}x${start.rows}`],
         [startMs, 'o', CLEAR_SCREEN + start.paint],
         [startMs, 'm', 'earlier output was dropped'],
@@ -81,10 +102,11 @@ export class TraceRecorder {
     }
     const originMs = start ? (recorded[0]?.[0] ?? 0) : 0;
     const toSeconds = (ms: number): number => Math.round((ms - originMs) * 1000) / 1e6;
-    const events = recorded.map(([ms, code, data]): CastEvent => [toSeconds(ms), code, data]);
+    const events = redactEvents(recorded, redactor).map(([ms, code, data]): CastEvent => [toSeconds(ms), code, data]);
     const { widths = 'grapheme', theme } = this.#session.options;
     const { cols, rows } = start ?? this.#firstSize;
-    return { cols, rows, title, command: this.#session.name, widths, theme: resolveTheme(theme), events };
+    const command = redactor.text(this.#session.name);
+    return { cols, rows, title: redactor.text(title), command, widths, theme: resolveTheme(theme), events };
   }
 
   #record(event: SessionEvent): void {
@@ -95,10 +117,11 @@ export class TraceRecorder {
     const { events, log } = this.#current;
     log.append(data);
     const timeMs = clock.now() - this.#startedAt;
+    const action = event.type === 'action' || event.type === 'input' ? this.#session.input.actionCount : 0;
     const last = events.at(-1);
     if (code === 'o' && last?.code === 'o' && engine.history.isFlooded) last.end = log.length;
-    else events.push({ timeMs, code, end: log.length });
-    if (code === 'm') this.#steps.add({ timeMs, label: data, grid: engine.screen().grid });
+    else events.push({ timeMs, code, action, end: log.length });
+    if (code === 'm') this.#steps.add({ timeMs, label: data, action, grid: engine.screen().grid });
     // A new segment starts between two paints, if it can.
     const mostBytes = engine.paintingMsLeft === 0 ? SEGMENT_BYTES : 2 * SEGMENT_BYTES;
     if (log.length + events.length * BYTES_PER_EVENT >= mostBytes) this.#startSegment();

@@ -1,12 +1,15 @@
 // The last steps of a terminal with their screens. They outlast the output around them, of which a trace keeps little.
 import type { Grid } from '../grid/grid.js';
 import { toAnsi } from '../render/ansi.js';
+import { withoutArguments } from '../session/secrets.js';
 import { count } from '../support/text.js';
 import type { CastEvent } from './cast.js';
 
 interface LoggedStep {
   readonly timeMs: number;
   readonly label: string;
+  /** The number of its call, if it is one that sent input. */
+  readonly action: number;
   readonly grid: Grid;
 }
 
@@ -39,13 +42,13 @@ export class StepLog {
   }
 
   /** Events, timed in ms, that show each of the first steps on its screen. Those that are gone are counted at `nowMs`. */
-  eventsOfFirst(stepCount: number, nowMs: number): CastEvent[] {
+  eventsOfFirst(stepCount: number, nowMs: number, secretActions: ReadonlySet<number>): CastEvent[] {
     const lostCount = Math.min(stepCount, this.#droppedCount);
     const steps = this.#steps.slice(0, stepCount - lostCount);
-    const events = steps.flatMap(({ timeMs, label, grid }): CastEvent[] => [
+    const events = steps.flatMap(({ timeMs, label, action, grid }): CastEvent[] => [
       [timeMs, 'r', `${grid.cols}x${grid.rows.length}`],
       [timeMs, 'o', paint(grid)],
-      [timeMs, 'm', label],
+      [timeMs, 'm', secretActions.has(action) ? withoutArguments(label) : label],
     ]);
     if (lostCount > 0) events.unshift([steps[0]?.timeMs ?? nowMs, 'm', `${count(lostCount, 'earlier step')} dropped`]);
     return events;

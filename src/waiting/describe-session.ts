@@ -3,6 +3,7 @@ import { inspect } from 'node:util';
 import { describeExit } from '../backend/exit-status.js';
 import type { Grid } from '../grid/grid.js';
 import { drawPicture } from '../render/picture.js';
+import { redactorOf, withoutArguments } from '../session/secrets.js';
 import type { Session } from '../session/session.js';
 import { type ErrorCode, TtysnapError } from '../support/errors.js';
 import { count, paragraphs, quote, visible } from '../support/text.js';
@@ -44,6 +45,12 @@ function describeClock({ backend: { programClock }, isOver, input }: Session): s
   return [time, `After clock.advance, a matcher looks no further ahead than settle. ${remedy}`];
 }
 
+function describeActions({ input: { recentActions, actionCount }, secrets }: Session): string[] {
+  const { actions } = secrets.read();
+  const first = actionCount - recentActions.length + 1;
+  return recentActions.map((label, index) => (actions.has(first + index) ? withoutArguments(label) : label));
+}
+
 /** `shown` is what the message has a picture of. */
 export function describeSession(session: Session, shown: Grid = session.engine.screen().grid): string[] {
   const { backend, engine } = session;
@@ -58,7 +65,7 @@ export function describeSession(session: Session, shown: Grid = session.engine.s
     notes.push(`It sees the variable ${name}, with which Ink and others paint nothing until they exit. ${advice}`);
   }
   notes.push(...describeComponent(session), ...describeClock(session));
-  if (recentActions.length > 0) notes.push(`Last inputs: ${recentActions.join(', ')}`);
+  if (recentActions.length > 0) notes.push(`Last inputs: ${describeActions(session).join(', ')}`);
   // What came and went may be the echo of a secret.
   const gone = recentActions.length > 0 && !session.hidesInput ? goneSinceInput(session) : [];
   if (gone.length > 0) notes.push(`Shown since then, but gone: ${gone.map((line) => quote(line, 80)).join(', ')}`);
@@ -71,8 +78,13 @@ export function describeSession(session: Session, shown: Grid = session.engine.s
   return [...notes, ...describeLastLines(session, shown)];
 }
 
+/** An error about a terminal, without its secrets. */
+export function sessionError(session: Session, code: ErrorCode, message: string): TtysnapError {
+  return new TtysnapError(code, redactorOf([session]).text(message));
+}
+
 /** An error that gives its cause, the present screen and the state of the program. */
 export function errorWithScreen(session: Session, code: ErrorCode, cause: string | readonly string[]): TtysnapError {
   const picture = drawPicture(session.engine.screen().grid);
-  return new TtysnapError(code, paragraphs(cause, picture, describeSession(session)));
+  return sessionError(session, code, paragraphs(cause, picture, describeSession(session)));
 }

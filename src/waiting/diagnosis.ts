@@ -11,11 +11,11 @@ import { drawPicture } from '../render/picture.js';
 import type { Screen } from '../screen/screen.js';
 import type { Condition } from '../session/options.js';
 import type { Session } from '../session/session.js';
-import { TtysnapError } from '../support/errors.js';
+import type { TtysnapError } from '../support/errors.js';
 import { itemAt } from '../support/required.js';
 import { count, paragraphs, quote, visible } from '../support/text.js';
 import { show } from '../support/validate.js';
-import { describeSession } from './describe-session.js';
+import { describeSession, sessionError } from './describe-session.js';
 import { lastLinesOf } from './last-lines.js';
 import { explainMoving, movingCells } from './moving-cells.js';
 import type { Outcome } from './goal.js';
@@ -118,7 +118,8 @@ export function waitError(
   const missing = marker === undefined || typeof marker === 'function' ? [] : explainMissing(screen, marker, session);
   const unsettled = outcome.holds ? explainUnsettled(session, outcome) : explainMoving(moving);
   session.noteAssertion(`wait for ${what}`, false);
-  return new TtysnapError(
+  return sessionError(
+    session,
     CODES[outcome.ended],
     paragraphs(
       [`${describeEnd(session, outcome)} while waiting for ${what}.`, ...notes, ...missing, ...unsettled],

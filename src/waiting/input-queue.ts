@@ -2,6 +2,7 @@ import { describeExit } from '../backend/exit-status.js';
 import type { Modes } from '../screen/modes.js';
 import type { Keyboard } from '../screen/terminal-profile.js';
 import { signalsIn } from '../session/ending.js';
+import { withoutArguments } from '../session/secrets.js';
 import type { Session } from '../session/session.js';
 import { errorWithScreen } from './describe-session.js';
 import { InputPacer } from './input-pacer.js';
@@ -81,8 +82,10 @@ export class InputQueue {
     this.#isClosed = true;
   }
 
-  #assertRunning(label: string): void {
+  #assertRunning(fullLabel: string): void {
     const session = this.#session;
+    // The text may have been meant for a password prompt that never came.
+    const label = /^(?:type|submit|paste|write)\(/.test(fullLabel) ? withoutArguments(fullLabel) : fullLabel;
     session.assertNoFault();
     if (this.#isClosed || session.isClosed) {
       throw errorWithScreen(session, 'TERMINAL_CLOSED', `Cannot ${label}: the terminal is closed.`);

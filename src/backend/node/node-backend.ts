@@ -76,6 +76,10 @@ export class NodeBackend implements Backend {
     return this.#terminal.cwd;
   }
 
+  get env(): PtyBackend['env'] {
+    return this.#terminal.env;
+  }
+
   get queuedBytes(): number {
     return this.#terminal.queuedBytes;
   }
@@ -117,6 +121,10 @@ export class NodeBackend implements Backend {
   resize(cols: number, rows: number): void {
     this.#link.noteStir();
     this.#terminal.resize(cols, rows);
+  }
+
+  readSettings(): LineSettings | undefined {
+    return this.#terminal.readSettings();
   }
 
   flushOutput(): void {

@@ -51,6 +51,7 @@ function spawnFailure(command: string, cause: unknown): TtysnapError {
 /** A program on a PTY, with all that it starts and all that was made for it. It starts as it is made. */
 export class PtyBackend implements Backend {
   readonly cwd: string;
+  readonly env: Readonly<Record<string, string>>;
   readonly folders: Folders;
   readonly probe: LinuxProbe | undefined;
   readonly started: Promise<void> | undefined;
@@ -82,6 +83,7 @@ export class PtyBackend implements Backend {
       const cwd = this.folders.project ?? resolveCwd(options.command, options.cwd);
       this.cwd = cwd;
       const env = buildEnvironment({ ...options, cwd, home: this.folders.home, tag: this.#tag });
+      this.env = env;
       this.ciVariable = ciVariableIn(env);
       const file = locateCommand(options.command, cwd, env);
       const command = process.platform === 'win32' ? file : options.command;

@@ -33,6 +33,7 @@ export class StreamBackend implements Backend, Owner {
   readonly queuedBytes: number = 0;
   readonly probe: ComponentScope = new ComponentScope(this);
   readonly environmentProblem: string | undefined = environmentProblem();
+  readonly env: NodeJS.ProcessEnv = process.env;
   fault: Fault | undefined;
   settingsAtExit: LineSettings | undefined;
   readonly #stdin: TtyInput;
@@ -99,6 +100,10 @@ export class StreamBackend implements Backend, Owner {
 
   flushOutput(): void {}
 
+  readSettings(): LineSettings {
+    return { words: this.#stdin.isRaw ? RAW_SETTINGS : new Set() };
+  }
+
   untilInputHandled(): Promise<void> {
     return this.probe.untilDealtWith();
   }
@@ -147,7 +152,7 @@ export class StreamBackend implements Backend, Owner {
   #end(status: ExitStatus, outcome: () => unknown): void {
     if (this.#hasExited) return;
     this.#hasExited = true;
-    this.settingsAtExit = { words: this.#stdin.isRaw ? RAW_SETTINGS : new Set() };
+    this.settingsAtExit = this.readSettings();
     this.probe.runOutside(() => this.#listener?.onExit(Object.freeze(status)));
     this.#result.resolve(outcome);
   }

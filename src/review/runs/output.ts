@@ -4,6 +4,8 @@ import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import type { Mismatch } from '../../assert/call.js';
 import { readStat } from '../../backend/linux/proc.js';
+import type { Redactor } from '../../grid/redact.js';
+import { redactorOf } from '../../session/secrets.js';
 import type { Session } from '../../session/session.js';
 import { shortHash } from '../../support/hash.js';
 import { shared } from '../../support/shared.js';
@@ -116,10 +118,10 @@ function fileName(title: string, key: string): string {
 }
 
 /** Writes a terminal's trace, and gives its path. */
-export function saveTrace(session: Session, title: string, key: string): string | undefined {
-  const cast = recorders.get(session)?.cast(title);
+export function saveTrace(session: Session, title: string, key: string, redactor: Redactor): string | undefined {
+  const cast = recorders.get(session)?.cast(title, redactor);
   if (!cast) return undefined;
-  const path = join(runFolder(), `${fileName(title, `${key} ${session.id}`)}.cast`);
+  const path = join(runFolder(), `${fileName(cast.title ?? '', `${key} ${session.id}`)}.cast`);
   writeFileSync(path, printCast(cast));
   return path;
 }
@@ -137,5 +139,6 @@ export function startTrace(session: Session): void {
   const { trace = 'on-failure' } = session.options;
   if (trace === 'off' || (trace === 'on-failure' && !session.scope)) return;
   recorders.set(session, new TraceRecorder(session));
-  if (!session.scope) session.subscribe((event) => event.type === 'close' && saveTrace(session, session.name, ''));
+  if (session.scope) return;
+  session.subscribe((event) => event.type === 'close' && saveTrace(session, session.name, '', redactorOf([session])));
 }

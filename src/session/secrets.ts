@@ -1,0 +1,134 @@
+// The sixth rule of the verdict: which text is a secret, and so stays out of messages, traces, records and the dashboard.
+import type { LineSettings } from '../backend/pty/line-settings.js';
+import { Redactor, SHORTEST_SECRET } from '../grid/redact.js';
+import { unwrappedLines } from '../grid/search.js';
+import type { Screen } from '../screen/screen.js';
+
+const SECRET_NAME = /(?:TOKEN|KEY|SECRET|PASSWORD|PASSWD|PASSPHRASE)S?(?![a-z])/i;
+/** A variable with such a name may also be a switch, such as `true` or `false`. */
+const SHORTEST_SECRET_VARIABLE = 6;
+
+const ASKS_FOR_SECRET =
+  /pass(?:word|phrase|code)|secret|token|credential|\b(?:pin|otp)\b|(?:api|access|private|licen[cs]e)[ _-]?key/i;
+/** A prompt may stand this many rows above the cursor. */
+const PROMPT_ROWS = 3;
+
+/** The parts of an input: an escape sequence, another control code, or text. */
+const INPUT_PART = /\x1b(?:\[[\d;:<]*[@-~]|O?.)?|\p{Cc}|\P{Cc}+/gsu;
+const PASTE_BRACKET = /^\x1b\[20[01]~$/;
+
+/** The values of the variables whose names say that they are secrets. */
+export function secretsIn(env: Readonly<Record<string, string | undefined>>): string[] {
+  const values = Object.entries(env).flatMap(([name, value]) => (SECRET_NAME.test(name) ? (value ?? []) : []));
+  return values.filter((value) => value.length >= SHORTEST_SECRET_VARIABLE);
+}
+
+/** What is asked of a terminal to tell a password from other text. */
+export interface PromptView {
+  screen(): Screen;
+  readSettings(): LineSettings | undefined;
+}
+
+/** Text that has been typed, with no other key after it yet. */
+interface Entry {
+  text: string;
+  readonly screenBefore: Screen;
+  /** The calls that sent it. */
+  readonly actions: Set<number>;
+  /** Whether the screen has changed between its keys. */
+  hasHadAnswer: boolean;
+}
+
+function asksForSecret(screen: Screen): boolean {
+  const { row, visible } = screen.cursor;
+  const rows = visible ? screen.lines().slice(Math.max(row - PROMPT_ROWS, 0), row + 1) : screen.lines();
+  return rows.some((line) => ASKS_FOR_SECRET.test(line));
+}
+
+const countOn = ({ grid }: Screen, text: string): number =>
+  unwrappedLines(grid.rows).join('\n').split(text.trim()).length;
+
+export class Secrets {
+  readonly #view: PromptView;
+  readonly #values: Set<string>;
+  /** The calls that have sent a secret, by their numbers. */
+  readonly #actions = new Set<number>();
+  #entry: Entry | undefined;
+  #redactor: Redactor | undefined;
+
+  constructor(values: readonly string[], view: PromptView) {
+    this.#values = new Set(values);
+    this.#view = view;
+  }
+
+  /** Hides the secrets that are known for good. What is still being typed as one is on no screen. */
+  get redactor(): Redactor {
+    this.#redactor ??= new Redactor(this.#values);
+    return this.#redactor;
+  }
+
+  /** The secrets and the calls that sent them, with what is still being typed. */
+  read(): { readonly values: readonly string[]; readonly actions: ReadonlySet<number> } {
+    const entry = this.#entry && this.#isSecret(this.#entry) ? this.#entry : undefined;
+    const isPassword = entry !== undefined && !this.#holdsKnownSecret(entry);
+    return {
+      values: isPassword ? [...this.#values, entry.text] : [...this.#values],
+      actions: new Set([...this.#actions, ...(entry?.actions ?? [])]),
+    };
+  }
+
+  /** Call it before the input is written, while the program still waits at its prompt. */
+  noteInput(input: string, action: number): void {
+    for (const [part] of input.matchAll(INPUT_PART)) {
+      if (PASTE_BRACKET.test(part)) continue;
+      if (part === '\x7f' && this.#entry) this.#entry.text = this.#entry.text.slice(0, -1);
+      else if (/^\p{Cc}/u.test(part)) this.#endEntry();
+      else this.#addText(part, action);
+    }
+  }
+
+  #addText(text: string, action: number): void {
+    const screen = this.#view.screen();
+    this.#entry ??= { text: '', screenBefore: screen, actions: new Set(), hasHadAnswer: false };
+    this.#entry.text += text;
+    this.#entry.actions.add(action);
+    this.#entry.hasHadAnswer ||= screen !== this.#entry.screenBefore;
+  }
+
+  #endEntry(): void {
+    const entry = this.#entry;
+    this.#entry = undefined;
+    if (!entry || !this.#isSecret(entry)) return;
+    for (const action of entry.actions) this.#actions.add(action);
+    if (this.#holdsKnownSecret(entry)) return;
+    this.#values.add(entry.text);
+    this.#redactor = undefined;
+  }
+
+  #holdsKnownSecret({ text }: Entry): boolean {
+    return [...this.#values].some((value) => value.length >= SHORTEST_SECRET && text.includes(value));
+  }
+
+  #isSecret(entry: Entry): boolean {
+    return this.#holdsKnownSecret(entry) || this.#isAtPasswordPrompt(entry);
+  }
+
+  #isAtPasswordPrompt({ text, screenBefore, hasHadAnswer }: Entry): boolean {
+    const isShownBack = countOn(this.#view.screen(), text) > countOn(screenBefore, text);
+    if (isShownBack || text === '') return false;
+    const settings = this.#view.readSettings();
+    if (!settings || 'problem' in settings) {
+      return asksForSecret(screenBefore) || (!hasHadAnswer && text.length >= SHORTEST_SECRET);
+    }
+    // In raw mode, echo is always off, so only the prompt's words can tell.
+    return settings.words.has('-icanon') ? asksForSecret(screenBefore) : settings.words.has('-echo');
+  }
+}
+
+/** Hides the secrets of all these terminals. */
+export function redactorOf(sessions: Iterable<{ readonly secrets: Secrets }>): Redactor {
+  return new Redactor([...sessions].flatMap(({ secrets }) => secrets.read().values));
+}
+
+/** `submit(…)` for `submit("hunter2")`. */
+export const withoutArguments = (label: string): string => label.replace(/\(.+\)$/s, '(…)');
