@@ -60,7 +60,6 @@ function startTest(task: Test): [TestScope, () => Promise<void>] {
   const file = enterFile(task.file);
   const scope = file.startTest(nameOf(task), traitsOf(task));
   const earlierErrors = task.result?.errors?.length ?? 0;
-  watchVitestSnapshots();
   tasks.set(scope, task);
   state.scopes.set(task, scope);
   scope.onFailedScreen = (title, screen) => {
@@ -83,6 +82,7 @@ function startTest(task: Test): [TestScope, () => Promise<void>] {
 function lateScope(): TestScope | undefined {
   const task = vitest.TestRunner.getCurrentTest<Test | undefined>();
   if (!task || task.concurrent || task.result?.state !== 'run') return undefined;
+  watchVitestSnapshots();
   if (!state.scopes.has(task)) task.context.onTestFinished(startTest(task)[1], HOOK_TIMEOUT_MS);
   return state.scopes.get(task);
 }
@@ -128,6 +128,9 @@ export function installVitestLifecycle(): void {
       });
     }
   }, HOOK_TIMEOUT_MS);
+
+  // Vitest names the snapshot state only after `aroundEach` has begun.
+  vitest.beforeEach(watchVitestSnapshots);
 
   vitest.aroundEach(async (runTest, { task }) => {
     // Both the config and the test file may load the entry.

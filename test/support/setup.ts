@@ -5,4 +5,4 @@ fc.configureGlobal({
   seed: Number(process.env.TTYSNAP_TEST_SEED ?? 1),
   numRuns: Number(process.env.TTYSNAP_TEST_RUNS ?? 200),
 });
-configure({ timeout: 60_000 });
+configure({ timeout: 15_000 });
