@@ -67,9 +67,10 @@ test('transcripts of format 1 load, and match the output and the masks that they
   const { path, ...values } = masks;
   const mask = [...Object.values(values), path('/srv/app', 'app')];
   const script = 'cat; echo out >&2; exit 3';
+  const expectExit = { code: 3 };
   const transcripts = {
-    'transcript-v1.txt': (await run(script, { stdin, stderr: 'pipe' })).transcript,
-    'transcript-v1-masked.txt': (await run(script, { stdin, stdout: 'pipe', mask })).transcript,
+    'transcript-v1.txt': (await run(script, { stdin, stderr: 'pipe', expectExit })).transcript,
+    'transcript-v1-masked.txt': (await run(script, { stdin, stdout: 'pipe', mask, expectExit })).transcript,
   };
   for (const [name, made] of Object.entries(transcripts)) {
     expect([`${made}\n`, `${parseScreen(frozen(name))}\n`]).toEqual([frozen(name), frozen(name)]);

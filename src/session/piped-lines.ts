@@ -34,6 +34,7 @@ export class PipedLines implements LineSource {
   }
 
   read(): LineReading {
+    if (this.overflow) return { lines: this.#finished, loss: this.overflow, hasForgottenLinks: false };
     const { widths = 'grapheme' } = this.#session.options;
     const unread = this.#log.from(this.#finishedUpTo);
     const lines = unread.toString().split(/\r?\n/);
@@ -41,7 +42,7 @@ export class PipedLines implements LineSource {
     for (const line of lines) this.#finished.push(pipedRow(line, this.#pen, widths));
     this.#finishedUpTo += unread.lastIndexOf('\n') + 1;
     const openRow = pipedRow(openLine, new Pen(this.#pen.style), widths);
-    return { lines: this.#withEnding(openRow), loss: this.overflow, hasForgottenLinks: false };
+    return { lines: this.#withEnding(openRow), loss: undefined, hasForgottenLinks: false };
   }
 
   get #log(): PipedLog {

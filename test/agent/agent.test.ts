@@ -69,6 +69,7 @@ test.concurrent('an agent that exits mid-turn fails with the screen and the caus
     message: expect.stringMatching(/exited with code 9[^]*> crash/),
   });
   expect((await errorOf(() => expect(agent).not.toShowDuringTurn('x-ray'))).message).toContain('The agent has ended');
+  await expect(agent).toHaveExited({ code: 9 });
 });
 
 test.concurrent('the screen from before a turn is never taken for its end', async () => {

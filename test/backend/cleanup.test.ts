@@ -61,7 +61,7 @@ describe.each([
 
   test('input, resize and exit status work', async () => {
     vi.stubEnv('TTYSNAP_PORTABLE', portable);
-    const term = await sh('echo ready; read a; stty size; read b; exit 3', { ready: 'ready' });
+    const term = await sh('echo ready; read a; stty size; read b; exit 3', { ready: 'ready', expectExit: { code: 3 } });
     await term.resize(30, 5);
     await term.submit('x');
     await term.waitFor('5 30');

@@ -1,4 +1,4 @@
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { spawnTerminal, type Terminal } from '../../src/index.js';
 import { wakeTime, type Sleeper } from '../../src/backend/linux/syscalls.js';
 import { fixture, hasProbe, need, node, until } from '../support/helpers.js';
@@ -90,9 +90,9 @@ describe.runIf(hasProbe)('with the idle probe', () => {
 
   test('a wait that needs no settling reads nothing from /proc', async () => {
     const term = await spawnTerminal('sh', ['-c', 'echo ready; read x']);
-    term.session.backend.probe!.sample = () => expect.unreachable();
+    const sample = vi.spyOn(term.session.backend.probe!, 'sample');
     await expect(term).toContainText('ready');
     await term.waitFor('ready', { settle: 0 });
-    await term.close();
+    expect(sample).not.toHaveBeenCalled();
   });
 });

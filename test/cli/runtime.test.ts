@@ -9,8 +9,9 @@ import { json, workspace } from '../support/workspace.js';
 
 const socketOf = (project: Project) =>
   project.path(`.run/${readdirSync(project.path('.run')).find((name) => name.endsWith('.sock'))}`);
+/** The shell's parent is the leader of its session. */
 const runtimePid = async (project: Project, tab: string) =>
-  Number((await project.cli('exec', tab, 'echo $PPID', '--wait')).stdout);
+  Number((await project.cli('exec', tab, 'ps -o ppid= -p $PPID', '--wait')).stdout);
 const tenAtOnce = async (project: Project) =>
   new Set(await Promise.all(Array.from({ length: 10 }, (_, n) => runtimePid(project, `t${n % 5}`))));
 

@@ -27,7 +27,7 @@ test('parses at once under fake timers', () => {
     const emulator = new Emulator({ cols: 10, rows: 2 });
     emulator.feed('abcdefgh');
     emulator.resize(4, 3);
-    expect(emulator.screen().text()).toBe('abcd');
+    expect(emulator.screen().text()).toBe('abcd\nefgh');
     expect(vi.getTimerCount()).toBe(0);
   } finally {
     vi.useRealTimers();

@@ -27,7 +27,7 @@ const LAYOUTS: Record<string, (value: string) => string> = {
   'text with a bar': (value) => `done ${value} | 3 files │ ok\nnext`,
   'a column aligned left': (value) => `a  ${value.padEnd(36)} ok`,
   'a column aligned right': (value) => `${value.padStart(36)}  ok`,
-  'a phrase aligned right': (value) => `file ${`took ${value}`.padStart(45)}`,
+  'a word aligned right': (value) => `file ${`took=${value},`.padStart(45)}`,
   'padded brackets': (value) => `[${value.padStart(36)}] ok`,
   'a box': (value) => `╭${'─'.repeat(42)}╮\n│ ${`at ${value}`.padEnd(41)}│\n╰${'─'.repeat(42)}╯`,
   'the title of a box': (value) => `╭${` ${value} `.padEnd(42, '─')}╮\n│${' '.repeat(42)}│`,

@@ -19,6 +19,7 @@ test('a failure gives both statuses', async () => {
   const term = await sh('read x; exit 2');
   await term.press('Enter');
   expect(await failure(() => expect(term).toHaveExited({ code: 0 }))).toMatchSnapshot();
+  await expect(term).toHaveExited({ code: 2 });
 });
 
 test('a timeout may stand in the first argument', async () => {

@@ -210,7 +210,7 @@ describe('a component that throws', () => {
 });
 
 test('a failure shows the rejection that ended the component', async () => {
-  const term = await mountTerminal(() => Promise.reject(new Error('no config')));
+  const term = await mountTerminal(() => Promise.reject(new Error('no config')), { expectExit: { code: 1 } });
   expect((await errorOf(() => term.waitFor('ready'))).message).toMatch(/rejected with: Error: no config\n +at /);
 });
 
@@ -236,7 +236,10 @@ describe('the worker outlives', () => {
 
   test('process.exit, which stops only the component', async () => {
     const after = vi.fn();
-    const term = await mountTerminal(keys(() => after(process.exit(3))));
+    const term = await mountTerminal(
+      keys(() => after(process.exit(3))),
+      { expectExit: { code: 3 } },
+    );
     await term.press('a');
     expect([term.exit, after.mock.calls]).toEqual([{ code: 3, signal: null }, []]);
   });

@@ -167,13 +167,14 @@ describe('faults', () => {
     'an endless chain of %s is named',
     async (step) => {
       const term = await timed(`console.log('up'); (function again() { ${step}; })();`);
-      const { message } = await errorOf(() => term.waitForSettled());
+      const { message } = await errorOf(() => term.waitForSettled({ timeout: 2000 }));
       expect(message).toContain('timers with no delay');
+      await term.kill();
     },
   );
 
   test('an exit in a timer ends advance', async () => {
-    const term = await timed(`setTimeout(() => process.exit(3), 500);`);
+    const term = await timed(`setTimeout(() => process.exit(3), 500);`, { expectExit: { code: 3 } });
     await term.clock.advance(1000);
     expect(term.exit).toEqual({ code: 3, signal: null });
   });

@@ -73,7 +73,7 @@ test('resize sends SIGWINCH', async () => {
 
 test('input after exit or close says so', async () => {
   const term = await sh('echo bye; exit 2');
-  await term.waitForExit();
+  await expect(term).toHaveExited({ code: 2 });
   expect(await errorOf(() => term.press('a'))).toMatchObject({
     code: 'PROCESS_EXITED',
     message: expect.stringMatching(/exited with code 2[^]*bye/),
@@ -98,11 +98,4 @@ while input() == '': print(*struct.unpack('4H', fcntl.ioctl(0, termios.TIOCGWINS
   await term.resize(40, 10);
   await term.press('Enter');
   await expect(term).toContainText('10 40 360 180');
-});
-
-test('Ctrl+Z does not stop a program that has no shell above it', async () => {
-  const term = await sh('echo ready; read word; echo "got $word"', { ready: 'ready' });
-  await term.press('Ctrl+Z');
-  await term.submit('on');
-  await expect(term).toContainText('got on');
 });

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { spawnShell } from '../../src/index.js';
 import { errorOf, sh } from '../support/helpers.js';
 
-const silentReader = () => sh('stty -echo; echo ready; cat >/dev/null', { ready: 'ready', trace: 'off' });
+const silentReader = () => sh('stty -echo -icanon; echo ready; cat >/dev/null', { ready: 'ready', trace: 'off' });
 
 test.each([
   ['runs out of time', 'sleep 600 # hunter2', 'WAIT_TIMEOUT'],

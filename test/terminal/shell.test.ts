@@ -60,6 +60,7 @@ describe.each(SHELLS)('$title', ({ name, linkTo }) => {
     await expect(shell.run('echo "open')).rejects.toThrow('whole command');
     expect((await shell.run('echo again')).output).toBe('again');
     await expect(shell.run('exit 4')).rejects.toMatchObject({ code: 'PROCESS_EXITED' });
+    await expect(shell).toHaveExited({ code: 4 });
   });
 
   test('marks from the environment or a nested shell do not count', async ({ skip }) => {

@@ -72,7 +72,7 @@ test('waitForFrame finds a frame that was replaced in the same chunk, but none f
 });
 
 test('a crash fails the wait at once, with the status and the last screen', async () => {
-  const term = await sh('echo "Error: no config"; exit 3');
+  const term = await sh('echo "Error: no config"; exit 3', { expectExit: { code: 3 } });
   const error = await errorOf(() => term.waitFor('Ready', { timeout: 3_600_000 }));
   expect(error.code).toBe('PROCESS_EXITED');
   expect(error.message).toMatchSnapshot();

@@ -8,7 +8,7 @@ import { openPage, rowsOf } from '../support/browser.js';
 import { need, sh } from '../support/helpers.js';
 import { Project } from '../support/project.js';
 
-const castOf = (term: Terminal) => recorders.get(term.session)!.cast('a test');
+const castOf = (term: Terminal) => recorders.get(term.session)!.cast('a test', term.session.secrets.redactor);
 const textAt = (timeline: Timeline, frame: number) =>
   gridOfFrame(timeline, timeline.frames[frame])
     .rows.map((row) => row.text)

@@ -1,6 +1,6 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, readdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { expect, onTestFinished, test, vi } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { runCommand } from '../../src/index.js';
 import { run, scratch } from '../support/helpers.js';
 
@@ -74,12 +74,62 @@ test.each(['../x', 'a/../../x', '..\\x', '/x', 'C:\\x', '', '.', 'a\0'])('the pa
   await expect(run('true', { homeFiles: { [path]: '' } })).rejects.toMatchObject({ code: 'INVALID_OPTION' });
 });
 
-test('a path through a copied link is refused, and nothing is written', async () => {
-  const [copyFrom, outside] = [scratch(), scratch()];
-  mkdirSync(join(copyFrom, 'a'));
-  symlinkSync(outside, join(copyFrom, 'a/link'));
-  await expect(run('true', { copyFrom, files: { 'a/link/x': '' } })).rejects.toMatchObject({ code: 'INVALID_OPTION' });
-  expect(readdirSync(outside)).toEqual([]);
+describe('a link in the folder of copyFrom', () => {
+  /** A fixture with a file and a folder, beside a folder that is no part of it. Each file says "mine". */
+  function userFolders() {
+    const root = scratch();
+    for (const name of ['fixture/file', 'fixture/folder/file', 'outside/file']) {
+      mkdirSync(dirname(join(root, name)), { recursive: true });
+      writeFileSync(join(root, name), 'mine');
+    }
+    symlinkSync(join(root, 'fixture/file'), join(root, 'outside/back'));
+    symlinkSync(join(root, 'outside'), join(root, 'outside/loop'));
+    return root;
+  }
+
+  test.each([
+    ['ROOT/fixture/file', 'link'],
+    ['ROOT/fixture/folder', 'link/file'],
+    ['../fixture/file', 'link'],
+    ['ROOT/outside/file', 'link'],
+    ['../outside/file', 'link'],
+    ['ROOT/outside', 'link/file'],
+    ['ROOT/outside', 'link/back'],
+    ['ROOT/outside', 'link/loop/file'],
+  ])('to %s lets the program read %s, and overwrite only a copy', async (target, path) => {
+    const root = userFolders();
+    symlinkSync(target.replace('ROOT', root), join(root, 'fixture/link'));
+    const term = await run(`cat ${path}; echo lost >${path}`, { copyFrom: join(root, 'fixture') });
+    expect(term.transcript.text()).toBe('mine');
+    for (const name of ['fixture/file', 'fixture/folder/file', 'outside/file']) {
+      expect(readFileSync(join(root, name), 'utf8')).toBe('mine');
+    }
+  });
+
+  test('stays a link where it leads into the fixture, to a device or nowhere', async () => {
+    const root = userFolders();
+    const links = { absolute: join(root, 'fixture/file'), relative: './file', device: '/dev/null', broken: '/no/such' };
+    for (const [name, target] of Object.entries(links)) symlinkSync(target, join(root, 'fixture', name));
+    expect((await run('true', { copyFrom: join(root, 'fixture') })).files()).toMatchObject({
+      absolute: '<link to file>',
+      relative: '<link to ./file>',
+      device: '<link to /dev/null>',
+      broken: '<link to /no/such>',
+    });
+  });
+
+  test.each(['.', 'outside/new'])('is refused where it leads out to %s', async (target) => {
+    const root = userFolders();
+    symlinkSync(join(root, target), join(root, 'fixture/link'));
+    await expect(run('true', { copyFrom: join(root, 'fixture') })).rejects.toThrow('cannot copy the link');
+  });
+
+  test('is not written through by files', async () => {
+    const root = userFolders();
+    symlinkSync('folder', join(root, 'fixture/link'));
+    const options = { copyFrom: join(root, 'fixture'), files: { 'link/x': '' } };
+    await expect(run('true', options)).rejects.toThrow('leads through a link');
+  });
 });
 
 test.each<[object, string]>([

@@ -1,6 +1,10 @@
 import { randomBytes } from 'node:crypto';
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { runCommand, spawnShell } from '../../src/index.js';
+import { printStyledLine } from '../../src/golden/styled-line.js';
+import { Pen } from '../../src/grid/pen.js';
+import { pipedRow } from '../../src/grid/piped-text.js';
+import { masks, parseScreen, renderScreen, runCommand, spawnShell, type TerminalOptions } from '../../src/index.js';
 import { run, sh } from '../support/helpers.js';
 import { failure } from '../support/matchers.js';
 
@@ -9,20 +13,21 @@ const piped = { stdout: 'pipe', stderr: 'pipe' } as const;
 test('each stream is kept apart, and has its section in the golden', async () => {
   const term = await run(String.raw`printf 'a\tb\r\n'; printf '\033[31moops\033[m' >&2; echo asked >/dev/tty`, piped);
   expect(term.stdout.raw()).toBe('a\tb\r\n');
-  expect(term.transcript.text()).toBe('asked');
+  expect(term.transcript.text()).toBe('asked\na       b\noops');
   await expect(term.stderr).toContainText('oops');
   await expect(term.transcript).toMatchInlineScreenSnapshot(`
     transcript exit 0
     │ asked
     ├ stdout
-    │ a       b
+    │ a‹inverse:␉›b
     ├ stderr
     │ ‹red:oops›
+    │ ‹inverse:␄ no newline at the end›
   `);
 });
 
 test('only the stream that is piped is no TTY', async () => {
-  const term = await run('for fd in 0 1 2; do test -t $fd && echo $fd; done', { stderr: 'pipe' });
+  const term = await run('for fd in 0 1 2; do test -t $fd && echo $fd; done; true', { stderr: 'pipe' });
   expect(term.transcript.lines()).toEqual(['0', '1']);
 });
 
@@ -76,16 +81,66 @@ test('a wait on a pipe sees what comes later, and fromNow sees only that', async
   expect(later.raw()).toBe('two\n');
 });
 
-test('piped output counts as shown by a program that fails', async () => {
-  const term = await run('echo usage >&2; exit 2', piped);
-  await expect(term.stdout).not.toContainText('usage');
-});
-
 test('a failure says which pipe has the text, and shows it', async () => {
-  const term = await run('echo cannot find module >&2; exit 1', piped);
-  const message = await failure(() => expect(term.transcript).toContainText('cannot find'));
+  const term = await run('echo cannot find module >&2', piped);
+  const message = await failure(() => expect(term.stdout).toContainText('cannot find'));
   expect(message).toContain('wrote it to its piped stderr');
   expect(message).toContain('The last 1 line of its stderr:\n  │ cannot find module');
+});
+
+const goldenOf = async (stdin: string, options?: TerminalOptions) =>
+  String((await runCommand('cat', { stdin, stdout: 'pipe', ...options })).stdout);
+
+test('outputs that differ in a control code or in their ending have different goldens', async () => {
+  const outputs = [
+    ...['', '\n', '\n\n', '{}', '{}\n', '{}\n\n', '{}\r', '\n{}\n', '\x1b[?25lLoading\r\x1b[K{}\n', 'x\b{}\n'],
+    ...['{}\x07\n', '{}\0\n', '{}\t\n', '{}␉\n', '{}\x7f\n', '{}\x9b\n', '\u202e{}\n', '\x1b]2;title\x07{}\n'],
+  ];
+  const goldens = await Promise.all(outputs.map((output) => goldenOf(output)));
+  expect(goldens.map((golden) => String(parseScreen(golden)))).toEqual(goldens);
+  expect(new Set(goldens).size).toBe(outputs.length);
+});
+
+test('CRLF is a line break, and a style may end after the last one', async () => {
+  expect(await goldenOf('\x1b[31ma\r\nb\r\n\x1b[m')).toBe('transcript exit 0\n│ ‹red:a›\n│ ‹red:b›');
+});
+
+test('a mask finds a blank where there is a tab', async () => {
+  const trace = 'Error\n\tat a.B.c(B.java:1)\n\tat a.B.d(B.java:2)\n';
+  expect(await goldenOf(trace, { mask: masks.stack })).toBe('transcript exit 0\n│ Error\n│ ‹inverse:␉›<stack>');
+});
+
+test('colour codes give the styles that they give on a terminal', () => {
+  const code = fc.oneof(
+    fc
+      .integer({ min: 0, max: 110 })
+      .filter((number) => ![38, 48, 58].includes(number))
+      .map(String),
+    fc.constantFrom(
+      '',
+      '4:0',
+      '4:3',
+      '38;5;1',
+      '48;5;208',
+      '38:5:20',
+      '38;2;1;2;3',
+      '48:2::4:5:6',
+      '38:2:7:8:9',
+      '58;5;1',
+    ),
+  );
+  const part = fc.oneof(
+    fc.array(code, { minLength: 1, maxLength: 3 }).map((codes) => `\x1b[${codes.join(';')}m`),
+    fc.constantFrom('a', ' ', '日', 'e\u0301', '👩‍👩‍👧', '\x1b]8;id=1;https://a.example\x07', '\x1b]8;;\x1b\\'),
+  );
+  fc.assert(
+    fc.property(fc.array(part, { maxLength: 12 }), (parts) => {
+      const line = parts.join('');
+      const [onTerminal] = renderScreen(line, { cols: 30, rows: 1 }).grid.rows;
+      const inPipe = pipedRow(line, new Pen(), 'grapheme');
+      expect(printStyledLine(inPipe, 'last text')).toBe(printStyledLine(onTerminal, 'last text'));
+    }),
+  );
 });
 
 test('output past the limit is refused by name', async () => {

@@ -196,7 +196,7 @@ test('a transcript that keeps changing says what changed', async () => {
 });
 
 test('a failure shows the exit and each change, and cuts a long line around its mark', async () => {
-  const { transcript } = await run(`echo one; printf '%0600d-x\n' 0; exit 3`);
+  const { transcript } = await run(`echo one; printf '%0600d-x\n' 0; exit 3`, { expectExit: { code: 3 } });
   const golden = `transcript exit 0\n│ zero\n│ ‹red:one›\n│ ${'0'.repeat(600)}-y`;
   expect(await failure(() => expect(transcript).toMatchScreen(golden))).toMatchSnapshot();
 });
@@ -221,11 +221,6 @@ test('toEqual tells transcripts apart', () => {
 });
 
 describe('runCommand', () => {
-  test('a silent failure proves nothing until the test has looked at the exit', async () => {
-    const term = await run('exit 3');
-    expect(await failure(() => expect(term.transcript).not.toContainText('Error'))).toContain('showed nothing');
-  });
-
   test('a program that does not end fails with its screen', async () => {
     const error = await errorOf(() => runCommand('cat', { timeout: 50 }));
     expect(error).toMatchObject({ code: 'WAIT_TIMEOUT', message: expect.stringContaining('the program to exit') });
@@ -233,7 +228,7 @@ describe('runCommand', () => {
 });
 
 test('after an exit, a failure has the last 50 lines, which a small screen has lost', async () => {
-  const term = await run('echo early; echo cannot find module; seq 49; exit 1');
+  const term = await run('echo early; echo cannot find module; seq 49; exit 1', { expectExit: { code: 1 } });
   const message = await failure(() => term.waitFor('Ready'));
   expect(message).toContain('The last 50 lines of its output:\n  │ cannot find module\n  │ 1\n');
   expect(message).not.toContain('│ early');

@@ -12,7 +12,7 @@ async function snapshot({ term, clock }: Scripted, mode: UpdateMode, old?: strin
   const write = (screen: object) => ((golden = String(screen as never)), () => {});
   const store = {
     policy: { mode, count() {} },
-    openSlot: () => ({ name: 'It', stored: golden, isTaken: false, write }),
+    openSlot: () => ({ name: 'It', stored: golden, isTaken: false, take: () => () => {}, write }),
   };
   const call = { name: 'snapshot', isNot: false, color: false, scope: undefined };
   const verdict = await clock.run(Promise.resolve(expectGolden(call, term, '', options, () => store)));
