@@ -7,9 +7,9 @@ import { toColumns } from './width.js';
 /** A shorter value is no secret, and a shorter piece of one tells nothing. */
 export const SHORTEST_SECRET = 4;
 
-/** Where a picture, a soft wrap, a colour or a quotation that was shortened may have cut a secret. */
-const CUT_BEFORE = /(?:^|[\r\n│›…]|\x1b\[[\d;?]*[A-Za-z]|‹[^:‹›]*:) *$/;
-const CUT_AFTER = /^ *(?:$|[\r\n│‹›…\x1b])/;
+/** Where a picture, a soft wrap, a colour or a quotation may have cut a secret. */
+const CUT_BEFORE = /(?:^|[\r\n│›…"]|\x1b\[[\d;?]*[A-Za-z]|‹[^:‹›]*:) *$/;
+const CUT_AFTER = /^ *(?:$|[\r\n│‹›…"\x1b])/;
 const CUT_LENGTH = 40;
 
 export type Range = readonly [start: number, end: number];

@@ -1,8 +1,84 @@
-// With `trace: 'off'`, no message repeats what the test sent.
-import { expect, test } from 'vitest';
-import { spawnShell } from '../../src/index.js';
-import { errorOf, sh } from '../support/helpers.js';
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { Board } from '../../src/dashboard/board.js';
+import { showLocalTerminals } from '../../src/dashboard/local.js';
+import { Redactor } from '../../src/grid/redact.js';
+import { mountTerminal, spawnShell, type Terminal } from '../../src/index.js';
+import { redactorOf } from '../../src/session/secrets.js';
+import { recorders } from '../../src/trace/recorder.js';
+import { errorOf, nodeFile, sh } from '../support/helpers.js';
 
+/** All that would be written of a terminal whose test failed now. */
+async function writtenOf(term: Terminal) {
+  const { message } = await errorOf(() => term.waitFor('never', { timeout: 0 }));
+  const { events, command } = recorders.get(term.session)!.cast('', redactorOf([term.session]));
+  const dataOf = (code: string) => events.flatMap((event) => (event[1] === code ? [event[2]] : [])).join('');
+  return [message, command, dataOf('i'), dataOf('o'), dataOf('m')].join('\n');
+}
+
+const RAW_PROMPT = `process.stdout.write('Password: '); process.stdin.setRawMode(true).on('data', () => process.stdout.write('*'));`;
+
+describe.each<[string, () => Promise<Terminal>]>([
+  ['read -s', () => sh('stty -echo; printf "Code: "; read x; read x', { ready: 'Code' })],
+  ['a raw prompt', () => nodeFile(RAW_PROMPT, { ready: 'Password' })],
+  [
+    'a mounted prompt',
+    () => mountTerminal(({ stdin, stdout }) => void [stdin.setRawMode(true), stdout.write('Your API key?')]),
+  ],
+])('a password at %s', (_, start) => {
+  test.each<[string, (term: Terminal) => unknown]>([
+    ['submit', (term) => term.submit('hunter2')],
+    ['type, with no Enter yet', (term) => term.type('hunter2')],
+    ['paste', (term) => term.paste('hunter2').then(() => term.press('Enter'))],
+    ['write', (term) => term.write('hunter2\r')],
+    ['press', (term) => term.press('h', 'u', 'n', 'x', 'Backspace', 't', 'e', 'r', '2', 'Enter')],
+  ])('is not written after %s', async (_name, send) => {
+    const term = await start();
+    await send(term);
+    expect(await writtenOf(term)).not.toMatch(/hun|"h"/);
+  });
+});
+
+test('text that is echoed, or that drives a raw program, is no secret', async () => {
+  const term = await sh('printf "Name of the token: "; read x; stty raw -echo; clear; echo raw; cat >/dev/null', {
+    ready: 'Name',
+  });
+  await term.submit('my-token');
+  await term.waitFor('raw');
+  await term.submit('jjjj');
+  expect(await writtenOf(term)).toContain('Last inputs: submit("my-token"), submit("jjjj")');
+});
+
+test('a variable is a secret by its name, unless it is short, and a matcher still sees it', async () => {
+  const env = { NPM_TOKEN: 'aaaa-1111', PGPASSWORD: 'bbbb-2222', USE_KEY: 'true', KEYMAP: 'dvorak' };
+  const term = await sh('echo $NPM_TOKEN $PGPASSWORD $USE_KEY $KEYMAP; read x', { env });
+  await expect(term).toMatchScreen('aaaa-1111 bbbb-2222 true dvorak');
+  expect(await writtenOf(term)).toContain('********* ********* true dvorak');
+});
+
+test('the dashboard shows no secret', async ({ onTestFinished }) => {
+  const board = new Board();
+  onTestFinished(showLocalTerminals(board));
+  const script = String.raw`printf '\033]2;hunter2\007'; echo hunter2; seq 9; echo is hunter2; read x`;
+  const term = await sh(script, { secrets: ['hunter2'], ready: 'is' });
+  const source = board.sources.get(term.id)!;
+  const shown = JSON.stringify([source.read(), await source.scrollback()]);
+  expect([shown.includes('is *******'), shown.includes('hunter2')]).toEqual([true, false]);
+});
+
+test('wherever a line or a trace cuts a secret, no piece of four characters is left', () => {
+  const secret = fc.stringMatching(/^[a-z0-9]{4,30}$/);
+  fc.assert(
+    fc.property(secret, fc.nat(30), fc.constantFrom('│\n1 │', '\r\n', '\x1b[31m', '" → "'), (value, at, cut) => {
+      const redactor = new Redactor([value]);
+      const parts = [`A ${value.slice(0, at)}`, `${value.slice(at)} B`];
+      expect(redactor.parts(parts).join('')).toBe(`A ${'*'.repeat(value.length)} B`);
+      expect(redactor.text(parts.join(cut)).replace(cut, ' ')).not.toMatch(/[a-z0-9]{4}/);
+    }),
+  );
+});
+
+// With `trace: 'off'`, no message repeats anything that the test sent.
 const silentReader = () => sh('stty -echo -icanon; echo ready; cat >/dev/null', { ready: 'ready', trace: 'off' });
 
 test.each([
