@@ -105,5 +105,11 @@ export function watchPlainSnapshots(state: CommonSnapshotState, counts: WriteCou
   if (watched.has(state)) return;
   watched.add(state);
   const snapshots = new PlainSnapshots(state, counts);
-  state.match = (request) => snapshots.match(request);
+  state.match = function match(request) {
+    if (!request.isInline || request.error) return snapshots.match(request);
+    // A runner finds an inline snapshot's call in a stack of ten frames, which ours must not fill.
+    const error = new Error('snapshot');
+    Error.captureStackTrace(error, match);
+    return snapshots.match({ ...request, error });
+  };
 }

@@ -15,6 +15,8 @@ export interface MatchRequest {
   readonly testIdentity?: unknown;
   readonly isInline?: boolean;
   readonly inlineSnapshot?: string;
+  /** It has the stack of an inline snapshot's call. */
+  readonly error?: Error;
   /** In Vitest, the file of `toMatchFileSnapshot`. */
   readonly rawSnapshot?: { readonly file: string; readonly content?: string };
 }
