@@ -24,6 +24,7 @@ export default defineConfig({
     testTimeout: 240_000,
     hookTimeout: 240_000,
     expect: { poll: { timeout: 120_000 } },
+    maxConcurrency: 200,
     maxWorkers: '100%',
     env: { TTYSNAP_PUBLISH: '0' },
   },

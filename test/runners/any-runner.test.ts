@@ -69,17 +69,26 @@ describe('assertGolden', () => {
     expect((await run({ WORD: 'one', TTYSNAP_UPDATE: 'yes' })).out).toContain('TTYSNAP_UPDATE must be 1 or 0');
   });
 
-  test('stores nothing of a program that has crashed, unless the test has looked at the exit', async () => {
-    const { project, run } = projectFor(
-      'node:test',
-      `const term = await sh('printf half; kill -SEGV $$');
-       if (process.env.LOOKS) await term.waitForExit();
-       await assertGolden(term, 'a.screen');`,
-    );
+  test.each([
+    ['before it', `const term = await sh('printf half; kill -SEGV $$'); await assertGolden(term, 'a.screen');`],
+    [
+      'after it',
+      `const term = await sh('echo up; read x; kill -SEGV $$'); await assertGolden(term, 'a.screen'); await term.submit();`,
+    ],
+  ])('a crash %s fails the test, and stores nothing', async (_, body) => {
+    const { project, run } = projectFor('node:test', body);
     const result = await run({ TTYSNAP_UPDATE: '1' });
     expect([result.code, project.has('a.screen')]).toEqual([1, false]);
-    expect(result.out).toMatch(/died of SIGSEGV[^]*term.waitForExit\(\)/);
-    expect([(await run({ LOOKS: '1' })).code, project.has('a.screen')]).toEqual([0, true]);
+    expect(result.out).toContain("start it with the option expectExit: { signal: 'SIGSEGV' }");
+  });
+
+  test('does not let two test files give one golden different screens', async () => {
+    const { project } = projectFor('node:test', `await assertGolden(renderScreen(import.meta.url), 'a.screen');`);
+    project.write({ 'b.test.mjs': project.read('a.test.mjs') });
+    const update = (...files: string[]) =>
+      project.exec(process.execPath, ['--test', ...files], { TTYSNAP_UPDATE: '1' });
+    expect((await update('a.test.mjs', 'b.test.mjs')).out).toContain('gave this golden another screen');
+    expect((await update('b.test.mjs')).code).toBe(0);
   });
 
   test('does not let two screens share a file, even when updating', async () => {
@@ -88,7 +97,7 @@ describe('assertGolden', () => {
       `await assertGolden(renderScreen('a'), 'a.screen');
        await assertGolden(renderScreen('b'), new URL('a.screen', import.meta.url));`,
     );
-    expect((await run({ TTYSNAP_UPDATE: '1' })).out).toContain('An earlier call gave this file another screen');
+    expect((await run({ TTYSNAP_UPDATE: '1' })).out).toContain('gave this golden another screen');
   });
 
   test('takes a transcript and options, and names what it cannot take', async () => {

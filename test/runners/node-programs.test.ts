@@ -74,6 +74,24 @@ describe.runIf(RUNNERS.includes('vitest'))('under Vitest', () => {
     expect(linesNotRun(project)).toEqual({ 'cli.ts': [4, 10], 'math.ts': [5, 8] });
   });
 
+  test('with coverage, a program that is blocked still dies of Ctrl+C, and one that is not has it saved', async () => {
+    const body = `${IMPORT} test.each(['src/blocked.js', 'src/cli.js'])('%s', async (entry) => {
+      const term = await spawnNode(entry, { ready: 'up' });
+      await (entry.includes('blocked') ? term.interrupt() : term.signal('SIGINT'));
+      await expect(term).toHaveExited({ signal: 'SIGINT' });
+    });`;
+    const blocked = `import { execSync } from 'node:child_process'; try { execSync('echo up; sleep 600', { stdio: 'inherit' }); } catch { process.exit(0); }`;
+    const files = {
+      'package.json': '{ "type": "module" }',
+      'src/blocked.js': blocked,
+      'src/cli.js': cli(''),
+      'src/math.js': MATH,
+    };
+    const project = new RunnerProject('vitest', { ...files, 'a.test.js': body }, { coverage });
+    expect((await project.test()).code).toBe(0);
+    expect(linesNotRun(project)['cli.js']).not.toContain(13);
+  });
+
   test('watch mode reruns the test that spawned a changed file, and no other', async () => {
     const project = new RunnerProject('vitest', {
       'package.json': '{ "type": "module" }',

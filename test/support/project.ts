@@ -16,15 +16,17 @@ const PASSED_ON = ['PATH', 'HOME', 'TTYSNAP_IDLE_PROBE', 'TTYSNAP_PORTABLE'];
 
 /** A user's project outside the checkout, with the packed package installed. */
 export class Project {
-  readonly dir = mkdtempSync(join(folder, 'p-'));
-  readonly env: Record<string, string | undefined> = {
-    ...Object.fromEntries(PASSED_ON.map((name) => [name, process.env[name]])),
-    TTYSNAP_RUNTIME_DIR: join(this.dir, '.run'),
-    TTYSNAP_DASHBOARD_DIR: join(this.dir, '.dash'),
-    GIT_CONFIG_GLOBAL: '/dev/null',
-  };
+  readonly dir: string;
+  readonly env: Record<string, string | undefined>;
 
-  constructor(files: Record<string, string> = {}) {
+  constructor(files: Record<string, string> = {}, parent = folder) {
+    this.dir = mkdtempSync(join(parent, 'p-'));
+    this.env = {
+      ...Object.fromEntries(PASSED_ON.map((name) => [name, process.env[name]])),
+      TTYSNAP_RUNTIME_DIR: join(this.dir, '.run'),
+      TTYSNAP_DASHBOARD_DIR: join(this.dir, '.dash'),
+      GIT_CONFIG_GLOBAL: '/dev/null',
+    };
     this.write({ 'package.json': '{}', '.gitignore': '.run\n.dash\n.cache\nnode_modules\n', ...files });
   }
 
@@ -89,26 +91,43 @@ export class Project {
   }
 }
 
+const NAMES = '{ spawnTerminal, renderScreen, listTerminals, configure }';
+
+/** Starts each `.test.js` with one line that gives it `sh`, `fs`, `ttysnap` and some of its names. */
+export function withPrelude(runner: Runner, files: Record<string, string>) {
+  const header =
+    runner === 'vitest'
+      ? `import * as ttysnap from 'ttysnap'; import fs from 'node:fs';`
+      : `const ttysnap = require('ttysnap'); const fs = require('fs'); const vi = jest;`;
+  const sh = `const sh = (script, options) => spawnTerminal('sh', ['-c', script], { cols: 20, rows: 3, ...options });`;
+  const prelude = `${header} const ${NAMES} = ttysnap; configure({ timeout: 30000 }); ${sh}\n`;
+  return Object.fromEntries(
+    Object.entries(files).map(([name, body]) => [name, name.endsWith('.test.js') ? prelude + body : body]),
+  );
+}
+
+/** The titles of the tests that passed and failed, and the counts of snapshots that are not 0. */
+export function resultOf(tests: { title: string; status: string }[], ...snapshots: Record<string, number>[]) {
+  const titles = (status: string) => tests.flatMap((each) => (each.status === status ? [each.title] : [])).sort();
+  const total = (key: string) => snapshots.reduce((sum, snapshot) => sum + (snapshot[key] ?? 0), 0);
+  const keys = ['added', 'matched', 'unmatched', 'updated', 'unchecked'].filter(total);
+  const counts = Object.fromEntries(keys.map((key) => [key, total(key)]));
+  return { passed: titles('passed'), failed: titles('failed'), counts };
+}
+
 /** A project that one line of config sets up for a runner. Jest runs in its default CommonJS mode. */
 export class RunnerProject extends Project {
   readonly runner: Runner;
 
   constructor(runner: Runner, tests: Record<string, string>, config: object = {}) {
-    super();
+    super(withPrelude(runner, tests));
     this.runner = runner;
-    const names = '{ spawnTerminal, renderScreen, listTerminals, configure }';
-    const header =
-      runner === 'vitest'
-        ? `import ${names} from 'ttysnap'; import fs from 'node:fs';`
-        : `const ${names} = require('ttysnap'); const fs = require('fs'); const vi = jest;`;
-    const prelude = `${header} configure({ timeout: 30000 }); const sh = (script, options) => spawnTerminal('sh', ['-c', script], { cols: 20, rows: 3, ...options });\n`;
-    this.write(
-      Object.fromEntries(
-        Object.entries(tests).map(([name, body]) => [name, name.endsWith('.test.js') ? prelude + body : body]),
-      ),
-    );
+    this.configure(config);
+  }
+
+  configure(config: object) {
     const common = { testTimeout: 100_000, ...config };
-    if (runner === 'vitest') {
+    if (this.runner === 'vitest') {
       this.write({
         'vitest.config.mjs': `export default ${JSON.stringify({ test: { globals: true, setupFiles: ['ttysnap/vitest'], ...common } })};`,
       });
@@ -139,16 +158,6 @@ export class RunnerProject extends Project {
     if (this.read('.cache/result.json') === '') throw new Error(`The runner gave no result:\n${result.out}`);
     const { testResults, snapshot } = JSON.parse(this.read('.cache/result.json'));
     const all = testResults.flatMap((file: any) => file.assertionResults) as { title: string; status: string }[];
-    const titles = (status: string) =>
-      all
-        .filter((each) => each.status === status)
-        .map((each) => each.title)
-        .sort();
-    const counts = Object.fromEntries(
-      ['added', 'matched', 'unmatched', 'updated', 'unchecked']
-        .filter((key) => snapshot[key])
-        .map((key) => [key, snapshot[key]]),
-    );
-    return { ...result, passed: titles('passed'), failed: titles('failed'), counts };
+    return { ...result, ...resultOf(all, snapshot) };
   }
 }

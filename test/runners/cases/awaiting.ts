@@ -1,9 +1,9 @@
-import { describe, expect, test } from 'vitest';
-import { RunnerProject, RUNNERS } from '../support/project.js';
+import { expect } from 'vitest';
+import { cases } from '../../support/batch/cases.js';
 
-describe.each(RUNNERS)('%s', (runner) => {
-  test('the loser of a race may be left waiting, and no other matcher may', async () => {
-    const project = new RunnerProject(runner, {
+cases('awaiting', (test, runner) => {
+  test('the loser of a race may be left waiting, and no other matcher may', async ({ newProject }) => {
+    const project = newProject({
       'a.test.js': `
         let term;
         beforeEach(async () => { term = await sh('sleep 0.1; echo one; read x'); });

@@ -1,5 +1,5 @@
-import { describe, expect, test } from 'vitest';
-import { RunnerProject, RUNNERS } from '../support/project.js';
+import { expect } from 'vitest';
+import { cases } from '../../support/batch/cases.js';
 
 /** Each of these is untrue, or true of any screen. */
 const WRONG = [
@@ -17,6 +17,14 @@ const WRONG = [
   `expect(term.getByText('a')).toMatchObject(term.getByText('a').first())`,
   `expect(term.getByText('missing')).toBeTruthy()`,
   `expect(term.getByText('missing')).toBeDefined()`,
+  `expect(term.getByText('missing')).toEqual(expect.anything())`,
+  `expect(term.getByText('missing')).toStrictEqual(expect.any(Object))`,
+  `expect({ in: term.getByText('missing') }).toMatchObject({ in: expect.anything() })`,
+  `expect([term.getByText('missing')]).toContainEqual(expect.anything())`,
+  `expect(Promise.resolve(term.getByText('missing'))).resolves.toBeInstanceOf(Object)`,
+  `expect(term.getByText('missing')).not.toBe(null)`,
+  `expect(term.getByText('a')).not.toHaveProperty('text', 'a')`,
+  `expect(term.getByText('a')).not.toBeNaN()`,
   `expect(term.getByText('missing')).not.toBeNull()`,
   `expect(term.getByText('a')).toMatchSnapshot()`,
   `expect(JSON.stringify(a)).toBe(JSON.stringify(b))`,
@@ -29,14 +37,15 @@ const RIGHT = [
   `expect([a, b]).toContain(a)`,
   `expect([a, b]).toContainEqual(renderScreen('b'))`,
   `expect(term).toEqual(term)`,
-  `expect(term.getByText('a')).toEqual(term.getByText('a'))`,
   `expect(JSON.parse(JSON.stringify(a))).toEqual({ golden: String(a) })`,
   `expect(() => expect('text').toContain('y')).toThrow()`,
 ];
 
-describe.each(RUNNERS)('%s', (runner) => {
-  test("the runner's own matchers tell screens, terminals and locators apart, or refuse them", async () => {
-    const project = new RunnerProject(runner, {
+cases('built-in matchers', (test, runner) => {
+  test("the runner's own matchers tell screens, terminals and locators apart, or refuse them", async ({
+    newProject,
+  }) => {
+    const project = newProject({
       'a.test.js': `
         const [a, b] = [renderScreen('a'), renderScreen('b')];
         let term, other;
@@ -49,8 +58,8 @@ describe.each(RUNNERS)('%s', (runner) => {
     expect(out).toContain('Use await expect(locator).toBeOnScreen().');
   });
 
-  test("the failure of a guarded matcher on a plain value starts at the user's line", async () => {
-    const project = new RunnerProject(runner, { 'a.test.js': `test('a', () => { expect([1]).toContain(2); });` });
+  test("the failure of a guarded matcher on a plain value starts at the user's line", async ({ newProject }) => {
+    const project = newProject({ 'a.test.js': `test('a', () => { expect([1]).toContain(2); });` });
     const { failed, out } = await project.test();
     expect(failed).toEqual(['a']);
     expect(/^.*js:\d+:\d+\)?$/m.exec(out)?.[0]).toContain('a.test.js:2:');

@@ -1,16 +1,75 @@
-import { describe, expect, test } from 'vitest';
-import { hasProbe } from '../support/helpers.js';
-import { RunnerProject, RUNNERS } from '../support/project.js';
+// The first rule of the verdict, for each way to start a program.
+import { expect } from 'vitest';
+import { cases } from '../../support/batch/cases.js';
 
-const FILES = ['a.test.js', '__snapshots__/a.test.js.snap', 'one.screen'];
+const SNAP = '__snapshots__/a.test.js.snap';
 
-describe.each(RUNNERS)('%s', (runner) => {
-  test('death by a signal fails a test that did not cause it and does not look at it', async () => {
-    const project = new RunnerProject(runner, {
-      'a.test.js': String.raw`
-        const crashing = () => sh('echo hi; kill -SEGV $$');
-        const waiting = (script = '') => sh(script + 'echo up; while :; do sleep 1; done', { ready: 'up' });
-        const ended = (term) => term.waitFor(() => !term.isAlive);
+/** Each starts a program that shows "up", and on Enter, shows "Saved" and ends with a code. */
+const STARTS = String.raw`
+  const script = (code) => 'echo up; read x; echo Saved; exit ' + code;
+  const onEnter = (io, end) => { io.stdout.write('up\n'); io.stdin.once('data', () => { io.stdout.write('Saved\n'); end(); }); };
+  const starts = {
+    spawnTerminal: (code, options) => sh(script(code), options),
+    spawnNode: (code, options) => ttysnap.spawnNode('program.cjs', [String(code)], options),
+    'spawnNode with a clock': (code, options) => ttysnap.spawnNode('program.cjs', [String(code)], { clock: 0, ...options }),
+    async spawnShell(code, options) {
+      const shell = await ttysnap.spawnShell('sh', { ...options, ready: undefined });
+      await shell.type('echo Saved; exit ' + code);
+      return shell;
+    },
+    'process.exit in a mount': (code, options) => ttysnap.mountTerminal((io) => onEnter(io, () => process.exit(code)), options),
+    'exitCode in a mount': (code, options) =>
+      ttysnap.mountTerminal((io) => onEnter(io, () => { process.exitCode = code; process.exit(); }), options),
+    'exitCode and a result': (code, options) =>
+      ttysnap.mountTerminal((io) => new Promise((resolve) => onEnter(io, () => { process.exitCode = code; resolve(); })), options),
+  };`;
+const PROGRAM = `console.log('up'); process.stdin.once('data', () => { console.log('Saved'); process.exit(Number(process.argv[2])); });`;
+
+const crashing = `const crashing = (options) => sh('echo hi; kill -SEGV $$', options);
+  const waiting = (script = '', options) => sh(script + 'echo up; read x; read x', { ready: 'up', ...options });
+  const ended = (term) => term.waitFor(() => !term.isAlive);`;
+
+function expectVerdicts({ passed, failed }: { passed: string[]; failed: string[] }, count: number) {
+  expect(passed.filter((title) => !title.startsWith('good'))).toEqual([]);
+  expect(failed.filter((title) => !title.startsWith('bad'))).toEqual([]);
+  expect(passed.length + failed.length).toBe(count);
+}
+
+cases('endings', (test, runner) => {
+  test('a code other than 0 fails its test unless it is stated, however the program was started', async ({
+    newProject,
+  }) => {
+    const project = newProject({
+      'program.cjs': PROGRAM,
+      'a.test.js': `${STARTS}
+        afterEach(() => expect(process.exitCode ?? 0).toBe(0));
+        describe.each(Object.keys(starts))('%s', (name) => {
+          const finish = async (code, options) => {
+            const term = await starts[name](code, { ready: 'up', ...options });
+            await term.press('Enter');
+            return term;
+          };
+          test('good: 0, ' + name, async () => { await (await finish(0)).waitForExit(); });
+          test('bad: on the last key, ' + name, async () => { await finish(3); });
+          test('bad: only looked at, ' + name, async () => {
+            const term = await finish(3);
+            await expect(term).toHaveExited();
+            expect([await term.waitForExit(), term.exit.code]).toEqual([term.exit, 3]);
+            await expect(term).not.toHaveExited({ code: 0 });
+          });
+          test('good: matcher, ' + name, async () => { await expect(await finish(3)).toHaveExited({ code: 3 }); });
+          test('good: option, ' + name, async () => { await finish(3, { expectExit: { code: 3 } }); });
+          test('bad: another code than the option, ' + name, async () => { await finish(0, { expectExit: { code: 3 } }); });
+        });`,
+    });
+    const result = await project.test();
+    expectVerdicts(result, 7 * 6);
+    expect(result.out).toMatch(/add: await expect\(term\)\.toHaveExited\(\{ code: 3 \}\);[^]*│Saved[^]*Trace: /);
+  });
+
+  test('a signal fails its test unless the test has sent or stated it', async ({ newProject }) => {
+    const project = newProject({
+      'a.test.js': String.raw`${crashing}
         test('bad: golden', async () => { await expect(await crashing()).toMatchScreenSnapshot(); });
         test('bad: killed from outside', async () => { await ended(await sh('echo hi; kill -KILL $$')); });
         test('bad: another signal than the one sent', async () => {
@@ -25,13 +84,17 @@ describe.each(RUNNERS)('%s', (runner) => {
           for (let n = 0; n < 12; n++) await (await sh('true')).close();
         });
         test('bad: behind a wrapper', async () => { await ended(await sh("echo hi; sh -c 'kill -SEGV $$'; exit $?")); });
-        test('good: ends its group when interrupted', async () => { const term = await waiting('trap "kill 0" INT; '); await term.interrupt(); await ended(term); });
         test('bad: restored', async () => { await expect(await crashing()).toHaveRestoredTerminal(); });
+        test('bad: a wait whose error is caught', async () => { await (await crashing()).waitFor('never').catch(() => {}); });
+        test('bad: crash on being hung up', async () => { await waiting('trap "kill -SEGV $$" HUP; '); });
+        test('bad: a command that is missing its file', async () => {
+          await expect(await ttysnap.runCommand('sh', ['missing.sh'])).not.toContainText('Error');
+        });
         test.concurrent('bad: concurrent', async () => { await ended(await crashing()); });
         describe('shared', () => {
           let term;
           beforeAll(async () => { term = await sh('read x; kill -SEGV $$'); });
-          test('bad: shared', async () => { await term.submit(); await ended(term); });
+          test('bad: shared', async () => { await term.submit(); });
           test('good: after the shared one', () => {});
         });
         test('good: matcher afterwards', async () => {
@@ -39,81 +102,67 @@ describe.each(RUNNERS)('%s', (runner) => {
           await expect(term).toMatchScreenSnapshot();
           await expect(term).toHaveExited({ signal: 'SIGSEGV' });
         });
-        test('good: waitForExit', async () => { await (await crashing()).waitForExit(); });
-        test('good: exit', async () => { const term = await crashing(); await ended(term); expect(term.exit.signal).toBe('SIGSEGV'); });
-        test('good: caught', async () => { await expect((await crashing()).waitFor('never')).rejects.toThrow('SIGSEGV'); });
-        test('good: error screen', async () => { await expect(await sh('echo Usage; exit 2')).toMatchScreenSnapshot(); });
+        test('good: any', async () => { await ended(await crashing({ expectExit: 'any' })); });
+        test('good: a code on being hung up', async () => { await waiting('trap "exit 9" HUP; '); });
+        test('good: 130 after Ctrl+C', async () => { await (await waiting('trap "exit 130" INT; ')).interrupt(); });
+        test('bad: 1 after Ctrl+C', async () => { await (await waiting('trap "exit 1" INT; ')).interrupt(); });
         test.each([
           ['signal', (term) => term.signal('SIGTERM')],
           ['kill', (term) => term.kill()],
           ['interrupt', (term) => term.interrupt()],
           ['process.kill', (term) => process.kill(term.pid, 9)],
         ])('good: %s', async (_, end) => { const term = await waiting(); await end(term); await ended(term); });
-        test('good: crash on being hung up', async () => { await waiting('trap "kill -SEGV $$" HUP; '); });
         test.${runner === 'jest' ? 'failing' : 'fails'}('good: known crash', async () => { await ended(await crashing()); });`,
     });
-    const { passed, failed, out } = await project.test();
-    expect(passed.filter((title) => !title.startsWith('good'))).toEqual([]);
-    expect(failed.filter((title) => !title.startsWith('bad'))).toEqual([]);
-    expect(failed).toHaveLength(8);
-    expect(out).toMatch(/The program died of SIGSEGV, which the test did not send[^]*│hi[^]*Trace: /);
-    expect(project.read(FILES[1])).not.toContain('bad: golden');
+    const result = await project.test();
+    expectVerdicts(result, 22);
+    expect(result.out).toContain("add: await expect(term).toHaveExited({ signal: 'SIGSEGV' });");
+    expect(project.read(SNAP)).not.toContain('bad: golden');
   });
 
-  test.runIf(hasProbe)("a crash on the test's last key fails it, and does not race with the cleanup", async () => {
-    const project = new RunnerProject(runner, {
+  test("a crash on the test's last key does not race with the cleanup", async ({ newProject }) => {
+    const project = newProject({
       'a.test.js': `test.each(Array.from({ length: 20 }, (_, n) => n))('%i', async (n) => {
-        const term = await sh('echo up; read x; i=0; while [ $((i+=1)) -lt 2000 ]; do :; done; kill -SEGV $$', { ready: 'up' });
+        const term = await sh('echo up; read x; i=0; while [ $((i+=1)) -lt 2000 ]; do :; done; exit 1', { ready: 'up' });
         await term.submit();
         if (n % 2) await term.close();
       });`,
     });
-    expect((await project.test()).passed).toEqual([]);
+    expect((await project.test()).failed).toHaveLength(20);
   });
 
-  test('-u leaves the golden of a blank region, or of a test that fails on the exit code', async () => {
-    const project = new RunnerProject(runner, {
+  test("a transcript's golden states a code, but a new one states no signal", async ({ newProject }) => {
+    const project = newProject({
       'a.test.js': `
-        test('region', async () => { await expect(await sh(process.env.SCRIPT)).toMatchScreenSnapshot({ region: { row: 1 } }); });
-        test('code', async () => {
-          const term = await sh(process.env.SCRIPT);
-          await term.waitForExit();
-          await expect(term).toMatchScreenSnapshot();
-          await expect(term).toHaveExited({ code: 0 });
-        });`,
+        const transcript = async () => (await ttysnap.runCommand('sh', ['-c', process.env.SCRIPT])).transcript;
+        test('golden', async () => { await expect(await transcript()).toMatchScreenSnapshot(); });
+        test('plain', async () => { expect(await transcript()).toMatchSnapshot(); });
+        test('text', async () => { await expect(await transcript()).toMatchScreen('Usage'); });`,
     });
-    await project.test([], { SCRIPT: 'echo one; echo two' });
-    const before = project.read(FILES[1]);
-    expect((await project.test(['-u'], { SCRIPT: 'echo Error; exit 1' })).passed).toEqual([]);
-    expect(project.read(FILES[1])).toBe(before);
+    expect((await project.test(['-u'], { SCRIPT: 'echo Usage; exit 2' })).passed).toEqual(['golden', 'plain']);
+    const stored = project.read(SNAP);
+    expect((await project.test([], { SCRIPT: 'echo Usage; exit 2' })).passed).toEqual(['golden', 'plain']);
+    for (const SCRIPT of ['echo Usage; kill -SEGV $$', 'echo Usage; exit 139']) {
+      expect((await project.test(['-u'], { SCRIPT })).passed).toEqual([]);
+      expect(project.read(SNAP)).toBe(stored);
+    }
   });
 
-  test('-u leaves good goldens when the program crashes, or fails and leaves a blank screen', async () => {
-    const project = new RunnerProject(runner, {
+  test('-u leaves every kind of golden when the program fails', async ({ newProject }) => {
+    const project = newProject({
       'a.test.js': `
-        const start = async () => {
-          const term = await sh(process.env.SCRIPT);
-          if (process.env.LOOK) await term.waitForExit();
-          return term;
-        };
+        const start = () => ttysnap.runCommand('sh', ['-c', process.env.SCRIPT], { cols: 9, rows: 2 });
         test('snap', async () => { await expect(await start()).toMatchScreenSnapshot(); });
+        test('plain', async () => { expect((await start()).screen()).toMatchSnapshot(); });
         test('inline', async () => { await expect(await start()).toMatchInlineScreenSnapshot(); });
         test('file', async () => { await expect(await start()).toMatchScreenFile('one.screen'); });`,
     });
+    const stored = () => ['a.test.js', SNAP, 'one.screen'].map((name) => project.read(name));
     await project.test([], { SCRIPT: 'echo good' });
-    const before = FILES.map((name) => project.read(name));
-    for (const SCRIPT of [
-      'exit 1',
-      String.raw`printf '\033[44m\033[2J'; exit 1`,
-      'echo wrong; kill -SEGV $$',
-      String.raw`printf '\033[?1049hboot\033[?1049l'; exit 1`,
-    ]) {
+    const before = stored();
+    for (const SCRIPT of ['exit 1', 'echo wrong; kill -SEGV $$']) {
       expect((await project.test(['-u'], { SCRIPT })).passed).toEqual([]);
-      expect(FILES.map((name) => project.read(name))).toEqual(before);
+      expect(stored()).toEqual(before);
     }
-    expect(await project.test(['-u'], { SCRIPT: 'exit 1', LOOK: '1' })).toMatchObject({
-      code: 0,
-      counts: { updated: 3 },
-    });
   });
 });

@@ -1,28 +1,31 @@
-import { describe, expect, test } from 'vitest';
-import { hasProbe } from '../support/helpers.js';
-import { RunnerProject, RUNNERS } from '../support/project.js';
+import { expect } from 'vitest';
+import { cases } from '../../support/batch/cases.js';
+import { hasProbe } from '../../support/helpers.js';
 
 const PATIENT = `test('patient', async () => {
   const term = await sh('echo a; read x', { ready: 'a' });
   await expect(expect(term).toMatchScreen('b', { timeout: 500 })).rejects.toThrow('Timed out after 500 ms');
 });`;
 
-describe.runIf(hasProbe).each(RUNNERS)('under %s', (runner) => {
-  test('failFast comes on once a test has failed', async () => {
+cases('failFast', (test, runner) => {
+  test.runIf(hasProbe)('failFast comes on once a test has failed', async ({ newProject }) => {
     const body = `test('first', () => { throw new Error('red'); });
       test('second', async () => { await expect(await sh('echo a; read x')).toMatchScreen('b'); });`;
-    expect((await new RunnerProject(runner, { 'a.test.js': body }).test()).out).toContain('Gave up early (failFast)');
+    expect((await newProject({ 'a.test.js': body }).test()).out).toContain('Gave up early (failFast)');
   });
 
-  test('it stays off after a failure that was expected, or that a retry has mended', async () => {
-    const flaky = `() => { if (attempts++ === 0) throw new Error('once'); }`;
-    const before =
-      runner === 'vitest'
-        ? `test.fails('meant', () => { throw new Error(); }); test('retried', { retry: 1 }, ${flaky});`
-        : `test.failing('meant', () => { throw new Error(); }); jest.retryTimes(1); test('retried', ${flaky});`;
-    const { code } = await new RunnerProject(runner, {
-      'a.test.js': `let attempts = 0; ${before} ${PATIENT}`,
-    }).test();
-    expect(code).toBe(0);
-  });
+  test.runIf(hasProbe)(
+    'it stays off after a failure that was expected, or that a retry has mended',
+    async ({ newProject }) => {
+      const flaky = `() => { if (attempts++ === 0) throw new Error('once'); }`;
+      const before =
+        runner === 'vitest'
+          ? `test.fails('meant', () => { throw new Error(); }); test('retried', { retry: 1 }, ${flaky});`
+          : `test.failing('meant', () => { throw new Error(); }); jest.retryTimes(1); test('retried', ${flaky});`;
+      const { code } = await newProject({
+        'a.test.js': `let attempts = 0; ${before} ${PATIENT}`,
+      }).test();
+      expect(code).toBe(0);
+    },
+  );
 });

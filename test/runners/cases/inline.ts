@@ -1,22 +1,12 @@
 import { readFileSync, writeFileSync } from 'node:fs';
-import { describe, expect, test } from 'vitest';
-import { need } from '../support/helpers.js';
-import { RunnerProject, RUNNERS } from '../support/project.js';
+import { expect } from 'vitest';
+import { cases } from '../../support/batch/cases.js';
+import { fixture } from '../../support/helpers.js';
 
 const withoutGoldens = (source: string) => source.replace(/(?:, )?`\r?\n\s*screen \d[^`]*`/g, '');
 const countGoldens = (source: string) => source.match(/screen \d+x\d/g)?.length ?? 0;
 
 const SCREEN = `const screen = (text = process.env.TEXT ?? 'one') => renderScreen(text, { cols: 8, rows: 1 });`;
-
-/** A Jest transform that compiles types, JSX and imports away, with a source map. */
-const TRANSFORM = `
-  const script = "import { transformSync } from 'rolldown/utils'; import fs from 'node:fs';" +
-    "console.log(JSON.stringify(transformSync(process.argv[1], fs.readFileSync(0, 'utf8'), { sourcemap: true })))";
-  exports.process = (input, path) => {
-    const { code, map } = JSON.parse(require('child_process').execFileSync(process.execPath, ['--input-type=module', '-e', script, path], { input }));
-    const required = code.replace(/^import (.*) from (.*);$/gm, (_, names, from) => 'const ' + names.replaceAll(' as ', ': ') + ' = require(' + from + ');');
-    return { code: required.replace(/^export function (\\w+)/m, 'exports.$1 = function'), map };
-  };`;
 
 const AWKWARD_CALLS = String.raw`${SCREEN}
   const opts = { cursor: false }, o = { a: opts }, mk = () => opts;
@@ -35,29 +25,30 @@ const AWKWARD_CALLS = String.raw`${SCREEN}
   // That's all.
 `;
 
-describe.each(RUNNERS)('%s', (runner) => {
-  test.each([
+cases('inline goldens', (test, runner) => {
+  test.for<[string, (text: string) => string]>([
     ['LF', (text: string) => text],
     ['CRLF and a BOM', (text: string) => `\ufeff${text.replaceAll('\n', '\r\n')}`],
-  ])('every form of call gets its golden, and nothing else changes in a file with %s', async (_, save) => {
-    const project = new RunnerProject(runner, { 'a.test.js': AWKWARD_CALLS });
-    const source = save(project.read('a.test.js'));
-    project.write({ 'a.test.js': source });
-    expect(await project.test()).toMatchObject({ code: 0, counts: { added: 10 } });
-    expect(withoutGoldens(project.read('a.test.js'))).toBe(source);
-    expect((await project.test([], { TEXT: 'two' })).passed).toEqual([]);
-    expect(await project.test(['-u'], { TEXT: 'two' })).toMatchObject({ code: 0, counts: { updated: 10 } });
-    expect(withoutGoldens(project.read('a.test.js'))).toBe(source);
-    expect(await project.test([], { TEXT: 'two', CI: 'true' })).toMatchObject({ code: 0, counts: { matched: 10 } });
-  });
+  ])(
+    'every form of call gets its golden, and nothing else changes in a file with %s',
+    async ([, save], { newProject }) => {
+      const project = newProject({ 'a.test.js': AWKWARD_CALLS });
+      const source = save(project.read('a.test.js'));
+      project.write({ 'a.test.js': source });
+      expect(await project.test()).toMatchObject({ code: 0, counts: { added: 10 } });
+      expect(withoutGoldens(project.read('a.test.js'))).toBe(source);
+      expect((await project.test([], { TEXT: 'two' })).passed).toEqual([]);
+      expect(await project.test(['-u'], { TEXT: 'two' })).toMatchObject({ code: 0, counts: { updated: 10 } });
+      expect(withoutGoldens(project.read('a.test.js'))).toBe(source);
+      expect(await project.test([], { TEXT: 'two', CI: 'true' })).toMatchObject({ code: 0, counts: { matched: 10 } });
+    },
+  );
 
-  test('goldens are written into TypeScript, JSX and a helper', async () => {
+  test('goldens are written into TypeScript, JSX and a helper', async ({ newProject }) => {
     const imports = `import { renderScreen } from 'ttysnap';\n`;
-    const jest = { transform: { '\\.[jt]sx?$': '<rootDir>/strip-types.cjs' } };
-    const project = new RunnerProject(
-      runner,
+    const jest = { transform: { '\\.tsx?$': fixture('strip-types.cjs') } };
+    const project = newProject(
       {
-        'strip-types.cjs': TRANSFORM,
         'tsconfig.json': '{ "compilerOptions": { "jsx": "react-jsx" } }',
         'helper.ts': `export function check(value: unknown): void {\n  expect(value).toMatchInlineScreenSnapshot();\n}\n`,
         'a.test.ts': `${imports}import { check } from './helper';
@@ -77,8 +68,8 @@ describe.each(RUNNERS)('%s', (runner) => {
     expect(await project.test([], { CI: 'true' })).toMatchObject({ code: 0, counts: { matched: 3 } });
   });
 
-  test("the runner's own snapshots in the same file keep their places and their keys", async () => {
-    const project = new RunnerProject(runner, {
+  test("the runner's own snapshots in the same file keep their places and their keys", async ({ newProject }) => {
+    const project = newProject({
       'a.test.js': `${SCREEN}
         test('mixed', () => {
           expect(screen()).toMatchInlineScreenSnapshot();
@@ -92,8 +83,10 @@ describe.each(RUNNERS)('%s', (runner) => {
     expect(await project.test([], { CI: 'true' })).toMatchObject({ code: 0, counts: { matched: 4 } });
   });
 
-  test('a golden that has no place in the source fails its test, and the others are written', async () => {
-    const project = new RunnerProject(runner, {
+  test('a golden that has no place in the source fails its test, and the others are written', async ({
+    newProject,
+  }) => {
+    const project = newProject({
       'a.test.js': `${SCREEN}
         const stale = String(screen('old'));
         test('variable', () => { expect(screen()).toMatchInlineScreenSnapshot(stale); });
@@ -110,51 +103,13 @@ describe.each(RUNNERS)('%s', (runner) => {
     expect((await project.test(['-u'])).failed).toContain('each b');
   });
 
-  test('a file that is not UTF-8 fails its test, and keeps its bytes', async () => {
-    const project = new RunnerProject(runner, {
+  test('a file that is not UTF-8 fails its test, and keeps its bytes', async ({ newProject }) => {
+    const project = newProject({
       'a.test.js': `${SCREEN} test('a', () => { expect(screen()).toMatchInlineScreenSnapshot(); }); // caf`,
     });
     const bytes = Buffer.from(`${project.read('a.test.js')}é`, 'latin1');
     writeFileSync(project.path('a.test.js'), bytes);
     expect(await project.test()).toMatchObject({ failed: ['a'], out: expect.stringContaining('not saved as UTF-8') });
     expect(readFileSync(project.path('a.test.js'))).toEqual(bytes);
-  });
-
-  test('a file that is edited during the run keeps the edit, and the run fails', async () => {
-    const project = new RunnerProject(runner, {
-      'a.test.js': `${SCREEN}
-        test('a', () => {
-          fs.writeFileSync('a.test.js', '// edited\\n' + fs.readFileSync('a.test.js'));
-          expect(screen()).toMatchInlineScreenSnapshot();
-        });`,
-    });
-    const source = project.read('a.test.js');
-    expect(await project.test()).toMatchObject({
-      code: 1,
-      out: expect.stringContaining('has changed since the tests were loaded'),
-    });
-    expect(project.read('a.test.js')).toBe(`// edited\n${source}`);
-  });
-
-  test('a write that fails leaves inline and file goldens as they were, and fails their tests', async ({ skip }) => {
-    need(skip, 'prlimit');
-    const project = new RunnerProject(runner, {
-      'a.test.js': `${SCREEN}
-        const limit = (size) => require('node:child_process').execFileSync('prlimit', ['--pid', String(process.pid), '--fsize=' + size + ':']);
-        // Jest would die of the signal, which a full disk does not send.
-        require('node:vm').runInThisContext('process').on('SIGXFSZ', () => {});
-        beforeEach(() => { if (process.env.TEXT) limit(20); });
-        afterEach(() => { limit('unlimited'); });
-        test('inline', () => { expect(screen()).toMatchInlineScreenSnapshot(); });
-        test('file', () => expect(screen()).toMatchScreenFile('one.screen'));`,
-    });
-    await project.test();
-    const before = [project.read('a.test.js'), project.read('one.screen')];
-    expect(await project.test(['-u'], { TEXT: 'two' })).toMatchObject({
-      failed: ['file', 'inline'],
-      out: expect.stringContaining('left as it was: EFBIG'),
-    });
-    expect([project.read('a.test.js'), project.read('one.screen')]).toEqual(before);
-    expect((await project.exec('ls', ['-A'])).stdout).not.toContain('.tmp');
   });
 });

@@ -1,11 +1,11 @@
-import { describe, expect, test } from 'vitest';
-import { fixture } from '../support/helpers.js';
-import { RunnerProject, RUNNERS } from '../support/project.js';
+import { expect } from 'vitest';
+import { cases } from '../../support/batch/cases.js';
+import { fixture } from '../../support/helpers.js';
 
 const TESTS = `
   const select = async (how) => {
     const args = [${JSON.stringify(fixture('second-thoughts.cjs'))}, how, '300'];
-    const term = await spawnTerminal(process.execPath, args, { cols: 20, rows: 3, ready: 'Build', settle: 1500 });
+    const term = await spawnTerminal(process.execPath, args, { cols: 20, rows: 3, ready: 'Build', settle: 1500, expectExit: 'any' });
     await term.press('x');
     return term;
   };
@@ -17,12 +17,16 @@ const TESTS = `
   test('file', () => expect(screen).toMatchScreenFile('menu.screen'));
   test('region', () => { expect(screen.region({ rows: 2 }).mask('Pick')).toMatchScreenSnapshot(); });
   test('toMatchScreen', () => { expect(screen).toMatchScreen(['Pick', '> Test']); });
+  test('absence', () => { expect(screen).not.toContainText('FATAL'); });
+  test('absence on a row', () => { expect(screen.region({ rows: 2 })).not.toContainOnRow(0, 'FATAL'); });
   test('reading', () => { expect(screen).toContainText('> Test'); expect(screen.row(0)).toBe('Pick'); });
   test('frame', async () => { expect(await (await select(process.env.HOW)).waitForFrame('> Test')).toMatchScreenSnapshot(); });`;
 
-describe.each(RUNNERS)('%s', (runner) => {
-  test('a screen that was gone before its wait ended can be read, but matches no golden', async () => {
-    const project = new RunnerProject(runner, { 'a.test.js': TESTS });
+cases('replaced screens', (test, runner) => {
+  test('a screen that was gone before its wait ended can be read, but matches no golden and proves no absence', async ({
+    newProject,
+  }) => {
+    const project = newProject({ 'a.test.js': TESTS });
     expect(await project.test([], { HOW: 'never' })).toMatchObject({ code: 0 });
     for (const [how, cameAfter] of [
       ['error', '│FATAL'],

@@ -1,5 +1,5 @@
-import { describe, expect, test } from 'vitest';
-import { RunnerProject, RUNNERS } from '../support/project.js';
+import { expect } from 'vitest';
+import { cases } from '../../support/batch/cases.js';
 
 const TESTS = `const run = async (script = 'sh tool.sh') => {
   const term = await sh(script, { stderr: 'pipe' });
@@ -13,10 +13,10 @@ test('nested', async () => { expect({ all: (await run()).transcript, z: 1 }).toM
 test('empty', async () => { await expect((await run('true')).stderr).toMatchScreenSnapshot(); });
 `;
 
-describe.each(RUNNERS)('under %s', (runner) => {
-  test('a transcript is stored in each way, fails when wrong, and is reviewed', async () => {
+cases('transcripts', (test, runner) => {
+  test('a transcript is stored in each way, fails when wrong, and is reviewed', async ({ newProject }) => {
     const tool = `printf '\\033[32mok\\033[m \`\${x}\`\\n'; echo 'warn,' >&2`;
-    const project = new RunnerProject(runner, { 'a.test.js': TESTS, 'tool.sh': tool });
+    const project = newProject({ 'a.test.js': TESTS, 'tool.sh': tool });
     expect(await project.test()).toMatchObject({ code: 0, counts: { added: 5 } });
     const golden = 'transcript exit 0\n│ ‹green:ok› `${x}`\n├ stderr\n│ warn,';
     expect(project.read('tool.txt')).toBe(`${golden}\n`);
@@ -29,15 +29,5 @@ describe.each(RUNNERS)('under %s', (runner) => {
     expect((await project.cli('report')).stdout).toContain('4 failed tests');
     expect(await project.test(['-u'])).toMatchObject({ code: 0 });
     expect((await project.cli('diff')).stdout).toContain('The same change in 4 goldens:\n    "ok": fg green → red');
-  });
-
-  test("runCommand's own wait does not hide a crash", async () => {
-    const body = `test('crash', async () => {
-      const run = await (${runner === 'jest' ? "require('ttysnap')" : "await import('ttysnap')"}).runCommand('sh', ['-c', 'echo ok; kill -SEGV $$']);
-      await expect(run.transcript).toMatchScreenFile('crash.txt');
-    });`;
-    const project = new RunnerProject(runner, { 'a.test.js': body });
-    expect((await project.test(['-u'])).out).toContain('died of SIGSEGV');
-    expect(project.has('crash.txt')).toBe(false);
   });
 });
