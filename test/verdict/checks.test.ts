@@ -1,0 +1,160 @@
+// The third and fourth rules of the verdict: a check sees all of its subject, and drops nothing that the test wrote.
+import { describe, expect, test } from 'vitest';
+import { anyLines, Emulator, masks, renderScreen, type Mask } from '../../src/index.js';
+import { run } from '../support/helpers.js';
+import { failure } from '../support/matchers.js';
+
+const paint = (code: number, end: number) => (text: string) => `\x1b[${code}m${text}\x1b[${end}m`;
+const [red, blue, bold, onRed] = [paint(31, 39), paint(34, 39), paint(1, 22), paint(41, 49)];
+const draw = (text: string) => renderScreen(text, { cols: 12, rows: 3 });
+
+describe.each<[string, (shown: string, written: string) => unknown]>([
+  ['toMatchScreen', (shown, written) => expect(draw(shown)).toMatchScreen(written)],
+  ['its rows', (shown, written) => expect(draw(`${red('x')}\n${shown}\ny`)).toMatchScreen([/x/, written, anyLines])],
+  ['toContainText', (shown, written) => expect(draw(shown)).toContainText(written)],
+  [
+    'wrapped text',
+    (shown, written) => expect(draw(shown.replace(' ', '\n  '))).toContainText(written, { wrapped: true }),
+  ],
+  ['toContainOnRow', (shown, written) => expect(draw(shown)).toContainOnRow(0, written)],
+  ['find', (shown, written) => expect(draw(shown).find(written)).toBeDefined()],
+  ['waitFor', async (shown, written) => (await run(`echo '${shown}'`)).waitFor(written)],
+  ['a locator', async (shown, written) => expect((await run(`echo '${shown}'`)).getByText(written)).toBeOnScreen()],
+  [
+    'a pipe',
+    async (shown, written) => expect((await run(`echo '${shown}'`, { stdout: 'pipe' })).stdout).toMatchScreen(written),
+  ],
+])('a string with colour codes, in %s', (_, check) => {
+  const written = `${blue('Pick')} 日本`;
+
+  test('holds for its styles', async () => {
+    await check(written, written);
+  });
+
+  test.each([`${red('Pick')} 日本`, 'Pick 日本', `${blue('Pic')}k 日本`, blue('Pick 日本')])(
+    'fails for %j',
+    async (shown) => {
+      expect(await failure(() => check(shown, written))).toMatch(/Pick|Pic|to be defined|日本|"k"/);
+    },
+  );
+
+  test('a plain string compares text', async () => {
+    await check(written, 'Pick 日本');
+  });
+});
+
+test('a marker leaves free what it never sets, and a whole screen does not', async () => {
+  const screen = draw(bold(blue('Pick')));
+  expect(screen).toContainText(blue('Pick'));
+  expect(await failure(() => expect(screen).toMatchScreen(blue('Pick')))).toContain('bold');
+  expect(screen).toMatchScreen(blue('Pick'), { styles: false });
+});
+
+test('a style goes on over the rows of an expected screen, and counts on blanks that show it', () => {
+  expect(draw(blue('a\nb'))).toMatchScreen(blue('a\nb'));
+  expect(draw(`${onRed('a')} ${onRed('b')}`)).not.toContainText(onRed('a b'));
+  expect(draw(`${blue('a')} ${blue('b')}`)).toContainText(blue('a b'));
+});
+
+test('a failure shows the styles that the text has', async () => {
+  expect(await failure(() => expect(draw(red('Pick'))).toContainText(blue('Pick')))).toContain('"‹red:Pick›"');
+});
+
+test.each<[string, () => unknown, string]>([
+  ['a title with colour', () => expect(draw('a')).toHaveTitle(red('a')), 'only text is compared'],
+  ['a mask with colour', () => draw('a').mask(red('a')), 'only text is compared'],
+  ['a code that is no colour', () => expect(draw('a')).toContainText('\x1b[2Ka'), 'control character'],
+])('%s is refused', async (_, use, words) => {
+  expect(await failure(use)).toContain(words);
+});
+
+describe.each([
+  ['on piped stderr', 'echo ok; echo Error >&2'],
+  ['that has scrolled off', 'echo Error; seq 50'],
+])('text %s', (_, script) => {
+  const start = () => run(script, { stderr: 'pipe' });
+
+  test('is seen in a command and in its transcript', async () => {
+    const term = await start();
+    for (const subject of [term, term.transcript]) {
+      await expect(subject).toContainText('Error');
+      expect(await failure(() => expect(subject).not.toContainText('Error'))).toContain('"Error" is in the');
+    }
+    expect([term.transcript.contains('Error'), term.transcript.text().includes('Error')]).toEqual([true, true]);
+  });
+
+  test('counts for a whole transcript', async () => {
+    await expect((await start()).transcript).not.toMatchScreen([anyLines, /^(?:ok|49)$/]);
+  });
+});
+
+test('a command that ends on the alternate screen shows that too', async () => {
+  await expect(await run(String.raw`printf '\033[?1049hError'`)).toContainText('Error');
+});
+
+test('the heading of a section is no text', async () => {
+  await expect((await run('echo a >&2', { stderr: 'pipe' })).transcript).not.toContainText('stderr');
+});
+
+describe('a ready-made mask', () => {
+  const masked = (text: string, mask: Mask) => renderScreen(text, { cols: 70, rows: 1 }).mask(mask).text();
+
+  test('frees only the gaps beside its value', () => {
+    expect(masked('build   3             12ms', masks.duration)).toBe('build   3 <duration>');
+    expect(masked('build          3      12ms', masks.duration)).toBe('build          3 <duration>');
+    expect(masked('12ms     a   b', masks.duration)).toBe('<duration> a   b');
+  });
+
+  test.each<[Exclude<keyof typeof masks, 'path'>, string]>([
+    ['duration', '1,234.5ms'],
+    ['duration', '1.234,5 ms'],
+    ['duration', '1_000_000ns'],
+    ['duration', '2d 3h 4m'],
+    ['duration', '1.5e+3ms'],
+    ['version', '1.2.3rc1'],
+    ['version', '1.2.3b2.dev0'],
+    ['version', '1.2.3.post1+local'],
+    ['version', '19.0.0-canary-4f2a9c1e-20240101'],
+    ['version', '1.2.3-4-g0abc123'],
+    ['date', 'Jan  3  2020'],
+    ['date', 'January 3rd, 2020'],
+    ['date', '3rd May 2020'],
+    ['time', '9:05 p.m.'],
+  ])('masks.%s takes all of %s', (name, value) => {
+    expect(masked(`a ${value} b`, masks[name])).toBe(`a <${name}> b`);
+  });
+
+  test.each(['src/app/page.tsx', './app', '~/app', '[id]/app', '日本/app', 'https://app/x', '/application', '/app@2'])(
+    'masks.path leaves %s',
+    (text) => {
+      expect(masked(text, masks.path('/app', 'root'))).toBe(text);
+    },
+  );
+
+  test.each(['/app/a', 'file:///app', '(/app/a:1)', '--in=/app', 'cc -I/app/a', 'a:/app', '>/app/log'])(
+    'masks.path takes %s',
+    (text) => {
+      expect(masked(text, masks.path('/app', 'root'))).toBe(text.replace('/app', '<root>'));
+    },
+  );
+});
+
+describe("the cursor's line", () => {
+  function resized(output: string, ...widths: number[]) {
+    const emulator = new Emulator({ cols: 30, rows: 4 });
+    emulator.feed(output);
+    for (const cols of widths) emulator.resize(cols, 4);
+    return emulator;
+  }
+
+  test.each([2, 7, 10, 11, 21, 22])('is whole after %i columns and back', (cols) => {
+    const screen = resized('top\nName: abcdefghijklmn日', cols, 30).screen({ scrollback: true });
+    expect([screen.text(), screen.cursor]).toMatchObject(['top\nName: abcdefghijklmn日', { row: 1, col: 22 }]);
+  });
+
+  test.each([7, 10, 11])('goes on after its last character at %i columns', (cols) => {
+    const emulator = resized('Name: abcdefghijklmnop', cols);
+    emulator.feed('!');
+    expect(emulator.screen({ scrollback: true })).toContainText('Name: abcdefghijklmnop!');
+  });
+});
