@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { writeFileSync } from 'node:fs';
-import { createServer } from 'node:net';
+import { createServer, type ServerResponse } from 'node:http';
+import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { afterEach, beforeEach, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { spawnNode, type NodeOptions } from '../../src/index.js';
@@ -10,6 +11,13 @@ const clock = '2026-01-01T09:00:00Z';
 const START = Date.parse(clock);
 const STAYS = 'process.stdin.setRawMode(true).resume();';
 const timed = (script: string, options?: NodeOptions) => nodeFile(script, { clock, ...options });
+
+async function serve(answer: (response: ServerResponse) => void) {
+  const server = createServer((_, response) => answer(response));
+  onTestFinished(() => server.close().closeAllConnections());
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  return `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+}
 
 describe.each(['0', '1'])('with TTYSNAP_PORTABLE=%s', (portable) => {
   beforeEach(() => void vi.stubEnv('TTYSNAP_PORTABLE', portable));
@@ -111,6 +119,22 @@ describe('what moves the clock', () => {
     expect(message).toContain('Virtual time: 2026-01-01T09:00:01.200Z, 1200 ms after the start');
   });
 
+  test('after advance, a matcher looks no further than settle, until the next input', async () => {
+    const script = `${STAYS} console.log('Saved'); setTimeout(() => console.log('\\x1b[2Jgone'), 400); setTimeout(() => console.log('end'), 5000);`;
+    const term = await timed(script, { ready: 'Saved', settle: 10 });
+    await term.clock.advance(90);
+    const options = { timeout: 500 };
+    const checks = [
+      () => expect(term).not.toContainText('Saved', options),
+      () => expect(term).toContainText('gone', options),
+      () => expect(term).toMatchScreenFile(join(scratch(), 'a.screen'), { ...options, after: 'gone' }),
+    ];
+    for (const check of checks) expect((await errorOf(check)).message).toContain('add: await term.clock.advance(300);');
+    await term.waitForGone('Saved');
+    await term.press('a');
+    await expect(term).toContainText('end');
+  });
+
   test('an absence must last for settle', async () => {
     const term = await timed(`${STAYS} console.log('up'); setTimeout(() => console.log('Error'), 100);`, {
       ready: 'up',
@@ -145,6 +169,11 @@ describe('time does not run ahead of', () => {
     ['a child process', `await promisify((await import('node:child_process')).exec)('sleep 0.4')`],
     ['a key derivation', `await promisify((await import('node:crypto')).pbkdf2)('a', 'b', 200000, 64, 'sha512')`],
     [
+      'WebCrypto',
+      `const key = await crypto.subtle.importKey('raw', Buffer.from('a'), 'PBKDF2', false, ['deriveBits']);
+       await crypto.subtle.deriveBits({ name: 'PBKDF2', hash: 'SHA-512', salt: Buffer.from('b'), iterations: 200000 }, key, 256)`,
+    ],
+    [
       'compression',
       `await promisify((await import('node:zlib')).gzip)((await import('node:crypto')).randomBytes(5e6))`,
     ],
@@ -152,14 +181,62 @@ describe('time does not run ahead of', () => {
     expect(await after(work)).toBe('done at 0');
   });
 
-  test('an answer that comes within settle', async () => {
-    const path = join(scratch(), 's');
-    const server = createServer((socket) => setTimeout(() => socket.end('hello'), 100));
-    onTestFinished(() => void server.close());
-    await once(server.listen(path), 'listening');
-    const work = `await (await import('node:events')).once((await import('node:net')).connect(${JSON.stringify(path)}), 'data')`;
-    expect(await after(work, { settle: 3000 })).toBe('done at 0');
+  test.each([
+    ['fetch', `await (await fetch(url, { signal: AbortSignal.timeout(3000) })).text()`],
+    ['http.get', `await new Promise((done) => http.get(url, (answer) => answer.resume().on('end', done)))`],
+    [
+      'a socket',
+      `const socket = net.connect(url.port, url.hostname); socket.write('GET / HTTP/1.0\\r\\n\\r\\n'); await once(socket, 'data')`,
+    ],
+  ])('the answer to %s', async (_, request) => {
+    const url = await serve((answer) => {
+      setTimeout(() => answer.flushHeaders(), 200);
+      setTimeout(() => answer.end('hello'), 400);
+    });
+    const imports = `import http from 'node:http'; import net from 'node:net'; import { once } from 'node:events';`;
+    expect(await after(`${imports} const url = new URL('${url}'); ${request}`, { settle: 20 })).toBe('done at 0');
   });
+
+  test('a request that is never answered, but only for a while', async () => {
+    const url = await serve(() => {});
+    expect(await after(`await fetch('${url}', { signal: AbortSignal.timeout(50) }).catch(() => {})`)).toBe(
+      'done at 50',
+    );
+  });
+});
+
+test('apart from the time, a program cannot tell the virtual clock from the real one', async () => {
+  const script = `
+    import { inspect, types } from 'node:util';
+    class Later extends Date {}
+    const format = new Intl.DateTimeFormat('en');
+    const order = [];
+    setTimeout(() => order.push('a'), 1);
+    setTimeout(() => order.push('b'), 0);
+    await new Promise((resolve) => setTimeout(resolve, 50));
+    const codeOf = (call) => { try { call(); } catch (error) { return error.code ?? error.name; } };
+    console.log(JSON.stringify([
+      order, Object.getOwnPropertyNames(Date.prototype), Object.getOwnPropertyNames(Date), Date.name, Date.length, Date.now.name,
+      new Date().constructor === Date, new Later(0) instanceof Later, types.isDate(new Date()), inspect(new Later(0)), typeof Date(),
+      String(new Date(undefined)), format instanceof Intl.DateTimeFormat, Intl.DateTimeFormat('en') instanceof Intl.DateTimeFormat,
+      format.format === format.format, [0].map(format.format), Object.keys(performance), codeOf(() => setTimeout('a')),
+      performance.measure('m', { start: 1, duration: 2 }).duration, codeOf(() => performance.measure('m', 'missing')),
+    ]));`;
+  const [real, virtual] = [await nodeFile(script), await timed(script)];
+  await expect(real).toHaveExited({ code: 0 });
+  await expect(virtual.transcript).toMatchScreen(real.transcript.text());
+});
+
+test('marks, measures and Temporal go by the clock', async () => {
+  const term = await timed(`
+    const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+    await sleep(100);
+    const start = [performance.mark('a').startTime, process.hrtime()];
+    await sleep(1950);
+    const measures = [[], ['a'], [{ start: 'a' }], [{ detail: 1 }]].map((args) => performance.measure('m', ...args).duration);
+    console.log([start[0], ...measures, ...process.hrtime(start[1])].join(' '));
+    console.log(String(globalThis.Temporal?.Now.plainTimeISO() ?? '09:00:02.05'));`);
+  await expect(term).toMatchScreen(['100 2050 1950 1950 2050 1 950000000', '09:00:02.05']);
 });
 
 describe('faults', () => {
@@ -209,4 +286,19 @@ test('a seed gives its frozen values, and numbers do not shift ids', async () =>
   );
   await term.waitForExit();
   await expect(term).toMatchScreenFile('../frozen/seed-v1.screen');
+});
+
+test('a seed fixes random bytes and whole numbers, and they shift no other value', async () => {
+  const script = `import { randomBytes, randomFill, randomFillSync, randomInt, getRandomValues } from 'node:crypto';
+    import { promisify } from 'node:util';
+    const hex = (bytes) => Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength).toString('hex');
+    const filled = [randomBytes(5), await promisify(randomBytes)(2), randomFillSync(new Uint16Array(3), 1, 1)];
+    filled.push(await promisify(randomFill)(Buffer.alloc(2)), getRandomValues(new Uint8Array(2)), crypto.getRandomValues(new Uint8Array(2)));
+    console.log(...filled.map(hex));
+    console.log([randomInt(100), randomInt(-9, -5), await promisify(randomInt)(2 ** 40), Math.random()].join(' '));
+    try { randomInt(0); } catch (error) { console.log(error.code); }`;
+  const term = await nodeFile(script, { seed: 1 });
+  await term.waitForExit();
+  await expect(term.transcript).toMatchScreenFile('../frozen/seed-v1-bytes.txt');
+  await expect(term).toContainText('0.6270739405881613\nERR_OUT_OF_RANGE');
 });
