@@ -1,9 +1,10 @@
+import { execFileSync } from 'node:child_process';
 import { chmodSync, readFileSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
-import { expect, onTestFinished, test, vi } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { runCommand, spawnTerminal } from '../../src/index.js';
-import { hasLinuxPaths, need, run, scratch } from '../support/helpers.js';
+import { hasLinuxPaths, isRunning, need, run, scratch, sh, until } from '../support/helpers.js';
 
 /** Stalls this process between the fork and the setting of the size, as a busy machine does. */
 function stallBeforeSizeIsSet() {
@@ -69,4 +70,46 @@ test('a program whose path holds an equals sign starts', async () => {
   chmodSync(path, 0o755);
   const term = await runCommand(path, ['one']);
   expect(term.screen().text()).toBe('got one');
+});
+
+describe('a helper outlives its program', () => {
+  test.each([{}, { stdout: 'pipe' } as const])('and passes on all its output, with %j', async (options) => {
+    for (let round = 0; round < 12; round++) {
+      const term = await runCommand('bash', ['-c', 'exec > >(tee /dev/null); echo one; echo two'], options);
+      expect(term.transcript.text()).toBe('one\ntwo');
+    }
+  });
+
+  test.each(['sleep 600', 'while echo x; do sleep 0.01; done'])(
+    'but "%s" does not hold up the exit for ever',
+    async (helper) => {
+      const term = await run(`(${helper}) & echo $! >pid`, { files: {} });
+      const pid = Number(term.files().pid);
+      expect(isRunning(pid)).toBe(true);
+      await term.close();
+      expect(isRunning(pid)).toBe(false);
+    },
+  );
+});
+
+test.each<[string, object]>([
+  ['exit 139', { code: 139 }],
+  ['kill -SEGV $$', { signal: 'SIGSEGV' }],
+  ['kill -INT $$', { signal: 'SIGINT' }],
+  ['kill -PIPE $$', { signal: 'SIGPIPE' }],
+  ['kill -FPE $$', { signal: 'SIGFPE' }],
+  ['kill -TERM 0', { signal: 'SIGTERM' }],
+])('the pid and the status of "%s" are the program\'s', async (script, status) => {
+  const term = await run(`echo $$; ${script}`);
+  await expect(term).toHaveExited(status);
+  expect(term.transcript.text()).toBe(String(term.pid));
+});
+
+test('Ctrl+Z stops a program, and SIGCONT lets it go on', async () => {
+  const term = await sh('trap "echo back" CONT; echo ready; cat', { ready: 'ready' });
+  await term.press('Ctrl+Z');
+  await until(() => execFileSync('ps', ['-o', 'stat=', '-p', String(term.pid)], { encoding: 'utf8' }).startsWith('T'));
+  await term.signal('SIGCONT');
+  await term.press('Ctrl+D');
+  await expect(term).toContainText('back');
 });

@@ -1,3 +1,4 @@
+import { rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { renderScreen } from '../../src/index.js';
 import { findUnused } from '../../src/review/runs/unused.js';
@@ -47,4 +48,23 @@ test.for([
   expect((await after([], { [file]: use('name'), 'README.md': use('name') })).objections).toEqual([
     `${file} uses assertGolden or ttysnap check, which leave no record`,
   ]);
+});
+
+test('a check that leaves no record is found whatever git is set to', async () => {
+  const project = new Project({ 'menu.screen': renderScreen('a').toString(), 'run.sh': 'ttysnap check app "$name"' });
+  await project.git('init');
+  await project.git('config', 'submodule.recurse', 'true');
+  expect(findUnused(project.dir, { folder: '', records: [], problems: [] }).objections).toHaveLength(1);
+});
+
+test('a git call that fails is an error, and no empty answer', async () => {
+  const project = new Project({ 'menu.screen': `${renderScreen('a')}\n` });
+  await project.commit();
+  await project.git('config', 'grep.threads', 'many');
+  expect(() => findUnused(project.dir, { folder: '', records: [], problems: [] })).toThrow('git grep failed');
+
+  project.write({ 'menu.screen': `${renderScreen('b')}\n` });
+  const id = (await project.git('rev-parse', 'HEAD:menu.screen')).stdout.trim();
+  rmSync(project.path(`.git/objects/${id.slice(0, 2)}/${id.slice(2)}`));
+  expect(await project.cli('diff')).toMatchObject({ code: 2, stderr: expect.stringContaining(id) });
 });
