@@ -85,6 +85,15 @@ describe.each(RUNNERS)('under %s', (runner) => {
     expect([failing.has('unread.screen'), failing.has('thrown.screen')]).toEqual([false, false]);
   });
 
+  test("a component's unhandled rejection leaves no golden", async () => {
+    const failing = project(`test('a', async () => {
+      const term = await mountTerminal(({ stdout }) => { stdout.write('half'); Promise.reject(new Error('lost')); });
+      await expect(term).toMatchScreenFile('a.screen');
+    });`);
+    expect((await failing.test(['-u'])).code).toBe(1);
+    expect(failing.has('a.screen')).toBe(false);
+  });
+
   test('a failure leaves a trace that shows the prompt', async () => {
     const failing = project(`test('a', async () => {
       const term = await mountTerminal(ask);
