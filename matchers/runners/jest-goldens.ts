@@ -26,16 +26,18 @@ export interface JestContext {
   readonly currentTestIdentity?: () => unknown;
 }
 
-function addToCount(state: SnapshotState, status: SnapshotStatus, testIdentity: unknown, change: number): void {
-  const attempt = state._recordFor?.(testIdentity);
-  for (const counts of attempt ? [state, attempt.counts] : [state])
-    counts[status] = Math.max(counts[status] + change, 0);
+function counterFor(state: SnapshotState, testIdentity: unknown): Goldens['count'] {
+  return (status, change) => {
+    const attempt = state._recordFor?.(testIdentity);
+    for (const counts of attempt ? [state, attempt.counts] : [state])
+      counts[status] = Math.max(counts[status] + change, 0);
+  };
 }
 
 export function watchJestSnapshots(state: SnapshotState): void {
   watchPlainSnapshots(state, {
     read: (write) => state[write],
-    takeBack: (write, { testIdentity }) => addToCount(state, write, testIdentity, -1),
+    takeBack: (write, { testIdentity }) => counterFor(state, testIdentity)(write, -1),
   });
 }
 
@@ -45,7 +47,7 @@ export function jestGoldens(context: JestContext): Goldens {
   if (!state || test === undefined) throw invalid('A screen snapshot can only be taken by expect() inside a test.');
   const testIdentity = context.currentTestIdentity?.();
 
-  const count: Goldens['count'] = (status, change) => addToCount(state, status, testIdentity, change);
+  const count = counterFor(state, testIdentity);
 
   const peek = (hint: string | undefined): SnapEntry => {
     const testName = hint ? `${test}: ${hint}` : test;

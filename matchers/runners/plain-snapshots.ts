@@ -66,6 +66,12 @@ class PlainSnapshots {
     const countsBefore = WRITES.map((write) => this.#counts.read(write, request));
     const result = this.#match(request);
     const write = WRITES.find((each, index) => this.#counts.read(each, request) !== countsBefore[index]);
+    const { testId, testIdentity, isInline, inlineSnapshot, rawSnapshot } = request;
+    // What can be undone is kept until the file ends, so it must not hold on to the value, which may hold a terminal.
+    return this.#describe({ testId, testIdentity, isInline, inlineSnapshot, rawSnapshot }, result, write);
+  }
+
+  #describe(request: MatchRequest, result: Taken['result'], write: Write | undefined): Taken {
     const { text, restore } = this.#isEntry(request) ? this.#entryAt(result.key) : this.#lastQueued(request, write);
     const undo = (written: Write): void => {
       restore();

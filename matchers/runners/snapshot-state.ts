@@ -11,14 +11,14 @@ import type { SaveStep, SnapEntry } from '../support/call.js';
 
 /** What a runner's snapshot matcher asks of the state. */
 export interface MatchRequest {
-  readonly testId?: string;
+  readonly testId?: string | undefined;
   readonly testIdentity?: unknown;
-  readonly isInline?: boolean;
-  readonly inlineSnapshot?: string;
+  readonly isInline?: boolean | undefined;
+  readonly inlineSnapshot?: string | undefined;
   /** It has the stack of an inline snapshot's call. */
   readonly error?: Error;
   /** In Vitest, the file of `toMatchFileSnapshot`. */
-  readonly rawSnapshot?: { readonly file: string; readonly content?: string };
+  readonly rawSnapshot?: { readonly file: string; readonly content?: string } | undefined;
 }
 
 /** A snapshot that the runner will write outside its `.snap` file. */

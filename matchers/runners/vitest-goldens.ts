@@ -29,8 +29,8 @@ export function nameOf(task: vitest.RunnerTask): string {
 }
 
 /** Vitest forgets a test's counts when it repeats the test, so there may be none left to take back. */
-function addToCount(counter: Counter, testId: string, change: number): void {
-  counter.set(testId, Math.max((counter.get(testId) ?? 0) + change, 0));
+function counterFor(state: SnapshotState, testId: string): Goldens['count'] {
+  return (status, change) => state[status].set(testId, Math.max((state[status].get(testId) ?? 0) + change, 0));
 }
 
 /** The snapshot state of the test file that is running. */
@@ -41,7 +41,7 @@ export function watchVitestSnapshots(): void {
   const state = currentSnapshotState();
   watchPlainSnapshots(state, {
     read: (write, { testId = '' }) => state[write].get(testId) ?? 0,
-    takeBack: (write, { testId = '' }) => addToCount(state[write], testId, -1),
+    takeBack: (write, { testId = '' }) => counterFor(state, testId)(write, -1),
   });
 }
 
@@ -76,7 +76,7 @@ export function vitestGoldens(context: Context, scope: TestScope | undefined): G
     mode: state._updateSnapshot,
     testPath: task.file.filepath,
     peek,
-    count: (status, change) => addToCount(state[status], task.id, change),
+    count: counterFor(state, task.id),
     skipInline: () => skipInline(state, peek(undefined)),
     joinSave: (step) => joinSave(state, step),
   };

@@ -13,7 +13,7 @@ export type SnapshotStatus = 'added' | 'matched' | 'unmatched' | 'updated';
 export interface GoldenPolicy {
   readonly mode: UpdateMode;
   /** Adds to a summary, or with -1, takes back what was added. */
-  count(status: SnapshotStatus, change: 1 | -1): void;
+  readonly count: (status: SnapshotStatus, change: 1 | -1) => void;
 }
 
 /** Which screen each golden gets in this run. An `id` names one golden. */
@@ -102,9 +102,11 @@ function write(call: Call, policy: GoldenPolicy, slot: Slot, screen: Screen): vo
   }
   if (undo === 'written by the runner') return;
   const status = slot.stored === undefined ? 'added' : 'updated';
-  policy.count(status, 1);
+  // This is kept until the file ends, and the rest of a policy may hold a terminal.
+  const { count: addToCount } = policy;
+  addToCount(status, 1);
   call.scope?.onRollBack(() => {
     undo();
-    policy.count(status, -1);
+    addToCount(status, -1);
   });
 }

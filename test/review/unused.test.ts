@@ -66,5 +66,5 @@ test('a git call that fails is an error, and no empty answer', async () => {
   project.write({ 'menu.screen': `${renderScreen('b')}\n` });
   const id = (await project.git('rev-parse', 'HEAD:menu.screen')).stdout.trim();
   rmSync(project.path(`.git/objects/${id.slice(0, 2)}/${id.slice(2)}`));
-  expect(await project.cli('diff')).toMatchObject({ code: 2, stderr: expect.stringContaining(id) });
+  expect(await project.cli('diff')).toMatchObject({ code: 1, stderr: expect.stringContaining(id) });
 });
