@@ -1,6 +1,17 @@
-import { chromium, type Locator, type Page } from 'playwright-core';
+import { chromium, type Browser, type Locator, type Page } from 'playwright-core';
 import { expect, type TestContext } from 'vitest';
 import { locate, need } from './helpers.js';
+
+const ARGS = [
+  '--disable-gpu',
+  '--disable-quic',
+  '--disable-background-networking',
+  '--disable-component-update',
+  '--disable-sync',
+];
+
+/** The test files of one worker share it. It ends when the worker does, and closes its pipe. */
+let browser: Promise<Browser> | undefined;
 
 /** Opens a page in headless Chromium. When the test ends, it must have logged no error and asked for nothing else. */
 export async function openPage(
@@ -9,15 +20,8 @@ export async function openPage(
   expectedError?: RegExp,
 ) {
   need(skip, 'chromium');
-  const args = [
-    '--disable-gpu',
-    '--disable-quic',
-    '--disable-background-networking',
-    '--disable-component-update',
-    '--disable-sync',
-  ];
-  const browser = await chromium.launch({ executablePath: locate('chromium'), args, timeout: 0 });
-  const page = await browser.newPage({ viewport: { width: 1280, height: 800 } });
+  browser ??= chromium.launch({ executablePath: locate('chromium'), args: ARGS, timeout: 0, handleSIGTERM: false });
+  const page = await (await browser).newPage({ viewport: { width: 1280, height: 800 } });
   const faults: string[] = [];
   page.setDefaultTimeout(120_000);
   page.on(
@@ -27,7 +31,7 @@ export async function openPage(
   page.on('pageerror', (error) => faults.push(error.message));
   page.on('request', (request) => request.url().startsWith(url.split('#')[0]) || faults.push(request.url()));
   onTestFinished(async () => {
-    await browser.close();
+    await page.close();
     expect(faults).toEqual([]);
   });
   await page.goto(url);
