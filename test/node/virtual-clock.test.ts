@@ -4,6 +4,7 @@ import { createServer, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { afterEach, beforeEach, describe, expect, onTestFinished, test, vi } from 'vitest';
+import { assertGolden } from '../../src/assert.js';
 import { spawnNode, type NodeOptions } from '../../src/index.js';
 import { errorOf, fixture, nodeFile, scratch } from '../support/helpers.js';
 
@@ -106,7 +107,7 @@ describe('what moves the clock', () => {
     const path = join(scratch(), 'a.screen');
     writeFileSync(path, 'screen 9x1\n┌─────────┐\n│tick 900.│\n└─────────┘\n');
     const term = await timed(TICKER);
-    const golden = expect(term).toMatchScreenFile(path, { region: { rows: 1, cols: 9 }, cursor: false, styles: false });
+    const golden = assertGolden(term, path, { region: { rows: 1, cols: 9 }, cursor: false, styles: false });
     expect((await errorOf(() => golden)).message).toContain('tick 100.');
     expect(term.clock.now()).toBe(START + 150);
   });
@@ -127,7 +128,7 @@ describe('what moves the clock', () => {
     const checks = [
       () => expect(term).not.toContainText('Saved', options),
       () => expect(term).toContainText('gone', options),
-      () => expect(term).toMatchScreenFile(join(scratch(), 'a.screen'), { ...options, after: 'gone' }),
+      () => assertGolden(term, join(scratch(), 'a.screen'), { ...options, after: 'gone' }),
     ];
     for (const check of checks) expect((await errorOf(check)).message).toContain('add: await term.clock.advance(300);');
     await term.waitForGone('Saved');

@@ -154,7 +154,7 @@ test('a trace is bounded, and still ends on the right screen', async () => {
     String.raw`printf 'top\033[2;9r\033[2H'; seq 400000; printf '\033[r\033[2H\033[Jend'`,
   ]);
   await term.waitForExit();
-  const cast = recorders.get(term.session)!.cast('');
+  const cast = recorders.get(term.session)!.cast('', term.session.secrets.redactor);
   expect(JSON.stringify(cast).length).toBeLessThan(2_500_000);
   expect(replay(cast).screen.text()).toBe('top\nend');
 });

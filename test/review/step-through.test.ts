@@ -13,10 +13,10 @@ const review = (project: Project) =>
   spawnTerminal(process.execPath, [cliPath, 'review'], { cwd: project.path('.'), ready: 'q quit:' });
 
 /** Answers each question in turn, and gives the last line. */
-async function answer(project: Project, keys: string) {
+async function answer(project: Project, keys: string, code = 0) {
   const term = await review(project);
   await term.type(keys);
-  await term.waitForExit();
+  await expect(term).toHaveExited({ code });
   await expect(term).toHaveRestoredTerminal();
   return term.transcript.text();
 }
@@ -126,7 +126,7 @@ test.each([
   ['took the place of a plain value', snap({ 't 1': '"text"' }), snapOf({ 't 1': 'a' }), 'is no golden'],
 ])('a golden that %s is not restored alone', async (_, before, after, reason) => {
   const project = await changed({ 'a.snap': before }, { 'a.snap': after });
-  expect(await answer(project, 'r')).toContain(reason);
+  expect(await answer(project, 'r', 1)).toContain(reason);
   expect(project.read('a.snap')).toBe(after);
 });
 
