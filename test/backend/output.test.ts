@@ -4,6 +4,7 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { spawnTerminal } from '../../src/index.js';
 import { TextLog } from '../../src/support/text-log.js';
 import { node, scratch, sh } from '../support/helpers.js';
+import { rounds } from '../support/rounds.js';
 
 const block = (ms: number) => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);
 
@@ -20,10 +21,10 @@ test.each([
   ['free', () => {}],
   ['blocked', () => block(250)],
 ])(
-  'a program that prints 20 KB and exits keeps its last line in 500 of 500 runs, with the event loop %s',
+  'a program that prints 20 KB and exits keeps its last line in every run, with the event loop %s',
   async (_, meanwhile) => {
     let lost = 0;
-    for (let round = 0; round < 10; round++) lost += await lostTails(50, meanwhile);
+    for (let round = 0; round < rounds(20); round++) lost += await lostTails(25, meanwhile);
     expect(lost).toBe(0);
   },
 );

@@ -8,8 +8,9 @@ import { decodeInput } from '../../src/input/decode.js';
 import { fixture, node } from '../support/helpers.js';
 import { Project, RunnerProject, RUNNERS } from '../support/project.js';
 import { inTerminal } from '../support/workspace.js';
+import { rounds } from '../support/rounds.js';
 
-test.for(RUNNERS)('a recording of an Inquirer prompt passes 20 times in 20 under %s', async (runner) => {
+test.for(RUNNERS)('a recording of an Inquirer prompt passes every time under %s', async (runner) => {
   const project = new RunnerProject(runner, { 'app.mjs': readFileSync(fixture('inquirer-app.js'), 'utf8') });
   const term = await inTerminal(project, ['record', '-o', 'app.test.js', '--runner', runner, '--', 'node', 'app.mjs'], {
     ready: 'Project name',
@@ -32,12 +33,12 @@ test.for(RUNNERS)('a recording of an Inquirer prompt passes 20 times in 20 under
   project.edit(
     'app.test.js',
     /^test\(/m,
-    "require_('ttysnap').configure({ timeout: 50000 });\nfor (let run = 0; run < 20; run++) test(".replace(
+    `require_('ttysnap').configure({ timeout: 50000 });\nfor (let run = 0; run < ${rounds(20)}; run++) test(`.replace(
       "require_('ttysnap')",
       runner === 'jest' ? "require('ttysnap')" : "(await import('ttysnap'))",
     ),
   );
-  expect(await project.test([], { CI: 'true' })).toMatchObject({ code: 0, counts: { matched: 20 } });
+  expect(await project.test([], { CI: 'true' })).toMatchObject({ code: 0, counts: { matched: rounds(20) } });
 });
 
 test('clicks and pastes are recorded in a sealed environment, and Ctrl+\\ stops', async () => {

@@ -3,6 +3,7 @@ import { expect, test, vi } from 'vitest';
 import { createEngine } from '../../src/emulator/emulator.js';
 import { Emulator, renderScreen } from '../../src/index.js';
 import { options, output } from '../support/arbitraries.js';
+import { rounds } from '../support/rounds.js';
 
 function framesOf(text: string) {
   const engine = createEngine({ cols: 20, rows: 3 });
@@ -17,7 +18,7 @@ test('cutting the bytes anywhere gives the same screen', () => {
       for (let at = 0; at < bytes.length;) emulator.feed(bytes.subarray(at, (at += lengths.next().value)));
       expect(emulator.screen().toString()).toBe(renderScreen(text, size).toString());
     }),
-    { numRuns: 2000 },
+    { numRuns: rounds(2000) },
   );
 });
 
@@ -174,7 +175,7 @@ test('no output and no resize throws, however little scrollback there is', () =>
         expect(emulator.screen({ scrollback: true }).rows).toBeGreaterThanOrEqual(emulator.screen().rows);
       }
     }),
-    { numRuns: 1500 },
+    { numRuns: rounds(1500) },
   );
 });
 

@@ -3,6 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { parseScreen, renderScreen } from '../../src/index.js';
 import { options, output } from '../support/arbitraries.js';
 import { errorOf } from '../support/helpers.js';
+import { rounds } from '../support/rounds.js';
 
 const GOLDEN = `screen 20x4 cursor 2,7
 ┌────────────────────┐
@@ -32,7 +33,7 @@ test('printing, parsing and printing gives the same golden and the same text', (
       expect(parsed.lines()).toEqual(screen.lines());
       expect(parsed.codePoints()).toEqual(screen.codePoints());
     }),
-    { numRuns: 2000 },
+    { numRuns: rounds(2000) },
   );
 });
 

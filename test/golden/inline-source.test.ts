@@ -4,6 +4,7 @@ import { callerOf } from '../../src/golden/call-position.js';
 import { InlineSource } from '../../src/golden/inline-source.js';
 import { renderScreen } from '../../src/index.js';
 import { options, output } from '../support/arbitraries.js';
+import { rounds } from '../support/rounds.js';
 
 const NAME = 'toMatchInlineScreenSnapshot';
 
@@ -100,7 +101,7 @@ test('writing inline goldens changes nothing in a file but the goldens', () => {
       ).toEqual([...goldens.values()]);
       expect(new Set(written.match(/\r?\n/g))).toEqual(new Set([lineBreak]));
     }),
-    { numRuns: 1000 },
+    { numRuns: rounds(1000) },
   );
 });
 

@@ -9,6 +9,7 @@ import { parseScreen, renderScreen } from '../../src/index.js';
 import { options, output } from '../support/arbitraries.js';
 import { failure } from '../support/matchers.js';
 import { transcriptOf } from '../support/scripted.js';
+import { rounds } from '../support/rounds.js';
 
 const goldens = fc.tuple(output, options).map(([text, size]) => String(transcriptOf(text, size)));
 
@@ -20,7 +21,7 @@ test('printing, parsing and printing gives the same golden and the same text', (
       expect(String(parsed)).toBe(String(transcript));
       expect(parsed.lines()).toEqual(transcript.lines());
     }),
-    { numRuns: 1000 },
+    { numRuns: rounds(1000) },
   );
 });
 
@@ -38,7 +39,7 @@ test('two goldens have changes exactly when they differ', () => {
     fc.property(goldens, goldens, (first, second) => {
       expect(compare(parseGolden(first), parseGolden(second)).changes.length > 0).toBe(first !== second);
     }),
-    { numRuns: 500 },
+    { numRuns: rounds(500) },
   );
 });
 

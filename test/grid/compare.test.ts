@@ -5,6 +5,7 @@ import { compare } from '../../src/grid/compare.js';
 import { sameLook } from '../../src/grid/look.js';
 import { renderScreen } from '../../src/index.js';
 import { options, output } from '../support/arbitraries.js';
+import { rounds } from '../support/rounds.js';
 
 const grid = (text: string) => renderScreen(`\x1b[?25l${text}`, { cols: 20, rows: 6 }).grid;
 
@@ -46,6 +47,6 @@ test('the comparison, settling and the golden agree on what differs', () => {
       expect(compare(a.grid, b.grid).changes.length === 0).toBe(isSame);
       expect(sameLook(a.grid, b.grid)).toBe(isSame);
     }),
-    { numRuns: 2000 },
+    { numRuns: rounds(2000) },
   );
 });

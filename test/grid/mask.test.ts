@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { parseScreen, renderScreen } from '../../src/index.js';
 import { options, output } from '../support/arbitraries.js';
+import { rounds } from '../support/rounds.js';
 
 const screen = (text: string) => renderScreen(text, { cols: 20, rows: 2 });
 const TIME = { pattern: /\d+ms/, replace: '<time>' };
@@ -43,7 +44,7 @@ test('a masked screen still has a golden that reads back', () => {
       const golden = renderScreen(text, size).mask(each).toString();
       expect(parseScreen(golden).toString()).toBe(golden);
     }),
-    { numRuns: 2000 },
+    { numRuns: rounds(2000) },
   );
 });
 

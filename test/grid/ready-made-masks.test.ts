@@ -3,6 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { masks, parseScreen, renderScreen, type Mask } from '../../src/index.js';
 import { options, output } from '../support/arbitraries.js';
 import { transcriptOf } from '../support/scripted.js';
+import { rounds } from '../support/rounds.js';
 
 const lines = (text: string, mask: Mask | Mask[]) =>
   String(transcriptOf(text, { mask }))
@@ -132,7 +133,7 @@ describe('replace', () => {
           String(renderScreen(`${text.replaceAll('#', `(${value})`)}> `, { cols, rows: 60, mask }));
         expect(screenOf('7'.repeat(length), { pattern: /7+/, replace: '<n>', flow: true })).toBe(screenOf('<n>'));
       }),
-      { numRuns: 500 },
+      { numRuns: rounds(500) },
     );
   });
 
@@ -151,7 +152,7 @@ describe('replace', () => {
         const masked = String(renderScreen(text, { ...size, mask }));
         expect(String(parseScreen(masked))).toBe(masked);
       }),
-      { numRuns: 1000 },
+      { numRuns: rounds(1000) },
     );
   });
 });

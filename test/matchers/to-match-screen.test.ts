@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import { anyLines, renderScreen } from '../../src/index.js';
 import { sh } from '../support/helpers.js';
 import { draw, expectToTellApart, failure, MENU, screen } from '../support/matchers.js';
+import { rounds } from '../support/rounds.js';
 
 test('a template is dedented, and keeps its inner indentation', async () => {
   await expectToTellApart(
@@ -106,7 +107,7 @@ test('anyLines stands for any number of lines, and the rest is anchored', () => 
       const assertion = expect(renderScreen(lines.join('\n'), { cols: 2, rows: 8 }));
       (isMatch ? assertion : assertion.not).toMatchScreen(rows.map((row) => (row === '*' ? anyLines : row)));
     }),
-    { numRuns: 1000 },
+    { numRuns: rounds(1000) },
   );
 });
 

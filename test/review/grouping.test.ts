@@ -10,6 +10,7 @@ import { parseStyledLine } from '../../src/golden/styled-line.js';
 import { padRow, type Row } from '../../src/grid/grid.js';
 import { sameRow } from '../../src/grid/look.js';
 import { diffOf, snap } from '../support/diff.js';
+import { rounds } from '../support/rounds.js';
 
 const screen = (text: string, cols = 40, rows = 4) => renderScreen(`\x1b[?25l${text}`, { cols, rows });
 const golden = (text: string, cols?: number, rows?: number) => screen(text, cols, rows).toString();
@@ -160,7 +161,7 @@ test('two rows that differ always differ in some word', () => {
   const property = fc.property(row, row, (before, after) => {
     expect(wordChanges(before, after).length === 0).toBe(sameRow(before, after));
   });
-  fc.assert(property, { seed: 19, numRuns: 10_000 });
+  fc.assert(property, { seed: 19, numRuns: rounds(10_000) });
 });
 
 describe('goldens that come, go and move', () => {
@@ -307,5 +308,5 @@ test('for any edits, each changed word is told by the entry of its golden, and a
       }
     }
   });
-  fc.assert(property, { seed: 19, numRuns: 150 });
+  fc.assert(property, { seed: 19, numRuns: rounds(150) });
 });

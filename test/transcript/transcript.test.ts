@@ -4,6 +4,7 @@ import { anyLines, runCommand } from '../../src/index.js';
 import { errorOf, run, sh } from '../support/helpers.js';
 import { failure } from '../support/matchers.js';
 import { scripted, transcriptOf } from '../support/scripted.js';
+import { rounds } from '../support/rounds.js';
 
 test('text that has scrolled off is found', async () => {
   const { transcript } = await run('echo WARN; seq 30');
@@ -99,7 +100,7 @@ test('reading as the output comes gives what one reading at the end gives', () =
       }
       expect(String(eager.term.transcript)).toBe(String(lazy.term.transcript));
     }),
-    { numRuns: 100 },
+    { numRuns: rounds(100) },
   );
 });
 

@@ -13,6 +13,7 @@ import {
 } from '../../src/index.js';
 import { adviseMatcher, endingError } from '../../src/terminal/verdict.js';
 import { errorOf, hasProbe, scratch } from '../support/helpers.js';
+import { rounds } from '../support/rounds.js';
 
 type Step =
   | { kind: 'print'; stream: 'stdout' | 'stderr'; words: string[]; style: number }
@@ -105,6 +106,6 @@ test.each(Object.keys(STARTS))('with %s, the right program passes and no wrong o
       const { message } = await errorOf(() => ordinaryTest(name, steps, goldens));
       expect(message).toMatch(/toMatchScreen|Cannot press|does not say that it should/);
     }),
-    { numRuns: Math.ceil(fc.readConfigureGlobal().numRuns! / (name === 'spawnNode' ? 16 : 6)) },
+    { numRuns: rounds(name === 'spawnNode' ? 60 : 200) },
   );
 });
