@@ -1,4 +1,5 @@
 // What the errors of a failed test have to tell a report.
+import { inspect } from 'node:util';
 import stripAnsi from 'strip-ansi';
 import type { Mismatch } from '../../src/assert/call.js';
 import { findGoldens, mayHoldGolden } from '../../src/golden/find.js';
@@ -19,6 +20,7 @@ export interface Thrown extends Compared {
   name?: string | undefined;
   message?: string | undefined;
   stack?: string | undefined;
+  cause?: unknown;
   /** Vitest prints it below the message. Jest has it in the message. */
   diff?: unknown;
   matcherResult?: Compared | undefined;
@@ -42,9 +44,11 @@ export function redactThrown(error: Thrown | null, redactor: Redactor): void {
   for (const owner of ([error, error?.matcherResult] as unknown[]).filter(isRecord)) {
     for (const key of ['message', 'stack', 'diff', 'actual', 'expected']) {
       const text = owner[key];
-      if (typeof text === 'string' && redactor.rangesIn(text).length > 0) Reflect.set(owner, key, redactor.text(text));
+      if (typeof text === 'string' && redactor.isIn(text)) Reflect.set(owner, key, redactor.text(text));
     }
   }
+  const hasSecretCause = error?.cause !== undefined && redactor.isIn(inspect(error.cause));
+  if (hasSecretCause) Reflect.set(error, 'cause', redactor.text(inspect(error.cause)));
 }
 
 export function redactMismatch({ label, expected, actual, message = '' }: Mismatch, redactor: Redactor): Mismatch {

@@ -7,12 +7,14 @@ import { toColumns } from './width.js';
 /** A shorter value is no secret, and a shorter piece of one tells nothing. */
 export const SHORTEST_SECRET = 4;
 
-/** Where a picture, a soft wrap, a colour or a quotation may have cut a secret. */
-const CUT_BEFORE = /(?:^|[\r\n│›…"]|\x1b\[[\d;?]*[A-Za-z]|‹[^:‹›]*:) *$/;
-const CUT_AFTER = /^ *(?:$|[\r\n│‹›…"\x1b])/;
+/** Where a picture, a soft wrap, a colour, a mask or a quotation may have cut a secret. */
+const CUT_BEFORE = /(?:^|[\r\n│›…"▒>]|\x1b\[[\d;?]*[A-Za-z]|‹[^:‹›]*:) *$/;
+const CUT_AFTER = /^ *(?:$|[\r\n│‹›…"▒<\x1b])/;
 const CUT_LENGTH = 40;
+/** An escape code or a golden's mark for a style, which may stand between any two characters of a secret. */
+const MARKUP = /(\x1b\[[\d;:?]*[A-Za-z]|‹[^:‹›]*:|›)/;
 
-export type Range = readonly [start: number, end: number];
+type Range = readonly [start: number, end: number];
 
 export class Redactor {
   /** The places in secrets at which each shortest piece stands. */
@@ -27,26 +29,39 @@ export class Redactor {
     }
   }
 
-  /** Where a text has a secret, or a piece of one that was cut. The ranges are in order, and do not overlap. */
-  rangesIn(text: string): Range[] {
-    const ranges: [number, number][] = [];
-    for (let start = 0; this.#places.size > 0 && start + SHORTEST_SECRET <= text.length; start++) {
-      const end = this.#endOfSecretAt(text, start);
-      const last = ranges.at(-1);
-      if (end === start) continue;
-      if (last && last[1] >= start) last[1] = Math.max(last[1], end);
-      else ranges.push([start, end]);
-    }
-    return ranges;
+  /** Whether a text has a secret, or a piece of one that was cut. */
+  isIn(text: string): boolean {
+    return this.text(text) !== text;
   }
 
   text(text: string): string {
-    return withStars(text, this.rangesIn(text));
+    return this.parts([text]).join('');
   }
 
   /** Hides secrets in a text that came in parts, wherever those were cut. */
   parts(parts: readonly string[]): string[] {
-    const ranges = this.rangesIn(parts.join(''));
+    if (this.#places.size === 0) return [...parts];
+    // Splitting puts text at the even places of each list, and markup at the odd ones.
+    const pieces = parts.map((part) => part.split(MARKUP));
+    const hiddenTexts = this.#hide(pieces.flatMap((each) => each.filter((_, index) => index % 2 === 0))).values();
+    const withMarkup = pieces.map((each) => each.map((piece, index) => (index % 2 ? piece : hiddenTexts.next().value)));
+    return this.#hide(withMarkup.map((each) => each.join('')));
+  }
+
+  grid(grid: Grid): Grid {
+    return this.#places.size === 0 ? grid : { ...grid, rows: grid.rows.map((row) => this.row(row)) };
+  }
+
+  row(row: Row): Row {
+    if (this.#places.size === 0 || !this.isIn(row.chars.join(''))) return row;
+    const cells = this.parts(row.chars);
+    const isHidden = (col: number): boolean => cells[col] !== row.chars[col];
+    const chars = row.chars.map((char, col) => (isHidden(char === '' ? col - 1 : col) ? '*' : char));
+    return { ...row, ...makeRow(chars, row.styles, row.wrapped) };
+  }
+
+  #hide(parts: readonly string[]): string[] {
+    const ranges = this.#rangesIn(parts.join(''));
     let start = 0;
     let first = 0;
     return parts.map((part) => {
@@ -60,16 +75,17 @@ export class Redactor {
     });
   }
 
-  grid(grid: Grid): Grid {
-    return this.#places.size === 0 ? grid : { ...grid, rows: grid.rows.map((row) => this.row(row)) };
-  }
-
-  row(row: Row): Row {
-    if (this.#places.size === 0 || this.rangesIn(row.chars.join('')).length === 0) return row;
-    const cells = this.parts(row.chars);
-    const isHidden = (col: number): boolean => cells[col] !== row.chars[col];
-    const chars = row.chars.map((char, col) => (isHidden(char === '' ? col - 1 : col) ? '*' : char));
-    return { ...row, ...makeRow(chars, row.styles, row.wrapped) };
+  /** The ranges are in order, and do not overlap. */
+  #rangesIn(text: string): Range[] {
+    const ranges: [number, number][] = [];
+    for (let start = 0; start + SHORTEST_SECRET <= text.length; start++) {
+      const end = this.#endOfSecretAt(text, start);
+      const last = ranges.at(-1);
+      if (end === start) continue;
+      if (last && last[1] >= start) last[1] = Math.max(last[1], end);
+      else ranges.push([start, end]);
+    }
+    return ranges;
   }
 
   #endOfSecretAt(text: string, start: number): number {

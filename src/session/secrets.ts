@@ -8,10 +8,10 @@ const SECRET_NAME = /(?:TOKEN|KEY|SECRET|PASSWORD|PASSWD|PASSPHRASE)S?(?![a-z])/
 /** A variable with such a name may also be a switch, such as `true` or `false`. */
 const SHORTEST_SECRET_VARIABLE = 6;
 
-const ASKS_FOR_SECRET =
-  /pass(?:word|phrase|code)|secret|token|credential|\b(?:pin|otp)\b|(?:api|access|private|licen[cs]e)[ _-]?key/i;
-/** A prompt may stand this many rows above the cursor. */
-const PROMPT_ROWS = 3;
+const PASSWORD = /pass(?:word|phrase|code)/i;
+const OTHER_SECRET = /secret|token|credential|\b(?:pin|otp)\b|(?:api|access|private|encryption|licen[cs]e)[ _-]?key/i;
+/** What a prompt shows in place of each character. */
+const STARS = /[*•●▪]/g;
 
 /** The parts of an input: an escape sequence, another control code, or text. */
 const INPUT_PART = /\x1b(?:\[[\d;:<]*[@-~]|O?.)?|\p{Cc}|\P{Cc}+/gsu;
@@ -39,11 +39,15 @@ interface Entry {
   hasHadAnswer: boolean;
 }
 
-function asksForSecret(screen: Screen): boolean {
-  const { row, visible } = screen.cursor;
-  const rows = visible ? screen.lines().slice(Math.max(row - PROMPT_ROWS, 0), row + 1) : screen.lines();
-  return rows.some((line) => ASKS_FOR_SECRET.test(line));
+const mentionsSecret = (screen: Screen): boolean => PASSWORD.test(screen.text()) || OTHER_SECRET.test(screen.text());
+
+/** Whether the cursor stands after words such as "Password:". */
+function isAfterPasswordLabel(screen: Screen): boolean {
+  const { row, col, visible } = screen.cursor;
+  return visible && PASSWORD.test(screen.row(row).slice(0, col));
 }
+
+const starsOn = (screen: Screen): number => screen.text().match(STARS)?.length ?? 0;
 
 const countOn = ({ grid }: Screen, text: string): number =>
   unwrappedLines(grid.rows).join('\n').split(text.trim()).length;
@@ -114,14 +118,18 @@ export class Secrets {
   }
 
   #isAtPasswordPrompt({ text, screenBefore, hasHadAnswer }: Entry): boolean {
-    const isShownBack = countOn(this.#view.screen(), text) > countOn(screenBefore, text);
-    if (isShownBack || text === '') return false;
+    const screen = this.#view.screen();
+    if (text === '') return false;
+    if (isAfterPasswordLabel(screenBefore)) return true;
+    const isShownBack = countOn(screen, text) > countOn(screenBefore, text);
+    if (isShownBack) return false;
+    // The star for the last key may still be on its way.
+    const isStarred = starsOn(screen) - starsOn(screenBefore) >= Math.max(text.length, SHORTEST_SECRET) - 1;
+    const looksSecret = isStarred || mentionsSecret(screenBefore);
     const settings = this.#view.readSettings();
-    if (!settings || 'problem' in settings) {
-      return asksForSecret(screenBefore) || (!hasHadAnswer && text.length >= SHORTEST_SECRET);
-    }
-    // In raw mode, echo is always off, so only the prompt's words can tell.
-    return settings.words.has('-icanon') ? asksForSecret(screenBefore) : settings.words.has('-echo');
+    if (!settings || 'problem' in settings) return looksSecret || (!hasHadAnswer && text.length >= SHORTEST_SECRET);
+    // In raw mode, echo is always off, so only the screen can tell.
+    return settings.words.has('-icanon') ? looksSecret : settings.words.has('-echo');
   }
 }
 

@@ -1,12 +1,15 @@
+import { inspect } from 'node:util';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { Board } from '../../src/dashboard/board.js';
 import { showLocalTerminals } from '../../src/dashboard/local.js';
 import { Redactor } from '../../src/grid/redact.js';
-import { mountTerminal, spawnShell, type Terminal } from '../../src/index.js';
+import { masks, mountTerminal, spawnShell, type Terminal } from '../../src/index.js';
 import { redactorOf } from '../../src/session/secrets.js';
+import { adviseOption, endingError } from '../../src/terminal/verdict.js';
 import { recorders } from '../../src/trace/recorder.js';
 import { errorOf, nodeFile, sh } from '../support/helpers.js';
+import { failure } from '../support/matchers.js';
 
 /** All that would be written of a terminal whose test failed now. */
 async function writtenOf(term: Terminal) {
@@ -21,6 +24,10 @@ const RAW_PROMPT = `process.stdout.write('Password: '); process.stdin.setRawMode
 describe.each<[string, () => Promise<Terminal>]>([
   ['read -s', () => sh('stty -echo; printf "Code: "; read x; read x', { ready: 'Code' })],
   ['a raw prompt', () => nodeFile(RAW_PROMPT, { ready: 'Password' })],
+  [
+    'a raw prompt far above the cursor',
+    () => sh('stty raw -echo; printf "Password\\n\\n\\n\\n\\n> "; cat >/dev/null', { ready: '>' }),
+  ],
   [
     'a mounted prompt',
     () => mountTerminal(({ stdin, stdout }) => void [stdin.setRawMode(true), stdout.write('Your API key?')]),
@@ -37,6 +44,15 @@ describe.each<[string, () => Promise<Terminal>]>([
     await send(term);
     expect(await writtenOf(term)).not.toMatch(/hun|"h"/);
   });
+});
+
+test.each<[string, () => Promise<Terminal>]>([
+  ['shows stars', () => nodeFile(RAW_PROMPT.replace('Password', 'Sesame'), { ready: 'Sesame' })],
+  ['says "Password", and echoes', () => sh('printf "Password: "; read x; read x', { ready: 'Password' })],
+])('what is typed at a prompt that %s is not written', async (_, start) => {
+  const term = await start();
+  await term.submit('hunter2');
+  expect(await writtenOf(term)).not.toContain('hun');
 });
 
 test('text that is echoed, or that drives a raw program, is no secret', async () => {
@@ -76,6 +92,25 @@ test('wherever a line or a trace cuts a secret, no piece of four characters is l
       expect(redactor.text(parts.join(cut)).replace(cut, ' ')).not.toMatch(/[a-z0-9]{4}/);
     }),
   );
+});
+
+test('a secret is found with a code before each of its characters, as zsh repaints a line', () => {
+  const painted = Array.from('hunter2', (char) => `\x1b[27m${char}`);
+  expect(new Redactor(['hunter2']).parts(painted)).toEqual(Array(7).fill('\x1b[27m*'));
+  expect(new Redactor(['hunter2']).text('‹red:hu›‹blue:nt›‹red:er2›')).toBe('‹red:**›‹blue:**›‹red:***›');
+});
+
+test.each([masks.uuid, /[\da-f-]{36}/])('a mask within a secret exposes none of the rest: %#', async (mask) => {
+  const env = { API_KEY: 'Zq75wxyz_0b54e1c2-9f3a-4d6e-8a7b-1c2d3e4f5a6b_tail' };
+  const term = await sh('echo $API_KEY; read x', { cols: 80, env, mask, ready: 'tail' });
+  expect(await failure(() => expect(term).toMatchScreen('other', { timeout: 0 }))).not.toMatch(/Zq75|tail/);
+});
+
+test('the error of a component does not bring a secret along as its cause', async () => {
+  const term = await mountTerminal(() => Promise.reject(new Error('bad hunter2')), { secrets: ['hunter2'] });
+  await term.waitForExit();
+  expect(inspect(endingError(term.session, adviseOption))).not.toContain('hunter2');
+  await expect(term.result).rejects.toThrow('bad hunter2');
 });
 
 // With `trace: 'off'`, no message repeats anything that the test sent.
