@@ -11,7 +11,7 @@ export function guardJestBuiltIns(): void {
     // A proxy keeps the mark by which Jest knows its own matchers.
     registry.matchers[name] = new Proxy(builtIn, {
       apply(target, context: object, [received, ...args]: unknown[]) {
-        assertCanFail(name, received);
+        assertCanFail(name, received, args[0]);
         return target.call(context, received, ...args);
       },
     });

@@ -1,13 +1,13 @@
 import { chai } from 'vitest';
 import { shared } from '../../src/support/shared.js';
-import { ABOUT_CONTENT, assertCanFail } from '../support/built-ins.js';
+import { assertCanFail, LOOKING_FOR_TEXT } from '../support/built-ins.js';
 
 type AssertionMethod = (this: object, ...args: unknown[]) => unknown;
 
 function guard(name: string, builtIn: AssertionMethod): AssertionMethod {
   return function guarded(...args) {
     try {
-      assertCanFail(name, chai.util.flag(this, 'object'));
+      assertCanFail(name, chai.util.flag(this, 'object'), args[0]);
       return builtIn.apply(this, args);
     } catch (error) {
       // The failures of a user's other tests must not seem to come from ttysnap.
@@ -24,7 +24,7 @@ export function guardVitestBuiltIns(): void {
   if (guarded.has(methods)) return;
   guarded.add(methods);
   // Each built-in matcher gives its result to `assert`.
-  for (const name of ['assert', ...ABOUT_CONTENT]) {
+  for (const name of ['assert', ...LOOKING_FOR_TEXT]) {
     const builtIn = methods[name];
     if (builtIn) methods[name] = guard(name, builtIn);
   }

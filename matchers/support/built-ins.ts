@@ -1,25 +1,32 @@
 // A runner's own matchers see our objects from the outside, where some of them can never fail.
 import { Agent } from '../../src/agent/agent.js';
 import { Screen } from '../../src/screen/screen.js';
-import { invalid } from '../../src/support/validate.js';
+import { invalid, isRecord, isRegExp } from '../../src/support/validate.js';
 import { Locator, misusedLocator } from '../../src/terminal/locator.js';
 import { Terminal } from '../../src/terminal/terminal.js';
 import { Transcript } from '../../src/terminal/transcript.js';
 
 /** These take anything that is no list for an empty one. */
-export const ABOUT_CONTENT: readonly string[] = ['toContain', 'toContainEqual'];
+const ABOUT_CONTENT: readonly string[] = ['toContain', 'toContainEqual'];
+const ABOUT_EQUALITY: readonly string[] = ['toBe', 'toEqual', 'toStrictEqual'];
+
+/** The matchers whose argument decides whether they can fail. */
+export const LOOKING_FOR_TEXT: readonly string[] = [...ABOUT_CONTENT, ...ABOUT_EQUALITY];
+
+/** Whether it is a string, `expect.stringContaining` or `expect.stringMatching`. */
+function isText(expected: unknown): boolean {
+  const sample = isRecord(expected) && 'sample' in expected ? expected.sample : expected;
+  return typeof sample === 'string' || isRegExp(sample);
+}
 
 /** Refuses a built-in matcher whose result would not depend on the screen, and names the one to use. */
-export function assertCanFail(name: string, received: unknown): void {
+export function assertCanFail(name: string, received: unknown, expected: unknown): void {
   if (received instanceof Locator) throw misusedLocator();
-  if (!ABOUT_CONTENT.includes(name)) return;
-  if (received instanceof Screen) {
-    throw invalid(`${name} cannot look into a screen. Use expect(screen).toContainText().`);
-  }
-  if (received instanceof Transcript) {
-    throw invalid(`${name} cannot look into a transcript. Use await expect(term.transcript).toContainText().`);
-  }
-  if (received instanceof Terminal || received instanceof Agent) {
-    throw invalid(`${name} cannot look into a terminal. Use await expect(term).toContainText().`);
-  }
+  const refuse = (kind: string, remedy: string): void => {
+    const looksForText = ABOUT_CONTENT.includes(name) || (ABOUT_EQUALITY.includes(name) && isText(expected));
+    if (looksForText) throw invalid(`${name} cannot look into a ${kind}. Use ${remedy}.toContainText().`);
+  };
+  if (received instanceof Screen) refuse('screen', 'expect(screen)');
+  if (received instanceof Transcript) refuse('transcript', 'await expect(term.transcript)');
+  if (received instanceof Terminal || received instanceof Agent) refuse('terminal', 'await expect(term)');
 }

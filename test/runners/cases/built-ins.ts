@@ -7,6 +7,9 @@ const WRONG = [
   `expect(a).not.toContainEqual('a')`,
   `expect(Promise.resolve(a)).resolves.not.toContain('a')`,
   `expect(term).not.toContain('a')`,
+  `expect(term.transcript).not.toEqual(expect.stringContaining('a'))`,
+  `expect(a).not.toStrictEqual(expect.stringMatching(/a/))`,
+  `expect(term.transcript).not.toBe('a')`,
   `expect(a).toMatchObject(b)`,
   `expect({ screen: a }).toMatchObject({ screen: b })`,
   `expect(a).toEqual(expect.objectContaining(b))`,
@@ -41,7 +44,7 @@ const RIGHT = [
   `expect(() => expect('text').toContain('y')).toThrow()`,
 ];
 
-cases('built-in matchers', (test, runner) => {
+cases('built-in matchers', (test) => {
   test("the runner's own matchers tell screens, terminals and locators apart, or refuse them", async ({
     newProject,
   }) => {
