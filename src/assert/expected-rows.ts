@@ -4,7 +4,7 @@ import { type Grid, padGrid, plainRow, type Row, widestOf } from '../grid/grid.j
 import { foldPattern, foldStyled, textOfPieces } from '../grid/marker.js';
 import { Pen, type StyledPiece } from '../grid/pen.js';
 import { readableLines } from '../grid/piped-text.js';
-import { hasStyles, rowOfPieces } from '../grid/styled-text.js';
+import { rowOfPieces } from '../grid/styled-text.js';
 import { isTranscript, transcriptGrid, trimTranscript, withoutBlankEnd } from '../grid/transcript.js';
 import type { Widths } from '../grid/width.js';
 import { dedent, trimBlanks } from '../support/text.js';
@@ -51,7 +51,7 @@ export class ExpectedRows {
   constructor(given: readonly GivenRow[], mayHaveStyles: boolean) {
     const pen = new Pen();
     this.#rows = given.map((row) => (row === anyLines ? row : checkRow(row, pen)));
-    this.hasStyles = mayHaveStyles && this.#rows.some((row) => row !== anyLines && hasStyles(row.pieces ?? []));
+    this.hasStyles = mayHaveStyles && given.some((row) => typeof row === 'string' && row.includes('\x1b'));
     if (this.#rows.includes(anyLines) && this.#rows.every((row) => row === anyLines || row.text === '')) {
       throw invalid('anyLines alone matches any screen, so it could never fail. Give the lines that must be there.');
     }

@@ -2,7 +2,7 @@ import { trimBlanks } from '../support/text.js';
 import { invalid, isRegExp, show } from '../support/validate.js';
 import { MAX_SIZE } from './grid.js';
 import { Pen, type StyledPiece } from './pen.js';
-import { hasStyles, type StyleTest, styleTestOf } from './styled-text.js';
+import { type StyleTest, styleTestOf } from './styled-text.js';
 import { isAscii } from './width.js';
 
 /** Text to look for on a screen. A string with colour codes demands those styles. In a RegExp, `^` and `$` are the ends of a line. */
@@ -59,7 +59,7 @@ export function toNeedle(marker: unknown, name: string = 'The marker'): Needle {
   }
   return {
     text: text.includes('\n') ? text.split('\n').map(trimBlanks).join('\n') : text,
-    styleTest: hasStyles(pieces) ? styleTestOf(pieces) : undefined,
+    styleTest: marker.includes('\x1b') ? styleTestOf(pieces) : undefined,
   };
 }
 

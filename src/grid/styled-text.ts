@@ -6,8 +6,6 @@ import { toColumns, type Widths } from './width.js';
 
 const STYLE_PARTS: readonly (keyof CellStyle)[] = ['fg', 'bg', ...FLAGS, 'underlineStyle', 'link'];
 
-export const hasStyles = (pieces: readonly StyledPiece[]): boolean => pieces.some(({ style }) => style.words !== '');
-
 /** The cells of one line. An accent that follows a code joins the character before that code. */
 export function rowOfPieces(pieces: readonly StyledPiece[], widths: Widths): Row {
   const chars = toColumns(pieces.map(({ text }) => text).join(''), widths);
@@ -45,9 +43,13 @@ function charsIn(rows: readonly Row[], spans: readonly Span[]): StyledChar[] {
   );
 }
 
-/** Each part of a style that the marker sets anywhere must be as it says throughout. The other parts are free. */
+/**
+ * Each part of a style that the marker sets anywhere must be as it says throughout. The other parts are free.
+ * Codes that set nothing, as those of `chalk.reset`, demand plain text.
+ */
 export function styleTestOf(pieces: readonly StyledPiece[]): StyleTest {
-  const parts = STYLE_PARTS.filter((part) => pieces.some(({ style }) => style[part] !== PLAIN[part]));
+  const setParts = STYLE_PARTS.filter((part) => pieces.some(({ style }) => style[part] !== PLAIN[part]));
+  const parts = setParts.length > 0 ? setParts : STYLE_PARTS;
   const wanted = pieces.flatMap(({ text, style }) => Array.from(text, (char) => ({ char, style })));
   const lookOf = ({ char, style }: StyledChar): Style => (char === ' ' ? blankLook(style) : style);
   return (rows, spans) => {

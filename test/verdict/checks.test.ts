@@ -38,6 +38,11 @@ describe.each<[string, (shown: string, written: string) => unknown]>([
     },
   );
 
+  test('a reset demands plain text', async () => {
+    await check('Pick 日本', '\x1b[0mPick 日本');
+    expect(await failure(() => check(written, '\x1b[0mPick 日本'))).toMatch(/Pick|to be defined/);
+  });
+
   test('a plain string compares text', async () => {
     await check(written, 'Pick 日本');
   });
@@ -143,7 +148,9 @@ describe("the cursor's line", () => {
   function resized(output: string, ...widths: number[]) {
     const emulator = new Emulator({ cols: 30, rows: 4 });
     emulator.feed(output);
-    for (const cols of widths) emulator.resize(cols, 4);
+    for (const cols of widths) {
+      emulator.resize(cols, 4);
+    }
     return emulator;
   }
 

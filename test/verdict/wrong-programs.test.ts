@@ -34,17 +34,26 @@ const PRINTS = [0, 1, 3, 4];
 const lineOf = ({ words, style }: Print) => `\x1b[${style}m${words.join(' ')}\x1b[m`;
 
 function toShell(step: Step) {
-  if (step.kind === 'read') return 'read x';
-  if (step.kind === 'print') return `echo '${lineOf(step)}' ${step.stream === 'stderr' ? '>&2' : ''}`;
+  if (step.kind === 'read') {
+    return 'read x';
+  }
+  if (step.kind === 'print') {
+    return `echo '${lineOf(step)}' ${step.stream === 'stderr' ? '>&2' : ''}`;
+  }
   return typeof step.how === 'number' ? `exit ${step.how}` : `kill -${step.how.slice(3)} $$`;
 }
 
 async function perform(steps: Step[], io: Pick<TerminalIo, 'stdin' | 'stdout' | 'stderr'>, print: typeof lineOf) {
   for (const step of steps) {
-    if (step.kind === 'print') io[step.stream].write(`${print(step)}\n`);
-    else if (step.kind === 'read') await new Promise((resolve) => io.stdin.once('data', resolve));
-    else if (typeof step.how === 'number') process.exit(step.how);
-    else await new Promise(() => process.kill(process.pid, step.how));
+    if (step.kind === 'print') {
+      io[step.stream].write(`${print(step)}\n`);
+    } else if (step.kind === 'read') {
+      await new Promise((resolve) => io.stdin.once('data', resolve));
+    } else if (typeof step.how === 'number') {
+      process.exit(step.how);
+    } else {
+      await new Promise(() => process.kill(process.pid, step.how));
+    }
   }
   io.stdin.pause();
 }
@@ -70,13 +79,20 @@ async function ordinaryTest(name: string, steps: Step[], goldens?: string[]) {
   const seen: string[] = [];
   try {
     for (const index of name === 'runCommand' ? [0] : [0, 1]) {
-      if (goldens) await expect(term.transcript).toMatchScreen(goldens[index]);
-      else seen.push(String(await term.transcript.waitFor(index === 0 ? 'config' : 'long')));
-      if (name !== 'runCommand') await term.press('Enter');
+      if (goldens) {
+        await expect(term.transcript).toMatchScreen(goldens[index]);
+      } else {
+        seen.push(String(await term.transcript.waitFor(index === 0 ? 'config' : 'long')));
+      }
+      if (name !== 'runCommand') {
+        await term.press('Enter');
+      }
     }
     await term.close();
     const verdict = endingError(term.session, adviseMatcher);
-    if (verdict) throw verdict;
+    if (verdict) {
+      throw verdict;
+    }
     return seen;
   } finally {
     await term.close();
