@@ -8,7 +8,7 @@ import type { Widths } from './width.js';
 
 /** This style tells the picture of a control code from the same character in the program's text. */
 const CONTROL: Style = makeStyle({ inverse: true });
-const CONTROLS = /([\p{Cc}\p{Zl}\p{Zp}\p{Bidi_Control}]+)/u;
+const CONTROLS = /([\p{Cc}\p{Zl}\p{Zp}\p{Bidi_Control}\ufeff]+)/u;
 const FIRST_PICTURE = 0x2400;
 const TAB_PICTURE = '␉';
 const TAB_WIDTH = 8;

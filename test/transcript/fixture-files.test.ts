@@ -109,7 +109,9 @@ describe('a link in the folder of copyFrom', () => {
   test('stays a link where it leads into the fixture, to a device or nowhere', async () => {
     const root = userFolders();
     const links = { absolute: join(root, 'fixture/file'), relative: './file', device: '/dev/null', broken: '/no/such' };
-    for (const [name, target] of Object.entries(links)) symlinkSync(target, join(root, 'fixture', name));
+    for (const [name, target] of Object.entries(links)) {
+      symlinkSync(target, join(root, 'fixture', name));
+    }
     expect((await run('true', { copyFrom: join(root, 'fixture') })).files()).toMatchObject({
       absolute: '<link to file>',
       relative: '<link to ./file>',

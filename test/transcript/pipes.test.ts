@@ -93,8 +93,25 @@ const goldenOf = async (stdin: string, options?: TerminalOptions) =>
 
 test('outputs that differ in a control code or in their ending have different goldens', async () => {
   const outputs = [
-    ...['', '\n', '\n\n', '{}', '{}\n', '{}\n\n', '{}\r', '\n{}\n', '\x1b[?25lLoading\r\x1b[K{}\n', 'x\b{}\n'],
-    ...['{}\x07\n', '{}\0\n', '{}\t\n', '{}␉\n', '{}\x7f\n', '{}\x9b\n', '\u202e{}\n', '\x1b]2;title\x07{}\n'],
+    '',
+    '\n',
+    '\n\n',
+    '{}',
+    '{}\n',
+    '{}\n\n',
+    '{}\r',
+    '\n{}\n',
+    '\x1b[?25lLoading\r\x1b[K{}\n',
+    'x\b{}\n',
+    '{}\x07\n',
+    '{}\0\n',
+    '{}\t\n',
+    '{}␉\n',
+    '{}\x7f\n',
+    '{}\x9b\n',
+    '\u202e{}\n',
+    '\x1b]2;title\x07{}\n',
+    '\ufeff{}\n',
   ];
   const goldens = await Promise.all(outputs.map((output) => goldenOf(output)));
   expect(goldens.map((golden) => String(parseScreen(golden)))).toEqual(goldens);

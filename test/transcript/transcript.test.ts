@@ -93,8 +93,11 @@ test('reading as the output comes gives what one reading at the end gives', () =
       const [eager, lazy] = [scripted(), scripted()];
       for (const each of steps) {
         for (const { term, program } of [eager, lazy]) {
-          if (typeof each === 'string') program.print(each.replaceAll('\n', '\r\n'));
-          else term.session.resize(each.cols, each.rows);
+          if (typeof each === 'string') {
+            program.print(each.replaceAll('\n', '\r\n'));
+          } else {
+            term.session.resize(each.cols, each.rows);
+          }
         }
         eager.term.transcript.text();
       }
