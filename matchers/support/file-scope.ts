@@ -88,7 +88,7 @@ export class FileScope {
     if (forgotten) return forgotten;
     const sessions = this.#sessionsSeenBy(scope);
     scope.startClock(undefined);
-    await Promise.all(sessions.map(finishLastInput));
+    await Promise.all(sessions.map((session) => finishLastInput(session, !scope.sessions.has(session))));
     const badEnding = findBadEnding(sessions);
     if (badEnding) return badEnding;
     await Promise.all([...scope.sessions].map((session) => session.close()));

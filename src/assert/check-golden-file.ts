@@ -73,7 +73,7 @@ export async function checkGoldenFile(
   if (!verdict.pass) return { status: 'unmatched', message: verdict.message(), session, rollBack };
 
   try {
-    if (session) await finishLastInput(session);
+    if (session) await finishLastInput(session, true);
     if (session) check.assertEnding(session);
   } catch (error) {
     rollBack();

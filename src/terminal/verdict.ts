@@ -43,10 +43,7 @@ export function endingError(
   const status = session.ending.unstated(expected);
   if (!status) return undefined;
   const lines = [describeEnding(status, session), `If that is meant to happen, ${advise(status, session)}`];
-  const error = errorWithScreen(session, 'PROCESS_EXITED', lines);
-  const { fault } = session.backend;
-  if (fault) error.cause = fault.error;
-  return error;
+  return errorWithScreen(session, 'PROCESS_EXITED', lines);
 }
 
 /** Throws the error for a program's ending, once. */
@@ -57,12 +54,14 @@ export function assertGoodEnding(session: Session): void {
   throw error;
 }
 
-/** Lets a program deal with its last input, so that a crash on a test's last key does not race with the verdict. */
-export async function finishLastInput(session: Session): Promise<void> {
+/**
+ * Lets a program deal with its last input, so that a crash on a test's last key does not race with the verdict. A
+ * terminal that `staysInUse` keeps its virtual time.
+ */
+export async function finishLastInput(session: Session, staysInUse: boolean): Promise<void> {
   if (session.isOver) return;
-  const { lastStep, pendingCalls } = session.input;
-  // A terminal that tests share must keep its virtual time.
-  if (session.backend.programClock) await finishWork(session, DEFAULT_TIMEOUT_MS);
+  const { lastStep, pendingCalls, hasSetClock } = session.input;
+  if (session.backend.programClock && (staysInUse || hasSetClock)) await finishWork(session, DEFAULT_TIMEOUT_MS);
   else if (lastStep !== 'settled' || pendingCalls > 0) await waitForRest(session);
   if (!session.backend.isRunning) await resolvesWithin(session.exited, DEFAULT_TIMEOUT_MS, session.clock);
 }

@@ -103,6 +103,7 @@ export class VirtualWait<Value> {
 
   #finish(ended: Outcome['ended'], value: Value, holds: boolean): Outcome<Value> {
     currentScope()?.noteWaitEnded();
+    if (ended === 'met') this.#session.noteWaitMet(this.#endsAtFirstMatch ? 'first-sight' : 'settled');
     const wasCutShort = this.#driver.isTestOutOfTime;
     return { ended, value, holds, allowedMs: this.#timeoutMs, wasCutShort, settleMs: this.#settleMs, moving: [] };
   }

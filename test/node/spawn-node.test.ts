@@ -139,7 +139,9 @@ test('a fence is taken out of the output, however that is cut', () => {
       const fence = new OutputFence((bytes) => (output += bytes));
       void fence.expect();
       const bytes = Buffer.from(before + FENCE + after);
-      for (let at = 0; at < bytes.length; at += size) fence.push(bytes.subarray(at, at + size));
+      for (let at = 0; at < bytes.length; at += size) {
+        fence.push(bytes.subarray(at, at + size));
+      }
       expect(output).toBe(before + after);
     }),
   );

@@ -56,6 +56,15 @@ describe.each(['0', '1'])('with TTYSNAP_PORTABLE=%s', (portable) => {
   });
 });
 
+test('a crash that the last key has scheduled comes before the verdict', async () => {
+  const script = `${STAYS} console.log('up'); process.stdin.on('data', () => { console.log('Saved'); setTimeout(() => null.x, 50); });`;
+  const term = await timed(script, { ready: 'up', expectExit: { code: 1 } });
+  await term.press('s');
+  await expect(term).toContainText('Saved');
+  await term.close();
+  expect(term.exit).toEqual({ code: 1, signal: null });
+});
+
 test('every source of time agrees with the clock', async () => {
   const term = await timed(`
     import { setTimeout as sleep, setInterval as every, scheduler } from 'node:timers/promises';
@@ -130,7 +139,9 @@ describe('what moves the clock', () => {
       () => expect(term).toContainText('gone', options),
       () => assertGolden(term, join(scratch(), 'a.screen'), { ...options, after: 'gone' }),
     ];
-    for (const check of checks) expect((await errorOf(check)).message).toContain('add: await term.clock.advance(300);');
+    for (const check of checks) {
+      expect((await errorOf(check)).message).toContain('add: await term.clock.advance(300);');
+    }
     await term.waitForGone('Saved');
     await term.press('a');
     await expect(term).toContainText('end');
