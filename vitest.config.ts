@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
+import { availableParallelism } from 'node:os';
 import { join, relative } from 'node:path';
 import { defineConfig } from 'vitest/config';
 
@@ -7,15 +8,23 @@ const root = import.meta.dirname;
 
 /** Another version of Ink, if the folder that test/support/pack.ts describes has one. */
 function otherInk(modules = process.env.TTYSNAP_TEST_RUNNERS) {
-  if (!modules || !existsSync(join(modules, 'ink'))) return [];
+  if (!modules || !existsSync(join(modules, 'ink'))) {
+    return [];
+  }
   const other = createRequire(join(modules, 'any.js'));
   return ['ink', 'react'].map((name) => ({ find: new RegExp(`^${name}$`), replacement: other.resolve(name) }));
 }
 
+/** These change what a worker has loaded, so each gets a worker of its own. */
+const ISOLATED = ['test/mount/*.test.ts', 'test/backend/odd-proc.test.ts', 'test/matchers/vitest-entry.test.ts'];
+
 export default defineConfig({
   resolve: { alias: otherInk() },
   test: {
-    include: ['test/**/*.test.ts'],
+    projects: [
+      { extends: true, test: { name: 'shared', include: ['test/**/*.test.ts'], exclude: ISOLATED, isolate: false } },
+      { extends: true, test: { name: 'isolated', include: ISOLATED } },
+    ],
     setupFiles: ['./matchers/vitest.ts', './test/support/setup.ts'],
     globalSetup: './test/support/pack.ts',
     resolveSnapshotPath: (path, extension) =>
@@ -25,7 +34,8 @@ export default defineConfig({
     hookTimeout: 240_000,
     expect: { poll: { timeout: 120_000 } },
     maxConcurrency: 200,
-    maxWorkers: '100%',
+    // Most tests wait for a program for much of their time.
+    maxWorkers: 2 * availableParallelism(),
     env: { TTYSNAP_PUBLISH: '0' },
   },
 });

@@ -17,6 +17,10 @@ import { join, resolve } from 'node:path';
  * projects are made in that folder. TTYSNAP_TEST_RUNNERS names a node_modules with other versions of the runners or of Ink.
  */
 export default function pack() {
+  // Vitest calls this for each project.
+  if (process.env.TTYSNAP_TEST_FOLDER) {
+    return undefined;
+  }
   const folder = realpathSync(mkdtempSync(join(tmpdir(), 'ttysnap-test-')));
   const modules = join(folder, 'node_modules');
   mkdirSync(modules);
