@@ -33,8 +33,9 @@ function changedRepository(folder, goldens) {
     ['init'],
     ['add', '.'],
     ['-c', 'user.name=bench', '-c', 'user.email=bench@example.com', 'commit', '-m', 'Add'],
-  ])
+  ]) {
     execFileSync('git', args, { cwd, stdio: 'ignore' });
+  }
   write(1);
   return cwd;
 }

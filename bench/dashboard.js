@@ -33,7 +33,9 @@ export async function dashboard(folder) {
   const verdict = forTerminal === 0 ? 'met' : 'MISSED';
   console.log(`| sent for an idle terminal in 3 s | ${forTerminal} bytes | | | nothing ${verdict} |`);
   console.log(`| heartbeats to a viewer in those 3 s | ${received.length - forTerminal} bytes | | | none |`);
-  if (forTerminal > 0) process.exitCode = 1;
+  if (forTerminal > 0) {
+    process.exitCode = 1;
+  }
   idle.stop();
   await pause(200);
 
@@ -43,9 +45,13 @@ export async function dashboard(folder) {
     const times = [[], []];
     for (let turn = 0; turn < turns * 2; turn++) {
       const publisher = turn % 2 === 0 ? publish() : undefined;
-      if (publisher) await once(viewer, 'data');
+      if (publisher) {
+        await once(viewer, 'data');
+      }
       await pause(200);
-      for (let n = 0; n < perTurn; n++) times[turn % 2].push(await timed(work));
+      for (let n = 0; n < perTurn; n++) {
+        times[turn % 2].push(await timed(work));
+      }
       publisher?.stop();
       await pause(200);
     }
@@ -59,7 +65,7 @@ export async function dashboard(folder) {
   // A second viewer never reads.
   const [stalled] = await once(get(`${url}events`), 'response');
   stalled.pause().on('error', () => {});
-  for (let n = 0; n < 100; n++)
+  for (let n = 0; n < 100; n++) {
     await spawnTerminal(
       'perl',
       [
@@ -68,12 +74,14 @@ export async function dashboard(folder) {
       ],
       { scrollback: 100 },
     );
+  }
   const memory = async () => {
     const samples = [];
-    for (let n = 0; n < 20; n++)
+    for (let n = 0; n < 20; n++) {
       samples.push(
         await pause(1000).then(() => Number(execFileSync('ps', ['-o', 'rss=', '-p', String(server.pid)])) / 1024),
       );
+    }
     return median(samples);
   };
   await memory();

@@ -58,7 +58,9 @@ export async function steps() {
   await tuistory.waitForText('count 0.');
   const checked = (read) =>
     stepper(async (text) => {
-      if (!(await read()).includes(text)) throw new Error(`The screen lacks ${text}`);
+      if (!(await read()).includes(text)) {
+        throw new Error(`The screen lacks ${text}`);
+      }
     });
   const [settledTime] = await race(
     5,
@@ -97,8 +99,9 @@ export async function lifetimes() {
   );
   const firsts = [[], []];
   for (let round = 0; round < 41; round++) {
-    for (const [index, name] of ['ours', 'naive'].entries())
+    for (const [index, name] of ['ours', 'naive'].entries()) {
       firsts[index].push(Number((await run([here('children/first-spawn.js'), name])).stdout));
+    }
   }
   report('import and first spawn', firsts.map(median), 'ms', 'node-pty and xterm', { most: 1.8 });
 }
@@ -114,8 +117,9 @@ export async function floods(folder) {
   );
   const results = { 10: [], 1: [] };
   for (let round = 0; round < 3; round++) {
-    for (const times of [10, 1])
+    for (const times of [10, 1]) {
       results[times].push(JSON.parse((await run([here('children/flood.js'), file, String(times)])).stdout));
+    }
   }
   const column = (index) => [10, 1].map((times) => median(results[times].map((result) => result[index])));
   report('100 MB of output, time', column(0), 'ms', '10 MB', { most: 11 });

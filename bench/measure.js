@@ -19,7 +19,9 @@ export async function race(rounds, works, perTurn = 1) {
     for (const [index, work] of works.entries()) {
       for (let step = 0; step < perTurn; step++) {
         const time = await timed(work);
-        if (round >= 0) times[index].push(time);
+        if (round >= 0) {
+          times[index].push(time);
+        }
       }
     }
   }
@@ -38,5 +40,7 @@ export function report(work, [ours, other], unit, against, target) {
   console.log(
     `| ${work} | ${figure(ours)} | ${against}: ${figure(other)} | ${Number(ratio.toPrecision(3))}×${isSpeedup ? ' faster' : ''} | ${goal} |`,
   );
-  if (target && !holds) process.exitCode = 1;
+  if (target && !holds) {
+    process.exitCode = 1;
+  }
 }

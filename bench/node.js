@@ -18,14 +18,18 @@ function settledStep(term) {
   let count = 0;
   return async () => {
     await term.press('a');
-    if (!(await term.waitForSettled()).contains(`count ${++count}.`)) throw new Error('The screen is wrong');
+    if (!(await term.waitForSettled()).contains(`count ${++count}.`)) {
+      throw new Error('The screen is wrong');
+    }
   };
 }
 
 async function skipAMinute() {
   const term = await spawnNode(here('programs/minute.js'), { clock: 0, ready: 'waiting' });
   const time = await timed(() => term.clock.advance(MINUTE_MS));
-  if (!term.screen().contains('rung')) throw new Error('The timer has not fired');
+  if (!term.screen().contains('rung')) {
+    throw new Error('The timer has not fired');
+  }
   await term.close();
   return time;
 }

@@ -21,7 +21,9 @@ export async function realPrograms(folder) {
   const proven = results.filter(({ isProven }) => isProven);
   const holds = proven.length >= FEWEST_PROVEN;
   console.log(`| programs proven idle | ${proven.length} of 14 | | | ≥ ${FEWEST_PROVEN} ${holds ? 'met' : 'MISSED'} |`);
-  if (!holds) process.exitCode = 1;
+  if (!holds) {
+    process.exitCode = 1;
+  }
   const medians = [median(proven.map(({ time }) => time)), median(proven.map(({ theirTime }) => theirTime))];
   report('a step, the median over those', medians, 'ms', 'tuistory', { faster: 10 });
 }
@@ -33,7 +35,9 @@ export async function redRuns(folder) {
   const green = () => run(vitest, { env });
   const red = (more) => async () => {
     const { stderr } = await run(vitest, { env: { ...env, WORD: 'wrong', ...more } }).catch((error) => error);
-    if (!stderr.includes('Failed Tests 20')) throw new Error(`Not all twenty failed:\n${stderr}`);
+    if (!stderr.includes('Failed Tests 20')) {
+      throw new Error(`Not all twenty failed:\n${stderr}`);
+    }
   };
   const [greenTime, fastTime, defaultTime] = await race(5, [green, red({ FAIL_FAST: '1' }), red({})]);
   report('twenty wrong goldens, with `failFast`', [fastTime, greenTime], 'ms', 'the green run', { most: 2 });

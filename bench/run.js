@@ -27,7 +27,9 @@ const folder = mkdtempSync(join(tmpdir(), 'ttysnap-bench-'));
 Object.assign(process.env, { TTYSNAP_RUNTIME_DIR: join(folder, 'run'), TTYSNAP_DASHBOARD_DIR: join(folder, 'dash') });
 
 // These slow the start of every Node process, which would flatter the ratios.
-for (const name of ['NODE_EXTRA_CA_CERTS', 'NODE_OPTIONS']) delete process.env[name];
+for (const name of ['NODE_EXTRA_CA_CERTS', 'NODE_OPTIONS']) {
+  delete process.env[name];
+}
 
 console.log(
   `Node ${process.versions.node}, ${process.platform} ${process.arch}, ${cpus().length} × ${cpus()[0].model}\n`,
@@ -36,7 +38,9 @@ console.log('| Work | ttysnap | Against | Ratio | Target |\n| --- | --- | --- | 
 try {
   for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(sections)) {
     // That section decides for itself when to publish.
-    if (name === 'dashboard') process.env.TTYSNAP_PUBLISH = '0';
+    if (name === 'dashboard') {
+      process.env.TTYSNAP_PUBLISH = '0';
+    }
     await sections[name](folder);
   }
 } finally {

@@ -25,7 +25,9 @@ export async function clocks({ scaled, report }) {
     let started = 0;
     let right = 0;
     async function work() {
-      while (started++ < runs) if ((await goldenOf(name)) === frozen) right++;
+      while (started++ < runs) {
+        if ((await goldenOf(name)) === frozen) right++;
+      }
     }
     await Promise.all(Array.from({ length: AT_ONCE }, work));
     report(`${what} gives its golden on a virtual clock`, `${right} of ${runs}`, right === runs);

@@ -8,7 +8,9 @@ import { closeAllTerminals, spawnTerminal } from './ours.js';
 const sh = (script, options) => spawnTerminal('sh', ['-c', script], options);
 
 function memory() {
-  for (let n = 0; n < 3; n++) runInNewContext('gc')();
+  for (let n = 0; n < 3; n++) {
+    runInNewContext('gc')();
+  }
   const { heapUsed, arrayBuffers } = process.memoryUsage();
   return (heapUsed + arrayBuffers) / 2 ** 20;
 }
@@ -35,9 +37,13 @@ async function inARow({ folder, scaled, report }) {
     await term.type('ab');
     await term.close();
   };
-  for (let n = 0; n < 50; n++) await one(n);
+  for (let n = 0; n < 50; n++) {
+    await one(n);
+  }
   const before = await holdings(folder);
-  for (let n = 0; n < scaled(2000); n++) await one(n);
+  for (let n = 0; n < scaled(2000); n++) {
+    await one(n);
+  }
   const after = await holdings(folder);
   const isSleeping = (pid) =>
     readdirSync('/proc').includes(String(pid)) && readFileSync(`/proc/${pid}/stat`, 'utf8').includes('(sleep) S');
@@ -87,7 +93,9 @@ async function floods({ scaled, report }) {
       late < 10_000 && other < 10_000 && held < 100,
     );
   };
-  for (const [name, script] of Object.entries(sources)) await flood(name, script);
+  for (const [name, script] of Object.entries(sources)) {
+    await flood(name, script);
+  }
 }
 
 export async function limits(context) {

@@ -57,7 +57,9 @@ async function countWrong({ command, ready, step, reset }, runs) {
     for (let n = 1; n <= STEPS_A_TERMINAL && done < runs; n++, done++) {
       const [key, expected] = step(n);
       await term.press(key);
-      if ((await term.waitForSettled()).text() === expected) continue;
+      if ((await term.waitForSettled()).text() === expected) {
+        continue;
+      }
       wrong++;
       await term.waitFor((screen) => screen.text() === expected);
     }
@@ -74,13 +76,14 @@ export async function screens(context) {
     const results = await Promise.all(
       Object.entries(programs(context)).map(async ([name, program]) => [name, await countWrong(program, runs)]),
     );
-    for (const [name, wrong] of results)
+    for (const [name, wrong] of results) {
       context.report(
         `${name}, probe ${probe === '1' ? 'on' : 'off'}`,
         `${wrong} wrong of ${runs}`,
         wrong === 0,
         probe === '1',
       );
+    }
   }
   delete process.env.TTYSNAP_IDLE_PROBE;
 }

@@ -40,15 +40,21 @@ const context = {
   /** `isRequired` is false for a figure that is only reported. */
   report(what, result, holds, isRequired = true) {
     console.log(`| ${what} | ${result}${holds || !isRequired ? '' : ' FAILED'} |`);
-    if (!holds && isRequired) process.exitCode = 1;
+    if (!holds && isRequired) {
+      process.exitCode = 1;
+    }
   },
 };
 
 console.log(`Seed ${values.seed}, with 8 busy processes\n\n| Check | Result |\n| --- | --- |`);
 try {
-  for (const name of positionals.length > 0 ? positionals : Object.keys(sections)) await sections[name](context);
+  for (const name of positionals.length > 0 ? positionals : Object.keys(sections)) {
+    await sections[name](context);
+  }
 } finally {
   await closeAllTerminals();
-  for (const hog of hogs) hog.kill();
+  for (const hog of hogs) {
+    hog.kill();
+  }
   rmSync(folder, { recursive: true, force: true });
 }

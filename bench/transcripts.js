@@ -6,7 +6,9 @@ import { runCommand, spawnTerminal } from './ours.js';
 const HUNDRED_LINES = [process.execPath, ['-e', 'for (let n = 1; n <= 100; n++) console.log(`line ${n}`)']];
 
 function check(holds, what) {
-  if (!holds) throw new Error(`${what} is wrong`);
+  if (!holds) {
+    throw new Error(`${what} is wrong`);
+  }
 }
 
 async function printLines(count) {

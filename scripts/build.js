@@ -26,11 +26,15 @@ const pages = { review: 'src/review/pages', dashboard: 'src/dashboard/page' };
 const requireBuiltins = {
   name: 'require-builtins',
   resolveId(id) {
-    if (id === 'node:module') return { id, external: true };
+    if (id === 'node:module') {
+      return { id, external: true };
+    }
     return id.startsWith('node:') ? `\0${id}` : null;
   },
   load(id) {
-    if (!id.startsWith('\0node:')) return null;
+    if (!id.startsWith('\0node:')) {
+      return null;
+    }
     const names = Object.keys(createRequire(import.meta.url)(id.slice(1))).filter((name) => /^[a-z]\w+$/i.test(name));
     return [
       "import { createRequire } from 'node:module';",
@@ -45,10 +49,13 @@ const requireBuiltins = {
     const empty = Object.values(bundle).find(
       ({ name, exports }) => name === 'rolldown-runtime' && exports.length === 0,
     );
-    if (!empty) return;
+    if (!empty) {
+      return;
+    }
     delete bundle[empty.fileName];
-    for (const chunk of Object.values(bundle))
+    for (const chunk of Object.values(bundle)) {
       chunk.code = chunk.code.replace(/import "[^"]*rolldown-runtime[^"]*";\n/, '');
+    }
   },
 };
 
@@ -85,7 +92,9 @@ await Promise.all([
       platform: 'browser',
       output: { file: `dist/pages/${name}.js`, format: 'iife', minify: true },
     });
-    for (const kind of ['html', 'css']) cpSync(`${folder}/page.${kind}`, `dist/pages/${name}.${kind}`);
+    for (const kind of ['html', 'css']) {
+      cpSync(`${folder}/page.${kind}`, `dist/pages/${name}.${kind}`);
+    }
   }),
 ]);
 cpSync(`${pages.review}/base.css`, 'dist/pages/base.css');

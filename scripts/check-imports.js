@@ -26,10 +26,14 @@ const faults = files.flatMap((file) =>
     readFileSync(file, 'utf8').matchAll(/(?:from |import |import\(|load\(|load\.resolve\()'([^']+)'/g),
   ).flatMap(([, name]) => {
     const target = name.startsWith('.') ? join(dirname(file), name).replaceAll(sep, '/') : undefined;
-    if (target && layerOf(target) > layerOf(file)) return [`${file} imports ${target}, which is in a later layer`];
+    if (target && layerOf(target) > layerOf(file)) {
+      return [`${file} imports ${target}, which is in a later layer`];
+    }
     const home = Object.entries(HOMES).find(([dependency]) => name.startsWith(dependency))?.[1];
     return home && !file.startsWith(home) ? [`${file} imports ${name}, which belongs in ${home}`] : [];
   }),
 );
-for (const fault of faults) console.error(fault);
+for (const fault of faults) {
+  console.error(fault);
+}
 process.exitCode = faults.length > 0 ? 1 : 0;

@@ -9,7 +9,9 @@ const isTuplePair = (target, value) => target.type === 'ArrayPattern' && value?.
 function faultOf(node, parent) {
   const isAssignment = node.type === 'AssignmentExpression';
   const setsTuple = isAssignment ? isTuplePair(node.left, node.right) : node.id && isTuplePair(node.id, node.init);
-  if (setsTuple) return 'a tuple only to set several variables';
+  if (setsTuple) {
+    return 'a tuple only to set several variables';
+  }
   const standsAlone = parent?.type === 'ExpressionStatement' || parent?.type === 'ForStatement';
   return isAssignment && !standsAlone ? 'an assignment inside an expression' : undefined;
 }
@@ -24,7 +26,9 @@ for (const file of files) {
   const tree = parse(readFileSync(file, 'utf8'), { sourceType: 'module', plugins: ['typescript'] });
   traverse(tree, (node, ancestors) => {
     const fault = faultOf(node, ancestors.at(-1)?.node);
-    if (!fault) return;
+    if (!fault) {
+      return;
+    }
     console.error(`${file}:${node.loc.start.line}: ${fault}`);
     process.exitCode = 1;
   });

@@ -9,8 +9,9 @@ export function copyExample(name = 'vitest') {
   const folder = mkdtempSync(join(tmpdir(), 'ttysnap-demo-'));
   process.on('exit', () => rmSync(folder, { recursive: true, force: true }));
   cpSync(join('examples', name), folder, { recursive: true, filter: (path) => !path.includes('node_modules') });
-  for (const part of ['package.json', 'dist'])
+  for (const part of ['package.json', 'dist']) {
     cpSync(part, join(folder, 'node_modules/ttysnap', part), { recursive: true });
+  }
   for (const dependency of readdirSync('node_modules').filter((each) => !each.startsWith('.'))) {
     symlinkSync(resolve('node_modules', dependency), join(folder, 'node_modules', dependency), 'junction');
   }

@@ -18,7 +18,9 @@ function boundaries(includes) {
   const edges = [];
   for (let code = 0; code <= 0x110000; code++) {
     const inside = code < 0x110000 && includes(code);
-    if (inside !== (edges.length % 2 === 1)) edges.push(`0x${code.toString(16)}`);
+    if (inside !== (edges.length % 2 === 1)) {
+      edges.push(`0x${code.toString(16)}`);
+    }
   }
   return edges.join(', ');
 }

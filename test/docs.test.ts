@@ -31,16 +31,22 @@ test.for<[string, Runner]>([
     'menu.js': readFileSync('examples/vitest/menu.js', 'utf8'),
   });
   // Each sample names its file on its first line.
-  for (const code of blocks(page, 'js')) project.write({ [/^\/\/ (\S+)/.exec(code)![1]]: code });
+  for (const code of blocks(page, 'js')) {
+    project.write({ [/^\/\/ (\S+)/.exec(code)![1]]: code });
+  }
   // The samples keep the default timeouts, which a machine under heavy load can exceed.
-  for (const name of readdirSync(project.dir).filter((each) => each.endsWith('.test.js')))
+  for (const name of readdirSync(project.dir).filter((each) => each.endsWith('.test.js'))) {
     project.edit(name, /\{ cols/, '{ timeout: 60000, cols');
+  }
   const result = await project.test(['--testTimeout=100000']);
   expect(result).toMatchObject({ code: 0, counts: { added: 1 } });
   const written = project.read(`__snapshots__/${readdirSync(project.path('__snapshots__'))[0]}`);
-  for (const golden of blocks(page, 'text').filter((text) => text.startsWith('screen ')))
+  for (const golden of blocks(page, 'text').filter((text) => text.startsWith('screen '))) {
     expect(written).toContain(golden);
-  if (page !== 'README.md') return;
+  }
+  if (page !== 'README.md') {
+    return;
+  }
   project.edit('menu.js', "'green'", "'red'");
   // A screen fails at once, while a terminal would have its whole timeout to change.
   project.edit('menu.test.js', /expect\(term\).*/, "expect(await term.waitFor('> Test')).toMatchScreenSnapshot();");
@@ -64,8 +70,9 @@ function leadsSomewhere(page: string, link: string) {
 test.each(PAGES)('the links and goldens in %s are whole', (page) => {
   const links = Array.from(readFileSync(page, 'utf8').matchAll(/\]\((?!http)([^)]+)/g), (match) => match[1]);
   expect(links.filter((link) => !leadsSomewhere(page, link))).toEqual([]);
-  for (const golden of blocks(page, 'text').filter((text) => /^(?:screen|transcript) /.test(text)))
+  for (const golden of blocks(page, 'text').filter((text) => /^(?:screen|transcript) /.test(text))) {
     expect(`${parseScreen(golden)}\n`).toBe(golden);
+  }
 });
 
 const GUIDES = ['ink', 'prompts', 'commands', 'tuis', 'shells', 'things-that-change', 'coverage', 'ci', 'migrating'];
@@ -81,7 +88,11 @@ test.each(GUIDES)('the samples and goldens in docs/%s.md are parts of examples t
     const source = readFileSync(path, 'utf8').split('\n');
     expect(lines.filter((line) => !source.includes(line))).toEqual([]);
     const snapPath = join(dirname(path), '__snapshots__', `${basename(path)}.snap`);
-    if (existsSync(snapPath)) goldens += readFileSync(snapPath, 'utf8');
+    if (existsSync(snapPath)) {
+      goldens += readFileSync(snapPath, 'utf8');
+    }
   }
-  for (const golden of blocks(page, 'text')) expect(goldens).toContain(golden);
+  for (const golden of blocks(page, 'text')) {
+    expect(goldens).toContain(golden);
+  }
 });

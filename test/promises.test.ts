@@ -58,8 +58,9 @@ test('goldens of format 1 load, and match the output that they were made from', 
     'v1-codepoint.screen': renderScreen(`${output}\x1b[?25l`, { cols: 30, rows: 5, widths: 'codepoint' }),
     'v1-region.screen': screen.region({ rows: 2, cols: 12 }).mask('dim'),
   };
-  for (const [name, made] of Object.entries(screens))
+  for (const [name, made] of Object.entries(screens)) {
     expect([`${made}\n`, `${parseScreen(frozen(name))}\n`]).toEqual([frozen(name), frozen(name)]);
+  }
 });
 
 test('transcripts of format 1 load, and match the output and the masks that they were made from', async () => {

@@ -23,7 +23,9 @@ async function library() {
     // It must let the effects run, or a key meets the handler of the render before.
     await nextTurn();
     stdin.write('\x1b[B');
-    while (!lastFrame().includes(text)) await nextTurn();
+    while (!lastFrame().includes(text)) {
+      await nextTurn();
+    }
   }
   unmount();
 }

@@ -20,7 +20,9 @@ async function countRight(atOnce) {
   let started = 0;
   let right = 0;
   async function work() {
-    while (started++ < presses) if (await isPickRight()) right++;
+    while (started++ < presses) {
+      if (await isPickRight()) right++;
+    }
   }
   await Promise.all(Array.from({ length: atOnce }, work));
   return right;
@@ -32,7 +34,9 @@ async function mountInARow(count) {
     () => mountTerminal(prompts.inquirer),
     () => mountTerminal(prompts.clack),
   ];
-  for (let index = 0; index < count; index++) await (await kinds[index % kinds.length]()).close();
+  for (let index = 0; index < count; index++) {
+    await (await kinds[index % kinds.length]()).close();
+  }
 }
 
 function measure() {

@@ -10,13 +10,17 @@ const repository = makeRepository(join(process.argv[2], 'real-repository'));
 
 async function medianStep(keys, step) {
   const times = [];
-  for (let index = 0; index < STEPS; index++) times.push(await timed(() => step(keys[index % 2])));
+  for (let index = 0; index < STEPS; index++) {
+    times.push(await timed(() => step(keys[index % 2])));
+  }
   return median(times);
 }
 
 async function ours({ command: [file, ...args], options, before = [], steps }) {
   const term = await spawnTerminal(file, args, { isolateHome: true, timeout: 30_000, ...options });
-  for (const key of before) await term.press(key);
+  for (const key of before) {
+    await term.press(key);
+  }
   await term.waitForSettled();
   let provenSteps = 0;
   const time = await medianStep(steps, async (key) => {
@@ -24,7 +28,9 @@ async function ours({ command: [file, ...args], options, before = [], steps }) {
     await term.press(key);
     String(await term.waitForSettled());
     // Only a proof ends a wait before the quiet window has passed.
-    if (performance.now() - start < 150) provenSteps++;
+    if (performance.now() - start < 150) {
+      provenSteps++;
+    }
   });
   const reason = await term.whyNotIdle();
   await term.close();
@@ -42,12 +48,18 @@ async function theirs({ command, options: { stdin, ready, ...options }, before =
   const term = await launchTerminal({ command: 'env', args, cols: 80, rows: 24, cwd: holder.cwd, env });
   // It answers no queries, and some programs do not start without these.
   term.subscribe((output) => {
-    if (output.includes('\x1b[6n')) term.writeRaw('\x1b[1;1R');
-    if (/\x1b\[0?c/.test(output)) term.writeRaw('\x1b[?62c');
+    if (output.includes('\x1b[6n')) {
+      term.writeRaw('\x1b[1;1R');
+    }
+    if (/\x1b\[0?c/.test(output)) {
+      term.writeRaw('\x1b[?62c');
+    }
   });
   try {
     await term.waitForText(ready, { timeout: 30_000 });
-    for (const key of before) await term.press(key);
+    for (const key of before) {
+      await term.press(key);
+    }
     return await medianStep(steps, async (key) => {
       await term.press(key);
       await term.text();

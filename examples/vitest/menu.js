@@ -8,9 +8,15 @@ function Menu() {
   const { exit } = useApp();
   const [selected, select] = useState(0);
   useInput((input, key) => {
-    if (key.downArrow) select((index) => Math.min(index + 1, TASKS.length - 1));
-    if (key.upArrow) select((index) => Math.max(index - 1, 0));
-    if (input === 'q') exit();
+    if (key.downArrow) {
+      select((index) => Math.min(index + 1, TASKS.length - 1));
+    }
+    if (key.upArrow) {
+      select((index) => Math.max(index - 1, 0));
+    }
+    if (input === 'q') {
+      exit();
+    }
   });
   return h(
     Box,

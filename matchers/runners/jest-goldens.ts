@@ -29,8 +29,9 @@ export interface JestContext {
 function counterFor(state: SnapshotState, testIdentity: unknown): Goldens['count'] {
   return (status, change) => {
     const attempt = state._recordFor?.(testIdentity);
-    for (const counts of attempt ? [state, attempt.counts] : [state])
+    for (const counts of attempt ? [state, attempt.counts] : [state]) {
       counts[status] = Math.max(counts[status] + change, 0);
+    }
   };
 }
 

@@ -85,8 +85,9 @@ export function* eachHit(rows: readonly Row[], needle: Needle): Generator<Hit, u
       columns = undefined;
     }
     const [first, ...rest] = spans;
-    if (first && (needle.styleTest?.(rows, spans) ?? true))
+    if (first && (needle.styleTest?.(rows, spans) ?? true)) {
       yield { text: text.slice(start, end), spans: [first, ...rest] };
+    }
   }
 }
 

@@ -13,7 +13,7 @@ function observed<T>(promise: Promise<T>, onRejectionRead: () => void): Promise<
   promise.catch(() => {});
   const nativeThen = promise.then.bind(promise);
   const then: typeof nativeThen = (onResolved, onRejected) => {
-    nativeThen(undefined, onRejectionRead);
+    void nativeThen(undefined, onRejectionRead);
     return nativeThen(onResolved, onRejected);
   };
   // `await` calls `then` only on a promise that does not name Promise as its constructor.

@@ -19,8 +19,9 @@ test.concurrent('each turn submits once and gives its own reply', async () => {
   const log = join(scratch(), 'log');
   const agent = await launch(['theme', 'trust'], { env: { AGENT_LOG: log } });
   const prompts = ['hello', 'hello', 'two\nlines', 'silent pause', 'late start', `${'x'.repeat(300)} end`];
-  for (const [n, prompt] of prompts.entries())
+  for (const [n, prompt] of prompts.entries()) {
     expect(await agent.run(prompt)).toBe(`turn ${n + 1}: ${prompt.replace('\n', '/').slice(-30)} key=none`);
+  }
   expect(await agent.run('instant')).toBe('instant 7');
   expect(
     readFileSync(log, 'utf8')
@@ -32,11 +33,12 @@ test.concurrent('each turn submits once and gives its own reply', async () => {
 
 test.concurrent('a reply longer than the screen comes whole, also when the scrollback is full', async () => {
   const agent = await launch([], { scrollback: 100 });
-  for (let n = 1; n <= 3; n++)
+  for (let n = 1; n <= 3; n++) {
     expect((await agent.run('long')).split('\n')).toEqual([
       `turn ${n}: long key=none`,
       ...Array.from({ length: 60 }, (_, line) => `line ${line + 1}`),
     ]);
+  }
   expect([agent.text().includes('turn 3'), agent.content().includes('turn 3'), agent.lastReply().slice(0, 6)]).toEqual([
     false,
     true,

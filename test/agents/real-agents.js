@@ -7,8 +7,9 @@ import { claude, codex, launchAgent } from '../../src/agent.js';
 import { scriptedModel } from './scripted-model.js';
 
 const modules = process.env.TTYSNAP_TEST_AGENTS;
-if (!modules || Object.keys(networkInterfaces()).join() !== 'lo')
+if (!modules || Object.keys(networkInterfaces()).join() !== 'lo') {
   throw new Error('Run this only through npm run test:agents.');
+}
 
 const LONG = Array.from({ length: 70 }, (_, n) => `Paragraph ${n + 1}.`).join('\n\n');
 const SCRIPT = { 'What is first?': 'The first answer.', 'and a second line': LONG };

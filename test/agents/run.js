@@ -10,12 +10,15 @@ const folder = mkdtempSync(join(tmpdir(), 'ttysnap-agents-'));
 try {
   writeFileSync(join(folder, 'package.json'), '{}');
   execFileSync('npm', ['install', '--ignore-scripts', '--silent', ...PACKAGES], { cwd: folder, stdio: 'inherit' });
-  for (const name of PACKAGES)
+  for (const name of PACKAGES) {
     console.log(name, JSON.parse(readFileSync(join(folder, 'node_modules', name, 'package.json'), 'utf8')).version);
+  }
   const suite = ['node_modules/vitest/vitest.mjs', 'run', '--config', 'test/agents/vitest.config.js'];
   const env = { ...process.env, TTYSNAP_TEST_AGENTS: join(folder, 'node_modules') };
   const { status, error } = spawnSync(...withLoopbackOnly(process.execPath, suite), { env, stdio: 'inherit' });
-  if (error) console.error('This suite needs Linux, with unshare and ip.');
+  if (error) {
+    console.error('This suite needs Linux, with unshare and ip.');
+  }
   process.exitCode = status ?? 1;
 } finally {
   rmSync(folder, { recursive: true, force: true });

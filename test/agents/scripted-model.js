@@ -47,7 +47,9 @@ export async function scriptedModel(script, { thinkMs = 0 } = {}) {
   const respond = async (request, response) => {
     const body = await readText(request);
     const events = { messages: anthropic, responses: openai }[request.url.split('?')[0].split('/').at(-1)];
-    if (request.method !== 'POST' || !events) return response.writeHead(404).end('{}');
+    if (request.method !== 'POST' || !events) {
+      return response.writeHead(404).end('{}');
+    }
     const place = (prompt) => body.lastIndexOf(JSON.stringify(prompt).slice(1, -1));
     const prompt = Object.keys(script).reduce((best, each) => (place(each) > place(best) ? each : best));
     const stream = events(script[prompt]).map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`);

@@ -55,7 +55,9 @@ describe.each([
       owner.kill(signal);
       await until(() => !existsSync(home));
       expect(pids.filter(({ pid, isKnown }) => isKnown && isRunning(pid))).toEqual([]);
-      for (const { pid } of pids.filter((each) => !each.isKnown && isRunning(each.pid))) process.kill(pid, 'SIGKILL');
+      for (const { pid } of pids.filter((each) => !each.isKnown && isRunning(each.pid))) {
+        process.kill(pid, 'SIGKILL');
+      }
     },
   );
 
@@ -107,7 +109,9 @@ test('neither the watchdog nor a later program holds the PTY of an earlier one',
   await closeAllTerminals();
   const children = () => readFileSync('/proc/thread-self/children', 'utf8').match(/\d+/g) ?? [];
   const before = children();
-  for (let count = 0; count < 2; count++) await sh('echo ready; read x', { ready: 'ready' });
+  for (let count = 0; count < 2; count++) {
+    await sh('echo ready; read x', { ready: 'ready' });
+  }
   const started = children().filter((pid) => !before.includes(pid));
   const held = started.flatMap((pid) =>
     readdirSync(`/proc/${pid}/fd`).map((fd) => readlinkSync(`/proc/${pid}/fd/${fd}`)),

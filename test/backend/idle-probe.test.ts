@@ -36,8 +36,9 @@ test.each([
 });
 
 test('a running thread, an unreadable file and a 32-bit program prove nothing', () => {
-  for (const line of ['running', '', '0 0x0 0x0 0x0 0x0 0x0 0x0 0xffc00000 0xf7000000'])
+  for (const line of ['running', '', '0 0x0 0x0 0x0 0x0 0x0 0x0 0xffc00000 0xf7000000']) {
     expect(wakeTime(line, sleeper('x64'))).toEqual(DOUBT);
+  }
 });
 
 describe.runIf(hasProbe)('with the idle probe', () => {
@@ -67,7 +68,9 @@ describe.runIf(hasProbe)('with the idle probe', () => {
   ])('a Node program that also waits on %s is %s', async (_, extra, expected) => {
     const term = await node(`process.stdin.resume(); ${extra}; setImmediate(console.log, 'ready')`, { ready: 'ready' });
     // Node has a housekeeping timer of its own, which a slow machine may bring within the horizon.
-    if (expected === 'idle') await until(async () => (await verdict(term, 500)) === 'idle');
+    if (expected === 'idle') {
+      await until(async () => (await verdict(term, 500)) === 'idle');
+    }
     expect(await verdict(term, expected === 'idle' ? 0 : 500)).toBe(expected);
   });
 

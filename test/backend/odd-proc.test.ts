@@ -55,9 +55,11 @@ describe.runIf(hasProbe)('the idle probe', () => {
   test('counts a program as busy when it goes in the middle of a look, since its exit is yet to be told', async () => {
     const term = await sh('echo ready; read x', { ready: 'ready' });
     proc.beforeListing = (folder) => {
-      if (folder !== `/proc/${term.pid}/task` || !existsSync(folder)) return;
+      if (folder !== `/proc/${term.pid}/task` || !existsSync(folder)) {
+        return;
+      }
       process.kill(term.pid, 'SIGKILL');
-      while (existsSync(`/proc/${term.pid}`));
+      while (existsSync(`/proc/${term.pid}`)) {}
     };
     // Any new process on the machine makes the probe list the threads afresh.
     execFileSync('true');

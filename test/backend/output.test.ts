@@ -24,7 +24,9 @@ test.each([
   'a program that prints 20 KB and exits keeps its last line in every run, with the event loop %s',
   async (_, meanwhile) => {
     let lost = 0;
-    for (let round = 0; round < rounds(20); round++) lost += await lostTails(25, meanwhile);
+    for (let round = 0; round < rounds(20); round++) {
+      lost += await lostTails(25, meanwhile);
+    }
     expect(lost).toBe(0);
   },
 );

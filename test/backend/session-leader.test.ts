@@ -80,7 +80,7 @@ describe('a helper outlives its program', () => {
     }
   });
 
-  test.each(['sleep 600', 'while echo x; do sleep 0.01; done'])(
+  test.each(['sleep 600', 'while sleep 0.01; do echo x; done'])(
     'but "%s" does not hold up the exit for ever',
     async (helper) => {
       const term = await run(`(${helper}) & echo $! >pid`, { files: {} });

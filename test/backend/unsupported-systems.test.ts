@@ -42,7 +42,9 @@ describe.runIf(process.platform === 'linux')("with a library in memory that has 
     const root = scratch();
     const nodePty = join(root, 'modules/node_modules/node-pty');
     const copy = join(root, 'modules/ttysnap');
-    for (const name of ['dist', 'package.json']) cpSync(name, join(copy, name), { recursive: true });
+    for (const name of ['dist', 'package.json']) {
+      cpSync(name, join(copy, name), { recursive: true });
+    }
     for (const name of ['lib', 'package.json']) {
       cpSync(join('node_modules/node-pty', name), join(nodePty, name), { recursive: true });
     }

@@ -40,7 +40,9 @@ test.each(['a signal', 'close', 'close --all'])('the terminal is restored after 
   const { project, term } = await attached();
   await (cause === 'a signal' ? term.signal('SIGTERM') : project.cli('close', cause === 'close' ? 't' : '--all'));
   await expect(term).toHaveRestoredTerminal();
-  if (cause === 'close --all') await expect(term).toHaveExited({ code: 1 });
+  if (cause === 'close --all') {
+    await expect(term).toHaveExited({ code: 1 });
+  }
 });
 
 test('without a terminal, attach fails and changes nothing', async () => {

@@ -89,6 +89,8 @@ test('a wrong call exits with 2, and a file that is no golden is kept', async ()
   const project = await showing('echo hi; read x');
   project.write({ 'notes.txt': 'my notes' });
   const calls = [['notes.txt', '-u'], ['a.snap'], ['a.screen', '--mask', '('], ['a.screen', '--timeout', '-1']];
-  for (const args of calls) expect((await project.cli('check', 'app', ...args)).code, String(args)).toBe(2);
+  for (const args of calls) {
+    expect((await project.cli('check', 'app', ...args)).code, String(args)).toBe(2);
+  }
   expect([project.read('notes.txt'), project.has('a.screen')]).toEqual(['my notes', false]);
 });

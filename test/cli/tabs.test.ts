@@ -54,7 +54,9 @@ test('keys, paste and the mouse arrive as the library sends them', async () => {
     'wheel t --delta-y=-1 --x 3 --y 3',
     'type t .',
   ];
-  for (const command of commands) expect(await project.cli(...command.split(' '))).toMatchObject({ code: 0, out: '' });
+  for (const command of commands) {
+    expect(await project.cli(...command.split(' '))).toMatchObject({ code: 0, out: '' });
+  }
   await project.cli('wait', 't', '"."', '--timeout', '60000');
   const reads = (await project.cli('snapshot', 't')).stdout
     .trim()
@@ -134,8 +136,9 @@ test('a timeout exits with 1 and the screen, and a wrong call with 2', async () 
     'attach t',
     'record -- ls',
   ];
-  for (const call of wrong)
+  for (const call of wrong) {
     expect([call, (await project.cli(...call.split(' ').filter(Boolean))).code]).toEqual([call, 2]);
+  }
   expect(await json(project, 'open', 'u', '--', 'no-such-program')).toMatchObject({ error: { code: 'SPAWN_FAILED' } });
   expect(await json(project, 'press')).toMatchObject({ error: { code: 'INVALID_OPTION' } });
   expect((await json(project, 'list')).tabs).toHaveLength(1);
@@ -173,11 +176,12 @@ test('exec --wait has a status for a timeout, for a shell that exits, and for mo
 
 test("a program's flags are not taken for ours, and every error has a documented code", async () => {
   const project = workspace({ file: '' });
-  for (const flag of ['--version', '-V', '-n'])
+  for (const flag of ['--version', '-V', '-n']) {
     expect(await project.cli('open', 'a', 'node', flag)).toMatchObject({
       code: 2,
       stderr: expect.stringContaining('Put -- before'),
     });
+  }
   expect((await json(project, 'skill', '--path', 'file/x')).error.code).toBe('FAILED');
 });
 

@@ -32,7 +32,9 @@ test('terminals of three processes, a test run and a tab appear once each and up
   await project.cli('open', 'work');
   onTestFinished(async () => void (await project.cli('close', '--all')));
   const run = project.test();
-  for (const text of ['alpha', 'beta', 'gamma', 'tab work', 'watched test']) await pane(text).waitFor();
+  for (const text of ['alpha', 'beta', 'gamma', 'tab work', 'watched test']) {
+    await pane(text).waitFor();
+  }
   project.write({ seen: '' });
   expect((await run).code).toBe(0);
   await pane('watched test').getByText('test passed · exited with code 0').waitFor();
@@ -71,7 +73,9 @@ test('the page recovers from a dropped connection', async (context) => {
     /ERR_/,
   );
   await page.locator('.row', { hasText: 'before' }).waitFor();
-  for (const socket of sockets) socket.destroy();
+  for (const socket of sockets) {
+    socket.destroy();
+  }
   await term.type('after');
   await page.locator('.row', { hasText: 'after' }).waitFor();
   expect(await page.locator('.pane').count()).toBe(1);

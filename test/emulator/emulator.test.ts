@@ -15,7 +15,9 @@ test('cutting the bytes anywhere gives the same screen', () => {
   fc.assert(
     fc.property(output, options, fc.infiniteStream(fc.integer({ min: 1, max: 6 })), (text, size, lengths) => {
       const [emulator, bytes] = [new Emulator(size), Buffer.from(text)];
-      for (let at = 0; at < bytes.length;) emulator.feed(bytes.subarray(at, (at += lengths.next().value)));
+      for (let at = 0; at < bytes.length;) {
+        emulator.feed(bytes.subarray(at, (at += lengths.next().value)));
+      }
       expect(emulator.screen().toString()).toBe(renderScreen(text, size).toString());
     }),
     { numRuns: rounds(2000) },
@@ -79,7 +81,9 @@ test('frames that are replaced within one chunk are kept', () => {
 test('the history of frames is bounded, even while none is skipped', () => {
   const engine = createEngine({ cols: 20, rows: 3 });
   engine.history.watch(() => {});
-  for (let frame = 1; frame <= 1000; frame++) engine.feed(`\r${frame}`);
+  for (let frame = 1; frame <= 1000; frame++) {
+    engine.feed(`\r${frame}`);
+  }
   const texts = engine.frames().map(({ screen }) => screen.text());
   expect(texts).toEqual(Array.from({ length: 256 }, (_, index) => String(745 + index)));
 });
@@ -170,8 +174,11 @@ test('no output and no resize throws, however little scrollback there is', () =>
     fc.property(options, fc.nat(2), fc.array(step, { maxLength: 8 }), (size, scrollback, steps) => {
       const emulator = new Emulator({ ...size, scrollback });
       for (const each of steps) {
-        if (typeof each === 'string') emulator.feed(each);
-        else emulator.resize(each.cols, each.rows * 3);
+        if (typeof each === 'string') {
+          emulator.feed(each);
+        } else {
+          emulator.resize(each.cols, each.rows * 3);
+        }
         expect(emulator.screen({ scrollback: true }).rows).toBeGreaterThanOrEqual(emulator.screen().rows);
       }
     }),

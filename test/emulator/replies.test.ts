@@ -4,7 +4,9 @@ import { createEngine } from '../../src/emulator/emulator.js';
 function ask(query: string, theme: 'dark' | 'light' = 'dark') {
   let replies = '';
   const engine = createEngine({ cols: 10, rows: 4, theme }, (reply) => (replies += reply));
-  for (const char of query) engine.feed(char);
+  for (const char of query) {
+    engine.feed(char);
+  }
   return { replies, engine };
 }
 

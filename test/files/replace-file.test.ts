@@ -19,7 +19,9 @@ test('a replaced file keeps its mode, and leaves nothing beside it', () => {
 
 test.each(['exists', 'is missing'])('a link stays a link when its target %s', (state) => {
   const folder = scratch();
-  if (state === 'exists') writeFileSync(join(folder, 'target'), 'old');
+  if (state === 'exists') {
+    writeFileSync(join(folder, 'target'), 'old');
+  }
   symlinkSync('target', join(folder, 'link'));
   replaceFile(join(folder, 'link'), 'new');
   expect(lstatSync(join(folder, 'link')).isSymbolicLink()).toBe(true);

@@ -53,7 +53,9 @@ test.each([[''], [/x*/], [{}], [{ pattern: 'a' }], [{ row: 0, width: 3 }], [7]])
 });
 
 test('concealed text is masked too', () => {
-  for (const mask of [TIME, TIME.pattern]) expect(screen('\x1b[8m1234ms').mask(mask).toString()).not.toContain('1234');
+  for (const mask of [TIME, TIME.pattern]) {
+    expect(screen('\x1b[8m1234ms').mask(mask).toString()).not.toContain('1234');
+  }
 });
 
 test('a replaced match leaves nothing on the row that it wraps into', () => {

@@ -19,7 +19,9 @@ function terminfoNames() {
     kpDIV: 'NumpadDivide', kpDOT: 'NumpadDecimal', kpCMA: 'NumpadComma', kp5: 'Begin',
   };
   const held = ['', 'Shift+', 'Ctrl+', 'Ctrl+Shift+', 'Alt+', 'Alt+Shift+'];
-  for (let n = 0; n < 63; n++) names[`kf${n + 1}`] = `${held[Math.floor(n / 12)]}F${(n % 12) + 1}`;
+  for (let n = 0; n < 63; n++) {
+    names[`kf${n + 1}`] = `${held[Math.floor(n / 12)]}F${(n % 12) + 1}`;
+  }
   const moved = {
     UP: 'Up',
     DN: 'Down',
@@ -33,8 +35,9 @@ function terminfoNames() {
     DC: 'Delete',
   };
   const suffixes = { '': 'Shift', 3: 'Alt', 4: 'Alt+Shift', 5: 'Ctrl', 6: 'Ctrl+Shift', 7: 'Ctrl+Alt' };
-  for (const [short, key] of Object.entries(moved))
+  for (const [short, key] of Object.entries(moved)) {
     for (const [n, chord] of Object.entries(suffixes)) names[`k${short}${n}`] = `${chord}+${key}`;
+  }
   return names;
 }
 

@@ -11,7 +11,9 @@ test('a mock has been called when press resolves, with 20 terminals at once', as
   const pick = async (_: unknown, downs: number) => {
     const onPick = vi.fn();
     const term = await render(h(Menu, { onPick }));
-    for (let step = 0; step < downs; step++) await term.press('Down');
+    for (let step = 0; step < downs; step++) {
+      await term.press('Down');
+    }
     await term.press('Enter');
     expect(onPick.mock.calls).toEqual([[['Build', 'Test', 'Deploy'][downs % 3]]]);
   };
@@ -57,13 +59,19 @@ test('static output is in the transcript', async () => {
 function Failing({ when }: { when: string }) {
   const [isPressed, setPressed] = useState(false);
   useInput(() => {
-    if (when === 'handler') throw error;
+    if (when === 'handler') {
+      throw error;
+    }
     setPressed(true);
   });
   useEffect(() => {
-    if (when === 'effect' && isPressed) throw error;
+    if (when === 'effect' && isPressed) {
+      throw error;
+    }
   });
-  if (when === 'first render' || (when === 'later render' && isPressed)) throw error;
+  if (when === 'first render' || (when === 'later render' && isPressed)) {
+    throw error;
+  }
   return h(Text, null, 'ready');
 }
 
@@ -78,7 +86,9 @@ function Toast({ ms }: { ms: number }) {
   const [text, setText] = useState('idle');
   useInput((_, key) => setText(key.escape ? 'escaped' : 'saving'));
   useEffect(() => {
-    if (text === 'saving') setTimeout(() => setText('saved'), ms);
+    if (text === 'saving') {
+      setTimeout(() => setText('saved'), ms);
+    }
   }, [text, ms]);
   return h(Text, null, text);
 }

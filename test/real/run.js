@@ -29,7 +29,9 @@ function pass(name, runs, flags) {
     env,
     stdio: 'inherit',
   });
-  for (const hog of hogs) hog.kill();
+  for (const hog of hogs) {
+    hog.kill();
+  }
   return status === 0;
 }
 
@@ -47,5 +49,7 @@ try {
   const hasPassed = passesExample() && pass('writing', '1', ['-u']) && pass('comparing', values.runs, []);
   process.exitCode = hasPassed ? 0 : 1;
 } finally {
-  if (!values.keep) rmSync(folder, { recursive: true, force: true });
+  if (!values.keep) {
+    rmSync(folder, { recursive: true, force: true });
+  }
 }

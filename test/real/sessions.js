@@ -15,7 +15,10 @@ describe.each(Object.entries(programs(join(folder, 'repository'))))('%s', (name,
     await program.session(term, (after, more) =>
       expect(term).toMatchScreenFile(join(folder, `${name}-${++count}.screen`), { after, ...more }),
     );
-    if (leaves) await expect(expect(term).toHaveRestoredTerminal()).rejects.toThrow(leaves);
-    else await expect(term).toHaveRestoredTerminal();
+    if (leaves) {
+      await expect(expect(term).toHaveRestoredTerminal()).rejects.toThrow(leaves);
+    } else {
+      await expect(term).toHaveRestoredTerminal();
+    }
   });
 });

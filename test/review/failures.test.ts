@@ -42,7 +42,9 @@ describe.each(RUNNERS)('%s', (runner) => {
 
   test('two shards in one folder get a warning, with a command that reports on both', async () => {
     const project = new RunnerProject(runner, { 'a.test.js': FAILS, 'b.test.js': FAILS });
-    for (const shard of ['1/2', '2/2']) await project.test([`--shard=${shard}`]);
+    for (const shard of ['1/2', '2/2']) {
+      await project.test([`--shard=${shard}`]);
+    }
     const { stderr } = await project.cli('report');
     expect(stderr).toContain('leaves out 1 earlier run of other test files, with 1 failed test');
     const both = await project.cli(.../with: ttysnap (.*)/.exec(stderr)![1].split(' '));

@@ -35,7 +35,9 @@ describe('one change in 200 goldens', () => {
       [199, '"Acme": fg green → red'],
       [1, 'row 1, cols 3-8 "PASSED": fg green → red', 'and, as in 199 other goldens:', '  "Acme": fg green → red'],
     ]);
-    for (const text of [diffToText(diff, false), diffToMarkdown(diff)]) expect(text).toMatch(/t77 1\n.*"PASSED": fg/);
+    for (const text of [diffToText(diff, false), diffToMarkdown(diff)]) {
+      expect(text).toMatch(/t77 1\n.*"PASSED": fg/);
+    }
     expect(diffToReview(diff, ['', '']).entries[1].title).toBe('t77 1');
   });
 
@@ -104,7 +106,9 @@ describe('one change in 200 goldens', () => {
     const words = Array.from({ length: 20 }, (_, index) => `w${index}`);
     const draw = (paint: typeof red) => () => words.map(paint).join(' - ');
     const text = diffToText(diffOfMany(draw(green), draw(red)), false);
-    for (const word of words) expect(text).toContain(`"${word}": fg green → red`);
+    for (const word of words) {
+      expect(text).toContain(`"${word}": fg green → red`);
+    }
   });
 });
 

@@ -39,7 +39,9 @@ describe.each(RUNNERS)('%s', (runner) => {
     expect(await reported(project)).toEqual(['a <b>', 'b <b>']);
     expect((await project.git('status', '--porcelain')).stdout).toBe('');
 
-    for (const n of [1, 2]) await project.test([`--shard=${n}/2`], { TTYSNAP_OUTPUT_DIR: `shard-${n}` });
+    for (const n of [1, 2]) {
+      await project.test([`--shard=${n}/2`], { TTYSNAP_OUTPUT_DIR: `shard-${n}` });
+    }
     expect(await reported(project, 'shard-1')).toHaveLength(1);
     expect(await reported(project, 'shard-1', 'shard-2')).toEqual(['a <b>', 'b <b>']);
 
@@ -225,7 +227,9 @@ test("old runs are pruned from a user's own output folder, and nothing else is",
     ...Object.fromEntries(years.map((year) => [`out/run-${year}-01/results.json`, '{}'])),
     'trace.mjs': `import { spawnTerminal } from 'ttysnap'; await (await spawnTerminal('true', { trace: 'on' })).close();`,
   });
-  for (let run = 0; run < 7; run++) await project.exec(process.execPath, ['trace.mjs'], { TTYSNAP_OUTPUT_DIR: 'out' });
+  for (let run = 0; run < 7; run++) {
+    await project.exec(process.execPath, ['trace.mjs'], { TTYSNAP_OUTPUT_DIR: 'out' });
+  }
   expect(years.filter((year) => project.has(`out/run-${year}-01/results.json`))).toEqual(years);
   expect(traces(project, 'out')).toHaveLength(5);
 });

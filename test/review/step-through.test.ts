@@ -66,7 +66,9 @@ describe.each([
         'new.snap': save(snapOf({ 'n 1': 'fresh' })),
       },
     );
-    for (const name of ['gone.snap', 'gone.screen']) rmSync(project.path(name));
+    for (const name of ['gone.snap', 'gone.screen']) {
+      rmSync(project.path(name));
+    }
     expect(await answer(project, 'r'.repeat(9))).toMatch(/0 goldens kept, 9 restored\.$/);
     expect((await project.git('status', '--porcelain')).stdout).toBe('');
   });

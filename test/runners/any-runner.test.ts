@@ -132,7 +132,9 @@ test('a golden file that any one way of checking wrote passes in all others', { 
         shell.exec('ttysnap', ['check', 'app', 'a.screen', '--mask', String.raw`\d{5}`], env),
     },
   ];
-  for (const { run } of ways) expect((await run()).code).toBe(0);
+  for (const { run } of ways) {
+    expect((await run()).code).toBe(0);
+  }
   const written = ways.map(({ project }) => project.read('a.screen'));
   expect(new Set(written).size).toBe(1);
   for (const [index, { project, run }] of ways.entries()) {

@@ -27,8 +27,9 @@ describe.runIf(RUNNERS.includes('vitest'))('under vitest', () => {
       expect(goldens[0]).toBe(goldens[1]);
     });`;
     const project = new RunnerProject('vitest', { ...components, 'a.test.js': body }, withSetup('vitest'));
-    for (const env of [{}, CI])
+    for (const env of [{}, CI]) {
       expect(await project.test([], env)).toMatchObject({ passed: ['clack', 'ink', 'inquirer'] });
+    }
   });
 
   test('without the setup file, a failure gives the cause and the line to add', async () => {

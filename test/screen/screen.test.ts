@@ -94,8 +94,10 @@ test('console.log shows the picture', () => {
 });
 
 test('refuses what is outside it, and markers that cannot fail or cannot match', () => {
-  for (const call of [() => screen.row(5), () => screen.cell(0, -11), () => screen.region({ row: 3, rows: 3 })])
+  for (const call of [() => screen.row(5), () => screen.cell(0, -11), () => screen.region({ row: 3, rows: 3 })]) {
     expect(call).toThrow(withCode('OUT_OF_RANGE'));
-  for (const marker of ['', ' ', '\x1b[1m', /a*/, /\s+/, /[^x]/, /\x1b\[31m/, 'a\tb', undefined])
+  }
+  for (const marker of ['', ' ', '\x1b[1m', /a*/, /\s+/, /[^x]/, /\x1b\[31m/, 'a\tb', undefined]) {
     expect(() => screen.contains(marker!)).toThrow(withCode('INVALID_OPTION'));
+  }
 });

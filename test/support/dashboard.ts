@@ -7,7 +7,9 @@ import { cliPath, type Project } from './project.js';
 export function start(project: Project, args: string[], env = {}) {
   const child = spawn(process.execPath, args, { cwd: project.dir, env: { ...project.env, ...env } });
   onTestFinished(async () => {
-    if (child.exitCode !== null || child.signalCode) return;
+    if (child.exitCode !== null || child.signalCode) {
+      return;
+    }
     child.kill('SIGCONT');
     child.kill();
     await once(child, 'exit');

@@ -26,10 +26,14 @@ export function declarationsOf(entries: string[]) {
   const count = all.length;
   for (const each of all) {
     const text = declarationOf(each);
-    if (!text) throw new Error(`${each.name} has no declaration`);
+    if (!text) {
+      throw new Error(`${each.name} has no declaration`);
+    }
     for (const name of text.match(/\b[A-Z]\w+/g) ?? []) {
       const used = linksOf(each.path, 'import').find((link) => link.name === name) ?? { name, path: each.path };
-      if (!all.some((known) => known.name === name) && declarationOf(used)) all.push(used);
+      if (!all.some((known) => known.name === name) && declarationOf(used)) {
+        all.push(used);
+      }
     }
   }
   const print = (list: typeof all) => list.map(declarationOf).join('\n');

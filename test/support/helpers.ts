@@ -21,14 +21,18 @@ export const hasProbe = process.env.TTYSNAP_IDLE_PROBE !== '0' && hasLinuxPaths;
 
 /** Where a program or file is, if it is installed. */
 export function locate(name: string) {
-  if (name.startsWith('/')) return existsSync(name) ? name : undefined;
+  if (name.startsWith('/')) {
+    return existsSync(name) ? name : undefined;
+  }
   return spawnSync('sh', ['-c', 'command -v "$0"', name], { encoding: 'utf8' }).stdout.trim() || undefined;
 }
 
 /** Skips the test, with the reason, where something is not installed. In this project's CI that is a failure. */
 export function need(skip: TestContext['skip'], ...names: string[]) {
   for (const name of names.filter((each) => !locate(each))) {
-    if (process.env.TTYSNAP_TEST_NO_SKIP) throw new Error(`${name} is not installed`);
+    if (process.env.TTYSNAP_TEST_NO_SKIP) {
+      throw new Error(`${name} is not installed`);
+    }
     skip(`${name} is not installed`);
   }
 }
@@ -74,8 +78,9 @@ export async function errorOf(call: () => unknown): Promise<Error & { code?: str
 }
 
 export function isRunning(pid: number) {
-  if (process.platform !== 'linux')
+  if (process.platform !== 'linux') {
     return /^[^Z]/.test(spawnSync('ps', ['-o', 'stat=', '-p', String(pid)], { encoding: 'utf8' }).stdout.trim());
+  }
   try {
     return !/\) Z/.test(readFileSync(`/proc/${pid}/stat`, 'utf8'));
   } catch {
@@ -85,7 +90,9 @@ export function isRunning(pid: number) {
 
 /** Waits for something outside any terminal, such as a file or a process, which has no event to wait on. */
 export async function until(isDone: () => unknown) {
-  while (!(await isDone())) await pause(10);
+  while (!(await isDone())) {
+    await pause(10);
+  }
 }
 
 /** Runs a script, as a file with this name, under `spawnNode`. */

@@ -51,7 +51,9 @@ export class Project {
 
   edit(name: string, from: string | RegExp, to: string) {
     const text = this.read(name);
-    if (text.replace(from, to) === text) throw new Error(`${name} does not hold ${String(from)}`);
+    if (text.replace(from, to) === text) {
+      throw new Error(`${name} does not hold ${String(from)}`);
+    }
     this.write({ [name]: text.replace(from, to) });
   }
 
@@ -85,7 +87,9 @@ export class Project {
   }
 
   async commit() {
-    if (!this.has('.git')) await this.git('init');
+    if (!this.has('.git')) {
+      await this.git('init');
+    }
     await this.git('add', '-A');
     await this.git('commit', '-m', 'Save');
   }
@@ -155,7 +159,9 @@ export class RunnerProject extends Project {
       (this.write({ '.cache/result.json': '' }), env),
     );
     onTestFailed(() => console.log(result.out));
-    if (this.read('.cache/result.json') === '') throw new Error(`The runner gave no result:\n${result.out}`);
+    if (this.read('.cache/result.json') === '') {
+      throw new Error(`The runner gave no result:\n${result.out}`);
+    }
     const { testResults, snapshot } = JSON.parse(this.read('.cache/result.json'));
     const all = testResults.flatMap((file: any) => file.assertionResults) as { title: string; status: string }[];
     return { ...result, ...resultOf(all, snapshot) };

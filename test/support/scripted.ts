@@ -32,7 +32,9 @@ export class VirtualClock implements Clock {
     promise.then(settle, settle);
     for (await nextTurn(); !isSettled; await nextTurn()) {
       const timer = this.#timers.sort((a, b) => a.due - b.due).shift();
-      if (!timer) throw new Error('The promise waits for something that no timer will bring');
+      if (!timer) {
+        throw new Error('The promise waits for something that no timer will bring');
+      }
       this.#time = timer.due;
       timer.action();
     }
@@ -61,7 +63,9 @@ export class ScriptedProbe implements ActivityProbe {
   async sample(horizonMs?: number): Promise<Activity> {
     const time = this.#clock.now();
     const state = this.stateAt(time);
-    if (this.answerDelayMs > 0) await this.#clock.sleep(this.answerDelayMs);
+    if (this.answerDelayMs > 0) {
+      await this.#clock.sleep(this.answerDelayMs);
+    }
     return { state: state === 'idle' && horizonMs === undefined ? 'unknown' : state, cpuMs: time * this.cpuShare };
   }
 }
@@ -86,7 +90,9 @@ export class ScriptedBackend implements Backend {
   }
 
   exit(status: ExitStatus) {
-    if (!this.isRunning) return;
+    if (!this.isRunning) {
+      return;
+    }
     this.isRunning = false;
     this.#listener.onExit(status);
   }
@@ -119,7 +125,9 @@ export function scripted(options: TerminalOptions & { hasProbe?: boolean } = {})
   const clock = new VirtualClock();
   const program = new ScriptedBackend(clock);
   const probe = new ScriptedProbe(clock);
-  if (options.hasProbe) program.probe = probe;
+  if (options.hasProbe) {
+    program.probe = probe;
+  }
   const setup = { command: 'scripted', args: [], options: { cols: 20, rows: 3, ...options } };
   const term = new Terminal(new Session(setup, program, clock));
   /** Replaces the screen at a time. */
@@ -127,7 +135,9 @@ export function scripted(options: TerminalOptions & { hasProbe?: boolean } = {})
     clock.after(time - clock.now(), () => program.print(`\x1b[H\x1b[J${text}`));
   /** Shows the texts in turn, for the first ten seconds. */
   const cycle = (everyMs: number, ...texts: string[]) => {
-    for (let step = 0; step * everyMs < 10_000; step++) showAt(step * everyMs, texts[step % texts.length]);
+    for (let step = 0; step * everyMs < 10_000; step++) {
+      showAt(step * everyMs, texts[step % texts.length]);
+    }
   };
   /** The time at which a call succeeds. */
   const endOf = async (call: PromiseLike<unknown>) => {

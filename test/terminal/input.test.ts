@@ -84,7 +84,9 @@ test('input after exit or close says so', async () => {
 
 test('without a trace, what was typed stays out of messages too', async () => {
   const term = await sh('stty -echo; echo ready; cat >/dev/null', { ready: 'ready', trace: 'off' });
-  for (const call of ['type', 'paste', 'write', 'submit'] as const) await term[call]('secret');
+  for (const call of ['type', 'paste', 'write', 'submit'] as const) {
+    await term[call]('secret');
+  }
   await expect(term.waitFor('never', { timeout: 0 })).rejects.toThrow(
     'Last inputs: type(…), paste(…), write(…), submit(…)',
   );

@@ -18,7 +18,9 @@ afterEach(() => void vi.unstubAllEnvs());
 
 describe.each(SHELLS)('$title', ({ name, linkTo }) => {
   beforeEach(() => {
-    if (!linkTo) return;
+    if (!linkTo) {
+      return;
+    }
     const folder = scratch();
     symlinkSync(linkTo, join(folder, name));
     vi.stubEnv('PATH', `${folder}:${process.env.PATH}`);
@@ -80,7 +82,9 @@ describe.each(SHELLS)('$title', ({ name, linkTo }) => {
   test('run comes after lines that were typed ahead, and its timeout covers the queue', async ({ skip }) => {
     need(skip, name);
     const shell = await spawnShell(name, { isolateHome: true });
-    for (const line of ['sleep 0.5', 'sleep 0.3; echo wrong; false', 'sleep 0.3; false']) await shell.submit(line);
+    for (const line of ['sleep 0.5', 'sleep 0.3; echo wrong; false', 'sleep 0.3; false']) {
+      await shell.submit(line);
+    }
     expect(await Promise.all([shell.run('echo one'), shell.run('echo two')])).toEqual(
       ['one', 'two'].map((output) => ({ output, exitCode: 0 })),
     );
@@ -108,8 +112,9 @@ describe.each(SHELLS)('$title', ({ name, linkTo }) => {
     need(skip, name);
     const HOME = scratch();
     mkdirSync(join(HOME, '.config/fish'), { recursive: true });
-    for (const file of ['.bashrc', '.zshrc', '.profile', '.config/fish/config.fish'])
+    for (const file of ['.bashrc', '.zshrc', '.profile', '.config/fish/config.fish']) {
       writeFileSync(join(HOME, file), 'echo from-rc');
+    }
     const shell = await spawnShell(name, { env: { HOME } });
     await shell.run('echo one');
     await shell.submit('exit');

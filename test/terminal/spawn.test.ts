@@ -18,7 +18,9 @@ async function environment(options?: TerminalOptions) {
 }
 
 test('the environment is sealed', async () => {
-  for (const name of ['CI', 'NO_COLOR', 'COLUMNS', 'API_KEY']) vi.stubEnv(name, '1');
+  for (const name of ['CI', 'NO_COLOR', 'COLUMNS', 'API_KEY']) {
+    vi.stubEnv(name, '1');
+  }
   const env = await environment({ env: { ADDED: 'yes', HOME: undefined } });
   expect(env).toMatchObject({
     TERM: 'xterm-256color',
@@ -34,7 +36,9 @@ test('the environment is sealed', async () => {
 });
 
 test('inheritEnv lets some or all of it through', async () => {
-  for (const name of ['ONE', 'TWO', 'TERM']) vi.stubEnv(name, 'outer');
+  for (const name of ['ONE', 'TWO', 'TERM']) {
+    vi.stubEnv(name, 'outer');
+  }
   expect(Object.keys(await environment({ inheritEnv: ['ONE'] })).filter((name) => /^(?:ONE|TWO)$/.test(name))).toEqual([
     'ONE',
   ]);

@@ -83,8 +83,9 @@ test('a timeout explains itself', async () => {
   await term.type('a');
   await term.waitFor(/^a$/);
   const messages = [];
-  for (const marker of ['Pick a task', /Total: \d/])
+  for (const marker of ['Pick a task', /Total: \d/]) {
     messages.push((await errorOf(() => term.waitFor(marker, { timeout: 10 }))).message);
+  }
   expect(messages.join('\n\n')).toMatchSnapshot();
 });
 

@@ -28,7 +28,9 @@ test('in vim, each of 21 inputs is a step with its screens', async ({ skip }) =>
   need(skip, 'vim');
   const term = await spawnTerminal('vim', ['-u', 'NONE', '-i', 'NONE', '-n'], { ready: '~' });
   await term.type('i');
-  for (let line = 1; line <= 20; line++) await term.submit(`this is the whole of line ${line}.`);
+  for (let line = 1; line <= 20; line++) {
+    await term.submit(`this is the whole of line ${line}.`);
+  }
   await term.waitFor('line 20.');
   const { timeline } = replay(castOf(term));
   const inputs = timeline.steps.filter(({ label }) => /^(?:type|submit)/.test(label));

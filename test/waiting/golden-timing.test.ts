@@ -27,7 +27,9 @@ async function snapshot({ term, clock }: Scripted, mode: UpdateMode, old?: strin
 function showing(steps: Record<number, string>, sleepsFrom = Infinity) {
   const terminal = scripted({ hasProbe: true });
   terminal.probe.stateAt = (time) => (time >= sleepsFrom ? 'idle' : 'unknown');
-  for (const [time, text] of Object.entries(steps)) terminal.showAt(Number(time), text);
+  for (const [time, text] of Object.entries(steps)) {
+    terminal.showAt(Number(time), text);
+  }
   return terminal;
 }
 

@@ -199,7 +199,9 @@ test('a wait can look at something other than the screen', async () => {
     viewOf: (count: number) => gridOfLines([String(count)], 'grapheme'),
     hasShownAnything: () => true,
   };
-  for (const time of [10, 20, 30]) clock.after(time, () => program.print('\x07'));
+  for (const time of [10, 20, 30]) {
+    clock.after(time, () => program.print('\x07'));
+  }
   const outcome = await clock.run(waitOn(term.session, bells, { until: 'settled-match', test: (count) => count > 0 }));
   expect(outcome).toMatchObject({ ended: 'met', value: 3 });
   expect(clock.now()).toBe(180);

@@ -33,7 +33,9 @@ function install() {
   writeFileSync(join(project, 'package.json'), JSON.stringify({ jest }));
   run('npm', ['install', '--silent', '--ignore-scripts', '--no-bin-links', `./${tarball}`, 'jest@29.7']);
   openConsoleInputFirst();
-  for (const name of ['program.js', 'windows.test.js']) cpSync(join('test/wine', name), join(project, name));
+  for (const name of ['program.js', 'windows.test.js']) {
+    cpSync(join('test/wine', name), join(project, name));
+  }
   const nodeForWindows = ['--platform', 'win-64', '--channel', 'conda-forge', 'nodejs=20'];
   run('micromamba', ['create', '--yes', '--quiet', '--prefix', join(folder, 'node'), ...nodeForWindows]);
   spawnSync('wine', ['winecfg', '-v', 'win10'], { env, stdio: 'ignore' });
@@ -49,13 +51,17 @@ function runJest() {
   closeSync(log);
   const report = readFileSync(logPath, 'utf8');
   console.log(report);
-  if (status === null) console.error('Jest did not exit.');
+  if (status === null) {
+    console.error('Jest did not exit.');
+  }
   return status === 0 && /^Tests: .*\d+ passed/m.test(report);
 }
 
 try {
   install();
-  if (!runJest()) process.exitCode = 1;
+  if (!runJest()) {
+    process.exitCode = 1;
+  }
 } finally {
   // This ends the processes of our own prefix only.
   spawnSync('wineserver', ['--kill'], { env });

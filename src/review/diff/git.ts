@@ -125,8 +125,9 @@ const storedIds = (paths: readonly ChangedPath[]): string[] =>
 function sizesOfBlobs(root: string, ids: readonly string[]): Map<string, number> {
   const lines = git(root, ['cat-file', '--batch-check'], [...ids, ''].join('\n')).toString();
   const missing = /^(\w+) missing$/m.exec(lines)?.[1];
-  if (missing)
+  if (missing) {
     throw new Error(`git cannot read the object ${missing}. Fetch it, or check the repository with git fsck.`);
+  }
   return new Map(Array.from(lines.matchAll(/^(\w+) blob (\d+)$/gm), ([, id = '', size]) => [id, Number(size)]));
 }
 

@@ -1,7 +1,7 @@
 import { expect } from 'vitest';
 import { cases } from '../../support/batch/cases.js';
 
-cases('awaiting', (test, runner) => {
+cases('awaiting', (test) => {
   test('the loser of a race may be left waiting, and no other matcher may', async ({ newProject }) => {
     const project = newProject({
       'a.test.js': `

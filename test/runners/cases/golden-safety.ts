@@ -169,7 +169,9 @@ cases('which runs may change a golden', (test, runner) => {
       expect([passed, counts]).toEqual([[], { updated: 1 }]);
       expect(project.read('a.test.js')).toBe(source);
       expect(project.read(SNAP).match(/.*wrong.*/g)).toEqual([expect.stringContaining('other wrong')]);
-      if (runner === 'vitest') expect(project.read('plain0.txt')).toContain('right');
+      if (runner === 'vitest') {
+        expect(project.read('plain0.txt')).toContain('right');
+      }
     },
   );
 

@@ -9,7 +9,7 @@ const SNAP = '__snapshots__/a.test.js.snap';
 const changedLines = (before: string, after: string) =>
   after.split('\n').filter((line, index) => line !== before.split('\n')[index]);
 
-cases('goldens', (test, runner) => {
+cases('goldens', (test) => {
   test('the life of a golden: written, matched, broken by a colour, updated, and missed in CI', async ({
     newProject,
     skip,
@@ -70,8 +70,9 @@ cases('goldens', (test, runner) => {
     expect([project.has('goldens'), project.read('a.test.js').includes('┌')]).toEqual([false, false]);
     expect(await project.test()).toMatchObject({ code: 0, counts: { added: 4 } });
     expect(project.read('goldens/one.screen')).toBe(readFileSync('__snapshots__/runners/one.screen', 'utf8'));
-    for (const name of ['a.test.js', 'goldens/one.screen'])
+    for (const name of ['a.test.js', 'goldens/one.screen']) {
       project.write({ [name]: `\ufeff${project.read(name).replaceAll('\n', '\r\n')}` });
+    }
     expect(await project.test([], { CI: 'true' })).toMatchObject({ code: 0, counts: { matched: 4 } });
     project.write({ 'a.test.js': project.read('a.test.js').slice(1).replaceAll('\r', '') });
 

@@ -22,7 +22,7 @@ const TESTS = `
   test('reading', () => { expect(screen).toContainText('> Test'); expect(screen.row(0)).toBe('Pick'); });
   test('frame', async () => { expect(await (await select(process.env.HOW)).waitForFrame('> Test')).toMatchScreenSnapshot(); });`;
 
-cases('replaced screens', (test, runner) => {
+cases('replaced screens', (test) => {
   test('a screen that was gone before its wait ended can be read, but matches no golden and proves no absence', async ({
     newProject,
   }) => {

@@ -13,7 +13,7 @@ test('nested', async () => { expect({ all: (await run()).transcript, z: 1 }).toM
 test('empty', async () => { await expect((await run('true')).stderr).toMatchScreenSnapshot(); });
 `;
 
-cases('transcripts', (test, runner) => {
+cases('transcripts', (test) => {
   test('a transcript is stored in each way, fails when wrong, and is reviewed', async ({ newProject }) => {
     const tool = `printf '\\033[32mok\\033[m \`\${x}\`\\n'; echo 'warn,' >&2`;
     const project = newProject({ 'a.test.js': TESTS, 'tool.sh': tool });

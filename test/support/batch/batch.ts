@@ -45,7 +45,9 @@ class Batch {
   ask(folder: string, run: Request['run']) {
     return new Promise<ReturnType<typeof resultIn>>((resolve, reject) => {
       this.#waiting.push({ folder, run, resolve, reject });
-      if (!this.#isRunning) void this.#runAll();
+      if (!this.#isRunning) {
+        void this.#runAll();
+      }
     });
   }
 
@@ -77,9 +79,13 @@ class Batch {
     const folders = group.map(({ folder }) => `${folder}/`);
     const env = { ...ci, BATCH_RESULT: root.path('result.txt') };
     const { out } = await root.exec(process.execPath, [...root.command, ...folders, ...args], env);
-    if (root.read('result.txt') === '') throw new Error(`The runner gave no result:\n${out}`);
+    if (root.read('result.txt') === '') {
+      throw new Error(`The runner gave no result:\n${out}`);
+    }
     const results = JSON.parse(root.read('result.txt'));
-    for (const { folder, resolve } of group) resolve(resultIn(folder, results));
+    for (const { folder, resolve } of group) {
+      resolve(resultIn(folder, results));
+    }
   }
 }
 
