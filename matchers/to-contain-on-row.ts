@@ -1,8 +1,8 @@
 import { check, expectedAndReceived } from '../src/assert/check.js';
 import { screenOrWatchedOf } from '../src/assert/subject.js';
-import { resolveRow } from '../src/grid/grid.js';
-import { type Marker, toLineNeedle } from '../src/grid/marker.js';
-import { contains } from '../src/grid/search.js';
+import { resolveRow } from '../src/screen/grid/grid.js';
+import { type Marker, toLineNeedle } from '../src/screen/grid/marker.js';
+import { contains } from '../src/screen/grid/search.js';
 import { Screen } from '../src/screen/screen.js';
 import type { WaitOptions } from '../src/session/options.js';
 import { quote } from '../src/support/text.js';

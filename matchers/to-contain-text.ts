@@ -1,8 +1,8 @@
 import { check } from '../src/assert/check.js';
 import { screenOrWatchedOf } from '../src/assert/subject.js';
-import { type Marker, toNeedle, toScreenNeedle } from '../src/grid/marker.js';
-import { contains, firstHits } from '../src/grid/search.js';
-import { wrappedNeedle } from '../src/grid/wrapped-text.js';
+import { type Marker, toNeedle, toScreenNeedle } from '../src/screen/grid/marker.js';
+import { contains, firstHits } from '../src/screen/grid/search.js';
+import { wrappedNeedle } from '../src/screen/grid/wrapped-text.js';
 import { MARKER_WAIT_RULES, type MarkerWaitOptions } from '../src/session/options.js';
 import { checkOptions, show } from '../src/support/validate.js';
 import { listHits } from '../src/terminal/locator.js';

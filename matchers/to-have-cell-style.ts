@@ -1,4 +1,4 @@
-import { checkStyleQuery, hasStyle, type StyleQuery } from '../src/grid/style.js';
+import { checkStyleQuery, hasStyle, type StyleQuery } from '../src/screen/grid/style.js';
 import { CHOOSE_ONE, describeQuery, stylesOf } from '../src/terminal/locator.js';
 import type { WaitOptions } from '../src/session/options.js';
 import type { Matcher } from './support/call.js';

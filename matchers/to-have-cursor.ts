@@ -1,4 +1,4 @@
-import { resolveCol, resolveRow, type Cursor } from '../src/grid/grid.js';
+import { resolveCol, resolveRow, type Cursor } from '../src/screen/grid/grid.js';
 import { Screen } from '../src/screen/screen.js';
 import { checkExpectation, assertBoolean, assertInteger, oneOf } from '../src/support/validate.js';
 import { describeQuery } from '../src/terminal/locator.js';

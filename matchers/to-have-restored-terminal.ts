@@ -1,4 +1,4 @@
-import { makeStyle } from '../src/grid/style.js';
+import { makeStyle } from '../src/screen/grid/style.js';
 import { faultsIn } from '../src/backend/pty/line-settings.js';
 import type { WaitOptions } from '../src/session/options.js';
 import type { Session } from '../src/session/session.js';

@@ -1,4 +1,4 @@
-import { toTextNeedle, type Marker } from '../src/grid/marker.js';
+import { toTextNeedle, type Marker } from '../src/screen/grid/marker.js';
 import { quote } from '../src/support/text.js';
 import { show } from '../src/support/validate.js';
 import type { WaitOptions } from '../src/session/options.js';

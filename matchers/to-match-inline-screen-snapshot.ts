@@ -1,7 +1,7 @@
 import { expectGolden, type SnapshotOptions } from '../src/assert/expect-golden.js';
 import type { Slot } from '../src/assert/slot.js';
-import { callerOf } from '../src/golden/call-position.js';
-import { normalizeGolden } from '../src/golden/parse.js';
+import { callerOf } from '../src/goldens/call-position.js';
+import { normalizeGolden } from '../src/screen/golden/parse.js';
 import { assertString } from '../src/support/validate.js';
 import { runnerStore, scopeOf, type Goldens, type Matcher, type MatcherCall } from './support/call.js';
 

@@ -11,13 +11,13 @@ import {
   lossForGolden,
   viewOf,
 } from '../src/assert/view.js';
-import { looksLikeGolden, parseGolden } from '../src/golden/parse.js';
-import { printGolden } from '../src/golden/print.js';
-import { anyLines } from '../src/grid/any-lines.js';
-import { type Grid, padGrid } from '../src/grid/grid.js';
-import { sameLook, withoutStyles } from '../src/grid/look.js';
-import { readableLines } from '../src/grid/piped-text.js';
-import { isTranscript, mapSections } from '../src/grid/transcript.js';
+import { looksLikeGolden, parseGolden } from '../src/screen/golden/parse.js';
+import { printGolden } from '../src/screen/golden/print.js';
+import { anyLines } from '../src/screen/grid/any-lines.js';
+import { type Grid, padGrid } from '../src/screen/grid/grid.js';
+import { sameLook, withoutStyles } from '../src/screen/grid/look.js';
+import { readableLines } from '../src/screen/grid/piped-text.js';
+import { isTranscript, mapSections } from '../src/screen/grid/transcript.js';
 import type { Losses } from '../src/screen/provenance.js';
 import { Screen } from '../src/screen/screen.js';
 import { checkOptions, invalid, isRegExp, listOf, rule, show } from '../src/support/validate.js';

@@ -1,4 +1,4 @@
-import { plainTextOf, toLineNeedle, type Marker } from '../src/grid/marker.js';
+import { plainTextOf, toLineNeedle, type Marker } from '../src/screen/grid/marker.js';
 import { quote } from '../src/support/text.js';
 import { checkOptions, show } from '../src/support/validate.js';
 import { WAIT_RULES, type WaitOptions } from '../src/session/options.js';

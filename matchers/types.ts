@@ -1,9 +1,9 @@
 import type { SnapshotOptions } from '../src/assert/expect-golden.js';
 import type { CompareOptions } from '../src/assert/view.js';
 import type { ExitStatus } from '../src/backend/exit-status.js';
-import type { Cursor } from '../src/grid/grid.js';
-import type { Marker } from '../src/grid/marker.js';
-import type { StyleQuery } from '../src/grid/style.js';
+import type { Cursor } from '../src/screen/grid/grid.js';
+import type { Marker } from '../src/screen/grid/marker.js';
+import type { StyleQuery } from '../src/screen/grid/style.js';
 import type { ModeName } from '../src/screen/modes.js';
 import type { MarkerWaitOptions, WaitOptions } from '../src/session/options.js';
 import type { ExpectedScreen } from './to-match-screen.js';

@@ -1,4 +1,4 @@
-// Regenerates src/render/x11-colors.ts from X.Org's rgb.txt, which Debian has in x11-common.
+// Regenerates src/screen/render/x11-colors.ts from X.Org's rgb.txt, which Debian has in x11-common.
 import { readFileSync, writeFileSync } from 'node:fs';
 
 // X.Org has added these since the copy that Debian ships.
@@ -15,7 +15,7 @@ const entries = [...listed.filter((entry) => !entry.startsWith('debian')), ...NE
 const table = entries.join(' ').replace(/(.{1,118})(?: |$)/g, '$1\n');
 
 writeFileSync(
-  'src/render/x11-colors.ts',
+  'src/screen/render/x11-colors.ts',
   `// Written by scripts/x11-colors.js. The names and values are those of rgb.txt, from the X.Org Foundation (MIT licence).
 
 /** Each colour as \`name:rrggbb\`, with white space before it. */

@@ -1,6 +1,6 @@
 import type { NewPlugin } from 'pretty-format';
-import { TRANSCRIPT_END } from '../src/golden/parse-transcript.js';
-import { drawPicture } from '../src/render/picture.js';
+import { TRANSCRIPT_END } from '../src/screen/golden/parse-transcript.js';
+import { drawPicture } from '../src/screen/render/picture.js';
 import { explainReplacement } from '../src/screen/provenance.js';
 import { Screen } from '../src/screen/screen.js';
 import type { Session } from '../src/session/session.js';

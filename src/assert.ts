@@ -8,7 +8,7 @@ import type { SnapshotOptions } from './assert/expect-golden.js';
 import { assertGoldenPath } from './assert/file-slot.js';
 import type { Claims } from './assert/slot.js';
 import { updateModeOutsideRunner } from './assert/update-mode.js';
-import { callerOf } from './golden/call-position.js';
+import { callerOf } from './goldens/call-position.js';
 import { RunClaims } from './review/runs/claims.js';
 import { setRunner } from './review/runs/output.js';
 import type { Screen } from './screen/screen.js';

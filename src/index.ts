@@ -7,20 +7,20 @@ export {
   type FeedOptions,
   type ScreenOptions,
 } from './emulator/emulator.js';
-export { parseGhosttyTheme, type Theme, type ThemeOption } from './render/theme.js';
-export type { Cursor, CursorShape } from './grid/grid.js';
-export type { Marker } from './grid/marker.js';
-export type { Mask, ReplaceMask } from './grid/mask.js';
-export type { Region } from './grid/region.js';
-export type { Match } from './grid/search.js';
-export type { CellStyle, Color, ColorName, StyleQuery, UnderlineStyle } from './grid/style.js';
-export type { MarkerOptions } from './grid/wrapped-text.js';
+export { parseGhosttyTheme, type Theme, type ThemeOption } from './screen/render/theme.js';
+export type { Cursor, CursorShape } from './screen/grid/grid.js';
+export type { Marker } from './screen/grid/marker.js';
+export type { Mask, ReplaceMask } from './screen/grid/mask.js';
+export type { Region } from './screen/grid/region.js';
+export type { Match } from './screen/grid/search.js';
+export type { CellStyle, Color, ColorName, StyleQuery, UnderlineStyle } from './screen/grid/style.js';
+export type { MarkerOptions } from './screen/grid/wrapped-text.js';
 export type { FileMap } from './backend/processes/fixture-files.js';
-export { anyLines } from './grid/any-lines.js';
+export { anyLines } from './screen/grid/any-lines.js';
 export type { PipedTranscript, Transcript } from './terminal/transcript.js';
-export type { Widths } from './grid/width.js';
-export type { Key, Modifier, NamedKey } from './input/key-names.js';
-export type { MouseButton, Position } from './input/mouse.js';
+export type { Widths } from './screen/grid/width.js';
+export type { Key, Modifier, NamedKey } from './screen/input/key-names.js';
+export type { MouseButton, Position } from './screen/input/mouse.js';
 export type { ExitStatus } from './backend/exit-status.js';
 export type { ModeName, Modes } from './screen/modes.js';
 export type { ColorSupport, TerminalType } from './screen/terminal-profile.js';

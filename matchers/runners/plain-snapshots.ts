@@ -2,8 +2,8 @@
 // one screen. Snapshots that have nothing to do with a terminal are left alone.
 import { notePrintedTranscripts } from '../../serializers/screen.js';
 import { OTHER_SCREEN } from '../../src/assert/slot.js';
-import { normalizeGolden } from '../../src/golden/parse.js';
-import { TRANSCRIPT_HEADER } from '../../src/golden/parse-transcript.js';
+import { normalizeGolden } from '../../src/screen/golden/parse.js';
+import { TRANSCRIPT_HEADER } from '../../src/screen/golden/parse-transcript.js';
 import { currentScope } from '../../src/session/scope.js';
 import { shared } from '../../src/support/shared.js';
 import { invalid } from '../../src/support/validate.js';

@@ -1,5 +1,5 @@
 import { basename, isAbsolute, relative } from 'node:path';
-import { InlineGoldens } from '../../src/golden/inline-goldens.js';
+import { InlineGoldens } from '../../src/goldens/inline-goldens.js';
 import { stopIdleWatchdog } from '../../src/backend/processes/watchdog.js';
 import { RunClaims } from '../../src/review/runs/claims.js';
 import { FileRecorder } from '../../src/review/runs/file-recorder.js';
@@ -11,7 +11,7 @@ import { messageOf } from '../../src/support/errors.js';
 import { uniqueName } from '../../src/support/unique.js';
 import { watchProcessKill } from '../../src/terminal/process-kill.js';
 import { adviseMatcher, endingError, finishLastInput } from '../../src/terminal/verdict.js';
-import type { Redactor } from '../../src/grid/redact.js';
+import type { Redactor } from '../../src/screen/grid/redact.js';
 import { redactorOf } from '../../src/session/secrets.js';
 import type { Session } from '../../src/session/session.js';
 import { TestScope, type TestTraits } from './test-scope.js';

@@ -1,7 +1,7 @@
 import stripAnsi from 'strip-ansi';
 import type { AssertionScope, Mismatch } from '../../src/assert/call.js';
 import type { Claims } from '../../src/assert/slot.js';
-import type { InlineGoldens } from '../../src/golden/inline-goldens.js';
+import type { InlineGoldens } from '../../src/goldens/inline-goldens.js';
 import { Screen } from '../../src/screen/screen.js';
 import { announceResult, type Scope, type TestResult } from '../../src/session/scope.js';
 import { redactorOf } from '../../src/session/secrets.js';

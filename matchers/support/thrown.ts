@@ -2,10 +2,10 @@
 import { inspect } from 'node:util';
 import stripAnsi from 'strip-ansi';
 import type { Mismatch } from '../../src/assert/call.js';
-import { findGoldens, mayHoldGolden } from '../../src/golden/find.js';
-import { escapeForTemplate } from '../../src/golden/inline-source.js';
-import { looksLikeGolden } from '../../src/golden/parse.js';
-import type { Redactor } from '../../src/grid/redact.js';
+import { findGoldens, mayHoldGolden } from '../../src/goldens/find.js';
+import { escapeForTemplate } from '../../src/goldens/inline-source.js';
+import { looksLikeGolden } from '../../src/screen/golden/parse.js';
+import type { Redactor } from '../../src/screen/grid/redact.js';
 import { messageOf } from '../../src/support/errors.js';
 import { paragraphs } from '../../src/support/text.js';
 import { isRecord } from '../../src/support/validate.js';

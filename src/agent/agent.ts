@@ -1,5 +1,5 @@
-import { lineHas, toTextNeedle } from '../grid/marker.js';
-import type { Key } from '../input/key-names.js';
+import { lineHas, toTextNeedle } from '../screen/grid/marker.js';
+import type { Key } from '../screen/input/key-names.js';
 import type { Screen } from '../screen/screen.js';
 import { WAIT_RULES, type Condition, type WaitOptions } from '../session/options.js';
 import { atCallSite } from '../support/errors.js';

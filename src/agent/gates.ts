@@ -1,4 +1,4 @@
-import { drawPicture } from '../render/picture.js';
+import { drawPicture } from '../screen/render/picture.js';
 import type { Screen } from '../screen/screen.js';
 import { TtysnapError } from '../support/errors.js';
 import { paragraphs, quote } from '../support/text.js';

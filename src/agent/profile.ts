@@ -1,5 +1,5 @@
-import { toNeedle, toTextNeedle, type Marker } from '../grid/marker.js';
-import { parseKey, type Key } from '../input/key-names.js';
+import { toNeedle, toTextNeedle, type Marker } from '../screen/grid/marker.js';
+import { parseKey, type Key } from '../screen/input/key-names.js';
 import { checkOptions, invalid, assertString, listOf, rule, type Rule, type Rules } from '../support/validate.js';
 import { assertCondition, assertCString, TERMINAL_RULES, type Condition } from '../session/options.js';
 

@@ -1,7 +1,7 @@
 import type { PastOutput } from '../emulator/past-output.js';
-import type { Row } from '../grid/grid.js';
-import { lineHas, type TextNeedle } from '../grid/marker.js';
-import { unwrappedLines } from '../grid/search.js';
+import type { Row } from '../screen/grid/grid.js';
+import { lineHas, type TextNeedle } from '../screen/grid/marker.js';
+import { unwrappedLines } from '../screen/grid/search.js';
 import type { Screen } from '../screen/screen.js';
 import type { Session } from '../session/session.js';
 import { TtysnapError } from '../support/errors.js';

@@ -1,6 +1,6 @@
 // The one path on which every assertion waits, judges and explains.
-import type { Span } from '../grid/grid.js';
-import { drawPicture } from '../render/picture.js';
+import type { Span } from '../screen/grid/grid.js';
+import { drawPicture } from '../screen/render/picture.js';
 import { Screen } from '../screen/screen.js';
 import type { Session } from '../session/session.js';
 import { isDebugging } from '../support/debugging.js';

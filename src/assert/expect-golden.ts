@@ -1,12 +1,12 @@
 // An assertion against a golden. It peeks at the golden, retries with our own comparison, and then commits exactly
 // once, so that a runner's counts and `-u` behave as they do for its own snapshots.
-import { type GoldenError, normalizeGolden, parseGolden } from '../golden/parse.js';
-import { printGolden } from '../golden/print.js';
-import type { Grid } from '../grid/grid.js';
-import { withHeight } from '../grid/height.js';
-import { NO_MASK } from '../grid/mask.js';
-import { isTranscript } from '../grid/transcript.js';
-import { drawPicture } from '../render/picture.js';
+import { type GoldenError, normalizeGolden, parseGolden } from '../screen/golden/parse.js';
+import { printGolden } from '../screen/golden/print.js';
+import type { Grid } from '../screen/grid/grid.js';
+import { withHeight } from '../screen/grid/height.js';
+import { NO_MASK } from '../screen/grid/mask.js';
+import { isTranscript } from '../screen/grid/transcript.js';
+import { drawPicture } from '../screen/render/picture.js';
 import { Screen } from '../screen/screen.js';
 import { assertCondition, type Condition } from '../session/options.js';
 import { checkOptions, invalid, type Rules } from '../support/validate.js';

@@ -1,12 +1,12 @@
 // What `toMatchScreen` is given as text: a template, or rows as strings and patterns.
-import { anyLines, type ExpectedRow, fillAnyLines } from '../grid/any-lines.js';
-import { type Grid, padGrid, plainRow, type Row, widestOf } from '../grid/grid.js';
-import { foldPattern, foldStyled, textOfPieces } from '../grid/marker.js';
-import { Pen, type StyledPiece } from '../grid/pen.js';
-import { readableLines } from '../grid/piped-text.js';
-import { rowOfPieces } from '../grid/styled-text.js';
-import { isTranscript, transcriptGrid, trimTranscript, withoutBlankEnd } from '../grid/transcript.js';
-import type { Widths } from '../grid/width.js';
+import { anyLines, type ExpectedRow, fillAnyLines } from '../screen/grid/any-lines.js';
+import { type Grid, padGrid, plainRow, type Row, widestOf } from '../screen/grid/grid.js';
+import { foldPattern, foldStyled, textOfPieces } from '../screen/grid/marker.js';
+import { Pen, type StyledPiece } from '../screen/grid/pen.js';
+import { readableLines } from '../screen/grid/piped-text.js';
+import { rowOfPieces } from '../screen/grid/styled-text.js';
+import { isTranscript, transcriptGrid, trimTranscript, withoutBlankEnd } from '../screen/grid/transcript.js';
+import type { Widths } from '../screen/grid/width.js';
 import { dedent, trimBlanks } from '../support/text.js';
 import { invalid, isRegExp, show } from '../support/validate.js';
 

@@ -1,5 +1,5 @@
-import { GoldenFile } from '../golden/golden-file.js';
-import { normalizeGolden } from '../golden/parse.js';
+import { GoldenFile } from '../goldens/golden-file.js';
+import { normalizeGolden } from '../screen/golden/parse.js';
 import { followLinks } from '../support/replace-file.js';
 import { quote } from '../support/text.js';
 import { invalid, rule } from '../support/validate.js';

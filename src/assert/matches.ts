@@ -1,6 +1,6 @@
-import { describeSpan } from '../golden/changes.js';
-import { toNeedle } from '../grid/marker.js';
-import { search } from '../grid/search.js';
+import { describeSpan } from '../screen/golden/changes.js';
+import { toNeedle } from '../screen/grid/marker.js';
+import { search } from '../screen/grid/search.js';
 import type { Screen } from '../screen/screen.js';
 import type { Session } from '../session/session.js';
 import { count } from '../support/text.js';

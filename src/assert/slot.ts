@@ -1,5 +1,5 @@
 // The rules for reading and writing one golden, wherever it is kept.
-import { normalizeGolden } from '../golden/parse.js';
+import { normalizeGolden } from '../screen/golden/parse.js';
 import type { Screen } from '../screen/screen.js';
 import type { Call } from './call.js';
 

@@ -1,4 +1,4 @@
-import type { PipedStream } from '../grid/grid.js';
+import type { PipedStream } from '../screen/grid/grid.js';
 import type { ActivityProbe } from './activity-probe.js';
 import type { ExitStatus } from './exit-status.js';
 import type { Folders } from './processes/folders.js';

@@ -1,5 +1,5 @@
 import { readFileSync, statSync, writeFileSync } from 'node:fs';
-import { parseGhosttyTheme, resolveTheme, type Theme } from '../render/theme.js';
+import { parseGhosttyTheme, resolveTheme, type Theme } from '../screen/render/theme.js';
 import { messageOf } from '../support/errors.js';
 import { replaceFile } from '../support/replace-file.js';
 import { quote } from '../support/text.js';

@@ -1,5 +1,5 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
-import type { Modifier } from '../input/key-names.js';
+import type { Modifier } from '../screen/input/key-names.js';
 
 export function integer(text: string): number {
   if (/^[+-]?\d+$/.test(text)) return Number(text);

@@ -1,5 +1,5 @@
 import { Option, type Command } from 'commander';
-import type { MouseButton } from '../input/mouse.js';
+import type { MouseButton } from '../screen/input/mouse.js';
 import { invalid } from '../support/validate.js';
 import type { MouseOptions } from '../terminal/mouse.js';
 import { heldModifiers, integer, withModifiers, type ModifierFlags } from './flags.js';

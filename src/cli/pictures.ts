@@ -1,5 +1,5 @@
-import { escapeMarkup } from '../render/paint.js';
-import { svgToPng } from '../render/png.js';
+import { escapeMarkup } from '../screen/render/paint.js';
+import { svgToPng } from '../screen/render/png.js';
 import { writeOutput } from './files.js';
 import { output } from './output.js';
 

@@ -1,8 +1,8 @@
-import { printGolden } from '../golden/print.js';
-import { toHtml } from '../render/html.js';
-import { drawPicture } from '../render/picture.js';
-import { toSvg } from '../render/svg.js';
-import { resolveTheme, type Theme } from '../render/theme.js';
+import { printGolden } from '../screen/golden/print.js';
+import { toHtml } from '../screen/render/html.js';
+import { drawPicture } from '../screen/render/picture.js';
+import { toSvg } from '../screen/render/svg.js';
+import { resolveTheme, type Theme } from '../screen/render/theme.js';
 import { readShown, type Shown } from '../review/shown.js';
 import { describeProblem, type Problem } from '../support/problem.js';
 import { itemAt } from '../support/required.js';

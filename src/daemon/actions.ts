@@ -1,6 +1,6 @@
 // What the runtime does for each request. The arguments come from another process, and the library checks them.
-import { runsOf } from '../grid/grid.js';
-import { lookOf } from '../grid/look.js';
+import { runsOf } from '../screen/grid/grid.js';
+import { lookOf } from '../screen/grid/look.js';
 import type { RenderOptions, Screen } from '../screen/screen.js';
 import { WAIT_RULES } from '../session/options.js';
 import { TtysnapError } from '../support/errors.js';

@@ -2,9 +2,9 @@
 // checks each value, since a request comes from another process.
 import type { SnapshotStatus, UpdateMode } from '../assert/slot.js';
 import type { ExitStatus } from '../backend/exit-status.js';
-import type { Match } from '../grid/search.js';
-import type { Position } from '../input/mouse.js';
-import type { ThemeOption } from '../render/theme.js';
+import type { Match } from '../screen/grid/search.js';
+import type { Position } from '../screen/input/mouse.js';
+import type { ThemeOption } from '../screen/render/theme.js';
 import type { ProfileOptions } from '../screen/terminal-profile.js';
 import type { ExpectedExit } from '../session/ending.js';
 import type { Size } from '../session/session.js';

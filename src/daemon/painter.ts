@@ -1,6 +1,6 @@
-import type { Row } from '../grid/grid.js';
-import { sameRow } from '../grid/look.js';
-import { rowToAnsi } from '../render/ansi.js';
+import type { Row } from '../screen/grid/grid.js';
+import { sameRow } from '../screen/grid/look.js';
+import { rowToAnsi } from '../screen/render/ansi.js';
 import { INITIAL_MODES, type Modes } from '../screen/modes.js';
 import type { Screen } from '../screen/screen.js';
 import type { Session } from '../session/session.js';

@@ -1,6 +1,6 @@
 import { describeExit } from '../backend/exit-status.js';
-import { printStyledLine } from '../golden/styled-line.js';
-import { MAX_SIZE, type Row } from '../grid/grid.js';
+import { printStyledLine } from '../screen/golden/styled-line.js';
+import { MAX_SIZE, type Row } from '../screen/grid/grid.js';
 import { onResult, type Scope } from '../session/scope.js';
 import type { Session } from '../session/session.js';
 import { getOrCreate } from '../support/collections.js';

@@ -1,7 +1,7 @@
 // What is known of one terminal, and the messages that keep a copy of it up to date. The page imports this too.
-import { assertTheme, type Theme } from '../render/theme.js';
-import { assertCols, assertRows, type Cursor } from '../grid/grid.js';
-import type { Widths } from '../grid/width.js';
+import { assertTheme, type Theme } from '../screen/render/theme.js';
+import { assertCols, assertRows, type Cursor } from '../screen/grid/grid.js';
+import type { Widths } from '../screen/grid/width.js';
 import {
   between,
   checkOptions,

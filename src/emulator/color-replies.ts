@@ -1,5 +1,5 @@
-import { colorNamed } from '../render/color-names.js';
-import { channelsOf, isDark, paletteColor, toHex, type Theme } from '../render/theme.js';
+import { colorNamed } from '../screen/render/color-names.js';
+import { channelsOf, isDark, paletteColor, toHex, type Theme } from '../screen/render/theme.js';
 import { itemAt } from '../support/required.js';
 import type { SequenceHooks } from './virtual-terminal.js';
 

@@ -1,7 +1,7 @@
-import { assertCols, assertRows } from '../grid/grid.js';
-import { assertMasks, chainMaskers, compileMasks, type Mask } from '../grid/mask.js';
-import type { Widths } from '../grid/width.js';
-import { assertTheme, resolveTheme, type ThemeOption } from '../render/theme.js';
+import { assertCols, assertRows } from '../screen/grid/grid.js';
+import { assertMasks, chainMaskers, compileMasks, type Mask } from '../screen/grid/mask.js';
+import type { Widths } from '../screen/grid/width.js';
+import { assertTheme, resolveTheme, type ThemeOption } from '../screen/render/theme.js';
 import type { Screen, ScreenState } from '../screen/screen.js';
 import { type ProfileOptions, resolveProfile } from '../screen/terminal-profile.js';
 import { type Clock, REAL_CLOCK } from '../support/clock.js';

@@ -1,9 +1,9 @@
 import { StringDecoder } from 'node:string_decoder';
-import type { Cursor, Grid, Row } from '../grid/grid.js';
-import type { Masker } from '../grid/mask.js';
-import type { Style } from '../grid/style.js';
-import { sgrOf, toAnsi } from '../render/ansi.js';
-import type { Theme } from '../render/theme.js';
+import type { Cursor, Grid, Row } from '../screen/grid/grid.js';
+import type { Masker } from '../screen/grid/mask.js';
+import type { Style } from '../screen/grid/style.js';
+import { sgrOf, toAnsi } from '../screen/render/ansi.js';
+import type { Theme } from '../screen/render/theme.js';
 import type { Losses } from '../screen/provenance.js';
 import { Screen, type ScreenState } from '../screen/screen.js';
 import type { TerminalProfile } from '../screen/terminal-profile.js';

@@ -1,5 +1,5 @@
-import { lineRanges, type Row } from '../grid/grid.js';
-import { joinRows, withoutBlankEnd } from '../grid/transcript.js';
+import { lineRanges, type Row } from '../screen/grid/grid.js';
+import { joinRows, withoutBlankEnd } from '../screen/grid/transcript.js';
 import type { Engine } from './engine.js';
 
 /** Reads the normal screen of an engine as lines. A row that has scrolled off is read only once. */

@@ -1,8 +1,8 @@
 // Answers to the program's queries, beyond those that xterm gives truly by itself.
-import type { Widths } from '../grid/width.js';
-import { sgrOf } from '../render/ansi.js';
-import { CELL_HEIGHT, CELL_WIDTH } from '../render/shapes.js';
-import type { Theme } from '../render/theme.js';
+import type { Widths } from '../screen/grid/width.js';
+import { sgrOf } from '../screen/render/ansi.js';
+import { CELL_HEIGHT, CELL_WIDTH } from '../screen/render/shapes.js';
+import type { Theme } from '../screen/render/theme.js';
 import type { TerminalProfile } from '../screen/terminal-profile.js';
 import { dropOldest } from '../support/collections.js';
 import { version } from '../support/package.js';

@@ -1,7 +1,7 @@
 import { StringDecoder } from 'node:string_decoder';
 import { followSession, Painter } from '../daemon/painter.js';
 import { windowSize, withUserTerminal } from '../daemon/user-terminal.js';
-import { decodeInput } from '../input/decode.js';
+import { decodeInput } from '../screen/input/decode.js';
 import { INITIAL_MODES, type Modes } from '../screen/modes.js';
 import type { Screen } from '../screen/screen.js';
 import { deferred } from '../support/deferred.js';

@@ -1,9 +1,9 @@
-import { printGolden } from '../golden/print.js';
-import type { Grid, Span } from '../grid/grid.js';
-import { sameLook } from '../grid/look.js';
-import { compileMasks } from '../grid/mask.js';
-import type { Region } from '../grid/region.js';
-import type { Gesture } from '../input/decode.js';
+import { printGolden } from '../screen/golden/print.js';
+import type { Grid, Span } from '../screen/grid/grid.js';
+import { sameLook } from '../screen/grid/look.js';
+import { compileMasks } from '../screen/grid/mask.js';
+import type { Region } from '../screen/grid/region.js';
+import type { Gesture } from '../screen/input/decode.js';
 import type { Screen } from '../screen/screen.js';
 import { now } from '../support/clock.js';
 import { itemAt } from '../support/required.js';

@@ -1,7 +1,7 @@
 // Writes a recording as a test that a person would be glad to have written.
-import { toTemplate } from '../golden/inline-source.js';
-import type { Grid } from '../grid/grid.js';
-import { contains } from '../grid/search.js';
+import { toTemplate } from '../goldens/inline-source.js';
+import type { Grid } from '../screen/grid/grid.js';
+import { contains } from '../screen/grid/search.js';
 import { visible } from '../support/text.js';
 
 /** One statement. Calls of `type` or `press` that follow one another are merged. */

@@ -1,5 +1,5 @@
-import { asOneGolden, findGoldens, holdsCode, readFound } from '../golden/find.js';
-import type { Grid } from '../grid/grid.js';
+import { asOneGolden, findGoldens, holdsCode, readFound } from '../goldens/find.js';
+import type { Grid } from '../screen/grid/grid.js';
 import type { Problem } from '../support/problem.js';
 import { quote } from '../support/text.js';
 import { invalid } from '../support/validate.js';

@@ -1,6 +1,6 @@
-import { parseGolden } from '../golden/parse.js';
-import { printGolden } from '../golden/print.js';
-import { type DecoyIndex, decoyOf } from '../grid/decoy.js';
+import { parseGolden } from './golden/parse.js';
+import { printGolden } from './golden/print.js';
+import { type DecoyIndex, decoyOf } from './grid/decoy.js';
 import {
   charAt,
   type Cursor,
@@ -11,19 +11,19 @@ import {
   type Row,
   styleAt,
   visibleChars,
-} from '../grid/grid.js';
-import { type Marker, toLineNeedle, toNeedle, toScreenNeedle } from '../grid/marker.js';
-import { compileMasks, type Mask, type Masker, NO_MASK } from '../grid/mask.js';
-import { crop, type Region, resolveRegion } from '../grid/region.js';
-import { contains, eachHit, type Match, search, toMatch } from '../grid/search.js';
-import type { CellStyle } from '../grid/style.js';
-import { withoutHeadings } from '../grid/transcript.js';
-import { needleIfWrapped, type MarkerOptions } from '../grid/wrapped-text.js';
-import { toAnsi } from '../render/ansi.js';
-import { toHtml } from '../render/html.js';
-import { drawPicture } from '../render/picture.js';
-import { toSvg } from '../render/svg.js';
-import { assertTheme, resolveTheme, type Theme, type ThemeOption } from '../render/theme.js';
+} from './grid/grid.js';
+import { type Marker, toLineNeedle, toNeedle, toScreenNeedle } from './grid/marker.js';
+import { compileMasks, type Mask, type Masker, NO_MASK } from './grid/mask.js';
+import { crop, type Region, resolveRegion } from './grid/region.js';
+import { contains, eachHit, type Match, search, toMatch } from './grid/search.js';
+import type { CellStyle } from './grid/style.js';
+import { withoutHeadings } from './grid/transcript.js';
+import { needleIfWrapped, type MarkerOptions } from './grid/wrapped-text.js';
+import { toAnsi } from './render/ansi.js';
+import { toHtml } from './render/html.js';
+import { drawPicture } from './render/picture.js';
+import { toSvg } from './render/svg.js';
+import { assertTheme, resolveTheme, type Theme, type ThemeOption } from './render/theme.js';
 import { itemAt } from '../support/required.js';
 import { assertString, checkOptions } from '../support/validate.js';
 import { INITIAL_MODES, type Modes } from './modes.js';

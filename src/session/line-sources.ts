@@ -1,9 +1,9 @@
 import { createEngine, DEFAULT_SCROLLBACK_ROWS, type EmulatorOptions } from '../emulator/emulator.js';
 import type { Engine } from '../emulator/engine.js';
 import { LineReader } from '../emulator/line-reader.js';
-import { isEmptyRow } from '../grid/align.js';
-import { gridOfLines, makeRow, type Row } from '../grid/grid.js';
-import { withoutBlankEnd } from '../grid/transcript.js';
+import { isEmptyRow } from '../screen/grid/align.js';
+import { gridOfLines, makeRow, type Row } from '../screen/grid/grid.js';
+import { withoutBlankEnd } from '../screen/grid/transcript.js';
 import { count } from '../support/text.js';
 import type { SessionEvent } from './events.js';
 import type { Session } from './session.js';

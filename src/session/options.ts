@@ -1,7 +1,7 @@
 import { assertFileMap, type FileMap } from '../backend/processes/fixture-files.js';
 import { assertData, EMULATOR_RULES, type EmulatorOptions } from '../emulator/emulator.js';
-import { type Marker, toScreenNeedle } from '../grid/marker.js';
-import { MARKER_RULES, type MarkerOptions } from '../grid/wrapped-text.js';
+import { type Marker, toScreenNeedle } from '../screen/grid/marker.js';
+import { MARKER_RULES, type MarkerOptions } from '../screen/grid/wrapped-text.js';
 import type { Screen } from '../screen/screen.js';
 import { COLOR_SUPPORTS, type ProfileOptions, TERMINAL_TYPES } from '../screen/terminal-profile.js';
 import { shared } from '../support/shared.js';

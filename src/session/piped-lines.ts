@@ -1,7 +1,7 @@
-import type { PipedStream, Row } from '../grid/grid.js';
-import { Pen } from '../grid/pen.js';
-import { EXTRA_LINE_BREAK, NO_LINE_BREAK, pipedRow } from '../grid/piped-text.js';
-import { withoutBlankEnd } from '../grid/transcript.js';
+import type { PipedStream, Row } from '../screen/grid/grid.js';
+import { Pen } from '../screen/grid/pen.js';
+import { EXTRA_LINE_BREAK, NO_LINE_BREAK, pipedRow } from '../screen/grid/piped-text.js';
+import { withoutBlankEnd } from '../screen/grid/transcript.js';
 import { required } from '../support/required.js';
 import type { LineReading, LineSource } from './line-sources.js';
 import { MOST_PIPED_BYTES, type PipedLog } from './piped-log.js';

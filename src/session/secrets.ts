@@ -1,7 +1,7 @@
 // The sixth rule of the verdict: which text is a secret, and so stays out of messages, traces, records and the dashboard.
 import type { LineSettings } from '../backend/pty/line-settings.js';
-import { Redactor, SHORTEST_SECRET } from '../grid/redact.js';
-import { unwrappedLines } from '../grid/search.js';
+import { Redactor, SHORTEST_SECRET } from '../screen/grid/redact.js';
+import { unwrappedLines } from '../screen/grid/search.js';
 import type { Screen } from '../screen/screen.js';
 
 const SECRET_NAME = /(?:TOKEN|KEY|SECRET|PASSWORD|PASSWD|PASSPHRASE)S?(?![a-z])/i;

@@ -1,8 +1,8 @@
 import { MOST_LINKS } from '../emulator/virtual-terminal.js';
-import type { PipedStream } from '../grid/grid.js';
-import { hasLink } from '../grid/links.js';
-import { readableLines } from '../grid/piped-text.js';
-import { headingOf, transcriptGrid } from '../grid/transcript.js';
+import type { PipedStream } from '../screen/grid/grid.js';
+import { hasLink } from '../screen/grid/links.js';
+import { readableLines } from '../screen/grid/piped-text.js';
+import { headingOf, transcriptGrid } from '../screen/grid/transcript.js';
 import { Screen } from '../screen/screen.js';
 import { required } from '../support/required.js';
 import { LaterLines, type LineSource, ScreenLines } from './line-sources.js';

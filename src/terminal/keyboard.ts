@@ -1,5 +1,5 @@
-import { chordOfCharacter, graphemes, MODIFIERS, parseKey, type Chord, type Key } from '../input/key-names.js';
-import { encodeKey } from '../input/keys.js';
+import { chordOfCharacter, graphemes, MODIFIERS, parseKey, type Chord, type Key } from '../screen/input/key-names.js';
+import { encodeKey } from '../screen/input/keys.js';
 import { TtysnapError } from '../support/errors.js';
 import { quote } from '../support/text.js';
 import { assertString } from '../support/validate.js';

@@ -2,8 +2,8 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { FIXES_GAPS, type ReplaceMask } from '../grid/mask.js';
-import { WORD_WRAP } from '../grid/wrapped-text.js';
+import { FIXES_GAPS, type ReplaceMask } from '../screen/grid/mask.js';
+import { WORD_WRAP } from '../screen/grid/wrapped-text.js';
 import { escapeRegExp } from '../support/text.js';
 import { rule } from '../support/validate.js';
 

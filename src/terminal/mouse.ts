@@ -1,6 +1,6 @@
-import { resolveCol, resolveRow } from '../grid/grid.js';
-import { parseModifier, type Modifier } from '../input/key-names.js';
-import { cellsBetween, encodeMouse, type MouseButton, type MouseEvent, type Position } from '../input/mouse.js';
+import { resolveCol, resolveRow } from '../screen/grid/grid.js';
+import { parseModifier, type Modifier } from '../screen/input/key-names.js';
+import { cellsBetween, encodeMouse, type MouseButton, type MouseEvent, type Position } from '../screen/input/mouse.js';
 import type { Session } from '../session/session.js';
 import { atCallSite } from '../support/errors.js';
 import { itemAt } from '../support/required.js';

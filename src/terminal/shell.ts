@@ -1,5 +1,5 @@
 import { usesPipes } from '../backend/pty/pipes.js';
-import { encodePaste } from '../input/paste.js';
+import { encodePaste } from '../screen/input/paste.js';
 import type { Modes } from '../screen/modes.js';
 import { type TerminalOptions, WAIT_RULES, type WaitOptions, withDefaults } from '../session/options.js';
 import type { Session } from '../session/session.js';

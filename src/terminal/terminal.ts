@@ -1,11 +1,11 @@
 import type { ExitStatus } from '../backend/exit-status.js';
 import { readFiles } from '../backend/processes/fixture-files.js';
 import { assertData, readScreen, type ScreenOptions } from '../emulator/emulator.js';
-import { assertCols, assertRows, type PipedStream } from '../grid/grid.js';
-import type { Marker } from '../grid/marker.js';
-import type { StyleQuery } from '../grid/style.js';
-import type { Key } from '../input/key-names.js';
-import { encodePaste } from '../input/paste.js';
+import { assertCols, assertRows, type PipedStream } from '../screen/grid/grid.js';
+import type { Marker } from '../screen/grid/marker.js';
+import type { StyleQuery } from '../screen/grid/style.js';
+import type { Key } from '../screen/input/key-names.js';
+import { encodePaste } from '../screen/input/paste.js';
 import type { Screen } from '../screen/screen.js';
 import { assertSignalName } from '../session/ending.js';
 import type { Condition, MarkerWaitOptions, WaitOptions } from '../session/options.js';

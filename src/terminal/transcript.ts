@@ -1,6 +1,6 @@
-import type { Marker } from '../grid/marker.js';
-import type { MarkerOptions } from '../grid/wrapped-text.js';
-import { drawPicture } from '../render/picture.js';
+import type { Marker } from '../screen/grid/marker.js';
+import type { MarkerOptions } from '../screen/grid/wrapped-text.js';
+import { drawPicture } from '../screen/render/picture.js';
 import type { PipedLines } from '../session/piped-lines.js';
 import type { MarkerWaitOptions } from '../session/options.js';
 import { TranscriptSource } from '../session/transcript-source.js';

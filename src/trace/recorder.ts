@@ -1,6 +1,6 @@
 import { describeExit } from '../backend/exit-status.js';
-import type { Redactor } from '../grid/redact.js';
-import { resolveTheme } from '../render/theme.js';
+import type { Redactor } from '../screen/grid/redact.js';
+import { resolveTheme } from '../screen/render/theme.js';
 import type { SessionEvent } from '../session/events.js';
 import { withoutArguments } from '../session/secrets.js';
 import type { Session, Size } from '../session/session.js';

@@ -1,8 +1,8 @@
 import { createEngine } from '../emulator/emulator.js';
-import { printStyledLine } from '../golden/styled-line.js';
-import type { Row } from '../grid/grid.js';
-import { sameLook } from '../grid/look.js';
-import { resolveTheme } from '../render/theme.js';
+import { printStyledLine } from '../screen/golden/styled-line.js';
+import type { Row } from '../screen/grid/grid.js';
+import { sameLook } from '../screen/grid/look.js';
+import { resolveTheme } from '../screen/render/theme.js';
 import type { Screen } from '../screen/screen.js';
 import { getOrCreate } from '../support/collections.js';
 import { required } from '../support/required.js';

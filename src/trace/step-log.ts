@@ -1,6 +1,6 @@
 // The last steps of a terminal with their screens. They outlast the output around them, of which a trace keeps little.
-import type { Grid } from '../grid/grid.js';
-import { toAnsi } from '../render/ansi.js';
+import type { Grid } from '../screen/grid/grid.js';
+import { toAnsi } from '../screen/render/ansi.js';
 import { withoutArguments } from '../session/secrets.js';
 import { count } from '../support/text.js';
 import type { CastEvent } from './cast.js';

@@ -1,6 +1,6 @@
-import { toScreenNeedle } from '../grid/marker.js';
-import { contains } from '../grid/search.js';
-import { wrappedNeedle } from '../grid/wrapped-text.js';
+import { toScreenNeedle } from '../screen/grid/marker.js';
+import { contains } from '../screen/grid/search.js';
+import { wrappedNeedle } from '../screen/grid/wrapped-text.js';
 import type { Screen } from '../screen/screen.js';
 import type { Condition } from '../session/options.js';
 import { invalid, isRecord, show } from '../support/validate.js';

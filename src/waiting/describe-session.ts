@@ -1,8 +1,8 @@
 // The end of every failure's message: how the program stood, and what may have held it up.
 import { inspect } from 'node:util';
 import { describeExit } from '../backend/exit-status.js';
-import type { Grid } from '../grid/grid.js';
-import { drawPicture } from '../render/picture.js';
+import type { Grid } from '../screen/grid/grid.js';
+import { drawPicture } from '../screen/render/picture.js';
 import { redactorOf, withoutArguments } from '../session/secrets.js';
 import type { Session } from '../session/session.js';
 import { type ErrorCode, TtysnapError } from '../support/errors.js';

@@ -1,13 +1,13 @@
 // What a failed wait says. It has to be enough for someone with only a CI log.
 import { describeExit } from '../backend/exit-status.js';
-import { lookalikeNote } from '../golden/changes.js';
-import { printStyledLine } from '../golden/styled-line.js';
-import { type Marker, type Needle, toNeedle } from '../grid/marker.js';
-import { nearest } from '../grid/nearest.js';
-import { contains, eachHit, rowOfLastHit } from '../grid/search.js';
-import { isTranscript } from '../grid/transcript.js';
-import { wrappedNeedle } from '../grid/wrapped-text.js';
-import { drawPicture } from '../render/picture.js';
+import { lookalikeNote } from '../screen/golden/changes.js';
+import { printStyledLine } from '../screen/golden/styled-line.js';
+import { type Marker, type Needle, toNeedle } from '../screen/grid/marker.js';
+import { nearest } from '../screen/grid/nearest.js';
+import { contains, eachHit, rowOfLastHit } from '../screen/grid/search.js';
+import { isTranscript } from '../screen/grid/transcript.js';
+import { wrappedNeedle } from '../screen/grid/wrapped-text.js';
+import { drawPicture } from '../screen/render/picture.js';
 import type { Screen } from '../screen/screen.js';
 import type { Condition } from '../session/options.js';
 import type { Session } from '../session/session.js';

@@ -1,4 +1,4 @@
-import type { Grid } from '../grid/grid.js';
+import type { Grid } from '../screen/grid/grid.js';
 import type { Screen } from '../screen/screen.js';
 import type { WaitOptions } from '../session/options.js';
 import type { SettleOptions } from './settle-tracker.js';

@@ -1,8 +1,8 @@
-import type { Grid, PipedStream, Row } from '../grid/grid.js';
-import { readableLines } from '../grid/piped-text.js';
-import { unwrappedLines } from '../grid/search.js';
-import { withoutBlankEnd } from '../grid/transcript.js';
-import { MOST_LINE_CELLS, MOST_PICTURE_ROWS } from '../render/picture.js';
+import type { Grid, PipedStream, Row } from '../screen/grid/grid.js';
+import { readableLines } from '../screen/grid/piped-text.js';
+import { unwrappedLines } from '../screen/grid/search.js';
+import { withoutBlankEnd } from '../screen/grid/transcript.js';
+import { MOST_LINE_CELLS, MOST_PICTURE_ROWS } from '../screen/render/picture.js';
 import { PipedLines } from '../session/piped-lines.js';
 import type { Session } from '../session/session.js';
 import { required } from '../support/required.js';

@@ -1,5 +1,5 @@
-import type { Grid } from '../grid/grid.js';
-import { sameLook } from '../grid/look.js';
+import type { Grid } from '../screen/grid/grid.js';
+import { sameLook } from '../screen/grid/look.js';
 import type { Session } from '../session/session.js';
 import { QuietTimer } from './quiet-timer.js';
 import type { Subject } from './subject.js';

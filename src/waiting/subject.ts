@@ -1,4 +1,4 @@
-import type { Grid } from '../grid/grid.js';
+import type { Grid } from '../screen/grid/grid.js';
 import type { Screen } from '../screen/screen.js';
 import type { Session } from '../session/session.js';
 import type { TranscriptSource } from '../session/transcript-source.js';

@@ -4,7 +4,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { StepRecorder } from '../../src/recorder/step-recorder.js';
 import { literal } from '../../src/recorder/test-script.js';
-import { decodeInput } from '../../src/input/decode.js';
+import { decodeInput } from '../../src/screen/input/decode.js';
 import { fixture, node } from '../support/helpers.js';
 import { Project, RunnerProject, RUNNERS } from '../support/project.js';
 import { inTerminal } from '../support/workspace.js';

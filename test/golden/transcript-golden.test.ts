@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { findGoldens } from '../../src/golden/find.js';
-import { toTemplate } from '../../src/golden/inline-source.js';
-import { parseGolden } from '../../src/golden/parse.js';
-import { printGolden } from '../../src/golden/print.js';
-import { compare } from '../../src/grid/compare.js';
+import { findGoldens } from '../../src/goldens/find.js';
+import { toTemplate } from '../../src/goldens/inline-source.js';
+import { parseGolden } from '../../src/screen/golden/parse.js';
+import { printGolden } from '../../src/screen/golden/print.js';
+import { compare } from '../../src/screen/grid/compare.js';
 import { parseScreen, renderScreen } from '../../src/index.js';
 import { options, output } from '../support/arbitraries.js';
 import { failure } from '../support/matchers.js';

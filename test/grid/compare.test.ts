@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { describeChange } from '../../src/golden/changes.js';
-import { compare } from '../../src/grid/compare.js';
-import { sameLook } from '../../src/grid/look.js';
+import { describeChange } from '../../src/screen/golden/changes.js';
+import { compare } from '../../src/screen/grid/compare.js';
+import { sameLook } from '../../src/screen/grid/look.js';
 import { renderScreen } from '../../src/index.js';
 import { options, output } from '../support/arbitraries.js';
 import { rounds } from '../support/rounds.js';

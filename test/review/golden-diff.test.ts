@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { renderScreen } from '../../src/index.js';
 import { diffToMarkdown } from '../../src/review/diff/diff-markdown.js';
-import { findGoldens } from '../../src/golden/find.js';
+import { findGoldens } from '../../src/goldens/find.js';
 import { summarize } from '../../src/review/diff/golden-change.js';
 import { diffOf } from '../support/diff.js';
 

@@ -6,9 +6,9 @@ import { diffToReview } from '../../src/review/diff/diff-page.js';
 import { diffToText } from '../../src/review/diff/diff-text.js';
 import { summarize } from '../../src/review/diff/golden-change.js';
 import { wordChanges } from '../../src/review/diff/word-changes.js';
-import { parseStyledLine } from '../../src/golden/styled-line.js';
-import { padRow, type Row } from '../../src/grid/grid.js';
-import { sameRow } from '../../src/grid/look.js';
+import { parseStyledLine } from '../../src/screen/golden/styled-line.js';
+import { padRow, type Row } from '../../src/screen/grid/grid.js';
+import { sameRow } from '../../src/screen/grid/look.js';
 import { diffOf, snap } from '../support/diff.js';
 import { rounds } from '../support/rounds.js';
 

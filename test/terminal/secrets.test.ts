@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { Board } from '../../src/dashboard/board.js';
 import { showLocalTerminals } from '../../src/dashboard/local.js';
-import { Redactor } from '../../src/grid/redact.js';
+import { Redactor } from '../../src/screen/grid/redact.js';
 import { masks, mountTerminal, spawnShell, type Terminal } from '../../src/index.js';
 import { redactorOf } from '../../src/session/secrets.js';
 import { adviseOption, endingError } from '../../src/terminal/verdict.js';

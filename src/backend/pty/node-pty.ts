@@ -5,7 +5,7 @@ import type { Socket } from 'node:net';
 import { constants } from 'node:os';
 import { dirname, resolve } from 'node:path';
 import type * as NodePty from 'node-pty';
-import { CELL_HEIGHT, CELL_WIDTH } from '../../render/shapes.js';
+import { CELL_HEIGHT, CELL_WIDTH } from '../../screen/render/shapes.js';
 import { load } from '../../support/package.js';
 import type { ExitStatus } from '../exit-status.js';
 import { isBatchFile, throughCmd } from './batch-file.js';

@@ -4,7 +4,7 @@ import { execFileSync } from 'node:child_process';
 import { closeSync, constants, openSync, readSync } from 'node:fs';
 import { Socket } from 'node:net';
 import { join } from 'node:path';
-import { PIPED_STREAMS, type PipedStream } from '../../grid/grid.js';
+import { PIPED_STREAMS, type PipedStream } from '../../screen/grid/grid.js';
 import { after } from '../../support/clock.js';
 import { errnoOf, messageOf } from '../../support/errors.js';
 import { invalid } from '../../support/validate.js';

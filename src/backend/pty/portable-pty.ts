@@ -1,4 +1,4 @@
-import { CELL_HEIGHT, CELL_WIDTH } from '../../render/shapes.js';
+import { CELL_HEIGHT, CELL_WIDTH } from '../../screen/render/shapes.js';
 import { type ConPtyAgent, type PortableChild, spawnPortable } from './node-pty.js';
 import type { Pty, PtyOptions } from './pty.js';
 

@@ -1,4 +1,4 @@
-import type { PipedStream } from '../../grid/grid.js';
+import type { PipedStream } from '../../screen/grid/grid.js';
 import { now } from '../../support/clock.js';
 import { deferred } from '../../support/deferred.js';
 import { messageOf, TtysnapError } from '../../support/errors.js';

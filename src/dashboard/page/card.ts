@@ -1,4 +1,4 @@
-import type { Theme } from '../../render/theme.js';
+import type { Theme } from '../../screen/render/theme.js';
 import { element, matchesFilter } from '../../review/pages/dom.js';
 import type { Pane, PaneInfo } from '../pane.js';
 import { LinesView } from './lines-view.js';

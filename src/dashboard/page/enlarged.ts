@@ -1,5 +1,5 @@
 // One pane at full size, with its scrollback. It holds still while the reader selects text or has scrolled up.
-import type { Theme } from '../../render/theme.js';
+import type { Theme } from '../../screen/render/theme.js';
 import { byId } from '../../review/pages/dom.js';
 import { count } from '../../support/text.js';
 import { NO_SCROLLBACK, type Pane, type Scrollback } from '../pane.js';

@@ -1,6 +1,6 @@
-import { rowFromStyledLine } from '../../golden/styled-line.js';
-import type { Cursor, Row } from '../../grid/grid.js';
-import type { Theme } from '../../render/theme.js';
+import { rowFromStyledLine } from '../../screen/golden/styled-line.js';
+import type { Cursor, Row } from '../../screen/grid/grid.js';
+import type { Theme } from '../../screen/render/theme.js';
 import { ScreenView, type Sizing } from '../../review/pages/screen-view.js';
 import { getOrCreate } from '../../support/collections.js';
 import type { PaneInfo } from '../pane.js';

@@ -1,6 +1,6 @@
-import { makeRow, makeSeparatedRow, type Row } from '../../grid/grid.js';
-import { makeStyle, PALETTE, PLAIN, UNDERLINES, type Color, type Style } from '../../grid/style.js';
-import { advance, toColumns, widthIn, type Widths } from '../../grid/width.js';
+import { makeRow, makeSeparatedRow, type Row } from '../../screen/grid/grid.js';
+import { makeStyle, PALETTE, PLAIN, UNDERLINES, type Color, type Style } from '../../screen/grid/style.js';
+import { advance, toColumns, widthIn, type Widths } from '../../screen/grid/width.js';
 import { itemAt } from '../../support/required.js';
 import {
   BG,

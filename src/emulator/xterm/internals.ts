@@ -1,6 +1,6 @@
 // The private parts of @xterm/headless that this folder uses. The package is pinned, because its public API cannot parse
 // without a timer (which fake timers freeze), read cells quickly, or tell the cursor's state.
-import type { CursorShape } from '../../grid/grid.js';
+import type { CursorShape } from '../../screen/grid/grid.js';
 
 // The bits of a cell's three words.
 export const CODE_POINT = 0x1fffff;

@@ -1,4 +1,4 @@
-import { advance, stateAfter, type Widths } from '../../grid/width.js';
+import { advance, stateAfter, type Widths } from '../../screen/grid/width.js';
 import { BG, WIDTH_SHIFT, type Core, type Line } from './internals.js';
 
 /** In code points. */

@@ -1,8 +1,8 @@
-import { drawChanges } from '../../golden/changes.js';
-import { parseGolden } from '../../golden/parse.js';
-import { printGolden } from '../../golden/print.js';
-import { compare } from '../../grid/compare.js';
-import { drawPicture } from '../../render/picture.js';
+import { drawChanges } from '../../screen/golden/changes.js';
+import { parseGolden } from '../../screen/golden/parse.js';
+import { printGolden } from '../../screen/golden/print.js';
+import { compare } from '../../screen/grid/compare.js';
+import { drawPicture } from '../../screen/render/picture.js';
 import { required } from '../../support/required.js';
 import { paragraphs, visible } from '../../support/text.js';
 import {

@@ -1,7 +1,7 @@
 import { spawnSync, type SpawnSyncReturns } from 'node:child_process';
 import { existsSync, lstatSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { holdsCode, isSnapFile, mayHoldGolden } from '../../golden/find.js';
+import { holdsCode, isSnapFile, mayHoldGolden } from '../../goldens/find.js';
 import { errnoOf } from '../../support/errors.js';
 import { itemAt, required } from '../../support/required.js';
 import { quote, visible } from '../../support/text.js';

@@ -1,7 +1,7 @@
 // Finds what happened to the goldens of the changed files. It holds one file at a time, and keeps only what is shown.
-import { describeWholeChange } from '../../golden/changes.js';
-import { asOneGolden, conflictLine, findGoldens, readFound, type FoundGolden } from '../../golden/find.js';
-import { compare } from '../../grid/compare.js';
+import { describeWholeChange } from '../../screen/golden/changes.js';
+import { asOneGolden, conflictLine, findGoldens, readFound, type FoundGolden } from '../../goldens/find.js';
+import { compare } from '../../screen/grid/compare.js';
 import type { Problem } from '../../support/problem.js';
 import { required } from '../../support/required.js';
 import { editsOf, foldChanges } from './edits.js';

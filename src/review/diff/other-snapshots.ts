@@ -1,6 +1,6 @@
 // A test often keeps a plain snapshot beside its goldens, such as a list of files. A diff must not pass over it in silence.
-import { isSnapFile, mayHoldGolden } from '../../golden/find.js';
-import { snapEntriesOf } from '../../golden/snap-entries.js';
+import { isSnapFile, mayHoldGolden } from '../../goldens/find.js';
+import { snapEntriesOf } from '../../goldens/snap-entries.js';
 import type { ChangedFile } from './git.js';
 
 const LINE_OF_A_GOLDEN = /^[ \t]*[┌│├└*].*|(?:screen \d+x\d+|transcript (?:exit|signal|running)).*/gm;

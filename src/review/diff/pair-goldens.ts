@@ -1,5 +1,5 @@
 // Pairs the goldens that one test had with those that it has now.
-import type { FoundGolden } from '../../golden/find.js';
+import type { FoundGolden } from '../../goldens/find.js';
 import { getOrCreate } from '../../support/collections.js';
 import { itemAt } from '../../support/required.js';
 import { bestPairsInOrder, commonItems, stretchesBetween } from './common-items.js';

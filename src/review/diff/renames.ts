@@ -1,6 +1,6 @@
 // Links goldens that went from one place with those that came in another. The screens decide, and never git's guess.
 import { createHash } from 'node:crypto';
-import { normalizeGolden } from '../../golden/parse.js';
+import { normalizeGolden } from '../../screen/golden/parse.js';
 import { getOrCreate } from '../../support/collections.js';
 import { itemAt } from '../../support/required.js';
 import type { GoldenPlace } from './golden-change.js';

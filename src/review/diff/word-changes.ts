@@ -1,8 +1,8 @@
 // Compares two rows word by word. Text that was only pushed along is no change, and neither are blanks that took up the push.
-import { lookalikeNote } from '../../golden/changes.js';
-import { printStyledLine } from '../../golden/styled-line.js';
-import { charAt, makeRow, padRow, styleAt, type Row } from '../../grid/grid.js';
-import { blankLook } from '../../grid/style.js';
+import { lookalikeNote } from '../../screen/golden/changes.js';
+import { printStyledLine } from '../../screen/golden/styled-line.js';
+import { charAt, makeRow, padRow, styleAt, type Row } from '../../screen/grid/grid.js';
+import { blankLook } from '../../screen/grid/style.js';
 import { itemAt } from '../../support/required.js';
 import { quote } from '../../support/text.js';
 import { commonItems, stretchesBetween, type IndexPair } from './common-items.js';

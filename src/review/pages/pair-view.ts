@@ -1,8 +1,8 @@
-import { describeWholeChange } from '../../golden/changes.js';
-import { parseGolden } from '../../golden/parse.js';
-import { compare, type Comparison } from '../../grid/compare.js';
-import { padGrid, spansWhere, type Grid, type Span } from '../../grid/grid.js';
-import type { Theme } from '../../render/theme.js';
+import { describeWholeChange } from '../../screen/golden/changes.js';
+import { parseGolden } from '../../screen/golden/parse.js';
+import { compare, type Comparison } from '../../screen/grid/compare.js';
+import { padGrid, spansWhere, type Grid, type Span } from '../../screen/grid/grid.js';
+import type { Theme } from '../../screen/render/theme.js';
 import { getOrCreate } from '../../support/collections.js';
 import { messageOf } from '../../support/errors.js';
 import { required } from '../../support/required.js';

@@ -1,9 +1,9 @@
 // The one view of a screen, for diffs, reports, traces and the dashboard. Its text can be selected and copied.
-import { makeRow, type Grid, type Row, type Span } from '../../grid/grid.js';
-import { FONT_STYLE, rowToHtml } from '../../render/html.js';
-import { drawCursor, drawRow } from '../../render/paint.js';
-import { CELL_HEIGHT, CELL_WIDTH, rect } from '../../render/shapes.js';
-import type { Theme } from '../../render/theme.js';
+import { makeRow, type Grid, type Row, type Span } from '../../screen/grid/grid.js';
+import { FONT_STYLE, rowToHtml } from '../../screen/render/html.js';
+import { drawCursor, drawRow } from '../../screen/render/paint.js';
+import { CELL_HEIGHT, CELL_WIDTH, rect } from '../../screen/render/shapes.js';
+import type { Theme } from '../../screen/render/theme.js';
 import { getOrCreate } from '../../support/collections.js';
 import { element } from './dom.js';
 

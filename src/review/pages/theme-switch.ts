@@ -1,4 +1,4 @@
-import { resolveTheme, type Theme } from '../../render/theme.js';
+import { resolveTheme, type Theme } from '../../screen/render/theme.js';
 import { element } from './dom.js';
 
 const CHOICES = { own: "Terminal's colours", dark: 'Dark', light: 'Light' };

@@ -1,5 +1,5 @@
-import { compare } from '../../grid/compare.js';
-import type { Theme } from '../../render/theme.js';
+import { compare } from '../../screen/grid/compare.js';
+import type { Theme } from '../../screen/render/theme.js';
 import { itemAt } from '../../support/required.js';
 import { count } from '../../support/text.js';
 import { gridOfFrame, type Timeline } from '../../trace/timeline.js';

@@ -1,11 +1,11 @@
 // The edit of a `.snap` file or a test that undoes the change of one golden, and touches nothing else.
-import { isSnapFile, type FoundGolden } from '../../golden/find.js';
-import { parseInlineCalls } from '../../golden/inline-calls.js';
-import { escapeForTemplate } from '../../golden/inline-source.js';
-import { normalizeGolden } from '../../golden/parse.js';
+import { isSnapFile, type FoundGolden } from '../../goldens/find.js';
+import { parseInlineCalls } from '../../goldens/inline-calls.js';
+import { escapeForTemplate } from '../../goldens/inline-source.js';
+import { normalizeGolden } from '../../screen/golden/parse.js';
 import { itemAt } from '../../support/required.js';
 import type { TextEdit } from '../../support/text-edits.js';
-import { snapEntriesOf, type SnapEntry } from '../../golden/snap-entries.js';
+import { snapEntriesOf, type SnapEntry } from '../../goldens/snap-entries.js';
 
 /** Why a change cannot be undone in its file alone. */
 export class Refusal extends Error {}

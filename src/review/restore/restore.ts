@@ -1,9 +1,9 @@
 // Brings goldens in the working tree back to what git has.
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { findGoldens, isSnapFile, type FoundGolden } from '../../golden/find.js';
-import { holdsOnlyGolden } from '../../golden/golden-file.js';
-import { looksLikeGolden, normalizeGolden } from '../../golden/parse.js';
+import { findGoldens, isSnapFile, type FoundGolden } from '../../goldens/find.js';
+import { holdsOnlyGolden } from '../../goldens/golden-file.js';
+import { looksLikeGolden, normalizeGolden } from '../../screen/golden/parse.js';
 import { getOrCreate } from '../../support/collections.js';
 import { messageOf } from '../../support/errors.js';
 import { removeFile, replaceFile } from '../../support/replace-file.js';
@@ -11,7 +11,7 @@ import { required } from '../../support/required.js';
 import { applyEdits, type TextEdit } from '../../support/text-edits.js';
 import type { GoldenChange } from '../diff/golden-change.js';
 import { CodeFile, Refusal } from './code-edits.js';
-import { snapEntriesOf } from '../../golden/snap-entries.js';
+import { snapEntriesOf } from '../../goldens/snap-entries.js';
 
 /** The working tree, and the text that a file has in the revision. */
 export interface Checkout {

@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import type { Mismatch } from '../../assert/call.js';
 import { readStat } from '../../backend/linux/proc.js';
-import type { Redactor } from '../../grid/redact.js';
+import type { Redactor } from '../../screen/grid/redact.js';
 import { redactorOf } from '../../session/secrets.js';
 import type { Session } from '../../session/session.js';
 import { shortHash } from '../../support/hash.js';

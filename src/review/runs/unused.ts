@@ -1,7 +1,7 @@
 import { rmSync, statSync } from 'node:fs';
 import { basename, join, posix } from 'node:path';
-import { asOneGolden, holdsCode, readFound, SOURCE_FILE } from '../../golden/find.js';
-import { looksLikeGolden } from '../../golden/parse.js';
+import { asOneGolden, holdsCode, readFound, SOURCE_FILE } from '../../goldens/find.js';
+import { looksLikeGolden } from '../../screen/golden/parse.js';
 import { getOrCreate } from '../../support/collections.js';
 import type { Warn } from '../../support/problem.js';
 import { visible } from '../../support/text.js';

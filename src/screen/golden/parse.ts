@@ -1,0 +1,116 @@
+import { type Cursor, type CursorShape, type Grid, makeRow, MAX_SIZE, type Row, visibleChars } from '../grid/grid.js';
+import { PLAIN, type Style } from '../grid/style.js';
+import { toColumns, type Widths } from '../grid/width.js';
+import { TtysnapError } from '../../support/errors.js';
+import { itemAt } from '../../support/required.js';
+import { count, dedent, quote, trimBlanks } from '../../support/text.js';
+import { type Fail, parseTranscript, TRANSCRIPT_HEADER } from './parse-transcript.js';
+import { parseStyledLine } from './styled-line.js';
+
+/** A damaged golden. The line counts from 1 in the text that was given. */
+export class GoldenError extends TtysnapError {
+  readonly line: number;
+  readonly reason: string;
+
+  constructor(line: number, reason: string) {
+    super('INVALID_GOLDEN', `Line ${line} of the golden is damaged: ${reason}.`);
+    this.line = line;
+    this.reason = reason;
+  }
+}
+
+/** The lines of a golden however it was saved or indented, and how many blank ones came before them. */
+function tidy(text: string): { lines: string[]; skipped: number } {
+  const lines = text.replace(/^\ufeff/, '').split(/\r\n|\r|\n/);
+  const hasText = (line: string): boolean => /[^ \t]/.test(line);
+  const skipped = Math.max(lines.findIndex(hasText), 0);
+  return { lines: dedent(lines.slice(skipped, lines.findLastIndex(hasText) + 1)).map(trimBlanks), skipped };
+}
+
+/** A golden as it was printed: without a BOM, CRs, indentation or blank lines around it. */
+export function normalizeGolden(text: string): string {
+  return tidy(text).lines.join('\n');
+}
+
+const TRANSCRIPT_START = new RegExp(
+  String.raw`^\s*(?:<{7}.*\s+)?${TRANSCRIPT_HEADER}[ \t]*(?:[\r\n]\s*(?:[│├└]|[=<]{7}|$)|$)`,
+  'i',
+);
+
+/** Whether text is meant to be a golden, damaged or not. */
+export function looksLikeGolden(text: string): boolean {
+  if (TRANSCRIPT_START.test(text)) return true;
+  return /^\s*(?:<{7}.*\s+)?screen (?:v\d+ )?\d+x\d+(?: .*)?\r?\n\s*(?:┌|={7})/i.test(text);
+}
+
+const HEADER = /^screen (\d+)x(\d+)(?: cursor (?:(hidden)|(\d+),(\d+)(?: (underline|bar))?))?(?: widths (codepoint))?$/;
+
+function parseHeader(line: string, fail: Fail): { cols: number; rows: number; cursor?: Cursor; widths: Widths } {
+  if (/^screen v\d/.test(line)) fail(0, 'it is in a newer format, so upgrade ttysnap');
+  const match =
+    HEADER.exec(line) ?? fail(0, `expected a header such as "screen 80x24 cursor 0,0", but found ${quote(line)}`);
+  const cols = Number(match[1]);
+  const rows = Number(match[2]);
+  if (cols < 1 || cols > MAX_SIZE || rows < 1) fail(0, `a screen cannot be ${match[1]}x${match[2]}`);
+  const size = { cols, rows, widths: (match[7] ?? 'grapheme') as Widths };
+  if (match[3]) return { ...size, cursor: { row: 0, col: 0, visible: false, shape: 'block' } };
+  if (!match[4]) return size;
+  const cursor = {
+    row: Number(match[4]),
+    col: Number(match[5]),
+    visible: true,
+    shape: (match[6] ?? 'block') as CursorShape,
+  };
+  if (cursor.row >= rows || cursor.col >= cols) fail(0, 'the cursor is outside the screen');
+  return { ...size, cursor };
+}
+
+/** Reads the golden of a screen or of a transcript. */
+export function parseGolden(text: string): Grid {
+  const { lines, skipped } = tidy(text);
+  const fail: Fail = (index, reason) => {
+    throw new GoldenError(skipped + index + 1, reason);
+  };
+  const conflict = lines.findIndex((line) => /^(?:<{7}|={7}|>{7})(?: |$)/.test(line));
+  if (conflict >= 0) fail(conflict, 'it holds a merge conflict marker');
+  const control = lines.findIndex((line) => /\p{Cc}/u.test(line));
+  if (control >= 0) fail(control, 'it holds a control character');
+  return /^transcript\b/i.test(lines[0] ?? '') ? parseTranscript(lines, fail) : parseFramed(lines, fail);
+}
+
+function parseFramed(lines: readonly string[], fail: Fail): Grid {
+  const { cols, rows: height, cursor, widths } = parseHeader(lines[0] ?? '', fail);
+  const lineAt = (index: number): string => lines[index] ?? fail(index, 'the golden is cut off');
+  const edge = '─'.repeat(cols);
+  if (lineAt(1) !== `┌${edge}┐`) fail(1, `expected the top of a frame ${count(cols, 'column')} wide`);
+
+  const picture: { chars: string[]; marked: boolean }[] = [];
+  for (let index = 2; index < height + 2; index++) {
+    const match =
+      /^│(.*)│(\*?)$/su.exec(lineAt(index)) ?? fail(index, `expected row ${index - 2} of ${height}, between two │`);
+    const chars = toColumns(itemAt(match, 1), widths);
+    if (chars.length !== cols) {
+      fail(index, `the row is ${count(chars.length, 'cell')} wide, but the header says ${cols}`);
+    }
+    picture.push({ chars, marked: match[2] === '*' });
+  }
+  let next = height + 2;
+  if (lineAt(next) !== `└${edge}┘`) fail(next, `expected the bottom of the frame after ${count(height, 'row')}`);
+
+  const plain = Array<Style>(cols).fill(PLAIN);
+  const rows = picture.map(({ chars, marked }, row): Row => {
+    if (!marked) return makeRow(chars, plain);
+    next++;
+    if (!lines[next]?.startsWith('* ')) fail(next, `row ${row} is marked with *, but its style line is missing`);
+    const styled = parseStyledLine(lineAt(next).slice(2), widths);
+    if (typeof styled === 'string') return fail(next, styled);
+    if (!styled.styles.at(-1)?.words) fail(next, 'a style line must end with a styled run');
+    const length = styled.chars.length;
+    if (visibleChars(styled).some((char, col) => char !== chars[col]) || chars[length] === '') {
+      fail(next, `its text differs from row ${row} of the picture`);
+    }
+    return makeRow(styled.chars.concat(chars.slice(length)), styled.styles.concat(plain.slice(length)));
+  });
+  if (next + 1 < lines.length) fail(next + 1, 'nothing in the picture is marked with * for this line');
+  return { cols, rows, cursor, widths };
+}

@@ -1,0 +1,65 @@
+// One row as text with its styles written around it: `> ‹bold blue:Files›`.
+import { makeRow, padRow, runsOf, type Row } from '../grid/grid.js';
+import { lookOf } from '../grid/look.js';
+import { PLAIN, styleFromWords, type Style } from '../grid/style.js';
+import { toColumns, type Widths } from '../grid/width.js';
+import { getOrCreate } from '../../support/collections.js';
+import { codePointName, quote } from '../../support/text.js';
+
+const spellOut = (char: string): string => `‹${codePointName(char.charCodeAt(0))}›`;
+const escape = (text: string): string => text.replace(/[‹›]/g, spellOut);
+
+/** The brackets, and the blanks other than a space that a transcript spells out at the end of a line. */
+const ESCAPE = '‹U\\+(?:203[9A]|00A0|1680|200[0-9A]|202F|205F|3000|FEFF)›';
+const ESCAPES = new RegExp(ESCAPE, 'g');
+const unescape = (text: string): string =>
+  text.replace(ESCAPES, (name) => String.fromCharCode(parseInt(name.slice(3), 16)));
+
+/** Keeps an editor or a runner from trimming a last character such as a no-break space. */
+export const protectEnd = (line: string): string => line.replace(/\s$/, spellOut);
+
+/** A row up to the end of its last styled run (`''` when it has none), or up to the end of its text. */
+export function printStyledLine(row: Row, upTo: 'last style' | 'last text'): string {
+  const runs = runsOf(lookOf(row));
+  const plainTail = runs.at(-1)?.style.words === '' ? runs.pop() : undefined;
+  const tail = plainTail?.text ?? '';
+  const line = runs
+    .map(({ style, text }) => (style.words === '' ? escape(text) : `‹${style.words}:${escape(text)}›`))
+    .join('');
+  return upTo === 'last style' ? line : line + escape(tail.replace(/(?<! ) +$/, ''));
+}
+
+const TEXT = `(?:[^‹›]|${ESCAPE})[^‹›]*(?:${ESCAPE}[^‹›]*)*`;
+const WORDS = '[^:‹›(]+(?:\\([^()‹›]*\\)[^:‹›(]*)?';
+const TOKEN = new RegExp(`(${TEXT})|‹(${WORDS}):(${TEXT})›`, 'y');
+const knownStyles = new Map<string, Style | undefined>();
+
+function styleOf(words: string): Style | undefined {
+  if (knownStyles.size > 10_000) knownStyles.clear();
+  return getOrCreate(knownStyles, words, () => styleFromWords(words));
+}
+
+/** The cells of a styled line, or what is wrong with it. */
+export function parseStyledLine(line: string, widths: Widths): Row | string {
+  const chars: string[] = [];
+  const styles: Style[] = [];
+  for (let at = 0; at < line.length; at = TOKEN.lastIndex) {
+    TOKEN.lastIndex = at;
+    const token = TOKEN.exec(line);
+    if (!token) return `a run must read ‹style:text›, but found ${quote(line.slice(at), 30)}`;
+    const [, plainText, words = '', styledText = ''] = token;
+    const style = plainText === undefined ? styleOf(words) : PLAIN;
+    if (!style) return `${quote(words)} is not a style, or its words are out of order`;
+    for (const char of toColumns(unescape(plainText ?? styledText), widths)) {
+      chars.push(char);
+      styles.push(style);
+    }
+  }
+  return makeRow(chars, styles);
+}
+
+/** A whole row from a line that was printed up to its last text. One that is damaged comes out blank. */
+export function rowFromStyledLine(line: string, cols: number, widths: Widths): Row {
+  const row = parseStyledLine(line, widths);
+  return padRow(typeof row === 'string' || row.chars.length > cols ? makeRow([], []) : row, cols);
+}

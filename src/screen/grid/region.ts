@@ -1,0 +1,52 @@
+import { TtysnapError } from '../../support/errors.js';
+import { between, checkOptions, assertInteger, type Rules } from '../../support/validate.js';
+import { makeRow, resolveCol, resolveRow, type Grid, type Row } from './grid.js';
+
+/** A rectangle of cells. What is left out reaches to the edge; a negative `row` or `col` counts from the end. */
+export interface Region {
+  readonly row?: number;
+  readonly col?: number;
+  readonly rows?: number;
+  readonly cols?: number;
+}
+
+export const REGION_RULES: Rules<Region> = {
+  row: assertInteger,
+  col: assertInteger,
+  rows: between(1, Infinity),
+  cols: between(1, Infinity),
+};
+
+/** Checks a region against a grid, and fills in what was left out. */
+export function resolveRegion(grid: Grid, region: Region): Required<Region> {
+  const given = checkOptions(region, REGION_RULES, 'region');
+  const row = resolveRow(given.row ?? 0, grid.rows.length);
+  const col = resolveCol(given.col ?? 0, grid.cols);
+  const { rows = grid.rows.length - row, cols = grid.cols - col } = given;
+  if (row + rows <= grid.rows.length && col + cols <= grid.cols) return { row, col, rows, cols };
+  throw new TtysnapError(
+    'OUT_OF_RANGE',
+    `A region of ${cols}x${rows} at row ${row}, col ${col} does not fit a ${grid.cols}x${grid.rows.length} screen. Leave out rows or cols to reach the edge.`,
+  );
+}
+
+/** Half a wide character becomes a blank. */
+function cropRow(row: Row, col: number, cols: number): Row {
+  const chars = row.chars.slice(col, col + cols);
+  if (chars[0] === '') chars[0] = ' ';
+  if (row.chars[col + cols] === '') chars[cols - 1] = ' ';
+  return makeRow(chars, row.styles.slice(col, col + cols));
+}
+
+export function crop(grid: Grid, { row, col, rows, cols }: Required<Region>): Grid {
+  const kept = grid.rows.slice(row, row + rows);
+  const at = grid.cursor && { ...grid.cursor, row: grid.cursor.row - row, col: grid.cursor.col - col };
+  const inside = at && at.row >= 0 && at.row < rows && at.col >= 0 && at.col < cols;
+  return {
+    cols,
+    rows: cols === grid.cols ? kept : kept.map((each) => cropRow(each, col, cols)),
+    // Where a hidden cursor rests cannot be seen, so it must not decide what a region's golden says.
+    cursor: inside && (at.visible || (rows === grid.rows.length && cols === grid.cols)) ? at : undefined,
+    widths: grid.widths,
+  };
+}

@@ -1,0 +1,163 @@
+import { checkExpectation, assertBoolean, oneOf, rule, type Rules } from '../../support/validate.js';
+
+const BASIC = ['black', 'red', 'green', 'yellow', 'blue', 'magenta', 'cyan', 'white'] as const;
+
+/** One of the 16 colours that a theme defines. */
+export type ColorName = (typeof BASIC)[number] | `bright-${(typeof BASIC)[number]}`;
+
+/** `'default'`, a name such as `'bright-red'`, `'color16'` to `'color255'`, or `'#ff8800'`. */
+export type Color = 'default' | ColorName | `color${number}` | `#${string}`;
+
+/** The shape of an underline. */
+export type UnderlineStyle = 'single' | 'double' | 'curly' | 'dotted' | 'dashed';
+
+/** How a cell is drawn. */
+export interface CellStyle {
+  readonly fg: Color;
+  readonly bg: Color;
+  readonly bold: boolean;
+  readonly dim: boolean;
+  readonly italic: boolean;
+  readonly underline: boolean;
+  /** The shape of the underline, or null without one. */
+  readonly underlineStyle: UnderlineStyle | null;
+  readonly overline: boolean;
+  readonly strikethrough: boolean;
+  readonly blink: boolean;
+  readonly inverse: boolean;
+  readonly hidden: boolean;
+  /** The target of an OSC 8 hyperlink, or null. In a golden that keeps no target, it is `''`. */
+  readonly link: string | null;
+}
+
+/** The parts of a style to look for. `link: true` stands for any link. */
+export type StyleQuery = Partial<Omit<CellStyle, 'link'>> & { readonly link?: string | boolean | null };
+
+/** A style with its words in a golden. Two styles look the same when their words are equal. */
+export interface Style extends CellStyle {
+  readonly words: string;
+}
+
+/** The 256 indexed colours. */
+export const PALETTE: readonly Color[] = [
+  ...BASIC,
+  ...BASIC.map((name): Color => `bright-${name}`),
+  ...Array.from({ length: 240 }, (_, index): Color => `color${index + 16}`),
+];
+
+/** In the order of their SGR numbers, from `4:1`. */
+export const UNDERLINES: readonly UnderlineStyle[] = ['single', 'double', 'curly', 'dotted', 'dashed'];
+
+/** The on-or-off attributes, in the order of their words. */
+export const FLAGS = [
+  'bold',
+  'dim',
+  'italic',
+  'underline',
+  'overline',
+  'strikethrough',
+  'blink',
+  'inverse',
+  'hidden',
+] as const;
+
+function isColor(value: unknown): value is Color {
+  return (
+    value === 'default' ||
+    PALETTE.includes(value as Color) ||
+    (typeof value === 'string' && /^#[0-9a-f]{6}$/.test(value))
+  );
+}
+
+/** `link(https://example.com)`. What would end the word or break its line is percent-encoded, as in any URL. */
+function wordForTarget(target: string): string {
+  const encode = (char: string): string => ({ '(': '%28', ')': '%29' })[char] ?? encodeURIComponent(char);
+  // The link to a file names the machine that it is on.
+  const portable = target.replace(/^file:\/\/[\w.-]+/, 'file://');
+  return `link(${portable.replace(/[()‹›\s\p{Cc}\p{Bidi_Control}]/gu, encode)})`;
+}
+
+export const namesTarget = ({ words }: Style): boolean => words.includes('link(');
+
+export function makeStyle(
+  parts: Partial<CellStyle>,
+  linkWord: 'with target' | 'without target' = 'without target',
+): Style {
+  const { fg = 'default', bg = 'default', link = null } = parts;
+  const underlineStyle = parts.underline ? (parts.underlineStyle ?? 'single') : null;
+  const flags = {} as Record<(typeof FLAGS)[number], boolean>;
+  const words: string[] = [];
+  for (const flag of FLAGS) {
+    flags[flag] = parts[flag] ?? false;
+    if (flags[flag]) {
+      words.push(flag === 'underline' && underlineStyle !== 'single' ? `underline-${underlineStyle}` : flag);
+    }
+  }
+  if (link !== null) words.push(linkWord === 'with target' ? wordForTarget(link) : 'link');
+  if (fg !== 'default') words.push(fg);
+  if (bg !== 'default') words.push('on', bg);
+  return { fg, bg, ...flags, underlineStyle, link, words: words.join(' ') };
+}
+
+export const PLAIN: Style = makeStyle({});
+
+/** The style that has exactly these words in this order, if there is one. */
+export function styleFromWords(words: string): Style | undefined {
+  const parts: Record<string, unknown> = {};
+  let side = 'fg';
+  for (const word of words.split(' ')) {
+    const shape = UNDERLINES.find((name) => word === `underline-${name}`);
+    if (shape) Object.assign(parts, { underline: true, underlineStyle: shape });
+    else if (word === 'on') side = 'bg';
+    else if (word === 'link') parts.link = '';
+    else if (word.startsWith('link(')) parts.link = word.slice('link('.length, -1);
+    else if (FLAGS.some((flag) => flag === word)) parts[word] = true;
+    else if (isColor(word)) parts[side] = word;
+  }
+  const style = makeStyle(parts, words.includes('link(') ? 'with target' : 'without target');
+  return style.words === words ? style : undefined;
+}
+
+const blankLooks = new WeakMap<Style, Style>();
+
+/** What is left of a style on a blank: only its background and its lines can be seen. */
+export function blankLook(style: Style): Style {
+  if (style.words === '') return style;
+  let look = blankLooks.get(style);
+  if (!look) {
+    const { fg, bg, dim, inverse } = style;
+    const lined = !style.hidden && (style.underline || style.overline || style.strikethrough);
+    if (lined) look = makeStyle({ ...style, bold: false, italic: false, link: null });
+    else look = makeStyle(inverse ? { fg, dim, inverse } : { bg });
+    blankLooks.set(style, look);
+  }
+  return look;
+}
+
+const colorRule = rule(`a colour such as 'default', 'red', 'bright-red', 'color208' or '#ff8800'`, (value) =>
+  isColor(typeof value === 'string' ? value.toLowerCase() : value),
+);
+
+const QUERY_RULES: Rules<StyleQuery> = {
+  fg: colorRule,
+  bg: colorRule,
+  ...(Object.fromEntries(FLAGS.map((flag) => [flag, assertBoolean])) as Rules<Pick<CellStyle, (typeof FLAGS)[number]>>),
+  underlineStyle: (value, name) => value === null || oneOf(...UNDERLINES)(value, name),
+  link: rule('a URL, true or false', (value) => value === null || ['string', 'boolean'].includes(typeof value)),
+};
+
+/** Checks a user's style query. */
+export function checkStyleQuery(query: StyleQuery, owner: string): StyleQuery {
+  const checked = { ...checkExpectation(query, QUERY_RULES, owner) };
+  for (const side of ['fg', 'bg'] as const) if (checked[side]) checked[side] = checked[side].toLowerCase() as Color;
+  return checked;
+}
+
+export function hasStyle(style: CellStyle, query: StyleQuery): boolean {
+  for (const key in query) {
+    const wanted = query[key as keyof StyleQuery];
+    const actual = key === 'link' && typeof wanted === 'boolean' ? style.link !== null : style[key as keyof CellStyle];
+    if (actual !== wanted) return false;
+  }
+  return true;
+}

@@ -1,0 +1,78 @@
+import { itemAt } from '../../support/required.js';
+import { codePointOf } from '../../support/text.js';
+import { PICTOGRAPHIC, WIDE, ZERO_WIDTH } from './unicode-tables.js';
+
+/** How text is measured: by whole emoji sequence, as Ink does, or code point by code point, as wcwidth does. */
+export type Widths = 'grapheme' | 'codepoint';
+
+// What the last cluster can still be joined by. A state is packed as xterm wants it: kind << 3 | width << 1 | joined.
+const BASE = 1;
+const EMOJI = 2;
+const EMOJI_AND_JOINER = 3;
+const HALF_FLAG = 4;
+const KEYCAP = 5;
+
+const pack = (kind: number, width: number, joins: number = 0): number => (kind << 3) | (width << 1) | joins;
+
+/** The cells that the last cluster of a state takes. */
+export const widthIn = (state: number): number => (state >> 1) & 3;
+
+/** Whether the last code point of a state joined the cluster before it. */
+export const joined = (state: number): boolean => (state & 1) === 1;
+
+function includes(table: readonly number[], code: number): boolean {
+  let low = 0;
+  let high = table.length;
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (itemAt(table, middle) <= code) low = middle + 1;
+    else high = middle;
+  }
+  return low % 2 === 1;
+}
+
+/** The state after `code`, given the state before it (0 at the start of a row). */
+export function advance(code: number, before: number, widths: Widths): number {
+  if (code < 0xa9) return pack(code === 0x23 || code === 0x2a || (code >= 0x30 && code <= 0x39) ? KEYCAP : BASE, 1);
+  if (code >= 0x2500 && code <= 0x259f) return pack(BASE, 1);
+  const kind = widths === 'grapheme' ? before >> 3 : BASE;
+  if (includes(ZERO_WIDTH, code)) {
+    if (before === 0) return 0;
+    if (code === 0xfe0f && (kind === EMOJI || kind === KEYCAP)) return pack(kind, 2, 1);
+    if (code === 0x200d && kind === EMOJI) return pack(EMOJI_AND_JOINER, widthIn(before), 1);
+    return pack(kind === EMOJI ? EMOJI : BASE, widthIn(before), 1);
+  }
+  if (code >= 0x1f1e6 && code <= 0x1f1ff) return kind === HALF_FLAG ? pack(BASE, 2, 1) : pack(HALF_FLAG, 1);
+  if (code >= 0x1f3fb && code <= 0x1f3ff && kind === EMOJI) return pack(EMOJI, 2, 1);
+  const pictographic = includes(PICTOGRAPHIC, code);
+  if (pictographic && kind === EMOJI_AND_JOINER) return pack(EMOJI, 2, 1);
+  return pack(pictographic ? EMOJI : BASE, includes(WIDE, code) ? 2 : 1);
+}
+
+/** The state after all of `text`. */
+export function stateAfter(text: string, widths: Widths): number {
+  let state = 0;
+  for (const char of text) state = advance(codePointOf(char), state, widths);
+  return state;
+}
+
+/** Whether `text` is printable ASCII, where one character is one cell. */
+export function isAscii(text: string): boolean {
+  return !/[^ -~]/.test(text);
+}
+
+/** Lays text out in cells. The second cell of a wide character is `''`. */
+export function toColumns(text: string, widths: Widths): string[] {
+  if (isAscii(text)) return text.split('');
+  const columns: string[] = [];
+  let state = 0;
+  let start = 0;
+  for (const char of text) {
+    state = advance(codePointOf(char), state, widths);
+    if (state === 0) continue;
+    if (joined(state)) columns[start] += char;
+    else start = columns.push(char) - 1;
+    if (columns.length < start + widthIn(state)) columns.push('');
+  }
+  return columns;
+}

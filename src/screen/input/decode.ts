@@ -1,0 +1,69 @@
+// Reads what a terminal sends in its default encoding, with bracketed paste and SGR mouse reports.
+import { INITIAL_MODES } from '../modes.js';
+import { chordName, MODIFIERS, type Modifier } from './key-names.js';
+import { BYTE_KEYS, LETTER_KEYS, TILDE_KEYS } from './key-tables.js';
+import { encodeKey } from './keys.js';
+import { BUTTON_CODES, type MouseEvent } from './mouse.js';
+
+/** Something that a person did. */
+export type Gesture =
+  | { readonly kind: 'text' | 'paste'; readonly text: string }
+  | { readonly kind: 'key'; readonly key: string }
+  | (Omit<MouseEvent, 'modifiers'> & { readonly kind: 'mouse'; readonly modifiers: Modifier[] });
+
+function keyNames(): Map<string, string> {
+  const names = new Map([
+    ['\x1b[1~', 'Home'],
+    ['\x1b[4~', 'End'],
+    ['\x1b[Z', 'Shift+Tab'],
+  ]);
+  const add = (keys: readonly string[], allModifiers: readonly number[]): void => {
+    for (const modifiers of allModifiers) {
+      for (const key of keys) {
+        for (const applicationCursor of [false, true]) {
+          const bytes = encodeKey({ key, modifiers }, { ...INITIAL_MODES, applicationCursor });
+          if (!names.has(bytes)) names.set(bytes, chordName({ key, modifiers }));
+        }
+      }
+    }
+  };
+  const { Shift, Alt, Ctrl } = MODIFIERS;
+  add(Object.keys({ ...LETTER_KEYS, ...TILDE_KEYS }), [...Array(16).keys()]);
+  add(Object.keys(BYTE_KEYS), [0, Alt]);
+  add([...'abcdefghijklmnopqrstuvwxyz\\]^_'.split(''), 'Space'], [Ctrl, Ctrl | Alt]);
+  add(
+    Array.from({ length: 94 }, (_, index) => String.fromCharCode(33 + index).toLowerCase()),
+    [Alt, Alt | Shift],
+  );
+  return names;
+}
+
+const NAMES = keyNames();
+
+// A paste, the start of one, a mouse report, any other sequence, Alt with a key, one control character, or text.
+const TOKEN =
+  /\x1b\[200~(.*?)\x1b\[201~|(\x1b\[200~.*|\x1b\[[\d;<]+$)|\x1b\[<(\d+);(\d+);(\d+)([Mm])|\x1b(?:\[[0-?]*[ -/]*[@-~]|O[@-~]|[^\x1b])?|\p{Cc}|(\P{Cc}+)/gsu;
+
+function mouseGesture(code: number, col: number, row: number, isRelease: boolean): Gesture[] {
+  const button = (Object.keys(BUTTON_CODES) as MouseEvent['button'][]).find(
+    (name) => BUTTON_CODES[name] === (code & ~60),
+  );
+  const modifiers = (['Shift', 'Alt', 'Ctrl'] as const).filter((_, index) => code & (4 << index));
+  if (!button) return [];
+  const pressAction = code & 32 ? 'move' : 'down';
+  return [{ kind: 'mouse', action: isRelease ? 'up' : pressAction, button, modifiers, row: row - 1, col: col - 1 }];
+}
+
+/** The gestures in some input, and the unfinished end of it, which belongs before the next. */
+export function decodeInput(input: string): { gestures: Gesture[]; rest: string } {
+  const gestures: Gesture[] = [];
+  for (const [whole, pasted, unfinished, code, col, row, final, text] of input.matchAll(TOKEN)) {
+    if (unfinished) return { gestures, rest: unfinished };
+    const key = NAMES.get(whole);
+    if (pasted !== undefined) gestures.push({ kind: 'paste', text: pasted.replace(/\r\n?/g, '\n') });
+    else if (code) gestures.push(...mouseGesture(Number(code), Number(col), Number(row), final === 'm'));
+    else if (text) gestures.push({ kind: 'text', text });
+    else if (key) gestures.push({ kind: 'key', key });
+  }
+  return { gestures, rest: '' };
+}

@@ -1,0 +1,112 @@
+// What the SVG and HTML renderers share: the colours of a run, and all that is drawn rather than typeset.
+import { charAt, runsOf, type Cursor, type Row, type Run } from '../grid/grid.js';
+import type { CellStyle } from '../grid/style.js';
+import { itemAt } from '../../support/required.js';
+import { CELL_HEIGHT, CELL_WIDTH, rect, shapeOf } from './shapes.js';
+import { channelsOf, resolveColor, toHex, type Theme } from './theme.js';
+
+export const FONTS = "'DejaVu Sans Mono',Menlo,Consolas,'Liberation Mono',monospace";
+export const FONT_SIZE = 15;
+
+/** Makes text inert in HTML and XML, in content and in attributes. */
+export function escapeMarkup(text: string): string {
+  return text
+    .replace(/[&<>"']/g, (char) => `&#${char.charCodeAt(0)};`)
+    .replace(/(?![\n\t])[\p{Cc}\p{Cs}\ufffe\uffff]/gu, '\ufffd');
+}
+
+/** The colours in which a style's text and background appear. */
+export function colorsOf(style: CellStyle, theme: Theme): { ink: string; paper: string } {
+  const colors = [resolveColor(theme, style.fg, 'foreground'), resolveColor(theme, style.bg, 'background')];
+  const [ink, paper] = (style.inverse ? colors.reverse() : colors) as [string, string];
+  const behind = channelsOf(paper);
+  return {
+    ink: style.dim ? toHex(channelsOf(ink).map((value, index) => value * 0.6 + itemAt(behind, index) * 0.4)) : ink,
+    paper,
+  };
+}
+
+function lines({ style, col, width }: Run, top: number, ink: string): string {
+  const x = col * CELL_WIDTH;
+  const length = width * CELL_WIDTH;
+  const at = (y: number): string => `M${x} ${top + y}h${length}`;
+  const stroke = (path: string, dashes: string = ''): string =>
+    `<path d="${path}" fill="none" stroke="${ink}"${dashes && ` stroke-dasharray="${dashes}"`}/>`;
+  const underlines = {
+    single: () => stroke(at(16.5)),
+    double: () => stroke(at(15.5) + at(17.5)),
+    curly: () => stroke(`M${x} ${top + 16}${'q2.25 -3 4.5 0t4.5 0'.repeat(width)}`),
+    dotted: () => stroke(at(16.5), '1 2'),
+    dashed: () => stroke(at(16.5), '6 3'),
+  };
+  const underline = style.underlineStyle ?? (style.link === null ? null : 'dotted');
+  return (
+    (underline ? underlines[underline]() : '') +
+    (style.overline ? stroke(at(0.5)) : '') +
+    (style.strikethrough ? stroke(at(9.5)) : '')
+  );
+}
+
+/** SVG for one row's backgrounds, box and block characters, and lines. */
+export function drawRow(row: Row, index: number, theme: Theme): string {
+  const top = index * CELL_HEIGHT;
+  let svg = '';
+  for (const run of runsOf(row)) {
+    const { ink, paper } = colorsOf(run.style, theme);
+    if (paper !== theme.background) {
+      svg += `<path d="${rect(run.col * CELL_WIDTH, top, run.width * CELL_WIDTH, CELL_HEIGHT)}" fill="${paper}" shape-rendering="crispEdges"/>`;
+    }
+    if (run.style.hidden) continue;
+    const paths = new Map<number, string>();
+    for (let col = run.col; col < run.col + run.width; col++) {
+      const shape = shapeOf(charAt(row, col), col * CELL_WIDTH, top);
+      if (shape) paths.set(shape.opacity, (paths.get(shape.opacity) ?? '') + shape.path);
+    }
+    for (const [opacity, path] of paths) {
+      svg += `<path d="${path}" fill="${ink}"${opacity < 1 ? ` opacity="${opacity}"` : ''}/>`;
+    }
+    svg += lines(run, top, ink);
+  }
+  return svg;
+}
+
+/** SVG for the cursor. A block lets its character show through. */
+export function drawCursor(cursor: Cursor | undefined, row: Row | undefined, theme: Theme): string {
+  if (!cursor?.visible) return '';
+  const x = cursor.col * CELL_WIDTH;
+  const y = cursor.row * CELL_HEIGHT;
+  const width = CELL_WIDTH * (row?.chars[cursor.col + 1] === '' ? 2 : 1);
+  const paths = {
+    block: rect(x, y, width, CELL_HEIGHT),
+    underline: rect(x, y + CELL_HEIGHT - 2, width, 2),
+    bar: rect(x, y, 2, CELL_HEIGHT),
+  };
+  return `<path d="${paths[cursor.shape]}" fill="${theme.cursor}" opacity="${cursor.shape === 'block' ? 0.5 : 1}"/>`;
+}
+
+/** A stretch of a run: printable ASCII, which any monospace font lays out right, or one other character. */
+export interface Piece {
+  readonly col: number;
+  readonly width: number;
+  readonly text: string;
+  readonly kind: 'ascii' | 'glyph' | 'shape';
+}
+
+export function piecesOf(row: Row, run: Run): Piece[] {
+  const pieces: Piece[] = [];
+  const end = run.col + run.width;
+  const isAsciiAt = (col: number): boolean => charAt(row, col).length === 1 && charAt(row, col) <= '~';
+  let col = run.col;
+  while (col < end) {
+    let width = 0;
+    while (col + width < end && isAsciiAt(col + width)) width++;
+    let kind: Piece['kind'] = 'ascii';
+    if (width === 0) {
+      kind = shapeOf(charAt(row, col), 0, 0) ? 'shape' : 'glyph';
+      width = row.chars[col + 1] === '' ? 2 : 1;
+    }
+    pieces.push({ col, width, text: row.chars.slice(col, col + width).join(''), kind });
+    col += width;
+  }
+  return pieces;
+}

@@ -1,0 +1,106 @@
+import { type Grid, makeRow, type Row, type Span, visibleChars } from '../grid/grid.js';
+import { isBlankRow } from '../grid/look.js';
+import { isTranscript } from '../grid/transcript.js';
+import { getOrCreate } from '../../support/collections.js';
+import { itemAt } from '../../support/required.js';
+import { count, trimBlanks } from '../../support/text.js';
+import { rowToAnsi } from './ansi.js';
+import type { Theme } from './theme.js';
+
+export interface PictureOptions {
+  readonly color?: boolean;
+  /** Cells to point at from the line below. */
+  readonly marks?: readonly Span[];
+  /** Shows every row, however many. */
+  readonly isWhole?: boolean;
+  readonly theme?: Theme | undefined;
+}
+
+/** A tall screen is shown only around its first marks, or else at its end. */
+export const MOST_PICTURE_ROWS = 60;
+
+/** A long line of a transcript is shown only around its first mark, or else at its start. */
+export const MOST_LINE_CELLS = 400;
+
+/** The line of a picture for one row, and the column of the row that it starts at. */
+type RowDrawer = (row: Row, firstMarkedCol: number) => { readonly text: string; readonly firstCol: number };
+
+function drawCells(row: Row, { color, theme }: PictureOptions): string {
+  return color ? rowToAnsi(row, theme) : visibleChars(row).join('');
+}
+
+function drawPointer(marks: readonly Span[], firstCol: number, mostCells: number, color: boolean | undefined): string {
+  let pointer = '';
+  for (const { col, width } of marks.toSorted((a, b) => a.col - b.col)) {
+    const start = Math.min(col - firstCol, mostCells);
+    pointer = pointer.padEnd(start).padEnd(Math.min(start + width, mostCells), '^');
+  }
+  return color ? `\x1b[1;31m${pointer.trimEnd()}\x1b[0m` : pointer.trimEnd();
+}
+
+const gutterFor = (rowCount: number): string => ' '.repeat(String(Math.max(rowCount - 1, 0)).length);
+
+/** The rows with their numbers, and below each, a pointer at its marks. */
+function drawRows(rows: readonly Row[], draw: RowDrawer, mostCells: number, options: PictureOptions): string[] {
+  const marksByRow = new Map<number, Span[]>();
+  for (const mark of options.marks ?? []) getOrCreate(marksByRow, mark.row, () => []).push(mark);
+  const markedRows = [...marksByRow.keys()].slice(0, MOST_PICTURE_ROWS);
+  const around = new Set(markedRows.flatMap((row) => [row - 2, row - 1, row, row + 1, row + 2]));
+  function isShown(row: number): boolean {
+    if (rows.length <= MOST_PICTURE_ROWS || options.isWhole) return true;
+    return around.size > 0 ? around.has(row) : row >= rows.length - MOST_PICTURE_ROWS;
+  }
+  const gutter = gutterFor(rows.length);
+  const lines: string[] = [];
+  for (let index = 0; index < rows.length; index++) {
+    const from = index;
+    while (index < rows.length && !isShown(index)) index++;
+    if (index > from) lines.push(`${gutter} ┆ ${count(index - from, 'row')} not shown`);
+    if (index === rows.length) break;
+    const marks = marksByRow.get(index);
+    const { text, firstCol } = draw(itemAt(rows, index), marks?.[0]?.col ?? 0);
+    lines.push(`${String(index).padStart(gutter.length)} ${text}`);
+    if (marks) lines.push(`${gutter}  ${drawPointer(marks, firstCol, mostCells, options.color)}`);
+  }
+  return lines;
+}
+
+function drawScreen(grid: Grid, options: PictureOptions): string[] {
+  const markedRows = new Set(options.marks?.map((mark) => mark.row));
+  const lastShown = grid.rows.findLastIndex((row, index) => !isBlankRow(row) || markedRows.has(index));
+  const last = Math.max(lastShown, 0);
+  const end = grid.rows.length - last > 3 ? last + 1 : grid.rows.length;
+  const draw: RowDrawer = (row) => ({ text: `│${drawCells(row, options)}│`, firstCol: 0 });
+  const gutter = gutterFor(end);
+  const edge = '─'.repeat(grid.cols);
+  return [
+    `${gutter} ┌${edge}┐`,
+    ...drawRows(grid.rows.slice(0, end), draw, grid.cols, options),
+    ...(end < grid.rows.length ? [`${gutter} ┆ ${count(grid.rows.length - end, 'blank row')}`] : []),
+    `${gutter} └${edge}┘`,
+  ];
+}
+
+/** A line with a blank before it, or with `…` on each side where it is cut. */
+function drawLine(line: Row, firstMarkedCol: number, options: PictureOptions): ReturnType<RowDrawer> {
+  const mostCells = options.isWhole ? Infinity : MOST_LINE_CELLS;
+  const start = firstMarkedCol < mostCells * 0.75 ? 0 : firstMarkedCol - mostCells / 4;
+  const end = start + mostCells;
+  const cells = drawCells(makeRow(line.chars.slice(start, end), line.styles.slice(start, end)), options);
+  const text = `│${start > 0 ? '…' : ' '}${cells}${end < line.chars.length ? '…' : ''}`;
+  return { text: trimBlanks(text), firstCol: start - 1 };
+}
+
+function drawTranscript(grid: Grid, options: PictureOptions): string[] {
+  const draw: RowDrawer = (line, firstMarkedCol) => drawLine(line, firstMarkedCol, options);
+  const header = `${gutterFor(grid.rows.length)} transcript ${grid.ending}`.trimEnd();
+  const isEmpty = grid.rows.length === 0;
+  return [isEmpty ? `${header} (no lines)` : header, ...drawRows(grid.rows, draw, MOST_LINE_CELLS + 1, options)];
+}
+
+/** A screen or a transcript for a message, with row numbers. A screen is framed, and lacks its blank last rows. */
+export function drawPicture(grid: Grid, options: PictureOptions = {}): string {
+  const lines = isTranscript(grid) ? drawTranscript(grid, options) : drawScreen(grid, options);
+  // Runners paint a whole message red, which would hide the screen's own colours.
+  return lines.map((line) => (options.color ? `\x1b[0m${line}` : line)).join('\n');
+}
