@@ -7,8 +7,8 @@ import { Screen } from '../src/screen/screen.js';
 import type { WaitOptions } from '../src/session/options.js';
 import { quote } from '../src/support/text.js';
 import { assertInteger, show } from '../src/support/validate.js';
-import { explainMissing } from '../src/waiting/diagnosis.js';
-import { isTranscriptSource } from '../src/waiting/subject.js';
+import { explainMissing } from '../src/session/waiting/diagnosis.js';
+import { isTranscriptSource } from '../src/session/waiting/subject.js';
 import type { Matcher } from './support/call.js';
 
 export const toContainOnRow: Matcher<[number, Marker, WaitOptions?]> = (call, received, row, marker, options) => {

@@ -7,8 +7,8 @@ import { MARKER_WAIT_RULES, type MarkerWaitOptions } from '../src/session/option
 import { checkOptions, show } from '../src/support/validate.js';
 import { listHits } from '../src/terminal/locator.js';
 import { Terminal } from '../src/terminal/terminal.js';
-import { explainMissing } from '../src/waiting/diagnosis.js';
-import { isTranscriptSource } from '../src/waiting/subject.js';
+import { explainMissing } from '../src/session/waiting/diagnosis.js';
+import { isTranscriptSource } from '../src/session/waiting/subject.js';
 import type { Matcher } from './support/call.js';
 
 /** A screen with its scrollback can have a million matches, and a message shows only the first rows. */

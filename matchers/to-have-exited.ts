@@ -1,4 +1,4 @@
-import type { ExitStatus } from '../src/backend/exit-status.js';
+import type { ExitStatus } from '../src/program/exit-status.js';
 import { assertSignalName } from '../src/session/ending.js';
 import { WAIT_RULES, type WaitOptions } from '../src/session/options.js';
 import { assertInteger, checkOptions, type Rules } from '../src/support/validate.js';

@@ -1,5 +1,5 @@
 import { makeStyle } from '../src/screen/grid/style.js';
-import { faultsIn } from '../src/backend/pty/line-settings.js';
+import { faultsIn } from '../src/program/pty/line-settings.js';
 import type { WaitOptions } from '../src/session/options.js';
 import type { Session } from '../src/session/session.js';
 import type { Matcher } from './support/call.js';

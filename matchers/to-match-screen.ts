@@ -21,7 +21,7 @@ import { isTranscript, mapSections } from '../src/screen/grid/transcript.js';
 import type { Losses } from '../src/screen/provenance.js';
 import { Screen } from '../src/screen/screen.js';
 import { checkOptions, invalid, isRegExp, listOf, rule, show } from '../src/support/validate.js';
-import { isTranscriptSource, type View } from '../src/waiting/subject.js';
+import { isTranscriptSource, type View } from '../src/session/waiting/subject.js';
 import type { Matcher } from './support/call.js';
 
 /** A template string, rows as strings or patterns, a Screen, or the text of a golden. */

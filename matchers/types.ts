@@ -1,6 +1,6 @@
 import type { SnapshotOptions } from '../src/assert/expect-golden.js';
 import type { CompareOptions } from '../src/assert/view.js';
-import type { ExitStatus } from '../src/backend/exit-status.js';
+import type { ExitStatus } from '../src/program/exit-status.js';
 import type { Cursor } from '../src/screen/grid/grid.js';
 import type { Marker } from '../src/screen/grid/marker.js';
 import type { StyleQuery } from '../src/screen/grid/style.js';

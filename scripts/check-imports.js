@@ -9,7 +9,7 @@ const SOURCE =
 const LAYERS = [...SOURCE.map((name) => `src/${name}/`), 'src/', 'serializers/', 'matchers/'];
 const HOMES = {
   '@xterm/headless': 'src/emulator/xterm/',
-  'node-pty': 'src/backend/pty/node-pty.ts',
+  'node-pty': 'src/program/pty/node-pty.ts',
   ink: 'src/ink.ts',
   react: 'src/ink.ts',
 };

@@ -2,8 +2,8 @@
 import { performance, type PerformanceMeasure } from 'node:perf_hooks';
 import { Box, type DOMElement, type Instance, render as renderInk, type RenderOptions } from 'ink';
 import { Component, createElement, Fragment, isValidElement, type ReactElement, type ReactNode } from 'react';
-import type { ComponentScope } from './backend/streams/component-scope.js';
-import type { StreamBackend, TerminalIo } from './backend/streams/stream-backend.js';
+import type { ComponentScope } from './program/streams/component-scope.js';
+import type { StreamBackend, TerminalIo } from './program/streams/stream-backend.js';
 import './listeners.js';
 import { type MountOptions, withMountDefaults } from './session/options.js';
 import type { Session } from './session/session.js';

@@ -1,4 +1,4 @@
 // The setup file that makes colour libraries and CI checks in the worker see a terminal.
-import { setTerminalEnvironment } from './backend/streams/terminal-environment.js';
+import { setTerminalEnvironment } from './program/streams/terminal-environment.js';
 
 setTerminalEnvironment();

@@ -1,7 +1,7 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { isMainThread } from 'node:worker_threads';
 import * as vitest from 'vitest';
-import { scriptObservers } from '../../src/backend/node/script-observer.js';
+import { scriptObservers } from '../../src/program/node/script-observer.js';
 import { isTranscript } from '../../src/screen/grid/transcript.js';
 import { type FileRecord, setRunner } from '../../src/review/runs/output.js';
 import { provideScope } from '../../src/session/scope.js';

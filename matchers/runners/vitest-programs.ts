@@ -3,8 +3,8 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import type { LoadedScript } from '../../src/backend/node/messages.js';
-import type { ScriptObserver } from '../../src/backend/node/script-observer.js';
+import type { LoadedScript } from '../../src/program/node/messages.js';
+import type { ScriptObserver } from '../../src/program/node/script-observer.js';
 import { uniqueName } from '../../src/support/unique.js';
 import { ProgramCoverage, rangesFor } from '../support/program-coverage.js';
 import { type FetchedBuild, mappedCodeOf } from './vite-build.js';

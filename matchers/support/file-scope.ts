@@ -1,6 +1,6 @@
 import { basename, isAbsolute, relative } from 'node:path';
 import { InlineGoldens } from '../../src/goldens/inline-goldens.js';
-import { stopIdleWatchdog } from '../../src/backend/processes/watchdog.js';
+import { stopIdleWatchdog } from '../../src/program/processes/watchdog.js';
 import { RunClaims } from '../../src/review/runs/claims.js';
 import { FileRecorder } from '../../src/review/runs/file-recorder.js';
 import { projectRoot, saveTrace, type FileRecord } from '../../src/review/runs/output.js';

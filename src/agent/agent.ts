@@ -5,10 +5,10 @@ import { WAIT_RULES, type Condition, type WaitOptions } from '../session/options
 import { atCallSite } from '../support/errors.js';
 import { assertString, checkOptions, invalid, show } from '../support/validate.js';
 import type { Terminal } from '../terminal/terminal.js';
-import { toTest } from '../waiting/condition.js';
-import { waitError } from '../waiting/diagnosis.js';
-import type { Goal } from '../waiting/goal.js';
-import { wait } from '../waiting/wait.js';
+import { toTest } from '../session/waiting/condition.js';
+import { waitError } from '../session/waiting/diagnosis.js';
+import type { Goal } from '../session/waiting/goal.js';
+import { wait } from '../session/waiting/wait.js';
 import type { AgentProfile } from './profile.js';
 import { linesEndingWith, squeeze, tailOf, Turn } from './turn.js';
 

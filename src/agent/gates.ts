@@ -3,10 +3,10 @@ import type { Screen } from '../screen/screen.js';
 import { TtysnapError } from '../support/errors.js';
 import { paragraphs, quote } from '../support/text.js';
 import type { Terminal } from '../terminal/terminal.js';
-import { toTest } from '../waiting/condition.js';
-import { describeSession } from '../waiting/describe-session.js';
-import { describeCondition, waitError } from '../waiting/diagnosis.js';
-import { wait, waitForPause } from '../waiting/wait.js';
+import { toTest } from '../session/waiting/condition.js';
+import { describeSession } from '../session/waiting/describe-session.js';
+import { describeCondition, waitError } from '../session/waiting/diagnosis.js';
+import { wait, waitForPause } from '../session/waiting/wait.js';
 import type { AgentProfile, Gate } from './profile.js';
 
 const MOST_RETURNS = 3;

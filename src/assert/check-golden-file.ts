@@ -2,7 +2,7 @@
 import { Screen } from '../screen/screen.js';
 import type { Session } from '../session/session.js';
 import { finishLastInput } from '../terminal/verdict.js';
-import { sessionBehind } from '../waiting/subject.js';
+import { sessionBehind } from '../session/waiting/subject.js';
 import type { AssertionScope, Call } from './call.js';
 import { expectGolden, type SnapshotOptions } from './expect-golden.js';
 import { fileSlot } from './file-slot.js';

@@ -5,10 +5,10 @@ import { Screen } from '../screen/screen.js';
 import type { Session } from '../session/session.js';
 import { isDebugging } from '../support/debugging.js';
 import { paragraphs } from '../support/text.js';
-import { describeSession } from '../waiting/describe-session.js';
-import { describeEnd } from '../waiting/diagnosis.js';
-import { sessionBehind, type Watched } from '../waiting/subject.js';
-import type { Outcome } from '../waiting/goal.js';
+import { describeSession } from '../session/waiting/describe-session.js';
+import { describeEnd } from '../session/waiting/diagnosis.js';
+import { sessionBehind, type Watched } from '../session/waiting/subject.js';
+import type { Outcome } from '../session/waiting/goal.js';
 import type { Call, Mismatch, Verdict } from './call.js';
 
 /** What is wrong with a screen. */

@@ -5,7 +5,7 @@ import type { Screen } from '../screen/screen.js';
 import type { Session } from '../session/session.js';
 import { count } from '../support/text.js';
 import { listHits, stylesOf, type Query } from '../terminal/locator.js';
-import { explainMissing } from '../waiting/diagnosis.js';
+import { explainMissing } from '../session/waiting/diagnosis.js';
 import type { Explanation } from './evaluate.js';
 
 /** The distinct styles of a match, in a golden's words. */

@@ -5,7 +5,7 @@ import { invalid, show } from '../support/validate.js';
 import { Locator } from '../terminal/locator.js';
 import { Terminal } from '../terminal/terminal.js';
 import { Transcript } from '../terminal/transcript.js';
-import { isTranscriptSource, type Watched } from '../waiting/subject.js';
+import { isTranscriptSource, type Watched } from '../session/waiting/subject.js';
 import type { Call } from './call.js';
 
 function wrongKind(call: Call, received: unknown, wanted: string): Error {

@@ -14,7 +14,7 @@ import type { Screen } from '../screen/screen.js';
 import { type FailFastOptions, WAIT_RULES, type WaitOptions } from '../session/options.js';
 import { paragraphs } from '../support/text.js';
 import { assertBoolean, checkOptions, invalid, type Rules } from '../support/validate.js';
-import { isTranscriptSource, type View, type Watched } from '../waiting/subject.js';
+import { isTranscriptSource, type View, type Watched } from '../session/waiting/subject.js';
 import type { Call } from './call.js';
 import type { Explanation } from './evaluate.js';
 

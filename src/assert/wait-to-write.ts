@@ -1,9 +1,9 @@
 // Which screen becomes a golden. Writing is rare and comparing is frequent, so writing takes its time.
 import type { Screen } from '../screen/screen.js';
 import { currentScope } from '../session/scope.js';
-import { sessionBehind, type View, type Watched } from '../waiting/subject.js';
-import type { Goal, Outcome } from '../waiting/goal.js';
-import { wait } from '../waiting/wait.js';
+import { sessionBehind, type View, type Watched } from '../session/waiting/subject.js';
+import type { Goal, Outcome } from '../session/waiting/goal.js';
+import { wait } from '../session/waiting/wait.js';
 
 /** A state that is shorter than this, such as the pressed look of a button, makes a golden that flakes. */
 const LASTING_MS = 350;

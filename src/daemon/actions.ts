@@ -10,9 +10,9 @@ import { assertDuration, assertString, checkOptions, invalid, listOf, oneOf, sho
 import { MOST_OUTPUT_ROWS } from '../terminal/shell-marks.js';
 import { Shell } from '../terminal/shell.js';
 import type { Terminal } from '../terminal/terminal.js';
-import { waitFor } from '../waiting/screen-waits.js';
-import { DEFAULT_TIMEOUT_MS } from '../waiting/defaults.js';
-import { wait } from '../waiting/wait.js';
+import { waitFor } from '../session/waiting/screen-waits.js';
+import { DEFAULT_TIMEOUT_MS } from '../session/waiting/defaults.js';
+import { wait } from '../session/waiting/wait.js';
 import { checkTab } from './check-tab.js';
 import {
   type ActionName,

@@ -1,5 +1,5 @@
 import type { Socket } from 'node:net';
-import { describeExit } from '../backend/exit-status.js';
+import { describeExit } from '../program/exit-status.js';
 import { toLine } from '../support/ndjson.js';
 import type { Terminal } from '../terminal/terminal.js';
 import { followSession, Painter } from './painter.js';

@@ -11,7 +11,7 @@ import { shared } from '../support/shared.js';
 import { shortHash } from '../support/hash.js';
 import { uniqueName } from '../support/unique.js';
 import { getTerminal } from '../terminal/registry.js';
-import { advanceClock } from '../waiting/virtual-time.js';
+import { advanceClock } from '../session/waiting/virtual-time.js';
 import { attach } from './attachment.js';
 import { DEBUGGED_PREFIX, debuggedSocket } from './protocol.js';
 import { Client } from './served-client.js';

@@ -1,7 +1,7 @@
 // What a client may ask of the runtime, and what it gets back. These types bind our own two sides. The runtime still
 // checks each value, since a request comes from another process.
 import type { SnapshotStatus, UpdateMode } from '../assert/slot.js';
-import type { ExitStatus } from '../backend/exit-status.js';
+import type { ExitStatus } from '../program/exit-status.js';
 import type { Match } from '../screen/grid/search.js';
 import type { Position } from '../screen/input/mouse.js';
 import type { ThemeOption } from '../screen/render/theme.js';

@@ -1,6 +1,6 @@
 import { rmSync, writeFileSync } from 'node:fs';
 import { basename } from 'node:path';
-import { OUTER_TERMINAL } from '../backend/processes/environment.js';
+import { OUTER_TERMINAL } from '../program/processes/environment.js';
 import { resolveProfile, variablesOf } from '../screen/terminal-profile.js';
 import { TERMINAL_RULES, type TerminalOptions } from '../session/options.js';
 import { assertString, checkOptions, listOf, rule } from '../support/validate.js';
@@ -8,7 +8,7 @@ import { spawnShell } from '../terminal/shell.js';
 import { SHELL_NAMES } from '../terminal/shell-setup.js';
 import { spawnTerminal } from '../terminal/spawn.js';
 import type { Terminal } from '../terminal/terminal.js';
-import { waitForPause } from '../waiting/wait.js';
+import { waitForPause } from '../session/waiting/wait.js';
 import type { Opening } from './messages.js';
 import { unknownTab } from './protocol.js';
 import { Tab } from './tab.js';

@@ -1,4 +1,4 @@
-import { describeExit } from '../backend/exit-status.js';
+import { describeExit } from '../program/exit-status.js';
 import { printStyledLine } from '../screen/golden/styled-line.js';
 import { MAX_SIZE, type Row } from '../screen/grid/grid.js';
 import { onResult, type Scope } from '../session/scope.js';

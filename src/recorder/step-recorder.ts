@@ -8,8 +8,8 @@ import type { Screen } from '../screen/screen.js';
 import { now } from '../support/clock.js';
 import { itemAt } from '../support/required.js';
 import type { Terminal } from '../terminal/terminal.js';
-import { movingCells } from '../waiting/moving-cells.js';
-import { wait, waitForPause } from '../waiting/wait.js';
+import { movingCells } from '../session/waiting/moving-cells.js';
+import { wait, waitForPause } from '../session/waiting/wait.js';
 import { newText, type Step } from './test-script.js';
 
 /** How long to watch a moving screen, to learn which cells need a mask. */

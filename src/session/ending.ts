@@ -1,6 +1,6 @@
 // The first rule of the verdict: an ending must be good or stated.
 import { constants } from 'node:os';
-import type { ExitStatus } from '../backend/exit-status.js';
+import type { ExitStatus } from '../program/exit-status.js';
 import { assertInteger, checkOptions, invalid, isRecord, oneOf, type Rule, rule } from '../support/validate.js';
 
 /** How a program is meant to end. */

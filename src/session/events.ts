@@ -1,4 +1,4 @@
-import type { ExitStatus } from '../backend/exit-status.js';
+import type { ExitStatus } from '../program/exit-status.js';
 
 /** Something that happened in a terminal. An input's `text` is what was sent, and its `label` the call that sent it. */
 export type SessionEvent =

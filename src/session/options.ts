@@ -1,4 +1,4 @@
-import { assertFileMap, type FileMap } from '../backend/processes/fixture-files.js';
+import { assertFileMap, type FileMap } from '../program/processes/fixture-files.js';
 import { assertData, EMULATOR_RULES, type EmulatorOptions } from '../emulator/emulator.js';
 import { type Marker, toScreenNeedle } from '../screen/grid/marker.js';
 import { MARKER_RULES, type MarkerOptions } from '../screen/grid/wrapped-text.js';

@@ -1,5 +1,5 @@
-import type { BackendStatus } from '../backend/backend.js';
-import type { ExitStatus } from '../backend/exit-status.js';
+import type { BackendStatus } from '../program/backend.js';
+import type { ExitStatus } from '../program/exit-status.js';
 import type { Clock } from '../support/clock.js';
 
 interface WatchedProgram {

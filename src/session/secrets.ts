@@ -1,5 +1,5 @@
 // The sixth rule of the verdict: which text is a secret, and so stays out of messages, traces, records and the dashboard.
-import type { LineSettings } from '../backend/pty/line-settings.js';
+import type { LineSettings } from '../program/pty/line-settings.js';
 import { Redactor, SHORTEST_SECRET } from '../screen/grid/redact.js';
 import { unwrappedLines } from '../screen/grid/search.js';
 import type { Screen } from '../screen/screen.js';

@@ -1,6 +1,6 @@
-import type { Backend, BackendStatus } from '../backend/backend.js';
-import type { ExitStatus } from '../backend/exit-status.js';
-import { pipedStreamsOf } from '../backend/pty/pipes.js';
+import type { Backend, BackendStatus } from '../program/backend.js';
+import type { ExitStatus } from '../program/exit-status.js';
+import { pipedStreamsOf } from '../program/pty/pipes.js';
 import { createEngine, type OwnOptions, sizeOf } from '../emulator/emulator.js';
 import type { Engine } from '../emulator/engine.js';
 import { MAX_SIZE, type PipedStream } from '../screen/grid/grid.js';

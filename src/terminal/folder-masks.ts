@@ -1,6 +1,6 @@
 import { dirname } from 'node:path';
-import type { Folders } from '../backend/processes/folders.js';
-import { randomPartOf } from '../backend/processes/temp-folder.js';
+import type { Folders } from '../program/processes/folders.js';
+import { randomPartOf } from '../program/processes/temp-folder.js';
 import type { Mask } from '../screen/grid/mask.js';
 import { WORD_WRAP } from '../screen/grid/wrapped-text.js';
 import type { TerminalOptions } from '../session/options.js';

@@ -3,7 +3,7 @@ import { encodeKey } from '../screen/input/keys.js';
 import { TtysnapError } from '../support/errors.js';
 import { quote } from '../support/text.js';
 import { assertString } from '../support/validate.js';
-import type { Stroke } from '../waiting/input-queue.js';
+import type { Stroke } from '../session/waiting/input-queue.js';
 
 const strokeOf =
   (chord: Chord): Stroke =>

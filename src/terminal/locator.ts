@@ -14,8 +14,8 @@ import { atCallSite, type TtysnapError } from '../support/errors.js';
 import { itemAt } from '../support/required.js';
 import { paragraphs, quote } from '../support/text.js';
 import { assertInteger, checkOptions, invalid, show } from '../support/validate.js';
-import { sessionError } from '../waiting/describe-session.js';
-import { waitOrThrow } from '../waiting/screen-waits.js';
+import { sessionError } from '../session/waiting/describe-session.js';
+import { waitOrThrow } from '../session/waiting/screen-waits.js';
 import { BUTTON_RULES, type ButtonOptions, type Mouse } from './mouse.js';
 
 /** @internal What a locator looks for. */

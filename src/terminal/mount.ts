@@ -1,4 +1,4 @@
-import { StreamBackend, type TerminalIo } from '../backend/streams/stream-backend.js';
+import { StreamBackend, type TerminalIo } from '../program/streams/stream-backend.js';
 import { sizeOf } from '../emulator/emulator.js';
 import { type MountOptions, withMountDefaults } from '../session/options.js';
 import { Session, type SessionSetup } from '../session/session.js';

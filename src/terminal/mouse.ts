@@ -14,9 +14,9 @@ import {
   oneOf,
   type Rules,
 } from '../support/validate.js';
-import { errorWithScreen } from '../waiting/describe-session.js';
-import type { InputQueue } from '../waiting/input-queue.js';
-import { waitForPause } from '../waiting/wait.js';
+import { errorWithScreen } from '../session/waiting/describe-session.js';
+import type { InputQueue } from '../session/waiting/input-queue.js';
+import { waitForPause } from '../session/waiting/wait.js';
 
 /** Which button to use, and which keys to hold. */
 export interface ButtonOptions {

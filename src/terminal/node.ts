@@ -1,5 +1,5 @@
-import { findEntry } from '../backend/node/entry.js';
-import { NodeBackend } from '../backend/node/node-backend.js';
+import { findEntry } from '../program/node/entry.js';
+import { NodeBackend } from '../program/node/node-backend.js';
 import { sizeOf } from '../emulator/emulator.js';
 import { assertCString, TERMINAL_RULES, type TerminalOptions, withDefaults } from '../session/options.js';
 import { Session } from '../session/session.js';

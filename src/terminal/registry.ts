@@ -1,4 +1,4 @@
-import { stopIdleWatchdog } from '../backend/processes/watchdog.js';
+import { stopIdleWatchdog } from '../program/processes/watchdog.js';
 import { shared } from '../support/shared.js';
 import type { Session } from '../session/session.js';
 import type { Terminal } from './terminal.js';

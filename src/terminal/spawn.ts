@@ -1,11 +1,11 @@
-import { PtyBackend } from '../backend/pty/pty-backend.js';
+import { PtyBackend } from '../program/pty/pty-backend.js';
 import { sizeOf } from '../emulator/emulator.js';
 import { assertCString, type TerminalOptions, withDefaults } from '../session/options.js';
 import { Session } from '../session/session.js';
 import { REAL_CLOCK } from '../support/clock.js';
 import { atCallSite } from '../support/errors.js';
 import { listOf } from '../support/validate.js';
-import { waitFor, waitForExit } from '../waiting/screen-waits.js';
+import { waitFor, waitForExit } from '../session/waiting/screen-waits.js';
 import { CommandTerminal } from './command.js';
 import { folderMasks } from './folder-masks.js';
 import { register } from './registry.js';

@@ -5,7 +5,7 @@ import type { PipedLines } from '../session/piped-lines.js';
 import type { MarkerWaitOptions } from '../session/options.js';
 import { TranscriptSource } from '../session/transcript-source.js';
 import { atCallSite, TtysnapError } from '../support/errors.js';
-import { waitFor } from '../waiting/screen-waits.js';
+import { waitFor } from '../session/waiting/screen-waits.js';
 
 const BRAND = Symbol.for('ttysnap.transcript');
 

@@ -3,8 +3,8 @@ import type { Session } from '../session/session.js';
 import { atCallSite } from '../support/errors.js';
 import { required } from '../support/required.js';
 import { rule, type Rule } from '../support/validate.js';
-import type { InputQueue } from '../waiting/input-queue.js';
-import { advanceClock } from '../waiting/virtual-time.js';
+import type { InputQueue } from '../session/waiting/input-queue.js';
+import { advanceClock } from '../session/waiting/virtual-time.js';
 
 const ISO_DATE = /^\d{4}-\d\d-\d\d(?<time>T\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?<zone>Z|[+-]\d\d:\d\d)?)?$/;
 

@@ -1,4 +1,4 @@
-import { describeExit } from '../backend/exit-status.js';
+import { describeExit } from '../program/exit-status.js';
 import type { Redactor } from '../screen/grid/redact.js';
 import { resolveTheme } from '../screen/render/theme.js';
 import type { SessionEvent } from '../session/events.js';

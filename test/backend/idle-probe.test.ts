@@ -1,6 +1,6 @@
 import { describe, expect, test, vi } from 'vitest';
 import { spawnTerminal, type Terminal } from '../../src/index.js';
-import { wakeTime, type Sleeper } from '../../src/backend/linux/syscalls.js';
+import { wakeTime, type Sleeper } from '../../src/program/linux/syscalls.js';
 import { fixture, hasProbe, need, node, until } from '../support/helpers.js';
 
 const STACK = '0x7ffc00000000 0x7f0000000000';

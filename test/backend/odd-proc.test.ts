@@ -12,8 +12,8 @@ const proc = vi.hoisted(() => {
   return { rewrite: (_path: string, text: string) => text, isHiding: false, beforeListing: (_folder: string) => {} };
 });
 
-vi.mock('../../src/backend/linux/proc.js', async (original) => {
-  const real = await original<typeof import('../../src/backend/linux/proc.js')>();
+vi.mock('../../src/program/linux/proc.js', async (original) => {
+  const real = await original<typeof import('../../src/program/linux/proc.js')>();
   const readText = (path: string) => {
     const text = real.readText(path);
     return text && proc.rewrite(path, text);

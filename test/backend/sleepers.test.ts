@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { beforeEach, describe, expect, onTestFinished, test } from 'vitest';
-import { parsePeers } from '../../src/backend/linux/unix-sockets.js';
+import { parsePeers } from '../../src/program/linux/unix-sockets.js';
 import { spawnTerminal, type TerminalOptions } from '../../src/index.js';
 import { fixture, hasProbe, need, scratch, sh } from '../support/helpers.js';
 

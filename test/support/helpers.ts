@@ -3,7 +3,7 @@ import { existsSync, mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
 import type { TestContext } from 'vitest';
-import { usesLinux } from '../../src/backend/platform.js';
+import { usesLinux } from '../../src/program/platform.js';
 import {
   runCommand,
   spawnNode,

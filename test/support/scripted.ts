@@ -1,6 +1,6 @@
 // A terminal with no PTY and no real time. A test says what its program does, and when.
-import type { Activity, ActivityProbe } from '../../src/backend/activity-probe.js';
-import type { Backend, BackendListener } from '../../src/backend/backend.js';
+import type { Activity, ActivityProbe } from '../../src/program/activity-probe.js';
+import type { Backend, BackendListener } from '../../src/program/backend.js';
 import type { ExitStatus, TerminalOptions } from '../../src/index.js';
 import { Session } from '../../src/session/session.js';
 import { nextTurn, type Clock } from '../../src/support/clock.js';

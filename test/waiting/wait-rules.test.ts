@@ -1,6 +1,6 @@
 // When each kind of wait ends, to the millisecond, on a virtual clock. The window is 150 ms and the grace 500 ms.
 import { describe, expect, test } from 'vitest';
-import { waitForPause, waitOn } from '../../src/waiting/wait.js';
+import { waitForPause, waitOn } from '../../src/session/waiting/wait.js';
 import { gridOfLines } from '../../src/screen/grid/grid.js';
 import { scripted } from '../support/scripted.js';
 

@@ -3,7 +3,7 @@ import { mkdirSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } f
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import type { Mismatch } from '../../assert/call.js';
-import { readStat } from '../../backend/linux/proc.js';
+import { readStat } from '../../program/linux/proc.js';
 import type { Redactor } from '../../screen/grid/redact.js';
 import { redactorOf } from '../../session/secrets.js';
 import type { Session } from '../../session/session.js';

@@ -1,8 +1,8 @@
 // The one wait loop, behind every wait, retrying matcher, locator and command. `wait-rules.ts` makes its decisions.
-import { currentScope, type Scope } from '../session/scope.js';
-import type { Session } from '../session/session.js';
-import { LONGEST_TIMER_MS, resolvesWithin } from '../support/clock.js';
-import { required } from '../support/required.js';
+import { currentScope, type Scope } from '../scope.js';
+import type { Session } from '../session.js';
+import { LONGEST_TIMER_MS, resolvesWithin } from '../../support/clock.js';
+import { required } from '../../support/required.js';
 import { DeadEndWatch } from './dead-end.js';
 import { DEFAULT_SETTLE_MS, DEFAULT_TIMEOUT_MS } from './defaults.js';
 import type { Goal, Outcome } from './goal.js';

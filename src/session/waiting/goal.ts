@@ -1,6 +1,6 @@
-import type { Grid } from '../screen/grid/grid.js';
-import type { Screen } from '../screen/screen.js';
-import type { WaitOptions } from '../session/options.js';
+import type { Grid } from '../../screen/grid/grid.js';
+import type { Screen } from '../../screen/screen.js';
+import type { WaitOptions } from '../options.js';
 import type { SettleOptions } from './settle-tracker.js';
 import type { Until } from './wait-rules.js';
 

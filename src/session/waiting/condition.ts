@@ -1,9 +1,9 @@
-import { toScreenNeedle } from '../screen/grid/marker.js';
-import { contains } from '../screen/grid/search.js';
-import { wrappedNeedle } from '../screen/grid/wrapped-text.js';
-import type { Screen } from '../screen/screen.js';
-import type { Condition } from '../session/options.js';
-import { invalid, isRecord, show } from '../support/validate.js';
+import { toScreenNeedle } from '../../screen/grid/marker.js';
+import { contains } from '../../screen/grid/search.js';
+import { wrappedNeedle } from '../../screen/grid/wrapped-text.js';
+import type { Screen } from '../../screen/screen.js';
+import type { Condition } from '../options.js';
+import { invalid, isRecord, show } from '../../support/validate.js';
 
 /** What is wrong with an answer that is truthy whatever the screen shows, if this is one. */
 function faultOf(answer: unknown): string | undefined {

@@ -1,5 +1,5 @@
-import { waitWhileBusy } from '../session/rest.js';
-import type { Session } from '../session/session.js';
+import { waitWhileBusy } from '../rest.js';
+import type { Session } from '../session.js';
 import { DEFAULT_SETTLE_MS, DEFAULT_TIMEOUT_MS } from './defaults.js';
 
 const CPU_BUDGET_MS = 1000;

@@ -1,6 +1,6 @@
-import type { Activity, ActivityProbe } from '../backend/activity-probe.js';
-import type { Session } from '../session/session.js';
-import type { Clock } from '../support/clock.js';
+import type { Activity, ActivityProbe } from '../../program/activity-probe.js';
+import type { Session } from '../session.js';
+import type { Clock } from '../../support/clock.js';
 
 /** After this much processor time in one wait, the program is taken to be in a busy loop, and time counts again. */
 const CPU_BUDGET_MS = 1000;

@@ -1,9 +1,9 @@
 // Moves the virtual clock of a program, and only ever while the program rests.
-import type { ProgramClock, Standing } from '../backend/program-clock.js';
-import { currentScope } from '../session/scope.js';
-import type { Session } from '../session/session.js';
-import { isDebugging } from '../support/debugging.js';
-import { required } from '../support/required.js';
+import type { ProgramClock, Standing } from '../../program/program-clock.js';
+import { currentScope } from '../scope.js';
+import type { Session } from '../session.js';
+import { isDebugging } from '../../support/debugging.js';
+import { required } from '../../support/required.js';
 import { DEFAULT_SETTLE_MS, DEFAULT_TIMEOUT_MS } from './defaults.js';
 import { errorWithScreen } from './describe-session.js';
 import { pauseUntilEvent } from './pause.js';

@@ -1,15 +1,15 @@
-import type { ExitStatus } from '../backend/exit-status.js';
-import { Screen } from '../screen/screen.js';
+import type { ExitStatus } from '../../program/exit-status.js';
+import { Screen } from '../../screen/screen.js';
 import {
   type Condition,
   MARKER_WAIT_RULES,
   type MarkerWaitOptions,
   WAIT_RULES,
   type WaitOptions,
-} from '../session/options.js';
-import type { Session } from '../session/session.js';
-import { required } from '../support/required.js';
-import { checkOptions } from '../support/validate.js';
+} from '../options.js';
+import type { Session } from '../session.js';
+import { required } from '../../support/required.js';
+import { checkOptions } from '../../support/validate.js';
 import { toTest } from './condition.js';
 import { describeCondition, waitError } from './diagnosis.js';
 import { sessionBehind, type Watched } from './subject.js';

@@ -1,9 +1,9 @@
-import { describeExit } from '../backend/exit-status.js';
-import type { Modes } from '../screen/modes.js';
-import type { Keyboard } from '../screen/terminal-profile.js';
-import { signalsIn } from '../session/ending.js';
-import { withoutArguments } from '../session/secrets.js';
-import type { Session } from '../session/session.js';
+import { describeExit } from '../../program/exit-status.js';
+import type { Modes } from '../../screen/modes.js';
+import type { Keyboard } from '../../screen/terminal-profile.js';
+import { signalsIn } from '../ending.js';
+import { withoutArguments } from '../secrets.js';
+import type { Session } from '../session.js';
 import { errorWithScreen } from './describe-session.js';
 import { InputPacer } from './input-pacer.js';
 

@@ -1,7 +1,7 @@
 // A wait on a program with a virtual clock. Goldens depend on these rules, which docs/node.md specifies.
-import type { Standing } from '../backend/program-clock.js';
-import { currentScope } from '../session/scope.js';
-import type { Session } from '../session/session.js';
+import type { Standing } from '../../program/program-clock.js';
+import { currentScope } from '../scope.js';
+import type { Session } from '../session.js';
 import { DEFAULT_SETTLE_MS, DEFAULT_TIMEOUT_MS } from './defaults.js';
 import type { Goal, Outcome } from './goal.js';
 import { isLifted } from './lifted-timeout.js';

@@ -1,4 +1,4 @@
-import type { Session } from '../session/session.js';
+import type { Session } from '../session.js';
 
 const LONGEST_GAP_MS = 50;
 /** In this last part of a wait, even a spinner has no timer due before the end, and little is left to gain. */

@@ -1,7 +1,7 @@
 // With TTYSNAP_DEBUG=1, a wait goes on for as long as a person needs.
-import type { Session } from '../session/session.js';
-import { drawPicture } from '../screen/render/picture.js';
-import { isDebugging, tellDebugger } from '../support/debugging.js';
+import type { Session } from '../session.js';
+import { drawPicture } from '../../screen/render/picture.js';
+import { isDebugging, tellDebugger } from '../../support/debugging.js';
 import { DEFAULT_TIMEOUT_MS } from './defaults.js';
 import type { Goal } from './goal.js';
 

@@ -1,4 +1,4 @@
-import type { Session } from '../session/session.js';
+import type { Session } from '../session.js';
 
 /** Looking at each chunk of a flood would cost more than parsing it. */
 const FLOOD_LOOK_INTERVAL_MS = 20;

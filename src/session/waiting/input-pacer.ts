@@ -1,6 +1,6 @@
-import { waitWhileBusy } from '../session/rest.js';
-import { currentScope } from '../session/scope.js';
-import type { Session } from '../session/session.js';
+import { waitWhileBusy } from '../rest.js';
+import { currentScope } from '../scope.js';
+import type { Session } from '../session.js';
 import { QuietTimer } from './quiet-timer.js';
 import { advanceClock, finishWork } from './virtual-time.js';
 import { DEFAULT_SETTLE_MS, DEFAULT_TIMEOUT_MS } from './defaults.js';

@@ -1,6 +1,6 @@
-import type { Grid } from '../screen/grid/grid.js';
-import { sameLook } from '../screen/grid/look.js';
-import type { Session } from '../session/session.js';
+import type { Grid } from '../../screen/grid/grid.js';
+import { sameLook } from '../../screen/grid/look.js';
+import type { Session } from '../session.js';
 import { QuietTimer } from './quiet-timer.js';
 import type { Subject } from './subject.js';
 

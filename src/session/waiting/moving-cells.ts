@@ -1,11 +1,11 @@
 // What a failure says of a screen that never stopped changing.
-import { describeSpan, listChanges } from '../screen/golden/changes.js';
-import { changedSpans, compare } from '../screen/grid/compare.js';
-import { type Grid, type Span, spansWhere, textOfSpan } from '../screen/grid/grid.js';
-import { cursorWords } from '../screen/grid/look.js';
-import { isTranscript } from '../screen/grid/transcript.js';
-import { itemAt } from '../support/required.js';
-import { count, quote } from '../support/text.js';
+import { describeSpan, listChanges } from '../../screen/golden/changes.js';
+import { changedSpans, compare } from '../../screen/grid/compare.js';
+import { type Grid, type Span, spansWhere, textOfSpan } from '../../screen/grid/grid.js';
+import { cursorWords } from '../../screen/grid/look.js';
+import { isTranscript } from '../../screen/grid/transcript.js';
+import { itemAt } from '../../support/required.js';
+import { count, quote } from '../../support/text.js';
 
 /** The cells that differ between any two of the views that follow one another. */
 export function movingCells(views: readonly Grid[]): Span[] {

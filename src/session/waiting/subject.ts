@@ -1,7 +1,7 @@
-import type { Grid } from '../screen/grid/grid.js';
-import type { Screen } from '../screen/screen.js';
-import type { Session } from '../session/session.js';
-import type { TranscriptSource } from '../session/transcript-source.js';
+import type { Grid } from '../../screen/grid/grid.js';
+import type { Screen } from '../../screen/screen.js';
+import type { Session } from '../session.js';
+import type { TranscriptSource } from '../transcript-source.js';
 
 /** The part of a screen that has to settle. */
 export type View = (screen: Pick<Screen, 'maskedGrid'>) => Grid;
