@@ -2,7 +2,7 @@ import { checkOptions } from '../src/support/validate.js';
 import { WAIT_RULES, type WaitOptions } from '../src/session/options.js';
 import type { Matcher } from './support/call.js';
 import { check } from '../src/assert/check.js';
-import { agentOf } from '../src/assert/subject.js';
+import { agentOf } from './support/subject.js';
 
 export const toBeIdle: Matcher<[WaitOptions?]> = (call, received, options) => {
   const agent = agentOf(call, received);

@@ -1,5 +1,5 @@
 import { check, expectedAndReceived } from '../src/assert/check.js';
-import { screenOrWatchedOf } from '../src/assert/subject.js';
+import { screenOrWatchedOf } from './support/subject.js';
 import { resolveRow } from '../src/screen/grid/grid.js';
 import { type Marker, toLineNeedle } from '../src/screen/grid/marker.js';
 import { contains } from '../src/screen/grid/search.js';

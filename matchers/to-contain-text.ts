@@ -1,5 +1,5 @@
 import { check } from '../src/assert/check.js';
-import { screenOrWatchedOf } from '../src/assert/subject.js';
+import { screenOrWatchedOf } from './support/subject.js';
 import { type Marker, toNeedle, toScreenNeedle } from '../src/screen/grid/marker.js';
 import { contains, firstHits } from '../src/screen/grid/search.js';
 import { wrappedNeedle } from '../src/screen/grid/wrapped-text.js';

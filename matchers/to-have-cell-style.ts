@@ -3,8 +3,8 @@ import { CHOOSE_ONE, describeQuery, stylesOf } from '../src/terminal/locator.js'
 import type { WaitOptions } from '../src/session/options.js';
 import type { Matcher } from './support/call.js';
 import { check, expectedAndReceived } from '../src/assert/check.js';
-import { describeStyles, explainMatches } from '../src/assert/matches.js';
-import { locatorOf } from '../src/assert/subject.js';
+import { describeStyles, explainMatches } from './support/matches.js';
+import { locatorOf } from './support/subject.js';
 
 export const toHaveCellStyle: Matcher<[StyleQuery, WaitOptions?]> = (call, received, style, options) => {
   const { session, query } = locatorOf(call, received);

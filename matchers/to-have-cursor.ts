@@ -5,7 +5,7 @@ import { describeQuery } from '../src/terminal/locator.js';
 import type { WaitOptions } from '../src/session/options.js';
 import type { Matcher } from './support/call.js';
 import { check, expectedAndReceived } from '../src/assert/check.js';
-import { screenOrSessionOf } from '../src/assert/subject.js';
+import { screenOrSessionOf } from './support/subject.js';
 
 const RULES = {
   row: assertInteger,

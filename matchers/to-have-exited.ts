@@ -5,7 +5,7 @@ import { assertInteger, checkOptions, type Rules } from '../src/support/validate
 import { describeQuery } from '../src/terminal/locator.js';
 import type { Matcher } from './support/call.js';
 import { check, expectedAndReceived } from '../src/assert/check.js';
-import { sessionOf } from '../src/assert/subject.js';
+import { sessionOf } from './support/subject.js';
 
 const RULES: Rules<ExitStatus> = {
   code: (value, name) => value === null || assertInteger(value, name),

@@ -2,8 +2,8 @@ import { between } from '../src/support/validate.js';
 import type { WaitOptions } from '../src/session/options.js';
 import type { Matcher } from './support/call.js';
 import { check } from '../src/assert/check.js';
-import { explainMatches } from '../src/assert/matches.js';
-import { locatorOf } from '../src/assert/subject.js';
+import { explainMatches } from './support/matches.js';
+import { locatorOf } from './support/subject.js';
 
 export const toHaveMatchCount: Matcher<[number, WaitOptions?]> = (call, received, expected, options) => {
   const { session, query } = locatorOf(call, received);

@@ -5,7 +5,7 @@ import { invalid, oneOf } from '../src/support/validate.js';
 import type { WaitOptions } from '../src/session/options.js';
 import type { Matcher } from './support/call.js';
 import { check, expectedAndReceived } from '../src/assert/check.js';
-import { screenOrSessionOf } from '../src/assert/subject.js';
+import { screenOrSessionOf } from './support/subject.js';
 
 export const toHaveMode: Matcher<[ModeName, WaitOptions?]> = (call, received, name, options) => {
   const subject = screenOrSessionOf(call, received);

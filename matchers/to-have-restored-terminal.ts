@@ -4,7 +4,7 @@ import type { WaitOptions } from '../src/session/options.js';
 import type { Session } from '../src/session/session.js';
 import type { Matcher } from './support/call.js';
 import { check } from '../src/assert/check.js';
-import { sessionOf } from '../src/assert/subject.js';
+import { sessionOf } from './support/subject.js';
 
 /** What the user's shell would inherit, each with the code that puts it right. */
 function leftovers({ engine, backend }: Session): string[] {

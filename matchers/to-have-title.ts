@@ -4,7 +4,7 @@ import { show } from '../src/support/validate.js';
 import type { WaitOptions } from '../src/session/options.js';
 import type { Matcher } from './support/call.js';
 import { check, expectedAndReceived } from '../src/assert/check.js';
-import { screenOrSessionOf } from '../src/assert/subject.js';
+import { screenOrSessionOf } from './support/subject.js';
 
 export const toHaveTitle: Matcher<[Marker, WaitOptions?]> = (call, received, marker, options) => {
   const subject = screenOrSessionOf(call, received);

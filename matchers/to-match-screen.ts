@@ -1,7 +1,7 @@
 import { check } from '../src/assert/check.js';
 import { failsFast } from '../src/assert/evaluate.js';
 import { ExpectedRows, rowsOfTemplate } from '../src/assert/expected-rows.js';
-import { screenOrWatchedOf } from '../src/assert/subject.js';
+import { screenOrWatchedOf } from './support/subject.js';
 import {
   assertComparable,
   COMPARE_RULES,

@@ -4,7 +4,7 @@ import { checkOptions, show } from '../src/support/validate.js';
 import { WAIT_RULES, type WaitOptions } from '../src/session/options.js';
 import type { Matcher } from './support/call.js';
 import { check } from '../src/assert/check.js';
-import { agentOf } from '../src/assert/subject.js';
+import { agentOf } from './support/subject.js';
 
 export const toShowDuringTurn: Matcher<[Marker, WaitOptions?]> = (call, received, marker, options) => {
   const agent = agentOf(call, received);

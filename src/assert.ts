@@ -9,8 +9,8 @@ import { assertGoldenPath } from './assert/file-slot.js';
 import type { Claims } from './assert/slot.js';
 import { updateModeOutsideRunner } from './assert/update-mode.js';
 import { callerOf } from './goldens/call-position.js';
-import { RunClaims } from './review/runs/claims.js';
-import { setRunner } from './review/runs/output.js';
+import { RunClaims } from './records/claims.js';
+import { setRunner } from './records/output.js';
 import type { Screen } from './screen/screen.js';
 import { currentScope } from './session/scope.js';
 import { adoptStack, atCallSite } from './support/errors.js';
@@ -22,7 +22,7 @@ import { uniqueName } from './support/unique.js';
 import { watchProcessKill } from './terminal/process-kill.js';
 import type { Terminal } from './terminal/terminal.js';
 import type { Transcript } from './terminal/transcript.js';
-import { assertGoodEnding } from './terminal/verdict.js';
+import { assertGoodEnding } from './session/verdict.js';
 
 const run = shared('assertGolden', () => ({ execution: uniqueName(), claims: new Map<string, Claims>() }));
 

@@ -2,7 +2,7 @@
 // each-hooks do not run for concurrent tests. So the functions in its tree are wrapped.
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { isMainThread } from 'node:worker_threads';
-import { setRunner } from '../../src/review/runs/output.js';
+import { setRunner } from '../../src/records/output.js';
 import { provideScope } from '../../src/session/scope.js';
 import { LONGEST_TIMER_MS } from '../../src/support/clock.js';
 import { isDebugging } from '../../src/support/debugging.js';

@@ -3,7 +3,7 @@ import { isMainThread } from 'node:worker_threads';
 import * as vitest from 'vitest';
 import { scriptObservers } from '../../src/program/node/script-observer.js';
 import { isTranscript } from '../../src/screen/grid/transcript.js';
-import { type FileRecord, setRunner } from '../../src/review/runs/output.js';
+import { type FileRecord, setRunner } from '../../src/records/output.js';
 import { provideScope } from '../../src/session/scope.js';
 import { LONGEST_TIMER_MS } from '../../src/support/clock.js';
 import { isDebugging } from '../../src/support/debugging.js';

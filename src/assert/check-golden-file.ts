@@ -1,13 +1,13 @@
 // `toMatchScreenFile` without a runner. No hook comes at the end of a test, so the check stands in for one.
 import { Screen } from '../screen/screen.js';
 import type { Session } from '../session/session.js';
-import { finishLastInput } from '../terminal/verdict.js';
+import { finishLastInput } from '../session/verdict.js';
 import { sessionBehind } from '../session/waiting/subject.js';
 import type { AssertionScope, Call } from './call.js';
 import { expectGolden, type SnapshotOptions } from './expect-golden.js';
 import { fileSlot } from './file-slot.js';
 import type { Claims, GoldenPolicy, Slot, SnapshotStatus, UpdateMode } from './slot.js';
-import { screenOrWatchedOf } from './subject.js';
+import { screenOrWatchedOf } from '../../matchers/support/subject.js';
 
 export interface FileCheck {
   readonly call: Omit<Call, 'scope' | 'isNot'>;

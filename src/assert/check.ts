@@ -10,7 +10,7 @@ import type { Goal } from '../session/waiting/goal.js';
 import { wait } from '../session/waiting/wait.js';
 import type { Call, Verdict } from './call.js';
 import { evaluate, type Explanation, headline, type Live } from './evaluate.js';
-import { nounFor } from './subject.js';
+import { nounFor } from '../../matchers/support/subject.js';
 import { explainReplaced } from './view.js';
 
 /** What a matcher asks of a screen. */

@@ -19,7 +19,7 @@ import { wait } from '../session/waiting/wait.js';
 import type { Call, Verdict } from './call.js';
 import { evaluate, type Expectation, type Explanation, failsFast, headline, type Live } from './evaluate.js';
 import { commit, type GoldenPolicy, holdsGolden, mayWrite, OTHER_SCREEN, reject, type Slot } from './slot.js';
-import { nounFor, screenOrWatchedOf } from './subject.js';
+import { nounFor, screenOrWatchedOf } from '../../matchers/support/subject.js';
 import {
   assertComparable,
   COMPARE_RULES,

@@ -1,8 +1,8 @@
 import { aggregate } from '../dashboard/aggregator.js';
-import { Board } from '../dashboard/board.js';
+import { Board } from '../observe/live/board.js';
 import { spawnDemoTerminals } from '../dashboard/demo-terminals.js';
-import { discoveryFolder } from '../dashboard/discovery.js';
-import { showLocalTerminals } from '../dashboard/local.js';
+import { discoveryFolder } from '../observe/live/discovery.js';
+import { showLocalTerminals } from '../observe/live/local.js';
 import { serveBoard, type ServeOptions } from '../dashboard/server.js';
 import { between } from '../support/validate.js';
 import { closeAllTerminals } from '../terminal/registry.js';

@@ -1,6 +1,6 @@
 // The commands that look at goldens and at what a test run left.
 import { join, relative } from 'node:path';
-import { buildPage } from '../review/build-page.js';
+import { buildPage } from '../web/build-page.js';
 import { diffToMarkdown, MOST_MARKDOWN_PICTURES } from '../review/diff/diff-markdown.js';
 import { diffToReview } from '../review/diff/diff-page.js';
 import { diffToText } from '../review/diff/diff-text.js';
@@ -8,7 +8,7 @@ import { changedFiles, resolveRevisions } from '../review/diff/git.js';
 import { summarize, type GoldenDiff } from '../review/diff/golden-change.js';
 import { diffGoldens } from '../review/diff/golden-diff.js';
 import type { Review } from '../review/review.js';
-import { ensureOutputFolder, outputFolder } from '../review/runs/output.js';
+import { ensureOutputFolder, outputFolder } from '../records/output.js';
 import { reportOn } from '../review/runs/report.js';
 import { provenUnusedFiles, removeRestorable } from '../review/runs/unused.js';
 import { describeProblem } from '../support/problem.js';

@@ -8,7 +8,7 @@ import { describeProblem, type Problem } from '../support/problem.js';
 import { itemAt } from '../support/required.js';
 import { quote, visible } from '../support/text.js';
 import { invalid } from '../support/validate.js';
-import { toAnimatedSvg } from '../trace/animation.js';
+import { toAnimatedSvg } from '../records/trace/animation.js';
 import { isSameFile, readInput, readTheme } from './files.js';
 import { output } from './output.js';
 import { writePicture } from './pictures.js';

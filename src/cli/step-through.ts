@@ -2,7 +2,7 @@
 import { on } from 'node:events';
 import { emitKeypressEvents, type Key } from 'node:readline';
 import stripAnsi from 'strip-ansi';
-import { assertTty, windowSize } from '../daemon/user-terminal.js';
+import { assertTty, windowSize } from '../observe/attach/user-terminal.js';
 import { groupToText, groupToWords, listAsides } from '../review/diff/diff-text.js';
 import { changedFiles, resolveRevisions } from '../review/diff/git.js';
 import { summarize, titleOf, type Group } from '../review/diff/golden-change.js';

@@ -1,10 +1,10 @@
 import { deferred } from '../support/deferred.js';
 import { toLine } from '../support/ndjson.js';
 import type { Warn } from '../support/problem.js';
-import type { AttachInput, AttachOutput } from './attachment.js';
+import type { AttachInput, AttachOutput } from '../observe/attach/attachment.js';
 import { ask, type Connection, connectToRuntime, greet } from './client.js';
 import { CommandError, DEBUGGED_PREFIX, debuggedSocket, unknownTab } from './protocol.js';
-import { assertTty, HOTKEY, windowSize, withUserTerminal } from './user-terminal.js';
+import { assertTty, HOTKEY, windowSize, withUserTerminal } from '../observe/attach/user-terminal.js';
 
 async function connectTo(name: string, warn: Warn): Promise<Connection> {
   const isDebugged = name.startsWith(DEBUGGED_PREFIX);

@@ -7,7 +7,7 @@ import type { Session } from '../session/session.js';
 import { quote } from '../support/text.js';
 import { assertString, listOf, oneOf } from '../support/validate.js';
 import type { Terminal } from '../terminal/terminal.js';
-import { type Advisor, endingError } from '../terminal/verdict.js';
+import { type Advisor, endingError } from '../session/verdict.js';
 import type { ActionResult, Checking } from './messages.js';
 import { patternOf } from './pattern.js';
 import { CommandError } from './protocol.js';

@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs';
 import { createServer, type Server, type Socket } from 'node:net';
 import { dirname } from 'node:path';
-import { publishWhileWatched } from '../dashboard/publisher.js';
+import { publishWhileWatched } from '../observe/live/publisher.js';
 import { after } from '../support/clock.js';
 import { messageOf } from '../support/errors.js';
 import { toLine } from '../support/ndjson.js';
@@ -9,12 +9,12 @@ import { version } from '../support/package.js';
 import { ensurePrivate } from '../support/private-folder.js';
 import { onSpawn } from '../terminal/registry.js';
 import { runAction } from './actions.js';
-import { attach } from './attachment.js';
+import { attach } from '../observe/attach/attachment.js';
 import { claimLostTabs } from './client.js';
 import { listenAlone, type SocketLease } from './listen.js';
 import type { AnyRequest } from './messages.js';
 import { codeOf, findRuntimePaths } from './protocol.js';
-import { Client } from './served-client.js';
+import { Client } from '../observe/attach/served-client.js';
 import { Tabs } from './tabs.js';
 
 /** How long a runtime with no tabs waits for one. */

@@ -7,8 +7,8 @@ import { errnoOf, messageOf } from '../support/errors.js';
 import { readMessages, toLine } from '../support/ndjson.js';
 import { addressOf, ensurePrivate } from '../support/private-folder.js';
 import { isRecord } from '../support/validate.js';
-import type { Board } from './board.js';
-import { BEACON, BEACON_INTERVAL_MS, PUBLISHER_FILE } from './discovery.js';
+import type { Board } from '../observe/live/board.js';
+import { BEACON, BEACON_INTERVAL_MS, PUBLISHER_FILE } from '../observe/live/discovery.js';
 import {
   applyUpdate,
   checkScrollback,
@@ -18,7 +18,7 @@ import {
   type Pane,
   type PaneInfo,
   type Scrollback,
-} from './pane.js';
+} from '../observe/live/pane.js';
 
 const MOST_MESSAGE_CHARACTERS = 64_000_000;
 const MOST_PANES = 2000;

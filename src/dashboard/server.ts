@@ -3,12 +3,12 @@ import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import { isIP, type AddressInfo } from 'node:net';
 import { hostname } from 'node:os';
-import { buildPage } from '../review/build-page.js';
+import { buildPage } from '../web/build-page.js';
 import { atCallSite, errnoOf, messageOf } from '../support/errors.js';
 import { between, checkOptions, invalid, rule, type Rules } from '../support/validate.js';
-import { Board } from './board.js';
-import { showLocalTerminals } from './local.js';
-import { HEARTBEAT_MS, NO_SCROLLBACK } from './pane.js';
+import { Board } from '../observe/live/board.js';
+import { showLocalTerminals } from '../observe/live/local.js';
+import { HEARTBEAT_MS, NO_SCROLLBACK } from '../observe/live/pane.js';
 
 /** Where to listen. */
 export interface ServeOptions {

@@ -1,6 +1,6 @@
 import { StringDecoder } from 'node:string_decoder';
-import { followSession, Painter } from '../daemon/painter.js';
-import { windowSize, withUserTerminal } from '../daemon/user-terminal.js';
+import { followSession, Painter } from '../observe/attach/painter.js';
+import { windowSize, withUserTerminal } from '../observe/attach/user-terminal.js';
 import { decodeInput } from '../screen/input/decode.js';
 import { INITIAL_MODES, type Modes } from '../screen/modes.js';
 import type { Screen } from '../screen/screen.js';

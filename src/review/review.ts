@@ -1,5 +1,5 @@
 // The data of the review page, which shows both diffs and failures. The page imports these types too.
-import type { Timeline } from '../trace/timeline.js';
+import type { Timeline } from '../records/trace/timeline.js';
 
 /** Two goldens to compare, or one to look at. */
 export interface Pair {

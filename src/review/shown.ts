@@ -3,9 +3,9 @@ import type { Grid } from '../screen/grid/grid.js';
 import type { Problem } from '../support/problem.js';
 import { quote } from '../support/text.js';
 import { invalid } from '../support/validate.js';
-import { looksLikeCast, parseCast } from '../trace/cast.js';
-import { replay } from '../trace/replay.js';
-import type { Timeline } from '../trace/timeline.js';
+import { looksLikeCast, parseCast } from '../records/trace/cast.js';
+import { replay } from '../records/trace/replay.js';
+import type { Timeline } from '../records/trace/timeline.js';
 
 /** A golden, or the last screen of a trace. */
 export interface Shown {

@@ -23,7 +23,7 @@ import { describeKeys, ENTER, pressing, typing } from './keyboard.js';
 import { Locator, styleQuery, type TextOptions, textQuery } from './locator.js';
 import { Mouse } from './mouse.js';
 import { PipedTranscript, Transcript } from './transcript.js';
-import { assertGoodEnding, finishLastInput } from './verdict.js';
+import { assertGoodEnding, finishLastInput } from '../session/verdict.js';
 
 const BRAND = Symbol.for('ttysnap.terminal');
 

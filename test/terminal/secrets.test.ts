@@ -1,13 +1,13 @@
 import { inspect } from 'node:util';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { Board } from '../../src/dashboard/board.js';
-import { showLocalTerminals } from '../../src/dashboard/local.js';
+import { Board } from '../../src/observe/live/board.js';
+import { showLocalTerminals } from '../../src/observe/live/local.js';
 import { Redactor } from '../../src/screen/grid/redact.js';
 import { masks, mountTerminal, spawnShell, type Terminal } from '../../src/index.js';
 import { redactorOf } from '../../src/session/secrets.js';
-import { adviseOption, endingError } from '../../src/terminal/verdict.js';
-import { recorders } from '../../src/trace/recorder.js';
+import { adviseOption, endingError } from '../../src/session/verdict.js';
+import { recorders } from '../../src/observe/trace/recorder.js';
 import { errorOf, nodeFile, sh } from '../support/helpers.js';
 import { failure } from '../support/matchers.js';
 

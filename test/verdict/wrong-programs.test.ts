@@ -11,7 +11,7 @@ import {
   type Terminal,
   type TerminalIo,
 } from '../../src/index.js';
-import { adviseMatcher, endingError } from '../../src/terminal/verdict.js';
+import { adviseMatcher, endingError } from '../../src/session/verdict.js';
 import { errorOf, hasProbe, scratch } from '../support/helpers.js';
 import { rounds } from '../support/rounds.js';
 

@@ -1,6 +1,6 @@
 import type { Theme } from '../../screen/render/theme.js';
-import { element, matchesFilter } from '../../review/pages/dom.js';
-import type { Pane, PaneInfo } from '../pane.js';
+import { element, matchesFilter } from '../../web/page/dom.js';
+import type { Pane, PaneInfo } from '../../observe/live/pane.js';
 import { LinesView } from './lines-view.js';
 
 const RANKS: readonly PaneInfo['state'][] = ['failed', 'lost'];

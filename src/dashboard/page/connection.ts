@@ -1,4 +1,4 @@
-import { HEARTBEAT_MS, type Update } from '../pane.js';
+import { HEARTBEAT_MS, type Update } from '../../observe/live/pane.js';
 
 /** `refused` means that something answers at this address, but does not know our token. */
 export type ConnectionState = 'live' | 'silent' | 'closed' | 'refused';

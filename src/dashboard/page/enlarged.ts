@@ -1,8 +1,8 @@
 // One pane at full size, with its scrollback. It holds still while the reader selects text or has scrolled up.
 import type { Theme } from '../../screen/render/theme.js';
-import { byId } from '../../review/pages/dom.js';
+import { byId } from '../../web/page/dom.js';
 import { count } from '../../support/text.js';
-import { NO_SCROLLBACK, type Pane, type Scrollback } from '../pane.js';
+import { NO_SCROLLBACK, type Pane, type Scrollback } from '../../observe/live/pane.js';
 import { subtitleOf } from './card.js';
 import { LinesView } from './lines-view.js';
 

@@ -1,9 +1,9 @@
 import { rowFromStyledLine } from '../../screen/golden/styled-line.js';
 import type { Cursor, Row } from '../../screen/grid/grid.js';
 import type { Theme } from '../../screen/render/theme.js';
-import { ScreenView, type Sizing } from '../../review/pages/screen-view.js';
+import { ScreenView, type Sizing } from '../../web/page/screen-view.js';
 import { getOrCreate } from '../../support/collections.js';
-import type { PaneInfo } from '../pane.js';
+import type { PaneInfo } from '../../observe/live/pane.js';
 
 /** A screen view of styled lines that keep changing. A line that it showed last time costs nothing. */
 export class LinesView {

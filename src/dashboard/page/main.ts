@@ -1,8 +1,8 @@
-import { byId, onKey } from '../../review/pages/dom.js';
-import { ThemeSwitch } from '../../review/pages/theme-switch.js';
+import { byId, onKey } from '../../web/page/dom.js';
+import { ThemeSwitch } from '../../web/page/theme-switch.js';
 import { required } from '../../support/required.js';
 import { count } from '../../support/text.js';
-import { applyUpdate, isLive, type Pane, type Update } from '../pane.js';
+import { applyUpdate, isLive, type Pane, type Update } from '../../observe/live/pane.js';
 import { Card } from './card.js';
 import { listen, type ConnectionState } from './connection.js';
 import { Enlarged } from './enlarged.js';

@@ -1,9 +1,9 @@
 // The main part of the review page: one change, failure or trace.
 import type { Entry, Pair, Review } from '../review.js';
-import { element } from './dom.js';
+import { element } from '../../web/page/dom.js';
 import { renderPair, VIEWS } from './pair-view.js';
 import { savePlace, type Place } from './place.js';
-import type { ThemeSwitch } from './theme-switch.js';
+import type { ThemeSwitch } from '../../web/page/theme-switch.js';
 import { TimelineView } from './timeline-view.js';
 
 /** What all entries share. Their views keep `place` up to date. */

@@ -1,6 +1,6 @@
 // Screens under their captions. They stand side by side while they can be read so, and otherwise below each other.
-import { element } from './dom.js';
-import { readableWidths } from './screen-view.js';
+import { element } from '../../web/page/dom.js';
+import { readableWidths } from '../../web/page/screen-view.js';
 
 export function figure(caption: Node | string, screen: Node, cols: number): HTMLElement {
   const node = element('figure', {}, element('figcaption', {}, caption), screen);

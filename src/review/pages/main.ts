@@ -1,9 +1,9 @@
 import { itemAt, required } from '../../support/required.js';
 import type { Entry, Review } from '../review.js';
-import { byId, element, matchesFilter, onKey } from './dom.js';
+import { byId, element, matchesFilter, onKey } from '../../web/page/dom.js';
 import { EntryView } from './entry-view.js';
 import { readPlace, savePlace } from './place.js';
-import { ThemeSwitch } from './theme-switch.js';
+import { ThemeSwitch } from '../../web/page/theme-switch.js';
 
 const review = JSON.parse(byId('data').textContent) as Review;
 const filter = byId('filter') as HTMLInputElement;

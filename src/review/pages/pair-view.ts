@@ -7,9 +7,9 @@ import { getOrCreate } from '../../support/collections.js';
 import { messageOf } from '../../support/errors.js';
 import { required } from '../../support/required.js';
 import type { Pair, Review } from '../review.js';
-import { element } from './dom.js';
+import { element } from '../../web/page/dom.js';
 import { figure, figures } from './figure.js';
-import { ScreenView, type Decoration } from './screen-view.js';
+import { ScreenView, type Decoration } from '../../web/page/screen-view.js';
 
 export const VIEWS = ['Side by side', 'Overlay', 'Changed cells'] as const;
 

@@ -2,10 +2,10 @@ import { compare } from '../../screen/grid/compare.js';
 import type { Theme } from '../../screen/render/theme.js';
 import { itemAt } from '../../support/required.js';
 import { count } from '../../support/text.js';
-import { gridOfFrame, type Timeline } from '../../trace/timeline.js';
-import { element } from './dom.js';
+import { gridOfFrame, type Timeline } from '../../records/trace/timeline.js';
+import { element } from '../../web/page/dom.js';
 import { figure, figures } from './figure.js';
-import { ScreenView } from './screen-view.js';
+import { ScreenView } from '../../web/page/screen-view.js';
 
 /** The steps of a terminal, with the screens before and after the chosen one. */
 export class TimelineView {

@@ -2,12 +2,12 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import type { Problem } from '../../support/problem.js';
-import { parseCast } from '../../trace/cast.js';
-import { replay } from '../../trace/replay.js';
-import type { Timeline } from '../../trace/timeline.js';
+import { parseCast } from '../../records/trace/cast.js';
+import { replay } from '../../records/trace/replay.js';
+import type { Timeline } from '../../records/trace/timeline.js';
 import type { Entry, Pair } from '../review.js';
-import type { Failure } from './output.js';
-import { labelOf, type Run } from './runs.js';
+import type { Failure } from '../../records/output.js';
+import { labelOf, type Run } from '../../records/runs.js';
 
 /** A failed test, with the parts of its label. */
 export interface FailureEntry extends Entry {

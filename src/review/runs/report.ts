@@ -3,7 +3,7 @@ import { describeProblem } from '../../support/problem.js';
 import { commandLine, count, visible } from '../../support/text.js';
 import type { Review } from '../review.js';
 import { failuresOf, type FailureEntry } from './failures.js';
-import { labelOf, noRunIn, runsIn, type Run } from './runs.js';
+import { labelOf, noRunIn, runsIn, type Run } from '../../records/runs.js';
 
 export interface RunReport {
   readonly review: Review;

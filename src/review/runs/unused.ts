@@ -6,8 +6,8 @@ import { getOrCreate } from '../../support/collections.js';
 import type { Warn } from '../../support/problem.js';
 import { visible } from '../../support/text.js';
 import { filesMatching, projectFiles, readIfGolden, readWorkingFile, restorableFiles } from '../diff/git.js';
-import { outputFolder } from './output.js';
-import { noRunIn, runsIn, type Run } from './runs.js';
+import { outputFolder } from '../../records/output.js';
+import { noRunIn, runsIn, type Run } from '../../records/runs.js';
 
 const DECLARES_TESTS = /^\s*(?:describe|test|it)(?:\.\w+)*\s*[(`]/m;
 const RELATIVE_IMPORT = /\b(?:from|import|require)\s*\(?\s*['"](\.\.?(?:\/[^'"]*)?)['"]/g;

@@ -1,9 +1,9 @@
 // The last steps of a terminal with their screens. They outlast the output around them, of which a trace keeps little.
-import type { Grid } from '../screen/grid/grid.js';
-import { toAnsi } from '../screen/render/ansi.js';
-import { withoutArguments } from '../session/secrets.js';
-import { count } from '../support/text.js';
-import type { CastEvent } from './cast.js';
+import type { Grid } from '../../screen/grid/grid.js';
+import { toAnsi } from '../../screen/render/ansi.js';
+import { withoutArguments } from '../../session/secrets.js';
+import { count } from '../../support/text.js';
+import type { CastEvent } from '../../records/trace/cast.js';
 
 interface LoggedStep {
   readonly timeMs: number;

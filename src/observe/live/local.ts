@@ -1,10 +1,10 @@
-import { describeExit } from '../program/exit-status.js';
-import { printStyledLine } from '../screen/golden/styled-line.js';
-import { MAX_SIZE, type Row } from '../screen/grid/grid.js';
-import { onResult, type Scope } from '../session/scope.js';
-import type { Session } from '../session/session.js';
-import { getOrCreate } from '../support/collections.js';
-import { listTerminals, onSpawn } from '../terminal/registry.js';
+import { describeExit } from '../../program/exit-status.js';
+import { printStyledLine } from '../../screen/golden/styled-line.js';
+import { MAX_SIZE, type Row } from '../../screen/grid/grid.js';
+import { onResult, type Scope } from '../../session/scope.js';
+import type { Session } from '../../session/session.js';
+import { getOrCreate } from '../../support/collections.js';
+import { listTerminals, onSpawn } from '../../terminal/registry.js';
 import type { Board } from './board.js';
 import type { Pane, PaneInfo, Scrollback } from './pane.js';
 

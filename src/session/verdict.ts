@@ -1,13 +1,13 @@
 // What a test is told of an ending that is neither good nor stated.
 import { describeExit, type ExitStatus } from '../program/exit-status.js';
-import { crashSignalOf, type ExpectedExit } from '../session/ending.js';
-import type { Session } from '../session/session.js';
+import { crashSignalOf, type ExpectedExit } from './ending.js';
+import type { Session } from './session.js';
 import { resolvesWithin } from '../support/clock.js';
 import type { TtysnapError } from '../support/errors.js';
-import { DEFAULT_TIMEOUT_MS } from '../session/waiting/defaults.js';
-import { errorWithScreen } from '../session/waiting/describe-session.js';
-import { finishWork } from '../session/waiting/virtual-time.js';
-import { waitForRest } from '../session/waiting/wait.js';
+import { DEFAULT_TIMEOUT_MS } from './waiting/defaults.js';
+import { errorWithScreen } from './waiting/describe-session.js';
+import { finishWork } from './waiting/virtual-time.js';
+import { waitForRest } from './waiting/wait.js';
 
 /** Gives the line that would state an ending. */
 export type Advisor = (status: ExitStatus, session: Session) => string;

@@ -1,10 +1,10 @@
 import type { Socket } from 'node:net';
-import { messageOf } from '../support/errors.js';
-import { readMessages, toLine } from '../support/ndjson.js';
-import { isRecord } from '../support/validate.js';
+import { messageOf } from '../../support/errors.js';
+import { readMessages, toLine } from '../../support/ndjson.js';
+import { isRecord } from '../../support/validate.js';
 import type { AttachInput } from './attachment.js';
-import type { Answer, AnyRequest } from './messages.js';
-import { MOST_REQUEST_CHARACTERS } from './protocol.js';
+import type { Answer, AnyRequest } from '../../daemon/messages.js';
+import { MOST_REQUEST_CHARACTERS } from '../../daemon/protocol.js';
 
 const REQUEST_TIMEOUT_MS = 30_000;
 const MOST_EARLY_MESSAGES = 100;

@@ -1,8 +1,8 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { performance } from 'node:perf_hooks';
-import { now } from '../support/clock.js';
-import { socketFolder } from '../support/private-folder.js';
+import { now } from '../../support/clock.js';
+import { socketFolder } from '../../support/private-folder.js';
 
 /** A running dashboard touches this file, so that one that was killed stops counting. */
 export const BEACON = 'dashboard.alive';

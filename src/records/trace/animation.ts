@@ -1,10 +1,10 @@
 // A trace as an SVG that plays in a loop. It uses CSS alone, since a README or a pull request runs no script.
-import { drawCursor } from '../screen/render/paint.js';
-import { CELL_HEIGHT } from '../screen/render/shapes.js';
-import { rowToSvg, wrapSvg } from '../screen/render/svg.js';
-import type { Theme } from '../screen/render/theme.js';
-import { rowFromStyledLine } from '../screen/golden/styled-line.js';
-import { itemAt } from '../support/required.js';
+import { drawCursor } from '../../screen/render/paint.js';
+import { CELL_HEIGHT } from '../../screen/render/shapes.js';
+import { rowToSvg, wrapSvg } from '../../screen/render/svg.js';
+import type { Theme } from '../../screen/render/theme.js';
+import { rowFromStyledLine } from '../../screen/golden/styled-line.js';
+import { itemAt } from '../../support/required.js';
 import type { Timeline, TimelineFrame } from './timeline.js';
 
 // A test is far faster than a reader, and may then wait for long.

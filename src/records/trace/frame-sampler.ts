@@ -1,4 +1,4 @@
-import type { Grid } from '../screen/grid/grid.js';
+import type { Grid } from '../../screen/grid/grid.js';
 
 export interface Frame {
   readonly time: number;

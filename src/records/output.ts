@@ -2,16 +2,16 @@
 import { mkdirSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
-import type { Mismatch } from '../../assert/call.js';
-import { readStat } from '../../program/linux/proc.js';
-import type { Redactor } from '../../screen/grid/redact.js';
-import { redactorOf } from '../../session/secrets.js';
-import type { Session } from '../../session/session.js';
-import { shortHash } from '../../support/hash.js';
-import { shared } from '../../support/shared.js';
-import { workingFolder } from '../../support/working-folder.js';
-import { printCast } from '../../trace/cast.js';
-import { recorders, TraceRecorder } from '../../trace/recorder.js';
+import type { Mismatch } from '../assert/call.js';
+import { readStat } from '../program/linux/proc.js';
+import type { Redactor } from '../screen/grid/redact.js';
+import { redactorOf } from '../session/secrets.js';
+import type { Session } from '../session/session.js';
+import { shortHash } from '../support/hash.js';
+import { shared } from '../support/shared.js';
+import { workingFolder } from '../support/working-folder.js';
+import { printCast } from './trace/cast.js';
+import { recorders, TraceRecorder } from '../observe/trace/recorder.js';
 
 export interface Failure {
   readonly test: string;

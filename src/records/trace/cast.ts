@@ -1,11 +1,11 @@
 // Traces are asciicast v2 files, with what ttysnap needs to replay them exactly under `ttysnap` in the header.
 // Version 3, which asciinema writes, is read too.
-import { assertCols, assertRows } from '../screen/grid/grid.js';
-import type { Widths } from '../screen/grid/width.js';
-import { assertTheme, type Theme } from '../screen/render/theme.js';
-import { messageOf } from '../support/errors.js';
-import type { Problem } from '../support/problem.js';
-import { isRecord } from '../support/validate.js';
+import { assertCols, assertRows } from '../../screen/grid/grid.js';
+import type { Widths } from '../../screen/grid/width.js';
+import { assertTheme, type Theme } from '../../screen/render/theme.js';
+import { messageOf } from '../../support/errors.js';
+import type { Problem } from '../../support/problem.js';
+import { isRecord } from '../../support/validate.js';
 
 /** Seconds since the start; `o` output, `i` input, `r` resize or `m` marker; and the data. */
 export type CastEvent = readonly [time: number, code: string, data: string];

@@ -1,7 +1,7 @@
 import type { Socket } from 'node:net';
-import { describeExit } from '../program/exit-status.js';
-import { toLine } from '../support/ndjson.js';
-import type { Terminal } from '../terminal/terminal.js';
+import { describeExit } from '../../program/exit-status.js';
+import { toLine } from '../../support/ndjson.js';
+import type { Terminal } from '../../terminal/terminal.js';
 import { followSession, Painter } from './painter.js';
 
 /** From the person to the runtime. `input` is bytes, as latin1. */

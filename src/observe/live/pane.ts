@@ -1,7 +1,7 @@
 // What is known of one terminal, and the messages that keep a copy of it up to date. The page imports this too.
-import { assertTheme, type Theme } from '../screen/render/theme.js';
-import { assertCols, assertRows, type Cursor } from '../screen/grid/grid.js';
-import type { Widths } from '../screen/grid/width.js';
+import { assertTheme, type Theme } from '../../screen/render/theme.js';
+import { assertCols, assertRows, type Cursor } from '../../screen/grid/grid.js';
+import type { Widths } from '../../screen/grid/width.js';
 import {
   between,
   checkOptions,
@@ -11,7 +11,7 @@ import {
   rule,
   type Rule,
   type Rules,
-} from '../support/validate.js';
+} from '../../support/validate.js';
 
 /** `undecided` has ended while its test goes on. `lost` means that its process went away without a word. */
 const STATES = ['running', 'undecided', 'passed', 'failed', 'closed', 'lost'] as const;

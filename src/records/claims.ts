@@ -2,11 +2,11 @@
 // they only ever append.
 import { appendFileSync, existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Claims } from '../../assert/slot.js';
-import { messageOf } from '../../support/errors.js';
-import { load } from '../../support/package.js';
-import { toLine } from '../../support/ndjson.js';
-import { invalid } from '../../support/validate.js';
+import type { Claims } from '../assert/slot.js';
+import { messageOf } from '../support/errors.js';
+import { load } from '../support/package.js';
+import { toLine } from '../support/ndjson.js';
+import { invalid } from '../support/validate.js';
 import { CLAIMS_EXTENSION, runFolder, runFolderPath } from './output.js';
 
 /** Who claims goldens: one execution of a test file. */

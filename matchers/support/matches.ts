@@ -1,12 +1,12 @@
-import { describeSpan } from '../screen/golden/changes.js';
-import { toNeedle } from '../screen/grid/marker.js';
-import { search } from '../screen/grid/search.js';
-import type { Screen } from '../screen/screen.js';
-import type { Session } from '../session/session.js';
-import { count } from '../support/text.js';
-import { listHits, stylesOf, type Query } from '../terminal/locator.js';
-import { explainMissing } from '../session/waiting/diagnosis.js';
-import type { Explanation } from './evaluate.js';
+import { describeSpan } from '../../src/screen/golden/changes.js';
+import { toNeedle } from '../../src/screen/grid/marker.js';
+import { search } from '../../src/screen/grid/search.js';
+import type { Screen } from '../../src/screen/screen.js';
+import type { Session } from '../../src/session/session.js';
+import { count } from '../../src/support/text.js';
+import { listHits, stylesOf, type Query } from '../../src/terminal/locator.js';
+import { explainMissing } from '../../src/session/waiting/diagnosis.js';
+import type { Explanation } from '../../src/assert/evaluate.js';
 
 /** The distinct styles of a match, in a golden's words. */
 export function describeStyles(styles: ReturnType<typeof stylesOf>): string {

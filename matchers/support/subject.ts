@@ -1,12 +1,12 @@
-import { Agent } from '../agent/agent.js';
-import { Screen } from '../screen/screen.js';
-import type { Session } from '../session/session.js';
-import { invalid, show } from '../support/validate.js';
-import { Locator } from '../terminal/locator.js';
-import { Terminal } from '../terminal/terminal.js';
-import { Transcript } from '../terminal/transcript.js';
-import { isTranscriptSource, type Watched } from '../session/waiting/subject.js';
-import type { Call } from './call.js';
+import { Agent } from '../../src/agent/agent.js';
+import { Screen } from '../../src/screen/screen.js';
+import type { Session } from '../../src/session/session.js';
+import { invalid, show } from '../../src/support/validate.js';
+import { Locator } from '../../src/terminal/locator.js';
+import { Terminal } from '../../src/terminal/terminal.js';
+import { Transcript } from '../../src/terminal/transcript.js';
+import { isTranscriptSource, type Watched } from '../../src/session/waiting/subject.js';
+import type { Call } from '../../src/assert/call.js';
 
 function wrongKind(call: Call, received: unknown, wanted: string): Error {
   const kinds = [

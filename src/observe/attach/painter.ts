@@ -1,11 +1,11 @@
-import type { Row } from '../screen/grid/grid.js';
-import { sameRow } from '../screen/grid/look.js';
-import { rowToAnsi } from '../screen/render/ansi.js';
-import { INITIAL_MODES, type Modes } from '../screen/modes.js';
-import type { Screen } from '../screen/screen.js';
-import type { Session } from '../session/session.js';
-import { after } from '../support/clock.js';
-import { itemAt } from '../support/required.js';
+import type { Row } from '../../screen/grid/grid.js';
+import { sameRow } from '../../screen/grid/look.js';
+import { rowToAnsi } from '../../screen/render/ansi.js';
+import { INITIAL_MODES, type Modes } from '../../screen/modes.js';
+import type { Screen } from '../../screen/screen.js';
+import type { Session } from '../../session/session.js';
+import { after } from '../../support/clock.js';
+import { itemAt } from '../../support/required.js';
 
 const FRAME_INTERVAL_MS = 16;
 const TRACKING = { none: '', press: '9', click: '1000', drag: '1002', motion: '1003' };

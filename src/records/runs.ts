@@ -1,9 +1,9 @@
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { getOrCreate } from '../../support/collections.js';
-import type { Problem } from '../../support/problem.js';
-import { quote } from '../../support/text.js';
-import { isRecord } from '../../support/validate.js';
+import { getOrCreate } from '../support/collections.js';
+import type { Problem } from '../support/problem.js';
+import { quote } from '../support/text.js';
+import { isRecord } from '../support/validate.js';
 import { RECORD_FILE, RUN_FOLDER, type FileRecord } from './output.js';
 
 /** The records that one test run left. */

@@ -1,9 +1,9 @@
 // A replayed trace, as data. The review page imports this too.
-import { rowFromStyledLine } from '../screen/golden/styled-line.js';
-import type { Cursor, Grid } from '../screen/grid/grid.js';
-import type { Widths } from '../screen/grid/width.js';
-import type { Theme } from '../screen/render/theme.js';
-import { itemAt } from '../support/required.js';
+import { rowFromStyledLine } from '../../screen/golden/styled-line.js';
+import type { Cursor, Grid } from '../../screen/grid/grid.js';
+import type { Widths } from '../../screen/grid/width.js';
+import type { Theme } from '../../screen/render/theme.js';
+import { itemAt } from '../../support/required.js';
 
 export interface TimelineFrame {
   readonly time: number;

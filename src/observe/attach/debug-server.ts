@@ -1,19 +1,19 @@
 // With TTYSNAP_DEBUG=1, each terminal serves `ttysnap attach` by itself, from the process that spawned it.
 import { rmSync } from 'node:fs';
 import { createServer, type Socket } from 'node:net';
-import type { Session } from '../session/session.js';
-import { isDebugging, tellDebugger } from '../support/debugging.js';
-import { deferred } from '../support/deferred.js';
-import { toLine } from '../support/ndjson.js';
-import { addressOf } from '../support/private-folder.js';
-import { required } from '../support/required.js';
-import { shared } from '../support/shared.js';
-import { shortHash } from '../support/hash.js';
-import { uniqueName } from '../support/unique.js';
-import { getTerminal } from '../terminal/registry.js';
-import { advanceClock } from '../session/waiting/virtual-time.js';
+import type { Session } from '../../session/session.js';
+import { isDebugging, tellDebugger } from '../../support/debugging.js';
+import { deferred } from '../../support/deferred.js';
+import { toLine } from '../../support/ndjson.js';
+import { addressOf } from '../../support/private-folder.js';
+import { required } from '../../support/required.js';
+import { shared } from '../../support/shared.js';
+import { shortHash } from '../../support/hash.js';
+import { uniqueName } from '../../support/unique.js';
+import { getTerminal } from '../../terminal/registry.js';
+import { advanceClock } from '../../session/waiting/virtual-time.js';
 import { attach } from './attachment.js';
-import { DEBUGGED_PREFIX, debuggedSocket } from './protocol.js';
+import { DEBUGGED_PREFIX, debuggedSocket } from '../../daemon/protocol.js';
 import { Client } from './served-client.js';
 
 const CLOCK_STEP_MS = 20;

@@ -1,6 +1,6 @@
 import { rmSync } from 'node:fs';
 import { performance } from 'node:perf_hooks';
-import { now } from '../../support/clock.js';
+import { now } from '../support/clock.js';
 import { saveRecord, type Failure, type FileRecord } from './output.js';
 
 /** Writes down how one test file fares, as it goes. Tests must still run in a folder that cannot be written to. */

@@ -1,13 +1,13 @@
-import { describeExit } from '../program/exit-status.js';
-import type { Redactor } from '../screen/grid/redact.js';
-import { resolveTheme } from '../screen/render/theme.js';
-import type { SessionEvent } from '../session/events.js';
-import { withoutArguments } from '../session/secrets.js';
-import type { Session, Size } from '../session/session.js';
-import { itemAt } from '../support/required.js';
-import { shared } from '../support/shared.js';
-import { TextLog } from '../support/text-log.js';
-import type { Cast, CastEvent } from './cast.js';
+import { describeExit } from '../../program/exit-status.js';
+import type { Redactor } from '../../screen/grid/redact.js';
+import { resolveTheme } from '../../screen/render/theme.js';
+import type { SessionEvent } from '../../session/events.js';
+import { withoutArguments } from '../../session/secrets.js';
+import type { Session, Size } from '../../session/session.js';
+import { itemAt } from '../../support/required.js';
+import { shared } from '../../support/shared.js';
+import { TextLog } from '../../support/text-log.js';
+import type { Cast, CastEvent } from '../../records/trace/cast.js';
 import { CLEAR_SCREEN, StepLog } from './step-log.js';
 
 interface RecordedEvent {
