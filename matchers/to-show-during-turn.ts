@@ -1,7 +1,7 @@
 import { plainTextOf, toLineNeedle, type Marker } from '../src/screen/grid/marker.js';
 import { quote } from '../src/support/text.js';
-import { checkOptions, show } from '../src/support/validate.js';
-import { WAIT_RULES, type WaitOptions } from '../src/session/options.js';
+import { show } from '../src/support/validate.js';
+import type { WaitOptions } from '../src/session/options.js';
 import type { Matcher } from './support/call.js';
 import { check } from '../src/assert/check.js';
 import { agentOf } from './support/subject.js';
@@ -9,31 +9,27 @@ import { agentOf } from './support/subject.js';
 export const toShowDuringTurn: Matcher<[Marker, WaitOptions?]> = (call, received, marker, options) => {
   const agent = agentOf(call, received);
   const needle = plainTextOf(toLineNeedle(marker));
-  const { timeout, settle, test, until } = agent.idleGoal(checkOptions(options, WAIT_RULES, call.name));
   const findLine = agent.requireTurn(call.name).finder(needle);
   const { session } = agent.terminal;
-  return check(
-    call,
-    session,
-    { timeout, settle },
-    {
-      subject: 'agent',
-      args: show(marker),
-      until,
-      isPatient: true,
-      // One occurrence decides it at once. Absence is known only when the turn has ended well.
-      shortcut: () => findLine() !== undefined,
-      precondition: (screen) => !session.isOver && test(screen),
-      test: () => findLine() !== undefined,
-      explain(screen) {
-        const line = findLine();
-        if (line !== undefined) return { lines: [`During the turn, the agent showed ${quote(line)}.`] };
-        return {
-          lines: [
-            !session.isOver && test(screen) ? `The turn never showed ${show(marker)}.` : agent.whyNotIdle(screen),
-          ],
-        };
-      },
+  return check(call, session, options, {
+    subject: 'agent',
+    args: show(marker),
+    until: 'settled-match',
+    isPatient: true,
+    // One occurrence decides it at once. Absence is known only when the turn has ended well.
+    shortcut: () => findLine() !== undefined,
+    precondition: (screen) => !session.isOver && agent.showsIdle(screen),
+    test: () => findLine() !== undefined,
+    explain(screen) {
+      const line = findLine();
+      if (line !== undefined) return { lines: [`During the turn, the agent showed ${quote(line)}.`] };
+      return {
+        lines: [
+          !session.isOver && agent.showsIdle(screen)
+            ? `The turn never showed ${show(marker)}.`
+            : agent.whyNotIdle(screen),
+        ],
+      };
     },
-  );
+  });
 };

@@ -60,8 +60,7 @@ const requireBuiltins = {
 };
 
 // Everything that `ttysnap` itself imports, as one file.
-const core =
-  /src[\\/](?:support|grid|render|golden.(?:parse|print|changes|styled-line)|screen|input|emulator|backend|session|waiting|terminal|listeners|trace.(?:cast|recorder)|review.runs.output|daemon.(?:debug-server|attachment|painter|protocol|served-client)|dashboard[\\/](?!server))/;
+const core = /src.(?:support|screen|emulator|program|session|terminal|observe|listeners|records.(?:output|trace.cast))/;
 
 const forNode = (input, format, extension) =>
   build({
@@ -97,7 +96,7 @@ await Promise.all([
     }
   }),
 ]);
-cpSync(`${pages.review}/base.css`, 'dist/pages/base.css');
+cpSync('src/web/page/base.css', 'dist/pages/base.css');
 cpSync('src/terminal/zshenv', 'dist/zsh/.zshenv');
 chmodSync('dist/cli.cjs', 0o755);
 

@@ -1,12 +1,16 @@
-// Imports run one way, from a later layer to an earlier one, and some dependencies have one home.
+// A part imports only from lower floors, and some dependencies have one home. docs/architecture.md has the floors.
 import { readdirSync, readFileSync } from 'node:fs';
 import { dirname, join, sep } from 'node:path';
 
-const SOURCE =
-  'support grid render golden screen input emulator backend session waiting terminal agent assert trace review dashboard daemon recorder cli'.split(
-    ' ',
-  );
-const LAYERS = [...SOURCE.map((name) => `src/${name}/`), 'src/', 'serializers/', 'matchers/'];
+const FLOORS = [
+  ['support'],
+  ['screen'],
+  ['emulator', 'program', 'goldens', 'web'],
+  ['session', 'records'],
+  ['terminal', 'assert', 'observe', 'review'],
+  ['matchers', 'agent', 'daemon', 'dashboard', 'recorder'],
+  ['entries'],
+];
 const HOMES = {
   '@xterm/headless': 'src/emulator/xterm/',
   'node-pty': 'src/program/pty/node-pty.ts',
@@ -14,7 +18,21 @@ const HOMES = {
   react: 'src/ink.ts',
 };
 
-const layerOf = (path) => LAYERS.findIndex((layer) => path.startsWith(layer));
+/** The serializers belong to the matchers, and the command line to the entries. */
+function partOf(path) {
+  const [root, folder, file] = path.split('/');
+  if (root !== 'src') return 'matchers';
+  return file === undefined || folder === 'cli' ? 'entries' : folder;
+}
+
+function floorOf(path) {
+  const floor = FLOORS.findIndex((parts) => parts.includes(partOf(path)));
+  if (floor < 0) throw new Error(`${path} is on no floor`);
+  return floor;
+}
+
+const mayImport = (file, target) => partOf(file) === partOf(target) || floorOf(target) < floorOf(file);
+
 const files = ['src', 'serializers', 'matchers'].flatMap((root) =>
   readdirSync(root, { recursive: true })
     .filter((name) => name.endsWith('.ts'))
@@ -26,8 +44,8 @@ const faults = files.flatMap((file) =>
     readFileSync(file, 'utf8').matchAll(/(?:from |import |import\(|load\(|load\.resolve\()'([^']+)'/g),
   ).flatMap(([, name]) => {
     const target = name.startsWith('.') ? join(dirname(file), name).replaceAll(sep, '/') : undefined;
-    if (target && layerOf(target) > layerOf(file)) {
-      return [`${file} imports ${target}, which is in a later layer`];
+    if (target && !mayImport(file, target)) {
+      return [`${file} imports ${target}, which is not on a lower floor`];
     }
     const home = Object.entries(HOMES).find(([dependency]) => name.startsWith(dependency))?.[1];
     return home && !file.startsWith(home) ? [`${file} imports ${name}, which belongs in ${home}`] : [];

@@ -2,14 +2,14 @@
 import { AssertionError } from 'node:assert';
 import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { screenOrWatchedOf } from '../matchers/support/subject.js';
 import type { Agent } from './agent/agent.js';
 import { checkGoldenFile, type FileCheck, type FileVerdict } from './assert/check-golden-file.js';
 import type { SnapshotOptions } from './assert/expect-golden.js';
 import { assertGoldenPath } from './assert/file-slot.js';
-import type { Claims } from './assert/slot.js';
 import { updateModeOutsideRunner } from './assert/update-mode.js';
 import { callerOf } from './goldens/call-position.js';
-import { RunClaims } from './records/claims.js';
+import { type Claims, RunClaims } from './records/claims.js';
 import { setRunner } from './records/output.js';
 import type { Screen } from './screen/screen.js';
 import { currentScope } from './session/scope.js';
@@ -75,7 +75,10 @@ export async function assertGolden(
 ): Promise<void> {
   const site = {};
   Error.captureStackTrace(site, assertGolden);
-  const verdict = await atCallSite(() => checkGoldenFile(subject, checkFor(path, site), options));
+  const verdict = await atCallSite(() => {
+    const check = checkFor(path, site);
+    return checkGoldenFile(screenOrWatchedOf(check.call, subject), check, options);
+  });
   if (verdict.status !== 'unmatched') return rollBackOnFailure(verdict);
   throw adoptStack(new AssertionError({ message: verdict.message }), site, 0);
 }

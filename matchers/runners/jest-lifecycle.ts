@@ -3,11 +3,11 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { isMainThread } from 'node:worker_threads';
 import { setRunner } from '../../src/records/output.js';
+import { onSpawn } from '../../src/session/registry.js';
 import { provideScope } from '../../src/session/scope.js';
 import { LONGEST_TIMER_MS } from '../../src/support/clock.js';
 import { isDebugging } from '../../src/support/debugging.js';
 import { shared } from '../../src/support/shared.js';
-import { onSpawn } from '../../src/terminal/registry.js';
 import { FileScope } from '../support/file-scope.js';
 import type { TestScope } from '../support/test-scope.js';
 import type { Thrown } from '../support/thrown.js';

@@ -1,6 +1,6 @@
 // A runner's own matchers see our objects from the outside, where some of them can never fail.
-import { Agent } from '../../src/agent/agent.js';
 import { Screen } from '../../src/screen/screen.js';
+import { isKind } from '../../src/support/brand.js';
 import { invalid, isRecord, isRegExp } from '../../src/support/validate.js';
 import { Locator, misusedLocator } from '../../src/terminal/locator.js';
 import { Terminal } from '../../src/terminal/terminal.js';
@@ -28,5 +28,5 @@ export function assertCanFail(name: string, received: unknown, expected: unknown
   };
   if (received instanceof Screen) refuse('screen', 'expect(screen)');
   if (received instanceof Transcript) refuse('transcript', 'await expect(term.transcript)');
-  if (received instanceof Terminal || received instanceof Agent) refuse('terminal', 'await expect(term)');
+  if (received instanceof Terminal || isKind(received, 'agent')) refuse('terminal', 'await expect(term)');
 }

@@ -1,9 +1,10 @@
 import { basename, isAbsolute, relative } from 'node:path';
 import { InlineGoldens } from '../../src/goldens/inline-goldens.js';
+import { saveTrace } from '../../src/observe/trace/recorder.js';
 import { stopIdleWatchdog } from '../../src/program/processes/watchdog.js';
 import { RunClaims } from '../../src/records/claims.js';
 import { FileRecorder } from '../../src/records/file-recorder.js';
-import { projectRoot, saveTrace, type FileRecord } from '../../src/records/output.js';
+import { projectRoot, type FileRecord } from '../../src/records/output.js';
 import { holdOpen } from '../../src/observe/attach/debug-server.js';
 import { getOrCreate } from '../../src/support/collections.js';
 import { isDebugging } from '../../src/support/debugging.js';

@@ -1,22 +1,28 @@
-import { Agent } from '../../src/agent/agent.js';
 import { Screen } from '../../src/screen/screen.js';
 import type { Session } from '../../src/session/session.js';
+import { isKind, type Kind } from '../../src/support/brand.js';
 import { invalid, show } from '../../src/support/validate.js';
+import type { Conversation } from '../../src/terminal/conversation.js';
 import { Locator } from '../../src/terminal/locator.js';
 import { Terminal } from '../../src/terminal/terminal.js';
 import { Transcript } from '../../src/terminal/transcript.js';
-import { isTranscriptSource, type Watched } from '../../src/session/waiting/subject.js';
-import type { Call } from '../../src/assert/call.js';
+import type { Watched } from '../../src/session/waiting/subject.js';
+import type { Call as WholeCall } from '../../src/assert/call.js';
+
+type Call = Pick<WholeCall, 'name' | 'title'>;
+
+const NOUNS: Partial<Record<Kind, string>> = {
+  screen: 'a Screen',
+  terminal: 'a Terminal',
+  transcript: 'a transcript',
+  locator: 'a locator',
+  agent: 'an agent',
+};
+
+const isAgent = (value: unknown): value is Conversation => isKind(value, 'agent');
 
 function wrongKind(call: Call, received: unknown, wanted: string): Error {
-  const kinds = [
-    [Screen, 'a Screen'],
-    [Terminal, 'a Terminal'],
-    [Transcript, 'a transcript'],
-    [Locator, 'a locator'],
-    [Agent, 'an agent'],
-  ] as const;
-  const kind = kinds.find(([type]) => received instanceof type)?.[1];
+  const kind = Object.entries(NOUNS).find(([each]) => isKind(received, each as Kind))?.[1];
   const hint =
     typeof received === 'string' && wanted.includes('Screen')
       ? ' To turn output into a Screen, use renderScreen().'
@@ -27,7 +33,7 @@ function wrongKind(call: Call, received: unknown, wanted: string): Error {
 
 export function sessionOf(call: Call, received: unknown, wanted: string = 'a Terminal'): Session {
   if (received instanceof Terminal) return received.session;
-  if (received instanceof Agent) return received.terminal.session;
+  if (isAgent(received)) return received.terminal.session;
   throw wrongKind(call, received, wanted);
 }
 
@@ -45,13 +51,7 @@ export function locatorOf(call: Call, received: unknown): Locator {
   throw wrongKind(call, received, 'a locator, such as term.getByText("OK")');
 }
 
-export function agentOf(call: Call, received: unknown): Agent {
-  if (received instanceof Agent) return received;
+export function agentOf(call: Call, received: unknown): Conversation {
+  if (isAgent(received)) return received;
   throw wrongKind(call, received, 'an agent from launchAgent()');
-}
-
-/** How the first line of a failure names what was given to `expect()`. */
-export function nounFor(subject: Screen | Watched): string {
-  if (isTranscriptSource(subject)) return subject.name;
-  return subject instanceof Screen ? 'screen' : 'terminal';
 }

@@ -1,7 +1,8 @@
 import stripAnsi from 'strip-ansi';
-import type { AssertionScope, Mismatch } from '../../src/assert/call.js';
-import type { Claims } from '../../src/assert/slot.js';
+import type { AssertionScope } from '../../src/assert/call.js';
 import type { InlineGoldens } from '../../src/goldens/inline-goldens.js';
+import type { Claims } from '../../src/records/claims.js';
+import type { Mismatch } from '../../src/records/output.js';
 import { Screen } from '../../src/screen/screen.js';
 import { announceResult, type Scope, type TestResult } from '../../src/session/scope.js';
 import { redactorOf } from '../../src/session/secrets.js';

@@ -1,9 +1,9 @@
 // What the errors of a failed test have to tell a report.
 import { inspect } from 'node:util';
 import stripAnsi from 'strip-ansi';
-import type { Mismatch } from '../../src/assert/call.js';
 import { findGoldens, mayHoldGolden } from '../../src/goldens/find.js';
 import { escapeForTemplate } from '../../src/goldens/inline-source.js';
+import type { Mismatch } from '../../src/records/output.js';
 import { looksLikeGolden } from '../../src/screen/golden/parse.js';
 import type { Redactor } from '../../src/screen/grid/redact.js';
 import { messageOf } from '../../src/support/errors.js';

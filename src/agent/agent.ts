@@ -2,6 +2,7 @@ import { lineHas, toTextNeedle } from '../screen/grid/marker.js';
 import type { Key } from '../screen/input/key-names.js';
 import type { Screen } from '../screen/screen.js';
 import { WAIT_RULES, type Condition, type WaitOptions } from '../session/options.js';
+import { brand } from '../support/brand.js';
 import { atCallSite } from '../support/errors.js';
 import { assertString, checkOptions, invalid, show } from '../support/validate.js';
 import type { Terminal } from '../terminal/terminal.js';
@@ -11,8 +12,6 @@ import type { Goal } from '../session/waiting/goal.js';
 import { wait } from '../session/waiting/wait.js';
 import type { AgentProfile } from './profile.js';
 import { linesEndingWith, squeeze, tailOf, Turn } from './turn.js';
-
-const BRAND = Symbol.for('ttysnap.agent');
 
 /** Agents take an Enter that follows text within about this long for part of a paste. */
 const PASTE_GAP_MS = 250;
@@ -35,12 +34,10 @@ export class Agent {
     this.keyboard = { type: (text) => terminal.type(text), press: (...keys) => terminal.press(...keys) };
     this.#profile = profile;
     this.#isBusy = profile.busy === undefined ? () => false : toTest(profile.busy);
-    Object.defineProperty(this, BRAND, { value: true });
   }
 
-  /** The ESM and CommonJS builds can be loaded at once, and `instanceof` holds across them. */
-  static [Symbol.hasInstance](value: unknown): value is Agent {
-    return typeof value === 'object' && value !== null && BRAND in value;
+  static {
+    brand(this, 'agent');
   }
 
   /**
@@ -142,10 +139,9 @@ export class Agent {
     return this.close();
   }
 
-  /** @internal An agent waits on the network, so no proof of idleness may end this wait early. */
-  idleGoal(options: WaitOptions): Goal {
-    const test = (screen: Screen): boolean => this.#hasStarted(screen) && !this.#isBusy(screen);
-    return { ...options, until: 'settled-match', isPatient: true, test };
+  /** @internal */
+  showsIdle(screen: Screen): boolean {
+    return this.#hasStarted(screen) && !this.#isBusy(screen);
   }
 
   /** @internal */
@@ -164,7 +160,12 @@ export class Agent {
   }
 
   #waitForIdle(options: WaitOptions): Promise<Screen> {
-    return this.#until(this.idleGoal(options), 'the agent to be idle', (screen) => this.whyNotIdle(screen));
+    const test = (screen: Screen): boolean => this.showsIdle(screen);
+    return this.#until(
+      { ...options, until: 'settled-match', isPatient: true, test },
+      'the agent to be idle',
+      (screen) => this.whyNotIdle(screen),
+    );
   }
 
   /** A screen that has settled because the agent is gone meets no goal here. */

@@ -1,5 +1,6 @@
 import { atCallSite } from '../support/errors.js';
 import { withDefaults, type TerminalOptions } from '../session/options.js';
+import type { Conversation } from '../terminal/conversation.js';
 import { launch, openSession } from '../terminal/spawn.js';
 import { Terminal } from '../terminal/terminal.js';
 import { Agent } from './agent.js';
@@ -25,6 +26,6 @@ export function launchAgent(profile: AgentProfile, options?: TerminalOptions): P
       openSession(checked.command, checked.args ?? [], { ...settings, env: { ...checked.env, ...settings.env } }),
     );
     await launch(terminal, () => clearGates(terminal, { ...checked, ready }));
-    return new Agent(terminal, checked);
+    return new Agent(terminal, checked) satisfies Conversation;
   });
 }

@@ -1,18 +1,10 @@
+import type { Mismatch } from '../records/output.js';
 import type { Screen } from '../screen/screen.js';
 
 /** A matcher's answer, in the shape that both runners take. */
 export interface Verdict {
   readonly pass: boolean;
   readonly message: () => string;
-}
-
-/** A screen that was not as expected, as two goldens. */
-export interface Mismatch {
-  readonly label: string;
-  readonly expected: string | undefined;
-  readonly actual: string;
-  /** What the failure said. Records from ttysnap 0.1 lack it. */
-  readonly message?: string;
 }
 
 /** The test that an assertion belongs to. */

@@ -1,13 +1,13 @@
 // `toMatchScreenFile` without a runner. No hook comes at the end of a test, so the check stands in for one.
+import type { Claims } from '../records/claims.js';
 import { Screen } from '../screen/screen.js';
 import type { Session } from '../session/session.js';
 import { finishLastInput } from '../session/verdict.js';
-import { sessionBehind } from '../session/waiting/subject.js';
+import { sessionBehind, type Watched } from '../session/waiting/subject.js';
 import type { AssertionScope, Call } from './call.js';
 import { expectGolden, type SnapshotOptions } from './expect-golden.js';
 import { fileSlot } from './file-slot.js';
-import type { Claims, GoldenPolicy, Slot, SnapshotStatus, UpdateMode } from './slot.js';
-import { screenOrWatchedOf } from '../../matchers/support/subject.js';
+import type { GoldenPolicy, Slot, SnapshotStatus, UpdateMode } from './slot.js';
 
 export interface FileCheck {
   readonly call: Omit<Call, 'scope' | 'isNot'>;
@@ -52,7 +52,7 @@ class CheckScope implements AssertionScope {
 }
 
 export async function checkGoldenFile(
-  received: unknown,
+  subject: Screen | Watched,
   check: FileCheck,
   options: SnapshotOptions | undefined,
 ): Promise<FileVerdict> {
@@ -66,8 +66,7 @@ export async function checkGoldenFile(
     },
   };
   const openSlot = (): Slot => fileSlot(check.absolutePath, check.givenPath, check.claims);
-  const verdict = await expectGolden(call, received, '', options, () => ({ policy, openSlot }));
-  const subject = screenOrWatchedOf(call, received);
+  const verdict = await expectGolden(call, subject, '', options, () => ({ policy, openSlot }));
   const session = subject instanceof Screen ? undefined : sessionBehind(subject);
   const rollBack = (): void => scope.rollBack();
   if (!verdict.pass) return { status: 'unmatched', message: verdict.message(), session, rollBack };

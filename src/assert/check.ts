@@ -9,8 +9,7 @@ import type { View, Watched } from '../session/waiting/subject.js';
 import type { Goal } from '../session/waiting/goal.js';
 import { wait } from '../session/waiting/wait.js';
 import type { Call, Verdict } from './call.js';
-import { evaluate, type Explanation, headline, type Live } from './evaluate.js';
-import { nounFor } from '../../matchers/support/subject.js';
+import { evaluate, type Explanation, headline, type Live, nounFor } from './evaluate.js';
 import { explainReplaced } from './view.js';
 
 /** What a matcher asks of a screen. */

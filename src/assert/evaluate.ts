@@ -1,4 +1,5 @@
 // The one path on which every assertion waits, judges and explains.
+import type { Mismatch } from '../records/output.js';
 import type { Span } from '../screen/grid/grid.js';
 import { drawPicture } from '../screen/render/picture.js';
 import { Screen } from '../screen/screen.js';
@@ -7,9 +8,9 @@ import { isDebugging } from '../support/debugging.js';
 import { paragraphs } from '../support/text.js';
 import { describeSession } from '../session/waiting/describe-session.js';
 import { describeEnd } from '../session/waiting/diagnosis.js';
-import { sessionBehind, type Watched } from '../session/waiting/subject.js';
+import { isTranscriptSource, sessionBehind, type Watched } from '../session/waiting/subject.js';
 import type { Outcome } from '../session/waiting/goal.js';
-import type { Call, Mismatch, Verdict } from './call.js';
+import type { Call, Verdict } from './call.js';
 
 /** What is wrong with a screen. */
 export interface Explanation {
@@ -79,4 +80,10 @@ export function evaluate(call: Call, subject: Screen | Watched, expectation: Exp
   return waiting.then((outcome) =>
     verdictOn(call, expectation, outcome.value, { session: sessionBehind(subject), outcome }),
   );
+}
+
+/** How the first line of a failure names what was given to `expect()`. */
+export function nounFor(subject: Screen | Watched): string {
+  if (isTranscriptSource(subject)) return subject.name;
+  return subject instanceof Screen ? 'screen' : 'terminal';
 }

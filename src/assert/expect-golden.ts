@@ -17,9 +17,8 @@ import { sessionBehind, type View, type Watched } from '../session/waiting/subje
 import type { Goal, Outcome } from '../session/waiting/goal.js';
 import { wait } from '../session/waiting/wait.js';
 import type { Call, Verdict } from './call.js';
-import { evaluate, type Expectation, type Explanation, failsFast, headline, type Live } from './evaluate.js';
+import { evaluate, type Expectation, type Explanation, failsFast, headline, type Live, nounFor } from './evaluate.js';
 import { commit, type GoldenPolicy, holdsGolden, mayWrite, OTHER_SCREEN, reject, type Slot } from './slot.js';
-import { nounFor, screenOrWatchedOf } from '../../matchers/support/subject.js';
 import {
   assertComparable,
   COMPARE_RULES,
@@ -196,7 +195,7 @@ class GoldenExpectation implements Expectation {
 /** Compares a screen or a terminal with its golden, and writes that where the store's policy allows. */
 export function expectGolden(
   call: Call,
-  received: unknown,
+  subject: Screen | Watched,
   args: string,
   options: SnapshotOptions | undefined,
   openStore: () => GoldenStore,
@@ -204,7 +203,6 @@ export function expectGolden(
   if (call.isNot) {
     throw invalid(`${call.name} cannot be used with .not. To check that a screen differs, use .not.toMatchScreen().`);
   }
-  const subject = screenOrWatchedOf(call, received);
   const checked = checkOptions(options, SNAPSHOT_RULES, call.name);
   assertComparable(call, subject, checked);
   const expectation = new GoldenExpectation(call, headline(call, nounFor(subject), args), checked, openStore());

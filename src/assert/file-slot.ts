@@ -1,9 +1,10 @@
 import { GoldenFile } from '../goldens/golden-file.js';
+import type { Claims } from '../records/claims.js';
 import { normalizeGolden } from '../screen/golden/parse.js';
 import { followLinks } from '../support/replace-file.js';
 import { quote } from '../support/text.js';
 import { invalid, rule } from '../support/validate.js';
-import { type Claims, OTHER_SCREEN, type Slot } from './slot.js';
+import { OTHER_SCREEN, type Slot } from './slot.js';
 
 /** A golden in a file of its own. */
 export function fileSlot(absolutePath: string, givenPath: string, claims: Claims): Slot {

@@ -16,13 +16,6 @@ export interface GoldenPolicy {
   readonly count: (status: SnapshotStatus, change: 1 | -1) => void;
 }
 
-/** Which screen each golden gets in this run. An `id` names one golden. */
-export interface Claims {
-  isSettledOn(id: string, golden: string): boolean;
-  /** Settles a golden, and gives the function that undoes that. It gives nothing if another screen came first. */
-  take(id: string, golden: string): (() => void) | undefined;
-}
-
 export const OTHER_SCREEN =
   'An earlier call in this run gave this golden another screen. Give each screen a golden of its own, and mask what differs from one repeat to the next.';
 

@@ -1,5 +1,5 @@
-import { codeOf } from '../daemon/protocol.js';
 import { wantsColor } from '../support/color.js';
+import { codeOf } from '../support/command-error.js';
 import { messageOf } from '../support/errors.js';
 
 /** Errors that mean that the call itself was wrong. */

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
-import { codeOf } from '../daemon/protocol.js';
 import type { ProfileOptions } from '../screen/terminal-profile.js';
 import type { Size } from '../session/session.js';
+import { codeOf } from '../support/command-error.js';
 import { invalid } from '../support/validate.js';
 import { addCheckCommand } from './check-command.js';
 import { examples, heldModifiers, integer, withModifiers, withSize, type ModifierFlags } from './flags.js';

@@ -1,9 +1,11 @@
+import { DEBUGGED_PREFIX, debuggedSocket } from '../observe/attach/debugged-socket.js';
+import { CommandError } from '../support/command-error.js';
 import { deferred } from '../support/deferred.js';
 import { toLine } from '../support/ndjson.js';
 import type { Warn } from '../support/problem.js';
 import type { AttachInput, AttachOutput } from '../observe/attach/attachment.js';
 import { ask, type Connection, connectToRuntime, greet } from './client.js';
-import { CommandError, DEBUGGED_PREFIX, debuggedSocket, unknownTab } from './protocol.js';
+import { unknownTab } from './protocol.js';
 import { assertTty, HOTKEY, windowSize, withUserTerminal } from '../observe/attach/user-terminal.js';
 
 async function connectTo(name: string, warn: Warn): Promise<Connection> {

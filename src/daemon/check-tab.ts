@@ -1,16 +1,16 @@
 import { resolve } from 'node:path';
 import { checkGoldenFile, type FileCheck } from '../assert/check-golden-file.js';
 import { assertGoldenPath } from '../assert/file-slot.js';
-import type { Claims } from '../assert/slot.js';
+import type { Claims } from '../records/claims.js';
 import { assertExpectedExit, type ExpectedExit } from '../session/ending.js';
 import type { Session } from '../session/session.js';
+import { CommandError } from '../support/command-error.js';
 import { quote } from '../support/text.js';
 import { assertString, listOf, oneOf } from '../support/validate.js';
 import type { Terminal } from '../terminal/terminal.js';
 import { type Advisor, endingError } from '../session/verdict.js';
 import type { ActionResult, Checking } from './messages.js';
 import { patternOf } from './pattern.js';
-import { CommandError } from './protocol.js';
 
 /** Each check is a run of its own. */
 const UNCONTESTED: Claims = { isSettledOn: () => false, take: () => () => {} };
@@ -39,7 +39,7 @@ export async function checkTab(terminal: Terminal, request: Checking): Promise<A
     assertEnding: (session) => assertEnding(session, expectExit),
   };
   const mask = masks.length > 0 ? masks.map(patternOf) : undefined;
-  const subject = request.transcript ? terminal.transcript : terminal;
+  const subject = request.transcript ? terminal.transcript.source : terminal.session;
   const { status, message } = await checkGoldenFile(subject, check, { after, mask, styles, cursor, timeout });
   if (status === 'unmatched') throw new CommandError('MISMATCH', message);
   return { status };

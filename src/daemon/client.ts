@@ -1,19 +1,15 @@
 import { spawn } from 'node:child_process';
 import { readFileSync, renameSync, rmSync } from 'node:fs';
 import { connect, type Socket } from 'node:net';
+import { MOST_REQUEST_CHARACTERS } from '../observe/attach/served-client.js';
+import { CommandError } from '../support/command-error.js';
 import { readMessages, toLine } from '../support/ndjson.js';
 import { packageFile, version } from '../support/package.js';
 import { withYarnHooks } from '../support/plug-and-play.js';
 import { addressOf } from '../support/private-folder.js';
 import type { Warn } from '../support/problem.js';
 import type { ActionName, ActionResult, Answer, ActionRequest } from './messages.js';
-import {
-  CommandError,
-  findRuntimePaths,
-  MOST_REQUEST_CHARACTERS,
-  type Greeting,
-  type RuntimePaths,
-} from './protocol.js';
+import { findRuntimePaths, type Greeting, type RuntimePaths } from './protocol.js';
 
 const GREETING_TIMEOUT_MS = 30_000;
 

@@ -2,33 +2,13 @@
 // is a line of JSON. `attach` then goes on in both directions.
 import { realpathSync } from 'node:fs';
 import { join } from 'node:path';
-import { TtysnapError } from '../support/errors.js';
+import { CommandError } from '../support/command-error.js';
 import { shortHash } from '../support/hash.js';
 import { ensurePrivate, socketFolder } from '../support/private-folder.js';
 
 export interface Greeting {
   readonly version: string;
   readonly workspace: string;
-}
-
-export const MOST_REQUEST_CHARACTERS = 16_000_000;
-
-/** The errors of the command line that the library does not have. */
-export class CommandError extends Error {
-  readonly code: string;
-
-  constructor(
-    code: 'UNKNOWN_TAB' | 'VERSION_MISMATCH' | 'RUNTIME_FAILED' | 'NOT_A_TTY' | 'MISMATCH' | 'FAILED' | (string & {}),
-    message: string,
-  ) {
-    super(message);
-    this.code = code;
-  }
-}
-
-/** The documented code of anything thrown. */
-export function codeOf(error: unknown): string {
-  return error instanceof TtysnapError || error instanceof CommandError ? error.code : 'FAILED';
 }
 
 /** The files of one workspace's runtime. */
@@ -52,11 +32,4 @@ export function unknownTab(name: string, known: readonly string[]): CommandError
       ? `The tabs here are: ${known.join(', ')}.`
       : 'This folder has no tabs. Open one with: ttysnap open NAME';
   return new CommandError('UNKNOWN_TAB', `There is no tab ${JSON.stringify(name)}. ${tabs}`);
-}
-
-/** A name that starts with this is that of a terminal in a test. No tab's name has a colon. */
-export const DEBUGGED_PREFIX = 'test:';
-
-export function debuggedSocket(name: string): string {
-  return join(ensurePrivate(socketFolder(process.env.TTYSNAP_RUNTIME_DIR, 'runtime')), `d-${shortHash(name)}.sock`);
 }

@@ -2,18 +2,19 @@ import { rmSync } from 'node:fs';
 import { createServer, type Server, type Socket } from 'node:net';
 import { dirname } from 'node:path';
 import { publishWhileWatched } from '../observe/live/publisher.js';
+import { onSpawn } from '../session/registry.js';
 import { after } from '../support/clock.js';
+import { codeOf } from '../support/command-error.js';
 import { messageOf } from '../support/errors.js';
 import { toLine } from '../support/ndjson.js';
 import { version } from '../support/package.js';
 import { ensurePrivate } from '../support/private-folder.js';
-import { onSpawn } from '../terminal/registry.js';
 import { runAction } from './actions.js';
 import { attach } from '../observe/attach/attachment.js';
 import { claimLostTabs } from './client.js';
 import { listenAlone, type SocketLease } from './listen.js';
 import type { AnyRequest } from './messages.js';
-import { codeOf, findRuntimePaths } from './protocol.js';
+import { findRuntimePaths } from './protocol.js';
 import { Client } from '../observe/attach/served-client.js';
 import { Tabs } from './tabs.js';
 
@@ -68,7 +69,7 @@ class Runtime {
     });
     socket.write(toLine({ version: version(), workspace: this.#paths.workspace }));
     const client = new Client(socket, (request) => {
-      this.#serve(request, client).catch(() => socket.destroy());
+      this.#serve(request as AnyRequest, client).catch(() => socket.destroy());
     });
   }
 
@@ -78,7 +79,8 @@ class Runtime {
       if (request.action === 'attach') {
         const { terminal } = await this.#tabs.get(request.tab);
         client.socket.write(toLine({ warnings }));
-        client.forwardInput(attach(terminal, client.socket));
+        const resize = (cols: number, rows: number): void => void terminal.resize(cols, rows).catch(() => {});
+        client.forwardInput(attach(terminal.session, client.socket, resize));
       } else if (request.action === 'stop') {
         const closed = this.#tabs.list().map((tab) => tab.name);
         await this.#stop();

@@ -1,8 +1,8 @@
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
-import { CommandError } from '../daemon/protocol.js';
 import { assertTty, windowSize } from '../observe/attach/user-terminal.js';
 import type { Size } from '../session/session.js';
+import { CommandError } from '../support/command-error.js';
 import { errnoOf, messageOf } from '../support/errors.js';
 import { replaceFile } from '../support/replace-file.js';
 import { itemAt } from '../support/required.js';

@@ -2,12 +2,18 @@
 // they only ever append.
 import { appendFileSync, existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Claims } from '../assert/slot.js';
 import { messageOf } from '../support/errors.js';
 import { load } from '../support/package.js';
 import { toLine } from '../support/ndjson.js';
 import { invalid } from '../support/validate.js';
 import { CLAIMS_EXTENSION, runFolder, runFolderPath } from './output.js';
+
+/** Which screen each golden gets in this run. An `id` names one golden. */
+export interface Claims {
+  isSettledOn(id: string, golden: string): boolean;
+  /** Settles a golden, and gives the function that undoes that. It gives nothing if another screen came first. */
+  take(id: string, golden: string): (() => void) | undefined;
+}
 
 /** Who claims goldens: one execution of a test file. */
 export interface Claimant {

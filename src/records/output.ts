@@ -2,16 +2,20 @@
 import { mkdirSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
-import type { Mismatch } from '../assert/call.js';
 import { readStat } from '../program/linux/proc.js';
-import type { Redactor } from '../screen/grid/redact.js';
-import { redactorOf } from '../session/secrets.js';
-import type { Session } from '../session/session.js';
 import { shortHash } from '../support/hash.js';
 import { shared } from '../support/shared.js';
 import { workingFolder } from '../support/working-folder.js';
-import { printCast } from './trace/cast.js';
-import { recorders, TraceRecorder } from '../observe/trace/recorder.js';
+import { type Cast, printCast } from './trace/cast.js';
+
+/** A screen that was not as expected, as two goldens. */
+export interface Mismatch {
+  readonly label: string;
+  readonly expected: string | undefined;
+  readonly actual: string;
+  /** What the failure said. Records from ttysnap 0.1 lack it. */
+  readonly message?: string;
+}
 
 export interface Failure {
   readonly test: string;
@@ -117,11 +121,9 @@ function fileName(title: string, key: string): string {
   return `${words}-${shortHash(key).slice(-6)}`;
 }
 
-/** Writes a terminal's trace, and gives its path. */
-export function saveTrace(session: Session, title: string, key: string, redactor: Redactor): string | undefined {
-  const cast = recorders.get(session)?.cast(title, redactor);
-  if (!cast) return undefined;
-  const path = join(runFolder(), `${fileName(cast.title ?? '', `${key} ${session.id}`)}.cast`);
+/** Writes a trace, and gives its path. */
+export function saveCast(cast: Cast, key: string): string {
+  const path = join(runFolder(), `${fileName(cast.title, key)}.cast`);
   writeFileSync(path, printCast(cast));
   return path;
 }
@@ -132,13 +134,4 @@ export function saveRecord(record: FileRecord, key: string): string {
   writeFileSync(`${path}.part`, JSON.stringify(record));
   renameSync(`${path}.part`, path);
   return path;
-}
-
-/** Starts recording a new terminal. Outside a runner, `trace: 'on'` saves the trace when the terminal closes. */
-export function startTrace(session: Session): void {
-  const { trace = 'on-failure' } = session.options;
-  if (trace === 'off' || (trace === 'on-failure' && !session.scope)) return;
-  recorders.set(session, new TraceRecorder(session));
-  if (session.scope) return;
-  session.subscribe((event) => event.type === 'close' && saveTrace(session, session.name, '', redactorOf([session])));
 }

@@ -1,3 +1,4 @@
+import { brand } from '../support/brand.js';
 import { parseGolden } from './golden/parse.js';
 import { printGolden } from './golden/print.js';
 import { type DecoyIndex, decoyOf } from './grid/decoy.js';
@@ -55,7 +56,6 @@ export interface ScreenState extends Provenance {
   readonly maskedDecoy?: (index: DecoyIndex) => Grid;
 }
 
-const BRAND = Symbol.for('ttysnap.screen');
 const NO_CURSOR: Cursor = Object.freeze({ row: 0, col: 0, visible: false, shape: 'block' });
 
 /**
@@ -88,12 +88,7 @@ export class Screen {
   }
 
   static {
-    Object.defineProperty(this.prototype, BRAND, { value: true });
-  }
-
-  /** The ESM and CommonJS builds can be loaded at once, and `instanceof` holds across them. */
-  static [Symbol.hasInstance](value: unknown): value is Screen {
-    return typeof value === 'object' && value !== null && BRAND in value && 'maskedGrid' in value;
+    brand(this, 'screen');
   }
 
   /** @internal */

@@ -10,6 +10,7 @@ import type { Position } from '../screen/input/mouse.js';
 import { drawPicture } from '../screen/render/picture.js';
 import { WAIT_RULES, type WaitOptions } from '../session/options.js';
 import type { Session } from '../session/session.js';
+import { brand } from '../support/brand.js';
 import { atCallSite, type TtysnapError } from '../support/errors.js';
 import { itemAt } from '../support/required.js';
 import { paragraphs, quote } from '../support/text.js';
@@ -34,8 +35,6 @@ export interface TextOptions extends MarkerOptions {
 
 /** @internal */
 export const CHOOSE_ONE = 'Choose one with first(), last(), nth() or within().';
-
-const BRAND = Symbol.for('ttysnap.locator');
 
 /** @internal `{ fg: "red", bold: true }`. */
 export function describeQuery(query: object): string {
@@ -104,12 +103,10 @@ export class Locator {
     this.#session = session;
     this.#mouse = mouse;
     this.#query = query;
-    Object.defineProperty(this, BRAND, { value: true });
   }
 
-  /** The ESM and CommonJS builds can be loaded at once, and `instanceof` holds across them. */
-  static [Symbol.hasInstance](value: unknown): value is Locator {
-    return typeof value === 'object' && value !== null && BRAND in value;
+  static {
+    brand(this, 'locator');
   }
 
   /** @internal Every runner's test for equality asks for this first, however deep in a value the locator lies. */

@@ -1,34 +1,13 @@
 import { stopIdleWatchdog } from '../program/processes/watchdog.js';
-import { shared } from '../support/shared.js';
-import type { Session } from '../session/session.js';
+import { openTerminals } from '../session/registry.js';
 import type { Terminal } from './terminal.js';
-
-const registry = shared('registry', () => ({
-  terminals: new Map<string, Terminal>(),
-  listeners: new Map<unknown, (session: Session) => void>(),
-}));
-
-/** Tells `listener` of each new terminal, before its first output. A later listener with the same key replaces it. */
-export function onSpawn(key: unknown, listener: (session: Session) => void): () => void {
-  registry.listeners.set(key, listener);
-  return () => void registry.listeners.delete(key);
-}
-
-export function register(terminal: Terminal): void {
-  const { session } = terminal;
-  registry.terminals.set(session.id, terminal);
-  session.subscribe(({ type }) => {
-    if (type === 'close') registry.terminals.delete(session.id);
-  });
-  for (const listener of registry.listeners.values()) listener(session);
-}
 
 /**
  * The terminals of this process that are not closed, oldest first.
  * @example expect(listTerminals()).toHaveLength(1);
  */
 export function listTerminals(): Terminal[] {
-  return [...registry.terminals.values()];
+  return openTerminals() as Terminal[];
 }
 
 /**
@@ -36,7 +15,7 @@ export function listTerminals(): Terminal[] {
  * @example await getTerminal(term.id)?.close();
  */
 export function getTerminal(id: string): Terminal | undefined {
-  return registry.terminals.get(id);
+  return listTerminals().find((terminal) => terminal.id === id);
 }
 
 /**

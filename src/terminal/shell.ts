@@ -3,6 +3,7 @@ import { encodePaste } from '../screen/input/paste.js';
 import type { Modes } from '../screen/modes.js';
 import { type TerminalOptions, WAIT_RULES, type WaitOptions, withDefaults } from '../session/options.js';
 import type { Session } from '../session/session.js';
+import { brand } from '../support/brand.js';
 import { now } from '../support/clock.js';
 import { atCallSite, TtysnapError } from '../support/errors.js';
 import { required } from '../support/required.js';
@@ -53,9 +54,8 @@ export class Shell extends Terminal {
     this.#marks = new ShellMarks(session, key);
   }
 
-  /** The ESM and CommonJS builds can be loaded at once, and `instanceof` holds across them. */
-  static override [Symbol.hasInstance](value: unknown): value is Shell {
-    return value instanceof Terminal && 'run' in value;
+  static {
+    brand(this, 'shell');
   }
 
   /**

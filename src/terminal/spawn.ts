@@ -1,6 +1,7 @@
 import { PtyBackend } from '../program/pty/pty-backend.js';
 import { sizeOf } from '../emulator/emulator.js';
 import { assertCString, type TerminalOptions, withDefaults } from '../session/options.js';
+import { register } from '../session/registry.js';
 import { Session } from '../session/session.js';
 import { REAL_CLOCK } from '../support/clock.js';
 import { atCallSite } from '../support/errors.js';
@@ -8,7 +9,6 @@ import { listOf } from '../support/validate.js';
 import { waitFor, waitForExit } from '../session/waiting/screen-waits.js';
 import { CommandTerminal } from './command.js';
 import { folderMasks } from './folder-masks.js';
-import { register } from './registry.js';
 import { Terminal } from './terminal.js';
 
 /** Closes a terminal that the test will never get. The error that it gets instead says how the program stood. */
@@ -21,7 +21,7 @@ async function abandon(session: Session): Promise<void> {
 export async function launch<T extends Terminal>(terminal: T, start?: () => Promise<unknown>): Promise<T> {
   const { session } = terminal;
   try {
-    register(terminal);
+    register(session, terminal);
     await session.backend.started;
     await start?.();
     if (session.options.ready !== undefined) await waitFor(session, session.options.ready);

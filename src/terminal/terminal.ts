@@ -11,6 +11,7 @@ import { assertSignalName } from '../session/ending.js';
 import type { Condition, MarkerWaitOptions, WaitOptions } from '../session/options.js';
 import type { Session } from '../session/session.js';
 import { TranscriptSource } from '../session/transcript-source.js';
+import { brand } from '../support/brand.js';
 import { getOrCreate } from '../support/collections.js';
 import { atCallSite, TtysnapError } from '../support/errors.js';
 import { count, quote } from '../support/text.js';
@@ -24,8 +25,6 @@ import { Locator, styleQuery, type TextOptions, textQuery } from './locator.js';
 import { Mouse } from './mouse.js';
 import { PipedTranscript, Transcript } from './transcript.js';
 import { assertGoodEnding, finishLastInput } from '../session/verdict.js';
-
-const BRAND = Symbol.for('ttysnap.terminal');
 
 /** A program running in a real PTY. Inside a test, it is closed when the test ends. */
 export class Terminal {
@@ -41,14 +40,12 @@ export class Terminal {
     this.#session = session;
     this.#inputQueue = new InputQueue(session);
     this.mouse = new Mouse(session, this.#inputQueue);
-    Object.defineProperty(this, BRAND, { value: true });
     // Without a property of its own to compare, `toEqual` and `toMatchObject` would take any terminal for this one.
     Object.defineProperty(this, 'id', { value: session.id, enumerable: true });
   }
 
-  /** The ESM and CommonJS builds can be loaded at once, and `instanceof` holds across them. */
-  static [Symbol.hasInstance](value: unknown): value is Terminal {
-    return typeof value === 'object' && value !== null && BRAND in value;
+  static {
+    brand(this, 'terminal');
   }
 
   /** @internal */

@@ -4,10 +4,9 @@ import { drawPicture } from '../screen/render/picture.js';
 import type { PipedLines } from '../session/piped-lines.js';
 import type { MarkerWaitOptions } from '../session/options.js';
 import { TranscriptSource } from '../session/transcript-source.js';
+import { brand } from '../support/brand.js';
 import { atCallSite, TtysnapError } from '../support/errors.js';
 import { waitFor } from '../session/waiting/screen-waits.js';
-
-const BRAND = Symbol.for('ttysnap.transcript');
 
 /** Throws if a limit has cost a transcript lines, so that no answer rests on a part of it. */
 function assertWhole(loss: string | undefined): void {
@@ -21,14 +20,12 @@ export class Transcript {
   /** @internal */
   constructor(source: TranscriptSource) {
     this.#source = source;
-    Object.defineProperty(this, BRAND, { value: true });
     // Without a property of its own to compare, `toEqual` and `toMatchObject` would take any transcript for this one.
     Object.defineProperty(this, 'golden', { enumerable: true, get: () => source.read().toString() });
   }
 
-  /** The ESM and CommonJS builds can be loaded at once, and `instanceof` holds across them. */
-  static [Symbol.hasInstance](value: unknown): value is Transcript {
-    return typeof value === 'object' && value !== null && BRAND in value;
+  static {
+    brand(this, 'transcript');
   }
 
   /** @internal */

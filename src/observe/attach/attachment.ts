@@ -1,7 +1,7 @@
 import type { Socket } from 'node:net';
 import { describeExit } from '../../program/exit-status.js';
+import type { Session } from '../../session/session.js';
 import { toLine } from '../../support/ndjson.js';
-import type { Terminal } from '../../terminal/terminal.js';
 import { followSession, Painter } from './painter.js';
 
 /** From the person to the runtime. `input` is bytes, as latin1. */
@@ -20,12 +20,15 @@ export interface AttachOutput {
 const MOST_QUEUED_BYTES = 16_000_000;
 
 /** Shows a terminal on a socket, and gives the handler for what comes back. A client that stops reading skips frames. */
-export function attach(terminal: Terminal, socket: Socket): (message: AttachInput) => void {
-  const { session } = terminal;
+export function attach(
+  session: Session,
+  socket: Socket,
+  resize: (cols: number, rows: number) => void,
+): (message: AttachInput) => void {
   const painter = new Painter();
   const draw = (): void => {
     if (socket.writableNeedDrain || !socket.writable) return;
-    const paint = painter.paint(terminal.screen(), session.engine.state.modes);
+    const paint = painter.paint(session.engine.screen(), session.engine.state.modes);
     if (paint) socket.write(toLine({ paint }));
     if (session.isClosed) socket.end(toLine({ ended: 'The tab was closed.' }));
     else if (session.exit) socket.end(toLine({ ended: `The program ${describeExit(session.exit)}.` }));
@@ -39,6 +42,6 @@ export function attach(terminal: Terminal, socket: Socket): (message: AttachInpu
     }
     if (cols === undefined || rows === undefined) return;
     painter.forget();
-    terminal.resize(cols, rows).catch(() => {});
+    resize(cols, rows);
   };
 }

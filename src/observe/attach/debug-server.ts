@@ -6,14 +6,12 @@ import { isDebugging, tellDebugger } from '../../support/debugging.js';
 import { deferred } from '../../support/deferred.js';
 import { toLine } from '../../support/ndjson.js';
 import { addressOf } from '../../support/private-folder.js';
-import { required } from '../../support/required.js';
 import { shared } from '../../support/shared.js';
 import { shortHash } from '../../support/hash.js';
 import { uniqueName } from '../../support/unique.js';
-import { getTerminal } from '../../terminal/registry.js';
 import { advanceClock } from '../../session/waiting/virtual-time.js';
 import { attach } from './attachment.js';
-import { DEBUGGED_PREFIX, debuggedSocket } from '../../daemon/protocol.js';
+import { DEBUGGED_PREFIX, debuggedSocket } from './debugged-socket.js';
 import { Client } from './served-client.js';
 
 const CLOCK_STEP_MS = 20;
@@ -67,9 +65,8 @@ class DebugServer {
     const client = new Client(socket, () => {
       socket.write(toLine({}));
       socket.on('close', () => this.#onDetach?.());
-      const forward = attach(required(getTerminal(this.#session.id)), socket);
       // The size belongs to the test, whose goldens depend on it.
-      client.forwardInput(({ input }) => forward({ input }));
+      client.forwardInput(attach(this.#session, socket, () => {}));
     });
   }
 }

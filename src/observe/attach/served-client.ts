@@ -3,9 +3,8 @@ import { messageOf } from '../../support/errors.js';
 import { readMessages, toLine } from '../../support/ndjson.js';
 import { isRecord } from '../../support/validate.js';
 import type { AttachInput } from './attachment.js';
-import type { Answer, AnyRequest } from '../../daemon/messages.js';
-import { MOST_REQUEST_CHARACTERS } from '../../daemon/protocol.js';
 
+export const MOST_REQUEST_CHARACTERS = 16_000_000;
 const REQUEST_TIMEOUT_MS = 30_000;
 const MOST_EARLY_MESSAGES = 100;
 
@@ -13,12 +12,12 @@ const MOST_EARLY_MESSAGES = 100;
 export class Client {
   readonly socket: Socket;
   readonly #gone = new AbortController();
-  readonly #onRequest: (request: AnyRequest) => void;
+  readonly #onRequest: (request: object) => void;
   readonly #earlyInput: AttachInput[] = [];
   #hasRequest: boolean = false;
   #onInput: ((input: AttachInput) => void) | undefined;
 
-  constructor(socket: Socket, onRequest: (request: AnyRequest) => void) {
+  constructor(socket: Socket, onRequest: (request: object) => void) {
     this.socket = socket;
     this.#onRequest = onRequest;
     socket.on('close', () => this.#gone.abort());
@@ -42,7 +41,7 @@ export class Client {
   }
 
   /** Sends the answer, and ends the connection. */
-  finish(answer: Answer, onSent?: () => void): void {
+  finish(answer: object, onSent?: () => void): void {
     this.socket.end(toLine(answer), onSent);
   }
 
@@ -50,7 +49,7 @@ export class Client {
     if (!this.#hasRequest) {
       this.#hasRequest = true;
       this.socket.setTimeout(0);
-      this.#onRequest((isRecord(message) ? message : {}) as AnyRequest);
+      this.#onRequest(isRecord(message) ? message : {});
     } else if (this.#onInput) {
       this.#onInput(message as AttachInput);
     } else if (this.#earlyInput.length < MOST_EARLY_MESSAGES) {

@@ -1,6 +1,6 @@
 import { writeSync } from 'node:fs';
-import { CommandError } from '../../daemon/protocol.js';
 import { MAX_SIZE } from '../../screen/grid/grid.js';
+import { CommandError } from '../../support/command-error.js';
 
 /** Ctrl+], in the plain, kitty and modifyOtherKeys encodings. */
 export const HOTKEY = /\x1d|\x1b\[93(?::\d+)*;5(?::1)?u|\x1b\[27;5;93~/;

@@ -1,10 +1,10 @@
 import { describeExit } from '../../program/exit-status.js';
 import { printStyledLine } from '../../screen/golden/styled-line.js';
 import { MAX_SIZE, type Row } from '../../screen/grid/grid.js';
+import { onSpawn, openSessions } from '../../session/registry.js';
 import { onResult, type Scope } from '../../session/scope.js';
 import type { Session } from '../../session/session.js';
 import { getOrCreate } from '../../support/collections.js';
-import { listTerminals, onSpawn } from '../../terminal/registry.js';
 import type { Board } from './board.js';
 import type { Pane, PaneInfo, Scrollback } from './pane.js';
 
@@ -99,7 +99,7 @@ export function showLocalTerminals(
     for (const id of idsByTest.get(scope) ?? []) board.touch(id);
     board.flush();
   };
-  for (const terminal of listTerminals()) show(terminal.session);
+  for (const session of openSessions()) show(session);
   detachers.add(onSpawn(board, show)).add(onResult(showResult));
   return () => {
     for (const detach of detachers) detach();

@@ -1,6 +1,7 @@
 import { renameSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer, type Socket } from 'node:net';
 import { join } from 'node:path';
+import { openSessions } from '../../session/registry.js';
 import { currentScope, type Scope } from '../../session/scope.js';
 import { after } from '../../support/clock.js';
 import { readMessages, toLine } from '../../support/ndjson.js';
@@ -8,7 +9,6 @@ import { addressOf, ensurePrivate } from '../../support/private-folder.js';
 import { shared } from '../../support/shared.js';
 import { shortHash } from '../../support/hash.js';
 import { uniqueName } from '../../support/unique.js';
-import { listTerminals } from '../../terminal/registry.js';
 import { Board } from './board.js';
 import { discoveryFolder, isDashboardRunning } from './discovery.js';
 import { showLocalTerminals } from './local.js';
@@ -121,7 +121,7 @@ export function publishWhileWatched(): void {
     for (const each of tests) {
       if (each.result) tests.delete(each);
     }
-    state.isWatching = listTerminals().length + tests.size > 0;
+    state.isWatching = openSessions().length + tests.size > 0;
     try {
       if (!state.isWatching) return publisher?.stop();
       if (!publisher && isDashboardRunning()) publisher = publish();

@@ -1,8 +1,9 @@
 import { describeExit } from '../../program/exit-status.js';
+import { saveCast } from '../../records/output.js';
 import type { Redactor } from '../../screen/grid/redact.js';
 import { resolveTheme } from '../../screen/render/theme.js';
 import type { SessionEvent } from '../../session/events.js';
-import { withoutArguments } from '../../session/secrets.js';
+import { redactorOf, withoutArguments } from '../../session/secrets.js';
 import type { Session, Size } from '../../session/session.js';
 import { itemAt } from '../../support/required.js';
 import { shared } from '../../support/shared.js';
@@ -139,3 +140,18 @@ export class TraceRecorder {
 
 /** The recorder of each terminal that has one. */
 export const recorders = shared('recorders', () => new WeakMap<Session, TraceRecorder>());
+
+/** Writes a terminal's trace, and gives its path. */
+export function saveTrace(session: Session, title: string, key: string, redactor: Redactor): string | undefined {
+  const cast = recorders.get(session)?.cast(title, redactor);
+  return cast && saveCast(cast, `${key} ${session.id}`);
+}
+
+/** Starts recording a new terminal. Outside a runner, `trace: 'on'` saves the trace when the terminal closes. */
+export function startTrace(session: Session): void {
+  const { trace = 'on-failure' } = session.options;
+  if (trace === 'off' || (trace === 'on-failure' && !session.scope)) return;
+  recorders.set(session, new TraceRecorder(session));
+  if (session.scope) return;
+  session.subscribe((event) => event.type === 'close' && saveTrace(session, session.name, '', redactorOf([session])));
+}

@@ -2,6 +2,7 @@ import { toScreenNeedle } from '../../screen/grid/marker.js';
 import { contains } from '../../screen/grid/search.js';
 import { wrappedNeedle } from '../../screen/grid/wrapped-text.js';
 import type { Screen } from '../../screen/screen.js';
+import { isKind } from '../../support/brand.js';
 import type { Condition } from '../options.js';
 import { invalid, isRecord, show } from '../../support/validate.js';
 
@@ -11,9 +12,9 @@ function faultOf(answer: unknown): string | undefined {
   if (answer === -1) return '-1, which counts as true. Compare the index with 0.';
   if (!isRecord(answer)) return undefined;
   if (typeof answer.then === 'function') return `${show(answer)}. It cannot be async.`;
-  if (Symbol.for('ttysnap.locator') in answer) return 'a locator. Use await expect(locator).toBeOnScreen().';
-  if (Symbol.for('ttysnap.screen') in answer) return 'a screen. Ask it something, such as contains().';
-  if (Symbol.for('ttysnap.transcript') in answer) return 'a transcript. Ask it something, such as contains().';
+  if (isKind(answer, 'locator')) return 'a locator. Use await expect(locator).toBeOnScreen().';
+  if (isKind(answer, 'screen')) return 'a screen. Ask it something, such as contains().';
+  if (isKind(answer, 'transcript')) return 'a transcript. Ask it something, such as contains().';
   if (typeof answer.next === 'function') return 'an iterator. Spread it into an array.';
   return undefined;
 }
