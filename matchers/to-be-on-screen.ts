@@ -1,4 +1,5 @@
 import type { WaitOptions } from '../src/session/options.js';
+import { screenOf } from '../src/session/waiting/subject.js';
 import type { Matcher } from './support/call.js';
 import { check } from '../src/assert/check.js';
 import { explainMatches } from './support/matches.js';
@@ -6,7 +7,7 @@ import { locatorOf } from './support/subject.js';
 
 export const toBeOnScreen: Matcher<[WaitOptions?]> = (call, received, options) => {
   const { session, query } = locatorOf(call, received);
-  return check(call, session, options, {
+  return check(call, screenOf(session), options, {
     subject: query.label,
     args: '',
     test: ({ grid }) => query.find(grid).length > 0,

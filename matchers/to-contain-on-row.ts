@@ -1,5 +1,5 @@
 import { check, expectedAndReceived } from '../src/assert/check.js';
-import { screenOrWatchedOf } from './support/subject.js';
+import { isTranscriptSubject } from '../src/assert/evaluate.js';
 import { resolveRow } from '../src/screen/grid/grid.js';
 import { type Marker, toLineNeedle } from '../src/screen/grid/marker.js';
 import { contains } from '../src/screen/grid/search.js';
@@ -8,15 +8,15 @@ import type { WaitOptions } from '../src/session/options.js';
 import { quote } from '../src/support/text.js';
 import { assertInteger, show } from '../src/support/validate.js';
 import { explainMissing } from '../src/session/waiting/diagnosis.js';
-import { isTranscriptSource } from '../src/session/waiting/subject.js';
 import type { Matcher } from './support/call.js';
+import { subjectOf } from './support/subject.js';
 
 export const toContainOnRow: Matcher<[number, Marker, WaitOptions?]> = (call, received, row, marker, options) => {
-  const subject = screenOrWatchedOf(call, received);
+  const subject = subjectOf(call, received);
   const needle = toLineNeedle(marker);
   // A transcript may yet grow to any length.
-  if (isTranscriptSource(subject)) assertInteger(row, 'The row');
-  else resolveRow(row, subject instanceof Screen ? subject.rows : subject.size.rows);
+  if (isTranscriptSubject(subject)) assertInteger(row, 'The row');
+  else resolveRow(row, subject instanceof Screen ? subject.rows : subject.session.size.rows);
   return check(call, subject, options, {
     args: `${row}, ${show(marker)}`,
     loss: (losses) => (row < 0 ? undefined : losses.text),

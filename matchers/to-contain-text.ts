@@ -1,5 +1,5 @@
 import { check } from '../src/assert/check.js';
-import { screenOrWatchedOf } from './support/subject.js';
+import { isTranscriptSubject, nounFor } from '../src/assert/evaluate.js';
 import { type Marker, toNeedle, toScreenNeedle } from '../src/screen/grid/marker.js';
 import { contains, firstHits } from '../src/screen/grid/search.js';
 import { wrappedNeedle } from '../src/screen/grid/wrapped-text.js';
@@ -8,19 +8,19 @@ import { checkOptions, show } from '../src/support/validate.js';
 import { listHits } from '../src/terminal/locator.js';
 import { Terminal } from '../src/terminal/terminal.js';
 import { explainMissing } from '../src/session/waiting/diagnosis.js';
-import { isTranscriptSource } from '../src/session/waiting/subject.js';
 import type { Matcher } from './support/call.js';
+import { subjectOf } from './support/subject.js';
 
 /** A screen with its scrollback can have a million matches, and a message shows only the first rows. */
 const MOST_MARKED_MATCHES = 2000;
 
 export const toContainText: Matcher<[Marker, MarkerWaitOptions?]> = (call, received, marker, options) => {
-  const subject = received instanceof Terminal ? received.textSource : screenOrWatchedOf(call, received);
+  const subject = received instanceof Terminal ? received.textSource : subjectOf(call, received);
   const { wrapped, ...limits } = checkOptions(options, MARKER_WAIT_RULES, call.name);
   // A pattern for empty rows is on every blank screen, but its absence says something.
   const toPlainNeedle = call.isNot ? toNeedle : toScreenNeedle;
   const needle = wrapped ? wrappedNeedle(marker) : toPlainNeedle(marker);
-  const place = isTranscriptSource(subject) ? `in the ${subject.name}` : 'on the screen';
+  const place = isTranscriptSubject(subject) ? `in the ${nounFor(subject)}` : 'on the screen';
   return check(call, subject, limits, {
     args: show(marker),
     test: (screen) => contains(screen.grid.rows, needle),

@@ -1,4 +1,5 @@
 import { checkStyleQuery, hasStyle, type StyleQuery } from '../src/screen/grid/style.js';
+import { screenOf } from '../src/session/waiting/subject.js';
 import { CHOOSE_ONE, describeQuery, stylesOf } from '../src/terminal/locator.js';
 import type { WaitOptions } from '../src/session/options.js';
 import type { Matcher } from './support/call.js';
@@ -9,7 +10,7 @@ import { locatorOf } from './support/subject.js';
 export const toHaveCellStyle: Matcher<[StyleQuery, WaitOptions?]> = (call, received, style, options) => {
   const { session, query } = locatorOf(call, received);
   const wanted = checkStyleQuery(style, call.name);
-  return check(call, session, options, {
+  return check(call, screenOf(session), options, {
     subject: query.label,
     args: describeQuery(wanted),
     // Without exactly one match there is nothing to judge, with or without `.not`.

@@ -5,7 +5,7 @@ import { describeQuery } from '../src/terminal/locator.js';
 import type { WaitOptions } from '../src/session/options.js';
 import type { Matcher } from './support/call.js';
 import { check, expectedAndReceived } from '../src/assert/check.js';
-import { screenOrSessionOf } from './support/subject.js';
+import { screenOrTerminalOf } from './support/subject.js';
 
 const RULES = {
   row: assertInteger,
@@ -15,9 +15,9 @@ const RULES = {
 };
 
 export const toHaveCursor: Matcher<[Partial<Cursor>, WaitOptions?]> = (call, received, expected, options) => {
-  const subject = screenOrSessionOf(call, received);
+  const subject = screenOrTerminalOf(call, received);
   const given = checkExpectation(expected, RULES, call.name);
-  const { cols, rows } = subject instanceof Screen ? subject : subject.size;
+  const { cols, rows } = subject instanceof Screen ? subject : subject.session.size;
   const wanted = {
     ...given,
     ...(given.row !== undefined && { row: resolveRow(given.row, rows) }),

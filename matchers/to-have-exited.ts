@@ -1,6 +1,7 @@
 import type { ExitStatus } from '../src/program/exit-status.js';
 import { assertSignalName } from '../src/session/ending.js';
 import { WAIT_RULES, type WaitOptions } from '../src/session/options.js';
+import { programOf } from '../src/session/waiting/subject.js';
 import { assertInteger, checkOptions, type Rules } from '../src/support/validate.js';
 import { describeQuery } from '../src/terminal/locator.js';
 import type { Matcher } from './support/call.js';
@@ -24,11 +25,10 @@ export const toHaveExited: Matcher<[(Partial<ExitStatus> & WaitOptions)?, WaitOp
   const args = wanted.length > 0 ? describeQuery(Object.fromEntries(wanted)) : '';
   return check(
     call,
-    session,
+    programOf(session),
     { ...waiting, ...checkOptions(options, WAIT_RULES, call.name) },
     {
       args,
-      mayBeBlank: true,
       statesEnding: wanted.some(([, value]) => value !== null),
       // A program that is still running may yet exit with the given status, so neither answer holds.
       test() {

@@ -1,3 +1,4 @@
+import { screenOf } from '../src/session/waiting/subject.js';
 import { between } from '../src/support/validate.js';
 import type { WaitOptions } from '../src/session/options.js';
 import type { Matcher } from './support/call.js';
@@ -8,11 +9,11 @@ import { locatorOf } from './support/subject.js';
 export const toHaveMatchCount: Matcher<[number, WaitOptions?]> = (call, received, expected, options) => {
   const { session, query } = locatorOf(call, received);
   between(0, Infinity)(expected, 'The count');
-  return check(call, session, options, {
+  return check(call, screenOf(session), options, {
     subject: query.label,
     args: String(expected),
     // A count also says that there are no more, and a half-painted list passes through every smaller count.
-    until: 'lasting-match',
+    goal: 'lasting',
     test: ({ grid }) => query.find(grid).length === expected,
     explain: (screen) => explainMatches(query, screen, session),
   });

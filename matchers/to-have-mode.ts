@@ -5,12 +5,12 @@ import { invalid, oneOf } from '../src/support/validate.js';
 import type { WaitOptions } from '../src/session/options.js';
 import type { Matcher } from './support/call.js';
 import { check, expectedAndReceived } from '../src/assert/check.js';
-import { screenOrSessionOf } from './support/subject.js';
+import { isOnConPty, screenOrTerminalOf } from './support/subject.js';
 
 export const toHaveMode: Matcher<[ModeName, WaitOptions?]> = (call, received, name, options) => {
-  const subject = screenOrSessionOf(call, received);
+  const subject = screenOrTerminalOf(call, received);
   oneOf(...MODE_NAMES)(name, 'The mode');
-  if (name === 'focusEvents' && !(subject instanceof Screen) && subject.backend.isConPty) {
+  if (name === 'focusEvents' && !(subject instanceof Screen) && isOnConPty(subject.session)) {
     throw invalid('On Windows, focus events are always on, whatever the program asks for. Skip this check there.');
   }
   return check(call, subject, options, {

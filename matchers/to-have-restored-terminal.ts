@@ -2,12 +2,14 @@ import { makeStyle } from '../src/screen/grid/style.js';
 import { faultsIn } from '../src/program/pty/line-settings.js';
 import type { WaitOptions } from '../src/session/options.js';
 import type { Session } from '../src/session/session.js';
+import { screenOf } from '../src/session/waiting/subject.js';
 import type { Matcher } from './support/call.js';
 import { check } from '../src/assert/check.js';
-import { sessionOf } from './support/subject.js';
+import { isOnConPty, sessionOf } from './support/subject.js';
 
 /** What the user's shell would inherit, each with the code that puts it right. */
-function leftovers({ engine, backend }: Session): string[] {
+function leftovers(session: Session): string[] {
+  const { engine, io } = session;
   const { modes, cursor } = engine.screen();
   const { drawing } = engine.state;
   const { words } = makeStyle({ ...engine.pen, link: null });
@@ -16,7 +18,7 @@ function leftovers({ engine, backend }: Session): string[] {
     [!cursor.visible, 'a hidden cursor (\\x1b[?25h)'],
     [modes.mouse, 'mouse reporting (\\x1b[?1000l)'],
     [modes.bracketedPaste, 'bracketed paste (\\x1b[?2004l)'],
-    [modes.focusEvents && !backend.isConPty, 'focus events (\\x1b[?1004l)'],
+    [modes.focusEvents && !isOnConPty(session), 'focus events (\\x1b[?1004l)'],
     [modes.applicationCursor, 'application cursor keys (\\x1b[?1l)'],
     [modes.applicationKeypad, 'the application keypad (\\x1b>)'],
     [modes.kittyKeyboard, 'the kitty keyboard protocol (\\x1b[<u)'],
@@ -31,7 +33,7 @@ function leftovers({ engine, backend }: Session): string[] {
     [words, `the open style "${words}" (\\x1b[0m)`],
   ];
   const modesLeft = faults.filter(([isLeft]) => isLeft).map(([, text]) => text);
-  const settings = backend.settingsAtExit;
+  const settings = io.settingsAtExit;
   const settingsLeft = settings && 'words' in settings ? faultsIn(settings.words) : [];
   return [...modesLeft, ...settingsLeft].map((text) => `  ${text}`);
 }
@@ -40,7 +42,7 @@ function leftovers({ engine, backend }: Session): string[] {
 function obstacle(session: Session): string | undefined {
   // Until it exits, a program may yet change the terminal or put it back.
   if (!session.exitBeforeClose) return 'The program has not exited. Make it quit first.';
-  const settings = session.backend.settingsAtExit;
+  const settings = session.io.settingsAtExit;
   return settings && 'problem' in settings
     ? `The terminal's settings cannot be read with stty: ${settings.problem}`
     : undefined;
@@ -48,9 +50,9 @@ function obstacle(session: Session): string | undefined {
 
 export const toHaveRestoredTerminal: Matcher<[WaitOptions?]> = (call, received, options) => {
   const session = sessionOf(call, received);
-  return check(call, session, options, {
+  return check(call, screenOf(session), options, {
     args: '',
-    until: 'first-match',
+    goal: 'sighting',
     // With an obstacle, neither answer holds.
     test: () => (obstacle(session) ? call.isNot : leftovers(session).length === 0),
     explain() {

@@ -4,10 +4,10 @@ import { show } from '../src/support/validate.js';
 import type { WaitOptions } from '../src/session/options.js';
 import type { Matcher } from './support/call.js';
 import { check, expectedAndReceived } from '../src/assert/check.js';
-import { screenOrSessionOf } from './support/subject.js';
+import { screenOrTerminalOf } from './support/subject.js';
 
 export const toHaveTitle: Matcher<[Marker, WaitOptions?]> = (call, received, marker, options) => {
-  const subject = screenOrSessionOf(call, received);
+  const subject = screenOrTerminalOf(call, received);
   const needle = marker === '' ? '' : toTextNeedle(marker, 'The title');
   return check(call, subject, options, {
     args: show(marker),

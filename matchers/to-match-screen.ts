@@ -1,7 +1,6 @@
 import { check } from '../src/assert/check.js';
-import { failsFast } from '../src/assert/evaluate.js';
+import { failsFast, isTranscriptSubject } from '../src/assert/evaluate.js';
 import { ExpectedRows, rowsOfTemplate } from '../src/assert/expected-rows.js';
-import { screenOrWatchedOf } from './support/subject.js';
 import {
   assertComparable,
   COMPARE_RULES,
@@ -21,8 +20,9 @@ import { isTranscript, mapSections } from '../src/screen/grid/transcript.js';
 import type { Losses } from '../src/screen/provenance.js';
 import { Screen } from '../src/screen/screen.js';
 import { checkOptions, invalid, isRegExp, listOf, rule, show } from '../src/support/validate.js';
-import { isTranscriptSource, type View } from '../src/session/waiting/subject.js';
+import type { View } from '../src/session/waiting/subject.js';
 import type { Matcher } from './support/call.js';
+import { subjectOf } from './support/subject.js';
 
 /** A template string, rows as strings or patterns, a Screen, or the text of a golden. */
 export type ExpectedScreen = string | readonly (string | RegExp | typeof anyLines)[] | Screen;
@@ -62,7 +62,7 @@ function pairGrid(expected: Grid, { styles = true, cursor = true }: CompareOptio
 }
 
 export const toMatchScreen: Matcher<[ExpectedScreen, CompareOptions?]> = (call, received, expected, options) => {
-  const subject = screenOrWatchedOf(call, received);
+  const subject = subjectOf(call, received);
   const { timeout, settle, failFast, ...parts } = checkOptions(options, COMPARE_RULES, call.name);
   assertComparable(call, subject, parts);
   let pair: Pairing;
@@ -70,7 +70,7 @@ export const toMatchScreen: Matcher<[ExpectedScreen, CompareOptions?]> = (call, 
   let view = viewOf(parts);
   let statesEnding = false;
   function assertSameKind(grid: Grid): void {
-    if (isTranscript(grid) === isTranscriptSource(subject)) return;
+    if (isTranscript(grid) === isTranscriptSubject(subject)) return;
     throw invalid(`${call.name} cannot compare a transcript with a screen. Give both as the same kind, or give text.`);
   }
   if (expected instanceof Screen) {
@@ -104,7 +104,7 @@ export const toMatchScreen: Matcher<[ExpectedScreen, CompareOptions?]> = (call, 
     { timeout, settle },
     {
       args: 'expected',
-      until: call.isNot ? 'lasting-match' : 'settled-match',
+      goal: call.isNot ? 'lasting' : 'settled',
       failFast: !call.isNot && !(subject instanceof Screen) && failsFast(call, subject, failFast),
       view,
       loss,

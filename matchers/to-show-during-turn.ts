@@ -1,4 +1,5 @@
 import { plainTextOf, toLineNeedle, type Marker } from '../src/screen/grid/marker.js';
+import { screenOf } from '../src/session/waiting/subject.js';
 import { quote } from '../src/support/text.js';
 import { show } from '../src/support/validate.js';
 import type { WaitOptions } from '../src/session/options.js';
@@ -11,11 +12,10 @@ export const toShowDuringTurn: Matcher<[Marker, WaitOptions?]> = (call, received
   const needle = plainTextOf(toLineNeedle(marker));
   const findLine = agent.requireTurn(call.name).finder(needle);
   const { session } = agent.terminal;
-  return check(call, session, options, {
+  return check(call, screenOf(session), options, {
     subject: 'agent',
     args: show(marker),
-    until: 'settled-match',
-    isPatient: true,
+    goal: 'settledWindow',
     // One occurrence decides it at once. Absence is known only when the turn has ended well.
     shortcut: () => findLine() !== undefined,
     precondition: (screen) => !session.isOver && agent.showsIdle(screen),

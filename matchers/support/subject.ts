@@ -1,12 +1,13 @@
 import { Screen } from '../../src/screen/screen.js';
 import type { Session } from '../../src/session/session.js';
 import { isKind, type Kind } from '../../src/support/brand.js';
+import { platform } from '../../src/support/platform.js';
 import { invalid, show } from '../../src/support/validate.js';
 import type { Conversation } from '../../src/terminal/conversation.js';
 import { Locator } from '../../src/terminal/locator.js';
 import { Terminal } from '../../src/terminal/terminal.js';
 import { Transcript } from '../../src/terminal/transcript.js';
-import type { Watched } from '../../src/session/waiting/subject.js';
+import { screenOf, type Subject } from '../../src/session/waiting/subject.js';
 import type { Call as WholeCall } from '../../src/assert/call.js';
 
 type Call = Pick<WholeCall, 'name' | 'title'>;
@@ -37,13 +38,13 @@ export function sessionOf(call: Call, received: unknown, wanted: string = 'a Ter
   throw wrongKind(call, received, wanted);
 }
 
-export function screenOrSessionOf(call: Call, received: unknown): Screen | Session {
-  return received instanceof Screen ? received : sessionOf(call, received, 'a Screen or a Terminal');
+export function screenOrTerminalOf(call: Call, received: unknown): Screen | Subject {
+  return received instanceof Screen ? received : screenOf(sessionOf(call, received, 'a Screen or a Terminal'));
 }
 
 /** What a text or snapshot matcher was given. */
-export function screenOrWatchedOf(call: Call, received: unknown): Screen | Watched {
-  return received instanceof Transcript ? received.source : screenOrSessionOf(call, received);
+export function subjectOf(call: Call, received: unknown): Screen | Subject {
+  return received instanceof Transcript ? received.source : screenOrTerminalOf(call, received);
 }
 
 export function locatorOf(call: Call, received: unknown): Locator {
@@ -55,3 +56,6 @@ export function agentOf(call: Call, received: unknown): Conversation {
   if (isAgent(received)) return received;
   throw wrongKind(call, received, 'an agent from launchAgent()');
 }
+
+/** ConPTY turns focus events on for itself, and does not pass on what the program asks for. */
+export const isOnConPty = (session: Session): boolean => platform().isWindows && session.process !== undefined;

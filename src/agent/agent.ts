@@ -2,13 +2,14 @@ import { lineHas, toTextNeedle } from '../screen/grid/marker.js';
 import type { Key } from '../screen/input/key-names.js';
 import type { Screen } from '../screen/screen.js';
 import { WAIT_RULES, type Condition, type WaitOptions } from '../session/options.js';
+import type { WaitRequest } from '../session/waiting/goal.js';
+import { screenOf } from '../session/waiting/subject.js';
 import { brand } from '../support/brand.js';
 import { atCallSite } from '../support/errors.js';
 import { assertString, checkOptions, invalid, show } from '../support/validate.js';
 import type { Terminal } from '../terminal/terminal.js';
 import { toTest } from '../session/waiting/condition.js';
 import { waitError } from '../session/waiting/diagnosis.js';
-import type { Goal } from '../session/waiting/goal.js';
 import { wait } from '../session/waiting/wait.js';
 import type { AgentProfile } from './profile.js';
 import { linesEndingWith, squeeze, tailOf, Turn } from './turn.js';
@@ -118,7 +119,7 @@ export class Agent {
     return atCallSite(async () => {
       const waiting = checkOptions(options, WAIT_RULES, 'interrupt');
       await this.#until(
-        { ...waiting, until: 'first-match', test: (screen) => this.#hasStarted(screen) },
+        { ...waiting, goal: 'sighting', test: (screen) => this.#hasStarted(screen) },
         'the turn to start',
       );
       await this.terminal.press(...(this.#profile.interrupt ?? ['Escape']));
@@ -161,19 +162,20 @@ export class Agent {
 
   #waitForIdle(options: WaitOptions): Promise<Screen> {
     const test = (screen: Screen): boolean => this.showsIdle(screen);
-    return this.#until(
-      { ...options, until: 'settled-match', isPatient: true, test },
-      'the agent to be idle',
-      (screen) => this.whyNotIdle(screen),
+    return this.#until({ ...options, goal: 'settledWindow', test }, 'the agent to be idle', (screen) =>
+      this.whyNotIdle(screen),
     );
   }
 
   /** A screen that has settled because the agent is gone meets no goal here. */
-  async #until(goal: Goal, what: string, why?: (screen: Screen) => string): Promise<Screen> {
+  async #until(request: WaitRequest, what: string, why?: (screen: Screen) => string): Promise<Screen> {
     const { session } = this.terminal;
-    const outcome = await wait(session, { ...goal, test: (screen) => !session.isOver && goal.test(screen) });
+    const outcome = await wait(screenOf(session), {
+      ...request,
+      test: (screen) => !session.isOver && request.test(screen),
+    });
     if (outcome.ended === 'met') return outcome.value;
-    const moving = goal.test(outcome.value) ? outcome.moving : [];
+    const moving = request.test(outcome.value) ? outcome.moving : [];
     throw waitError(
       session,
       { ...outcome, moving },
@@ -207,8 +209,8 @@ export class Agent {
     const old = occurrences(terminal.screen());
     const test = (screen: Screen): boolean => occurrences(screen).some((each) => !old.includes(each));
     await (isPasted ? terminal.paste(text) : terminal.type(text));
-    const goal: Goal = { ...options, until: 'lasting-match', isPatient: true, settle: PASTE_GAP_MS, test };
-    const typed = await this.#until(goal, `the input box to show ${terminal.session.quoteInput(text)}`);
+    const request: WaitRequest = { ...options, goal: 'lastingWindow', settle: PASTE_GAP_MS, test };
+    const typed = await this.#until(request, `the input box to show ${terminal.session.quoteInput(text)}`);
 
     this.#turn?.end();
     const typedText = squeeze(typed.text());

@@ -1,5 +1,6 @@
 import { drawPicture } from '../screen/render/picture.js';
 import type { Screen } from '../screen/screen.js';
+import { screenOf } from '../session/waiting/subject.js';
 import { TtysnapError } from '../support/errors.js';
 import { paragraphs, quote } from '../support/text.js';
 import type { Terminal } from '../terminal/terminal.js';
@@ -28,7 +29,7 @@ export async function clearGates(terminal: Terminal, profile: AgentProfile): Pro
       hasGotKeys &&= gate === cleared.at(-1);
       return gate ? !hasGotKeys : isReady(screen);
     };
-    const outcome = await wait(session, { until: 'lasting-match', test, isPatient: true });
+    const outcome = await wait(screenOf(session), { goal: 'lastingWindow', test });
     const gate = gateOn(outcome.value);
     if (outcome.ended !== 'met' || session.isOver) {
       const notes = [
@@ -57,7 +58,7 @@ export async function clearGates(terminal: Terminal, profile: AgentProfile): Pro
     cleared.push(gate);
     hasGotKeys = true;
     for (const [index, key] of gate.keys.entries()) {
-      if (index > 0) await waitForPause(session);
+      if (index > 0) await waitForPause(screenOf(session));
       await terminal.press(key);
     }
   }

@@ -3,7 +3,7 @@ import type { Claims } from '../records/claims.js';
 import { Screen } from '../screen/screen.js';
 import type { Session } from '../session/session.js';
 import { finishLastInput } from '../session/verdict.js';
-import { sessionBehind, type Watched } from '../session/waiting/subject.js';
+import type { Subject } from '../session/waiting/subject.js';
 import type { AssertionScope, Call } from './call.js';
 import { expectGolden, type SnapshotOptions } from './expect-golden.js';
 import { fileSlot } from './file-slot.js';
@@ -52,7 +52,7 @@ class CheckScope implements AssertionScope {
 }
 
 export async function checkGoldenFile(
-  subject: Screen | Watched,
+  subject: Screen | Subject,
   check: FileCheck,
   options: SnapshotOptions | undefined,
 ): Promise<FileVerdict> {
@@ -67,7 +67,7 @@ export async function checkGoldenFile(
   };
   const openSlot = (): Slot => fileSlot(check.absolutePath, check.givenPath, check.claims);
   const verdict = await expectGolden(call, subject, '', options, () => ({ policy, openSlot }));
-  const session = subject instanceof Screen ? undefined : sessionBehind(subject);
+  const session = subject instanceof Screen ? undefined : subject.session;
   const rollBack = (): void => scope.rollBack();
   if (!verdict.pass) return { status: 'unmatched', message: verdict.message(), session, rollBack };
 

@@ -2,23 +2,21 @@ import type { Losses } from '../screen/provenance.js';
 import type { Screen } from '../screen/screen.js';
 import { WAIT_RULES, type WaitOptions } from '../session/options.js';
 import type { Session } from '../session/session.js';
+import { GOALS, type WaitRequest } from '../session/waiting/goal.js';
 import { checkOptions } from '../support/validate.js';
-import { explainUnsettled } from '../session/waiting/diagnosis.js';
 import { explainMoving } from '../session/waiting/moving-cells.js';
-import type { View, Watched } from '../session/waiting/subject.js';
-import type { Goal } from '../session/waiting/goal.js';
+import type { Subject } from '../session/waiting/subject.js';
 import { wait } from '../session/waiting/wait.js';
 import type { Call, Verdict } from './call.js';
 import { evaluate, type Explanation, headline, type Live, nounFor } from './evaluate.js';
 import { explainReplaced } from './view.js';
 
 /** What a matcher asks of a screen. */
-export interface Check extends Partial<Pick<Goal, 'until' | 'mayBeBlank' | 'isPatient' | 'shortcut' | 'failFast'>> {
+export interface Check extends Partial<Pick<WaitRequest, 'goal' | 'view' | 'shortcut' | 'failFast'>> {
   /** What was given to `expect()`, when it is not simply a screen or a terminal. */
   readonly subject?: string;
   /** The matcher's arguments, for the first line of a message. */
   readonly args: string;
-  readonly view?: View;
   readonly test: (screen: Screen) => boolean;
   /** What to wait for before `test` is asked, where that is not the test itself. */
   readonly precondition?: (screen: Screen) => boolean;
@@ -35,17 +33,17 @@ export interface Check extends Partial<Pick<Goal, 'until' | 'mayBeBlank' | 'isPa
 /** Checks a screen at once, or a terminal until the check holds. Negation goes into the retry. */
 export function check(
   call: Call,
-  subject: Screen | Watched,
+  subject: Screen | Subject,
   options: WaitOptions | undefined,
   spec: Check,
 ): Verdict | Promise<Verdict> {
   const waiting = checkOptions(options, WAIT_RULES, call.name);
-  const { mayBeBlank, isPatient, precondition, until = call.isNot ? 'lasting-match' : 'first-match' } = spec;
+  const { precondition, view, failFast, goal = call.isNot ? 'lasting' : 'sighting' } = spec;
   const holds = (screen: Screen): boolean => spec.test(screen) !== call.isNot;
 
   function lossIn({ state: { losses } }: Screen): string | undefined {
     if (losses && spec.loss) return spec.loss(losses);
-    return until === 'first-match' ? undefined : losses?.text;
+    return goal === 'sighting' ? undefined : losses?.text;
   }
 
   const shortcut = (screen: Screen): boolean => lossIn(screen) !== undefined || spec.shortcut?.(screen) === true;
@@ -53,31 +51,23 @@ export function check(
   function objectionTo(screen: Screen): Explanation | undefined {
     const loss = lossIn(screen);
     if (loss) return { lines: [loss] };
-    return until === 'first-match' ? undefined : (explainReplaced(call, screen) ?? spec.objection?.(screen));
+    return goal === 'sighting' ? undefined : (explainReplaced(call, screen) ?? spec.objection?.(screen));
   }
 
   function concludeWait(screen: Screen, { session, outcome }: Live): Explanation | undefined {
     if (outcome.ended === 'met' && (!precondition || holds(screen))) return undefined;
     const lacksOnlySettling = (precondition?.(screen) ?? true) && holds(screen);
-    if (lacksOnlySettling) return { lines: explainUnsettled(session, outcome) };
+    if (lacksOnlySettling) return { lines: outcome.whyUnsettled() };
     const explanation = spec.explain(screen, session);
-    const moving = until === 'settled-match' ? explainMoving(outcome.moving) : [];
+    const moving = GOALS[goal].settling === 'without grace' ? explainMoving(outcome.moving) : [];
     return { ...explanation, lines: [...explanation.lines, ...moving] };
   }
 
-  const goal: Goal = {
-    ...waiting,
-    until,
-    test: precondition ?? holds,
-    mayBeBlank,
-    isPatient,
-    shortcut,
-    failFast: spec.failFast,
-    isAssertion: true,
-  };
+  const test = precondition ?? holds;
+  const request: WaitRequest = { ...waiting, goal, test, view, shortcut, failFast, isAssertion: true };
   return evaluate(call, subject, {
     title: headline(call, spec.subject ?? nounFor(subject), spec.args),
-    waitOn: (watched) => wait(watched, goal, spec.view),
+    waitOn: (live) => wait(live, request),
     conclude(screen, live) {
       const objection = objectionTo(screen);
       if (objection) return objection;

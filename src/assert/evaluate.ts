@@ -8,7 +8,7 @@ import { isDebugging } from '../support/debugging.js';
 import { paragraphs } from '../support/text.js';
 import { describeSession } from '../session/waiting/describe-session.js';
 import { describeEnd } from '../session/waiting/diagnosis.js';
-import { isTranscriptSource, sessionBehind, type Watched } from '../session/waiting/subject.js';
+import type { Subject } from '../session/waiting/subject.js';
 import type { Outcome } from '../session/waiting/goal.js';
 import type { Call, Verdict } from './call.js';
 
@@ -33,7 +33,7 @@ export interface Expectation {
   /** The first line of a failure, and the label in a trace. */
   readonly title: string;
   /** Waits on a terminal for the screen to judge. */
-  waitOn(watched: Watched): Promise<Outcome>;
+  waitOn(subject: Subject): Promise<Outcome>;
   /** Judges the last screen, once. It gives nothing if the expectation holds. */
   conclude(screen: Screen, live: Live | undefined): Explanation | undefined;
 }
@@ -44,8 +44,8 @@ export function headline(call: Call, subject: string, args: string): string {
 }
 
 /** Whether a comparison gives up on a sleeping program. `asked` is the matcher's own option. */
-export function failsFast({ scope }: Call, watched: Watched, asked: boolean | undefined): boolean {
-  return asked ?? sessionBehind(watched).options.failFast ?? (scope?.isRunRed === true || isDebugging());
+export function failsFast({ scope }: Call, subject: Subject, asked: boolean | undefined): boolean {
+  return asked ?? subject.session.options.failFast ?? (scope?.isRunRed === true || isDebugging());
 }
 
 /** The one shape that all failures have. */
@@ -74,16 +74,14 @@ function verdictOn(call: Call, expectation: Expectation, screen: Screen, live?: 
 }
 
 /** Judges a screen at once, or a terminal once the wait for the goal has ended. */
-export function evaluate(call: Call, subject: Screen | Watched, expectation: Expectation): Verdict | Promise<Verdict> {
+export function evaluate(call: Call, subject: Screen | Subject, expectation: Expectation): Verdict | Promise<Verdict> {
   if (subject instanceof Screen) return verdictOn(call, expectation, subject);
   const waiting = expectation.waitOn(subject);
-  return waiting.then((outcome) =>
-    verdictOn(call, expectation, outcome.value, { session: sessionBehind(subject), outcome }),
-  );
+  return waiting.then((outcome) => verdictOn(call, expectation, outcome.value, { session: subject.session, outcome }));
 }
 
 /** How the first line of a failure names what was given to `expect()`. */
-export function nounFor(subject: Screen | Watched): string {
-  if (isTranscriptSource(subject)) return subject.name;
-  return subject instanceof Screen ? 'screen' : 'terminal';
-}
+export const nounFor = (subject: Screen | Subject): string => (subject instanceof Screen ? 'screen' : subject.name);
+
+export const isTranscriptSubject = (subject: Screen | Subject): boolean =>
+  !(subject instanceof Screen) && subject.name !== 'terminal';

@@ -11,10 +11,10 @@ import { Screen } from '../screen/screen.js';
 import { assertCondition, type Condition } from '../session/options.js';
 import { checkOptions, invalid, type Rules } from '../support/validate.js';
 import { toTest } from '../session/waiting/condition.js';
-import { describeCondition, explainMissing, explainUnsettled } from '../session/waiting/diagnosis.js';
+import { describeCondition, explainMissing } from '../session/waiting/diagnosis.js';
 import { explainMoving, movingCells } from '../session/waiting/moving-cells.js';
-import { sessionBehind, type View, type Watched } from '../session/waiting/subject.js';
-import type { Goal, Outcome } from '../session/waiting/goal.js';
+import type { View, Subject } from '../session/waiting/subject.js';
+import type { Outcome, WaitRequest } from '../session/waiting/goal.js';
 import { wait } from '../session/waiting/wait.js';
 import type { Call, Verdict } from './call.js';
 import { evaluate, type Expectation, type Explanation, failsFast, headline, type Live, nounFor } from './evaluate.js';
@@ -29,7 +29,7 @@ import {
   lossForGolden,
   viewOf,
 } from './view.js';
-import { waitToWrite } from './wait-to-write.js';
+import { takeOnVirtualClock, waitToWrite } from './wait-to-write.js';
 
 /** What goes into a golden, and when it is taken. */
 export interface SnapshotOptions extends CompareOptions {
@@ -96,19 +96,23 @@ class GoldenExpectation implements Expectation {
     this.#showsAfter = options.after === undefined ? () => true : toTest(options.after);
   }
 
-  waitOn(watched: Watched): Promise<Outcome> {
+  waitOn(subject: Subject): Promise<Outcome> {
     const slot = this.#store.openSlot();
     const isStored = this.#testForStored(slot);
     const { timeout, settle } = this.#options;
     const shortcut = (screen: Screen): boolean => this.#explainLoss(screen) !== undefined;
-    const goal: Goal = { timeout, settle, shortcut, test: this.#showsAfter, until: 'settled-match' };
-    if (sessionBehind(watched).backend.programClock) {
-      return wait(watched, { ...goal, until: 'match-then-settle', looksOnce: true, isAssertion: true }, this.view);
-    }
-    if (this.#mayWrite(slot)) return waitToWrite({ watched, view: this.view, goal, isStored });
+    const request: WaitRequest = {
+      goal: 'settled',
+      timeout,
+      settle,
+      shortcut,
+      test: this.#showsAfter,
+      view: this.view,
+    };
+    if (subject.session.pace.virtualTime) return takeOnVirtualClock(subject, request);
+    if (this.#mayWrite(slot)) return waitToWrite(subject, request, isStored);
     const test = (screen: Screen): boolean => this.#showsAfter(screen) && (isStored?.(screen) ?? true);
-    const failFast = failsFast(this.#call, watched, this.#options.failFast);
-    return wait(watched, { ...goal, test, failFast }, this.view);
+    return wait(subject, { ...request, test, failFast: failsFast(this.#call, subject, this.#options.failFast) });
   }
 
   conclude(screen: Screen, live: Live | undefined): Explanation | undefined {
@@ -188,14 +192,14 @@ class GoldenExpectation implements Expectation {
     const isPlainMismatch = !isWritable && !isStored && slot.stored !== undefined;
     if (isPlainMismatch) return undefined;
     const pictures = drawPicture(grid, { color: this.#call.color, marks: movingCells(live.outcome.moving) });
-    return { lines: explainUnsettled(live.session, live.outcome), pictures };
+    return { lines: live.outcome.whyUnsettled(), pictures };
   }
 }
 
 /** Compares a screen or a terminal with its golden, and writes that where the store's policy allows. */
 export function expectGolden(
   call: Call,
-  subject: Screen | Watched,
+  subject: Screen | Subject,
   args: string,
   options: SnapshotOptions | undefined,
   openStore: () => GoldenStore,

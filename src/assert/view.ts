@@ -14,9 +14,9 @@ import type { Screen } from '../screen/screen.js';
 import { type FailFastOptions, WAIT_RULES, type WaitOptions } from '../session/options.js';
 import { paragraphs } from '../support/text.js';
 import { assertBoolean, checkOptions, invalid, type Rules } from '../support/validate.js';
-import { isTranscriptSource, type View, type Watched } from '../session/waiting/subject.js';
+import type { View, Subject } from '../session/waiting/subject.js';
 import type { Call } from './call.js';
-import type { Explanation } from './evaluate.js';
+import { type Explanation, isTranscriptSubject } from './evaluate.js';
 
 /** Which parts of a screen to compare. */
 export interface CompareOptions extends WaitOptions, FailFastOptions {
@@ -63,8 +63,8 @@ export function viewOf({ styles = true, cursor = true, links, region, mask }: Co
 }
 
 /** Refuses the options that mean nothing for a transcript. */
-export function assertComparable(call: Call, subject: Screen | Watched, { region, mask }: CompareOptions): void {
-  if (!isTranscriptSource(subject)) return;
+export function assertComparable(call: Call, subject: Screen | Subject, { region, mask }: CompareOptions): void {
+  if (!isTranscriptSubject(subject)) return;
   if (!region && ![mask].flat().some(isRectangle)) return;
   throw invalid(
     `${call.name} takes no region and no rectangle for a transcript, which has lines and no cells. Mask text.`,

@@ -3,6 +3,7 @@ import { runsOf } from '../screen/grid/grid.js';
 import { lookOf } from '../screen/grid/look.js';
 import type { RenderOptions, Screen } from '../screen/screen.js';
 import { WAIT_RULES } from '../session/options.js';
+import { screenOf } from '../session/waiting/subject.js';
 import { TtysnapError } from '../support/errors.js';
 import type { Warn } from '../support/problem.js';
 import { count } from '../support/text.js';
@@ -89,9 +90,10 @@ async function settled(
   warn: Warn,
 ): Promise<Screen> {
   if (settle !== undefined) assertDuration(settle, '--wait-stable');
-  const goal = { settle, isPatient: settle !== undefined, timeout: SETTLE_TIMEOUT_MS + 3 * (settle ?? 0) };
-  const watched = transcript ? terminal.transcript.source : terminal.session;
-  const { ended, value: screen } = await wait(watched, { ...goal, until: 'settled-match', test: () => true });
+  const goal = settle === undefined ? 'settled' : 'settledWindow';
+  const timeout = SETTLE_TIMEOUT_MS + 3 * (settle ?? 0);
+  const subject = transcript ? terminal.transcript.source : screenOf(terminal.session);
+  const { ended, value: screen } = await wait(subject, { goal, settle, timeout, test: () => true });
   if (ended !== 'met') {
     warn(terminal.session.hasPainted ? 'The screen is still changing.' : 'The program has painted nothing yet.');
   }
@@ -163,8 +165,8 @@ const ACTIONS: { readonly [Name in TabActionName]: Action<Name> } = {
     const marker = regex ? patternOf(text) : text;
     const options = checkOptions({ timeout }, WAIT_RULES, 'wait');
     if (gone && transcript) throw invalid('--gone cannot go with --transcript.');
-    const watched = transcript ? terminal.transcript.source : terminal.session;
-    const screen = await (gone ? terminal.waitForGone(marker, options) : waitFor(watched, marker, options));
+    const subject = transcript ? terminal.transcript.source : screenOf(terminal.session);
+    const screen = await (gone ? terminal.waitForGone(marker, options) : waitFor(subject, marker, options));
     return { match: screen.find(marker) ?? null };
   }),
   list: async (_, { tabs }) => ({ tabs: tabs.list().map((tab) => tab.describe()) }),

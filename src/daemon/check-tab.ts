@@ -4,6 +4,7 @@ import { assertGoldenPath } from '../assert/file-slot.js';
 import type { Claims } from '../records/claims.js';
 import { assertExpectedExit, type ExpectedExit } from '../session/ending.js';
 import type { Session } from '../session/session.js';
+import { screenOf } from '../session/waiting/subject.js';
 import { CommandError } from '../support/command-error.js';
 import { quote } from '../support/text.js';
 import { assertString, listOf, oneOf } from '../support/validate.js';
@@ -39,7 +40,7 @@ export async function checkTab(terminal: Terminal, request: Checking): Promise<A
     assertEnding: (session) => assertEnding(session, expectExit),
   };
   const mask = masks.length > 0 ? masks.map(patternOf) : undefined;
-  const subject = request.transcript ? terminal.transcript.source : terminal.session;
+  const subject = request.transcript ? terminal.transcript.source : screenOf(terminal.session);
   const { status, message } = await checkGoldenFile(subject, check, { after, mask, styles, cursor, timeout });
   if (status === 'unmatched') throw new CommandError('MISMATCH', message);
   return { status };

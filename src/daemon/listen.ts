@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { existsSync, linkSync, lstatSync, mkdirSync, renameSync, rmSync } from 'node:fs';
 import { connect, type Server } from 'node:net';
 import { errnoOf } from '../support/errors.js';
+import { platform } from '../support/platform.js';
 import { addressOf } from '../support/private-folder.js';
 
 /** A claim this old was left by a runtime that died while taking over. */
@@ -48,7 +49,7 @@ function isRefused(path: string): Promise<boolean> {
  * replaced by whoever first claims that very file, so that nobody can remove a live one in its place.
  */
 export async function listenAlone(server: Server, path: string): Promise<SocketLease | undefined> {
-  if (process.platform === 'win32') {
+  if (platform().isWindows) {
     return once(server.listen(addressOf(path)), 'listening').then(
       () => ({ isHeld: () => true, leave: () => {} }),
       () => undefined,

@@ -3,6 +3,7 @@ import { basename } from 'node:path';
 import { OUTER_TERMINAL } from '../program/processes/environment.js';
 import { resolveProfile, variablesOf } from '../screen/terminal-profile.js';
 import { TERMINAL_RULES, type TerminalOptions } from '../session/options.js';
+import { programOf } from '../session/waiting/subject.js';
 import { assertString, checkOptions, listOf, rule } from '../support/validate.js';
 import { spawnShell } from '../terminal/shell.js';
 import { SHELL_NAMES } from '../terminal/shell-setup.js';
@@ -37,7 +38,7 @@ async function spawnFor({ command = [], env, cols, rows, colors, terminalType }:
     return shell ? spawnShell(shell, options) : spawnShell('bash', options).catch(() => spawnShell('sh', options));
   }
   const terminal = await spawnTerminal(program, args, options);
-  await waitForPause(terminal.session, { mayBeBlank: true, timeout: FIRST_PAINT_TIMEOUT_MS });
+  await waitForPause(programOf(terminal.session), { timeout: FIRST_PAINT_TIMEOUT_MS });
   return terminal;
 }
 

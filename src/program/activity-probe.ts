@@ -12,10 +12,8 @@ export interface Activity {
   readonly reason?: string | undefined;
 }
 
-/** Looks at a program from behind its terminal. An answer may come later, and in doubt it proves nothing. */
+/** Observes a program from behind its terminal. An answer may come later, and what it cannot tell proves nothing. */
 export interface ActivityProbe {
-  /** Without this, it knows only about input, and every sample is `unknown`. */
-  readonly seesWork: boolean;
   /** Whether input has been sent that the program has not read. */
   hasUnreadInput(): Promise<boolean>;
   /** Without a horizon, it only tells `busy` from `unknown`, which costs less. */

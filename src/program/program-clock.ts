@@ -14,10 +14,10 @@ export interface ProgramClock {
   readonly elapsedMs: number;
   /** How many steps it has been given. */
   readonly stepCount: number;
-  /** What the last look showed. */
+  /** What the last sample showed. */
   readonly standing: Standing;
   /** Asks the program, and gives up on it after a moment. An answer from outside gets `answerMs` to come. */
-  look(answerMs: number): Promise<Standing>;
+  sample(answerMs: number): Promise<Standing>;
   /** Runs the next timer, or if none is due by `limitMs`, moves the clock there. */
   step(limitMs: number): void;
 }

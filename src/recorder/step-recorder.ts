@@ -5,6 +5,7 @@ import { compileMasks } from '../screen/grid/mask.js';
 import type { Region } from '../screen/grid/region.js';
 import type { Gesture } from '../screen/input/decode.js';
 import type { Screen } from '../screen/screen.js';
+import { programOf } from '../session/waiting/subject.js';
 import { now } from '../support/clock.js';
 import { itemAt } from '../support/required.js';
 import type { Terminal } from '../terminal/terminal.js';
@@ -82,7 +83,7 @@ export class StepRecorder {
     const { session } = this.#terminal;
     if (now() - session.lastOutputAt > ANIMATION_GAP_MS || session.isOver) this.#animated = undefined;
     if (!this.#animated) {
-      await waitForPause(session, { mayBeBlank: true });
+      await waitForPause(programOf(session));
       this.#animated = (await this.#watch(ANIMATION_GAP_MS * 2)).moving;
     }
     const screen = this.#terminal.screen();
@@ -106,10 +107,9 @@ export class StepRecorder {
       if (grid !== views.at(-1)) views = now() < from ? [grid] : [...views.slice(-100), grid];
       return true;
     };
-    const { value: screen, ended } = await wait(this.#terminal.session, {
-      until: 'settled-match',
+    const { value: screen, ended } = await wait(programOf(this.#terminal.session), {
+      goal: 'settled',
       test,
-      mayBeBlank: true,
       timeout,
       settle,
     });

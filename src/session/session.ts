@@ -1,4 +1,4 @@
-import type { Backend, BackendStatus } from '../program/backend.js';
+import type { Backend, BackendIo, BackendProcess } from '../program/backend.js';
 import type { ExitStatus } from '../program/exit-status.js';
 import { pipedStreamsOf } from '../program/pty/pipes.js';
 import { createEngine, type OwnOptions, sizeOf } from '../emulator/emulator.js';
@@ -15,9 +15,11 @@ import { Ending } from './ending.js';
 import type { SessionEvent, SessionListener } from './events.js';
 import { type InputHistory, InputLog } from './input-log.js';
 import type { TerminalOptions } from './options.js';
+import type { Pace } from './pace/pace.js';
 import { PipedLog } from './piped-log.js';
 import { currentScope, type Scope } from './scope.js';
 import { redactorOf, Secrets, secretsIn } from './secrets.js';
+import { DEFAULT_SETTLE_MS, DEFAULT_TIMEOUT_MS } from './waiting/defaults.js';
 
 export interface Size {
   readonly cols: number;
@@ -29,6 +31,7 @@ export interface SessionSetup extends OwnOptions {
   readonly command: string;
   readonly args: readonly string[];
   readonly options: TerminalOptions;
+  readonly paceOf: (session: Session) => Pace;
 }
 
 /** How messages and the dashboard speak of a session. */
@@ -64,7 +67,8 @@ export class Session {
   readonly secrets: Secrets;
   /** What the program has written to each stream that is piped. */
   readonly pipes: ReadonlyMap<PipedStream, PipedLog>;
-  readonly #backend: Backend;
+  readonly backend: Backend;
+  readonly pace: Pace;
   readonly #listeners = new Set<SessionListener>();
   readonly #input: InputLog;
   readonly #output = new TextLog();
@@ -77,19 +81,20 @@ export class Session {
   #closed: Promise<void> | undefined;
   #heldReplies: string[] | undefined;
 
-  constructor({ command, args, options, ...own }: SessionSetup, backend: Backend, clock: Clock) {
+  constructor({ command, args, options, paceOf, ...own }: SessionSetup, backend: Backend, clock: Clock) {
     this.command = command;
     this.args = Object.freeze([...args]);
     this.options = options;
     this.clock = clock;
-    this.#backend = backend;
+    this.backend = backend;
+    this.pace = paceOf(this);
     this.#labels = { name: commandLine(command, args), owner: this.scope?.name ?? '' };
     this.#size = sizeOf(options);
     this.#input = new InputLog(clock.now());
     this.#lastOutputAt = clock.now();
-    this.secrets = new Secrets([...(options.secrets ?? []), ...secretsIn(backend.env ?? {})], {
+    this.secrets = new Secrets([...(options.secrets ?? []), ...secretsIn(backend.env)], {
       screen: () => this.engine.screen(),
-      readSettings: () => backend.readSettings?.(),
+      readSettings: () => backend.io.readSettings(),
     });
     this.engine = createEngine(
       { ...options, ...own, redactor: () => redactorOf([this]) },
@@ -97,15 +102,27 @@ export class Session {
       clock,
     );
     this.pipes = new Map(pipedStreamsOf(options).map((stream) => [stream, new PipedLog()]));
-    backend.connect({
+    backend.io.connect({
       onOutput: (bytes) => this.#receive(bytes),
       onPipedOutput: (stream, bytes) => this.#receivePiped(stream, bytes),
       onExit: (status) => this.#finish(status),
     });
   }
 
-  get backend(): BackendStatus {
-    return this.#backend;
+  get io(): BackendIo {
+    return this.backend.io;
+  }
+
+  get process(): BackendProcess | undefined {
+    return this.backend.process;
+  }
+
+  get timeoutMs(): number {
+    return this.options.timeout ?? DEFAULT_TIMEOUT_MS;
+  }
+
+  get settleMs(): number {
+    return this.options.settle ?? DEFAULT_SETTLE_MS;
   }
 
   get input(): InputHistory {
@@ -183,7 +200,7 @@ export class Session {
 
   /** Throws the error that the component has thrown, if it has. The test then has that ending in hand. */
   assertNoFault(): void {
-    const { fault } = this.#backend;
+    const { fault } = this.backend;
     if (fault?.kind !== 'thrown') return;
     this.ending.note({ type: 'stated' });
     throw fault.error;
@@ -200,7 +217,7 @@ export class Session {
     return () => this.#listeners.delete(listener);
   }
 
-  /** Makes the waits that are under way look again. */
+  /** Makes the waits that are under way read their subjects again. */
   wakeWaits(): void {
     this.#emit({ type: 'wake' });
   }
@@ -237,13 +254,13 @@ export class Session {
     this.#noteInput();
     this.ending.note({ type: 'input', text });
     this.secrets.noteInput(text, this.#input.actionCount);
-    this.#backend.write(bytes);
+    this.io.write(bytes);
     this.#emit({ type: 'input', text });
   }
 
   /** Parses all output that has been written so far. */
   flushOutput(): void {
-    this.#backend.flushOutput();
+    this.io.flushOutput();
   }
 
   resize(cols: number, rows: number): void {
@@ -251,7 +268,7 @@ export class Session {
     this.flushOutput();
     this.#size = { cols, rows };
     this.engine.resize(cols, rows);
-    this.#backend.resize(cols, rows);
+    this.io.resize(cols, rows);
     this.#noteInput();
     this.#emit({ type: 'resize', cols, rows });
   }
@@ -263,15 +280,15 @@ export class Session {
   }
 
   signal(name: NodeJS.Signals): void {
-    if (!this.#backend.signal) throw invalid('This terminal has no process to send a signal to.');
+    if (!this.process) throw invalid('This terminal has no process to send a signal to.');
     this.noteSignal(name);
-    this.#backend.signal(name);
+    this.process.signal(name);
   }
 
   kill(): Promise<void> {
-    if (!this.#backend.signal) return this.close();
+    if (!this.process) return this.close();
     this.noteSignal('SIGKILL');
-    return this.#backend.kill();
+    return this.process.kill();
   }
 
   close(): Promise<void> {
@@ -286,8 +303,8 @@ export class Session {
 
   async #hangUp(): Promise<void> {
     // A program may be dead already, and we about to be told.
-    if (this.#backend.isRunning) this.ending.note({ type: 'hang-up' });
-    await this.#backend.close();
+    if (this.io.isRunning) this.ending.note({ type: 'hang-up' });
+    await this.io.close();
   }
 
   #noteInput(): void {
@@ -303,7 +320,7 @@ export class Session {
 
   #reply(text: string): void {
     if (this.#heldReplies) this.#heldReplies.push(text);
-    else if (this.#backend.queuedBytes < MOST_QUEUED_REPLY_BYTES) this.#backend.write(Buffer.from(text));
+    else if (this.io.queuedBytes < MOST_QUEUED_REPLY_BYTES) this.io.write(Buffer.from(text));
   }
 
   /** Answers all queries in one write. A program may stop listening soon, and each write can cost us our turn on a CPU. */

@@ -8,6 +8,7 @@ import { required } from '../support/required.js';
 import { LaterLines, type LineSource, ScreenLines } from './line-sources.js';
 import { PipedLines } from './piped-lines.js';
 import type { Session } from './session.js';
+import type { Subject } from './waiting/subject.js';
 
 function endingOf({ exitBeforeClose: exit }: Session): string {
   if (!exit) return 'running';
@@ -28,7 +29,7 @@ function pipedSections(session: Session, start: 'from the start' | 'from now'): 
  * A transcript of a session, for waits and matchers. It is read as a Screen, so that they treat both alike. Searches
  * see the lines of all its sections, and its golden also has their headings.
  */
-export class TranscriptSource {
+export class TranscriptSource implements Subject {
   readonly session: Session;
   /** The `output` of a command is its transcript, and also an alternate screen that it never left. */
   readonly name: 'transcript' | 'output' | PipedStream;
@@ -57,6 +58,14 @@ export class TranscriptSource {
       this.#last = { frame, eventCount, value: this.#readAnew(frame) };
     }
     return this.#last.value;
+  }
+
+  hasShownAnything(): boolean {
+    return this.session.hasShownAnything;
+  }
+
+  hasQueuedInput(): boolean {
+    return this.session.input.pendingCalls > 0;
   }
 
   #readAnew({ state: frame }: Screen): Screen {

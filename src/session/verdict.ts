@@ -6,8 +6,8 @@ import { resolvesWithin } from '../support/clock.js';
 import type { TtysnapError } from '../support/errors.js';
 import { DEFAULT_TIMEOUT_MS } from './waiting/defaults.js';
 import { errorWithScreen } from './waiting/describe-session.js';
-import { finishWork } from './waiting/virtual-time.js';
-import { waitForRest } from './waiting/wait.js';
+import { programOf } from './waiting/subject.js';
+import { waitQuietly } from './waiting/wait.js';
 
 /** Gives the line that would state an ending. */
 export type Advisor = (status: ExitStatus, session: Session) => string;
@@ -61,7 +61,11 @@ export function assertGoodEnding(session: Session): void {
 export async function finishLastInput(session: Session, staysInUse: boolean): Promise<void> {
   if (session.isOver) return;
   const { lastStep, pendingCalls, hasSetClock } = session.input;
-  if (session.backend.programClock && (staysInUse || hasSetClock)) await finishWork(session, DEFAULT_TIMEOUT_MS);
-  else if (lastStep !== 'settled' || pendingCalls > 0) await waitForRest(session);
-  if (!session.backend.isRunning) await resolvesWithin(session.exited, DEFAULT_TIMEOUT_MS, session.clock);
+  const { virtualTime } = session.pace;
+  if (virtualTime && (staysInUse || hasSetClock)) {
+    await virtualTime.finishWork(DEFAULT_TIMEOUT_MS);
+  } else if (lastStep !== 'settled' || pendingCalls > 0) {
+    await waitQuietly(programOf(session), { goal: 'pause', test: () => true, timeout: DEFAULT_TIMEOUT_MS });
+  }
+  if (!session.io.isRunning) await resolvesWithin(session.exited, DEFAULT_TIMEOUT_MS, session.clock);
 }

@@ -1,6 +1,7 @@
 import { lstatSync, mkdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { messageOf } from './errors.js';
+import { platform } from './platform.js';
 import { quote } from './text.js';
 import { invalid } from './validate.js';
 
@@ -14,7 +15,7 @@ export function socketFolder(chosen: string | undefined, kind: string): string {
   const name = `ttysnap-${kind}-${process.getuid?.() ?? 'user'}`;
   const folders = [XDG_RUNTIME_DIR, TMPDIR, TEMP].flatMap((parent) => (parent ? [join(parent, name)] : []));
   const isShortEnough = (folder: string): boolean =>
-    process.platform === 'win32' || Buffer.byteLength(folder) <= MOST_FOLDER_BYTES;
+    platform().isWindows || Buffer.byteLength(folder) <= MOST_FOLDER_BYTES;
   return folders.find(isShortEnough) ?? join('/tmp', name);
 }
 
@@ -23,7 +24,7 @@ export function ensurePrivate(folder: string): string {
   const refuse = (reason: string): never => {
     throw invalid(`The folder ${quote(folder, 300)} cannot hold ttysnap's sockets: ${reason}.`);
   };
-  const isUnix = process.platform !== 'win32';
+  const isUnix = !platform().isWindows;
   if (isUnix && Buffer.byteLength(folder) > MOST_FOLDER_BYTES) {
     refuse(`its path is longer than ${MOST_FOLDER_BYTES} bytes`);
   }
@@ -40,5 +41,5 @@ export function ensurePrivate(folder: string): string {
 
 /** What to listen on or connect to for a socket file. Windows has named pipes instead. */
 export function addressOf(path: string): string {
-  return process.platform === 'win32' ? `\\\\.\\pipe\\${path.replace(/[\\:]/g, '-')}` : path;
+  return platform().isWindows ? `\\\\.\\pipe\\${path.replace(/[\\:]/g, '-')}` : path;
 }

@@ -216,12 +216,7 @@ export class Locator {
     const { timeout, settle, ...button } = checkOptions(options, { ...BUTTON_RULES, ...WAIT_RULES }, action);
     const { label, find, marker } = this.#query;
     const test = ({ grid }: { grid: Grid }): boolean => find(grid).length > 0;
-    const { grid } = await waitOrThrow(
-      this.#session,
-      { timeout, settle, until: 'recurring-match', test },
-      label,
-      marker,
-    );
+    const { grid } = await waitOrThrow(this.#session, { timeout, settle, goal: 'target', test }, label, marker);
     await this.#mouse[action]({ ...middleOf(grid, onlyHit(this.#session, label, grid, find(grid))), ...button });
   }
 }

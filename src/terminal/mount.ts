@@ -1,6 +1,8 @@
 import { StreamBackend, type TerminalIo } from '../program/streams/stream-backend.js';
 import { sizeOf } from '../emulator/emulator.js';
 import { type MountOptions, withMountDefaults } from '../session/options.js';
+import { InProcessPace } from '../session/pace/in-process.js';
+import type { Pace } from '../session/pace/pace.js';
 import { Session, type SessionSetup } from '../session/session.js';
 import { REAL_CLOCK } from '../support/clock.js';
 import { atCallSite } from '../support/errors.js';
@@ -41,15 +43,16 @@ export class MountedTerminal<Result = unknown> extends Terminal {
 
 /** @internal Makes a terminal with no process, and waits until its component has dealt with its start. */
 export function mountOn<T extends Terminal>(
-  setup: Omit<SessionSetup, 'args'>,
+  setup: Omit<SessionSetup, 'args' | 'paceOf'>,
   create: (session: Session, backend: StreamBackend) => T,
   mount: (io: TerminalIo, backend: StreamBackend) => unknown,
 ): Promise<T> {
   const backend = new StreamBackend(sizeOf(setup.options));
-  const session = new Session({ ...setup, args: [] }, backend, REAL_CLOCK);
+  const paceOf = (session: Session): Pace => new InProcessPace(session, backend.probe);
+  const session = new Session({ ...setup, args: [], paceOf }, backend, REAL_CLOCK);
   return launch(create(session, backend), async () => {
     backend.start((io) => mount(io, backend));
-    await backend.untilInputHandled();
+    await backend.probe.untilDealtWith();
     session.assertNoFault();
   });
 }

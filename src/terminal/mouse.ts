@@ -2,6 +2,7 @@ import { resolveCol, resolveRow } from '../screen/grid/grid.js';
 import { parseModifier, type Modifier } from '../screen/input/key-names.js';
 import { cellsBetween, encodeMouse, type MouseButton, type MouseEvent, type Position } from '../screen/input/mouse.js';
 import type { Session } from '../session/session.js';
+import { screenOf } from '../session/waiting/subject.js';
 import { atCallSite } from '../support/errors.js';
 import { itemAt } from '../support/required.js';
 import {
@@ -181,9 +182,10 @@ export class Mouse {
   async isReported(): Promise<boolean> {
     const isOn = (): boolean => this.#session.engine.state.modes.mouse;
     if (isOn()) return true;
-    await this.#inputQueue.untilRead();
+    await this.#session.pace.untilRead();
     const timeout = this.isForced ? 1000 : undefined;
-    await waitForPause(this.#session, { shortcut: isOn, ignoresQueuedInput: true, timeout });
+    // This wait is inside the input queue, and would otherwise wait for itself.
+    await waitForPause({ ...screenOf(this.#session), hasQueuedInput: () => false }, { shortcut: isOn, timeout });
     return isOn();
   }
 

@@ -1,7 +1,14 @@
 import { findEntry } from '../program/node/entry.js';
-import { NodeBackend } from '../program/node/node-backend.js';
 import { sizeOf } from '../emulator/emulator.js';
+import { NodeClock } from '../program/node/node-clock.js';
+import { NodeInstrument } from '../program/node/node-instrument.js';
+import { NodeProbe } from '../program/node/node-probe.js';
+import { Folders } from '../program/processes/folders.js';
+import { PtyBackend } from '../program/pty/pty-backend.js';
 import { assertCString, TERMINAL_RULES, type TerminalOptions, withDefaults } from '../session/options.js';
+import type { Pace } from '../session/pace/pace.js';
+import { ProbedPace } from '../session/pace/probed.js';
+import { VirtualTimePace } from '../session/pace/virtual-time.js';
 import { Session } from '../session/session.js';
 import { REAL_CLOCK } from '../support/clock.js';
 import { atCallSite } from '../support/errors.js';
@@ -37,7 +44,8 @@ const assertEntry = rule('a path or a file URL', (value) =>
 export class NodeTerminal extends Terminal {
   /** The program's virtual clock. It needs the option `clock`. */
   get clock(): VirtualClock {
-    if (this.session.backend.programClock) return new VirtualClock(this.session, this.inputQueue);
+    const { virtualTime } = this.session.pace;
+    if (virtualTime) return new VirtualClock(this.session, this.inputQueue, virtualTime);
     throw invalid("term.clock needs a virtual clock. Give spawnNode an option such as clock: '2026-01-01T09:00:00Z'.");
   }
 }
@@ -49,9 +57,22 @@ function open(entry: string | URL, args: readonly string[], given: NodeOptions |
   const options = withDefaults(own, 'spawnNode');
   const startTime = clock === undefined ? undefined : startTimeOf(clock);
   const found = findEntry(entry, nodeArgs);
-  const backend = new NodeBackend({ ...options, ...sizeOf(options), entry: found, args, nodeArgs, startTime, seed });
-  const ownMasks = folderMasks(backend.folders, options);
-  const setup = { command: process.execPath, args: [...nodeArgs, found.path, ...args], options, ownMasks };
+  const folders = new Folders();
+  const preload = new NodeInstrument({ entry: found, nodeArgs, startTime, seed }, folders.temp);
+  const program = {
+    command: process.execPath,
+    args: [...preload.args, ...args],
+    env: { ...preload.env, ...options.env },
+  };
+  const backend = new PtyBackend({ ...options, ...sizeOf(options), ...program }, folders, preload);
+
+  function paceOf(session: Session): Pace {
+    const probed = new ProbedPace(session, new NodeProbe(preload.link, backend.probe));
+    if (startTime === undefined) return probed;
+    return new VirtualTimePace(session, new NodeClock(startTime, preload.link, backend.probe), probed);
+  }
+  const ownMasks = folderMasks(folders, options);
+  const setup = { command: process.execPath, args: [...nodeArgs, found.path, ...args], options, ownMasks, paceOf };
   const session = new Session(setup, backend, REAL_CLOCK);
   session.relabel({ name: commandLine('node', [...nodeArgs, String(entry), ...args]) });
   return new NodeTerminal(session);

@@ -15,7 +15,7 @@ export function watchProcessKill(): void {
   const kill = process.kill.bind(process);
   process.kill = (pid, signal) => {
     const name = signalName(signal ?? 'SIGTERM');
-    const target = name && listTerminals().find((terminal) => terminal.session.backend.pid === Math.abs(pid));
+    const target = name && listTerminals().find((terminal) => terminal.session.process?.pid === Math.abs(pid));
     if (target && !target.session.isClosed) target.session.noteSignal(name);
     return kill(pid, signal);
   };

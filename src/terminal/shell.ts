@@ -3,6 +3,7 @@ import { encodePaste } from '../screen/input/paste.js';
 import type { Modes } from '../screen/modes.js';
 import { type TerminalOptions, WAIT_RULES, type WaitOptions, withDefaults } from '../session/options.js';
 import type { Session } from '../session/session.js';
+import { screenOf } from '../session/waiting/subject.js';
 import { brand } from '../support/brand.js';
 import { now } from '../support/clock.js';
 import { atCallSite, TtysnapError } from '../support/errors.js';
@@ -12,7 +13,6 @@ import { uniqueName } from '../support/unique.js';
 import { assertString, checkOptions, invalid, oneOf } from '../support/validate.js';
 import { waitError } from '../session/waiting/diagnosis.js';
 import { waitOrThrow } from '../session/waiting/screen-waits.js';
-import { DEFAULT_TIMEOUT_MS } from '../session/waiting/defaults.js';
 import type { Outcome } from '../session/waiting/goal.js';
 import { wait, waitForPause } from '../session/waiting/wait.js';
 import { ENTER } from './keyboard.js';
@@ -64,7 +64,7 @@ export class Shell extends Terminal {
    */
   run(line: string, options?: Pick<WaitOptions, 'timeout'>): Promise<RunResult> {
     return atCallSite(async () => {
-      const { timeout = this.session.options.timeout ?? DEFAULT_TIMEOUT_MS } = checkOptions(options, WAIT_RULES, 'run');
+      const { timeout = this.session.timeoutMs } = checkOptions(options, WAIT_RULES, 'run');
       const { output, exitCode, isCut, lastWait } = await this.execute(line, timeout);
       if (lastWait) throw this.#unfinished(line, lastWait);
       if (!isCut) return { output, exitCode };
@@ -101,17 +101,17 @@ export class Shell extends Terminal {
   /** @internal */
   async waitForPrompt(options?: WaitOptions): Promise<void> {
     const marks = this.#marks;
-    const until = (how: 'first-match' | 'settled-match', test: () => boolean): Promise<unknown> =>
-      waitOrThrow(this.session, { ...options, until: how, test }, "the shell's prompt");
-    await until('first-match', () => marks.isAtPrompt);
+    const until = (how: 'sighting' | 'settled', test: () => boolean): Promise<unknown> =>
+      waitOrThrow(this.session, { ...options, goal: how, test }, "the shell's prompt");
+    await until('sighting', () => marks.isAtPrompt);
     if (!marks.hasTypedAhead) return;
     if (!marks.marksEachStart) {
       // It does not say when it starts on a line that was typed ahead, so a line of ours has to show that none is left.
       await this.#clearDraft();
       await this.write(`${markCommand('sh', this.#key, 'S')}\r`);
-      await until('first-match', () => marks.isAtPrompt && !marks.hasTypedAhead);
+      await until('sighting', () => marks.isAtPrompt && !marks.hasTypedAhead);
     } else {
-      await until('settled-match', () => marks.isAtPrompt);
+      await until('settled', () => marks.isAtPrompt);
     }
     marks.hasTypedAhead = false;
   }
@@ -144,7 +144,7 @@ export class Shell extends Terminal {
     const left = (): WaitOptions => ({ timeout: Math.max(timeout - Math.floor(now() - start), 0) });
     await waitOrThrow(
       this.session,
-      { timeout, until: 'first-match', test: () => this.#queue.values().next().value === running },
+      { timeout, goal: 'sighting', test: () => this.#queue.values().next().value === running },
       'an earlier command to end',
     );
     await this.waitForPrompt(left());
@@ -158,7 +158,7 @@ export class Shell extends Terminal {
       },
     ]);
     const test = (): boolean => running.isIncomplete === true || (running.exitCode !== undefined && marks.isAtPrompt);
-    const outcome = await wait(this.session, { ...left(), until: 'first-match', test });
+    const outcome = await wait(screenOf(this.session), { ...left(), goal: 'sighting', test });
     const lastWait = outcome.ended === 'exit' ? outcome : undefined;
     const exitCode = lastWait ? required(this.exit).code : running.exitCode;
     if (exitCode === null || (outcome.ended !== 'met' && !lastWait)) throw this.#unfinished(line, outcome);
@@ -166,7 +166,7 @@ export class Shell extends Terminal {
     marks.running = undefined;
     if (exitCode === undefined) {
       // A line editor that is still busy with the Enter would drop the Ctrl+C.
-      await waitForPause(this.session);
+      await waitForPause(screenOf(this.session));
       await this.interrupt();
       throw invalid(
         `The shell does not take ${this.#describe(line)} as a whole command. Is a quote or a bracket left open?`,

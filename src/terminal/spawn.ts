@@ -1,8 +1,12 @@
 import { PtyBackend } from '../program/pty/pty-backend.js';
 import { sizeOf } from '../emulator/emulator.js';
 import { assertCString, type TerminalOptions, withDefaults } from '../session/options.js';
+import type { Pace } from '../session/pace/pace.js';
+import { ProbedPace } from '../session/pace/probed.js';
+import { QuietWindowPace } from '../session/pace/quiet-window.js';
 import { register } from '../session/registry.js';
 import { Session } from '../session/session.js';
+import { screenOf } from '../session/waiting/subject.js';
 import { REAL_CLOCK } from '../support/clock.js';
 import { atCallSite } from '../support/errors.js';
 import { listOf } from '../support/validate.js';
@@ -22,9 +26,9 @@ export async function launch<T extends Terminal>(terminal: T, start?: () => Prom
   const { session } = terminal;
   try {
     register(session, terminal);
-    await session.backend.started;
+    await session.process?.started;
     await start?.();
-    if (session.options.ready !== undefined) await waitFor(session, session.options.ready);
+    if (session.options.ready !== undefined) await waitFor(screenOf(session), session.options.ready);
     return terminal;
   } catch (error) {
     await abandon(session);
@@ -38,7 +42,10 @@ export function openSession(command: string, args: readonly string[], options: T
   listOf(assertCString)(args, 'args');
   // The program starts first, so that it boots while the emulator loads.
   const backend = new PtyBackend({ ...options, ...sizeOf(options), command, args });
-  return new Session({ command, args, options, ownMasks: folderMasks(backend.folders, options) }, backend, REAL_CLOCK);
+  const { probe } = backend;
+  const paceOf = (session: Session): Pace => (probe ? new ProbedPace(session, probe) : new QuietWindowPace(session));
+  const ownMasks = folderMasks(backend.folders, options);
+  return new Session({ command, args, options, ownMasks, paceOf }, backend, REAL_CLOCK);
 }
 
 /**

@@ -18,8 +18,7 @@ import { count, quote } from '../support/text.js';
 import { assertString, invalid } from '../support/validate.js';
 import { InputQueue } from '../session/waiting/input-queue.js';
 import { waitFor, waitForExit, waitForFrame, waitForGone, waitForSettled } from '../session/waiting/screen-waits.js';
-import type { Watched } from '../session/waiting/subject.js';
-import { whyNotIdle } from '../session/waiting/why-not-idle.js';
+import { screenOf, type Subject } from '../session/waiting/subject.js';
 import { describeKeys, ENTER, pressing, typing } from './keyboard.js';
 import { Locator, styleQuery, type TextOptions, textQuery } from './locator.js';
 import { Mouse } from './mouse.js';
@@ -59,8 +58,8 @@ export class Terminal {
   }
 
   /** @internal Where `toContainText` looks. */
-  get textSource(): Watched {
-    return this.#session;
+  get textSource(): Subject {
+    return screenOf(this.#session);
   }
 
   /** A name that is unique in this process, for `getTerminal`. */
@@ -70,7 +69,7 @@ export class Terminal {
 
   /** The program's process id. */
   get pid(): number {
-    const { pid } = this.#session.backend;
+    const pid = this.#session.process?.pid;
     if (pid === undefined) throw invalid('This terminal has no process, and so no pid.');
     return pid;
   }
@@ -97,12 +96,12 @@ export class Terminal {
 
   /** The folder that the program started in. With `files` or `copyFrom`, it is a temporary one. */
   get cwd(): string {
-    return this.#session.backend.cwd ?? process.cwd();
+    return this.#session.process?.cwd ?? process.cwd();
   }
 
   /** The temporary home folder, with `isolateHome` or `homeFiles`. */
   get home(): string | undefined {
-    return this.#session.backend.folders?.home;
+    return this.#session.process?.folders.home;
   }
 
   /** All that the program has printed on the normal screen, as lines. */
@@ -186,7 +185,7 @@ export class Terminal {
    * @example expect(term.files()['package.json']).toContain('demo');
    */
   files(): Record<string, string | Uint8Array> {
-    const folder = this.#session.backend.folders?.project;
+    const folder = this.#session.process?.folders.project;
     if (folder === undefined) throw invalid('files() needs a temporary folder. Pass files: {} or copyFrom to get one.');
     if (!this.#session.isClosed) return readFiles(folder);
     throw new TtysnapError('TERMINAL_CLOSED', 'Cannot read files(): the terminal is closed, and its folder removed.');
@@ -304,7 +303,7 @@ export class Terminal {
    * @example const saved = await term.waitFor('Saved');
    */
   waitFor(marker: Condition, options?: MarkerWaitOptions): Promise<Screen> {
-    return atCallSite(() => waitFor(this.#session, marker, options));
+    return atCallSite(() => waitFor(screenOf(this.#session), marker, options));
   }
 
   /**
@@ -344,7 +343,7 @@ export class Terminal {
    * @example console.log(await term.whyNotIdle());
    */
   whyNotIdle(): Promise<string | undefined> {
-    return whyNotIdle(this.#session);
+    return this.#session.pace.whyNotIdle();
   }
 
   /**

@@ -1,10 +1,9 @@
 import { isDate } from 'node:util/types';
+import type { VirtualTime } from '../session/pace/pace.js';
 import type { Session } from '../session/session.js';
 import { atCallSite } from '../support/errors.js';
-import { required } from '../support/required.js';
 import { rule, type Rule } from '../support/validate.js';
 import type { InputQueue } from '../session/waiting/input-queue.js';
-import { advanceClock } from '../session/waiting/virtual-time.js';
 
 const ISO_DATE = /^\d{4}-\d\d-\d\d(?<time>T\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?<zone>Z|[+-]\d\d:\d\d)?)?$/;
 
@@ -30,11 +29,13 @@ const assertStep = rule(
 export class VirtualClock {
   readonly #session: Session;
   readonly #inputQueue: InputQueue;
+  readonly #time: VirtualTime;
 
   /** @internal */
-  constructor(session: Session, inputQueue: InputQueue) {
+  constructor(session: Session, inputQueue: InputQueue, time: VirtualTime) {
     this.#session = session;
     this.#inputQueue = inputQueue;
+    this.#time = time;
   }
 
   /**
@@ -42,8 +43,7 @@ export class VirtualClock {
    * @example const today = new Date(term.clock.now());
    */
   now(): number {
-    const { startTime, elapsedMs } = required(this.#session.backend.programClock);
-    return startTime + elapsedMs;
+    return this.#time.now();
   }
 
   /**
@@ -61,7 +61,7 @@ export class VirtualClock {
       return this.#inputQueue.enqueue(label, () => {
         this.#session.beginAction(label);
         this.#session.noteClockSet();
-        return advanceClock(this.#session, ms);
+        return this.#time.advance(ms);
       });
     });
   }

@@ -79,7 +79,7 @@ test('the preload shows nothing of itself, and does not reach a child or a worke
 
 test('the control channel is in a private folder, which goes on close', async () => {
   const term = await nodeFile(onKey(''), { ready: 'up' });
-  const folder = (term.session.backend.folders as any).temp;
+  const folder = (term.session.process!.folders as any).temp;
   expect(statSync(folder).mode & 0o777).toBe(0o700);
   await term.close();
   expect(existsSync(folder)).toBe(false);

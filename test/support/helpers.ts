@@ -3,7 +3,7 @@ import { existsSync, mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
 import type { TestContext } from 'vitest';
-import { usesLinux } from '../../src/program/platform.js';
+import { platform } from '../../src/support/platform.js';
 import {
   runCommand,
   spawnNode,
@@ -16,7 +16,7 @@ import {
 export const fixture = (name: string) => join(import.meta.dirname, '../fixtures', name);
 export const scratch = () => mkdtempSync(join(process.env.TTYSNAP_TEST_FOLDER!, 's-'));
 
-export const hasLinuxPaths = usesLinux();
+export const hasLinuxPaths = platform().isLinux;
 export const hasProbe = process.env.TTYSNAP_IDLE_PROBE !== '0' && hasLinuxPaths;
 
 /** Where a program or file is, if it is installed. */

@@ -1,7 +1,9 @@
 // A terminal with no PTY and no real time. A test says what its program does, and when.
 import type { Activity, ActivityProbe } from '../../src/program/activity-probe.js';
-import type { Backend, BackendListener } from '../../src/program/backend.js';
+import type { Backend, BackendIo, BackendListener } from '../../src/program/backend.js';
 import type { ExitStatus, TerminalOptions } from '../../src/index.js';
+import { ProbedPace } from '../../src/session/pace/probed.js';
+import { QuietWindowPace } from '../../src/session/pace/quiet-window.js';
 import { Session } from '../../src/session/session.js';
 import { nextTurn, type Clock } from '../../src/support/clock.js';
 import { Terminal } from '../../src/terminal/terminal.js';
@@ -43,7 +45,6 @@ export class VirtualClock implements Clock {
 }
 
 export class ScriptedProbe implements ActivityProbe {
-  seesWork = true;
   /** What the program does at a time. It is never proven idle without a horizon. */
   stateAt: (time: number) => Activity['state'] = () => 'unknown';
   /** While it is busy, the share of the time in which it gets a CPU. */
@@ -70,11 +71,12 @@ export class ScriptedProbe implements ActivityProbe {
   }
 }
 
-export class ScriptedBackend implements Backend {
+export class ScriptedBackend implements Backend, BackendIo {
+  readonly io = this;
+  readonly env = {};
+  settingsAtExit: undefined;
   queuedBytes = 0;
   isRunning = true;
-  isConPty = false;
-  probe: ScriptedProbe | undefined;
   readonly writes: { time: number; text: string }[] = [];
   onInput = (_text: string) => {};
   onResize = (_cols: number, _rows: number) => {};
@@ -112,8 +114,12 @@ export class ScriptedBackend implements Backend {
 
   flushOutput() {}
 
-  async kill() {
-    this.exit({ code: null, signal: 'SIGKILL' });
+  readSettings() {
+    return undefined;
+  }
+
+  notes() {
+    return [];
   }
 
   async close() {
@@ -125,10 +131,9 @@ export function scripted(options: TerminalOptions & { hasProbe?: boolean } = {})
   const clock = new VirtualClock();
   const program = new ScriptedBackend(clock);
   const probe = new ScriptedProbe(clock);
-  if (options.hasProbe) {
-    program.probe = probe;
-  }
-  const setup = { command: 'scripted', args: [], options: { cols: 20, rows: 3, ...options } };
+  const paceOf = (session: Session) =>
+    options.hasProbe ? new ProbedPace(session, probe) : new QuietWindowPace(session);
+  const setup = { command: 'scripted', args: [], paceOf, options: { cols: 20, rows: 3, ...options } };
   const term = new Terminal(new Session(setup, program, clock));
   /** Replaces the screen at a time. */
   const showAt = (time: number, text: string) =>

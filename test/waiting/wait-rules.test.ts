@@ -1,7 +1,7 @@
 // When each kind of wait ends, to the millisecond, on a virtual clock. The window is 150 ms and the grace 500 ms.
 import { describe, expect, test } from 'vitest';
-import { waitForPause, waitOn } from '../../src/session/waiting/wait.js';
-import { gridOfLines } from '../../src/screen/grid/grid.js';
+import { wait } from '../../src/session/waiting/wait.js';
+import { screenOf } from '../../src/session/waiting/subject.js';
 import { scripted } from '../support/scripted.js';
 
 describe('a positive matcher', () => {
@@ -171,9 +171,9 @@ describe('with a probe', () => {
     expect(await endOf(term.waitForSettled())).toBe(5000);
   });
 
-  test('a patient wait takes its whole window although the program is idle', async () => {
+  test("an agent's wait takes its whole window although the program is idle", async () => {
     const { term, endOf } = probed(() => 'idle');
-    expect(await endOf(waitForPause(term.session, { isPatient: true }))).toBe(150);
+    expect(await endOf(wait(screenOf(term.session), { goal: 'lastingWindow', test: () => true }))).toBe(150);
   });
 
   test('a late answer proves nothing after output that left the screen as it was', async () => {
@@ -190,19 +190,4 @@ describe('with a probe', () => {
     expect((await clock.run(term.waitForSettled())).text()).toBe('b');
     expect(clock.now()).toBe(60);
   });
-});
-
-test('a wait can look at something other than the screen', async () => {
-  const { term, program, clock } = scripted();
-  const bells = {
-    read: () => term.bells,
-    viewOf: (count: number) => gridOfLines([String(count)], 'grapheme'),
-    hasShownAnything: () => true,
-  };
-  for (const time of [10, 20, 30]) {
-    clock.after(time, () => program.print('\x07'));
-  }
-  const outcome = await clock.run(waitOn(term.session, bells, { until: 'settled-match', test: (count) => count > 0 }));
-  expect(outcome).toMatchObject({ ended: 'met', value: 3 });
-  expect(clock.now()).toBe(180);
 });

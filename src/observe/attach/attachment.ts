@@ -37,7 +37,7 @@ export function attach(
   return ({ input, cols, rows }) => {
     if (session.isOver) return;
     // The person's own pace keeps keys apart, so they go straight in.
-    if (input !== undefined && session.backend.queuedBytes < MOST_QUEUED_BYTES) {
+    if (input !== undefined && session.io.queuedBytes < MOST_QUEUED_BYTES) {
       session.send(Buffer.from(input, 'latin1'));
     }
     if (cols === undefined || rows === undefined) return;

@@ -1,6 +1,7 @@
 // With TTYSNAP_DEBUG=1, each terminal serves `ttysnap attach` by itself, from the process that spawned it.
 import { rmSync } from 'node:fs';
 import { createServer, type Socket } from 'node:net';
+import type { VirtualTime } from '../../session/pace/pace.js';
 import type { Session } from '../../session/session.js';
 import { isDebugging, tellDebugger } from '../../support/debugging.js';
 import { deferred } from '../../support/deferred.js';
@@ -9,7 +10,6 @@ import { addressOf } from '../../support/private-folder.js';
 import { shared } from '../../support/shared.js';
 import { shortHash } from '../../support/hash.js';
 import { uniqueName } from '../../support/unique.js';
-import { advanceClock } from '../../session/waiting/virtual-time.js';
 import { attach } from './attachment.js';
 import { DEBUGGED_PREFIX, debuggedSocket } from './debugged-socket.js';
 import { Client } from './served-client.js';
@@ -47,14 +47,15 @@ class DebugServer {
       'The tests go on when you detach with Ctrl+], or when the program exits.',
     ];
     tellDebugger([failure, '', ...advice].join('\n'));
-    if (this.#session.backend.programClock) this.#runClock().catch(() => {});
+    const { virtualTime } = this.#session.pace;
+    if (virtualTime) this.#runClock(virtualTime).catch(() => {});
     await Promise.race([detached.promise, this.#session.exited]);
   }
 
   /** With its clock standing still, a program would seem to hang. */
-  async #runClock(): Promise<void> {
+  async #runClock(time: VirtualTime): Promise<void> {
     while (!this.#session.isOver) {
-      await advanceClock(this.#session, CLOCK_STEP_MS);
+      await time.advance(CLOCK_STEP_MS);
       await this.#session.clock.sleep(CLOCK_STEP_MS);
     }
   }

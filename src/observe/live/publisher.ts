@@ -5,6 +5,7 @@ import { openSessions } from '../../session/registry.js';
 import { currentScope, type Scope } from '../../session/scope.js';
 import { after } from '../../support/clock.js';
 import { readMessages, toLine } from '../../support/ndjson.js';
+import { platform } from '../../support/platform.js';
 import { addressOf, ensurePrivate } from '../../support/private-folder.js';
 import { shared } from '../../support/shared.js';
 import { shortHash } from '../../support/hash.js';
@@ -61,7 +62,7 @@ function open(): () => void {
   // A socket refuses connections between bind and listen, and a dashboard deletes one that refuses. So it gets the name
   // that dashboards look for only once it listens.
   const unlisted = path.replace(/sock$/, 'new');
-  const isPipe = process.platform === 'win32';
+  const isPipe = platform().isWindows;
   // `exclusive` binds at once and here, even in a cluster worker.
   server
     .on('error', () => {})

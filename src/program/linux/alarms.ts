@@ -1,22 +1,22 @@
-// /proc shows neither whether an alarm is set nor when a POSIX timer is due. So a program that could have one is in doubt.
+// /proc shows neither whether an alarm is set nor when a POSIX timer is due. So a program that could have one is in wakeSource.
 import { readText, type Stat } from './proc.js';
-import type { Doubt } from './wake.js';
+import type { WakeSource } from './wake.js';
 
 const SIGALRM = 1 << 13;
 const SIGVTALRM = 1 << 25;
 
-export const AWAITS_ALARM: Doubt = { reason: 'waits for SIGALRM, and so may have set an alarm' };
+export const AWAITS_ALARM: WakeSource = { reason: 'waits for SIGALRM, and so may have set an alarm' };
 
 /** `signals` has bit 0 for signal 1. */
 export const includesAlarm = (signals: number): boolean => (signals & SIGALRM) !== 0;
 
 /** A program that simply catches every signal, as shells and Go do, is not taken to have an alarm. */
-export function caughtAlarm({ caught }: Stat): Doubt | undefined {
+export function caughtAlarm({ caught }: Stat): WakeSource | undefined {
   const isSingledOut = (caught & (SIGALRM | SIGVTALRM)) === SIGALRM;
   return isSingledOut ? { reason: 'catches SIGALRM, and so may have set an alarm' } : undefined;
 }
 
-export function posixTimer(pid: number): Doubt | undefined {
+export function posixTimer(pid: number): WakeSource | undefined {
   const timers = readText(`/proc/${pid}/timers`);
   if (timers === undefined) return { reason: 'may have a POSIX timer, which this kernel does not list' };
   return timers === '' ? undefined : { reason: 'has a POSIX timer' };

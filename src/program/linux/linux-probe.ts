@@ -10,19 +10,15 @@ export interface InputState {
 /** Puts together what Linux tells of a program: whether its terminal holds input, and what its threads do. */
 export class LinuxProbe implements ActivityProbe {
   readonly #input: InputState;
-  readonly #threads: ThreadWatcher | undefined;
+  readonly #threads: ThreadWatcher;
 
-  constructor(input: InputState, threads: ThreadWatcher | undefined) {
+  constructor(input: InputState, threads: ThreadWatcher) {
     this.#input = input;
     this.#threads = threads;
   }
 
-  get seesWork(): boolean {
-    return this.#threads !== undefined;
-  }
-
   release(): void {
-    this.#threads?.release();
+    this.#threads.release();
   }
 
   async hasUnreadInput(): Promise<boolean> {
@@ -30,7 +26,6 @@ export class LinuxProbe implements ActivityProbe {
   }
 
   async sample(horizonMs?: number): Promise<Activity> {
-    if (!this.#threads) return { state: 'unknown', cpuMs: 0, reason: 'TTYSNAP_IDLE_PROBE=0 has turned the probe off.' };
     const hasUnreadInput = horizonMs !== undefined && (await this.hasUnreadInput());
     const { state, reason } = this.#threads.sample(hasUnreadInput ? undefined : horizonMs);
     return {

@@ -58,7 +58,7 @@ export class ThreadSleeper implements Sleeper {
     if (target === undefined) return UNREADABLE;
     if (this.#isTerminal(target) || /^(?:pipe:|anon_inode:\[(?:eventfd|pidfd)\])/.test(target)) return Infinity;
     const socket = /^socket:\[(\d+)\]$/.exec(target)?.[1];
-    if (socket) return this.#sockets.doubtAbout(this.#folder, socket) ?? Infinity;
+    if (socket) return this.#sockets.wakeSourceAt(this.#folder, socket) ?? Infinity;
     const kind = /^anon_inode:\[?(\w+)/.exec(target)?.[1];
     return kind ? this.#kernelObjectReadyAt(fd, kind) : { reason: `waits on ${target}` };
   }

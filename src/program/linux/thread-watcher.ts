@@ -1,4 +1,4 @@
-// Tells from /proc whether a program is computing, or provably has nothing to do. In doubt, it proves nothing.
+// Tells from /proc whether a program is computing, or provably has nothing to do. In wakeSource, it proves nothing.
 import { now } from '../../support/clock.js';
 import { quote } from '../../support/text.js';
 import type { Activity } from '../activity-probe.js';
@@ -8,7 +8,7 @@ import { canSignal, isOnlyRunnable, keepOpen, listIds, readStat, readText, type 
 import { type Line, ThreadSleeper } from './sleeper.js';
 import { wakeTime } from './syscalls.js';
 import { UnixSockets } from './unix-sockets.js';
-import type { Doubt, Wake } from './wake.js';
+import type { WakeSource, Wake } from './wake.js';
 
 interface Thread {
   readonly pid: number;
@@ -47,7 +47,7 @@ function hasStatistics(counters: string): boolean {
   return timesScheduled > 0;
 }
 
-function describe(folder: string, { reason }: Doubt): string {
+function describe(folder: string, { reason }: WakeSource): string {
   return `The thread ${quote(readText(`${folder}/comm`)?.trim() ?? '')} ${reason}.`;
 }
 
@@ -130,8 +130,8 @@ export class ThreadWatcher {
       if (!stat || stat.state === 'Z') this.#isListValid = false;
       if (stat && !hasStatistics(thread.counters)) this.#countCoarseCpu(thread, stat);
       if (!stat || isAtWork(stat)) return BUSY;
-      const doubt = horizonMs === undefined || reason ? undefined : this.#doubtAbout(thread, stat, horizonMs);
-      if (doubt) reason = describe(thread.folder, doubt);
+      const wakeSource = horizonMs === undefined || reason ? undefined : this.#wakeSourceAt(thread, stat, horizonMs);
+      if (wakeSource) reason = describe(thread.folder, wakeSource);
       // The counters come last, to catch a thread that woke another and slept again behind our back.
       if (readCounters(thread) !== thread.counters) return BUSY;
       thread.wasAsleep = hasStatistics(thread.counters);
@@ -141,12 +141,12 @@ export class ThreadWatcher {
   }
 
   /** Why a thread may run within the horizon, if it may. */
-  #doubtAbout(thread: Thread, stat: Stat, horizonMs: number): Doubt | undefined {
+  #wakeSourceAt(thread: Thread, stat: Stat, horizonMs: number): WakeSource | undefined {
     if (stat.state !== 'S') return { reason: 'is stopped' };
     if (!hasStatistics(thread.counters)) return { reason: 'runs on a kernel that keeps no scheduler statistics' };
     const isFirstOfProcess = thread.folder.endsWith(`/${thread.pid}`);
-    const signalDoubt = isFirstOfProcess ? (caughtAlarm(stat) ?? posixTimer(thread.pid)) : undefined;
-    if (signalDoubt) return signalDoubt;
+    const signalWakeSource = isFirstOfProcess ? (caughtAlarm(stat) ?? posixTimer(thread.pid)) : undefined;
+    if (signalWakeSource) return signalWakeSource;
     if (thread.wakesAt === undefined) {
       const sleeper = new ThreadSleeper(thread.folder, thread.ranAfter, this.#line, this.#sockets);
       thread.wakesAt = wakeTime(readText(`${thread.folder}/syscall`) ?? '', sleeper);

@@ -2,16 +2,16 @@
 // tells those from a connection to a server outside: neighbouring inode numbers prove nothing.
 import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
-import { systemPath } from '../platform.js';
+import { systemPath } from '../../support/platform.js';
 import { listIds, readLink } from './proc.js';
-import type { Doubt } from './wake.js';
+import type { WakeSource } from './wake.js';
 
 const LISTENING_FLAG = 0x10000;
 const MOST_REMEMBERED = 4096;
 
-const NOT_UNIX: Doubt = { reason: 'waits on a network socket' };
-const OUTSIDE: Doubt = { reason: 'waits on a Unix socket whose other end is outside the program' };
-const NO_PEERS: Doubt = {
+const NOT_UNIX: WakeSource = { reason: 'waits on a network socket' };
+const OUTSIDE: WakeSource = { reason: 'waits on a Unix socket whose other end is outside the program' };
+const NO_PEERS: WakeSource = {
   reason: 'waits on a Unix socket, and ss (from iproute2) did not tell who is at its other end',
 };
 
@@ -51,20 +51,20 @@ function socketsOf(pid: number): string[] {
 /** The sockets of one program. Each is looked up once, since `ss` takes longer than a whole step. */
 export class UnixSockets {
   readonly #members: () => readonly number[];
-  readonly #doubts = new Map<string, Doubt | undefined>();
+  readonly #wakeSources = new Map<string, WakeSource | undefined>();
 
   constructor(members: () => readonly number[]) {
     this.#members = members;
   }
 
   /** Gives nothing for a socket that listens, or whose other end the program holds too. */
-  doubtAbout(folder: string, inode: string): Doubt | undefined {
-    if (this.#doubts.size > MOST_REMEMBERED) this.#doubts.clear();
-    if (!this.#doubts.has(inode)) this.#doubts.set(inode, this.#lookUp(folder, inode));
-    return this.#doubts.get(inode);
+  wakeSourceAt(folder: string, inode: string): WakeSource | undefined {
+    if (this.#wakeSources.size > MOST_REMEMBERED) this.#wakeSources.clear();
+    if (!this.#wakeSources.has(inode)) this.#wakeSources.set(inode, this.#lookUp(folder, inode));
+    return this.#wakeSources.get(inode);
   }
 
-  #lookUp(folder: string, inode: string): Doubt | undefined {
+  #lookUp(folder: string, inode: string): WakeSource | undefined {
     const flags = flagsOf(folder, inode);
     if (flags === undefined) return NOT_UNIX;
     if (flags & LISTENING_FLAG) return undefined;
@@ -72,7 +72,7 @@ export class UnixSockets {
     if (!peers) return NO_PEERS;
     const own = new Set(this.#members().flatMap(socketsOf));
     const pairs = [...peers].filter(([one, other]) => own.has(one) && own.has(other));
-    for (const end of pairs.flat()) this.#doubts.set(end, undefined);
+    for (const end of pairs.flat()) this.#wakeSources.set(end, undefined);
     return pairs.flat().includes(inode) ? undefined : OUTSIDE;
   }
 }

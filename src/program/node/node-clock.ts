@@ -25,7 +25,7 @@ export class NodeClock implements ProgramClock {
     this.#system = system;
   }
 
-  async look(answerMs: number): Promise<Standing> {
+  async sample(answerMs: number): Promise<Standing> {
     const report = await this.#link.report();
     this.elapsedMs = report?.virtualTime?.elapsedMs ?? this.elapsedMs;
     this.standing = report ? await this.#judge(report, answerMs) : { state: 'working', reason: NO_ANSWER };
@@ -43,7 +43,7 @@ export class NodeClock implements ProgramClock {
     const work = workIn(report);
     if (work) return { state: 'working', reason: work };
     if (report.inputStanding === 'uncertain') return { state: 'awaiting', reason: 'has not read its input' };
-    if (report.isBlind && report.askedAt - this.#link.lastStirredAt < answerMs) {
+    if (report.isBlind && report.askedAt - this.#link.lastSentAt < answerMs) {
       return { state: 'awaiting', reason: UNKNOWN_NODE };
     }
     if ((report.youngestRequestMs ?? Infinity) < LONGEST_REQUEST_MS) {

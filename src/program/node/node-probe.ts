@@ -13,7 +13,7 @@ export function workIn(report: Report): string | undefined {
   return report.work ?? (report.inputStanding === 'unread' ? 'has not read its input' : undefined);
 }
 
-function doubtIn(
+function wakeSourceIn(
   { outside, isBlind, inputStanding, askedAt, realTimerMs = Infinity }: Report,
   horizonMs: number,
 ): string | undefined {
@@ -28,7 +28,6 @@ function doubtIn(
 
 /** Asks a Node program itself. Where the system has a probe, that tells what the program cannot. */
 export class NodeProbe implements ActivityProbe {
-  readonly seesWork: boolean = true;
   readonly #link: ProgramLink;
   readonly #system: ActivityProbe | undefined;
   #workingSince: number | undefined;
@@ -50,21 +49,21 @@ export class NodeProbe implements ActivityProbe {
     const report = await this.#link.report();
     const work = report ? workIn(report) : NO_ANSWER;
     const isWorking = this.#timeWork(work !== undefined);
-    const doubt = work ?? (report && doubtIn(report, horizonMs ?? 0));
-    if (!doubt) return { state: horizonMs === undefined ? 'unknown' : 'idle', cpuMs: this.#cpuMs };
+    const wakeSource = work ?? (report && wakeSourceIn(report, horizonMs ?? 0));
+    if (!wakeSource) return { state: horizonMs === undefined ? 'unknown' : 'idle', cpuMs: this.#cpuMs };
 
-    const system = this.#system?.seesWork ? await this.#system.sample() : undefined;
+    const system = await this.#system?.sample();
     if (system) this.#cpuMs = system.cpuMs;
     // A program that neither answers nor computes is blocked, unless its answer is on the way.
     const isBlocked = !report && system?.state === 'unknown' && !(await this.#link.report());
     const isBusy = system?.state === 'busy' || (isWorking && !isBlocked);
-    return { state: isBusy ? 'busy' : 'unknown', cpuMs: this.#cpuMs, reason: `The program ${doubt}.` };
+    return { state: isBusy ? 'busy' : 'unknown', cpuMs: this.#cpuMs, reason: `The program ${wakeSource}.` };
   }
 
   /** Tells whether the work is still taken for work. Without a system's probe, its time stands in for processor time. */
   #timeWork(hasWork: boolean): boolean {
     const time = now();
-    if (this.#workingSince !== undefined && !this.#system?.seesWork) this.#cpuMs += time - this.#sampledAt;
+    if (this.#workingSince !== undefined && !this.#system) this.#cpuMs += time - this.#sampledAt;
     this.#sampledAt = time;
     this.#workingSince = hasWork ? (this.#workingSince ?? time) : undefined;
     return this.#workingSince !== undefined && time - this.#workingSince < LONGEST_WORK_MS;

@@ -1,6 +1,6 @@
 // Keys, output and questions travel by different channels. This puts them in order.
 import { now, REAL_CLOCK, resolvesWithin } from '../../support/clock.js';
-import type { Backend } from '../backend.js';
+import type { InstrumentedTerminal } from '../pty/instrument.js';
 import type { ControlChannel } from './control-channel.js';
 import { InputLedger, type InputStanding } from './input-ledger.js';
 import type { Survey } from './messages.js';
@@ -14,8 +14,8 @@ export interface Report extends Survey {
 }
 
 interface Inquiry {
-  /** How often the program had been stirred when it began. */
-  readonly stirCount: number;
+  /** How often something had been sent to the program when it began. */
+  readonly sendCount: number;
   readonly report: Promise<Report | undefined>;
 }
 
@@ -25,44 +25,44 @@ const QUICK_SAMPLES = 4;
 const MOST_SAMPLES = 8;
 
 export class ProgramLink {
-  readonly #terminal: Backend;
+  readonly #terminal: InstrumentedTerminal;
   readonly #channel: ControlChannel;
   readonly #fence: OutputFence | undefined;
   readonly #ledger = new InputLedger();
-  #stirCount: number = 0;
-  #lastStirredAt: number = now();
+  #sendCount: number = 0;
+  #lastSentAt: number = now();
   #inquiry: Inquiry | undefined;
 
-  constructor(terminal: Backend, channel: ControlChannel, fence: OutputFence | undefined) {
+  constructor(terminal: InstrumentedTerminal, channel: ControlChannel, fence: OutputFence | undefined) {
     this.#terminal = terminal;
     this.#channel = channel;
     this.#fence = fence;
   }
 
-  get lastStirredAt(): number {
-    return this.#lastStirredAt;
+  get lastSentAt(): number {
+    return this.#lastSentAt;
   }
 
   /** Something has been sent that may wake the program, so an answer that is on its way says nothing. */
-  noteStir(inputBytes: number = 0): void {
-    this.#stirCount++;
-    this.#lastStirredAt = now();
+  noteSent(inputBytes: number = 0): void {
+    this.#sendCount++;
+    this.#lastSentAt = now();
     if (inputBytes > 0) this.#ledger.noteSent(inputBytes, now());
   }
 
   step(limitMs: number): void {
-    this.noteStir();
+    this.noteSent();
     this.#channel.send({ name: 'step', limitMs });
   }
 
   /** Gives nothing while the program does not answer. The question then stays open for the next call. */
   async report(): Promise<Report | undefined> {
-    this.#inquiry ??= { stirCount: this.#stirCount, report: this.#inquire() };
+    this.#inquiry ??= { sendCount: this.#sendCount, report: this.#inquire() };
     const inquiry = this.#inquiry;
     if (!(await resolvesWithin(inquiry.report, ANSWER_WAIT_MS))) return undefined;
     const report = await inquiry.report;
     if (this.#inquiry === inquiry) this.#inquiry = undefined;
-    const isCurrent = inquiry.stirCount === this.#stirCount;
+    const isCurrent = inquiry.sendCount === this.#sendCount;
     return isCurrent || !report ? report : { ...report, work: 'has just been sent something', virtualTime: undefined };
   }
 
@@ -72,7 +72,7 @@ export class ProgramLink {
    */
   async #isComputing(): Promise<boolean> {
     const { probe } = this.#terminal;
-    if (!probe?.seesWork) return false;
+    if (!probe) return false;
     for (let samples = 0; samples < MOST_SAMPLES; samples++) {
       if ((await probe.sample()).state !== 'busy') return false;
       await REAL_CLOCK.sleep(samples < QUICK_SAMPLES ? 0 : 1);
@@ -81,7 +81,7 @@ export class ProgramLink {
   }
 
   async #inquire(): Promise<Report | undefined> {
-    const stirCount = this.#stirCount;
+    const sendCount = this.#sendCount;
     const hasUnreadInput = await this.#terminal.probe?.hasUnreadInput();
     const isComputing = await this.#isComputing();
     const askedAt = now();
@@ -97,7 +97,7 @@ export class ProgramLink {
     const { input } = answer.survey;
     const work = answer.survey.work ?? (isComputing ? 'computes' : undefined);
     const timedSurvey = { ...answer.survey, work, askedAt, answeredAt: now() };
-    if (stirCount !== this.#stirCount) return { ...timedSurvey, inputStanding: 'unread' };
+    if (sendCount !== this.#sendCount) return { ...timedSurvey, inputStanding: 'unread' };
     if (hasUnreadInput === undefined) return { ...timedSurvey, inputStanding: this.#ledger.judge(input, askedAt) };
     return { ...timedSurvey, inputStanding: hasUnreadInput && input.isListening ? 'unread' : 'read' };
   }

@@ -1,5 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { delay, now, resolvesWithin } from '../../support/clock.js';
+import { platform } from '../../support/platform.js';
 import type { ProcessTree } from './process-tree.js';
 
 /** How long a program gets to tidy up after SIGHUP. */
@@ -16,7 +17,7 @@ export function sendSignal(pid: number, signal: NodeJS.Signals): void {
 }
 
 function endProcess(pid: number, isForced: boolean): void {
-  if (process.platform === 'win32') {
+  if (platform().isWindows) {
     const { status } = spawnSync('taskkill', ['/pid', String(pid), '/t', '/f'], { stdio: 'ignore', windowsHide: true });
     // The children then end as their console closes.
     if (status !== 0) sendSignal(pid, 'SIGKILL');

@@ -2,6 +2,7 @@
 import { accessSync, closeSync, constants, existsSync, openSync, readSync, statSync } from 'node:fs';
 import { delimiter, isAbsolute, resolve } from 'node:path';
 import { TtysnapError } from '../../support/errors.js';
+import { platform } from '../../support/platform.js';
 import { quote } from '../../support/text.js';
 import { workingFolder } from '../../support/working-folder.js';
 
@@ -49,7 +50,7 @@ export function locateCommand(command: string, cwd: string, env: Readonly<Record
   if (kindOf(cwd) !== 'folder') {
     fail(`its cwd ${quote(cwd)} ${existsSync(cwd) ? 'is not a folder' : 'does not exist'}.`);
   }
-  const isWindows = process.platform === 'win32';
+  const { isWindows } = platform();
   const isPath = (isWindows ? /[\\/]/ : /\//).test(command);
   const folders = isPath ? [''] : (env.PATH ?? env.Path ?? '/bin:/usr/bin').split(delimiter);
   const endings = isWindows ? [...(env.PATHEXT ?? '.EXE;.CMD').split(';'), ''] : [''];

@@ -1,6 +1,7 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { type ProfileOptions, resolveProfile, variablesOf } from '../../screen/terminal-profile.js';
+import { platform } from '../../support/platform.js';
 import { withYarnHooks } from '../../support/plug-and-play.js';
 
 /** The variable that marks each process of a terminal. It lists the tags of all terminals around the process. */
@@ -23,7 +24,7 @@ const HOME_FOLDERS = {
   XDG_DATA_HOME: '.local/share',
   XDG_STATE_HOME: '.local/state',
   XDG_RUNTIME_DIR: '.run',
-  ...(process.platform === 'win32' && { USERPROFILE: '', APPDATA: 'AppData/Roaming', LOCALAPPDATA: 'AppData/Local' }),
+  ...(platform().isWindows && { USERPROFILE: '', APPDATA: 'AppData/Roaming', LOCALAPPDATA: 'AppData/Local' }),
 };
 
 /** Makes the XDG folders of a new home. */
@@ -56,7 +57,7 @@ export function buildEnvironment(options: EnvironmentOptions): Record<string, st
     ),
     ...variablesOf(resolveProfile(options)),
     ...(inheritEnv === true && { LC_ALL: undefined, LC_CTYPE: undefined }),
-    LANG: process.platform === 'darwin' ? 'en_US.UTF-8' : 'C.UTF-8',
+    LANG: platform().locale,
     TZ: 'UTC',
     PWD: cwd,
     ...pick(typeof inheritEnv === 'object' ? inheritEnv : []),

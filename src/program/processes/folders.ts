@@ -1,7 +1,7 @@
 import { mkdirSync, mkdtempSync, realpathSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { usesLinux } from '../platform.js';
+import { platform } from '../../support/platform.js';
 import { copyFixture } from './copy-fixture.js';
 import { createHomeFolders } from './environment.js';
 import { type FileMap, writeFiles } from './fixture-files.js';
@@ -17,7 +17,7 @@ export interface FolderOptions {
 
 /** Programs put sockets under their home. On macOS, `TMPDIR` alone takes half of the 104 bytes that one may have. */
 function createBareHome(): string {
-  const parent = usesLinux() ? tmpdir() : shortTempFolder();
+  const parent = platform().isLinux ? tmpdir() : shortTempFolder();
   return realpathSync(mkdtempSync(join(parent, 'ttysnap-home-')));
 }
 

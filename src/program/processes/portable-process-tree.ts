@@ -1,4 +1,5 @@
 import { execFileSync } from 'node:child_process';
+import { platform } from '../../support/platform.js';
 import type { ProcessTree } from './process-tree.js';
 
 /** Asks `ps`, for Unix systems without /proc. On Windows it knows only the first process, whose tree taskkill ends. */
@@ -21,7 +22,7 @@ export class PortableProcessTree implements ProcessTree {
   members(): number[] {
     const root = this.#findRoot?.();
     const members = new Set(root ? [root] : []);
-    const processes = process.platform === 'win32' ? [] : listWithPs();
+    const processes = platform().isWindows ? [] : listWithPs();
     for (const { pid, identity, line } of processes) {
       if ((line.includes(this.#tag) || this.#known.has(identity)) && pid !== process.pid) members.add(pid);
     }

@@ -1,7 +1,7 @@
 // The program that the watchdog starts when a process has died with terminals still open.
 import { text } from 'node:stream/consumers';
+import { platform } from '../../support/platform.js';
 import { LinuxProcessTree } from '../linux/linux-process-tree.js';
-import { usesLinux } from '../platform.js';
 import { endProcessTree } from './cleanup.js';
 import { PortableProcessTree } from './portable-process-tree.js';
 import type { ProcessTree } from './process-tree.js';
@@ -10,7 +10,7 @@ import type { WatchedTerminal } from './watchdog.js';
 
 function treeOf({ tag, pid, started }: WatchedTerminal): ProcessTree {
   // Without a start time, nothing proves that the pid is still ours; the tag does.
-  if (!usesLinux()) return new PortableProcessTree(tag);
+  if (!platform().isLinux) return new PortableProcessTree(tag);
   const tree = new LinuxProcessTree(tag);
   tree.adopt(pid ?? -1, started ?? 0);
   return tree;

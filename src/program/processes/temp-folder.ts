@@ -4,6 +4,7 @@ import { spawnSync } from 'node:child_process';
 import { accessSync, constants, mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
+import { platform } from '../../support/platform.js';
 
 const PREFIX = 'ttysnap-';
 const RANDOM_CHARACTERS = 6;
@@ -13,7 +14,7 @@ const PATH_LENGTH = 27;
 
 /** The temporary folder with the shortest path. */
 export function shortTempFolder(): string {
-  if (process.platform === 'win32') return tmpdir();
+  if (platform().isWindows) return tmpdir();
   try {
     accessSync('/tmp', constants.W_OK);
     return '/tmp';

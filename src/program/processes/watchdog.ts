@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process';
 import type { Socket } from 'node:net';
 import { after } from '../../support/clock.js';
 import { packageFile } from '../../support/package.js';
+import { platform } from '../../support/platform.js';
 import { shared } from '../../support/shared.js';
 
 /** What the reaper needs to clean up after one terminal. */
@@ -32,8 +33,9 @@ const watchdog = shared<Watchdog>('watched terminals', () => ({ terminals: new M
 
 function start(): Socket {
   const reaper = packageFile('dist', 'reaper.js');
-  const [command, ...args] =
-    process.platform === 'win32' ? [process.execPath, reaper] : ['/bin/sh', '-c', SCRIPT, process.execPath, reaper];
+  const [command, ...args] = platform().isWindows
+    ? [process.execPath, reaper]
+    : ['/bin/sh', '-c', SCRIPT, process.execPath, reaper];
   const { PATH, SystemRoot, TTYSNAP_PORTABLE } = process.env;
   const env = { PATH, SystemRoot, TTYSNAP_PORTABLE };
   const child = spawn(command, args, {

@@ -1,5 +1,6 @@
 // Windows hands a batch file's command line to cmd.exe, which acts on `&`, `^` and `%` in the arguments.
 import { load } from '../../support/package.js';
+import { platform } from '../../support/platform.js';
 import type { PtyOptions } from './pty.js';
 
 interface CrossSpawn {
@@ -7,7 +8,7 @@ interface CrossSpawn {
 }
 
 export function isBatchFile(path: string): boolean {
-  return process.platform === 'win32' && /\.(?:cmd|bat)$/i.test(path);
+  return platform().isWindows && /\.(?:cmd|bat)$/i.test(path);
 }
 
 /** The arguments come as one text, so that node-pty does not quote them again. */

@@ -1,7 +1,7 @@
 // The settings of a terminal's line discipline, such as echo. Node cannot read them, so `stty` does.
 import { execFileSync } from 'node:child_process';
 import { messageOf } from '../../support/errors.js';
-import { systemPath } from '../platform.js';
+import { systemPath } from '../../support/platform.js';
 
 /** The words of `stty -a`, such as `-echo` and `intr=^C`, or why they could not be read. */
 export type LineSettings = { readonly words: ReadonlySet<string> } | { readonly problem: string };

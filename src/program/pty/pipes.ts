@@ -7,8 +7,8 @@ import { join } from 'node:path';
 import { PIPED_STREAMS, type PipedStream } from '../../screen/grid/grid.js';
 import { after } from '../../support/clock.js';
 import { errnoOf, messageOf } from '../../support/errors.js';
+import { systemPath } from '../../support/platform.js';
 import { invalid } from '../../support/validate.js';
-import { systemPath } from '../platform.js';
 
 export interface PipeOptions {
   readonly stdin?: string | Uint8Array | undefined;

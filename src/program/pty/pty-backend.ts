@@ -2,16 +2,16 @@ import type { PipedStream } from '../../screen/grid/grid.js';
 import { now } from '../../support/clock.js';
 import { deferred } from '../../support/deferred.js';
 import { messageOf, TtysnapError } from '../../support/errors.js';
-import { quote } from '../../support/text.js';
+import { platform } from '../../support/platform.js';
+import { quote, visible } from '../../support/text.js';
 import { uniqueName } from '../../support/unique.js';
 import { invalid } from '../../support/validate.js';
-import type { Backend, BackendListener } from '../backend.js';
+import type { Backend, BackendIo, BackendListener, BackendProcess } from '../backend.js';
 import type { ExitStatus } from '../exit-status.js';
 import { LinuxProbe } from '../linux/linux-probe.js';
 import { LinuxProcessTree } from '../linux/linux-process-tree.js';
 import { canSignal, isLive, readStat } from '../linux/proc.js';
 import { ThreadWatcher } from '../linux/thread-watcher.js';
-import { usesLinux, usesPortablePty } from '../platform.js';
 import { endProcessTree, sendSignal } from '../processes/cleanup.js';
 import { locateCommand, resolveCwd } from '../processes/command.js';
 import { buildEnvironment, ciVariableIn, type EnvironmentOptions } from '../processes/environment.js';
@@ -20,6 +20,7 @@ import { untilHelpersRest } from '../processes/helpers.js';
 import { PortableProcessTree } from '../processes/portable-process-tree.js';
 import type { ProcessTree } from '../processes/process-tree.js';
 import { startWatchdog, unwatch, watch } from '../processes/watchdog.js';
+import { type Instrument, NO_INSTRUMENT } from './instrument.js';
 import { Jitter } from './jitter.js';
 import type { LineSettings } from './line-settings.js';
 import { type PipeOptions, Pipes, usesPipes } from './pipes.js';
@@ -49,15 +50,17 @@ function spawnFailure(command: string, cause: unknown): TtysnapError {
 }
 
 /** A program on a PTY, with all that it starts and all that was made for it. It starts as it is made. */
-export class PtyBackend implements Backend {
+export class PtyBackend implements Backend, BackendIo, BackendProcess {
+  readonly io: BackendIo = this;
+  readonly process: BackendProcess = this;
   readonly cwd: string;
   readonly env: Readonly<Record<string, string>>;
   readonly folders: Folders;
   readonly probe: LinuxProbe | undefined;
   readonly started: Promise<void> | undefined;
-  readonly isConPty: boolean = process.platform === 'win32';
-  readonly ciVariable: string | undefined;
-  readonly jitterSeed: string | undefined = process.env.TTYSNAP_JITTER || undefined;
+  readonly #instrument: Instrument;
+  readonly #deliver: (bytes: Buffer) => void;
+  readonly #jitterSeed: string | undefined = process.env.TTYSNAP_JITTER || undefined;
   readonly #tag: string = `_${uniqueName()}`;
   readonly #pipes = new Pipes();
   readonly #pty: Pty;
@@ -71,12 +74,13 @@ export class PtyBackend implements Backend {
   #isClosing: boolean = false;
   #wasHungUp: boolean = false;
 
-  constructor(options: PtyBackendOptions, folders: Folders = new Folders()) {
+  constructor(options: PtyBackendOptions, folders: Folders = new Folders(), instrument: Instrument = NO_INSTRUMENT) {
     this.folders = folders;
-    if (this.jitterSeed) this.#jitter = new Jitter(this.jitterSeed, (bytes) => this.#listener?.onOutput(bytes));
+    this.#instrument = instrument;
+    if (this.#jitterSeed) this.#jitter = new Jitter(this.#jitterSeed, (bytes) => this.#deliver(bytes));
     try {
       refuseUnsupportedSystem();
-      if (usesPipes(options) && process.platform === 'win32') {
+      if (usesPipes(options) && platform().isWindows) {
         throw invalid('Windows cannot pipe stdin, stdout or stderr.');
       }
       this.folders.prepare(options);
@@ -84,9 +88,8 @@ export class PtyBackend implements Backend {
       this.cwd = cwd;
       const env = buildEnvironment({ ...options, cwd, home: this.folders.home, tag: this.#tag });
       this.env = env;
-      this.ciVariable = ciVariableIn(env);
       const file = locateCommand(options.command, cwd, env);
-      const command = process.platform === 'win32' ? file : options.command;
+      const command = platform().isWindows ? file : options.command;
       if (usesPipes(options)) {
         this.#pipes.open(this.folders.temp, options, (stream, bytes) => this.#receivePiped(stream, bytes));
       }
@@ -104,9 +107,11 @@ export class PtyBackend implements Backend {
       this.#tree = tree;
       this.probe = probe;
       this.#leftThreads = leftThreads;
+      this.#deliver = instrument.attach(this, (bytes) => this.#listener?.onOutput(bytes));
       this.started = pty.started?.catch((error: unknown) => Promise.reject(spawnFailure(options.command, error)));
     } catch (error) {
-      this.release();
+      instrument.afterExit();
+      this.#release();
       if (error instanceof TtysnapError) throw error;
       throw spawnFailure(options.command, error);
     }
@@ -126,7 +131,7 @@ export class PtyBackend implements Backend {
 
   get isRunning(): boolean {
     if (this.#hasExited || this.#pty.hasEnded) return false;
-    if (!usesLinux()) return true;
+    if (!platform().isLinux) return true;
     const stat = readStat(`/proc/${this.pid}`);
     return stat ? isLive(stat) : canSignal(this.pid);
   }
@@ -136,10 +141,12 @@ export class PtyBackend implements Backend {
   }
 
   write(bytes: Buffer): void {
+    this.#instrument.beforeSend(bytes.length);
     this.#pty.write(bytes);
   }
 
   resize(cols: number, rows: number): void {
+    this.#instrument.beforeSend(0);
     this.#pty.resize(cols, rows);
   }
 
@@ -155,27 +162,44 @@ export class PtyBackend implements Backend {
 
   signal(name: NodeJS.Signals): void {
     if (this.#hasExited || this.#pty.hasEnded) return;
+    this.#instrument.beforeSend(0);
     // Ctrl+Z stops the whole job, so the whole job goes on, as with `fg`.
     sendSignal(name === 'SIGCONT' ? -this.pid : this.pid, name);
   }
 
-  kill(): Promise<void> {
-    return this.#end('SIGKILL');
+  beforeSignal(): Promise<void> {
+    return this.#instrument.beforeSignal();
+  }
+
+  async kill(): Promise<void> {
+    await this.beforeSignal();
+    await this.#end('SIGKILL');
   }
 
   async close(): Promise<void> {
-    await this.hangUp();
-    this.release();
-  }
-
-  /** The first half of `close`, after which the program's folders can still be read. */
-  hangUp(): Promise<void> {
+    await this.beforeSignal();
     this.#isClosing = true;
     this.#wasHungUp = this.isRunning;
-    return this.#end('SIGHUP');
+    await this.#end('SIGHUP');
+    try {
+      this.#instrument.beforeRelease();
+    } finally {
+      this.#release();
+    }
   }
 
-  release(): void {
+  notes({ hasExited }: { hasExited: boolean }): string[] {
+    const notes: string[] = [];
+    const name = ciVariableIn(this.env);
+    if (name && !hasExited) {
+      const advice = `To hide it, pass env: { ${name}: undefined }.`;
+      notes.push(`It sees the variable ${name}, with which Ink and others paint nothing until they exit. ${advice}`);
+    }
+    if (this.#jitterSeed) notes.push(`Output was cut and delayed: TTYSNAP_JITTER=${visible(this.#jitterSeed)}`);
+    return notes;
+  }
+
+  #release(): void {
     this.#pipes.close();
     this.folders.remove();
     unwatch(this.#tag);
@@ -183,8 +207,8 @@ export class PtyBackend implements Backend {
 
   #start(options: PtyOptions): Started {
     startWatchdog();
-    if (usesLinux()) return this.#startOnLinux(options);
-    const pty: Pty = usesPortablePty() ? new PortablePty(options) : new UnixPty(options);
+    if (platform().isLinux) return this.#startOnLinux(options);
+    const pty: Pty = platform().usesPortablePty ? new PortablePty(options) : new UnixPty(options);
     watch({ tag: this.#tag, folders: this.folders.made });
     return { pty, tree: new PortableProcessTree(this.#tag, () => (pty.hasEnded ? undefined : pty.pid)) };
   }
@@ -195,10 +219,9 @@ export class PtyBackend implements Backend {
     const pty = new UnixPty(options);
     const started = tree.adopt(pty.pid);
     watch({ tag: this.#tag, folders: this.folders.made, pid: pty.pid, started });
-    const watchesThreads = process.env.TTYSNAP_IDLE_PROBE !== '0';
-    const threads = watchesThreads ? new ThreadWatcher(tree, pty.pid, pty, forkedAt) : undefined;
-    const leftThreads = watchesThreads ? new ThreadWatcher(tree, undefined, pty, forkedAt) : undefined;
-    return { pty, tree, probe: new LinuxProbe(pty, threads), leftThreads };
+    if (process.env.TTYSNAP_IDLE_PROBE === '0') return { pty, tree };
+    const probe = new LinuxProbe(pty, new ThreadWatcher(tree, pty.pid, pty, forkedAt));
+    return { pty, tree, probe, leftThreads: new ThreadWatcher(tree, undefined, pty, forkedAt) };
   }
 
   #untilHelpersRest(): Promise<void> | undefined {
@@ -226,7 +249,7 @@ export class PtyBackend implements Backend {
   #receive(bytes: Buffer): void {
     this.#lastOutputAt = now();
     if (this.#jitter) this.#jitter.push(bytes);
-    else this.#listener?.onOutput(bytes);
+    else this.#deliver(bytes);
   }
 
   #finish(status: ExitStatus): void {
@@ -238,6 +261,7 @@ export class PtyBackend implements Backend {
     this.probe?.release();
     // From now on the pid may become a stranger's, so the watchdog must go by the tag alone.
     if (!this.#isClosing) watch({ tag: this.#tag, folders: this.folders.made });
+    this.#instrument.afterExit();
     this.#listener?.onExit(status);
     this.#exit.resolve();
   }
@@ -245,7 +269,7 @@ export class PtyBackend implements Backend {
   async #end(firstSignal: 'SIGHUP' | 'SIGKILL'): Promise<void> {
     // A failure to start is for the caller of the spawn to report.
     if (this.started) await this.started.catch(() => {});
-    const ledItsGroup = !this.#hasExited && !this.#pty.hasEnded && process.platform !== 'win32';
+    const ledItsGroup = !this.#hasExited && !this.#pty.hasEnded && !platform().isWindows;
     const hasExited = await endProcessTree({ members: () => this.#processes() }, this.#exit.promise, firstSignal);
     // This reaches children that /proc or ps did not show. The group has the id of its leader, who was ours just now.
     if (ledItsGroup) sendSignal(-this.pid, 'SIGKILL');

@@ -2,11 +2,10 @@
 // would hang up its helpers, such as a `tee`, and Ctrl+Z would not stop it. The leader is a few lines of Perl, since Node
 // cannot set a foreground group, and a shell cannot tell the exit code 139 from SIGSEGV.
 import { existsSync } from 'node:fs';
+import { platform } from '../../support/platform.js';
 import type { PtyOptions } from './pty.js';
 
 const PERL = '/usr/bin/perl';
-/** The ioctl that sets a terminal's foreground group. */
-const TIOCSPGRP: Partial<Record<NodeJS.Platform, number>> = { linux: 0x5410, darwin: 0x80047476 };
 
 /** The input that lets the program start. Its terminal has its size in pixels by then, so it gets no SIGWINCH for that. */
 export const GO_AHEAD: Buffer = Buffer.from('\n');
@@ -42,8 +41,7 @@ exec '/bin/sh', '-c', "ulimit -c 0; kill -$signal \$\$";
 `;
 
 export function hasLeader(): boolean {
-  const isKnownSystem = process.platform in TIOCSPGRP && ['x64', 'arm64'].includes(process.arch);
-  return isKnownSystem && existsSync(PERL);
+  return platform().foregroundIoctl !== undefined && existsSync(PERL);
 }
 
 /** Takes the echo of `GO_AHEAD` and the pid off the start of the output. */
@@ -67,7 +65,7 @@ export function underLeader(options: PtyOptions, onPid: (pid: number) => void): 
   return {
     ...options,
     command: PERL,
-    args: ['-e', SCRIPT, '--', String(TIOCSPGRP[process.platform]), options.command, ...options.args],
+    args: ['-e', SCRIPT, '--', String(platform().foregroundIoctl), options.command, ...options.args],
     env: Object.fromEntries(carriers),
     onData: readingPid(options.onData, onPid),
   };

@@ -3,9 +3,9 @@ import { ReadStream } from 'node:tty';
 import { after } from '../../support/clock.js';
 import { deferred } from '../../support/deferred.js';
 import { errnoOf } from '../../support/errors.js';
+import { platform } from '../../support/platform.js';
 import { describeExit, type ExitStatus } from '../exit-status.js';
 import { UnreadInput } from '../linux/unread-input.js';
-import { usesLinux } from '../platform.js';
 import { sendSignal } from '../processes/cleanup.js';
 import { readLineSettings, type LineSettings } from './line-settings.js';
 import { fork, setSize } from './node-pty.js';
@@ -175,7 +175,7 @@ export class UnixPty implements Pty {
     this.#dropQueue();
     this.#unread?.close();
     // Other systems take the terminal away when the program exits, and its settings with it.
-    if (usesLinux() && this.#options.wantsSettings()) this.settingsAtExit = readLineSettings(this.#slave);
+    if (platform().isLinux && this.#options.wantsSettings()) this.settingsAtExit = readLineSettings(this.#slave);
     closeSync(this.#slave);
     this.#reader.destroy();
     this.#options.onExit(status);

@@ -23,7 +23,6 @@ const MAY_WAKE = 'The component has a timer that is due soon, a request under wa
 
 /** Runs one component's code, and knows what that code has left under way. */
 export class ComponentScope implements ActivityProbe {
-  readonly seesWork: boolean = true;
   readonly #owner: Owner;
   readonly #inside = new AsyncResource('ttysnap.component');
   readonly #outside = new AsyncResource('ttysnap.terminal');

@@ -1,8 +1,9 @@
 import { StringDecoder } from 'node:string_decoder';
+import { inspect } from 'node:util';
 import { nextTurn } from '../../support/clock.js';
 import { deferred } from '../../support/deferred.js';
 import { TtysnapError } from '../../support/errors.js';
-import type { Backend, BackendListener, Fault } from '../backend.js';
+import type { Backend, BackendIo, BackendListener, Fault } from '../backend.js';
 import { describeExit, type ExitStatus } from '../exit-status.js';
 import type { LineSettings } from '../pty/line-settings.js';
 import { ComponentScope } from './component-scope.js';
@@ -29,10 +30,11 @@ export interface TerminalIo {
 const RAW_SETTINGS: ReadonlySet<string> = new Set(['-echo', '-icanon', '-isig', '-icrnl']);
 
 /** A component in the test's own process, behind streams that act as a PTY does. */
-export class StreamBackend implements Backend, Owner {
+export class StreamBackend implements Backend, BackendIo, Owner {
+  readonly io: BackendIo = this;
   readonly queuedBytes: number = 0;
   readonly probe: ComponentScope = new ComponentScope(this);
-  readonly environmentProblem: string | undefined = environmentProblem();
+  readonly #environmentProblem: string | undefined = environmentProblem();
   readonly env: NodeJS.ProcessEnv = process.env;
   fault: Fault | undefined;
   settingsAtExit: LineSettings | undefined;
@@ -104,8 +106,11 @@ export class StreamBackend implements Backend, Owner {
     return { words: this.#stdin.isRaw ? RAW_SETTINGS : new Set() };
   }
 
-  untilInputHandled(): Promise<void> {
-    return this.probe.untilDealtWith();
+  notes({ hasStyles }: { hasStyles: boolean }): string[] {
+    const notes = this.#environmentProblem && !hasStyles ? [this.#environmentProblem] : [];
+    if (!this.fault) return notes;
+    const how = this.fault.kind === 'thrown' ? 'It threw' : 'Its promise was rejected with';
+    return [...notes, `${how}: ${inspect(this.fault.error)}`];
   }
 
   fail(error: unknown): void {
@@ -116,10 +121,6 @@ export class StreamBackend implements Backend, Owner {
 
   exit(status: ExitStatus): void {
     this.#end(status, throwing(new ComponentExit(`The component ${describeExit(status)}, and so gave no result.`)));
-  }
-
-  kill(): Promise<void> {
-    return this.close();
   }
 
   close(): Promise<void> {

@@ -22,7 +22,11 @@ import type { Outcome } from './goal.js';
 
 export function describeCondition(condition: Condition): string {
   return typeof condition === 'function'
-    ? visible(String(condition).replace(/\s+/g, ' ').slice(0, 120))
+    ? visible(
+        String(condition)
+          .replace(/\s*\n\s*/g, ' ')
+          .slice(0, 120),
+      )
     : show(condition);
 }
 
@@ -73,25 +77,8 @@ export function explainMissing(screen: Screen, marker: Marker, session?: Session
   return notes;
 }
 
-/** Why a screen that is otherwise as it should be did not count as settled. */
-export function explainUnsettled(session: Session, { ended, value, settleMs, allowedMs, moving }: Outcome): string[] {
-  if (ended !== 'timeout') return [];
-  const hasStarted = isTranscript(value.grid) ? session.hasShownAnything : session.hasPainted;
-  if (!hasStarted) return ['The program has painted nothing, and an empty terminal proves nothing yet.'];
-  if (session.backend.programClock) return ['The program did not come to rest.'];
-  if (settleMs >= allowedMs) {
-    const times = `settle is ${settleMs} ms, but the wait had only ${Math.round(allowedMs)} ms`;
-    return [`The screen had no time to settle: ${times}. Raise the timeout, or lower settle.`];
-  }
-  const changes = explainMoving(moving);
-  if (changes.length > 0) return changes;
-  if (session.input.pendingCalls > 0) return ['The screen had no time to settle: input was still being sent.'];
-  if (session.engine.paintingMsLeft > 0) return ['The program is in the middle of an escape sequence or an update.'];
-  return [`The screen had no time to settle: it last changed less than ${settleMs} ms before the end.`];
-}
-
 /** `Timed out after 5000 ms`, or whatever else ended the wait. */
-export function describeEnd(session: Session, { ended, allowedMs, wasCutShort }: Outcome<unknown>): string {
+export function describeEnd(session: Session, { ended, allowedMs, wasCutShort }: Outcome): string {
   if (ended === 'exit' && session.exit) return `The program ${describeExit(session.exit)}`;
   if (ended === 'exit' || ended === 'close') return 'The terminal was closed';
   if (ended === 'asleep') return 'Gave up early (failFast): the program sleeps, with no timer due before the timeout';
@@ -116,7 +103,7 @@ export function waitError(
 ): TtysnapError {
   const { value: screen, moving } = outcome;
   const missing = marker === undefined || typeof marker === 'function' ? [] : explainMissing(screen, marker, session);
-  const unsettled = outcome.holds ? explainUnsettled(session, outcome) : explainMoving(moving);
+  const unsettled = outcome.holds ? outcome.whyUnsettled() : explainMoving(moving);
   session.noteAssertion(`wait for ${what}`, false);
   return sessionError(
     session,

@@ -1,35 +1,67 @@
 import type { Grid } from '../../screen/grid/grid.js';
 import type { Screen } from '../../screen/screen.js';
 import type { WaitOptions } from '../options.js';
-import type { SettleOptions } from './settle-tracker.js';
-import type { Until } from './wait-rules.js';
+import type { View } from './subject.js';
 
-export interface Goal<Value = Screen> extends WaitOptions, SettleOptions {
-  readonly until: Until;
-  readonly test: (value: Value) => boolean;
-  /** Once this holds, the goal counts as met, whatever `test` says. */
-  readonly shortcut?: ((value: Value) => boolean) | undefined;
-  /** Gives up as soon as the program is proven to sleep until the timeout. */
-  readonly failFast?: boolean | undefined;
+/** The rules by which one kind of wait ends. */
+export interface Goal {
+  /** With a grace, a match also counts once it has held for a while on a screen that keeps moving. */
+  readonly settling: 'none' | 'with grace' | 'without grace';
+  /** What is kept when the test stops holding. The grace is kept only for a match that has come back before. */
+  readonly keeps?: 'match' | 'grace';
+  /** No proof that the program is idle shortens the quiet window. */
+  readonly takesWholeWindow?: true;
   /** Its caller goes on if it is missed, so its timeout holds under TTYSNAP_DEBUG too. */
-  readonly isOptional?: boolean | undefined;
-  /** It is a matcher's, and so leaves a virtual clock where the test has put it. */
-  readonly isAssertion?: boolean | undefined;
-  /** With a virtual clock, gives what is shown at the end, and not the last value of which the test held. */
-  readonly looksOnce?: boolean | undefined;
+  readonly isOptional?: true;
 }
 
-export interface Outcome<Value = Screen> {
+export const GOALS = {
+  /** A positive matcher, a shell's prompt, or the exit. */
+  sighting: { settling: 'none' },
+  /** `waitFor`: the marker has been seen, and the rest of its paint has come. */
+  appearance: { settling: 'with grace', keeps: 'match' },
+  /** `.not`, `waitForGone` and counts. */
+  lasting: { settling: 'with grace' },
+  /** What a locator clicks, which may blink. */
+  target: { settling: 'with grace', keeps: 'grace' },
+  /** A whole screen. */
+  settled: { settling: 'without grace' },
+  /** A moment to go on in, or to close in. */
+  pause: { settling: 'with grace', isOptional: true },
+  /** A better screen for a golden than the one in hand. */
+  candidate: { settling: 'without grace', isOptional: true },
+  /** These two are for a program that waits on the network, as an agent does. */
+  lastingWindow: { settling: 'with grace', takesWholeWindow: true },
+  settledWindow: { settling: 'without grace', takesWholeWindow: true },
+} as const satisfies Record<string, Goal>;
+
+export type GoalName = keyof typeof GOALS;
+
+export interface WaitRequest extends WaitOptions {
+  readonly goal: GoalName;
+  readonly test: (screen: Screen) => boolean;
+  /** Once this holds, the goal counts as met, whatever `test` says. */
+  readonly shortcut?: ((screen: Screen) => boolean) | undefined;
+  readonly view?: View | undefined;
+  /** Gives up as soon as the program is proven to sleep until the timeout. */
+  readonly failFast?: boolean | undefined;
+  /** It is a matcher's, and so leaves a virtual clock where the test has put it. */
+  readonly isAssertion?: boolean | undefined;
+}
+
+export interface Outcome {
   readonly ended: 'met' | 'timeout' | 'asleep' | 'exit' | 'close';
-  /** The value that met the goal, or else the last one. */
-  readonly value: Value;
-  /** Whether the test held on the last look. In a failed wait, only settling was missing then. */
+  /** The screen that met the goal, or else the last one. */
+  readonly value: Screen;
+  /** Whether the test held of the last screen. In a failed wait, only settling was missing then. */
   readonly holds: boolean;
   readonly allowedMs: number;
-  /** Whether the test's own timeout set `allowedMs`. */
+  /** Whether the test's own timeout ended it. */
   readonly wasCutShort: boolean;
   /** The quiet window that the subject had to keep. */
   readonly settleMs: number;
   /** The last views of a subject that was still changing when time ran out. */
   readonly moving: readonly Grid[];
+  /** Why the subject did not count as settled, in case time ran out. */
+  readonly whyUnsettled: () => string[];
 }

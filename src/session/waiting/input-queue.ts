@@ -5,7 +5,6 @@ import { signalsIn } from '../ending.js';
 import { withoutArguments } from '../secrets.js';
 import type { Session } from '../session.js';
 import { errorWithScreen } from './describe-session.js';
-import { InputPacer } from './input-pacer.js';
 
 /** One write, encoded at the last moment for the modes that hold then. It may give nothing to send. */
 export type Stroke = (modes: Modes, keyboard: Keyboard) => string | Uint8Array | undefined;
@@ -18,13 +17,11 @@ export interface WriteOptions {
 /** Sends input in the order of the calls, whether or not they are awaited. */
 export class InputQueue {
   readonly #session: Session;
-  readonly #pacer: InputPacer;
   #lastCall: Promise<unknown> = Promise.resolve();
   #isClosed: boolean = false;
 
   constructor(session: Session) {
     this.#session = session;
-    this.#pacer = new InputPacer(session);
   }
 
   /** `label` names the call in messages and traces. */
@@ -34,8 +31,8 @@ export class InputQueue {
 
   signal(label: string, name: NodeJS.Signals): Promise<void> {
     return this.enqueue(label, async () => {
-      await this.#pacer.beforeWrite();
-      await this.#session.backend.beforeSignal?.();
+      await this.#session.pace.beforeInput();
+      await this.#session.process?.beforeSignal();
       await this.writeNow(label, [() => void this.#session.signal(name)]);
     });
   }
@@ -55,7 +52,7 @@ export class InputQueue {
   async writeNow(label: string, strokes: readonly Stroke[], { mayEndProgram }: WriteOptions = {}): Promise<void> {
     const session = this.#session;
     for (const [index, stroke] of strokes.entries()) {
-      await this.#pacer.beforeWrite();
+      await session.pace.beforeInput();
       if (mayEndProgram && index > 0 && session.isOver) return;
       this.#assertRunning(label);
       session.flushOutput();
@@ -63,18 +60,12 @@ export class InputQueue {
       const data = stroke(session.engine.state.modes, session.engine.profile.keyboard);
       if (data?.length) {
         const bytes = Buffer.from(data);
-        if (signalsIn(bytes.toString()).length > 0) await session.backend.beforeSignal?.();
+        if (signalsIn(bytes.toString()).length > 0) await session.process?.beforeSignal();
         session.send(bytes);
-        await this.#pacer.afterWrite(data);
       }
-      if (session.backend.untilInputHandled) await session.backend.untilInputHandled();
+      await session.pace.afterInput(data);
       session.assertNoFault();
     }
-  }
-
-  /** Waits until the program has read what was sent, or shows that it will not. */
-  untilRead(): Promise<void> {
-    return this.#pacer.untilRead();
   }
 
   /** Refuses all input that is not yet sent. */

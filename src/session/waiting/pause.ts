@@ -1,11 +1,9 @@
 import type { Session } from '../session.js';
 
-/** Looking at each chunk of a flood would cost more than parsing it. */
-const FLOOD_LOOK_INTERVAL_MS = 20;
+/** Reading the screen after each chunk of a flood would cost more than parsing it. */
+const FLOOD_READ_INTERVAL_MS = 20;
 
-/**
- * Resolves at the first event after the one numbered `eventCount`, or after `ms`.
- */
+/** Resolves at the first event after the one numbered `eventCount`, or after `ms`. */
 export function pauseUntilEvent(session: Session, eventCount: number, ms: number): Promise<void> {
   const { clock, engine } = session;
   if (ms <= 0) return clock.sleep(0);
@@ -13,8 +11,8 @@ export function pauseUntilEvent(session: Session, eventCount: number, ms: number
   const hasMissedEvent = eventCount !== session.eventCount;
   if (hasMissedEvent && !isInFlood()) return Promise.resolve();
 
-  const longestMs = isInFlood() ? Math.min(ms, FLOOD_LOOK_INTERVAL_MS) : ms;
-  const isShort = longestMs <= FLOOD_LOOK_INTERVAL_MS;
+  const longestMs = isInFlood() ? Math.min(ms, FLOOD_READ_INTERVAL_MS) : ms;
+  const isShort = longestMs <= FLOOD_READ_INTERVAL_MS;
   return new Promise((resolve) => {
     const cancelTimer = clock.after(longestMs, wake);
     const unsubscribe = session.subscribe(() => {

@@ -1,19 +1,13 @@
 import type { ExitStatus } from '../../program/exit-status.js';
 import { Screen } from '../../screen/screen.js';
-import {
-  type Condition,
-  MARKER_WAIT_RULES,
-  type MarkerWaitOptions,
-  WAIT_RULES,
-  type WaitOptions,
-} from '../options.js';
+import { type Condition, MARKER_WAIT_RULES, type MarkerWaitOptions, WAIT_RULES, type WaitOptions } from '../options.js';
 import type { Session } from '../session.js';
 import { required } from '../../support/required.js';
 import { checkOptions } from '../../support/validate.js';
 import { toTest } from './condition.js';
 import { describeCondition, waitError } from './diagnosis.js';
-import { sessionBehind, type Watched } from './subject.js';
-import type { Goal } from './goal.js';
+import type { WaitRequest } from './goal.js';
+import { screenOf, type Subject } from './subject.js';
 import { wait } from './wait.js';
 
 /** Makes a wait that was met a step of the trace. */
@@ -22,19 +16,24 @@ function noteWaitFor(session: Session, what: string): void {
 }
 
 /** Waits for a goal, or throws the full account of why it was not met. */
-export async function waitOrThrow(session: Session, goal: Goal, what: string, marker?: Condition): Promise<Screen> {
-  const outcome = await wait(session, goal);
+export async function waitOrThrow(
+  session: Session,
+  request: WaitRequest,
+  what: string,
+  marker?: Condition,
+): Promise<Screen> {
+  const outcome = await wait(screenOf(session), request);
   if (outcome.ended !== 'met') throw waitError(session, outcome, what, marker);
   noteWaitFor(session, what);
   return outcome.value;
 }
 
-export async function waitFor(watched: Watched, condition: Condition, options?: MarkerWaitOptions): Promise<Screen> {
-  const session = sessionBehind(watched);
+export async function waitFor(subject: Subject, condition: Condition, options?: MarkerWaitOptions): Promise<Screen> {
+  const { session } = subject;
   const { wrapped, ...limits } = checkOptions(options, MARKER_WAIT_RULES, 'waitFor');
-  const goal: Goal = { ...limits, until: 'match-then-settle', test: toTest(condition, wrapped) };
+  const goal = (limits.settle ?? session.settleMs) === 0 ? 'sighting' : 'appearance';
   const marker = describeCondition(condition);
-  const outcome = await wait(watched, goal);
+  const outcome = await wait(subject, { ...limits, goal, test: toTest(condition, wrapped) });
   if (outcome.ended !== 'met') throw waitError(session, outcome, marker, condition);
   noteWaitFor(session, marker);
   if (outcome.holds) return outcome.value;
@@ -48,11 +47,7 @@ export async function waitForGone(
 ): Promise<Screen> {
   const { wrapped, ...limits } = checkOptions(options, MARKER_WAIT_RULES, 'waitForGone');
   const isThere = toTest(condition, wrapped);
-  const outcome = await wait(session, {
-    ...limits,
-    until: 'lasting-match',
-    test: (screen) => !isThere(screen),
-  });
+  const outcome = await wait(screenOf(session), { ...limits, goal: 'lasting', test: (screen) => !isThere(screen) });
   const what = `${describeCondition(condition)} to go`;
   if (outcome.ended !== 'met') throw waitError(session, outcome.holds ? outcome : { ...outcome, moving: [] }, what);
   noteWaitFor(session, what);
@@ -60,12 +55,8 @@ export async function waitForGone(
 }
 
 export function waitForSettled(session: Session, options?: WaitOptions): Promise<Screen> {
-  const goal: Goal = {
-    ...checkOptions(options, WAIT_RULES, 'waitForSettled'),
-    until: 'settled-match',
-    test: () => true,
-  };
-  return waitOrThrow(session, goal, 'the screen to settle');
+  const limits = checkOptions(options, WAIT_RULES, 'waitForSettled');
+  return waitOrThrow(session, { ...limits, goal: 'settled', test: () => true }, 'the screen to settle');
 }
 
 export async function waitForFrame(
@@ -85,14 +76,20 @@ export async function waitForFrame(
       failure = { error };
     }
   });
-  const goal: Goal = { ...checked, until: 'first-match', test: () => found !== undefined || failure !== undefined };
-  await waitOrThrow(session, goal, `a new frame with ${describeCondition(condition)}`, condition).finally(stopWatching);
+  const request: WaitRequest = {
+    ...checked,
+    goal: 'sighting',
+    test: () => found !== undefined || failure !== undefined,
+  };
+  await waitOrThrow(session, request, `a new frame with ${describeCondition(condition)}`, condition).finally(
+    stopWatching,
+  );
   if (failure) throw failure.error;
   return required(found);
 }
 
 export async function waitForExit(session: Session, options?: WaitOptions): Promise<ExitStatus> {
   const limits = checkOptions(options, WAIT_RULES, 'waitForExit');
-  await waitOrThrow(session, { ...limits, until: 'first-match', test: () => session.isOver }, 'the program to exit');
+  await waitOrThrow(session, { ...limits, goal: 'sighting', test: () => session.isOver }, 'the program to exit');
   return session.exited;
 }

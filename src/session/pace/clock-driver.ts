@@ -2,17 +2,14 @@
 import type { ProgramClock, Standing } from '../../program/program-clock.js';
 import { currentScope } from '../scope.js';
 import type { Session } from '../session.js';
-import { isDebugging } from '../../support/debugging.js';
-import { required } from '../../support/required.js';
-import { DEFAULT_SETTLE_MS, DEFAULT_TIMEOUT_MS } from './defaults.js';
-import { errorWithScreen } from './describe-session.js';
-import { pauseUntilEvent } from './pause.js';
+import { errorWithScreen } from '../waiting/describe-session.js';
+import { pauseUntilEvent } from '../waiting/pause.js';
 
 /** So many timers at one instant are taken for a chain that never ends. */
 const MOST_TIMERS_AT_ONCE = 10_000;
 /** When real time runs out first, this many are enough to blame them. */
 const SUSPECT_TIMERS_AT_ONCE = 50;
-const LONGEST_LOOK_GAP_MS = 20;
+const LONGEST_SAMPLE_GAP_MS = 20;
 
 /** One call's hold on the clock. Its real time runs out only while the clock stands still. */
 export class ClockDriver {
@@ -22,13 +19,13 @@ export class ClockDriver {
   readonly #realTimeoutMs: number;
   readonly #testDeadline: number;
   #movedAt: number;
-  #stepsAtLook: number = 0;
+  #stepsAtSample: number = 0;
   #timersAtOnce: number = 0;
   #pauseCount: number = 0;
 
-  constructor(session: Session, answerMs: number, realTimeoutMs: number) {
+  constructor(session: Session, clock: ProgramClock, answerMs: number, realTimeoutMs: number) {
     this.#session = session;
-    this.#clock = required(session.backend.programClock);
+    this.#clock = clock;
     this.#answerMs = answerMs;
     this.#realTimeoutMs = realTimeoutMs;
     this.#movedAt = session.clock.now();
@@ -48,9 +45,9 @@ export class ClockDriver {
   }
 
   /** How the program stands. Timers with no delay are part of its work, and run first. */
-  async look(): Promise<Standing> {
-    this.#stepsAtLook = this.#clock.stepCount;
-    const standing = await this.#clock.look(this.#answerMs);
+  async sample(): Promise<Standing> {
+    this.#stepsAtSample = this.#clock.stepCount;
+    const standing = await this.#clock.sample(this.#answerMs);
     if (standing.state !== 'resting' || standing.nextTimerMs > this.elapsedMs) return standing;
     this.#timersAtOnce++;
     if (this.#timersAtOnce > MOST_TIMERS_AT_ONCE) this.assertNoEndlessChain();
@@ -58,9 +55,9 @@ export class ClockDriver {
     return { state: 'working', reason: 'runs a timer' };
   }
 
-  /** Runs the next timer, or moves to `limitMs`, unless another call has moved the clock since the last look. */
+  /** Runs the next timer, or moves to `limitMs`, unless another call has moved the clock since the last sample. */
   step(limitMs: number): void {
-    if (this.#stepsAtLook !== this.#clock.stepCount) return;
+    if (this.#stepsAtSample !== this.#clock.stepCount) return;
     const before = this.elapsedMs;
     this.#clock.step(limitMs);
     this.#pauseCount = 0;
@@ -69,9 +66,9 @@ export class ClockDriver {
     this.#timersAtOnce = 0;
   }
 
-  /** Lets real time pass before the next look. */
+  /** Lets real time pass before the next sample. */
   async pause(): Promise<void> {
-    const gapMs = Math.min(Math.floor(this.#pauseCount / 4), LONGEST_LOOK_GAP_MS);
+    const gapMs = Math.min(Math.floor(this.#pauseCount / 4), LONGEST_SAMPLE_GAP_MS);
     this.#pauseCount++;
     await pauseUntilEvent(this.#session, this.#session.eventCount, gapMs);
   }
@@ -84,40 +81,4 @@ export class ClockDriver {
       'Look for a setTimeout(…, 0) that sets itself again. Give it a delay, or test this program without clock.',
     ]);
   }
-}
-
-function driverFor(session: Session, realTimeoutMs?: number): ClockDriver {
-  const { settle = DEFAULT_SETTLE_MS, timeout = DEFAULT_TIMEOUT_MS } = session.options;
-  return new ClockDriver(session, settle, realTimeoutMs ?? (isDebugging() ? Infinity : timeout));
-}
-
-/** Moves the clock by `ms`, and waits until the program rests or has ended. */
-export async function advanceClock(session: Session, ms: number): Promise<void> {
-  const driver = driverFor(session);
-  const endMs = driver.elapsedMs + ms;
-  while (!session.isOver) {
-    const { state } = await driver.look();
-    if (state === 'resting' && driver.elapsedMs >= endMs) return;
-    if (driver.isOutOfTime) {
-      driver.assertNoEndlessChain();
-      const missingMs = endMs - driver.elapsedMs;
-      throw errorWithScreen(
-        session,
-        'WAIT_TIMEOUT',
-        `Timed out while moving the clock by ${ms} ms, with ${missingMs} to go.`,
-      );
-    }
-    if (state === 'resting') driver.step(endMs);
-    else await driver.pause();
-  }
-}
-
-/** Lets the program finish its work without moving the clock, and tells whether it did so in time. */
-export async function finishWork(session: Session, realTimeoutMs: number): Promise<boolean> {
-  const driver = driverFor(session, realTimeoutMs);
-  while (!session.isOver && (await driver.look()).state === 'working') {
-    if (driver.isOutOfTime) return false;
-    await driver.pause();
-  }
-  return true;
 }

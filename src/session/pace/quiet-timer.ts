@@ -1,9 +1,8 @@
 import type { Activity, ActivityProbe } from '../../program/activity-probe.js';
-import type { Session } from '../session.js';
 import type { Clock } from '../../support/clock.js';
 
 /** After this much processor time in one wait, the program is taken to be in a busy loop, and time counts again. */
-const CPU_BUDGET_MS = 1000;
+export const BUSY_LOOP_CPU_MS = 1000;
 /** The first samples follow one another at once, since most programs are done by then. */
 const IMMEDIATE_SAMPLES = 3;
 const LONGEST_SAMPLE_GAP_MS = 20;
@@ -18,9 +17,9 @@ export class QuietTimer {
   #cpuAtStartMs: number | undefined;
   #sampleCount: number = 0;
 
-  constructor({ clock, backend }: Session, since: number = clock.now()) {
+  constructor(clock: Clock, probe: ActivityProbe | undefined, since: number = clock.now()) {
     this.#clock = clock;
-    this.#probe = backend.probe;
+    this.#probe = probe;
     this.#countedUpTo = since;
   }
 
@@ -47,7 +46,7 @@ export class QuietTimer {
 
   /** How long to wait before the next sample, when `missingMs` of quiet are still needed. */
   gapBeforeNextSample(missingMs: number): number {
-    if (!this.#probe?.seesWork) return Math.max(missingMs, 1);
+    if (!this.#probe) return Math.max(missingMs, 1);
     if (this.#sampleCount < IMMEDIATE_SAMPLES) return 0;
     const backOffMs = Math.min(1.5 ** (this.#sampleCount - IMMEDIATE_SAMPLES), LONGEST_SAMPLE_GAP_MS);
     return Math.max(this.#wasBusy ? backOffMs : Math.min(backOffMs, missingMs), 1);
@@ -56,7 +55,7 @@ export class QuietTimer {
   #isBusyLoop({ state, cpuMs }: Activity): boolean {
     if (state !== 'busy') return false;
     this.#cpuAtStartMs ??= cpuMs;
-    return cpuMs - this.#cpuAtStartMs > CPU_BUDGET_MS;
+    return cpuMs - this.#cpuAtStartMs > BUSY_LOOP_CPU_MS;
   }
 
   #catchUp(wasWorking: boolean): void {

@@ -1,0 +1,65 @@
+import type { Screen } from '../../screen/screen.js';
+import type { Goal, Outcome, WaitRequest } from '../waiting/goal.js';
+import type { Progress } from '../waiting/progress.js';
+import type { Subject } from '../waiting/subject.js';
+
+/** The one answer to "is the program at rest?". A session has one pace, which whoever starts its program chooses. */
+export interface Pace {
+  /** Resolves when the next write may go, so that each reaches the program as from a person. */
+  beforeInput(): Promise<void>;
+  /** `data` is what was written. A resize or a signal has none. */
+  afterInput(data: string | Uint8Array | undefined): Promise<void>;
+  /** Resolves once the program has read what was sent, or shows that it will not. */
+  untilRead(): Promise<void>;
+  begin(wait: Wait): Watch;
+  /** Why waits take the whole quiet window, unless the program is proven idle. */
+  whyNotIdle(): Promise<string | undefined>;
+  /** Lines for the end of a failure's message. */
+  explain(): string[];
+  /** Only a program whose time is virtual has this. */
+  readonly virtualTime?: VirtualTime;
+}
+
+export interface VirtualTime {
+  /** What `Date.now()` gives in the program. */
+  now(): number;
+  /** Moves the clock, and waits until the program rests or has ended. */
+  advance(ms: number): Promise<void>;
+  /** Lets the program finish its work without moving the clock, and tells whether it did so in time. */
+  finishWork(realTimeoutMs: number): Promise<boolean>;
+}
+
+/** One wait, with its defaults filled in. */
+export interface Wait {
+  readonly subject: Subject;
+  readonly request: WaitRequest;
+  readonly goal: Goal;
+  readonly timeoutMs: number;
+  readonly settleMs: number;
+  /** A person is debugging, so no real time is too long. */
+  readonly isLifted: boolean;
+}
+
+export interface Sample {
+  /** Whether what the subject shows now may count as a match. */
+  readonly isSteady: boolean;
+  readonly isOutOfTime: boolean;
+}
+
+/** How time passes for one wait. For each reading of the subject, the loop calls the first five in this order. */
+export interface Watch {
+  sample(): Promise<Sample>;
+  observe(screen: Screen, progress: Progress): void;
+  /** Whether the wait may end with its match. */
+  hasSettled(progress: Progress): Promise<boolean>;
+  /** Whether the program is proven to do nothing until the wait's time is up. */
+  isAsleep(): Promise<boolean>;
+  pause(): Promise<void>;
+  finish(ended: Outcome['ended']): Pick<Outcome, 'allowedMs' | 'wasCutShort' | 'moving' | 'whyUnsettled'>;
+}
+
+/** Writes are this far apart, as a fast typist's are, unless the program is proven to do nothing meanwhile. */
+export const TYPING_GAP_MS = 12;
+/** Node's readline takes 500 ms to decide that Escape was not the start of Alt+key. */
+export const ESCAPE_HOLD_MS = 650;
+export const ESCAPE = '\x1b';

@@ -1,0 +1,127 @@
+import type { ActivityProbe } from '../../program/activity-probe.js';
+import { currentScope } from '../scope.js';
+import type { Session } from '../session.js';
+import { DEFAULT_TIMEOUT_MS } from '../waiting/defaults.js';
+import { ESCAPE, ESCAPE_HOLD_MS, type Pace, TYPING_GAP_MS, type Wait, type Watch } from './pace.js';
+import { BUSY_LOOP_CPU_MS, QuietTimer } from './quiet-timer.js';
+import { RealTimeWatch } from './real-time-watch.js';
+
+/** A program that is quiet for this long and leaves input unread is not reading, and is not waited for. */
+const READ_TIMEOUT_MS = 250;
+/** A program that computes for this long after a key may never rest, and is not waited for until it does. */
+const REST_CPU_MS = 250;
+/** Most programs read within this many checks, which is not worth a sample of their activity. */
+const QUICK_READ_CHECKS = 8;
+/** A program with a fast ticker may be caught at work several times in a row. */
+const MOST_IDLE_SAMPLES = 20;
+
+/** The real time that a key may wait for its turn. */
+export function longestInputWaitMs(session: Session): number {
+  return Math.min(Math.max(session.timeoutMs, DEFAULT_TIMEOUT_MS), currentScope()?.timeLeftMs ?? Infinity);
+}
+
+/** For a program with a probe, which sees whether it has read its input, computes, or provably sleeps. */
+export class ProbedPace implements Pace {
+  readonly #session: Session;
+  readonly #probe: ActivityProbe;
+  #hasWritten: boolean = false;
+  #isIgnoringInput: boolean = false;
+  #isAlwaysBusy: boolean = false;
+
+  constructor(session: Session, probe: ActivityProbe) {
+    this.#session = session;
+    this.#probe = probe;
+  }
+
+  /**
+   * Lets the program finish with one key before it gets the next. React, for one, takes in a key and only then swaps
+   * its handler, so a key that follows at once is handled with the state from before. It also paints before it listens.
+   */
+  async beforeInput(): Promise<void> {
+    await this.untilRead();
+    const { input } = this.#session;
+    if (this.#isIgnoringInput || input.lastStep === 'start' || input.lastStep === 'settled') return;
+    const timeoutMs = this.#isAlwaysBusy ? 0 : longestInputWaitMs(this.#session);
+    const hasRested = await this.#waitWhileBusy(REST_CPU_MS, timeoutMs);
+    this.#isAlwaysBusy = !hasRested;
+    // A key may set a timer that no person could overtake. Helix opens a popup 5 ms after a slash.
+    if (hasRested && input.lastStep === 'input') await this.#untilQuietFor(TYPING_GAP_MS);
+  }
+
+  async afterInput(data: string | Uint8Array | undefined): Promise<void> {
+    this.#hasWritten ||= Boolean(data?.length);
+    if (data !== ESCAPE) return;
+    await this.untilRead();
+    await this.#untilQuietFor(ESCAPE_HOLD_MS);
+  }
+
+  async untilRead(): Promise<void> {
+    if (!this.#hasWritten) return;
+    const { io, clock } = this.#session;
+    const timer = new QuietTimer(clock, this.#probe);
+    const deadline = clock.now() + longestInputWaitMs(this.#session);
+    let fewestQueuedBytes = io.queuedBytes;
+    let quietMsAtProgress = 0;
+    for (let checks = 0; await this.#probe.hasUnreadInput(); checks++) {
+      if (this.#isIgnoringInput || this.#session.isOver) return;
+      if (checks < QUICK_READ_CHECKS && io.queuedBytes === 0) continue;
+      await timer.sample();
+      if (io.queuedBytes < fewestQueuedBytes) {
+        fewestQueuedBytes = io.queuedBytes;
+        quietMsAtProgress = timer.elapsedMs;
+      }
+      this.#isIgnoringInput = timer.elapsedMs - quietMsAtProgress >= READ_TIMEOUT_MS || clock.now() >= deadline;
+      await clock.sleep(Math.min(1 + checks / 16, 10));
+    }
+    this.#isIgnoringInput = false;
+  }
+
+  begin(wait: Wait): Watch {
+    return new RealTimeWatch(wait, this.#probe);
+  }
+
+  async whyNotIdle(): Promise<string | undefined> {
+    const session = this.#session;
+    for (let samples = 0; samples < MOST_IDLE_SAMPLES; samples++) {
+      const hasRested = await this.#waitWhileBusy(BUSY_LOOP_CPU_MS, session.timeoutMs);
+      if (session.isOver) return undefined;
+      if (!hasRested) break;
+      const { state, reason } = await this.#probe.sample(session.settleMs);
+      if (state !== 'busy') return reason;
+    }
+    return 'The program does not stop computing.';
+  }
+
+  explain(): string[] {
+    return [];
+  }
+
+  /** Tells whether the program came to rest or ended within both limits. */
+  async #waitWhileBusy(mostCpuMs: number, timeoutMs: number): Promise<boolean> {
+    const { clock } = this.#session;
+    const deadline = clock.now() + timeoutMs;
+    let cpuAtStartMs: number | undefined;
+    for (let samples = 0; !this.#session.exit; samples++) {
+      const { state, cpuMs } = await this.#probe.sample();
+      if (state !== 'busy') return true;
+      cpuAtStartMs ??= cpuMs;
+      if (cpuMs - cpuAtStartMs > mostCpuMs || clock.now() >= deadline) return false;
+      // Most programs are done within a few turns of the event loop.
+      await clock.sleep(samples < 2 ? 0 : Math.min(samples / 4, 10));
+    }
+    return true;
+  }
+
+  /** Waits until the program has had that long without work, or is proven to do nothing in it. */
+  async #untilQuietFor(quietMs: number): Promise<void> {
+    const { clock } = this.#session;
+    const timer = new QuietTimer(clock, this.#probe);
+    const deadline = clock.now() + longestInputWaitMs(this.#session);
+    while (!this.#session.isOver && !this.#isIgnoringInput && clock.now() < deadline) {
+      const activity = await timer.sample(quietMs);
+      const missingMs = quietMs - timer.elapsedMs;
+      if (activity === 'idle' || (activity === 'unknown' && missingMs <= 0)) return;
+      await clock.sleep(timer.gapBeforeNextSample(missingMs));
+    }
+  }
+}

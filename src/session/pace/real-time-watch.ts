@@ -1,0 +1,200 @@
+// A wait in real time. docs/waiting.md gives its rules.
+import type { ActivityProbe } from '../../program/activity-probe.js';
+import type { Grid } from '../../screen/grid/grid.js';
+import type { Screen } from '../../screen/screen.js';
+import { LONGEST_TIMER_MS, resolvesWithin } from '../../support/clock.js';
+import { currentScope } from '../scope.js';
+import type { Session } from '../session.js';
+import type { Outcome } from '../waiting/goal.js';
+import { explainMoving } from '../waiting/moving-cells.js';
+import { pauseUntilEvent } from '../waiting/pause.js';
+import type { Progress } from '../waiting/progress.js';
+import type { Sample, Wait, Watch } from './pace.js';
+import { QuietTimer } from './quiet-timer.js';
+import { ViewLog } from './view-log.js';
+
+/** A grace lasts this long, or three windows if that is longer. */
+const SHORTEST_GRACE_MS = 500;
+/** No event tells when the last queued call has ended, or when a program has gone to sleep. */
+const QUEUE_POLL_MS = 5;
+const LONGEST_SLEEP_POLL_MS = 50;
+/** In this last part of a wait, even a spinner has no timer due before the end, and failing fast gains little. */
+const LAST_PART = 0.2;
+/** After a reading of a transcript that took longer, the program gets three times that. */
+const CHEAP_READING_MS = 1;
+
+export class RealTimeWatch implements Watch {
+  readonly #wait: Wait;
+  readonly #session: Session;
+  readonly #probe: ActivityProbe | undefined;
+  readonly #allowedMs: number;
+  readonly #deadline: number;
+  readonly #views: ViewLog;
+  /** It starts with the first match, so that a wait that never has one never asks the probe. */
+  #timer: QuietTimer | undefined;
+  #lastInputAt: number;
+  /** The last change or input, on the session's clock and on the quiet timer. Any earlier output counts as a change. */
+  #changedAt: number;
+  #quietMsAtChange: number = 0;
+  #quietMsAtGraceStart: number | undefined;
+  #sleepChecks: number = 0;
+  /** What is known of the present reading. */
+  #reading = { at: 0, tookMs: 0, eventCount: 0, nextInMs: Infinity };
+
+  constructor(wait: Wait, probe: ActivityProbe | undefined) {
+    const { session } = wait.subject;
+    this.#wait = wait;
+    this.#session = session;
+    this.#probe = probe;
+    this.#allowedMs = Math.min(this.#timeoutMs, currentScope()?.timeLeftMs ?? Infinity);
+    this.#deadline = session.clock.now() + this.#allowedMs;
+    this.#views = new ViewLog(wait.request.view);
+    this.#lastInputAt = session.input.lastInputAt;
+    this.#changedAt = Math.max(session.lastOutputAt, this.#lastInputAt);
+  }
+
+  async sample(): Promise<Sample> {
+    const { clock, eventCount } = this.#session;
+    this.#reading = { at: clock.now(), tookMs: 0, eventCount, nextInMs: Infinity };
+    if (this.#isOutOfTime) this.#session.flushOutput();
+    return { isSteady: true, isOutOfTime: this.#isOutOfTime };
+  }
+
+  observe(screen: Screen, { match, appearances }: Progress): void {
+    const { goal } = this.#wait;
+    if (goal.settling !== 'none') this.#noteChanges(screen);
+    const keepsGrace = match !== undefined || (goal.keeps === 'grace' && appearances > 1);
+    if (!keepsGrace) this.#quietMsAtGraceStart = undefined;
+    this.#reading.tookMs = this.#session.clock.now() - this.#reading.at;
+  }
+
+  async hasSettled(progress: Progress): Promise<boolean> {
+    if (this.#isOutOfTime) return this.#isGoodEnoughAtTimeout;
+    return (await this.#isAtRest()) || this.#hasGracePassed(progress);
+  }
+
+  async isAsleep(): Promise<boolean> {
+    const session = this.#session;
+    const timeLeftMs = this.#deadline - session.clock.now();
+    if (!this.#probe || timeLeftMs < this.#allowedMs * LAST_PART) return false;
+    this.#sleepChecks++;
+    this.#readAgainIn(Math.min(Math.floor(this.#sleepChecks ** 2 / 8), LONGEST_SLEEP_POLL_MS));
+    if ((await this.#probe.sample(timeLeftMs)).state !== 'idle') return false;
+    session.flushOutput();
+    const isMoreToCome = session.input.pendingCalls > 0 || session.engine.paintingMsLeft > 0;
+    return !isMoreToCome && session.eventCount === this.#reading.eventCount;
+  }
+
+  async pause(): Promise<void> {
+    const { clock, engine, exited } = this.#session;
+    const { tookMs, eventCount } = this.#reading;
+    // Without this rest, a pending wait would make long output take quadratic time.
+    if (this.#wait.subject.name !== 'terminal' && tookMs > CHEAP_READING_MS) {
+      await resolvesWithin(exited, Math.min(tookMs * 3, this.#deadline - clock.now()), clock);
+    }
+    // An update that is never closed shows itself when its time is up, with no event to say so.
+    this.#readAgainIn(engine.paintingMsLeft || Infinity);
+    this.#readAgainIn(this.#deadline - clock.now());
+    await pauseUntilEvent(this.#session, eventCount, this.#reading.nextInMs);
+  }
+
+  finish(ended: Outcome['ended']): ReturnType<Watch['finish']> {
+    const lateViews = ended === 'timeout' ? this.#views.since(this.#deadline - this.#allowedMs / 2) : [];
+    const moving = lateViews.length > 1 ? lateViews : [];
+    const wasCutShort = this.#allowedMs < this.#timeoutMs;
+    return { allowedMs: this.#allowedMs, wasCutShort, moving, whyUnsettled: () => this.#whyUnsettled(moving) };
+  }
+
+  get #timeoutMs(): number {
+    return this.#wait.isLifted ? LONGEST_TIMER_MS : this.#wait.timeoutMs;
+  }
+
+  get #isOutOfTime(): boolean {
+    return this.#reading.at >= this.#deadline;
+  }
+
+  /** The time so far in which the program was not at work. */
+  get #quietMs(): number {
+    return this.#timer?.elapsedMs ?? 0;
+  }
+
+  get #hasStarted(): boolean {
+    return !this.#wait.subject.hasQueuedInput() && this.#wait.subject.hasShownAnything();
+  }
+
+  get #canSettle(): boolean {
+    return this.#hasStarted && this.#session.engine.paintingMsLeft === 0;
+  }
+
+  get #isGoodEnoughAtTimeout(): boolean {
+    const hasStoodStill = this.#canSettle && this.#session.clock.now() - this.#changedAt >= this.#wait.settleMs;
+    const isInGrace = this.#quietMsAtGraceStart !== undefined && this.#allowedMs >= SHORTEST_GRACE_MS;
+    return this.#wait.goal.keeps === 'match' || hasStoodStill || isInGrace;
+  }
+
+  /** Gives `false`, as the answer of a check that has to be made again. */
+  #readAgainIn(ms: number): false {
+    this.#reading.nextInMs = Math.min(this.#reading.nextInMs, ms);
+    return false;
+  }
+
+  /** Tells whether the screen or an input has started the window afresh. */
+  #noteChanges(screen: Screen): boolean {
+    const { input, clock } = this.#session;
+    const hasNewView = this.#views.add(screen, clock.now());
+    if (!hasNewView && input.lastInputAt === this.#lastInputAt) return false;
+    this.#lastInputAt = input.lastInputAt;
+    this.#changedAt = clock.now();
+    this.#timer?.noteChange();
+    this.#quietMsAtChange = this.#quietMs;
+    return true;
+  }
+
+  async #isAtRest(): Promise<boolean> {
+    const session = this.#session;
+    const { subject, goal, settleMs } = this.#wait;
+    if (session.engine.paintingMsLeft > 0) return this.#readAgainIn(session.engine.paintingMsLeft);
+    if (!this.#hasStarted) return this.#readAgainIn(subject.hasQueuedInput() ? QUEUE_POLL_MS : Infinity);
+    if (settleMs === 0) return true;
+
+    this.#timer ??= new QuietTimer(session.clock, this.#probe, this.#changedAt);
+    const eventsBefore = session.eventCount;
+    const activity = await this.#timer.sample(goal.takesWholeWindow ? undefined : settleMs);
+    const missingMs = settleMs - (this.#quietMs - this.#quietMsAtChange);
+    const hasWindowPassed = missingMs <= 0;
+    if (activity === 'busy' || (activity === 'unknown' && !hasWindowPassed)) {
+      return this.#readAgainIn(this.#timer.gapBeforeNextSample(missingMs));
+    }
+
+    // What the program wrote before it slept may still be in the kernel, and may hold a query that wakes it.
+    session.flushOutput();
+    if (this.#noteChanges(subject.read()) || !this.#canSettle) return this.#readAgainIn(0);
+    const isProofCurrent = session.eventCount === eventsBefore;
+    return hasWindowPassed || isProofCurrent || this.#readAgainIn(0);
+  }
+
+  #hasGracePassed({ holds, appearances }: Progress): boolean {
+    if (this.#wait.goal.settling !== 'with grace' || !this.#hasStarted) return false;
+    this.#quietMsAtGraceStart ??= this.#quietMs;
+    // A marker that blinks gets a second grace to come back in, so that the result does not depend on its phase.
+    const graceCount = !holds && appearances > 1 ? 2 : 1;
+    const graceMs = graceCount * Math.max(SHORTEST_GRACE_MS, this.#wait.settleMs * 3);
+    const graceLeftMs = this.#quietMsAtGraceStart + graceMs - this.#quietMs;
+    return graceLeftMs <= 0 || this.#readAgainIn(graceLeftMs);
+  }
+
+  #whyUnsettled(moving: readonly Grid[]): string[] {
+    const { subject, settleMs } = this.#wait;
+    if (settleMs >= this.#allowedMs) {
+      const times = `settle is ${settleMs} ms, but the wait had only ${Math.round(this.#allowedMs)} ms`;
+      return [`The screen had no time to settle: ${times}. Raise the timeout, or lower settle.`];
+    }
+    const changes = explainMoving(moving);
+    if (changes.length > 0) return changes;
+    if (subject.hasQueuedInput()) return ['The screen had no time to settle: input was still being sent.'];
+    if (this.#session.engine.paintingMsLeft > 0) {
+      return ['The program is in the middle of an escape sequence or an update.'];
+    }
+    return [`The screen had no time to settle: it last changed less than ${settleMs} ms before the end.`];
+  }
+}

@@ -1,0 +1,33 @@
+import type { Grid } from '../../screen/grid/grid.js';
+import { sameLook } from '../../screen/grid/look.js';
+import type { Screen } from '../../screen/screen.js';
+import type { View } from '../waiting/subject.js';
+
+const VIEWS_KEPT = 32;
+
+/** The last distinct views of a subject, each with the time at which it appeared. */
+export class ViewLog {
+  readonly #viewOf: View;
+  readonly #views: { readonly grid: Grid; readonly at: number }[] = [];
+  #lastScreen: Screen | undefined;
+
+  constructor(viewOf: View = (screen) => screen.maskedGrid) {
+    this.#viewOf = viewOf;
+  }
+
+  /** Tells whether the screen replaces one that looked different. */
+  add(screen: Screen, time: number): boolean {
+    if (screen === this.#lastScreen) return false;
+    this.#lastScreen = screen;
+    const grid = this.#viewOf(screen);
+    const last = this.#views.at(-1);
+    if (last && sameLook(last.grid, grid)) return false;
+    this.#views.push({ grid, at: time });
+    if (this.#views.length > VIEWS_KEPT) this.#views.shift();
+    return last !== undefined;
+  }
+
+  since(time: number): Grid[] {
+    return this.#views.filter(({ at }) => at > time).map(({ grid }) => grid);
+  }
+}

@@ -1,0 +1,96 @@
+import type { ProgramClock } from '../../program/program-clock.js';
+import { isDebugging } from '../../support/debugging.js';
+import type { Session } from '../session.js';
+import { errorWithScreen } from '../waiting/describe-session.js';
+import { ClockDriver } from './clock-driver.js';
+import { ESCAPE, ESCAPE_HOLD_MS, type Pace, type VirtualTime, type Wait, type Watch } from './pace.js';
+import { longestInputWaitMs } from './probed.js';
+import { VirtualWatch } from './virtual-watch.js';
+
+/** For a program with a virtual clock, which moves only while the program rests. `realPace` knows of its input. */
+export class VirtualTimePace implements Pace, VirtualTime {
+  readonly virtualTime: VirtualTime = this;
+  readonly #session: Session;
+  readonly #clock: ProgramClock;
+  readonly #realPace: Pace;
+  #isAlwaysBusy: boolean = false;
+
+  constructor(session: Session, clock: ProgramClock, realPace: Pace) {
+    this.#session = session;
+    this.#clock = clock;
+    this.#realPace = realPace;
+  }
+
+  /** Every key finds the program in the same state, since none arrives while it works. */
+  async beforeInput(): Promise<void> {
+    const hasFinished = await this.finishWork(this.#isAlwaysBusy ? 0 : longestInputWaitMs(this.#session));
+    this.#isAlwaysBusy = !hasFinished;
+  }
+
+  async afterInput(data: string | Uint8Array | undefined): Promise<void> {
+    await this.#realPace.afterInput(data);
+    if (data === ESCAPE && !this.#isAlwaysBusy) await this.advance(ESCAPE_HOLD_MS);
+  }
+
+  untilRead(): Promise<void> {
+    return this.#realPace.untilRead();
+  }
+
+  begin(wait: Wait): Watch {
+    const driver = new ClockDriver(
+      this.#session,
+      this.#clock,
+      wait.settleMs,
+      wait.isLifted ? Infinity : wait.timeoutMs,
+    );
+    return new VirtualWatch(wait, driver, this.#realPace.begin(wait));
+  }
+
+  whyNotIdle(): Promise<string | undefined> {
+    return this.#realPace.whyNotIdle();
+  }
+
+  explain(): string[] {
+    const { elapsedMs, standing } = this.#clock;
+    const time = `Virtual time: ${new Date(this.now()).toISOString()}, ${elapsedMs} ms after the start`;
+    if (this.#session.isOver) return [time];
+    if (standing.state !== 'resting') return [time, `The clock waits, since the program ${standing.reason}.`];
+    if (!this.#session.input.hasSetClock || standing.nextTimerMs === Infinity) return [time];
+    const remedy = `To reach the next timer, add: await term.clock.advance(${standing.nextTimerMs - elapsedMs});`;
+    return [time, `After clock.advance, a matcher looks no further ahead than settle. ${remedy}`];
+  }
+
+  now(): number {
+    return this.#clock.startTime + this.#clock.elapsedMs;
+  }
+
+  async advance(ms: number): Promise<void> {
+    const session = this.#session;
+    const driver = this.#driverFor(isDebugging() ? Infinity : session.timeoutMs);
+    const endMs = driver.elapsedMs + ms;
+    while (!session.isOver) {
+      const { state } = await driver.sample();
+      if (state === 'resting' && driver.elapsedMs >= endMs) return;
+      if (driver.isOutOfTime) {
+        driver.assertNoEndlessChain();
+        const cause = `Timed out while moving the clock by ${ms} ms, with ${endMs - driver.elapsedMs} to go.`;
+        throw errorWithScreen(session, 'WAIT_TIMEOUT', cause);
+      }
+      if (state === 'resting') driver.step(endMs);
+      else await driver.pause();
+    }
+  }
+
+  async finishWork(realTimeoutMs: number): Promise<boolean> {
+    const driver = this.#driverFor(realTimeoutMs);
+    while (!this.#session.isOver && (await driver.sample()).state === 'working') {
+      if (driver.isOutOfTime) return false;
+      await driver.pause();
+    }
+    return true;
+  }
+
+  #driverFor(realTimeoutMs: number): ClockDriver {
+    return new ClockDriver(this.#session, this.#clock, this.#session.settleMs, realTimeoutMs);
+  }
+}
