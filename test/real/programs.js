@@ -4,6 +4,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { installed } from './install.js';
+import { expect } from 'vitest';
 
 const NOTES = { 'notes.txt': 'alpha one\nbeta two\ngamma three\n' };
 const SHELL = { SHELL: '/bin/sh', PS1: '$ ' };
@@ -182,6 +183,7 @@ export const programs = (repository) => ({
       await term.resize(60, 12);
       await golden('42');
       await term.submit('tmux kill-server');
+      await expect(term).toHaveExited({ code: 1 });
     },
   },
   zellij: {
