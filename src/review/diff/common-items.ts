@@ -1,3 +1,6 @@
+import type * as Diff from 'diff';
+import { load } from '../../support/package.js';
+
 /** The index of an item in the old list, and that of its partner in the new one. */
 export type IndexPair = readonly [old: number, current: number];
 
@@ -32,23 +35,21 @@ export function bestPairsInOrder(
   return pairs;
 }
 
+/** Lists that differ in more places than this have nothing in common that a reader could use. */
+const MOST_EDITS = 5000;
+
 /** The most items that two lists have in common, in order. */
 export function commonItems(oldKeys: readonly string[], keys: readonly string[]): IndexPair[] {
-  const shortest = Math.min(oldKeys.length, keys.length);
-  let head = 0;
-  while (head < shortest && oldKeys[head] === keys[head]) head++;
-  let tail = 0;
-  while (head + tail < shortest && oldKeys.at(-1 - tail) === keys.at(-1 - tail)) tail++;
-  const scoreOf = (old: number, current: number): number => Number(oldKeys[head + old] === keys[head + current]);
-  const middle = bestPairsInOrder(oldKeys.length - head - tail, keys.length - head - tail, scoreOf);
-  return [
-    ...Array.from({ length: head }, (_, index): IndexPair => [index, index]),
-    ...middle.map(([old, current]): IndexPair => [head + old, head + current]),
-    ...Array.from({ length: tail }, (_, index): IndexPair => [
-      oldKeys.length - tail + index,
-      keys.length - tail + index,
-    ]),
-  ];
+  const { diffArrays } = load('diff') as typeof Diff;
+  const pairs: IndexPair[] = [];
+  let old = 0;
+  let current = 0;
+  for (const { added, removed, count } of diffArrays([...oldKeys], [...keys], { maxEditLength: MOST_EDITS }) ?? []) {
+    for (let offset = 0; offset < count && !added && !removed; offset++) pairs.push([old + offset, current + offset]);
+    if (!added) old += count;
+    if (!removed) current += count;
+  }
+  return pairs;
 }
 
 /** The stretches of two lists that lie before, between and after some pairs of their items. */
