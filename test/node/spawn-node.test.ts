@@ -4,7 +4,6 @@ import fc from 'fast-check';
 import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
 import { FENCE } from '../../src/program/node/messages.js';
 import { OutputFence } from '../../src/program/node/output-fence.js';
-import { whyNodeCannotStrip } from '../../src/program/node/type-stripping.js';
 import { spawnNode } from '../../src/index.js';
 import { errorOf, fixture, nodeFile } from '../support/helpers.js';
 import { Project } from '../support/project.js';
@@ -119,15 +118,13 @@ describe('TypeScript', () => {
     expect((await project.node('run.mjs')).out).toMatch(/^SPAWN_FAILED .*npm install --save-dev tsx/);
   });
 
-  test.each([
-    ['import type { A } from "./gone"; import "./b.ts"; import "node:fs"; import "ink"; declare enum E {}', undefined],
-    ['import "./b.js";', 'Node cannot find "./b.js" as a.ts writes it'],
-    ['import "@/b";', 'Node cannot find "@/b" as a.ts writes it'],
-    ['await import("./enum.ts");', 'line 2 of enum.ts needs more than its types erased'],
-    ['export * from "./view.tsx";', 'Node cannot run the JSX in view.tsx'],
-  ])('whether Node can strip: %s', (code, obstacle) => {
-    const project = new Project({ 'a.ts': code, 'b.ts': 'import "./a.ts";', 'enum.ts': '\nenum E {}', 'view.tsx': '' });
-    expect(whyNodeCannotStrip(project.path('a.ts'), true)).toBe(obstacle);
+  test.each<[string, Record<string, string>]>([
+    ['import in a CommonJS package', { 'package.json': '{ "type": "commonjs" }', 'a.ts': 'import "node:fs";' }],
+    ['an interface imported as a value', { 'a.ts': 'import { B } from "./b.ts"; let b: B;' }],
+    ['an import with no ending', { 'a.ts': 'import "./b";' }],
+  ])('with tsx, %s runs on any Node', async (_, files) => {
+    const project = new Project({ 'b.ts': 'export interface B {}', ...files });
+    await expect(await spawnNode(project.path('a.ts'))).toHaveExited({ code: 0 });
   });
 });
 

@@ -5,7 +5,6 @@ import { fileURLToPath, pathToFileURL } from 'node:url';
 import { TtysnapError } from '../../support/errors.js';
 import { quote } from '../../support/text.js';
 import { resolveCwd } from '../processes/command.js';
-import { whyNodeCannotStrip } from './type-stripping.js';
 
 /** A program's first file, and what Node needs to run it. */
 export interface NodeEntry {
@@ -38,10 +37,12 @@ export function findEntry(entry: string | URL, nodeArgs: readonly string[]): Nod
   if (stats?.isDirectory()) fail(`${quote(path, 300)} is a folder. Name the file to run.`);
 
   const mayRunAsItIs = !NEEDS_COMPILING.test(path) || nodeArgs.some((flag) => LOADER_FLAG.test(flag));
-  const obstacle = mayRunAsItIs ? undefined : whyNodeCannotStrip(path);
-  if (!obstacle) return { path, flags: [], env: {} };
-  const tsx = findTsx(path) ?? findTsx(resolve('package.json'));
-  if (!tsx) return fail(`${obstacle}. Install tsx, which can run it: npm install --save-dev tsx`);
+  const tsx = mayRunAsItIs ? undefined : (findTsx(path) ?? findTsx(resolve('package.json')));
+  if (!tsx) {
+    const canStripTypes = Boolean(Reflect.get(process.features, 'typescript')) && !/x$/i.test(path);
+    if (mayRunAsItIs || canStripTypes) return { path, flags: [], env: {} };
+    return fail(`Node ${process.versions.node} cannot run it by itself. Install tsx: npm install --save-dev tsx`);
+  }
   // tsx looks for its settings in the program's working folder, which may be a temporary one.
   const tsconfig = resolve('tsconfig.json');
   const env = existsSync(tsconfig) ? { TSX_TSCONFIG_PATH: tsconfig } : undefined;
