@@ -7,7 +7,7 @@ import { onSpawn } from '../../src/session/registry.js';
 import { provideScope } from '../../src/session/scope.js';
 import { LONGEST_TIMER_MS } from '../../src/support/clock.js';
 import { isDebugging } from '../../src/support/debugging.js';
-import { shared } from '../../src/support/shared.js';
+import { isFirstUse } from '../../src/support/shared.js';
 import { FileScope } from '../support/file-scope.js';
 import type { TestScope } from '../support/test-scope.js';
 import type { Thrown } from '../support/thrown.js';
@@ -44,9 +44,7 @@ const HOOK_TIMEOUT_MS = isDebugging() ? LONGEST_TIMER_MS : 60_000;
 export function installJestLifecycle(api: JestApi): void {
   const circus = circusState();
   // Both the config and the test file may load the entry.
-  const installed = shared('jest', () => ({ isDone: false }));
-  if (installed.isDone) return;
-  installed.isDone = true;
+  if (!isFirstUse(circus, 'lifecycle')) return;
 
   const file = new FileScope(api.expect.getState().testPath ?? '');
   const storage = new AsyncLocalStorage<TestScope>();

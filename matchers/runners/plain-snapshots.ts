@@ -5,7 +5,7 @@ import { OTHER_SCREEN } from '../../src/assert/slot.js';
 import { normalizeGolden } from '../../src/screen/golden/parse.js';
 import { TRANSCRIPT_HEADER } from '../../src/screen/golden/parse-transcript.js';
 import { currentScope } from '../../src/session/scope.js';
-import { shared } from '../../src/support/shared.js';
+import { isFirstUse } from '../../src/support/shared.js';
 import { invalid } from '../../src/support/validate.js';
 import type { TestScope } from '../support/test-scope.js';
 import { type CommonSnapshotState, idOfEntry, type MatchRequest, type QueuedSnapshot } from './snapshot-state.js';
@@ -107,9 +107,7 @@ class PlainSnapshots {
 }
 
 export function watchPlainSnapshots(state: CommonSnapshotState, counts: WriteCounts): void {
-  const watched = shared('watched snapshots', () => new WeakSet<object>());
-  if (watched.has(state)) return;
-  watched.add(state);
+  if (!isFirstUse(state, 'snapshots')) return;
   const snapshots = new PlainSnapshots(state, counts);
   state.match = function match(request) {
     if (!request.isInline || request.error) return snapshots.match(request);

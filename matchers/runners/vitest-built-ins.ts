@@ -1,5 +1,5 @@
 import { chai } from 'vitest';
-import { shared } from '../../src/support/shared.js';
+import { isFirstUse } from '../../src/support/shared.js';
 import { assertCanFail, LOOKING_FOR_TEXT } from '../support/built-ins.js';
 
 type AssertionMethod = (this: object, ...args: unknown[]) => unknown;
@@ -20,9 +20,7 @@ function guard(name: string, builtIn: AssertionMethod): AssertionMethod {
 export function guardVitestBuiltIns(): void {
   const methods = chai.Assertion.prototype as unknown as Record<string, AssertionMethod | undefined>;
   // With `isolate: false`, each file's setup meets the same prototype again.
-  const guarded = shared('guarded built-ins', () => new WeakSet<object>());
-  if (guarded.has(methods)) return;
-  guarded.add(methods);
+  if (!isFirstUse(methods, 'built-ins')) return;
   // Each built-in matcher gives its result to `assert`.
   for (const name of ['assert', ...LOOKING_FOR_TEXT]) {
     const builtIn = methods[name];

@@ -4,6 +4,7 @@ import type { Problem } from '../support/problem.js';
 import { itemAt } from '../support/required.js';
 import { TRANSCRIPT_HEADER } from '../screen/golden/parse-transcript.js';
 import { type GoldenError, looksLikeGolden, normalizeGolden, parseGolden } from '../screen/golden/parse.js';
+import { snapKeysByLine } from './snap-entries.js';
 
 /** A golden as it stands in a file. It is parsed only when it is needed. */
 export interface FoundGolden {
@@ -21,7 +22,6 @@ export const isSnapFile = (path: string): boolean => /\.snap$/i.test(path);
 const HEADER = /(?:^|[\s`"])(screen (?:v\d+ )?\d[\w ,]*)$/i;
 const TRANSCRIPT_IN_CODE = new RegExp(`(^|[\\s\`"])(${TRANSCRIPT_HEADER})(\`[;),]*)?$`, 'i');
 const CONFLICT = /^(?:<{7}|={7}|>{7}|\|{7})(?: |$)/;
-const SNAP_KEY = /^\ufeff?exports\[`((?:\\.|[^`\\])*)`\] = /;
 /** `test.only('…'`, or the second call of `test.each(…)('…'`. */
 const TEST_TITLE = /(?:(?<![.\w])(?:describe|test|it)(?:\.\w+)*\s*|[)`])\(\s*(['"`])((?:\\.|(?!\1)[^\\])*)\1\s*,/;
 /** The end of a golden that is printed as a string, inside an object or as a key. */
@@ -32,16 +32,10 @@ const unescape = (text: string): string => text.replace(/\\([`\\$'"])/g, '$1');
 
 /** Gives the `.snap` key that each line is under. It must be told of the lines in order. */
 function keysOf(lines: readonly string[]): (index: number) => string {
+  const keys = snapKeysByLine(lines);
   let key = 'snapshot';
   return (index) => {
-    if (/^\ufeff?exports\[`/.test(itemAt(lines, index))) {
-      // A key holds the test's name, which may have several lines.
-      const text = lines
-        .slice(index, index + 20)
-        .map((line) => line.slice(0, MOST_LINE_CHARACTERS))
-        .join('\n');
-      key = unescape(SNAP_KEY.exec(text)?.[1] ?? 'snapshot');
-    }
+    key = keys.get(index) ?? key;
     return key;
   };
 }

@@ -8,7 +8,8 @@ export interface SnapEntry extends SourceRange {
 }
 
 const TEMPLATE = '`([^`\\\\]*(?:\\\\[^][^`\\\\]*)*)`';
-const ENTRY = new RegExp(`(?<=^\ufeff?)exports\\[${TEMPLATE}\\] = ${TEMPLATE};(?:\\r?\\n)?`, 'gm');
+const KEY = `(?<=^\ufeff?)exports\\[${TEMPLATE}\\] = `;
+const ENTRY = new RegExp(`${KEY}${TEMPLATE};(?:\\r?\\n)?`, 'gm');
 
 const unescape = (text: string): string => text.replace(/\\([`\\$])/g, '$1');
 
@@ -19,4 +20,18 @@ export function snapEntriesOf(text: string): SnapEntry[] {
     key: unescape(key),
     value: unescape(value),
   }));
+}
+
+/** The key of each entry by the index of its first line, even where a merge conflict has damaged the value. */
+export function snapKeysByLine(lines: readonly string[]): Map<number, string> {
+  const keys = new Map<number, string>();
+  const text = lines.join('\n');
+  let line = 0;
+  let counted = 0;
+  for (const { 1: key = '', index } of text.matchAll(new RegExp(KEY, 'gm'))) {
+    line += text.slice(counted, index).split('\n').length - 1;
+    counted = index;
+    keys.set(line, unescape(key));
+  }
+  return keys;
 }

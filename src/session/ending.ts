@@ -1,12 +1,12 @@
 // The first rule of the verdict: an ending must be good or stated.
-import { constants } from 'node:os';
 import type { ExitStatus } from '../program/exit-status.js';
+import { SIGNAL_NUMBERS } from '../support/signals.js';
 import { assertInteger, checkOptions, invalid, isRecord, oneOf, type Rule, rule } from '../support/validate.js';
 
 /** How a program is meant to end. */
 export type ExpectedExit = { readonly code: number } | { readonly signal: string } | 'any';
 
-export const assertSignalName: Rule = oneOf(...Object.keys(constants.signals));
+export const assertSignalName: Rule = oneOf(...Object.keys(SIGNAL_NUMBERS));
 
 export const assertExpectedExit: Rule = (value, name) => {
   if (value === 'any') return;
@@ -37,7 +37,7 @@ const CRASH_SIGNALS: readonly string[] = ['SIGILL', 'SIGTRAP', 'SIGABRT', 'SIGBU
 
 /** Whether a program ended by a signal. A shell or a package manager in between reports 128 plus its number. */
 function isEndedBy({ code, signal }: ExitStatus, name: string): boolean {
-  return signal === name || code === 128 + constants.signals[name as NodeJS.Signals];
+  return signal === name || (code !== null && code - 128 === SIGNAL_NUMBERS[name]);
 }
 
 /** The signal, such as SIGSEGV, by which a program has crashed. */

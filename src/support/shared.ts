@@ -12,3 +12,11 @@ export function shared<T>(name: string, create: () => T): T {
   if (!store.has(name)) store.set(name, create());
   return store.get(name) as T;
 }
+
+/** Whether no copy of ttysnap has yet asked this about an object, so that a host's object is patched only once. */
+export function isFirstUse(target: object, purpose: string): boolean {
+  const used = shared(`used for ${purpose}`, () => new WeakSet<object>());
+  const isFirst = !used.has(target);
+  used.add(target);
+  return isFirst;
+}

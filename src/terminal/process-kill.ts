@@ -1,22 +1,14 @@
-import { constants } from 'node:os';
-import { shared } from '../support/shared.js';
-import { listTerminals } from './registry.js';
-
-function signalName(signal: string | number): string | undefined {
-  if (typeof signal === 'string') return signal;
-  return Object.entries(constants.signals).find(([, number]) => number === signal)?.[0];
-}
+import { openSessions } from '../session/registry.js';
+import { isFirstUse } from '../support/shared.js';
+import { signalName } from '../support/signals.js';
 
 /** Makes `process.kill(term.pid)` count as the test's own doing, as `term.signal()` does. */
 export function watchProcessKill(): void {
-  const watched = shared('watched kills', () => new WeakSet<object>());
-  if (watched.has(process)) return;
-  watched.add(process);
+  if (!isFirstUse(process, 'kill')) return;
   const kill = process.kill.bind(process);
   process.kill = (pid, signal) => {
-    const name = signalName(signal ?? 'SIGTERM');
-    const target = name && listTerminals().find((terminal) => terminal.session.process?.pid === Math.abs(pid));
-    if (target && !target.session.isClosed) target.session.noteSignal(name);
+    const target = signal === 0 ? undefined : openSessions().find((each) => each.process?.pid === Math.abs(pid));
+    if (target && !target.isClosed) target.noteSignal(signalName(signal ?? 'SIGTERM'));
     return kill(pid, signal);
   };
 }

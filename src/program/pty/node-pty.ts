@@ -2,11 +2,11 @@
 // module: the public API loses the end of the output at exit, and goes on writing to the descriptor after closing it.
 import { existsSync } from 'node:fs';
 import type { Socket } from 'node:net';
-import { constants } from 'node:os';
 import { dirname, resolve } from 'node:path';
 import type * as NodePty from 'node-pty';
 import { CELL_HEIGHT, CELL_WIDTH } from '../../screen/render/shapes.js';
 import { load } from '../../support/package.js';
+import { signalName } from '../../support/signals.js';
 import type { ExitStatus } from '../exit-status.js';
 import { isBatchFile, throughCmd } from './batch-file.js';
 import type { PtyOptions } from './pty.js';
@@ -48,8 +48,7 @@ export function isBuiltOnThisSystem(): boolean {
 /** node-pty reports code 0 after a signal. */
 function statusOf(code: number, signal: number | undefined): ExitStatus {
   if (!signal) return Object.freeze({ code, signal: null });
-  const name = Object.entries(constants.signals).find(([, number]) => number === signal)?.[0];
-  return Object.freeze({ code: null, signal: name ?? `SIG${signal}` });
+  return Object.freeze({ code: null, signal: signalName(signal) });
 }
 
 /** Starts the program on Unix. The caller owns the descriptor. */

@@ -1,8 +1,8 @@
 // Libraries take the process for their own: they exit it, signal it, listen to it and patch it. While a component is
 // mounted, this keeps that from the test's worker, and afterwards it takes back what is left.
-import { constants } from 'node:os';
 import { nextTurn } from '../../support/clock.js';
 import { realProcess } from '../../support/real-process.js';
+import { signalName } from '../../support/signals.js';
 import { describeExit, type ExitStatus } from '../exit-status.js';
 import { ExitCodes, statusOfCode } from './exit-codes.js';
 import { currentOrigin, currentOwner, type Origin, originOf, type Owner } from './origin.js';
@@ -51,9 +51,8 @@ function guardExits(target: NodeJS.Process): void {
   target.kill = (pid, signal = 'SIGTERM') => {
     const owner = currentOwner();
     if (!owner || signal === 0 || (pid !== target.pid && pid !== 0)) return kill(pid, signal);
-    const name =
-      typeof signal === 'string' ? signal : Object.entries(constants.signals).find(([, id]) => id === signal)?.[0];
-    if (!STOPPING_SIGNALS.includes(name)) owner.exit({ code: null, signal: name ?? 'SIGTERM' });
+    const name = signalName(signal);
+    if (!STOPPING_SIGNALS.includes(name)) owner.exit({ code: null, signal: name });
     return true;
   };
 }
