@@ -1,7 +1,8 @@
 import { MODE_NAMES, type ModeName } from '../src/screen/modes.js';
 import { Screen } from '../src/screen/screen.js';
+import { unsupported } from '../src/support/errors.js';
 import { quote } from '../src/support/text.js';
-import { invalid, oneOf } from '../src/support/validate.js';
+import { oneOf } from '../src/support/validate.js';
 import type { WaitOptions } from '../src/session/options.js';
 import type { Matcher } from './support/call.js';
 import { check, expectedAndReceived } from '../src/assert/check.js';
@@ -11,7 +12,7 @@ export const toHaveMode: Matcher<[ModeName, WaitOptions?]> = (call, received, na
   const subject = screenOrTerminalOf(call, received);
   oneOf(...MODE_NAMES)(name, 'The mode');
   if (name === 'focusEvents' && !(subject instanceof Screen) && isOnConPty(subject.session)) {
-    throw invalid('On Windows, focus events are always on, whatever the program asks for. Skip this check there.');
+    throw unsupported('On Windows, focus events are always on, whatever the program asks for. Skip this check there.');
   }
   return check(call, subject, options, {
     args: quote(name),

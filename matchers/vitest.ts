@@ -1,5 +1,5 @@
 import * as vitest from 'vitest';
-import { invalid } from '../src/support/validate.js';
+import { unsupported } from '../src/support/errors.js';
 import { install } from './install.js';
 import { vitestAdapter } from './runners/vitest.js';
 import type { MatcherResult, MatchersGiving, ResultRule } from './types.js';
@@ -22,7 +22,7 @@ declare module 'vitest' {
 
 // Before 4.1.4, Vitest gives a custom matcher no way to its snapshots.
 if (!('Snapshots' in vitest)) {
-  throw invalid(
+  throw unsupported(
     'ttysnap/vitest needs Vitest 4.1.4 or later. Upgrade it with: npm install --save-dev vitest@4\n' +
       "Or stay, and use assertGolden from 'ttysnap/assert', which works with any runner.",
   );

@@ -5,11 +5,11 @@ import { Component, createElement, Fragment, isValidElement, type ReactElement, 
 import type { ComponentScope } from './program/streams/component-scope.js';
 import type { StreamBackend, TerminalIo } from './program/streams/stream-backend.js';
 import './listeners.js';
-import { type MountOptions, withMountDefaults } from './session/options.js';
+import { MOUNT_RULES, type MountOptions, withMountDefaults } from './session/options.js';
 import type { Session } from './session/session.js';
 import { atCallSite } from './support/errors.js';
 import { required } from './support/required.js';
-import { isRecord, rule } from './support/validate.js';
+import { isRecord, rule, type Rules } from './support/validate.js';
 import { MountedTerminal, mountOn } from './terminal/mount.js';
 
 /** The settings of a terminal for an Ink component. */
@@ -17,6 +17,8 @@ export interface InkOptions extends MountOptions {
   /** Options for Ink's own `render`, such as `exitOnCtrlC`. */
   readonly ink?: Omit<RenderOptions, 'stdin' | 'stdout' | 'stderr' | 'debug'>;
 }
+
+const INK_RULES: Rules<InkOptions> = { ...MOUNT_RULES, ink: rule('an object', isRecord) };
 
 interface BoundaryProps {
   readonly onError: (error: unknown) => void;
@@ -143,11 +145,10 @@ function nameOf({ type }: ReactElement): string {
 export function render(element: ReactElement, options?: InkOptions): Promise<InkTerminal> {
   return atCallSite(() => {
     assertElement(element, 'The first argument of render');
-    const { ink, ...terminalOptions } = options ?? {};
+    const { ink, ...settings } = withMountDefaults(options, INK_RULES, 'render');
     let tree: InkTree | undefined;
     const create = (session: Session, backend: StreamBackend): InkTerminal =>
       new InkTerminal(session, backend, () => required(tree));
-    const settings = withMountDefaults(terminalOptions, 'render');
     const setup = { command: nameOf(element), options: settings, grows: settings.rows === undefined };
     return mountOn(setup, create, (io, backend) => {
       tree = new InkTree(io, ink, backend);

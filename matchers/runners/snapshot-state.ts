@@ -2,11 +2,10 @@
 import { isPromise } from 'node:util/types';
 import type { UpdateMode } from '../../src/assert/slot.js';
 import { mayHoldGolden } from '../../src/goldens/find.js';
-import { messageOf } from '../../src/support/errors.js';
+import { messageOf, writeFailure } from '../../src/support/errors.js';
 import { assertReplaceable } from '../../src/support/replace-file.js';
 import { required } from '../../src/support/required.js';
 import { quote } from '../../src/support/text.js';
-import { invalid } from '../../src/support/validate.js';
 import type { SaveStep, SnapEntry } from '../support/call.js';
 
 /** What a runner's snapshot matcher asks of the state. */
@@ -90,7 +89,7 @@ export function assertSnapWritable(state: CommonSnapshotState, golden: string): 
   try {
     assertReplaceable(path, JSON.stringify(state._snapshotData) + golden);
   } catch (error) {
-    throw invalid(`${quote(path, 300)} cannot be written, and is left as it was: ${messageOf(error)}`);
+    throw writeFailure(`${quote(path, 300)} cannot be written, and is left as it was: ${messageOf(error)}`);
   }
   checkedStates.add(state);
 }

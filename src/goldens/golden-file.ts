@@ -1,6 +1,6 @@
 // A golden that has a file to itself.
 import { readFileSync, statSync } from 'node:fs';
-import { messageOf } from '../support/errors.js';
+import { messageOf, writeFailure } from '../support/errors.js';
 import { removeFile, replaceFile } from '../support/replace-file.js';
 import { quote } from '../support/text.js';
 import { invalid } from '../support/validate.js';
@@ -49,7 +49,7 @@ export class GoldenFile {
     try {
       replaceFile(this.#path, `${golden}\n`);
     } catch (error) {
-      throw invalid(`The golden file ${this.#name} cannot be written, and is left as it was: ${messageOf(error)}`);
+      throw writeFailure(`The golden file ${this.#name} cannot be written, and is left as it was: ${messageOf(error)}`);
     }
   }
 

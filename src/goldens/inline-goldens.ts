@@ -3,10 +3,9 @@
 import { isUtf8 } from 'node:buffer';
 import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { messageOf, type TtysnapError } from '../support/errors.js';
+import { messageOf, type TtysnapError, writeFailure } from '../support/errors.js';
 import { assertReplaceable, replaceFile } from '../support/replace-file.js';
 import { quote } from '../support/text.js';
-import { invalid } from '../support/validate.js';
 import type { SourcePosition } from './call-position.js';
 import { INLINE_MATCHER, type InlineCall } from './inline-calls.js';
 import { InlineSource } from './inline-source.js';
@@ -28,7 +27,7 @@ interface StagedFile {
 const FILE_CHANGED = 'the file has changed since the tests were loaded. Run them again';
 
 function cannotWrite(place: string, cause: unknown): TtysnapError {
-  return invalid(`The inline golden cannot be written to ${place}, which is left as it was: ${messageOf(cause)}.`);
+  return writeFailure(`The inline golden cannot be written to ${place}, which is left as it was: ${messageOf(cause)}.`);
 }
 
 function decode(bytes: Buffer): string {

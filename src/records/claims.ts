@@ -2,10 +2,9 @@
 // they only ever append.
 import { appendFileSync, existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { messageOf } from '../support/errors.js';
+import { messageOf, writeFailure } from '../support/errors.js';
 import { load } from '../support/package.js';
 import { toLine } from '../support/ndjson.js';
-import { invalid } from '../support/validate.js';
 import { CLAIMS_EXTENSION, runFolder, runFolderPath } from './output.js';
 
 /** Which screen each golden gets in this run. An `id` names one golden. */
@@ -61,7 +60,7 @@ function appendToLog(id: string, claim: LoggedClaim): void {
   try {
     appendFileSync(join(runFolder(), logNameOf(id)), toLine(claim));
   } catch (error) {
-    throw invalid(
+    throw writeFailure(
       `No golden is written, since the output folder cannot be: ${messageOf(error)}. Set TTYSNAP_OUTPUT_DIR to another.`,
     );
   }

@@ -4,6 +4,7 @@ import { type Marker, toScreenNeedle } from '../screen/grid/marker.js';
 import { MARKER_RULES, type MarkerOptions } from '../screen/grid/wrapped-text.js';
 import type { Screen } from '../screen/screen.js';
 import { COLOR_SUPPORTS, type ProfileOptions, TERMINAL_TYPES } from '../screen/terminal-profile.js';
+import { omit } from '../support/collections.js';
 import { shared } from '../support/shared.js';
 import {
   assertBoolean,
@@ -74,6 +75,8 @@ export interface TerminalOptions extends EmulatorOptions, ProfileOptions, WaitOp
   readonly closeAfter?: 'test' | 'file';
 }
 
+export const TIMEOUT_RULES: Rules<Pick<WaitOptions, 'timeout'>> = { timeout: assertDuration };
+
 export const WAIT_RULES: Rules<WaitOptions> = { timeout: assertDuration, settle: assertDuration };
 
 /** The options of a wait or a matcher that looks for a marker. */
@@ -134,13 +137,18 @@ export function configure(options: TerminalOptions): void {
   defaults.options = checkOptions({ ...defaults.options, ...options }, TERMINAL_RULES, 'configure');
 }
 
-/** Checks options and lays them over the defaults. Variables, masks and secrets add to the defaults' own. */
+/** Checks options and lays them over the defaults. */
 export function withDefaults(options: TerminalOptions | undefined, owner: string): TerminalOptions {
-  const base = defaults.options;
   const own = checkOptions(options, TERMINAL_RULES, owner);
   if (own.cwd !== undefined && (own.files || own.copyFrom)) {
     throw invalid(`${owner} cannot take cwd with files or copyFrom, which start the program in a folder of their own.`);
   }
+  return overDefaults(own);
+}
+
+/** Variables, masks and secrets add to the defaults' own. */
+function overDefaults(own: TerminalOptions): TerminalOptions {
+  const base = defaults.options;
   const withoutFixtures = own.cwd === undefined ? {} : { files: undefined, copyFrom: undefined };
   return {
     ...base,
@@ -169,17 +177,26 @@ const PROCESS_OPTIONS = [
 /** The settings of a terminal that has no process. */
 export type MountOptions = Omit<TerminalOptions, (typeof PROCESS_OPTIONS)[number] | keyof ProfileOptions>;
 
+const PROFILE_OPTIONS = ['colors', 'terminalType'] as const;
+
+export const MOUNT_RULES: Rules<MountOptions> = omit(TERMINAL_RULES, [...PROCESS_OPTIONS, ...PROFILE_OPTIONS]);
+
 /** As `withDefaults`. An option that needs a process is refused in the call, and passed over among the defaults. */
-export function withMountDefaults(options: MountOptions | undefined, owner: string): MountOptions {
-  const given = PROCESS_OPTIONS.find((name) => isRecord(options) && (options as TerminalOptions)[name] !== undefined);
-  if (given) throw invalid(`${owner} starts no process, so it cannot take ${given}. Use spawnTerminal for that.`);
-  const settings = withDefaults(options, owner);
-  const profileOption = (['colors', 'terminalType'] as const).find((name) => settings[name] !== undefined);
+export function withMountDefaults<Own extends MountOptions>(
+  options: Own | undefined,
+  rules: Rules<Own>,
+  owner: string,
+): Own {
+  const given: TerminalOptions = isRecord(options) ? options : {};
+  const processOption = PROCESS_OPTIONS.find((name) => given[name] !== undefined);
+  if (processOption) {
+    throw invalid(`${owner} starts no process, so it cannot take ${processOption}. Use spawnTerminal for that.`);
+  }
+  const profileOption = PROFILE_OPTIONS.find((name) => (given[name] ?? defaults.options[name]) !== undefined);
   if (profileOption) {
     throw invalid(
       `${owner} cannot take ${profileOption}, since colour libraries decide once, at import. Use spawnNode for that.`,
     );
   }
-  const all = Object.entries(settings);
-  return Object.fromEntries(all.filter(([name]) => !PROCESS_OPTIONS.some((each) => each === name)));
+  return omit(overDefaults(checkOptions(options, rules, owner)), PROCESS_OPTIONS) as Own;
 }

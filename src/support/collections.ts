@@ -18,3 +18,8 @@ export function dropOldest<T>(set: Set<T>, limit: number): void {
     set.delete(oldest);
   }
 }
+
+export function omit<T extends object, Key extends keyof T>(object: T, keys: readonly Key[]): Omit<T, Key> {
+  const kept = Object.entries(object).filter(([key]) => !keys.includes(key as Key));
+  return Object.fromEntries(kept) as Omit<T, Key>;
+}

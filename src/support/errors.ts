@@ -9,7 +9,9 @@ export type ErrorCode =
   | 'AMBIGUOUS_LOCATOR'
   | 'OUT_OF_RANGE'
   | 'INVALID_OPTION'
-  | 'INVALID_GOLDEN';
+  | 'INVALID_GOLDEN'
+  | 'WRITE_FAILED'
+  | 'UNSUPPORTED';
 
 const BRAND = Symbol.for('ttysnap.error');
 
@@ -61,3 +63,8 @@ export function messageOf(error: unknown): string {
 export function errnoOf(error: unknown): string | undefined {
   return (error as NodeJS.ErrnoException | undefined)?.code;
 }
+
+export const writeFailure = (message: string): TtysnapError => new TtysnapError('WRITE_FAILED', message);
+
+/** The error for something that this system, or this version of a package, cannot do. */
+export const unsupported = (message: string): TtysnapError => new TtysnapError('UNSUPPORTED', message);

@@ -1,6 +1,6 @@
 import { StreamBackend, type TerminalIo } from '../program/streams/stream-backend.js';
 import { sizeOf } from '../emulator/emulator.js';
-import { type MountOptions, withMountDefaults } from '../session/options.js';
+import { MOUNT_RULES, type MountOptions, withMountDefaults } from '../session/options.js';
 import { InProcessPace } from '../session/pace/in-process.js';
 import type { Pace } from '../session/pace/pace.js';
 import { Session, type SessionSetup } from '../session/session.js';
@@ -76,7 +76,10 @@ export function mountTerminal<Result>(
     assertFunction(mount, 'The first argument of mountTerminal');
     const create = (session: Session, backend: StreamBackend): MountedTerminal<Awaited<Result>> =>
       new MountedTerminal(session, backend);
-    const setup = { command: mount.name || 'component', options: withMountDefaults(options, 'mountTerminal') };
+    const setup = {
+      command: mount.name || 'component',
+      options: withMountDefaults(options, MOUNT_RULES, 'mountTerminal'),
+    };
     return mountOn(setup, create, (io) => mount(io));
   });
 }

@@ -1,7 +1,7 @@
 import { usesPipes } from '../program/pty/pipes.js';
 import { encodePaste } from '../screen/input/paste.js';
 import type { Modes } from '../screen/modes.js';
-import { type TerminalOptions, WAIT_RULES, type WaitOptions, withDefaults } from '../session/options.js';
+import { type TerminalOptions, TIMEOUT_RULES, type WaitOptions, withDefaults } from '../session/options.js';
 import type { Session } from '../session/session.js';
 import { screenOf } from '../session/waiting/subject.js';
 import { brand } from '../support/brand.js';
@@ -64,7 +64,7 @@ export class Shell extends Terminal {
    */
   run(line: string, options?: Pick<WaitOptions, 'timeout'>): Promise<RunResult> {
     return atCallSite(async () => {
-      const { timeout = this.session.timeoutMs } = checkOptions(options, WAIT_RULES, 'run');
+      const { timeout = this.session.timeoutMs } = checkOptions(options, TIMEOUT_RULES, 'run');
       const { output, exitCode, isCut, lastWait } = await this.execute(line, timeout);
       if (lastWait) throw this.#unfinished(line, lastWait);
       if (!isCut) return { output, exitCode };

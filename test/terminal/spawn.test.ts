@@ -1,7 +1,14 @@
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, expect, test, vi } from 'vitest';
-import { configure, listTerminals, spawnTerminal, TtysnapError, type TerminalOptions } from '../../src/index.js';
+import {
+  configure,
+  listTerminals,
+  mountTerminal,
+  spawnTerminal,
+  TtysnapError,
+  type TerminalOptions,
+} from '../../src/index.js';
 import { errorOf, scratch, sh } from '../support/helpers.js';
 
 afterEach(() => void vi.unstubAllEnvs());
@@ -144,4 +151,18 @@ test('the full text of the alternate screen holds nothing of the normal one', as
   await term.press('Enter');
   await term.waitFor('back');
   expect(term.fullText()).toBe('1\n2\n3\n4\n5\n6\n7\n8\nback');
+});
+
+test('the message for an unknown option lists only what that call takes', async () => {
+  const takenBy = async (call: () => unknown) => (await errorOf(call)).message.split('It takes ')[1];
+  const term = await sh('cat');
+  const unknown = { zzz: 1 } as object;
+  expect(await takenBy(() => term.waitForExit(unknown))).toBe('timeout.');
+  expect(await takenBy(() => term.waitForFrame('a', unknown))).toBe('timeout, wrapped.');
+  expect(await takenBy(() => mountTerminal(() => {}, unknown))).not.toMatch(/cwd|stdin|colors/);
+});
+
+test("a message keeps the blanks in a predicate's source", async () => {
+  const term = await sh('echo a');
+  await expect(term.waitFor((screen) => screen.contains('a   b'))).rejects.toThrow('a   b');
 });

@@ -6,9 +6,8 @@ import { Socket } from 'node:net';
 import { join } from 'node:path';
 import { PIPED_STREAMS, type PipedStream } from '../../screen/grid/grid.js';
 import { after } from '../../support/clock.js';
-import { errnoOf, messageOf } from '../../support/errors.js';
+import { errnoOf, messageOf, unsupported } from '../../support/errors.js';
 import { systemPath } from '../../support/platform.js';
-import { invalid } from '../../support/validate.js';
 
 export interface PipeOptions {
   readonly stdin?: string | Uint8Array | undefined;
@@ -131,7 +130,7 @@ export class Pipes {
     try {
       execFileSync('mkfifo', [...this.#paths.values()], { cwd: '/', env: { PATH: systemPath() }, stdio: 'pipe' });
     } catch (error) {
-      throw invalid(`This system cannot pipe ${names.join(' or ')}, which needs mkfifo: ${messageOf(error)}`);
+      throw unsupported(`This system cannot pipe ${names.join(' or ')}, which needs mkfifo: ${messageOf(error)}`);
     }
     for (const stream of streams) {
       this.#outputs.push(new OutputPipe(join(folder, stream), (bytes) => onData(stream, bytes)));

@@ -1,11 +1,10 @@
 import type { PipedStream } from '../../screen/grid/grid.js';
 import { now } from '../../support/clock.js';
 import { deferred } from '../../support/deferred.js';
-import { messageOf, TtysnapError } from '../../support/errors.js';
+import { messageOf, TtysnapError, unsupported } from '../../support/errors.js';
 import { platform } from '../../support/platform.js';
 import { quote, visible } from '../../support/text.js';
 import { uniqueName } from '../../support/unique.js';
-import { invalid } from '../../support/validate.js';
 import type { Backend, BackendIo, BackendListener, BackendProcess } from '../backend.js';
 import type { ExitStatus } from '../exit-status.js';
 import { LinuxProbe } from '../linux/linux-probe.js';
@@ -81,7 +80,7 @@ export class PtyBackend implements Backend, BackendIo, BackendProcess {
     try {
       refuseUnsupportedSystem();
       if (usesPipes(options) && platform().isWindows) {
-        throw invalid('Windows cannot pipe stdin, stdout or stderr.');
+        throw unsupported('Windows cannot pipe stdin, stdout or stderr.');
       }
       this.folders.prepare(options);
       const cwd = this.folders.project ?? resolveCwd(options.command, options.cwd);

@@ -1,6 +1,14 @@
 import type { ExitStatus } from '../../program/exit-status.js';
+import { MARKER_RULES } from '../../screen/grid/wrapped-text.js';
 import { Screen } from '../../screen/screen.js';
-import { type Condition, MARKER_WAIT_RULES, type MarkerWaitOptions, WAIT_RULES, type WaitOptions } from '../options.js';
+import {
+  type Condition,
+  MARKER_WAIT_RULES,
+  type MarkerWaitOptions,
+  TIMEOUT_RULES,
+  WAIT_RULES,
+  type WaitOptions,
+} from '../options.js';
 import type { Session } from '../session.js';
 import { required } from '../../support/required.js';
 import { checkOptions } from '../../support/validate.js';
@@ -62,9 +70,9 @@ export function waitForSettled(session: Session, options?: WaitOptions): Promise
 export async function waitForFrame(
   session: Session,
   condition: Condition,
-  options?: MarkerWaitOptions,
+  options?: Omit<MarkerWaitOptions, 'settle'>,
 ): Promise<Screen> {
-  const { wrapped, ...checked } = checkOptions(options, MARKER_WAIT_RULES, 'waitForFrame');
+  const { wrapped, ...checked } = checkOptions(options, { ...TIMEOUT_RULES, ...MARKER_RULES }, 'waitForFrame');
   const shows = toTest(condition, wrapped);
   const { engine, input } = session;
   let found = engine.frames().find(({ screen, serial }) => serial > input.frameBeforeAction && shows(screen))?.screen;
@@ -88,8 +96,8 @@ export async function waitForFrame(
   return required(found);
 }
 
-export async function waitForExit(session: Session, options?: WaitOptions): Promise<ExitStatus> {
-  const limits = checkOptions(options, WAIT_RULES, 'waitForExit');
+export async function waitForExit(session: Session, options?: Pick<WaitOptions, 'timeout'>): Promise<ExitStatus> {
+  const limits = checkOptions(options, TIMEOUT_RULES, 'waitForExit');
   await waitOrThrow(session, { ...limits, goal: 'sighting', test: () => session.isOver }, 'the program to exit');
   return session.exited;
 }
