@@ -2,13 +2,13 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { FIXES_GAPS, type ReplaceMask } from '../screen/grid/mask.js';
+import type { ReplaceMask } from '../screen/grid/mask.js';
 import { WORD_WRAP } from '../screen/grid/wrapped-text.js';
 import { escapeRegExp } from '../support/text.js';
 import { rule } from '../support/validate.js';
 
 function readyMade(source: string, replace: string, flags: string = ''): ReplaceMask {
-  return Object.freeze({ pattern: new RegExp(source, flags), replace, flow: true, [FIXES_GAPS]: true });
+  return Object.freeze({ pattern: new RegExp(source, flags), replace, flow: true, fixGaps: true });
 }
 
 const IN_THOUSANDS = String.raw`\d{1,3}(?:[,._'\u00a0\u202f]\d{3})+(?:[.,]\d+)?`;

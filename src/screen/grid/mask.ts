@@ -30,10 +30,9 @@ export interface ReplaceMask {
   readonly replace: string;
   /** For a value in running text on a screen: the text after it moves, and a soft-wrapped line is wrapped anew. */
   readonly flow?: boolean;
+  /** As with the ready-made masks, it flows, each gap beside it becomes one blank, and borders keep their columns. */
+  readonly fixGaps?: boolean;
 }
-
-/** @internal Marks a ready-made mask, which gives the gaps around its value a fixed width. */
-export const FIXES_GAPS: unique symbol = Symbol.for('ttysnap.fixesGaps');
 
 /** Hides what changes from run to run: each match of a marker, a rectangle, or text to replace. */
 export type Mask = Marker | Region | ReplaceMask;
@@ -103,15 +102,19 @@ function replacing(replacements: readonly TextReplacement[], flows: boolean): Ma
 
 export const isRectangle = (mask: unknown): boolean => isRecord(mask) && !('pattern' in mask || 'replace' in mask);
 
-const isReadyMade = (mask: unknown): boolean => isRecord(mask) && FIXES_GAPS in mask;
+const fixesGaps = (mask: unknown): boolean => isRecord(mask) && mask.fixGaps === true;
 
 function toReplacement(mask: ReplaceMask, name: string): TextReplacement {
-  checkOptions(mask, { pattern: toTextNeedle, replace: assertStandIn, flow: assertBoolean }, name);
+  checkOptions(
+    mask,
+    { pattern: toTextNeedle, replace: assertStandIn, flow: assertBoolean, fixGaps: assertBoolean },
+    name,
+  );
   assertStandIn(mask.replace, `${name}: replace`);
   return {
     needle: toTextNeedle(mask.pattern, `${name}: pattern`),
     standIn: mask.replace,
-    fixesGaps: isReadyMade(mask),
+    fixesGaps: fixesGaps(mask),
   };
 }
 
@@ -129,11 +132,11 @@ function compileMask(mask: unknown, name: string): Masker {
   return (grid) => (isTranscript(grid) ? grid : cover(grid, rectangle(grid, region)));
 }
 
-/** Checks one mask or a list, and gives the function that applies them: in order, but the ready-made ones last. */
+/** Checks one mask or a list, and gives the function that applies them: in order, but those that fix gaps last. */
 export function compileMasks(masks: Mask | readonly Mask[] | undefined, name: string = 'A mask'): Masker {
   const all = masks === undefined ? [] : [masks].flat();
-  const steps = all.filter((mask) => !isReadyMade(mask)).map((mask) => compileMask(mask, name));
-  const values = all.filter(isReadyMade).map((mask) => toReplacement(mask as ReplaceMask, name));
+  const steps = all.filter((mask) => !fixesGaps(mask)).map((mask) => compileMask(mask, name));
+  const values = all.filter(fixesGaps).map((mask) => toReplacement(mask as ReplaceMask, name));
   if (values.length > 0) steps.push(replacing(values, true));
   return chainMaskers(steps);
 }
