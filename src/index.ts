@@ -20,14 +20,14 @@ export { anyLines } from './screen/grid/any-lines.js';
 export type { PipedTranscript, Transcript } from './terminal/transcript.js';
 export type { Widths } from './screen/grid/width.js';
 export type { Key, Modifier, NamedKey } from './screen/input/key-names.js';
-export type { MouseButton, Position } from './screen/input/mouse.js';
+export type { ButtonOptions, MouseButton, MouseOptions, Position, WheelOptions } from './screen/input/mouse.js';
 export type { ExitStatus } from './program/exit-status.js';
 export type { ModeName, Modes } from './screen/modes.js';
 export type { ColorSupport, TerminalType } from './screen/terminal-profile.js';
 export { parseScreen, type Cell, type RenderOptions, type Screen } from './screen/screen.js';
 export { TtysnapError, type ErrorCode } from './support/errors.js';
 export type { Locator, TextOptions } from './terminal/locator.js';
-export type { ButtonOptions, Mouse, MouseOptions, WheelOptions } from './terminal/mouse.js';
+export type { Mouse } from './terminal/mouse.js';
 export type { ExpectedExit } from './session/ending.js';
 export {
   configure,

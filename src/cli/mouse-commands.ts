@@ -1,9 +1,8 @@
 import { Option, type Command } from 'commander';
-import type { MouseButton } from '../screen/input/mouse.js';
+import type { MouseButton, MouseOptions } from '../screen/input/mouse.js';
 import { invalid } from '../support/validate.js';
-import type { MouseOptions } from '../terminal/mouse.js';
 import { heldModifiers, integer, withModifiers, type ModifierFlags } from './flags.js';
-import { runOnTab, type AddTabCommand } from './tab-request.js';
+import { type AddTabCommand, performOnTab, runOnTab } from './tab-request.js';
 
 interface MouseFlags extends ModifierFlags {
   readonly x: number;
@@ -14,10 +13,10 @@ interface MouseFlags extends ModifierFlags {
 type DragFlags = MouseFlags & Record<'fromX' | 'fromY' | 'toX' | 'toY', number>;
 
 const CELL_ACTIONS = [
-  ['click', 'click a cell or some text'],
-  ['mouse-down', 'press a button'],
-  ['mouse-up', 'release a button'],
-  ['mouse-move', 'move the mouse'],
+  ['click', 'mouse.click', 'click a cell or some text'],
+  ['mouse-down', 'mouse.down', 'press a button'],
+  ['mouse-up', 'mouse.up', 'release a button'],
+  ['mouse-move', 'mouse.move', 'move the mouse'],
 ] as const;
 
 const buttonFlag = (): Option => new Option('--button <button>', 'the button').choices(['left', 'middle', 'right']);
@@ -33,14 +32,15 @@ function optionsOf(flags: MouseFlags): MouseOptions {
 }
 
 export function addMouseCommands(add: AddTabCommand): void {
-  for (const [action, about] of CELL_ACTIONS) {
+  for (const [action, call, about] of CELL_ACTIONS) {
     const command = withCell(add(`${action} <tab>`, about)).addOption(buttonFlag());
     if (action === 'click') {
       command.addOption(new Option('--text <text>', 'click the one place that shows this').conflicts(['x', 'y']));
     }
     command.action((tab: string, flags: MouseFlags & { text?: string }) => {
-      const hasCell = flags.x !== undefined && flags.y !== undefined;
-      if (hasCell || flags.text !== undefined) return runOnTab({ action, tab, text: flags.text, at: optionsOf(flags) });
+      const { text } = flags;
+      if (text !== undefined) return runOnTab({ action: 'click-text', tab, text, options: optionsOf(flags) });
+      if (flags.x !== undefined && flags.y !== undefined) return performOnTab(tab, { call, args: [optionsOf(flags)] });
       throw invalid(`${action} needs --x and --y${action === 'click' ? ', or --text' : ''}.`);
     });
   }
@@ -52,12 +52,12 @@ export function addMouseCommands(add: AddTabCommand): void {
   }
   withModifiers(drag.addOption(buttonFlag())).action((tab: string, flags: DragFlags) => {
     const at = optionsOf({ ...flags, x: flags.fromX, y: flags.fromY });
-    return runOnTab({ action: 'drag', tab, at, to: { col: flags.toX, row: flags.toY } });
+    return performOnTab(tab, { call: 'mouse.drag', args: [at, { col: flags.toX, row: flags.toY }] });
   });
 
   const wheel = add('wheel <tab>', 'turn the wheel');
   wheel.requiredOption('--delta-y <n>', 'notches: positive is down, negative is up', integer);
   withCell(wheel).action((tab: string, flags: MouseFlags & { deltaY: number }) =>
-    runOnTab({ action: 'wheel', tab, at: { ...optionsOf(flags), deltaY: flags.deltaY } }),
+    performOnTab(tab, { call: 'mouse.wheel', args: [{ ...optionsOf(flags), deltaY: flags.deltaY }] }),
   );
 }

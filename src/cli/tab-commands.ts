@@ -8,19 +8,19 @@ import { examples, heldModifiers, integer, withModifiers, withSize, type Modifie
 import { addMouseCommands } from './mouse-commands.js';
 import { output } from './output.js';
 import { addReadCommands } from './read-commands.js';
-import { runOnTab, sendIfRunning, sendToTab, type AddTabCommand } from './tab-request.js';
+import { type AddTabCommand, performOnTab, runOnTab, sendIfRunning, sendToTab } from './tab-request.js';
 
 function addInputCommands(add: AddTabCommand): void {
   add('type <tab> <text>', 'type text, one key at a time').action((tab: string, text: string) =>
-    runOnTab({ action: 'type', tab, text }),
+    performOnTab(tab, { call: 'type', args: [text] }),
   );
   add('paste <tab> <text>', 'paste text').action((tab: string, text: string) =>
-    runOnTab({ action: 'paste', tab, text }),
+    performOnTab(tab, { call: 'paste', args: [text] }),
   );
   withModifiers(add('press <tab> <key...>', 'press keys or chords'))
     .addHelpText('after', examples('ttysnap press app Down Down Enter', 'ttysnap press app Ctrl+A    (or: A --ctrl)'))
     .action((tab: string, keys: string[], flags: ModifierFlags) =>
-      runOnTab({ action: 'press', tab, keys: keys.map((key) => [...heldModifiers(flags), key].join('+')) }),
+      performOnTab(tab, { call: 'press', args: keys.map((key) => [...heldModifiers(flags), key].join('+')) }),
     );
   withSize(add('resize <tab>', 'change the size')).action((tab: string, size: Partial<Size>) => {
     if (size.cols === undefined && size.rows === undefined) throw invalid('resize needs --cols or --rows.');

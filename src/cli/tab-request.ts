@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import { ask, connectToRuntime, opensTab } from '../daemon/client.js';
 import type { ActionName, ActionRequest, ActionResult } from '../daemon/messages.js';
 import { unknownTab } from '../daemon/protocol.js';
+import type { Action } from '../screen/input/action.js';
 import { output } from './output.js';
 
 /** Declares a command that drives a tab. */
@@ -31,4 +32,8 @@ export async function sendToTab<Name extends ActionName>(
 /** For a command that prints nothing, unless it is asked for JSON. */
 export async function runOnTab<Name extends ActionName>(request: ActionRequest<Name> & { tab: string }): Promise<void> {
   output.result((await sendToTab<Name>(request)) ?? {});
+}
+
+export function performOnTab(tab: string, input: Action): Promise<void> {
+  return runOnTab({ action: 'perform', tab, input });
 }

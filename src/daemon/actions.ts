@@ -1,13 +1,15 @@
 // What the runtime does for each request. The arguments come from another process, and the library checks them.
 import { runsOf } from '../screen/grid/grid.js';
 import { lookOf } from '../screen/grid/look.js';
+import { isMouseAction } from '../screen/input/action.js';
 import type { RenderOptions, Screen } from '../screen/screen.js';
 import { WAIT_RULES } from '../session/options.js';
 import { screenOf } from '../session/waiting/subject.js';
 import { TtysnapError } from '../support/errors.js';
 import type { Warn } from '../support/problem.js';
 import { count } from '../support/text.js';
-import { assertDuration, assertString, checkOptions, invalid, listOf, oneOf, show } from '../support/validate.js';
+import { assertDuration, checkOptions, invalid, oneOf, show } from '../support/validate.js';
+import { perform } from '../terminal/perform.js';
 import { MOST_OUTPUT_ROWS } from '../terminal/shell-marks.js';
 import { Shell } from '../terminal/shell.js';
 import type { Terminal } from '../terminal/terminal.js';
@@ -36,7 +38,7 @@ export interface ActionContext {
 
 /** The runtime deals with the other two itself, since they are about its connections. */
 type TabActionName = Exclude<ActionName, 'attach' | 'stop'>;
-type Action<Name extends ActionName> = (
+type Handler<Name extends ActionName> = (
   request: ArgumentsOf<Name>,
   context: ActionContext,
 ) => Promise<ActionResult<Name>>;
@@ -76,12 +78,9 @@ function onTerminal<Arguments extends { readonly tab: string }, Result>(
   };
 }
 
-function withMouse<Arguments>(act: TerminalAction<Arguments, void>): TerminalAction<Arguments, void> {
-  return async (terminal, request, warn) => {
-    const wasOn = await terminal.mouse.isReported();
-    await act(terminal, request, warn);
-    if (!wasOn) warn('The program has not asked for mouse events, and may take this one for typed text.');
-  };
+async function warnUnlessMouseIsOn({ mouse }: Terminal, warn: Warn): Promise<void> {
+  if (!(await mouse.isReported()))
+    warn('The program has not asked for mouse events, and may take this one for typed text.');
 }
 
 async function settled(
@@ -102,7 +101,7 @@ async function settled(
   return screen;
 }
 
-const ACTIONS: { readonly [Name in TabActionName]: Action<Name> } = {
+const ACTIONS: { readonly [Name in TabActionName]: Handler<Name> } = {
   async open(request, { tabs, warn }) {
     const { tab, created } = await tabs.ensure(request, ({ terminal }) => !terminal.isAlive);
     const { terminal } = tab;
@@ -130,24 +129,15 @@ const ACTIONS: { readonly [Name in TabActionName]: Action<Name> } = {
     if (isCut) warn(`Only the last ${MOST_OUTPUT_ROWS} rows of the output were kept. Send it to a file to get it all.`);
     return { output, exitCode };
   },
-  type: onTerminal((terminal, { text }) => terminal.type(text)),
-  paste: onTerminal((terminal, { text }) => terminal.paste(text)),
-  press: onTerminal((terminal, { keys }) => {
-    listOf(assertString)(keys, 'The keys');
-    return terminal.press(...keys);
+  perform: onTerminal(async (terminal, { input }, warn) => {
+    if (isMouseAction(input)) await warnUnlessMouseIsOn(terminal, warn);
+    await perform(terminal, input);
   }),
   resize: onTerminal((terminal, { cols = terminal.cols, rows = terminal.rows }) => terminal.resize(cols, rows)),
-  click: onTerminal(
-    withMouse((terminal, { text, at }) => {
-      if (text === undefined) return terminal.mouse.click(at);
-      return terminal.getByText(text).click({ ...at, timeout: DEFAULT_TIMEOUT_MS });
-    }),
-  ),
-  'mouse-down': onTerminal(withMouse(({ mouse }, { at }) => mouse.down(at))),
-  'mouse-up': onTerminal(withMouse(({ mouse }, { at }) => mouse.up(at))),
-  'mouse-move': onTerminal(withMouse(({ mouse }, { at }) => mouse.move(at))),
-  drag: onTerminal(withMouse(({ mouse }, { at, to }) => mouse.drag(at, to))),
-  wheel: onTerminal(withMouse(({ mouse }, { at }) => mouse.wheel(at))),
+  'click-text': onTerminal(async (terminal, { text, options }, warn) => {
+    await warnUnlessMouseIsOn(terminal, warn);
+    await terminal.getByText(text).click({ ...options, timeout: DEFAULT_TIMEOUT_MS });
+  }),
   snapshot: onTerminal(async (terminal, request, warn) => {
     oneOf(...SNAPSHOT_FORMATS)(request.format, '--format');
     const screen = await settled(terminal, request, warn);
@@ -178,6 +168,6 @@ export function runAction<Name extends TabActionName>(
   context: ActionContext,
 ): Promise<ActionResult<Name>> {
   if (!Object.hasOwn(ACTIONS, request.action)) throw invalid(`There is no action ${show(request.action)}.`);
-  const action: Action<Name> = ACTIONS[request.action];
+  const action: Handler<Name> = ACTIONS[request.action];
   return action(request, context);
 }

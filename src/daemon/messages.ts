@@ -3,12 +3,12 @@
 import type { SnapshotStatus, UpdateMode } from '../assert/slot.js';
 import type { ExitStatus } from '../program/exit-status.js';
 import type { Match } from '../screen/grid/search.js';
-import type { Position } from '../screen/input/mouse.js';
+import type { Action } from '../screen/input/action.js';
+import type { ButtonOptions } from '../screen/input/mouse.js';
 import type { ThemeOption } from '../screen/render/theme.js';
 import type { ProfileOptions } from '../screen/terminal-profile.js';
 import type { ExpectedExit } from '../session/ending.js';
 import type { Size } from '../session/session.js';
-import type { MouseOptions, WheelOptions } from '../terminal/mouse.js';
 
 interface OnTab {
   readonly tab: string;
@@ -65,17 +65,10 @@ export interface Protocol {
     Opening & { readonly line: string; readonly wait?: boolean; readonly timeout?: number },
     { readonly output?: string; readonly exitCode?: number }
   >;
-  type: Exchange<OnTab & { readonly text: string }>;
-  paste: Exchange<OnTab & { readonly text: string }>;
-  press: Exchange<OnTab & { readonly keys: readonly string[] }>;
+  perform: Exchange<OnTab & { readonly input: Action }>;
+  /** These two become actions only once the runtime has looked at the screen. */
   resize: Exchange<OnTab & Partial<Size>>;
-  /** With `text`, the cell in `at` is left out. */
-  click: Exchange<OnTab & { readonly at: MouseOptions; readonly text?: string | undefined }>;
-  'mouse-down': Exchange<OnTab & { readonly at: MouseOptions }>;
-  'mouse-up': Exchange<OnTab & { readonly at: MouseOptions }>;
-  'mouse-move': Exchange<OnTab & { readonly at: MouseOptions }>;
-  drag: Exchange<OnTab & { readonly at: MouseOptions; readonly to: Position }>;
-  wheel: Exchange<OnTab & { readonly at: WheelOptions }>;
+  'click-text': Exchange<OnTab & { readonly text: string; readonly options: ButtonOptions }>;
   snapshot: Exchange<
     Reading & {
       readonly transcript?: boolean | undefined;

@@ -50,13 +50,13 @@ export async function interact(terminal: Terminal, recorder: StepRecorder): Prom
   }
 
   function onInput(bytes: string): void {
-    const { gestures, rest } = decodeInput(unfinishedInput + decoder.write(Buffer.from(bytes, 'latin1')));
+    const { actions, rest } = decodeInput(unfinishedInput + decoder.write(Buffer.from(bytes, 'latin1')));
     unfinishedInput = rest;
-    for (const gesture of gestures) {
-      const key = gesture.kind === 'key' ? gesture.key : undefined;
+    for (const action of actions) {
+      const key = action.call === 'press' ? action.args[0] : undefined;
       if (key === STOP_KEY) return stop.resolve();
       // A key that comes just as the program exits is dropped, as it is in any terminal.
-      queue = queue.then(() => (key === SNAPSHOT_KEY ? takeSnapshot() : recorder.play(gesture))).catch(() => {});
+      queue = queue.then(() => (key === SNAPSHOT_KEY ? takeSnapshot() : recorder.play(action))).catch(() => {});
     }
   }
 

@@ -3,11 +3,13 @@ import type { Grid, Span } from '../screen/grid/grid.js';
 import { sameLook } from '../screen/grid/look.js';
 import { compileMasks } from '../screen/grid/mask.js';
 import type { Region } from '../screen/grid/region.js';
-import type { Gesture } from '../screen/input/decode.js';
+import { type Action, isMouseAction } from '../screen/input/action.js';
+import type { Position } from '../screen/input/mouse.js';
 import type { Screen } from '../screen/screen.js';
 import { programOf } from '../session/waiting/subject.js';
 import { now } from '../support/clock.js';
 import { itemAt } from '../support/required.js';
+import { perform } from '../terminal/perform.js';
 import type { Terminal } from '../terminal/terminal.js';
 import { movingCells } from '../session/waiting/moving-cells.js';
 import { wait, waitForPause } from '../session/waiting/wait.js';
@@ -31,7 +33,7 @@ function maskFor({ row, col, width }: Span, { rows }: Grid): Region {
   return { row, col: start, rows: 1, cols: end - start };
 }
 
-/** Plays a person's gestures on a terminal through the calls that a test would make, and writes those calls down. */
+/** Plays a person's actions on a terminal through the calls that a test would make, and writes those calls down. */
 export class StepRecorder {
   readonly steps: Step[] = [];
   /** The text that the first screen showed. */
@@ -47,18 +49,14 @@ export class StepRecorder {
     this.#terminal = terminal;
   }
 
-  async play(gesture: Gesture): Promise<void> {
-    const terminal = this.#terminal;
-    const isTyping = gesture.kind === 'text' || (gesture.kind === 'key' && gesture.key === 'Backspace');
-    const isDragging = gesture.kind === 'mouse' && gesture.action !== 'down';
+  async play(action: Action): Promise<void> {
+    const isTyping = action.call === 'type' || (action.call === 'press' && action.args[0] === 'Backspace');
+    const isDragging = action.call === 'mouse.move' || action.call === 'mouse.up';
     if (!(isTyping && this.#isTyping) && !isDragging) await this.#catchUp();
     this.#isTyping = isTyping;
-    if (!terminal.isAlive) return;
-    if (gesture.kind === 'mouse') return this.#mouse(gesture);
-    const call = ({ key: 'press', text: 'type', paste: 'paste' } as const)[gesture.kind];
-    const argument = gesture.kind === 'key' ? gesture.key : gesture.text;
-    await terminal[call](argument);
-    this.steps.push({ call, args: [argument] });
+    if (!this.#terminal.isAlive || (isMouseAction(action) && !this.#takesMouseAt(action.args[0]))) return;
+    await perform(this.#terminal, action);
+    this.steps.push(action);
   }
 
   /** Takes a golden, with masks for whatever keeps moving. */
@@ -92,9 +90,9 @@ export class StepRecorder {
     if (!this.#seen && text) {
       this.ready = text;
     } else if (text) {
-      this.steps.push({ call: 'waitFor', args: [text] });
+      this.steps.push({ awaited: text });
     } else if (hasChanged && !this.#animated && this.#terminal.isAlive) {
-      this.steps.push({ call: 'waitForSettled', args: [] });
+      this.steps.push({ awaited: undefined });
     }
     this.#seen = screen.grid;
   }
@@ -117,20 +115,9 @@ export class StepRecorder {
     return { screen, moving: movingCells(views).map((span) => maskFor(span, screen.grid)) };
   }
 
-  async #mouse({ action, button, row, col, modifiers }: Extract<Gesture, { kind: 'mouse' }>): Promise<void> {
-    const { mouse, cols, rows } = this.#terminal;
-    if (row >= rows || col >= cols || !this.#terminal.screen().modes.mouse) return;
-    const at = { row, col, modifiers: modifiers.length > 0 ? modifiers : undefined };
-    if (button === 'wheel-up' || button === 'wheel-down') {
-      const options = { deltaY: button === 'wheel-up' ? -1 : 1, ...at };
-      await mouse.wheel(options);
-      return void this.steps.push({ call: 'mouse.wheel', args: [options] });
-    }
-    const options = { ...at, button: button === 'left' || button === 'none' ? undefined : button };
-    await mouse[action](options);
-    const isClick =
-      action === 'up' && JSON.stringify(this.steps.at(-1)) === JSON.stringify({ call: 'mouse.down', args: [options] });
-    if (isClick) this.steps.pop();
-    this.steps.push({ call: isClick ? 'mouse.click' : `mouse.${action}`, args: [options] });
+  /** The person's window may be larger than the program's. */
+  #takesMouseAt({ row = 0, col = 0 }: Partial<Position>): boolean {
+    const { rows, cols, modes } = this.#terminal.screen();
+    return modes.mouse && row < rows && col < cols;
   }
 }

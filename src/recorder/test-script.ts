@@ -2,22 +2,16 @@
 import { toTemplate } from '../goldens/inline-source.js';
 import type { Grid } from '../screen/grid/grid.js';
 import { contains } from '../screen/grid/search.js';
-import { visible } from '../support/text.js';
+import { type Action, joinActions, printAction } from '../screen/input/action.js';
+import { literal } from '../support/literal.js';
 
-/** One statement. Calls of `type` or `press` that follow one another are merged. */
+/** One statement. */
 export type Step =
-  | { readonly call: string; readonly args: readonly unknown[] }
+  | Action
+  /** A wait for this text, or with none, for a settled screen. */
+  | { readonly awaited: string | undefined }
   | { readonly golden: string; readonly options: object | undefined }
   | { readonly exit: object };
-
-/** A value as source code. Text from a screen cannot break out of it. */
-export function literal(value: unknown): string {
-  if (typeof value === 'string') return `'${visible(value.replace(/[\\']/g, '\\$&'))}'`;
-  if (Array.isArray(value)) return `[${value.map(literal).join(', ')}]`;
-  if (typeof value !== 'object' || value === null) return String(value);
-  const entries = Object.entries(value).filter(([, each]) => each !== undefined);
-  return `{ ${entries.map(([key, each]) => `${key}: ${literal(each)}`).join(', ')} }`;
-}
 
 /** Text that is on `after` and was not on `before`, to wait for. Digits are avoided, since they tend to vary. */
 export function newText(before: Grid | undefined, after: Grid): string | undefined {
@@ -37,7 +31,10 @@ export function newText(before: Grid | undefined, after: Grid): string | undefin
 }
 
 function statement(step: Step): string {
-  if ('call' in step) return `await term.${step.call}(${step.args.map(literal).join(', ')});`;
+  if ('call' in step) return printAction(step);
+  if ('awaited' in step) {
+    return step.awaited ? `await term.waitFor(${literal(step.awaited)});` : 'await term.waitForSettled();';
+  }
   if ('exit' in step) return `await expect(term).toHaveExited(${literal(step.exit)});`;
   const options = step.options ? `${literal(step.options)}, ` : '';
   return `await expect(term).toMatchInlineScreenSnapshot(${options}${toTemplate(step.golden, '  ')});`;
@@ -47,14 +44,9 @@ function merge(steps: readonly Step[]): Step[] {
   const merged: Step[] = [];
   for (const step of steps) {
     const last = merged.at(-1);
-    const isSame = last && 'call' in last && 'call' in step && last.call === step.call;
-    if (isSame && step.call === 'type') {
-      merged[merged.length - 1] = { call: 'type', args: [[...last.args, ...step.args].join('')] };
-    } else if (isSame && step.call === 'press') {
-      merged[merged.length - 1] = { call: 'press', args: [...last.args, ...step.args] };
-    } else {
-      merged.push(step);
-    }
+    const joined = last && 'call' in last && 'call' in step ? joinActions(last, step) : undefined;
+    if (joined) merged.pop();
+    merged.push(joined ?? step);
   }
   return merged;
 }

@@ -6,7 +6,7 @@ import { crop, type Region, REGION_RULES, resolveRegion } from '../screen/grid/r
 import { type Hit, type Match, search, toMatch } from '../screen/grid/search.js';
 import { checkStyleQuery, hasStyle, type Style, type StyleQuery } from '../screen/grid/style.js';
 import { MARKER_RULES, type MarkerOptions, wrappedNeedle } from '../screen/grid/wrapped-text.js';
-import type { Position } from '../screen/input/mouse.js';
+import type { ButtonOptions, Position } from '../screen/input/mouse.js';
 import { drawPicture } from '../screen/render/picture.js';
 import { WAIT_RULES, type WaitOptions } from '../session/options.js';
 import type { Session } from '../session/session.js';
@@ -17,7 +17,7 @@ import { paragraphs, quote } from '../support/text.js';
 import { assertInteger, checkOptions, invalid, show } from '../support/validate.js';
 import { sessionError } from '../session/waiting/describe-session.js';
 import { waitOrThrow } from '../session/waiting/screen-waits.js';
-import { BUTTON_RULES, type ButtonOptions, type Mouse } from './mouse.js';
+import { BUTTON_RULES, type Mouse } from './mouse.js';
 
 /** @internal What a locator looks for. */
 export interface Query {

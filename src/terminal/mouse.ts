@@ -1,6 +1,15 @@
 import { resolveCol, resolveRow } from '../screen/grid/grid.js';
-import { parseModifier, type Modifier } from '../screen/input/key-names.js';
-import { cellsBetween, encodeMouse, type MouseButton, type MouseEvent, type Position } from '../screen/input/mouse.js';
+import { parseModifier } from '../screen/input/key-names.js';
+import {
+  type ButtonOptions,
+  cellsBetween,
+  encodeMouse,
+  type MouseButton,
+  type MouseEvent,
+  type MouseOptions,
+  type Position,
+  type WheelOptions,
+} from '../screen/input/mouse.js';
 import type { Session } from '../session/session.js';
 import { screenOf } from '../session/waiting/subject.js';
 import { atCallSite } from '../support/errors.js';
@@ -18,22 +27,6 @@ import {
 import { errorWithScreen } from '../session/waiting/describe-session.js';
 import type { InputQueue } from '../session/waiting/input-queue.js';
 import { waitForPause } from '../session/waiting/wait.js';
-
-/** Which button to use, and which keys to hold. */
-export interface ButtonOptions {
-  /** The default is `'left'`. */
-  readonly button?: MouseButton;
-  readonly modifiers?: readonly Modifier[];
-}
-
-/** A cell, and how to click it. */
-export interface MouseOptions extends Position, ButtonOptions {}
-
-/** How far to turn the wheel, and where. By default that is where the mouse last was. */
-export interface WheelOptions extends Partial<Position>, Pick<ButtonOptions, 'modifiers'> {
-  /** Notches: positive scrolls down, negative up. */
-  readonly deltaY: number;
-}
 
 const POSITION_RULES: Rules<Position> = { row: assertInteger, col: assertInteger };
 export const BUTTON_RULES: Rules<ButtonOptions> = {

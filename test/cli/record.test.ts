@@ -3,7 +3,7 @@ import { runInNewContext } from 'node:vm';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { StepRecorder } from '../../src/recorder/step-recorder.js';
-import { literal } from '../../src/recorder/test-script.js';
+import { literal } from '../../src/support/literal.js';
 import { decodeInput } from '../../src/screen/input/decode.js';
 import { fixture, node } from '../support/helpers.js';
 import { Project, RunnerProject, RUNNERS } from '../support/project.js';
@@ -76,8 +76,8 @@ test('any text stays text in a generated test', () => {
 });
 
 test('input is read back into names, and an unfinished paste waits for its end', () => {
-  const { gestures, rest } = decodeInput('é\x1b[1;5C\x1bOP\x1b\x1b[Z\x7f\x03\x1bB\x1b[200~a');
-  expect(gestures.map((gesture) => Object.values(gesture)[1])).toEqual([
+  const { actions, rest } = decodeInput('é\x1b[1;5C\x1bOP\x1b\x1b[Z\x7f\x03\x1bB\x1b[200~a');
+  expect(actions.map(({ args }) => args[0])).toEqual([
     'é',
     'Ctrl+Right',
     'F1',
@@ -105,9 +105,9 @@ test('once an animation is known, keys do not wait for it', async () => {
   const spinner = `process.stdin.setRawMode(true).resume(); let n = 0; setInterval(() => process.stdout.write('\\rWorking ' + 'abcd'[n++ % 4] + ' hard'), 10);`;
   const terminal = await node(spinner, { ready: 'hard' });
   const recorder = new StepRecorder(terminal);
-  await recorder.play({ kind: 'key', key: 'Down' });
+  await recorder.play({ call: 'press', args: ['Down'] });
   await terminal.waitForFrame('hard');
-  const sent = recorder.play({ kind: 'key', key: 'Down' });
+  const sent = recorder.play({ call: 'press', args: ['Down'] });
   await Promise.resolve().then();
   expect([terminal.session.input.pendingCalls, recorder.ready]).toEqual([1, 'hard']);
   await sent;

@@ -63,7 +63,12 @@ test('a bad client harms no tab', async () => {
   const project = workspace();
   const { pid } = await json(project, 'open', 'flood', '--', 'yes');
   const client = () => connect(socketOf(project)).on('error', () => {});
-  for (const line of ['not json', 'null', '{"action":"constructor"}', '{"action":"type","tab":"flood","text":7}']) {
+  for (const line of [
+    'not json',
+    'null',
+    '{"action":"constructor"}',
+    '{"action":"perform","tab":"flood","input":{"call":"type","args":[7]}}',
+  ]) {
     const socket = client();
     socket.write(`${line}\n`);
     expect(await text(socket)).toContain('"error"');

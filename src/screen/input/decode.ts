@@ -1,15 +1,10 @@
 // Reads what a terminal sends in its default encoding, with bracketed paste and SGR mouse reports.
 import { INITIAL_MODES } from '../modes.js';
-import { chordName, MODIFIERS, type Modifier } from './key-names.js';
+import type { Action } from './action.js';
+import { chordName, MODIFIERS } from './key-names.js';
 import { BYTE_KEYS, LETTER_KEYS, TILDE_KEYS } from './key-tables.js';
 import { encodeKey } from './keys.js';
 import { BUTTON_CODES, type MouseEvent } from './mouse.js';
-
-/** Something that a person did. */
-export type Gesture =
-  | { readonly kind: 'text' | 'paste'; readonly text: string }
-  | { readonly kind: 'key'; readonly key: string }
-  | (Omit<MouseEvent, 'modifiers'> & { readonly kind: 'mouse'; readonly modifiers: Modifier[] });
 
 function keyNames(): Map<string, string> {
   const names = new Map([
@@ -44,26 +39,30 @@ const NAMES = keyNames();
 const TOKEN =
   /\x1b\[200~(.*?)\x1b\[201~|(\x1b\[200~.*|\x1b\[[\d;<]+$)|\x1b\[<(\d+);(\d+);(\d+)([Mm])|\x1b(?:\[[0-?]*[ -/]*[@-~]|O[@-~]|[^\x1b])?|\p{Cc}|(\P{Cc}+)/gsu;
 
-function mouseGesture(code: number, col: number, row: number, isRelease: boolean): Gesture[] {
-  const button = (Object.keys(BUTTON_CODES) as MouseEvent['button'][]).find(
-    (name) => BUTTON_CODES[name] === (code & ~60),
-  );
-  const modifiers = (['Shift', 'Alt', 'Ctrl'] as const).filter((_, index) => code & (4 << index));
+function mouseActions(code: number, col: number, row: number, isRelease: boolean): Action[] {
+  const buttons = Object.keys(BUTTON_CODES) as MouseEvent['button'][];
+  const button = buttons.find((name) => BUTTON_CODES[name] === (code & ~60));
   if (!button) return [];
-  const pressAction = code & 32 ? 'move' : 'down';
-  return [{ kind: 'mouse', action: isRelease ? 'up' : pressAction, button, modifiers, row: row - 1, col: col - 1 }];
+  const held = (['Shift', 'Alt', 'Ctrl'] as const).filter((_, index) => code & (4 << index));
+  const at = { row: row - 1, col: col - 1, modifiers: held.length > 0 ? held : undefined };
+  if (button === 'wheel-up' || button === 'wheel-down') {
+    return [{ call: 'mouse.wheel', args: [{ deltaY: button === 'wheel-up' ? -1 : 1, ...at }] }];
+  }
+  const pressCall = code & 32 ? 'mouse.move' : 'mouse.down';
+  const otherButton = button === 'left' || button === 'none' ? undefined : button;
+  return [{ call: isRelease ? 'mouse.up' : pressCall, args: [{ ...at, button: otherButton }] }];
 }
 
-/** The gestures in some input, and the unfinished end of it, which belongs before the next. */
-export function decodeInput(input: string): { gestures: Gesture[]; rest: string } {
-  const gestures: Gesture[] = [];
+/** The actions in some input, and the unfinished end of it, which belongs before the next. */
+export function decodeInput(input: string): { actions: Action[]; rest: string } {
+  const actions: Action[] = [];
   for (const [whole, pasted, unfinished, code, col, row, final, text] of input.matchAll(TOKEN)) {
-    if (unfinished) return { gestures, rest: unfinished };
+    if (unfinished) return { actions, rest: unfinished };
     const key = NAMES.get(whole);
-    if (pasted !== undefined) gestures.push({ kind: 'paste', text: pasted.replace(/\r\n?/g, '\n') });
-    else if (code) gestures.push(...mouseGesture(Number(code), Number(col), Number(row), final === 'm'));
-    else if (text) gestures.push({ kind: 'text', text });
-    else if (key) gestures.push({ kind: 'key', key });
+    if (pasted !== undefined) actions.push({ call: 'paste', args: [pasted.replace(/\r\n?/g, '\n')] });
+    else if (code) actions.push(...mouseActions(Number(code), Number(col), Number(row), final === 'm'));
+    else if (text) actions.push({ call: 'type', args: [text] });
+    else if (key) actions.push({ call: 'press', args: [key] });
   }
-  return { gestures, rest: '' };
+  return { actions, rest: '' };
 }

@@ -1,7 +1,7 @@
 import { CELL_HEIGHT, CELL_WIDTH } from '../render/shapes.js';
 import type { Modes } from '../modes.js';
 import { TtysnapError } from '../../support/errors.js';
-import { MODIFIERS } from './key-names.js';
+import { type Modifier, MODIFIERS } from './key-names.js';
 
 /** A button of the mouse. */
 export type MouseButton = 'left' | 'middle' | 'right';
@@ -69,4 +69,20 @@ export function cellsBetween(from: Position, to: Position): Position[] {
     row: from.row + Math.round((rows * (step + 1)) / steps),
     col: from.col + Math.round((cols * (step + 1)) / steps),
   }));
+}
+
+/** Which button to use, and which keys to hold. */
+export interface ButtonOptions {
+  /** The default is `'left'`. */
+  readonly button?: MouseButton;
+  readonly modifiers?: readonly Modifier[];
+}
+
+/** A cell, and how to click it. */
+export interface MouseOptions extends Position, ButtonOptions {}
+
+/** How far to turn the wheel, and where. By default that is where the mouse last was. */
+export interface WheelOptions extends Partial<Position>, Pick<ButtonOptions, 'modifiers'> {
+  /** Notches: positive scrolls down, negative up. */
+  readonly deltaY: number;
 }
