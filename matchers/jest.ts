@@ -1,6 +1,6 @@
 import type {} from 'expect';
 import { install } from './install.js';
-import { jestAdapter } from './runners/jest.js';
+import { jestAdapter } from './runners/jest/adapter.js';
 import type { MatcherResult, MatchersGiving, ResultRule } from './types.js';
 
 type JestRule<R, T> = ResultRule<R extends Promise<void> ? R : MatcherResult<T>>;

@@ -1,7 +1,7 @@
 import * as vitest from 'vitest';
 import { unsupported } from '../src/support/errors.js';
 import { install } from './install.js';
-import { vitestAdapter } from './runners/vitest.js';
+import { vitestAdapter } from './runners/vitest/adapter.js';
 import type { MatcherResult, MatchersGiving, ResultRule } from './types.js';
 
 // Vitest 4 has Matchers<T> and Assertion<T>; Vitest 5 has Matchers<R, T> and Assertion<R, T>. Only a declaration

@@ -44,19 +44,6 @@ const requireBuiltins = {
       ),
     ].join('\n');
   },
-  // With no CommonJS to wrap, the bundler's runtime is an empty file that would still take a millisecond to load.
-  generateBundle(_, bundle) {
-    const empty = Object.values(bundle).find(
-      ({ name, exports }) => name === 'rolldown-runtime' && exports.length === 0,
-    );
-    if (!empty) {
-      return;
-    }
-    delete bundle[empty.fileName];
-    for (const chunk of Object.values(bundle)) {
-      chunk.code = chunk.code.replace(/import "[^"]*rolldown-runtime[^"]*";\n/, '');
-    }
-  },
 };
 
 // Everything that `ttysnap` itself imports, as one file.

@@ -5,6 +5,7 @@ import { mayHoldGolden } from '../../src/goldens/find.js';
 import { messageOf, writeFailure } from '../../src/support/errors.js';
 import { assertReplaceable } from '../../src/support/replace-file.js';
 import { required } from '../../src/support/required.js';
+import type { Shape } from '../../src/support/shape.js';
 import { quote } from '../../src/support/text.js';
 import type { SaveStep, SnapEntry } from '../support/call.js';
 
@@ -38,6 +39,15 @@ export interface CommonSnapshotState {
   /** It gives a promise in Vitest. */
   save(): object;
 }
+
+export const SNAPSHOT_STATE_SHAPE: Shape<CommonSnapshotState> = {
+  _updateSnapshot: 'string',
+  _snapshotData: 'object',
+  _inlineSnapshots: 'object',
+  _uncheckedKeys: 'object',
+  match: 'function',
+  save: 'function',
+};
 
 const pathOf = (state: CommonSnapshotState): string => required(state.snapshotPath ?? state._snapshotPath);
 

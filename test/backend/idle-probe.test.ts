@@ -1,7 +1,7 @@
 import { describe, expect, test, vi } from 'vitest';
 import { spawnTerminal, type Terminal } from '../../src/index.js';
 import { wakeTime, type Sleeper } from '../../src/program/linux/syscalls.js';
-import { fixture, hasProbe, need, node, until } from '../support/helpers.js';
+import { fixture, hasProbe, need, node, until, probeOf } from '../support/helpers.js';
 
 const STACK = '0x7ffc00000000 0x7f0000000000';
 const DOUBT = { reason: expect.any(String) };
@@ -45,7 +45,7 @@ describe.runIf(hasProbe)('with the idle probe', () => {
   async function verdict(term: Terminal, horizon: number) {
     let activity = 'busy';
     await until(async () => {
-      activity = (await term.session.backend.probe!.sample(horizon)).state;
+      activity = (await probeOf(term).sample(horizon)).state;
       return activity !== 'busy';
     });
     return activity;
@@ -93,7 +93,7 @@ describe.runIf(hasProbe)('with the idle probe', () => {
 
   test('a wait that needs no settling reads nothing from /proc', async () => {
     const term = await spawnTerminal('sh', ['-c', 'echo ready; read x']);
-    const sample = vi.spyOn(term.session.backend.probe!, 'sample');
+    const sample = vi.spyOn(probeOf(term), 'sample');
     await expect(term).toContainText('ready');
     await term.waitFor('ready', { settle: 0 });
     expect(sample).not.toHaveBeenCalled();

@@ -3,7 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import type { Terminal } from '../../src/index.js';
-import { hasProbe, isRunning, need, sh, until } from '../support/helpers.js';
+import { hasProbe, isRunning, need, sh, until, probeOf } from '../support/helpers.js';
 import { Project } from '../support/project.js';
 
 const proc = vi.hoisted(() => {
@@ -35,7 +35,7 @@ afterEach(() => {
 async function activityAtRest(term: Terminal) {
   let activity = 'busy';
   await until(async () => {
-    activity = (await term.session.backend.probe!.sample(100)).state;
+    activity = (await probeOf(term).sample(100)).state;
     return activity !== 'busy';
   });
   return activity;
@@ -63,7 +63,7 @@ describe.runIf(hasProbe)('the idle probe', () => {
     };
     // Any new process on the machine makes the probe list the threads afresh.
     execFileSync('true');
-    expect((await term.session.backend.probe!.sample(100)).state).toBe('busy');
+    expect((await probeOf(term).sample(100)).state).toBe('busy');
     expect(await term.waitForExit()).toMatchObject({ signal: 'SIGKILL' });
   });
 

@@ -56,10 +56,13 @@ test.each(['old=$(stty -g); stty raw -echo; stty $old', 'stty raw -echo; stty sa
   },
 );
 
-test('under ConPTY, the program is blamed only for what it did itself', async () => {
+test('under ConPTY, the program is blamed only for what it did itself', async ({ onTestFinished }) => {
+  const { isWindows } = platform();
+  onTestFinished(() => void Object.assign(platform(), { isWindows }));
+  Object.assign(platform(), { isWindows: true });
   const endUnderConPty = (output: string) => {
     const { term, program } = scripted();
-    program.isConPty = true;
+    Object.assign(program, { process: {} });
     program.print(`\x1b[?9001h\x1b[?1004h\x1b[c\x1b]0;C:\\node.exe\x07${output}`);
     program.exit({ code: 0, signal: null });
     return term;

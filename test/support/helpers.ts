@@ -3,6 +3,7 @@ import { existsSync, mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
 import type { TestContext } from 'vitest';
+import type { PtyBackend } from '../../src/program/pty/pty-backend.js';
 import { platform } from '../../src/support/platform.js';
 import {
   runCommand,
@@ -101,3 +102,5 @@ export function nodeFile(script: string, options?: NodeOptions, name = 'main.mjs
   writeFileSync(path, script);
   return spawnNode(path, { cols: 60, rows: 12, ...options });
 }
+
+export const probeOf = (term: Terminal) => (term.session.backend as PtyBackend).probe!;

@@ -1,6 +1,7 @@
 // Windows hands a batch file's command line to cmd.exe, which acts on `&`, `^` and `%` in the arguments.
 import { load } from '../../support/package.js';
 import { platform } from '../../support/platform.js';
+import { withShape } from '../../support/shape.js';
 import type { PtyOptions } from './pty.js';
 
 interface CrossSpawn {
@@ -13,6 +14,7 @@ export function isBatchFile(path: string): boolean {
 
 /** The arguments come as one text, so that node-pty does not quote them again. */
 export function throughCmd({ command, args, cwd, env }: PtyOptions): { command: string; args: string } {
-  const escaped = (load('cross-spawn') as CrossSpawn)._parse(command, args, { cwd, env });
+  const crossSpawn = withShape<CrossSpawn>(load('cross-spawn'), { _parse: 'function' }, 'cross-spawn');
+  const escaped = crossSpawn._parse(command, args, { cwd, env });
   return { command: escaped.command, args: escaped.args.join(' ') };
 }

@@ -1,5 +1,6 @@
 import { AsyncResource } from 'node:async_hooks';
 import { delay, nextTurn } from '../../support/clock.js';
+import { withShape } from '../../support/shape.js';
 import { shared } from '../../support/shared.js';
 import type { Activity, ActivityProbe } from '../activity-probe.js';
 import { type Owner, setOrigin } from './origin.js';
@@ -116,8 +117,9 @@ export class ComponentScope implements ActivityProbe {
   /** Lets the event loop turn. Fake time stays the test's to move, but what is due already runs, and that is told. */
   async #takeTurn(): Promise<boolean> {
     await nextTurn();
-    const clock = Reflect.get(globalThis.setTimeout, 'clock') as FakeClock | undefined;
-    if (!clock) return false;
+    const found: unknown = Reflect.get(globalThis.setTimeout, 'clock');
+    if (!found) return false;
+    const clock = withShape<FakeClock>(found, { countTimers: 'function', tick: 'function' }, '@sinonjs/fake-timers');
     const countBefore = clock.countTimers();
     this.run(() => clock.tick(0));
     return clock.countTimers() !== countBefore;

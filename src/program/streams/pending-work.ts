@@ -3,6 +3,7 @@
 import { AsyncResource, createHook } from 'node:async_hooks';
 import { clearTimeout, setTimeout } from 'node:timers';
 import { isOwnTimer, now } from '../../support/clock.js';
+import { type Shape, withShape } from '../../support/shape.js';
 import type { Activity } from '../activity-probe.js';
 import { currentOrigin, type Origin, type Owner, setOrigin } from './origin.js';
 
@@ -50,10 +51,17 @@ function isOver({ kind, resource, createdAt }: Work): boolean {
   return kind === 'handle' ? resource.hasRef?.() === undefined : now() - createdAt > LONGEST_REQUEST_MS;
 }
 
+const TIMER_SHAPE: Shape<Resource> = {
+  _destroyed: 'boolean',
+  _idleStart: 'number',
+  _idleTimeout: 'number',
+  _onTimeout: 'function',
+};
+
 /** What to add to the start of a timer, which is on Node's own clock, to get a time on ours. */
 function timerClockOffset(): number {
   const timer = setTimeout(() => {}, 1);
-  const { _idleStart: start = 0 } = timer as Resource;
+  const { _idleStart: start = 0 } = withShape(timer, TIMER_SHAPE, 'Node');
   clearTimeout(timer);
   return now() - start;
 }
@@ -76,7 +84,7 @@ function guardCallback(resource: Resource, key: '_onTimeout' | '_onImmediate', o
 export class PendingWork {
   readonly #open = new Set<Owner>();
   readonly #work = new Map<number, Work>();
-  readonly #clockOffset: number = timerClockOffset();
+  #clockOffset: number = 0;
   #sizeAfterSweep: number = 0;
   readonly #hook = createHook({
     init: (id, type, _trigger, resource) => this.#note(id, type, resource),
@@ -91,6 +99,7 @@ export class PendingWork {
   }
 
   open(owner: Owner): void {
+    if (this.#open.size === 0) this.#clockOffset = timerClockOffset();
     this.#open.add(owner);
     this.#hook.enable();
   }

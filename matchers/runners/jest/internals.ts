@@ -1,8 +1,12 @@
-// The private state of jest-circus, Jest's default runner.
-import { LONGEST_TIMER_MS } from '../../src/support/clock.js';
-import { invalid } from '../../src/support/validate.js';
-import type { Thrown } from '../support/thrown.js';
-import type { TestTraits } from '../support/test-scope.js';
+// All that ttysnap takes from inside Jest: the state of jest-circus, its default runner, and of snapshots and matchers.
+import type { SnapshotStatus } from '../../../src/assert/slot.js';
+import { LONGEST_TIMER_MS } from '../../../src/support/clock.js';
+import { unsupported } from '../../../src/support/errors.js';
+import { type Shape, withShape } from '../../../src/support/shape.js';
+import { assertCanFail } from '../../support/built-ins.js';
+import type { Thrown } from '../../support/thrown.js';
+import type { TestTraits } from '../../support/test-scope.js';
+import { type CommonSnapshotState, SNAPSHOT_STATE_SHAPE } from '../snapshot-state.js';
 
 export type Body = (this: unknown, ...args: unknown[]) => unknown;
 
@@ -46,8 +50,14 @@ export interface Circus {
 
 export function circusState(): Circus {
   const key = Object.getOwnPropertySymbols(globalThis).find((symbol) => symbol.description === 'JEST_STATE_SYMBOL');
-  if (key) return Reflect.get(globalThis, key) as Circus;
-  throw invalid("ttysnap/jest needs Jest's default runner, jest-circus, and belongs in setupFilesAfterEnv.");
+  if (!key)
+    throw unsupported("ttysnap/jest needs Jest's default runner, jest-circus, and belongs in setupFilesAfterEnv.");
+  const shape: Shape<Circus> = {
+    rootDescribeBlock: 'object',
+    currentlyRunningTest: 'object',
+    unhandledErrors: 'object',
+  };
+  return withShape(Reflect.get(globalThis, key), shape, 'Jest');
 }
 
 export const blocksIn = (block: Block): Block[] => [
@@ -103,4 +113,41 @@ export function wrap(runnable: Runnable, around: (run: () => unknown) => unknown
 export function liftTimeouts(root: Block): void {
   const hooks = blocksIn(root).flatMap((block) => block.hooks);
   for (const runnable of [...hooks, ...testsIn(root)]) runnable.timeout = LONGEST_TIMER_MS;
+}
+
+type Counts = Record<SnapshotStatus, number>;
+
+export interface SnapshotState extends CommonSnapshotState, Counts {
+  readonly _counters: Map<string, number>;
+  /** From 30.5, a retry takes back what the failed attempt counted here. */
+  _recordFor?(testIdentity: unknown): { counts: Counts } | undefined;
+  match(request: object): { key: string; pass: boolean };
+  fail(testName: string, received: unknown, key: undefined, testIdentity: unknown): void;
+}
+
+export function snapshotStateOf(value: unknown): SnapshotState {
+  const shape: Shape<SnapshotState> = {
+    ...SNAPSHOT_STATE_SHAPE,
+    _counters: 'object',
+    fail: 'function',
+    added: 'number',
+  };
+  return withShape(value, shape, 'Jest');
+}
+
+type JestMatcher = (this: object, received: unknown, ...args: unknown[]) => unknown;
+
+/** It guards all matchers that there are, so ours must be added afterwards. */
+export function guardJestBuiltIns(): void {
+  const registry: unknown = Reflect.get(globalThis, Symbol.for('$$jest-matchers-object'));
+  const { matchers } = withShape<{ matchers: Record<string, JestMatcher> }>(registry, { matchers: 'object' }, 'Jest');
+  for (const [name, builtIn] of Object.entries(matchers)) {
+    // A proxy keeps the mark by which Jest knows its own matchers.
+    matchers[name] = new Proxy(builtIn, {
+      apply(target, context: object, [received, ...args]: unknown[]) {
+        assertCanFail(name, received, args[0]);
+        return target.call(context, received, ...args);
+      },
+    });
+  }
 }

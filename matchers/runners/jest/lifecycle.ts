@@ -2,15 +2,15 @@
 // each-hooks do not run for concurrent tests. So the functions in its tree are wrapped.
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { isMainThread } from 'node:worker_threads';
-import { setRunner } from '../../src/records/output.js';
-import { onSpawn } from '../../src/session/registry.js';
-import { provideScope } from '../../src/session/scope.js';
-import { LONGEST_TIMER_MS } from '../../src/support/clock.js';
-import { isDebugging } from '../../src/support/debugging.js';
-import { isFirstUse } from '../../src/support/shared.js';
-import { FileScope } from '../support/file-scope.js';
-import type { TestScope } from '../support/test-scope.js';
-import type { Thrown } from '../support/thrown.js';
+import { setRunner } from '../../../src/records/output.js';
+import { onSpawn } from '../../../src/session/registry.js';
+import { provideScope } from '../../../src/session/scope.js';
+import { LONGEST_TIMER_MS } from '../../../src/support/clock.js';
+import { isDebugging } from '../../../src/support/debugging.js';
+import { isFirstUse } from '../../../src/support/shared.js';
+import { FileScope } from '../../support/file-scope.js';
+import type { TestScope } from '../../support/test-scope.js';
+import type { Thrown } from '../../support/thrown.js';
 import {
   blocksIn,
   circusState,
@@ -18,14 +18,16 @@ import {
   fullNameOf,
   liftTimeouts,
   runLast,
+  type Runnable,
+  type SnapshotState,
+  snapshotStateOf,
+  type Test,
   testsIn,
   traitsOf,
   wrap,
-  type Runnable,
-  type Test,
-} from './jest-circus.js';
-import { type SnapshotState, watchJestSnapshots } from './jest-goldens.js';
-import { keepGoldensOf } from './snapshot-state.js';
+} from './internals.js';
+import { watchJestSnapshots } from './goldens.js';
+import { keepGoldensOf } from '../snapshot-state.js';
 
 /** The part of Jest's globals that the lifecycle needs. */
 export interface JestApi extends Record<
@@ -129,7 +131,7 @@ export function installJestLifecycle(api: JestApi): void {
   api.beforeAll(() => {
     const root = circus.rootDescribeBlock;
     const { snapshotState } = api.expect.getState();
-    if (snapshotState) watchJestSnapshots(snapshotState);
+    if (snapshotState) watchJestSnapshots(snapshotStateOf(snapshotState));
     if (isDebugging()) liftTimeouts(root);
     for (const ours of [afterEach, afterAll]) runLast(root.hooks, ours);
     for (const hook of blocksIn(root).flatMap((block) => block.hooks)) {

@@ -1,8 +1,8 @@
-import { load } from '../../src/support/package.js';
-import { guardJestBuiltIns } from './jest-built-ins.js';
-import { jestGoldens, type JestContext } from './jest-goldens.js';
-import { installJestLifecycle, type JestApi } from './jest-lifecycle.js';
-import type { RunnerAdapter } from './runner-adapter.js';
+import { load } from '../../../src/support/package.js';
+import { jestGoldens, type JestContext } from './goldens.js';
+import { guardJestBuiltIns } from './internals.js';
+import { installJestLifecycle, type JestApi } from './lifecycle.js';
+import type { RunnerAdapter } from '../runner-adapter.js';
 
 /** Jest answers for this name itself, so it works with `injectGlobals: false` and needs no dependency. */
 const globals = load('@jest/globals') as JestApi & {

@@ -3,44 +3,15 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import type { LoadedScript } from '../../src/program/node/messages.js';
-import type { ScriptObserver } from '../../src/program/node/script-observer.js';
-import { uniqueName } from '../../src/support/unique.js';
-import { ProgramCoverage, rangesFor } from '../support/program-coverage.js';
-import { type FetchedBuild, mappedCodeOf } from './vite-build.js';
-
-interface WorkerState {
-  readonly config: {
-    readonly watch?: boolean;
-    readonly experimental?: { readonly viteModuleRunner?: boolean };
-    /** Vitest 5 has the folder, and wants coverage in a file there. */
-    readonly coverage?: {
-      readonly enabled: boolean;
-      readonly provider?: string;
-      readonly coverageFilesDirectory?: string;
-    };
-  };
-  readonly ctx: { readonly projectName: string };
-  readonly environment: { readonly name: string; readonly viteEnvironment?: string };
-  readonly rpc: {
-    ensureModuleGraphEntry(path: string, importer: string): Promise<void>;
-    fetch(url: string, importer: undefined, environment: string): Promise<FetchedBuild>;
-    onAfterSuiteRun(run: {
-      coverage: unknown;
-      testFiles: string[];
-      environment: string;
-      projectName: string;
-    }): Promise<void>;
-  };
-}
+import type { LoadedScript } from '../../../src/program/node/messages.js';
+import type { ScriptObserver } from '../../../src/program/node/script-observer.js';
+import { uniqueName } from '../../../src/support/unique.js';
+import { ProgramCoverage, rangesFor } from '../../support/program-coverage.js';
+import { type WorkerState, workerState } from './internals.js';
+import { mappedCodeOf } from './vite-build.js';
 
 /** Vitest adds up offsets by URL, and a test that imports the same file has other offsets. */
 const OWN_QUERY = '?ttysnap';
-
-const workerState = (): WorkerState => Reflect.get(globalThis, '__vitest_worker__') as WorkerState;
-
-/** The Vitest project of the file that is being loaded. No public API tells it before the first test. */
-export const projectName = (): string => workerState().ctx.projectName;
 
 const withSlashes = (path: string): string => path.replaceAll('\\', '/');
 

@@ -1,20 +1,10 @@
-// All use of Jest's snapshot state. Its own matchers call `dontThrow()`, which would let a test run on after a
+// Goldens in Jest's snapshot state. Its own matchers call `dontThrow()`, which would let a test run on after a
 // wrong screen, so we call the state as they do.
-import type { SnapshotStatus } from '../../src/assert/slot.js';
-import { invalid } from '../../src/support/validate.js';
-import type { Goldens, SnapEntry } from '../support/call.js';
-import { watchPlainSnapshots } from './plain-snapshots.js';
-import { assertSnapWritable, joinSave, idOfEntry, skipInline, type CommonSnapshotState } from './snapshot-state.js';
-
-type Counts = Record<SnapshotStatus, number>;
-
-export interface SnapshotState extends CommonSnapshotState, Counts {
-  readonly _counters: Map<string, number>;
-  /** From 30.5, a retry takes back what the failed attempt counted here. */
-  _recordFor?(testIdentity: unknown): { counts: Counts } | undefined;
-  match(request: object): { key: string; pass: boolean };
-  fail(testName: string, received: unknown, key: undefined, testIdentity: unknown): void;
-}
+import { invalid } from '../../../src/support/validate.js';
+import type { Goldens, SnapEntry } from '../../support/call.js';
+import { watchPlainSnapshots } from '../plain-snapshots.js';
+import { assertSnapWritable, joinSave, idOfEntry, skipInline } from '../snapshot-state.js';
+import type { SnapshotState } from './internals.js';
 
 export interface JestContext {
   readonly snapshotState?: SnapshotState;

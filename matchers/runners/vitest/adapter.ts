@@ -1,8 +1,8 @@
 import { expect } from 'vitest';
-import type { RunnerAdapter } from './runner-adapter.js';
-import { guardVitestBuiltIns } from './vitest-built-ins.js';
-import { deferredSite, vitestGoldens } from './vitest-goldens.js';
-import { installVitestLifecycle } from './vitest-lifecycle.js';
+import type { RunnerAdapter } from '../runner-adapter.js';
+import { guardVitestBuiltIns } from './internals.js';
+import { deferredSite, vitestGoldens } from './goldens.js';
+import { installVitestLifecycle } from './lifecycle.js';
 
 export const vitestAdapter: RunnerAdapter = {
   addMatchers: (matchers) => expect.extend(matchers),

@@ -1,22 +1,11 @@
-// All use of Vitest's snapshot state, which is private or experimental.
+// Goldens in Vitest's snapshot state.
 import * as vitest from 'vitest';
-import type { SnapshotStatus } from '../../src/assert/slot.js';
-import { invalid } from '../../src/support/validate.js';
-import type { Goldens, SnapEntry } from '../support/call.js';
-import type { TestScope } from '../support/test-scope.js';
-import { watchPlainSnapshots } from './plain-snapshots.js';
-import { assertSnapWritable, joinSave, idOfEntry, skipInline, type CommonSnapshotState } from './snapshot-state.js';
-
-/** A count for each test's id. */
-type Counter = Map<string, number>;
-
-interface SnapshotState extends CommonSnapshotState, Record<SnapshotStatus, Counter> {
-  probeExpectedSnapshot(options: { testName: string; testId: string }): {
-    key: string;
-    data?: string;
-    markAsChecked(): void;
-  };
-}
+import { invalid } from '../../../src/support/validate.js';
+import type { Goldens, SnapEntry } from '../../support/call.js';
+import type { TestScope } from '../../support/test-scope.js';
+import { watchPlainSnapshots } from '../plain-snapshots.js';
+import { assertSnapWritable, joinSave, idOfEntry, skipInline } from '../snapshot-state.js';
+import { currentSnapshotState, type SnapshotState } from './internals.js';
 
 type Context = vitest.MatcherState & { readonly snapshotState: SnapshotState; readonly assertion?: object };
 
@@ -32,10 +21,6 @@ export function nameOf(task: vitest.RunnerTask): string {
 function counterFor(state: SnapshotState, testId: string): Goldens['count'] {
   return (status, change) => state[status].set(testId, Math.max((state[status].get(testId) ?? 0) + change, 0));
 }
-
-/** The snapshot state of the test file that is running. */
-export const currentSnapshotState = (): SnapshotState =>
-  vitest.expect.getState().snapshotState as unknown as SnapshotState;
 
 export function watchVitestSnapshots(): void {
   const state = currentSnapshotState();

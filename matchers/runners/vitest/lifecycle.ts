@@ -1,20 +1,21 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { isMainThread } from 'node:worker_threads';
 import * as vitest from 'vitest';
-import { scriptObservers } from '../../src/program/node/script-observer.js';
-import { isTranscript } from '../../src/screen/grid/transcript.js';
-import { type FileRecord, setRunner } from '../../src/records/output.js';
-import { onSpawn } from '../../src/session/registry.js';
-import { provideScope } from '../../src/session/scope.js';
-import { LONGEST_TIMER_MS } from '../../src/support/clock.js';
-import { isDebugging } from '../../src/support/debugging.js';
-import { getOrCreate } from '../../src/support/collections.js';
-import { shared } from '../../src/support/shared.js';
-import { FileScope } from '../support/file-scope.js';
-import type { TestScope, TestTraits } from '../support/test-scope.js';
-import { keepGoldensOf } from './snapshot-state.js';
-import { currentSnapshotState, nameOf, tasks, watchVitestSnapshots } from './vitest-goldens.js';
-import { projectName, VitestPrograms } from './vitest-programs.js';
+import { scriptObservers } from '../../../src/program/node/script-observer.js';
+import { isTranscript } from '../../../src/screen/grid/transcript.js';
+import { type FileRecord, setRunner } from '../../../src/records/output.js';
+import { onSpawn } from '../../../src/session/registry.js';
+import { provideScope } from '../../../src/session/scope.js';
+import { LONGEST_TIMER_MS } from '../../../src/support/clock.js';
+import { isDebugging } from '../../../src/support/debugging.js';
+import { getOrCreate } from '../../../src/support/collections.js';
+import { shared } from '../../../src/support/shared.js';
+import { FileScope } from '../../support/file-scope.js';
+import type { TestScope, TestTraits } from '../../support/test-scope.js';
+import { keepGoldensOf } from '../snapshot-state.js';
+import { nameOf, tasks, watchVitestSnapshots } from './goldens.js';
+import { currentSnapshotState, workerState } from './internals.js';
+import { VitestPrograms } from './programs.js';
 
 type Test = vitest.RunnerTestCase;
 type Suite = vitest.RunnerTestSuite;
@@ -101,7 +102,7 @@ function outcomeOf(all: readonly vitest.RunnerTask[]): FileRecord['outcome'] {
 /** Ties terminals to the tests of the file that is being loaded. */
 export function installVitestLifecycle(): void {
   setRunner(isMainThread ? process.ppid : process.pid);
-  state.file = new FileScope(vitest.expect.getState().testPath ?? '', projectName());
+  state.file = new FileScope(vitest.expect.getState().testPath ?? '', workerState().ctx.projectName);
   const loading = state.file;
   loading.begin();
   const programs = new VitestPrograms(vitest.expect.getState().testPath ?? '');
