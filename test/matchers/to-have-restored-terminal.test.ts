@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { platform } from '../../src/support/platform.js';
 import { hasLinuxPaths, sh } from '../support/helpers.js';
 import { scripted } from '../support/scripted.js';
 import { failure } from '../support/matchers.js';

@@ -4,7 +4,6 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { installed } from './install.js';
-import { expect } from 'vitest';
 
 const NOTES = { 'notes.txt': 'alpha one\nbeta two\ngamma three\n' };
 const SHELL = { SHELL: '/bin/sh', PS1: '$ ' };
@@ -165,6 +164,7 @@ export const programs = (repository) => ({
   tmux: {
     command: ['tmux', '-S', 'socket'],
     options: {
+      expectExit: { code: 1 },
       files: {},
       env: SHELL,
       homeFiles: {
@@ -183,7 +183,6 @@ export const programs = (repository) => ({
       await term.resize(60, 12);
       await golden('42');
       await term.submit('tmux kill-server');
-      await expect(term).toHaveExited({ code: 1 });
     },
   },
   zellij: {
