@@ -48,7 +48,7 @@ describe.runIf(hasProbe)('the idle probe', () => {
     const term = await sleeper(['rearmed'], { settle: 600_000 });
     expect(await term.whyNotIdle()).toBeUndefined();
     await term.press('x');
-    await term.inputQueue.untilRead();
+    await term.session.pace.untilRead();
     expect(await term.whyNotIdle()).toContain('has a timer');
   });
 

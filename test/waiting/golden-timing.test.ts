@@ -3,6 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { expectGolden, type SnapshotOptions } from '../../src/assert/expect-golden.js';
 import type { UpdateMode } from '../../src/assert/slot.js';
 import { parseScreen, renderScreen } from '../../src/index.js';
+import { screenOf } from '../../src/session/waiting/subject.js';
 import { scripted } from '../support/scripted.js';
 
 type Scripted = ReturnType<typeof scripted>;
@@ -15,7 +16,7 @@ async function snapshot({ term, clock }: Scripted, mode: UpdateMode, old?: strin
     openSlot: () => ({ name: 'It', stored: golden, isTaken: false, take: () => () => {}, write }),
   };
   const call = { name: 'snapshot', isNot: false, color: false, scope: undefined };
-  const verdict = await clock.run(Promise.resolve(expectGolden(call, term, '', options, () => store)));
+  const verdict = await clock.run(Promise.resolve(expectGolden(call, screenOf(term.session), '', options, () => store)));
   return {
     pass: verdict.pass,
     message: verdict.message(),
