@@ -6,11 +6,11 @@ import { StepRecorder } from '../../src/recorder/step-recorder.js';
 import { literal } from '../../src/support/literal.js';
 import { decodeInput } from '../../src/screen/input/decode.js';
 import { fixture, node } from '../support/helpers.js';
-import { Project, RunnerProject, RUNNERS } from '../support/project.js';
+import { Project, RunnerProject, SOME_RUNNERS } from '../support/project.js';
 import { inTerminal } from '../support/workspace.js';
 import { rounds } from '../support/rounds.js';
 
-test.for(RUNNERS)('a recording of an Inquirer prompt passes every time under %s', async (runner) => {
+test.for(SOME_RUNNERS)('a recording of an Inquirer prompt passes every time under %s', async (runner) => {
   const project = new RunnerProject(runner, { 'app.mjs': readFileSync(fixture('inquirer-app.js'), 'utf8') });
   const term = await inTerminal(project, ['record', '-o', 'app.test.js', '--runner', runner, '--', 'node', 'app.mjs'], {
     ready: 'Project name',

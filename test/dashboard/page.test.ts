@@ -6,7 +6,7 @@ import { serve } from '../../src/dashboard.js';
 import { dragOver, openPage, rowsOf, selectedText } from '../support/browser.js';
 import { start, startDashboard } from '../support/dashboard.js';
 import { node, sh } from '../support/helpers.js';
-import { Project, RunnerProject, RUNNERS } from '../support/project.js';
+import { Project, RunnerProject, SOME_RUNNERS } from '../support/project.js';
 
 /** 1,200 lines at once, and then 20 a second. */
 const LOGGER = `let n = 0;
@@ -126,7 +126,7 @@ test('an enlarged pane tells of the exit', async (context) => {
   await page.locator('#zoom-state', { hasText: 'exited with code 3' }).waitFor();
 });
 
-test.for(RUNNERS)(
+test.for(SOME_RUNNERS)(
   "under %s, a pane has its test's result and whole scrollback, and the filter finds it",
   async (runner, context) => {
     const project = new RunnerProject(runner, {

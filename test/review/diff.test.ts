@@ -3,13 +3,13 @@ import { expect, test } from 'vitest';
 import { renderScreen } from '../../src/index.js';
 import { openPage, rowsOf } from '../support/browser.js';
 import { snap } from '../support/diff.js';
-import { cliPath, Project, RunnerProject, RUNNERS } from '../support/project.js';
+import { cliPath, Project, RunnerProject, SOME_RUNNERS } from '../support/project.js';
 
 const golden = (text: string, rows = 2) => renderScreen(text, { cols: 40, rows }).toString();
 
 const HOSTILE = '<img src=x onerror=f()> ``` </script>';
 
-test.for(RUNNERS)('under %s, a colour change and -u shows in every form, for every kind of golden', async (runner) => {
+test.for(SOME_RUNNERS)('under %s, a colour change and -u shows in every form, for every kind of golden', async (runner) => {
   const project = new RunnerProject(runner, {
     color: '32',
     'a.test.js': `

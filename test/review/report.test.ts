@@ -6,7 +6,7 @@ import { recorders } from '../../src/observe/trace/recorder.js';
 import { replay } from '../../src/records/trace/replay.js';
 import { openPage, rowsOf } from '../support/browser.js';
 import { need } from '../support/helpers.js';
-import { Project, RunnerProject, RUNNERS } from '../support/project.js';
+import { Project, RunnerProject, SOME_RUNNERS } from '../support/project.js';
 
 const failing = (name: string) => `
   test('${name} <b>', async () => {
@@ -25,7 +25,7 @@ const traces = (project: Project, folder = '.ttysnap') =>
 const reported = async (project: Project, ...folders: string[]) =>
   JSON.parse((await project.cli('report', '--json', ...folders)).stdout).failures.map((failure: any) => failure.test);
 
-describe.each(RUNNERS)('%s', (runner) => {
+describe.each(SOME_RUNNERS)('%s', (runner) => {
   test("the report holds the last run's failures, from all workers and shards", async () => {
     const project = new RunnerProject(
       runner,
@@ -114,7 +114,7 @@ describe.each(RUNNERS)('%s', (runner) => {
 
 test('a trace plays in asciinema and in the report, and a cut-off one is still shown', async (context) => {
   need(context.skip, 'asciinema');
-  const project = new RunnerProject(RUNNERS[0], { word: 'wrong', 'a.test.js': failing('a') });
+  const project = new RunnerProject(SOME_RUNNERS[0], { word: 'wrong', 'a.test.js': failing('a') });
   await project.test();
   const [trace] = traces(project);
   await expect(
@@ -143,7 +143,7 @@ test('a trace plays in asciinema and in the report, and a cut-off one is still s
 });
 
 test('trace: on saves a passing test, and off saves nothing', async () => {
-  const project = new RunnerProject(RUNNERS[0], {
+  const project = new RunnerProject(SOME_RUNNERS[0], {
     'a.test.js': `test('kept', async () => { await sh('true', { trace: 'on' }); }); test('not', async () => { await sh('true', { trace: 'off' }); throw new Error(); });`,
   });
   await project.test();

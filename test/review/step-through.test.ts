@@ -2,7 +2,7 @@ import { rmSync, writeFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { renderScreen, spawnTerminal } from '../../src/index.js';
 import { snap } from '../support/diff.js';
-import { cliPath, Project, RunnerProject, RUNNERS } from '../support/project.js';
+import { cliPath, Project, RunnerProject, SOME_RUNNERS } from '../support/project.js';
 
 const golden = (text: string) => renderScreen(`\x1b[?25l${text}`, { cols: 12, rows: 1 }).toString();
 const HEADER = '// Vitest Snapshot v1, https://vitest.dev/guide/snapshot.html\n\n';
@@ -74,7 +74,7 @@ describe.each([
   });
 });
 
-test.for(RUNNERS)('under %s, the old program passes again, and the edits of the test stay', async (runner) => {
+test.for(SOME_RUNNERS)('under %s, the old program passes again, and the edits of the test stay', async (runner) => {
   const source = `
     const word = fs.readFileSync('word', 'utf8');
     const draw = (text) => renderScreen('\\x1b[1m\`' + text + '\` ' + word, { cols: 20, rows: 1 });

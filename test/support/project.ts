@@ -12,6 +12,9 @@ export const cliPath = join(modules, 'ttysnap/dist/cli.cjs');
 export type Runner = 'vitest' | 'jest';
 export const RUNNERS = (process.env.TTYSNAP_TEST_RUNNER?.split(',') ?? ['vitest', 'jest']) as Runner[];
 
+/** For what reads only the files that a run has left. The short form takes the runner that starts sooner. */
+export const SOME_RUNNERS = process.env.TTYSNAP_TEST_LONG ? RUNNERS : RUNNERS.slice(-1);
+
 const PASSED_ON = ['PATH', 'HOME', 'TTYSNAP_IDLE_PROBE', 'TTYSNAP_PORTABLE'];
 
 /** A user's project outside the checkout, with the packed package installed. */
@@ -139,6 +142,7 @@ export class RunnerProject extends Project {
       const settings = {
         setupFilesAfterEnv: ['ttysnap/jest'],
         prettierPath: null,
+        transform: {},
         cacheDirectory: join(folder, '.cache'),
         ...common,
       };
