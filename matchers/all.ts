@@ -1,5 +1,4 @@
-import type { RunnerAdapter } from './runners/runner-adapter.js';
-import { bind, type BoundMatcher } from './support/bind.js';
+import { bind, type BoundMatcher, type RunnerAdapter } from './support/bind.js';
 import type { Matcher } from './support/call.js';
 import { toBeIdle } from './to-be-idle.js';
 import { toBeOnScreen } from './to-be-on-screen.js';

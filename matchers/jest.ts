@@ -1,6 +1,10 @@
 import type {} from 'expect';
-import { install } from './install.js';
-import { jestAdapter } from './runners/jest/adapter.js';
+import { screenSerializer } from '../serializers/screen.js';
+import { load } from '../src/support/package.js';
+import { bindAll } from './all.js';
+import { type JestContext, jestGoldens } from './runners/jest/goldens.js';
+import { guardJestBuiltIns } from './runners/jest/internals.js';
+import { installJestLifecycle, type JestApi } from './runners/jest/lifecycle.js';
 import type { MatcherResult, MatchersGiving, ResultRule } from './types.js';
 
 type JestRule<R, T> = ResultRule<R extends Promise<void> ? R : MatcherResult<T>>;
@@ -15,4 +19,10 @@ declare module 'expect' {
   interface Matchers<R extends void | Promise<void>, T = unknown> extends MatchersGiving<JestRule<R, T>> {}
 }
 
-install(jestAdapter);
+// Jest answers for this name itself, so it works with `injectGlobals: false` and needs no dependency.
+const api = load('@jest/globals') as JestApi;
+
+guardJestBuiltIns();
+api.expect.extend(bindAll({ goldens: jestGoldens, deferredSite: (context: JestContext) => context.error }));
+api.expect.addSnapshotSerializer(screenSerializer);
+installJestLifecycle(api);

@@ -1,7 +1,10 @@
 import * as vitest from 'vitest';
+import { screenSerializer } from '../serializers/screen.js';
 import { unsupported } from '../src/support/errors.js';
-import { install } from './install.js';
-import { vitestAdapter } from './runners/vitest/adapter.js';
+import { bindAll } from './all.js';
+import { deferredSite, vitestGoldens } from './runners/vitest/goldens.js';
+import { guardVitestBuiltIns } from './runners/vitest/internals.js';
+import { installVitestLifecycle } from './runners/vitest/lifecycle.js';
 import type { MatcherResult, MatchersGiving, ResultRule } from './types.js';
 
 // Vitest 4 has Matchers<T> and Assertion<T>; Vitest 5 has Matchers<R, T> and Assertion<R, T>. Only a declaration
@@ -28,4 +31,7 @@ if (!('Snapshots' in vitest)) {
   );
 }
 
-install(vitestAdapter);
+guardVitestBuiltIns();
+vitest.expect.extend(bindAll({ goldens: vitestGoldens, deferredSite }));
+vitest.expect.addSnapshotSerializer(screenSerializer);
+installVitestLifecycle();

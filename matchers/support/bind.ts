@@ -1,7 +1,6 @@
 import type { Verdict } from '../../src/assert/call.js';
 import { currentScope } from '../../src/session/scope.js';
 import { invalid } from '../../src/support/validate.js';
-import type { RunnerAdapter } from '../runners/runner-adapter.js';
 import type { Goldens, Matcher, MatcherCall } from './call.js';
 import { tracked, type Pending } from './pending.js';
 import type { TestScope } from './test-scope.js';
@@ -10,6 +9,14 @@ import type { TestScope } from './test-scope.js';
 export interface MatcherContext {
   readonly isNot?: boolean | undefined;
   readonly utils: { RECEIVED_COLOR(text: string): string };
+}
+
+/** @internal What matchers need of a test runner. `context` is the `this` that the runner gives a matcher. */
+export interface RunnerAdapter {
+  /** The runner's snapshot state. It throws where goldens cannot be used. */
+  goldens(context: never, scope: TestScope | undefined): Goldens;
+  /** An error with the stack of the user's call, where the runner calls the matcher only later. */
+  deferredSite(context: never): Error | undefined;
 }
 
 /** A matcher as `expect.extend` takes it. */

@@ -1,11 +1,9 @@
-import { drawPicture } from '../screen/render/picture.js';
 import type { Screen } from '../screen/screen.js';
+import { errorWithScreen } from '../session/waiting/describe-session.js';
 import { screenOf } from '../session/waiting/subject.js';
-import { TtysnapError } from '../support/errors.js';
-import { paragraphs, quote } from '../support/text.js';
+import { quote } from '../support/text.js';
 import type { Terminal } from '../terminal/terminal.js';
 import { toTest } from '../session/waiting/condition.js';
-import { describeSession } from '../session/waiting/describe-session.js';
 import { describeCondition, waitError } from '../session/waiting/diagnosis.js';
 import { wait, waitForPause } from '../session/waiting/wait.js';
 import type { AgentProfile, Gate } from './profile.js';
@@ -50,10 +48,7 @@ export async function clearGates(terminal: Terminal, profile: AgentProfile): Pro
     if (!gate) return;
     if (cleared.filter((each) => each === gate).length === MOST_RETURNS) {
       const cause = `The gate ${quote(gate.name)} keeps coming back: its keys (${gate.keys.join(', ')}) were sent ${MOST_RETURNS} times.`;
-      throw new TtysnapError(
-        'SPAWN_FAILED',
-        paragraphs(cause, drawPicture(outcome.value.grid), describeSession(session)),
-      );
+      throw errorWithScreen(session, 'SPAWN_FAILED', cause);
     }
     cleared.push(gate);
     hasGotKeys = true;

@@ -1,32 +1,19 @@
 const RECENT_ACTIONS_KEPT = 5;
 
-export type Step = 'start' | 'input' | 'first-sight' | 'settled';
-
-/** What has been sent to a program, as far as waits and messages need to know. */
-export interface InputHistory {
+/** What has been sent to a program, as far as waits and messages need to know. Only its session writes it. */
+export class InputLog {
   /** The last few calls that sent input. */
-  readonly recentActions: readonly string[];
-  /** How many calls have sent input. That is the number of the last one. */
-  readonly actionCount: number;
-  readonly lastInputAt: number;
-  /** The serial number of the last frame before the latest call. */
-  readonly frameBeforeAction: number;
-  /** How many calls have input that is not yet sent. */
-  readonly pendingCalls: number;
-  /** What happened last. After an input, or a wait that ended at first sight, the program may still be at work. */
-  readonly lastStep: Step;
-  /** Whether the test has moved a virtual clock since its last input. */
-  readonly hasSetClock: boolean;
-}
-
-/** The history as its session writes it. */
-export class InputLog implements InputHistory {
   readonly recentActions: string[] = [];
+  /** How many calls have sent input. That is the number of the last one. */
   actionCount: number = 0;
   lastInputAt: number;
+  /** The serial number of the last frame before the latest call. */
   frameBeforeAction: number = 0;
+  /** How many calls have input that is not yet sent. */
   pendingCalls: number = 0;
-  lastStep: Step = 'start';
+  /** What happened last. After an input, or a wait that ended at first sight, the program may still be at work. */
+  lastStep: 'start' | 'input' | 'first-sight' | 'settled' = 'start';
+  /** Whether the test has moved a virtual clock since its last input. */
   hasSetClock: boolean = false;
 
   constructor(startedAt: number) {

@@ -110,15 +110,8 @@ export class LaterLines implements LineSource {
     this.#parsePending();
     const reading = this.#lines.read();
     const lines = withoutBlankEnd(reading.lines.map(withoutOldCells));
-    return {
-      ...reading,
-      lines: lines.slice(
-        Math.max(
-          lines.findIndex((line) => !isEmptyRow(line)),
-          0,
-        ),
-      ),
-    };
+    const firstWithText = lines.findIndex((line) => !isEmptyRow(line));
+    return { ...reading, lines: lines.slice(Math.max(firstWithText, 0)) };
   }
 
   #take(event: SessionEvent): void {

@@ -13,7 +13,7 @@ import { commandLine, quote } from '../support/text.js';
 import { invalid } from '../support/validate.js';
 import { Ending } from './ending.js';
 import type { SessionEvent, SessionListener } from './events.js';
-import { type InputHistory, InputLog } from './input-log.js';
+import { InputLog } from './input-log.js';
 import type { TerminalOptions } from './options.js';
 import type { Pace } from './pace/pace.js';
 import { PipedLog } from './piped-log.js';
@@ -125,7 +125,7 @@ export class Session {
     return this.options.settle ?? DEFAULT_SETTLE_MS;
   }
 
-  get input(): InputHistory {
+  get input(): Readonly<InputLog> {
     return this.#input;
   }
 

@@ -60,13 +60,8 @@ export function between(min: number, max: number): Rule {
 export function oneOf(...choices: readonly (string | number)[]): Rule {
   return (value, name) => {
     if (choices.includes(value as string)) return;
-    const hint =
-      typeof value === 'string'
-        ? didYouMean(
-            value,
-            choices.filter((choice) => typeof choice === 'string'),
-          )
-        : '';
+    const words = choices.filter((choice) => typeof choice === 'string');
+    const hint = typeof value === 'string' ? didYouMean(value, words) : '';
     throw invalid(`${name} must be one of ${choices.join(', ')}, but got ${show(value)}.${hint}`);
   };
 }

@@ -29,12 +29,14 @@ import {
 import { watchJestSnapshots } from './goldens.js';
 import { keepGoldensOf } from '../snapshot-state.js';
 
-/** The part of Jest's globals that the lifecycle needs. */
+/** The part of Jest's globals that ttysnap needs. */
 export interface JestApi extends Record<
   'beforeAll' | 'afterAll' | 'beforeEach' | 'afterEach',
   (hook: () => unknown, timeout?: number) => void
 > {
   readonly expect: {
+    extend(matchers: object): void;
+    addSnapshotSerializer(serializer: object): void;
     getState(): { testPath?: string; suppressedErrors?: Thrown[]; snapshotState?: SnapshotState };
   };
 }

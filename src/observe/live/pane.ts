@@ -19,9 +19,9 @@ const STATES = ['running', 'undecided', 'passed', 'failed', 'closed', 'lost'] as
 export interface PaneInfo {
   readonly command: string;
   readonly test: string;
-  readonly file?: string;
+  readonly file: string;
   /** Why its test failed. */
-  readonly message?: string;
+  readonly message: string;
   readonly title: string;
   readonly cols: number;
   readonly rows: number;
@@ -116,8 +116,8 @@ const UPDATE_RULES: Rules<Update> = {
   info: whole<PaneInfo>({
     command: assertShortText,
     test: assertShortText,
-    file: (file, name) => assertShortText(file ?? '', name),
-    message: (message, name) => assertShortText(message ?? '', name),
+    file: assertShortText,
+    message: assertShortText,
     title: assertShortText,
     status: assertShortText,
     cols: assertCols,
@@ -136,7 +136,7 @@ export function checkUpdate(message: unknown): Update {
 }
 
 /** Throws unless a message from another process holds well-formed scrollback. */
-export function checkScrollback({ scrollback, first = 0 }: Record<string, unknown>): Scrollback {
+export function checkScrollback({ scrollback, first }: Record<string, unknown>): Scrollback {
   listOf(assertShortText)(scrollback, 'The scrollback');
   assertCount(first, 'Its first row');
   return { first: first as number, lines: scrollback as string[] };

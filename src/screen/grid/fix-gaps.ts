@@ -110,12 +110,8 @@ function collapseGaps(cells: readonly EditedCell[]): EditedCell[] {
 function indentOf(cells: readonly EditedCell[], text: readonly EditedCell[], hasLeftBorder: boolean): EditedCell[] {
   const firstGap = text.findIndex(isBlank);
   const firstWord = firstGap < 0 ? text : text.slice(0, firstGap);
-  if (!firstWord.some(isValue)) {
-    return cells.slice(
-      0,
-      cells.findIndex((cell) => !isBlank(cell)),
-    );
-  }
+  const textStart = cells.findIndex((cell) => !isBlank(cell));
+  if (!firstWord.some(isValue)) return cells.slice(0, textStart);
   return hasLeftBorder ? [{ char: ' ', style: PLAIN }] : [];
 }
 
