@@ -11,7 +11,7 @@ export interface Verdict {
 export interface AssertionScope {
   /** A test that is meant to fail, or that has ended, neither writes nor counts goldens. */
   readonly mayRecordGoldens: boolean;
-  /** Whether a test of the same file has failed for good, so that no haste can turn a green run red. */
+  /** Whether a test of the same file has failed for good, so that failing fast cannot turn a green run red. */
   readonly isRunRed: boolean;
   /** Notes how to undo a change to a golden. */
   onRollBack(undo: () => void): void;

@@ -34,14 +34,6 @@ export interface SessionSetup extends OwnOptions {
   readonly paceOf: (session: Session) => Pace;
 }
 
-/** How messages and the dashboard speak of a session. */
-export interface SessionLabels {
-  /** By default, the command line. */
-  readonly name: string;
-  /** The test or the tab that it belongs to. */
-  readonly owner: string;
-}
-
 const OUTPUT_BYTES_KEPT = 1_000_000;
 /** A program that asks and never reads would otherwise pile up answers without bound. */
 const MOST_QUEUED_REPLY_BYTES = 4_000_000;
@@ -62,6 +54,10 @@ export class Session {
   /** The test that spawned it. */
   readonly scope: Scope | undefined = currentScope();
   readonly clock: Clock;
+  /** How messages and the dashboard name it. By default, that is the command line. */
+  name: string;
+  /** The test or the tab that it belongs to. */
+  owner: string = this.scope?.name ?? '';
   readonly engine: Engine;
   readonly ending = new Ending();
   readonly secrets: Secrets;
@@ -73,7 +69,6 @@ export class Session {
   readonly #input: InputLog;
   readonly #output = new TextLog();
   readonly #exit = deferred<ExitStatus>();
-  #labels: SessionLabels;
   #size: Size;
   #lastOutputAt: number;
   #eventCount: number = 0;
@@ -88,7 +83,7 @@ export class Session {
     this.clock = clock;
     this.backend = backend;
     this.pace = paceOf(this);
-    this.#labels = { name: commandLine(command, args), owner: this.scope?.name ?? '' };
+    this.name = commandLine(command, args);
     this.#size = sizeOf(options);
     this.#input = new InputLog(clock.now());
     this.#lastOutputAt = clock.now();
@@ -127,14 +122,6 @@ export class Session {
 
   get input(): Readonly<InputLog> {
     return this.#input;
-  }
-
-  get name(): string {
-    return this.#labels.name;
-  }
-
-  get owner(): string {
-    return this.#labels.owner;
   }
 
   get size(): Size {
@@ -206,8 +193,8 @@ export class Session {
     throw fault.error;
   }
 
-  relabel(labels: Partial<SessionLabels>): void {
-    this.#labels = { ...this.#labels, ...labels };
+  relabel(labels: Partial<Pick<Session, 'name' | 'owner'>>): void {
+    Object.assign(this, labels);
     this.#emit({ type: 'wake' });
   }
 

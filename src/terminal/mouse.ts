@@ -175,7 +175,7 @@ export class Mouse {
   async isReported(): Promise<boolean> {
     const isOn = (): boolean => this.#session.engine.state.modes.mouse;
     if (isOn()) return true;
-    await this.#session.pace.untilRead();
+    await this.#session.pace.beforeInput();
     const timeout = this.isForced ? 1000 : undefined;
     // This wait is inside the input queue, and would otherwise wait for itself.
     await waitForPause({ ...screenOf(this.#session), hasQueuedInput: () => false }, { shortcut: isOn, timeout });

@@ -343,7 +343,7 @@ export class Terminal {
    * @example console.log(await term.whyNotIdle());
    */
   whyNotIdle(): Promise<string | undefined> {
-    return this.#session.pace.whyNotIdle();
+    return this.#session.pace.explain();
   }
 
   /**

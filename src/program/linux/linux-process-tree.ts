@@ -9,7 +9,7 @@ const PID_REUSE_SAFE_MS = 2000;
 /** The last pid that the kernel gave out. */
 const lastPid = (): string | undefined => readText('/proc/loadavg')?.split(' ')[4];
 
-/** Looks only at processes that are new since the last look, so that the cost does not grow with the machine. */
+/** Reads only processes that are new since the last scan, so that the cost does not grow with the machine. */
 export class LinuxProcessTree implements ProcessTree {
   readonly #tag: string;
   /** Each member's start time. */
@@ -17,8 +17,8 @@ export class LinuxProcessTree implements ProcessTree {
   #strangers = new Set<number>();
   #lastPid = lastPid();
   #countsPids: boolean = false;
-  #lookedAt: number = now();
-  #hasLooked: boolean = false;
+  #scannedAt: number = now();
+  #hasScanned: boolean = false;
   #session: number | undefined;
   #started: number = 0;
   /** The first process, for as long as it is our own child and has not been reaped. Its pid cannot go to a stranger. */
@@ -51,12 +51,12 @@ export class LinuxProcessTree implements ProcessTree {
     if (this.#countsPids) this.#strangers = new Set(pids.filter((pid) => pid <= before || pid > after));
   }
 
-  /** Whether no process or thread has been started, anywhere on the machine, since the last look. */
+  /** Whether no process or thread has been started, anywhere on the machine, since the last scan. */
   get isCurrent(): boolean {
-    return this.#countsPids && now() - this.#lookedAt <= PID_REUSE_SAFE_MS && lastPid() === this.#lastPid;
+    return this.#countsPids && now() - this.#scannedAt <= PID_REUSE_SAFE_MS && lastPid() === this.#lastPid;
   }
 
-  /** Makes the next look a full one. */
+  /** Makes the next scan a full one. */
   invalidate(): void {
     this.#lastPid = undefined;
   }
@@ -75,13 +75,13 @@ export class LinuxProcessTree implements ProcessTree {
       if (this.#isStillThere(pid, started, stat)) inSession ||= !stat || stat.session === this.#session;
       else this.#members.delete(pid);
     }
-    if (now() - this.#lookedAt > PID_REUSE_SAFE_MS) this.#strangers.clear();
+    if (now() - this.#scannedAt > PID_REUSE_SAFE_MS) this.#strangers.clear();
     if (!this.#countsPids || counter !== this.#lastPid) {
       this.#lastPid = counter;
       inSession = this.#findNew() || inSession;
     }
-    this.#lookedAt = now();
-    this.#hasLooked = true;
+    this.#scannedAt = now();
+    this.#hasScanned = true;
     if (this.#child === undefined && !inSession) this.#session = undefined;
     return [...this.#members.keys()];
   }
@@ -90,8 +90,8 @@ export class LinuxProcessTree implements ProcessTree {
   #isStillThere(pid: number, started: number, stat: Stat | undefined): boolean {
     const isChild = pid === this.#child;
     if (stat) return isLive(stat) && (isChild || stat.started === started);
-    // Without a start time to compare, only a recent look proves that the pid has not gone to a stranger.
-    const isKnownToBeOurs = isChild || (this.#hasLooked && now() - this.#lookedAt <= PID_REUSE_SAFE_MS);
+    // Without a start time to compare, only a recent scan proves that the pid has not gone to a stranger.
+    const isKnownToBeOurs = isChild || (this.#hasScanned && now() - this.#scannedAt <= PID_REUSE_SAFE_MS);
     return isKnownToBeOurs && canSignal(pid);
   }
 

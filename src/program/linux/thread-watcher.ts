@@ -61,7 +61,7 @@ function areSameThreads(before: readonly Thread[], after: ThreadList): boolean {
 
 let threadsKeptOpen: readonly Thread[] = [];
 
-/** Only the program that was looked at last has its files open, so that many terminals need no more descriptors. */
+/** Only the program that was sampled last has its files open, so that many terminals need no more descriptors. */
 function keepFilesOf(threads: readonly Thread[]): void {
   if (threads === threadsKeptOpen) return;
   threadsKeptOpen = threads;
@@ -110,7 +110,7 @@ export class ThreadWatcher {
     return finding;
   }
 
-  /** Closes the files that make a look quick. */
+  /** Closes the files that make a sample quick. */
   release(): void {
     keepFilesOf([]);
   }
@@ -123,9 +123,9 @@ export class ThreadWatcher {
     for (const thread of threads) this.#updateCounters(thread);
     // A thread that has not run since it was seen asleep is asleep still, unless it waits for a CPU. That is good
     // enough for pacing keys, but no proof: a thread that a quota holds back is not counted as waiting.
-    const isQuickLook = horizonMs === undefined && isOnlyRunnable();
+    const isQuickSample = horizonMs === undefined && isOnlyRunnable();
     let reason: string | undefined;
-    for (const thread of threads.filter(({ wasAsleep }) => !isQuickLook || !wasAsleep)) {
+    for (const thread of threads.filter(({ wasAsleep }) => !isQuickSample || !wasAsleep)) {
       const stat = readStat(thread.folder);
       if (!stat || stat.state === 'Z') this.#isListValid = false;
       if (stat && !hasStatistics(thread.counters)) this.#countCoarseCpu(thread, stat);

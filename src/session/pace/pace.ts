@@ -9,13 +9,9 @@ export interface Pace {
   beforeInput(): Promise<void>;
   /** `data` is what was written. A resize or a signal has none. */
   afterInput(data: string | Uint8Array | undefined): Promise<void>;
-  /** Resolves once the program has read what was sent, or shows that it will not. */
-  untilRead(): Promise<void>;
   begin(wait: Wait): Watch;
   /** Why waits take the whole quiet window, unless the program is proven idle. */
-  whyNotIdle(): Promise<string | undefined>;
-  /** Lines for the end of a failure's message. */
-  explain(): string[];
+  explain(): Promise<string | undefined>;
   /** Only a program whose time is virtual has this. */
   readonly virtualTime?: VirtualTime;
 }
@@ -27,6 +23,8 @@ export interface VirtualTime {
   advance(ms: number): Promise<void>;
   /** Lets the program finish its work without moving the clock, and tells whether it did so in time. */
   finishWork(realTimeoutMs: number): Promise<boolean>;
+  /** Lines for the end of a failure's message. */
+  describe(): string[];
 }
 
 /** One wait, with its defaults filled in. */

@@ -55,6 +55,7 @@ export class ProbedPace implements Pace {
     await this.#untilQuietFor(ESCAPE_HOLD_MS);
   }
 
+  /** Waits until the program has read what was sent, or shows that it will not. */
   async untilRead(): Promise<void> {
     if (!this.#hasWritten) return;
     const { io, clock } = this.#session;
@@ -80,7 +81,7 @@ export class ProbedPace implements Pace {
     return new RealTimeWatch(wait, this.#probe);
   }
 
-  async whyNotIdle(): Promise<string | undefined> {
+  async explain(): Promise<string | undefined> {
     const session = this.#session;
     for (let samples = 0; samples < MOST_IDLE_SAMPLES; samples++) {
       const hasRested = await this.#waitWhileBusy(BUSY_LOOP_CPU_MS, session.timeoutMs);
@@ -90,10 +91,6 @@ export class ProbedPace implements Pace {
       if (state !== 'busy') return reason;
     }
     return 'The program does not stop computing.';
-  }
-
-  explain(): string[] {
-    return [];
   }
 
   /** Tells whether the program came to rest or ended within both limits. */

@@ -16,7 +16,7 @@ export class QuietWindowPace implements Pace {
     const { input, lastOutputAt, settleMs } = this.#session;
     // What a matcher saw may be the start of the program's work, so that gets the quiet window to end in.
     if (input.lastStep === 'first-sight') await this.#sleepUntil(lastOutputAt + settleMs);
-    await this.untilRead();
+    await this.#sleepUntil(this.#lastWriteAt + TYPING_GAP_MS);
   }
 
   async afterInput(data: string | Uint8Array | undefined): Promise<void> {
@@ -25,21 +25,13 @@ export class QuietWindowPace implements Pace {
     if (data === ESCAPE) await resolvesWithin(exited, ESCAPE_HOLD_MS, clock);
   }
 
-  untilRead(): Promise<void> {
-    return this.#sleepUntil(this.#lastWriteAt + TYPING_GAP_MS);
-  }
-
   begin(wait: Wait): Watch {
     return new RealTimeWatch(wait, undefined);
   }
 
-  async whyNotIdle(): Promise<string> {
+  async explain(): Promise<string> {
     const isTurnedOff = process.env.TTYSNAP_IDLE_PROBE === '0';
     return isTurnedOff ? 'TTYSNAP_IDLE_PROBE=0 has turned the probe off.' : 'There is no idle probe on this system.';
-  }
-
-  explain(): string[] {
-    return [];
   }
 
   async #sleepUntil(time: number): Promise<void> {

@@ -32,10 +32,6 @@ export class VirtualTimePace implements Pace, VirtualTime {
     if (data === ESCAPE && !this.#isAlwaysBusy) await this.advance(ESCAPE_HOLD_MS);
   }
 
-  untilRead(): Promise<void> {
-    return this.#realPace.untilRead();
-  }
-
   begin(wait: Wait): Watch {
     const driver = new ClockDriver(
       this.#session,
@@ -46,11 +42,11 @@ export class VirtualTimePace implements Pace, VirtualTime {
     return new VirtualWatch(wait, driver, this.#realPace.begin(wait));
   }
 
-  whyNotIdle(): Promise<string | undefined> {
-    return this.#realPace.whyNotIdle();
+  explain(): Promise<string | undefined> {
+    return this.#realPace.explain();
   }
 
-  explain(): string[] {
+  describe(): string[] {
     const { elapsedMs, standing } = this.#clock;
     const time = `Virtual time: ${new Date(this.now()).toISOString()}, ${elapsedMs} ms after the start`;
     if (this.#session.isOver) return [time];

@@ -42,7 +42,7 @@ export function describeSession(session: Session, shown: Grid = session.engine.s
   const hasStyles = engine.screen().grid.rows.some((row) => row.styles.some((style) => style.words !== ''));
   notes.push(
     ...session.backend.notes({ hasExited: session.exitBeforeClose !== undefined, hasStyles }),
-    ...pace.explain(),
+    ...(pace.virtualTime?.describe() ?? []),
   );
   if (recentActions.length > 0) notes.push(`Last inputs: ${describeActions(session).join(', ')}`);
   // What came and went may be the echo of a secret.

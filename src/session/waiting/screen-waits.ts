@@ -14,26 +14,24 @@ import { required } from '../../support/required.js';
 import { checkOptions } from '../../support/validate.js';
 import { toTest } from './condition.js';
 import { describeCondition, waitError } from './diagnosis.js';
-import type { WaitRequest } from './goal.js';
+import type { Outcome, WaitRequest } from './goal.js';
 import { screenOf, type Subject } from './subject.js';
 import { wait } from './wait.js';
 
-/** Makes a wait that was met a step of the trace. */
-function noteWaitFor(session: Session, what: string): void {
+/** Makes a wait that was met a step of the trace, or throws the full account of why it was not met. */
+function conclude(session: Session, outcome: Outcome, what: string, marker?: Condition): Screen {
+  if (outcome.ended !== 'met') throw waitError(session, outcome, what, marker);
   session.noteAssertion(`wait for ${what}`, true);
+  return outcome.value;
 }
 
-/** Waits for a goal, or throws the full account of why it was not met. */
 export async function waitOrThrow(
   session: Session,
   request: WaitRequest,
   what: string,
   marker?: Condition,
 ): Promise<Screen> {
-  const outcome = await wait(screenOf(session), request);
-  if (outcome.ended !== 'met') throw waitError(session, outcome, what, marker);
-  noteWaitFor(session, what);
-  return outcome.value;
+  return conclude(session, await wait(screenOf(session), request), what, marker);
 }
 
 export async function waitFor(subject: Subject, condition: Condition, options?: MarkerWaitOptions): Promise<Screen> {
@@ -42,10 +40,9 @@ export async function waitFor(subject: Subject, condition: Condition, options?: 
   const goal = (limits.settle ?? session.settleMs) === 0 ? 'sighting' : 'appearance';
   const marker = describeCondition(condition);
   const outcome = await wait(subject, { ...limits, goal, test: toTest(condition, wrapped) });
-  if (outcome.ended !== 'met') throw waitError(session, outcome, marker, condition);
-  noteWaitFor(session, marker);
-  if (outcome.holds) return outcome.value;
-  return new Screen({ ...outcome.value.state, replacement: { marker, grid: session.engine.screen().grid } });
+  const screen = conclude(session, outcome, marker, condition);
+  if (outcome.holds) return screen;
+  return new Screen({ ...screen.state, replacement: { marker, grid: session.engine.screen().grid } });
 }
 
 export async function waitForGone(
@@ -56,10 +53,8 @@ export async function waitForGone(
   const { wrapped, ...limits } = checkOptions(options, MARKER_WAIT_RULES, 'waitForGone');
   const isThere = toTest(condition, wrapped);
   const outcome = await wait(screenOf(session), { ...limits, goal: 'lasting', test: (screen) => !isThere(screen) });
-  const what = `${describeCondition(condition)} to go`;
-  if (outcome.ended !== 'met') throw waitError(session, outcome.holds ? outcome : { ...outcome, moving: [] }, what);
-  noteWaitFor(session, what);
-  return outcome.value;
+  const moving = outcome.holds ? outcome.moving : [];
+  return conclude(session, { ...outcome, moving }, `${describeCondition(condition)} to go`);
 }
 
 export function waitForSettled(session: Session, options?: WaitOptions): Promise<Screen> {
