@@ -26,7 +26,9 @@ export async function clocks({ scaled, report }) {
     let right = 0;
     async function work() {
       while (started++ < runs) {
-        if ((await goldenOf(name)) === frozen) right++;
+        if ((await goldenOf(name)) === frozen) {
+          right++;
+        }
       }
     }
     await Promise.all(Array.from({ length: AT_ONCE }, work));

@@ -21,13 +21,17 @@ const HOMES = {
 /** The serializers belong to the matchers, and the command line to the entries. */
 function partOf(path) {
   const [root, folder, file] = path.split('/');
-  if (root !== 'src') return 'matchers';
+  if (root !== 'src') {
+    return 'matchers';
+  }
   return file === undefined || folder === 'cli' ? 'entries' : folder;
 }
 
 function floorOf(path) {
   const floor = FLOORS.findIndex((parts) => parts.includes(partOf(path)));
-  if (floor < 0) throw new Error(`${path} is on no floor`);
+  if (floor < 0) {
+    throw new Error(`${path} is on no floor`);
+  }
   return floor;
 }
 

@@ -21,7 +21,9 @@ async function countRight(atOnce) {
   let right = 0;
   async function work() {
     while (started++ < presses) {
-      if (await isPickRight()) right++;
+      if (await isPickRight()) {
+        right++;
+      }
     }
   }
   await Promise.all(Array.from({ length: atOnce }, work));

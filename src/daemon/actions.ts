@@ -79,8 +79,9 @@ function onTerminal<Arguments extends { readonly tab: string }, Result>(
 }
 
 async function warnUnlessMouseIsOn({ mouse }: Terminal, warn: Warn): Promise<void> {
-  if (!(await mouse.isReported()))
+  if (!(await mouse.isReported())) {
     warn('The program has not asked for mouse events, and may take this one for typed text.');
+  }
 }
 
 async function settled(

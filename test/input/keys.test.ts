@@ -36,7 +36,9 @@ function terminfoNames() {
   };
   const suffixes = { '': 'Shift', 3: 'Alt', 4: 'Alt+Shift', 5: 'Ctrl', 6: 'Ctrl+Shift', 7: 'Ctrl+Alt' };
   for (const [short, key] of Object.entries(moved)) {
-    for (const [n, chord] of Object.entries(suffixes)) names[`k${short}${n}`] = `${chord}+${key}`;
+    for (const [n, chord] of Object.entries(suffixes)) {
+      names[`k${short}${n}`] = `${chord}+${key}`;
+    }
   }
   return names;
 }

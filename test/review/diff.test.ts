@@ -9,43 +9,46 @@ const golden = (text: string, rows = 2) => renderScreen(text, { cols: 40, rows }
 
 const HOSTILE = '<img src=x onerror=f()> ``` </script>';
 
-test.for(SOME_RUNNERS)('under %s, a colour change and -u shows in every form, for every kind of golden', async (runner) => {
-  const project = new RunnerProject(runner, {
-    color: '32',
-    'a.test.js': `
+test.for(SOME_RUNNERS)(
+  'under %s, a colour change and -u shows in every form, for every kind of golden',
+  async (runner) => {
+    const project = new RunnerProject(runner, {
+      color: '32',
+      'a.test.js': `
       const draw = (text) => renderScreen(text + '\\r\\n\\x1b[' + fs.readFileSync('color') + 'mok', { cols: 20, rows: 2 });
       test('stored', () => { expect(draw('\`one\` \${\\\\}')).toMatchScreenSnapshot(); });
       test('nested', () => { expect({ a: draw('two'), b: 1 }).toMatchSnapshot(); });
       test('inline', () => { expect(draw('\`three\`')).toMatchInlineScreenSnapshot(); });
       test('file', async () => { await expect(draw('four')).toMatchScreenFile('four.screen'); });`,
-  });
-  await project.test();
-  await project.commit();
-  expect(await project.cli('diff', '--exit-code')).toMatchObject({ code: 0, stdout: 'No golden changed.\n' });
-  project.write({ color: '31' });
-  await project.test(['-u']);
+    });
+    await project.test();
+    await project.commit();
+    expect(await project.cli('diff', '--exit-code')).toMatchObject({ code: 0, stdout: 'No golden changed.\n' });
+    project.write({ color: '31' });
+    await project.test(['-u']);
 
-  expect(
-    JSON.parse((await project.cli('diff', '--json')).stdout).goldens.map(({ file, name, changes }: any) => [
-      file,
-      name,
-      ...changes,
-    ]),
-  ).toEqual([
-    ['__snapshots__/a.test.js.snap', 'nested 1', 'row 1, cols 0-1 "ok": fg green → red'],
-    ['__snapshots__/a.test.js.snap', 'stored 1', 'row 1, cols 0-1 "ok": fg green → red'],
-    ['a.test.js', 'inline 1', 'row 1, cols 0-1 "ok": fg green → red'],
-    ['four.screen', '', 'row 1, cols 0-1 "ok": fg green → red'],
-  ]);
-  const text = await project.cli('diff', '--exit-code', '--color');
-  expect(text).toMatchObject({ code: 1, stdout: expect.stringMatching(/\x1b\[32mok[^]*\x1b\[31mok/) });
-  expect(text.out).toMatchSnapshot();
-  expect((await project.cli('diff', '--markdown')).stdout).toMatch(
-    /4 goldens changed[^]*fg green → red[^]*also in four\.screen/,
-  );
-  await project.cli('diff', '--html', 'out/diff.html');
-  expect(project.read('out/diff.html').match(/‹red:/g)).toHaveLength(4);
-});
+    expect(
+      JSON.parse((await project.cli('diff', '--json')).stdout).goldens.map(({ file, name, changes }: any) => [
+        file,
+        name,
+        ...changes,
+      ]),
+    ).toEqual([
+      ['__snapshots__/a.test.js.snap', 'nested 1', 'row 1, cols 0-1 "ok": fg green → red'],
+      ['__snapshots__/a.test.js.snap', 'stored 1', 'row 1, cols 0-1 "ok": fg green → red'],
+      ['a.test.js', 'inline 1', 'row 1, cols 0-1 "ok": fg green → red'],
+      ['four.screen', '', 'row 1, cols 0-1 "ok": fg green → red'],
+    ]);
+    const text = await project.cli('diff', '--exit-code', '--color');
+    expect(text).toMatchObject({ code: 1, stdout: expect.stringMatching(/\x1b\[32mok[^]*\x1b\[31mok/) });
+    expect(text.out).toMatchSnapshot();
+    expect((await project.cli('diff', '--markdown')).stdout).toMatch(
+      /4 goldens changed[^]*fg green → red[^]*also in four\.screen/,
+    );
+    await project.cli('diff', '--html', 'out/diff.html');
+    expect(project.read('out/diff.html').match(/‹red:/g)).toHaveLength(4);
+  },
+);
 
 test('revisions work as in git', async () => {
   const project = new Project({

@@ -16,7 +16,9 @@ async function snapshot({ term, clock }: Scripted, mode: UpdateMode, old?: strin
     openSlot: () => ({ name: 'It', stored: golden, isTaken: false, take: () => () => {}, write }),
   };
   const call = { name: 'snapshot', isNot: false, color: false, scope: undefined };
-  const verdict = await clock.run(Promise.resolve(expectGolden(call, screenOf(term.session), '', options, () => store)));
+  const verdict = await clock.run(
+    Promise.resolve(expectGolden(call, screenOf(term.session), '', options, () => store)),
+  );
   return {
     pass: verdict.pass,
     message: verdict.message(),

@@ -50,8 +50,9 @@ export interface Circus {
 
 export function circusState(): Circus {
   const key = Object.getOwnPropertySymbols(globalThis).find((symbol) => symbol.description === 'JEST_STATE_SYMBOL');
-  if (!key)
+  if (!key) {
     throw unsupported("ttysnap/jest needs Jest's default runner, jest-circus, and belongs in setupFilesAfterEnv.");
+  }
   const shape: Shape<Circus> = {
     rootDescribeBlock: 'object',
     currentlyRunningTest: 'object',

@@ -36,7 +36,7 @@ export class Card {
 
   /** It is given its pane as the page is to show it. */
   draw({ info, lines, cursor }: Pane, filter: string, theme: Theme): void {
-    const { command, status, state, message = '' } = info;
+    const { command, status, state, message } = info;
     const subtitle = subtitleOf(info);
     this.#command.textContent = command;
     this.#state.textContent = status;

@@ -29,8 +29,9 @@ export function printAction({ call, args }: Action): string {
 /** The one action that does what two do in a row, if there is one. */
 export function joinActions(first: Action, second: Action): Action | undefined {
   if (first.call === 'type' && second.call === 'type') return { call: 'type', args: [first.args[0] + second.args[0]] };
-  if (first.call === 'press' && second.call === 'press')
+  if (first.call === 'press' && second.call === 'press') {
     return { call: 'press', args: [...first.args, ...second.args] };
+  }
   const isClick =
     first.call === 'mouse.down' && second.call === 'mouse.up' && literal(first.args) === literal(second.args);
   return isClick ? { call: 'mouse.click', args: first.args } : undefined;
