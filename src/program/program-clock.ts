@@ -21,3 +21,8 @@ export interface ProgramClock {
   /** Runs the next timer, or if none is due by `limitMs`, moves the clock there. */
   step(limitMs: number): void;
 }
+
+/** A child that has run for longer is taken for a server, which holds the clock only while it computes or talks. */
+export const LONGEST_CHILD_MS = 3000;
+/** An answer that takes longer may never come, and the program's timeout is then meant to fire. */
+export const LONGEST_REQUEST_MS = 3000;

@@ -1,12 +1,12 @@
-// The globals are frozen under a runner's fake timers; these modules stay real.
+// Real time. The globals are frozen under a runner's fake timers, and a mount with a clock later patches these modules too.
 import { performance } from 'node:perf_hooks';
-import { clearTimeout, setImmediate, setTimeout } from 'node:timers';
+import * as timers from 'node:timers';
 import { deferred } from './deferred.js';
 
+const { clearTimeout, setImmediate, setTimeout } = timers;
+
 /** Milliseconds on a monotonic clock. */
-export function now(): number {
-  return performance.now();
-}
+export const now: () => number = performance.now.bind(performance);
 
 export const LONGEST_TIMER_MS = 2 ** 31 - 1;
 

@@ -1,12 +1,7 @@
 import type { ActivityProbe } from '../activity-probe.js';
-import type { ProgramClock, Standing } from '../program-clock.js';
+import { LONGEST_CHILD_MS, LONGEST_REQUEST_MS, type ProgramClock, type Standing } from '../program-clock.js';
 import { NO_ANSWER, UNKNOWN_NODE, workIn } from './node-probe.js';
 import type { ProgramLink, Report } from './program-link.js';
-
-/** A child that has run for longer is taken for a server, which holds the clock only while it computes or talks. */
-const LONGEST_CHILD_MS = 3000;
-/** An answer that takes longer may never come, and the program's timeout is then meant to fire. */
-const LONGEST_REQUEST_MS = 3000;
 
 /** The virtual clock in a Node program, as the test's process sees it. */
 export class NodeClock implements ProgramClock {

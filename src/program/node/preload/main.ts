@@ -4,13 +4,15 @@ import { connect } from 'node:net';
 import { isatty } from 'node:tty';
 import { readMessages, toLine } from '../../../support/ndjson.js';
 import { load } from '../../../support/package.js';
+import { Patches } from '../../virtual/patches.js';
+import { VirtualTimers } from '../../virtual/virtual-timers.js';
 import { type Command, FENCE, type Notice, type PreloadSettings, SETTINGS_VARIABLE } from '../messages.js';
-import { setImmediate } from './real-time.js';
-import { Requests } from './requests.js';
+import { setImmediate } from '../../virtual/real-time.js';
+import { Requests } from '../../virtual/requests.js';
 import { ScriptLog } from './script-log.js';
-import { seedRandomness } from './seeded-random.js';
+import { generatorsFor, seedRandomness } from '../../virtual/seeded-random.js';
 import { Surveyor } from './surveyor.js';
-import { installVirtualClock } from './virtual-clock.js';
+import { installVirtualClock } from '../../virtual/virtual-clock.js';
 
 const LONGEST_COMMAND = 1000;
 const STANDARD_OUTPUTS = [1, 2];
@@ -37,9 +39,12 @@ function serve({ address, startTime, seed, scriptLog, opensInspector }: PreloadS
   const url = opensInspector ? openInspector() : undefined;
   if (url) send({ name: 'inspector', url });
   const scripts = scriptLog && new ScriptLog(scriptLog);
-  const surveyor = new Surveyor(startTime === undefined ? undefined : new Requests());
-  const timers = startTime === undefined ? undefined : installVirtualClock(startTime);
-  if (seed !== undefined) seedRandomness(seed);
+  const patches = new Patches();
+  const timers = startTime === undefined ? undefined : new VirtualTimers(startTime);
+  const surveyor = new Surveyor(timers && new Requests(patches));
+  if (timers) installVirtualClock(patches, () => timers);
+  const generators = seed === undefined ? undefined : generatorsFor(seed);
+  if (generators) seedRandomness(patches, () => generators);
 
   function obey(command: Command): void {
     switch (command.name) {

@@ -2,7 +2,7 @@
 import { createHook } from 'node:async_hooks';
 import { isPromise } from 'node:util/types';
 import type { InputSurvey } from '../messages.js';
-import { clearTimeout, realNowMs, setTimeout } from './real-time.js';
+import { clearTimeout, realNowMs, setTimeout } from '../../virtual/real-time.js';
 
 interface RealTimer {
   readonly _idleStart: number;

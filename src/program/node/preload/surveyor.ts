@@ -1,6 +1,6 @@
 import type { Survey } from '../messages.js';
-import { realNowMs, setImmediate } from './real-time.js';
-import type { Requests } from './requests.js';
+import { realNowMs, setImmediate } from '../../virtual/real-time.js';
+import type { Requests } from '../../virtual/requests.js';
 import { isStandardOutput, openStreams, Resources } from './resources.js';
 
 /** A signal or a key that came with the question has been handled after this many turns of the event loop. */

@@ -1,5 +1,7 @@
 // Taken before a virtual clock, or the program's own fake timers, can replace them.
-export const { setImmediate, setInterval, setTimeout, clearTimeout } = globalThis;
+import * as timers from 'node:timers';
+
+export const { setImmediate, setInterval, setTimeout, clearTimeout } = timers;
 
 const uptime = process.uptime.bind(process);
 

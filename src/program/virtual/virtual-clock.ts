@@ -1,12 +1,11 @@
 // Puts the virtual clock in each place where a program can ask for the time. Immediates and microtasks stay real,
 // since React's scheduler needs them.
+import { syncBuiltinESMExports } from 'node:module';
 import type { TimerOptions } from 'node:timers';
-import { promisify } from 'node:util';
-import { load } from '../../../support/package.js';
+import { load } from '../../support/package.js';
+import type { Patches } from './patches.js';
 import { replaceNow } from './virtual-now.js';
-import { VirtualTimers } from './virtual-timers.js';
-
-type Callback = (...args: unknown[]) => unknown;
+import type { VirtualTimers } from './virtual-timers.js';
 
 function abortError(signal: AbortSignal | undefined): Error {
   const error = new Error('The operation was aborted', { cause: signal?.reason });
@@ -46,32 +45,37 @@ function promisedTimers(timers: VirtualTimers): PromisedTimers {
   return { setTimeout: sleep, setInterval: repeat };
 }
 
-function replaceTimers(timers: VirtualTimers): void {
-  const callbacks = {
-    setTimeout: (callback: Callback, delay: unknown, ...args: unknown[]) => timers.start(callback, delay, args, false),
-    setInterval: (callback: Callback, delay: unknown, ...args: unknown[]) => timers.start(callback, delay, args, true),
-    clearTimeout: (timer: unknown) => timers.clear(timer),
-    clearInterval: (timer: unknown) => timers.clear(timer),
-  };
-  const promised = promisedTimers(timers);
-  Object.assign(callbacks.setTimeout, { [promisify.custom]: promised.setTimeout });
-  Object.assign(globalThis, callbacks);
-  Object.assign(load('node:timers'), callbacks);
-  const promises = Object.assign(load('node:timers/promises') as typeof import('node:timers/promises'), promised);
-  promises.scheduler.wait = (delay, options) => promised.setTimeout(delay, undefined, options);
-  AbortSignal.timeout = (delay) => {
+function replaceTimers(patches: Patches, current: () => VirtualTimers): void {
+  for (const owner of [globalThis, load('node:timers') as object]) {
+    for (const name of ['setTimeout', 'setInterval']) {
+      const repeats = name === 'setInterval';
+      patches.override(owner, name, (_, [callback, delay, ...args]) => current().start(callback, delay, args, repeats));
+    }
+    for (const name of ['clearTimeout', 'clearInterval'])
+      patches.override(owner, name, (_, [timer]) => current().clear(timer));
+  }
+  const promises = load('node:timers/promises') as typeof import('node:timers/promises');
+  for (const name of ['setTimeout', 'setInterval'] as const) {
+    patches.override(promises, name, (_, args) => promisedTimers(current())[name](...args));
+  }
+  patches.override(promises.scheduler, 'wait', (_, [delay, options]) => promises.setTimeout(delay, undefined, options));
+  patches.override(AbortSignal, 'timeout', (_, [delay]) => {
     const controller = new AbortController();
-    const abort = (): void =>
-      controller.abort(new DOMException('The operation was aborted due to timeout', 'TimeoutError'));
-    timers.start(abort, delay, [], false).unref();
+    const reason = new DOMException('The operation was aborted due to timeout', 'TimeoutError');
+    current()
+      .start(() => controller.abort(reason), delay, [], false)
+      .unref();
     return controller.signal;
-  };
+  });
 }
 
-export function installVirtualClock(startTime: number): VirtualTimers {
-  const timers = new VirtualTimers();
-  replaceTimers(timers);
-  replaceNow(startTime, () => timers.queue.elapsedMs);
-  (load('node:module') as typeof import('node:module')).syncBuiltinESMExports();
-  return timers;
+/** `current` gives the timers of the code that is running, whenever the patches are active. */
+export function installVirtualClock(patches: Patches, current: () => VirtualTimers): void {
+  replaceTimers(patches, current);
+  replaceNow(
+    patches,
+    () => current().startTime,
+    () => current().queue.elapsedMs,
+  );
+  syncBuiltinESMExports();
 }

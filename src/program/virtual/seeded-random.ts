@@ -1,7 +1,8 @@
 // Goldens hold these values, so they must never change. docs/node.md specifies them.
 import type { UUID } from 'node:crypto';
-import { load } from '../../../support/package.js';
-import { override } from './override.js';
+import { syncBuiltinESMExports } from 'node:module';
+import { load } from '../../support/package.js';
+import type { Patches } from './patches.js';
 import { setImmediate } from './real-time.js';
 
 type Crypto = typeof import('node:crypto');
@@ -56,8 +57,14 @@ function intFrom(next: () => number, bounds: readonly number[]): number {
  * Replaces a function that gives its value at once, or to a callback. Node's own checks the arguments, and `seeded` then
  * gets them with the value that it made. So values come in the order of the calls.
  */
-function overrideEitherWay(crypto: Crypto, name: string, make: (...args: any[]) => unknown, seeded: Seeder): void {
-  override(crypto, name, (_, args) => {
+function overrideEitherWay(
+  patches: Patches,
+  crypto: Crypto,
+  name: string,
+  make: (...args: any[]) => unknown,
+  seeded: Seeder,
+): void {
+  patches.override(crypto, name, (_, args) => {
     const callback =
       typeof args.at(-1) === 'function' ? (args.pop() as (error: null, value: unknown) => void) : undefined;
     const value = seeded(make(...args), args);
@@ -68,30 +75,35 @@ function overrideEitherWay(crypto: Crypto, name: string, make: (...args: any[]) 
 
 type Seeder = (made: any, args: any[]) => unknown;
 
-function seedBytes(crypto: Crypto, next: () => number): void {
+function seedBytes(patches: Patches, crypto: Crypto, next: () => number): void {
   const { randomBytes, randomFillSync, randomInt } = crypto;
   const refill: Seeder = (target: Uint8Array, [, offset, size]) => {
     fill(partOf(target, offset, size), next);
     return target;
   };
-  overrideEitherWay(crypto, 'randomBytes', randomBytes, (bytes) => refill(bytes, []));
-  overrideEitherWay(crypto, 'randomFill', randomFillSync, refill);
-  overrideEitherWay(crypto, 'randomFillSync', randomFillSync, refill);
-  overrideEitherWay(crypto, 'randomInt', randomInt, (_, bounds) => intFrom(next, bounds));
-  override(Object.getPrototypeOf(crypto.webcrypto), 'getRandomValues', (original, args) =>
+  overrideEitherWay(patches, crypto, 'randomBytes', randomBytes, (bytes) => refill(bytes, []));
+  overrideEitherWay(patches, crypto, 'randomFill', randomFillSync, refill);
+  overrideEitherWay(patches, crypto, 'randomFillSync', randomFillSync, refill);
+  overrideEitherWay(patches, crypto, 'randomInt', randomInt, (_, bounds) => intFrom(next, bounds));
+  patches.override(Object.getPrototypeOf(crypto.webcrypto), 'getRandomValues', (original, args) =>
     refill(original(...args), []),
   );
 }
 
-export function seedRandomness(seed: number): void {
-  const nextForNumbers = mulberry32(seed);
-  Math.random = () => nextForNumbers() / 2 ** 32;
-  // Ids have a generator of their own, so that a library which calls Math.random does not change them.
-  const nextForIds = mulberry32(~seed);
-  const randomUUID = (): UUID => uuidFrom(nextForIds);
+/** Ids and bytes have generators of their own, so that a library which calls Math.random does not change them. */
+export type Generators = Readonly<Record<'numbers' | 'ids' | 'bytes', () => number>>;
+
+export function generatorsFor(seed: number): Generators {
+  return { numbers: mulberry32(seed), ids: mulberry32(~seed), bytes: mulberry32(seed ^ BYTES_STREAM) };
+}
+
+/** `current` gives the generators of the code that is running, whenever the patches are active. */
+export function seedRandomness(patches: Patches, current: () => Generators): void {
   const crypto = load('node:crypto') as Crypto;
-  seedBytes(crypto, mulberry32(seed ^ BYTES_STREAM));
-  crypto.randomUUID = randomUUID;
-  crypto.webcrypto.randomUUID = randomUUID;
-  (load('node:module') as typeof import('node:module')).syncBuiltinESMExports();
+  patches.override(Math, 'random', () => current().numbers() / 2 ** 32);
+  for (const owner of [crypto, Object.getPrototypeOf(crypto.webcrypto) as object]) {
+    patches.override(owner, 'randomUUID', () => uuidFrom(current().ids));
+  }
+  seedBytes(patches, crypto, () => current().bytes());
+  syncBuiltinESMExports();
 }

@@ -1,8 +1,8 @@
 // The requests of a program that have no answer yet. They hold its virtual clock, so that no timeout overtakes them.
-import { subscribe } from 'node:diagnostics_channel';
+import { subscribe, unsubscribe } from 'node:diagnostics_channel';
 import type { EventEmitter } from 'node:events';
 import { Socket } from 'node:net';
-import { override } from './override.js';
+import type { Patches } from './patches.js';
 import { realNowMs } from './real-time.js';
 
 /** The connecting of a socket, or the first write to it since it last got anything. */
@@ -20,22 +20,24 @@ export class Requests {
   /** When each HTTP request began, until the last byte of its answer. */
   readonly #exchanges = new Map<object, number>();
 
-  constructor() {
+  constructor(patches: Patches) {
     for (const name of ['connect', '_write', '_writev']) {
-      override(Socket.prototype, name, (original, args, socket) => {
+      patches.override(Socket.prototype, name, (original, args, socket) => {
         this.#noteQuestion(socket as Socket, name !== 'connect');
         return original(...args);
       });
     }
-    const requestIn = (message: unknown): EventEmitter => (message as { request: EventEmitter }).request;
-    subscribe('undici:request:create', (message) => this.#exchanges.set(requestIn(message), realNowMs()));
-    subscribe('undici:request:trailers', (message) => this.#exchanges.delete(requestIn(message)));
-    subscribe('undici:request:error', (message) => this.#exchanges.delete(requestIn(message)));
-    subscribe('http.client.request.start', (message) => {
-      const request = requestIn(message);
-      this.#exchanges.set(request, realNowMs());
-      request.once('close', () => this.#exchanges.delete(request));
-    });
+    function listen(channel: string, onRequest: (request: EventEmitter) => unknown): void {
+      const listener = (message: unknown): unknown => onRequest((message as { request: EventEmitter }).request);
+      subscribe(channel, listener);
+      patches.onUndo(() => unsubscribe(channel, listener));
+    }
+    const begin = (request: EventEmitter): unknown => patches.isActive() && this.#exchanges.set(request, realNowMs());
+    const end = (request: EventEmitter): unknown => this.#exchanges.delete(request);
+    listen('undici:request:create', begin);
+    listen('undici:request:trailers', end);
+    listen('undici:request:error', end);
+    listen('http.client.request.start', (request) => begin(request) && request.once('close', () => end(request)));
   }
 
   /** When the last request began that is still open, on one of these streams or over HTTP. */

@@ -1,6 +1,5 @@
 // Timers on the virtual clock that behave as Node's do: they keep the program alive, and carry its async context.
 import { AsyncResource } from 'node:async_hooks';
-import type { Survey } from '../messages.js';
 import { clearTimeout, setInterval, setTimeout } from './real-time.js';
 import { type QueuedTimer, TimerQueue } from './timer-queue.js';
 
@@ -88,6 +87,8 @@ class Timeout {
 const FIRST_ID = 2 ** 40;
 
 export class VirtualTimers {
+  /** What `Date.now()` gives at the start. */
+  readonly startTime: number;
   readonly queue = new TimerQueue();
   readonly #pending = new Map<number, Timeout>();
   readonly #referenced = new Set<Timeout>();
@@ -95,7 +96,11 @@ export class VirtualTimers {
   readonly #keepAlive = setInterval(() => {}, LONGEST_DELAY_MS).unref();
   #lastId: number = FIRST_ID;
 
-  get reading(): NonNullable<Survey['virtualTime']> {
+  constructor(startTime: number) {
+    this.startTime = startTime;
+  }
+
+  get reading(): { elapsedMs: number; nextTimerMs: number | undefined } {
     return { elapsedMs: this.queue.elapsedMs, nextTimerMs: this.queue.nextTimerMs };
   }
 
@@ -110,6 +115,11 @@ export class VirtualTimers {
     const virtual = timer instanceof Timeout ? timer : this.#pending.get(Number(timer));
     if (virtual) virtual.close();
     else clearTimeout(timer as NodeJS.Timeout);
+  }
+
+  /** No timer will run any more. */
+  stop(): void {
+    clearTimeout(this.#keepAlive);
   }
 
   nextId(): number {

@@ -1,0 +1,43 @@
+import { syncBuiltinESMExports } from 'node:module';
+
+type AnyFunction = (this: any, ...args: any[]) => any;
+
+/** Changes to built-in objects that hold only while `isActive`, and can be taken back. */
+export class Patches {
+  readonly isActive: () => boolean;
+  readonly #undoSteps: (() => void)[] = [];
+
+  constructor(isActive: () => boolean = () => true) {
+    this.isActive = isActive;
+  }
+
+  /** Replaces a method by one that has the same name, length and properties. `call` gets the original first. */
+  override(owner: object, name: string, call: (original: AnyFunction, args: any[], self: unknown) => unknown): void {
+    const value = new Proxy(Reflect.get(owner, name) as AnyFunction, {
+      apply: (original, self, args) =>
+        this.isActive() ? call(original.bind(self), args, self) : Reflect.apply(original, self, args),
+    });
+    this.define(owner, name, { value, writable: true });
+  }
+
+  /** Replaces a property. What somebody else puts in its place later, such as a mock, is theirs to take back. */
+  define(owner: object, name: string, descriptor: PropertyDescriptor): void {
+    const before = Object.getOwnPropertyDescriptor(owner, name);
+    Object.defineProperty(owner, name, { ...descriptor, configurable: true });
+    this.onUndo(() => {
+      const now = Object.getOwnPropertyDescriptor(owner, name);
+      if (now?.value !== descriptor.value || now?.get !== descriptor.get) return;
+      if (before) Object.defineProperty(owner, name, before);
+      else Reflect.deleteProperty(owner, name);
+    });
+  }
+
+  onUndo(step: () => void): void {
+    this.#undoSteps.push(step);
+  }
+
+  undo(): void {
+    for (const step of this.#undoSteps.splice(0).reverse()) step();
+    syncBuiltinESMExports();
+  }
+}
