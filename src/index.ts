@@ -33,17 +33,16 @@ export {
   configure,
   type Condition,
   type MarkerWaitOptions,
-  type MountOptions,
   type TerminalOptions,
   type WaitOptions,
 } from './session/options.js';
 export { closeAllTerminals, getTerminal, listTerminals } from './terminal/registry.js';
 export type { ShellName } from './terminal/shell-setup.js';
 export { spawnShell, type RunResult, type Shell } from './terminal/shell.js';
-export { mountTerminal, type MountedTerminal } from './terminal/mount.js';
+export { mountTerminal, type MountedTerminal, type MountOptions } from './terminal/mount.js';
 export type { TerminalIo } from './program/streams/stream-backend.js';
 export { masks, type Masks } from './terminal/masks.js';
 export { spawnNode, type NodeOptions, type NodeTerminal } from './terminal/node.js';
-export type { VirtualClock } from './terminal/virtual-clock.js';
+export type { VirtualClock, VirtualOptions } from './terminal/virtual-clock.js';
 export { runCommand, spawnTerminal } from './terminal/spawn.js';
 export type { Terminal } from './terminal/terminal.js';

@@ -175,14 +175,17 @@ const PROCESS_OPTIONS = [
 ] as const;
 
 /** The settings of a terminal that has no process. */
-export type MountOptions = Omit<TerminalOptions, (typeof PROCESS_OPTIONS)[number] | keyof ProfileOptions>;
+export type ProcesslessOptions = Omit<TerminalOptions, (typeof PROCESS_OPTIONS)[number] | keyof ProfileOptions>;
 
 const PROFILE_OPTIONS = ['colors', 'terminalType'] as const;
 
-export const MOUNT_RULES: Rules<MountOptions> = omit(TERMINAL_RULES, [...PROCESS_OPTIONS, ...PROFILE_OPTIONS]);
+export const PROCESSLESS_RULES: Rules<ProcesslessOptions> = omit(TERMINAL_RULES, [
+  ...PROCESS_OPTIONS,
+  ...PROFILE_OPTIONS,
+]);
 
 /** As `withDefaults`. An option that needs a process is refused in the call, and passed over among the defaults. */
-export function withMountDefaults<Own extends MountOptions>(
+export function withMountDefaults<Own extends ProcesslessOptions>(
   options: Own | undefined,
   rules: Rules<Own>,
   owner: string,

@@ -32,6 +32,8 @@ export interface SessionSetup extends OwnOptions {
   readonly args: readonly string[];
   readonly options: TerminalOptions;
   readonly paceOf: (session: Session) => Pace;
+  /** Whether the program is known to have nothing to show, so that a blank screen is its paint. */
+  readonly isBlankOnPurpose?: () => boolean;
 }
 
 const OUTPUT_BYTES_KEPT = 1_000_000;
@@ -69,6 +71,7 @@ export class Session {
   readonly #input: InputLog;
   readonly #output = new TextLog();
   readonly #exit = deferred<ExitStatus>();
+  readonly #isBlankOnPurpose: SessionSetup['isBlankOnPurpose'];
   #size: Size;
   #lastOutputAt: number;
   #eventCount: number = 0;
@@ -76,12 +79,17 @@ export class Session {
   #closed: Promise<void> | undefined;
   #heldReplies: string[] | undefined;
 
-  constructor({ command, args, options, paceOf, ...own }: SessionSetup, backend: Backend, clock: Clock) {
+  constructor(
+    { command, args, options, paceOf, isBlankOnPurpose, ...own }: SessionSetup,
+    backend: Backend,
+    clock: Clock,
+  ) {
     this.command = command;
     this.args = Object.freeze([...args]);
     this.options = options;
     this.clock = clock;
     this.backend = backend;
+    this.#isBlankOnPurpose = isBlankOnPurpose;
     this.pace = paceOf(this);
     this.name = commandLine(command, args);
     this.#size = sizeOf(options);
@@ -162,7 +170,7 @@ export class Session {
   /** Whether anything visible has ever been shown. */
   get hasPainted(): boolean {
     this.#hasPainted ||= this.engine.frames().some(({ screen }) => !screen.grid.rows.every(isBlankRow));
-    return this.#hasPainted;
+    return this.#hasPainted || this.#isBlankOnPurpose?.() === true;
   }
 
   /** Whether the program has shown anything, on the screen or in a pipe. */

@@ -1,14 +1,26 @@
+import type { ComponentScope } from '../program/streams/component-scope.js';
 import { StreamBackend, type TerminalIo } from '../program/streams/stream-backend.js';
 import { sizeOf } from '../emulator/emulator.js';
-import { MOUNT_RULES, type MountOptions, withMountDefaults } from '../session/options.js';
+import { PROCESSLESS_RULES, type ProcesslessOptions, withMountDefaults } from '../session/options.js';
 import { InProcessPace } from '../session/pace/in-process.js';
 import type { Pace } from '../session/pace/pace.js';
+import { VirtualTimePace } from '../session/pace/virtual-time.js';
 import { Session, type SessionSetup } from '../session/session.js';
 import { REAL_CLOCK } from '../support/clock.js';
 import { atCallSite } from '../support/errors.js';
-import { rule } from '../support/validate.js';
+import { assertBoolean, rule, type Rules } from '../support/validate.js';
 import { launch } from './spawn.js';
 import { Terminal } from './terminal.js';
+import { startTimeOf, VIRTUAL_RULES, VirtualClock, type VirtualOptions } from './virtual-clock.js';
+
+/** The settings of a terminal that has no process. */
+export interface MountOptions extends ProcesslessOptions, VirtualOptions {
+  /** Whether keys are shown while the input is not in raw mode. The default is `true`, and for Ink's `render`, `false`. */
+  readonly echo?: boolean;
+}
+
+/** @internal */
+export const MOUNT_RULES: Rules<MountOptions> = { ...PROCESSLESS_RULES, ...VIRTUAL_RULES, echo: assertBoolean };
 
 /** A promise that tells when its rejection is handed to a caller, and does not count as unhandled before that. */
 function observed<T>(promise: Promise<T>, onRejectionRead: () => void): Promise<T> {
@@ -26,10 +38,12 @@ function observed<T>(promise: Promise<T>, onRejectionRead: () => void): Promise<
 /** A component or a prompt that runs inside the test's own process. */
 export class MountedTerminal<Result = unknown> extends Terminal {
   readonly #result: Promise<Result>;
+  readonly #scope: ComponentScope;
 
   /** @internal */
   constructor(session: Session, backend: StreamBackend) {
     super(session);
+    this.#scope = backend.probe;
     const result = backend.outcome.then((give) => give() as Result);
     const noteStated = (): void => session.ending.note({ type: 'stated' });
     this.#result = observed(result, noteStated);
@@ -39,16 +53,42 @@ export class MountedTerminal<Result = unknown> extends Terminal {
   get result(): Promise<Result> {
     return this.#result;
   }
+
+  /** The component's virtual clock. It needs the option `clock`. */
+  get clock(): VirtualClock {
+    return new VirtualClock(this.session, this.inputQueue);
+  }
+
+  /**
+   * Runs a function as the component's own code, and waits until the component has dealt with it.
+   * @example await ink.act(() => store.add('milk'));
+   */
+  act(change: () => unknown): Promise<void> {
+    return atCallSite(() => {
+      rule('a function', (value) => typeof value === 'function')(change, 'The argument of act');
+      return this.runInside('act()', change);
+    });
+  }
+
+  /** @internal */
+  runInside(label: string, change: () => unknown): Promise<void> {
+    return this.inputQueue.send(label, [() => void this.#scope.schedule(change)]);
+  }
 }
 
 /** @internal Makes a terminal with no process, and waits until its component has dealt with its start. */
 export function mountOn<T extends Terminal>(
-  setup: Omit<SessionSetup, 'args' | 'paceOf'>,
+  setup: Omit<SessionSetup, 'args' | 'paceOf'> & { readonly options: MountOptions },
   create: (session: Session, backend: StreamBackend) => T,
   mount: (io: TerminalIo, backend: StreamBackend) => unknown,
 ): Promise<T> {
-  const backend = new StreamBackend(sizeOf(setup.options));
-  const paceOf = (session: Session): Pace => new InProcessPace(session, backend.probe);
+  const { clock, seed, echo = true } = setup.options;
+  const startTime = clock === undefined ? undefined : startTimeOf(clock);
+  const backend = new StreamBackend({ ...sizeOf(setup.options), echo, startTime, seed });
+  function paceOf(session: Session): Pace {
+    const inProcess = new InProcessPace(session, backend.probe);
+    return backend.clock ? new VirtualTimePace(session, backend.clock, inProcess) : inProcess;
+  }
   const session = new Session({ ...setup, args: [], paceOf }, backend, REAL_CLOCK);
   return launch(create(session, backend), async () => {
     backend.start((io) => mount(io, backend));

@@ -13,26 +13,21 @@ import { Session } from '../session/session.js';
 import { REAL_CLOCK } from '../support/clock.js';
 import { atCallSite } from '../support/errors.js';
 import { commandLine } from '../support/text.js';
-import { checkOptions, invalid, listOf, rule, type Rules } from '../support/validate.js';
+import { checkOptions, listOf, rule, type Rules } from '../support/validate.js';
 import { folderMasks } from './folder-masks.js';
 import { launch } from './spawn.js';
 import { Terminal } from './terminal.js';
-import { startTimeOf, assertStartTime, VirtualClock } from './virtual-clock.js';
+import { startTimeOf, VIRTUAL_RULES, VirtualClock, type VirtualOptions } from './virtual-clock.js';
 
 /** The settings of a Node program's terminal. */
-export interface NodeOptions extends TerminalOptions {
-  /** Makes the program's time virtual, and starts it at this date. A text without a zone is in UTC. */
-  readonly clock?: string | number | Date;
-  /** Fixes the values of `Math.random` and of the random functions of `crypto`. It is a whole number from 0 to 2³² − 1. */
-  readonly seed?: number;
+export interface NodeOptions extends TerminalOptions, VirtualOptions {
   /** Flags for Node itself. */
   readonly nodeArgs?: readonly string[];
 }
 
 const NODE_RULES: Rules<NodeOptions> = {
   ...TERMINAL_RULES,
-  clock: assertStartTime,
-  seed: rule('a whole number from 0 to 4294967295', (value) => typeof value === 'number' && value === value >>> 0),
+  ...VIRTUAL_RULES,
   nodeArgs: listOf(assertCString),
 };
 
@@ -44,9 +39,7 @@ const assertEntry = rule('a path or a file URL', (value) =>
 export class NodeTerminal extends Terminal {
   /** The program's virtual clock. It needs the option `clock`. */
   get clock(): VirtualClock {
-    const { virtualTime } = this.session.pace;
-    if (virtualTime) return new VirtualClock(this.session, this.inputQueue, virtualTime);
-    throw invalid("term.clock needs a virtual clock. Give spawnNode an option such as clock: '2026-01-01T09:00:00Z'.");
+    return new VirtualClock(this.session, this.inputQueue);
   }
 }
 

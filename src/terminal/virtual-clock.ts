@@ -2,7 +2,7 @@ import { isDate } from 'node:util/types';
 import type { VirtualTime } from '../session/pace/pace.js';
 import type { Session } from '../session/session.js';
 import { atCallSite } from '../support/errors.js';
-import { rule, type Rule } from '../support/validate.js';
+import { invalid, rule, type Rule, type Rules } from '../support/validate.js';
 import type { InputQueue } from '../session/waiting/input-queue.js';
 
 const ISO_DATE = /^\d{4}-\d\d-\d\d(?<time>T\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?<zone>Z|[+-]\d\d:\d\d)?)?$/;
@@ -15,24 +15,39 @@ export function startTimeOf(value: unknown): number {
   return Date.parse(parts.groups?.time && !parts.groups.zone ? `${parts[0]}Z` : parts[0]);
 }
 
-export const assertStartTime: Rule = rule(
+const assertStartTime: Rule = rule(
   "a Date, a number of milliseconds, or a date such as '2026-01-01T09:00:00Z'",
   (value) => !Number.isNaN(startTimeOf(value)),
 );
+
+/** The settings that make a program repeat itself. */
+export interface VirtualOptions {
+  /** Makes the program's time virtual, and starts it at this date. A text without a zone is in UTC. */
+  readonly clock?: string | number | Date;
+  /** Fixes the values of `Math.random` and of the random functions of `crypto`. It is a whole number from 0 to 2³² − 1. */
+  readonly seed?: number;
+}
+
+export const VIRTUAL_RULES: Rules<VirtualOptions> = {
+  clock: assertStartTime,
+  seed: rule('a whole number from 0 to 4294967295', (value) => typeof value === 'number' && value === value >>> 0),
+};
 
 const assertStep = rule(
   'a whole number of milliseconds, 0 or more',
   (value) => Number.isSafeInteger(value) && Number(value) >= 0,
 );
 
-/** The time that a Node program sees. It stands still unless a wait or `advance` moves it. */
+/** The time that a Node program or a component sees. It stands still unless a wait or `advance` moves it. */
 export class VirtualClock {
   readonly #session: Session;
   readonly #inputQueue: InputQueue;
   readonly #time: VirtualTime;
 
   /** @internal */
-  constructor(session: Session, inputQueue: InputQueue, time: VirtualTime) {
+  constructor(session: Session, inputQueue: InputQueue) {
+    const time = session.pace.virtualTime;
+    if (!time) throw invalid("term.clock needs a virtual clock. Pass an option such as clock: '2026-01-01T09:00:00Z'.");
     this.#session = session;
     this.#inputQueue = inputQueue;
     this.#time = time;

@@ -10,6 +10,8 @@ import { ProcessGuard } from './process-guard.js';
 /** What all mounted components share. The guard is there while one of them is open. */
 const mounts = shared('mounts', () => ({ work: new PendingWork(), guard: undefined as ProcessGuard | undefined }));
 
+export const hasMounts = (): boolean => mounts.work.openCount > 0;
+
 /** The clock of a runner's fake timers, which hangs on each function that it has replaced. */
 interface FakeClock {
   countTimers(): number;
@@ -19,6 +21,8 @@ interface FakeClock {
 // An animation may never stop asking for more, so an event counts as dealt with after this much.
 const MOST_IMMEDIATES = 100;
 const MOST_TIMER_ROUNDS = 3;
+
+const LONGEST_ESCAPE_TIMER_MS = 50;
 
 const MAY_WAKE = 'The component has a timer that is due soon, a request under way, or an open connection.';
 
@@ -37,7 +41,7 @@ export class ComponentScope implements ActivityProbe {
     setOrigin(this.#outside, undefined);
     setOrigin(this.#unwatched, { starter: owner, owners: [] });
     // Node makes these at their first use, and would then seem to have made them for the component.
-    void [process.stdout, process.stderr];
+    void [process.stdout.writable, process.stderr.writable];
     mounts.guard ??= new ProcessGuard();
     mounts.work.open(owner);
   }
@@ -61,6 +65,24 @@ export class ComponentScope implements ActivityProbe {
       this.run(code);
     };
     void this.runOutside(runInTurn);
+  }
+
+  /**
+   * As `run`, for the listeners that get a bare Escape. Ink waits a moment to see whether more follows, and under a
+   * runner's fake timers that moment would never pass. So the short timers that they set are due at once.
+   */
+  runOnEscape<T>(code: () => T): T | undefined {
+    if (!Reflect.has(globalThis.setTimeout, 'clock') || this.#owner.locals.timers) return this.run(code);
+    const { setTimeout: fake } = globalThis;
+    const shortened = (delay: unknown): unknown => (Number(delay) <= LONGEST_ESCAPE_TIMER_MS ? 0 : delay);
+    globalThis.setTimeout = new Proxy(fake, {
+      apply: (_, self, [callback, delay, ...args]) => Reflect.apply(fake, self, [callback, shortened(delay), ...args]),
+    });
+    try {
+      return this.run(code);
+    } finally {
+      globalThis.setTimeout = fake;
+    }
   }
 
   /** Runs our own code, which the component has called. */
@@ -104,6 +126,11 @@ export class ComponentScope implements ActivityProbe {
     const state = hasRunFakeTimers || this.#scheduledSteps > 0 ? 'busy' : mounts.work.stateOf(this.#owner, horizonMs);
     const { user, system } = process.cpuUsage();
     return { state, cpuMs: (user + system) / 1000, reason: state === 'unknown' ? MAY_WAKE : undefined };
+  }
+
+  /** What outside the component may be about to answer it. */
+  awaited(answerMs: number): string | undefined {
+    return mounts.work.awaitedBy(this.#owner, answerMs);
   }
 
   close(): void {

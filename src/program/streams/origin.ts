@@ -1,9 +1,22 @@
 // Which mounted component some code runs for. An origin passes from each async resource to those that it makes.
 import { executionAsyncResource } from 'node:async_hooks';
 import type { ExitStatus } from '../exit-status.js';
+import type { Generators } from '../virtual/seeded-random.js';
+import type { VirtualTimers } from '../virtual/virtual-timers.js';
+
+/** What a component has in place of the parts of the process. */
+export interface Locals {
+  readonly streams: Readonly<Record<'stdin' | 'stdout' | 'stderr', object>>;
+  readonly console: Console;
+  /** What its code has assigned to `console`, as Ink does. */
+  readonly consolePatches: Map<string | symbol, unknown>;
+  readonly timers: VirtualTimers | undefined;
+  readonly generators: Generators | undefined;
+}
 
 /** A mounted component, as the code that watches it sees it. */
 export interface Owner {
+  readonly locals: Locals;
   /** It has thrown. */
   fail(error: unknown): void;
   /** It has tried to end the process, which ends only the component. */
@@ -15,6 +28,8 @@ export interface Origin {
   readonly starter: Owner | undefined;
   /** Each component that the code may work for. */
   readonly owners: readonly Owner[] | 'all';
+  /** Whether React may do the work of any of its trees in it. */
+  readonly isTask?: boolean;
 }
 
 const ORIGIN = Symbol.for('ttysnap.origin');
@@ -29,3 +44,10 @@ export const currentOrigin = (): Origin | undefined => originOf(executionAsyncRe
 
 /** The component whose code is running, if one's is. */
 export const currentOwner = (): Owner | undefined => currentOrigin()?.starter;
+
+/** Gives the rest of the task that is running to a component, if that task is one that components share. */
+export function takeOverTask(owner: Owner): void {
+  const origin = currentOrigin();
+  if (!origin?.isTask || origin.starter === owner) return;
+  setOrigin(executionAsyncResource(), { ...origin, starter: owner, owners: origin.owners === 'all' ? 'all' : [owner] });
+}

@@ -1,11 +1,13 @@
 // The timers, immediates and I/O that mounted components have under way. There is no process to probe, so this takes
 // the place of /proc. It reads private fields of Node's timers, since nothing public tells when one is due.
 import { AsyncResource, createHook } from 'node:async_hooks';
-import { clearTimeout, setTimeout } from 'node:timers';
 import { isOwnTimer, now } from '../../support/clock.js';
 import { type Shape, withShape } from '../../support/shape.js';
 import type { Activity } from '../activity-probe.js';
+import { LONGEST_CHILD_MS } from '../program-clock.js';
+import { clearTimeout, setTimeout } from '../virtual/real-time.js';
 import { currentOrigin, type Origin, type Owner, setOrigin } from './origin.js';
+import { REACT_TASK } from './react-tasks.js';
 
 interface Resource {
   readonly _destroyed?: boolean;
@@ -21,6 +23,7 @@ type Callback = (this: unknown, ...args: unknown[]) => unknown;
 type Kind = 'timer' | 'immediate' | 'disk' | 'request' | 'handle';
 
 interface Work {
+  readonly type: string;
   readonly kind: Kind;
   readonly resource: Resource;
   /** Nobody's, if the test made it. */
@@ -32,7 +35,7 @@ interface Work {
 const SHORT_TIMER_MS = 40;
 
 /** Some requests never call back, such as the synchronous ones of node:crypto. */
-const LONGEST_REQUEST_MS = 1000;
+const LONGEST_SILENT_REQUEST_MS = 1000;
 
 /** What the component has to do. `timer` is a short one, which ends soon by itself. */
 export type Backlog = 'immediate' | 'disk' | 'timer';
@@ -48,7 +51,7 @@ function kindOf(type: string, resource: Resource): Kind | undefined {
 
 function isOver({ kind, resource, createdAt }: Work): boolean {
   if (kind === 'timer' || kind === 'immediate') return resource._destroyed === true || isOwnTimer(resource);
-  return kind === 'handle' ? resource.hasRef?.() === undefined : now() - createdAt > LONGEST_REQUEST_MS;
+  return kind === 'handle' ? resource.hasRef?.() === undefined : now() - createdAt > LONGEST_SILENT_REQUEST_MS;
 }
 
 const TIMER_SHAPE: Shape<Resource> = {
@@ -153,6 +156,18 @@ export class PendingWork {
     return hasConnection || all.some(mayWake) ? 'unknown' : 'idle';
   }
 
+  /** What outside the component may be about to answer it. The text completes the sentence "The program …". */
+  awaitedBy(owner: Owner, answerMs: number): string | undefined {
+    const own = this.#workOf(owner).filter(({ origin }) => origin?.starter === owner);
+    const ageOf = ({ createdAt }: Work): number => now() - createdAt;
+    if (own.some(({ kind }) => kind === 'request')) return 'waits for the answer to a request';
+    const handles = own.filter(({ kind, resource }) => kind === 'handle' && resource.hasRef?.());
+    const isYoungChild = (work: Work): boolean =>
+      /^(?:PROCESSWRAP|WORKER)$/.test(work.type) && ageOf(work) < LONGEST_CHILD_MS;
+    if (handles.some(isYoungChild)) return 'has a child process or a worker';
+    return handles.some((work) => ageOf(work) < answerMs) ? 'has a socket or a pipe open' : undefined;
+  }
+
   #dueAt({ _idleStart: start = 0, _idleTimeout: delayMs = 0 }: Resource): number {
     return this.#clockOffset + start + delayMs;
   }
@@ -174,8 +189,13 @@ export class PendingWork {
   /** React does the work of all its trees in one immediate, whoever asked for it first. So an immediate is for all. */
   #originFor(type: string): Origin | undefined {
     const parent = currentOrigin();
-    if (type === 'Immediate') return { starter: parent?.starter, owners: 'all' };
-    return parent?.owners === 'all' ? { starter: parent.starter, owners: [...this.#open] } : parent;
+    const starter = parent?.starter;
+    if (type === 'Immediate') return { starter, owners: 'all', isTask: true };
+    const owners = parent?.owners === 'all' ? [...this.#open] : parent?.owners;
+    if (type === 'Microtask' || type === REACT_TASK) {
+      return { starter, owners: owners ?? [...this.#open], isTask: true };
+    }
+    return owners && (parent?.isTask ? { starter, owners } : parent);
   }
 
   #note(id: number, type: string, resource: Resource): void {
@@ -183,7 +203,7 @@ export class PendingWork {
     if (origin) setOrigin(resource, origin);
     const kind = type === 'PROMISE' || type === 'TickObject' ? undefined : kindOf(type, resource);
     if (!kind) return;
-    const work = { kind, resource, origin, createdAt: now() };
+    const work = { type, kind, resource, origin, createdAt: now() };
     // When the test itself changes a component's state, the throttle that delays the paint is nobody's.
     if (!origin && !isShortTimer(work)) return;
     if (origin?.starter && kind === 'timer') guardCallback(resource, '_onTimeout', origin.starter);

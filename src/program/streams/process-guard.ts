@@ -6,6 +6,7 @@ import { signalName } from '../../support/signals.js';
 import { describeExit, type ExitStatus } from '../exit-status.js';
 import { ExitCodes, statusOfCode } from './exit-codes.js';
 import { currentOrigin, currentOwner, type Origin, originOf, type Owner } from './origin.js';
+import { isMock } from './own-streams.js';
 
 type Listener = (...args: any[]) => void;
 
@@ -18,8 +19,6 @@ interface AddedListener {
 export class ComponentExit extends Error {}
 
 const STOPPING_SIGNALS: readonly unknown[] = ['SIGTSTP', 'SIGSTOP', 'SIGCONT', 'SIGWINCH'];
-
-const isMock = (value: unknown): boolean => typeof value === 'function' && 'mock' in value;
 
 function exitOwner(owner: Owner, status: ExitStatus): never {
   owner.exit(status);
@@ -81,7 +80,7 @@ export class ProcessGuard {
   readonly #undoSteps: (() => void)[] = [];
 
   constructor() {
-    this.#undoSteps.push(guardRejections(realProcess()), remember(console, Object.keys(console)));
+    this.#undoSteps.push(guardRejections(realProcess()));
     for (const target of new Set([process, realProcess()])) {
       this.#undoSteps.push(remember(target, ['exit', 'kill', 'emit', 'reallyExit']), this.#watchListeners(target));
       guardExits(target);

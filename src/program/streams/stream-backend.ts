@@ -1,3 +1,4 @@
+import { Console } from 'node:console';
 import { StringDecoder } from 'node:string_decoder';
 import { inspect } from 'node:util';
 import { nextTurn } from '../../support/clock.js';
@@ -6,12 +7,17 @@ import { TtysnapError } from '../../support/errors.js';
 import type { Backend, BackendIo, BackendListener, Fault } from '../backend.js';
 import { describeExit, type ExitStatus } from '../exit-status.js';
 import type { LineSettings } from '../pty/line-settings.js';
+import { generatorsFor } from '../virtual/seeded-random.js';
+import { VirtualTimers } from '../virtual/virtual-timers.js';
+import { ComponentClock } from './component-clock.js';
 import { ComponentScope } from './component-scope.js';
 import { statusOfCode } from './exit-codes.js';
 import { LineDiscipline } from './line-discipline.js';
-import type { Owner } from './origin.js';
+import { currentOwner, type Locals, type Owner } from './origin.js';
+import { forwarding, type StreamName } from './own-streams.js';
 import { ComponentExit } from './process-guard.js';
-import { environmentProblem } from './terminal-environment.js';
+import { hold } from './shared-patches.js';
+import { assertEnvironmentIsSet, environmentProblem } from './terminal-environment.js';
 import { TtyInput, TtyOutput } from './tty-streams.js';
 
 /** A terminal's streams, under each of the names that libraries give them. */
@@ -29,11 +35,22 @@ export interface TerminalIo {
 
 const RAW_SETTINGS: ReadonlySet<string> = new Set(['-echo', '-icanon', '-isig', '-icrnl']);
 
+export interface StreamOptions {
+  readonly cols: number;
+  readonly rows: number;
+  /** Whether keys are shown while the input is not in raw mode. */
+  readonly echo: boolean;
+  readonly startTime: number | undefined;
+  readonly seed: number | undefined;
+}
+
 /** A component in the test's own process, behind streams that act as a PTY does. */
 export class StreamBackend implements Backend, BackendIo, Owner {
   readonly io: BackendIo = this;
   readonly queuedBytes: number = 0;
-  readonly probe: ComponentScope = new ComponentScope(this);
+  readonly probe: ComponentScope;
+  readonly locals: Locals;
+  readonly clock: ComponentClock | undefined;
   readonly #environmentProblem: string | undefined = environmentProblem();
   readonly env: NodeJS.ProcessEnv = process.env;
   fault: Fault | undefined;
@@ -45,18 +62,40 @@ export class StreamBackend implements Backend, BackendIo, Owner {
   readonly #decoder = new StringDecoder();
   readonly #abort = new AbortController();
   readonly #result = deferred<() => unknown>();
+  readonly #echoes: boolean;
+  readonly #releases: readonly (() => void)[];
+  #isAtEscape: boolean = false;
   #listener: BackendListener | undefined;
   #hasExited: boolean = false;
   #hasInputEnded: boolean = false;
   #closed: Promise<void> | undefined;
 
-  constructor(size: { cols: number; rows: number }) {
+  constructor({ cols, rows, echo, startTime, seed }: StreamOptions) {
+    assertEnvironmentIsSet();
+    const [clockPatches, releaseClock] = startTime === undefined ? [] : hold('clock');
+    const held = [hold('output'), hold('act'), ...(seed === undefined ? [] : [hold('randomness')])];
+    this.#releases = [...held.map(([, release]) => release), ...(releaseClock ? [releaseClock] : [])];
+    this.#echoes = echo;
     this.#stdin = new TtyInput(
-      (listeners) => this.probe.run(listeners),
+      (listeners) => (this.#isAtEscape ? this.probe.runOnEscape(listeners) : this.probe.run(listeners)),
       () => this.#deliver(this.#lines.takeLine()),
     );
-    this.#stdout = new TtyOutput(size, (bytes) => this.#print(bytes));
-    this.#stderr = new TtyOutput(size, (bytes) => this.#print(bytes));
+    this.#stdout = new TtyOutput({ cols, rows }, (bytes) => this.#print(bytes));
+    this.#stderr = new TtyOutput({ cols, rows }, (bytes) => this.#print(bytes));
+    const timers = startTime === undefined ? undefined : new VirtualTimers(startTime);
+    this.locals = {
+      streams: {
+        stdin: this.#whileOpen('stdin', this.#stdin),
+        stdout: this.#whileOpen('stdout', this.#stdout),
+        stderr: this.#whileOpen('stderr', this.#stderr),
+      },
+      console: new Console(this.#stdout, this.#stderr),
+      consolePatches: new Map(),
+      timers,
+      generators: seed === undefined ? undefined : generatorsFor(seed),
+    };
+    this.probe = new ComponentScope(this);
+    if (timers && clockPatches) this.clock = new ComponentClock(this.probe, timers, clockPatches.requests);
   }
 
   get isRunning(): boolean {
@@ -137,6 +176,13 @@ export class StreamBackend implements Backend, BackendIo, Owner {
       throwing(new TtysnapError('TERMINAL_CLOSED', 'The terminal was closed before the component gave a result.')),
     );
     this.probe.close();
+    this.locals.timers?.stop();
+    for (const release of this.#releases) release();
+  }
+
+  /** A module that a component has loaded may keep a stream, and use it for the next component. */
+  #whileOpen(name: StreamName, stream: object): object {
+    return forwarding(() => (this.#hasExited && currentOwner() !== this ? process[name] : stream));
   }
 
   #reject(error: unknown): void {
@@ -168,7 +214,7 @@ export class StreamBackend implements Backend, BackendIo, Owner {
   #type(text: string): void {
     for (const char of text) {
       const { echo, input, signal } = this.#lines.press(char);
-      this.#print(Buffer.from(echo));
+      if (this.#echoes) this.#print(Buffer.from(echo));
       if (input !== undefined) this.#deliver(input);
       if (signal) this.exit({ code: null, signal });
     }
@@ -177,6 +223,7 @@ export class StreamBackend implements Backend, BackendIo, Owner {
   #deliver(input: Buffer | string | null): void {
     if (this.#hasExited || this.#hasInputEnded || input === '') return;
     this.#hasInputEnded = input === null;
+    this.#isAtEscape = String(input) === '\x1b';
     this.#stdin.push(input);
   }
 }

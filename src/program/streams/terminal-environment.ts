@@ -1,11 +1,27 @@
 // Colour libraries and CI checks read the environment, mostly when they are imported. This makes them see a terminal.
 import { syncBuiltinESMExports } from 'node:module';
+import { basename } from 'node:path';
 import { realProcess } from '../../support/real-process.js';
 import { shared } from '../../support/shared.js';
+import { invalid } from '../../support/validate.js';
 import { ciVariableIn, OUTER_TERMINAL } from '../processes/environment.js';
+import { Patches } from '../virtual/patches.js';
+import { hasMounts } from './component-scope.js';
 import { currentOwner } from './origin.js';
+import { bindReactTasks } from './react-tasks.js';
+import { hold } from './shared-patches.js';
+import { usesTtysnap } from './uses-ttysnap.js';
 
-const state = shared('terminal environment', () => ({ isSet: false }));
+interface State {
+  /** It is there while the environment is set. */
+  restore?: (() => void) | undefined;
+  /** The test file for which the environment was put back. */
+  unusedBy?: string | undefined;
+}
+
+const state = shared<State>('terminal environment', () => ({}));
+
+const TERMINAL_VARIABLES = { FORCE_COLOR: '3', TERM: 'xterm-256color', COLORTERM: 'truecolor' };
 
 /** Libraries ask whether these exist, while a test that skips in CI asks for the value. */
 const CI_VARIABLE = /^(?:CI|CI_\w+|CONTINUOUS_INTEGRATION|TF_BUILD|TEAMCITY_VERSION)$/;
@@ -23,24 +39,51 @@ function hidingCi(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
   });
 }
 
+function setVariables(env: NodeJS.ProcessEnv, patches: Patches): void {
+  const isUnwanted = (name: string): boolean =>
+    OUTER_TERMINAL.test(name) || /^(?:NO_COLOR|NODE_DISABLE_COLORS)$/.test(name);
+  for (const name of Object.keys(env).filter(isUnwanted)) patches.setVariable(env, name, undefined);
+  for (const [name, value] of Object.entries(TERMINAL_VARIABLES)) patches.setVariable(env, name, value);
+}
+
 export function setTerminalEnvironment(): void {
-  if (state.isSet) return;
-  state.isSet = true;
-  for (const { env } of new Set([process, realProcess()])) {
-    const unwanted = Object.keys(env).filter(
-      (name) => OUTER_TERMINAL.test(name) || /^(?:NO_COLOR|NODE_DISABLE_COLORS)$/.test(name),
-    );
-    for (const name of unwanted) delete env[name];
-    Object.assign(env, { FORCE_COLOR: '3', TERM: 'xterm-256color', COLORTERM: 'truecolor' });
+  if (state.restore) return;
+  const patches = new Patches();
+  state.restore = () => patches.undo();
+  state.unusedBy = undefined;
+  for (const { env } of new Set([process, realProcess()])) setVariables(env, patches);
+  if (Object.keys(process.env).some(isCiVariable)) {
+    patches.define(process, 'env', { value: hidingCi(process.env), writable: true });
   }
-  if (!Object.keys(process.env).some(isCiVariable)) return;
-  process.env = hidingCi(process.env);
+  const [, releaseOutput] = hold('output');
+  patches.onUndo(releaseOutput);
+  bindReactTasks(hasMounts);
   syncBuiltinESMExports();
+}
+
+export function restoreEnvironment(): void {
+  state.restore?.();
+  state.restore = undefined;
+}
+
+/** A test file that has nothing to do with ttysnap runs as it would without the setup file. Call it before the file loads. */
+export function restoreEnvironmentUnlessUsed(testPath: string): void {
+  if (!state.restore || usesTtysnap(testPath)) return;
+  restoreEnvironment();
+  state.unusedBy = testPath;
+}
+
+/** The libraries of such a file have loaded with no colour, which a golden must not store. */
+export function assertEnvironmentIsSet(): void {
+  if (state.unusedBy === undefined) return;
+  throw invalid(
+    `${basename(state.unusedBy)} mounts a terminal, but does not name ttysnap, so its libraries have loaded without colour. Add this line to it: import 'ttysnap';`,
+  );
 }
 
 /** What a failure says if the setup file is missing, and so may be the reason for a blank or colourless screen. */
 export function environmentProblem(): string | undefined {
-  if (state.isSet) return undefined;
+  if (state.restore) return undefined;
   const ciVariable = ciVariableIn(process.env);
   const ciEffect = ciVariable ? [`With ${ciVariable} set, Ink and others paint nothing.`] : [];
   const colorCause = process.env.NO_COLOR ? 'With NO_COLOR set' : "Since the worker's own output is no terminal";

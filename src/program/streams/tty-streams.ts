@@ -14,18 +14,19 @@ export type Guard = (listeners: () => boolean) => boolean | undefined;
 export class TtyInput extends Readable {
   readonly isTTY = true;
   isRaw: boolean = false;
-  readonly #guard: Guard;
-  readonly #onRawMode: () => void;
+  // These are not private, since a library may call a method on a proxy of the stream.
+  readonly guard: Guard;
+  readonly onRawMode: () => void;
 
   constructor(guard: Guard, onRawMode: () => void) {
     super({ read() {} });
-    this.#guard = guard;
-    this.#onRawMode = onRawMode;
+    this.guard = guard;
+    this.onRawMode = onRawMode;
   }
 
   setRawMode(isRaw: boolean): this {
     this.isRaw = Boolean(isRaw);
-    if (this.isRaw) this.#onRawMode();
+    if (this.isRaw) this.onRawMode();
     return this;
   }
 
@@ -38,7 +39,7 @@ export class TtyInput extends Readable {
   }
 
   override emit(event: string | symbol, ...args: unknown[]): boolean {
-    return this.#guard(() => super.emit(event, ...args)) ?? true;
+    return this.guard(() => super.emit(event, ...args)) ?? true;
   }
 }
 

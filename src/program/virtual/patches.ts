@@ -32,6 +32,17 @@ export class Patches {
     });
   }
 
+  /** `undefined` unsets it. */
+  setVariable(env: NodeJS.ProcessEnv, name: string, value: string | undefined): void {
+    function assign(next: string | undefined): void {
+      if (next === undefined) delete env[name];
+      else env[name] = next;
+    }
+    const before = env[name];
+    this.onUndo(() => assign(before));
+    assign(value);
+  }
+
   onUndo(step: () => void): void {
     this.#undoSteps.push(step);
   }

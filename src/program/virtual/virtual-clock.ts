@@ -51,8 +51,9 @@ function replaceTimers(patches: Patches, current: () => VirtualTimers): void {
       const repeats = name === 'setInterval';
       patches.override(owner, name, (_, [callback, delay, ...args]) => current().start(callback, delay, args, repeats));
     }
-    for (const name of ['clearTimeout', 'clearInterval'])
+    for (const name of ['clearTimeout', 'clearInterval']) {
       patches.override(owner, name, (_, [timer]) => current().clear(timer));
+    }
   }
   const promises = load('node:timers/promises') as typeof import('node:timers/promises');
   for (const name of ['setTimeout', 'setInterval'] as const) {

@@ -1,0 +1,66 @@
+// The changes to the process that all mounted components share. Each is there for as long as somebody holds it.
+import { getOrCreate } from '../../support/collections.js';
+import { unsupported } from '../../support/errors.js';
+import { realProcess } from '../../support/real-process.js';
+import { required } from '../../support/required.js';
+import { shared } from '../../support/shared.js';
+import { Patches } from '../virtual/patches.js';
+import { Requests } from '../virtual/requests.js';
+import { seedRandomness } from '../virtual/seeded-random.js';
+import { installVirtualClock } from '../virtual/virtual-clock.js';
+import { currentOwner } from './origin.js';
+import { redirectOutput } from './own-streams.js';
+
+function patchClock(): Patches & { requests: Requests } {
+  const patches = new Patches(() => currentOwner()?.locals.timers !== undefined);
+  const { env } = realProcess();
+  // A program that is spawned has its time in UTC too.
+  patches.setVariable(env, 'TZ', 'UTC');
+  if ([0, 6].some((month) => new Date(2020, month).getTimezoneOffset() !== 0)) {
+    patches.undo();
+    throw unsupported(
+      'A mount with clock has its time in UTC, but a worker thread cannot change its zone. Run the tests with TZ=UTC.',
+    );
+  }
+  installVirtualClock(patches, () => required(currentOwner()?.locals.timers));
+  return Object.assign(patches, { requests: new Requests(patches) });
+}
+
+function patchRandomness(): Patches {
+  const patches = new Patches(() => currentOwner()?.locals.generators !== undefined);
+  seedRandomness(patches, () => required(currentOwner()?.locals.generators));
+  return patches;
+}
+
+/** An input call already waits for what it sets off, so React need not ask for `act`. */
+function patchActFlag(): Patches {
+  const patches = new Patches();
+  const name = 'IS_REACT_ACT_ENVIRONMENT';
+  let value: unknown = Reflect.get(globalThis, name);
+  patches.onUndo(() => value === undefined || Reflect.set(globalThis, name, value));
+  patches.define(globalThis, name, {
+    get: () => (currentOwner() ? undefined : value),
+    set(next) {
+      value = next;
+    },
+  });
+  return patches;
+}
+
+const INSTALLERS = { output: redirectOutput, clock: patchClock, randomness: patchRandomness, act: patchActFlag };
+type Name = keyof typeof INSTALLERS;
+
+const installed = shared('patches', () => new Map<Name, { patches: Patches; holders: number }>());
+
+/** Installs some patches unless they are there, and gives them with the function that lets go of them. */
+export function hold<Each extends Name>(name: Each): [ReturnType<(typeof INSTALLERS)[Each]>, release: () => void] {
+  const entry = getOrCreate(installed, name, () => ({ patches: INSTALLERS[name](), holders: 0 }));
+  entry.holders++;
+  function release(): void {
+    entry.holders--;
+    if (entry.holders > 0) return;
+    installed.delete(name);
+    entry.patches.undo();
+  }
+  return [entry.patches as ReturnType<(typeof INSTALLERS)[Each]>, release];
+}
