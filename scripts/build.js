@@ -90,5 +90,5 @@ chmodSync('dist/cli.cjs', 0o755);
 const tsc = join(dirname(createRequire(import.meta.url).resolve('typescript/package.json')), 'bin/tsc');
 execFileSync(process.execPath, [tsc, '--emitDeclarationOnly', '--outDir', 'dist/types'], { stdio: 'inherit' });
 // The same declarations serve `require`, once a package.json says that they are CommonJS.
-cpSync('dist/types', 'dist/types-cjs', { recursive: true, filter: (path) => !/vitest|\bink\./.test(path) });
+cpSync('dist/types', 'dist/types-cjs', { recursive: true, filter: (path) => !/vitest|\bink\b/.test(path) });
 writeFileSync('dist/types-cjs/package.json', '{ "type": "commonjs" }\n');

@@ -14,17 +14,17 @@ const FLOORS = [
 const HOMES = {
   '@xterm/headless': 'src/emulator/xterm/',
   'node-pty': 'src/program/pty/node-pty.ts',
-  ink: 'src/ink.ts',
-  react: 'src/ink.ts',
+  ink: 'src/ink/',
+  react: 'src/ink/',
 };
 
-/** The serializers belong to the matchers, and the command line to the entries. */
+/** The serializers belong to the matchers, and the command line and Ink to the entries. */
 function partOf(path) {
   const [root, folder, file] = path.split('/');
   if (root !== 'src') {
     return 'matchers';
   }
-  return file === undefined || folder === 'cli' ? 'entries' : folder;
+  return file === undefined || ['cli', 'ink'].includes(folder) ? 'entries' : folder;
 }
 
 function floorOf(path) {
@@ -46,12 +46,18 @@ const files = ['src', 'serializers', 'matchers'].flatMap((root) =>
 const faults = files.flatMap((file) =>
   Array.from(
     readFileSync(file, 'utf8').matchAll(/(?:from |import |import\(|load\(|load\.resolve\()'([^']+)'/g),
-  ).flatMap(([, name]) => {
+  ).flatMap(([found, name]) => {
     const target = name.startsWith('.') ? join(dirname(file), name).replaceAll(sep, '/') : undefined;
     if (target && !mayImport(file, target)) {
       return [`${file} imports ${target}, which is not on a lower floor`];
     }
-    const home = Object.entries(HOMES).find(([dependency]) => name.startsWith(dependency))?.[1];
+    // Finding where a package lies loads nothing of it.
+    if (found.startsWith('load.resolve') && name === 'ink') {
+      return [];
+    }
+    const home = Object.entries(HOMES).find(
+      ([dependency]) => name.split('/', dependency.split('/').length).join('/') === dependency,
+    )?.[1];
     return home && !file.startsWith(home) ? [`${file} imports ${name}, which belongs in ${home}`] : [];
   }),
 );

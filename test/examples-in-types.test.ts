@@ -31,9 +31,10 @@ const PRELUDE = `
   import { claude, launchAgent, type Agent } from 'ttysnap/agent';
   import { assertGolden } from 'ttysnap/assert';
   import { publish, serve } from 'ttysnap/dashboard';
-  import { render, type InkTerminal } from 'ttysnap/ink';
+  import { render, renderHook, type InkTerminal } from 'ttysnap/ink';
   declare const term: NodeTerminal, run: Terminal, screen: Screen, shell: Shell, agent: Agent, ink: InkTerminal;
-  declare const emulator: Emulator, Menu: FC<{ disabled?: boolean; onPick?: () => void }>, onPick: () => void;`;
+  declare const emulator: Emulator, Menu: FC<{ disabled?: boolean; onPick?: () => void }>, onPick: () => void;
+  declare const store: Set<string>, items: string[], useSelection: (items: string[]) => { index: number };`;
 
 test('every matcher, public function and method has an example', () => {
   const listing = readFileSync('__snapshots__/public-api.txt', 'utf8');

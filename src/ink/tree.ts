@@ -1,0 +1,127 @@
+import { performance, type PerformanceMeasure } from 'node:perf_hooks';
+import { Box, type DOMElement, type Instance, render as renderInk, type RenderOptions } from 'ink';
+import { Component, createElement, Fragment, type ReactElement, type ReactNode } from 'react';
+import type { ComponentScope } from '../program/streams/component-scope.js';
+import { type Owner, takeOverTask } from '../program/streams/origin.js';
+import type { StreamBackend, TerminalIo } from '../program/streams/stream-backend.js';
+import { withShape } from '../support/shape.js';
+import { isRecord } from '../support/validate.js';
+
+interface BoundaryProps {
+  readonly owner: Owner;
+  readonly children?: ReactNode;
+}
+
+interface Fiber {
+  readonly return: Fiber | null;
+  readonly stateNode: unknown;
+}
+
+/**
+ * React works on a tree in a task that somebody else may have asked for: another mount, or the test as it changes a
+ * store. It reads `current` of the tree's root before each piece of work, and from there on the task is this mount's.
+ */
+function claimWorkOnTree(instance: Component, owner: Owner): void {
+  let { _reactInternals: fiber } = withShape<{ _reactInternals: Fiber }>(
+    instance,
+    { _reactInternals: 'object' },
+    'React',
+  );
+  while (fiber.return) fiber = fiber.return;
+  const root = withShape<{ current: unknown }>(fiber.stateNode, { current: 'object' }, 'React');
+  let { current } = root;
+  Object.defineProperty(root, 'current', {
+    get() {
+      takeOverTask(owner);
+      return current;
+    },
+    set(next) {
+      current = next;
+    },
+  });
+}
+
+/** Takes an error before Ink can paint it, so that it fails the test and never becomes a golden. */
+class Boundary extends Component<BoundaryProps, { hasFailed: boolean }> {
+  override state = { hasFailed: false };
+
+  static getDerivedStateFromError(): { hasFailed: boolean } {
+    return { hasFailed: true };
+  }
+
+  override componentDidCatch(error: unknown): void {
+    this.props.owner.fail(error);
+  }
+
+  override componentDidMount(): void {
+    claimWorkOnTree(this, this.props.owner);
+  }
+
+  override render(): ReactNode {
+    return this.state.hasFailed ? null : this.props.children;
+  }
+}
+
+/** Ink paints at most 30 times a second, on a timer that fake timers freeze. Ink 5 has no `maxFps`. */
+function paintAtOnce(root: DOMElement, scope: ComponentScope): void {
+  if (!root.onImmediateRender) return;
+  (root.onRender as { cancel?(): void } | undefined)?.cancel?.();
+  const paint = root.onImmediateRender;
+  // Each paint goes through one more throttle, which lets it pass at once but still sets a timer.
+  root.onRender = () => scope.runUnwatched(paint);
+}
+
+/** React's development build records each render for a profiler, and Node keeps those records for ever. */
+function clearReactMeasures(): void {
+  const measures = performance.getEntriesByType('measure') as PerformanceMeasure[];
+  const names = measures.filter(({ detail }) => isRecord(detail) && 'devtools' in detail).map(({ name }) => name);
+  for (const name of new Set(names)) performance.clearMeasures(name);
+}
+
+const hasText = (node: DOMElement['childNodes'][number]): boolean =>
+  'nodeValue' in node ? node.nodeValue.trim() !== '' : node.childNodes.some(hasText);
+
+/** Options for Ink's own `render`. */
+export type InkRenderOptions = Omit<RenderOptions, 'stdin' | 'stdout' | 'stderr' | 'debug'>;
+
+/** One tree of Ink's on a terminal's streams. */
+export class InkTree {
+  readonly exited: Promise<unknown>;
+  readonly #instance: Instance;
+  readonly #owner: Owner;
+  #root: DOMElement | undefined;
+
+  constructor(
+    { stdin, stdout, stderr, signal }: TerminalIo,
+    options: InkRenderOptions | undefined,
+    backend: StreamBackend,
+  ) {
+    this.#owner = backend;
+    const findRoot = (box: DOMElement | null): void => {
+      if (!box?.parentNode) return;
+      this.#root = box.parentNode;
+      paintAtOnce(box.parentNode, backend.probe);
+    };
+    // Ink notices an exit only once it has been asked to wait for one, so the component comes after that.
+    const empty = createElement(Fragment, null, createElement(Box, { ref: findRoot, display: 'none' }));
+    this.#instance = renderInk(empty, { maxFps: 0, ...options, stdin, stdout, stderr });
+    this.exited = this.#instance.waitUntilExit();
+    signal.addEventListener('abort', () => {
+      this.unmount();
+      clearReactMeasures();
+    });
+  }
+
+  /** Whether it has been rendered, and holds no text. */
+  get isEmpty(): boolean {
+    return this.#root !== undefined && !hasText(this.#root);
+  }
+
+  show(element: ReactElement): void {
+    this.#instance.rerender(createElement(Boundary, { owner: this.#owner }, element));
+  }
+
+  unmount(): void {
+    this.#instance.unmount();
+  }
+}
