@@ -1,6 +1,7 @@
 import type {} from 'expect';
 import { screenSerializer } from '../serializers/screen.js';
 import { load } from '../src/support/package.js';
+import { assertVersionAtLeast } from '../src/support/peer-version.js';
 import { bindAll } from './all.js';
 import { type JestContext, jestGoldens } from './runners/jest/goldens.js';
 import { guardJestBuiltIns } from './runners/jest/internals.js';
@@ -18,6 +19,8 @@ declare global {
 declare module 'expect' {
   interface Matchers<R extends void | Promise<void>, T = unknown> extends MatchersGiving<JestRule<R, T>> {}
 }
+
+assertVersionAtLeast('jest', '29.7.0', 'ttysnap/jest');
 
 // Jest answers for this name itself, so it works with `injectGlobals: false` and needs no dependency.
 const api = load('@jest/globals') as JestApi;

@@ -1,6 +1,6 @@
 import * as vitest from 'vitest';
 import { screenSerializer } from '../serializers/screen.js';
-import { unsupported } from '../src/support/errors.js';
+import { assertVersionAtLeast } from '../src/support/peer-version.js';
 import { bindAll } from './all.js';
 import { deferredSite, vitestGoldens } from './runners/vitest/goldens.js';
 import { guardVitestBuiltIns } from './runners/vitest/internals.js';
@@ -23,15 +23,9 @@ declare module 'vitest' {
   interface Matchers extends MatchersGiving<VitestRule> {}
 }
 
-// Before 4.1.4, Vitest gives a custom matcher no way to its snapshots.
-if (!('Snapshots' in vitest)) {
-  throw unsupported(
-    'ttysnap/vitest needs Vitest 4.1.4 or later. Upgrade it with: npm install --save-dev vitest@4\n' +
-      "Or stay, and use assertGolden from 'ttysnap/assert', which works with any runner.",
-  );
-}
+assertVersionAtLeast('vitest', '3.2.0', 'ttysnap/vitest');
 
 guardVitestBuiltIns();
 vitest.expect.extend(bindAll({ goldens: vitestGoldens, deferredSite }));
 vitest.expect.addSnapshotSerializer(screenSerializer);
-installVitestLifecycle();
+await installVitestLifecycle();

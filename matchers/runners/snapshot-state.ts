@@ -11,6 +11,8 @@ import type { SaveStep, SnapEntry } from '../support/call.js';
 
 /** What a runner's snapshot matcher asks of the state. */
 export interface MatchRequest {
+  readonly testName?: string;
+  readonly received?: unknown;
   readonly testId?: string | undefined;
   readonly testIdentity?: unknown;
   readonly isInline?: boolean | undefined;

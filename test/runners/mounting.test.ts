@@ -59,6 +59,37 @@ describe.each(RUNNERS)('under %s', (runner) => {
     expect(result).toMatchObject({ passed: ['colour', 'sees CI'], failed: ['golden'] });
   });
 
+  test("a prompt needs no io, and the test's own log still reaches the runner", async () => {
+    const result = await project(`test('a', async () => {
+      const term = await mountTerminal(async () => { console.log('of the', await ask()); });
+      console.log('of the', 'test');
+      await term.press('Enter');
+      await expect(term).toContainText('of the a');
+    });
+    test('b', async () => {
+      const term = await mountTerminal(() => void setTimeout(() => console.log(new Date().toISOString(), Math.random()), 1000), { clock: '2026-01-01T09:00:00Z', seed: 1 });
+      await expect(term).toContainText(/09:00:01.000Z .*0\\.\\d/);
+    });`).test(['--silent=false']);
+    expect(result.passed).toEqual(['a', 'b']);
+    expect([result.out.includes('of the test'), result.out.includes('of the a'), result.out.includes('❯')]).toEqual([
+      true,
+      false,
+      false,
+    ]);
+  });
+
+  test('a file that does not use ttysnap gets no colour, and one that hides its use is told so', async () => {
+    const mixed = project(`test('used', () => expect(process.env.FORCE_COLOR).toBe('3'));`);
+    const load = runner === 'vitest' ? 'await import' : 'require';
+    mixed.write({
+      'b.test.js': `test('untouched', () => expect([process.env.FORCE_COLOR, process.env.NO_COLOR, 'CI' in process.env]).toEqual([undefined, '1', true]));
+        test('hidden', async () => { await (${load}('tty' + 'snap'))['mount' + 'Terminal'](() => {}); });`,
+    });
+    const result = await mixed.test([], CI);
+    expect(result).toMatchObject({ passed: ['untouched', 'used'], failed: ['hidden'] });
+    expect(result.out).toContain("Add this line to it: import 'ttysnap';");
+  });
+
   test('an error fails its own test, once, and leaves no golden', async () => {
     const failing = project(`
       const painting = (end) => ({ stdout }) => { stdout.write('half'); return end(); };

@@ -2,11 +2,13 @@
 // each-hooks do not run for concurrent tests. So the functions in its tree are wrapped.
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { isMainThread } from 'node:worker_threads';
+import { restoreEnvironment, restoreEnvironmentUnlessUsed } from '../../../src/program/streams/terminal-environment.js';
 import { setRunner } from '../../../src/records/output.js';
 import { onSpawn } from '../../../src/session/registry.js';
 import { provideScope } from '../../../src/session/scope.js';
 import { LONGEST_TIMER_MS } from '../../../src/support/clock.js';
 import { isDebugging } from '../../../src/support/debugging.js';
+import { required } from '../../../src/support/required.js';
 import { isFirstUse } from '../../../src/support/shared.js';
 import { FileScope } from '../../support/file-scope.js';
 import type { TestScope } from '../../support/test-scope.js';
@@ -50,7 +52,9 @@ export function installJestLifecycle(api: JestApi): void {
   // Both the config and the test file may load the entry.
   if (!isFirstUse(circus, 'lifecycle')) return;
 
-  const file = new FileScope(api.expect.getState().testPath ?? '');
+  const testPath = required(api.expect.getState().testPath);
+  restoreEnvironmentUnlessUsed(testPath);
+  const file = new FileScope(testPath);
   const storage = new AsyncLocalStorage<TestScope>();
   let serial: { test: Test; scope: TestScope } | undefined;
   const current = (): TestScope => storage.getStore() ?? serial?.scope ?? file.outside;
@@ -127,7 +131,7 @@ export function installJestLifecycle(api: JestApi): void {
     const hasFailed = hookErrors.length > 0 || tests.some((test) => test.errors.length > 0);
     const isWhole = tests.every((test) => test.status === 'done' || test.status === 'todo');
     const outcomeWithoutFailure = isWhole ? 'passed' : 'partial';
-    await file.end(hasFailed ? 'failed' : outcomeWithoutFailure, firstError(hookErrors));
+    await file.end(hasFailed ? 'failed' : outcomeWithoutFailure, firstError(hookErrors)).finally(restoreEnvironment);
   };
 
   api.beforeAll(() => {

@@ -5,7 +5,8 @@ import type { Goldens, SnapEntry } from '../../support/call.js';
 import type { TestScope } from '../../support/test-scope.js';
 import { watchPlainSnapshots } from '../plain-snapshots.js';
 import { assertSnapWritable, joinSave, idOfEntry, skipInline } from '../snapshot-state.js';
-import { currentSnapshotState, type SnapshotState } from './internals.js';
+import { assertTestIsKnown } from './concurrency.js';
+import { currentSnapshotState, nextEntryOf, type SnapshotState } from './internals.js';
 
 type Context = vitest.MatcherState & { readonly snapshotState: SnapshotState; readonly assertion?: object };
 
@@ -36,22 +37,22 @@ export function vitestGoldens(context: Context, scope: TestScope | undefined): G
       'A screen snapshot cannot be used with expect.poll. Pass the terminal to expect(), and it retries by itself.',
     );
   }
+  if (!scope || !tasks.has(scope)) assertTestIsKnown();
   // Under concurrency, the global `expect` takes the test that started last for its own.
   const task = (scope && tasks.get(scope)) ?? context.task;
-  if (!task || !context.assertion) throw invalid('A screen snapshot can only be taken by expect() inside a test.');
-  vitest.chai.util.flag(context.assertion, 'vitest-test', task);
+  if (!task) throw invalid('A screen snapshot can only be taken by expect() inside a test.');
   const state: SnapshotState = context.snapshotState;
 
   const peek = (hint: string | undefined): SnapEntry => {
     const testName = hint ? `${nameOf(task)} > ${hint}` : nameOf(task);
-    const expected = state.probeExpectedSnapshot({ testName, testId: task.id });
+    const expected = nextEntryOf(state, { testName, testId: task.id });
     return {
       key: expected.key,
       id: idOfEntry(state, expected.key),
       stored: expected.data,
       write(screen) {
         assertSnapWritable(state, screen.toString());
-        vitest.Snapshots.toMatchSnapshot.call(context, screen, hint);
+        state.match({ testName, testId: task.id, received: screen, isInline: false });
       },
       skip: () => expected.markAsChecked(),
     };

@@ -1,5 +1,5 @@
 // All that ttysnap takes from inside Vitest: its snapshot state, its worker, and the built-in matchers.
-import { chai, expect } from 'vitest';
+import * as vitest from 'vitest';
 import type { SnapshotStatus } from '../../../src/assert/slot.js';
 import { type Shape, withShape } from '../../../src/support/shape.js';
 import { isFirstUse } from '../../../src/support/shared.js';
@@ -11,22 +11,73 @@ import type { FetchedBuild } from './vite-build.js';
 type Counter = Map<string, number>;
 
 export interface SnapshotState extends CommonSnapshotState, Record<SnapshotStatus, Counter> {
-  probeExpectedSnapshot(options: { testName: string; testId: string }): {
-    key: string;
-    data?: string;
-    markAsChecked(): void;
-  };
+  readonly _counters: Counter;
+  readonly _testIdToKeys: Map<string, string[]>;
+  /** Vitest has this from 4.1.4 on. */
+  probeExpectedSnapshot?(test: SnapshotTest): NextEntry;
+}
+
+interface SnapshotTest {
+  readonly testName: string;
+  readonly testId: string;
+}
+
+interface NextEntry {
+  readonly key: string;
+  readonly data?: string | undefined;
+  markAsChecked(): void;
+}
+
+/** The next entry of a test, which is not used up until it is marked. */
+export function nextEntryOf(state: SnapshotState, { testName, testId }: SnapshotTest): NextEntry {
+  if (state.probeExpectedSnapshot) return state.probeExpectedSnapshot({ testName, testId });
+  withShape<SnapshotState>(state, { _counters: 'object', _testIdToKeys: 'object' }, 'Vitest');
+  const count = (state._counters.get(testName) ?? 0) + 1;
+  const key = `${testName} ${count}`;
+  function markAsChecked(): void {
+    state._counters.set(testName, count);
+    state._testIdToKeys.get(testId)?.push(key);
+    state._uncheckedKeys.delete(key);
+  }
+  return { key, data: state._snapshotData[key], markAsChecked };
+}
+
+/** What Vitest knows of the tests that it runs. */
+export interface TaskApi {
+  getCurrentTest(): vitest.RunnerTestCase | undefined;
+  getSuiteHooks(
+    suite: vitest.RunnerTestSuite,
+  ): Record<'beforeEach' | 'afterEach', ((context: { task: vitest.RunnerTestCase }) => void)[]>;
+}
+
+/** Before Vitest 4.1, which has `aroundEach`, the only way around a test is to replace its function. */
+export interface EarlyTaskApi extends TaskApi {
+  getFn(test: vitest.RunnerTestCase): () => unknown;
+  setFn(test: vitest.RunnerTestCase, body: () => unknown): void;
+}
+
+export async function loadTaskApi(): Promise<TaskApi | EarlyTaskApi> {
+  if ('aroundEach' in vitest) return vitest.TestRunner as unknown as TaskApi;
+  // Later versions have no such entry, and a bundler must not look for it.
+  const entry = 'vitest/suite';
+  const suite = (await import(/* @vite-ignore */ entry)) as Record<string, unknown>;
+  return withShape<EarlyTaskApi>(
+    { ...suite, getSuiteHooks: suite.getHooks },
+    { getCurrentTest: 'function', getSuiteHooks: 'function', getFn: 'function', setFn: 'function' },
+    'Vitest',
+  );
 }
 
 /** The snapshot state of the test file that is running. */
 export function currentSnapshotState(): SnapshotState {
-  const shape: Shape<SnapshotState> = { ...SNAPSHOT_STATE_SHAPE, probeExpectedSnapshot: 'function', added: 'object' };
-  return withShape(expect.getState().snapshotState, shape, 'Vitest');
+  const shape: Shape<SnapshotState> = { ...SNAPSHOT_STATE_SHAPE, added: 'object' };
+  return withShape(vitest.expect.getState().snapshotState, shape, 'Vitest');
 }
 
 export interface WorkerState {
   readonly config: {
     readonly watch?: boolean;
+    readonly isolate?: boolean;
     readonly experimental?: { readonly viteModuleRunner?: boolean };
     /** Vitest 5 has the folder, and wants coverage in a file there. */
     readonly coverage?: {
@@ -59,7 +110,7 @@ type AssertionMethod = (this: object, ...args: unknown[]) => unknown;
 function guard(name: string, builtIn: AssertionMethod): AssertionMethod {
   return function guarded(...args) {
     try {
-      assertCanFail(name, chai.util.flag(this, 'object'), args[0]);
+      assertCanFail(name, vitest.chai.util.flag(this, 'object'), args[0]);
       return builtIn.apply(this, args);
     } catch (error) {
       // The failures of a user's other tests must not seem to come from ttysnap.
@@ -70,7 +121,7 @@ function guard(name: string, builtIn: AssertionMethod): AssertionMethod {
 }
 
 export function guardVitestBuiltIns(): void {
-  const { prototype } = chai.Assertion;
+  const { prototype } = vitest.chai.Assertion;
   const methods = withShape<Record<string, AssertionMethod | undefined>>(prototype, { assert: 'function' }, 'Vitest');
   // With `isolate: false`, each file's setup meets the same prototype again.
   if (!isFirstUse(methods, 'built-ins')) return;

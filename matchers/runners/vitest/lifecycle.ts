@@ -2,6 +2,7 @@ import { AsyncLocalStorage } from 'node:async_hooks';
 import { isMainThread } from 'node:worker_threads';
 import * as vitest from 'vitest';
 import { scriptObservers } from '../../../src/program/node/script-observer.js';
+import { restoreEnvironmentUnlessUsed } from '../../../src/program/streams/terminal-environment.js';
 import { isTranscript } from '../../../src/screen/grid/transcript.js';
 import { type FileRecord, setRunner } from '../../../src/records/output.js';
 import { onSpawn } from '../../../src/session/registry.js';
@@ -9,12 +10,14 @@ import { provideScope } from '../../../src/session/scope.js';
 import { LONGEST_TIMER_MS } from '../../../src/support/clock.js';
 import { isDebugging } from '../../../src/support/debugging.js';
 import { getOrCreate } from '../../../src/support/collections.js';
-import { shared } from '../../../src/support/shared.js';
+import { required } from '../../../src/support/required.js';
+import { isFirstUse, shared } from '../../../src/support/shared.js';
 import { FileScope } from '../../support/file-scope.js';
 import type { TestScope, TestTraits } from '../../support/test-scope.js';
 import { keepGoldensOf } from '../snapshot-state.js';
+import { assertTestIsKnown, noteConcurrentTest } from './concurrency.js';
 import { nameOf, tasks, watchVitestSnapshots } from './goldens.js';
-import { currentSnapshotState, workerState } from './internals.js';
+import { currentSnapshotState, type EarlyTaskApi, loadTaskApi, type TaskApi, workerState } from './internals.js';
 import { VitestPrograms } from './programs.js';
 
 type Test = vitest.RunnerTestCase;
@@ -38,10 +41,10 @@ function enterFile(file: vitest.RunnerTestFile): FileScope {
 }
 
 /** The test's own timeout starts after the last `beforeEach`, so ours goes last in the innermost suite. */
-function timeTestsOf(suite: Suite): void {
+function timeTestsOf(suite: Suite, api: TaskApi): void {
   if (state.timedSuites.has(suite)) return;
   state.timedSuites.add(suite);
-  const hooks = vitest.TestRunner.getSuiteHooks(suite);
+  const hooks = api.getSuiteHooks(suite);
   const clock =
     (isBody: boolean) =>
     ({ task }: { task: Test }): void =>
@@ -79,9 +82,9 @@ function startTest(task: Test): [TestScope, () => Promise<void>] {
   return [scope, end];
 }
 
-/** The scope of a test that our hooks do not reach: with `isolate: false`, an import runs for the first file only. */
-function lateScope(): TestScope | undefined {
-  const task = vitest.TestRunner.getCurrentTest<Test | undefined>();
+/** The scope of a test that no `aroundEach` of ours reaches. With `isolate: false`, an import runs for the first file only. */
+function lateScope(api: TaskApi): TestScope | undefined {
+  const task = api.getCurrentTest();
   if (!task || task.concurrent || task.result?.state !== 'run') return undefined;
   watchVitestSnapshots();
   if (!state.scopes.has(task)) task.context.onTestFinished(startTest(task)[1], HOOK_TIMEOUT_MS);
@@ -100,48 +103,84 @@ function outcomeOf(all: readonly vitest.RunnerTask[]): FileRecord['outcome'] {
 }
 
 /** Ties terminals to the tests of the file that is being loaded. */
-export function installVitestLifecycle(): void {
+export async function installVitestLifecycle(): Promise<void> {
+  const api = await loadTaskApi();
   setRunner(isMainThread ? process.ppid : process.pid);
-  state.file = new FileScope(vitest.expect.getState().testPath ?? '', workerState().ctx.projectName);
+  const testPath = required(vitest.expect.getState().testPath);
+  const { config, ctx } = workerState();
+  // Without isolation, the libraries that this file loads serve later files too.
+  if (config.isolate !== false) restoreEnvironmentUnlessUsed(testPath);
+  state.file = new FileScope(testPath, ctx.projectName);
   const loading = state.file;
   loading.begin();
-  const programs = new VitestPrograms(vitest.expect.getState().testPath ?? '');
+  const programs = new VitestPrograms(testPath);
   scriptObservers.current = programs.isWanted ? programs : undefined;
   if (isDebugging()) vitest.vi.setConfig({ testTimeout: 0, hookTimeout: 0 });
-  provideScope(() => state.storage.getStore() ?? lateScope() ?? state.file?.outside);
-  onSpawn('runner', (session) => session.scope && state.file?.own(session, session.scope as TestScope));
+  provideScope(() => state.storage.getStore() ?? lateScope(api) ?? state.file?.outside);
+  onSpawn('runner', (session) => {
+    if (!state.storage.getStore()) assertTestIsKnown();
+    if (session.scope) state.file?.own(session, session.scope as TestScope);
+  });
 
-  // The empty patterns tell Vitest that these hooks use no fixture.
-  // oxlint-disable-next-line no-empty-pattern
-  vitest.aroundAll(async (runSuite, {}, suite) => {
+  function startFile(suite: Suite): void {
     const file = enterFile(suite.file);
     for (const session of loading.outside.sessions) file.own(session, file.outside);
-    try {
-      await runSuite();
-    } finally {
-      const all = allTasks(suite);
-      for (const task of all.filter(({ result }) => result?.state === 'fail')) file.rollBack(task);
-      const hookError = all.find((task) => task.type === 'suite' && task.result?.errors)?.result?.errors?.[0];
-      await file.end(outcomeOf(all), hookError).finally(() => {
-        // The terminals that were spawned as the file loaded share its result.
-        loading.outside.conclude(file.outside.result?.message || undefined);
-        return programs.report();
-      });
-    }
-  }, HOOK_TIMEOUT_MS);
+  }
+
+  async function endFile(suite: Suite): Promise<void> {
+    const file = enterFile(suite.file);
+    const all = allTasks(suite);
+    for (const task of all.filter(({ result }) => result?.state === 'fail')) file.rollBack(task);
+    const hookError = all.find((task) => task.type === 'suite' && task.result?.errors)?.result?.errors?.[0];
+    await file.end(outcomeOf(all), hookError).finally(() => {
+      // The terminals that were spawned as the file loaded share its result.
+      loading.outside.conclude(file.outside.result?.message || undefined);
+      return programs.report();
+    });
+  }
 
   // Vitest names the snapshot state only after `aroundEach` has begun.
   vitest.beforeEach(watchVitestSnapshots);
+  if ('setFn' in api) installPlainHooks(api, { startFile, endFile });
+  else installAroundHooks(api, { startFile, endFile });
+}
+
+interface FileSteps {
+  readonly startFile: (suite: Suite) => void;
+  readonly endFile: (suite: Suite) => Promise<void>;
+}
+
+function installAroundHooks(api: TaskApi, { startFile, endFile }: FileSteps): void {
+  // The empty pattern tells Vitest that this hook uses no fixture.
+  // oxlint-disable-next-line no-empty-pattern
+  vitest.aroundAll(async (runSuite, {}, suite) => {
+    startFile(suite);
+    await runSuite().finally(() => endFile(suite));
+  }, HOOK_TIMEOUT_MS);
 
   vitest.aroundEach(async (runTest, { task }) => {
     // Both the config and the test file may load the entry.
     if (state.scopes.has(task)) return runTest();
     const [scope, end] = startTest(task);
-    timeTestsOf(task.suite ?? task.file);
-    try {
-      await state.storage.run(scope, runTest);
-    } finally {
-      await end();
-    }
+    timeTestsOf(task.suite ?? task.file, api);
+    await state.storage.run(scope, runTest).finally(end);
   }, HOOK_TIMEOUT_MS);
+}
+
+function runInOwnScope(task: Test, api: EarlyTaskApi): void {
+  if (!isFirstUse(task, 'scope')) return;
+  const body = api.getFn(task);
+  api.setFn(task, () => state.storage.run(required(state.scopes.get(task)), body));
+}
+
+/** Before Vitest 4.1, a hook for a whole file gets that as its first argument. */
+function installPlainHooks(api: EarlyTaskApi, { startFile, endFile }: FileSteps): void {
+  vitest.beforeAll((suite) => startFile(suite as unknown as Suite));
+  vitest.afterAll((suite) => endFile(suite as unknown as Suite), HOOK_TIMEOUT_MS);
+  vitest.beforeEach(({ task, onTestFinished }) => {
+    if (!state.scopes.has(task)) onTestFinished(startTest(task)[1], HOOK_TIMEOUT_MS);
+    if (task.concurrent) noteConcurrentTest({ task, onTestFinished });
+    runInOwnScope(task, api);
+    timeTestsOf(task.suite ?? task.file, api);
+  });
 }

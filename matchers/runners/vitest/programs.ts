@@ -3,6 +3,7 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import * as vitest from 'vitest';
 import type { LoadedScript } from '../../../src/program/node/messages.js';
 import type { ScriptObserver } from '../../../src/program/node/script-observer.js';
 import { uniqueName } from '../../../src/support/unique.js';
@@ -30,7 +31,9 @@ export class VitestPrograms implements ScriptObserver {
   }
 
   get isWanted(): boolean {
-    return this.wantsCoverage || this.#worker.config.watch === true;
+    // Before 4.1, the worker's line has other calls.
+    const canReport = 'TestRunner' in vitest;
+    return canReport && (this.wantsCoverage || this.#worker.config.watch === true);
   }
 
   observe(scripts: readonly LoadedScript[]): void {
