@@ -13,6 +13,7 @@ export interface AssertionScope {
   readonly mayRecordGoldens: boolean;
   /** Whether a test of the same file has failed for good, so that failing fast cannot turn a green run red. */
   readonly isRunRed: boolean;
+  readonly isMeantToFail: boolean;
   /** Notes how to undo a change to a golden. */
   onRollBack(undo: () => void): void;
   /** Runs snapshots one after another, so that goldens are numbered in call order under `Promise.all`. */

@@ -33,6 +33,7 @@ export interface FileVerdict {
 class CheckScope implements AssertionScope {
   readonly mayRecordGoldens: boolean = true;
   readonly isRunRed: boolean = false;
+  readonly isMeantToFail: boolean = false;
   readonly #undoSteps: (() => void)[] = [];
 
   onRollBack(undo: () => void): void {

@@ -8,7 +8,7 @@ import { explainMoving } from '../session/waiting/moving-cells.js';
 import type { Subject } from '../session/waiting/subject.js';
 import { wait } from '../session/waiting/wait.js';
 import type { Call, Verdict } from './call.js';
-import { evaluate, type Explanation, headline, type Live, nounFor } from './evaluate.js';
+import { evaluate, type Explanation, failsFast, headline, type Live, nounFor } from './evaluate.js';
 import { explainReplaced } from './view.js';
 
 /** What a matcher asks of a screen. */
@@ -63,11 +63,13 @@ export function check(
     return { ...explanation, lines: [...explanation.lines, ...moving] };
   }
 
+  const failsFastAsMeant = (live: Subject): boolean =>
+    call.scope?.isMeantToFail === true && failsFast(call, live, undefined);
   const test = precondition ?? holds;
-  const request: WaitRequest = { ...waiting, goal, test, view, shortcut, failFast, isAssertion: true };
+  const request: WaitRequest = { ...waiting, goal, test, view, shortcut, isAssertion: true };
   return evaluate(call, subject, {
     title: headline(call, spec.subject ?? nounFor(subject), spec.args),
-    waitOn: (live) => wait(live, request),
+    waitOn: (live) => wait(live, { ...request, failFast: failFast ?? failsFastAsMeant(live) }),
     conclude(screen, live) {
       const objection = objectionTo(screen);
       if (objection) return objection;

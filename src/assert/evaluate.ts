@@ -45,7 +45,8 @@ export function headline(call: Call, subject: string, args: string): string {
 
 /** Whether a comparison gives up on a sleeping program. `asked` is the matcher's own option. */
 export function failsFast({ scope }: Call, subject: Subject, asked: boolean | undefined): boolean {
-  return asked ?? subject.session.options.failFast ?? (scope?.isRunRed === true || isDebugging());
+  const cannotTurnRunRed = scope?.isRunRed === true || scope?.isMeantToFail === true;
+  return asked ?? subject.session.options.failFast ?? (cannotTurnRunRed || isDebugging());
 }
 
 /** The one shape that all failures have. */

@@ -14,6 +14,15 @@ cases('failFast', (test, runner) => {
     expect((await newProject({ 'a.test.js': body }).test()).out).toContain('Gave up early (failFast)');
   });
 
+  test.runIf(hasProbe)('it is on for every matcher in a test that is meant to fail', async ({ newProject }) => {
+    const body = `test.${runner === 'vitest' ? 'fails' : 'failing'}('meant', async () => {
+      const term = await sh('echo a; read x');
+      const errors = await Promise.all([expect(term).toMatchScreen('b'), expect(term).toContainText('b')].map((check) => check.catch(String)));
+      if (errors.every((error) => error.includes('Gave up early (failFast)'))) throw new Error('as meant');
+    });`;
+    expect((await newProject({ 'a.test.js': body }).test()).code).toBe(0);
+  });
+
   test.runIf(hasProbe)(
     'it stays off after a failure that was expected, or that a retry has mended',
     async ({ newProject }) => {
