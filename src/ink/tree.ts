@@ -1,8 +1,8 @@
 import { performance, type PerformanceMeasure } from 'node:perf_hooks';
 import { Box, type DOMElement, type Instance, render as renderInk, type RenderOptions } from 'ink';
-import { Component, createElement, Fragment, type ReactElement, type ReactNode } from 'react';
+import { Component, createElement, Fragment, type ReactElement, type ReactNode, version } from 'react';
 import type { ComponentScope } from '../program/streams/component-scope.js';
-import { type Owner, takeOverTask } from '../program/streams/origin.js';
+import { borrowRunningCode, type Owner, takeOverTask } from '../program/streams/origin.js';
 import type { StreamBackend, TerminalIo } from '../program/streams/stream-backend.js';
 import { withShape } from '../support/shape.js';
 import { isRecord } from '../support/validate.js';
@@ -11,6 +11,9 @@ interface BoundaryProps {
   readonly owner: Owner;
   readonly children?: ReactNode;
 }
+
+/** Before it renders one tree, React 18 runs the effects that another has left pending. */
+const RUNS_EFFECTS_OF_OTHER_TREES = version.startsWith('18.');
 
 interface Fiber {
   readonly return: Fiber | null;
@@ -33,6 +36,7 @@ function claimWorkOnTree(instance: Component, owner: Owner): void {
   Object.defineProperty(root, 'current', {
     get() {
       takeOverTask(owner);
+      if (RUNS_EFFECTS_OF_OTHER_TREES) borrowRunningCode(owner);
       return current;
     },
     set(next) {

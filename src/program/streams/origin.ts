@@ -30,6 +30,8 @@ export interface Origin {
   readonly owners: readonly Owner[] | 'all';
   /** Whether React may do the work of any of its trees in it. */
   readonly isTask?: boolean;
+  /** The origin that it stands in for. */
+  readonly lentBy?: Origin;
 }
 
 const ORIGIN = Symbol.for('ttysnap.origin');
@@ -50,4 +52,14 @@ export function takeOverTask(owner: Owner): void {
   const origin = currentOrigin();
   if (!origin?.isTask || origin.starter === owner) return;
   setOrigin(executionAsyncResource(), { ...origin, starter: owner, owners: origin.owners === 'all' ? 'all' : [owner] });
+}
+
+/** Gives the code of another component to this one, until that is taken back or has returned. */
+export function borrowRunningCode(owner: Owner): void {
+  const resource = executionAsyncResource();
+  const origin = originOf(resource);
+  if (!origin?.starter || origin.starter === owner) return;
+  const own = origin.lentBy ?? origin;
+  setOrigin(resource, own.starter === owner ? own : { starter: owner, owners: [owner], lentBy: own });
+  queueMicrotask(() => setOrigin(resource, own));
 }
