@@ -1,3 +1,4 @@
+import { mergeEnvironments } from '../program/processes/variables.js';
 import { atCallSite } from '../support/errors.js';
 import { withDefaults, type TerminalOptions } from '../session/options.js';
 import type { Conversation } from '../terminal/conversation.js';
@@ -19,13 +20,14 @@ const AGENT_DEFAULTS: TerminalOptions = { cols: 100, rows: 40, timeout: 60_000, 
  * const reply = await session.run('Say hello');
  */
 export function launchAgent(profile: AgentProfile, options?: TerminalOptions): Promise<Agent> {
-  return atCallSite(async () => {
+  return atCallSite(() => {
     const checked = checkProfile(profile);
     const { ready = checked.ready, ...settings } = { ...AGENT_DEFAULTS, ...withDefaults(options, 'launchAgent') };
-    const terminal = new Terminal(
-      openSession(checked.command, checked.args ?? [], { ...settings, env: { ...checked.env, ...settings.env } }),
-    );
-    await launch(terminal, () => clearGates(terminal, { ...checked, ready }));
-    return new Agent(terminal, checked) satisfies Conversation;
+    const env = mergeEnvironments(checked.env, settings.env);
+    return openSession(checked.command, checked.args ?? [], { ...settings, env }, async (session) => {
+      const terminal = new Terminal(session);
+      await launch(terminal, () => clearGates(terminal, { ...checked, ready }));
+      return new Agent(terminal, checked) satisfies Conversation;
+    });
   });
 }

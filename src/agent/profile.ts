@@ -1,7 +1,8 @@
+import { assertCString, assertVariables } from '../program/processes/variables.js';
 import { toNeedle, toTextNeedle, type Marker } from '../screen/grid/marker.js';
 import { parseKey, type Key } from '../screen/input/key-names.js';
 import { checkOptions, invalid, assertString, listOf, rule, type Rule, type Rules } from '../support/validate.js';
-import { assertCondition, assertCString, TERMINAL_RULES, type Condition } from '../session/options.js';
+import { assertCondition, type Condition } from '../session/options.js';
 
 /** An onboarding screen, and the keys that clear it. */
 export interface Gate {
@@ -45,7 +46,7 @@ const assertGate: Rule = (value, name) => {
 const PROFILE_RULES: Rules<AgentProfile> = {
   command: assertCString,
   args: listOf(assertCString),
-  env: TERMINAL_RULES.env,
+  env: assertVariables,
   ready: assertCondition,
   busy: toNeedle,
   gates: listOf(assertGate),

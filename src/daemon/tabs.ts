@@ -34,7 +34,7 @@ async function spawnFor({ command = [], env, cols, rows, colors, terminalType }:
   };
   const [program, ...args] = command;
   if (program === undefined) {
-    const shell = SHELL_NAMES.find((name) => name === basename(given.env?.SHELL ?? ''));
+    const shell = SHELL_NAMES.find((name) => name === basename(env?.SHELL ?? ''));
     return shell ? spawnShell(shell, options) : spawnShell('bash', options).catch(() => spawnShell('sh', options));
   }
   const terminal = await spawnTerminal(program, args, options);

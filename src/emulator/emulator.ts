@@ -5,7 +5,7 @@ import { assertTheme, resolveTheme, type ThemeOption } from '../screen/render/th
 import type { Screen, ScreenState } from '../screen/screen.js';
 import { type ProfileOptions, resolveProfile } from '../screen/terminal-profile.js';
 import { type Clock, REAL_CLOCK } from '../support/clock.js';
-import { assertBoolean, between, checkOptions, oneOf, rule, type Rules } from '../support/validate.js';
+import { assertBoolean, assertData, between, checkOptions, oneOf, type Rules } from '../support/validate.js';
 import { Engine } from './engine.js';
 import { Xterm } from './xterm/xterm.js';
 
@@ -47,8 +47,6 @@ export const EMULATOR_RULES: Rules<EmulatorOptions> = {
   widths: oneOf('grapheme', 'codepoint'),
   mask: assertMasks,
 };
-
-export const assertData = rule('a string or bytes', (value) => typeof value === 'string' || ArrayBuffer.isView(value));
 
 export function sizeOf({ cols = 80, rows = 24 }: EmulatorOptions): { cols: number; rows: number } {
   return { cols, rows };

@@ -1,5 +1,15 @@
 import { assertFileMap, type FileMap } from '../program/processes/fixture-files.js';
-import { assertData, EMULATOR_RULES, type EmulatorOptions } from '../emulator/emulator.js';
+import {
+  assertCString,
+  assertVariableName,
+  assertVariables,
+  type Environment,
+  mergeEnvironments,
+  type Places,
+} from '../program/processes/variables.js';
+import { assertHandlers, type CommandHandlers } from '../program/stubs/handlers.js';
+import { assertStartTime } from '../support/dates.js';
+import { EMULATOR_RULES, type EmulatorOptions } from '../emulator/emulator.js';
 import { type Marker, toScreenNeedle } from '../screen/grid/marker.js';
 import { MARKER_RULES, type MarkerOptions } from '../screen/grid/wrapped-text.js';
 import type { Screen } from '../screen/screen.js';
@@ -8,6 +18,7 @@ import { omit } from '../support/collections.js';
 import { shared } from '../support/shared.js';
 import {
   assertBoolean,
+  assertData,
   assertDuration,
   assertString,
   checkOptions,
@@ -45,8 +56,10 @@ export interface FailFastOptions {
 export interface TerminalOptions extends EmulatorOptions, ProfileOptions, WaitOptions, FailFastOptions {
   /** The program's working folder. The default is the test's. */
   readonly cwd?: string;
-  /** Variables to add. `undefined` unsets one. */
-  readonly env?: Readonly<Record<string, string | undefined>>;
+  /** Variables to add, or a function that gives them from the program's folders. `undefined` unsets one. */
+  readonly env?: Environment;
+  /** Commands that stand first on the program's `PATH`. Their handlers run in the test, and so can be mocks. */
+  readonly commands?: CommandHandlers;
   /** `true` passes on the whole environment of the test, and a list of names passes on those. */
   readonly inheritEnv?: boolean | readonly string[];
   /** Give the program a temporary `HOME` and XDG folders, which are removed on close. */
@@ -57,6 +70,10 @@ export interface TerminalOptions extends EmulatorOptions, ProfileOptions, WaitOp
   readonly copyFrom?: string;
   /** As `files`, for a temporary home folder, at `term.home`. */
   readonly homeFiles?: FileMap;
+  /** Runs once the folders are filled, and before the program starts. Without `cwd`, that is in a temporary folder. */
+  readonly setup?: (places: Places) => unknown;
+  /** The time of all in the temporary folders, after `setup` too. By default, the fixture files share the time of the spawn. */
+  readonly fileTime?: string | number | Date;
   /** Text or bytes that are piped in, and then closed. Keys still reach `/dev/tty`. */
   readonly stdin?: string | Uint8Array;
   /** With `'pipe'`, the stream is no TTY, and `term.stdout` has what it gets. The default is `'tty'`. */
@@ -86,17 +103,6 @@ export const MARKER_WAIT_RULES: Rules<MarkerWaitOptions> = { ...WAIT_RULES, ...M
 
 export const assertCondition: Rule = (value, name) => void (typeof value === 'function' || toScreenNeedle(value, name));
 
-/** A C string ends at NUL, so the program would get less than was given. */
-export const assertCString: Rule = rule(
-  'a string without NUL',
-  (value) => typeof value === 'string' && !value.includes('\0'),
-);
-
-const assertVariableName = rule(
-  'the name of a variable',
-  (value) => typeof value === 'string' && /^[^=\0]+$/.test(value),
-);
-
 export const TERMINAL_RULES: Rules<TerminalOptions> = {
   ...EMULATOR_RULES,
   ...WAIT_RULES,
@@ -104,13 +110,10 @@ export const TERMINAL_RULES: Rules<TerminalOptions> = {
   colors: oneOf(...COLOR_SUPPORTS),
   terminalType: oneOf(...TERMINAL_TYPES),
   cwd: assertCString,
-  env: (env, name) => {
-    rule('an object', isRecord)(env, name);
-    for (const [key, value] of Object.entries(env as object)) {
-      assertVariableName(key, `${name}: each key`);
-      if (value !== undefined) assertCString(value, `${name}.${key}`);
-    }
-  },
+  env: (env, name) => void (typeof env === 'function' || assertVariables(env, name)),
+  commands: assertHandlers,
+  setup: rule('a function', (value) => typeof value === 'function'),
+  fileTime: assertStartTime,
   inheritEnv: (value, name) => (Array.isArray(value) ? listOf(assertVariableName) : assertBoolean)(value, name),
   isolateHome: assertBoolean,
   files: assertFileMap,
@@ -146,7 +149,7 @@ export function withDefaults(options: TerminalOptions | undefined, owner: string
   return overDefaults(own);
 }
 
-/** Variables, masks and secrets add to the defaults' own. */
+/** Variables, commands, masks and secrets add to the defaults' own. */
 function overDefaults(own: TerminalOptions): TerminalOptions {
   const base = defaults.options;
   const withoutFixtures = own.cwd === undefined ? {} : { files: undefined, copyFrom: undefined };
@@ -154,7 +157,8 @@ function overDefaults(own: TerminalOptions): TerminalOptions {
     ...base,
     ...withoutFixtures,
     ...own,
-    env: { ...base.env, ...own.env },
+    env: mergeEnvironments(base.env, own.env),
+    commands: { ...base.commands, ...own.commands },
     mask: [base.mask ?? [], own.mask ?? []].flat(),
     secrets: [...(base.secrets ?? []), ...(own.secrets ?? [])],
   };
@@ -169,6 +173,9 @@ const PROCESS_OPTIONS = [
   'files',
   'copyFrom',
   'homeFiles',
+  'commands',
+  'setup',
+  'fileTime',
   'stdin',
   'stdout',
   'stderr',

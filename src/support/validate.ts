@@ -103,3 +103,5 @@ export function checkExpectation<T extends object>(expected: T, rules: Rules<T>,
   if (Object.keys(checked).length > 0) return checked;
   throw invalid(`${owner} needs at least one of ${Object.keys(rules).join(', ')}; with none it could never fail.`);
 }
+
+export const assertData = rule('a string or bytes', (value) => typeof value === 'string' || ArrayBuffer.isView(value));

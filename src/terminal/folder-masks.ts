@@ -3,7 +3,6 @@ import type { Folders } from '../program/processes/folders.js';
 import { randomPartOf } from '../program/processes/temp-folder.js';
 import type { Mask } from '../screen/grid/mask.js';
 import { WORD_WRAP } from '../screen/grid/wrapped-text.js';
-import type { TerminalOptions } from '../session/options.js';
 import { tempFolderMask } from './masks.js';
 
 /** What is left of the random name in a path that the program has wrapped, or cut at either end. */
@@ -18,12 +17,8 @@ function remainsOf(random: string): RegExp {
 }
 
 /** Hides the temporary folders of `files`, `copyFrom` and `homeFiles`, before any mask of the test's can cut them up. */
-export function folderMasks(
-  { project, home }: Pick<Folders, 'project' | 'home'>,
-  { homeFiles }: TerminalOptions,
-): Mask[] {
-  const named = Object.entries({ cwd: project, home: homeFiles && home });
-  const folders = named.flatMap(([name, folder]) => (folder ? [{ name, folder }] : []));
+export function folderMasks({ named }: Pick<Folders, 'named'>): Mask[] {
+  const folders = Object.entries(named).flatMap(([name, folder]) => (folder ? [{ name, folder }] : []));
   const [first] = folders;
   if (!first) return [];
   const paths = folders.map(({ name, folder }) => tempFolderMask(folder, name));

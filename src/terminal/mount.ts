@@ -11,7 +11,8 @@ import { atCallSite } from '../support/errors.js';
 import { assertBoolean, rule, type Rules } from '../support/validate.js';
 import { launch } from './spawn.js';
 import { Terminal } from './terminal.js';
-import { startTimeOf, VIRTUAL_RULES, VirtualClock, type VirtualOptions } from './virtual-clock.js';
+import { startTimeOf } from '../support/dates.js';
+import { VIRTUAL_RULES, VirtualClock, type VirtualOptions } from './virtual-clock.js';
 
 /** The settings of a terminal that has no process. */
 export interface MountOptions extends ProcesslessOptions, VirtualOptions {

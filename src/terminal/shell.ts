@@ -1,3 +1,4 @@
+import { mergeEnvironments } from '../program/processes/variables.js';
 import { usesPipes } from '../program/pty/pipes.js';
 import { encodePaste } from '../screen/input/paste.js';
 import type { Modes } from '../screen/modes.js';
@@ -194,7 +195,9 @@ export function spawnShell(shell: ShellName, options?: TerminalOptions): Promise
     if (usesPipes(settings)) {
       throw invalid('spawnShell needs all three streams on its terminal. Pipe within the command line.');
     }
-    const terminal = new Shell(openSession(shell, args, { ...settings, env: { ...settings.env, ...env } }), key);
-    return launch(terminal, () => terminal.waitForPrompt());
+    return openSession(shell, args, { ...settings, env: mergeEnvironments(settings.env, env) }, (session) => {
+      const terminal = new Shell(session, key);
+      return launch(terminal, () => terminal.waitForPrompt());
+    });
   });
 }

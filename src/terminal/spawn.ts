@@ -1,6 +1,8 @@
 import { PtyBackend } from '../program/pty/pty-backend.js';
 import { sizeOf } from '../emulator/emulator.js';
-import { assertCString, type TerminalOptions, withDefaults } from '../session/options.js';
+import { withSurroundings } from '../program/processes/surroundings.js';
+import { assertCString } from '../program/processes/variables.js';
+import { type TerminalOptions, withDefaults } from '../session/options.js';
 import type { Pace } from '../session/pace/pace.js';
 import { ProbedPace } from '../session/pace/probed.js';
 import { QuietWindowPace } from '../session/pace/quiet-window.js';
@@ -36,16 +38,22 @@ export async function launch<T extends Terminal>(terminal: T, start?: () => Prom
   }
 }
 
-/** Starts a program, with checked arguments and with options that already hold the defaults. */
-export function openSession(command: string, args: readonly string[], options: TerminalOptions): Session {
+/** Starts a program, and gives its session to `use` in the same turn. The options already hold the defaults. */
+export function openSession<T>(
+  command: string,
+  args: readonly string[],
+  options: TerminalOptions,
+  use: (session: Session) => Promise<T>,
+): Promise<T> {
   assertCString(command, 'The command');
   listOf(assertCString)(args, 'args');
-  // The program starts first, so that it boots while the emulator loads.
-  const backend = new PtyBackend({ ...options, ...sizeOf(options), command, args });
-  const { probe } = backend;
-  const paceOf = (session: Session): Pace => (probe ? new ProbedPace(session, probe) : new QuietWindowPace(session));
-  const ownMasks = folderMasks(backend.folders, options);
-  return new Session({ command, args, options, ownMasks, paceOf }, backend, REAL_CLOCK);
+  return withSurroundings(command, options, ({ folders, env }) => {
+    // The program starts first, so that it boots while the emulator loads.
+    const backend = new PtyBackend({ ...options, ...sizeOf(options), command, args, env }, folders);
+    const { probe } = backend;
+    const paceOf = (session: Session): Pace => (probe ? new ProbedPace(session, probe) : new QuietWindowPace(session));
+    return use(new Session({ command, args, options, ownMasks: folderMasks(folders), paceOf }, backend, REAL_CLOCK));
+  });
 }
 
 /**
@@ -65,18 +73,21 @@ export function spawnTerminal(
   args: readonly string[] | TerminalOptions = [],
   options?: TerminalOptions,
 ): Promise<Terminal> {
-  return atCallSite(() => launch(new Terminal(openFor('spawnTerminal', command, args, options))));
+  return atCallSite(() =>
+    openSession(...callOf('spawnTerminal', command, args, options), (session) => launch(new Terminal(session))),
+  );
 }
 
-function openFor(
+/** Tells which of the two forms a call has, and lays its options over the defaults. */
+function callOf(
   owner: string,
   command: string,
   args: readonly string[] | TerminalOptions,
   options: TerminalOptions | undefined,
-): Session {
+): [command: string, args: readonly string[], options: TerminalOptions] {
   const hasArgs = Array.isArray(args) || typeof args !== 'object' || options !== undefined;
   const settings = withDefaults(hasArgs ? options : (args as TerminalOptions), owner);
-  return openSession(command, hasArgs ? (args as string[]) : [], settings);
+  return [command, hasArgs ? (args as string[]) : [], settings];
 }
 
 /**
@@ -98,7 +109,9 @@ export function runCommand(
   options?: TerminalOptions,
 ): Promise<Terminal> {
   return atCallSite(async () => {
-    const terminal = await launch(new CommandTerminal(openFor('runCommand', command, args, options)));
+    const terminal = await openSession(...callOf('runCommand', command, args, options), (session) =>
+      launch(new CommandTerminal(session)),
+    );
     try {
       await waitForExit(terminal.session);
       return terminal;

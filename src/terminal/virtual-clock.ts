@@ -1,24 +1,9 @@
-import { isDate } from 'node:util/types';
+import { assertStartTime } from '../support/dates.js';
 import type { VirtualTime } from '../session/pace/pace.js';
 import type { Session } from '../session/session.js';
 import { atCallSite } from '../support/errors.js';
-import { invalid, rule, type Rule, type Rules } from '../support/validate.js';
+import { invalid, rule, type Rules } from '../support/validate.js';
 import type { InputQueue } from '../session/waiting/input-queue.js';
-
-const ISO_DATE = /^\d{4}-\d\d-\d\d(?<time>T\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?<zone>Z|[+-]\d\d:\d\d)?)?$/;
-
-/** Gives NaN for anything but a date. Other texts than ISO's would be read in the zone of the machine. */
-export function startTimeOf(value: unknown): number {
-  if (isDate(value) || typeof value === 'number') return new Date(value).getTime();
-  const parts = typeof value === 'string' ? ISO_DATE.exec(value) : null;
-  if (!parts) return NaN;
-  return Date.parse(parts.groups?.time && !parts.groups.zone ? `${parts[0]}Z` : parts[0]);
-}
-
-const assertStartTime: Rule = rule(
-  "a Date, a number of milliseconds, or a date such as '2026-01-01T09:00:00Z'",
-  (value) => !Number.isNaN(startTimeOf(value)),
-);
 
 /** The settings that make a program repeat itself. */
 export interface VirtualOptions {

@@ -1,5 +1,5 @@
 import { mkdirSync } from 'node:fs';
-import { join } from 'node:path';
+import { delimiter, join } from 'node:path';
 import { type ProfileOptions, resolveProfile, variablesOf } from '../../screen/terminal-profile.js';
 import { platform } from '../../support/platform.js';
 import { withYarnHooks } from '../../support/plug-and-play.js';
@@ -44,11 +44,12 @@ export interface EnvironmentOptions extends ProfileOptions {
   readonly home: string | undefined;
   readonly cwd: string;
   readonly tag: string;
+  readonly firstOnPath: string | undefined;
 }
 
 /** The program's environment: the same on a laptop and in CI, and without the test's secrets. */
 export function buildEnvironment(options: EnvironmentOptions): Record<string, string> {
-  const { env, inheritEnv, home, cwd, tag } = options;
+  const { env, inheritEnv, home, cwd, tag, firstOnPath } = options;
   const pick = (names: readonly string[]): object =>
     Object.fromEntries(names.flatMap((name) => (process.env[name] === undefined ? [] : [[name, process.env[name]]])));
   const merged: Record<string, string | undefined> = {
@@ -68,6 +69,7 @@ export function buildEnvironment(options: EnvironmentOptions): Record<string, st
     ...env,
     [TAG_VARIABLE]: [process.env[TAG_VARIABLE], tag].filter(Boolean).join(','),
   };
+  if (firstOnPath) merged.PATH = [firstOnPath, merged.PATH].filter(Boolean).join(delimiter);
   const removesNodeOptions = env !== undefined && 'NODE_OPTIONS' in env && env.NODE_OPTIONS === undefined;
   if (!removesNodeOptions) merged.NODE_OPTIONS = withYarnHooks(merged.NODE_OPTIONS);
   return Object.fromEntries(

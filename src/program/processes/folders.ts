@@ -1,6 +1,6 @@
 import { mkdirSync, mkdtempSync, realpathSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { platform } from '../../support/platform.js';
 import { copyFixture } from './copy-fixture.js';
 import { createHomeFolders } from './environment.js';
@@ -44,6 +44,12 @@ export class Folders {
     return this.#home;
   }
 
+  /** The folders that goldens show by these names. */
+  get named(): Record<'cwd' | 'home', string | undefined> {
+    const isHomeInTemp = this.#home !== undefined && dirname(this.#home) === this.#temp;
+    return { cwd: this.#project, home: isHomeInTemp ? this.#home : undefined };
+  }
+
   /** If this throws, `remove` takes back what it has made. */
   prepare({ isolateHome, files, copyFrom, homeFiles }: FolderOptions): void {
     if (files || copyFrom !== undefined) {
@@ -52,9 +58,15 @@ export class Folders {
       writeFiles(this.#project, files ?? {});
     }
     if (!homeFiles && !isolateHome) return;
-    this.#home = homeFiles ? this.#makeInTemp('home') : this.#track(createBareHome());
+    if (homeFiles) return writeFiles(this.makeHome(), homeFiles);
+    this.#home = this.#track(createBareHome());
     createHomeFolders(this.#home);
-    writeFiles(this.#home, homeFiles ?? {});
+  }
+
+  makeHome(): string {
+    this.#home = this.#makeInTemp('home');
+    createHomeFolders(this.#home);
+    return this.#home;
   }
 
   remove(): void {

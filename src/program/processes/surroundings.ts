@@ -1,0 +1,69 @@
+// What is made for a program before it starts: its folders, its files and its variables.
+import { startTimeOf } from '../../support/dates.js';
+import { uniqueName } from '../../support/unique.js';
+import { resolveCwd } from './command.js';
+import { setFileTimes } from './file-times.js';
+import { type FolderOptions, Folders } from './folders.js';
+import { type Environment, type Places, resolveVariables, type Variables } from './variables.js';
+import { startWatchdog, unwatch, watch } from './watchdog.js';
+
+export interface SurroundingOptions extends FolderOptions {
+  readonly env?: Environment | undefined;
+  readonly setup?: ((places: Places) => unknown) | undefined;
+  readonly fileTime?: string | number | Date | undefined;
+}
+
+export interface Surroundings {
+  readonly folders: Folders;
+  readonly env: Variables;
+}
+
+function stamp({ project, home }: Folders, time: number): void {
+  for (const folder of [project, home]) if (folder) setFileTimes(folder, new Date(time));
+}
+
+function placesIn(folders: Folders, command: string, { cwd }: FolderOptions): Places {
+  return {
+    cwd: folders.project ?? resolveCwd(command, cwd),
+    // A test that names the home means to write there, so it never gets the real one.
+    get home() {
+      return folders.home ?? folders.makeHome();
+    },
+  };
+}
+
+/** Should this process die meanwhile, the watchdog removes the folders. */
+async function whileWatched(folders: Folders, work: () => unknown): Promise<void> {
+  const tag = `_${uniqueName()}`;
+  startWatchdog();
+  watch({ tag, folders: [folders.temp, ...folders.made] });
+  try {
+    await work();
+  } finally {
+    unwatch(tag);
+  }
+}
+
+/** Makes the surroundings, and gives them to `start`. Without `setup`, all that happens before this returns. */
+export async function withSurroundings<T>(
+  command: string,
+  options: SurroundingOptions,
+  start: (surroundings: Surroundings) => T,
+): Promise<Awaited<T>> {
+  const { setup, fileTime } = options;
+  const folders = new Folders();
+  try {
+    const needsFolder = setup !== undefined && options.cwd === undefined;
+    folders.prepare(needsFolder ? { ...options, files: options.files ?? {} } : options);
+    const time = fileTime === undefined ? Date.now() : startTimeOf(fileTime);
+    stamp(folders, time);
+    const places = placesIn(folders, command, options);
+    if (setup) await whileWatched(folders, () => setup(places));
+    const env = resolveVariables(options.env, places);
+    if (fileTime !== undefined) stamp(folders, time);
+    return await start({ folders, env });
+  } catch (error) {
+    folders.remove();
+    throw error;
+  }
+}

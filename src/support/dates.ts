@@ -1,0 +1,17 @@
+import { isDate } from 'node:util/types';
+import { rule, type Rule } from './validate.js';
+
+const ISO_DATE = /^\d{4}-\d\d-\d\d(?<time>T\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?<zone>Z|[+-]\d\d:\d\d)?)?$/;
+
+/** Gives NaN for anything but a date. Other texts than ISO's would be read in the zone of the machine. */
+export function startTimeOf(value: unknown): number {
+  if (isDate(value) || typeof value === 'number') return new Date(value).getTime();
+  const parts = typeof value === 'string' ? ISO_DATE.exec(value) : null;
+  if (!parts) return NaN;
+  return Date.parse(parts.groups?.time && !parts.groups.zone ? `${parts[0]}Z` : parts[0]);
+}
+
+export const assertStartTime: Rule = rule(
+  "a Date, a number of milliseconds, or a date such as '2026-01-01T09:00:00Z'",
+  (value) => !Number.isNaN(startTimeOf(value)),
+);
