@@ -1,5 +1,5 @@
 import { here, race, report, timed } from './measure.js';
-import { spawnNode, spawnTerminal } from './ours.js';
+import { spawnNode, spawnShell, spawnTerminal } from './ours.js';
 
 const COUNTER = here('programs/counter.js');
 const MENU = [here('../test/fixtures/components.js'), 'ink'];
@@ -53,6 +53,11 @@ export async function nodePrograms() {
     const plain = startUp(() => spawnTerminal(process.execPath, args, { ready: marker }));
     report(`\`spawnNode\` starts ${name}`, await race(rounds, [ours, plain]), 'ms', '`spawnTerminal`', { most: 1.2 });
   }
+
+  const shell = await spawnShell('sh', { commands: { git: () => 'main\n' } });
+  const calls = await race(30, [() => shell.run('git branch'), () => shell.run(`'${process.execPath}' -e ''`)]);
+  report('a call of a stubbed command', calls, 'ms', '`node -e ""`', { most: 1.5 });
+  await shell.close();
 
   process.env.TTYSNAP_PORTABLE = '1';
   const options = { ready: 'count 0.' };

@@ -19,7 +19,11 @@ const library = {
   matchers: 'matchers/index.ts',
   serializers: 'serializers/index.ts',
 };
-const helpers = { reaper: 'src/program/processes/reaper.ts', 'dashboard-demo': 'src/dashboard/demo.ts' };
+const helpers = {
+  reaper: 'src/program/processes/reaper.ts',
+  'import-hooks': 'src/program/node/preload/import-hooks.ts',
+  'dashboard-demo': 'src/dashboard/demo.ts',
+};
 const pages = { review: 'src/review/pages', dashboard: 'src/dashboard/page' };
 
 // Importing one of Node's modules as ESM runs all its lazy getters, which loads many more. `require` does not.
@@ -70,6 +74,7 @@ await Promise.all([
   forNode(library, 'cjs', 'cjs'),
   forNode(helpers, 'esm', 'js'),
   forNode({ preload: 'src/program/node/preload/main.ts' }, 'cjs', 'cjs'),
+  forNode({ stub: 'src/program/stubs/stub.ts' }, 'cjs', 'cjs'),
   // On its own and as CommonJS, so that a one-shot command loads a few small files, quickly.
   forNode({ cli: 'src/cli/main.ts' }, 'cjs', 'cjs'),
   ...Object.entries(pages).map(async ([name, folder]) => {

@@ -16,6 +16,8 @@ export type { Match } from './screen/grid/search.js';
 export type { CellStyle, Color, ColorName, StyleQuery, UnderlineStyle } from './screen/grid/style.js';
 export type { MarkerOptions } from './screen/grid/wrapped-text.js';
 export type { FileMap } from './program/processes/fixture-files.js';
+export type { Environment, Places } from './program/processes/variables.js';
+export type { CommandCall, CommandHandler, CommandResult } from './program/stubs/handlers.js';
 export { anyLines } from './screen/grid/any-lines.js';
 export type { PipedTranscript, Transcript } from './terminal/transcript.js';
 export type { Widths } from './screen/grid/width.js';

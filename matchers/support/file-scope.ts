@@ -24,12 +24,12 @@ const fromRoot = (path: string): string => relative(projectRoot, path).replaceAl
 const CLOSED_TERMINALS_KEPT = 8;
 
 function isWorthKeeping({ isClosed, options, exit, ending }: Session): boolean {
-  const mayFailTest = exit === undefined || ending.unstated(options.expectExit) !== undefined;
+  const mayFailTest = exit === undefined || ending.failsTest(options.expectExit);
   return !isClosed || options.trace === 'on' || mayFailTest;
 }
 
 function findBadEnding(sessions: readonly Session[]): Error | undefined {
-  const failed = sessions.find(({ ending, options }) => ending.unstated(options.expectExit));
+  const failed = sessions.find(({ ending, options }) => ending.failsTest(options.expectExit));
   return failed && endingError(failed, adviseMatcher);
 }
 

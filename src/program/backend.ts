@@ -8,6 +8,8 @@ export interface BackendListener {
   /** The bytes are valid only during the call. */
   onOutput(bytes: Buffer): void;
   onPipedOutput(stream: PipedStream, bytes: Buffer): void;
+  /** An error on the test's own side of the program, such as that of a command's handler. */
+  onTestError(error: unknown): void;
   /** Called once, after the last output. */
   onExit(status: ExitStatus): void;
 }
@@ -61,6 +63,8 @@ export interface Backend {
   readonly process?: BackendProcess;
   /** Only a mounted component can have one. */
   readonly fault?: Fault | undefined;
+  /** What the test is doing for the program, which does not rest meanwhile. It ends the sentence "The program …". */
+  readonly awaited?: string | undefined;
   /** The variables that the program was given. */
   readonly env: Readonly<Record<string, string | undefined>>;
   /** Lines for the end of a failure's message. */

@@ -19,6 +19,8 @@ export type EndingEvent =
   | { readonly type: 'exit'; readonly status: ExitStatus }
   /** Cleanup has hung up on the program while it ran. */
   | { readonly type: 'hang-up' }
+  /** What the test does for the program has failed. No status makes up for that. */
+  | { readonly type: 'test-error'; readonly error: unknown }
   /** The test has sent a signal. */
   | { readonly type: 'signal'; readonly name: string }
   | { readonly type: 'input'; readonly text: string }
@@ -55,6 +57,7 @@ export class Ending {
   #status: ExitStatus | undefined;
   #wasHungUp: boolean = false;
   #isStated: boolean = false;
+  #testError: { readonly error: unknown; isTold: boolean } | undefined;
   readonly #sentSignals = new Set<string>();
 
   get status(): ExitStatus | undefined {
@@ -66,17 +69,27 @@ export class Ending {
     return this.#wasHungUp;
   }
 
+  get testError(): { readonly error: unknown; readonly isTold: boolean } | undefined {
+    return this.#testError;
+  }
+
+  failsTest(expected: ExpectedExit | undefined): boolean {
+    return this.#testError?.isTold === false || this.unstated(expected) !== undefined;
+  }
+
   /** The status, if it must fail the test. `expected` is what was stated ahead. */
   unstated(expected: ExpectedExit = { code: 0 }): ExitStatus | undefined {
     const status = this.#status;
-    if (!status || this.#isStated || isExpected(status, expected)) return undefined;
+    if (!status || this.#isStated || this.#testError || isExpected(status, expected)) return undefined;
     if (this.#wasHungUp && !crashSignalOf(status)) return undefined;
     const wasSent = [...this.#sentSignals].some((name) => isEndedBy(status, name));
     return wasSent ? undefined : status;
   }
 
   note(event: EndingEvent): void {
-    if (this.#status) this.#isStated ||= this.#isStatedBy(event, this.#status);
+    if (event.type === 'stated' && this.#testError) this.#testError.isTold = true;
+    if (event.type === 'test-error') this.#testError ??= { error: event.error, isTold: false };
+    else if (this.#status) this.#isStated ||= this.#isStatedBy(event, this.#status);
     else if (event.type === 'exit') this.#status = event.status;
     else if (event.type === 'hang-up') this.#wasHungUp = true;
     else for (const name of signalsSentBy(event)) this.#sentSignals.add(name);

@@ -108,6 +108,7 @@ export class Session {
     backend.io.connect({
       onOutput: (bytes) => this.#receive(bytes),
       onPipedOutput: (stream, bytes) => this.#receivePiped(stream, bytes),
+      onTestError: (error) => this.ending.note({ type: 'test-error', error }),
       onExit: (status) => this.#finish(status),
     });
   }
@@ -193,10 +194,10 @@ export class Session {
     return this.hidesInput ? '…' : quote(text, 40);
   }
 
-  /** Throws the error that the component has thrown, if it has. The test then has that ending in hand. */
+  /** Throws the error that a component or a command's handler has thrown. The test then has that ending in hand. */
   assertNoFault(): void {
-    const { fault } = this.backend;
-    if (fault?.kind !== 'thrown') return;
+    const fault = this.backend.fault?.kind === 'thrown' ? this.backend.fault : this.ending.testError;
+    if (!fault) return;
     this.ending.note({ type: 'stated' });
     throw fault.error;
   }

@@ -1,9 +1,10 @@
 // What a test is told of an ending that is neither good nor stated.
+import { isNativeError } from 'node:util/types';
 import { describeExit, type ExitStatus } from '../program/exit-status.js';
 import { crashSignalOf, type ExpectedExit } from './ending.js';
 import type { Session } from './session.js';
 import { resolvesWithin } from '../support/clock.js';
-import type { TtysnapError } from '../support/errors.js';
+import { messageOf } from '../support/errors.js';
 import { DEFAULT_TIMEOUT_MS } from './waiting/defaults.js';
 import { errorWithScreen } from './waiting/describe-session.js';
 import { programOf } from './waiting/subject.js';
@@ -39,7 +40,10 @@ export function endingError(
   session: Session,
   advise: Advisor,
   expected: ExpectedExit | undefined = session.options.expectExit,
-): TtysnapError | undefined {
+): Error | undefined {
+  const { testError } = session.ending;
+  if (testError?.isTold === false)
+    return isNativeError(testError.error) ? testError.error : new Error(messageOf(testError.error));
   const status = session.ending.unstated(expected);
   if (!status) return undefined;
   const lines = [describeEnding(status, session), `If that is meant to happen, ${advise(status, session)}`];

@@ -15,8 +15,8 @@ export interface Instrument {
   beforeSignal(): Promise<void>;
   /** The program has ended, or could not be started. */
   afterExit(): void;
-  /** The program's folders can still be read. */
-  beforeRelease(): void;
+  /** The program's folders can still be read. It gives an error if the run was not the one that the test asked for. */
+  beforeRelease(): Error | undefined;
 }
 
 export const NO_INSTRUMENT: Instrument = {
@@ -24,5 +24,5 @@ export const NO_INSTRUMENT: Instrument = {
   beforeSend() {},
   async beforeSignal() {},
   afterExit() {},
-  beforeRelease() {},
+  beforeRelease: () => undefined,
 };

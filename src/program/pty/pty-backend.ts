@@ -14,11 +14,13 @@ import { ThreadWatcher } from '../linux/thread-watcher.js';
 import { endProcessTree, sendSignal } from '../processes/cleanup.js';
 import { locateCommand, resolveCwd } from '../processes/command.js';
 import { buildEnvironment, ciVariableIn, type EnvironmentOptions } from '../processes/environment.js';
-import { type FolderOptions, Folders } from '../processes/folders.js';
+import type { Folders } from '../processes/folders.js';
 import { untilHelpersRest } from '../processes/helpers.js';
 import { PortableProcessTree } from '../processes/portable-process-tree.js';
 import type { ProcessTree } from '../processes/process-tree.js';
 import { startWatchdog, unwatch, watch } from '../processes/watchdog.js';
+import { CommandStubs } from '../stubs/command-stubs.js';
+import type { CommandHandlers } from '../stubs/handlers.js';
 import { type Instrument, NO_INSTRUMENT } from './instrument.js';
 import { Jitter } from './jitter.js';
 import type { LineSettings } from './line-settings.js';
@@ -29,7 +31,9 @@ import { UnixPty } from './unix-pty.js';
 import { refuseUnsupportedSystem } from './unsupported-systems.js';
 
 export interface PtyBackendOptions
-  extends Omit<EnvironmentOptions, 'home' | 'cwd' | 'tag'>, FolderOptions, PipeOptions {
+  extends Omit<EnvironmentOptions, 'home' | 'cwd' | 'tag' | 'firstOnPath'>, PipeOptions {
+  readonly cwd?: string | undefined;
+  readonly commands?: CommandHandlers | undefined;
   readonly command: string;
   readonly args: readonly string[];
   readonly cols: number;
@@ -57,6 +61,7 @@ export class PtyBackend implements Backend, BackendIo, BackendProcess {
   readonly folders: Folders;
   readonly probe: LinuxProbe | undefined;
   readonly started: Promise<void> | undefined;
+  readonly #stubs: CommandStubs | undefined;
   readonly #instrument: Instrument;
   readonly #deliver: (bytes: Buffer) => void;
   readonly #jitterSeed: string | undefined = process.env.TTYSNAP_JITTER || undefined;
@@ -73,7 +78,7 @@ export class PtyBackend implements Backend, BackendIo, BackendProcess {
   #isClosing: boolean = false;
   #wasHungUp: boolean = false;
 
-  constructor(options: PtyBackendOptions, folders: Folders = new Folders(), instrument: Instrument = NO_INSTRUMENT) {
+  constructor(options: PtyBackendOptions, folders: Folders, instrument: Instrument = NO_INSTRUMENT) {
     this.folders = folders;
     this.#instrument = instrument;
     if (this.#jitterSeed) this.#jitter = new Jitter(this.#jitterSeed, (bytes) => this.#deliver(bytes));
@@ -82,10 +87,18 @@ export class PtyBackend implements Backend, BackendIo, BackendProcess {
       if (usesPipes(options) && platform().isWindows) {
         throw unsupported('Windows cannot pipe stdin, stdout or stderr.');
       }
-      this.folders.prepare(options);
+      const { commands = {} } = options;
+      const hasStubs = Object.keys(commands).length > 0;
+      if (hasStubs) this.#stubs = new CommandStubs(commands, folders.temp, (error) => this.#fail(error));
       const cwd = this.folders.project ?? resolveCwd(options.command, options.cwd);
       this.cwd = cwd;
-      const env = buildEnvironment({ ...options, cwd, home: this.folders.home, tag: this.#tag });
+      const env = buildEnvironment({
+        ...options,
+        cwd,
+        home: folders.home,
+        tag: this.#tag,
+        firstOnPath: this.#stubs?.folder,
+      });
       this.env = env;
       const file = locateCommand(options.command, cwd, env);
       const command = platform().isWindows ? file : options.command;
@@ -118,6 +131,10 @@ export class PtyBackend implements Backend, BackendIo, BackendProcess {
 
   get pid(): number {
     return this.#pty.pid;
+  }
+
+  get awaited(): string | undefined {
+    return this.#stubs?.awaited;
   }
 
   get queuedBytes(): number {
@@ -181,7 +198,8 @@ export class PtyBackend implements Backend, BackendIo, BackendProcess {
     this.#wasHungUp = this.isRunning;
     await this.#end('SIGHUP');
     try {
-      this.#instrument.beforeRelease();
+      const error = this.#instrument.beforeRelease();
+      if (error) this.#listener?.onTestError(error);
     } finally {
       this.#release();
     }
@@ -198,7 +216,14 @@ export class PtyBackend implements Backend, BackendIo, BackendProcess {
     return notes;
   }
 
+  /** The program must not go on as if it had been given an answer. */
+  #fail(error: unknown): void {
+    this.#listener?.onTestError(error);
+    if (!this.#isClosing) this.#end('SIGKILL').catch(() => {});
+  }
+
   #release(): void {
+    this.#stubs?.close();
     this.#pipes.close();
     this.folders.remove();
     unwatch(this.#tag);

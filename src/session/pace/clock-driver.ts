@@ -48,6 +48,8 @@ export class ClockDriver {
   async sample(): Promise<Standing> {
     this.#stepsAtSample = this.#clock.stepCount;
     const standing = await this.#clock.sample(this.#answerMs);
+    const { awaited } = this.#session.backend;
+    if (awaited && standing.state === 'resting') return { state: 'awaiting', reason: awaited };
     if (standing.state !== 'resting' || standing.nextTimerMs > this.elapsedMs) return standing;
     this.#timersAtOnce++;
     if (this.#timersAtOnce > MOST_TIMERS_AT_ONCE) this.assertNoEndlessChain();

@@ -127,7 +127,10 @@ export class RealTimeWatch implements Watch {
   }
 
   get #isGoodEnoughAtTimeout(): boolean {
-    const hasStoodStill = this.#canSettle && this.#session.clock.now() - this.#changedAt >= this.#wait.settleMs;
+    const hasStoodStill =
+      this.#canSettle &&
+      !this.#session.backend.awaited &&
+      this.#session.clock.now() - this.#changedAt >= this.#wait.settleMs;
     const isInGrace = this.#quietMsAtGraceStart !== undefined && this.#allowedMs >= SHORTEST_GRACE_MS;
     return this.#wait.goal.keeps === 'match' || hasStoodStill || isInGrace;
   }
@@ -150,12 +153,23 @@ export class RealTimeWatch implements Watch {
     return true;
   }
 
+  /** The window starts afresh once the program has its answer. */
+  #isHeldByTest(): boolean {
+    if (!this.#session.backend.awaited) return false;
+    this.#changedAt = this.#session.clock.now();
+    this.#timer ??= new QuietTimer(this.#session.clock, this.#probe);
+    this.#timer.noteChange();
+    this.#quietMsAtChange = this.#quietMs;
+    return true;
+  }
+
   async #isAtRest(): Promise<boolean> {
     const session = this.#session;
     const { subject, goal, settleMs } = this.#wait;
     if (session.engine.paintingMsLeft > 0) return this.#readAgainIn(session.engine.paintingMsLeft);
     if (!this.#hasStarted) return this.#readAgainIn(subject.hasQueuedInput() ? QUEUE_POLL_MS : Infinity);
     if (settleMs === 0) return true;
+    if (this.#isHeldByTest()) return this.#readAgainIn(QUEUE_POLL_MS);
 
     this.#timer ??= new QuietTimer(session.clock, this.#probe, this.#changedAt);
     const eventsBefore = session.eventCount;
@@ -174,7 +188,13 @@ export class RealTimeWatch implements Watch {
   }
 
   #hasGracePassed({ holds, appearances }: Progress): boolean {
-    if (this.#wait.goal.settling !== 'with grace' || !this.#hasStarted) return false;
+    const { settling, keeps } = this.#wait.goal;
+    if (settling !== 'with grace' || !this.#hasStarted) return false;
+    // A test may hold a handler to see what shows meanwhile, but nothing is known to be absent until that has ended.
+    if (this.#session.backend.awaited && !keeps) {
+      this.#quietMsAtGraceStart = undefined;
+      return false;
+    }
     this.#quietMsAtGraceStart ??= this.#quietMs;
     // A marker that blinks gets a second grace to come back in, so that the result does not depend on its phase.
     const graceCount = !holds && appearances > 1 ? 2 : 1;
@@ -189,6 +209,8 @@ export class RealTimeWatch implements Watch {
       const times = `settle is ${settleMs} ms, but the wait had only ${Math.round(this.#allowedMs)} ms`;
       return [`The screen had no time to settle: ${times}. Raise the timeout, or lower settle.`];
     }
+    const { awaited } = this.#session.backend;
+    if (awaited) return [`The program is not at rest: it ${awaited}.`];
     const changes = explainMoving(moving);
     if (changes.length > 0) return changes;
     if (subject.hasQueuedInput()) return ['The screen had no time to settle: input was still being sent.'];
