@@ -3,9 +3,11 @@ import { sizeOf } from '../emulator/emulator.js';
 import { NodeClock } from '../program/node/node-clock.js';
 import { NodeInstrument } from '../program/node/node-instrument.js';
 import { NodeProbe } from '../program/node/node-probe.js';
-import { Folders } from '../program/processes/folders.js';
 import { PtyBackend } from '../program/pty/pty-backend.js';
-import { assertCString, TERMINAL_RULES, type TerminalOptions, withDefaults } from '../session/options.js';
+import { assertModuleMap, assertPathOrUrl, type ModuleMap, standInSettings } from '../program/node/module-stand-ins.js';
+import { withSurroundings } from '../program/processes/surroundings.js';
+import { assertCString } from '../program/processes/variables.js';
+import { TERMINAL_RULES, type TerminalOptions, withDefaults } from '../session/options.js';
 import type { Pace } from '../session/pace/pace.js';
 import { ProbedPace } from '../session/pace/probed.js';
 import { VirtualTimePace } from '../session/pace/virtual-time.js';
@@ -13,27 +15,27 @@ import { Session } from '../session/session.js';
 import { REAL_CLOCK } from '../support/clock.js';
 import { atCallSite } from '../support/errors.js';
 import { commandLine } from '../support/text.js';
-import { checkOptions, listOf, rule, type Rules } from '../support/validate.js';
+import { checkOptions, listOf, type Rules } from '../support/validate.js';
 import { folderMasks } from './folder-masks.js';
 import { launch } from './spawn.js';
 import { Terminal } from './terminal.js';
-import { startTimeOf, VIRTUAL_RULES, VirtualClock, type VirtualOptions } from './virtual-clock.js';
+import { startTimeOf } from '../support/dates.js';
+import { VIRTUAL_RULES, VirtualClock, type VirtualOptions } from './virtual-clock.js';
 
 /** The settings of a Node program's terminal. */
 export interface NodeOptions extends TerminalOptions, VirtualOptions {
   /** Flags for Node itself. */
   readonly nodeArgs?: readonly string[];
+  /** For a package's name or a file's path, the file that the program gets in its place. Paths count as the entry's does. */
+  readonly modules?: ModuleMap;
 }
 
 const NODE_RULES: Rules<NodeOptions> = {
   ...TERMINAL_RULES,
   ...VIRTUAL_RULES,
   nodeArgs: listOf(assertCString),
+  modules: assertModuleMap,
 };
-
-const assertEntry = rule('a path or a file URL', (value) =>
-  typeof value === 'string' ? /^[^\0]+$/.test(value) : (value as URL | undefined)?.protocol === 'file:',
-);
 
 /** A Node program in a PTY. */
 export class NodeTerminal extends Terminal {
@@ -43,32 +45,30 @@ export class NodeTerminal extends Terminal {
   }
 }
 
-function open(entry: string | URL, args: readonly string[], given: NodeOptions | undefined): NodeTerminal {
-  assertEntry(entry, 'The entry');
+function open(entry: string | URL, args: readonly string[], given: NodeOptions | undefined): Promise<NodeTerminal> {
+  assertPathOrUrl(entry, 'The entry');
   listOf(assertCString)(args, 'args');
-  const { clock, seed, nodeArgs = [], ...own } = checkOptions(given, NODE_RULES, 'spawnNode');
+  const { clock, seed, nodeArgs = [], modules = {}, ...own } = checkOptions(given, NODE_RULES, 'spawnNode');
   const options = withDefaults(own, 'spawnNode');
   const startTime = clock === undefined ? undefined : startTimeOf(clock);
   const found = findEntry(entry, nodeArgs);
-  const folders = new Folders();
-  const preload = new NodeInstrument({ entry: found, nodeArgs, startTime, seed }, folders.temp);
-  const program = {
-    command: process.execPath,
-    args: [...preload.args, ...args],
-    env: { ...preload.env, ...options.env },
-  };
-  const backend = new PtyBackend({ ...options, ...sizeOf(options), ...program }, folders, preload);
+  return withSurroundings(String(entry), options, ({ folders, env }) => {
+    const standIns = standInSettings(modules, folders.temp);
+    const preload = new NodeInstrument({ entry: found, nodeArgs, startTime, seed, standIns }, folders.temp);
+    const program = { command: process.execPath, args: [...preload.args, ...args], env: { ...preload.env, ...env } };
+    const backend = new PtyBackend({ ...options, ...sizeOf(options), ...program }, folders, preload);
 
-  function paceOf(session: Session): Pace {
-    const probed = new ProbedPace(session, new NodeProbe(preload.link, backend.probe));
-    if (startTime === undefined) return probed;
-    return new VirtualTimePace(session, new NodeClock(startTime, preload.link, backend.probe), probed);
-  }
-  const ownMasks = folderMasks(folders, options);
-  const setup = { command: process.execPath, args: [...nodeArgs, found.path, ...args], options, ownMasks, paceOf };
-  const session = new Session(setup, backend, REAL_CLOCK);
-  session.relabel({ name: commandLine('node', [...nodeArgs, String(entry), ...args]) });
-  return new NodeTerminal(session);
+    function paceOf(session: Session): Pace {
+      const probed = new ProbedPace(session, new NodeProbe(preload.link, backend.probe));
+      if (startTime === undefined) return probed;
+      return new VirtualTimePace(session, new NodeClock(startTime, preload.link, backend.probe), probed);
+    }
+    const ownMasks = folderMasks(folders);
+    const setup = { command: process.execPath, args: [...nodeArgs, found.path, ...args], options, ownMasks, paceOf };
+    const session = new Session(setup, backend, REAL_CLOCK);
+    session.relabel({ name: commandLine('node', [...nodeArgs, String(entry), ...args]) });
+    return launch(new NodeTerminal(session));
+  });
 }
 
 /**
@@ -91,7 +91,5 @@ export function spawnNode(
   options?: NodeOptions,
 ): Promise<NodeTerminal> {
   const hasArgs = Array.isArray(args) || typeof args !== 'object' || options !== undefined;
-  return atCallSite(() =>
-    launch(hasArgs ? open(entry, args as string[], options) : open(entry, [], args as NodeOptions)),
-  );
+  return atCallSite(() => (hasArgs ? open(entry, args as string[], options) : open(entry, [], args as NodeOptions)));
 }

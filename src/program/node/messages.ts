@@ -13,7 +13,23 @@ export interface PreloadSettings {
   readonly startTime?: number | undefined;
   readonly seed?: number | undefined;
   readonly scriptLog?: ScriptLogSettings | undefined;
+  readonly standIns?: StandInSettings | undefined;
   readonly opensInspector: boolean;
+}
+
+/** A file that the program gets in place of a module. */
+export interface StandIn {
+  /** The module, as the test has named it. */
+  readonly key: string;
+  /** Its real path, unless it is named as a package. */
+  readonly original?: string | undefined;
+  readonly file: string;
+}
+
+export interface StandInSettings {
+  readonly standIns: readonly StandIn[];
+  /** Each line of this file is the index of a stand-in that has been imported. */
+  readonly usesFile: string;
 }
 
 export interface ScriptLogSettings {

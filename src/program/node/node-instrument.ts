@@ -9,11 +9,12 @@ import type { Instrument, InstrumentedTerminal } from '../pty/instrument.js';
 import { ControlChannel } from './control-channel.js';
 import type { NodeEntry } from './entry.js';
 import { type LoadedScript, type PreloadSettings, SETTINGS_VARIABLE } from './messages.js';
+import { unusedStandInError } from './module-stand-ins.js';
 import { OutputFence } from './output-fence.js';
 import { ProgramLink } from './program-link.js';
 import { type ScriptObserver, scriptObservers } from './script-observer.js';
 
-export interface NodeLaunch extends Pick<PreloadSettings, 'startTime' | 'seed'> {
+export interface NodeLaunch extends Pick<PreloadSettings, 'startTime' | 'seed' | 'standIns'> {
   readonly entry: NodeEntry;
   readonly nodeArgs: readonly string[];
 }
@@ -61,10 +62,17 @@ export class NodeInstrument implements Instrument {
   }
 
   get env(): Record<string, string> {
-    const { entry, startTime, seed } = this.#launch;
+    const { entry, startTime, seed, standIns } = this.#launch;
     const scriptLog = this.#observer && { file: this.#scriptFile, countsCalls: this.#observer.wantsCoverage };
     const { address } = this.#channel;
-    const settings: PreloadSettings = { address, startTime, seed, scriptLog, opensInspector: this.#hasInspector };
+    const settings: PreloadSettings = {
+      address,
+      startTime,
+      seed,
+      scriptLog,
+      standIns,
+      opensInspector: this.#hasInspector,
+    };
     return { ...entry.env, [SETTINGS_VARIABLE]: JSON.stringify(settings) };
   }
 
@@ -108,8 +116,10 @@ export class NodeInstrument implements Instrument {
     this.#channel.close();
   }
 
-  beforeRelease(): void {
-    this.#observer?.observe([{ path: this.#launch.entry.path }, ...this.#readScripts()]);
+  beforeRelease(): Error | undefined {
+    const { entry, standIns } = this.#launch;
+    this.#observer?.observe([{ path: entry.path }, ...this.#readScripts()]);
+    return standIns && unusedStandInError(standIns);
   }
 
   async #announceInspector(): Promise<void> {
