@@ -15,6 +15,7 @@ import { toMatchInlineScreenSnapshot } from './to-match-inline-screen-snapshot.j
 import { toMatchScreen } from './to-match-screen.js';
 import { toMatchScreenFile } from './to-match-screen-file.js';
 import { toMatchScreenSnapshot } from './to-match-screen-snapshot.js';
+import { toSatisfyScreen } from './to-satisfy-screen.js';
 import { toShowDuringTurn } from './to-show-during-turn.js';
 import type { TtysnapMatchers } from './types.js';
 
@@ -36,6 +37,7 @@ const MATCHERS: Record<Name, Matcher> = {
   toMatchScreen,
   toMatchScreenFile,
   toMatchScreenSnapshot,
+  toSatisfyScreen,
   toShowDuringTurn,
 };
 

@@ -26,6 +26,12 @@ assertVersionAtLeast('jest', '29.7.0', 'ttysnap/jest');
 const api = load('@jest/globals') as JestApi;
 
 guardJestBuiltIns();
-api.expect.extend(bindAll({ goldens: jestGoldens, deferredSite: (context: JestContext) => context.error }));
+api.expect.extend(
+  bindAll({
+    goldens: jestGoldens,
+    deferredSite: (context: JestContext) => context.error,
+    countAssertions: () => api.expect.getState().assertionCalls ?? 0,
+  }),
+);
 api.expect.addSnapshotSerializer(screenSerializer);
 installJestLifecycle(api);

@@ -6,6 +6,7 @@ import type { Marker } from '../src/screen/grid/marker.js';
 import type { StyleQuery } from '../src/screen/grid/style.js';
 import type { ModeName } from '../src/screen/modes.js';
 import type { MarkerWaitOptions, WaitOptions } from '../src/session/options.js';
+import type { ScreenAssertions } from './to-satisfy-screen.js';
 import type { ExpectedScreen } from './to-match-screen.js';
 
 /** Nothing for a Screen, which is checked at once, and a promise for anything live. */
@@ -67,6 +68,16 @@ export interface MatchersGiving<Rule extends ResultRule> {
    * @example await expect(term).toMatchScreenFile('goldens/menu.screen');
    */
   toMatchScreenFile(path: string, options?: SnapshotOptions): Promise<void>;
+  /**
+   * The function throws nothing for a settled screen. On a terminal, it is called again for each new screen.
+   *
+   * @example
+   * await expect(term).toSatisfyScreen((shown) => {
+   *   expect(shown.row(0)).toBe('Release 1.0');
+   *   expect(shown.findAll('✓')).toHaveLength(3);
+   * });
+   */
+  toSatisfyScreen(assertions: ScreenAssertions, options?: WaitOptions): ResultOf<Rule, this>;
   /**
    * The cursor has the given position, visibility or shape.
    * @example await expect(term).toHaveCursor({ row: 2, visible: true });

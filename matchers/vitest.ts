@@ -2,7 +2,7 @@ import * as vitest from 'vitest';
 import { screenSerializer } from '../serializers/screen.js';
 import { assertVersionAtLeast } from '../src/support/peer-version.js';
 import { bindAll } from './all.js';
-import { deferredSite, vitestGoldens } from './runners/vitest/goldens.js';
+import { countAssertions, deferredSite, vitestGoldens } from './runners/vitest/goldens.js';
 import { guardVitestBuiltIns } from './runners/vitest/internals.js';
 import { installVitestLifecycle } from './runners/vitest/lifecycle.js';
 import type { MatcherResult, MatchersGiving, ResultRule } from './types.js';
@@ -26,6 +26,6 @@ declare module 'vitest' {
 assertVersionAtLeast('vitest', '3.2.0', 'ttysnap/vitest');
 
 guardVitestBuiltIns();
-vitest.expect.extend(bindAll({ goldens: vitestGoldens, deferredSite }));
+vitest.expect.extend(bindAll({ goldens: vitestGoldens, deferredSite, countAssertions }));
 vitest.expect.addSnapshotSerializer(screenSerializer);
 await installVitestLifecycle();

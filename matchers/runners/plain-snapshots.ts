@@ -8,6 +8,7 @@ import { currentScope } from '../../src/session/scope.js';
 import { isFirstUse } from '../../src/support/shared.js';
 import { invalid } from '../../src/support/validate.js';
 import type { TestScope } from '../support/test-scope.js';
+import { refuseSnapshotInTrial } from '../support/trial.js';
 import { type CommonSnapshotState, idOfEntry, type MatchRequest, type QueuedSnapshot } from './snapshot-state.js';
 
 const GOLDEN_HEADER = new RegExp(String.raw`\b(?:screen \d+x\d+.*\s+┌|${TRANSCRIPT_HEADER}$)`, 'm');
@@ -45,6 +46,7 @@ class PlainSnapshots {
   }
 
   match(request: MatchRequest): Taken['result'] {
+    refuseSnapshotInTrial();
     const { value: taken, sessions } = notePrintedTranscripts(() => this.#take(request));
     const scope = currentScope() as TestScope | undefined;
     if (!scope || !taken.result.pass) return taken.result;

@@ -4,6 +4,7 @@ import { invalid } from '../../src/support/validate.js';
 import type { Goldens, Matcher, MatcherCall } from './call.js';
 import { tracked, type Pending } from './pending.js';
 import type { TestScope } from './test-scope.js';
+import { isTrial, refuseSnapshotInTrial } from './trial.js';
 
 /** What every Jest-compatible `expect` gives a matcher as `this`. */
 export interface MatcherContext {
@@ -15,6 +16,8 @@ export interface MatcherContext {
 export interface RunnerAdapter {
   /** The runner's snapshot state. It throws where goldens cannot be used. */
   goldens(context: never, scope: TestScope | undefined): Goldens;
+  /** How many assertions the test has made so far. */
+  countAssertions(scope: TestScope | undefined): number;
   /** An error with the stack of the user's call, where the runner calls the matcher only later. */
   deferredSite(context: never): Error | undefined;
 }
@@ -28,15 +31,21 @@ export function bind(name: string, matcher: Matcher, runner?: RunnerAdapter): Bo
     const ownSite = new Error(name);
     Error.captureStackTrace(ownSite, bound);
     const site = runner?.deferredSite(this as never) ?? ownSite;
-    const scope = currentScope() as TestScope | undefined;
+    const scope = isTrial() ? undefined : (currentScope() as TestScope | undefined);
+    const countAssertions = (): number => runner?.countAssertions(scope) ?? 0;
     const goldens = (): Goldens => {
+      refuseSnapshotInTrial();
       if (!runner) throw invalid(`${name} needs ttysnap/vitest or ttysnap/jest.`);
       return runner.goldens(this as never, scope);
     };
     const color = this.utils.RECEIVED_COLOR('x') !== 'x';
-    const call: MatcherCall = { name, isNot: this.isNot ?? false, color, scope, site, goldens };
+    const call: MatcherCall = { name, isNot: this.isNot ?? false, color, scope, site, goldens, countAssertions };
     const waitsEndedBefore = scope?.waitsEnded ?? 0;
     const result = matcher(call, received, ...(args as never[]));
+    if (isTrial() && 'then' in result) {
+      result.catch(() => {});
+      throw invalid(`Inside toSatisfyScreen, give ${name} the screen that the function gets.`);
+    }
     if (!scope || !('then' in result)) return result;
     const pending: Pending = { name, site, waitsEndedBefore, isAwaited: false, isSettled: false, consumer: {} };
     scope.track(pending);

@@ -4,6 +4,7 @@ import type { GoldenPolicy, Slot } from '../../src/assert/slot.js';
 import type { Screen } from '../../src/screen/screen.js';
 import { invalid } from '../../src/support/validate.js';
 import type { TestScope } from './test-scope.js';
+import { refuseSnapshotInTrial } from './trial.js';
 
 /** The next golden of a test in the runner's `.snap` file. */
 export interface SnapEntry {
@@ -41,6 +42,7 @@ export interface MatcherCall extends Call {
   readonly site: Error;
   /** Throws where goldens cannot be used. */
   readonly goldens: () => Goldens;
+  readonly countAssertions: () => number;
 }
 
 /** Synchronous on a Screen, and a promise on anything live. */
@@ -52,6 +54,7 @@ export type Matcher<Args extends unknown[] = never[]> = (
 
 /** The test that a call belongs to. */
 export function scopeOf({ scope }: MatcherCall): TestScope {
+  refuseSnapshotInTrial();
   if (scope) return scope;
   throw invalid('A screen snapshot can only be taken by expect() inside a test.');
 }

@@ -8,4 +8,5 @@ import './cases/goldens.js';
 import './cases/inline.js';
 import './cases/replaced-screens.js';
 import './cases/secrets.js';
+import './cases/surroundings.js';
 import './cases/transcripts.js';

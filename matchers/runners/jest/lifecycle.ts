@@ -39,7 +39,12 @@ export interface JestApi extends Record<
   readonly expect: {
     extend(matchers: object): void;
     addSnapshotSerializer(serializer: object): void;
-    getState(): { testPath?: string; suppressedErrors?: Thrown[]; snapshotState?: SnapshotState };
+    getState(): {
+      testPath?: string;
+      suppressedErrors?: Thrown[];
+      assertionCalls?: number;
+      snapshotState?: SnapshotState;
+    };
   };
 }
 

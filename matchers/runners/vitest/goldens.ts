@@ -6,7 +6,7 @@ import type { TestScope } from '../../support/test-scope.js';
 import { watchPlainSnapshots } from '../plain-snapshots.js';
 import { assertSnapWritable, joinSave, idOfEntry, skipInline } from '../snapshot-state.js';
 import { assertTestIsKnown } from './concurrency.js';
-import { currentSnapshotState, nextEntryOf, type SnapshotState } from './internals.js';
+import { currentSnapshotState, nextEntryOf, type SnapshotState, usesOwnExpect } from './internals.js';
 
 type Context = vitest.MatcherState & { readonly snapshotState: SnapshotState; readonly assertion?: object };
 
@@ -71,4 +71,11 @@ export function vitestGoldens(context: Context, scope: TestScope | undefined): G
 /** Under `.resolves` and `.rejects`, Vitest keeps the stack of the user's call on the assertion. */
 export function deferredSite({ assertion, promise }: Context): Error | undefined {
   return promise && assertion ? (vitest.chai.util.flag(assertion, 'error') as Error) : undefined;
+}
+
+/** The `expect` of a test's context keeps a count of its own. */
+export function countAssertions(scope: TestScope | undefined): number {
+  const context = (scope && tasks.get(scope))?.context;
+  const own = context && usesOwnExpect(context) ? context.expect.getState().assertionCalls : 0;
+  return vitest.expect.getState().assertionCalls + own;
 }

@@ -131,3 +131,6 @@ export function guardVitestBuiltIns(): void {
     if (builtIn) methods[name] = guard(name, builtIn);
   }
 }
+
+/** To read `expect` of a context makes Vitest forget what the global one was told, such as `expect.assertions(2)`. */
+export const usesOwnExpect = (context: vitest.TestContext): boolean => Reflect.get(context, '_local') === true;
