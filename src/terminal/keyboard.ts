@@ -2,7 +2,7 @@ import { chordOfCharacter, graphemes, MODIFIERS, parseKey, type Chord, type Key 
 import { encodeKey } from '../screen/input/keys.js';
 import { TtysnapError } from '../support/errors.js';
 import { quote } from '../support/text.js';
-import { assertString } from '../support/validate.js';
+import { assertString, invalid } from '../support/validate.js';
 import type { Stroke } from '../session/waiting/input-queue.js';
 
 const strokeOf =
@@ -39,6 +39,16 @@ export function describeKeys(keys: readonly Key[], hidesInput: boolean): string 
 export function pressing(keys: readonly Key[], hidesInput: boolean = false): Stroke[] {
   if (keys.length === 0) throw new TtysnapError('UNKNOWN_KEY', 'press needs at least one key, such as "Enter".');
   return keys.map(hidesInput ? parseSecretKey : parseKey).map(strokeOf);
+}
+
+/** All keys as one stroke. */
+export function bursting(keys: readonly Key[], hidesInput: boolean): Stroke {
+  const strokes = pressing(keys, hidesInput);
+  return (modes, keyboard) => {
+    const encoded = strokes.map((stroke) => stroke(modes, keyboard));
+    if (!encoded.slice(0, -1).includes('\x1b')) return encoded.join('');
+    throw invalid('In a burst, Escape and the next key would be read as one. Send it with press. Nothing was sent.');
+  };
 }
 
 /** One stroke a character. A control character, or one of several code points, has no key and is sent as it is. */

@@ -1,5 +1,6 @@
 // The ready-made masks. Goldens depend on what these match, so a released pattern changes only where it took a part of a value.
 import { existsSync, realpathSync } from 'node:fs';
+import { hostname, userInfo } from 'node:os';
 import { dirname, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { ReplaceMask } from '../screen/grid/mask.js';
@@ -100,6 +101,24 @@ function path(folder: string, name: string): ReplaceMask {
   return folderMask(PATH_START, folder, name);
 }
 
+/** Programs show the number of a user who has no name. */
+function userName(): string {
+  try {
+    return userInfo().username;
+  } catch {
+    return String(process.getuid?.());
+  }
+}
+
+/** A name often stands in a bar whose other end is aligned to the right, so the next gap takes up the difference. */
+function nameMask(names: readonly string[], replace: string): ReplaceMask {
+  const spellings = names.map(escapeRegExp).join('|');
+  return {
+    pattern: new RegExp(String.raw`(?<![\p{L}\p{N}_.<-])(?:${spellings})(?![\p{L}\p{N}_-]|\.\w)`, 'u'),
+    replace,
+  };
+}
+
 /** Masks for common values. Each gives one golden for values of any length: in text, in a padded column and in a box. */
 export interface Masks {
   /** `7ms`, `1.25 s` and `1m 30s` become `<duration>`. */
@@ -118,6 +137,10 @@ export interface Masks {
   readonly spinner: ReplaceMask;
   /** All frames of a stack trace from Node, Python or Java become one `<stack>`. */
   readonly stack: ReplaceMask;
+  /** The name of the user who runs the tests becomes `<user>`, wherever it stands as a word. */
+  readonly user: ReplaceMask;
+  /** The name of this machine, whole or up to its first dot, becomes `<host>`. */
+  readonly host: ReplaceMask;
   /** A folder's absolute path becomes `<name>`, also at the start of a longer path. */
   readonly path: (folder: string, name: string) => ReplaceMask;
 }
@@ -137,5 +160,11 @@ export const masks: Masks = Object.freeze({
   port: readyMade(PORT, '<port>'),
   spinner: readyMade(SPINNER, '<spinner>'),
   stack: readyMade(STACK, '<stack>'),
+  get user() {
+    return nameMask([userName()], '<user>');
+  },
+  get host() {
+    return nameMask([hostname(), hostname().replace(/\..*/, '')], '<host>');
+  },
   path,
 });

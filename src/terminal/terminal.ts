@@ -1,6 +1,6 @@
 import type { ExitStatus } from '../program/exit-status.js';
 import { readFiles } from '../program/processes/fixture-files.js';
-import { assertData, readScreen, type ScreenOptions } from '../emulator/emulator.js';
+import { readScreen, type ScreenOptions } from '../emulator/emulator.js';
 import { assertCols, assertRows, type PipedStream } from '../screen/grid/grid.js';
 import type { Marker } from '../screen/grid/marker.js';
 import type { StyleQuery } from '../screen/grid/style.js';
@@ -15,11 +15,11 @@ import { brand } from '../support/brand.js';
 import { getOrCreate } from '../support/collections.js';
 import { atCallSite, TtysnapError } from '../support/errors.js';
 import { count, quote } from '../support/text.js';
-import { assertString, invalid } from '../support/validate.js';
+import { assertData, assertString, invalid } from '../support/validate.js';
 import { InputQueue } from '../session/waiting/input-queue.js';
 import { waitFor, waitForExit, waitForFrame, waitForGone, waitForSettled } from '../session/waiting/screen-waits.js';
 import { screenOf, type Subject } from '../session/waiting/subject.js';
-import { describeKeys, ENTER, pressing, typing } from './keyboard.js';
+import { bursting, describeKeys, ENTER, pressing, typing } from './keyboard.js';
 import { Locator, styleQuery, type TextOptions, textQuery } from './locator.js';
 import { Mouse } from './mouse.js';
 import { PipedTranscript, Transcript } from './transcript.js';
@@ -226,6 +226,18 @@ export class Terminal {
       const { hidesInput } = this.#session;
       const strokes = pressing(keys, hidesInput);
       return this.#inputQueue.send(`press(${describeKeys(keys, hidesInput)})`, strokes);
+    });
+  }
+
+  /**
+   * Sends keys in one write, as a key that is held down does when the program is slow. That is quicker than `press`.
+   * @example await term.burst('Up', 'Up', 'Up');
+   */
+  burst(...keys: Key[]): Promise<void> {
+    return atCallSite(() => {
+      const { hidesInput } = this.#session;
+      const stroke = bursting(keys, hidesInput);
+      return this.#inputQueue.send(`burst(${count(keys.length, 'key')})`, [stroke]);
     });
   }
 
