@@ -4,6 +4,7 @@ import { assertGoldenPath } from '../assert/file-slot.js';
 import type { Claims } from '../records/claims.js';
 import { assertExpectedExit, type ExpectedExit } from '../session/ending.js';
 import type { Session } from '../session/session.js';
+import { DEFAULT_TIMEOUT_MS } from '../session/waiting/defaults.js';
 import { screenOf } from '../session/waiting/subject.js';
 import { CommandError } from '../support/command-error.js';
 import { quote } from '../support/text.js';
@@ -26,7 +27,19 @@ function assertEnding(session: Session, expected: ExpectedExit | undefined): voi
 
 /** Compares a tab with a golden file, and writes that where the mode allows. */
 export async function checkTab(terminal: Terminal, request: Checking): Promise<ActionResult<'check'>> {
-  const { tab, file, folder, mode, color, masks, after, styles, cursor, timeout, expectExit } = request;
+  const {
+    tab,
+    file,
+    folder,
+    mode,
+    color,
+    masks,
+    after,
+    styles,
+    cursor,
+    timeout = DEFAULT_TIMEOUT_MS,
+    expectExit,
+  } = request;
   assertGoldenPath(file, 'The file');
   oneOf('all', 'new', 'none')(mode, 'The mode');
   listOf(assertString)(masks, '--mask');
