@@ -1,6 +1,6 @@
 import { performance, type PerformanceMeasure } from 'node:perf_hooks';
 import { Box, type DOMElement, type Instance, render as renderInk, type RenderOptions } from 'ink';
-import { Component, createElement, Fragment, type ReactElement, type ReactNode, version } from 'react';
+import { Component, createElement, type ReactElement, type ReactNode, version } from 'react';
 import type { ComponentScope } from '../program/streams/component-scope.js';
 import { borrowRunningCode, type Owner, takeOverTask } from '../program/streams/origin.js';
 import type { StreamBackend, TerminalIo } from '../program/streams/stream-backend.js';
@@ -107,8 +107,9 @@ export class InkTree {
       paintAtOnce(box.parentNode, backend.probe);
     };
     // Ink notices an exit only once it has been asked to wait for one, so the component comes after that.
-    const empty = createElement(Fragment, null, createElement(Box, { ref: findRoot, display: 'none' }));
+    const empty = createElement(Boundary, { owner: backend }, createElement(Box, { ref: findRoot, display: 'none' }));
     this.#instance = renderInk(empty, { maxFps: 0, ...options, stdin, stdout, stderr });
+    if (RUNS_EFFECTS_OF_OTHER_TREES) borrowRunningCode(backend);
     this.exited = this.#instance.waitUntilExit();
     signal.addEventListener('abort', () => {
       this.unmount();
