@@ -42,8 +42,9 @@ export function endingError(
   expected: ExpectedExit | undefined = session.options.expectExit,
 ): Error | undefined {
   const { testError } = session.ending;
-  if (testError?.isTold === false)
+  if (testError?.isTold === false) {
     return isNativeError(testError.error) ? testError.error : new Error(messageOf(testError.error));
+  }
   const status = session.ending.unstated(expected);
   if (!status) return undefined;
   const lines = [describeEnding(status, session), `If that is meant to happen, ${advise(status, session)}`];
