@@ -5,6 +5,7 @@ import { toBeOnScreen } from './to-be-on-screen.js';
 import { toContainOnRow } from './to-contain-on-row.js';
 import { toContainText } from './to-contain-text.js';
 import { toHaveCellStyle } from './to-have-cell-style.js';
+import { toHaveContrast } from './to-have-contrast.js';
 import { toHaveCursor } from './to-have-cursor.js';
 import { toHaveExited } from './to-have-exited.js';
 import { toHaveMatchCount } from './to-have-match-count.js';
@@ -27,6 +28,7 @@ const MATCHERS: Record<Name, Matcher> = {
   toContainOnRow,
   toContainText,
   toHaveCellStyle,
+  toHaveContrast,
   toHaveCursor,
   toHaveExited,
   toHaveMatchCount,

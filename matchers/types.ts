@@ -79,6 +79,11 @@ export interface MatchersGiving<Rule extends ResultRule> {
    */
   toSatisfyScreen(assertions: ScreenAssertions, options?: WaitOptions): ResultOf<Rule, this>;
   /**
+   * All text on a settled screen has at least this contrast in the terminal's theme. The default is WCAG's 4.5.
+   * @example await expect(term).toHaveContrast(4.5);
+   */
+  toHaveContrast(ratio?: number, options?: WaitOptions): ResultOf<Rule, this>;
+  /**
    * The cursor has the given position, visibility or shape.
    * @example await expect(term).toHaveCursor({ row: 2, visible: true });
    */
