@@ -7,6 +7,7 @@ export {
   type FeedOptions,
   type ScreenOptions,
 } from './emulator/emulator.js';
+export type { Paint } from './emulator/paint-meter.js';
 export { parseGhosttyTheme, type Theme, type ThemeOption } from './screen/render/theme.js';
 export type { Cursor, CursorShape } from './screen/grid/grid.js';
 export type { Marker } from './screen/grid/marker.js';

@@ -10,6 +10,7 @@ import type { TerminalProfile } from '../screen/terminal-profile.js';
 import type { Clock } from '../support/clock.js';
 import { type Frame, FrameHistory } from './frames.js';
 import { Overwrites } from './overwrites.js';
+import { type OutputCounts, PaintMeter } from './paint-meter.js';
 import { PastOutput } from './past-output.js';
 import { Replies } from './replies.js';
 import { TerminalState } from './state.js';
@@ -58,6 +59,7 @@ export class Engine {
   readonly #terminal: VirtualTerminal;
   readonly #overwrites: Overwrites;
   readonly #decoder = new StringDecoder('utf8');
+  readonly #counts: OutputCounts = { bytes: 0, updates: 0, isUpdateOpen: false };
   #screen: Screen | undefined;
   #isStale: boolean = true;
   #grows: boolean;
@@ -77,18 +79,14 @@ export class Engine {
     this.replies = new Replies({ terminal, state: this.state, theme, profile, widths, send: reply });
     this.#overwrites = new Overwrites(terminal, () => this.#keepFrame());
     terminal.hooks.watchCsi({ prefix: '?', final: 'h' }, (modes) => {
-      if (!profile.hasSynchronizedOutput || !modes.includes(SYNCHRONIZED_UPDATE) || this.#isInUpdate) return;
-      this.#refresh();
-      this.#updateDeadline = clock.now() + PAINT_TIMEOUT_MS;
+      if (profile.hasSynchronizedOutput && modes.includes(SYNCHRONIZED_UPDATE)) this.#beginUpdate();
     });
     terminal.hooks.watchCsi({ prefix: '?', final: 'l' }, (modes) => {
       if (!modes.includes(SYNCHRONIZED_UPDATE)) return;
-      this.#updateDeadline = 0;
+      this.#endUpdate();
       this.#keepFrame();
     });
-    terminal.hooks.watchEsc('c', () => {
-      this.#updateDeadline = 0;
-    });
+    terminal.hooks.watchEsc('c', () => this.#endUpdate());
   }
 
   get profile(): TerminalProfile {
@@ -118,6 +116,7 @@ export class Engine {
   /** Parses a chunk, and gives it as text. Fed bytes, xterm would drop characters that a chunk cuts in two. */
   feed(chunk: string | Uint8Array): string {
     const text = typeof chunk === 'string' ? chunk : this.#decoder.write(chunk as Buffer);
+    this.#counts.bytes += chunk.length;
     this.history.noteChunk(chunk.length);
     this.#overwrites.reset(this.history);
     this.replies.preview(text);
@@ -149,6 +148,11 @@ export class Engine {
     if (this.#screen && (!this.#isStale || this.#isInUpdate)) return this.#screen;
     this.#isStale = false;
     return this.#refresh();
+  }
+
+  /** Starts to count what is painted from now on. */
+  meter(): PaintMeter {
+    return new PaintMeter(this.#terminal, this.#counts, this.screen().grid);
   }
 
   /** Puts the present screen into the history, which may have skipped it. */
@@ -233,6 +237,19 @@ export class Engine {
 
   get #scrolledRows(): number {
     return this.#terminal.scrollbackRows + this.#terminal.droppedRows;
+  }
+
+  #beginUpdate(): void {
+    if (!this.#counts.isUpdateOpen) this.#counts.updates++;
+    this.#counts.isUpdateOpen = true;
+    if (this.#isInUpdate) return;
+    this.#refresh();
+    this.#updateDeadline = this.#clock.now() + PAINT_TIMEOUT_MS;
+  }
+
+  #endUpdate(): void {
+    this.#counts.isUpdateOpen = false;
+    this.#updateDeadline = 0;
   }
 
   #keepFrame(): void {

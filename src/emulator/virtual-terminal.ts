@@ -78,6 +78,8 @@ export interface VirtualTerminal {
   readonly lostRows: number;
   /** A row that has scrolled off stays as it is, and where it is, until a resize or a clear changes this number. */
   readonly scrollbackVersion: number;
+  /** How often the program has cleared the scrollback. */
+  readonly scrollbackClears: number;
   /** Whether there have been more links than are remembered. */
   readonly hasForgottenLinks: boolean;
   /** Parses at once. */
@@ -93,4 +95,6 @@ export interface VirtualTerminal {
   identityOf(row: number): object;
   /** There is one watcher at a time. */
   watchWrites(watcher: WriteWatcher | undefined): void;
+  /** Calls `watcher` between any two changes to the cells, however the output is cut. Gives the function that stops that. */
+  watchChanges(watcher: () => void): () => void;
 }

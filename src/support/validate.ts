@@ -41,6 +41,7 @@ export function isRegExp(value: unknown): value is RegExp {
 
 export const assertBoolean: Rule = rule('true or false', (value) => typeof value === 'boolean');
 export const assertString: Rule = rule('a string', (value) => typeof value === 'string');
+export const assertFunction: Rule = rule('a function', (value) => typeof value === 'function');
 export const assertInteger: Rule = rule('a whole number', Number.isInteger);
 export const assertDuration: Rule = rule(
   'a number of milliseconds',

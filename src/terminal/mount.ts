@@ -8,7 +8,7 @@ import { VirtualTimePace } from '../session/pace/virtual-time.js';
 import { Session, type SessionSetup } from '../session/session.js';
 import { REAL_CLOCK } from '../support/clock.js';
 import { atCallSite } from '../support/errors.js';
-import { assertBoolean, rule, type Rules } from '../support/validate.js';
+import { assertBoolean, assertFunction, rule, type Rules } from '../support/validate.js';
 import { launch } from './spawn.js';
 import { Terminal } from './terminal.js';
 import { startTimeOf } from '../support/dates.js';
@@ -66,7 +66,7 @@ export class MountedTerminal<Result = unknown> extends Terminal {
    */
   act(change: () => unknown): Promise<void> {
     return atCallSite(() => {
-      rule('a function', (value) => typeof value === 'function')(change, 'The argument of act');
+      assertFunction(change, 'The argument of act');
       return this.runInside('act()', change);
     });
   }
@@ -98,7 +98,7 @@ export function mountOn<T extends Terminal>(
   });
 }
 
-const assertFunction = rule('a function that takes the streams', (value) => typeof value === 'function');
+const assertMount = rule('a function that takes the streams', (value) => typeof value === 'function');
 
 /**
  * Runs anything that takes streams inside the test's own process. If `mount` gives a promise, the terminal exits when
@@ -114,7 +114,7 @@ export function mountTerminal<Result>(
   options?: MountOptions,
 ): Promise<MountedTerminal<Awaited<Result>>> {
   return atCallSite(() => {
-    assertFunction(mount, 'The first argument of mountTerminal');
+    assertMount(mount, 'The first argument of mountTerminal');
     const create = (session: Session, backend: StreamBackend): MountedTerminal<Awaited<Result>> =>
       new MountedTerminal(session, backend);
     const setup = {

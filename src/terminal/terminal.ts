@@ -1,6 +1,7 @@
 import type { ExitStatus } from '../program/exit-status.js';
 import { readFiles } from '../program/processes/fixture-files.js';
 import { readScreen, type ScreenOptions } from '../emulator/emulator.js';
+import type { Paint } from '../emulator/paint-meter.js';
 import { assertCols, assertRows, type PipedStream } from '../screen/grid/grid.js';
 import type { Marker } from '../screen/grid/marker.js';
 import type { StyleQuery } from '../screen/grid/style.js';
@@ -21,6 +22,7 @@ import { waitFor, waitForExit, waitForFrame, waitForGone, waitForSettled } from 
 import { screenOf, type Subject } from '../session/waiting/subject.js';
 import { bursting, describeKeys, ENTER, pressing, typing } from './keyboard.js';
 import { Locator, styleQuery, type TextOptions, textQuery } from './locator.js';
+import { measure } from './measure.js';
 import { Mouse } from './mouse.js';
 import { PipedTranscript, Transcript } from './transcript.js';
 import { assertGoodEnding, finishLastInput } from '../session/verdict.js';
@@ -348,6 +350,14 @@ export class Terminal {
    */
   waitForExit(options?: Pick<WaitOptions, 'timeout'>): Promise<ExitStatus> {
     return atCallSite(() => waitForExit(this.#session, options));
+  }
+
+  /**
+   * Runs an action, and once the screen has settled, tells what the program painted.
+   * @example expect(await term.measure(() => term.press('Down'))).toMatchObject({ flickeredCells: 0 });
+   */
+  measure(action: () => unknown, options?: WaitOptions): Promise<Paint> {
+    return atCallSite(() => measure(this.#session, action, options));
   }
 
   /**

@@ -17,8 +17,8 @@ function reuseTables(lines: XtermBuffer['lines']): void {
   lines.recycle = () => target;
 }
 
-/** Calls `before` each time that a line feed or a wrap is about to scroll the screen. */
-export function watchScrolling(core: Core, before: () => void): void {
+/** Each time that a line feed or a wrap is about to scroll the screen, hands that scroll to `around`. */
+export function watchScrolling(core: Core, around: (scroll: () => void) => void): void {
   const scroll = core._bufferService.scroll.bind(core._bufferService);
   let patched: XtermBuffer['lines'] | undefined;
   core._bufferService.scroll = (eraseWith, isWrapped) => {
@@ -27,7 +27,6 @@ export function watchScrolling(core: Core, before: () => void): void {
       patched = core.buffers.normal.lines;
       reuseTables(patched);
     }
-    before();
-    scroll(eraseWith, isWrapped);
+    around(() => scroll(eraseWith, isWrapped));
   };
 }

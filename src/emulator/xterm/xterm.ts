@@ -11,6 +11,7 @@ import type {
   WriteWatcher,
 } from '../virtual-terminal.js';
 import { Capture } from './capture.js';
+import { watchChangingSequences } from './changes.js';
 import { fixBlinking, fixErasing, fixResizedBuffer, fixShortColors } from './fixes.js';
 import { holdCursor } from './hold-cursor.js';
 import { hooksOf } from './hooks.js';
@@ -50,9 +51,12 @@ export class Xterm implements VirtualTerminal {
   readonly #capture: Capture;
   readonly #links: LinkStore;
   #writeWatcher: WriteWatcher | undefined;
+  /** Most terminals never have one, and are spared the hooks. */
+  #changeWatchers: Set<() => void> | undefined;
   #droppedRows: number = 0;
   #droppedRowsAtClear: number = 0;
   #scrollbackVersion: number = 0;
+  #scrollbackClears: number = 0;
 
   constructor(options: VirtualTerminalOptions) {
     this.#terminal = createTerminal(options);
@@ -61,11 +65,18 @@ export class Xterm implements VirtualTerminal {
     this.hooks = hooksOf(this.#terminal, core);
     this.#links = new LinkStore(core);
     this.#capture = new Capture(core, this.#links, options.widths);
-    guardPrinting(core, options.widths, (length) => this.#writeWatcher?.beforePrint(length));
-    watchScrolling(core, () => {
+    guardPrinting(core, options.widths, (length) => {
+      this.#tellChangeWatchers();
+      this.#writeWatcher?.beforePrint(length);
+    });
+    watchScrolling(core, (scroll) => {
+      this.#tellChangeWatchers();
       this.#writeWatcher?.beforeScroll();
       const { active, normal } = core.buffers;
       if (active === normal && active.scrollTop === 0 && active.ybase >= options.scrollback) this.#droppedRows++;
+      scroll();
+      // The text that has wrapped goes on at once.
+      this.#tellChangeWatchers();
     });
     fixErasing(core);
     fixBlinking(core);
@@ -157,6 +168,10 @@ export class Xterm implements VirtualTerminal {
     return this.#scrollbackVersion;
   }
 
+  get scrollbackClears(): number {
+    return this.#scrollbackClears;
+  }
+
   get hasForgottenLinks(): boolean {
     return this.#links.hasForgotten;
   }
@@ -206,7 +221,20 @@ export class Xterm implements VirtualTerminal {
     this.#writeWatcher = watcher;
   }
 
+  watchChanges(watcher: () => void): () => void {
+    if (!this.#changeWatchers) watchChangingSequences(this.hooks, () => this.#tellChangeWatchers());
+    const watchers = this.#changeWatchers ?? new Set();
+    this.#changeWatchers = watchers.add(watcher);
+    return () => void watchers.delete(watcher);
+  }
+
+  #tellChangeWatchers(): void {
+    if (!this.#changeWatchers) return;
+    for (const watcher of this.#changeWatchers) watcher();
+  }
+
   #noteClearedScrollback(): void {
+    this.#scrollbackClears++;
     this.#droppedRowsAtClear = this.#droppedRows;
     this.#scrollbackVersion++;
   }
