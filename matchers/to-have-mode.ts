@@ -6,7 +6,8 @@ import { oneOf } from '../src/support/validate.js';
 import type { WaitOptions } from '../src/session/options.js';
 import type { Matcher } from './support/call.js';
 import { check, expectedAndReceived } from '../src/assert/check.js';
-import { isOnConPty, screenOrTerminalOf } from './support/subject.js';
+import { isOnConPty } from '../src/session/restoration.js';
+import { screenOrTerminalOf } from './support/subject.js';
 
 export const toHaveMode: Matcher<[ModeName, WaitOptions?]> = (call, received, name, options) => {
   const subject = screenOrTerminalOf(call, received);

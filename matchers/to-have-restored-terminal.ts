@@ -1,65 +1,22 @@
-import { makeStyle } from '../src/screen/grid/style.js';
-import { faultsIn } from '../src/program/pty/line-settings.js';
+import { check } from '../src/assert/check.js';
 import type { WaitOptions } from '../src/session/options.js';
-import type { Session } from '../src/session/session.js';
+import { leftBehind, whyUnknown } from '../src/session/restoration.js';
 import { screenOf } from '../src/session/waiting/subject.js';
 import type { Matcher } from './support/call.js';
-import { check } from '../src/assert/check.js';
-import { isOnConPty, sessionOf } from './support/subject.js';
-
-/** What the user's shell would inherit, each with the code that puts it right. */
-function leftovers(session: Session): string[] {
-  const { engine, io } = session;
-  const { modes, cursor } = engine.screen();
-  const { drawing } = engine.state;
-  const { words } = makeStyle({ ...engine.pen, link: null });
-  const faults: [unknown, string][] = [
-    [modes.alternateScreen, 'the alternate screen (\\x1b[?1049l)'],
-    [!cursor.visible, 'a hidden cursor (\\x1b[?25h)'],
-    [modes.mouse, 'mouse reporting (\\x1b[?1000l)'],
-    [modes.bracketedPaste, 'bracketed paste (\\x1b[?2004l)'],
-    [modes.focusEvents && !isOnConPty(session), 'focus events (\\x1b[?1004l)'],
-    [modes.applicationCursor, 'application cursor keys (\\x1b[?1l)'],
-    [modes.applicationKeypad, 'the application keypad (\\x1b>)'],
-    [modes.kittyKeyboard, 'the kitty keyboard protocol (\\x1b[<u)'],
-    [modes.modifyOtherKeys, 'modifyOtherKeys (\\x1b[>4m)'],
-    [!modes.autoWrap, 'wrapping switched off (\\x1b[?7h)'],
-    [cursor.shape !== 'block', `the cursor shape "${cursor.shape}" (\\x1b[0 q)`],
-    [drawing.hasCharset, 'another character set (\\x1b(B)'],
-    [drawing.hasScrollRegion, 'a scroll region (\\x1b[r)'],
-    [drawing.isInserting, 'insert mode (\\x1b[4l)'],
-    [drawing.isReversed, 'reverse video (\\x1b[?5l)'],
-    [engine.pen.link !== null, 'an open link (\\x1b]8;;\\x07)'],
-    [words, `the open style "${words}" (\\x1b[0m)`],
-  ];
-  const modesLeft = faults.filter(([isLeft]) => isLeft).map(([, text]) => text);
-  const settings = io.settingsAtExit;
-  const settingsLeft = settings && 'words' in settings ? faultsIn(settings.words) : [];
-  return [...modesLeft, ...settingsLeft].map((text) => `  ${text}`);
-}
-
-/** Why it cannot be told what the program left, if it cannot. */
-function obstacle(session: Session): string | undefined {
-  // Until it exits, a program may yet change the terminal or put it back.
-  if (!session.exitBeforeClose) return 'The program has not exited. Make it quit first.';
-  const settings = session.io.settingsAtExit;
-  return settings && 'problem' in settings
-    ? `The terminal's settings cannot be read with stty: ${settings.problem}`
-    : undefined;
-}
+import { sessionOf } from './support/subject.js';
 
 export const toHaveRestoredTerminal: Matcher<[WaitOptions?]> = (call, received, options) => {
   const session = sessionOf(call, received);
   return check(call, screenOf(session), options, {
     args: '',
     goal: 'sighting',
-    // With an obstacle, neither answer holds.
-    test: () => (obstacle(session) ? call.isNot : leftovers(session).length === 0),
+    // While it cannot be told, neither answer holds.
+    test: () => (whyUnknown(session) ? call.isNot : leftBehind(session).length === 0),
     explain() {
-      const reason = obstacle(session);
+      const reason = whyUnknown(session);
       if (reason) return { lines: [reason] };
       return {
-        lines: call.isNot ? ['The program left nothing behind.'] : ['The program left behind:', ...leftovers(session)],
+        lines: call.isNot ? ['The program left nothing behind.'] : ['The program left behind:', ...leftBehind(session)],
       };
     },
   });

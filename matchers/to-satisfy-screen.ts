@@ -1,33 +1,12 @@
 import { check } from '../src/assert/check.js';
+import { attempt, type ScreenAssertions } from '../src/assert/trial.js';
 import { renderScreen } from '../src/emulator/emulator.js';
 import type { Screen } from '../src/screen/screen.js';
 import type { WaitOptions } from '../src/session/options.js';
 import { messageOf } from '../src/support/errors.js';
-import { invalid, isRecord, rule } from '../src/support/validate.js';
+import { invalid, rule } from '../src/support/validate.js';
 import type { Matcher } from './support/call.js';
 import { subjectOf } from './support/subject.js';
-import { asTrial } from './support/trial.js';
-
-export type ScreenAssertions = (screen: Screen) => unknown;
-
-/** What the function throws for a screen, if it throws. */
-function attempt(assertions: ScreenAssertions, screen: Screen): { error: unknown } | undefined {
-  let returned: unknown;
-  try {
-    returned = asTrial(() => assertions(screen));
-  } catch (error) {
-    return { error };
-  }
-  // Vitest's matchers give a thenable of their own, which is no Promise.
-  if (isRecord(returned) && Reflect.get(returned, Symbol.toStringTag) === 'Promise') {
-    (returned as unknown as Promise<unknown>).catch(() => {});
-    throw invalid(
-      'toSatisfyScreen cannot take an async function. Assert on the screen that it is given, with no await.',
-    );
-  }
-  if (typeof returned !== 'boolean') return undefined;
-  throw invalid(`The function of toSatisfyScreen gave ${returned}, which asserts nothing. Call expect() in it.`);
-}
 
 export const toSatisfyScreen: Matcher<[ScreenAssertions, WaitOptions?]> = (call, received, assertions, options) => {
   const subject = subjectOf(call, received);
@@ -39,14 +18,14 @@ export const toSatisfyScreen: Matcher<[ScreenAssertions, WaitOptions?]> = (call,
   function failureOn(screen: Screen): ReturnType<typeof attempt> {
     if (last?.screen === screen) return last.failure;
     const countBefore = call.countAssertions();
-    last = { screen, failure: attempt(assertions, screen) };
+    last = { screen, failure: attempt(call.name, assertions, screen) };
     canFail ||= last.failure !== undefined || call.countAssertions() > countBefore;
     return last.failure;
   }
 
   /** The runner does not count the assertions of `node:assert`, so a blank screen gets the chance to fail them. */
   function assertsNothing(screen: Screen): boolean {
-    return !failureOn(screen) && !canFail && !attempt(assertions, renderScreen(''));
+    return !failureOn(screen) && !canFail && !attempt(call.name, assertions, renderScreen(''));
   }
 
   return check(call, subject, options, {

@@ -1,4 +1,5 @@
 import type { SnapshotOptions } from '../src/assert/expect-golden.js';
+import type { ScreenAssertions } from '../src/assert/trial.js';
 import type { CompareOptions } from '../src/assert/view.js';
 import type { ExitStatus } from '../src/program/exit-status.js';
 import type { Cursor } from '../src/screen/grid/grid.js';
@@ -6,7 +7,6 @@ import type { Marker } from '../src/screen/grid/marker.js';
 import type { StyleQuery } from '../src/screen/grid/style.js';
 import type { ModeName } from '../src/screen/modes.js';
 import type { MarkerWaitOptions, WaitOptions } from '../src/session/options.js';
-import type { ScreenAssertions } from './to-satisfy-screen.js';
 import type { ExpectedScreen } from './to-match-screen.js';
 
 /** Nothing for a Screen, which is checked at once, and a promise for anything live. */

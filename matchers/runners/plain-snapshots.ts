@@ -8,7 +8,7 @@ import { currentScope } from '../../src/session/scope.js';
 import { isFirstUse } from '../../src/support/shared.js';
 import { invalid } from '../../src/support/validate.js';
 import type { TestScope } from '../support/test-scope.js';
-import { refuseSnapshotInTrial } from '../support/trial.js';
+import { refuseSnapshotInTrial } from '../../src/assert/trial.js';
 import { type CommonSnapshotState, idOfEntry, type MatchRequest, type QueuedSnapshot } from './snapshot-state.js';
 
 const GOLDEN_HEADER = new RegExp(String.raw`\b(?:screen \d+x\d+.*\s+┌|${TRANSCRIPT_HEADER}$)`, 'm');

@@ -1,10 +1,10 @@
 import type { Verdict } from '../../src/assert/call.js';
+import { currentTrial, refuseSnapshotInTrial } from '../../src/assert/trial.js';
 import { currentScope } from '../../src/session/scope.js';
 import { invalid } from '../../src/support/validate.js';
 import type { Goldens, Matcher, MatcherCall } from './call.js';
 import { tracked, type Pending } from './pending.js';
 import type { TestScope } from './test-scope.js';
-import { isTrial, refuseSnapshotInTrial } from './trial.js';
 
 /** What every Jest-compatible `expect` gives a matcher as `this`. */
 export interface MatcherContext {
@@ -31,7 +31,8 @@ export function bind(name: string, matcher: Matcher, runner?: RunnerAdapter): Bo
     const ownSite = new Error(name);
     Error.captureStackTrace(ownSite, bound);
     const site = runner?.deferredSite(this as never) ?? ownSite;
-    const scope = isTrial() ? undefined : (currentScope() as TestScope | undefined);
+    const trial = currentTrial();
+    const scope = trial ? undefined : (currentScope() as TestScope | undefined);
     const countAssertions = (): number => runner?.countAssertions(scope) ?? 0;
     const goldens = (): Goldens => {
       refuseSnapshotInTrial();
@@ -42,9 +43,9 @@ export function bind(name: string, matcher: Matcher, runner?: RunnerAdapter): Bo
     const call: MatcherCall = { name, isNot: this.isNot ?? false, color, scope, site, goldens, countAssertions };
     const waitsEndedBefore = scope?.waitsEnded ?? 0;
     const result = matcher(call, received, ...(args as never[]));
-    if (isTrial() && 'then' in result) {
+    if (trial && 'then' in result) {
       result.catch(() => {});
-      throw invalid(`Inside toSatisfyScreen, give ${name} the screen that the function gets.`);
+      throw invalid(`Inside ${trial}, give ${name} the screen that the function gets.`);
     }
     if (!scope || !('then' in result)) return result;
     const pending: Pending = { name, site, waitsEndedBefore, isAwaited: false, isSettled: false, consumer: {} };

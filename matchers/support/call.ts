@@ -4,7 +4,7 @@ import type { GoldenPolicy, Slot } from '../../src/assert/slot.js';
 import type { Screen } from '../../src/screen/screen.js';
 import { invalid } from '../../src/support/validate.js';
 import type { TestScope } from './test-scope.js';
-import { refuseSnapshotInTrial } from './trial.js';
+import { refuseSnapshotInTrial } from '../../src/assert/trial.js';
 
 /** The next golden of a test in the runner's `.snap` file. */
 export interface SnapEntry {

@@ -1,7 +1,6 @@
 import { Screen } from '../../src/screen/screen.js';
 import type { Session } from '../../src/session/session.js';
 import { isKind, type Kind } from '../../src/support/brand.js';
-import { platform } from '../../src/support/platform.js';
 import { invalid, show } from '../../src/support/validate.js';
 import type { Conversation } from '../../src/terminal/conversation.js';
 import { Locator } from '../../src/terminal/locator.js';
@@ -56,6 +55,3 @@ export function agentOf(call: Call, received: unknown): Conversation {
   if (isAgent(received)) return received;
   throw wrongKind(call, received, 'an agent from launchAgent()');
 }
-
-/** ConPTY turns focus events on for itself, and does not pass on what the program asks for. */
-export const isOnConPty = (session: Session): boolean => platform().isWindows && session.process !== undefined;
