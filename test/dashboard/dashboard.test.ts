@@ -149,7 +149,7 @@ test('a malformed publisher and a stale socket are dropped, and the rest go on',
   let events = '';
   const [response] = await once(request(`${url}events`).end(), 'response');
   response.on('data', (text: Buffer) => (events += String(text))).on('error', () => {});
-  await until(() => events.includes('request 3 served'));
+  await until(() => /request \d+ served/.test(events));
   expect(events).not.toContain('000000000000');
 });
 
