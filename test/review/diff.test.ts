@@ -41,7 +41,33 @@ test.for(SOME_RUNNERS)(
     ]);
     const text = await project.cli('diff', '--exit-code', '--color');
     expect(text).toMatchObject({ code: 1, stdout: expect.stringMatching(/\x1b\[32mok[^]*\x1b\[31mok/) });
-    expect(text.out).toMatchSnapshot();
+    expect(text.out).toMatchInlineSnapshot(`
+      "changed: __snapshots__/a.test.js.snap › nested 1
+        The same change in 4 goldens:
+          "ok": fg green → red
+
+      Before:
+        ┌────────────────────┐
+      0 │two                 │
+      1 │ok                  │
+         ^^
+        └────────────────────┘
+
+      After:
+        ┌────────────────────┐
+      0 │two                 │
+      1 │ok                  │
+         ^^
+        └────────────────────┘
+
+      Also in:
+        __snapshots__/a.test.js.snap › stored 1
+        a.test.js › inline 1
+        four.screen
+
+      4 goldens changed.
+      "
+    `);
     expect((await project.cli('diff', '--markdown')).stdout).toMatch(
       /4 goldens changed[^]*fg green → red[^]*also in four\.screen/,
     );
