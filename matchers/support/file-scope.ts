@@ -1,10 +1,10 @@
-import { basename, isAbsolute, relative } from 'node:path';
+import { basename } from 'node:path';
 import { InlineGoldens } from '../../src/goldens/inline-goldens.js';
 import { saveTrace } from '../../src/observe/trace/recorder.js';
 import { stopIdleWatchdog } from '../../src/program/processes/watchdog.js';
 import { RunClaims } from '../../src/records/claims.js';
 import { FileRecorder } from '../../src/records/file-recorder.js';
-import { projectRoot, type FileRecord } from '../../src/records/output.js';
+import { type FileRecord, fromRoot, traceLine } from '../../src/records/output.js';
 import { holdOpen } from '../../src/observe/attach/debug-server.js';
 import { getOrCreate } from '../../src/support/collections.js';
 import { isDebugging } from '../../src/support/debugging.js';
@@ -18,8 +18,6 @@ import type { Session } from '../../src/session/session.js';
 import { TestScope, type TestTraits } from './test-scope.js';
 import { append, describeThrown, mismatchesOf, redactMismatch, redactThrown, type Thrown } from './thrown.js';
 
-const fromRoot = (path: string): string => relative(projectRoot, path).replaceAll('\\', '/');
-
 /** How many closed terminals a test keeps for their traces, so that it can run thousands. */
 const CLOSED_TERMINALS_KEPT = 8;
 
@@ -31,11 +29,6 @@ function isWorthKeeping({ isClosed, options, exit, ending }: Session): boolean {
 function findBadEnding(sessions: readonly Session[]): Error | undefined {
   const failed = sessions.find(({ ending, options }) => ending.failsTest(options.expectExit));
   return failed && endingError(failed, adviseMatcher);
-}
-
-function pathForMessage(path: string): string {
-  const relativePath = fromRoot(path);
-  return relativePath.startsWith('..') || isAbsolute(relativePath) ? path : relativePath;
 }
 
 /** One run of one test file: it ends each test, closes what is left, and writes down how the file fared. */
@@ -166,7 +159,8 @@ export class FileScope {
     const sessions = this.#sessionsSeenBy(scope).filter((session) => scope.sessions.has(session) || !session.isClosed);
     const message = redactor.text(errors.map(describeThrown).join('\n\n'));
     const { paths, notes } = this.#saveTraces(sessions, scope, redactor);
-    append(cause, [...paths.map((path) => `Trace: ${pathForMessage(path)}`), ...notes]);
+    const newTraceLines = paths.map(traceLine).filter((line) => !message.includes(line));
+    append(cause, [...newTraceLines, ...notes]);
     if (sessions.length + mismatches.length > 0 || cause.name === 'TtysnapError') {
       const traces = paths.map((path) => basename(path));
       this.#recorder.addFailure(test, { test: redactor.text(scope.name), message, mismatches, traces });

@@ -1,7 +1,7 @@
 // What a test run leaves under .ttysnap/: one folder a run, with one record a test file and the traces.
 import { mkdirSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { isAbsolute, join, relative, resolve } from 'node:path';
 import { readStat } from '../program/linux/proc.js';
 import { shortHash } from '../support/hash.js';
 import { shared } from '../support/shared.js';
@@ -51,6 +51,15 @@ const RUNS_KEPT = 5;
 
 /** A test may change folder later on. */
 export const projectRoot: string = shared('root', () => workingFolder() ?? tmpdir());
+
+export const fromRoot = (path: string): string => relative(projectRoot, path).replaceAll('\\', '/');
+
+/** The line of a message that names a trace. */
+export function traceLine(path: string): string {
+  const relativePath = fromRoot(path);
+  const isOutside = relativePath.startsWith('..') || isAbsolute(relativePath);
+  return `Trace: ${isOutside ? path : relativePath}`;
+}
 
 const run = shared('run', () => ({ runner: process.pid }));
 
@@ -121,9 +130,9 @@ function fileName(title: string, key: string): string {
   return `${words}-${shortHash(key).slice(-6)}`;
 }
 
-/** Writes a trace, and gives its path. */
-export function saveCast(cast: Cast, key: string): string {
-  const path = join(runFolder(), `${fileName(cast.title, key)}.cast`);
+/** Writes a trace, and gives its path. It replaces the one at `earlierPath`. */
+export function saveCast(cast: Cast, key: string, earlierPath?: string): string {
+  const path = earlierPath ?? join(runFolder(), `${fileName(cast.title, key)}.cast`);
   writeFileSync(path, printCast(cast));
   return path;
 }

@@ -141,17 +141,28 @@ export class TraceRecorder {
 /** The recorder of each terminal that has one. */
 export const recorders = shared('recorders', () => new WeakMap<Session, TraceRecorder>());
 
+/** The trace of a closed terminal keeps its path, which a message may have named. */
+const finalTraces = shared('final traces', () => new WeakMap<Session, string>());
+
 /** Writes a terminal's trace, and gives its path. */
 export function saveTrace(session: Session, title: string, key: string, redactor: Redactor): string | undefined {
   const cast = recorders.get(session)?.cast(title, redactor);
-  return cast && saveCast(cast, `${key} ${session.id}`);
+  if (!cast) return undefined;
+  const path = saveCast(cast, `${key} ${session.id}`, finalTraces.get(session));
+  if (session.isClosed) finalTraces.set(session, path);
+  return path;
+}
+
+/** Records a terminal from now on, unless it is to have no trace. */
+export function ensureTrace(session: Session): void {
+  if (session.options.trace !== 'off' && !recorders.has(session)) recorders.set(session, new TraceRecorder(session));
 }
 
 /** Starts recording a new terminal. Outside a runner, `trace: 'on'` saves the trace when the terminal closes. */
 export function startTrace(session: Session): void {
   const { trace = 'on-failure' } = session.options;
   if (trace === 'off' || (trace === 'on-failure' && !session.scope)) return;
-  recorders.set(session, new TraceRecorder(session));
+  ensureTrace(session);
   if (session.scope) return;
   session.subscribe((event) => event.type === 'close' && saveTrace(session, session.name, '', redactorOf([session])));
 }
