@@ -12,9 +12,13 @@ export interface Pace {
   begin(wait: Wait): Watch;
   /** Why waits take the whole quiet window, unless the program is proven idle. */
   explain(): Promise<string | undefined>;
+  /** Waits until the program is done with its input. If it fails to be for `patienceMs` of its own time, tells how. */
+  findStall(patienceMs: number): Promise<Stall | undefined>;
   /** Only a program whose time is virtual has this. */
   readonly virtualTime?: VirtualTime;
 }
+
+export type Stall = 'does not stop computing' | 'does not read its input';
 
 export interface VirtualTime {
   /** What `Date.now()` gives in the program. */

@@ -2,7 +2,7 @@ import type { ActivityProbe } from '../../program/activity-probe.js';
 import { currentScope } from '../scope.js';
 import type { Session } from '../session.js';
 import { DEFAULT_TIMEOUT_MS } from '../waiting/defaults.js';
-import { ESCAPE, ESCAPE_HOLD_MS, type Pace, TYPING_GAP_MS, type Wait, type Watch } from './pace.js';
+import { ESCAPE, ESCAPE_HOLD_MS, type Pace, type Stall, TYPING_GAP_MS, type Wait, type Watch } from './pace.js';
 import { BUSY_LOOP_CPU_MS, QuietTimer } from './quiet-timer.js';
 import { RealTimeWatch } from './real-time-watch.js';
 
@@ -14,6 +14,9 @@ const REST_CPU_MS = 250;
 const QUICK_READ_CHECKS = 8;
 /** A program with a fast ticker may be caught at work several times in a row. */
 const MOST_IDLE_SAMPLES = 20;
+/** A program that is busy, but gets less than this share of a processor, is waited for no longer. */
+const LEAST_CPU_SHARE = 0.05;
+const UNREAD_POLL_MS = 5;
 
 /** The real time that a key may wait for its turn. */
 export function longestInputWaitMs(session: Session): number {
@@ -91,6 +94,21 @@ export class ProbedPace implements Pace {
       if (state !== 'busy') return reason;
     }
     return 'The program does not stop computing.';
+  }
+
+  async findStall(patienceMs: number): Promise<Stall | undefined> {
+    const session = this.#session;
+    const deadline =
+      session.clock.now() + Math.min(patienceMs / LEAST_CPU_SHARE, currentScope()?.timeLeftMs ?? Infinity);
+    const hasRested = await this.#waitWhileBusy(patienceMs, deadline - session.clock.now());
+    if (!hasRested) return 'does not stop computing';
+    const timer = new QuietTimer(session.clock, this.#probe);
+    while (!session.isOver && (await this.#probe.hasUnreadInput())) {
+      await timer.sample();
+      if (timer.elapsedMs >= patienceMs || session.clock.now() >= deadline) return 'does not read its input';
+      await session.clock.sleep(UNREAD_POLL_MS);
+    }
+    return undefined;
   }
 
   /** Tells whether the program came to rest or ended within both limits. */

@@ -34,6 +34,9 @@ export class QuietWindowPace implements Pace {
     return isTurnedOff ? 'TTYSNAP_IDLE_PROBE=0 has turned the probe off.' : 'There is no idle probe on this system.';
   }
 
+  /** A program that hangs looks like one that rests. */
+  async findStall(): Promise<undefined> {}
+
   async #sleepUntil(time: number): Promise<void> {
     const { clock } = this.#session;
     if (time > clock.now()) await clock.sleep(time - clock.now());

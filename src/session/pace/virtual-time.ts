@@ -3,7 +3,7 @@ import { isDebugging } from '../../support/debugging.js';
 import type { Session } from '../session.js';
 import { errorWithScreen } from '../waiting/describe-session.js';
 import { ClockDriver } from './clock-driver.js';
-import { ESCAPE, ESCAPE_HOLD_MS, type Pace, type VirtualTime, type Wait, type Watch } from './pace.js';
+import { ESCAPE, ESCAPE_HOLD_MS, type Pace, type Stall, type VirtualTime, type Wait, type Watch } from './pace.js';
 import { longestInputWaitMs } from './probed.js';
 import { VirtualWatch } from './virtual-watch.js';
 
@@ -44,6 +44,10 @@ export class VirtualTimePace implements Pace, VirtualTime {
 
   explain(): Promise<string | undefined> {
     return this.#realPace.explain();
+  }
+
+  findStall(patienceMs: number): Promise<Stall | undefined> {
+    return this.#realPace.findStall(patienceMs);
   }
 
   describe(): string[] {
