@@ -103,6 +103,10 @@ export class Engine {
     return this.#terminal.droppedRows;
   }
 
+  get marks(): Pick<VirtualTerminal, 'markCells' | 'isMarked'> {
+    return this.#terminal;
+  }
+
   get status(): TerminalStatus {
     return this.#terminal;
   }

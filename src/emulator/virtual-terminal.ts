@@ -93,6 +93,9 @@ export interface VirtualTerminal {
   normalRows(start: number, end: number): Row[];
   /** Stands for a visible row, and goes with it as it scrolls. */
   identityOf(row: number): object;
+  /** Marks each visible cell until the program writes or erases it. No screen shows a mark. */
+  markCells(): void;
+  isMarked(row: number, col: number): boolean;
   /** There is one watcher at a time. */
   watchWrites(watcher: WriteWatcher | undefined): void;
   /** Calls `watcher` between any two changes to the cells, however the output is cut. Gives the function that stops that. */

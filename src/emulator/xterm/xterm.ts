@@ -18,6 +18,7 @@ import { hooksOf } from './hooks.js';
 import type { Core } from './internals.js';
 import { limitPayloads, limitRepeats } from './limits.js';
 import { LinkStore } from './links.js';
+import { isMarked, markVisibleCells } from './marks.js';
 import { guardPrinting } from './printing.js';
 import { watchScrolling } from './scrolling.js';
 
@@ -215,6 +216,14 @@ export class Xterm implements VirtualTerminal {
   identityOf(row: number): object {
     const { lines, ybase } = this.#core.buffers.active;
     return lines.get(ybase + row);
+  }
+
+  markCells(): void {
+    markVisibleCells(this.#core.buffers.active);
+  }
+
+  isMarked(row: number, col: number): boolean {
+    return isMarked(this.#core.buffers.active, row, col);
   }
 
   watchWrites(watcher: WriteWatcher | undefined): void {
