@@ -11,6 +11,7 @@ import { count, trimBlanks } from '../../support/text.js';
 // The end of what a program printed, for a failure whose picture does not show it.
 
 const LAST_LINES = 50;
+const NARROWEST_READABLE_COLS = 13;
 const LAST_PIPED_BYTES = 64_000;
 
 /** Enough for the last lines, unless they are very long. */
@@ -22,9 +23,20 @@ export function lastLinesOf(session: Session, stream: PipedStream): readonly Row
   return readableLines(new PipedLines(session, stream, start).read().lines);
 }
 
-function lastLinesOnScreen({ engine }: Session): string[] {
+/** Undoes the wrapping that a program has done itself, also within a box. */
+function joinFullLines(lines: readonly string[], cols: number): string[] {
+  const pieces = lines.map((line) => {
+    if (/^[\u2500-\u257f]+$/.test(line)) return '\n';
+    const text = /^[│┃║] ?(.*?) ?[│┃║]$/.exec(line)?.[1] ?? line;
+    return line.length >= cols ? text : `${text}\n`;
+  });
+  return pieces.join('').split('\n');
+}
+
+function lastLinesOnScreen({ engine, size }: Session): string[] {
   const { scrolled, visible } = engine.normalRowsFrom(engine.droppedRows + engine.status.scrollbackRows - LAST_ROWS);
-  return unwrappedLines([...scrolled, ...visible]);
+  const lines = unwrappedLines([...scrolled, ...visible]);
+  return size.cols < NARROWEST_READABLE_COLS ? joinFullLines(lines, size.cols) : lines;
 }
 
 function describeLines(source: string, lines: readonly string[], shown: ReadonlySet<string>): string[] {
