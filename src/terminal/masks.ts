@@ -110,12 +110,13 @@ function userName(): string {
   }
 }
 
-/** A name often stands in a bar whose other end is aligned to the right, so the next gap takes up the difference. */
+/** A name often stands in a bar whose other end is aligned to the right, so the widest gap takes up the difference. */
 function nameMask(names: readonly string[], replace: string): ReplaceMask {
   const spellings = names.map(escapeRegExp).join('|');
   return {
     pattern: new RegExp(String.raw`(?<![\p{L}\p{N}_.<-])(?:${spellings})(?![\p{L}\p{N}_-]|\.\w)`, 'u'),
     replace,
+    gap: 'widest',
   };
 }
 

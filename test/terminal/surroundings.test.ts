@@ -173,3 +173,14 @@ test('a burst is one write, in the encoding that the program has asked for', asy
   await term.burst('Up', 'Up', 'a');
   await expect(term).toContainText('EOAEOAa');
 });
+
+test("a padded day after the user's name is not taken for the gap of a status bar", () => {
+  const [short, long] = ['al', 'alexandra'].map((name) => {
+    const bar = `${name} Jan  1 2026`.padEnd(37) + '1/2';
+    return renderScreen(bar, { cols: 40, rows: 1 })
+      .mask({ ...masks.user, pattern: name })
+      .text();
+  });
+  expect(short).toBe(`${'<user> Jan  1 2026'.padEnd(37)}1/2`);
+  expect(long).toBe(short);
+});

@@ -7,6 +7,7 @@ import {
   invalid,
   isRecord,
   isRegExp,
+  oneOf,
   rule,
   type Rule,
   show,
@@ -18,7 +19,7 @@ import { type Marker, type TextNeedle, toTextNeedle } from './marker.js';
 import { type Region, REGION_RULES } from './region.js';
 import { replaceFlowing } from './replace-flowing.js';
 import type { TextReplacement } from './replace-lines.js';
-import { replaceInPadding } from './replace-padded.js';
+import { type GapChoice, replaceInPadding } from './replace-padded.js';
 import { search } from './search.js';
 import { PLAIN, type Style } from './style.js';
 import { isTranscript, mapSections } from './transcript.js';
@@ -28,6 +29,8 @@ export interface ReplaceMask {
   readonly pattern: Marker;
   /** Literal text to stand in for each match. */
   readonly replace: string;
+  /** Which gap takes up the difference: the next, or the widest before a border. The default is `'next'`. */
+  readonly gap?: GapChoice;
   /** For a value in running text on a screen: the text after it moves, and a soft-wrapped line is wrapped anew. */
   readonly flow?: boolean;
   /** As with the ready-made masks, it flows, each gap beside it becomes one blank, and borders keep their columns. */
@@ -90,11 +93,11 @@ function coverMatches(grid: Grid, needle: TextNeedle): Grid {
   return replaceInLinks(covered, needle, (match) => '▒'.repeat(match.length));
 }
 
-function replacing(replacements: readonly TextReplacement[], flows: boolean): Masker {
+function replacing(replacements: readonly TextReplacement[], flows: boolean, gap: GapChoice = 'next'): Masker {
   return (grid) => {
     const { needle, standIn } = itemAt(replacements, 0);
     let masked =
-      flows || isTranscript(grid) ? replaceFlowing(grid, replacements) : replaceInPadding(grid, needle, standIn);
+      flows || isTranscript(grid) ? replaceFlowing(grid, replacements) : replaceInPadding(grid, needle, standIn, gap);
     for (const each of replacements) masked = replaceInLinks(masked, each.needle, () => each.standIn);
     return masked;
   };
@@ -107,7 +110,13 @@ const fixesGaps = (mask: unknown): boolean => isRecord(mask) && mask.fixGaps ===
 function toReplacement(mask: ReplaceMask, name: string): TextReplacement {
   checkOptions(
     mask,
-    { pattern: toTextNeedle, replace: assertStandIn, flow: assertBoolean, fixGaps: assertBoolean },
+    {
+      pattern: toTextNeedle,
+      replace: assertStandIn,
+      gap: oneOf('next', 'widest'),
+      flow: assertBoolean,
+      fixGaps: assertBoolean,
+    },
     name,
   );
   assertStandIn(mask.replace, `${name}: replace`);
@@ -126,7 +135,10 @@ function compileMask(mask: unknown, name: string): Masker {
   if (!isRecord(mask)) {
     throw invalid(`${name} must be a string, a RegExp, a rectangle or { pattern, replace }, but got ${show(mask)}.`);
   }
-  if (!isRectangle(mask)) return replacing([toReplacement(mask as unknown as ReplaceMask, name)], mask.flow === true);
+  if (!isRectangle(mask)) {
+    const replaceMask = mask as unknown as ReplaceMask;
+    return replacing([toReplacement(replaceMask, name)], replaceMask.flow === true, replaceMask.gap);
+  }
   const region = checkExpectation(mask as Region, REGION_RULES, name);
   // A terminal's masks serve its transcript too, in which a rectangle means nothing.
   return (grid) => (isTranscript(grid) ? grid : cover(grid, rectangle(grid, region)));

@@ -35,7 +35,19 @@ function cutStandIns(cells: MovedCell[], excess: number): void {
   }
 }
 
-function replaceInRow(row: Row, spans: readonly ReplacedSpan[]): MovedCell[] {
+/** Which gap after a match takes up the difference. */
+export type GapChoice = 'next' | 'widest';
+
+/** The widest gap from a column up to the next border. */
+function widestGapFrom(row: Row, col: number): number {
+  const [field = ''] = row.chars
+    .slice(col)
+    .join('')
+    .split(/[│┃║|]/);
+  return Math.max(0, ...Array.from(field.matchAll(/ +/g), ([blanks]) => blanks.length));
+}
+
+function replaceInRow(row: Row, spans: readonly ReplacedSpan[], choice: GapChoice): MovedCell[] {
   const cells: MovedCell[] = [];
   /** How many cells longer the row has become so far. */
   let excess = 0;
@@ -53,7 +65,8 @@ function replaceInRow(row: Row, spans: readonly ReplacedSpan[]): MovedCell[] {
     let gap = 0;
     while (row.chars[col + gap] === ' ' && col + gap !== span?.col) gap++;
     const reachesEdge = col + gap === row.chars.length;
-    if (gap < 2 && !reachesEdge) {
+    const isPadding = reachesEdge || (gap >= 2 && (choice === 'next' || gap >= widestGapFrom(row, col)));
+    if (!isPadding) {
       cells.push({ char: charAt(row, col), style: styleAt(row, col), from: col });
       col++;
       continue;
@@ -84,13 +97,13 @@ function spansByRow(rows: readonly Row[], needle: TextNeedle, standIn: readonly 
   return found;
 }
 
-export function replaceInPadding(grid: Grid, needle: TextNeedle, standIn: string): Grid {
+export function replaceInPadding(grid: Grid, needle: TextNeedle, standIn: string, choice: GapChoice): Grid {
   let cursor: Cursor | undefined = grid.cursor;
   const found = spansByRow(revealed(grid.rows), needle, toColumns(standIn, grid.widths));
   const rows = grid.rows.map((row, index) => {
     const spans = found.get(index);
     if (!spans) return row;
-    const cells = replaceInRow(row, spans);
+    const cells = replaceInRow(row, spans, choice);
     if (cursor?.row === index) {
       const { col } = cursor;
       const newCol = cells.findIndex((cell) => cell.from !== undefined && cell.from >= col);
