@@ -17,13 +17,14 @@ const { values, positionals } = parseArgs({
 });
 const sections = { screens, lateLine, spinners, agentTurns, components, clocks, limits };
 const minutes = values.short ? 10 : 90;
+const hogCount = values.short ? 2 : 8;
 const folder = mkdtempSync(join(tmpdir(), 'ttysnap-stress-'));
 Object.assign(process.env, { TMPDIR: folder, TTYSNAP_PUBLISH: '0' });
 setFlagsFromString('--expose-gc');
 configure({ timeout: 120_000 });
 
 // Each ends by itself if this process dies.
-const hogs = Array.from({ length: 8 }, () =>
+const hogs = Array.from({ length: hogCount }, () =>
   spawn('sh', ['-c', 'while kill -0 $PPID; do :; done'], { stdio: 'ignore' }),
 );
 setTimeout(() => {
@@ -46,7 +47,7 @@ const context = {
   },
 };
 
-console.log(`Seed ${values.seed}, with 8 busy processes\n\n| Check | Result |\n| --- | --- |`);
+console.log(`Seed ${values.seed}, with ${hogCount} busy processes\n\n| Check | Result |\n| --- | --- |`);
 try {
   for (const name of positionals.length > 0 ? positionals : Object.keys(sections)) {
     await sections[name](context);

@@ -52,7 +52,9 @@ try {
     ['vitest', tarball, "Yarn Plug'n'Play"],
     ['jest', tarball, "Yarn Plug'n'Play"],
   ];
-  for (const [index, [example, source, managerName]] of cases.entries()) {
+  // The short form has each package manager, each runner and each source at least once.
+  const chosen = process.argv.includes('--short') ? [cases[1], cases[2], cases[5]] : cases;
+  for (const [index, [example, source, managerName]] of chosen.entries()) {
     console.log(`\nexamples/${example}, from ${source === tarball ? 'the tarball' : 'a git URL'}, with ${managerName}`);
     const manager = MANAGERS[managerName];
     // The goldens must depend neither on the length of the checkout's path, nor on that of TMPDIR.
