@@ -1,10 +1,23 @@
 import { visible } from './text.js';
+import { isRecord, isRegExp } from './validate.js';
+
+/** Whether `literal` gives all of a value. */
+export function isPlainData(value: unknown): boolean {
+  if (Array.isArray(value)) return value.every(isPlainData);
+  if (!isRecord(value)) return typeof value !== 'function';
+  const isPlainObject = Object.prototype.toString.call(value) === '[object Object]';
+  return isPlainObject && Object.values(value).every(isPlainData);
+}
+
+const keyLiteral = (key: string): string => (/^[A-Za-z_$][\w$]*$/.test(key) ? key : literal(key));
 
 /** A value as source code. Text from a screen cannot break out of it. */
 export function literal(value: unknown): string {
   if (typeof value === 'string') return `'${visible(value.replace(/[\\']/g, '\\$&'))}'`;
   if (Array.isArray(value)) return `[${value.map(literal).join(', ')}]`;
-  if (typeof value !== 'object' || value === null) return String(value);
+  if (isRegExp(value)) return visible(String(value));
+  if (!isRecord(value)) return String(value);
   const entries = Object.entries(value).filter(([, each]) => each !== undefined);
-  return `{ ${entries.map(([key, each]) => `${key}: ${literal(each)}`).join(', ')} }`;
+  if (entries.length === 0) return '{}';
+  return `{ ${entries.map(([key, each]) => `${keyLiteral(key)}: ${literal(each)}`).join(', ')} }`;
 }

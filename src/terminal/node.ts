@@ -17,7 +17,8 @@ import { atCallSite } from '../support/errors.js';
 import { commandLine } from '../support/text.js';
 import { checkOptions, listOf, type Rules } from '../support/validate.js';
 import { folderMasks } from './folder-masks.js';
-import { launch } from './spawn.js';
+import { argumentsOf, launch } from './spawn.js';
+import { startCalls } from './start-call.js';
 import { Terminal } from './terminal.js';
 import { startTimeOf } from '../support/dates.js';
 import { VIRTUAL_RULES, VirtualClock, type VirtualOptions } from './virtual-clock.js';
@@ -67,6 +68,7 @@ function open(entry: string | URL, args: readonly string[], given: NodeOptions |
     const setup = { command: process.execPath, args: [...nodeArgs, found.path, ...args], options, ownMasks, paceOf };
     const session = new Session(setup, backend, REAL_CLOCK);
     session.relabel({ name: commandLine('node', [...nodeArgs, String(entry), ...args]) });
+    startCalls.set(session, { name: 'spawnNode', program: entry, args, options: given });
     return launch(new NodeTerminal(session));
   });
 }
@@ -90,6 +92,6 @@ export function spawnNode(
   args: readonly string[] | NodeOptions = [],
   options?: NodeOptions,
 ): Promise<NodeTerminal> {
-  const hasArgs = Array.isArray(args) || typeof args !== 'object' || options !== undefined;
-  return atCallSite(() => (hasArgs ? open(entry, args as string[], options) : open(entry, [], args as NodeOptions)));
+  const call = argumentsOf(args, options);
+  return atCallSite(() => open(entry, call.args, call.options));
 }

@@ -15,6 +15,7 @@ import { listOf } from '../support/validate.js';
 import { waitFor, waitForExit } from '../session/waiting/screen-waits.js';
 import { CommandTerminal } from './command.js';
 import { folderMasks } from './folder-masks.js';
+import { startCalls } from './start-call.js';
 import { Terminal } from './terminal.js';
 
 /** Closes a terminal that the test will never get. The error that it gets instead says how the program stood. */
@@ -73,21 +74,22 @@ export function spawnTerminal(
   args: readonly string[] | TerminalOptions = [],
   options?: TerminalOptions,
 ): Promise<Terminal> {
-  return atCallSite(() =>
-    openSession(...callOf('spawnTerminal', command, args, options), (session) => launch(new Terminal(session))),
-  );
+  return atCallSite(() => {
+    const call = argumentsOf(args, options);
+    return openSession(command, call.args, withDefaults(call.options, 'spawnTerminal'), (session) => {
+      startCalls.set(session, { name: 'spawnTerminal', program: command, ...call });
+      return launch(new Terminal(session));
+    });
+  });
 }
 
-/** Tells which of the two forms a call has, and lays its options over the defaults. */
-function callOf(
-  owner: string,
-  command: string,
-  args: readonly string[] | TerminalOptions,
-  options: TerminalOptions | undefined,
-): [command: string, args: readonly string[], options: TerminalOptions] {
+/** A call may leave out its arguments, and give its options in their place. */
+export function argumentsOf<Options extends object>(
+  args: readonly string[] | Options,
+  options: Options | undefined,
+): { args: readonly string[]; options: Options | undefined } {
   const hasArgs = Array.isArray(args) || typeof args !== 'object' || options !== undefined;
-  const settings = withDefaults(hasArgs ? options : (args as TerminalOptions), owner);
-  return [command, hasArgs ? (args as string[]) : [], settings];
+  return hasArgs ? { args: args as string[], options } : { args: [], options: args as Options };
 }
 
 /**
@@ -109,7 +111,8 @@ export function runCommand(
   options?: TerminalOptions,
 ): Promise<Terminal> {
   return atCallSite(async () => {
-    const terminal = await openSession(...callOf('runCommand', command, args, options), (session) =>
+    const call = argumentsOf(args, options);
+    const terminal = await openSession(command, call.args, withDefaults(call.options, 'runCommand'), (session) =>
       launch(new CommandTerminal(session)),
     );
     try {
