@@ -14,6 +14,7 @@ const library = {
   agent: 'src/agent.ts',
   assert: 'src/assert.ts',
   dashboard: 'src/dashboard.ts',
+  explore: 'src/explore.ts',
   mount: 'src/mount.ts',
   jest: 'matchers/jest.ts',
   matchers: 'matchers/index.ts',
@@ -57,7 +58,7 @@ const forNode = (input, format, extension) =>
   build({
     input,
     platform: 'node',
-    external: ['vitest', 'commander', 'strip-ansi', 'ink', 'react'],
+    external: ['vitest', 'commander', 'fast-check', 'strip-ansi', 'ink', 'react'],
     plugins: format === 'esm' ? [requireBuiltins] : [],
     transform: { target: 'node20' },
     output: {

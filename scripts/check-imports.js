@@ -8,7 +8,7 @@ const FLOORS = [
   ['emulator', 'program', 'goldens', 'web'],
   ['session', 'records'],
   ['terminal', 'assert', 'observe', 'review'],
-  ['matchers', 'agent', 'daemon', 'dashboard', 'recorder'],
+  ['matchers', 'agent', 'explore', 'daemon', 'dashboard', 'recorder'],
   ['entries'],
 ];
 const HOMES = {

@@ -140,6 +140,10 @@ export class TestScope implements Scope, AssertionScope {
     await Promise.all(sessions.map((session) => session.close()));
   }
 
+  letGo(session: Session): void {
+    this.sessions.delete(session);
+  }
+
   onRollBack(undo: () => void): void {
     this.#undoSteps.push(undo);
   }

@@ -15,6 +15,8 @@ export interface Scope {
   /** How long a wait may still take, if its message is to come before the runner's timeout. */
   readonly timeLeftMs: number;
   noteWaitEnded(): void;
+  /** Forgets a closed terminal, so that a failure of the test does not bring its trace. */
+  letGo(session: object): void;
   /** Notes how to undo a change to a golden, in case the test fails. */
   onRollBack(undo: () => void): void;
 }

@@ -10,6 +10,7 @@ export type ErrorCode =
   | 'OUT_OF_RANGE'
   | 'INVALID_OPTION'
   | 'INVALID_GOLDEN'
+  | 'BUG_FOUND'
   | 'WRITE_FAILED'
   | 'UNSUPPORTED';
 
