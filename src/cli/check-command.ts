@@ -1,7 +1,6 @@
-import { InvalidArgumentError } from 'commander';
 import { updateModeOutsideRunner } from '../assert/update-mode.js';
 import type { ExpectedExit } from '../session/ending.js';
-import { examples, integer, withColor } from './flags.js';
+import { collect, examples, expectedExit, integer, withColor } from './flags.js';
 import { output } from './output.js';
 import { sendToTab, type AddTabCommand } from './tab-request.js';
 
@@ -26,15 +25,6 @@ async function check(tab: string, file: string, flags: CheckFlags): Promise<void
   const { status } = await sendToTab({ action: 'check', ...request });
   output.result({ file, status }, status === 'matched' ? '' : `${NEWS[status]} ${file}.`);
 }
-
-function expectedExit(text: string): ExpectedExit {
-  if (/^any$/i.test(text)) return 'any';
-  if (/^\d+$/.test(text)) return { code: Number(text) };
-  if (/^SIG/i.test(text)) return { signal: text.toUpperCase() };
-  throw new InvalidArgumentError('It must be an exit code, a signal such as SIGTERM, or any.');
-}
-
-const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
 export function addCheckCommand(add: AddTabCommand): void {
   withColor(add('check <tab> <file>', 'wait until the screen equals a golden file; write a missing one, outside CI'))

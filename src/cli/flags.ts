@@ -1,10 +1,20 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import type { Modifier } from '../screen/input/key-names.js';
+import type { ExpectedExit } from '../session/ending.js';
 
 export function integer(text: string): number {
   if (/^[+-]?\d+$/.test(text)) return Number(text);
   throw new InvalidArgumentError('It must be a whole number.');
 }
+
+export function expectedExit(text: string): ExpectedExit {
+  if (/^any$/i.test(text)) return 'any';
+  if (/^\d+$/.test(text)) return { code: Number(text) };
+  if (/^SIG/i.test(text)) return { signal: text.toUpperCase() };
+  throw new InvalidArgumentError('It must be an exit code, a signal such as SIGTERM, or any.');
+}
+
+export const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
 export const themeFlag = (): Option =>
   new Option('--theme <theme>', 'dark, light, or the path of a Ghostty theme file');

@@ -19,7 +19,7 @@ process.stdout.on('error', (error) => {
 function explain({ code, message }: CommanderError): string {
   const isKnown = command !== undefined && code !== 'commander.unknownCommand';
   const takesText =
-    code === 'commander.unknownOption' && /^(?:open|record|exec|type|paste|press|wait)$/.test(command ?? '');
+    code === 'commander.unknownOption' && /^(?:open|record|explore|exec|type|paste|press|wait)$/.test(command ?? '');
   return [
     message.replace(/^error: /, ''),
     ...(takesText ? ["Put -- before a program's command line, or before text that starts with a dash."] : []),

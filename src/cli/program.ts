@@ -5,6 +5,7 @@ import { Command, Option } from 'commander';
 import type { RecordOptions } from '../recorder/record-test.js';
 import { packageFile, version } from '../support/package.js';
 import type { DashboardFlags } from './dashboard.js';
+import { addExploreCommand } from './explore-command.js';
 import { examples, integer, themeFlag, withColor, withSize } from './flags.js';
 import { output } from './output.js';
 import type { DiffFlags } from './review.js';
@@ -67,6 +68,7 @@ function addOtherCommands(program: Command): void {
       `\nCtrl+] takes a snapshot. Ctrl+\\ stops, and so does the program's exit.\n${examples('ttysnap record -o menu.test.js -- node menu.js')}`,
     )
     .action(async (words: string[], flags: RecordOptions) => (await import('./record.js')).record(words, flags));
+  addExploreCommand(command('explore <command...>', 'look for crashes, hangs and leftovers, with resizes and keys'));
   command('dashboard', 'watch every terminal in a browser')
     .option('--host <host>', 'the address to listen on (default: 127.0.0.1)')
     .option('--port <port>', 'the port to listen on (default: a free one)', integer)
