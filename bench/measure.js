@@ -44,3 +44,11 @@ export function report(work, [ours, other], unit, against, target) {
     process.exitCode = 1;
   }
 }
+
+/** As `report`, for a figure that is not compared with another. */
+export function reportCount(work, count, unit, least) {
+  console.log(`| ${work} | ${count} ${unit} | | | ≥ ${least} ${count >= least ? 'met' : 'MISSED'} |`);
+  if (count < least) {
+    process.exitCode = 1;
+  }
+}

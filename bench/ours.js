@@ -5,4 +5,5 @@ globalThis[Symbol.for('ttysnap.shared')].get('scope').scope = () => ({
   name: 'bench',
   timeLeftMs: Infinity,
   noteWaitEnded() {},
+  letGo() {},
 });

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { install } from '../test/real/install.js';
 import { withLoopbackOnly } from '../test/real/offline.js';
-import { here, median, race, report, run } from './measure.js';
+import { here, median, race, report, reportCount, run } from './measure.js';
 
 const FEWEST_PROVEN = 8;
 const TIMEOUT_MS = 5000;
@@ -19,11 +19,7 @@ export async function realPrograms(folder) {
     report(work, [time, theirTime], 'ms', 'tuistory', isProven ? undefined : { faster: 1 });
   }
   const proven = results.filter(({ isProven }) => isProven);
-  const holds = proven.length >= FEWEST_PROVEN;
-  console.log(`| programs proven idle | ${proven.length} of 14 | | | ≥ ${FEWEST_PROVEN} ${holds ? 'met' : 'MISSED'} |`);
-  if (!holds) {
-    process.exitCode = 1;
-  }
+  reportCount('programs proven idle', proven.length, 'of 14', FEWEST_PROVEN);
   const medians = [median(proven.map(({ time }) => time)), median(proven.map(({ theirTime }) => theirTime))];
   report('a step, the median over those', medians, 'ms', 'tuistory', { faster: 10 });
 }

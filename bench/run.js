@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { diffs, snapshots } from './cli.js';
 import { components } from './components.js';
 import { dashboard } from './dashboard.js';
+import { exploring } from './explore.js';
 import { floods, lifetimes, steps } from './library.js';
 import { nodePrograms } from './node.js';
 import { realPrograms, redRuns } from './real.js';
@@ -19,6 +20,7 @@ const sections = {
   nodePrograms,
   realPrograms,
   redRuns,
+  exploring,
   diffs,
   snapshots,
   dashboard,

@@ -31,6 +31,7 @@ const PRELUDE = `
   import { claude, launchAgent, type Agent } from 'ttysnap/agent';
   import { assertGolden } from 'ttysnap/assert';
   import { publish, serve } from 'ttysnap/dashboard';
+  import { explore } from 'ttysnap/explore';
   import { render, renderHook, type InkTerminal } from 'ttysnap/ink';
   declare const term: NodeTerminal, run: Terminal, screen: Screen, shell: Shell, agent: Agent, ink: InkTerminal;
   declare const emulator: Emulator, Menu: FC<{ disabled?: boolean; onPick?: () => void }>, onPick: () => void;

@@ -19,6 +19,7 @@ const ENTRIES = {
   '/agent': 'src/agent',
   '/assert': 'src/assert',
   '/dashboard': 'src/dashboard',
+  '/explore': 'src/explore',
   '/ink': 'src/ink',
   '/matchers': 'matchers/index',
   '/serializers': 'serializers/index',
