@@ -49,8 +49,9 @@ export function describeRemedies(finding: Finding, home: Size, spelling: Spellin
   if (check === 'exit' && isAtQuit && status) {
     return [`If that is meant to happen, ${spelling.expectExit(status.signal ?? status.code ?? 0)}.`];
   }
-  if (check === 'exit' && !run.size && run.actions.length === 0)
+  if (check === 'exit' && !run.size && run.actions.length === 0) {
     return ['Only a program that runs on can be explored.'];
+  }
   const size = sizeAbove(finding, home);
   return [
     ...(size ? [`If the program need not handle so small a window, pass ${spelling.minSize(size)} or more.`] : []),
