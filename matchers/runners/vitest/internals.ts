@@ -58,8 +58,8 @@ export interface EarlyTaskApi extends TaskApi {
 
 export async function loadTaskApi(): Promise<TaskApi | EarlyTaskApi> {
   if ('aroundEach' in vitest) return vitest.TestRunner as unknown as TaskApi;
-  // Later versions have no such entry, and a bundler must not look for it.
-  const entry = 'vitest/suite';
+  // Later versions have no such entry, so Vite must not look for it. Our build would put a plain string into the call.
+  const entry = ['vitest', 'suite'].join('/');
   const suite = (await import(/* @vite-ignore */ entry)) as Record<string, unknown>;
   return withShape<EarlyTaskApi>(
     { ...suite, getSuiteHooks: suite.getHooks },
