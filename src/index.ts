@@ -10,6 +10,7 @@ export {
 export type { Paint } from './emulator/paint-meter.js';
 export { parseGhosttyTheme, type Theme, type ThemeOption } from './screen/render/theme.js';
 export type { Cursor, CursorShape } from './screen/grid/grid.js';
+export type { ImageProtocol, ScreenImage } from './screen/grid/images.js';
 export type { Marker } from './screen/grid/marker.js';
 export type { Mask, ReplaceMask } from './screen/grid/mask.js';
 export type { Region } from './screen/grid/region.js';

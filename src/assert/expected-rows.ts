@@ -1,6 +1,7 @@
 // What `toMatchScreen` is given as text: a template, or rows as strings and patterns.
 import { anyLines, type ExpectedRow, fillAnyLines } from '../screen/grid/any-lines.js';
 import { type Grid, padGrid, plainRow, type Row, widestOf } from '../screen/grid/grid.js';
+import { withoutTiles } from '../screen/grid/images.js';
 import { foldPattern, foldStyled, textOfPieces } from '../screen/grid/marker.js';
 import { Pen, type StyledPiece } from '../screen/grid/pen.js';
 import { readableLines } from '../screen/grid/piped-text.js';
@@ -81,6 +82,6 @@ export class ExpectedRows {
   #fold(row: Row, widths: Widths): Row {
     if (!this.hasStyles) return plainRow(row.text.normalize('NFC'), widths);
     const chars = row.chars.map((char) => char.normalize('NFC'));
-    return { chars, styles: row.styles, text: row.text.normalize('NFC'), wrapped: false };
+    return { chars, styles: withoutTiles(row).styles, text: row.text.normalize('NFC'), wrapped: false };
   }
 }

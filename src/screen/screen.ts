@@ -13,6 +13,7 @@ import {
   styleAt,
   visibleChars,
 } from './grid/grid.js';
+import { imagesOf, type ScreenImage } from './grid/images.js';
 import { type Marker, toLineNeedle, toNeedle, toScreenNeedle } from './grid/marker.js';
 import { compileMasks, type Mask, type Masker, NO_MASK } from './grid/mask.js';
 import { crop, type Region, resolveRegion } from './grid/region.js';
@@ -70,7 +71,7 @@ const GOLDEN_PROPERTY: PropertyDescriptor = {
 };
 
 function cellOf(row: Row, col: number): Cell {
-  const { words: _, ...style } = styleAt(row, col);
+  const { words: _, tiles: __, ...style } = styleAt(row, col);
   const char = charAt(row, col);
   const width = row.chars[col + 1] === '' ? 2 : 1;
   return { char, width: char === '' ? 0 : width, ...style };
@@ -145,6 +146,11 @@ export class Screen {
   /** What the program has switched on. */
   get modes(): Modes {
     return this.#state.modes;
+  }
+
+  /** The images that show, by their corners in reading order. */
+  get images(): ScreenImage[] {
+    return imagesOf(this.grid);
   }
 
   /**

@@ -55,6 +55,8 @@ export const styleNote = ({ styles }: { styles: string }): string =>
 
 function describe(change: Change, mostCharacters?: number): string {
   switch (change.kind) {
+    case 'image':
+      return change.words;
     case 'inserted':
       return `row ${change.row} inserted: ${quote(change.text, mostCharacters)}${styleNote(change)}`;
     case 'removed':

@@ -2,6 +2,7 @@ import { type Grid, PIPED_STREAMS, type PipedStream, type Row } from '../grid/gr
 import { headingOf, transcriptGrid } from '../grid/transcript.js';
 import { itemAt } from '../../support/required.js';
 import { quote } from '../../support/text.js';
+import { startOfImageLines, withImageLines } from './parse-images.js';
 import { parseStyledLine } from './styled-line.js';
 
 /** The first line of a transcript's golden, in this or a later format, as the source of a pattern. */
@@ -23,9 +24,10 @@ function parseEnding(header: string, fail: Fail): string {
 export function parseTranscript(lines: readonly string[], fail: Fail): Grid {
   const ending = parseEnding(itemAt(lines, 0), fail);
   const end = lines.at(-1) === TRANSCRIPT_END ? lines.length - 1 : lines.length;
+  const imageLines = { start: startOfImageLines(lines, end), end };
   const rows: Row[] = [];
   let streamsLeft: readonly PipedStream[] = PIPED_STREAMS;
-  for (let index = 1; index < end; index++) {
+  for (let index = 1; index < imageLines.start; index++) {
     const line = itemAt(lines, index);
     const stream = streamsLeft.find((name) => line === `├ ${name}`);
     if (stream) {
@@ -38,5 +40,5 @@ export function parseTranscript(lines: readonly string[], fail: Fail): Grid {
     const row = parseStyledLine(line.slice(2), 'grapheme');
     rows.push(typeof row === 'string' ? fail(index, row) : row);
   }
-  return transcriptGrid(rows, ending, 'grapheme');
+  return transcriptGrid(withImageLines(rows, lines, imageLines, fail), ending, 'grapheme');
 }

@@ -4,6 +4,7 @@ import { toColumns, type Widths } from '../grid/width.js';
 import { TtysnapError } from '../../support/errors.js';
 import { itemAt } from '../../support/required.js';
 import { count, dedent, quote, trimBlanks } from '../../support/text.js';
+import { startOfImageLines, withImageLines } from './parse-images.js';
 import { type Fail, parseTranscript, TRANSCRIPT_HEADER } from './parse-transcript.js';
 import { parseStyledLine } from './styled-line.js';
 
@@ -111,6 +112,7 @@ function parseFramed(lines: readonly string[], fail: Fail): Grid {
     }
     return makeRow(styled.chars.concat(chars.slice(length)), styled.styles.concat(plain.slice(length)));
   });
-  if (next + 1 < lines.length) fail(next + 1, 'nothing in the picture is marked with * for this line');
-  return { cols, rows, cursor, widths };
+  const imageLines = { start: startOfImageLines(lines, lines.length), end: lines.length };
+  if (next + 1 < imageLines.start) fail(next + 1, 'nothing in the picture is marked with * for this line');
+  return { cols, rows: withImageLines(rows, lines, imageLines, fail), cursor, widths };
 }

@@ -1,7 +1,9 @@
 import { type Grid, type Row, visibleChars } from '../grid/grid.js';
+import { imagesOf } from '../grid/images.js';
 import { withLinkTargets } from '../grid/links.js';
 import { cursorWords } from '../grid/look.js';
 import { isTranscript, trimTranscript } from '../grid/transcript.js';
+import { printImageLine } from '../grid/image-words.js';
 import { printStyledLine, protectEnd } from './styled-line.js';
 
 function printTranscriptLine(line: Row): string {
@@ -12,7 +14,7 @@ function printTranscriptLine(line: Row): string {
 
 function printTranscript(grid: Grid): string {
   const lines = trimTranscript(withLinkTargets(grid)).rows.map(printTranscriptLine);
-  return [`transcript ${grid.ending}`, ...lines].join('\n');
+  return [`transcript ${grid.ending}`, ...lines, ...imagesOf(grid).map(printImageLine)].join('\n');
 }
 
 /** A screen or a transcript in its golden format, which docs/golden-format.md specifies. */
@@ -36,5 +38,6 @@ function printScreen(grid: Grid): string {
     ...grid.rows.map((row, index) => `│${visibleChars(row).join('')}│${styled[index] ? '*' : ''}`),
     `└${edge}┘`,
     ...styled.filter(Boolean).map((line) => `* ${line}`),
+    ...imagesOf(grid).map(printImageLine),
   ].join('\n');
 }

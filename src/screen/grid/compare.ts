@@ -2,7 +2,9 @@ import { getOrCreate } from '../../support/collections.js';
 import { itemAt } from '../../support/required.js';
 import { alignLines } from './align-lines.js';
 import { alignRows, isEmptyRow, type RowPair } from './align.js';
+import { compareImages } from './compare-images.js';
 import { type Grid, padGrid, padRow, type PipedStream, type Row, type Span, spansWhere, styleAt } from './grid.js';
+import { withoutImages } from './images.js';
 import { cursorWords, lookOf, sameCell, sameRow } from './look.js';
 import { blankLook, type Style } from './style.js';
 import { isTranscript } from './transcript.js';
@@ -10,6 +12,7 @@ import { isTranscript } from './transcript.js';
 /** One way in which two grids differ. `row` counts in the second grid, and `oldRow` in the first. `styles` tells of those that came or went with text. */
 export type Change =
   | { readonly kind: 'size' | 'cursor' | 'widths' | 'ending'; readonly from: string; readonly to: string }
+  | { readonly kind: 'image'; readonly words: string }
   | { readonly kind: 'inserted'; readonly row: number; readonly text: string; readonly styles: string }
   | { readonly kind: 'removed'; readonly oldRow: number; readonly text: string; readonly styles: string }
   | (Span & {
@@ -205,7 +208,16 @@ function compareTranscripts(first: Grid, second: Grid): Comparison {
   return { ...cells, changes: [...ending, ...changes] };
 }
 
+const textOfGrid = (grid: Grid): Grid => ({ ...grid, rows: grid.rows.map(withoutImages) });
+
 export function compare(first: Grid, second: Grid): Comparison {
   const hasTranscript = isTranscript(first) || isTranscript(second);
-  return hasTranscript ? compareTranscripts(first, second) : compareScreens(first, second);
+  const compareText = hasTranscript ? compareTranscripts : compareScreens;
+  const text = compareText(textOfGrid(first), textOfGrid(second));
+  const images = compareImages(first, second);
+  return {
+    changes: [...images.map(({ words }): Change => ({ kind: 'image', words })), ...text.changes],
+    before: [...images.flatMap(({ before }) => before), ...text.before],
+    after: [...images.flatMap(({ after }) => after), ...text.after],
+  };
 }

@@ -1,6 +1,8 @@
 // Screens that look the same are the same. This file decides what "look" means, for goldens and for settling.
 import { itemAt } from '../../support/required.js';
 import { makeRow, styleAt, visibleChars, type Cursor, type Grid, type Row } from './grid.js';
+import { printImageLine } from './image-words.js';
+import { imagesOf } from './images.js';
 import { withTabsAsOneBlank } from './piped-text.js';
 import { blankLook, PLAIN, type Style } from './style.js';
 
@@ -56,7 +58,13 @@ export function sameLook(a: Grid, b: Grid): boolean {
   if (a === b) return true;
   if (a.ending !== b.ending) return false;
   if (a.rows.length !== b.rows.length || cursorWords(a.cursor) !== cursorWords(b.cursor)) return false;
-  return a.rows.every((row, index) => sameRow(row, itemAt(b.rows, index)));
+  if (a.rows.every((row, index) => row === b.rows[index])) return true;
+  return a.rows.every((row, index) => sameRow(row, itemAt(b.rows, index))) && sameImages(a, b);
+}
+
+function sameImages(a: Grid, b: Grid): boolean {
+  const keysOf = (grid: Grid): string[] => imagesOf(grid).map(printImageLine);
+  return keysOf(a).join() === keysOf(b).join();
 }
 
 /** Whether a row shows neither text nor colour. */

@@ -43,6 +43,9 @@ export type Mask = Marker | Region | ReplaceMask;
 /** Masks, ready to apply. */
 export type Masker = (grid: Grid) => Grid;
 
+/** Stands in each cell that a mask covers. */
+export const MASK_CHAR = '▒';
+
 export const NO_MASK: Masker = (grid) => grid;
 
 function cover(grid: Grid, spans: readonly Span[]): Grid {
@@ -56,7 +59,7 @@ function cover(grid: Grid, spans: readonly Span[]): Grid {
     }));
     if (chars[col] === '') chars[col - 1] = ' ';
     if (chars[col + width] === '') chars[col + width] = ' ';
-    chars.fill('▒', col, col + width);
+    chars.fill(MASK_CHAR, col, col + width);
     styles.fill(PLAIN, col, col + width);
   }
   const rows = grid.rows.map((row, index) => {
@@ -90,7 +93,7 @@ function coverMatches(grid: Grid, needle: TextNeedle): Grid {
   const covered = isTranscript(grid)
     ? mapSections(grid, (rows) => cover({ ...grid, rows }, spansIn(rows)).rows)
     : cover(grid, spansIn(grid.rows));
-  return replaceInLinks(covered, needle, (match) => '▒'.repeat(match.length));
+  return replaceInLinks(covered, needle, (match) => MASK_CHAR.repeat(match.length));
 }
 
 function replacing(replacements: readonly TextReplacement[], flows: boolean, gap: GapChoice = 'next'): Masker {

@@ -1,4 +1,5 @@
 import { checkExpectation, assertBoolean, oneOf, rule, type Rules } from '../../support/validate.js';
+import type { Tile } from './images.js';
 
 const BASIC = ['black', 'red', 'green', 'yellow', 'blue', 'magenta', 'cyan', 'white'] as const;
 
@@ -36,6 +37,8 @@ export type StyleQuery = Partial<Omit<CellStyle, 'link'>> & { readonly link?: st
 /** A style with its words in a golden. Two styles look the same when their words are equal. */
 export interface Style extends CellStyle {
   readonly words: string;
+  /** @internal The parts of images that the cell shows, the lowest first. */
+  readonly tiles?: readonly Tile[];
 }
 
 /** The 256 indexed colours. */
@@ -79,10 +82,7 @@ function wordForTarget(target: string): string {
 
 export const namesTarget = ({ words }: Style): boolean => words.includes('link(');
 
-export function makeStyle(
-  parts: Partial<CellStyle>,
-  linkWord: 'with target' | 'without target' = 'without target',
-): Style {
+export function makeStyle(parts: Partial<Style>, linkWord: 'with target' | 'without target' = 'without target'): Style {
   const { fg = 'default', bg = 'default', link = null } = parts;
   const underlineStyle = parts.underline ? (parts.underlineStyle ?? 'single') : null;
   const flags = {} as Record<(typeof FLAGS)[number], boolean>;
@@ -96,7 +96,7 @@ export function makeStyle(
   if (link !== null) words.push(linkWord === 'with target' ? wordForTarget(link) : 'link');
   if (fg !== 'default') words.push(fg);
   if (bg !== 'default') words.push('on', bg);
-  return { fg, bg, ...flags, underlineStyle, link, words: words.join(' ') };
+  return { fg, bg, ...flags, underlineStyle, link, words: words.join(' '), ...(parts.tiles && { tiles: parts.tiles }) };
 }
 
 export const PLAIN: Style = makeStyle({});

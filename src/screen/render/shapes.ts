@@ -1,6 +1,8 @@
 // Box-drawing and block characters as geometry. Fonts leave gaps between their cells; these do not.
 import { itemAt } from '../../support/required.js';
+import type { Span } from '../grid/grid.js';
 
+/** The size of an image in cells depends on these two, so they are a part of the golden format. */
 export const CELL_WIDTH = 9;
 export const CELL_HEIGHT = 18;
 
@@ -22,6 +24,12 @@ const ARMS = (
 
 export const rect = (x: number, y: number, width: number, height: number): string =>
   `M${x} ${y}h${width}v${height}h${-width}z`;
+
+export function pathOfSpans(spans: readonly Span[]): string {
+  return spans
+    .map(({ row, col, width }) => rect(col * CELL_WIDTH, row * CELL_HEIGHT, width * CELL_WIDTH, CELL_HEIGHT))
+    .join('');
+}
 
 const NONE = 0;
 const HEAVY = 2;

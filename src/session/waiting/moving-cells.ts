@@ -1,5 +1,6 @@
 // What a failure says of a screen that never stopped changing.
 import { describeSpan, listChanges } from '../../screen/golden/changes.js';
+import { compareImages } from '../../screen/grid/compare-images.js';
 import { changedSpans, compare } from '../../screen/grid/compare.js';
 import { type Grid, type Span, spansWhere, textOfSpan } from '../../screen/grid/grid.js';
 import { cursorWords } from '../../screen/grid/look.js';
@@ -30,6 +31,11 @@ export function explainMoving(views: readonly Grid[]): string[] {
     return ['The transcript never settled. This changed last:', ...changes, 'Mask what moves, or wait for the exit.'];
   }
   const spans = movingCells(views);
+  const imageChanges = before && last ? compareImages(before, last) : [];
+  if (spans.length === 0 && imageChanges.length > 0) {
+    const lines = imageChanges.map(({ words }) => `  ${words}`);
+    return ['The screen never settled. An image keeps changing:', ...lines, 'Mask it with a rectangle.'];
+  }
   if (spans.length === 0) {
     const cursorMoves = new Set(views.map((view) => cursorWords(view.cursor))).size > 1;
     return cursorMoves
