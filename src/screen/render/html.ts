@@ -1,4 +1,5 @@
 import { runsOf, type Grid, type Row } from '../grid/grid.js';
+import { drawImages } from './draw-images.js';
 import { colorsOf, drawCursor, drawRow, escapeMarkup, FONT_SIZE, FONTS, piecesOf } from './paint.js';
 import { CELL_HEIGHT, CELL_WIDTH } from './shapes.js';
 import type { Theme } from './theme.js';
@@ -30,7 +31,7 @@ export function toHtml(grid: Grid, theme: Theme): string {
   const cursor = drawCursor(grid.cursor, grid.rows[grid.cursor?.row ?? 0], theme);
   return (
     `<div class="ttysnap" style="box-sizing:content-box;width:${width}px;padding:8px;border-radius:4px;background:${theme.background};position:relative">` +
-    `<svg aria-hidden="true" width="${width}" height="${height}" style="position:absolute">${drawing}${cursor}</svg>` +
+    `<svg aria-hidden="true" width="${width}" height="${height}" style="position:absolute">${drawImages(grid)}${drawing}${cursor}</svg>` +
     `<pre style="position:relative;margin:0;padding:0;background:none;${FONT_STYLE}">${grid.rows.map((row) => rowToHtml(row, theme)).join('\n')}</pre></div>`
   );
 }

@@ -1,5 +1,6 @@
 // What the SVG and HTML renderers share: the colours of a run, and all that is drawn rather than typeset.
 import { charAt, runsOf, type Cursor, type Row, type Run } from '../grid/grid.js';
+import { isImageAt } from '../grid/images.js';
 import type { CellStyle } from '../grid/style.js';
 import { itemAt } from '../../support/required.js';
 import { CELL_HEIGHT, CELL_WIDTH, rect, shapeOf } from './shapes.js';
@@ -59,6 +60,7 @@ export function drawRow(row: Row, index: number, theme: Theme): string {
     if (run.style.hidden) continue;
     const paths = new Map<number, string>();
     for (let col = run.col; col < run.col + run.width; col++) {
+      if (isImageAt(row, col)) continue;
       const shape = shapeOf(charAt(row, col), col * CELL_WIDTH, top);
       if (shape) paths.set(shape.opacity, (paths.get(shape.opacity) ?? '') + shape.path);
     }

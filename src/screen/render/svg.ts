@@ -1,4 +1,5 @@
 import { runsOf, type Grid, type Row } from '../grid/grid.js';
+import { drawImages } from './draw-images.js';
 import { colorsOf, drawCursor, drawRow, escapeMarkup, FONT_SIZE, FONTS, piecesOf } from './paint.js';
 import { CELL_HEIGHT, CELL_WIDTH } from './shapes.js';
 import type { Theme } from './theme.js';
@@ -39,5 +40,5 @@ export function wrapSvg(cols: number, rows: number, theme: Theme, body: string):
 export function toSvg(grid: Grid, theme: Theme): string {
   const rows = grid.rows.map((row, index) => rowToSvg(row, index, theme)).join('\n');
   const cursor = drawCursor(grid.cursor, grid.rows[grid.cursor?.row ?? 0], theme);
-  return wrapSvg(grid.cols, grid.rows.length, theme, rows + cursor);
+  return wrapSvg(grid.cols, grid.rows.length, theme, drawImages(grid) + rows + cursor);
 }

@@ -1,8 +1,9 @@
 // The one view of a screen, for diffs, reports, traces and the dashboard. Its text can be selected and copied.
 import { makeRow, type Grid, type Row, type Span } from '../../screen/grid/grid.js';
+import { drawImages } from '../../screen/render/draw-images.js';
 import { FONT_STYLE, rowToHtml } from '../../screen/render/html.js';
 import { drawCursor, drawRow } from '../../screen/render/paint.js';
-import { CELL_HEIGHT, CELL_WIDTH, rect } from '../../screen/render/shapes.js';
+import { CELL_HEIGHT, CELL_WIDTH, pathOfSpans } from '../../screen/render/shapes.js';
 import type { Theme } from '../../screen/render/theme.js';
 import { getOrCreate } from '../../support/collections.js';
 import { element } from './dom.js';
@@ -27,12 +28,6 @@ export function readableWidths(cols: number): { least: number; most: number } {
   return { least: Math.ceil((widthOf(cols) * NARROWEST_CELL) / CELL_WIDTH), most: widthOf(cols) };
 }
 
-function pathOf(spans: readonly Span[]): string {
-  return spans
-    .map(({ row, col, width }) => rect(col * CELL_WIDTH, row * CELL_HEIGHT, width * CELL_WIDTH, CELL_HEIGHT))
-    .join('');
-}
-
 /** Our renderers escape all text from a screen, so their markup is safe to insert. */
 function createRow(row: Row, theme: Theme): HTMLElement {
   // The blanks at the end would be copied with the text.
@@ -46,12 +41,14 @@ function createRow(row: Row, theme: Theme): HTMLElement {
 export class ScreenView {
   readonly node: HTMLElement;
   readonly #rows = element('div');
+  readonly #images = element('div', { className: 'top' });
   readonly #top = element('div', { className: 'top' });
-  readonly #sheet = element('div', { className: 'sheet' }, this.#rows, this.#top);
+  readonly #sheet = element('div', { className: 'sheet' }, this.#images, this.#rows, this.#top);
   readonly #leastZoom: number;
   #nodesByRow = new Map<Row, HTMLElement[]>();
   #theme: Theme | undefined;
   #cols: number = 1;
+  #drawnImages: string = '';
   /** In a screen that is wider than its room, this one is scrolled into view. */
   #markToReveal: Span | undefined;
 
@@ -68,10 +65,11 @@ export class ScreenView {
     if (theme !== this.#theme) this.#nodesByRow.clear();
     this.#theme = theme;
     this.#placeRows(grid.rows, theme);
+    this.#placeImages(drawImages(grid));
     const layers = [
       drawCursor(grid.cursor, grid.rows[grid.cursor?.row ?? 0], theme),
-      veil.length > 0 ? `<path class="veil" d="${pathOf(veil)}" fill="${theme.background}"/>` : '',
-      marks.length > 0 ? `<path class="marks" d="${pathOf(marks)}"/>` : '',
+      veil.length > 0 ? `<path class="veil" d="${pathOfSpans(veil)}" fill="${theme.background}"/>` : '',
+      marks.length > 0 ? `<path class="marks" d="${pathOfSpans(marks)}"/>` : '',
     ];
     this.#top.innerHTML = `<svg aria-hidden="true">${layers.join('')}</svg>`;
     this.#sheet.style.background = theme.background;
@@ -80,6 +78,12 @@ export class ScreenView {
     [this.#markToReveal] = marks;
     this.#sheet.style.width = `${widthOf(grid.cols)}px`;
     this.#fit();
+  }
+
+  /** An image that is put in again is decoded again, and blinks meanwhile. */
+  #placeImages(markup: string): void {
+    if (markup !== this.#drawnImages) this.#images.innerHTML = `<svg aria-hidden="true">${markup}</svg>`;
+    this.#drawnImages = markup;
   }
 
   #placeRows(rows: readonly Row[], theme: Theme): void {

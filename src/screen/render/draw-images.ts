@@ -1,0 +1,37 @@
+import type { Grid, Span } from '../grid/grid.js';
+import { isImageAt, spansOfCells } from '../grid/images.js';
+import { type StoredImage, storeImages } from '../grid/stored-images.js';
+import { itemAt } from '../../support/required.js';
+import { escapeMarkup } from './paint.js';
+import { CELL_HEIGHT, CELL_WIDTH, pathOfSpans } from './shapes.js';
+
+const UNDECODABLE_COLOR = '#808080';
+
+/** Text that stands on an image would be hard to read on its mean colour. */
+function spansWithoutText({ rows }: Grid, spans: readonly Span[]): Span[] {
+  const cells = spans.flatMap(({ row, col, width }) =>
+    Array.from({ length: width }, (_, offset) => ({ row, col: col + offset })),
+  );
+  return spansOfCells(cells.filter(({ row, col }) => isImageAt(itemAt(rows, row), col)));
+}
+
+function drawImage(grid: Grid, { image, spans = [], drawing }: StoredImage): string {
+  if (!drawing) {
+    const fill = escapeMarkup(image.mean ?? UNDECODABLE_COLOR);
+    return `<path d="${pathOfSpans(spansWithoutText(grid, spans))}" fill="${fill}" shape-rendering="crispEdges"/>`;
+  }
+  const path = pathOfSpans(spans);
+  // A page may hold several screens, and clips with one name have the same shape.
+  const id = `clip${spans.map(({ row, col, width }) => `-${row}-${col}-${width}`).join('')}`;
+  const corner = `x="${image.col * CELL_WIDTH + drawing.x}" y="${image.row * CELL_HEIGHT + drawing.y}"`;
+  const size = `width="${drawing.width}" height="${drawing.height}" preserveAspectRatio="none"`;
+  const picture = `<image ${corner} ${size} clip-path="url(#${id})" href="${escapeMarkup(drawing.href)}"/>`;
+  return `<clipPath id="${id}"><path d="${path}"/></clipPath>${picture}`;
+}
+
+/** SVG for the images of a grid. One whose pixels are not at hand is drawn in its mean colour. */
+export function drawImages(grid: Grid): string {
+  return storeImages(grid)
+    .map((stored) => drawImage(grid, stored))
+    .join('');
+}
