@@ -3,6 +3,7 @@ import type { Grid } from '../screen/grid/grid.js';
 import type { Problem } from '../support/problem.js';
 import { itemAt } from '../support/required.js';
 import { TRANSCRIPT_HEADER } from '../screen/golden/parse-transcript.js';
+import { IMAGE_LINE_START } from '../screen/golden/parse-images.js';
 import { type GoldenError, looksLikeGolden, normalizeGolden, parseGolden } from '../screen/golden/parse.js';
 import { snapKeysByLine } from './snap-entries.js';
 
@@ -25,7 +26,9 @@ const CONFLICT = /^(?:<{7}|={7}|>{7}|\|{7})(?: |$)/;
 /** `test.only('…'`, or the second call of `test.each(…)('…'`. */
 const TEST_TITLE = /(?:(?<![.\w])(?:describe|test|it)(?:\.\w+)*\s*|[)`])\(\s*(['"`])((?:\\.|(?!\1)[^\\])*)\1\s*,/;
 /** The end of a golden that is printed as a string, inside an object or as a key. */
-const PRINTED_END = /^([└*].*[┘›])(?:"?,?\s*| => [^›]*)$/;
+const PRINTED_END = /^([└*].*[┘›]|image .*[\da-f]{12})(?:"?,?\s*| => [^›]*)$/;
+const LINE_OF_A_SCREEN = new RegExp(`^[ \\t]*(?:[┌│└*]|${IMAGE_LINE_START})`);
+const LINE_OF_A_TRANSCRIPT = new RegExp(`^[ \\t]*(?:[│├]|${IMAGE_LINE_START})`);
 const MOST_LINE_CHARACTERS = 10_000;
 
 const unescape = (text: string): string => text.replace(/\\([`\\$'"])/g, '$1');
@@ -66,7 +69,7 @@ function readBody(lines: readonly string[], headerIndex: number): Body {
   const body: string[] = [];
   for (let index = headerIndex + 1; ; index++) {
     const line = lines[index] ?? '';
-    if (!/^[ \t]*[┌│└*]/.test(line) && !CONFLICT.test(line)) return { body, lastIndex: index - 1 };
+    if (!LINE_OF_A_SCREEN.test(line) && !CONFLICT.test(line)) return { body, lastIndex: index - 1 };
     const unindented = line.replace(/^[ \t]+/, '');
     const inTemplate = /^(?:\\.|[^`\\])*/.exec(unindented)?.[0] ?? '';
     const content = inTemplate.replace(PRINTED_END, '$1');
@@ -82,7 +85,7 @@ function readBody(lines: readonly string[], headerIndex: number): Body {
 function readTranscriptBody(lines: readonly string[], headerIndex: number, isQuoted: boolean): Body {
   const body: string[] = [];
   let index = headerIndex + 1;
-  for (; /^[ \t]*[│├]/.test(lines[index] ?? '') || CONFLICT.test(lines[index] ?? ''); index++) {
+  for (; LINE_OF_A_TRANSCRIPT.test(lines[index] ?? '') || CONFLICT.test(lines[index] ?? ''); index++) {
     const line = itemAt(lines, index).replace(/^[ \t]+/, '');
     const templateEnd = line.replace(/\\./g, '__').indexOf('`');
     body.push(unescape(templateEnd < 0 ? line : line.slice(0, templateEnd)));

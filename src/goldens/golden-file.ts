@@ -4,11 +4,12 @@ import { messageOf, writeFailure } from '../support/errors.js';
 import { removeFile, replaceFile } from '../support/replace-file.js';
 import { quote } from '../support/text.js';
 import { invalid } from '../support/validate.js';
+import { IMAGE_LINE_START } from '../screen/golden/parse-images.js';
 import { TRANSCRIPT_HEADER } from '../screen/golden/parse-transcript.js';
 
 const HEADER = new RegExp(String.raw`^(?:screen (?:v\d+ )?\d|${TRANSCRIPT_HEADER}$)`, 'i');
 const CONFLICT_MARKER = /^(?:<{7}|={7}|>{7}|\|{7})(?: |$)/;
-const FRAME_OR_STYLE_LINE = /^(?:[┌│├└]|\* .*‹)/;
+const LINE_BELOW_HEADER = new RegExp(String.raw`^(?:[┌│├└]|\* .*‹|${IMAGE_LINE_START})`);
 
 /** Whether a text is a golden, whole or damaged, and holds nothing else that a person may have written. */
 export function holdsOnlyGolden(text: string): boolean {
@@ -16,7 +17,7 @@ export function holdsOnlyGolden(text: string): boolean {
     .split(/[\r\n]+/)
     .map((line) => line.trim())
     .filter((line) => line !== '' && !CONFLICT_MARKER.test(line));
-  return HEADER.test(lines[0] ?? '') && lines.every((line) => HEADER.test(line) || FRAME_OR_STYLE_LINE.test(line));
+  return HEADER.test(lines[0] ?? '') && lines.every((line) => HEADER.test(line) || LINE_BELOW_HEADER.test(line));
 }
 
 /** A golden file, as it was when this object was made. */

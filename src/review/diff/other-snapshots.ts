@@ -3,7 +3,8 @@ import { isSnapFile, mayHoldGolden } from '../../goldens/find.js';
 import { snapEntriesOf } from '../../goldens/snap-entries.js';
 import type { ChangedFile } from './git.js';
 
-const LINE_OF_A_GOLDEN = /^[ \t]*[┌│├└*].*|(?:screen \d+x\d+|transcript (?:exit|signal|running)).*/gm;
+const LINE_OF_A_GOLDEN =
+  /^[ \t]*(?:[┌│├└*]|image \d+x\d+ at ).*|(?:screen \d+x\d+|transcript (?:exit|signal|running)).*/gm;
 
 /** What each entry holds besides goldens. Those that hold nothing else are left out. */
 function plainPartsOf(text: string): Map<string, string> {
