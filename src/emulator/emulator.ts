@@ -1,12 +1,14 @@
 import { assertCols, assertRows } from '../screen/grid/grid.js';
+import { IMAGE_PROTOCOLS, type ImageProtocol } from '../screen/grid/images.js';
 import { assertMasks, chainMaskers, compileMasks, type Mask } from '../screen/grid/mask.js';
 import type { Widths } from '../screen/grid/width.js';
 import { assertTheme, resolveTheme, type ThemeOption } from '../screen/render/theme.js';
 import type { Screen, ScreenState } from '../screen/screen.js';
 import { type ProfileOptions, resolveProfile } from '../screen/terminal-profile.js';
 import { type Clock, REAL_CLOCK } from '../support/clock.js';
-import { assertBoolean, assertData, between, checkOptions, oneOf, type Rules } from '../support/validate.js';
+import { assertBoolean, assertData, between, checkOptions, listOf, oneOf, type Rules } from '../support/validate.js';
 import { Engine } from './engine.js';
+import type { FileAccess } from './images/protocol.js';
 import { Xterm } from './xterm/xterm.js';
 
 /** The settings of an emulated terminal. */
@@ -21,6 +23,8 @@ export interface EmulatorOptions {
   readonly theme?: ThemeOption;
   /** `'codepoint'` suits programs that measure text with wcwidth. The default is `'grapheme'`. */
   readonly widths?: Widths;
+  /** The protocols for images that the terminal says it has, or `true` for all. Images are recorded either way. */
+  readonly graphics?: boolean | readonly ImageProtocol[];
   /** Masks for every golden of this terminal and its screens, and for settling. */
   readonly mask?: Mask | readonly Mask[];
 }
@@ -45,6 +49,7 @@ export const EMULATOR_RULES: Rules<EmulatorOptions> = {
   scrollback: between(0, 1_000_000),
   theme: assertTheme,
   widths: oneOf('grapheme', 'codepoint'),
+  graphics: (value, name) => (Array.isArray(value) ? listOf(oneOf(...IMAGE_PROTOCOLS)) : assertBoolean)(value, name),
   mask: assertMasks,
 };
 
@@ -58,6 +63,8 @@ export interface OwnOptions {
   readonly ownMasks?: readonly Mask[] | undefined;
   /** The screen gets more rows where another would scroll. Its program is not told. */
   readonly grows?: boolean | undefined;
+  /** For images that come as the name of a file. The default is `'none'`. */
+  readonly fileAccess?: FileAccess | undefined;
   readonly redactor?: ScreenState['redactor'];
 }
 
@@ -79,6 +86,8 @@ export function createEngine(
     masker,
     clock,
     grows: options.grows ?? false,
+    claimed: options.graphics === true ? IMAGE_PROTOCOLS : options.graphics || [],
+    fileAccess: options.fileAccess ?? 'none',
     redactor: options.redactor,
     reply: reply ?? (() => {}),
   });
@@ -87,6 +96,12 @@ export function createEngine(
 function createFedEngine(options: FeedOptions | undefined, owner: string): Engine {
   const checked = checkOptions(options, { ...EMULATOR_RULES, raw: assertBoolean }, owner);
   return createEngine(checked, checked.raw ? () => {} : undefined);
+}
+
+function feedOrRefuse(engine: Engine, output: string | Uint8Array): void {
+  engine.feed(output);
+  const refusal = engine.graphics.takeRefusal();
+  if (refusal) throw refusal;
 }
 
 export function readScreen(engine: Engine, options: ScreenOptions | undefined): Screen {
@@ -109,7 +124,7 @@ export class Emulator {
    */
   feed(output: string | Uint8Array): void {
     assertData(output, 'The output');
-    this.#engine.feed(output);
+    feedOrRefuse(this.#engine, output);
   }
 
   /**
@@ -138,7 +153,7 @@ export class Emulator {
 export function renderScreen(output: string | Uint8Array, options?: FeedOptions): Screen {
   assertData(output, 'The output');
   const engine = createFedEngine(options, 'renderScreen');
-  engine.feed(output);
+  feedOrRefuse(engine, output);
   engine.end();
   return engine.screen();
 }

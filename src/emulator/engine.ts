@@ -9,6 +9,7 @@ import { Screen, type ScreenState } from '../screen/screen.js';
 import type { TerminalProfile } from '../screen/terminal-profile.js';
 import type { Clock } from '../support/clock.js';
 import { type Frame, FrameHistory } from './frames.js';
+import { Graphics, type GraphicsOptions } from './images/graphics.js';
 import { Overwrites } from './overwrites.js';
 import { type OutputCounts, PaintMeter } from './paint-meter.js';
 import { PastOutput } from './past-output.js';
@@ -16,7 +17,7 @@ import { Replies } from './replies.js';
 import { TerminalState } from './state.js';
 import type { VirtualTerminal, VirtualTerminalOptions } from './virtual-terminal.js';
 
-export interface EngineOptions extends VirtualTerminalOptions {
+export interface EngineOptions extends VirtualTerminalOptions, GraphicsOptions {
   readonly theme: Theme;
   readonly profile: TerminalProfile;
   readonly masker: Masker;
@@ -54,6 +55,7 @@ export class Engine {
   readonly state: TerminalState;
   readonly history: FrameHistory;
   readonly replies: Replies;
+  readonly graphics: Graphics;
   readonly #options: EngineOptions;
   readonly #clock: Clock;
   readonly #terminal: VirtualTerminal;
@@ -77,6 +79,7 @@ export class Engine {
     this.history = new FrameHistory(clock);
     this.state = new TerminalState(terminal, profile.fixedModes);
     this.replies = new Replies({ terminal, state: this.state, theme, profile, widths, send: reply });
+    this.graphics = new Graphics(terminal, this.replies, options);
     this.#overwrites = new Overwrites(terminal, () => this.#keepFrame());
     terminal.hooks.watchCsi({ prefix: '?', final: 'h' }, (modes) => {
       if (profile.hasSynchronizedOutput && modes.includes(SYNCHRONIZED_UPDATE)) this.#beginUpdate();

@@ -86,9 +86,9 @@ export class Replies {
     });
     hooks.onUnknownOsc((id, data) => {
       const isQuery = /(?:^|[;=])\?$/.test(data);
-      if (isQuery) this.#note(`\x1b]${id};${data.slice(-40)}`);
+      if (isQuery) this.noteUnanswered(`\x1b]${id};${data.slice(-40)}`);
     });
-    hooks.watchEsc('Z', () => this.#note('\x1bZ'));
+    hooks.watchEsc('Z', () => this.noteUnanswered('\x1bZ'));
     this.#answerCsi();
     this.#answerDcs();
   }
@@ -98,11 +98,13 @@ export class Replies {
     this.#before = (this.#before + this.#chunk.slice(-32)).slice(-32);
     this.#chunk = chunk;
     if (this.#endsInBell.size > 0) this.#endsInBell.clear();
-    // xterm has no hook for APC, which carries kitty graphics.
-    if (chunk.includes('\x1b_G') && /\x1b_G[\w=,]{0,80}a=q/.test(chunk)) this.#note('\x1b_Ga=q');
   }
 
-  #note(query: string): void {
+  send(reply: string): void {
+    this.#sources.send(reply);
+  }
+
+  noteUnanswered(query: string): void {
     this.unanswered.add(query);
     dropOldest(this.unanswered, 5);
   }
@@ -114,7 +116,7 @@ export class Replies {
       terminal.hooks.handleCsi(id, (params) => {
         const reply = answer(params[0] ?? 0);
         if (reply === null) {
-          this.#note(`\x1b[${id.prefix ?? ''}${params.join(';')}${id.intermediates ?? ''}${id.final}`);
+          this.noteUnanswered(`\x1b[${id.prefix ?? ''}${params.join(';')}${id.intermediates ?? ''}${id.final}`);
         } else if (reply) {
           send(reply);
         }

@@ -22,6 +22,15 @@ export interface SequenceId {
   readonly final: string;
 }
 
+/** Takes the payload of a sequence as it comes, however long it is. */
+export interface PayloadHandler {
+  begin(): void;
+  /** The code points are valid only during the call. */
+  put(codePoints: Uint32Array): void;
+  /** A sequence that was cancelled is not whole. */
+  end(isWhole: boolean): void;
+}
+
 /** Hooks run before the terminal acts on a sequence. A `handle` hook that gives true takes the terminal's place. */
 export interface SequenceHooks {
   watchCsi(id: SequenceId, watcher: (params: number[]) => void): void;
@@ -29,6 +38,9 @@ export interface SequenceHooks {
   watchEsc(final: string, watcher: () => void): void;
   handleDcs(id: SequenceId, handler: (data: string) => boolean): void;
   handleOsc(id: number, handler: (data: string) => void): void;
+  streamDcs(id: SequenceId, handler: PayloadHandler): void;
+  streamOsc(id: number, handler: PayloadHandler): void;
+  streamApc(handler: PayloadHandler): void;
   /** Tells of each piece of an OSC sequence that nothing handles. */
   onUnknownOsc(listener: (id: number, data: string) => void): void;
   /** Tells of the answers that the terminal gives by itself. */
@@ -54,11 +66,39 @@ export interface WriteWatcher {
   beforeScroll(): void;
 }
 
+/** What a cell holds in place of text, where a picture has been stamped on it. */
+export interface Stamp {
+  readonly pictureId: number;
+  readonly row: number;
+  readonly col: number;
+}
+
+/** Gives what a row shows. `identity` stands for the row, and goes with it as it scrolls. */
+export interface RowDecorator {
+  decorate(row: Row, identity: object, stampAt: (col: number) => Stamp | undefined): Row;
+  /** The identity now stands for a new, blank row. */
+  forget(identity: object): void;
+}
+
+/** What images need of a terminal. */
+export interface ImageCells {
+  /** Fills cells from the cursor on with one row of a picture. Like text, they scroll and can be erased. */
+  stamp(pictureId: number, pictureRow: number, cols: number): void;
+  /** Moves the cursor down in its column, and scrolls if it must. */
+  lineFeed(): void;
+  moveCursor(row: number, col: number): void;
+  /** Every row that is read from now on goes through the decorator. */
+  decorateRows(decorator: RowDecorator): void;
+  /** Tells readers that rows which have scrolled off may look different now. */
+  noteChangedScrollback(): void;
+}
+
 /** The cells of a terminal, and the parser that writes them. `xterm/` holds the one implementation. */
 export interface VirtualTerminal {
   readonly cols: number;
   readonly rows: number;
   readonly hooks: SequenceHooks;
+  readonly imageCells: ImageCells;
   readonly settings: TerminalSettings;
   readonly cursor: Cursor;
   /** Where the next character goes. The column is one past the edge while a wrap is pending. */

@@ -19,7 +19,7 @@ export type EndingEvent =
   | { readonly type: 'exit'; readonly status: ExitStatus }
   /** Cleanup has hung up on the program while it ran. */
   | { readonly type: 'hang-up' }
-  /** What the test does for the program has failed. No status makes up for that. */
+  /** What the test does for the program has failed, or has passed a limit. No status makes up for that. */
   | { readonly type: 'test-error'; readonly error: unknown }
   /** The test has sent a signal. */
   | { readonly type: 'signal'; readonly name: string }

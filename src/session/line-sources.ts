@@ -23,7 +23,7 @@ export interface LineSource {
 }
 
 function createSideEngine(options: EmulatorOptions, reply?: () => void): Engine {
-  const engine = createEngine(options, reply);
+  const engine = createEngine({ ...options, fileAccess: 'read' }, reply);
   engine.history.isOff = true;
   return engine;
 }

@@ -100,7 +100,7 @@ export class Session {
       readSettings: () => backend.io.readSettings(),
     });
     this.engine = createEngine(
-      { ...options, ...own, redactor: () => redactorOf([this]) },
+      { ...options, ...own, fileAccess: 'read and delete', redactor: () => redactorOf([this]) },
       (reply) => this.#reply(reply),
       clock,
     );
@@ -325,6 +325,8 @@ export class Session {
     this.#heldReplies = replies;
     const text = this.engine.feed(bytes);
     this.#heldReplies = undefined;
+    const refusal = this.engine.graphics.takeRefusal();
+    if (refusal) this.ending.note({ type: 'test-error', error: refusal });
     if (replies.length > 0) this.#reply(replies.join(''));
     return text;
   }

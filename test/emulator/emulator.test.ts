@@ -129,12 +129,6 @@ test('tracks modes, with a kitty stack for each screen', () => {
   ).toEqual([3, 1, 0, 9, 0]);
 });
 
-test('image data leaves nothing on the screen', () => {
-  expect(
-    renderScreen('a\x1bPq#0;2;0;0;0#0~~@@vv\x1b\\b\x1b_Ga=T,f=100;QUJD\x1b\\c\x1b]1337;File=inline=1:QUJD\x07d').text(),
-  ).toBe('abcd');
-});
-
 test('a sequence that is too long is dropped, and the next is not', () => {
   const screen = renderScreen(`\x1b]2;short\x07\x1b]2;${'x'.repeat(1_500_001)}\x07after`);
   expect([screen.title, screen.text()]).toEqual(['short', 'after']);

@@ -15,6 +15,8 @@ import {
 } from './internals.js';
 import type { LinkStore } from './links.js';
 import { MOST_CLUSTER_CODE_POINTS } from './printing.js';
+import { stampAt } from './stamps.js';
+import type { RowDecorator } from '../virtual-terminal.js';
 
 const ASCII = Array.from({ length: 128 }, (_, code) => String.fromCharCode(code || 32));
 
@@ -40,6 +42,7 @@ const backgroundAt = (data: Uint32Array, col: number): number => data[col * 3 + 
 
 /** Turns xterm's rows into ours. */
 export class Capture {
+  decorator: RowDecorator | undefined;
   readonly #core: Core;
   readonly #links: LinkStore;
   readonly #widths: Widths;
@@ -69,7 +72,7 @@ export class Capture {
       const captured: CapturedRow =
         [this.#lastViewport.get(line), neighbour].find(fits) ?? this.#capture(line, wrapped);
       viewport.set(line, captured);
-      rows.push(captured.row);
+      rows.push(this.#decorate(captured.row, line));
       neighbour = captured;
     }
     this.#lastViewport = viewport;
@@ -79,9 +82,14 @@ export class Capture {
   rowsOf(buffer: XtermBuffer, start: number, end: number): Row[] {
     const rows: Row[] = [];
     for (let index = start; index < end; index++) {
-      rows.push(this.#row(buffer.lines.get(index), continues(buffer, index, this.#core.cols)));
+      const line = buffer.lines.get(index);
+      rows.push(this.#decorate(this.#row(line, continues(buffer, index, this.#core.cols)), line));
     }
     return rows;
+  }
+
+  #decorate(row: Row, line: Line): Row {
+    return this.decorator?.decorate(row, line, (col) => stampAt(line, col)) ?? row;
   }
 
   #capture(line: Line, wrapped: boolean): CapturedRow {

@@ -1,15 +1,48 @@
 import type { Terminal } from '@xterm/headless';
-import type { SequenceHooks } from '../virtual-terminal.js';
+import type { PayloadHandler, SequenceHooks, SequenceId } from '../virtual-terminal.js';
+import { APC_AS_DCS } from './apc.js';
 import type { Core } from './internals.js';
+import { limitPayloads } from './limits.js';
 
 /** The first number of each parameter. A sub-parameter comes as an array. */
 function numbersOf(params: readonly (number | number[])[]): number[] {
   return params.filter((param) => typeof param === 'number');
 }
 
+/** A handler in the form that xterm calls. */
+interface PiecewiseHandler {
+  readonly begin: () => void;
+  readonly put: (data: Uint32Array, start: number, end: number) => void;
+  readonly end: (isWhole: boolean) => boolean;
+}
+
 export function hooksOf(terminal: Terminal, core: Core): SequenceHooks {
   const { parser } = terminal;
+  const liftLimit = limitPayloads(core);
+  function piecewise(handler: PayloadHandler): PiecewiseHandler {
+    return {
+      begin() {
+        liftLimit();
+        handler.begin();
+      },
+      put: (data, start, end) => handler.put(data.subarray(start, end)),
+      end(isWhole) {
+        handler.end(isWhole);
+        return true;
+      },
+    };
+  }
+  function streamDcs(id: SequenceId, handler: PayloadHandler): void {
+    const { begin, put, end } = piecewise(handler);
+    core._inputHandler._parser.registerDcsHandler(id, { hook: begin, put, unhook: end });
+  }
   return {
+    streamDcs,
+    streamApc: (handler) => streamDcs(APC_AS_DCS, handler),
+    streamOsc(id, handler) {
+      const { begin, put, end } = piecewise(handler);
+      core._inputHandler._parser.registerOscHandler(id, { start: begin, put, end });
+    },
     watchCsi(id, watcher) {
       parser.registerCsiHandler(id, (params) => {
         watcher(numbersOf(params));

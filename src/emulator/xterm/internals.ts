@@ -1,6 +1,7 @@
 // The private parts of @xterm/headless that this folder uses. The package is pinned, because its public API cannot parse
 // without a timer (which fake timers freeze), read cells quickly, or tell the cursor's state.
 import type { CursorShape } from '../../screen/grid/grid.js';
+import type { SequenceId } from '../virtual-terminal.js';
 
 // The bits of a cell's three words.
 export const CODE_POINT = 0x1fffff;
@@ -68,9 +69,12 @@ export interface Params {
   getSubParams(index: number): Int32Array | null;
 }
 
-/** Collects the text of an OSC or a DCS sequence. */
-interface PayloadParser {
+interface Pieces {
   put(data: Uint32Array, start: number, end: number): void;
+}
+
+/** Collects the text of an OSC or a DCS sequence. */
+interface PayloadParser extends Pieces {
   reset(): void;
 }
 
@@ -92,6 +96,7 @@ export interface Core {
     _extractColor(list: Params, index: number, pen: Pen): number;
     eraseInDisplay(list: { params: number[] }, isSelective: boolean): void;
     eraseInLine(list: { params: number[] }, isSelective: boolean): void;
+    lineFeed(): void;
     print(data: Uint32Array, start: number, end: number): void;
     readonly _parser: {
       readonly currentState: number;
@@ -99,6 +104,8 @@ export interface Core {
       readonly _oscParser: PayloadParser & { start(): void };
       readonly _dcsParser: PayloadParser & { hook(...args: unknown[]): void };
       registerCsiHandler(id: { prefix?: string; final: string }, handler: (list: Params) => boolean): void;
+      registerDcsHandler(id: SequenceId, handler: Pieces & { hook(): void; unhook(isWhole: boolean): boolean }): void;
+      registerOscHandler(id: number, handler: Pieces & { start(): void; end(isWhole: boolean): boolean }): void;
       setOscHandlerFallback(handler: (id: number, action: string, data: unknown) => void): void;
     };
   };

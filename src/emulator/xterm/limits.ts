@@ -14,8 +14,11 @@ export function limitRepeats({ _inputHandler: { _parser: parser } }: Core): void
   }
 }
 
-/** Drops an OSC or DCS sequence that is too long. By xterm's own limit, one that never ends holds 200 MB. */
-export function limitPayloads({ _inputHandler: { _parser: parser } }: Core): void {
+/**
+ * Drops an OSC or DCS sequence that is too long. By xterm's own limit, one that never ends holds 200 MB. It gives the
+ * function that lifts the limit for the sequence that is being read.
+ */
+export function limitPayloads({ _inputHandler: { _parser: parser } }: Core): () => void {
   const { _oscParser: osc, _dcsParser: dcs } = parser;
   const start = osc.start.bind(osc);
   const hook = dcs.hook.bind(dcs);
@@ -36,4 +39,7 @@ export function limitPayloads({ _inputHandler: { _parser: parser } }: Core): voi
       else put(data, from, to);
     };
   }
+  return () => {
+    length = -Infinity;
+  };
 }

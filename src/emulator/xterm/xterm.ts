@@ -4,23 +4,26 @@ import type { Style } from '../../screen/grid/style.js';
 import { advance } from '../../screen/grid/width.js';
 import { load } from '../../support/package.js';
 import type {
+  ImageCells,
   SequenceHooks,
   TerminalSettings,
   VirtualTerminal,
   VirtualTerminalOptions,
   WriteWatcher,
 } from '../virtual-terminal.js';
+import { ApcRewriter } from './apc.js';
 import { Capture } from './capture.js';
 import { watchChangingSequences } from './changes.js';
 import { fixBlinking, fixErasing, fixResizedBuffer, fixShortColors } from './fixes.js';
 import { holdCursor } from './hold-cursor.js';
 import { hooksOf } from './hooks.js';
 import type { Core } from './internals.js';
-import { limitPayloads, limitRepeats } from './limits.js';
+import { limitRepeats } from './limits.js';
 import { LinkStore } from './links.js';
 import { isMarked, markVisibleCells } from './marks.js';
 import { guardPrinting } from './printing.js';
 import { watchScrolling } from './scrolling.js';
+import { stampCells } from './stamps.js';
 
 const ASCII_STATES = Uint8Array.from({ length: 0x80 }, (_, code) => advance(code, 0, 'grapheme'));
 /** xterm passes a `CSI t` to no handler unless it is named here. */
@@ -51,6 +54,7 @@ export class Xterm implements VirtualTerminal {
   readonly #core: Core;
   readonly #capture: Capture;
   readonly #links: LinkStore;
+  readonly #apc = new ApcRewriter();
   #writeWatcher: WriteWatcher | undefined;
   /** Most terminals never have one, and are spared the hooks. */
   #changeWatchers: Set<() => void> | undefined;
@@ -66,16 +70,14 @@ export class Xterm implements VirtualTerminal {
     this.hooks = hooksOf(this.#terminal, core);
     this.#links = new LinkStore(core);
     this.#capture = new Capture(core, this.#links, options.widths);
-    guardPrinting(core, options.widths, (length) => {
-      this.#tellChangeWatchers();
-      this.#writeWatcher?.beforePrint(length);
-    });
+    guardPrinting(core, options.widths, (length) => this.#beforePrint(length));
     watchScrolling(core, (scroll) => {
       this.#tellChangeWatchers();
       this.#writeWatcher?.beforeScroll();
       const { active, normal } = core.buffers;
       if (active === normal && active.scrollTop === 0 && active.ybase >= options.scrollback) this.#droppedRows++;
       scroll();
+      this.#capture.decorator?.forget(this.identityOf(active.scrollBottom));
       // The text that has wrapped goes on at once.
       this.#tellChangeWatchers();
     });
@@ -83,7 +85,6 @@ export class Xterm implements VirtualTerminal {
     fixBlinking(core);
     fixShortColors(core);
     limitRepeats(core);
-    limitPayloads(core);
     // xterm leaves the cursor hidden at a full reset.
     this.hooks.watchEsc('c', () => {
       core.coreService.isCursorHidden = false;
@@ -102,6 +103,28 @@ export class Xterm implements VirtualTerminal {
 
   get rows(): number {
     return this.#terminal.rows;
+  }
+
+  get imageCells(): ImageCells {
+    const core = this.#core;
+    return {
+      stamp: (pictureId, pictureRow, cols) => {
+        this.#beforePrint(cols);
+        stampCells(core, pictureId, pictureRow, cols);
+      },
+      lineFeed: () => {
+        const { x } = core.buffers.active;
+        core._inputHandler.lineFeed();
+        core.buffers.active.x = x;
+      },
+      moveCursor: (y, x) => void Object.assign(core.buffers.active, { x, y }),
+      decorateRows: (decorator) => {
+        this.#capture.decorator = decorator;
+      },
+      noteChangedScrollback: () => {
+        this.#scrollbackVersion++;
+      },
+    };
   }
 
   get settings(): TerminalSettings {
@@ -178,7 +201,7 @@ export class Xterm implements VirtualTerminal {
   }
 
   parse(text: string): void {
-    this.#core._inputHandler.parse(text);
+    this.#core._inputHandler.parse(this.#apc.rewrite(text));
   }
 
   resize(cols: number, rows: number): void {
@@ -235,6 +258,11 @@ export class Xterm implements VirtualTerminal {
     const watchers = this.#changeWatchers ?? new Set();
     this.#changeWatchers = watchers.add(watcher);
     return () => void watchers.delete(watcher);
+  }
+
+  #beforePrint(length: number): void {
+    this.#tellChangeWatchers();
+    this.#writeWatcher?.beforePrint(length);
   }
 
   #tellChangeWatchers(): void {

@@ -18,7 +18,7 @@ async function readUntilEnd(subject: Subject, request: WaitRequest, goal: Goal, 
   let progress = NO_PROGRESS;
   for (;;) {
     const { isSteady, isOutOfTime } = await watch.sample();
-    const { isOver } = session;
+    const isOver = session.isOver || session.ending.testError !== undefined;
     const screen = subject.read();
     const holds = request.test(screen);
     const end = (ended: Outcome['ended'], value: Screen = screen): Ending => ({ ended, value, holds });

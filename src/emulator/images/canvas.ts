@@ -1,0 +1,185 @@
+// The images of one terminal, and how they show in its rows.
+import { makeRow, type Row, styleAt } from '../../screen/grid/grid.js';
+import { IMAGE_CHAR, type Tile, withTiles } from '../../screen/grid/images.js';
+import { PLAIN, type Style } from '../../screen/grid/style.js';
+import { TtysnapError } from '../../support/errors.js';
+import { itemAt } from '../../support/required.js';
+import type { RowDecorator, Stamp, VirtualTerminal } from '../virtual-terminal.js';
+import type { Bitmap, PixelSize } from './decode.js';
+import { MOST_KEPT_PIXEL_BYTES } from './limits.js';
+import type { LivePicture } from './live-picture.js';
+import { Pixels } from './pixels.js';
+import { PLACEHOLDER, readPlaceholders } from './placeholders.js';
+
+/** A picture that floats above or below the text. Only its program removes it, or a clear of the whole screen. */
+export interface Float {
+  readonly picture: LivePicture;
+  readonly col: number;
+  /** Below 0, it lies under the text. */
+  readonly z: number;
+  /** Of two with the same `z`, the one with the higher rank is on top. */
+  readonly rank: number;
+  isRemoved: boolean;
+}
+
+/** One row of a float. */
+interface Strip {
+  readonly float: Float;
+  readonly row: number;
+}
+
+interface Cell {
+  readonly char: string;
+  readonly style: Style;
+}
+
+const MOST_STAMPED_PICTURES = 100_000;
+const MOST_PICTURE_ID = 0xffffff;
+
+const imageCell = (tiles: readonly Tile[]): Cell => ({ char: IMAGE_CHAR, style: withTiles(PLAIN, tiles) });
+
+/** Text stays where it can be seen: on top of the picture, or through it. */
+function layOver({ char, style }: Cell, tile: Tile, { picture, z }: Float): Cell {
+  const hidesAll = z >= 0 && picture.pixels.isOpaque;
+  if (hidesAll) return imageCell([tile]);
+  const tiles = [...(style.tiles ?? []), tile];
+  return char === ' ' ? imageCell(tiles) : { char, style: withTiles(style, tiles) };
+}
+
+/** Half of a wide character shows as a blank. */
+function rowOf(cells: readonly Cell[], base: Row): Row {
+  const isHalf = (col: number): boolean =>
+    (cells[col]?.char === '' && cells[col - 1]?.char !== base.chars[col - 1]) ||
+    (base.chars[col + 1] === '' && cells[col + 1]?.char !== '' && cells[col]?.char === base.chars[col]);
+  const chars = cells.map(({ char }, col) => (isHalf(col) ? ' ' : char));
+  const styles = cells.map(({ style }) => style);
+  const writtenCols = Math.max(base.writtenCols ?? 0, styles.findLastIndex(({ tiles }) => tiles) + 1);
+  return { ...makeRow(chars, styles, base.wrapped), writtenCols };
+}
+
+export class Canvas implements RowDecorator {
+  /** The picture that kitty's placeholders for an image id stand for. */
+  readonly placeholderPictures = new Map<number, LivePicture>();
+  readonly #terminal: VirtualTerminal;
+  readonly #stamped = new Map<number, LivePicture>();
+  readonly #strips = new WeakMap<object, Strip[]>();
+  /** Those that still have their memory, oldest first. */
+  readonly #kept = new Set<Pixels>();
+  #keptBytes: number = 0;
+  #lastPictureId: number = 0;
+  #decorated = new WeakMap<object, { readonly base: Row; readonly row: Row }>();
+
+  constructor(terminal: VirtualTerminal) {
+    this.#terminal = terminal;
+    terminal.imageCells.decorateRows(this);
+  }
+
+  /** What `decode` gives, or else what is known of `bytes`. An image past a limit throws. */
+  load(bytes: Uint8Array, decode: () => Bitmap, readSize?: () => PixelSize | undefined): Pixels {
+    try {
+      return this.keep(Pixels.decoded(decode()));
+    } catch (error) {
+      if (error instanceof TtysnapError) throw error;
+      return Pixels.undecodable(bytes, readSize?.());
+    }
+  }
+
+  keep(pixels: Pixels): Pixels {
+    this.#keptBytes += pixels.byteLength;
+    for (const oldest of this.#kept) {
+      if (this.#keptBytes <= MOST_KEPT_PIXEL_BYTES) break;
+      this.#keptBytes -= oldest.byteLength;
+      oldest.release();
+      this.#kept.delete(oldest);
+    }
+    if (pixels.byteLength > 0) this.#kept.add(pixels);
+    return pixels;
+  }
+
+  /** Puts a picture into the cells from the cursor on. If it `scrolls`, the cursor ends on its last row. */
+  stamp(picture: LivePicture, scrolls: boolean): void {
+    this.#lastPictureId = (this.#lastPictureId % MOST_PICTURE_ID) + 1;
+    this.#stamped.set(this.#lastPictureId, picture);
+    this.#stamped.delete(this.#lastPictureId - MOST_STAMPED_PICTURES);
+    this.#forEachRow(picture, scrolls, (row) =>
+      this.#terminal.imageCells.stamp(this.#lastPictureId, row, picture.layout.cols),
+    );
+  }
+
+  /** As `stamp`, for a picture that floats. */
+  float(float: Float, scrolls: boolean): void {
+    this.#forEachRow(float.picture, scrolls, (row) => {
+      const identity = this.#terminal.identityOf(this.#terminal.writeRow);
+      this.#strips.set(identity, [...this.#stripsOf(identity), { float, row }]);
+      this.#decorated.delete(identity);
+    });
+  }
+
+  /** The floats that cross a visible row. */
+  floatsOn(row: number): Float[] {
+    const isVisible = row >= 0 && row < this.#terminal.rows;
+    return isVisible ? this.#stripsOf(this.#terminal.identityOf(row)).map(({ float }) => float) : [];
+  }
+
+  /** To be called when a float has been removed, or placeholders stand for something else. */
+  noteChange(): void {
+    this.#decorated = new WeakMap();
+    this.#terminal.imageCells.noteChangedScrollback();
+  }
+
+  forget(identity: object): void {
+    this.#strips.delete(identity);
+    this.#decorated.delete(identity);
+  }
+
+  decorate(base: Row, identity: object, stampAt: (col: number) => Stamp | undefined): Row {
+    const known = this.#decorated.get(identity);
+    if (known?.base === base) return known.row;
+    const strips = this.#stripsOf(identity);
+    const mayHaveImages =
+      strips.length > 0 || /\p{Noncharacter_Code_Point}/u.test(base.text) || base.text.includes(PLACEHOLDER);
+    if (!mayHaveImages) return base;
+    const row = rowOf(this.#cellsOf(base, strips, stampAt), base);
+    this.#decorated.set(identity, { base, row });
+    return row;
+  }
+
+  #cellsOf(base: Row, strips: readonly Strip[], stampAt: (col: number) => Stamp | undefined): Cell[] {
+    const placeholders = readPlaceholders(base);
+    const cells = base.chars.map((char, col): Cell => {
+      const stamp = stampAt(col);
+      const placeholder = placeholders[col];
+      const picture = stamp
+        ? this.#stamped.get(stamp.pictureId)
+        : this.placeholderPictures.get(placeholder?.imageId ?? 0);
+      const part = stamp ?? placeholder;
+      if (!picture || !part) return { char, style: styleAt(base, col) };
+      const isInside = part.row < picture.layout.rows && part.col < picture.layout.cols;
+      return isInside ? imageCell([{ picture, row: part.row, col: part.col }]) : { char: ' ', style: PLAIN };
+    });
+    for (const { float, row } of strips.toSorted((a, b) => a.float.z - b.float.z || a.float.rank - b.float.rank)) {
+      const { picture, col: firstCol } = float;
+      for (let col = firstCol; col < Math.min(firstCol + picture.layout.cols, cells.length); col++) {
+        cells[col] = layOver(itemAt(cells, col), { picture, row, col: col - firstCol }, float);
+      }
+    }
+    return cells;
+  }
+
+  #stripsOf(identity: object): Strip[] {
+    return this.#strips.get(identity)?.filter(({ float }) => !float.isRemoved) ?? [];
+  }
+
+  /** Takes the cursor down the rows of a picture. Without scrolling, it is cut at the bottom, and the cursor goes back. */
+  #forEachRow({ layout }: LivePicture, scrolls: boolean, place: (row: number) => void): void {
+    const { imageCells, cursor, rows } = this.#terminal;
+    imageCells.moveCursor(cursor.row, cursor.col);
+    const rowCount = scrolls ? layout.rows : Math.min(layout.rows, rows - cursor.row);
+    for (let row = 0; row < rowCount; row++) {
+      if (!scrolls) imageCells.moveCursor(cursor.row + row, cursor.col);
+      else if (row > 0) imageCells.lineFeed();
+      place(row);
+    }
+    if (!scrolls) imageCells.moveCursor(cursor.row, cursor.col);
+  }
+}

@@ -1,0 +1,84 @@
+import {
+  boxAround,
+  type CellPosition,
+  type Drawing,
+  type ImageProtocol,
+  type Picture,
+  type ScreenImage,
+  spansOfCells,
+} from '../../screen/grid/images.js';
+import type { Span } from '../../screen/grid/grid.js';
+import { CELL_HEIGHT, CELL_WIDTH } from '../../screen/render/shapes.js';
+import { getOrCreate } from '../../support/collections.js';
+import type { PixelSize } from './decode.js';
+import { MOST_IMAGE_CELLS, tooLarge } from './limits.js';
+import type { PixelBox, Pixels, Summary } from './pixels.js';
+
+/** The cells that an image takes, and the rectangle within them to which it is scaled. */
+export interface Layout extends PixelBox {
+  readonly cols: number;
+  readonly rows: number;
+}
+
+const MOST_KNOWN_CUTS = 16;
+
+/** The layout of a rectangle of pixels in as many cells as it needs. */
+export function layoutOf({ width, height }: PixelSize, x: number = 0, y: number = 0): Layout {
+  const cols = Math.max(Math.ceil((x + width) / CELL_WIDTH), 1);
+  const rows = Math.max(Math.ceil((y + height) / CELL_HEIGHT), 1);
+  return { x, y, width, height, cols, rows };
+}
+
+/** The largest size of the same shape that fits a room. */
+export function fitInto(size: PixelSize, room: PixelSize): PixelSize {
+  const isWider = size.width * room.height >= size.height * room.width;
+  if (isWider) return { width: room.width, height: (size.height * room.width) / size.width };
+  return { width: (size.width * room.height) / size.height, height: room.height };
+}
+
+/** An image that a program has sent, as it is laid out. */
+export class LivePicture implements Picture {
+  readonly protocol: ImageProtocol;
+  readonly pixels: Pixels;
+  readonly layout: Layout;
+  readonly #cuts = new Map<string, Summary>();
+  #href: string | undefined;
+
+  constructor(protocol: ImageProtocol, pixels: Pixels, layout: Layout) {
+    if (Math.max(layout.cols, layout.rows) > MOST_IMAGE_CELLS) throw tooLarge(`${MOST_IMAGE_CELLS} rows or columns`);
+    this.protocol = protocol;
+    this.pixels = pixels;
+    this.layout = layout;
+  }
+
+  describe(cells: readonly CellPosition[]): ScreenImage {
+    const isWhole = cells.length === this.layout.cols * this.layout.rows;
+    const summary = isWhole ? this.pixels.summary : this.#summarize(spansOfCells(cells));
+    return { ...boxAround(cells), protocol: this.protocol, ...summary };
+  }
+
+  draw(): Drawing | undefined {
+    const { x, y, width, height } = this.layout;
+    this.#href ??= this.pixels.toUrl({ width, height });
+    return this.#href === undefined ? undefined : { href: this.#href, x, y, width, height };
+  }
+
+  #summarize(spans: readonly Span[]): Summary {
+    if (this.#cuts.size >= MOST_KNOWN_CUTS) this.#cuts.clear();
+    const boxes = spans.map((span) => this.#pixelsUnder(span)).filter(({ width, height }) => width * height > 0);
+    return getOrCreate(this.#cuts, JSON.stringify(boxes), () => this.pixels.summarize(boxes));
+  }
+
+  /** Every pixel that shows in a span, if only in part. */
+  #pixelsUnder({ row, col, width }: Span): PixelBox {
+    const range = (from: number, to: number, start: 'x' | 'y', length: keyof PixelSize): [number, number] => {
+      const size = this.pixels.size[length];
+      const scaled = (edge: number): number =>
+        Math.min(Math.max(((edge - this.layout[start]) * size) / this.layout[length], 0), size);
+      return [Math.floor(scaled(from)), Math.ceil(scaled(to))];
+    };
+    const [left, right] = range(col * CELL_WIDTH, (col + width) * CELL_WIDTH, 'x', 'width');
+    const [top, bottom] = range(row * CELL_HEIGHT, (row + 1) * CELL_HEIGHT, 'y', 'height');
+    return { x: left, y: top, width: right - left, height: bottom - top };
+  }
+}

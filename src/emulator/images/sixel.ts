@@ -1,0 +1,37 @@
+import { moveRightOf } from './cursor.js';
+import { decodeSixel } from './decode.js';
+import { layoutOf, LivePicture } from './live-picture.js';
+import type { Protocol, Surface } from './protocol.js';
+
+/** With this mode, an image goes to the top left, and neither scrolls nor moves the cursor. */
+export const SIXEL_DISPLAY_MODE = 80;
+/** With this mode, the cursor ends to the right of an image. */
+export const CURSOR_RIGHT_MODE = 8452;
+
+/** As on a VT340, the cursor ends on the last row of the image, in the column in which it began. */
+export class SixelProtocol implements Protocol {
+  readonly #surface: Surface;
+  readonly #modes: ReadonlySet<number>;
+
+  constructor(surface: Surface, modes: ReadonlySet<number>) {
+    this.#surface = surface;
+    this.#modes = modes;
+  }
+
+  receive(payload: Buffer): void {
+    const { terminal, canvas } = this.#surface;
+    const pixels = canvas.load(payload, () => decodeSixel(payload));
+    // Such a sequence only sets colours.
+    if (pixels.size.width * pixels.size.height === 0) return;
+    const picture = new LivePicture('sixel', pixels, layoutOf(pixels.size));
+    const { cursor, imageCells } = terminal;
+    if (this.#modes.has(SIXEL_DISPLAY_MODE)) {
+      imageCells.moveCursor(0, 0);
+      canvas.stamp(picture, false);
+      imageCells.moveCursor(cursor.row, cursor.col);
+      return;
+    }
+    canvas.stamp(picture, true);
+    if (this.#modes.has(CURSOR_RIGHT_MODE)) moveRightOf(terminal, picture);
+  }
+}
