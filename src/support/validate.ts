@@ -92,6 +92,14 @@ export function checkOptions<T extends object>(options: T | undefined, rules: Ru
   return checked as T;
 }
 
+/** A rule for an object in which each key must pass its rule, even one that is missing. */
+export function shapedAs<T extends object>(rules: Rules<T>): Rule {
+  return (value, name) => {
+    const checked = checkOptions(value as T, rules, name);
+    for (const key of Object.keys(rules) as (keyof T)[]) rules[key](checked[key], name);
+  };
+}
+
 /** As `checkOptions`, for an expectation: one with no entry would always hold, so it is refused. */
 export function checkExpectation<T extends object>(expected: T, rules: Rules<T>, owner: string): T {
   const misplaced = ['timeout', 'settle'].find((key) => isRecord(expected) && key in expected);

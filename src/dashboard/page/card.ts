@@ -35,7 +35,8 @@ export class Card {
   }
 
   /** It is given its pane as the page is to show it. */
-  draw({ info, lines, cursor }: Pane, filter: string, theme: Theme): void {
+  draw(pane: Pane, filter: string, theme: Theme): void {
+    const { info, cursor } = pane;
     const { command, status, state, message } = info;
     const subtitle = subtitleOf(info);
     this.#command.textContent = command;
@@ -47,6 +48,6 @@ export class Card {
     this.node.title = [command, subtitle, status].filter(Boolean).join('\n');
     this.node.ariaLabel = this.node.title;
     this.node.hidden = !matchesFilter(filter, [command, subtitle, status, state]);
-    if (!this.node.hidden) this.#view.draw(lines, info, theme, state === 'running' ? cursor : undefined);
+    if (!this.node.hidden) this.#view.draw(pane, info, theme, state === 'running' ? cursor : undefined);
   }
 }

@@ -135,8 +135,8 @@ export class Enlarged {
     setText('zoom-earlier', first > 0 ? `${count(first, 'earlier row')} not shown` : '');
     setText('zoom-gap', missing > 0 ? `${count(missing, 'row')} not received` : '');
     byId('zoom-scrollback').hidden = lines.length === 0;
-    this.#past.draw(lines, info, theme);
-    this.#screen.draw(pane.lines, info, theme, info.state === 'running' ? pane.cursor : undefined);
+    this.#past.draw({ lines }, info, theme);
+    this.#screen.draw(pane, info, theme, info.state === 'running' ? pane.cursor : undefined);
     this.#keepAtEnd();
   }
 

@@ -1,9 +1,12 @@
 import { rowFromStyledLine } from '../../screen/golden/styled-line.js';
 import type { Cursor, Row } from '../../screen/grid/grid.js';
+import { attachImages } from '../../screen/grid/stored-images.js';
 import type { Theme } from '../../screen/render/theme.js';
 import { ScreenView, type Sizing } from '../../web/page/screen-view.js';
 import { getOrCreate } from '../../support/collections.js';
-import type { PaneInfo } from '../../observe/live/pane.js';
+import type { Pane, PaneInfo } from '../../observe/live/pane.js';
+
+type Content = Pick<Pane, 'lines'> & Partial<Pick<Pane, 'images'>>;
 
 /** A screen view of styled lines that keep changing. A line that it showed last time costs nothing. */
 export class LinesView {
@@ -19,12 +22,12 @@ export class LinesView {
     return this.#view.node;
   }
 
-  draw(lines: readonly string[], { cols, widths }: PaneInfo, theme: Theme, cursor?: Cursor): void {
+  draw({ lines, images = [] }: Content, { cols, widths }: PaneInfo, theme: Theme, cursor?: Cursor): void {
     const known = cols === this.#cols ? this.#rowsByLine : undefined;
     this.#cols = cols;
     this.#rowsByLine = new Map();
     const rowOf = (line: string): Row =>
       getOrCreate(this.#rowsByLine, line, () => known?.get(line) ?? rowFromStyledLine(line, cols, widths));
-    this.#view.draw({ cols, widths, cursor, rows: lines.map(rowOf) }, theme);
+    this.#view.draw({ cols, widths, cursor, rows: attachImages(lines.map(rowOf), images) }, theme);
   }
 }

@@ -1,6 +1,7 @@
 import { describeExit } from '../../program/exit-status.js';
 import { printStyledLine } from '../../screen/golden/styled-line.js';
 import { MAX_SIZE, type Row } from '../../screen/grid/grid.js';
+import { storeImages } from '../../screen/grid/stored-images.js';
 import { onSpawn, openSessions } from '../../session/registry.js';
 import { onResult, type Scope } from '../../session/scope.js';
 import type { Session } from '../../session/session.js';
@@ -64,6 +65,7 @@ function paneOf(session: Session): Pane {
     },
     cursor,
     lines: grid.rows.map((row) => lineOf(row, session)),
+    images: storeImages(grid),
     scrolled: engine.scrolledRows,
   };
 }

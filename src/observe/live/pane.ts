@@ -1,6 +1,8 @@
 // What is known of one terminal, and the messages that keep a copy of it up to date. The page imports this too.
 import { assertTheme, type Theme } from '../../screen/render/theme.js';
 import { assertCols, assertRows, type Cursor } from '../../screen/grid/grid.js';
+import type { StoredImage } from '../../screen/grid/stored-images.js';
+import { assertCursor, assertStoredImage } from '../../screen/grid/stored-rules.js';
 import type { Widths } from '../../screen/grid/width.js';
 import {
   between,
@@ -9,7 +11,7 @@ import {
   listOf,
   oneOf,
   rule,
-  type Rule,
+  shapedAs,
   type Rules,
 } from '../../support/validate.js';
 
@@ -38,6 +40,7 @@ export interface Pane {
   readonly cursor: Cursor;
   /** Styled lines. */
   readonly lines: readonly string[];
+  readonly images: readonly StoredImage[];
   /** How many rows have scrolled off above it. */
   readonly scrolled: number;
 }
@@ -63,6 +66,7 @@ export interface Update {
   readonly info?: PaneInfo | undefined;
   readonly cursor?: Cursor | undefined;
   readonly lines?: Readonly<Record<number, string>>;
+  readonly images?: readonly StoredImage[] | undefined;
   readonly scrolled?: number | undefined;
   readonly removed?: true;
 }
@@ -75,8 +79,9 @@ export function diffPane(id: string, known: Pane | undefined, pane: Pane | undef
   const cursor = changed(known?.cursor, pane.cursor);
   const lines = [...pane.lines.entries()].filter(([row, line]) => line !== (known?.lines[row] ?? ''));
   const scrolled = changed(known?.scrolled, pane.scrolled);
-  const hasNews = info || cursor || lines.length > 0 || scrolled !== undefined;
-  return hasNews ? { id, info, cursor, lines: Object.fromEntries(lines), scrolled } : undefined;
+  const images = changed(known?.images ?? [], pane.images);
+  const hasNews = info || cursor || images || lines.length > 0 || scrolled !== undefined;
+  return hasNews ? { id, info, cursor, lines: Object.fromEntries(lines), images, scrolled } : undefined;
 }
 
 export function applyUpdate(known: Pane | undefined, update: Update): Pane | undefined {
@@ -86,6 +91,7 @@ export function applyUpdate(known: Pane | undefined, update: Update): Pane | und
   return {
     info,
     cursor,
+    images: update.images ?? known?.images ?? [],
     scrolled: update.scrolled ?? known?.scrolled ?? 0,
     lines: Array.from({ length: info.rows }, (_, row) => update.lines?.[row] ?? known?.lines[row] ?? ''),
   };
@@ -95,25 +101,14 @@ const assertShortText = rule('a short string', (value) => typeof value === 'stri
 
 const assertCount = between(0, Number.MAX_SAFE_INTEGER);
 
-const whole =
-  <T extends object>(rules: Rules<T>): Rule =>
-  (value, name) => {
-    const checked = checkOptions(value as T, rules, name);
-    for (const key of Object.keys(rules) as (keyof T)[]) rules[key](checked[key], name);
-  };
-
 const UPDATE_RULES: Rules<Update> = {
   id: assertShortText,
   removed: assertBoolean,
   scrolled: assertCount,
   lines: (lines, name) => Object.values(lines as object).forEach((line) => assertShortText(line, name)),
-  cursor: whole<Cursor>({
-    row: between(0, 999),
-    col: between(0, 999),
-    visible: assertBoolean,
-    shape: oneOf('block', 'underline', 'bar'),
-  }),
-  info: whole<PaneInfo>({
+  cursor: assertCursor,
+  images: listOf(assertStoredImage),
+  info: shapedAs<PaneInfo>({
     command: assertShortText,
     test: assertShortText,
     file: assertShortText,
