@@ -1,8 +1,10 @@
 import type { ExitStatus } from '../program/exit-status.js';
+import type { PipedStream } from '../screen/grid/grid.js';
 
 /** Something that happened in a terminal. An input's `text` is what was sent, and its `label` the call that sent it. */
 export type SessionEvent =
   | { readonly type: 'output'; readonly text: string }
+  | { readonly type: 'piped'; readonly stream: PipedStream; readonly bytes: Buffer }
   | { readonly type: 'input'; readonly text: string }
   | { readonly type: 'action'; readonly label: string }
   | { readonly type: 'resize'; readonly cols: number; readonly rows: number }

@@ -354,7 +354,7 @@ export class Session {
     if (this.isClosed) return;
     this.pipes.get(stream)?.append(bytes);
     this.#lastOutputAt = this.clock.now();
-    this.wakeWaits();
+    this.#emit({ type: 'piped', stream, bytes });
   }
 
   #finish(status: ExitStatus): void {

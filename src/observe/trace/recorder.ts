@@ -1,15 +1,17 @@
+import { StringDecoder } from 'node:string_decoder';
 import { describeExit } from '../../program/exit-status.js';
 import { saveCast } from '../../records/output.js';
+import { type Grid, MAX_SIZE, type PipedStream } from '../../screen/grid/grid.js';
 import type { Redactor } from '../../screen/grid/redact.js';
 import { resolveTheme } from '../../screen/render/theme.js';
 import type { SessionEvent } from '../../session/events.js';
 import { redactorOf, withoutArguments } from '../../session/secrets.js';
 import type { Session, Size } from '../../session/session.js';
-import { itemAt } from '../../support/required.js';
 import { shared } from '../../support/shared.js';
 import { TextLog } from '../../support/text-log.js';
-import type { Cast, CastEvent } from '../../records/trace/cast.js';
+import { type Cast, PIPE_CODES } from '../../records/trace/cast.js';
 import { CLEAR_SCREEN, StepLog } from './step-log.js';
+import { toCastEvents, type TraceEvent } from './to-cast-events.js';
 
 interface RecordedEvent {
   readonly timeMs: number;
@@ -18,12 +20,13 @@ interface RecordedEvent {
   readonly action: number;
   /** Its data ends at this offset in the segment's log, and starts where that of the event before it ends. */
   end: number;
+  readonly grid: Grid | undefined;
 }
 
 /** A stretch of the record. */
 interface Segment {
   /** The screen that it starts from, unless it is the first. */
-  readonly start: (Size & { readonly paint: string; readonly stepsBefore: number }) | undefined;
+  readonly start: (Size & { readonly paint: string; readonly grid: Grid; readonly stepsBefore: number }) | undefined;
   readonly events: RecordedEvent[];
   readonly log: TextLog;
 }
@@ -34,26 +37,20 @@ const BYTES_PER_EVENT = 64;
 const MOST_INPUT_CHARACTERS = 4096;
 
 /** The events of a segment, without what the secret calls sent. */
-function eventsOf({ events, log }: Segment, secretActions: ReadonlySet<number>): CastEvent[] {
-  return events.flatMap(({ timeMs, code, end, action }, index): CastEvent[] => {
+function eventsOf({ events, log }: Segment, secretActions: ReadonlySet<number>): TraceEvent[] {
+  return events.flatMap(({ timeMs, code, end, action, grid }, index): TraceEvent[] => {
     const data = log.read(events[index - 1]?.end ?? 0, end);
-    if (!secretActions.has(action)) return [[timeMs, code, data]];
-    return code === 'i' ? [] : [[timeMs, code, code === 'm' ? withoutArguments(data) : data]];
+    if (!secretActions.has(action)) return [{ timeMs, code, data, grid }];
+    return code === 'i' ? [] : [{ timeMs, code, data: code === 'm' ? withoutArguments(data) : data, grid }];
   });
 }
 
-/** A secret in the output may be spread over many events, as its echo is. */
-function redactEvents(events: readonly CastEvent[], redactor: Redactor): CastEvent[] {
-  const output = redactor.parts(events.map(([, code, data]) => (code === 'o' ? data : '')));
-  return events.map(([time, code, data], index) => [
-    time,
-    code,
-    code === 'o' ? itemAt(output, index) : redactor.text(data),
-  ]);
-}
+type PipeDecoders = Record<PipedStream, StringDecoder>;
 
-function toEvent(event: SessionEvent): [code: string, data: string] | undefined {
+function toEvent(event: SessionEvent, decoders: PipeDecoders): [code: string, data: string] | undefined {
   switch (event.type) {
+    case 'piped':
+      return [PIPE_CODES[event.stream], decoders[event.stream].write(event.bytes)];
     case 'output':
       return ['o', event.text];
     case 'input':
@@ -77,6 +74,7 @@ export class TraceRecorder {
   readonly #firstSize: Size;
   readonly #startedAt: number;
   readonly #steps = new StepLog();
+  readonly #decoders: PipeDecoders = { stdout: new StringDecoder(), stderr: new StringDecoder() };
   #previous: Segment | undefined;
   #current: Segment = { start: undefined, events: [], log: new TextLog() };
 
@@ -93,17 +91,16 @@ export class TraceRecorder {
     const { start } = this.#previous ?? this.#current;
     const recorded = segments.flatMap((segment) => eventsOf(segment, secretActions));
     if (start) {
-      const startMs = recorded[0]?.[0] ?? 0;
+      const timeMs = recorded[0]?.timeMs ?? 0;
       recorded.unshift(
-        ...this.#steps.eventsOfFirst(start.stepsBefore, startMs, secretActions),
-        [startMs, 'r', `${start.cols}x${start.rows}`],
-        [startMs, 'o', CLEAR_SCREEN + start.paint],
-        [startMs, 'm', 'earlier output was dropped'],
+        ...this.#steps.eventsOfFirst(start.stepsBefore, timeMs, secretActions),
+        { timeMs, code: 'r', data: `${start.cols}x${start.rows}` },
+        { timeMs, code: 'o', data: CLEAR_SCREEN + start.paint },
+        { timeMs, code: 'm', data: 'earlier output was dropped', grid: start.grid },
       );
     }
-    const originMs = start ? (recorded[0]?.[0] ?? 0) : 0;
-    const toSeconds = (ms: number): number => Math.round((ms - originMs) * 1000) / 1e6;
-    const events = redactEvents(recorded, redactor).map(([ms, code, data]): CastEvent => [toSeconds(ms), code, data]);
+    const originMs = start ? (recorded[0]?.timeMs ?? 0) : 0;
+    const events = toCastEvents(recorded, this.#session.engine.screen().grid, originMs, redactor);
     const { widths = 'grapheme', theme } = this.#session.options;
     const { cols, rows } = start ?? this.#firstSize;
     const command = redactor.text(this.#session.name);
@@ -112,7 +109,7 @@ export class TraceRecorder {
 
   #record(event: SessionEvent): void {
     const { engine, clock, isClosed } = this.#session;
-    const entry = isClosed ? undefined : toEvent(event);
+    const entry = isClosed ? undefined : toEvent(event, this.#decoders);
     if (!entry) return;
     const [code, data] = entry;
     const { events, log } = this.#current;
@@ -120,21 +117,25 @@ export class TraceRecorder {
     const timeMs = clock.now() - this.#startedAt;
     const action = event.type === 'action' || event.type === 'input' ? this.#session.input.actionCount : 0;
     const last = events.at(-1);
+    const grid = code === 'm' ? engine.screen().grid : undefined;
     if (code === 'o' && last?.code === 'o' && engine.history.isFlooded) last.end = log.length;
-    else events.push({ timeMs, code, action, end: log.length });
-    if (code === 'm') this.#steps.add({ timeMs, label: data, action, grid: engine.screen().grid });
+    else events.push({ timeMs, code, action, end: log.length, grid });
+    if (grid) this.#steps.add({ timeMs, label: data, action, grid });
     // A new segment starts between two paints, if it can.
     const mostBytes = engine.paintingMsLeft === 0 ? SEGMENT_BYTES : 2 * SEGMENT_BYTES;
     if (log.length + events.length * BYTES_PER_EVENT >= mostBytes) this.#startSegment();
   }
 
   #startSegment(): void {
-    const { engine, size } = this.#session;
+    const { engine } = this.#session;
+    const { cols, rows } = this.#session.size;
+    const size = { cols, rows: Math.min(rows, MAX_SIZE) };
     // Using the oldest log again spares a flood the garbage.
     const log = this.#previous?.log ?? new TextLog();
     log.keep(0);
     this.#previous = this.#current;
-    this.#current = { start: { ...size, paint: engine.repaint(), stepsBefore: this.#steps.count }, events: [], log };
+    const start = { ...size, paint: engine.repaint(), grid: engine.screen().grid, stepsBefore: this.#steps.count };
+    this.#current = { start, events: [], log };
   }
 }
 

@@ -1,9 +1,9 @@
 // The last steps of a terminal with their screens. They outlast the output around them, of which a trace keeps little.
-import type { Grid } from '../../screen/grid/grid.js';
+import { type Grid, MAX_SIZE } from '../../screen/grid/grid.js';
 import { toAnsi } from '../../screen/render/ansi.js';
 import { withoutArguments } from '../../session/secrets.js';
 import { count } from '../../support/text.js';
-import type { CastEvent } from '../../records/trace/cast.js';
+import type { TraceEvent } from './to-cast-events.js';
 
 interface LoggedStep {
   readonly timeMs: number;
@@ -41,16 +41,17 @@ export class StepLog {
     if (excess > 0) this.#droppedCount += this.#steps.splice(0, excess).length;
   }
 
-  /** Events, timed in ms, that show each of the first steps on its screen. Those that are gone are counted at `nowMs`. */
-  eventsOfFirst(stepCount: number, nowMs: number, secretActions: ReadonlySet<number>): CastEvent[] {
+  /** Events that show each of the first steps on its screen. Those that are gone are counted at `nowMs`. */
+  eventsOfFirst(stepCount: number, nowMs: number, secretActions: ReadonlySet<number>): TraceEvent[] {
     const lostCount = Math.min(stepCount, this.#droppedCount);
     const steps = this.#steps.slice(0, stepCount - lostCount);
-    const events = steps.flatMap(({ timeMs, label, action, grid }): CastEvent[] => [
-      [timeMs, 'r', `${grid.cols}x${grid.rows.length}`],
-      [timeMs, 'o', paint(grid)],
-      [timeMs, 'm', secretActions.has(action) ? withoutArguments(label) : label],
+    const events = steps.flatMap(({ timeMs, label, action, grid }): TraceEvent[] => [
+      { timeMs, code: 'r', data: `${grid.cols}x${Math.min(grid.rows.length, MAX_SIZE)}` },
+      { timeMs, code: 'o', data: paint(grid) },
+      { timeMs, code: 'm', data: secretActions.has(action) ? withoutArguments(label) : label, grid },
     ]);
-    if (lostCount > 0) events.unshift([steps[0]?.timeMs ?? nowMs, 'm', `${count(lostCount, 'earlier step')} dropped`]);
+    const data = `${count(lostCount, 'earlier step')} dropped`;
+    if (lostCount > 0) events.unshift({ timeMs: steps[0]?.timeMs ?? nowMs, code: 'm', data });
     return events;
   }
 }

@@ -1,9 +1,13 @@
 // A trace as an SVG that plays in a loop. It uses CSS alone, since a README or a pull request runs no script.
+import type { Row } from '../../screen/grid/grid.js';
+import { attachImages } from '../../screen/grid/stored-images.js';
+import { drawImages } from '../../screen/render/draw-images.js';
 import { drawCursor } from '../../screen/render/paint.js';
 import { CELL_HEIGHT } from '../../screen/render/shapes.js';
 import { rowToSvg, wrapSvg } from '../../screen/render/svg.js';
 import type { Theme } from '../../screen/render/theme.js';
 import { rowFromStyledLine } from '../../screen/golden/styled-line.js';
+import { getOrCreate } from '../../support/collections.js';
 import { itemAt } from '../../support/required.js';
 import type { Timeline, TimelineFrame } from './timeline.js';
 
@@ -41,13 +45,27 @@ export function toAnimatedSvg(timeline: Timeline, theme: Theme): string {
   const height = frames.reduce((most, frame) => Math.max(most, frame.rows.length), 1);
   const pitch = (height + 2) * CELL_HEIGHT;
   const rows = lines.map((line) => rowFromStyledLine(line, cols, widths));
-  const definitions = rows.map((row, index) => `<g id="r${index}">${rowToSvg(row, 0, theme)}</g>`);
+  const idsByMarkup = new Map<string, number>();
+  const use = (markup: string, y: number): string =>
+    markup && `<use href="#r${getOrCreate(idsByMarkup, markup, () => idsByMarkup.size)}" y="${y}"/>`;
+  const drawnRows = new Map<Row, string>();
+  const useRow = (row: Row, index: number): string =>
+    use(
+      getOrCreate(drawnRows, row, () => rowToSvg(row, 0, theme)),
+      index * CELL_HEIGHT,
+    );
   const drawFrame = (frame: TimelineFrame, index: number): string => {
-    const uses = frame.rows.map((line, row) => (lines[line] ? `<use href="#r${line}" y="${row * CELL_HEIGHT}"/>` : ''));
-    const cursor = drawCursor(frame.cursor, rows[itemAt(frame.rows, frame.cursor?.row ?? 0)], theme);
-    return `<g transform="translate(0 ${index * pitch})">${uses.join('')}${cursor}</g>`;
+    const textRows = frame.rows.map((line) => itemAt(rows, line));
+    const shown = attachImages(
+      textRows,
+      frame.images.map((image) => itemAt(timeline.images, image)),
+    );
+    const cursor = drawCursor(frame.cursor, shown[frame.cursor?.row ?? 0], theme);
+    const body = use(drawImages({ rows: shown }), 0) + shown.map(useRow).join('') + cursor;
+    return `<g transform="translate(0 ${index * pitch})">${body}</g>`;
   };
   const strip = `<g class="strip" transform="translate(0 ${-(frames.length - 1) * pitch})">${frames.map(drawFrame).join('\n')}</g>`;
+  const definitions = Array.from(idsByMarkup, ([markup, id]) => `<g id="r${id}">${markup}</g>`);
   const style = stripStyle(secondsOfFrames(timeline), pitch);
   return wrapSvg(cols, height, theme, `${style}<defs>${definitions.join('\n')}</defs>${strip}`);
 }

@@ -1,13 +1,17 @@
 // Traces are asciicast v2 files, with what ttysnap needs to replay them exactly under `ttysnap` in the header.
 // Version 3, which asciinema writes, is read too.
-import { assertCols, assertRows } from '../../screen/grid/grid.js';
+import { assertCols, assertRows, type PipedStream } from '../../screen/grid/grid.js';
 import type { Widths } from '../../screen/grid/width.js';
 import { assertTheme, type Theme } from '../../screen/render/theme.js';
 import { messageOf } from '../../support/errors.js';
 import type { Problem } from '../../support/problem.js';
 import { isRecord } from '../../support/validate.js';
+import { parseScreenEvent } from './live-screens.js';
 
-/** Seconds since the start; `o` output, `i` input, `r` resize or `m` marker; and the data. */
+/**
+ * Seconds since the start, a code, and the data. The codes are `o` output, `i` input, `r` resize and `m` marker, and
+ * some of our own, which players pass over: `s` for the screen that the test had, and those of `PIPE_CODES`.
+ */
 export type CastEvent = readonly [time: number, code: string, data: string];
 
 export interface Cast {
@@ -20,6 +24,8 @@ export interface Cast {
   readonly theme: Theme | undefined;
   readonly events: readonly CastEvent[];
 }
+
+export const PIPE_CODES: Readonly<Record<PipedStream, string>> = { stdout: '1', stderr: '2' };
 
 const FORMAT = 1;
 
@@ -78,6 +84,7 @@ function parseEvent(line: string): CastEvent {
     assertCols(cols, 'its width');
     assertRows(rows, 'its height');
   }
+  if (event[1] === 's') parseScreenEvent(String(event[2]));
   return event as unknown as CastEvent;
 }
 

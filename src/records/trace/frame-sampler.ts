@@ -12,12 +12,14 @@ export class FrameSampler {
   readonly #pinned = new Map<number, Frame>();
   readonly #sample = new Map<number, Frame>();
   #latest: Frame;
+  #lastPinned: { readonly serial: number; readonly frame: Frame };
   #serial: number = 0;
   #stride: number = 1;
 
   constructor(first: Frame) {
     this.#latest = first;
-    this.pin();
+    this.#lastPinned = { serial: 0, frame: first };
+    this.#pinned.set(0, first);
   }
 
   get latest(): Frame {
@@ -43,8 +45,18 @@ export class FrameSampler {
   /** Keeps the latest frame for good, and gives it. */
   pin(): Frame {
     this.#sample.delete(this.#serial);
+    if (this.#latest === this.#lastPinned.frame) return this.#latest;
+    this.#lastPinned = { serial: this.#serial, frame: this.#latest };
     this.#pinned.set(this.#serial, this.#latest);
     return this.#latest;
+  }
+
+  /** Drops the frames since the last that was pinned, which is then the latest again. */
+  forgetUnpinned(): void {
+    for (const serial of this.#sample.keys()) {
+      if (serial > this.#lastPinned.serial) this.#sample.delete(serial);
+    }
+    this.#latest = this.#lastPinned.frame;
   }
 
   /** In the order in which they came. */

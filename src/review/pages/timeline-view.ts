@@ -2,7 +2,7 @@ import { compare } from '../../screen/grid/compare.js';
 import type { Theme } from '../../screen/render/theme.js';
 import { itemAt } from '../../support/required.js';
 import { count } from '../../support/text.js';
-import { gridOfFrame, type Timeline } from '../../records/trace/timeline.js';
+import { describePiped, gridOfFrame, type Timeline } from '../../records/trace/timeline.js';
 import { element } from '../../web/page/dom.js';
 import { figure, figures } from './figure.js';
 import { ScreenView } from '../../web/page/screen-view.js';
@@ -18,6 +18,7 @@ export class TimelineView {
   readonly #position = element('span', { className: 'faint position' });
   readonly #slider = element('input', { type: 'range', min: '0', ariaLabel: 'Frame' });
   readonly #list = element('div', { className: 'steps' });
+  readonly #piped = element('pre', { className: 'piped' });
   #theme: Theme;
   #step: number = -1;
   #frame: number = 0;
@@ -49,6 +50,7 @@ export class TimelineView {
       this.#list,
       this.#createBar(),
       screens,
+      this.#piped,
     );
   }
 
@@ -113,6 +115,8 @@ export class TimelineView {
     this.#before.draw(before, this.#theme);
     this.#after.draw(after, this.#theme, { marks: compare(before, after).after });
     this.#afterCaption.textContent = step?.after === this.#frame ? 'After' : `At ${frame.time.toFixed(3)} s`;
+    const piped = describePiped(this.#timeline, step?.pipedCount);
+    Object.assign(this.#piped, { textContent: piped, hidden: piped === '' });
     this.#slider.value = String(this.#frame);
     this.#position.textContent = `Frame ${this.#frame + 1} of ${frames.length}, at ${frame.time.toFixed(3)} s`;
     this.#onMove();

@@ -5,17 +5,19 @@ import { itemAt } from '../../support/required.js';
 import { escapeMarkup } from './paint.js';
 import { CELL_HEIGHT, CELL_WIDTH, pathOfSpans } from './shapes.js';
 
+type Rows = Pick<Grid, 'rows'>;
+
 const UNDECODABLE_COLOR = '#808080';
 
 /** Text that stands on an image would be hard to read on its mean colour. */
-function spansWithoutText({ rows }: Grid, spans: readonly Span[]): Span[] {
+function spansWithoutText({ rows }: Rows, spans: readonly Span[]): Span[] {
   const cells = spans.flatMap(({ row, col, width }) =>
     Array.from({ length: width }, (_, offset) => ({ row, col: col + offset })),
   );
   return spansOfCells(cells.filter(({ row, col }) => isImageAt(itemAt(rows, row), col)));
 }
 
-function drawImage(grid: Grid, { image, spans = [], drawing }: StoredImage): string {
+function drawImage(grid: Rows, { image, spans = [], drawing }: StoredImage): string {
   if (!drawing) {
     const fill = escapeMarkup(image.mean ?? UNDECODABLE_COLOR);
     return `<path d="${pathOfSpans(spansWithoutText(grid, spans))}" fill="${fill}" shape-rendering="crispEdges"/>`;
@@ -30,7 +32,7 @@ function drawImage(grid: Grid, { image, spans = [], drawing }: StoredImage): str
 }
 
 /** SVG for the images of a grid. One whose pixels are not at hand is drawn in its mean colour. */
-export function drawImages(grid: Grid): string {
+export function drawImages(grid: Rows): string {
   return storeImages(grid)
     .map((stored) => drawImage(grid, stored))
     .join('');
