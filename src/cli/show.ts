@@ -1,5 +1,6 @@
 import { printGolden } from '../screen/golden/print.js';
 import { toHtml } from '../screen/render/html.js';
+import { escapeMarkup } from '../screen/render/paint.js';
 import { drawPicture } from '../screen/render/picture.js';
 import { toSvg } from '../screen/render/svg.js';
 import { resolveTheme, type Theme } from '../screen/render/theme.js';
@@ -9,6 +10,7 @@ import { itemAt } from '../support/required.js';
 import { quote, visible } from '../support/text.js';
 import { invalid } from '../support/validate.js';
 import { toAnimatedSvg } from '../records/trace/animation.js';
+import { describePiped } from '../records/trace/timeline.js';
 import { isSameFile, readInput, readTheme } from './files.js';
 import { output } from './output.js';
 import { writePicture } from './pictures.js';
@@ -16,6 +18,10 @@ import { writeReview } from './review.js';
 
 export interface ShowFlags extends Partial<Record<'svg' | 'png' | 'html' | 'name' | 'theme', string>> {
   readonly color?: boolean;
+}
+
+function captioned(html: string, name: string): string {
+  return name ? `<figure><figcaption>${escapeMarkup(name)}</figcaption>${html}</figure>` : html;
 }
 
 function writePictures(
@@ -48,7 +54,8 @@ function writePictures(
     } as const;
     writeReview(flags.html, { title: 'Trace', labels: ['', ''], problems, entries: [entry] });
   } else if (flags.html) {
-    writePicture(flags.html, 'html', shown.map((each) => toHtml(each.grid, theme)).join('<br>\n'), name || file);
+    const figures = shown.map((each) => captioned(toHtml(each.grid, theme), each.name));
+    writePicture(flags.html, 'html', figures.join('\n'), shown.length === 1 && name ? name : file);
   }
   return [flags.svg, flags.png, flags.html].filter((path) => path !== undefined);
 }
@@ -70,10 +77,12 @@ export function showFile(file: string, flags: ShowFlags): void {
   const written = shown.length > 0 ? writePictures(file, shown, flags, theme, warnings) : [];
   const blocks = shown.map(({ name, grid, timeline }) => {
     const steps = timeline?.steps.map(({ time, label }) => `${time.toFixed(3).padStart(8)}  ${visible(label)}`) ?? [];
+    const piped = timeline && describePiped(timeline);
     return [
       ...(name ? [visible(name)] : []),
       ...steps,
       drawPicture(grid, { color: output.hasColor(flags.color), isWhole: true, theme }),
+      ...(piped ? [piped] : []),
     ].join('\n');
   });
   const screens = shown.map(({ name, grid }) => ({ name, golden: printGolden(grid) }));
