@@ -106,7 +106,8 @@ export class EntryView {
       Object.assign(button, { ariaPressed: String(index === place.view), hidden: !pair?.before || !pair.after });
     }
     const theme = themes.themeFor(timelines[0]?.theme);
-    this.#pair.replaceChildren(...(pair ? renderPair(pair, place.view, theme, labels) : []));
+    const images = timelines.flatMap((timeline) => timeline.images);
+    this.#pair.replaceChildren(...(pair ? renderPair(pair, place.view, theme, labels, images) : []));
     savePlace(place);
   }
 }

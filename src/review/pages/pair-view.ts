@@ -2,6 +2,7 @@ import { describeWholeChange } from '../../screen/golden/changes.js';
 import { parseGolden } from '../../screen/golden/parse.js';
 import { compare, type Comparison } from '../../screen/grid/compare.js';
 import { padGrid, spansWhere, type Grid, type Span } from '../../screen/grid/grid.js';
+import { type StoredImage, withKnownPixels } from '../../screen/grid/stored-images.js';
 import type { Theme } from '../../screen/render/theme.js';
 import { getOrCreate } from '../../support/collections.js';
 import { messageOf } from '../../support/errors.js';
@@ -59,10 +60,18 @@ function compared(before: Grid, after: Grid, view: number, theme: Theme, labels:
   ];
 }
 
-/** A pair of goldens in one of the views. */
-export function renderPair(pair: Pair, view: number, theme: Theme, labels: Labels): Node[] {
+/** A pair of goldens in one of the views. `images` are those whose pixels are at hand. */
+export function renderPair(
+  pair: Pair,
+  view: number,
+  theme: Theme,
+  labels: Labels,
+  images: readonly StoredImage[],
+): Node[] {
+  const read = (golden: string | undefined): Grid | undefined =>
+    golden ? withKnownPixels(parseGolden(golden), images) : undefined;
   try {
-    const [before, after] = [pair.before, pair.after].map((golden) => (golden ? parseGolden(golden) : undefined));
+    const [before, after] = [pair.before, pair.after].map(read);
     if (before && after) return compared(before, after, view, theme, labels);
     const only = required(after ?? before);
     return [figures(figure(labels[after ? 1 : 0], drawn(only, theme), only.cols))];

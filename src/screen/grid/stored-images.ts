@@ -11,6 +11,7 @@ import {
   type ScreenImage,
   spansOfBox,
   spansOfCells,
+  withoutTiles,
   withTiles,
 } from './images.js';
 import { MASK_CHAR } from './mask.js';
@@ -81,4 +82,12 @@ export function attachImages(rows: readonly Row[], images: readonly StoredImage[
     const styles = stylesByRow.get(index);
     return styles ? { ...row, styles } : row;
   });
+}
+
+/** A golden's grid, with pixels for those of its images that are among the `known` ones. */
+export function withKnownPixels(grid: Grid, known: readonly StoredImage[]): Grid {
+  const keyOf = ({ image }: StoredImage): string => `${image.cols}x${image.rows} ${image.hash}`;
+  const drawings = new Map(known.map((stored) => [keyOf(stored), stored.drawing]));
+  const images = storeImages(grid).map((stored) => ({ ...stored, drawing: drawings.get(keyOf(stored)) }));
+  return { ...grid, rows: attachImages(grid.rows.map(withoutTiles), images) };
 }
