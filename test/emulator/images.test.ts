@@ -61,6 +61,7 @@ test('the text after an image stands where its protocol says', () => {
     return [row, col];
   };
   expect(placeOfText(sixel(36, 36))).toEqual([1, 1]);
+  expect(placeOfText(sixel(36, 36).replace('\x1b\\', '-$&'))).toEqual([2, 1]);
   expect(placeOfText(`\x1b[?8452h${sixel(36, 36)}`)).toEqual([1, 5]);
   expect(placeOfText(`\x1b[?80h${sixel(36, 36)}`)).toEqual([0, 1]);
   expect(placeOfText(kitty(36, 36))).toEqual([1, 5]);

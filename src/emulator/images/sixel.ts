@@ -1,3 +1,4 @@
+import { CELL_HEIGHT } from '../../screen/render/shapes.js';
 import { moveRightOf } from './cursor.js';
 import { decodeSixel } from './decode.js';
 import { layoutOf, LivePicture } from './live-picture.js';
@@ -8,7 +9,17 @@ export const SIXEL_DISPLAY_MODE = 80;
 /** With this mode, the cursor ends to the right of an image. */
 export const CURSOR_RIGHT_MODE = 8452;
 
-/** As on a VT340, the cursor ends on the last row of the image, in the column in which it began. */
+const NEXT_BAND = '-'.charCodeAt(0);
+const BAND_HEIGHT = 6;
+
+/** The row, counted from the image's first, to which its data moves. That is below it if the data ends in a new line. */
+function lastRowReached(payload: Buffer): number {
+  let newLines = 0;
+  for (let at = payload.indexOf(NEXT_BAND); at >= 0; at = payload.indexOf(NEXT_BAND, at + 1)) newLines++;
+  return Math.floor((newLines * BAND_HEIGHT) / CELL_HEIGHT);
+}
+
+/** As on a VT340, the cursor ends on the row of the last band of pixels, in the column in which it began. */
 export class SixelProtocol implements Protocol {
   readonly #surface: Surface;
   readonly #modes: ReadonlySet<number>;
@@ -32,6 +43,8 @@ export class SixelProtocol implements Protocol {
       return;
     }
     canvas.stamp(picture, true);
+    const rowsBelow = Math.min(lastRowReached(payload) + 1 - picture.layout.rows, terminal.rows);
+    for (let row = 0; row < rowsBelow; row++) imageCells.lineFeed();
     if (this.#modes.has(CURSOR_RIGHT_MODE)) moveRightOf(terminal, picture);
   }
 }
