@@ -30,7 +30,7 @@ jobs:
         with:
           node-version: 20
           cache: npm
-      - run: brew install dialog fish fzf htop tmux
+      - run: brew install chafa dialog fish fzf htop libsixel tmux
       - run: npm ci
       - run: npm test
         env:
