@@ -3,7 +3,7 @@ import { InlineGoldens } from '../../src/goldens/inline-goldens.js';
 import { saveTrace } from '../../src/observe/trace/recorder.js';
 import { stopIdleWatchdog } from '../../src/program/processes/watchdog.js';
 import { RunClaims } from '../../src/records/claims.js';
-import { FileRecorder } from '../../src/records/file-recorder.js';
+import { FileRecorder, type Project } from '../../src/records/file-recorder.js';
 import { type FileRecord, fromRoot, traceLine } from '../../src/records/output.js';
 import { holdOpen } from '../../src/observe/attach/debug-server.js';
 import { getOrCreate } from '../../src/support/collections.js';
@@ -15,6 +15,7 @@ import { adviseMatcher, endingError, finishLastInput } from '../../src/session/v
 import type { Redactor } from '../../src/screen/grid/redact.js';
 import { redactorOf } from '../../src/session/secrets.js';
 import type { Session } from '../../src/session/session.js';
+import { Results } from './results.js';
 import { TestScope, type TestTraits } from './test-scope.js';
 import { append, describeThrown, mismatchesOf, redactMismatch, redactThrown, type Thrown } from './thrown.js';
 
@@ -28,6 +29,7 @@ function isWorthKeeping({ isClosed, options, exit, ending }: Session): boolean {
 
 function findBadEnding(sessions: readonly Session[]): Error | undefined {
   const failed = sessions.find(({ ending, options }) => ending.failsTest(options.expectExit));
+  failed?.noteUse();
   return failed && endingError(failed, adviseMatcher);
 }
 
@@ -36,16 +38,18 @@ export class FileScope {
   /** For hooks that belong to no test. */
   readonly outside: TestScope;
   readonly #recorder: FileRecorder;
+  readonly #results: Results;
   /** The attempts at each test that passed, as far as could be told at their end. */
   readonly #passedAttempts = new Map<unknown, TestScope[]>();
 
-  /** `project` tells apart runs of the same file in one test run. */
-  constructor(path: string, project: string = '') {
+  constructor(path: string, project: Project) {
     const file = fromRoot(path);
     this.#recorder = new FileRecorder(file, project);
+    this.#results = new Results(this.#recorder);
     const inline = new InlineGoldens(path);
     this.outside = new TestScope(file, {
       file,
+      execution: this.#recorder.execution,
       usedFiles: new Set(),
       claims: new RunClaims({ holder: this.#recorder.key, execution: uniqueName() }),
       inline,
@@ -59,7 +63,8 @@ export class FileScope {
     this.#recorder.begin();
   }
 
-  startTest(name: string, traits: TestTraits): TestScope {
+  startTest(test: unknown, name: string, traits: TestTraits): TestScope {
+    this.#results.noteStart(test);
     return new TestScope(name, this.outside.goldens, traits, this.outside);
   }
 
@@ -103,10 +108,10 @@ export class FileScope {
       const hiddenFailure = error ? undefined : await this.findHiddenFailure(scope);
       scope.isOver = true;
       const cause = error ?? hiddenFailure;
-      const ofOtherTest = scope === this.outside && scope.isRunRed ? 'A test of this file has failed.' : undefined;
-      this.#recorder.forgetFailure(test);
+      const redactor = scope.hasTerminals ? redactorOf(this.#sessionsSeenBy(scope)) : undefined;
       if (cause) this.#fail(scope, test, [cause, ...laterErrors]);
-      else this.#pass(scope, test, ofOtherTest);
+      else this.#pass(scope, test);
+      if (scope !== this.outside) this.#results.noteEnd(test, { scope, redactor });
       if (cause && isDebugging()) {
         await holdOpen(this.#sessionsSeenBy(scope), `"${scope.name}" has failed.\n${messageOf(cause)}`);
       }
@@ -126,6 +131,7 @@ export class FileScope {
   async end(outcome: FileRecord['outcome'], error: Thrown | undefined): Promise<void> {
     let finalOutcome: FileRecord['outcome'] = 'failed';
     try {
+      this.#results.takeAll();
       await this.endTest(this.outside, this, error);
       finalOutcome = outcome;
     } finally {
@@ -139,9 +145,8 @@ export class FileScope {
     return [...new Set([...scope.sessions, ...this.outside.sessions])];
   }
 
-  /** `failure` is why the file has failed, where `scope` is that outside its tests. */
-  #pass(scope: TestScope, test: unknown, failure: string | undefined): void {
-    scope.conclude(failure);
+  #pass(scope: TestScope, test: unknown): void {
+    if (scope === this.outside) scope.conclude({ outcome: 'passed', message: '' });
     getOrCreate(this.#passedAttempts, test, () => []).push(scope);
     const traced = [...scope.sessions].filter((session) => session.options.trace === 'on');
     if (traced.length > 0) this.#saveTraces(traced, scope, redactorOf(this.#sessionsSeenBy(scope)));
@@ -154,8 +159,12 @@ export class FileScope {
       redactMismatch(each, redactor),
     );
     for (const error of errors) redactThrown(error, redactor);
-    scope.conclude(redactor.text(describeThrown(cause)));
-    if (scope.isLastAttempt && !scope.isMeantToFail) scope.goldens.hasFailure = true;
+    scope.failure = redactor.text(describeThrown(cause));
+    if (scope.isLastAttempt && !scope.isMeantToFail) {
+      scope.goldens.hasFailure = true;
+      // The terminals may be held open for a debugger long before the runner has its say.
+      scope.conclude({ outcome: 'failed', message: scope.failure });
+    }
     const sessions = this.#sessionsSeenBy(scope).filter((session) => scope.sessions.has(session) || !session.isClosed);
     const message = redactor.text(errors.map(describeThrown).join('\n\n'));
     const { paths, notes } = this.#saveTraces(sessions, scope, redactor);

@@ -4,7 +4,7 @@ import type { InlineGoldens } from '../../src/goldens/inline-goldens.js';
 import type { Claims } from '../../src/records/claims.js';
 import type { Mismatch } from '../../src/records/output.js';
 import { Screen } from '../../src/screen/screen.js';
-import { announceResult, type Scope, type TestResult } from '../../src/session/scope.js';
+import { announceResult, type Execution, type Scope, type TestResult } from '../../src/session/scope.js';
 import { redactorOf } from '../../src/session/secrets.js';
 import type { Session } from '../../src/session/session.js';
 import { now } from '../../src/support/clock.js';
@@ -16,6 +16,7 @@ import { isInRace, type Pending } from './pending.js';
 export interface FileGoldens {
   /** The test file, from the project's root. */
   readonly file: string;
+  readonly execution: Execution;
   /** The paths of the golden files that they have used. */
   readonly usedFiles: Set<string>;
   readonly claims: Claims;
@@ -30,10 +31,12 @@ export interface TestTraits {
   readonly isMeantToFail: boolean;
   /** If this attempt fails, no other follows. */
   readonly isLastAttempt: boolean;
+  /** Gives nothing while the runner has not decided. */
+  readonly readResult: (isFileOver: boolean) => TestResult | undefined;
 }
 
 const MISMATCHES_KEPT = 10;
-const ORDINARY: TestTraits = { isMeantToFail: false, isLastAttempt: true };
+const ORDINARY: TestTraits = { isMeantToFail: false, isLastAttempt: true, readResult: () => undefined };
 
 /** One attempt at a test, or the time of a file outside its tests. */
 export class TestScope implements Scope, AssertionScope {
@@ -41,12 +44,15 @@ export class TestScope implements Scope, AssertionScope {
   readonly goldens: FileGoldens;
   readonly isMeantToFail: boolean;
   readonly isLastAttempt: boolean;
+  readonly readResult: TestTraits['readResult'];
   /** The terminals to close at its end. */
   readonly sessions = new Set<Session>();
   readonly mismatches: Mismatch[] = [];
   /** Lets the runner attach a picture to the test. */
   onFailedScreen: ((title: string, screen: Screen) => void) | undefined;
   isOver: boolean = false;
+  /** Why this attempt has failed, if it has. The test may pass all the same. */
+  failure: string | undefined;
   result: TestResult | undefined;
   readonly #outside: TestScope | undefined;
   #deadline: number = Infinity;
@@ -62,10 +68,15 @@ export class TestScope implements Scope, AssertionScope {
     this.goldens = goldens;
     this.isMeantToFail = traits.isMeantToFail;
     this.isLastAttempt = traits.isLastAttempt;
+    this.readResult = traits.readResult;
   }
 
   get file(): string {
     return this.goldens.file;
+  }
+
+  get execution(): Execution {
+    return this.goldens.execution;
   }
 
   /** Whether it has started a terminal, or can see one that its file shares. */
@@ -124,10 +135,9 @@ export class TestScope implements Scope, AssertionScope {
     return result;
   }
 
-  /** Notes how the test has ended. `failure` is its message, if it failed. */
-  conclude(failure: string | undefined): void {
-    const outcome = failure === undefined ? 'passed' : 'failed';
-    this.result = { outcome: this.isMeantToFail ? 'meant to fail' : outcome, message: failure ?? '' };
+  conclude(result: TestResult): void {
+    if (this.result?.outcome === result.outcome) return;
+    this.result = result;
     announceResult(this);
   }
 

@@ -1,33 +1,55 @@
 import { rmSync } from 'node:fs';
 import { performance } from 'node:perf_hooks';
 import { now } from '../support/clock.js';
-import { saveRecord, type Failure, type FileRecord } from './output.js';
+import { uniqueName } from '../support/unique.js';
+import { projectRoot, runFolderPath, saveRecord, type Failure, type FileRecord } from './output.js';
+
+/** What tells a test file from the same one in another project of the run. */
+export interface Project {
+  readonly name: string;
+  /** The runner does not name its projects, and runs no file twice for any other reason. */
+  readonly isNameless?: boolean;
+}
 
 /** Writes down how one test file fares, as it goes. Tests must still run in a folder that cannot be written to. */
 export class FileRecorder {
   /** It tells apart the runs of test files within one run of the tests. */
   readonly key: string;
-  readonly #about: Pick<FileRecord, 'format' | 'file' | 'project' | 'startedAt'>;
+  /** Executions of one round stand side by side. One of a later round takes their place. */
+  readonly execution: { readonly source: string; readonly round: string; readonly startedAt: number };
+  readonly #about: Pick<FileRecord, 'format' | 'file' | 'project' | 'twin' | 'startedAt'>;
   readonly #failures = new Map<unknown, { readonly failure: Failure; readonly path: string | undefined }>();
   #failureCount: number = 0;
 
-  constructor(file: string, project: string) {
-    this.key = `${project} ${file}`;
-    this.#about = { format: 1, file, project: project || undefined, startedAt: performance.timeOrigin + now() };
+  constructor(file: string, { name, isNameless }: Project) {
+    const startedAt = performance.timeOrigin + now();
+    const twin = isNameless ? uniqueName() : undefined;
+    this.key = `${twin ?? name} ${file}`;
+    this.execution = {
+      source: `${projectRoot} ${name} ${file}`,
+      round: twin ? runFolderPath() : uniqueName(),
+      startedAt,
+    };
+    this.#about = { format: 1, file, project: name || undefined, twin, startedAt };
   }
 
   begin(): void {
     this.#save({ outcome: 'unfinished', failures: [], goldenFiles: [] }, this.key);
   }
 
+  hasFailure(test: unknown): boolean {
+    return this.#failures.has(test);
+  }
+
+  /** It takes the place of an earlier attempt's. */
   addFailure(test: unknown, failure: Failure): void {
+    this.forgetFailure(test);
     this.#failureCount++;
     const key = `${this.key} failure ${this.#failureCount}`;
     const path = this.#save({ outcome: 'unfinished', failures: [failure], goldenFiles: [] }, key);
     this.#failures.set(test, { failure, path });
   }
 
-  /** For a test that is tried again. */
   forgetFailure(test: unknown): void {
     const path = this.#failures.get(test)?.path;
     if (path) rmSync(path, { force: true });

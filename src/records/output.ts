@@ -31,6 +31,8 @@ export interface FileRecord {
   readonly file: string;
   /** The Vitest project, if it has a name. */
   readonly project?: string | undefined;
+  /** Tells it from a record of the same file in another Jest project. */
+  readonly twin?: string | undefined;
   readonly startedAt: number;
   /**
    * `unfinished` is written as the file starts, and stays if it fails to load, crashes or has no test to run. Until the

@@ -34,7 +34,7 @@ export const labelOf = ({ project, file }: FileRecord): string => (project ? `[$
 /** An unfinished record counts only until its file has ended, or has started again. */
 function withoutSuperseded(records: readonly FileRecord[]): FileRecord[] {
   const byFile = new Map<string, FileRecord[]>();
-  for (const record of records) getOrCreate(byFile, labelOf(record), () => []).push(record);
+  for (const record of records) getOrCreate(byFile, `${record.twin} ${labelOf(record)}`, () => []).push(record);
   return [...byFile.values()].flatMap((all) => {
     const lastStart = all.reduce((latest, { startedAt }) => Math.max(latest, startedAt), 0);
     const ended = all.filter(({ outcome }) => outcome !== 'unfinished');

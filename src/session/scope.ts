@@ -1,16 +1,26 @@
 import { shared } from '../support/shared.js';
 
-/** How one attempt at a test has ended. */
+/** How a test has ended, by its runner's account. */
 export interface TestResult {
-  readonly outcome: 'passed' | 'failed' | 'meant to fail';
+  readonly outcome: 'passed' | 'failed' | 'skipped';
   readonly message: string;
+}
+
+/** One time that a test file is run. */
+export interface Execution {
+  /** The file, with its folder and its project. */
+  readonly source: string;
+  /** Executions of one round stand side by side. One of a later round takes their place. */
+  readonly round: string;
+  readonly startedAt: number;
 }
 
 /** The test that is running, as far as terminals need to know it. */
 export interface Scope {
   readonly name: string;
   readonly file: string;
-  /** It has none while it runs. */
+  readonly execution: Execution;
+  /** It has none until the runner has decided. */
   readonly result: TestResult | undefined;
   /** How long a wait may still take, if its message is to come before the runner's timeout. */
   readonly timeLeftMs: number;

@@ -55,6 +55,8 @@ export class Session {
   readonly options: TerminalOptions;
   /** The test that spawned it. */
   readonly scope: Scope | undefined = currentScope();
+  /** The tests that have spawned it, sent it input or looked at it. */
+  readonly users = new Set<Scope>(this.scope && [this.scope]);
   readonly clock: Clock;
   /** How messages and the dashboard name it. By default, that is the command line. */
   name: string;
@@ -218,7 +220,14 @@ export class Session {
     this.#emit({ type: 'wake' });
   }
 
+  /** Notes that the test that is running has to do with it. */
+  noteUse(): void {
+    const scope = currentScope();
+    if (scope) this.users.add(scope);
+  }
+
   noteAssertion(label: string, pass: boolean): void {
+    this.noteUse();
     this.#emit({ type: 'assertion', label, pass });
   }
 
@@ -238,6 +247,7 @@ export class Session {
 
   /** Notes the start of a call that sends input. */
   beginAction(label: string): void {
+    this.noteUse();
     this.engine.history.noteInput();
     this.engine.recordFrame();
     this.#input.addAction(label, this.engine.history.serial);

@@ -147,6 +147,7 @@ export class Terminal {
    * @example const { cursor } = term.screen();
    */
   screen(options?: ScreenOptions): Screen {
+    this.#session.noteUse();
     return readScreen(this.#session.engine, options);
   }
 

@@ -1,10 +1,11 @@
 // All that ttysnap takes from inside Jest: the state of jest-circus, its default runner, and of snapshots and matchers.
 import type { SnapshotStatus } from '../../../src/assert/slot.js';
+import type { TestResult } from '../../../src/session/scope.js';
 import { LONGEST_TIMER_MS } from '../../../src/support/clock.js';
 import { unsupported } from '../../../src/support/errors.js';
 import { type Shape, withShape } from '../../../src/support/shape.js';
 import { assertCanFail } from '../../support/built-ins.js';
-import type { Thrown } from '../../support/thrown.js';
+import { describeThrown, type Thrown } from '../../support/thrown.js';
 import type { TestTraits } from '../../support/test-scope.js';
 import { type CommonSnapshotState, SNAPSHOT_STATE_SHAPE } from '../snapshot-state.js';
 
@@ -75,10 +76,14 @@ export function traitsOf(test: Test, circus: Circus): TestTraits {
     block !== undefined && (circus.describeRetryOptions?.has(block) === true || isRetriedBlock(block.parent));
   const retries = Number(Reflect.get(globalThis, Symbol.for('RETRY_TIMES'))) || 0;
   const isInRetriedBlock = isRetriedBlock(test.parent);
-  return {
-    isMeantToFail: test.failing === true,
-    isLastAttempt: test.invocations > retries && !isInRetriedBlock,
+  const isLastAttempt = test.invocations > retries && !isInRetriedBlock;
+  const readResult = (isFileOver: boolean): TestResult | undefined => {
+    const error = firstError(test.errors);
+    const isDone = test.status === 'done' && circus.currentlyRunningTest !== test;
+    if (!isFileOver && (!isDone || (error && !isLastAttempt))) return undefined;
+    return error ? { outcome: 'failed', message: describeThrown(error) } : { outcome: 'passed', message: '' };
   };
+  return { isMeantToFail: test.failing === true, isLastAttempt, readResult };
 }
 
 /** The error that Jest will print. A timeout is thrown as a string, which then gets a stack. */

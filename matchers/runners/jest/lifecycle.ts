@@ -29,6 +29,7 @@ import {
   wrap,
 } from './internals.js';
 import { watchJestSnapshots } from './goldens.js';
+import { isWatching } from './watch-mode.js';
 import { keepGoldensOf } from '../snapshot-state.js';
 
 /** The part of Jest's globals that ttysnap needs. */
@@ -59,17 +60,18 @@ export function installJestLifecycle(api: JestApi): void {
 
   const testPath = required(api.expect.getState().testPath);
   restoreEnvironmentUnlessUsed(testPath);
-  const file = new FileScope(testPath);
+  // Jest gives every test a `process.send`, so only `connected` tells a worker process from the main one.
+  const runnerPid = isMainThread && process.connected ? process.ppid : process.pid;
+  setRunner(runnerPid);
+  const file = new FileScope(testPath, { name: '', isNameless: !isWatching(runnerPid) });
   const storage = new AsyncLocalStorage<TestScope>();
   let serial: { test: Test; scope: TestScope } | undefined;
   const current = (): TestScope => storage.getStore() ?? serial?.scope ?? file.outside;
-  // Jest gives every test a `process.send`, so only `connected` tells a worker process from the main one.
-  setRunner(isMainThread && process.connected ? process.ppid : process.pid);
   file.begin();
   const started = new Set<Test>();
   const start = (test: Test): TestScope => {
     started.add(test);
-    return file.startTest(fullNameOf(test), traitsOf(test, circus));
+    return file.startTest(test, fullNameOf(test), traitsOf(test, circus));
   };
   provideScope(current);
   onSpawn('runner', (session) => file.own(session, current()));

@@ -6,7 +6,7 @@ import { restoreEnvironmentUnlessUsed } from '../../../src/program/streams/termi
 import { isTranscript } from '../../../src/screen/grid/transcript.js';
 import { type FileRecord, setRunner } from '../../../src/records/output.js';
 import { onSpawn } from '../../../src/session/registry.js';
-import { provideScope } from '../../../src/session/scope.js';
+import { provideScope, type TestResult } from '../../../src/session/scope.js';
 import { LONGEST_TIMER_MS } from '../../../src/support/clock.js';
 import { isDebugging } from '../../../src/support/debugging.js';
 import { getOrCreate } from '../../../src/support/collections.js';
@@ -14,6 +14,7 @@ import { required } from '../../../src/support/required.js';
 import { isFirstUse, shared } from '../../../src/support/shared.js';
 import { FileScope } from '../../support/file-scope.js';
 import type { TestScope, TestTraits } from '../../support/test-scope.js';
+import { describeThrown } from '../../support/thrown.js';
 import { keepGoldensOf } from '../snapshot-state.js';
 import { assertTestIsKnown, noteConcurrentTest } from './concurrency.js';
 import { nameOf, tasks, watchVitestSnapshots } from './goldens.js';
@@ -36,7 +37,7 @@ const state = shared('vitest', () => ({
 }));
 
 function enterFile(file: vitest.RunnerTestFile): FileScope {
-  state.file = getOrCreate(state.files, file, () => new FileScope(file.filepath, file.projectName));
+  state.file = getOrCreate(state.files, file, () => new FileScope(file.filepath, { name: file.projectName ?? '' }));
   return state.file;
 }
 
@@ -53,16 +54,25 @@ function timeTestsOf(suite: Suite, api: TaskApi): void {
   hooks.afterEach.push(clock(false));
 }
 
-function traitsOf({ fails, retry, result }: Test): TestTraits {
+/** Vitest sets a test's duration last, after its retries and repeats, and after it has turned round one that is to fail. */
+function resultOf({ result }: Test, isFileOver: boolean): TestResult | undefined {
+  if (result?.duration === undefined && !isFileOver) return undefined;
+  if (result?.state === 'pass') return { outcome: 'passed', message: '' };
+  if (result?.state !== 'fail') return { outcome: 'skipped', message: '' };
+  return { outcome: 'failed', message: result.errors?.map(describeThrown).join('\n\n') ?? '' };
+}
+
+function traitsOf(task: Test): TestTraits {
+  const { fails, retry, result } = task;
   const retries = (typeof retry === 'object' ? retry.count : retry) ?? 0;
   const isLastAttempt = (result?.retryCount ?? 0) >= retries && (retries === 0 || !result?.repeatCount);
-  return { isMeantToFail: fails === true, isLastAttempt };
+  return { isMeantToFail: fails === true, isLastAttempt, readResult: (isFileOver) => resultOf(task, isFileOver) };
 }
 
 /** Starts a scope for one attempt at a test, and gives the function that ends it. */
 function startTest(task: Test): [TestScope, () => Promise<void>] {
   const file = enterFile(task.file);
-  const scope = file.startTest(nameOf(task), traitsOf(task));
+  const scope = file.startTest(task, nameOf(task), traitsOf(task));
   const earlierErrors = task.result?.errors?.length ?? 0;
   tasks.set(scope, task);
   state.scopes.set(task, scope);
@@ -110,7 +120,7 @@ export async function installVitestLifecycle(): Promise<void> {
   const { config, ctx } = workerState();
   // Without isolation, the libraries that this file loads serve later files too.
   if (config.isolate !== false) restoreEnvironmentUnlessUsed(testPath);
-  state.file = new FileScope(testPath, ctx.projectName);
+  state.file = new FileScope(testPath, { name: ctx.projectName ?? '' });
   const loading = state.file;
   loading.begin();
   const programs = new VitestPrograms(testPath);
@@ -134,7 +144,7 @@ export async function installVitestLifecycle(): Promise<void> {
     const hookError = all.find((task) => task.type === 'suite' && task.result?.errors)?.result?.errors?.[0];
     await file.end(outcomeOf(all), hookError).finally(() => {
       // The terminals that were spawned as the file loaded share its result.
-      loading.outside.conclude(file.outside.result?.message || undefined);
+      if (file.outside.result) loading.outside.conclude(file.outside.result);
       return programs.report();
     });
   }

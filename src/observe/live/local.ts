@@ -3,10 +3,11 @@ import { printStyledLine } from '../../screen/golden/styled-line.js';
 import { MAX_SIZE, type Row } from '../../screen/grid/grid.js';
 import { storeImages } from '../../screen/grid/stored-images.js';
 import { onSpawn, openSessions } from '../../session/registry.js';
-import { onResult, type Scope } from '../../session/scope.js';
+import { onResult, type Scope, type TestResult } from '../../session/scope.js';
 import type { Session } from '../../session/session.js';
 import { getOrCreate } from '../../support/collections.js';
-import type { Board } from './board.js';
+import { shortHash } from '../../support/hash.js';
+import type { Board, PaneSource } from './board.js';
 import type { Pane, PaneInfo, Scrollback } from './pane.js';
 
 const MOST_SCROLLBACK_ROWS = 1000;
@@ -20,17 +21,26 @@ function lineOf(row: Row, { secrets }: Session): string {
   return getOrCreate(printed, shown, () => printStyledLine(shown, 'last text'));
 }
 
-function stateOf({ exitBeforeClose: exit, isOver, scope }: Session): Pick<PaneInfo, 'state' | 'status'> {
+/** The test whose result a terminal shows. Of several that share it, one that failed counts first. */
+function decidingTest({ users }: Session): Scope | undefined {
+  const withOutcome = (outcome?: TestResult['outcome']): Scope | undefined =>
+    [...users].find(({ result }) => result?.outcome === outcome);
+  return withOutcome('failed') ?? withOutcome(undefined) ?? withOutcome('passed') ?? withOutcome('skipped');
+}
+
+const hasFailed = (session: Session): boolean => decidingTest(session)?.result?.outcome === 'failed';
+
+function stateOf({ exitBeforeClose: exit, isOver }: Session, test?: Scope): Pick<PaneInfo, 'state' | 'status'> {
   if (!isOver) return { state: 'running', status: 'running' };
   const ending = exit ? describeExit(exit) : 'closed';
-  if (!scope) {
+  if (!test) {
     const byExitCode = exit?.code === 0 ? 'passed' : 'failed';
     return { state: exit ? byExitCode : 'closed', status: ending };
   }
-  if (!scope.result) return { state: 'undecided', status: `${ending}; the test goes on` };
-  const { outcome } = scope.result;
+  if (!test.result) return { state: 'undecided', status: `${ending}; the test goes on` };
+  const { outcome } = test.result;
   return {
-    state: outcome === 'meant to fail' ? 'closed' : outcome,
+    state: outcome === 'skipped' ? 'closed' : outcome,
     status: exit ? `test ${outcome} · ${ending}` : `test ${outcome}`,
   };
 }
@@ -44,14 +54,18 @@ function scrollbackOf(session: Session): Scrollback {
 function paneOf(session: Session): Pane {
   const { engine, name, owner, scope } = session;
   const { redactor } = session.secrets;
+  const test = decidingTest(session);
   const screen = engine.screen();
   const { cols, rows, cursor, title, grid, state } =
     screen.rows > MAX_SIZE ? screen.region({ row: -MAX_SIZE }) : screen;
   const about = {
     command: redactor.text(name).slice(0, MOST_NAME_CHARACTERS),
-    test: redactor.text(owner).slice(0, MOST_NAME_CHARACTERS),
+    test: redactor.text(test && hasFailed(session) ? test.name : owner).slice(0, MOST_NAME_CHARACTERS),
     file: scope?.file ?? '',
-    message: scope?.result?.message.slice(0, MOST_MESSAGE_CHARACTERS) ?? '',
+    message: test?.result?.message.slice(0, MOST_MESSAGE_CHARACTERS) ?? '',
+    origin: scope ? shortHash(`${scope.execution.source} ${owner}`) : '',
+    round: shortHash(scope?.execution.round ?? ''),
+    startedAt: Math.floor(scope?.execution.startedAt ?? 0),
   };
   return {
     info: {
@@ -59,7 +73,7 @@ function paneOf(session: Session): Pane {
       title: redactor.text(title),
       cols,
       rows,
-      ...stateOf(session),
+      ...stateOf(session, test),
       theme: state.theme,
       widths: grid.widths,
     },
@@ -76,9 +90,9 @@ export function showLocalTerminals(
   onOver?: (id: string, scrollback: () => Scrollback) => void,
 ): () => void {
   const detachers = new Set<() => void>();
-  const idsByTest = new WeakMap<Scope, string[]>();
+  const sessionsBySource = new WeakMap<PaneSource, Session>();
   const show = (session: Session): void => {
-    const { id, scope } = session;
+    const { id } = session;
     if (board.sources.has(id)) return;
     let hasToldEnd = false;
     const unsubscribe = session.subscribe(({ type }) => {
@@ -89,16 +103,22 @@ export function showLocalTerminals(
       if (!hasToldEnd) onOver?.(id, () => scrollbackOf(session));
       hasToldEnd = true;
       if (type !== 'close') return;
-      board.retire(id, scope?.result?.outcome === 'failed');
+      board.retire(id, hasFailed(session));
       detachers.delete(unsubscribe);
     });
     detachers.add(unsubscribe);
-    if (scope) getOrCreate(idsByTest, scope, () => []).push(id);
-    board.sources.set(id, { read: () => paneOf(session), scrollback: () => scrollbackOf(session) });
+    const source = { read: () => paneOf(session), scrollback: () => scrollbackOf(session) };
+    sessionsBySource.set(source, session);
+    board.sources.set(id, source);
     board.touch(id);
   };
   const showResult = (scope: Scope): void => {
-    for (const id of idsByTest.get(scope) ?? []) board.touch(id);
+    for (const [id, source] of board.sources) {
+      const session = sessionsBySource.get(source);
+      if (!session?.users.has(scope)) continue;
+      board.touch(id);
+      if (session.isClosed) board.retire(id, hasFailed(session));
+    }
     board.flush();
   };
   for (const session of openSessions()) show(session);

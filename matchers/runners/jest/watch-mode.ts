@@ -1,0 +1,14 @@
+import { spawnSync } from 'node:child_process';
+import { readText } from '../../../src/program/linux/proc.js';
+import { platform } from '../../../src/support/platform.js';
+
+function argumentsOf(pid: number): readonly string[] {
+  if (pid === process.pid || platform().isWindows) return process.argv;
+  if (platform().isLinux) return readText(`/proc/${pid}/cmdline`)?.split('\0') ?? [];
+  return spawnSync('ps', ['-o', 'args=', '-p', String(pid)], { encoding: 'utf8' }).stdout?.split(/\s/) ?? [];
+}
+
+/** Jest tells a test nothing of its mode. Where this cannot tell, a report has a failure too many, and none too few. */
+export function isWatching(runnerPid: number): boolean {
+  return argumentsOf(runnerPid).some((argument) => /^--watch(?:All|-all)?(?:=true)?$/.test(argument));
+}
