@@ -13,19 +13,29 @@ import {
   applyUpdate,
   checkScrollback,
   checkUpdate,
+  HEARTBEAT_MS,
   isLive,
   NO_SCROLLBACK,
+  PING,
   type Pane,
   type PaneInfo,
   type Scrollback,
 } from '../observe/live/pane.js';
+import { Reruns } from './reruns.js';
 
 const MOST_MESSAGE_CHARACTERS = 64_000_000;
 const MOST_PANES = 2000;
 const SCROLLBACK_TIMEOUT_MS = 3000;
+const MOST_UNANSWERED_PINGS = 2;
+
+function asSilent(pane: Pane): Pane {
+  return isLive(pane.info)
+    ? { ...pane, info: { ...pane.info, state: 'silent', status: 'its process does not answer' } }
+    : pane;
+}
 
 /** Puts one publisher's panes on the board. When it goes, those that were running are marked as lost. */
-function follow(board: Board, socket: Socket, name: string, onMalformed: () => void): void {
+function follow(board: Board, reruns: Reruns, socket: Socket, name: string, onMalformed: () => void): void {
   const panes = new Map<string, { pane: Pane; scrollback: Scrollback; waiting: Set<() => void> }>();
   const boardId = (id: string): string => `${name}/${id}`;
   /** `ending` is what becomes of the pane if it has not ended. */
@@ -37,8 +47,22 @@ function follow(board: Board, socket: Socket, name: string, onMalformed: () => v
     if (isLive(pane.info)) entry.pane = { ...pane, info: { ...pane.info, ...ending } };
     board.touch(boardId(id));
     board.retire(boardId(id), pane.info.state === 'failed');
+    reruns.note(boardId(id), entry.pane.info);
   };
+  let unansweredPings = 0;
+  const isSilent = (): boolean => unansweredPings > MOST_UNANSWERED_PINGS;
+  const countPings = (count: number): void => {
+    const wasSilent = isSilent();
+    unansweredPings = count;
+    if (wasSilent !== isSilent()) for (const id of panes.keys()) board.touch(boardId(id));
+  };
+  const pinger = setInterval(() => {
+    if (!isSilent()) socket.write(toLine(PING));
+    countPings(unansweredPings + 1);
+  }, HEARTBEAT_MS);
   const receive = (message: unknown): void => {
+    countPings(0);
+    if (message === PING) return;
     if (isRecord(message) && 'scrollback' in message) {
       const scrollback = checkScrollback(message);
       const entry = panes.get(String(message.id));
@@ -63,13 +87,15 @@ function follow(board: Board, socket: Socket, name: string, onMalformed: () => v
         entry.waiting.add(wake);
         after(SCROLLBACK_TIMEOUT_MS, wake, 'background');
       });
-    board.sources.set(boardId(id), { read: () => entry.pane, scrollback });
+    board.sources.set(boardId(id), { read: () => (isSilent() ? asSilent(entry.pane) : entry.pane), scrollback });
     if (isLive(pane.info)) board.revive(boardId(id));
     if (pane.info.state === 'closed') board.retire(boardId(id));
     board.touch(boardId(id));
+    if (update.info) reruns.note(boardId(id), pane.info);
   };
   readMessages(socket, MOST_MESSAGE_CHARACTERS, receive, onMalformed);
   socket.on('close', () => {
+    clearInterval(pinger);
     for (const id of panes.keys()) letGo(id, { state: 'lost', status: 'its process is gone' });
   });
 }
@@ -78,6 +104,7 @@ function follow(board: Board, socket: Socket, name: string, onMalformed: () => v
 export function aggregate(board: Board, folder: string, rescanMs: number, warn: (message: string) => void): () => void {
   /** A malformed publisher stays in here, closed, so that it is not tried again. */
   const sockets = new Map<string, Socket>();
+  const reruns = new Reruns(board);
   const attach = (name: string): void => {
     const path = join(folder, name);
     const socket = connect(addressOf(path));
@@ -90,7 +117,7 @@ export function aggregate(board: Board, folder: string, rescanMs: number, warn: 
         rmSync(path, { force: true, recursive: true });
       }
     });
-    follow(board, socket, name, () => {
+    follow(board, reruns, socket, name, () => {
       isMalformed = true;
       warn(`The publisher ${name} sent something malformed, and was dropped.`);
       socket.destroy();

@@ -15,8 +15,11 @@ import {
   type Rules,
 } from '../../support/validate.js';
 
-/** `undecided` has ended while its test goes on. `lost` means that its process went away without a word. */
-const STATES = ['running', 'undecided', 'passed', 'failed', 'closed', 'lost'] as const;
+/**
+ * `undecided` has ended while its test goes on. `silent` means that its process does not answer, and `lost` that it went
+ * away without a word.
+ */
+const STATES = ['running', 'undecided', 'passed', 'failed', 'closed', 'silent', 'lost'] as const;
 
 export interface PaneInfo {
   readonly command: string;
@@ -24,6 +27,11 @@ export interface PaneInfo {
   readonly file: string;
   /** Why its test failed. */
   readonly message: string;
+  /** It is the same each time that its test is run, and empty outside tests. */
+  readonly origin: string;
+  /** A pane gives way to one of the same origin from a later round. */
+  readonly round: string;
+  readonly startedAt: number;
   readonly title: string;
   readonly cols: number;
   readonly rows: number;
@@ -55,10 +63,13 @@ export interface Scrollback {
 /** The server sends a sign of life this often, so that the page can tell a quiet dashboard from a frozen one. */
 export const HEARTBEAT_MS = 1500;
 
+/** The dashboard sends this to a process as often, and the process sends it back. */
+export const PING = 'ping';
+
 export const NO_SCROLLBACK: Scrollback = { first: 0, lines: [] };
 
 /** Whether more is to be heard of a pane. */
-export const isLive = ({ state }: PaneInfo): boolean => state === 'running' || state === 'undecided';
+export const isLive = ({ state }: PaneInfo): boolean => ['running', 'undecided', 'silent'].includes(state);
 
 /** A new pane in full, or what has changed in a known one. */
 export interface Update {
@@ -113,6 +124,9 @@ const UPDATE_RULES: Rules<Update> = {
     test: assertShortText,
     file: assertShortText,
     message: assertShortText,
+    origin: assertShortText,
+    round: assertShortText,
+    startedAt: assertCount,
     title: assertShortText,
     status: assertShortText,
     cols: assertCols,

@@ -13,7 +13,7 @@ import { uniqueName } from '../../support/unique.js';
 import { Board } from './board.js';
 import { discoveryFolder, isDashboardRunning } from './discovery.js';
 import { showLocalTerminals } from './local.js';
-import type { Scrollback } from './pane.js';
+import { PING, type Scrollback } from './pane.js';
 
 /** The terminals of this process, on offer to a dashboard. */
 export interface Publisher {
@@ -49,6 +49,7 @@ function open(): () => void {
     );
     board.stream(socket, toLine);
     const answer = async (id: string): Promise<void> => {
+      if (id === PING) return void socket.write(toLine(PING));
       const scrollback = await board.sources.get(id)?.scrollback();
       if (scrollback) sendScrollback(socket, id, scrollback);
     };
