@@ -3,16 +3,18 @@ import { element, matchesFilter } from '../../web/page/dom.js';
 import type { Pane, PaneInfo } from '../../observe/live/pane.js';
 import { LinesView } from './lines-view.js';
 
-const RANKS: readonly PaneInfo['state'][] = ['failed', 'lost'];
+const RANKS: readonly PaneInfo['state'][] = ['failed', 'lost', 'silent'];
 
-export const subtitleOf = ({ test, file, title }: PaneInfo): string =>
-  [test, file === test ? '' : file, title].filter(Boolean).join(' · ');
+export const titleOf = ({ test, command }: PaneInfo): string => test || command;
+
+export const subtitleOf = ({ test, command, file, title }: PaneInfo): string =>
+  [test && command, file === test ? '' : file, title].filter(Boolean).join(' · ');
 
 /** One terminal in the grid. */
 export class Card {
   pane: Pane;
   readonly node: HTMLButtonElement;
-  readonly #command = element('strong', { className: 'cut' });
+  readonly #title = element('strong', { className: 'cut' });
   readonly #state = element('small', { className: 'state cut' });
   readonly #subtitle = element('small', { className: 'cut faint' });
   readonly #size = element('small', { className: 'faint' });
@@ -22,7 +24,7 @@ export class Card {
   constructor(pane: Pane, onclick: () => void) {
     this.pane = pane;
     const about = [
-      element('span', { className: 'about' }, this.#command, this.#state),
+      element('span', { className: 'about' }, this.#title, this.#state),
       element('span', { className: 'about' }, this.#subtitle, this.#size),
     ];
     this.node = element('button', { className: 'pane', onclick }, ...about, this.#message, this.#view.node);
@@ -37,17 +39,18 @@ export class Card {
   /** It is given its pane as the page is to show it. */
   draw(pane: Pane, filter: string, theme: Theme): void {
     const { info, cursor } = pane;
-    const { command, status, state, message } = info;
+    const { status, state, message } = info;
+    const title = titleOf(info);
     const subtitle = subtitleOf(info);
-    this.#command.textContent = command;
+    this.#title.textContent = title;
     this.#state.textContent = status;
     this.#subtitle.textContent = subtitle;
     this.#size.textContent = `${info.cols}×${info.rows}`;
     this.#message.textContent = message.split('\n\n', 2).join(': ');
     this.node.dataset.state = state;
-    this.node.title = [command, subtitle, status].filter(Boolean).join('\n');
+    this.node.title = [title, subtitle, status].filter(Boolean).join('\n');
     this.node.ariaLabel = this.node.title;
-    this.node.hidden = !matchesFilter(filter, [command, subtitle, status, state]);
+    this.node.hidden = !matchesFilter(filter, [title, subtitle, status, state]);
     if (!this.node.hidden) this.#view.draw(pane, info, theme, state === 'running' ? cursor : undefined);
   }
 }

@@ -14,6 +14,8 @@ const WARNINGS: Readonly<Record<ConnectionState, string>> = {
   refused: 'The dashboard was restarted. Open the new URL that it printed.',
 };
 
+const GAP_BELOW_HEADER = 12;
+
 const filter = byId('filter') as HTMLInputElement;
 const themes = new ThemeSwitch();
 const enlarged = new Enlarged();
@@ -32,11 +34,14 @@ const sortedCards = (): Card[] => [...cards.values()].sort((a, b) => a.rank - b.
 
 function placeCards(): void {
   const grid = byId('panes');
+  const focused = document.activeElement;
   let next = grid.firstElementChild;
   for (const { node } of sortedCards()) {
     if (node === next) next = node.nextElementSibling;
     else grid.insertBefore(node, next);
   }
+  // An element that is moved loses the focus.
+  if (focused instanceof HTMLElement && focused !== document.activeElement) focused.focus();
   grid.classList.toggle('many', cards.size > 12);
 }
 
@@ -132,7 +137,13 @@ onKey(filter, (key) => {
   const shown = sortedCards()
     .map(({ node }) => node)
     .filter((node) => !node.hidden);
-  shown[Math.max(shown.findIndex((node) => node === document.activeElement) + move, 0)]?.focus();
+  const next = shown[Math.max(shown.findIndex((node) => node === document.activeElement) + move, 0)];
+  next?.focus();
+  next?.scrollIntoView({ block: 'nearest' });
   return true;
 });
+const header = required(document.querySelector('header'));
+new ResizeObserver(() => {
+  document.documentElement.style.scrollPaddingTop = `${header.offsetHeight + GAP_BELOW_HEADER}px`;
+}).observe(header);
 listen({ onOpen, onUpdate, onState });

@@ -24,15 +24,22 @@ export function byId(id: string): HTMLElement {
   return required(document.getElementById(id));
 }
 
+function clear(field: HTMLInputElement): void {
+  field.value = '';
+  field.dispatchEvent(new Event('input'));
+}
+
 /** Calls `handle` for a plain key outside a text field, and moves to the filter on `/`. */
 export function onKey(filter: HTMLInputElement, handle: (key: string) => boolean): void {
   document.addEventListener('keydown', (event) => {
-    if (event.ctrlKey || event.metaKey || event.altKey || event.target instanceof HTMLSelectElement) return;
+    if (event.ctrlKey || event.metaKey || event.altKey) return;
     if (event.target === filter) {
+      if (event.key === 'Escape') clear(filter);
       if (event.key === 'Enter' || event.key === 'Escape') filter.blur();
       return;
     }
-    if (event.target instanceof HTMLInputElement && event.key.startsWith('Arrow')) return;
+    const takesArrows = event.target instanceof HTMLInputElement || event.target instanceof HTMLSelectElement;
+    if (takesArrows && event.key.startsWith('Arrow')) return;
     if (event.key === '/') filter.focus();
     if (event.key === '/' || handle(event.key)) event.preventDefault();
   });
