@@ -1,6 +1,7 @@
 // The main part of the review page: one change, failure or trace.
 import type { Entry, Pair, Review } from '../review.js';
 import { element } from '../../web/page/dom.js';
+import { ChangeStops } from './change-stops.js';
 import { renderPair, VIEWS } from './pair-view.js';
 import { savePlace, type Place } from './place.js';
 import type { ThemeSwitch } from '../../web/page/theme-switch.js';
@@ -18,17 +19,25 @@ function titleOfTerminal(name: string, index: number, total: number): string {
   return name ? `${terminal}: ${name}` : terminal;
 }
 
-const firstParagraph = (text: string): string => text.split('\n\n', 1).join();
+const PROGRAM_ENDED = /^Program: .* \(((?:exited with|was ended by) [^()]*)\)$/m;
+
+/** The first paragraph of a message, and how the program ended, which is often the cause. */
+function gistOf(message: string): string {
+  const first = message.split('\n\n', 1).join();
+  const ending = PROGRAM_ENDED.exec(message)?.[1];
+  return ending && !first.includes(ending) ? `${first}\nThe program ${ending}.` : first;
+}
 
 /** The words above a pair are its own. One that the test caught, and went on from, says so. */
 function headlineOf(message: string, pair: Pair | undefined): string {
-  if (!pair?.message) return firstParagraph(message);
-  if (message.includes(pair.message)) return firstParagraph(pair.message);
-  return `${firstParagraph(message)}\n\nShown below is an earlier failure, which the test caught: ${pair.title}`;
+  if (!pair?.message) return gistOf(message);
+  if (message.includes(pair.message)) return gistOf(pair.message);
+  return `${gistOf(message)}\n\nShown below is an earlier failure, which the test caught: ${pair.title}`;
 }
 
 export class EntryView {
   readonly nodes: readonly Node[];
+  stops = new ChangeStops();
   readonly #entry: Entry;
   readonly #setting: Setting;
   readonly #headline = element('pre', { className: 'headline' });
@@ -107,7 +116,11 @@ export class EntryView {
     }
     const theme = themes.themeFor(timelines[0]?.theme);
     const images = timelines.flatMap((timeline) => timeline.images);
-    this.#pair.replaceChildren(...(pair ? renderPair(pair, place.view, theme, labels, images) : []));
+    this.stops = new ChangeStops();
+    const setting = { view: place.view, theme, labels, images, stops: this.stops };
+    this.#pair.replaceChildren(...(pair ? renderPair(pair, setting) : []));
+    // The screens get their size once the browser has reported their room.
+    requestAnimationFrame(() => requestAnimationFrame(() => setting.stops.revealFirst()));
     savePlace(place);
   }
 }

@@ -45,6 +45,7 @@ function showEntry(): void {
   button.scrollIntoView({ block: 'nearest' });
   shown = new EntryView(itemAt(review.entries, place.entry), { labels: review.labels, place, themes });
   byId('entry').replaceChildren(...shown.nodes);
+  required(document.querySelector('main')).scrollTop = 0;
   shown.draw();
 }
 
@@ -73,6 +74,8 @@ function toggleList(): void {
 const KEYS: Readonly<Record<string, () => void>> = {
   j: () => moveBy(1),
   k: () => moveBy(-1),
+  n: () => shown?.stops.moveBy(1),
+  p: () => shown?.stops.moveBy(-1),
   ArrowDown: () => (shown?.activeTimeline ? shown.activeTimeline.moveByStep(1) : moveBy(1)),
   ArrowUp: () => (shown?.activeTimeline ? shown.activeTimeline.moveByStep(-1) : moveBy(-1)),
   ArrowRight: () => shown?.activeTimeline?.moveByFrame(1),

@@ -10,17 +10,32 @@ import { required } from '../../support/required.js';
 import type { Pair, Review } from '../review.js';
 import { element } from '../../web/page/dom.js';
 import { figure, figures } from './figure.js';
-import { ScreenView, type Decoration } from '../../web/page/screen-view.js';
+import type { ChangeStops } from './change-stops.js';
+import { ScreenView } from '../../web/page/screen-view.js';
 
 export const VIEWS = ['Side by side', 'Overlay', 'Changed cells'] as const;
 
-type Labels = Review['labels'];
+/** How a pair is to be drawn. */
+export interface PairSetting {
+  /** An index into `VIEWS`. */
+  readonly view: number;
+  readonly theme: Theme;
+  readonly labels: Review['labels'];
+  /** Those whose pixels are at hand. */
+  readonly images: readonly StoredImage[];
+  /** It is told where the changes are. */
+  readonly stops: ChangeStops;
+}
 
-function drawn(grid: Grid, theme: Theme, decoration?: Decoration): HTMLElement {
+/** With `isVeiled`, the marks are shown by fading all else. */
+function drawn(grid: Grid, { theme, stops }: PairSetting, marks: readonly Span[], isVeiled?: boolean): HTMLElement {
   const view = new ScreenView();
-  view.draw(grid, theme, decoration);
+  view.draw(grid, theme, isVeiled ? { veil: allBut(marks, grid) } : { marks });
+  stops.add(view, marks);
   return view.node;
 }
+
+const captionOf = (label: string, { ending }: Grid): string => (ending ? `${label} (transcript, ${ending})` : label);
 
 function allBut(marks: readonly Span[], grid: Grid): Span[] {
   const marksByRow = new Map<number, Span[]>();
@@ -31,12 +46,13 @@ function allBut(marks: readonly Span[], grid: Grid): Span[] {
 }
 
 /** Both screens get the size of the larger, so that each cell lies on its counterpart. */
-function overlay(grids: readonly [Grid, Grid], comparison: Comparison, theme: Theme, labels: Labels): HTMLElement {
+function overlay(grids: readonly [Grid, Grid], comparison: Comparison, setting: PairSetting): HTMLElement {
+  const { labels } = setting;
   const cols = Math.max(...grids.map((grid) => grid.cols));
   const rows = Math.max(...grids.map((grid) => grid.rows.length));
   const marks = [...comparison.before, ...comparison.after];
-  const bottom = drawn(padGrid(grids[0], cols, rows), theme, { marks });
-  const top = drawn(padGrid(grids[1], cols, rows), theme, { marks });
+  const bottom = drawn(padGrid(grids[0], cols, rows), setting, marks);
+  const top = drawn(padGrid(grids[1], cols, rows), setting, marks);
   const slider = element('input', { type: 'range', min: '0', max: '100', value: '50', ariaLabel: 'Blend' });
   const blend = (): void => top.style.setProperty('opacity', `${slider.value}%`);
   slider.oninput = blend;
@@ -46,13 +62,14 @@ function overlay(grids: readonly [Grid, Grid], comparison: Comparison, theme: Th
   return figure(caption, element('div', { className: 'stack' }, bottom, top), cols);
 }
 
-function compared(before: Grid, after: Grid, view: number, theme: Theme, labels: Labels): Node[] {
+function compared(before: Grid, after: Grid, setting: PairSetting): Node[] {
+  const { view, labels } = setting;
   const comparison = compare(before, after);
   const side = (label: string, grid: Grid, marks: readonly Span[]): HTMLElement =>
-    figure(label, drawn(grid, theme, view === 2 ? { veil: allBut(marks, grid) } : { marks }), grid.cols);
+    figure(captionOf(label, grid), drawn(grid, setting, marks, view === 2), grid.cols);
   const shown =
     view === 1
-      ? [overlay([before, after], comparison, theme, labels)]
+      ? [overlay([before, after], comparison, setting)]
       : [side(labels[0], before, comparison.before), side(labels[1], after, comparison.after)];
   return [
     element('pre', { className: 'changes' }, comparison.changes.map(describeWholeChange).join('\n')),
@@ -60,21 +77,15 @@ function compared(before: Grid, after: Grid, view: number, theme: Theme, labels:
   ];
 }
 
-/** A pair of goldens in one of the views. `images` are those whose pixels are at hand. */
-export function renderPair(
-  pair: Pair,
-  view: number,
-  theme: Theme,
-  labels: Labels,
-  images: readonly StoredImage[],
-): Node[] {
+/** A pair of goldens in one of the views. */
+export function renderPair(pair: Pair, setting: PairSetting): Node[] {
   const read = (golden: string | undefined): Grid | undefined =>
-    golden ? withKnownPixels(parseGolden(golden), images) : undefined;
+    golden ? withKnownPixels(parseGolden(golden), setting.images) : undefined;
   try {
     const [before, after] = [pair.before, pair.after].map(read);
-    if (before && after) return compared(before, after, view, theme, labels);
+    if (before && after) return compared(before, after, setting);
     const only = required(after ?? before);
-    return [figures(figure(labels[after ? 1 : 0], drawn(only, theme), only.cols))];
+    return [figures(figure(captionOf(setting.labels[after ? 1 : 0], only), drawn(only, setting, []), only.cols))];
   } catch (error) {
     return [element('pre', { className: 'failed' }, messageOf(error))];
   }

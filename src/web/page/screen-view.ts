@@ -19,7 +19,7 @@ export interface Decoration {
 }
 
 const PADDING = 8;
-const NARROWEST_CELL = 7;
+const NARROWEST_CELL = 6;
 
 const widthOf = (cols: number): number => cols * CELL_WIDTH + 2 * PADDING;
 
@@ -78,6 +78,10 @@ export class ScreenView {
     [this.#markToReveal] = marks;
     this.#sheet.style.width = `${widthOf(grid.cols)}px`;
     this.#fit();
+  }
+
+  rowNode(row: number): Element | undefined {
+    return this.#rows.children[row];
   }
 
   /** An image that is put in again is decoded again, and blinks meanwhile. */
