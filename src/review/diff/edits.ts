@@ -1,7 +1,7 @@
 // The changes of one golden, in a form that can be compared with those of another.
 import { describeRestyle, describeSpan, describeWholeChange } from '../../screen/golden/changes.js';
 import { printStyledLine } from '../../screen/golden/styled-line.js';
-import type { Change, Comparison } from '../../screen/grid/compare.js';
+import type { Change, Comparison } from '../../screen/grid/change.js';
 import { charAt, type Grid, type Span } from '../../screen/grid/grid.js';
 import { getOrCreate } from '../../support/collections.js';
 import { itemAt } from '../../support/required.js';

@@ -3,9 +3,10 @@ import { lookalikeNote } from '../../screen/golden/changes.js';
 import { printStyledLine } from '../../screen/golden/styled-line.js';
 import { charAt, makeRow, padRow, styleAt, type Row } from '../../screen/grid/grid.js';
 import { blankLook } from '../../screen/grid/style.js';
+import { type IndexPair, stretchesBetween } from '../../support/pairs.js';
 import { itemAt } from '../../support/required.js';
 import { quote } from '../../support/text.js';
-import { commonItems, stretchesBetween, type IndexPair } from './common-items.js';
+import { commonItems } from './common-items.js';
 
 /** A word in one style, or a run of one other character, such as blanks or a rule. */
 interface Token {
@@ -121,7 +122,9 @@ function withoutSeparator(tokens: readonly Token[]): readonly Token[] {
 
 function describeStretch({ old, current, next }: Stretch, oldRow: Row, row: Row): string {
   const nextWord = next?.current.filler ? charAt(row, next.current.start) : (next?.current.text ?? '');
-  const isGap = [...old, ...current].every(({ filler }) => filler === PLAIN_BLANK);
+  const hasNextMoved = next?.old.start !== next?.current.start;
+  const gapFiller = hasNextMoved && old[0]?.isBlank && current[0] ? old[0].filler : PLAIN_BLANK;
+  const isGap = [...old, ...current].every(({ filler }) => filler === gapFiller);
   const growth = widthOf(current) - widthOf(old);
   if (isGap) return `${quote(nextWord, Infinity)} moved ${growth > 0 ? 'right' : 'left'} by ${Math.abs(growth)}`;
   if (old.length === 0) return `${quote(printTokens(row, withoutSeparator(current)), Infinity)} added`;

@@ -1,6 +1,7 @@
 import { describeWholeChange } from '../../screen/golden/changes.js';
 import { parseGolden } from '../../screen/golden/parse.js';
-import { compare, type Comparison } from '../../screen/grid/compare.js';
+import type { Comparison } from '../../screen/grid/change.js';
+import { compare } from '../../screen/grid/compare.js';
 import { padGrid, spansWhere, type Grid, type Span } from '../../screen/grid/grid.js';
 import { type StoredImage, withKnownPixels } from '../../screen/grid/stored-images.js';
 import type { Theme } from '../../screen/render/theme.js';

@@ -1,4 +1,4 @@
-import type { Change, Comparison } from '../grid/compare.js';
+import type { Change, Comparison } from '../grid/change.js';
 import type { Grid, Span } from '../grid/grid.js';
 import { FLAGS, namesTarget, type Style } from '../grid/style.js';
 import { drawPicture } from '../render/picture.js';

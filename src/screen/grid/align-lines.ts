@@ -28,13 +28,28 @@ function skipToEqual(oldLines: readonly Row[], lines: readonly Row[], oldStart: 
   return rest;
 }
 
+/** The blank lines that both sides have just before their equal lines are equal too. */
+function skipToEqualOrBlank(oldLines: readonly Row[], lines: readonly Row[], oldStart: number, start: number): Skip {
+  let { old, current } = skipToEqual(oldLines, lines, oldStart, start);
+  while (
+    old > 0 &&
+    current > 0 &&
+    oldLines[oldStart + old - 1]?.text === '' &&
+    lines[start + current - 1]?.text === ''
+  ) {
+    old--;
+    current--;
+  }
+  return { old, current };
+}
+
 export function alignLines(oldLines: readonly Row[], lines: readonly Row[]): RowPair[] {
   const pairs: RowPair[] = [];
   let oldRow = 0;
   let row = 0;
   while (oldRow < oldLines.length || row < lines.length) {
     const isEqual = oldLines[oldRow]?.text === lines[row]?.text;
-    const skip = isEqual ? { old: 1, current: 1 } : skipToEqual(oldLines, lines, oldRow, row);
+    const skip = isEqual ? { old: 1, current: 1 } : skipToEqualOrBlank(oldLines, lines, oldRow, row);
     const edited = Math.min(skip.old, skip.current);
     for (let offset = 0; offset < edited; offset++) pairs.push({ oldRow: oldRow + offset, row: row + offset });
     for (let offset = edited; offset < skip.old; offset++) pairs.push({ oldRow: oldRow + offset });

@@ -14,6 +14,8 @@ export interface RowPair {
 const MOST_ALIGNED_ROWS = 2000;
 // Two edited rows are cheaper than an insertion and a removal, unless one of those is a blank row.
 const EDIT_COST = 2;
+// To fill a blank row or to empty one costs what a lone row does, or it would stand in for one that came or went.
+const FILL_COST = 3;
 const LONE_ROW_COST = 3;
 const LONE_BLANK_ROW_COST = 1;
 
@@ -61,7 +63,8 @@ class CostTable {
   byPairing(oldRow: number, row: number): number {
     if (oldRow === this.#size || row === this.#size) return Infinity;
     const isSame = this.#before.ids[oldRow] === this.#after.ids[row];
-    return this.least(oldRow + 1, row + 1) + (isSame ? 0 : EDIT_COST);
+    const editCost = this.#before.isEmpty[oldRow] || this.#after.isEmpty[row] ? FILL_COST : EDIT_COST;
+    return this.least(oldRow + 1, row + 1) + (isSame ? 0 : editCost);
   }
 
   byRemoving(oldRow: number, row: number): number {

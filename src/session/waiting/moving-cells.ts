@@ -1,7 +1,8 @@
 // What a failure says of a screen that never stopped changing.
 import { describeSpan, listChanges } from '../../screen/golden/changes.js';
 import { compareImages } from '../../screen/grid/compare-images.js';
-import { changedSpans, compare } from '../../screen/grid/compare.js';
+import { changedSpans } from '../../screen/grid/compare-rows.js';
+import { compare } from '../../screen/grid/compare.js';
 import { type Grid, type Span, spansWhere, textOfSpan } from '../../screen/grid/grid.js';
 import { cursorWords } from '../../screen/grid/look.js';
 import { isTranscript } from '../../screen/grid/transcript.js';
