@@ -221,9 +221,9 @@ describe('goldens that come, go and move', () => {
     );
   });
 
-  test('steps that are all off by one have all changed', () => {
+  test('steps that are all off by one have gained one and lost one', () => {
     const files = [{ path: 'a.snap', before: steps('1', '2', '3'), after: steps('2', '3', '4') }];
-    expect(summarize(diffOf(files))).toBe('3 goldens changed');
+    expect(summarize(diffOf(files))).toBe('1 golden added, 1 removed');
   });
 
   test('two unrelated screens that are mostly blank are no rename', () => {

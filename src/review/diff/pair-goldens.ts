@@ -1,8 +1,9 @@
 // Pairs the goldens that one test had with those that it has now.
 import type { FoundGolden } from '../../goldens/find.js';
 import { getOrCreate } from '../../support/collections.js';
+import { bestPairsInOrder, stretchesBetween } from '../../support/pairs.js';
 import { itemAt } from '../../support/required.js';
-import { bestPairsInOrder, commonItems, stretchesBetween } from './common-items.js';
+import { commonItems } from './common-items.js';
 import { likeness, wordsOf } from './likeness.js';
 
 /** A golden before and after a change. One side is missing if its test has no partner for it. */
@@ -37,11 +38,12 @@ function pairByLikeness<Golden extends FoundGolden>(sides: Sides<Golden>): Golde
   });
 }
 
-/** In a test with more or fewer goldens, those that are as they were have only been pushed along, if still in order. */
+/** Goldens that are as they were have only been pushed along, if still in order. */
 function pairWithinTest<Golden extends FoundGolden>(sides: Sides<Golden>): GoldenPair<Golden>[] {
   const { old, current } = sides;
-  if (old.length === current.length) return pairByPosition(sides);
   const kept = commonItems(old.map(textOf), current.map(textOf));
+  const keptInPlace = old.filter(({ text }, index) => text === current[index]?.text);
+  if (old.length === current.length && keptInPlace.length >= kept.length) return pairByPosition(sides);
   const stretches = stretchesBetween(old, current, kept);
   const goneTexts = new Set(stretches.flatMap((stretch) => stretch.old.map(textOf)));
   const isReordered = stretches.some((stretch) => stretch.current.some(({ text }) => goneTexts.has(text)));

@@ -3,8 +3,8 @@ import { createHash } from 'node:crypto';
 import { normalizeGolden } from '../../screen/golden/parse.js';
 import { getOrCreate } from '../../support/collections.js';
 import { itemAt } from '../../support/required.js';
-import type { GoldenPlace } from './golden-change.js';
-import { likeness, wordsOf, type Words } from './likeness.js';
+import { describePlace, type GoldenPlace } from './golden-change.js';
+import { likeness, likenessOfRest, wordSetOf, wordsOf, type Words } from './likeness.js';
 
 /** The goldens that have no partner in their own test. */
 export interface Lone<Golden> {
@@ -79,13 +79,49 @@ function candidatesFor(words: Words, holders: ReadonlyMap<string, readonly numbe
   return candidates;
 }
 
-function likeliestLinks<Golden extends { readonly text: string }>(gone: Golden[], come: Golden[]): Link<Golden>[] {
-  if (gone.length === 0 || come.length === 0) return [];
-  const newWords = come.map(({ text }) => wordsOf(text));
+function holdersOf(all: readonly Words[]): Map<string, number[]> {
   const holders = new Map<string, number[]>();
-  for (const [index, words] of newWords.entries()) {
+  for (const [index, words] of all.entries()) {
     for (const word of words.keys()) getOrCreate(holders, word, () => []).push(index);
   }
+  return holders;
+}
+
+/** The moves to a new name that would fit their names as well if two of them had swapped their screens. */
+export function doubtfulMoves<Golden extends GoldenPlace & { readonly fingerprint: string }>(
+  moves: readonly Link<Golden>[],
+): Set<Link<Golden>> {
+  const renamed = moves.filter(({ from, to }) => shortNameOf(from) !== shortNameOf(to));
+  const oldNames = renamed.map(({ from }) => wordSetOf(describePlace(from)));
+  const names = renamed.map(({ to }) => wordSetOf(describePlace(to)));
+  const holders = holdersOf(names);
+  const fit = (old: number, current: number): number =>
+    [...itemAt(oldNames, old).keys()].filter((word) => itemAt(names, current).has(word)).length;
+  const doubtful = renamed.flatMap((move, own) => {
+    const maySwapWith = (other: number): boolean =>
+      itemAt(renamed, other).to.fingerprint !== move.to.fingerprint &&
+      fit(own, other) + fit(other, own) >= fit(own, own) + fit(other, other);
+    const partners = [...candidatesFor(itemAt(oldNames, own), holders)].filter(maySwapWith);
+    return partners.flatMap((other) => [move, itemAt(renamed, other)]);
+  });
+  return new Set(doubtful);
+}
+
+interface OwnedGolden extends GoldenPlace {
+  readonly owner: string;
+  readonly text: string;
+}
+
+/** Those of one test have been found not to belong together. Under another name, a shared header is not enough. */
+function mayBeRename({ from, to }: Link<OwnedGolden>): boolean {
+  if (from.file === to.file && from.owner === to.owner) return false;
+  return shortNameOf(from) === shortNameOf(to) || likenessOfRest(from.text, to.text) >= LEAST_LIKENESS;
+}
+
+function likeliestLinks<Golden extends OwnedGolden>(gone: Golden[], come: Golden[]): Link<Golden>[] {
+  if (gone.length === 0 || come.length === 0) return [];
+  const newWords = come.map(({ text }) => wordsOf(text));
+  const holders = holdersOf(newWords);
   const links = gone.flatMap((from, position) => {
     const oldWords = wordsOf(from.text);
     // Among goldens that are all alike, the one in the same position is the best guess.
@@ -96,13 +132,11 @@ function likeliestLinks<Golden extends { readonly text: string }>(gone: Golden[]
       score: likeness(oldWords, itemAt(newWords, index)),
     }));
   });
-  return links.filter(({ score }) => score > LEAST_LIKENESS).sort((a, b) => b.score - a.score);
+  return links.filter((link) => link.score > LEAST_LIKENESS && mayBeRename(link)).sort((a, b) => b.score - a.score);
 }
 
 /** Takes the goldens that changed as they moved out of `lone`. */
-export function takeRenames<Golden extends GoldenPlace & { readonly text: string }>(
-  lone: Lone<Golden>,
-): Link<Golden>[] {
+export function takeRenames<Golden extends OwnedGolden>(lone: Lone<Golden>): Link<Golden>[] {
   return NEARNESS.flatMap((keyOf) =>
     split(lone, keyOf).flatMap(({ gone, come }) => claim(lone, likeliestLinks(gone, come))),
   );
