@@ -1,4 +1,4 @@
-import type { ChangedFile } from '../../src/review/diff/git.js';
+import type { ChangedFile } from '../../src/review/diff/changed-files.js';
 import { diffGoldens, type Needs } from '../../src/review/diff/golden-diff.js';
 
 /** The diff of files that are given as texts. */

@@ -11,14 +11,16 @@ function entryOf(group: Group): Entry {
   const pairs = group.members.map((member) => ({ title: titleOf(member), ...member.goldens }));
   if (pairs.length === 1) {
     const place = first.from ? titleOf(first) : file;
-    return { title: name || file, file: place, status, message: '', pairs, timelines: [] };
+    const message = group.hasBase ? group.gist.join('\n') : '';
+    return { title: name || file, file: place, status, message, pairs, timelines: [] };
   }
   const files = new Set(group.members.map((member) => member.file));
+  const renames = group.members.flatMap((member) => (member.from ? [`Renamed: ${titleOf(member)}`] : []));
   return {
     title: group.gist.slice(0, 3).join('; ').slice(0, 200),
     file: files.size === 1 ? file : count(files.size, 'file'),
     status,
-    message: describeGroup(group).join('\n'),
+    message: [...describeGroup(group), ...renames].join('\n'),
     pairs,
     timelines: [],
   };

@@ -1,18 +1,10 @@
 import { spawnSync, type SpawnSyncReturns } from 'node:child_process';
-import { existsSync, lstatSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { holdsCode, isSnapFile, mayHoldGolden } from '../../goldens/find.js';
 import { errnoOf } from '../../support/errors.js';
-import { itemAt, required } from '../../support/required.js';
+import { required } from '../../support/required.js';
 import { quote, visible } from '../../support/text.js';
 import { invalid } from '../../support/validate.js';
-
-/** A file that differs between two revisions. A side is `''` where the file does not exist or holds no golden. */
-export interface ChangedFile {
-  readonly path: string;
-  readonly before: string;
-  readonly after: string;
-}
 
 /** What is compared. Without `head`, it is the working tree. */
 export interface Revisions {
@@ -21,15 +13,6 @@ export interface Revisions {
   readonly head: string | undefined;
   readonly labels: readonly [string, string];
 }
-
-/** A golden of 1,000 by 1,000 cells is smaller. */
-const MOST_GOLDEN_BYTES = 16_000_000;
-const MOST_CODE_BYTES = 256_000_000;
-
-/** git is run once for as many files as fill this. */
-const MOST_BATCH_BYTES = 4_000_000;
-
-const NO_BYTES = Buffer.alloc(0);
 
 function run(cwd: string, args: readonly string[], input: string): SpawnSyncReturns<Buffer> {
   const result = spawnSync('git', args, {
@@ -50,7 +33,7 @@ function failure(args: readonly string[], { stderr, signal }: SpawnSyncReturns<B
   return new Error(`git ${args[0]} failed: ${cause}`);
 }
 
-function git(cwd: string, args: readonly string[], input: string = ''): Buffer {
+export function git(cwd: string, args: readonly string[], input: string = ''): Buffer {
   const result = run(cwd, args, input);
   if (result.status === 0) return result.stdout;
   throw failure(args, result);
@@ -90,7 +73,7 @@ export function resolveRevisions(cwd: string, first: string | undefined, second:
     throw invalid(`git does not know the revision ${quote(name)}.${advice}`);
   };
   if (first === undefined) {
-    const base = verify('HEAD') ? commit('HEAD') : required(line(root, 'hash-object', '-t', 'tree', '--stdin'));
+    const base = verify('HEAD') ? commit('HEAD') : emptyTree(root);
     return { root, base, head: undefined, labels: ['HEAD', 'the working tree'] };
   }
   const [, left, dots, right] = /^(.*?)(\.{2,3})(.*)$/.exec(first) ?? [];
@@ -108,109 +91,13 @@ export function resolveRevisions(cwd: string, first: string | undefined, second:
   return { root, base, head, labels };
 }
 
-const limitFor = (path: string): number => (holdsCode(path) ? MOST_CODE_BYTES : MOST_GOLDEN_BYTES);
+export const names = (output: Buffer): string[] => output.toString().split('\0').slice(0, -1);
 
-/** Most files hold no golden, and are neither decoded nor kept. */
-const textIfGolden = (bytes: Buffer): string => (mayHoldGolden(bytes) ? bytes.toString() : '');
+export const emptyTree = (root: string): string => required(line(root, 'hash-object', '-t', 'tree', '--stdin'));
 
-/** A path that differs, with the ids of its blobs. A side that git does not store has none. */
-interface ChangedPath {
-  readonly path: string;
-  readonly ids: readonly (string | undefined)[];
-}
-
-const storedIds = (paths: readonly ChangedPath[]): string[] =>
-  paths.flatMap(({ ids }) => ids).filter((id) => id !== undefined);
-
-function sizesOfBlobs(root: string, ids: readonly string[]): Map<string, number> {
-  const lines = git(root, ['cat-file', '--batch-check'], [...ids, ''].join('\n')).toString();
-  const missing = /^(\w+) missing$/m.exec(lines)?.[1];
-  if (missing) {
-    throw new Error(`git cannot read the object ${missing}. Fetch it, or check the repository with git fsck.`);
-  }
-  return new Map(Array.from(lines.matchAll(/^(\w+) blob (\d+)$/gm), ([, id = '', size]) => [id, Number(size)]));
-}
-
-/** Splits the paths into batches that are small enough to hold, and drops the blobs that cannot be goldens. */
-function toBatches(paths: readonly ChangedPath[], sizes: ReadonlyMap<string, number>): ChangedPath[][] {
-  const batches: ChangedPath[][] = [];
-  let bytesLeft = 0;
-  for (const { path, ids } of paths) {
-    if (bytesLeft <= 0) {
-      batches.push([]);
-      bytesLeft = MOST_BATCH_BYTES;
-    }
-    const readable = ids.map((id) => ((sizes.get(id ?? '') ?? Infinity) <= limitFor(path) ? id : undefined));
-    for (const id of readable) bytesLeft -= sizes.get(id ?? '') ?? 0;
-    itemAt(batches, -1).push({ path, ids: readable });
-  }
-  return batches;
-}
-
-function readBlobs(root: string, ids: readonly string[], sizes: ReadonlyMap<string, number>): Map<string, Buffer> {
-  const bytes = git(root, ['cat-file', '--batch'], [...ids, ''].join('\n'));
-  const blobs = new Map<string, Buffer>();
-  let end = -1;
-  for (const id of ids) {
-    const start = bytes.indexOf('\n', end + 1) + 1;
-    end = start + required(sizes.get(id));
-    blobs.set(id, bytes.subarray(start, end));
-  }
-  return blobs;
-}
-
-/** The bytes of a file; none for one that is gone, is no plain file, or is too large to hold goldens. */
-export function readWorkingFile(path: string): Buffer {
-  const stats = existsSync(path) ? lstatSync(path) : undefined;
-  return stats?.isFile() && stats.size <= limitFor(path) ? readFileSync(path) : Buffer.alloc(0);
-}
-
-/** The text of a file, or `''` for one that cannot hold goldens. */
-export const readIfGolden = (path: string): string => textIfGolden(readWorkingFile(path));
-
-const names = (output: Buffer): string[] => output.toString().split('\0').slice(0, -1);
-
-const SUBMODULE_MODE = '160000';
-
-function blobId(mode: string | undefined, id: string = ''): string | undefined {
-  return mode !== SUBMODULE_MODE && /[^0]/.test(id) ? id : undefined;
-}
-
-function changedPaths({ root, base, head }: Revisions): ChangedPath[] {
-  const revisions = head ? [base, head] : [base];
-  const fields = names(git(root, ['diff', '--raw', '-z', '--no-renames', '--no-abbrev', ...revisions, '--']));
-  const byPath = new Map<string, ChangedPath>();
-  for (const path of head ? [] : names(git(root, ['ls-files', '-z', '--others', '--exclude-standard']))) {
-    byPath.set(path, { path, ids: [] });
-  }
-  for (let at = 0; at < fields.length; at += 2) {
-    const [fromMode, toMode, from, to] = itemAt(fields, at).slice(1).split(' ');
-    const path = itemAt(fields, at + 1);
-    const ids = head ? [blobId(fromMode, from), blobId(toMode, to)] : [blobId(fromMode, from)];
-    byPath.set(path, { path, ids });
-  }
-  return [...byPath.values()].sort((a, b) => (a.path < b.path ? -1 : 1));
-}
-
-/** Gives a function that reads the files that differ, one at a time, or only those of some paths. */
-export function changedFiles(revisions: Revisions): (only?: ReadonlySet<string>) => Generator<ChangedFile> {
-  const { root, head } = revisions;
-  const paths = changedPaths(revisions);
-  const sizes = sizesOfBlobs(root, storedIds(paths));
-  return function* read(only) {
-    const wanted = paths.filter(({ path }) => !only || only.has(path));
-    for (const batch of toBatches(wanted, sizes)) {
-      const blobs = readBlobs(root, storedIds(batch), sizes);
-      for (const { path, ids } of batch) {
-        const [old = NO_BYTES, stored = NO_BYTES] = ids.map((id) => blobs.get(id ?? ''));
-        const current = head ? stored : readWorkingFile(join(root, path));
-        // A `.snap` file with goldens on one side may have other snapshots on the other.
-        const isRead = (side: Buffer): boolean => (isSnapFile(path) ? [old, current] : [side]).some(mayHoldGolden);
-        const [before = '', after = ''] = [old, current].map((side) => (isRead(side) ? side.toString() : ''));
-        yield { path, before, after };
-      }
-    }
-  };
+/** The first bytes of a blob, or a few more. */
+export function startOfBlob(root: string, id: string, length: number): Buffer {
+  return spawnSync('git', ['cat-file', 'blob', id], { cwd: root, maxBuffer: length }).stdout;
 }
 
 /** The files under a folder that git does not ignore. */

@@ -15,7 +15,7 @@ export interface GoldenChange extends GoldenPlace {
   readonly from: GoldenPlace | undefined;
   /** How many goldens follow it in its file. Unlike its name, that stays when one before it is taken out. */
   readonly indexFromEnd: number;
-  /** It came or went before other goldens of its test, which have new numbers for that. */
+  /** It came or went, and other goldens of its test have new numbers, perhaps its own. */
   readonly hasShiftedOthers: boolean;
   /** Its texts, if they were kept. */
   readonly goldens: { readonly before: string | undefined; readonly after: string | undefined } | undefined;
@@ -33,6 +33,8 @@ export interface GoldenMove {
 export interface Group {
   /** Every change of every member, a line each. */
   readonly gist: readonly string[];
+  /** The gist tells what sets it apart from a larger group. */
+  readonly hasBase?: boolean;
   readonly members: readonly [GoldenChange, ...GoldenChange[]];
 }
 
@@ -42,6 +44,8 @@ export interface GoldenDiff {
   /** Snapshots in the same `.snap` files that differ in something other than a golden. */
   readonly otherSnapshots: readonly GoldenPlace[];
   readonly problems: readonly Problem[];
+  /** How many of the problems are of files that were not read, and not of damaged goldens. */
+  readonly unreadCount: number;
   /** Damage on the old side, which the change cannot be blamed for. */
   readonly oldProblems: readonly Problem[];
 }
@@ -58,14 +62,19 @@ export function describeMove({ from, to }: GoldenMove): string {
 }
 
 /** `3 goldens changed, 1 added`. */
-export function summarize({ groups, moves, problems }: GoldenDiff): string {
+export function summarize({ groups, moves, problems, unreadCount }: GoldenDiff): string {
   const totals = (['changed', 'added', 'removed'] as const).map((status) => ({
     status,
     total: groups.reduce((sum, { members }) => sum + (members[0].status === status ? members.length : 0), 0),
   }));
-  const summary = [...totals, { status: 'damaged', total: problems.length }]
+  const summary = [...totals, { status: 'damaged', total: problems.length - unreadCount }]
     .filter(({ total }) => total > 0)
     .map(({ status, total }, index) => `${index === 0 ? count(total, 'golden') : total} ${status}`)
     .join(', ');
-  return (summary || 'No golden changed') + (moves.length > 0 ? `, ${moves.length} moved` : '');
+  const parts = [
+    summary || (unreadCount > 0 ? '' : 'No golden changed'),
+    unreadCount > 0 ? `${count(unreadCount, 'file')} not read` : '',
+    moves.length > 0 ? `${moves.length} moved` : '',
+  ];
+  return parts.filter(Boolean).join(', ');
 }

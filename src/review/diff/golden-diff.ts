@@ -5,15 +5,13 @@ import { compare } from '../../screen/grid/compare.js';
 import type { Problem } from '../../support/problem.js';
 import { required } from '../../support/required.js';
 import { editsOf, foldChanges } from './edits.js';
-import type { ChangedFile } from './git.js';
+import type { ChangedFile, ChangedFiles } from './changed-files.js';
 import type { GoldenChange, GoldenDiff, GoldenPlace } from './golden-change.js';
 import { Grouping } from './groups.js';
 import { otherChangedKeys } from './other-snapshots.js';
 import { pairGoldens } from './pair-goldens.js';
-import { fingerprintOf, takeMoves, takeRenames, type Lone } from './renames.js';
-
-/** Gives the changed files one by one. With `only`, it leaves out those of other paths. */
-export type ChangedFiles = (only?: ReadonlySet<string>) => Iterable<ChangedFile>;
+import { goldenInPlainString } from './plain-strings.js';
+import { doubtfulMoves, fingerprintOf, takeMoves, takeRenames, type Lone } from './renames.js';
 
 /** What the output needs beyond the names of the goldens, and the texts of the first in each group. */
 export interface Needs {
@@ -61,6 +59,25 @@ function statusOf(hasBefore: boolean, hasAfter: boolean): GoldenChange['status']
   return hasBefore ? 'changed' : 'added';
 }
 
+/** Reads again lone goldens that are going to be shown. */
+function readGoldens(chosen: Lone<LoneGolden>, changedFiles: ChangedFiles): Lone<PlacedGolden> {
+  const keyOf = (side: string, { file, line }: Pick<LoneGolden, 'file' | 'line'>): string => `${side} ${line} ${file}`;
+  const sides = ['gone', 'come'] as const;
+  const wanted = new Map(sides.flatMap((side) => [...chosen[side]].map((golden) => [keyOf(side, golden), golden])));
+  const paths = new Set([...chosen.gone, ...chosen.come].map(({ file }) => file));
+  const lone: Lone<PlacedGolden> = { gone: new Set(), come: new Set() };
+  for (const file of changedFiles(paths)) {
+    const goldens = goldensIn(file);
+    for (const side of sides) {
+      for (const golden of goldens[side]) {
+        const known = wanted.get(keyOf(side, golden));
+        if (known) lone[side].add(detached({ ...golden, hasShiftedOthers: known.hasShiftedOthers }));
+      }
+    }
+  }
+  return lone;
+}
+
 class Differ {
   readonly #needs: Needs;
   readonly #grouping = new Grouping();
@@ -68,6 +85,7 @@ class Differ {
   readonly #problems: Problem[] = [];
   readonly #oldProblems: Problem[] = [];
   readonly #otherSnapshots: GoldenPlace[] = [];
+  readonly #unread: Problem[] = [];
   readonly #conflicts: Problem[] = [];
 
   constructor(needs: Needs) {
@@ -76,27 +94,40 @@ class Differ {
 
   diff(changedFiles: ChangedFiles): GoldenDiff {
     for (const file of changedFiles()) this.#compareFile(file);
-    const moves = takeMoves(this.#lone).map(({ from, to }) => ({ from: placeOf(from), to: placeOf(to) }));
-    const lone = this.#readLoneGoldens(changedFiles);
+    const allMoves = takeMoves(this.#lone);
+    const doubtful = doubtfulMoves(allMoves);
+    const moves = allMoves.flatMap((move) =>
+      doubtful.has(move) ? [] : [{ from: placeOf(move.from), to: placeOf(move.to) }],
+    );
+    const lone = readGoldens(this.#lone, changedFiles);
     for (const { from, to } of takeRenames(lone)) this.#add(from, to, placeOf(from));
-    for (const to of lone.come) this.#add(undefined, to);
-    for (const from of lone.gone) this.#add(from, undefined);
+    const gone = new Set(Array.from(doubtful, ({ from }) => from));
+    const come = new Set(Array.from(doubtful, ({ to }) => to));
+    for (const unlinked of [lone, readGoldens({ gone, come }, changedFiles)]) {
+      for (const to of unlinked.come) this.#add(undefined, to);
+      for (const from of unlinked.gone) this.#add(from, undefined);
+    }
     const damagedFiles = new Set(this.#problems.map(({ file }) => file));
     const problems = [...this.#problems, ...this.#conflicts.filter(({ file }) => !damagedFiles.has(file))];
     return {
       groups: this.#grouping.close(),
       moves,
       otherSnapshots: this.#otherSnapshots,
-      problems,
+      problems: [...problems, ...this.#unread],
+      unreadCount: this.#unread.length,
       oldProblems: this.#oldProblems,
     };
   }
 
   #compareFile(file: ChangedFile): void {
+    const unread = file.unread === undefined ? goldenInPlainString(file) : { line: 1, reason: file.unread };
+    if (unread) this.#unread.push({ file: file.path, line: unread.line, reason: `not read: ${unread.reason}` });
     const { gone, come } = goldensIn(file);
     const pairs = pairGoldens(gone, come);
     const lone = new Set(pairs.flatMap(({ from, to }) => (from && to ? [] : [required(from ?? to)])));
-    const shifting = new Set([...beforeOthers(gone, lone), ...beforeOthers(come, lone)]);
+    const newNames = new Set(come.map(({ name }) => name));
+    const displaced = gone.filter(({ name }) => newNames.has(name));
+    const shifting = new Set([...beforeOthers(gone, lone), ...beforeOthers(come, lone), ...displaced]);
     for (const { from, to } of pairs) {
       if (from && to) {
         this.#add(from, to);
@@ -117,28 +148,6 @@ class Differ {
     for (const name of otherChangedKeys(file)) this.#otherSnapshots.push(detached({ file: file.path, name }));
     const line = come.length > 0 ? conflictLine(file.after) : 0;
     if (line > 0) this.#conflicts.push({ file: file.path, line, reason: 'the file holds a merge conflict' });
-  }
-
-  /** Reads again those lone goldens that did not merely move. Each of them is going to be shown. */
-  #readLoneGoldens(changedFiles: ChangedFiles): Lone<PlacedGolden> {
-    const keyOf = (side: string, { file, line }: Pick<LoneGolden, 'file' | 'line'>): string =>
-      `${side} ${line} ${file}`;
-    const sides = ['gone', 'come'] as const;
-    const wanted = new Map(
-      sides.flatMap((side) => [...this.#lone[side]].map((golden) => [keyOf(side, golden), golden])),
-    );
-    const paths = new Set([...this.#lone.gone, ...this.#lone.come].map(({ file }) => file));
-    const lone: Lone<PlacedGolden> = { gone: new Set(), come: new Set() };
-    for (const file of changedFiles(paths)) {
-      const goldens = goldensIn(file);
-      for (const side of sides) {
-        for (const golden of goldens[side]) {
-          const known = wanted.get(keyOf(side, golden));
-          if (known) lone[side].add(detached({ ...golden, hasShiftedOthers: known.hasShiftedOthers }));
-        }
-      }
-    }
-    return lone;
   }
 
   #add(from: PlacedGolden | undefined, to: PlacedGolden | undefined, oldPlace?: GoldenPlace): void {

@@ -55,7 +55,7 @@ function closeGroup({ edits, firstChanges, members }: OpenGroup, bases: readonly
     if (!beyond) continue;
     const shared = countedLines(base.edits.map(describeSharedEdit)).map((line) => `  ${line}`);
     const bridge = `and, as in ${count(base.members.length, 'other golden')}:`;
-    return { gist: [...describe(beyond), bridge, ...shared], members };
+    return { gist: [...describe(beyond), bridge, ...shared], members, hasBase: true };
   }
   return { gist: members.length > 1 ? describe(edits) : firstChanges, members };
 }

@@ -1,7 +1,7 @@
 // A test often keeps a plain snapshot beside its goldens, such as a list of files. A diff must not pass over it in silence.
 import { isSnapFile, mayHoldGolden } from '../../goldens/find.js';
 import { snapEntriesOf } from '../../goldens/snap-entries.js';
-import type { ChangedFile } from './git.js';
+import type { ChangedFile } from './changed-files.js';
 
 const LINE_OF_A_GOLDEN =
   /^[ \t]*(?:[┌│├└*]|image \d+x\d+ at ).*|(?:screen \d+x\d+|transcript (?:exit|signal|running)).*/gm;

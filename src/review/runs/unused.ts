@@ -5,7 +5,8 @@ import { looksLikeGolden } from '../../screen/golden/parse.js';
 import { getOrCreate } from '../../support/collections.js';
 import type { Warn } from '../../support/problem.js';
 import { visible } from '../../support/text.js';
-import { filesMatching, projectFiles, readIfGolden, readWorkingFile, restorableFiles } from '../diff/git.js';
+import { readIfGolden, readWorkingFile } from '../diff/changed-files.js';
+import { filesMatching, projectFiles, restorableFiles } from '../diff/git.js';
 import { outputFolder } from '../../records/output.js';
 import { noRunIn, runsIn, type Run } from '../../records/runs.js';
 
