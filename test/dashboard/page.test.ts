@@ -6,6 +6,7 @@ import { serve } from '../../src/dashboard.js';
 import { dragOver, openPage, rowsOf, selectedText } from '../support/browser.js';
 import { start, startDashboard } from '../support/dashboard.js';
 import { node, sh } from '../support/helpers.js';
+import { sixel } from '../support/images.js';
 import { Project, RunnerProject, SOME_RUNNERS } from '../support/project.js';
 
 /** 1,200 lines at once, and then 20 a second. */
@@ -176,5 +177,77 @@ test('a tab that exits at once keeps its name, a phone can read it, and the URL 
   const cellWidth = async (within: string) =>
     (await page.locator(`${within} .row span`).first().boundingBox())!.width / 5;
   await expect.poll(() => cellWidth('.pane')).toBeLessThan(5);
-  await expect.poll(() => cellWidth('#zoom-screen')).toBeCloseTo(7, 0);
+  await expect.poll(() => cellWidth('#zoom-screen')).toBeCloseTo(6, 0);
+});
+
+test('Escape in the filter brings back all panes, ended ones too', async (context) => {
+  await (await sh('echo over')).waitForExit();
+  const page = await openOwn(context);
+  await page.locator('.pane').waitFor();
+  await page.keyboard.type('/nothing');
+  await page.locator('.pane').waitFor({ state: 'hidden' });
+  await page.keyboard.press('Escape');
+  await page.locator('.pane').waitFor();
+  expect(await page.inputValue('#filter')).toBe('');
+});
+
+test('an enlarged pane never has a hole above its screen', async (context) => {
+  await node(LOGGER.replace('50)', '10)'), { ready: 'row 12' });
+  const page = await openOwn(context);
+  await enlarge(page);
+  for (let look = 0; look < 30; look++) {
+    const numbers = (await rowsOf(page.locator('#zoom'))).map((row) => Number(/row (\d+)/.exec(row)?.[1])).slice(0, -1);
+    expect(numbers.at(-1)! - numbers[0]).toBe(numbers.length - 1);
+  }
+});
+
+test('the top of a screen that is taller than the window can be watched live', async (context) => {
+  const term = await sh(`while read word; do printf '\x1b[Htop %s\x1b[90H' $word; done`, { rows: 100 });
+  await term.submit('one');
+  const page = await openOwn(context);
+  await page.locator('.pane', { hasText: 'top one' }).click({ position: { x: 20, y: 20 } });
+  await expect.poll(() => page.locator('#zoom-body').evaluate((body) => body.scrollTop)).toBeGreaterThan(0);
+  await page.locator('#zoom-body').evaluate((body) => body.scrollTo({ top: 0 }));
+  await term.submit('two');
+  const top = page.locator('#zoom-screen .row', { hasText: 'top two' });
+  await top.waitFor();
+  expect((await top.boundingBox())!.y).toBeGreaterThan(0);
+});
+
+test('a pane has its test first, keeps the focus as it moves, and stays clear of the header', async (context) => {
+  const script = `import { spawnTerminal } from 'ttysnap';
+    for (let n = 0; n < 11; n++) await spawnTerminal('cat');
+    const last = await spawnTerminal('sh', ['-c', 'echo last; read x; exit 1']);
+    process.stdin.on('data', () => last.submit());`;
+  const project = new Project({ 'a.mjs': script });
+  const page = await openPage(context, (await startDashboard(project)).url);
+  const child = start(project, ['a.mjs']);
+  const last = page.locator('.pane', { hasText: 'echo last' });
+  await last.focus();
+  child.stdin.write('\n');
+  await page.locator('.pane[data-state=failed]:first-child').waitFor();
+  expect(await last.evaluate((node) => node === node.ownerDocument.activeElement)).toBe(true);
+  const header = (await page.locator('header').boundingBox())!;
+  expect((await last.boundingBox())!.y).toBeGreaterThanOrEqual(header.y + header.height);
+
+  await sh('cat');
+  const own = await openOwn(context);
+  expect(await own.locator('.pane strong').textContent()).toMatch(/^a pane has its test first/);
+});
+
+test('a pane whose process does not answer says so, until it does', async (context) => {
+  const project = new Project({ 'a.mjs': `import { spawnTerminal } from 'ttysnap'; await spawnTerminal('cat');` });
+  const page = await openPage(context, (await startDashboard(project)).url);
+  const child = start(project, ['a.mjs']);
+  await page.locator('.pane[data-state=running]').waitFor();
+  child.kill('SIGSTOP');
+  await page.locator('.pane', { hasText: 'its process does not answer' }).waitFor();
+  child.kill('SIGCONT');
+  await page.locator('.pane[data-state=running]').waitFor();
+});
+
+test('a pane shows the pixels of an image', async (context) => {
+  await sh(`printf %s '${sixel(36, 36)}'; cat`);
+  const page = await openOwn(context);
+  expect(await page.locator('.pane image').getAttribute('href')).toMatch(/^data:image\/png;base64,/);
 });

@@ -1,4 +1,4 @@
-import { chromium, type Browser, type Locator, type Page } from 'playwright-core';
+import { chromium, firefox, type Browser, type Locator, type Page } from 'playwright-core';
 import { expect, type TestContext } from 'vitest';
 import { locate, need } from './helpers.js';
 
@@ -13,14 +13,25 @@ const ARGS = [
 /** The test files of one worker share it. It ends when the worker does, and closes its pipe. */
 let browser: Promise<Browser> | undefined;
 
-/** Opens a page in headless Chromium. When the test ends, it must have logged no error and asked for nothing else. */
+const usesFirefox = process.env.TTYSNAP_TEST_BROWSER === 'firefox';
+const command = usesFirefox ? 'firefox' : 'chromium';
+
+function launch() {
+  const options = { executablePath: locate(command), timeout: 0, handleSIGTERM: false };
+  // That channel drives an ordinary Firefox, through WebDriver BiDi.
+  return usesFirefox
+    ? firefox.launch({ ...options, channel: 'moz-firefox' })
+    : chromium.launch({ ...options, args: ARGS });
+}
+
+/** Opens a page in a headless browser. When the test ends, it must have logged no error and asked for nothing else. */
 export async function openPage(
   { skip, onTestFinished }: Pick<TestContext, 'skip' | 'onTestFinished'>,
   url: string,
   expectedError?: RegExp,
 ) {
-  need(skip, 'chromium');
-  browser ??= chromium.launch({ executablePath: locate('chromium'), args: ARGS, timeout: 0, handleSIGTERM: false });
+  need(skip, command);
+  browser ??= launch();
   const page = await (await browser).newPage({ viewport: { width: 1280, height: 800 } });
   const faults: string[] = [];
   page.setDefaultTimeout(120_000);
