@@ -70,7 +70,7 @@ test('the page recovers from a dropped connection', async (context) => {
   const page = await openPage(
     context,
     dashboard.url.replace(`:${target.port}`, `:${(relay.address() as AddressInfo).port}`),
-    /ERR_/,
+    /ERR_|was interrupted|establish a connection/,
   );
   await page.locator('.row', { hasText: 'before' }).waitFor();
   for (const socket of sockets) {

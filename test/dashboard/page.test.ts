@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import type { Page } from 'playwright-core';
 import { expect, onTestFinished, test, type TestContext } from 'vitest';
 import { serve } from '../../src/dashboard.js';
-import { dragOver, openPage, rowsOf, selectedText } from '../support/browser.js';
+import { copiedText, dragOver, openPage, rowsOf, selectedText } from '../support/browser.js';
 import { start, startDashboard } from '../support/dashboard.js';
 import { node, sh } from '../support/helpers.js';
 import { sixel } from '../support/images.js';
@@ -86,7 +86,7 @@ test('nothing looks live once the dashboard is frozen, stopped or restarted', as
   const project = new Project({ 'a.mjs': `import { spawnTerminal } from 'ttysnap'; await spawnTerminal('cat');` });
   const { child, url } = await startDashboard(project);
   start(project, ['a.mjs']);
-  const page = await openPage(context, url, /ERR_|403/);
+  const page = await openPage(context, url, /ERR_|403|establish a connection/);
   await page.locator('.pane[data-state=running]').click();
   const isStale = async (warning: string) => {
     await page.locator('#zoom-warning', { hasText: warning }).waitFor();
@@ -163,7 +163,7 @@ test.for(SOME_RUNNERS)(
     expect(await page.textContent('#zoom-message')).toBe('no money came back');
     expect(await rowsOf(page.locator('#zoom'))).toEqual(Array.from({ length: 50 }, (_, index) => String(index + 1)));
     await dragOver(page, page.locator('#zoom-scrollback .row').last(), page.locator('#zoom-screen .row').first());
-    expect(await selectedText(page)).toBe('48\n49');
+    expect(await copiedText(page)).toBe('48\n49');
   },
 );
 

@@ -18,7 +18,7 @@ async function openDiff(context: TestContext, before: Record<string, string>, af
 test('text is copied as it stands, and white text can be seen in a light browser', async (context) => {
   const text = '\x1b[97mINFO\x1b[m  日本 │  \x1b[1m5 ms\n\n\x1b[mend';
   const page = await openDiff(context, { 'a 1': golden('old') }, { 'a 1': golden(text) });
-  await page.emulateMedia({ colorScheme: 'light' });
+  expect(await page.evaluate(`matchMedia('(prefers-color-scheme: light)').matches`)).toBe(true);
   const after = page.locator('figure').last();
   await dragOver(page, after.locator('.row').first(), after.locator('.row').last());
   expect(await selectedText(page)).toBe('INFO  日本 │  5 ms\n\nend');

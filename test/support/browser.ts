@@ -13,12 +13,12 @@ const ARGS = [
 /** The test files of one worker share it. It ends when the worker does, and closes its pipe. */
 let browser: Promise<Browser> | undefined;
 
-const usesFirefox = process.env.TTYSNAP_TEST_BROWSER === 'firefox';
+export const usesFirefox = process.env.TTYSNAP_TEST_BROWSER === 'firefox';
 const command = usesFirefox ? 'firefox' : 'chromium';
 
 function launch() {
   const options = { executablePath: locate(command), timeout: 0, handleSIGTERM: false };
-  // That channel drives an ordinary Firefox, through WebDriver BiDi.
+  // That channel drives an ordinary Firefox, through WebDriver BiDi. From 1.65, Playwright sends it a command that it lacks.
   return usesFirefox
     ? firefox.launch({ ...options, channel: 'moz-firefox' })
     : chromium.launch({ ...options, args: ARGS });
@@ -35,11 +35,9 @@ export async function openPage(
   const page = await (await browser).newPage({ viewport: { width: 1280, height: 800 } });
   const faults: string[] = [];
   page.setDefaultTimeout(120_000);
-  page.on(
-    'console',
-    (message) => message.type() === 'error' && !expectedError?.test(message.text()) && faults.push(message.text()),
-  );
-  page.on('pageerror', (error) => faults.push(error.message));
+  const noteError = (text: string) => expectedError?.test(text) || faults.push(text);
+  page.on('console', (message) => message.type() === 'error' && noteError(message.text()));
+  page.on('pageerror', (error) => noteError(error.message));
   page.on('request', (request) => request.url().startsWith(url.split('#')[0]) || faults.push(request.url()));
   onTestFinished(async () => {
     await page.close();
@@ -63,3 +61,11 @@ export async function dragOver(page: Page, first: Locator, last: Locator) {
 }
 
 export const selectedText = (page: Page) => page.evaluate('getSelection().toString()');
+
+/** What Ctrl+C takes. It ends the selection. */
+export async function copiedText(page: Page) {
+  await page.keyboard.press('ControlOrMeta+c');
+  await page.evaluate(`document.activeElement.appendChild(document.createElement('textarea')).focus()`);
+  await page.keyboard.press('ControlOrMeta+v');
+  return page.inputValue('textarea');
+}

@@ -4,7 +4,7 @@ import { printCast, type Cast, type CastEvent } from '../../src/records/trace/ca
 import { recorders } from '../../src/observe/trace/recorder.js';
 import { replay } from '../../src/records/trace/replay.js';
 import { gridOfFrame, type Timeline } from '../../src/records/trace/timeline.js';
-import { openPage, rowsOf } from '../support/browser.js';
+import { openPage, rowsOf, usesFirefox } from '../support/browser.js';
 import { need, sh } from '../support/helpers.js';
 import { Project } from '../support/project.js';
 
@@ -103,6 +103,9 @@ test('the SVG of a trace plays its frames in order, and is the last screen where
       return shown.map((use) => document.querySelector(use.getAttribute('href')).textContent).join();
     })()`);
   expect([await shownAt(100), await shownAt(1000), await shownAt(5000)]).toEqual(['', '<b>0', '<b>4']);
-  await page.emulateMedia({ reducedMotion: 'reduce' });
+  // Firefox cannot be told to prefer less motion while it runs.
+  await (usesFirefox
+    ? page.evaluate(`document.querySelector('style').remove()`)
+    : page.emulateMedia({ reducedMotion: 'reduce' }));
   expect(await shownAt(0)).toBe('<b>39');
 });
