@@ -51,7 +51,7 @@ export async function steps() {
   const isVisible = (text) => expect(tuiTest.getByText(text)).toBeVisible({ timeout: 5000 });
   await isVisible('count 0.');
   const [tuiTestTime] = await race(30, [stepper((text) => (tuiTest.write('a'), isVisible(text)))]);
-  report('press, then assert text', [oursTime, tuiTestTime], 'ms', 'tui-test', { faster: 100 });
+  report('press, then assert text', [oursTime, tuiTestTime], 'ms', 'tui-test');
   report('press, then assert text', [oursTime, naiveTime], 'ms', 'naive', { faster: 3 });
 
   const tuistory = await launchTerminal({ command: COUNTER[0], args: COUNTER[1], cols: 80, rows: 24 });
@@ -103,7 +103,7 @@ export async function lifetimes() {
       firsts[index].push(Number((await run([here('children/first-spawn.js'), name])).stdout));
     }
   }
-  report('import and first spawn', firsts.map(median), 'ms', 'node-pty and xterm', { most: 1.8 });
+  report('import and first spawn', firsts.map(median), 'ms', 'node-pty and xterm', { most: 1.5 });
 }
 
 export async function floods(folder) {

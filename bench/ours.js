@@ -3,6 +3,7 @@ export * from '../dist/index.js';
 // A terminal records its trace only inside a test, so the benchmark poses as one.
 globalThis[Symbol.for('ttysnap.shared')].get('scope').scope = () => ({
   name: 'bench',
+  execution: { source: 'bench', round: '', startedAt: 0 },
   timeLeftMs: Infinity,
   noteWaitEnded() {},
   letGo() {},

@@ -9,13 +9,14 @@ import { exploring } from './explore.js';
 import { floods, lifetimes, steps } from './library.js';
 import { nodePrograms } from './node.js';
 import { realPrograms, redRuns } from './real.js';
-import { transcripts } from './transcripts.js';
+import { pipedLines, transcripts } from './transcripts.js';
 
 const sections = {
   steps,
   lifetimes,
   floods,
   transcripts,
+  pipedLines,
   components,
   nodePrograms,
   realPrograms,

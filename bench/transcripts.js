@@ -19,6 +19,28 @@ async function printLines(count) {
   await term.close();
 }
 
+/** Takes the golden of some piped lines, or splits and joins them. */
+function pipedWorks(count) {
+  const command = ['seq', ['-f', 'line %.0f of the log', String(count)]];
+  async function golden() {
+    const run = await runCommand(...command, { stdout: 'pipe', timeout: 600_000 });
+    check(String(run.transcript).endsWith(`line ${count} of the log`), 'The golden');
+    await run.close();
+  }
+  async function splitAndJoin() {
+    const { stdout } = await promisify(execFile)(...command, { maxBuffer: 2 ** 28 });
+    const lines = stdout.split('\n').map((line) => `│ ${line}`);
+    check(lines.join('\n').length > stdout.length, 'The text');
+  }
+  return [golden, splitAndJoin];
+}
+
+export async function pipedLines() {
+  const [many, plain, few] = await race(7, [...pipedWorks(200_000), pipedWorks(20_000)[0]]);
+  report('the golden of 200,000 piped lines', [many, plain], 'ms', 'splitting and joining', { most: 15 });
+  report('the golden of 200,000 piped lines', [many, few], 'ms', '20,000 lines', { most: 11 });
+}
+
 export async function transcripts() {
   async function ours() {
     const run = await runCommand(...HUNDRED_LINES);
@@ -26,7 +48,7 @@ export async function transcripts() {
     await run.close();
   }
   const theirs = () => promisify(execFile)(...HUNDRED_LINES);
-  report('`runCommand` of 100 lines', await race(100, [ours, theirs]), 'ms', '`execFile`', { most: 1.25 });
+  report('`runCommand` of 100 lines', await race(100, [ours, theirs]), 'ms', '`execFile`', { most: 1.2 });
 
   const lengths = await race(7, [() => printLines(100_000), () => printLines(10_000)]);
   report('a transcript of 100,000 lines', lengths, 'ms', '10,000 lines', { most: 11 });
