@@ -1,5 +1,5 @@
 // One row as text with its styles written around it: `> ‹bold blue:Files›`.
-import { makeRow, padRow, runsOf, type Row } from '../grid/grid.js';
+import { isKnownPlain, makeRow, padRow, runsOf, type Row } from '../grid/grid.js';
 import { lookOf } from '../grid/look.js';
 import { PLAIN, styleFromWords, type Style } from '../grid/style.js';
 import { toColumns, type Widths } from '../grid/width.js';
@@ -20,6 +20,7 @@ export const protectEnd = (line: string): string => line.replace(/\s$/, spellOut
 
 /** A row up to the end of its last styled run (`''` when it has none), or up to the end of its text. */
 export function printStyledLine(row: Row, upTo: 'last style' | 'last text'): string {
+  if (isKnownPlain(row)) return upTo === 'last style' ? '' : escape(row.text);
   const runs = runsOf(lookOf(row));
   const plainTail = runs.at(-1)?.style.words === '' ? runs.pop() : undefined;
   const tail = plainTail?.text ?? '';

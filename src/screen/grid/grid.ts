@@ -3,7 +3,7 @@ import { itemAt } from '../../support/required.js';
 import { codePointOf, trimBlanks } from '../../support/text.js';
 import { assertInteger, between, type Rule } from '../../support/validate.js';
 import { PLAIN, type Style } from './style.js';
-import { advance, joined, stateAfter, toColumns, type Widths } from './width.js';
+import { advance, isAscii, joined, stateAfter, toColumns, type Widths } from './width.js';
 
 /** The shape of the cursor. */
 export type CursorShape = 'block' | 'underline' | 'bar';
@@ -139,10 +139,23 @@ export function widestOf(rows: readonly Row[]): number {
   return rows.reduce((widest, { chars }) => Math.max(widest, chars.length), 1);
 }
 
+const plainStylesByLength: (readonly Style[])[] = [];
+
+/** Most lines have no style, and those of one length share one list. */
+export function plainStyles(length: number): readonly Style[] {
+  const styles = plainStylesByLength[length] ?? Array<Style>(length).fill(PLAIN);
+  if (length <= MAX_SIZE) plainStylesByLength[length] = styles;
+  return styles;
+}
+
+/** A row for which this is false may still have no style. */
+export const isKnownPlain = ({ styles }: Row): boolean => styles === plainStylesByLength[styles.length];
+
 /** A row of cells that are all unstyled. */
 export function plainRow(text: string, widths: Widths): Row {
   const chars = toColumns(text, widths);
-  return makeRow(chars, Array<Style>(chars.length).fill(PLAIN));
+  const laidOutText = isAscii(text) ? text : chars.join('');
+  return { chars, styles: plainStyles(chars.length), wrapped: false, text: trimBlanks(laidOutText) };
 }
 
 /** The lines joined, without blank last ones. */

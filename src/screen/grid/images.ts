@@ -1,7 +1,7 @@
 // Images on a grid. Each cell that shows a part of one has a tile in its style, so whatever moves, cuts or masks cells
 // does the same to the image.
 import { getOrCreate } from '../../support/collections.js';
-import { charAt, type Grid, makeRow, type Row, type Span, styleAt } from './grid.js';
+import { charAt, type Grid, isKnownPlain, makeRow, type Row, type Span, styleAt } from './grid.js';
 import type { Style } from './style.js';
 
 export const IMAGE_PROTOCOLS = ['sixel', 'kitty', 'iterm'] as const;
@@ -64,7 +64,7 @@ export const IMAGE_CHAR = '▞';
 
 export const withTiles = (style: Style, tiles: readonly Tile[]): Style => ({ ...style, tiles });
 
-const hasTiles = (row: Row): boolean => row.styles.some((style) => style.tiles !== undefined);
+const hasTiles = (row: Row): boolean => !isKnownPlain(row) && row.styles.some((style) => style.tiles !== undefined);
 
 export const isImageAt = (row: Row, col: number): boolean =>
   charAt(row, col) === IMAGE_CHAR && styleAt(row, col).tiles !== undefined;

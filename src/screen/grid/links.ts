@@ -1,5 +1,5 @@
 import { getOrCreate } from '../../support/collections.js';
-import type { Grid, Row } from './grid.js';
+import { type Grid, isKnownPlain, type Row } from './grid.js';
 import type { TextNeedle } from './marker.js';
 import { makeStyle, namesTarget, type Style } from './style.js';
 
@@ -16,7 +16,7 @@ function mapLinks(grid: Grid, change: (style: Style, target: string) => Style): 
 }
 
 export function hasLink(row: Row): boolean {
-  return row.styles.some((style) => style.link !== null);
+  return !isKnownPlain(row) && row.styles.some((style) => style.link !== null);
 }
 
 /** A grid in which links with different targets look different. */

@@ -1,6 +1,6 @@
 // Screens that look the same are the same. This file decides what "look" means, for goldens and for settling.
 import { itemAt } from '../../support/required.js';
-import { makeRow, styleAt, visibleChars, type Cursor, type Grid, type Row } from './grid.js';
+import { isKnownPlain, makeRow, styleAt, visibleChars, type Cursor, type Grid, type Row } from './grid.js';
 import { printImageLine } from './image-words.js';
 import { imagesOf } from './images.js';
 import { withTabsAsOneBlank } from './piped-text.js';
@@ -10,6 +10,7 @@ const looks = new WeakMap<Row, Row>();
 
 /** A row without the styles that cannot be seen. Blanks between two equal runs join them where that looks the same. */
 export function lookOf(row: Row): Row {
+  if (isKnownPlain(row)) return row;
   let look = looks.get(row);
   if (look) return look;
   const { chars } = row;

@@ -1,6 +1,6 @@
 // A pipe is no terminal, so nothing in it is redrawn or erased. Colours become styles, and other codes are made visible.
 import { codePointName, codePointOf } from '../../support/text.js';
-import { charAt, makeRow, type Row, styleAt } from './grid.js';
+import { charAt, makeRow, plainRow, type Row, styleAt } from './grid.js';
 import type { Pen, StyledPiece } from './pen.js';
 import { makeStyle, PLAIN, type Style } from './style.js';
 import { rowOfPieces } from './styled-text.js';
@@ -29,6 +29,7 @@ function withControlsShown({ text, style }: StyledPiece): StyledPiece[] {
 
 /** One line of a pipe, which is given without its line break. */
 export function pipedRow(line: string, pen: Pen, widths: Widths): Row {
+  if (pen.style.words === '' && !CONTROLS.test(line)) return plainRow(line, widths);
   return rowOfPieces(pen.split(line).flatMap(withControlsShown), widths);
 }
 

@@ -1,7 +1,15 @@
-import { getOrCreate } from '../../support/collections.js';
 import { itemAt } from '../../support/required.js';
 import { isEmptyRow } from './align.js';
-import { type Grid, makeSeparatedRow, type PipedStream, plainRow, type Row, styleAt, widestOf } from './grid.js';
+import {
+  type Grid,
+  makeSeparatedRow,
+  type PipedStream,
+  plainRow,
+  plainStyles,
+  type Row,
+  styleAt,
+  widestOf,
+} from './grid.js';
 import { blankLook, PLAIN, type Style } from './style.js';
 import type { Widths } from './width.js';
 
@@ -28,7 +36,7 @@ export function mapSections(grid: Grid, change: (lines: readonly Row[]) => reado
     start = index + 1;
   }
   parts.push(change(grid.rows.slice(start)));
-  const rows = parts.flat();
+  const rows = parts.reduce((all, part) => all.concat(part));
   return { ...grid, cols: widestOf(rows), rows };
 }
 
@@ -44,12 +52,9 @@ export function lengthInLine(row: Row, next: Row | undefined): number {
   return row.chars.length - Number(endsInSpareCell);
 }
 
-const plainStylesByLength = new Map<number, readonly Style[]>();
-
-/** Most lines have no style, and those of one length share one list. */
 function firstStyles({ styles }: Row, length: number): readonly Style[] {
   const own = styles.slice(0, length);
-  return own.every((style) => style === PLAIN) ? getOrCreate(plainStylesByLength, length, () => own) : own;
+  return own.every((style) => style === PLAIN) ? plainStyles(own.length) : own;
 }
 
 /** The rows over which a soft wrap has spread one line, as that line. */
