@@ -2,6 +2,8 @@ import { lineRanges, type Row } from '../screen/grid/grid.js';
 import { joinRows, withoutBlankEnd } from '../screen/grid/transcript.js';
 import type { Engine } from './engine.js';
 
+const SLICE_ROWS = 2000;
+
 /** Reads the normal screen of an engine as lines. A row that has scrolled off is read only once. */
 export class LineReader {
   readonly #engine: Engine;
@@ -31,8 +33,17 @@ export class LineReader {
     this.#missedRows = this.#engine.status.lostRows;
   }
 
+  /** Takes in a slice of the rows that have scrolled off, if more than that are new, and tells whether they were. */
+  readAhead(): boolean {
+    const engine = this.#engine;
+    const hasBacklog = engine.paintingMsLeft === 0 && engine.scrolledRows - this.#nextRow > SLICE_ROWS;
+    const rowBefore = this.#nextRow;
+    if (hasBacklog) this.catchUp(SLICE_ROWS);
+    return this.#nextRow !== rowBefore;
+  }
+
   /** Takes in the rows that have scrolled off since the last call. */
-  catchUp(): void {
+  catchUp(mostRows: number = Infinity): void {
     const engine = this.#engine;
     if (this.#version !== engine.status.scrollbackVersion) {
       // A program that clears and prints all again within one update must not be seen in between.
@@ -44,7 +55,9 @@ export class LineReader {
     this.#missedRows += missedRows;
     this.#nextRow += missedRows;
     this.#visible = visible;
+    const endRow = this.#nextRow + mostRows;
     for (const row of scrolled) {
+      if (this.#nextRow === endRow) return;
       if (!row.wrapped && this.#openRows.length > 0) this.#finished.push(this.#join(this.#openRows.splice(0)));
       this.#openRows.push(row);
       this.#nextRow++;

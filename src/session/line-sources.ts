@@ -19,6 +19,8 @@ export interface LineReading {
 }
 
 export interface LineSource {
+  /** Does a slice of the work for the next reading, if more than that is left, and tells whether it was. */
+  readAhead(): boolean;
   read(): LineReading;
 }
 
@@ -41,6 +43,10 @@ export class ScreenLines implements LineSource {
     this.#reader = new LineReader(engine);
     this.#scrollback = scrollback;
     this.#spareRows = spareRows;
+  }
+
+  readAhead(): boolean {
+    return this.#engine.status.lostRows === 0 && this.#reader.readAhead();
   }
 
   read(): LineReading {
@@ -104,6 +110,10 @@ export class LaterLines implements LineSource {
       if (lines) lines.#take(event);
       else stop();
     });
+  }
+
+  readAhead(): boolean {
+    return this.#lines.readAhead();
   }
 
   read(): LineReading {

@@ -2,10 +2,15 @@ import type { PipedStream, Row } from '../screen/grid/grid.js';
 import { Pen } from '../screen/grid/pen.js';
 import { EXTRA_LINE_BREAK, NO_LINE_BREAK, pipedRow } from '../screen/grid/piped-text.js';
 import { withoutBlankEnd } from '../screen/grid/transcript.js';
+import type { Widths } from '../screen/grid/width.js';
 import { required } from '../support/required.js';
 import type { LineReading, LineSource } from './line-sources.js';
 import { MOST_PIPED_BYTES, type PipedLog } from './piped-log.js';
 import type { Session } from './session.js';
+
+const MOST_LINES = 1_000_000;
+const SLICE_BYTES = 131_072;
+const LINE_FEED = 0x0a;
 
 /** What has been written to a pipe from an offset on. */
 export class PipedLines implements LineSource {
@@ -16,12 +21,15 @@ export class PipedLines implements LineSource {
   /** The lines whose line break has come, and the offset after the last of them. */
   readonly #finished: Row[] = [];
   #finishedUpTo: number;
+  #lineCount: number = 0;
+  #countedUpTo: number;
 
   constructor(session: Session, stream: PipedStream, start: number) {
     this.#session = session;
     this.#stream = stream;
     this.#start = start;
     this.#finishedUpTo = start;
+    this.#countedUpTo = start;
   }
 
   get bytes(): Buffer {
@@ -33,16 +41,44 @@ export class PipedLines implements LineSource {
     return `The program wrote more than the limit of ${MOST_PIPED_BYTES / 1e6} MB to ${this.#stream}. Have it write to a file.`;
   }
 
-  read(): LineReading {
-    if (this.overflow) return { lines: this.#finished, loss: this.overflow, hasForgottenLinks: false };
-    const { widths = 'grapheme' } = this.#session.options;
+  readAhead(): boolean {
+    if (this.#loss) return false;
     const unread = this.#log.from(this.#finishedUpTo);
+    const sliceEnd = unread.indexOf(LINE_FEED, SLICE_BYTES) + 1;
+    if (sliceEnd > 0) this.#takeLines(unread.subarray(0, sliceEnd));
+    return sliceEnd > 0;
+  }
+
+  read(): LineReading {
+    const loss = this.#loss;
+    if (loss) return { lines: [], loss, hasForgottenLinks: false };
+    const openLine = this.#takeLines(this.#log.from(this.#finishedUpTo));
+    const openRow = pipedRow(openLine, new Pen(this.#pen.style), this.#widths);
+    return { lines: this.#withEnding(openRow), loss: undefined, hasForgottenLinks: false };
+  }
+
+  get #widths(): Widths {
+    return this.#session.options.widths ?? 'grapheme';
+  }
+
+  get #loss(): string | undefined {
+    if (this.overflow) return this.overflow;
+    const uncounted = this.#log.from(this.#countedUpTo);
+    this.#countedUpTo += uncounted.length;
+    let at = uncounted.indexOf(LINE_FEED);
+    for (; at >= 0 && this.#lineCount <= MOST_LINES; at = uncounted.indexOf(LINE_FEED, at + 1)) this.#lineCount++;
+    if (this.#lineCount <= MOST_LINES) return undefined;
+    const limit = MOST_LINES.toLocaleString('en-US');
+    return `The program wrote more than the limit of ${limit} lines to ${this.#stream}. Check term.${this.#stream}.raw() instead.`;
+  }
+
+  /** Adds the whole lines of some unread bytes to the finished ones, and gives the rest. */
+  #takeLines(unread: Buffer): string {
     const lines = unread.toString().split(/\r?\n/);
     const openLine = required(lines.pop());
-    for (const line of lines) this.#finished.push(pipedRow(line, this.#pen, widths));
-    this.#finishedUpTo += unread.lastIndexOf('\n') + 1;
-    const openRow = pipedRow(openLine, new Pen(this.#pen.style), widths);
-    return { lines: this.#withEnding(openRow), loss: undefined, hasForgottenLinks: false };
+    for (const line of lines) this.#finished.push(pipedRow(line, this.#pen, this.#widths));
+    this.#finishedUpTo += unread.lastIndexOf(LINE_FEED) + 1;
+    return openLine;
   }
 
   get #log(): PipedLog {

@@ -50,6 +50,10 @@ export class TranscriptSource implements Subject {
     }
   }
 
+  readAhead(): boolean {
+    return [this.lines, ...this.#sections.values()].some((source) => source.readAhead());
+  }
+
   /** The same object until something happens. */
   read(): Screen {
     const { engine, eventCount } = this.session;

@@ -178,3 +178,10 @@ test('a missing program is still found out before the start', async () => {
 test('a shell refuses pipes', async () => {
   await expect(spawnShell('sh', { stdin: '' })).rejects.toMatchObject({ code: 'INVALID_OPTION' });
 });
+
+test('more lines than the limit are refused by every reader but raw', async () => {
+  const { stdout } = await run('seq 1000001', { stdout: 'pipe' });
+  expect(() => stdout.lines()).toThrow('more than the limit of 1,000,000 lines');
+  await expect(stdout.waitFor('never')).rejects.toThrow('more than the limit of 1,000,000 lines');
+  expect(stdout.raw().endsWith('1000001\n')).toBe(true);
+});

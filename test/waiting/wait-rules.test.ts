@@ -1,5 +1,5 @@
 // When each kind of wait ends, to the millisecond, on a virtual clock. The window is 150 ms and the grace 500 ms.
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { wait } from '../../src/session/waiting/wait.js';
 import { screenOf } from '../../src/session/waiting/subject.js';
 import { scripted } from '../support/scripted.js';
@@ -190,4 +190,16 @@ describe('with a probe', () => {
     expect((await clock.run(term.waitForSettled())).text()).toBe('b');
     expect(clock.now()).toBe(60);
   });
+});
+
+test('a wait gives up at its timeout while it reads a long transcript, and a later one goes on from there', async () => {
+  const { term, program, clock } = scripted({ scrollback: 100_000 });
+  program.print(`${'line\r\n'.repeat(20_000)}end`);
+  // Each look at the clock takes a tenth of a second.
+  let time = 0;
+  const slowClock = vi.spyOn(clock, 'now').mockImplementation(() => (time += 100));
+  await expect(term.transcript.waitFor('end', { timeout: 500, settle: 0 })).rejects.toThrow('was still being read');
+  slowClock.mockRestore();
+  await clock.run(term.transcript.waitFor('end'));
+  expect(term.transcript.lines()).toHaveLength(20_001);
 });

@@ -10,6 +10,8 @@ export interface Subject {
   readonly session: Session;
   /** How a message names it. */
   readonly name: 'terminal' | 'transcript' | 'output' | PipedStream;
+  /** Does a slice of the work for the next reading, if more than that is left, and tells whether it was. */
+  readAhead?(): boolean;
   /** What it is now. This is the same object until something changes. */
   read(): Screen;
   /** Until it has shown something, it does not count as settled. */

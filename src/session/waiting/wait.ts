@@ -2,6 +2,7 @@
 import { drawPicture } from '../../screen/render/picture.js';
 import type { Screen } from '../../screen/screen.js';
 import { isDebugging, tellDebugger } from '../../support/debugging.js';
+import { TtysnapError } from '../../support/errors.js';
 import type { Watch } from '../pace/pace.js';
 import { currentScope } from '../scope.js';
 import type { Session } from '../session.js';
@@ -13,12 +14,33 @@ const NOTHING_PAINTED = 'The program has painted nothing, and an empty terminal 
 
 type Ending = Pick<Outcome, 'ended' | 'value' | 'holds'>;
 
-async function readUntilEnd(subject: Subject, request: WaitRequest, goal: Goal, watch: Watch): Promise<Ending> {
+/** A wait with less time than this still gets it for a long transcript, so that a look at one is not down to chance. */
+const LEAST_READING_MS = 250;
+
+/** Reads a long transcript in slices, and gives up at the deadline. A part of it would prove nothing. */
+function readAhead(subject: Subject, deadline: number): void {
+  const { session } = subject;
+  const giveUpAt = Math.max(deadline, session.clock.now() + LEAST_READING_MS);
+  while (subject.readAhead?.()) {
+    if (session.clock.now() < giveUpAt) continue;
+    const message = `The wait timed out while the ${subject.name} was still being read, since it is so long. Raise the timeout.`;
+    throw new TtysnapError('WAIT_TIMEOUT', message);
+  }
+}
+
+async function readUntilEnd(
+  subject: Subject,
+  request: WaitRequest,
+  goal: Goal,
+  watch: Watch,
+  deadline: number,
+): Promise<Ending> {
   const { session } = subject;
   let progress = NO_PROGRESS;
   for (;;) {
     const { isSteady, isOutOfTime } = await watch.sample();
     const isOver = session.isOver || session.ending.testError !== undefined;
+    readAhead(subject, deadline);
     const screen = subject.read();
     const holds = request.test(screen);
     const end = (ended: Outcome['ended'], value: Screen = screen): Ending => ({ ended, value, holds });
@@ -54,7 +76,8 @@ export async function waitQuietly(subject: Subject, request: WaitRequest): Promi
   const isLifted = isDebugging() && !goal.isOptional;
   const watch = session.pace.begin({ subject, request, goal, timeoutMs, settleMs, isLifted });
   const cancelWarning = isLifted ? warnWhenOverdue(session, timeoutMs) : undefined;
-  const ending = await readUntilEnd(subject, request, goal, watch).finally(cancelWarning);
+  const deadline = isLifted ? Infinity : session.clock.now() + Math.min(timeoutMs, scope?.timeLeftMs ?? Infinity);
+  const ending = await readUntilEnd(subject, request, goal, watch, deadline).finally(cancelWarning);
   scope?.noteWaitEnded();
   const hasSettled = goal.settling !== 'none' && settleMs > 0;
   if (ending.ended === 'met') session.noteWaitMet(hasSettled ? 'settled' : 'first-sight');
