@@ -30,9 +30,9 @@ export async function race(rounds, works, perTurn = 1) {
 
 /** Prints a row of the result table. Without a target, the row is only for information. */
 export function report(work, [ours, other], unit, against, target) {
-  const isSpeedup = target?.faster !== undefined;
+  const isSpeedup = target ? target.faster !== undefined : ours < other;
   const ratio = isSpeedup ? other / ours : ours / other;
-  const holds = isSpeedup ? ratio >= target.faster : ratio <= target?.most;
+  const holds = isSpeedup ? ratio >= target?.faster : ratio <= target?.most;
   const goal = target
     ? `${isSpeedup ? `≥ ${target.faster}` : `≤ ${target.most}`}× ${holds ? 'met' : 'MISSED'}`
     : 'none';

@@ -1,6 +1,6 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
-import { race, report } from './measure.js';
+import { median, race, report, timed } from './measure.js';
 import { runCommand, spawnTerminal } from './ours.js';
 
 const HUNDRED_LINES = [process.execPath, ['-e', 'for (let n = 1; n <= 100; n++) console.log(`line ${n}`)']];
@@ -19,26 +19,30 @@ async function printLines(count) {
   await term.close();
 }
 
-/** Takes the golden of some piped lines, or splits and joins them. */
-function pipedWorks(count) {
-  const command = ['seq', ['-f', 'line %.0f of the log', String(count)]];
-  async function golden() {
-    const run = await runCommand(...command, { stdout: 'pipe', timeout: 600_000 });
-    check(String(run.transcript).endsWith(`line ${count} of the log`), 'The golden');
-    await run.close();
-  }
-  async function splitAndJoin() {
-    const { stdout } = await promisify(execFile)(...command, { maxBuffer: 2 ** 28 });
-    const lines = stdout.split('\n').map((line) => `│ ${line}`);
-    check(lines.join('\n').length > stdout.length, 'The text');
-  }
-  return [golden, splitAndJoin];
+/** The time to take the golden of some piped lines that have come, and that to split and join them. */
+async function pipedTimes(count) {
+  const run = await runCommand('seq', ['-f', 'line %.0f of the log', String(count)], { stdout: 'pipe' });
+  const withFrame = (line) => `│ ${line}`;
+  const plain = await timed(() =>
+    check(run.stdout.raw().split('\n').map(withFrame).join('\n').length > count, 'The text'),
+  );
+  const golden = await timed(() => check(String(run.transcript).endsWith(`line ${count} of the log`), 'The golden'));
+  await run.close();
+  return { plain, golden };
 }
 
 export async function pipedLines() {
-  const [many, plain, few] = await race(7, [...pipedWorks(200_000), pipedWorks(20_000)[0]]);
-  report('the golden of 200,000 piped lines', [many, plain], 'ms', 'splitting and joining', { most: 15 });
-  report('the golden of 200,000 piped lines', [many, few], 'ms', '20,000 lines', { most: 11 });
+  const rounds = [];
+  for (let round = 0; round < 9; round++) {
+    const some = await pipedTimes(200_000);
+    const most = await pipedTimes(1_000_000);
+    rounds.push([some.golden, some.plain, most.golden]);
+  }
+  const [golden, plain, most] = [0, 1, 2].map((index) => median(rounds.map((round) => round[index])));
+  report('the golden of 200,000 piped lines', [golden, plain], 'ms', 'splitting and joining', { most: 15 });
+  report('the golden of 1,000,000 piped lines, for each 200,000', [most / 5, golden], 'ms', '200,000 lines', {
+    most: 1.5,
+  });
 }
 
 export async function transcripts() {
