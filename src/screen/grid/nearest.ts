@@ -3,6 +3,9 @@ import { closestPart } from '../../support/similar.js';
 import type { Row } from './grid.js';
 import type { TextNeedle } from './marker.js';
 
+/** A hint is not worth seconds, so only the end of a long transcript is searched. */
+const MOST_ROWS = 20_000;
+
 /** The longest stretch of plain text in a pattern, which is the best guess at what its author expects to see. */
 function literalPart(pattern: RegExp): string {
   const plain = pattern.source
@@ -17,7 +20,8 @@ export function nearest(rows: readonly Row[], needle: TextNeedle): { row: number
   const wanted = literal.slice(0, 100).toLowerCase();
   let best: { row: number; text: string } | undefined;
   let limit = wanted.length * 0.4;
-  for (const [row, { text }] of rows.entries()) {
+  for (let row = Math.max(rows.length - MOST_ROWS, 0); row < rows.length; row++) {
+    const { text } = itemAt(rows, row);
     if (text === '' || wanted === '') continue;
     const { start, end, distance } = closestPart(wanted, text.toLowerCase());
     if (distance > limit) continue;
