@@ -1,7 +1,9 @@
+import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { assertGolden } from '../../src/assert.js';
 import { anyLines, runCommand } from '../../src/index.js';
-import { errorOf, run, sh } from '../support/helpers.js';
+import { errorOf, run, scratch, sh } from '../support/helpers.js';
 import { failure } from '../support/matchers.js';
 import { scripted, transcriptOf } from '../support/scripted.js';
 import { rounds } from '../support/rounds.js';
@@ -156,7 +158,7 @@ describe('once lines are lost to the scrollback limit', () => {
 
   test.each<[string, (transcript: any) => unknown]>([
     ['.not', (transcript) => expect(transcript).not.toContainText('WARN')],
-    ['a golden', (transcript) => expect(transcript).toMatchInlineScreenSnapshot('transcript exit 0')],
+    ['a golden', (transcript) => assertGolden(transcript, join(scratch(), 'a.txt'))],
     ['toMatchScreen', (transcript) => expect(transcript).toMatchScreen([anyLines, '30'])],
     ['a row number', (transcript) => expect(transcript).toContainOnRow(0, '16')],
     ['text()', (transcript) => transcript.text()],
