@@ -104,7 +104,7 @@ test.runIf(RUNNERS.includes('jest'))('the report has the failures of two Jest pr
   const project = new RunnerProject('jest', {
     'a.test.js': `test('in ' + NAME, async () => { await sh('cat'); if (NAME !== 'green') throw new Error('no'); });`,
   });
-  const { testTimeout, prettierPath, ...config } = JSON.parse(project.read('jest.config.json'));
+  const { testTimeout, prettierPath: _, ...config } = JSON.parse(project.read('jest.config.json'));
   const projects = ['one', 'two', 'green'].map((NAME) => ({ ...config, displayName: NAME, globals: { NAME } }));
   project.write({ 'jest.config.json': JSON.stringify({ testTimeout, projects }) });
   await project.test(['--runInBand']);

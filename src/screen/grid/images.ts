@@ -129,7 +129,10 @@ export function spansOfBox({ row, col, rows, cols }: ScreenImage): Span[] {
 /** A row with the same characters and styles, that shows no image. */
 export function withoutTiles(row: Row): Row {
   if (!hasTiles(row)) return row;
-  const untiled = ({ tiles: _, ...style }: Style): Style => style;
+  function untiled(style: Style): Style {
+    const { tiles: _, ...rest } = style;
+    return rest;
+  }
   return { ...row, styles: row.styles.map(untiled) };
 }
 
