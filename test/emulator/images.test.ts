@@ -78,6 +78,20 @@ test('text and erasing take cells from a sixel or iTerm image, and none from a k
   expect(shown(`${kitty(36, 36, RED, 'a=T,z=-1')}\x1b[Hab`).row(0)).toBe('ab▞▞');
 });
 
+const holed = (keys: string) => kittyCommand(`a=T,C=1,s=18,v=18,${keys}`, pixelsOf(18, 18).fill(0, 0, 4));
+
+test.for<[string, (choice: number) => string, number, number]>([
+  ['text above it or below', (z) => `OK\r${holed(`z=${z}`)}`, -1, 1],
+  ['the order of two', (z) => `${holed(`z=${z}`)} ${holed('z=2')}`, 1, 3],
+  ['the background behind it', (code) => `\x1b[${code}m  \x1b[m\r${holed('z=1')}`, 41, 44],
+  ['a background above it', (z) => `\x1b[41m  \x1b[m\r${holed(`z=${z}`)}`, -1, -2_000_000_000],
+  ['an offset', (x) => kitty(4, 4, RED, `a=T,X=${x}`), 0, 3],
+  ['a size within one cell', (width) => itermFile(pngOf(4, 4), `;width=${width}px`), 1, 9],
+  ['stretching', (keeps) => itermFile(pngOf(4, 4), `;width=10;height=2;preserveAspectRatio=${keeps}`), 0, 1],
+])('the same pixels give another golden for %s', ([, outputFor, first, second]) => {
+  expect(String(shown(outputFor(first)))).not.toBe(String(shown(outputFor(second))));
+});
+
 describe('kitty', () => {
   const stored = kitty(18, 18, RED, 'a=t,i=7');
   const put = (keys = '') => kittyCommand(`a=p,i=7${keys}`);

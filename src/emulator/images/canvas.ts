@@ -1,7 +1,7 @@
 // The images of one terminal, and how they show in its rows.
 import { makeRow, type Row, styleAt } from '../../screen/grid/grid.js';
 import { IMAGE_CHAR, type Tile, withTiles } from '../../screen/grid/images.js';
-import { PLAIN, type Style } from '../../screen/grid/style.js';
+import { blankLook, PLAIN, type Style } from '../../screen/grid/style.js';
 import { TtysnapError } from '../../support/errors.js';
 import { itemAt } from '../../support/required.js';
 import type { RowDecorator, Stamp, VirtualTerminal } from '../virtual-terminal.js';
@@ -35,14 +35,27 @@ interface Cell {
 
 const MOST_STAMPED_PICTURES = 100_000;
 const MOST_PICTURE_ID = 0xffffff;
+/** In kitty, an image with a lower `z` lies under the backgrounds of cells too. */
+const LOWEST_ABOVE_BACKGROUND = -(2 ** 30);
 
 const imageCell = (tiles: readonly Tile[]): Cell => ({ char: IMAGE_CHAR, style: withTiles(PLAIN, tiles) });
+
+function describeBehind({ char, style }: Cell, z: number): string | undefined {
+  const background = blankLook(style).words;
+  const parts = [
+    style.tiles && `${style.tiles.length} images`,
+    z >= 0 && char !== ' ' && char !== IMAGE_CHAR && 'text',
+    background && (z < LOWEST_ABOVE_BACKGROUND ? `under ${background}` : background),
+  ];
+  return parts.filter(Boolean).join() || undefined;
+}
 
 /** Text stays where it can be seen: on top of the picture, or through it. */
 function layOver({ char, style }: Cell, tile: Tile, { picture, z }: Float): Cell {
   const hidesAll = z >= 0 && picture.pixels.isOpaque;
   if (hidesAll) return imageCell([tile]);
-  const tiles = [...(style.tiles ?? []), tile];
+  const behind = describeBehind({ char, style }, z);
+  const tiles = [...(style.tiles ?? []), { ...tile, behind }];
   return char === ' ' ? imageCell(tiles) : { char, style: withTiles(style, tiles) };
 }
 

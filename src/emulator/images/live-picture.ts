@@ -1,10 +1,10 @@
 import {
   boxAround,
-  type CellPosition,
   type Drawing,
   type ImageProtocol,
   type Picture,
   type ScreenImage,
+  type ShownCell,
   spansOfCells,
 } from '../../screen/grid/images.js';
 import type { Span } from '../../screen/grid/grid.js';
@@ -12,7 +12,7 @@ import { CELL_HEIGHT, CELL_WIDTH } from '../../screen/render/shapes.js';
 import { getOrCreate } from '../../support/collections.js';
 import type { PixelSize } from './decode.js';
 import { MOST_IMAGE_CELLS, tooLarge } from './limits.js';
-import type { PixelBox, Pixels, Summary } from './pixels.js';
+import { hashOf, type PixelBox, type Pixels, type Summary } from './pixels.js';
 
 /** The cells that an image takes, and the rectangle within them to which it is scaled. */
 export interface Layout extends PixelBox {
@@ -51,16 +51,33 @@ export class LivePicture implements Picture {
     this.layout = layout;
   }
 
-  describe(cells: readonly CellPosition[]): ScreenImage {
+  describe(cells: readonly ShownCell[]): ScreenImage {
     const isWhole = cells.length === this.layout.cols * this.layout.rows;
     const summary = isWhole ? this.pixels.summary : this.#summarize(spansOfCells(cells));
-    return { ...boxAround(cells), protocol: this.protocol, ...summary };
+    const setting = [
+      ...this.#oddGeometry(),
+      ...cells.flatMap(({ behind }, index) => (behind ? [`${index} ${behind}`] : [])),
+    ];
+    const hash = setting.length > 0 ? hashOf([summary.hash, setting.join('\n')]) : summary.hash;
+    return { ...boxAround(cells), protocol: this.protocol, ...summary, hash };
   }
 
   draw(): Drawing | undefined {
     const { x, y, width, height } = this.layout;
     this.#href ??= this.pixels.toUrl({ width, height });
     return this.#href === undefined ? undefined : { href: this.#href, x, y, width, height };
+  }
+
+  /** Where it lies within its cells, unless it starts in their corner, and has its own size or fills them. */
+  #oddGeometry(): string[] {
+    const { x, y, width, height, cols, rows } = this.layout;
+    const { size } = this.pixels;
+    const spareWidth = cols * CELL_WIDTH - width;
+    const spareHeight = rows * CELL_HEIGHT - height;
+    const reachesAllCells = spareWidth < CELL_WIDTH && spareHeight < CELL_HEIGHT;
+    const hasUsualSize = (width === size.width && height === size.height) || spareWidth === 0 || spareHeight === 0;
+    const isUsual = x === 0 && y === 0 && reachesAllCells && hasUsualSize;
+    return isUsual ? [] : [[x, y, width, height].map(Math.round).join()];
   }
 
   #summarize(spans: readonly Span[]): Summary {

@@ -16,7 +16,7 @@ export interface PixelBox extends PixelSize {
 const HASH_DIGITS = 12;
 const OPAQUE = 255;
 
-function hashOf(parts: readonly (string | Uint8Array)[]): string {
+export function hashOf(parts: readonly (string | Uint8Array)[]): string {
   const hash = (load('node:crypto') as typeof Crypto).createHash('sha256');
   for (const part of parts) hash.update(part);
   return hash.digest('hex').slice(0, HASH_DIGITS);

@@ -39,16 +39,21 @@ export interface Drawing {
   readonly height: number;
 }
 
+export interface ShownCell extends CellPosition {
+  /** What shows through the image here, as far as the rest of a golden does not tell. */
+  readonly behind?: string | undefined;
+}
+
 /** An image, laid out in cells. All positions count from its own corner. */
 export interface Picture {
   /** What some of its cells show. They come in reading order. */
-  describe(cells: readonly CellPosition[]): ScreenImage;
+  describe(cells: readonly ShownCell[]): ScreenImage;
   /** It has none where its pixels are not at hand. */
   draw(): Drawing | undefined;
 }
 
 /** One cell of a picture. */
-export interface Tile extends CellPosition {
+export interface Tile extends ShownCell {
   readonly picture: Picture;
 }
 
@@ -56,7 +61,7 @@ export interface Tile extends CellPosition {
 export interface PlacedPicture {
   readonly picture: Picture;
   readonly corner: CellPosition;
-  readonly cells: CellPosition[];
+  readonly cells: ShownCell[];
 }
 
 /** Stands in a cell that shows an image and no text. */
@@ -80,7 +85,7 @@ export function placedPictures({ rows }: Pick<Grid, 'rows'>): PlacedPicture[] {
         const places = getOrCreate(byPicture, picture, () => new Map<string, PlacedPicture>());
         const placed = getOrCreate(places, `${corner.row},${corner.col}`, () => ({ picture, corner, cells: [] }));
         if (placed.cells.length === 0) all.push(placed);
-        placed.cells.push({ row, col });
+        placed.cells.push({ row, col, behind: own.behind });
       }
     }
   }
@@ -88,7 +93,9 @@ export function placedPictures({ rows }: Pick<Grid, 'rows'>): PlacedPicture[] {
 }
 
 export function imageOf({ picture, corner, cells }: PlacedPicture): ScreenImage {
-  const image = picture.describe(cells.map(({ row, col }) => ({ row: row - corner.row, col: col - corner.col })));
+  const image = picture.describe(
+    cells.map((cell) => ({ ...cell, row: cell.row - corner.row, col: cell.col - corner.col })),
+  );
   return { ...image, row: image.row + corner.row, col: image.col + corner.col };
 }
 
