@@ -54,7 +54,7 @@ export function diff(base: string | undefined, head: string | undefined, flags: 
     ...(otherSnapshots.length > 0 && { otherSnapshots }),
   };
   output.result(flags.markdown ? { ...result, markdown: text } : result, text);
-  if (found.problems.length > 0 || (flags.exitCode && goldens.length > 0)) process.exitCode = 1;
+  if (found.problems.length > 0 || (flags.exitCode && goldens.length + otherSnapshots.length > 0)) process.exitCode = 1;
 }
 
 export function report(folders: readonly string[], flags: { html?: string }): void {

@@ -116,7 +116,7 @@ function nameOf(title: string, use: number, isSnap: boolean): string {
 }
 
 /** The goldens in template strings, each named after the `.snap` key or the test above it. */
-function findInCode(text: string, isSnap: boolean): FoundGolden[] {
+export function findInCode(text: string, isSnap: boolean): FoundGolden[] {
   const lines = text.split(/\r\n|\r|\n/);
   const found: FoundGolden[] = [];
   const uses = new Map<string, number>();

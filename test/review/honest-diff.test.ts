@@ -101,3 +101,37 @@ test('in a sparse checkout, a changed golden that is not on the disk has changed
   expect(project.has('far/a.screen')).toBe(false);
   expect((await project.cli('diff', 'HEAD~')).out).toContain('1 golden changed.');
 });
+
+test('files that are renamed and swap their screens have not only moved', () => {
+  const moved = (name: string, before: string, after: string) => [
+    { path: `${name}.test.js.snap`, before: goldens({ 'renders 1': before }), after: '' },
+    { path: `${name}.test.ts.snap`, before: '', after: goldens({ 'renders 1': after }) },
+  ];
+  const summaryFor = (ok: string, bad: string) =>
+    summarize(diffOf([...moved('ok', 'PASS', ok), ...moved('bad', 'FAIL', bad)]));
+  expect([summaryFor('PASS', 'FAIL'), summaryFor('FAIL', 'PASS')]).toEqual([
+    'No golden changed, 2 moved',
+    '2 goldens added, 2 removed',
+  ]);
+});
+
+test('a golden in a file snapshot of an object is named, and one in a page of prose is not', () => {
+  const summaryFor = (path: string) =>
+    summarize(diffOf([{ path, before: `{\n"a": ${golden('old')},\n}`, after: `{\n"a": ${golden('new')},\n}` }]));
+  expect(['object.txt', 'README.md'].map(summaryFor)).toEqual(['1 file not read', 'No golden changed']);
+});
+
+test('a link that leads to another golden is named', async () => {
+  const project = new Project({ 'pass.screen': `${golden('PASS')}\n`, 'fail.screen': `${golden('FAIL')}\n` });
+  await project.exec('ln', ['-s', 'pass.screen', 'link.screen']);
+  await project.commit();
+  await project.exec('ln', ['-sf', 'fail.screen', 'link.screen']);
+  const { code, out } = await project.cli('diff');
+  expect([code, out]).toEqual([1, expect.stringContaining('link.screen:1: not read')]);
+});
+
+test('--exit-code counts a change around a golden, such as its key in an object', async () => {
+  const project = await committed({ 'a.snap': snap({ 't 1': `{\n"ok": ${golden('PASS')},\n}` }) });
+  project.edit('a.snap', '"ok"', '"bad"');
+  expect((await project.cli('diff', '--exit-code')).code).toBe(1);
+});

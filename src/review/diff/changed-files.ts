@@ -1,5 +1,5 @@
 // Reads the files that differ between two revisions, as far as they may hold goldens.
-import { closeSync, existsSync, lstatSync, openSync, readFileSync, readSync } from 'node:fs';
+import { closeSync, existsSync, lstatSync, openSync, readFileSync, readSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { holdsCode, isSnapFile, mayHoldGolden } from '../../goldens/find.js';
 import { looksLikeGolden } from '../../screen/golden/parse.js';
@@ -40,6 +40,8 @@ const textIfGolden = (bytes: Buffer): string => (mayHoldGolden(bytes) ? bytes.to
 interface ChangedPath {
   readonly path: string;
   readonly ids: readonly (string | undefined)[];
+  /** It is a symbolic link that has a new target, or has taken the place of a file. */
+  readonly isNewLink?: boolean;
   /** For a submodule, its commits. */
   readonly commits?: readonly (string | undefined)[];
 }
@@ -92,6 +94,7 @@ export function readWorkingFile(path: string): Buffer {
 /** The text of a file, or `''` for one that cannot hold goldens. */
 export const readIfGolden = (path: string): string => textIfGolden(readWorkingFile(path));
 
+const LINK_MODE = '120000';
 const SUBMODULE_MODE = '160000';
 
 function idOf(id: string = ''): string | undefined {
@@ -113,8 +116,9 @@ function changedPaths({ root, base, head }: Revisions): ChangedPath[] {
     const [oldId, id] = idsOf(false);
     // In a sparse checkout, git has the new side of a file that is not on the disk.
     const ids = head || !existsSync(join(root, path)) ? [oldId, id] : [oldId];
+    const isNewLink = toMode === LINK_MODE && oldId !== undefined;
     const isSubmodule = fromMode === SUBMODULE_MODE || toMode === SUBMODULE_MODE;
-    byPath.set(path, isSubmodule ? { path, ids, commits: idsOf(true) } : { path, ids });
+    byPath.set(path, isSubmodule ? { path, ids, commits: idsOf(true) } : { path, ids, isNewLink });
   }
   return [...byPath.values()].sort((a, b) => (a.path < b.path ? -1 : 1));
 }
@@ -127,6 +131,10 @@ function startOfFile(path: string): Buffer {
   } finally {
     closeSync(file);
   }
+}
+
+function leadsToGolden(link: string): boolean {
+  return existsSync(link) && statSync(link).isFile() && looksLikeGolden(startOfFile(link).toString());
 }
 
 /** The start of each side of a file that is past the limit. */
@@ -170,14 +178,18 @@ export function changedFiles(revisions: Revisions): ChangedFiles {
   const all = changedPaths(revisions);
   const sizes = sizesOfBlobs(root, storedIds(all));
   const submodules = all.filter(({ commits }) => commits).map((changed) => filesOfSubmodule(revisions, changed));
-  const tooLarge: ChangedFile[] = [];
+  const unread: ChangedFile[] = [];
   const paths: ChangedPath[] = [];
   for (const changed of all) {
     const { path } = changed;
+    if (changed.isNewLink && leadsToGolden(join(root, path))) {
+      unread.push(unreadFile(path, 'this link to a golden has another target'));
+      continue;
+    }
     const starts = startsOfTooLarge(revisions, changed, sizes);
     const mayBeGolden = (start: Buffer): boolean => holdsCode(path) || looksLikeGolden(start.toString());
     if (starts.length === 0) paths.push(changed);
-    if (starts.some(mayBeGolden)) tooLarge.push(unreadFile(path, `it is larger than ${limitFor(path) / 1e6} MB`));
+    if (starts.some(mayBeGolden)) unread.push(unreadFile(path, `it is larger than ${limitFor(path) / 1e6} MB`));
   }
   return function* read(only) {
     const isWanted = ({ path }: { path: string }): boolean => !only || only.has(path);
@@ -192,7 +204,7 @@ export function changedFiles(revisions: Revisions): ChangedFiles {
         yield { path, before, after };
       }
     }
-    yield* tooLarge.filter(isWanted);
+    yield* unread.filter(isWanted);
     for (const readSubmodule of submodules) yield* readSubmodule(only);
   };
 }

@@ -10,7 +10,7 @@ import type { GoldenChange, GoldenDiff, GoldenPlace } from './golden-change.js';
 import { Grouping } from './groups.js';
 import { otherChangedKeys } from './other-snapshots.js';
 import { pairGoldens } from './pair-goldens.js';
-import { goldenInPlainString } from './plain-strings.js';
+import { findUnread } from './unread-goldens.js';
 import { doubtfulMoves, fingerprintOf, takeMoves, takeRenames, type Lone } from './renames.js';
 
 /** What the output needs beyond the names of the goldens, and the texts of the first in each group. */
@@ -120,7 +120,7 @@ class Differ {
   }
 
   #compareFile(file: ChangedFile): void {
-    const unread = file.unread === undefined ? goldenInPlainString(file) : { line: 1, reason: file.unread };
+    const unread = findUnread(file);
     if (unread) this.#unread.push({ file: file.path, line: unread.line, reason: `not read: ${unread.reason}` });
     const { gone, come } = goldensIn(file);
     const pairs = pairGoldens(gone, come);

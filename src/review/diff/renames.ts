@@ -87,22 +87,24 @@ function holdersOf(all: readonly Words[]): Map<string, number[]> {
   return holders;
 }
 
-/** The moves to a new name that would fit their names as well if two of them had swapped their screens. */
+/** The moves that would fit their names and files as well if two of them had swapped their screens. */
 export function doubtfulMoves<Golden extends GoldenPlace & { readonly fingerprint: string }>(
   moves: readonly Link<Golden>[],
 ): Set<Link<Golden>> {
-  const renamed = moves.filter(({ from, to }) => shortNameOf(from) !== shortNameOf(to));
-  const oldNames = renamed.map(({ from }) => wordSetOf(describePlace(from)));
-  const names = renamed.map(({ to }) => wordSetOf(describePlace(to)));
+  const oldNames = moves.map(({ from }) => wordSetOf(describePlace(from)));
+  const names = moves.map(({ to }) => wordSetOf(describePlace(to)));
   const holders = holdersOf(names);
-  const fit = (old: number, current: number): number =>
-    [...itemAt(oldNames, old).keys()].filter((word) => itemAt(names, current).has(word)).length;
-  const doubtful = renamed.flatMap((move, own) => {
+  function fit(old: number, current: number): number {
+    const commonWords = [...itemAt(oldNames, old).keys()].filter((word) => itemAt(names, current).has(word));
+    const hasSameName = shortNameOf(itemAt(moves, old).from) === shortNameOf(itemAt(moves, current).to);
+    return commonWords.length + Number(hasSameName);
+  }
+  const doubtful = moves.flatMap((move, own) => {
     const maySwapWith = (other: number): boolean =>
-      itemAt(renamed, other).to.fingerprint !== move.to.fingerprint &&
+      itemAt(moves, other).to.fingerprint !== move.to.fingerprint &&
       fit(own, other) + fit(other, own) >= fit(own, own) + fit(other, other);
     const partners = [...candidatesFor(itemAt(oldNames, own), holders)].filter(maySwapWith);
-    return partners.flatMap((other) => [move, itemAt(renamed, other)]);
+    return partners.flatMap((other) => [move, itemAt(moves, other)]);
   });
   return new Set(doubtful);
 }
