@@ -16,7 +16,12 @@ function otherInk(modules = process.env.TTYSNAP_TEST_RUNNERS) {
 }
 
 /** These change what a worker has loaded, or need one with no open connection, so each gets a worker of its own. */
-const ISOLATED = ['test/mount/*.test.ts', 'test/verdict/wrong-programs.test.ts', 'test/backend/odd-proc.test.ts'];
+const ISOLATED = [
+  'test/mount/*.test.ts',
+  'test/explore/explore.test.ts',
+  'test/verdict/wrong-programs.test.ts',
+  'test/backend/odd-proc.test.ts',
+];
 
 export default defineConfig({
   resolve: { alias: otherInk() },

@@ -1,3 +1,4 @@
+import '../../src/mount.js';
 import { existsSync } from 'node:fs';
 import { Box, Text, useInput } from 'ink';
 import { createElement as h, useState } from 'react';
