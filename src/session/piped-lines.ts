@@ -42,7 +42,7 @@ export class PipedLines implements LineSource {
   }
 
   readAhead(): boolean {
-    if (this.#loss) return false;
+    if (this.#findLoss()) return false;
     const unread = this.#log.from(this.#finishedUpTo);
     const sliceEnd = unread.indexOf(LINE_FEED, SLICE_BYTES) + 1;
     if (sliceEnd > 0) this.#takeLines(unread.subarray(0, sliceEnd));
@@ -50,8 +50,8 @@ export class PipedLines implements LineSource {
   }
 
   read(): LineReading {
-    const loss = this.#loss;
-    if (loss) return { lines: [], loss, hasForgottenLinks: false };
+    const loss = this.#findLoss();
+    if (loss) return { lines: this.#finished, loss, hasForgottenLinks: false };
     const openLine = this.#takeLines(this.#log.from(this.#finishedUpTo));
     const openRow = pipedRow(openLine, new Pen(this.#pen.style), this.#widths);
     return { lines: this.#withEnding(openRow), loss: undefined, hasForgottenLinks: false };
@@ -61,7 +61,8 @@ export class PipedLines implements LineSource {
     return this.#session.options.widths ?? 'grapheme';
   }
 
-  get #loss(): string | undefined {
+  /** Counts the lines that have come since the last call, and tells which limit has been passed. */
+  #findLoss(): string | undefined {
     if (this.overflow) return this.overflow;
     const uncounted = this.#log.from(this.#countedUpTo);
     this.#countedUpTo += uncounted.length;
