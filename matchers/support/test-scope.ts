@@ -4,11 +4,12 @@ import type { InlineGoldens } from '../../src/goldens/inline-goldens.js';
 import type { Claims } from '../../src/records/claims.js';
 import type { Mismatch } from '../../src/records/output.js';
 import { Screen } from '../../src/screen/screen.js';
-import { announceResult, type Execution, type Scope, type TestResult } from '../../src/session/scope.js';
+import { announceResult, type Scope, type TestResult } from '../../src/session/scope.js';
 import { redactorOf } from '../../src/session/secrets.js';
 import type { Session } from '../../src/session/session.js';
 import { now } from '../../src/support/clock.js';
 import { adoptStack } from '../../src/support/errors.js';
+import type { Execution } from '../../src/support/execution.js';
 import { invalid } from '../../src/support/validate.js';
 import { isInRace, type Pending } from './pending.js';
 

@@ -1,6 +1,7 @@
 import { rmSync } from 'node:fs';
 import { performance } from 'node:perf_hooks';
 import { now } from '../support/clock.js';
+import type { Execution } from '../support/execution.js';
 import { uniqueName } from '../support/unique.js';
 import { projectRoot, runFolderPath, saveRecord, type Failure, type FileRecord } from './output.js';
 
@@ -15,8 +16,7 @@ export interface Project {
 export class FileRecorder {
   /** It tells apart the runs of test files within one run of the tests. */
   readonly key: string;
-  /** Executions of one round stand side by side. One of a later round takes their place. */
-  readonly execution: { readonly source: string; readonly round: string; readonly startedAt: number };
+  readonly execution: Execution;
   readonly #about: Pick<FileRecord, 'format' | 'file' | 'project' | 'twin' | 'startedAt'>;
   readonly #failures = new Map<unknown, { readonly failure: Failure; readonly path: string | undefined }>();
   #failureCount: number = 0;

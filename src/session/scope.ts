@@ -1,18 +1,10 @@
+import type { Execution } from '../support/execution.js';
 import { shared } from '../support/shared.js';
 
 /** How a test has ended, by its runner's account. */
 export interface TestResult {
   readonly outcome: 'passed' | 'failed' | 'skipped';
   readonly message: string;
-}
-
-/** One time that a test file is run. */
-export interface Execution {
-  /** The file, with its folder and its project. */
-  readonly source: string;
-  /** Executions of one round stand side by side. One of a later round takes their place. */
-  readonly round: string;
-  readonly startedAt: number;
 }
 
 /** The test that is running, as far as terminals need to know it. */
