@@ -51,7 +51,7 @@ export class FileScope {
       file,
       execution: this.#recorder.execution,
       usedFiles: new Set(),
-      claims: new RunClaims({ holder: this.#recorder.key, execution: uniqueName() }),
+      claims: new RunClaims({ holder: this.#recorder.execution.source, execution: uniqueName() }),
       inline,
       hasFailure: false,
     });
