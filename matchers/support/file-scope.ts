@@ -6,7 +6,6 @@ import { RunClaims } from '../../src/records/claims.js';
 import { FileRecorder, type Project } from '../../src/records/file-recorder.js';
 import { type FileRecord, fromRoot, traceLine } from '../../src/records/output.js';
 import { holdOpen } from '../../src/observe/attach/debug-server.js';
-import { getOrCreate } from '../../src/support/collections.js';
 import { isDebugging } from '../../src/support/debugging.js';
 import { messageOf } from '../../src/support/errors.js';
 import { uniqueName } from '../../src/support/unique.js';
@@ -39,8 +38,6 @@ export class FileScope {
   readonly outside: TestScope;
   readonly #recorder: FileRecorder;
   readonly #results: Results;
-  /** The attempts at each test that passed, as far as could be told at their end. */
-  readonly #passedAttempts = new Map<unknown, TestScope[]>();
 
   constructor(path: string, project: Project) {
     const file = fromRoot(path);
@@ -108,10 +105,11 @@ export class FileScope {
       const hiddenFailure = error ? undefined : await this.findHiddenFailure(scope);
       scope.isOver = true;
       const cause = error ?? hiddenFailure;
-      const redactor = scope.hasTerminals ? redactorOf(this.#sessionsSeenBy(scope)) : undefined;
-      if (cause) this.#fail(scope, test, [cause, ...laterErrors]);
-      else this.#pass(scope, test);
-      if (scope !== this.outside) this.#results.noteEnd(test, { scope, redactor });
+      const redactor = redactorOf(this.#sessionsSeenBy(scope));
+      if (cause) this.#fail(scope, test, [cause, ...laterErrors], redactor);
+      else this.#pass(scope, redactor);
+      const attempt = { scope, redactor: scope.hasTerminals ? redactor : undefined };
+      if (scope !== this.outside) this.#results.noteEnd(test, attempt);
       if (cause && isDebugging()) {
         await holdOpen(this.#sessionsSeenBy(scope), `"${scope.name}" has failed.\n${messageOf(cause)}`);
       }
@@ -124,7 +122,7 @@ export class FileScope {
 
   /** Takes back all goldens of a test that the runner has failed: in a later repeat, or after its end. */
   rollBack(test: unknown): void {
-    for (const attempt of this.#passedAttempts.get(test)?.toReversed() ?? []) attempt.rollBack();
+    for (const attempt of this.#results.passedAttemptsAt(test).toReversed()) attempt.rollBack();
   }
 
   /** `error` is that of a hook that belongs to no test. */
@@ -145,16 +143,14 @@ export class FileScope {
     return [...new Set([...scope.sessions, ...this.outside.sessions])];
   }
 
-  #pass(scope: TestScope, test: unknown): void {
+  #pass(scope: TestScope, redactor: Redactor): void {
     if (scope === this.outside) scope.conclude({ outcome: 'passed', message: '' });
-    getOrCreate(this.#passedAttempts, test, () => []).push(scope);
     const traced = [...scope.sessions].filter((session) => session.options.trace === 'on');
-    if (traced.length > 0) this.#saveTraces(traced, scope, redactorOf(this.#sessionsSeenBy(scope)));
+    if (traced.length > 0) this.#saveTraces(traced, scope, redactor);
   }
 
-  #fail(scope: TestScope, test: unknown, errors: readonly [Thrown, ...Thrown[]]): void {
+  #fail(scope: TestScope, test: unknown, errors: readonly [Thrown, ...Thrown[]], redactor: Redactor): void {
     const [cause] = errors;
-    const redactor = redactorOf(this.#sessionsSeenBy(scope));
     const mismatches = [...scope.mismatches, ...errors.flatMap(mismatchesOf)].map((each) =>
       redactMismatch(each, redactor),
     );

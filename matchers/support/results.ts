@@ -38,6 +38,12 @@ export class Results {
     this.#ask();
   }
 
+  /** Those that passed as far as could be told at their end. */
+  passedAttemptsAt(test: unknown): TestScope[] {
+    const attempts = this.#attempts.get(test) ?? [];
+    return attempts.map(({ scope }) => scope).filter(({ failure }) => failure === undefined);
+  }
+
   /** Once the file has run, what the runner says of each test is final. */
   takeAll(): void {
     this.#cancelAsking?.();
