@@ -101,6 +101,9 @@ function idOf(id: string = ''): string | undefined {
   return /[^0]/.test(id) ? id : undefined;
 }
 
+const blobId = (mode?: string, id?: string): string | undefined => (mode === SUBMODULE_MODE ? undefined : idOf(id));
+const commitId = (mode?: string, id?: string): string | undefined => (mode === SUBMODULE_MODE ? idOf(id) : undefined);
+
 function changedPaths({ root, base, head }: Revisions): ChangedPath[] {
   const options = ['--raw', '-z', '--no-renames', '--no-abbrev', '--ignore-submodules=none'];
   const fields = names(git(root, ['diff', ...options, base, ...(head ? [head] : []), '--']));
@@ -111,14 +114,14 @@ function changedPaths({ root, base, head }: Revisions): ChangedPath[] {
   for (let at = 0; at < fields.length; at += 2) {
     const [fromMode, toMode, from, to] = itemAt(fields, at).slice(1).split(' ');
     const path = itemAt(fields, at + 1);
-    const idsOf = (isCommit: boolean): (string | undefined)[] =>
-      [from, to].map((id, side) => (([fromMode, toMode][side] === SUBMODULE_MODE) === isCommit ? idOf(id) : undefined));
-    const [oldId, id] = idsOf(false);
+    const oldId = blobId(fromMode, from);
+    const id = blobId(toMode, to);
     // In a sparse checkout, git has the new side of a file that is not on the disk.
     const ids = head || !existsSync(join(root, path)) ? [oldId, id] : [oldId];
     const isNewLink = toMode === LINK_MODE && oldId !== undefined;
     const isSubmodule = fromMode === SUBMODULE_MODE || toMode === SUBMODULE_MODE;
-    byPath.set(path, isSubmodule ? { path, ids, commits: idsOf(true) } : { path, ids, isNewLink });
+    const commits = [commitId(fromMode, from), commitId(toMode, to)];
+    byPath.set(path, isSubmodule ? { path, ids, commits } : { path, ids, isNewLink });
   }
   return [...byPath.values()].sort((a, b) => (a.path < b.path ? -1 : 1));
 }

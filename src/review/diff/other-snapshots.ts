@@ -1,10 +1,13 @@
 // A test often keeps a plain snapshot beside its goldens, such as a list of files. A diff must not pass over it in silence.
 import { isSnapFile, mayHoldGolden } from '../../goldens/find.js';
 import { snapEntriesOf } from '../../goldens/snap-entries.js';
+import { IMAGE_LINE_START } from '../../screen/golden/parse-images.js';
 import type { ChangedFile } from './changed-files.js';
 
-const LINE_OF_A_GOLDEN =
-  /^[ \t]*(?:[┌│├└*]|image \d+x\d+ at ).*|(?:screen \d+x\d+|transcript (?:exit|signal|running)).*/gm;
+const LINE_OF_A_GOLDEN = new RegExp(
+  String.raw`^[ \t]*(?:[┌│├└*]|${IMAGE_LINE_START}).*|(?:screen \d+x\d+|transcript (?:exit|signal|running)).*`,
+  'gm',
+);
 
 /** What each entry holds besides goldens. Those that hold nothing else are left out. */
 function plainPartsOf(text: string): Map<string, string> {

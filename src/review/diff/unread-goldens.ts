@@ -1,5 +1,5 @@
 // Goldens that a test can check, but that stand where a diff does not read them.
-import { findGoldens, findInCode, holdsCode, SOURCE_FILE } from '../../goldens/find.js';
+import { findGoldens, findInCode, type FoundGolden, holdsCode, SOURCE_FILE } from '../../goldens/find.js';
 import { INLINE_MATCHER } from '../../goldens/inline-calls.js';
 import type { ChangedFile } from './changed-files.js';
 
@@ -13,29 +13,39 @@ const HEADER = String.raw`(?:screen \d+x\d+|transcript (?:exit|signal|running))[
 /** A header that `\n` or a quote ends, the rest of its line, and the strings that go on from there. */
 const IN_QUOTES = new RegExp(String.raw`${HEADER}(?:\\[rn]|['"]).*(?:\s*\n[\s+]*['"].*)*`, 'g');
 
-const quotedGoldensOf = (text: string): RegExpExecArray[] =>
-  text.includes(INLINE_MATCHER) ? [...text.matchAll(IN_QUOTES)] : [];
+type Located = Pick<FoundGolden, 'line' | 'text'>;
 
 /** The inline matcher also takes a golden in quotes, with `\n` between its lines. */
-function goldenInPlainString({ path, before, after }: ChangedFile): Unread | undefined {
-  if (!SOURCE_FILE.test(path)) return undefined;
-  const old = quotedGoldensOf(before);
-  const current = quotedGoldensOf(after);
-  const changed = current.find(([text], index) => text !== old[index]?.[0]);
+function goldensInQuotes(source: string): Located[] {
+  if (!source.includes(INLINE_MATCHER)) return [];
+  const lineAt = (index: number): number => source.slice(0, index).split('\n').length;
+  return Array.from(source.matchAll(IN_QUOTES), ({ 0: text, index }) => ({ text, line: lineAt(index) }));
+}
+
+function firstChange(
+  { before, after }: ChangedFile,
+  find: (text: string) => Located[],
+  reason: string,
+): Unread | undefined {
+  const old = find(before);
+  const current = find(after);
+  const changed = current.find(({ text }, index) => text !== old[index]?.text);
   if (!changed && old.length === current.length) return undefined;
-  const line = after.slice(0, changed?.index ?? 0).split('\n').length;
-  return { line, reason: 'a golden in a plain string has changed. See git diff, and write it as a template' };
+  return { line: changed?.line ?? 1, reason };
+}
+
+function goldenInPlainString(file: ChangedFile): Unread | undefined {
+  if (!SOURCE_FILE.test(file.path)) return undefined;
+  const reason = 'a golden in a plain string has changed. See git diff, and write it as a template';
+  return firstChange(file, goldensInQuotes, reason);
 }
 
 /** As in a file snapshot of an object. */
-function goldenAmongOtherText({ path, before, after }: ChangedFile): Unread | undefined {
+function goldenAmongOtherText(file: ChangedFile): Unread | undefined {
+  const { path, before, after } = file;
   if (holdsCode(path) || PROSE_FILE.test(path)) return undefined;
   if ([before, after].some((text) => findGoldens(path, text).length > 0)) return undefined;
-  const old = findInCode(before, false);
-  const current = findInCode(after, false);
-  const changed = current.find(({ text }, index) => text !== old[index]?.text);
-  if (!changed && old.length === current.length) return undefined;
-  return { line: changed?.line ?? 1, reason: 'a golden among other text has changed. See git diff' };
+  return firstChange(file, (text) => findInCode(text, false), 'a golden among other text has changed. See git diff');
 }
 
 /** The first change to a golden of this file that a diff will not show. */
