@@ -13,7 +13,6 @@ import {
   applyUpdate,
   checkScrollback,
   checkUpdate,
-  HEARTBEAT_MS,
   isLive,
   NO_SCROLLBACK,
   PING,
@@ -21,12 +20,12 @@ import {
   type PaneInfo,
   type Scrollback,
 } from '../observe/live/pane.js';
+import { Pinger } from './pinger.js';
 import { Reruns } from './reruns.js';
 
 const MOST_MESSAGE_CHARACTERS = 64_000_000;
 const MOST_PANES = 2000;
 const SCROLLBACK_TIMEOUT_MS = 3000;
-const MOST_UNANSWERED_PINGS = 2;
 
 function asSilent(pane: Pane): Pane {
   return isLive(pane.info)
@@ -49,19 +48,11 @@ function follow(board: Board, reruns: Reruns, socket: Socket, name: string, onMa
     board.retire(boardId(id), pane.info.state === 'failed');
     reruns.note(boardId(id), entry.pane.info);
   };
-  let unansweredPings = 0;
-  const isSilent = (): boolean => unansweredPings > MOST_UNANSWERED_PINGS;
-  const countPings = (count: number): void => {
-    const wasSilent = isSilent();
-    unansweredPings = count;
-    if (wasSilent !== isSilent()) for (const id of panes.keys()) board.touch(boardId(id));
-  };
-  const pinger = setInterval(() => {
-    if (!isSilent()) socket.write(toLine(PING));
-    countPings(unansweredPings + 1);
-  }, HEARTBEAT_MS);
+  const pinger = new Pinger(socket, () => {
+    for (const id of panes.keys()) board.touch(boardId(id));
+  });
   const receive = (message: unknown): void => {
-    countPings(0);
+    pinger.noteAnswer();
     if (message === PING) return;
     if (isRecord(message) && 'scrollback' in message) {
       const scrollback = checkScrollback(message);
@@ -87,7 +78,7 @@ function follow(board: Board, reruns: Reruns, socket: Socket, name: string, onMa
         entry.waiting.add(wake);
         after(SCROLLBACK_TIMEOUT_MS, wake, 'background');
       });
-    board.sources.set(boardId(id), { read: () => (isSilent() ? asSilent(entry.pane) : entry.pane), scrollback });
+    board.sources.set(boardId(id), { read: () => (pinger.isSilent ? asSilent(entry.pane) : entry.pane), scrollback });
     if (isLive(pane.info)) board.revive(boardId(id));
     if (pane.info.state === 'closed') board.retire(boardId(id));
     board.touch(boardId(id));
@@ -95,7 +86,6 @@ function follow(board: Board, reruns: Reruns, socket: Socket, name: string, onMa
   };
   readMessages(socket, MOST_MESSAGE_CHARACTERS, receive, onMalformed);
   socket.on('close', () => {
-    clearInterval(pinger);
     for (const id of panes.keys()) letGo(id, { state: 'lost', status: 'its process is gone' });
   });
 }

@@ -60,7 +60,7 @@ function paneOf(session: Session): Pane {
     screen.rows > MAX_SIZE ? screen.region({ row: -MAX_SIZE }) : screen;
   const about = {
     command: redactor.text(name).slice(0, MOST_NAME_CHARACTERS),
-    test: redactor.text(test && hasFailed(session) ? test.name : owner).slice(0, MOST_NAME_CHARACTERS),
+    test: redactor.text(test?.result?.outcome === 'failed' ? test.name : owner).slice(0, MOST_NAME_CHARACTERS),
     file: scope?.file ?? '',
     message: test?.result?.message.slice(0, MOST_MESSAGE_CHARACTERS) ?? '',
     origin: scope ? shortHash(`${scope.execution.source} ${owner}`) : '',
