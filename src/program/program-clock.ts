@@ -16,6 +16,8 @@ export interface ProgramClock {
   readonly stepCount: number;
   /** What the last sample showed. */
   readonly standing: Standing;
+  /** Its next timer as it last rested, or Infinity. A later sample may only have missed an answer on a busy machine. */
+  readonly nextTimerAtRestMs: number;
   /** Asks the program, and gives up on it after a moment. An answer from outside gets `answerMs` to come. */
   sample(answerMs: number): Promise<Standing>;
   /** Runs the next timer, or if none is due by `limitMs`, moves the clock there. */

@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import { writeFileSync } from 'node:fs';
 import { createServer, type ServerResponse } from 'node:http';
@@ -145,6 +146,21 @@ describe('what moves the clock', () => {
     await term.waitForGone('Saved');
     await term.press('a');
     await expect(term).toContainText('end');
+  });
+
+  test('the advice to advance does not depend on the last answer of the program', async () => {
+    const term = await timed(`${STAYS} console.log('Saved'); setTimeout(() => {}, 400);`, {
+      ready: 'Saved',
+      settle: 10,
+    });
+    await term.clock.advance(90);
+    // A busy machine holds a program up in the same way, with no signal from the test.
+    const signal = (name: string) => execFileSync('kill', [name, String(term.pid)]);
+    signal('-STOP');
+    const { message } = await errorOf(() => expect(term).toContainText('gone', { timeout: 100 }));
+    signal('-CONT');
+    expect(message).toContain('does not answer');
+    expect(message).toContain('add: await term.clock.advance(300);');
   });
 
   test('an absence must last for settle', async () => {

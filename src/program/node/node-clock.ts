@@ -9,6 +9,7 @@ export class NodeClock implements ProgramClock {
   elapsedMs: number = 0;
   stepCount: number = 0;
   standing: Standing = { state: 'working', reason: NO_ANSWER };
+  nextTimerAtRestMs: number = Infinity;
   readonly #link: ProgramLink;
   readonly #system: ActivityProbe | undefined;
   #traffic: number = 0;
@@ -24,12 +25,14 @@ export class NodeClock implements ProgramClock {
     const report = await this.#link.report();
     this.elapsedMs = report?.virtualTime?.elapsedMs ?? this.elapsedMs;
     this.standing = report ? await this.#judge(report, answerMs) : { state: 'working', reason: NO_ANSWER };
+    if (this.standing.state === 'resting') this.nextTimerAtRestMs = this.standing.nextTimerMs;
     return this.standing;
   }
 
   step(limitMs: number): void {
     // The program may exit in this timer, and never tell the time again.
     if (this.standing.state === 'resting') this.elapsedMs = Math.min(limitMs, this.standing.nextTimerMs);
+    this.nextTimerAtRestMs = Infinity;
     this.stepCount++;
     this.#link.step(limitMs);
   }

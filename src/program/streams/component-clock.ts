@@ -11,6 +11,7 @@ const AT_WORK: Standing = { state: 'working', reason: 'has immediates or file op
 export class ComponentClock implements ProgramClock {
   stepCount: number = 0;
   standing: Standing = AT_WORK;
+  nextTimerAtRestMs: number = Infinity;
   readonly #scope: ComponentScope;
   readonly #timers: VirtualTimers;
   readonly #requests: Requests;
@@ -32,10 +33,12 @@ export class ComponentClock implements ProgramClock {
   async sample(answerMs: number): Promise<Standing> {
     const { state } = await this.#scope.sample();
     this.standing = state === 'busy' ? AT_WORK : this.#standingWithoutWork(answerMs);
+    if (this.standing.state === 'resting') this.nextTimerAtRestMs = this.standing.nextTimerMs;
     return this.standing;
   }
 
   step(limitMs: number): void {
+    this.nextTimerAtRestMs = Infinity;
     this.stepCount++;
     this.#scope.run(() => this.#timers.queue.step(limitMs));
   }

@@ -51,13 +51,14 @@ export class VirtualTimePace implements Pace, VirtualTime {
   }
 
   describe(): string[] {
-    const { elapsedMs, standing } = this.#clock;
+    const { elapsedMs, standing, nextTimerAtRestMs } = this.#clock;
     const time = `Virtual time: ${new Date(this.now()).toISOString()}, ${elapsedMs} ms after the start`;
     if (this.#session.isOver) return [time];
-    if (standing.state !== 'resting') return [time, `The clock waits, since the program ${standing.reason}.`];
-    if (!this.#session.input.hasSetClock || standing.nextTimerMs === Infinity) return [time];
-    const remedy = `To reach the next timer, add: await term.clock.advance(${standing.nextTimerMs - elapsedMs});`;
-    return [time, `After clock.advance, a matcher looks no further ahead than settle. ${remedy}`];
+    const notes =
+      standing.state === 'resting' ? [time] : [time, `The clock waits, since the program ${standing.reason}.`];
+    if (!this.#session.input.hasSetClock || nextTimerAtRestMs === Infinity) return notes;
+    const remedy = `To reach the next timer, add: await term.clock.advance(${nextTimerAtRestMs - elapsedMs});`;
+    return [...notes, `After clock.advance, a matcher looks no further ahead than settle. ${remedy}`];
   }
 
   now(): number {
