@@ -62,7 +62,7 @@ test('a selection holds while output goes on, and a row is copied as one line', 
 
   const held = await rowsOf(page.locator('#zoom-screen'));
   await page.getByRole('button', { name: 'Paused' }).click();
-  expect(await rowsOf(page.locator('#zoom-screen'))).not.toEqual(held);
+  await expect.poll(() => rowsOf(page.locator('#zoom-screen'))).not.toEqual(held);
 });
 
 test('a full scrollback stays under a reader who has scrolled up, and says what it lacks', async (context) => {
@@ -112,10 +112,10 @@ test('an enlarged pane tells that its process is gone, and which rows never came
   await page.locator('.pane .row', { hasText: '30' }).waitFor();
   child.kill('SIGKILL');
   await page.locator('.pane', { hasText: 'its process is gone' }).click();
-  expect([await page.textContent('#zoom-state'), await page.textContent('#zoom-gap')]).toEqual([
-    'its process is gone',
-    '25 rows not received',
-  ]);
+  expect(await page.textContent('#zoom-state')).toBe('its process is gone');
+  // The page knows of the gap once the scrollback has come.
+  await page.locator('#zoom-gap').waitFor();
+  expect(await page.textContent('#zoom-gap')).toBe('25 rows not received');
 });
 
 test('an enlarged pane tells of the exit', async (context) => {
