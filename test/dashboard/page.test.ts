@@ -82,6 +82,19 @@ test('a full scrollback stays under a reader who has scrolled up, and says what 
   expect(await page.textContent('#zoom-earlier')).toBe(`${first - 1} earlier rows not shown`);
 });
 
+test('the button of a paused pane lets the output go on for a reader who has scrolled up', async (context) => {
+  await node(LOGGER, { ready: 'row 12' });
+  const page = await openOwn(context);
+  await enlarge(page);
+  await page.mouse.move(640, 400);
+  await page.mouse.wheel(0, -3000);
+  const follow = page.locator('#zoom-follow');
+  await follow.click();
+  expect(await follow.isVisible()).toBe(false);
+  const held = await rowsOf(page.locator('#zoom-screen'));
+  await expect.poll(() => rowsOf(page.locator('#zoom-screen'))).not.toEqual(held);
+});
+
 test('nothing looks live once the dashboard is frozen, stopped or restarted', async (context) => {
   const project = new Project({ 'a.mjs': `import { spawnTerminal } from 'ttysnap'; await spawnTerminal('cat');` });
   const { child, url } = await startDashboard(project);
