@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, readFileSync, readdirSync, symlinkSync, writeFil
 import { basename, dirname, join } from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { runCommand } from '../../src/index.js';
-import { run, scratch } from '../support/helpers.js';
+import { run, scratch, sh } from '../support/helpers.js';
 
 test('the program starts among its files, and files() gives what it left, sorted', async () => {
   const script = String.raw`cat src/a.txt >b.txt; rm gone; mkdir empty; ln -s b.txt link; printf '\377' >bin`;
@@ -30,6 +30,15 @@ test('files go over a copy, and the original stays as it was', async () => {
   const term = await run('printf changed >link', { copyFrom, files: { b: 'given' } });
   expect(term.files()).toEqual({ a: 'changed', b: 'given', link: '<link to a>' });
   expect(readFileSync(join(copyFrom, 'a'), 'utf8')).toBe('original');
+});
+
+test('files() passes over what the program removes while it reads', async () => {
+  const script = 'echo up; while :; do mkdir -p a/b; touch a/b/1 a/b/2 3; rm -r a 3; done';
+  const term = await sh(script, { files: { kept: 'yes' }, ready: 'up', settle: 0 });
+  for (let reads = 0; reads < 3000; reads++) {
+    expect(term.files().kept).toBe('yes');
+  }
+  await term.kill();
 });
 
 test('both folders are masked without being asked, on the screen too', async () => {

@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { lstatSync, mkdirSync, readdirSync, readFileSync, readlinkSync, rmSync, writeFileSync } from 'node:fs';
 import { join, posix, sep, win32 } from 'node:path';
-import { TtysnapError } from '../../support/errors.js';
+import { errnoOf, TtysnapError } from '../../support/errors.js';
 import { itemAt } from '../../support/required.js';
 import { quote } from '../../support/text.js';
 import { invalid, isRecord, type Rule, rule } from '../../support/validate.js';
@@ -78,8 +78,19 @@ export function writeFiles(root: string, files: FileMap): void {
 const locate = (root: string, path: string): Buffer =>
   Buffer.concat([Buffer.from(root + sep), Buffer.from(path, 'latin1')]);
 
+/** A program that still runs may remove or replace an entry between the listing and the reading. */
+function unlessGone<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (['ENOENT', 'ENOTDIR', 'EISDIR'].includes(errnoOf(error) ?? '')) return undefined;
+    throw error;
+  }
+}
+
 function* pathsIn(root: string, folder: string): Generator<string> {
-  const entries = readdirSync(locate(root, folder), { withFileTypes: true, encoding: 'latin1' });
+  const entries = unlessGone(() => readdirSync(locate(root, folder), { withFileTypes: true, encoding: 'latin1' }));
+  if (!entries) return;
   if (entries.length === 0 && folder !== '') yield folder;
   for (const entry of entries) {
     if (entry.isDirectory()) yield* pathsIn(root, `${folder}${entry.name}/`);
@@ -102,12 +113,14 @@ export function readFiles(root: string): Record<string, string | Uint8Array> {
   let bytes = 0;
   for (const path of pathsIn(root, '')) {
     paths.push(path);
-    bytes += lstatSync(locate(root, path)).size;
+    bytes += unlessGone(() => lstatSync(locate(root, path)).size) ?? 0;
     if (paths.length <= MOST_FILES && bytes <= MOST_BYTES) continue;
     const limit = `${MOST_FILES} files and ${MOST_BYTES / 1e6} MB`;
     throw new TtysnapError('OUT_OF_RANGE', `files() reads at most ${limit}. Read what you need from term.cwd.`);
   }
-  return Object.fromEntries(
-    paths.sort().map((path) => [Buffer.from(path, 'latin1').toString(), readEntry(locate(root, path))]),
-  );
+  const entries = paths.sort().flatMap((path) => {
+    const content = unlessGone(() => readEntry(locate(root, path)));
+    return content === undefined ? [] : [[Buffer.from(path, 'latin1').toString(), content] as const];
+  });
+  return Object.fromEntries(entries);
 }
