@@ -32,13 +32,26 @@ export interface EngineOptions extends VirtualTerminalOptions, GraphicsOptions {
 /** What may be read of the terminal behind an engine. */
 export type TerminalStatus = Pick<
   VirtualTerminal,
-  'rows' | 'scrollbackRows' | 'lostRows' | 'scrollbackVersion' | 'hasForgottenLinks' | 'isInSequence' | 'writeCol'
+  | 'rows'
+  | 'scrollbackRows'
+  | 'lostRows'
+  | 'scrollbackVersion'
+  | 'scrollbackClears'
+  | 'hasForgottenLinks'
+  | 'isInSequence'
+  | 'writeCol'
 >;
 
 export interface NormalRows {
   /** These are read as they are asked for, so that a long scrollback is never held twice. */
   readonly scrolled: Iterable<Row>;
   readonly visible: readonly Row[];
+}
+
+/** A screen, and where it stood among the rows that have scrolled off. */
+export interface Bookmark extends Pick<TerminalStatus, 'scrollbackVersion' | 'scrollbackClears'> {
+  readonly screen: Screen;
+  readonly scrolledRows: number;
 }
 
 /** How long an unfinished update or escape sequence may hold up the screen. */
@@ -155,6 +168,12 @@ export class Engine {
     if (this.#screen && (!this.#isStale || this.#isInUpdate)) return this.#screen;
     this.#isStale = false;
     return this.#refresh();
+  }
+
+  bookmark(): Bookmark {
+    const screen = this.screen();
+    const { scrollbackVersion, scrollbackClears } = this.#terminal;
+    return { screen, scrolledRows: this.scrolledRows, scrollbackVersion, scrollbackClears };
   }
 
   /** Starts to count what is painted from now on. */

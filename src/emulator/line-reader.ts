@@ -1,6 +1,6 @@
 import { lineRanges, type Row } from '../screen/grid/grid.js';
 import { joinRows, withoutBlankEnd } from '../screen/grid/transcript.js';
-import type { Engine } from './engine.js';
+import type { Bookmark, Engine } from './engine.js';
 
 const SLICE_ROWS = 2000;
 
@@ -10,6 +10,8 @@ export class LineReader {
   /** The lines that have scrolled off whole, and the rows of the one that may still go on. */
   #finished: Row[] = [];
   #openRows: Row[] = [];
+  /** The row on which each finished line starts. */
+  #startRows: number[] = [];
   #nextRow: number = 0;
   #version: number = 0;
   #missedRows: number = 0;
@@ -27,6 +29,7 @@ export class LineReader {
   /** Forgets the lines that the engine no longer has. */
   reset(): void {
     this.#finished = [];
+    this.#startRows = [];
     this.#openRows = [];
     this.#nextRow = this.#engine.droppedRows;
     this.#version = this.#engine.status.scrollbackVersion;
@@ -58,7 +61,7 @@ export class LineReader {
     const endRow = this.#nextRow + mostRows;
     for (const row of scrolled) {
       if (this.#nextRow === endRow) return;
-      if (!row.wrapped && this.#openRows.length > 0) this.#finished.push(this.#join(this.#openRows.splice(0)));
+      if (!row.wrapped && this.#openRows.length > 0) this.#finishLine();
       this.#openRows.push(row);
       this.#nextRow++;
     }
@@ -67,9 +70,31 @@ export class LineReader {
   /** All lines, without the blank last ones. */
   read(): readonly Row[] {
     this.catchUp();
-    const rows = this.#openRows.concat(this.#visible);
-    const lastLines = Array.from(lineRanges(rows), ({ top, end }) => this.#join(rows.slice(top, end)));
-    return withoutBlankEnd(this.#finished.concat(lastLines));
+    return withoutBlankEnd(this.#finished.concat(this.#linesOf(this.#openRows.concat(this.#visible))));
+  }
+
+  /** The lines as they were at a bookmark. After a clear or a resize, only those on its screen are known. */
+  readAt({ screen, scrolledRows, scrollbackVersion }: Bookmark): readonly Row[] {
+    // The normal screen stands still behind the alternate one.
+    if (screen.modes.alternateScreen) return this.read();
+    this.catchUp();
+    const rowsAbove = scrollbackVersion === this.#version ? scrolledRows : 0;
+    const finished = this.#finished.slice(0, this.#startRows.findLastIndex((row) => row < rowsAbove) + 1);
+    const openRows = this.#openRows.slice(0, Math.max(rowsAbove - this.#firstOpenRow, 0));
+    return withoutBlankEnd(finished.concat(this.#linesOf(openRows.concat(screen.grid.rows))));
+  }
+
+  get #firstOpenRow(): number {
+    return this.#nextRow - this.#openRows.length;
+  }
+
+  #finishLine(): void {
+    this.#startRows.push(this.#firstOpenRow);
+    this.#finished.push(this.#join(this.#openRows.splice(0)));
+  }
+
+  #linesOf(rows: readonly Row[]): Row[] {
+    return Array.from(lineRanges(rows), ({ top, end }) => this.#join(rows.slice(top, end)));
   }
 
   #join(rows: readonly Row[]): Row {

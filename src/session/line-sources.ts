@@ -1,11 +1,12 @@
 import { createEngine, DEFAULT_SCROLLBACK_ROWS, type EmulatorOptions } from '../emulator/emulator.js';
-import type { Engine } from '../emulator/engine.js';
+import type { Bookmark, Engine } from '../emulator/engine.js';
 import { LineReader } from '../emulator/line-reader.js';
 import { isEmptyRow } from '../screen/grid/align.js';
 import { gridOfLines, makeRow, type Row } from '../screen/grid/grid.js';
 import { withoutBlankEnd } from '../screen/grid/transcript.js';
 import { count } from '../support/text.js';
 import type { SessionEvent } from './events.js';
+import type { Moment } from './last-key.js';
 import type { Session } from './session.js';
 
 // Where the lines of a transcript come from.
@@ -22,6 +23,7 @@ export interface LineSource {
   /** Does a slice of the work for the next reading, if more than that is left, and tells whether it was. */
   readAhead(): boolean;
   read(): LineReading;
+  linesAt(moment: Moment): readonly Row[];
 }
 
 function createSideEngine(options: EmulatorOptions, reply?: () => void): Engine {
@@ -59,6 +61,10 @@ export class ScreenLines implements LineSource {
       lost > 0 ? `The transcript has lost ${count(lost, 'row')} to ${limit}. Raise the option scrollback.` : undefined;
     return { lines: this.#reader.read(), loss, hasForgottenLinks };
   }
+
+  linesAt(bookmark: Bookmark): readonly Row[] {
+    return this.#reader.readAt(bookmark);
+  }
 }
 
 /** Stands in the cells that were printed before. Unicode keeps this code point out of all text. */
@@ -86,6 +92,13 @@ function withoutOldCells(line: Row): Row {
   return makeRow(chars, line.styles.slice(start));
 }
 
+/** The lines from the first to the last that has new text. */
+function newLinesIn(lines: readonly Row[]): readonly Row[] {
+  const newLines = withoutBlankEnd(lines.map(withoutOldCells));
+  const firstWithText = newLines.findIndex((line) => !isEmptyRow(line));
+  return newLines.slice(Math.max(firstWithText, 0));
+}
+
 /**
  * What is printed from now on. A second emulator gets only that output, so a clear, a redraw or a resize can neither
  * hide new text nor pass old text off as new.
@@ -93,9 +106,17 @@ function withoutOldCells(line: Row): Row {
 export class LaterLines implements LineSource {
   readonly #engine: Engine;
   readonly #lines: ScreenLines;
+  readonly #session: Session;
+  /** How the second emulator stood at the moments that a check may ask for. */
+  readonly #bookmarks = new WeakMap<Moment, Bookmark>();
+  readonly #start: number;
+  #parsedUpTo: number;
   #pending: string = '';
 
   constructor(session: Session) {
+    this.#session = session;
+    this.#start = session.moment().outputLength;
+    this.#parsedUpTo = this.#start;
     const options = { ...session.options, ...session.size };
     this.#engine = createSideEngine(options, () => {});
     this.#engine.feed(paintOldCells(session));
@@ -119,9 +140,13 @@ export class LaterLines implements LineSource {
   read(): LineReading {
     this.#parsePending();
     const reading = this.#lines.read();
-    const lines = withoutBlankEnd(reading.lines.map(withoutOldCells));
-    const firstWithText = lines.findIndex((line) => !isEmptyRow(line));
-    return { ...reading, lines: lines.slice(Math.max(firstWithText, 0)) };
+    return { ...reading, lines: newLinesIn(reading.lines) };
+  }
+
+  linesAt(moment: Moment): readonly Row[] {
+    if (moment.outputLength <= this.#start) return [];
+    this.#parsePending();
+    return newLinesIn(this.#lines.linesAt(this.#bookmarks.get(moment) ?? this.#engine.bookmark()));
   }
 
   #take(event: SessionEvent): void {
@@ -133,7 +158,18 @@ export class LaterLines implements LineSource {
   }
 
   #parsePending(): void {
-    if (this.#pending !== '') this.#engine.feed(this.#pending);
-    this.#pending = '';
+    for (const moment of this.#session.lastKey.moments) {
+      if (moment.outputLength < this.#parsedUpTo || this.#bookmarks.has(moment)) continue;
+      this.#parse(moment.outputLength - this.#parsedUpTo);
+      this.#bookmarks.set(moment, this.#engine.bookmark());
+    }
+    this.#parse(this.#pending.length);
+  }
+
+  #parse(length: number): void {
+    if (length === 0) return;
+    this.#engine.feed(this.#pending.slice(0, length));
+    this.#pending = this.#pending.slice(length);
+    this.#parsedUpTo += length;
   }
 }

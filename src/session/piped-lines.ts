@@ -4,6 +4,7 @@ import { EXTRA_LINE_BREAK, NO_LINE_BREAK, pipedRow } from '../screen/grid/piped-
 import { withoutBlankEnd } from '../screen/grid/transcript.js';
 import type { Widths } from '../screen/grid/width.js';
 import { required } from '../support/required.js';
+import type { Moment } from './last-key.js';
 import type { LineReading, LineSource } from './line-sources.js';
 import { MOST_PIPED_BYTES, type PipedLog } from './piped-log.js';
 import type { Session } from './session.js';
@@ -11,6 +12,14 @@ import type { Session } from './session.js';
 const MOST_LINES = 1_000_000;
 const SLICE_BYTES = 131_072;
 const LINE_FEED = 0x0a;
+
+/** It stops counting just past the limit. */
+function countLineFeeds(bytes: Buffer): number {
+  let count = 0;
+  let at = bytes.indexOf(LINE_FEED);
+  for (; at >= 0 && count <= MOST_LINES; at = bytes.indexOf(LINE_FEED, at + 1)) count++;
+  return count;
+}
 
 /** What has been written to a pipe from an offset on. */
 export class PipedLines implements LineSource {
@@ -57,6 +66,17 @@ export class PipedLines implements LineSource {
     return { lines: this.#withEnding(openRow), loss: undefined, hasForgottenLinks: false };
   }
 
+  linesAt({ pipedBytes }: Moment): readonly Row[] {
+    const length = (pipedBytes[this.#stream] ?? 0) - this.#start;
+    if (length <= 0) return [];
+    const { lines, loss } = this.read();
+    if (loss) return lines;
+    const written = this.bytes.subarray(0, length);
+    const finished = this.#finished.slice(0, this.#finished.length - countLineFeeds(this.bytes.subarray(length)));
+    const openLine = written.subarray(written.lastIndexOf(LINE_FEED) + 1).toString();
+    return withoutBlankEnd([...finished, pipedRow(openLine, new Pen(), this.#widths)]);
+  }
+
   get #widths(): Widths {
     return this.#session.options.widths ?? 'grapheme';
   }
@@ -66,8 +86,7 @@ export class PipedLines implements LineSource {
     if (this.overflow) return this.overflow;
     const uncounted = this.#log.from(this.#countedUpTo);
     this.#countedUpTo += uncounted.length;
-    let at = uncounted.indexOf(LINE_FEED);
-    for (; at >= 0 && this.#lineCount <= MOST_LINES; at = uncounted.indexOf(LINE_FEED, at + 1)) this.#lineCount++;
+    this.#lineCount += countLineFeeds(uncounted);
     if (this.#lineCount <= MOST_LINES) return undefined;
     const limit = MOST_LINES.toLocaleString('en-US');
     return `The program wrote more than the limit of ${limit} lines to ${this.#stream}. Check term.${this.#stream}.raw() instead.`;

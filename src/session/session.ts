@@ -14,6 +14,7 @@ import { invalid } from '../support/validate.js';
 import { Ending } from './ending.js';
 import type { SessionEvent, SessionListener } from './events.js';
 import { InputLog } from './input-log.js';
+import { LastKey, type Moment } from './last-key.js';
 import type { TerminalOptions } from './options.js';
 import type { Pace } from './pace/pace.js';
 import { PipedLog } from './piped-log.js';
@@ -75,6 +76,8 @@ export class Session {
   readonly #exit = deferred<ExitStatus>();
   readonly #isBlankOnPurpose: SessionSetup['isBlankOnPurpose'];
   #size: Size;
+  #lastKey: LastKey;
+  #outputLength: number = 0;
   #lastOutputAt: number;
   #eventCount: number = 0;
   #hasPainted: boolean = false;
@@ -107,6 +110,7 @@ export class Session {
       clock,
     );
     this.pipes = new Map(pipedStreamsOf(options).map((stream) => [stream, new PipedLog()]));
+    this.#lastKey = new LastKey(this.moment(), true);
     backend.io.connect({
       onOutput: (bytes) => this.#receive(bytes),
       onPipedOutput: (stream, bytes) => this.#receivePiped(stream, bytes),
@@ -133,6 +137,10 @@ export class Session {
 
   get input(): Readonly<InputLog> {
     return this.#input;
+  }
+
+  get lastKey(): LastKey {
+    return this.#lastKey;
   }
 
   get size(): Size {
@@ -191,6 +199,12 @@ export class Session {
     return this.options.trace === 'off';
   }
 
+  /** What has been shown so far. */
+  moment(): Moment {
+    const pipedBytes = { stdout: this.pipes.get('stdout')?.length, stderr: this.pipes.get('stderr')?.length };
+    return { ...this.engine.bookmark(), at: this.clock.now(), outputLength: this.#outputLength, pipedBytes };
+  }
+
   /** Text that is sent, for a message. */
   quoteInput(text: string): string {
     return this.hidesInput ? '…' : quote(text, 40);
@@ -245,6 +259,14 @@ export class Session {
     return sending.finally(() => this.#input.pendingCalls--);
   }
 
+  /** Notes something that the program is about to answer. */
+  noteKey(): void {
+    this.#lastKey = new LastKey(this.moment(), false);
+    this.#input.lastInputAt = this.clock.now();
+    this.#input.lastStep = 'input';
+    this.#input.hasSetClock = false;
+  }
+
   /** Notes the start of a call that sends input. */
   beginAction(label: string): void {
     this.noteUse();
@@ -257,7 +279,7 @@ export class Session {
 
   send(bytes: Buffer): void {
     const text = bytes.toString();
-    this.#noteInput();
+    this.noteKey();
     this.ending.note({ type: 'input', text });
     this.secrets.noteInput(text, this.#input.actionCount);
     this.io.write(bytes);
@@ -272,16 +294,16 @@ export class Session {
   resize(cols: number, rows: number): void {
     // What was written for the old size is parsed at the old size.
     this.flushOutput();
+    this.noteKey();
     this.#size = { cols, rows };
     this.engine.resize(cols, rows);
     this.io.resize(cols, rows);
-    this.#noteInput();
     this.#emit({ type: 'resize', cols, rows });
   }
 
   /** The test has sent the program a signal, in whatever way. */
   noteSignal(name: string): void {
-    this.#noteInput();
+    this.noteKey();
     this.ending.note({ type: 'signal', name });
   }
 
@@ -313,12 +335,6 @@ export class Session {
     await this.io.close();
   }
 
-  #noteInput(): void {
-    this.#input.lastInputAt = this.clock.now();
-    this.#input.lastStep = 'input';
-    this.#input.hasSetClock = false;
-  }
-
   #emit(event: SessionEvent): void {
     this.#eventCount++;
     for (const listener of this.#listeners) listener(event);
@@ -346,6 +362,7 @@ export class Session {
     if (this.isClosed) return;
     const text = this.#parse(bytes);
     this.#lastOutputAt = this.clock.now();
+    this.#outputLength += text.length;
     this.#output.append(text);
     if (this.#output.length > OUTPUT_BYTES_KEPT * 1.5) this.#output.keep(OUTPUT_BYTES_KEPT);
     this.#followGrowth();

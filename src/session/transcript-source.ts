@@ -5,7 +5,8 @@ import { readableLines } from '../screen/grid/piped-text.js';
 import { headingOf, transcriptGrid } from '../screen/grid/transcript.js';
 import { Screen } from '../screen/screen.js';
 import { required } from '../support/required.js';
-import { LaterLines, type LineSource, ScreenLines } from './line-sources.js';
+import type { Moment } from './last-key.js';
+import { LaterLines, type LineReading, type LineSource, ScreenLines } from './line-sources.js';
 import { PipedLines } from './piped-lines.js';
 import type { Session } from './session.js';
 import type { Subject } from './waiting/subject.js';
@@ -59,9 +60,18 @@ export class TranscriptSource implements Subject {
     const { engine, eventCount } = this.session;
     const frame = engine.screen();
     if (this.#last?.frame !== frame || this.#last.eventCount !== eventCount) {
-      this.#last = { frame, eventCount, value: this.#readAnew(frame) };
+      this.#last = { frame, eventCount, value: this.#assemble(frame, (source) => source.read()) };
     }
     return this.#last.value;
+  }
+
+  readAt(moment: Moment): Screen {
+    const read = (source: LineSource): LineReading => ({
+      lines: source.linesAt(moment),
+      loss: undefined,
+      hasForgottenLinks: false,
+    });
+    return this.#assemble(moment.screen, read);
   }
 
   hasShownAnything(): boolean {
@@ -72,9 +82,9 @@ export class TranscriptSource implements Subject {
     return this.session.input.pendingCalls > 0;
   }
 
-  #readAnew({ state: frame }: Screen): Screen {
-    const own = this.lines.read();
-    const sections = Array.from(this.#sections, ([stream, source]) => ({ stream, ...source.read() }));
+  #assemble({ state: frame }: Screen, read: (source: LineSource) => LineReading): Screen {
+    const own = read(this.lines);
+    const sections = Array.from(this.#sections, ([stream, source]) => ({ stream, ...read(source) }));
     const ending = endingOf(this.session);
     const painted = this.name === 'output' && frame.modes.alternateScreen ? frame.grid.rows : [];
     const piped = sections.flatMap(({ stream, lines }) => [[headingOf(stream)], lines]);

@@ -73,7 +73,11 @@ export class MountedTerminal<Result = unknown> extends Terminal {
 
   /** @internal */
   runInside(label: string, change: () => unknown): Promise<void> {
-    return this.inputQueue.send(label, [() => void this.#scope.schedule(change)]);
+    const stroke = (): undefined => {
+      this.session.noteKey();
+      this.#scope.schedule(change);
+    };
+    return this.inputQueue.send(label, [stroke]);
   }
 }
 

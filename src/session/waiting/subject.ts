@@ -1,5 +1,6 @@
 import type { Grid, PipedStream } from '../../screen/grid/grid.js';
 import type { Screen } from '../../screen/screen.js';
+import type { Moment } from '../last-key.js';
 import type { Session } from '../session.js';
 
 /** The part of a screen that has to settle. */
@@ -14,6 +15,8 @@ export interface Subject {
   readAhead?(): boolean;
   /** What it is now. This is the same object until something changes. */
   read(): Screen;
+  /** What it was at a moment since the last key. */
+  readAt(moment: Moment): Screen;
   /** Until it has shown something, it does not count as settled. */
   hasShownAnything(): boolean;
   /** Nor does it while input is on its way. */
@@ -25,6 +28,7 @@ export function screenOf(session: Session): Subject {
     session,
     name: 'terminal',
     read: () => session.engine.screen(),
+    readAt: (moment) => moment.screen,
     hasShownAnything: () => session.hasPainted,
     hasQueuedInput: () => session.input.pendingCalls > 0,
   };
