@@ -38,12 +38,13 @@ export function check(
   spec: Check,
 ): Verdict | Promise<Verdict> {
   const waiting = checkOptions(options, WAIT_RULES, call.name);
-  const { precondition, view, failFast, goal = call.isNot ? 'lasting' : 'sighting' } = spec;
+  const { precondition, view, failFast, goal = call.isNot ? 'lasting' : 'presence' } = spec;
+  const endsAtFirstMatch = GOALS[goal].settling === 'none';
   const holds = (screen: Screen): boolean => spec.test(screen) !== call.isNot;
 
   function lossIn({ state: { losses } }: Screen): string | undefined {
     if (losses && spec.loss) return spec.loss(losses);
-    return goal === 'sighting' ? undefined : losses?.text;
+    return endsAtFirstMatch ? undefined : losses?.text;
   }
 
   const shortcut = (screen: Screen): boolean => lossIn(screen) !== undefined || spec.shortcut?.(screen) === true;
@@ -51,7 +52,7 @@ export function check(
   function objectionTo(screen: Screen): Explanation | undefined {
     const loss = lossIn(screen);
     if (loss) return { lines: [loss] };
-    return goal === 'sighting' ? undefined : (explainReplaced(call, screen) ?? spec.objection?.(screen));
+    return endsAtFirstMatch ? undefined : (explainReplaced(call, screen) ?? spec.objection?.(screen));
   }
 
   function concludeWait(screen: Screen, { session, outcome }: Live): Explanation | undefined {

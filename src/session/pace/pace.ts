@@ -60,6 +60,8 @@ export interface Watch {
   finish(ended: Outcome['ended']): Pick<Outcome, 'allowedMs' | 'wasCutShort' | 'moving' | 'whyUnsettled'>;
 }
 
+/** A grace lasts this long, or three windows if that is longer. */
+export const SHORTEST_GRACE_MS = 500;
 /** Writes are this far apart, as a fast typist's are, unless the program is proven to do nothing meanwhile. */
 export const TYPING_GAP_MS = 12;
 /** Node's readline takes 500 ms to decide that Escape was not the start of Alt+key. */

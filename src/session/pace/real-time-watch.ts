@@ -9,12 +9,10 @@ import type { Outcome } from '../waiting/goal.js';
 import { explainMoving } from '../waiting/moving-cells.js';
 import { pauseUntilEvent } from '../waiting/pause.js';
 import type { Progress } from '../waiting/progress.js';
-import type { Sample, Wait, Watch } from './pace.js';
+import { type Sample, SHORTEST_GRACE_MS, type Wait, type Watch } from './pace.js';
 import { QuietTimer } from './quiet-timer.js';
 import { ViewLog } from './view-log.js';
 
-/** A grace lasts this long, or three windows if that is longer. */
-const SHORTEST_GRACE_MS = 500;
 /** No event tells when the last queued call has ended, or when a program has gone to sleep. */
 const QUEUE_POLL_MS = 5;
 const LONGEST_SLEEP_POLL_MS = 50;
@@ -119,7 +117,8 @@ export class RealTimeWatch implements Watch {
   }
 
   get #hasStarted(): boolean {
-    return !this.#wait.subject.hasQueuedInput() && this.#wait.subject.hasShownAnything();
+    const { subject, goal } = this.#wait;
+    return !subject.hasQueuedInput() && (goal.acceptsBlank === true || subject.hasShownAnything());
   }
 
   get #canSettle(): boolean {

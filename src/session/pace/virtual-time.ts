@@ -3,6 +3,7 @@ import { isDebugging } from '../../support/debugging.js';
 import type { Session } from '../session.js';
 import { errorWithScreen } from '../waiting/describe-session.js';
 import { ClockDriver } from './clock-driver.js';
+import { ClockLead } from './clock-lead.js';
 import { ESCAPE, ESCAPE_HOLD_MS, type Pace, type Stall, type VirtualTime, type Wait, type Watch } from './pace.js';
 import { longestInputWaitMs } from './probed.js';
 import { VirtualWatch } from './virtual-watch.js';
@@ -13,12 +14,14 @@ export class VirtualTimePace implements Pace, VirtualTime {
   readonly #session: Session;
   readonly #clock: ProgramClock;
   readonly #realPace: Pace;
+  readonly #lead: ClockLead;
   #isAlwaysBusy: boolean = false;
 
   constructor(session: Session, clock: ProgramClock, realPace: Pace) {
     this.#session = session;
     this.#clock = clock;
     this.#realPace = realPace;
+    this.#lead = new ClockLead(session, clock);
   }
 
   /** Every key finds the program in the same state, since none arrives while it works. */
@@ -39,7 +42,7 @@ export class VirtualTimePace implements Pace, VirtualTime {
       wait.settleMs,
       wait.isLifted ? Infinity : wait.timeoutMs,
     );
-    return new VirtualWatch(wait, driver, this.#realPace.begin(wait));
+    return new VirtualWatch(wait, driver, this.#lead, this.#realPace.begin(wait));
   }
 
   explain(): Promise<string | undefined> {
@@ -68,7 +71,8 @@ export class VirtualTimePace implements Pace, VirtualTime {
   async advance(ms: number): Promise<void> {
     const session = this.#session;
     const driver = this.#driverFor(isDebugging() ? Infinity : session.timeoutMs);
-    const endMs = driver.elapsedMs + ms;
+    this.#lead.followKey();
+    const endMs = driver.elapsedMs + this.#lead.payBack(ms);
     while (!session.isOver) {
       const { state } = await driver.sample();
       if (state === 'resting' && driver.elapsedMs >= endMs) return;

@@ -2,59 +2,95 @@
 import type { Standing } from '../../program/program-clock.js';
 import type { Screen } from '../../screen/screen.js';
 import type { Outcome } from '../waiting/goal.js';
+import { holdsOfPast } from '../waiting/plan.js';
 import type { Progress } from '../waiting/progress.js';
 import type { ClockDriver } from './clock-driver.js';
-import type { Sample, Wait, Watch } from './pace.js';
+import type { ClockLead } from './clock-lead.js';
+import { type Sample, SHORTEST_GRACE_MS, type Wait, type Watch } from './pace.js';
+import { required } from '../../support/required.js';
 
 const BEING_SENT_INPUT: Standing = { state: 'working', reason: 'is being sent input' };
+
+/** A timer that is due this soon after a key belongs to the answer, as Ink's throttle does. */
+const ANSWER_TIMERS_MS = 40;
 
 export class VirtualWatch implements Watch {
   readonly #wait: Wait;
   readonly #driver: ClockDriver;
+  readonly #lead: ClockLead;
   readonly #realWatch: Watch;
   #standing: Standing = BEING_SENT_INPUT;
   /** The virtual time beyond which it does not search. It counts from when all earlier calls have had their turn. */
   #searchEndMs: number | undefined;
   /** With a match, the virtual time at which the wait ends. */
   #settledAtMs: number | undefined;
+  /** The real time since which the program has waited for something outside. */
+  #awaitingSince: number | undefined;
 
   /** `realWatch` knows whether something other than the clock can wake the program. */
-  constructor(wait: Wait, driver: ClockDriver, realWatch: Watch) {
+  constructor(wait: Wait, driver: ClockDriver, lead: ClockLead, realWatch: Watch) {
     this.#wait = wait;
     this.#driver = driver;
+    this.#lead = lead;
     this.#realWatch = realWatch;
+    lead.followKey();
+    lead.searchBorrowedTime((moment) => holdsOfPast(wait.request, wait.subject.readAt(moment)));
   }
 
   async sample(): Promise<Sample> {
-    const { subject, request } = this.#wait;
+    const { subject, request, goal } = this.#wait;
+    const { session } = subject;
     if (request.failFast) await this.#realWatch.sample();
-    const canAsk = !subject.session.isOver && !subject.hasQueuedInput();
+    const canAsk = !session.isOver && !subject.hasQueuedInput();
     const standing = canAsk ? await this.#driver.sample() : BEING_SENT_INPUT;
     this.#standing = subject.hasQueuedInput() ? BEING_SENT_INPUT : standing;
+    this.#lead.followKey();
     if (this.#standing.state === 'resting') this.#searchEndMs ??= this.#driver.elapsedMs + this.#reachMs;
+    // A program that is blocked on a handler cannot say so.
+    const isHeld = goal.isBrief && canAsk && session.backend.awaited !== undefined;
+    const isAwaiting = isHeld || this.#standing.state === 'awaiting';
+    this.#awaitingSince = isAwaiting ? (this.#awaitingSince ?? session.clock.now()) : undefined;
     // While a child or an answer holds the clock, the program may show something that is gone by the time it rests.
-    const isSteady = this.#standing.state !== 'working' && subject.hasShownAnything();
+    const hasShown = goal.acceptsBlank === true || subject.hasShownAnything();
+    const isSteady = (isAwaiting || this.#standing.state === 'resting') && hasShown;
     return { isSteady, isOutOfTime: this.#driver.isOutOfTime };
   }
 
-  observe(_screen: Screen, { match }: Progress): void {
-    if (match) this.#settledAtMs ??= this.#driver.elapsedMs + this.#wait.settleMs;
-    else this.#settledAtMs = undefined;
+  observe(_screen: Screen, { match, holds }: Progress): void {
+    const { goal, settleMs } = this.#wait;
+    const { elapsedMs } = this.#driver;
+    const isLost = goal.mustHoldAtEnd && !holds && elapsedMs >= (this.#settledAtMs ?? elapsedMs);
+    if (!match || isLost) this.#settledAtMs = undefined;
+    else this.#settledAtMs ??= elapsedMs + this.#lead.payBack(goal.isBrief ? 0 : settleMs);
   }
 
   async hasSettled(): Promise<boolean> {
-    return this.#standing.state === 'resting' && this.#driver.elapsedMs >= (this.#settledAtMs ?? Infinity);
+    if (this.#wait.goal.isBrief && this.#hasAwaitedForGrace) return true;
+    const hasReachedEnd = this.#driver.elapsedMs >= (this.#settledAtMs ?? Infinity);
+    return this.#standing.state === 'resting' && hasReachedEnd && this.#nextAnswerTimerMs === undefined;
   }
 
   async isAsleep(): Promise<boolean> {
-    return this.#standing.state === 'resting' && this.#nextStopMs === undefined && this.#realWatch.isAsleep();
+    const isClockSpent = this.#settledAtMs === undefined && !this.#isTimerInReach;
+    return this.#standing.state === 'resting' && isClockSpent && this.#realWatch.isAsleep();
   }
 
   async pause(): Promise<void> {
-    const stopMs = this.#nextStopMs;
-    // Where no timer can help, an answer or a signal from outside still may.
-    if (stopMs === undefined) await this.#driver.pause();
-    else this.#driver.step(stopMs);
+    const driver = this.#driver;
+    const answerTimerMs = this.#nextAnswerTimerMs;
+    if (this.#standing.state !== 'resting') return driver.pause();
+    if (this.#settledAtMs !== undefined && driver.elapsedMs < this.#settledAtMs) {
+      driver.step(this.#settledAtMs);
+    } else if (this.#settledAtMs !== undefined && answerTimerMs !== undefined) {
+      this.#lead.borrow(answerTimerMs - driver.elapsedMs);
+      driver.step(answerTimerMs);
+    } else if (this.#isTimerInReach) {
+      this.#lead.clear();
+      driver.step(required(this.#searchEndMs));
+    } else {
+      // Where no timer can help, an answer or a signal from outside still may.
+      await driver.pause();
+    }
   }
 
   finish(ended: Outcome['ended']): ReturnType<Watch['finish']> {
@@ -70,13 +106,28 @@ export class VirtualWatch implements Watch {
   get #reachMs(): number {
     const { subject, request, settleMs, timeoutMs } = this.#wait;
     const keepsTime = request.isAssertion && subject.session.input.hasSetClock;
-    return keepsTime ? Math.min(settleMs, timeoutMs) : timeoutMs;
+    return keepsTime ? Math.min(settleMs + this.#lead.leadAtKeyMs, timeoutMs) : timeoutMs;
   }
 
-  /** The time towards which the clock may move now, if it may. */
-  get #nextStopMs(): number | undefined {
-    if (this.#standing.state !== 'resting') return undefined;
-    const isTimerInReach = this.#standing.nextTimerMs <= (this.#searchEndMs ?? 0);
-    return this.#settledAtMs ?? (isTimerInReach ? this.#searchEndMs : undefined);
+  get #nextTimerMs(): number {
+    return this.#standing.state === 'resting' ? this.#standing.nextTimerMs : Infinity;
+  }
+
+  get #isTimerInReach(): boolean {
+    return this.#nextTimerMs <= (this.#searchEndMs ?? 0);
+  }
+
+  /** The next timer, if it belongs to the answer to the last key. A test that has moved the clock itself runs those. */
+  get #nextAnswerTimerMs(): number | undefined {
+    const { subject, settleMs } = this.#wait;
+    if (subject.session.input.hasSetClock) return undefined;
+    const lastMs = this.#lead.keySentAtMs + Math.min(ANSWER_TIMERS_MS, settleMs);
+    return this.#nextTimerMs <= lastMs ? this.#nextTimerMs : undefined;
+  }
+
+  /** A test may hold an answer back, to see what shows meanwhile. */
+  get #hasAwaitedForGrace(): boolean {
+    const { clock } = this.#wait.subject.session;
+    return clock.now() - (this.#awaitingSince ?? Infinity) >= SHORTEST_GRACE_MS;
   }
 }

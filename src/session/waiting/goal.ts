@@ -9,17 +9,30 @@ export interface Goal {
   readonly settling: 'none' | 'with grace' | 'without grace';
   /** What is kept when the test stops holding. The grace is kept only for a match that has come back before. */
   readonly keeps?: 'match' | 'grace';
+  /** It may end only with a screen of which the test holds, though the match is kept. */
+  readonly mustHoldAtEnd?: true;
+  /** On a virtual clock, it runs only the timers that are due just after the last key. */
+  readonly isBrief?: true;
+  /** The subject may settle before it has shown anything. */
+  readonly acceptsBlank?: boolean;
+  /** The goal of a check. If the check was true before the last key, this one takes its place. */
+  readonly ifTrueBefore?: Goal;
   /** No proof that the program is idle shortens the quiet window. */
   readonly takesWholeWindow?: true;
   /** Its caller goes on if it is missed, so its timeout holds under TTYSNAP_DEBUG too. */
   readonly isOptional?: true;
 }
 
+/** What was true before the last key proves nothing until the program has had its chance to change it. */
+const STILL_TRUE: Goal = { settling: 'with grace', keeps: 'match', mustHoldAtEnd: true };
+
 export const GOALS = {
-  /** A positive matcher, a shell's prompt, or the exit. */
+  /** A shell's prompt, a frame or the exit. */
   sighting: { settling: 'none' },
+  /** A positive matcher. */
+  presence: { settling: 'none', ifTrueBefore: { ...STILL_TRUE, isBrief: true } },
   /** `waitFor`: the marker has been seen, and the rest of its paint has come. */
-  appearance: { settling: 'with grace', keeps: 'match' },
+  appearance: { settling: 'with grace', keeps: 'match', ifTrueBefore: STILL_TRUE },
   /** `.not`, `waitForGone` and counts. */
   lasting: { settling: 'with grace' },
   /** What a locator clicks, which may blink. */

@@ -37,7 +37,7 @@ export async function waitOrThrow(
 export async function waitFor(subject: Subject, condition: Condition, options?: MarkerWaitOptions): Promise<Screen> {
   const { session } = subject;
   const { wrapped, ...limits } = checkOptions(options, MARKER_WAIT_RULES, 'waitFor');
-  const goal = (limits.settle ?? session.settleMs) === 0 ? 'sighting' : 'appearance';
+  const goal = (limits.settle ?? session.settleMs) === 0 ? 'presence' : 'appearance';
   const marker = describeCondition(condition);
   const outcome = await wait(subject, { ...limits, goal, test: toTest(condition, wrapped) });
   const screen = conclude(session, outcome, marker, condition);

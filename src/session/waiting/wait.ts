@@ -7,12 +7,16 @@ import type { Watch } from '../pace/pace.js';
 import { currentScope } from '../scope.js';
 import type { Session } from '../session.js';
 import { type Goal, GOALS, type Outcome, type WaitRequest } from './goal.js';
+import { goalFor } from './plan.js';
 import { nextProgress, NO_PROGRESS } from './progress.js';
 import type { Subject } from './subject.js';
 
 const NOTHING_PAINTED = 'The program has painted nothing, and an empty terminal proves nothing yet.';
 
-type Ending = Pick<Outcome, 'ended' | 'value' | 'holds'>;
+interface Ending extends Pick<Outcome, 'ended' | 'value' | 'holds'> {
+  /** Whether it ended because the subject had settled, or had gone on moving for a grace. */
+  readonly hasSettled: boolean;
+}
 
 /** A wait with less time than this still gets it for a long transcript, so that a look at one is not down to chance. */
 const LEAST_READING_MS = 250;
@@ -43,16 +47,21 @@ async function readUntilEnd(
     readAhead(subject, deadline);
     const screen = subject.read();
     const holds = request.test(screen);
-    const end = (ended: Outcome['ended'], value: Screen = screen): Ending => ({ ended, value, holds });
+    const end = (ended: Outcome['ended'], value: Screen = screen): Ending => ({
+      ended,
+      value,
+      holds,
+      hasSettled: false,
+    });
     if (request.shortcut?.(screen) || (holds && goal.settling === 'none')) return end('met');
 
     if (isSteady || isOver) progress = nextProgress(goal, progress, screen, holds);
-    const { match } = progress;
+    const match = goal.mustHoldAtEnd && !holds ? undefined : progress.match;
     if (isOver && match) return end('met', match);
     if (isOver) return end(session.exitBeforeClose ? 'exit' : 'close');
 
     watch.observe(screen, progress);
-    if (match && (await watch.hasSettled(progress))) return end('met', match);
+    if (match && (await watch.hasSettled(progress))) return { ...end('met', match), hasSettled: !isOutOfTime };
     if (isOutOfTime) return end('timeout');
     if (!holds && request.failFast && (await watch.isAsleep())) return end('asleep');
     await watch.pause();
@@ -71,16 +80,19 @@ function warnWhenOverdue(session: Session, timeoutMs: number): () => void {
 export async function waitQuietly(subject: Subject, request: WaitRequest): Promise<Outcome> {
   const { session } = subject;
   const scope = currentScope();
-  const goal: Goal = GOALS[request.goal];
   const { timeout: timeoutMs = session.timeoutMs, settle: settleMs = session.settleMs } = request;
-  const isLifted = isDebugging() && !goal.isOptional;
+  const isLifted = isDebugging() && !('isOptional' in GOALS[request.goal]);
+  const deadline = isLifted ? Infinity : session.clock.now() + Math.min(timeoutMs, scope?.timeLeftMs ?? Infinity);
+  readAhead(subject, deadline);
+  const goal = goalFor(subject, request, settleMs);
   const watch = session.pace.begin({ subject, request, goal, timeoutMs, settleMs, isLifted });
   const cancelWarning = isLifted ? warnWhenOverdue(session, timeoutMs) : undefined;
-  const deadline = isLifted ? Infinity : session.clock.now() + Math.min(timeoutMs, scope?.timeLeftMs ?? Infinity);
-  const ending = await readUntilEnd(subject, request, goal, watch, deadline).finally(cancelWarning);
+  const { hasSettled, ...ending } = await readUntilEnd(subject, request, goal, watch, deadline).finally(cancelWarning);
   scope?.noteWaitEnded();
-  const hasSettled = goal.settling !== 'none' && settleMs > 0;
-  if (ending.ended === 'met') session.noteWaitMet(hasSettled ? 'settled' : 'first-sight');
+  const hasKeptWindow = goal.settling !== 'none' && !goal.isBrief && settleMs > 0;
+  if (ending.ended === 'met') session.noteWaitMet(hasKeptWindow ? 'settled' : 'first-sight');
+  // A part of the screen may settle before the rest, and a handler that is held back has its answer yet to give.
+  if (hasSettled && !request.view && !session.backend.awaited) session.lastKey.noteSettled(subject.name, settleMs);
   const { whyUnsettled, ...timing } = watch.finish(ending.ended);
   function explainTimeout(): string[] {
     if (ending.ended !== 'timeout') return [];
