@@ -56,6 +56,15 @@ export interface BackendProcess {
   kill(): Promise<void>;
 }
 
+/** How the calls of a program's stubbed commands stand. */
+export interface StubActivity {
+  /** When a call last came, reached its handler, got its answer or ended. */
+  readonly lastEventAt: number;
+  /** Whether a call is on its way to its handler, or an answer on its way back. */
+  readonly isInTransit: boolean;
+  readonly isHandling: boolean;
+}
+
 /** Whatever stands behind a terminal. */
 export interface Backend {
   readonly io: BackendIo;
@@ -65,6 +74,8 @@ export interface Backend {
   readonly fault?: Fault | undefined;
   /** What the test is doing for the program, which does not rest meanwhile. It ends the sentence "The program …". */
   readonly awaited?: string | undefined;
+  /** Only a program with `commands` has this. */
+  readonly stubs?: StubActivity | undefined;
   /** The variables that the program was given. */
   readonly env: Readonly<Record<string, string | undefined>>;
   /** Lines for the end of a failure's message. */

@@ -4,6 +4,7 @@ import type { ProgramLink, Report } from './program-link.js';
 
 /** Work that goes on for this long may be a wait in disguise, such as a synchronous read of the terminal. */
 const LONGEST_WORK_MS = 2000;
+const CHILD_START_MS = 250;
 
 export const NO_ANSWER = 'does not answer: it has blocked its event loop, is still starting, or is about to exit';
 
@@ -47,7 +48,7 @@ export class NodeProbe implements ActivityProbe {
 
   async sample(horizonMs?: number): Promise<Activity> {
     const report = await this.#link.report();
-    const work = report ? workIn(report) : NO_ANSWER;
+    const work = report ? (workIn(report) ?? this.#unseenWorkIn(report)) : NO_ANSWER;
     const isWorking = this.#timeWork(work !== undefined);
     const wakeSource = work ?? (report && wakeSourceIn(report, horizonMs ?? 0));
     if (!wakeSource) return { state: horizonMs === undefined ? 'unknown' : 'idle', cpuMs: this.#cpuMs };
@@ -58,6 +59,11 @@ export class NodeProbe implements ActivityProbe {
     const isBlocked = !report && system?.state === 'unknown' && !(await this.#link.report());
     const isBusy = system?.state === 'busy' || (isWorking && !isBlocked);
     return { state: isBusy ? 'busy' : 'unknown', cpuMs: this.#cpuMs, reason: `The program ${wakeSource}.` };
+  }
+
+  /** Where the system does not show whether a child computes, one that has just started is taken to. */
+  #unseenWorkIn({ youngestChildMs = Infinity }: Report): string | undefined {
+    return !this.#system && youngestChildMs < CHILD_START_MS ? 'has just started a child' : undefined;
   }
 
   /** Tells whether the work is still taken for work. Without a system's probe, its time stands in for processor time. */

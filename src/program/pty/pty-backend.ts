@@ -5,7 +5,7 @@ import { messageOf, TtysnapError, unsupported } from '../../support/errors.js';
 import { platform } from '../../support/platform.js';
 import { quote, visible } from '../../support/text.js';
 import { uniqueName } from '../../support/unique.js';
-import type { Backend, BackendIo, BackendListener, BackendProcess } from '../backend.js';
+import type { Backend, BackendIo, BackendListener, BackendProcess, StubActivity } from '../backend.js';
 import type { ExitStatus } from '../exit-status.js';
 import { LinuxProbe } from '../linux/linux-probe.js';
 import { LinuxProcessTree } from '../linux/linux-process-tree.js';
@@ -135,6 +135,10 @@ export class PtyBackend implements Backend, BackendIo, BackendProcess {
 
   get awaited(): string | undefined {
     return this.#stubs?.awaited;
+  }
+
+  get stubs(): StubActivity | undefined {
+    return this.#stubs;
   }
 
   get queuedBytes(): number {

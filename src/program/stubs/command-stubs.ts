@@ -18,6 +18,8 @@ import {
   NODE_VARIABLES,
   SET_ASIDE,
 } from './messages.js';
+import { now } from '../../support/clock.js';
+import type { StubActivity } from '../backend.js';
 
 const forShell = (word: string): string => `'${word.replaceAll("'", String.raw`'\''`)}'`;
 
@@ -27,15 +29,22 @@ function scriptFor(name: string, address: string): string {
   return ['#!/bin/sh', ...setAside, `exec ${command} "$@"`, ''].join('\n');
 }
 
+/** How far a call has come. The name of its command comes with its first message. */
+interface Progress {
+  readonly name?: string;
+  readonly isWithHandler: boolean;
+}
+
 /** Commands that stand first on a program's `PATH`, and ask the test what to do. */
-export class CommandStubs {
+export class CommandStubs implements StubActivity {
   readonly folder: string;
+  lastEventAt: number = -Infinity;
   readonly #handlers: CommandHandlers;
   readonly #onFailure: (error: unknown) => void;
   /** A handler belongs to the test that gave it. */
   readonly #server: Server = createServer(AsyncResource.bind((socket: Socket) => this.#welcome(socket)));
-  /** Each call under way, with the name of its command once that has come. */
-  readonly #calls = new Map<Socket, string | undefined>();
+  /** Each call under way. */
+  readonly #calls = new Map<Socket, Progress>();
 
   /** `parent` is a folder that only this user can enter. */
   constructor(handlers: CommandHandlers, parent: string, onFailure: (error: unknown) => void) {
@@ -59,8 +68,16 @@ export class CommandStubs {
 
   /** What the program waits for, as the end of the sentence "The program …". */
   get awaited(): string | undefined {
-    const [call] = this.#calls;
-    return call && `waits for the handler of ${call[1] === undefined ? 'a command' : quote(call[1])}`;
+    const [call] = this.#calls.values();
+    return call && `waits for the handler of ${call.name === undefined ? 'a command' : quote(call.name)}`;
+  }
+
+  get isInTransit(): boolean {
+    return [...this.#calls.values()].some(({ isWithHandler }) => !isWithHandler);
+  }
+
+  get isHandling(): boolean {
+    return [...this.#calls.values()].some(({ isWithHandler }) => isWithHandler);
   }
 
   close(): void {
@@ -69,8 +86,8 @@ export class CommandStubs {
   }
 
   #welcome(socket: Socket): void {
-    this.#calls.set(socket, undefined);
-    socket.on('error', () => {}).on('close', () => this.#calls.delete(socket));
+    this.#note(socket, { isWithHandler: false });
+    socket.on('error', () => {}).on('close', () => this.#note(socket, undefined));
     const input = deferred<string>();
     let isAsked = false;
     function stdin(): Promise<string> {
@@ -87,8 +104,16 @@ export class CommandStubs {
   }
 
   async #answer(socket: Socket, { name, args, cwd, env }: Invocation, stdin: () => Promise<string>): Promise<void> {
-    this.#calls.set(socket, name);
+    this.#note(socket, { name, isWithHandler: true });
     const answer = await required(this.#handlers[name])({ args, cwd, env, stdin });
+    this.#note(socket, { name, isWithHandler: false });
     socket.write(toLine(resultOf(answer, name)));
+  }
+
+  /** A program may end a call before its handler has answered. */
+  #note(socket: Socket, progress: Progress | undefined): void {
+    this.lastEventAt = now();
+    if (progress && !socket.destroyed) this.#calls.set(socket, progress);
+    else this.#calls.delete(socket);
   }
 }
