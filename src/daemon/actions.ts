@@ -45,6 +45,8 @@ type Handler<Name extends ActionName> = (
 
 /** How long a read waits for a screen that does not settle. */
 const SETTLE_TIMEOUT_MS = 2000;
+/** A `wait` that follows a key at once still has a process to start. */
+const LOOK_BACK_MS = 2000;
 
 const FORMATS: Record<SnapshotFormat, (screen: Screen, options: RenderOptions) => string | object> = {
   text: (screen) => screen.text(),
@@ -157,7 +159,9 @@ const ACTIONS: { readonly [Name in TabActionName]: Handler<Name> } = {
     const options = checkOptions({ timeout }, WAIT_RULES, 'wait');
     if (gone && transcript) throw invalid('--gone cannot go with --transcript.');
     const subject = transcript ? terminal.transcript.source : screenOf(terminal.session);
-    const screen = await (gone ? terminal.waitForGone(marker, options) : waitFor(subject, marker, options));
+    const screen = await (gone
+      ? terminal.waitForGone(marker, options)
+      : waitFor(subject, marker, options, LOOK_BACK_MS));
     return { match: screen.find(marker) ?? null };
   }),
   list: async (_, { tabs }) => ({ tabs: tabs.list().map((tab) => tab.describe()) }),

@@ -9,8 +9,10 @@ export class InputLog {
   lastInputAt: number;
   /** The serial number of the last frame before the latest call. */
   frameBeforeAction: number = 0;
-  /** How many calls have input that is not yet sent. */
+  /** How many calls with input have not resolved. */
   pendingCalls: number = 0;
+  /** Whether the first of them has sent all its input. */
+  isAwaitingAnswer: boolean = false;
   /** What happened last. After an input, or a wait that ended at first sight, the program may still be at work. */
   lastStep: 'start' | 'input' | 'first-sight' | 'settled' = 'start';
   /** Whether the test has moved a virtual clock since its last input. */
@@ -18,6 +20,10 @@ export class InputLog {
 
   constructor(startedAt: number) {
     this.lastInputAt = startedAt;
+  }
+
+  get hasUnsentInput(): boolean {
+    return this.pendingCalls > Number(this.isAwaitingAnswer);
   }
 
   addAction(label: string, lastFrame: number): void {

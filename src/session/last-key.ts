@@ -10,9 +10,21 @@ export interface Moment extends Bookmark {
   readonly pipedBytes: Readonly<Partial<Record<PipedStream, number>>>;
 }
 
+/** A screen that is replaced sooner was a part of one paint. */
+const SHORTEST_GLIMPSE_MS = 5;
+const MOST_GLIMPSES = 256;
+
 export class LastKey {
   readonly isStart: boolean;
   readonly before: Moment;
+  /** Whether any output has come since. */
+  isAnswered: boolean = false;
+  /** What showed while the test waited for the key's call, and so could not look. The oldest is first. */
+  #glimpses: Moment[] = [];
+  /** What the last read has left. It becomes a glimpse if it lasts. */
+  #lastRead: Moment | undefined;
+  #isWatched: boolean = false;
+  #resolvedAt: number = Infinity;
   /** For each subject, the longest quiet window in which it has been seen to settle since the key. */
   readonly #settledMs = new Map<string, number>();
 
@@ -23,7 +35,48 @@ export class LastKey {
 
   /** Those that a check may still ask for, oldest first. */
   get moments(): readonly Moment[] {
-    return [this.before];
+    return [this.before, ...this.#glimpses, ...(this.#lastRead ? [this.#lastRead] : [])];
+  }
+
+  get isWatched(): boolean {
+    return this.#isWatched;
+  }
+
+  /** From now until the call resolves, the screen at the end of each read may become a glimpse. */
+  watchAnswer(): void {
+    this.#isWatched = true;
+  }
+
+  noteRead(moment: Moment): void {
+    if (moment.screen === this.#lastRead?.screen) return;
+    this.#keepLastRead(moment.at);
+    this.#lastRead = moment;
+  }
+
+  keepGlimpse(moment: Moment): void {
+    if (this.#glimpses.length < MOST_GLIMPSES) this.#glimpses.push(moment);
+  }
+
+  /** The key's call has resolved, so the test can look for itself. */
+  noteResolved(time: number): void {
+    this.#keepLastRead(time);
+    this.#isWatched = false;
+    this.#resolvedAt = Math.min(this.#resolvedAt, time);
+  }
+
+  /**
+   * The first glimpse that passes a test, unless the call had resolved before `notBefore`. Earlier glimpses are
+   * forgotten, so that checks hold only in the order in which the program showed their screens.
+   */
+  findGlimpse(test: (moment: Moment) => boolean, notBefore: number): Moment | undefined {
+    const index = this.#resolvedAt < notBefore ? -1 : this.#glimpses.findIndex(test);
+    this.#glimpses = index < 0 ? [] : this.#glimpses.slice(index);
+    return this.#glimpses[0];
+  }
+
+  /** The test has seen a later screen settle, or has moved the clock. */
+  forgetGlimpses(): void {
+    this.#glimpses = [];
   }
 
   hasSettled(subject: string, settleMs: number): boolean {
@@ -32,5 +85,10 @@ export class LastKey {
 
   noteSettled(subject: string, settleMs: number): void {
     if (!this.hasSettled(subject, settleMs)) this.#settledMs.set(subject, settleMs);
+  }
+
+  #keepLastRead(time: number): void {
+    if (this.#lastRead && time - this.#lastRead.at >= SHORTEST_GLIMPSE_MS) this.keepGlimpse(this.#lastRead);
+    this.#lastRead = undefined;
   }
 }

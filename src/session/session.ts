@@ -202,7 +202,11 @@ export class Session {
   /** What has been shown so far. */
   moment(): Moment {
     const pipedBytes = { stdout: this.pipes.get('stdout')?.length, stderr: this.pipes.get('stderr')?.length };
-    return { ...this.engine.bookmark(), at: this.clock.now(), outputLength: this.#outputLength, pipedBytes };
+    return Object.assign(this.engine.bookmark(), {
+      at: this.clock.now(),
+      outputLength: this.#outputLength,
+      pipedBytes,
+    });
   }
 
   /** Text that is sent, for a message. */
@@ -251,12 +255,24 @@ export class Session {
 
   noteClockSet(): void {
     this.#input.hasSetClock = true;
+    this.#lastKey.forgetGlimpses();
   }
 
   /** Counts a call as having input to send, until `sending` has settled. */
   trackInput(sending: Promise<void>): Promise<void> {
     this.#input.pendingCalls++;
     return sending.finally(() => this.#input.pendingCalls--);
+  }
+
+  /** Waits until the program has answered the last key of a call. */
+  async awaitAnswer(): Promise<void> {
+    this.#input.isAwaitingAnswer = true;
+    try {
+      await this.pace.untilAnswered();
+    } finally {
+      this.#input.isAwaitingAnswer = false;
+      this.#lastKey.noteResolved(this.clock.now());
+    }
   }
 
   /** Notes something that the program is about to answer. */
@@ -365,6 +381,8 @@ export class Session {
     this.#outputLength += text.length;
     this.#output.append(text);
     if (this.#output.length > OUTPUT_BYTES_KEPT * 1.5) this.#output.keep(OUTPUT_BYTES_KEPT);
+    this.#lastKey.isAnswered = true;
+    if (this.#lastKey.isWatched && this.engine.history.wantsFrames) this.#lastKey.noteRead(this.moment());
     this.#followGrowth();
     this.#emit({ type: 'output', text });
   }
@@ -381,6 +399,7 @@ export class Session {
     if (this.isClosed) return;
     this.pipes.get(stream)?.append(bytes);
     this.#lastOutputAt = this.clock.now();
+    this.#lastKey.isAnswered = true;
     this.#emit({ type: 'piped', stream, bytes });
   }
 

@@ -21,6 +21,7 @@ import { MOST_OUTPUT_ROWS, type Running, ShellMarks } from './shell-marks.js';
 import { markCommand, SHELL_NAMES, type ShellName, shellSetup } from './shell-setup.js';
 import { launch, openSession } from './spawn.js';
 import { Terminal } from './terminal.js';
+import type { Stroke } from '../session/waiting/input-queue.js';
 
 /** What a command printed, and how it ended. */
 export interface RunResult {
@@ -151,13 +152,14 @@ export class Shell extends Terminal {
     await this.waitForPrompt(left());
     signal?.throwIfAborted();
     await this.#clearDraft();
-    await this.inputQueue.send(`run(${this.session.quoteInput(line)})`, [
+    const strokes: Stroke[] = [
       (modes) => this.#encodeLine(line, modes),
       (modes, keyboard) => {
         marks.running = running;
         return ENTER(modes, keyboard);
       },
-    ]);
+    ];
+    await this.inputQueue.send(`run(${this.session.quoteInput(line)})`, strokes, { skipsAnswer: true });
     const test = (): boolean => running.isIncomplete === true || (running.exitCode !== undefined && marks.isAtPrompt);
     const outcome = await wait(screenOf(this.session), { ...left(), goal: 'sighting', test });
     const lastWait = outcome.ended === 'exit' ? outcome : undefined;

@@ -1,7 +1,9 @@
 import { expect, test } from 'vitest';
 import { scripted } from '../support/scripted.js';
 
+/** When a program that echoes each key gets them. */
 async function timesOfKeys({ term, program, clock }: ReturnType<typeof scripted>, ...keys: string[]) {
+  program.onInput = (text) => program.print(text === '\x1b' ? '^[' : text);
   await clock.run(term.press(...keys));
   return program.writes.map(({ time }) => Math.round(time));
 }
@@ -9,6 +11,15 @@ async function timesOfKeys({ term, program, clock }: ReturnType<typeof scripted>
 test('without a probe, keys go 12 ms apart', async () => {
   expect(await timesOfKeys(scripted(), 'a', 'b', 'c')).toEqual([0, 12, 24]);
 });
+
+test.each([false, true])(
+  'the last key waits up to 40 ms for the paint of the one before (probe: %s)',
+  async (hasProbe) => {
+    const { term, program, clock } = scripted({ hasProbe });
+    await clock.run(term.press('a', 'b', 'c'));
+    expect(program.writes.map(({ time }) => Math.round(time))).toEqual([0, 12, 52]);
+  },
+);
 
 test('a key waits until the one before it has been read', async () => {
   const terminal = scripted({ hasProbe: true });

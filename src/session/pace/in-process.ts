@@ -1,20 +1,29 @@
 import type { ComponentScope } from '../../program/streams/component-scope.js';
 import type { Session } from '../session.js';
+import { ESCAPE } from './pace.js';
 import { ProbedPace } from './probed.js';
 
 /** For a mounted component. All that it does can be seen, so an input resolves only once it has been dealt with. */
 export class InProcessPace extends ProbedPace {
+  readonly #session: Session;
   readonly #component: ComponentScope;
 
   constructor(session: Session, component: ComponentScope) {
     super(session, component);
+    this.#session = session;
     this.#component = component;
   }
 
   override async beforeInput(): Promise<void> {}
 
+  /** Each write of a component is a screen of its own, so only what shows while Escape is held is looked back at. */
   override async afterInput(data: string | Uint8Array | undefined): Promise<void> {
+    await this.#component.untilDealtWith();
+    if (data !== ESCAPE) return;
+    this.#session.lastKey.keepGlimpse(this.#session.moment());
     await super.afterInput(data);
     await this.#component.untilDealtWith();
   }
+
+  override async untilAnswered(): Promise<void> {}
 }

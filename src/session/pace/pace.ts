@@ -6,9 +6,11 @@ import type { Subject } from '../waiting/subject.js';
 /** The one answer to "is the program at rest?". A session has one pace, which whoever starts its program chooses. */
 export interface Pace {
   /** Resolves when the next write may go, so that each reaches the program as from a person. */
-  beforeInput(): Promise<void>;
+  beforeInput(isLastOfCall?: boolean): Promise<void>;
   /** `data` is what was written. A resize or a signal has none. */
   afterInput(data: string | Uint8Array | undefined): Promise<void>;
+  /** Resolves once the program has read the last key and has stopped working. It waits for no timer. */
+  untilAnswered(): Promise<void>;
   begin(wait: Wait): Watch;
   /** Why waits take the whole quiet window, unless the program is proven idle. */
   explain(): Promise<string | undefined>;
@@ -64,6 +66,13 @@ export interface Watch {
 export const SHORTEST_GRACE_MS = 500;
 /** Writes are this far apart, as a fast typist's are, unless the program is proven to do nothing meanwhile. */
 export const TYPING_GAP_MS = 12;
+/**
+ * A paint that comes this soon after a key belongs to the answer, as with Ink's throttle or Bubble Tea's ticker. The last
+ * key of a call waits for that of the key before, since checks go by the screen between the two.
+ */
+export const LATE_PAINT_MS = 40;
+/** An input waits for one stubbed command after another for at most this long. */
+export const LONGEST_STUB_CHAIN_MS = 1000;
 /** Node's readline takes 500 ms to decide that Escape was not the start of Alt+key. */
 export const ESCAPE_HOLD_MS = 650;
 export const ESCAPE = '\x1b';

@@ -2,9 +2,20 @@ import type { ActivityProbe } from '../../program/activity-probe.js';
 import { currentScope } from '../scope.js';
 import type { Session } from '../session.js';
 import { DEFAULT_TIMEOUT_MS } from '../waiting/defaults.js';
-import { ESCAPE, ESCAPE_HOLD_MS, type Pace, type Stall, TYPING_GAP_MS, type Wait, type Watch } from './pace.js';
+import {
+  ESCAPE,
+  ESCAPE_HOLD_MS,
+  LATE_PAINT_MS,
+  type Pace,
+  type Stall,
+  TYPING_GAP_MS,
+  type Wait,
+  type Watch,
+} from './pace.js';
 import { BUSY_LOOP_CPU_MS, QuietTimer } from './quiet-timer.js';
 import { RealTimeWatch } from './real-time-watch.js';
+import { untilWorkEnds } from './work.js';
+import type { LastKey } from '../last-key.js';
 
 /** A program that is quiet for this long and leaves input unread is not reading, and is not waited for. */
 const READ_TIMEOUT_MS = 250;
@@ -17,6 +28,8 @@ const MOST_IDLE_SAMPLES = 20;
 /** A program that is busy, but gets less than this share of a processor, is waited for no longer. */
 const LEAST_CPU_SHARE = 0.05;
 const UNREAD_POLL_MS = 5;
+/** Most programs answer within this many turns of the event loop. A sample before that would only find them busy. */
+const QUICK_ANSWER_TURNS = 50;
 
 /** The real time that a key may wait for its turn. */
 export function longestInputWaitMs(session: Session): number {
@@ -30,6 +43,8 @@ export class ProbedPace implements Pace {
   #hasWritten: boolean = false;
   #isIgnoringInput: boolean = false;
   #isAlwaysBusy: boolean = false;
+  /** The last key, and the time of the last output, when the program was last seen to be done with its input. */
+  #rest: { readonly key: LastKey; readonly lastOutputAt: number } | undefined;
 
   constructor(session: Session, probe: ActivityProbe) {
     this.#session = session;
@@ -40,22 +55,32 @@ export class ProbedPace implements Pace {
    * Lets the program finish with one key before it gets the next. React, for one, takes in a key and only then swaps
    * its handler, so a key that follows at once is handled with the state from before. It also paints before it listens.
    */
-  async beforeInput(): Promise<void> {
-    await this.untilRead();
-    const { input } = this.#session;
-    if (this.#isIgnoringInput || input.lastStep === 'start' || input.lastStep === 'settled') return;
-    const timeoutMs = this.#isAlwaysBusy ? 0 : longestInputWaitMs(this.#session);
-    const hasRested = await this.#waitWhileBusy(REST_CPU_MS, timeoutMs);
-    this.#isAlwaysBusy = !hasRested;
+  async beforeInput(isLastOfCall?: boolean): Promise<void> {
+    const session = this.#session;
+    const { lastStep } = session.input;
+    if (this.#isAlwaysBusy) this.#isAlwaysBusy = (await this.#probe.sample()).state === 'busy';
+    if (!this.#isKnownToRest) await this.untilRead();
+    if (this.#isIgnoringInput || lastStep === 'start' || lastStep === 'settled') return;
+    if (!this.#isKnownToRest) await this.#untilRest();
+    if (this.#isAlwaysBusy || lastStep !== 'input') return;
     // A key may set a timer that no person could overtake. Helix opens a popup 5 ms after a slash.
-    if (hasRested && input.lastStep === 'input') await this.#untilQuietFor(TYPING_GAP_MS);
+    await this.#untilQuietFor(TYPING_GAP_MS);
+    if (isLastOfCall) await this.#untilQuietFor(LATE_PAINT_MS - TYPING_GAP_MS, () => session.lastKey.isAnswered);
   }
 
   async afterInput(data: string | Uint8Array | undefined): Promise<void> {
     this.#hasWritten ||= Boolean(data?.length);
+    this.#session.lastKey.watchAnswer();
     if (data !== ESCAPE) return;
     await this.untilRead();
     await this.#untilQuietFor(ESCAPE_HOLD_MS);
+  }
+
+  async untilAnswered(): Promise<void> {
+    const { lastKey, clock } = this.#session;
+    await this.untilRead();
+    for (let turns = 0; turns < QUICK_ANSWER_TURNS && !lastKey.isAnswered; turns++) await clock.sleep(0);
+    await this.#untilRest();
   }
 
   /** Waits until the program has read what was sent, or shows that it will not. */
@@ -111,28 +136,30 @@ export class ProbedPace implements Pace {
     return undefined;
   }
 
-  /** Tells whether the program came to rest or ended within both limits. */
-  async #waitWhileBusy(mostCpuMs: number, timeoutMs: number): Promise<boolean> {
-    const { clock } = this.#session;
-    const deadline = clock.now() + timeoutMs;
-    let cpuAtStartMs: number | undefined;
-    for (let samples = 0; !this.#session.exit; samples++) {
-      const { state, cpuMs } = await this.#probe.sample();
-      if (state !== 'busy') return true;
-      cpuAtStartMs ??= cpuMs;
-      if (cpuMs - cpuAtStartMs > mostCpuMs || clock.now() >= deadline) return false;
-      // Most programs are done within a few turns of the event loop.
-      await clock.sleep(samples < 2 ? 0 : Math.min(samples / 4, 10));
-    }
-    return true;
+  get #isKnownToRest(): boolean {
+    const { lastKey, lastOutputAt } = this.#session;
+    return this.#rest?.key === lastKey && this.#rest.lastOutputAt === lastOutputAt;
+  }
+
+  async #untilRest(): Promise<void> {
+    const session = this.#session;
+    const hasRested = await this.#waitWhileBusy(REST_CPU_MS, this.#isAlwaysBusy ? 0 : longestInputWaitMs(session));
+    session.flushOutput();
+    this.#isAlwaysBusy = !hasRested;
+    const isDone = hasRested && !this.#isIgnoringInput && !session.backend.awaited;
+    this.#rest = isDone ? { key: session.lastKey, lastOutputAt: session.lastOutputAt } : undefined;
+  }
+
+  #waitWhileBusy(cpuMs: number, timeoutMs: number): Promise<boolean> {
+    return untilWorkEnds(this.#session, this.#probe, { cpuMs, timeoutMs });
   }
 
   /** Waits until the program has had that long without work, or is proven to do nothing in it. */
-  async #untilQuietFor(quietMs: number): Promise<void> {
+  async #untilQuietFor(quietMs: number, isDone: () => boolean = () => false): Promise<void> {
     const { clock } = this.#session;
     const timer = new QuietTimer(clock, this.#probe);
     const deadline = clock.now() + longestInputWaitMs(this.#session);
-    while (!this.#session.isOver && !this.#isIgnoringInput && clock.now() < deadline) {
+    while (!this.#session.isOver && !this.#isIgnoringInput && !isDone() && clock.now() < deadline) {
       const activity = await timer.sample(quietMs);
       const missingMs = quietMs - timer.elapsedMs;
       if (activity === 'idle' || (activity === 'unknown' && missingMs <= 0)) return;

@@ -1,7 +1,19 @@
 import { resolvesWithin } from '../../support/clock.js';
 import type { Session } from '../session.js';
-import { ESCAPE, ESCAPE_HOLD_MS, type Pace, TYPING_GAP_MS, type Wait, type Watch } from './pace.js';
+import { pauseUntilEvent } from '../waiting/pause.js';
+import {
+  ESCAPE,
+  ESCAPE_HOLD_MS,
+  LATE_PAINT_MS,
+  LONGEST_STUB_CHAIN_MS,
+  type Pace,
+  TYPING_GAP_MS,
+  type Wait,
+  type Watch,
+} from './pace.js';
 import { RealTimeWatch } from './real-time-watch.js';
+
+const clamp = (value: number, least: number, most: number): number => Math.min(Math.max(value, least), most);
 
 /** For a program of which only the output can be seen. It rests once its screen has been still for a while. */
 export class QuietWindowPace implements Pace {
@@ -12,17 +24,23 @@ export class QuietWindowPace implements Pace {
     this.#session = session;
   }
 
-  async beforeInput(): Promise<void> {
-    const { input, lastOutputAt, settleMs } = this.#session;
+  async beforeInput(isLastOfCall?: boolean): Promise<void> {
+    const { input, lastKey, lastOutputAt, settleMs } = this.#session;
     // What a matcher saw may be the start of the program's work, so that gets the quiet window to end in.
     if (input.lastStep === 'first-sight') await this.#sleepUntil(lastOutputAt + settleMs);
     await this.#sleepUntil(this.#lastWriteAt + TYPING_GAP_MS);
+    if (isLastOfCall) await this.#waitUntil(() => (lastKey.isAnswered ? 0 : this.#lastWriteAt + LATE_PAINT_MS));
   }
 
   async afterInput(data: string | Uint8Array | undefined): Promise<void> {
-    const { clock, exited } = this.#session;
+    const { clock, exited, lastKey } = this.#session;
+    lastKey.watchAnswer();
     if (data?.length) this.#lastWriteAt = clock.now();
     if (data === ESCAPE) await resolvesWithin(exited, ESCAPE_HOLD_MS, clock);
+  }
+
+  untilAnswered(): Promise<void> {
+    return this.#waitUntil(() => this.#answerEndsAt);
   }
 
   begin(wait: Wait): Watch {
@@ -36,6 +54,23 @@ export class QuietWindowPace implements Pace {
 
   /** A program that hangs looks like one that rests. */
   async findStall(): Promise<undefined> {}
+
+  /** An answer ends with a pause. A program with stubs may print first and call one then, so it gets the whole window. */
+  get #answerEndsAt(): number {
+    const { lastKey, lastOutputAt, settleMs, backend } = this.#session;
+    const sentAt = lastKey.before.at;
+    if (backend.stubs) return clamp(backend.stubs.lastEventAt, sentAt, sentAt + LONGEST_STUB_CHAIN_MS) + settleMs;
+    return Math.min(lastKey.isAnswered ? lastOutputAt + TYPING_GAP_MS : Infinity, sentAt + settleMs);
+  }
+
+  /** Waits for a time that each event may move. */
+  async #waitUntil(timeOf: () => number): Promise<void> {
+    const session = this.#session;
+    while (!session.isOver && timeOf() > session.clock.now()) {
+      await pauseUntilEvent(session, session.eventCount, timeOf() - session.clock.now());
+      session.flushOutput();
+    }
+  }
 
   async #sleepUntil(time: number): Promise<void> {
     const { clock } = this.#session;

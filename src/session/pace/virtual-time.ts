@@ -8,6 +8,8 @@ import { ESCAPE, ESCAPE_HOLD_MS, type Pace, type Stall, type VirtualTime, type W
 import { longestInputWaitMs } from './probed.js';
 import { VirtualWatch } from './virtual-watch.js';
 
+const LONGEST_ANSWER_MS = 250;
+
 /** For a program with a virtual clock, which moves only while the program rests. `realPace` knows of its input. */
 export class VirtualTimePace implements Pace, VirtualTime {
   readonly virtualTime: VirtualTime = this;
@@ -32,7 +34,17 @@ export class VirtualTimePace implements Pace, VirtualTime {
 
   async afterInput(data: string | Uint8Array | undefined): Promise<void> {
     await this.#realPace.afterInput(data);
-    if (data === ESCAPE && !this.#isAlwaysBusy) await this.advance(ESCAPE_HOLD_MS);
+    if (data !== ESCAPE || this.#isAlwaysBusy) return;
+    const session = this.#session;
+    await this.advance(ESCAPE_HOLD_MS, () => session.lastKey.keepGlimpse(session.moment()));
+  }
+
+  /** Timers with no delay are part of the answer, and may call a stub in their turn. */
+  async untilAnswered(): Promise<void> {
+    await this.#realPace.untilAnswered();
+    const { stepCount } = this.#clock;
+    await this.finishWork(this.#isAlwaysBusy ? 0 : LONGEST_ANSWER_MS);
+    if (this.#clock.stepCount !== stepCount) await this.#realPace.untilAnswered();
   }
 
   begin(wait: Wait): Watch {
@@ -68,13 +80,14 @@ export class VirtualTimePace implements Pace, VirtualTime {
     return this.#clock.startTime + this.#clock.elapsedMs;
   }
 
-  async advance(ms: number): Promise<void> {
+  async advance(ms: number, onRest?: () => void): Promise<void> {
     const session = this.#session;
     const driver = this.#driverFor(isDebugging() ? Infinity : session.timeoutMs);
     this.#lead.followKey();
     const endMs = driver.elapsedMs + this.#lead.payBack(ms);
     while (!session.isOver) {
       const { state } = await driver.sample();
+      if (state === 'resting') onRest?.();
       if (state === 'resting' && driver.elapsedMs >= endMs) return;
       if (driver.isOutOfTime) {
         driver.assertNoEndlessChain();

@@ -6,13 +6,10 @@ import { holdsOfPast } from '../waiting/plan.js';
 import type { Progress } from '../waiting/progress.js';
 import type { ClockDriver } from './clock-driver.js';
 import type { ClockLead } from './clock-lead.js';
-import { type Sample, SHORTEST_GRACE_MS, type Wait, type Watch } from './pace.js';
+import { LATE_PAINT_MS, type Sample, SHORTEST_GRACE_MS, type Wait, type Watch } from './pace.js';
 import { required } from '../../support/required.js';
 
 const BEING_SENT_INPUT: Standing = { state: 'working', reason: 'is being sent input' };
-
-/** A timer that is due this soon after a key belongs to the answer, as Ink's throttle does. */
-const ANSWER_TIMERS_MS = 40;
 
 export class VirtualWatch implements Watch {
   readonly #wait: Wait;
@@ -121,7 +118,7 @@ export class VirtualWatch implements Watch {
   get #nextAnswerTimerMs(): number | undefined {
     const { subject, settleMs } = this.#wait;
     if (subject.session.input.hasSetClock) return undefined;
-    const lastMs = this.#lead.keySentAtMs + Math.min(ANSWER_TIMERS_MS, settleMs);
+    const lastMs = this.#lead.keySentAtMs + Math.min(LATE_PAINT_MS, settleMs);
     return this.#nextTimerMs <= lastMs ? this.#nextTimerMs : undefined;
   }
 

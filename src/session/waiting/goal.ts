@@ -56,6 +56,8 @@ export interface WaitRequest extends WaitOptions {
   /** Once this holds, the goal counts as met, whatever `test` says. */
   readonly shortcut?: ((screen: Screen) => boolean) | undefined;
   readonly view?: View | undefined;
+  /** For how long after a key's call a check may still look back at what showed during it. The default is `settle`. */
+  readonly lookBackMs?: number | undefined;
   /** Gives up as soon as the program is proven to sleep until the timeout. */
   readonly failFast?: boolean | undefined;
   /** It is a matcher's, and so leaves a virtual clock where the test has put it. */

@@ -12,6 +12,8 @@ export type Stroke = (modes: Modes, keyboard: Keyboard) => string | Uint8Array |
 export interface WriteOptions {
   /** The first write may end the program, as the press of a click can. The rest are then dropped. */
   readonly mayEndProgram?: boolean;
+  /** The caller knows a better sign of the answer, and waits for that. */
+  readonly skipsAnswer?: boolean;
 }
 
 /** Sends input in the order of the calls, whether or not they are awaited. */
@@ -25,8 +27,8 @@ export class InputQueue {
   }
 
   /** `label` names the call in messages and traces. */
-  send(label: string, strokes: readonly Stroke[]): Promise<void> {
-    return this.enqueue(label, () => this.writeNow(label, strokes));
+  send(label: string, strokes: readonly Stroke[], options?: WriteOptions): Promise<void> {
+    return this.enqueue(label, () => this.writeNow(label, strokes, options));
   }
 
   signal(label: string, name: NodeJS.Signals): Promise<void> {
@@ -49,21 +51,31 @@ export class InputQueue {
   }
 
   /** The body of `send`, for an action whose turn in the queue has come. */
-  async writeNow(label: string, strokes: readonly Stroke[], { mayEndProgram }: WriteOptions = {}): Promise<void> {
+  async writeNow(label: string, strokes: readonly Stroke[], options: WriteOptions = {}): Promise<void> {
+    const session = this.#session;
+    const keyBefore = session.lastKey;
+    await this.#write(label, strokes, options);
+    if (session.lastKey === keyBefore) return;
+    if (options.skipsAnswer) session.lastKey.noteResolved(session.clock.now());
+    else await session.awaitAnswer();
+  }
+
+  async #write(label: string, strokes: readonly Stroke[], { mayEndProgram, skipsAnswer }: WriteOptions): Promise<void> {
     const session = this.#session;
     for (const [index, stroke] of strokes.entries()) {
-      await session.pace.beforeInput();
+      await session.pace.beforeInput(index === strokes.length - 1 && !skipsAnswer);
       if (mayEndProgram && index > 0 && session.isOver) return;
       this.#assertRunning(label);
       session.flushOutput();
       if (index === 0) session.beginAction(label);
+      const keyBefore = session.lastKey;
       const data = stroke(session.engine.state.modes, session.engine.profile.keyboard);
       if (data?.length) {
         const bytes = Buffer.from(data);
         if (signalsIn(bytes.toString()).length > 0) await session.process?.beforeSignal();
         session.send(bytes);
       }
-      await session.pace.afterInput(data);
+      if (session.lastKey !== keyBefore) await session.pace.afterInput(data);
       session.assertNoFault();
     }
   }

@@ -1,5 +1,6 @@
 // How the last key bears on a wait. These are the rules by which a check judges the program's answer to that key.
 import type { Screen } from '../../screen/screen.js';
+import { DEFAULT_SETTLE_MS } from './defaults.js';
 import { type Goal, GOALS, type WaitRequest } from './goal.js';
 import type { Subject } from './subject.js';
 
@@ -14,14 +15,30 @@ export function holdsOfPast({ test }: Pick<WaitRequest, 'test'>, screen: Screen)
 
 /** While a key still waits to be sent, the present screen is the one before it. */
 function readBeforeKey(subject: Subject): Screen {
-  return subject.hasQueuedInput() ? subject.read() : subject.readAt(subject.session.lastKey.before);
+  return subject.session.input.hasUnsentInput ? subject.read() : subject.readAt(subject.session.lastKey.before);
 }
 
-export function goalFor(subject: Subject, request: WaitRequest, settleMs: number): Goal {
+/** What the program showed while the last key was awaited, if the test holds of that. */
+function lookBack(subject: Subject, request: WaitRequest, settleMs: number): Screen | undefined {
+  const { lastKey, clock, input } = subject.session;
+  if (input.hasUnsentInput) return undefined;
+  const notBefore = clock.now() - (request.lookBackMs ?? Math.max(settleMs, DEFAULT_SETTLE_MS));
+  const glimpse = lastKey.findGlimpse((moment) => holdsOfPast(request, subject.readAt(moment)), notBefore);
+  return glimpse && subject.readAt(glimpse);
+}
+
+export interface Plan {
+  readonly goal: Goal;
+  /** A match that the wait starts with. */
+  readonly glimpse?: Screen | undefined;
+}
+
+export function planWait(subject: Subject, request: WaitRequest, settleMs: number): Plan {
   const goal: Goal = GOALS[request.goal];
   const { lastKey } = subject.session;
-  if (!goal.ifTrueBefore) return goal;
-  const hasSettled = lastKey.hasSettled(subject.name, settleMs) && !subject.hasQueuedInput();
-  if (hasSettled || !holdsOfPast(request, readBeforeKey(subject))) return goal;
-  return { ...goal.ifTrueBefore, acceptsBlank: !lastKey.isStart };
+  if (!goal.ifTrueBefore) return { goal };
+  if (lastKey.hasSettled(subject.name, settleMs) && !subject.hasQueuedInput()) return { goal };
+  const wasTrue = holdsOfPast(request, readBeforeKey(subject));
+  if (wasTrue) return { goal: { ...goal.ifTrueBefore, acceptsBlank: !lastKey.isStart } };
+  return { goal, glimpse: lookBack(subject, request, settleMs) };
 }

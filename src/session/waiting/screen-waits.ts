@@ -34,12 +34,17 @@ export async function waitOrThrow(
   return conclude(session, await wait(screenOf(session), request), what, marker);
 }
 
-export async function waitFor(subject: Subject, condition: Condition, options?: MarkerWaitOptions): Promise<Screen> {
+export async function waitFor(
+  subject: Subject,
+  condition: Condition,
+  options?: MarkerWaitOptions,
+  lookBackMs?: number,
+): Promise<Screen> {
   const { session } = subject;
   const { wrapped, ...limits } = checkOptions(options, MARKER_WAIT_RULES, 'waitFor');
   const goal = (limits.settle ?? session.settleMs) === 0 ? 'presence' : 'appearance';
   const marker = describeCondition(condition);
-  const outcome = await wait(subject, { ...limits, goal, test: toTest(condition, wrapped) });
+  const outcome = await wait(subject, { ...limits, goal, lookBackMs, test: toTest(condition, wrapped) });
   const screen = conclude(session, outcome, marker, condition);
   if (outcome.holds) return screen;
   return new Screen({ ...screen.state, replacement: { marker, grid: session.engine.screen().grid } });

@@ -6,8 +6,8 @@ import { TtysnapError } from '../../support/errors.js';
 import type { Watch } from '../pace/pace.js';
 import { currentScope } from '../scope.js';
 import type { Session } from '../session.js';
-import { type Goal, GOALS, type Outcome, type WaitRequest } from './goal.js';
-import { goalFor } from './plan.js';
+import { GOALS, type Outcome, type WaitRequest } from './goal.js';
+import { type Plan, planWait } from './plan.js';
 import { nextProgress, NO_PROGRESS } from './progress.js';
 import type { Subject } from './subject.js';
 
@@ -35,12 +35,12 @@ function readAhead(subject: Subject, deadline: number): void {
 async function readUntilEnd(
   subject: Subject,
   request: WaitRequest,
-  goal: Goal,
+  { goal, glimpse }: Plan,
   watch: Watch,
   deadline: number,
 ): Promise<Ending> {
   const { session } = subject;
-  let progress = NO_PROGRESS;
+  let progress = glimpse ? nextProgress(goal, NO_PROGRESS, glimpse, true) : NO_PROGRESS;
   for (;;) {
     const { isSteady, isOutOfTime } = await watch.sample();
     const isOver = session.isOver || session.ending.testError !== undefined;
@@ -54,6 +54,7 @@ async function readUntilEnd(
       hasSettled: false,
     });
     if (request.shortcut?.(screen) || (holds && goal.settling === 'none')) return end('met');
+    if (glimpse && goal.settling === 'none') return { ...end('met', glimpse), holds: true };
 
     if (isSteady || isOver) progress = nextProgress(goal, progress, screen, holds);
     const match = goal.mustHoldAtEnd && !holds ? undefined : progress.match;
@@ -84,13 +85,15 @@ export async function waitQuietly(subject: Subject, request: WaitRequest): Promi
   const isLifted = isDebugging() && !('isOptional' in GOALS[request.goal]);
   const deadline = isLifted ? Infinity : session.clock.now() + Math.min(timeoutMs, scope?.timeLeftMs ?? Infinity);
   readAhead(subject, deadline);
-  const goal = goalFor(subject, request, settleMs);
+  const plan = planWait(subject, request, settleMs);
+  const { goal } = plan;
   const watch = session.pace.begin({ subject, request, goal, timeoutMs, settleMs, isLifted });
   const cancelWarning = isLifted ? warnWhenOverdue(session, timeoutMs) : undefined;
-  const { hasSettled, ...ending } = await readUntilEnd(subject, request, goal, watch, deadline).finally(cancelWarning);
+  const { hasSettled, ...ending } = await readUntilEnd(subject, request, plan, watch, deadline).finally(cancelWarning);
   scope?.noteWaitEnded();
   const hasKeptWindow = goal.settling !== 'none' && !goal.isBrief && settleMs > 0;
   if (ending.ended === 'met') session.noteWaitMet(hasKeptWindow ? 'settled' : 'first-sight');
+  if (hasSettled) session.lastKey.forgetGlimpses();
   // A part of the screen may settle before the rest, and a handler that is held back has its answer yet to give.
   if (hasSettled && !request.view && !session.backend.awaited) session.lastKey.noteSettled(subject.name, settleMs);
   const { whyUnsettled, ...timing } = watch.finish(ending.ended);

@@ -1,0 +1,53 @@
+// Waits while a program that has a probe is at work.
+import type { ActivityProbe } from '../../program/activity-probe.js';
+import type { Session } from '../session.js';
+import { pauseUntilEvent } from '../waiting/pause.js';
+import { LONGEST_STUB_CHAIN_MS } from './pace.js';
+
+export interface WorkLimits {
+  /** The processor time that the program gets. It starts afresh at each call of a stubbed command. */
+  readonly cpuMs: number;
+  readonly timeoutMs: number;
+}
+
+/** Most programs are done within this many turns of the event loop. */
+const QUICK_SAMPLES = 6;
+const LONGEST_SAMPLE_GAP_MS = 10;
+
+/** Whether a program that looked at rest is in fact about to get the answer of a stub. */
+async function isStubAtWork(session: Session, lastEventSeen: number | undefined): Promise<boolean> {
+  const { backend, clock, settleMs } = session;
+  if (!backend.stubs) return false;
+  // A stub sleeps as soon as it has sent its call. Two turns, so that a whole poll phase lies between them.
+  await clock.sleep(0);
+  await clock.sleep(0);
+  const { lastEventAt, isInTransit, isHandling } = backend.stubs;
+  return lastEventAt !== lastEventSeen || isInTransit || (isHandling && clock.now() - lastEventAt < settleMs);
+}
+
+/** Tells whether the program came to rest or ended within the limits. */
+export async function untilWorkEnds(session: Session, probe: ActivityProbe, limits: WorkLimits): Promise<boolean> {
+  const { backend, clock } = session;
+  const deadline = clock.now() + limits.timeoutMs;
+  let cpuAtStartMs: number | undefined;
+  let cpuAtStub: { readonly at: number | undefined; readonly ms: number } | undefined;
+  let waitedForStubsMs = 0;
+  for (let samples = 0; !session.exit; samples++) {
+    const stubEventAt = backend.stubs?.lastEventAt;
+    const { eventCount } = session;
+    const { state, cpuMs } = await probe.sample();
+    if (state !== 'busy' && !(await isStubAtWork(session, stubEventAt))) return true;
+
+    cpuAtStartMs ??= cpuMs;
+    if (!cpuAtStub || cpuAtStub.at !== stubEventAt) cpuAtStub = { at: stubEventAt, ms: cpuMs };
+    const hasComputedTooLong = cpuMs - cpuAtStub.ms > limits.cpuMs;
+    const isChainTooLong = cpuMs - cpuAtStartMs + waitedForStubsMs > Math.max(LONGEST_STUB_CHAIN_MS, limits.cpuMs);
+    if (hasComputedTooLong || isChainTooLong || clock.now() >= deadline) return false;
+
+    const pausedAt = clock.now();
+    const gapMs = samples < QUICK_SAMPLES ? 0 : Math.min(samples / 4, LONGEST_SAMPLE_GAP_MS);
+    await pauseUntilEvent(session, eventCount, gapMs);
+    if (state !== 'busy') waitedForStubsMs += clock.now() - pausedAt;
+  }
+  return true;
+}
