@@ -4,6 +4,7 @@ import type { Matcher } from './support/call.js';
 import { check } from '../src/assert/check.js';
 import { explainMatches } from './support/matches.js';
 import { locatorOf } from './support/subject.js';
+import { withoutHits } from '../src/screen/erase.js';
 
 export const toBeOnScreen: Matcher<[WaitOptions?]> = (call, received, options) => {
   const { session, query } = locatorOf(call, received);
@@ -11,6 +12,7 @@ export const toBeOnScreen: Matcher<[WaitOptions?]> = (call, received, options) =
     subject: query.label,
     args: '',
     test: ({ grid }) => query.find(grid).length > 0,
+    erase: (screen) => withoutHits(screen, query.find(screen.grid)),
     explain: (screen) => explainMatches(query, screen, session),
   });
 };

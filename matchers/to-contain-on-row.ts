@@ -2,7 +2,7 @@ import { check, expectedAndReceived } from '../src/assert/check.js';
 import { isTranscriptSubject } from '../src/assert/evaluate.js';
 import { resolveRow } from '../src/screen/grid/grid.js';
 import { type Marker, toLineNeedle } from '../src/screen/grid/marker.js';
-import { contains } from '../src/screen/grid/search.js';
+import { contains, search } from '../src/screen/grid/search.js';
 import { Screen } from '../src/screen/screen.js';
 import type { WaitOptions } from '../src/session/options.js';
 import { quote } from '../src/support/text.js';
@@ -10,6 +10,7 @@ import { assertInteger, show } from '../src/support/validate.js';
 import { explainMissing } from '../src/session/waiting/diagnosis.js';
 import type { Matcher } from './support/call.js';
 import { subjectOf } from './support/subject.js';
+import { withoutHits } from '../src/screen/erase.js';
 
 export const toContainOnRow: Matcher<[number, Marker, WaitOptions?]> = (call, received, row, marker, options) => {
   const subject = subjectOf(call, received);
@@ -21,6 +22,7 @@ export const toContainOnRow: Matcher<[number, Marker, WaitOptions?]> = (call, re
     args: `${row}, ${show(marker)}`,
     loss: (losses) => (row < 0 ? undefined : losses.text),
     test: ({ grid }) => contains([grid.rows.at(row) ?? []].flat(), needle),
+    erase: (screen) => withoutHits(screen, search(screen.grid.rows, needle)),
     explain(screen, session) {
       const lines = expectedAndReceived(
         call,

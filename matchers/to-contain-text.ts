@@ -1,7 +1,7 @@
 import { check } from '../src/assert/check.js';
 import { isTranscriptSubject, nounFor } from '../src/assert/evaluate.js';
 import { type Marker, toNeedle, toScreenNeedle } from '../src/screen/grid/marker.js';
-import { contains, firstHits } from '../src/screen/grid/search.js';
+import { contains, firstHits, search } from '../src/screen/grid/search.js';
 import { wrappedNeedle } from '../src/screen/grid/wrapped-text.js';
 import { MARKER_WAIT_RULES, type MarkerWaitOptions } from '../src/session/options.js';
 import { checkOptions, show } from '../src/support/validate.js';
@@ -10,6 +10,8 @@ import { Terminal } from '../src/terminal/terminal.js';
 import { explainMissing } from '../src/session/waiting/diagnosis.js';
 import type { Matcher } from './support/call.js';
 import { subjectOf } from './support/subject.js';
+import { withoutHits } from '../src/screen/erase.js';
+import { literal } from '../src/support/literal.js';
 
 /** A screen with its scrollback can have a million matches, and a message shows only the first rows. */
 const MOST_MARKED_MATCHES = 2000;
@@ -24,6 +26,8 @@ export const toContainText: Matcher<[Marker, MarkerWaitOptions?]> = (call, recei
   return check(call, subject, limits, {
     args: show(marker),
     test: (screen) => contains(screen.grid.rows, needle),
+    erase: (screen) => withoutHits(screen, search(screen.grid.rows, needle)),
+    lineToWaitItOut: isTranscriptSubject(subject) ? undefined : `await term.waitForGone(${literal(marker)});`,
     explain(screen, session) {
       if (!call.isNot) {
         return { lines: [`${show(marker)} is not ${place}.`, ...explainMissing(screen, marker, session)] };

@@ -6,6 +6,7 @@ import type { Matcher } from './support/call.js';
 import { check, expectedAndReceived } from '../src/assert/check.js';
 import { describeStyles, explainMatches } from './support/matches.js';
 import { locatorOf } from './support/subject.js';
+import { withoutHits } from '../src/screen/erase.js';
 
 export const toHaveCellStyle: Matcher<[StyleQuery, WaitOptions?]> = (call, received, style, options) => {
   const { session, query } = locatorOf(call, received);
@@ -13,12 +14,15 @@ export const toHaveCellStyle: Matcher<[StyleQuery, WaitOptions?]> = (call, recei
   return check(call, screenOf(session), options, {
     subject: query.label,
     args: describeQuery(wanted),
+    // What is not there yet may come with any style, so it is waited for.
+    goal: call.isNot && query.find(session.engine.screen().grid).length !== 1 ? 'lasting' : undefined,
     // Without exactly one match there is nothing to judge, with or without `.not`.
     test({ grid }) {
       const [hit, another] = query.find(grid);
       if (!hit || another) return call.isNot;
       return stylesOf(grid, hit).every((cell) => hasStyle(cell, wanted));
     },
+    erase: (screen) => withoutHits(screen, query.find(screen.grid)),
     explain(screen) {
       const [hit, another] = query.find(screen.grid);
       if (hit && !another) {

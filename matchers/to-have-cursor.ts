@@ -6,6 +6,7 @@ import type { WaitOptions } from '../src/session/options.js';
 import type { Matcher } from './support/call.js';
 import { check, expectedAndReceived } from '../src/assert/check.js';
 import { screenOrTerminalOf } from './support/subject.js';
+import { screenWith } from '../src/screen/erase.js';
 
 const RULES = {
   row: assertInteger,
@@ -28,6 +29,7 @@ export const toHaveCursor: Matcher<[Partial<Cursor>, WaitOptions?]> = (call, rec
     // In a region without the cursor, all that is known is that it cannot be seen.
     test: ({ grid }) =>
       Object.entries(wanted).every(([key, value]) => (grid.cursor ?? { visible: false })[key as 'visible'] === value),
+    erase: (screen) => screenWith(screen, { grid: { ...screen.grid, cursor: undefined } }),
     explain: ({ grid: { cursor } }) => ({
       lines: expectedAndReceived(
         call,

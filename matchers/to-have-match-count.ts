@@ -5,6 +5,7 @@ import type { Matcher } from './support/call.js';
 import { check } from '../src/assert/check.js';
 import { explainMatches } from './support/matches.js';
 import { locatorOf } from './support/subject.js';
+import { withoutHits } from '../src/screen/erase.js';
 
 export const toHaveMatchCount: Matcher<[number, WaitOptions?]> = (call, received, expected, options) => {
   const { session, query } = locatorOf(call, received);
@@ -13,8 +14,10 @@ export const toHaveMatchCount: Matcher<[number, WaitOptions?]> = (call, received
     subject: query.label,
     args: String(expected),
     // A count also says that there are no more, and a half-painted list passes through every smaller count.
-    goal: 'lasting',
+    goal: expected === 0 && !call.isNot ? 'absence' : 'lasting',
+    lineToWaitItOut: `await term.waitFor(() => term.${query.label}.matches().length === 0);`,
     test: ({ grid }) => query.find(grid).length === expected,
+    erase: (screen) => withoutHits(screen, query.find(screen.grid)),
     explain: (screen) => explainMatches(query, screen, session),
   });
 };

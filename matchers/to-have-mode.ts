@@ -8,6 +8,7 @@ import type { Matcher } from './support/call.js';
 import { check, expectedAndReceived } from '../src/assert/check.js';
 import { isOnConPty } from '../src/session/restoration.js';
 import { screenOrTerminalOf } from './support/subject.js';
+import { screenWith } from '../src/screen/erase.js';
 
 export const toHaveMode: Matcher<[ModeName, WaitOptions?]> = (call, received, name, options) => {
   const subject = screenOrTerminalOf(call, received);
@@ -18,6 +19,7 @@ export const toHaveMode: Matcher<[ModeName, WaitOptions?]> = (call, received, na
   return check(call, subject, options, {
     args: quote(name),
     test: ({ modes }) => Boolean(modes[name]),
+    erase: (screen) => screenWith(screen, { modes: { ...screen.modes, [name]: false } }),
     explain: ({ modes }) => ({
       lines: expectedAndReceived(call, name, MODE_NAMES.filter((mode) => modes[mode]).join(', ') || 'no mode'),
     }),

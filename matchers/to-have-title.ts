@@ -5,6 +5,7 @@ import type { WaitOptions } from '../src/session/options.js';
 import type { Matcher } from './support/call.js';
 import { check, expectedAndReceived } from '../src/assert/check.js';
 import { screenOrTerminalOf } from './support/subject.js';
+import { screenWith } from '../src/screen/erase.js';
 
 export const toHaveTitle: Matcher<[Marker, WaitOptions?]> = (call, received, marker, options) => {
   const subject = screenOrTerminalOf(call, received);
@@ -13,6 +14,7 @@ export const toHaveTitle: Matcher<[Marker, WaitOptions?]> = (call, received, mar
     args: show(marker),
     test: ({ title }) =>
       typeof needle === 'string' ? title.normalize('NFC') === needle : title.normalize('NFC').search(needle) >= 0,
+    erase: (screen) => screenWith(screen, { title: marker === '' ? ' ' : '' }),
     explain: ({ title }) => ({ lines: expectedAndReceived(call, show(marker), quote(title)) }),
   });
 };

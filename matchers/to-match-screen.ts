@@ -104,7 +104,7 @@ export const toMatchScreen: Matcher<[ExpectedScreen, CompareOptions?]> = (call, 
     { timeout, settle },
     {
       args: 'expected',
-      goal: call.isNot ? 'lasting' : 'settled',
+      goal: call.isNot ? 'absence' : 'settled',
       failFast: !call.isNot && !(subject instanceof Screen) && failsFast(call, subject, failFast),
       view,
       loss,

@@ -12,7 +12,7 @@ import { evaluate, type Explanation, failsFast, headline, type Live, nounFor } f
 import { explainReplaced } from './view.js';
 
 /** What a matcher asks of a screen. */
-export interface Check extends Partial<Pick<WaitRequest, 'goal' | 'view' | 'shortcut' | 'failFast'>> {
+export interface Check extends Partial<Pick<WaitRequest, 'goal' | 'erase' | 'view' | 'shortcut' | 'failFast'>> {
   /** What was given to `expect()`, when it is not simply a screen or a terminal. */
   readonly subject?: string;
   /** The matcher's arguments, for the first line of a message. */
@@ -24,10 +24,19 @@ export interface Check extends Partial<Pick<WaitRequest, 'goal' | 'view' | 'shor
   readonly objection?: (screen: Screen) => Explanation | undefined;
   /** The limit that makes a transcript unfit for this check. By default, only a first match can do without some lines. */
   readonly loss?: (losses: Losses) => string | undefined;
+  /** For a failed absence, a line that waits for the thing to go by itself. */
+  readonly lineToWaitItOut?: string | undefined;
   /** Whether the check, if it holds, says how the program has ended. */
   readonly statesEnding?: boolean;
   /** Says what is wrong with the last screen. */
   readonly explain: (screen: Screen, session: Session | undefined) => Explanation;
+}
+
+function adviseWaiting({ name }: Call, { subject = '…', args, lineToWaitItOut }: Check): string {
+  const remedy = lineToWaitItOut
+    ? `write: ${lineToWaitItOut}`
+    : `check first that it comes: await expect(${subject}).${name}(${args});`;
+  return `If it is meant to go by itself, ${remedy}`;
 }
 
 /** Checks a screen at once, or a terminal until the check holds. Negation goes into the retry. */
@@ -38,7 +47,7 @@ export function check(
   spec: Check,
 ): Verdict | Promise<Verdict> {
   const waiting = checkOptions(options, WAIT_RULES, call.name);
-  const { precondition, view, failFast, goal = call.isNot ? 'lasting' : 'presence' } = spec;
+  const { precondition, erase, view, failFast, goal = call.isNot ? 'absence' : 'presence' } = spec;
   const endsAtFirstMatch = GOALS[goal].settling === 'none';
   const holds = (screen: Screen): boolean => spec.test(screen) !== call.isNot;
 
@@ -61,13 +70,14 @@ export function check(
     if (lacksOnlySettling) return { lines: outcome.whyUnsettled() };
     const explanation = spec.explain(screen, session);
     const moving = GOALS[goal].settling === 'without grace' ? explainMoving(outcome.moving) : [];
-    return { ...explanation, lines: [...explanation.lines, ...moving] };
+    const advice = outcome.didNotWaitItOut ? [adviseWaiting(call, spec)] : [];
+    return { ...explanation, lines: [...explanation.lines, ...moving, ...advice] };
   }
 
   const failsFastAsMeant = (live: Subject): boolean =>
     call.scope?.isMeantToFail === true && failsFast(call, live, undefined);
   const test = precondition ?? holds;
-  const request: WaitRequest = { ...waiting, goal, test, view, shortcut, isAssertion: true };
+  const request: WaitRequest = { ...waiting, goal, test, erase, view, shortcut, isAssertion: true };
   return evaluate(call, subject, {
     title: headline(call, spec.subject ?? nounFor(subject), spec.args),
     waitOn: (live) => wait(live, { ...request, failFast: failFast ?? failsFastAsMeant(live) }),

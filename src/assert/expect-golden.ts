@@ -30,6 +30,7 @@ import {
   viewOf,
 } from './view.js';
 import { takeOnVirtualClock, waitToWrite } from './wait-to-write.js';
+import { sameLook } from '../screen/grid/look.js';
 
 /** What goes into a golden, and when it is taken. */
 export interface SnapshotOptions extends CompareOptions {
@@ -140,7 +141,11 @@ class GoldenExpectation implements Expectation {
       const isNew = slot.isTaken || !holdsGolden(slot, printGolden(grid));
       live?.session.ending.note({ type: 'golden', isNew });
     }
-    if (hasPassed) return undefined;
+    if (hasPassed) {
+      const test = (other: Screen): boolean => sameLook(this.view(other), this.view(screen));
+      live?.session.lastKey.noteFinding({ test, screen });
+      return undefined;
+    }
     const explanation = explainRejection(this.#call, slot, grid);
     return { ...explanation, lines: [...explanation.lines, ...explainMoving(live?.outcome.moving ?? [])] };
   }

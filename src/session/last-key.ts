@@ -1,6 +1,7 @@
 // What a check needs to know of the last key. "Key" stands for any input, a resize, a signal, `act` or the start.
 import type { Bookmark } from '../emulator/engine.js';
 import type { PipedStream } from '../screen/grid/grid.js';
+import type { Screen } from '../screen/screen.js';
 
 /** What a program had shown at one time. Each subject can be read as it was then. */
 export interface Moment extends Bookmark {
@@ -10,6 +11,13 @@ export interface Moment extends Bookmark {
   readonly pipedBytes: Readonly<Partial<Record<PipedStream, number>>>;
 }
 
+/** A check that has passed, and the screen that it passed on. */
+export interface Finding {
+  readonly test: (screen: Screen) => boolean;
+  readonly screen: Screen;
+}
+
+const MOST_FINDINGS = 32;
 /** A screen that is replaced sooner was a part of one paint. */
 const SHORTEST_GLIMPSE_MS = 5;
 const MOST_GLIMPSES = 256;
@@ -17,6 +25,10 @@ const MOST_GLIMPSES = 256;
 export class LastKey {
   readonly isStart: boolean;
   readonly before: Moment;
+  /** Where the answer starts. A resize moves rows before the program knows of it. */
+  sent: Moment;
+  /** The last checks that have passed since. */
+  readonly findings: Finding[] = [];
   /** Whether any output has come since. */
   isAnswered: boolean = false;
   /** What showed while the test waited for the key's call, and so could not look. The oldest is first. */
@@ -30,6 +42,7 @@ export class LastKey {
 
   constructor(before: Moment, isStart: boolean) {
     this.before = before;
+    this.sent = before;
     this.isStart = isStart;
   }
 
@@ -77,6 +90,11 @@ export class LastKey {
   /** The test has seen a later screen settle, or has moved the clock. */
   forgetGlimpses(): void {
     this.#glimpses = [];
+  }
+
+  noteFinding(finding: Finding): void {
+    this.findings.push(finding);
+    if (this.findings.length > MOST_FINDINGS) this.findings.shift();
   }
 
   hasSettled(subject: string, settleMs: number): boolean {

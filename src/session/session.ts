@@ -313,6 +313,7 @@ export class Session {
     this.noteKey();
     this.#size = { cols, rows };
     this.engine.resize(cols, rows);
+    this.#lastKey.sent = this.moment();
     this.io.resize(cols, rows);
     this.#emit({ type: 'resize', cols, rows });
   }

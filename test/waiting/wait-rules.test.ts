@@ -77,7 +77,9 @@ describe('.not', () => {
   test('starts its grace again each time the marker comes back', async () => {
     const { term, cycle, clock } = scripted();
     cycle(100, 'a', 'b', 'c', 'Error');
-    await expect(clock.run(expect(term).not.toContainText('Error', { timeout: 3950 }))).rejects.toThrow('Timed out');
+    await expect(clock.run(expect(term).not.toContainText('Error', { timeout: 3950 }))).rejects.toThrow(
+      '"Error" is on the screen',
+    );
   });
 
   test('passes after a grace on a screen that keeps moving', async () => {

@@ -48,7 +48,7 @@ export const MASK_CHAR = '▒';
 
 export const NO_MASK: Masker = (grid) => grid;
 
-function cover(grid: Grid, spans: readonly Span[]): Grid {
+export function cover(grid: Grid, spans: readonly Span[]): Grid {
   if (spans.length === 0) return grid;
   const edits = new Map<number, { chars: string[]; styles: Style[] }>();
   for (const { row, col, width } of spans) {

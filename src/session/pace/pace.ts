@@ -50,16 +50,20 @@ export interface Sample {
   readonly isOutOfTime: boolean;
 }
 
-/** How time passes for one wait. For each reading of the subject, the loop calls the first five in this order. */
+/** How time passes for one wait. For each reading of the subject, the loop calls all but the last in this order. */
 export interface Watch {
   sample(): Promise<Sample>;
   observe(screen: Screen, progress: Progress): void;
   /** Whether the wait may end with its match. */
   hasSettled(progress: Progress): Promise<boolean>;
+  /** Whether the subject has had its time to come to a match, and has settled without one or gone on moving. */
+  hasLasted(): Promise<boolean>;
   /** Whether the program is proven to do nothing until the wait's time is up. */
   isAsleep(): Promise<boolean>;
   pause(): Promise<void>;
-  finish(ended: Outcome['ended']): Pick<Outcome, 'allowedMs' | 'wasCutShort' | 'moving' | 'whyUnsettled'>;
+  finish(
+    ended: Outcome['ended'],
+  ): Pick<Outcome, 'didNotWaitItOut' | 'allowedMs' | 'wasCutShort' | 'moving' | 'whyUnsettled'>;
 }
 
 /** A grace lasts this long, or three windows if that is longer. */

@@ -35,6 +35,10 @@ export class RealTimeWatch implements Watch {
   #changedAt: number;
   #quietMsAtChange: number = 0;
   #quietMsAtGraceStart: number | undefined;
+  /** When the subject could first have settled, on the quiet timer. */
+  #quietMsAtStart: number | undefined;
+  /** Since when the test has held without a break, on the session's clock. */
+  #holdsSince: number | undefined;
   #sleepChecks: number = 0;
   /** What is known of the present reading. */
   #reading = { at: 0, tookMs: 0, eventCount: 0, nextInMs: Infinity };
@@ -58,17 +62,28 @@ export class RealTimeWatch implements Watch {
     return { isSteady: true, isOutOfTime: this.#isOutOfTime };
   }
 
-  observe(screen: Screen, { match, appearances }: Progress): void {
+  observe(screen: Screen, { match, holds, appearances }: Progress): void {
     const { goal } = this.#wait;
     if (goal.settling !== 'none') this.#noteChanges(screen);
+    this.#holdsSince = holds ? (this.#holdsSince ?? this.#reading.at) : undefined;
     const keepsGrace = match !== undefined || (goal.keeps === 'grace' && appearances > 1);
     if (!keepsGrace) this.#quietMsAtGraceStart = undefined;
     this.#reading.tookMs = this.#session.clock.now() - this.#reading.at;
   }
 
   async hasSettled(progress: Progress): Promise<boolean> {
-    if (this.#isOutOfTime) return this.#isGoodEnoughAtTimeout;
+    if (this.#isOutOfTime) return this.#isGoodEnoughAtTimeout(progress);
     return (await this.#isAtRest()) || this.#hasGracePassed(progress);
+  }
+
+  async hasLasted(): Promise<boolean> {
+    if (await this.#isAtRest()) return true;
+    if (!this.#hasStarted || this.#session.backend.awaited) {
+      this.#quietMsAtStart = undefined;
+      return false;
+    }
+    this.#quietMsAtStart ??= this.#quietMs;
+    return this.#hasReached(this.#quietMsAtStart + this.#graceMs);
   }
 
   async isAsleep(): Promise<boolean> {
@@ -87,7 +102,7 @@ export class RealTimeWatch implements Watch {
     const { clock, engine, exited } = this.#session;
     const { tookMs, eventCount } = this.#reading;
     // Without this rest, a pending wait would make long output take quadratic time.
-    if (this.#wait.subject.name !== 'terminal' && tookMs > CHEAP_READING_MS) {
+    if (this.#wait.subject.readAhead && tookMs > CHEAP_READING_MS) {
       await resolvesWithin(exited, Math.min(tookMs * 3, this.#deadline - clock.now()), clock);
     }
     // An update that is never closed shows itself when its time is up, with no event to say so.
@@ -100,7 +115,14 @@ export class RealTimeWatch implements Watch {
     const lateViews = ended === 'timeout' ? this.#views.since(this.#deadline - this.#allowedMs / 2) : [];
     const moving = lateViews.length > 1 ? lateViews : [];
     const wasCutShort = this.#allowedMs < this.#timeoutMs;
-    return { allowedMs: this.#allowedMs, wasCutShort, moving, whyUnsettled: () => this.#whyUnsettled(moving) };
+    const didNotWaitItOut = ended === 'refuted';
+    return {
+      didNotWaitItOut,
+      allowedMs: this.#allowedMs,
+      wasCutShort,
+      moving,
+      whyUnsettled: () => this.#whyUnsettled(moving),
+    };
   }
 
   get #timeoutMs(): number {
@@ -125,13 +147,23 @@ export class RealTimeWatch implements Watch {
     return this.#hasStarted && this.#session.engine.paintingMsLeft === 0;
   }
 
-  get #isGoodEnoughAtTimeout(): boolean {
-    const hasStoodStill =
-      this.#canSettle &&
-      !this.#session.backend.awaited &&
-      this.#session.clock.now() - this.#changedAt >= this.#wait.settleMs;
+  get #graceMs(): number {
+    return Math.max(SHORTEST_GRACE_MS, this.#wait.settleMs * 3);
+  }
+
+  #isGoodEnoughAtTimeout({ appearances }: Progress): boolean {
+    const { goal, settleMs } = this.#wait;
+    const { clock, backend } = this.#session;
+    const hasStoodStill = this.#canSettle && !backend.awaited && clock.now() - this.#changedAt >= settleMs;
     const isInGrace = this.#quietMsAtGraceStart !== undefined && this.#allowedMs >= SHORTEST_GRACE_MS;
-    return this.#wait.goal.keeps === 'match' || hasStoodStill || isInGrace;
+    // Otherwise the result for text that blinks would depend on its phase at the timeout.
+    const hasHeldSteadily = appearances === 1 && clock.now() - (this.#holdsSince ?? Infinity) >= settleMs;
+    return goal.keeps === 'match' || hasStoodStill || (isInGrace && (goal.keeps === 'grace' || hasHeldSteadily));
+  }
+
+  /** Whether the quiet timer has come to a time. If not, the next reading comes no later than that. */
+  #hasReached(quietMs: number): boolean {
+    return this.#quietMs >= quietMs || this.#readAgainIn(quietMs - this.#quietMs);
   }
 
   /** Gives `false`, as the answer of a check that has to be made again. */
@@ -197,9 +229,7 @@ export class RealTimeWatch implements Watch {
     this.#quietMsAtGraceStart ??= this.#quietMs;
     // A marker that blinks gets a second grace to come back in, so that the result does not depend on its phase.
     const graceCount = !holds && appearances > 1 ? 2 : 1;
-    const graceMs = graceCount * Math.max(SHORTEST_GRACE_MS, this.#wait.settleMs * 3);
-    const graceLeftMs = this.#quietMsAtGraceStart + graceMs - this.#quietMs;
-    return graceLeftMs <= 0 || this.#readAgainIn(graceLeftMs);
+    return this.#hasReached(this.#quietMsAtGraceStart + graceCount * this.#graceMs);
   }
 
   #whyUnsettled(moving: readonly Grid[]): string[] {

@@ -19,6 +19,7 @@ export class VirtualWatch implements Watch {
   #standing: Standing = BEING_SENT_INPUT;
   /** The virtual time beyond which it does not search. It counts from when all earlier calls have had their turn. */
   #searchEndMs: number | undefined;
+  #hasShown: boolean = false;
   /** With a match, the virtual time at which the wait ends. */
   #settledAtMs: number | undefined;
   /** The real time since which the program has waited for something outside. */
@@ -42,7 +43,6 @@ export class VirtualWatch implements Watch {
     const standing = canAsk ? await this.#driver.sample() : BEING_SENT_INPUT;
     this.#standing = subject.hasQueuedInput() ? BEING_SENT_INPUT : standing;
     this.#lead.followKey();
-    if (this.#standing.state === 'resting') this.#searchEndMs ??= this.#driver.elapsedMs + this.#reachMs;
     // A program that is blocked on a handler cannot say so.
     const isHeld = goal.isBrief && canAsk && session.backend.awaited !== undefined;
     const isAwaiting = isHeld || this.#standing.state === 'awaiting';
@@ -50,6 +50,7 @@ export class VirtualWatch implements Watch {
     // While a child or an answer holds the clock, the program may show something that is gone by the time it rests.
     const hasShown = goal.acceptsBlank === true || subject.hasShownAnything();
     const isSteady = (isAwaiting || this.#standing.state === 'resting') && hasShown;
+    if (this.#standing.state === 'resting') this.#limitSearch(hasShown);
     return { isSteady, isOutOfTime: this.#driver.isOutOfTime };
   }
 
@@ -67,9 +68,12 @@ export class VirtualWatch implements Watch {
     return this.#standing.state === 'resting' && hasReachedEnd && this.#nextAnswerTimerMs === undefined;
   }
 
+  async hasLasted(): Promise<boolean> {
+    return this.#hasShown && this.#isClockSpent;
+  }
+
   async isAsleep(): Promise<boolean> {
-    const isClockSpent = this.#settledAtMs === undefined && !this.#isTimerInReach;
-    return this.#standing.state === 'resting' && isClockSpent && this.#realWatch.isAsleep();
+    return this.#isClockSpent && this.#realWatch.isAsleep();
   }
 
   async pause(): Promise<void> {
@@ -93,11 +97,28 @@ export class VirtualWatch implements Watch {
   finish(ended: Outcome['ended']): ReturnType<Watch['finish']> {
     if (ended === 'timeout') this.#driver.assertNoEndlessChain();
     return {
+      didNotWaitItOut: ended !== 'met' && this.#wait.goal.looksOneWindow === true && this.#isClockSpent,
       allowedMs: this.#wait.timeoutMs,
       wasCutShort: this.#driver.isTestOutOfTime,
       moving: [],
       whyUnsettled: () => ['The program did not come to rest.'],
     };
+  }
+
+  /** A window counts from the first paint, for which the whole timeout may be spent. */
+  #limitSearch(hasShown: boolean): void {
+    const { elapsedMs } = this.#driver;
+    this.#searchEndMs ??= elapsedMs + this.#reachMs;
+    if (this.#hasShown || !hasShown) return;
+    this.#hasShown = true;
+    const { goal, settleMs, subject } = this.#wait;
+    if (!goal.looksOneWindow || subject.session.input.hasSetClock) return;
+    this.#searchEndMs = Math.min(this.#searchEndMs, elapsedMs + settleMs);
+  }
+
+  /** Whether no timer is left that the wait may run. */
+  get #isClockSpent(): boolean {
+    return this.#standing.state === 'resting' && this.#settledAtMs === undefined && !this.#isTimerInReach;
   }
 
   get #reachMs(): number {
@@ -116,9 +137,9 @@ export class VirtualWatch implements Watch {
 
   /** The next timer, if it belongs to the answer to the last key. A test that has moved the clock itself runs those. */
   get #nextAnswerTimerMs(): number | undefined {
-    const { subject, settleMs } = this.#wait;
+    const { subject, goal, settleMs } = this.#wait;
     if (subject.session.input.hasSetClock) return undefined;
-    const lastMs = this.#lead.keySentAtMs + Math.min(LATE_PAINT_MS, settleMs);
+    const lastMs = this.#lead.keySentAtMs + (goal.looksOneWindow ? settleMs : Math.min(LATE_PAINT_MS, settleMs));
     return this.#nextTimerMs <= lastMs ? this.#nextTimerMs : undefined;
   }
 

@@ -81,6 +81,7 @@ export function explainMissing(screen: Screen, marker: Marker, session?: Session
 export function describeEnd(session: Session, { ended, allowedMs, wasCutShort }: Outcome): string {
   if (ended === 'exit' && session.exit) return `The program ${describeExit(session.exit)}`;
   if (ended === 'exit' || ended === 'close') return 'The terminal was closed';
+  if (ended === 'refuted') return 'The program has had its time to answer';
   if (ended === 'asleep') return 'Gave up early (failFast): the program sleeps, with no timer due before the timeout';
   return wasCutShort ? "Gave up just before the test's own timeout" : `Timed out after ${allowedMs} ms`;
 }
@@ -90,6 +91,7 @@ const CODES = {
   close: 'TERMINAL_CLOSED',
   timeout: 'WAIT_TIMEOUT',
   asleep: 'WAIT_TIMEOUT',
+  refuted: 'WAIT_TIMEOUT',
   met: 'WAIT_TIMEOUT',
 } as const;
 

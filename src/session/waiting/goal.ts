@@ -13,6 +13,10 @@ export interface Goal {
   readonly mustHoldAtEnd?: true;
   /** On a virtual clock, it runs only the timers that are due just after the last key. */
   readonly isBrief?: true;
+  /** It fails as soon as the subject has settled on a screen of which the test does not hold. */
+  readonly isRefutable?: true;
+  /** On a virtual clock, it searches no further than one window, and sees all of that after the last key. */
+  readonly looksOneWindow?: true;
   /** The subject may settle before it has shown anything. */
   readonly acceptsBlank?: boolean;
   /** The goal of a check. If the check was true before the last key, this one takes its place. */
@@ -33,7 +37,11 @@ export const GOALS = {
   presence: { settling: 'none', ifTrueBefore: { ...STILL_TRUE, isBrief: true } },
   /** `waitFor`: the marker has been seen, and the rest of its paint has come. */
   appearance: { settling: 'with grace', keeps: 'match', ifTrueBefore: STILL_TRUE },
-  /** `.not`, `waitForGone` and counts. */
+  /** `.not`, for something that came with the last key. What was there before, or a check has found, gets longer. */
+  absence: { settling: 'with grace', isRefutable: true, looksOneWindow: true },
+  /** `.not`, for something that the last key was to take away. A virtual clock is not run until it goes by itself. */
+  removal: { settling: 'with grace', looksOneWindow: true },
+  /** `waitForGone`, counts, and `.not` for something that a check has found. */
   lasting: { settling: 'with grace' },
   /** What a locator clicks, which may blink. */
   target: { settling: 'with grace', keeps: 'grace' },
@@ -55,6 +63,8 @@ export interface WaitRequest extends WaitOptions {
   readonly test: (screen: Screen) => boolean;
   /** Once this holds, the goal counts as met, whatever `test` says. */
   readonly shortcut?: ((screen: Screen) => boolean) | undefined;
+  /** For an absence: a screen without what should be absent. It tells whether an earlier check has found just that. */
+  readonly erase?: ((screen: Screen) => Screen) | undefined;
   readonly view?: View | undefined;
   /** For how long after a key's call a check may still look back at what showed during it. The default is `settle`. */
   readonly lookBackMs?: number | undefined;
@@ -65,11 +75,13 @@ export interface WaitRequest extends WaitOptions {
 }
 
 export interface Outcome {
-  readonly ended: 'met' | 'timeout' | 'asleep' | 'exit' | 'close';
+  readonly ended: 'met' | 'refuted' | 'timeout' | 'asleep' | 'exit' | 'close';
   /** The screen that met the goal, or else the last one. */
   readonly value: Screen;
   /** Whether the test held of the last screen. In a failed wait, only settling was missing then. */
   readonly holds: boolean;
+  /** Whether an absence was judged without waiting for what is there to go by itself. */
+  readonly didNotWaitItOut: boolean;
   readonly allowedMs: number;
   /** Whether the test's own timeout ended it. */
   readonly wasCutShort: boolean;

@@ -1,5 +1,7 @@
 // How the last key bears on a wait. These are the rules by which a check judges the program's answer to that key.
+import { blankScreenLike } from '../../screen/erase.js';
 import type { Screen } from '../../screen/screen.js';
+import type { Finding } from '../last-key.js';
 import { DEFAULT_SETTLE_MS } from './defaults.js';
 import { type Goal, GOALS, type WaitRequest } from './goal.js';
 import type { Subject } from './subject.js';
@@ -27,6 +29,21 @@ function lookBack(subject: Subject, request: WaitRequest, settleMs: number): Scr
   return glimpse && subject.readAt(glimpse);
 }
 
+/** A check has found what should be absent if that was on its screen, and the check would have failed without it. */
+function hasFound(finding: Finding, request: WaitRequest): boolean {
+  const { test, erase } = request;
+  const wasThere = holdsOfPast({ test: (screen) => !test(screen) }, finding.screen);
+  if (!wasThere || !holdsOfPast(finding, finding.screen)) return false;
+  return !holdsOfPast(finding, erase?.(finding.screen) ?? blankScreenLike(finding.screen));
+}
+
+function goalForAbsence(subject: Subject, request: WaitRequest): Goal {
+  const { lastKey, input, isOver } = subject.session;
+  if (isOver) return GOALS.lasting;
+  if (!input.hasUnsentInput && lastKey.findings.some((finding) => hasFound(finding, request))) return GOALS.lasting;
+  return holdsOfPast(request, readBeforeKey(subject)) ? GOALS.absence : GOALS.removal;
+}
+
 export interface Plan {
   readonly goal: Goal;
   /** A match that the wait starts with. */
@@ -36,6 +53,7 @@ export interface Plan {
 export function planWait(subject: Subject, request: WaitRequest, settleMs: number): Plan {
   const goal: Goal = GOALS[request.goal];
   const { lastKey } = subject.session;
+  if (request.goal === 'absence') return { goal: goalForAbsence(subject, request) };
   if (!goal.ifTrueBefore) return { goal };
   if (lastKey.hasSettled(subject.name, settleMs) && !subject.hasQueuedInput()) return { goal };
   const wasTrue = holdsOfPast(request, readBeforeKey(subject));

@@ -93,6 +93,7 @@ export async function waitForFrame(
     stopWatching,
   );
   if (failure) throw failure.error;
+  session.lastKey.noteFinding({ test: shows, screen: required(found) });
   return required(found);
 }
 

@@ -3,7 +3,7 @@ import { drawPicture } from '../../screen/render/picture.js';
 import type { Screen } from '../../screen/screen.js';
 import { isDebugging, tellDebugger } from '../../support/debugging.js';
 import { TtysnapError } from '../../support/errors.js';
-import type { Watch } from '../pace/pace.js';
+import type { Wait, Watch } from '../pace/pace.js';
 import { currentScope } from '../scope.js';
 import type { Session } from '../session.js';
 import { GOALS, type Outcome, type WaitRequest } from './goal.js';
@@ -64,6 +64,7 @@ async function readUntilEnd(
     watch.observe(screen, progress);
     if (match && (await watch.hasSettled(progress))) return { ...end('met', match), hasSettled: !isOutOfTime };
     if (isOutOfTime) return end('timeout');
+    if (!holds && goal.isRefutable && (await watch.hasLasted())) return end('refuted');
     if (!holds && request.failFast && (await watch.isAsleep())) return end('asleep');
     await watch.pause();
   }
@@ -75,6 +76,23 @@ function warnWhenOverdue(session: Session, timeoutMs: number): () => void {
     const news = `A wait in "${session.owner}" would have timed out now, after ${timeoutMs} ms. It goes on.`;
     tellDebugger(`${news}\n${drawPicture(session.engine.screen().grid)}`);
   });
+}
+
+/** Tells the session what later keys and checks can take for known. */
+function noteMet(
+  wait: Pick<Wait, 'subject' | 'request' | 'goal' | 'settleMs'>,
+  screen: Screen,
+  hasSettled: boolean,
+): void {
+  const { subject, request, goal, settleMs } = wait;
+  const { session } = subject;
+  const hasKeptWindow = goal.settling !== 'none' && !goal.isBrief && settleMs > 0;
+  session.noteWaitMet(hasKeptWindow ? 'settled' : 'first-sight');
+  session.lastKey.noteFinding({ test: request.test, screen });
+  if (!hasSettled) return;
+  session.lastKey.forgetGlimpses();
+  // A part of the screen may settle before the rest, and a handler that is held back has its answer yet to give.
+  if (!request.view && !session.backend.awaited) session.lastKey.noteSettled(subject.name, settleMs);
 }
 
 /** As `wait`, but it leaves what a component has thrown to the verdict. */
@@ -91,11 +109,7 @@ export async function waitQuietly(subject: Subject, request: WaitRequest): Promi
   const cancelWarning = isLifted ? warnWhenOverdue(session, timeoutMs) : undefined;
   const { hasSettled, ...ending } = await readUntilEnd(subject, request, plan, watch, deadline).finally(cancelWarning);
   scope?.noteWaitEnded();
-  const hasKeptWindow = goal.settling !== 'none' && !goal.isBrief && settleMs > 0;
-  if (ending.ended === 'met') session.noteWaitMet(hasKeptWindow ? 'settled' : 'first-sight');
-  if (hasSettled) session.lastKey.forgetGlimpses();
-  // A part of the screen may settle before the rest, and a handler that is held back has its answer yet to give.
-  if (hasSettled && !request.view && !session.backend.awaited) session.lastKey.noteSettled(subject.name, settleMs);
+  if (ending.ended === 'met') noteMet({ subject, request, goal, settleMs }, ending.value, hasSettled);
   const { whyUnsettled, ...timing } = watch.finish(ending.ended);
   function explainTimeout(): string[] {
     if (ending.ended !== 'timeout') return [];
