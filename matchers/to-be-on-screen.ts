@@ -5,9 +5,12 @@ import { check } from '../src/assert/check.js';
 import { explainMatches } from './support/matches.js';
 import { locatorOf } from './support/subject.js';
 import { withoutHits } from '../src/screen/erase.js';
+import { forAbsence } from '../src/terminal/locator.js';
 
 export const toBeOnScreen: Matcher<[WaitOptions?]> = (call, received, options) => {
-  const { session, query } = locatorOf(call, received);
+  const locator = locatorOf(call, received);
+  const { session } = locator;
+  const query = call.isNot ? forAbsence(locator.query) : locator.query;
   return check(call, screenOf(session), options, {
     subject: query.label,
     args: '',

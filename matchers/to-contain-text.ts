@@ -1,8 +1,8 @@
 import { check } from '../src/assert/check.js';
 import { isTranscriptSubject, nounFor } from '../src/assert/evaluate.js';
-import { type Marker, toNeedle, toScreenNeedle } from '../src/screen/grid/marker.js';
+import { type Marker, type Needle, toNeedle, toScreenNeedle } from '../src/screen/grid/marker.js';
 import { contains, firstHits, search } from '../src/screen/grid/search.js';
-import { wrappedNeedle } from '../src/screen/grid/wrapped-text.js';
+import { orWrapped, wrappedNeedle } from '../src/screen/grid/wrapped-text.js';
 import { MARKER_WAIT_RULES, type MarkerWaitOptions } from '../src/session/options.js';
 import { checkOptions, show } from '../src/support/validate.js';
 import { listHits } from '../src/terminal/locator.js';
@@ -16,12 +16,19 @@ import { literal } from '../src/support/literal.js';
 /** A screen with its scrollback can have a million matches, and a message shows only the first rows. */
 const MOST_MARKED_MATCHES = 2000;
 
+const ONLY_WRAPPED = 'It goes on over a line break. If that is no word wrap, pass { wrapped: false }.';
+
+function needleFor(marker: Marker, isWrapped: boolean | undefined, isNot: boolean): Needle {
+  if (isWrapped) return wrappedNeedle(marker);
+  if (!isNot) return toScreenNeedle(marker);
+  // A pattern for empty rows is on every blank screen, but its absence says something.
+  return isWrapped === false ? toNeedle(marker) : orWrapped(toNeedle(marker));
+}
+
 export const toContainText: Matcher<[Marker, MarkerWaitOptions?]> = (call, received, marker, options) => {
   const subject = received instanceof Terminal ? received.textSource : subjectOf(call, received);
   const { wrapped, ...limits } = checkOptions(options, MARKER_WAIT_RULES, call.name);
-  // A pattern for empty rows is on every blank screen, but its absence says something.
-  const toPlainNeedle = call.isNot ? toNeedle : toScreenNeedle;
-  const needle = wrapped ? wrappedNeedle(marker) : toPlainNeedle(marker);
+  const needle = needleFor(marker, wrapped, call.isNot);
   const place = isTranscriptSubject(subject) ? `in the ${nounFor(subject)}` : 'on the screen';
   return check(call, subject, limits, {
     args: show(marker),
@@ -33,8 +40,9 @@ export const toContainText: Matcher<[Marker, MarkerWaitOptions?]> = (call, recei
         return { lines: [`${show(marker)} is not ${place}.`, ...explainMissing(screen, marker, session)] };
       }
       const { hits, total } = firstHits(screen.grid.rows, needle, MOST_MARKED_MATCHES);
+      const isOnlyWrapped = wrapped === undefined && !contains(screen.grid.rows, toNeedle(marker));
       return {
-        lines: [`${show(marker)} is ${place}:`, ...listHits(hits, total)],
+        lines: [`${show(marker)} is ${place}:`, ...listHits(hits, total), ...(isOnlyWrapped ? [ONLY_WRAPPED] : [])],
         marks: hits.flatMap((hit) => hit.spans),
       };
     },

@@ -6,15 +6,19 @@ import { check } from '../src/assert/check.js';
 import { explainMatches } from './support/matches.js';
 import { locatorOf } from './support/subject.js';
 import { withoutHits } from '../src/screen/erase.js';
+import { forAbsence } from '../src/terminal/locator.js';
 
 export const toHaveMatchCount: Matcher<[number, WaitOptions?]> = (call, received, expected, options) => {
-  const { session, query } = locatorOf(call, received);
+  const locator = locatorOf(call, received);
+  const { session } = locator;
+  const isAbsence = expected === 0 && !call.isNot;
+  const query = isAbsence ? forAbsence(locator.query) : locator.query;
   between(0, Infinity)(expected, 'The count');
   return check(call, screenOf(session), options, {
     subject: query.label,
     args: String(expected),
     // A count also says that there are no more, and a half-painted list passes through every smaller count.
-    goal: expected === 0 && !call.isNot ? 'absence' : 'lasting',
+    goal: isAbsence ? 'absence' : 'lasting',
     lineToWaitItOut: `await term.waitFor(() => term.${query.label}.matches().length === 0);`,
     test: ({ grid }) => query.find(grid).length === expected,
     erase: (screen) => withoutHits(screen, query.find(screen.grid)),

@@ -5,7 +5,7 @@ import { type Marker, toNeedle } from '../screen/grid/marker.js';
 import { crop, type Region, REGION_RULES, resolveRegion } from '../screen/grid/region.js';
 import { type Hit, type Match, search, toMatch } from '../screen/grid/search.js';
 import { checkStyleQuery, hasStyle, type Style, type StyleQuery } from '../screen/grid/style.js';
-import { MARKER_RULES, type MarkerOptions, wrappedNeedle } from '../screen/grid/wrapped-text.js';
+import { MARKER_RULES, type MarkerOptions, orWrapped, wrappedNeedle } from '../screen/grid/wrapped-text.js';
 import type { ButtonOptions, Position } from '../screen/input/mouse.js';
 import { drawPicture } from '../screen/render/picture.js';
 import { WAIT_RULES, type WaitOptions } from '../session/options.js';
@@ -22,7 +22,8 @@ import { BUTTON_RULES, type Mouse } from './mouse.js';
 /** @internal What a locator looks for. */
 export interface Query {
   readonly label: string;
-  readonly find: (grid: Grid) => Hit[];
+  /** For an absence, text counts as there also where the program has wrapped it. */
+  readonly find: (grid: Grid, isForAbsence?: boolean) => Hit[];
   /** The text that it needs, for hints when it finds nothing. */
   readonly marker?: Marker;
 }
@@ -57,14 +58,20 @@ export function stylesOf(grid: Grid, hit: Hit): Style[] {
 export function textQuery(marker: Marker, options: TextOptions | undefined): Query {
   const { style: given, wrapped } = checkOptions(options, { style: () => {}, ...MARKER_RULES }, 'getByText');
   const needle = wrapped ? wrappedNeedle(marker) : toNeedle(marker);
+  const needleForAbsence = wrapped === undefined ? orWrapped(needle) : needle;
   const style = given === undefined ? undefined : checkStyleQuery(given, 'getByText: style');
   return {
     label: `getByText(${show(marker)}${style ? `, { style: ${describeQuery(style)} }` : ''})`,
-    find: (grid) =>
-      search(grid.rows, needle).filter((hit) => !style || stylesOf(grid, hit).every((cell) => hasStyle(cell, style))),
+    find: (grid, isForAbsence) =>
+      search(grid.rows, isForAbsence ? needleForAbsence : needle).filter(
+        (hit) => !style || stylesOf(grid, hit).every((cell) => hasStyle(cell, style)),
+      ),
     marker,
   };
 }
+
+/** @internal The query for a check that says there is no match. */
+export const forAbsence = (query: Query): Query => ({ ...query, find: (grid) => query.find(grid, true) });
 
 /** @internal */
 export function styleQuery(query: StyleQuery): Query {
@@ -154,14 +161,17 @@ export class Locator {
    * @example await term.getByText('Quit').within({ row: -1 }).click();
    */
   within(region: Region): Locator {
-    return this.#derive(`within(${describeQuery(checkOptions(region, REGION_RULES, 'within'))})`, (grid) => {
-      const area = resolveRegion(grid, region);
-      const toScreen = ({ row, col, width }: Span): Span => ({ row: row + area.row, col: col + area.col, width });
-      return this.#query.find(crop(grid, area)).map(({ text, spans: [first, ...rest] }) => ({
-        text,
-        spans: [toScreen(first), ...rest.map(toScreen)],
-      }));
-    });
+    return this.#derive(
+      `within(${describeQuery(checkOptions(region, REGION_RULES, 'within'))})`,
+      (grid, isForAbsence) => {
+        const area = resolveRegion(grid, region);
+        const toScreen = ({ row, col, width }: Span): Span => ({ row: row + area.row, col: col + area.col, width });
+        return this.#query.find(crop(grid, area), isForAbsence).map(({ text, spans: [first, ...rest] }) => ({
+          text,
+          spans: [toScreen(first), ...rest.map(toScreen)],
+        }));
+      },
+    );
   }
 
   /**
@@ -209,7 +219,7 @@ export class Locator {
   }
 
   #pick(call: string, index: number): Locator {
-    return this.#derive(call, (grid) => [this.#query.find(grid).at(index) ?? []].flat());
+    return this.#derive(call, (grid, isForAbsence) => [this.#query.find(grid, isForAbsence).at(index) ?? []].flat());
   }
 
   async #act(action: 'click' | 'dblclick' | 'move', options: (ButtonOptions & WaitOptions) | undefined): Promise<void> {

@@ -1,8 +1,9 @@
 import fc from 'fast-check';
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { renderScreen } from '../../src/index.js';
-import { sh } from '../support/helpers.js';
+import { run, sh } from '../support/helpers.js';
 import { failure } from '../support/matchers.js';
+import { rounds } from '../support/rounds.js';
 
 const wrapped = { wrapped: true };
 
@@ -44,4 +45,56 @@ test('a failure without the option suggests it', async () => {
 
 test('a pattern is refused', () => {
   expect(() => renderScreen('a').contains(/a/, wrapped)).toThrow('needs a string');
+});
+
+describe('an absence', () => {
+  const isAbsent = (shown: string, marker: string | RegExp, options?: object) => {
+    try {
+      expect(renderScreen(shown)).not.toContainText(marker, options);
+      return true;
+    } catch (error) {
+      expect(String(error)).toContain('is on the screen');
+      return false;
+    }
+  };
+
+  test.each<[string | RegExp, string, boolean]>([
+    ['permission denied', '│ permission │\n│ denied     │', false],
+    [/permission denied/i, 'Permission\n  denied', false],
+    [/no \d+ such file$/, 'no 2 such\nfile', false],
+    ['✖ no file ', '✖ no\nfile', false],
+    [' error ', 'errors', true],
+    ['> Build', '>\n  Build', true],
+    [/^> Build/, '>\n  Build', true],
+    ['src/app', 'src/\n  app', true],
+    [/a[ ]b|a +b|a.*b/, 'a\nb', true],
+  ])('of %s in %j: %s', (marker, shown, expected) => {
+    expect(isAbsent(shown, marker)).toBe(expected);
+  });
+
+  test('finds all that the plain search finds', () => {
+    const text = fc.string({ unit: fc.constantFrom('a', 'b', ' ', '/', '-', '$', '日', '\n'), maxLength: 12 });
+    fc.assert(
+      fc.property(text, text, text, (before, marker, after) => {
+        const shown = before + marker + after;
+        fc.pre(marker.trim() !== '' && renderScreen(shown, { rows: 40 }).contains(marker));
+        expect(() => expect(renderScreen(shown, { rows: 40 })).not.toContainText(marker)).toThrow('is on the screen');
+      }),
+      { numRuns: rounds(300) },
+    );
+  });
+
+  test('names the option that keeps to lines', async () => {
+    const screen = renderScreen('Build\nTest');
+    expect(await failure(() => expect(screen).not.toContainText('Build Test'))).toContain('{ wrapped: false }');
+    expect(isAbsent('Build\nTest', 'Build Test', { wrapped: false })).toBe(true);
+  });
+
+  test('of a locator, and waitForGone, see wrapped text too', async () => {
+    const term = await run(String.raw`printf 'no such\n  file'`);
+    const locator = term.getByText('such file').within({ row: 0 }).first();
+    await expect(expect(locator).not.toBeOnScreen()).rejects.toThrow('It has 1 match');
+    await expect(expect(locator).toHaveMatchCount(0)).rejects.toThrow('It has 1 match');
+    await expect(term.waitForGone('such file')).rejects.toThrow('waiting for "such file" to go');
+  });
 });

@@ -6,7 +6,7 @@ import { foldPattern, type Needle, toNeedle } from './marker.js';
 
 /** How to look for a marker. */
 export interface MarkerOptions {
-  /** The text may go on after a line break, an indent and a border that the program's own word wrap put in. */
+  /** The text may go on after a line break, an indent and a border that the program's own word wrap put in. For an absence, the default is `true`. */
   readonly wrapped?: boolean;
 }
 
@@ -21,14 +21,21 @@ const SHORTEST_BROKEN_WORD = 16;
 /** A line may also end after a hyphen or a slash, and anywhere in a script that has no spaces. */
 const ENDS_A_LINE = /[-/\u2010-\u2014\u0e00-\u0eff\u2e80-\ud7a3\uff00-\uffef]/;
 
-function wordPattern(word: string): string {
+function wordPattern(word: string, neverAfter?: string): string {
   const chars = Array.from(word);
   const mayBreakAfter = (char: string): boolean => chars.length >= SHORTEST_BROKEN_WORD || ENDS_A_LINE.test(char);
   const parts = chars.map((char, index) => {
-    const isBreakable = index < chars.length - 1 && mayBreakAfter(char);
+    const isBreakable = index < chars.length - 1 && mayBreakAfter(char) && char !== neverAfter;
     return escapeRegExp(char) + (isBreakable ? `(?:${WORD_WRAP})?` : '');
   });
   return parts.join('');
+}
+
+function wrappedSource(text: string, neverAfter?: string): string {
+  const parts = text.split(/([ \n]+)/);
+  return parts
+    .map((part) => (/^[ \n]/.test(part) ? `(?:${part}|${WORD_WRAP})` : wordPattern(part, neverAfter)))
+    .join('');
 }
 
 /** A needle for a text, wherever a word wrap has broken it. */
@@ -37,11 +44,32 @@ export function wrappedNeedle(marker: unknown): Needle {
     throw invalid(`{ wrapped: true } needs a string to look for, but got ${show(marker)}.`);
   }
   const needle = toNeedle(marker);
-  const parts = String(needle.text)
-    .trim()
-    .split(/([ \n]+)/);
-  const sources = parts.map((part) => (/^[ \n]/.test(part) ? `(?:${part}|${WORD_WRAP})` : wordPattern(part)));
-  return { ...needle, text: foldPattern(new RegExp(sources.join(''))) };
+  return { ...needle, text: foldPattern(new RegExp(wrappedSource(String(needle.text).trim()))) };
+}
+
+/** An escape, a class, or a lone blank after a word. A wrap in a repeated blank would make the search exponential. */
+const PATTERN_PARTS = /\\.|\[(?:\\.|[^\]\\])*\]|(?<=[\p{L}\p{N}]\S*) (?![ *+?{])/gsu;
+
+function orWrappedPattern(pattern: RegExp): RegExp {
+  // With this flag, classes nest.
+  if (pattern.flags.includes('v')) return pattern;
+  const source = pattern.source.replace(PATTERN_PARTS, (part) => (part === ' ' ? `(?: |${WORD_WRAP})` : part));
+  return new RegExp(source, pattern.flags);
+}
+
+/**
+ * For an absence: a needle that finds all that the plain one does, and also the same words where a wrap has parted them.
+ * No line ends after its first symbols or after a slash. A prompt above a list would pass for `> Build` otherwise, and a
+ * tree of files for `src/app`.
+ */
+export function orWrapped(needle: Needle): Needle {
+  const { text } = needle;
+  if (typeof text !== 'string') return { ...needle, text: orWrappedPattern(text) };
+  const [, symbols = '', words = '', blanks = ''] = /^([^\p{L}\p{N}]*)(.*?)( *)$/su.exec(text) ?? [];
+  const source = wrappedSource(words, '/');
+  if (source === escapeRegExp(words)) return needle;
+  const end = blanks && `(?:${blanks}|$)`;
+  return { ...needle, text: foldPattern(new RegExp(escapeRegExp(symbols) + source + end)) };
 }
 
 /** The needle for a marker, if the options of the call `owner` say that it may be wrapped. */

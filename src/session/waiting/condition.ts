@@ -1,6 +1,6 @@
 import { toScreenNeedle } from '../../screen/grid/marker.js';
 import { contains } from '../../screen/grid/search.js';
-import { wrappedNeedle } from '../../screen/grid/wrapped-text.js';
+import { orWrapped, wrappedNeedle } from '../../screen/grid/wrapped-text.js';
 import type { Screen } from '../../screen/screen.js';
 import { isKind } from '../../support/brand.js';
 import type { Condition } from '../options.js';
@@ -34,4 +34,14 @@ export function toTest(condition: Condition, isWrapped: boolean = false): (scree
   if (typeof condition === 'function' && !isWrapped) return (screen) => toBoolean(condition(screen));
   const needle = isWrapped ? wrappedNeedle(condition) : toScreenNeedle(condition);
   return (screen) => contains(screen.grid.rows, needle);
+}
+
+/** A condition as a test that a screen lacks it. Unless the test says otherwise, wrapped text counts as there. */
+export function toAbsenceTest(condition: Condition, isWrapped: boolean | undefined): (screen: Screen) => boolean {
+  if (typeof condition === 'function' || isWrapped !== undefined) {
+    const isThere = toTest(condition, isWrapped);
+    return (screen) => !isThere(screen);
+  }
+  const needle = orWrapped(toScreenNeedle(condition));
+  return (screen) => !contains(screen.grid.rows, needle);
 }

@@ -12,7 +12,7 @@ import {
 import type { Session } from '../session.js';
 import { required } from '../../support/required.js';
 import { checkOptions } from '../../support/validate.js';
-import { toTest } from './condition.js';
+import { toAbsenceTest, toTest } from './condition.js';
 import { describeCondition, waitError } from './diagnosis.js';
 import type { Outcome, WaitRequest } from './goal.js';
 import { screenOf, type Subject } from './subject.js';
@@ -56,8 +56,11 @@ export async function waitForGone(
   options?: MarkerWaitOptions,
 ): Promise<Screen> {
   const { wrapped, ...limits } = checkOptions(options, MARKER_WAIT_RULES, 'waitForGone');
-  const isThere = toTest(condition, wrapped);
-  const outcome = await wait(screenOf(session), { ...limits, goal: 'lasting', test: (screen) => !isThere(screen) });
+  const outcome = await wait(screenOf(session), {
+    ...limits,
+    goal: 'lasting',
+    test: toAbsenceTest(condition, wrapped),
+  });
   const moving = outcome.holds ? outcome.moving : [];
   return conclude(session, { ...outcome, moving }, `${describeCondition(condition)} to go`);
 }
