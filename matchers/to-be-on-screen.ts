@@ -1,5 +1,4 @@
 import type { WaitOptions } from '../src/session/options.js';
-import { screenOf } from '../src/session/waiting/subject.js';
 import type { Matcher } from './support/call.js';
 import { check } from '../src/assert/check.js';
 import { explainMatches } from './support/matches.js';
@@ -9,13 +8,13 @@ import { forAbsence } from '../src/terminal/locator.js';
 
 export const toBeOnScreen: Matcher<[WaitOptions?]> = (call, received, options) => {
   const locator = locatorOf(call, received);
-  const { session } = locator;
+  const { subject } = locator;
   const query = call.isNot ? forAbsence(locator.query) : locator.query;
-  return check(call, screenOf(session), options, {
+  return check(call, subject, options, {
     subject: query.label,
     args: '',
     test: ({ grid }) => query.find(grid).length > 0,
     erase: (screen) => withoutHits(screen, query.find(screen.grid)),
-    explain: (screen) => explainMatches(query, screen, session),
+    explain: (screen) => explainMatches(query, screen, subject.session),
   });
 };

@@ -6,12 +6,15 @@ import { orWrapped, wrappedNeedle } from '../src/screen/grid/wrapped-text.js';
 import { MARKER_WAIT_RULES, type MarkerWaitOptions } from '../src/session/options.js';
 import { checkOptions, show } from '../src/support/validate.js';
 import { listHits } from '../src/terminal/locator.js';
-import { Terminal } from '../src/terminal/terminal.js';
 import { explainMissing } from '../src/session/waiting/diagnosis.js';
 import type { Matcher } from './support/call.js';
 import { subjectOf } from './support/subject.js';
 import { withoutHits } from '../src/screen/erase.js';
 import { literal } from '../src/support/literal.js';
+import { isTranscript } from '../src/screen/grid/transcript.js';
+import { Screen } from '../src/screen/screen.js';
+import { recentOutputOf } from '../src/session/recent-output.js';
+import type { Subject } from '../src/session/waiting/subject.js';
 
 /** A screen with its scrollback can have a million matches, and a message shows only the first rows. */
 const MOST_MARKED_MATCHES = 2000;
@@ -25,17 +28,25 @@ function needleFor(marker: Marker, isWrapped: boolean | undefined, isNot: boolea
   return isWrapped === false ? toNeedle(marker) : orWrapped(toNeedle(marker));
 }
 
+function placeOf(subject: Screen | Subject, screen: Screen): string {
+  if (isTranscriptSubject(subject)) return `in the ${nounFor(subject)}`;
+  const isBeyondScreen = isTranscript(screen.grid) && !(subject instanceof Screen);
+  return isBeyondScreen ? 'on the screen, or has scrolled off or gone to a pipe since the last input' : 'on the screen';
+}
+
 export const toContainText: Matcher<[Marker, MarkerWaitOptions?]> = (call, received, marker, options) => {
-  const subject = received instanceof Terminal ? received.textSource : subjectOf(call, received);
+  const given = subjectOf(call, received);
+  const isTerminal = !(given instanceof Screen) && given.name === 'terminal';
+  const subject = call.isNot && isTerminal ? recentOutputOf(given.session) : given;
   const { wrapped, ...limits } = checkOptions(options, MARKER_WAIT_RULES, call.name);
   const needle = needleFor(marker, wrapped, call.isNot);
-  const place = isTranscriptSubject(subject) ? `in the ${nounFor(subject)}` : 'on the screen';
   return check(call, subject, limits, {
     args: show(marker),
     test: (screen) => contains(screen.grid.rows, needle),
     erase: (screen) => withoutHits(screen, search(screen.grid.rows, needle)),
     lineToWaitItOut: isTranscriptSubject(subject) ? undefined : `await term.waitForGone(${literal(marker)});`,
     explain(screen, session) {
+      const place = placeOf(subject, screen);
       if (!call.isNot) {
         return { lines: [`${show(marker)} is not ${place}.`, ...explainMissing(screen, marker, session)] };
       }

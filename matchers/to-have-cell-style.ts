@@ -1,5 +1,4 @@
 import { checkStyleQuery, hasStyle, type StyleQuery } from '../src/screen/grid/style.js';
-import { screenOf } from '../src/session/waiting/subject.js';
 import { CHOOSE_ONE, describeQuery, stylesOf } from '../src/terminal/locator.js';
 import type { WaitOptions } from '../src/session/options.js';
 import type { Matcher } from './support/call.js';
@@ -9,13 +8,13 @@ import { locatorOf } from './support/subject.js';
 import { withoutHits } from '../src/screen/erase.js';
 
 export const toHaveCellStyle: Matcher<[StyleQuery, WaitOptions?]> = (call, received, style, options) => {
-  const { session, query } = locatorOf(call, received);
+  const { subject, query } = locatorOf(call, received);
   const wanted = checkStyleQuery(style, call.name);
-  return check(call, screenOf(session), options, {
+  return check(call, subject, options, {
     subject: query.label,
     args: describeQuery(wanted),
     // What is not there yet may come with any style, so it is waited for.
-    goal: call.isNot && query.find(session.engine.screen().grid).length !== 1 ? 'lasting' : undefined,
+    goal: call.isNot && query.find(subject.read().grid).length !== 1 ? 'lasting' : undefined,
     // Without exactly one match there is nothing to judge, with or without `.not`.
     test({ grid }) {
       const [hit, another] = query.find(grid);
@@ -31,7 +30,7 @@ export const toHaveCellStyle: Matcher<[StyleQuery, WaitOptions?]> = (call, recei
           marks: hit.spans,
         };
       }
-      const { lines, marks } = explainMatches(query, screen, session);
+      const { lines, marks } = explainMatches(query, screen, subject.session);
       return {
         lines: another ? [...lines, CHOOSE_ONE] : lines,
         marks,

@@ -1,4 +1,3 @@
-import { screenOf } from '../src/session/waiting/subject.js';
 import { between } from '../src/support/validate.js';
 import type { WaitOptions } from '../src/session/options.js';
 import type { Matcher } from './support/call.js';
@@ -10,11 +9,11 @@ import { forAbsence } from '../src/terminal/locator.js';
 
 export const toHaveMatchCount: Matcher<[number, WaitOptions?]> = (call, received, expected, options) => {
   const locator = locatorOf(call, received);
-  const { session } = locator;
+  const { subject } = locator;
   const isAbsence = expected === 0 && !call.isNot;
   const query = isAbsence ? forAbsence(locator.query) : locator.query;
   between(0, Infinity)(expected, 'The count');
-  return check(call, screenOf(session), options, {
+  return check(call, subject, options, {
     subject: query.label,
     args: String(expected),
     // A count also says that there are no more, and a half-painted list passes through every smaller count.
@@ -22,6 +21,6 @@ export const toHaveMatchCount: Matcher<[number, WaitOptions?]> = (call, received
     lineToWaitItOut: `await term.waitFor(() => term.${query.label}.matches().length === 0);`,
     test: ({ grid }) => query.find(grid).length === expected,
     erase: (screen) => withoutHits(screen, query.find(screen.grid)),
-    explain: (screen) => explainMatches(query, screen, session),
+    explain: (screen) => explainMatches(query, screen, subject.session),
   });
 };

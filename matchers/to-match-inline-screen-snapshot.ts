@@ -4,7 +4,7 @@ import { callerOf } from '../src/goldens/call-position.js';
 import { normalizeGolden } from '../src/screen/golden/parse.js';
 import { assertString } from '../src/support/validate.js';
 import { runnerStore, scopeOf, type Goldens, type Matcher, type MatcherCall } from './support/call.js';
-import { subjectOf } from './support/subject.js';
+import { goldenSubjectOf } from './support/subject.js';
 
 const SHARED_CALL =
   'This call has already been given another screen, as in a loop or test.each. Use toMatchScreenSnapshot there.';
@@ -44,5 +44,5 @@ export const toMatchInlineScreenSnapshot: Matcher<[(string | SnapshotOptions)?, 
   const golden = typeof first === 'string' ? first : second;
   if (golden !== undefined) assertString(golden, 'The golden');
   const store = runnerStore(call, (goldens) => inlineSlot(call, goldens, args.length, golden));
-  return expectGolden(call, subjectOf(call, received), '', options, store);
+  return expectGolden(call, goldenSubjectOf(call, received), '', options, store);
 };

@@ -3,7 +3,7 @@ import { expectGolden, type SnapshotOptions } from '../src/assert/expect-golden.
 import { assertGoldenPath, fileSlot } from '../src/assert/file-slot.js';
 import { quote } from '../src/support/text.js';
 import { runnerStore, scopeOf, type Matcher } from './support/call.js';
-import { subjectOf } from './support/subject.js';
+import { goldenSubjectOf } from './support/subject.js';
 
 /** The runners differ here, and Jest has no file snapshots, so golden files are ours in both. */
 export const toMatchScreenFile: Matcher<[string, SnapshotOptions?]> = (call, received, path, options) => {
@@ -14,5 +14,5 @@ export const toMatchScreenFile: Matcher<[string, SnapshotOptions?]> = (call, rec
     usedFiles.add(absolutePath);
     return fileSlot(absolutePath, path, claims);
   });
-  return Promise.resolve(expectGolden(call, subjectOf(call, received), quote(path), options, store));
+  return Promise.resolve(expectGolden(call, goldenSubjectOf(call, received), quote(path), options, store));
 };

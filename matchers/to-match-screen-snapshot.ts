@@ -3,7 +3,7 @@ import type { Slot } from '../src/assert/slot.js';
 import type { Claims } from '../src/records/claims.js';
 import { quote } from '../src/support/text.js';
 import { runnerStore, scopeOf, type Matcher, type SnapEntry } from './support/call.js';
-import { subjectOf } from './support/subject.js';
+import { goldenSubjectOf } from './support/subject.js';
 
 function snapSlot(entry: SnapEntry, claims: Claims): Slot {
   return {
@@ -25,5 +25,5 @@ export const toMatchScreenSnapshot: Matcher<Args> = (call, received, first, seco
   const hint = typeof first === 'string' && first !== '' ? first : undefined;
   const options = typeof first === 'string' ? second : (first ?? second);
   const store = runnerStore(call, (goldens) => snapSlot(goldens.peek(hint), scopeOf(call).goldens.claims));
-  return expectGolden(call, subjectOf(call, received), hint ? quote(hint) : '', options, store);
+  return expectGolden(call, goldenSubjectOf(call, received), hint ? quote(hint) : '', options, store);
 };

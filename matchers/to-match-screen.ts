@@ -1,5 +1,5 @@
 import { check } from '../src/assert/check.js';
-import { failsFast, isTranscriptSubject } from '../src/assert/evaluate.js';
+import { ALL_OUTPUT, failsFast, isTranscriptSubject, nounFor } from '../src/assert/evaluate.js';
 import { ExpectedRows, rowsOfTemplate } from '../src/assert/expected-rows.js';
 import {
   assertComparable,
@@ -71,7 +71,8 @@ export const toMatchScreen: Matcher<[ExpectedScreen, CompareOptions?]> = (call, 
   let statesEnding = false;
   function assertSameKind(grid: Grid): void {
     if (isTranscript(grid) === isTranscriptSubject(subject)) return;
-    throw invalid(`${call.name} cannot compare a transcript with a screen. Give both as the same kind, or give text.`);
+    const remedy = nounFor(subject) === 'output' ? ALL_OUTPUT : 'Give both as the same kind, or give text.';
+    throw invalid(`${call.name} cannot compare a transcript with a screen. ${remedy}`);
   }
   if (expected instanceof Screen) {
     assertSameKind(expected.grid);

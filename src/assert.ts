@@ -2,7 +2,7 @@
 import { AssertionError } from 'node:assert';
 import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { subjectOf } from '../matchers/support/subject.js';
+import { goldenSubjectOf } from '../matchers/support/subject.js';
 import type { Agent } from './agent/agent.js';
 import { checkGoldenFile, type FileCheck, type FileVerdict } from './assert/check-golden-file.js';
 import type { SnapshotOptions } from './assert/expect-golden.js';
@@ -77,7 +77,7 @@ export async function assertGolden(
   Error.captureStackTrace(site, assertGolden);
   const verdict = await atCallSite(() => {
     const check = checkFor(path, site);
-    return checkGoldenFile(subjectOf(check.call, subject), check, options);
+    return checkGoldenFile(goldenSubjectOf(check.call, subject), check, options);
   });
   if (verdict.status !== 'unmatched') return rollBackOnFailure(verdict);
   throw adoptStack(new AssertionError({ message: verdict.message }), site, 0);

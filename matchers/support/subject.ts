@@ -41,8 +41,13 @@ export function screenOrTerminalOf(call: Call, received: unknown): Screen | Subj
   return received instanceof Screen ? received : screenOf(sessionOf(call, received, 'a Screen or a Terminal'));
 }
 
-/** What a text or snapshot matcher was given. */
+/** What a matcher of text was given. For the result of `runCommand`, that is all that it printed. */
 export function subjectOf(call: Call, received: unknown): Screen | Subject {
+  return received instanceof Terminal ? received.subject : goldenSubjectOf(call, received);
+}
+
+/** What a golden is taken of. That of a terminal is always a screen. */
+export function goldenSubjectOf(call: Call, received: unknown): Screen | Subject {
   return received instanceof Transcript ? received.source : screenOrTerminalOf(call, received);
 }
 

@@ -25,6 +25,7 @@ export interface Explanation {
 /** The terminal that an assertion waited on, and how the wait ended. */
 export interface Live {
   readonly session: Session;
+  readonly subject: Subject;
   readonly outcome: Outcome;
 }
 
@@ -37,6 +38,9 @@ export interface Expectation {
   /** Judges the last screen, once. It gives nothing if the expectation holds. */
   conclude(screen: Screen, live: Live | undefined): Explanation | undefined;
 }
+
+export const ALL_OUTPUT =
+  'A check of runCommand sees all that it printed. For the last screen alone, write: expect(run.screen())';
 
 /** `expect(terminal).not.toContainText("x")`. */
 export function headline(call: Call, subject: string, args: string): string {
@@ -55,6 +59,7 @@ function failureMessage(call: Call, title: string, screen: Screen, explanation: 
   if (!live) return paragraphs(title, lines, pictures);
   const ending = live.outcome.ended === 'met' ? [] : [`${describeEnd(live.session, live.outcome)}.`];
   return paragraphs(title, lines, pictures, [
+    ...(live.subject.name === 'output' ? [ALL_OUTPUT] : []),
     ...ending,
     ...describeSession(live.session, explanation.goldens ? screen.wholeGrid : screen.grid),
   ]);
@@ -78,7 +83,9 @@ function verdictOn(call: Call, expectation: Expectation, screen: Screen, live?: 
 export function evaluate(call: Call, subject: Screen | Subject, expectation: Expectation): Verdict | Promise<Verdict> {
   if (subject instanceof Screen) return verdictOn(call, expectation, subject);
   const waiting = expectation.waitOn(subject);
-  return waiting.then((outcome) => verdictOn(call, expectation, outcome.value, { session: subject.session, outcome }));
+  return waiting.then((outcome) =>
+    verdictOn(call, expectation, outcome.value, { session: subject.session, subject, outcome }),
+  );
 }
 
 /** How the first line of a failure names what was given to `expect()`. */

@@ -16,7 +16,7 @@ import { paragraphs } from '../support/text.js';
 import { assertBoolean, checkOptions, invalid, type Rules } from '../support/validate.js';
 import type { View, Subject } from '../session/waiting/subject.js';
 import type { Call } from './call.js';
-import { type Explanation, isTranscriptSubject } from './evaluate.js';
+import { ALL_OUTPUT, type Explanation, isTranscriptSubject, nounFor } from './evaluate.js';
 
 /** Which parts of a screen to compare. */
 export interface CompareOptions extends WaitOptions, FailFastOptions {
@@ -66,8 +66,9 @@ export function viewOf({ styles = true, cursor = true, links, region, mask }: Co
 export function assertComparable(call: Call, subject: Screen | Subject, { region, mask }: CompareOptions): void {
   if (!isTranscriptSubject(subject)) return;
   if (!region && ![mask].flat().some(isRectangle)) return;
+  const remedy = nounFor(subject) === 'output' ? ALL_OUTPUT : 'Mask text.';
   throw invalid(
-    `${call.name} takes no region and no rectangle for a transcript, which has lines and no cells. Mask text.`,
+    `${call.name} takes no region and no rectangle for a transcript, which has lines and no cells. ${remedy}`,
   );
 }
 

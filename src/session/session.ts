@@ -186,7 +186,11 @@ export class Session {
 
   /** Whether the program has shown anything, on the screen or in a pipe. */
   get hasShownAnything(): boolean {
-    return this.hasPainted || [...this.pipes.values()].some((log) => log.length > 0);
+    return this.hasPainted || this.hasPipedOutput;
+  }
+
+  get hasPipedOutput(): boolean {
+    return [...this.pipes.values()].some((log) => log.length > 0);
   }
 
   /** The end of the raw output. */

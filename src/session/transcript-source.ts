@@ -11,7 +11,7 @@ import { PipedLines } from './piped-lines.js';
 import type { Session } from './session.js';
 import type { Subject } from './waiting/subject.js';
 
-function endingOf({ exitBeforeClose: exit }: Session): string {
+export function endingOf({ exitBeforeClose: exit }: Session): string {
   if (!exit) return 'running';
   return exit.signal ? `signal ${exit.signal}` : `exit ${exit.code}`;
 }

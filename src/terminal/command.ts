@@ -1,12 +1,22 @@
+import type { Subject } from '../session/waiting/subject.js';
 import { TranscriptSource } from '../session/transcript-source.js';
 import { Terminal } from './terminal.js';
+import { isBlankRow } from '../screen/grid/look.js';
 
-/** The terminal of a program that `runCommand` runs to its end. */
+/** The terminal of a program that `runCommand` has run to its end. */
 export class CommandTerminal extends Terminal {
-  readonly #output = new TranscriptSource(this.session, 'output', 'from the start');
+  #output: TranscriptSource | undefined;
 
-  /** @internal */
-  override get textSource(): TranscriptSource {
+  /** @internal All that it printed. That is its screen, unless a part has scrolled off, is hidden or went to a pipe. */
+  override get subject(): Subject {
+    if (!this.exit || !this.#hasOutputBeyondScreen) return super.subject;
+    this.#output ??= new TranscriptSource(this.session, 'output', 'from the start');
     return this.#output;
+  }
+
+  get #hasOutputBeyondScreen(): boolean {
+    const { engine, hasPipedOutput } = this.session;
+    if (engine.scrolledRows > 0 || hasPipedOutput) return true;
+    return engine.screen().modes.alternateScreen && !engine.normalRowsFrom(0).visible.every(isBlankRow);
   }
 }

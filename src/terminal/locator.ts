@@ -18,6 +18,7 @@ import { assertInteger, checkOptions, invalid, show } from '../support/validate.
 import { sessionError } from '../session/waiting/describe-session.js';
 import { waitOrThrow } from '../session/waiting/screen-waits.js';
 import { BUTTON_RULES, type Mouse } from './mouse.js';
+import type { Subject } from '../session/waiting/subject.js';
 
 /** @internal What a locator looks for. */
 export interface Query {
@@ -78,7 +79,7 @@ export function styleQuery(query: StyleQuery): Query {
   const style = checkStyleQuery(query, 'getByStyle');
   const find = (grid: Grid): Hit[] =>
     grid.rows.map(lookOf).flatMap(({ chars, styles }, row) =>
-      spansWhere(row, grid.cols, (col) => hasStyle(itemAt(styles, col), style)).map((span) => ({
+      spansWhere(row, chars.length, (col) => hasStyle(itemAt(styles, col), style)).map((span) => ({
         text: chars.slice(span.col, span.col + span.width).join(''),
         spans: [span],
       })),
@@ -101,13 +102,13 @@ export function misusedLocator(): TtysnapError {
 
 /** A way to find something on a terminal's screen. It looks afresh each time that it is used. */
 export class Locator {
-  readonly #session: Session;
+  readonly #subject: Subject;
   readonly #mouse: Mouse;
   readonly #query: Query;
 
   /** @internal */
-  constructor(session: Session, mouse: Mouse, query: Query) {
-    this.#session = session;
+  constructor(subject: Subject, mouse: Mouse, query: Query) {
+    this.#subject = subject;
     this.#mouse = mouse;
     this.#query = query;
   }
@@ -122,8 +123,8 @@ export class Locator {
   }
 
   /** @internal */
-  get session(): Session {
-    return this.#session;
+  get subject(): Subject {
+    return this.#subject;
   }
 
   /** @internal */
@@ -179,7 +180,7 @@ export class Locator {
    * @example const rows = term.getByText('TODO').matches().map(({ row }) => row);
    */
   matches(): Match[] {
-    return this.#query.find(this.#session.engine.screen().grid).map(toMatch);
+    return this.#query.find(this.#subject.read().grid).map(toMatch);
   }
 
   /**
@@ -215,7 +216,7 @@ export class Locator {
   }
 
   #derive(call: string, find: Query['find']): Locator {
-    return new Locator(this.#session, this.#mouse, { ...this.#query, label: `${this.#query.label}.${call}`, find });
+    return new Locator(this.#subject, this.#mouse, { ...this.#query, label: `${this.#query.label}.${call}`, find });
   }
 
   #pick(call: string, index: number): Locator {
@@ -224,10 +225,11 @@ export class Locator {
 
   async #act(action: 'click' | 'dblclick' | 'move', options: (ButtonOptions & WaitOptions) | undefined): Promise<void> {
     const { timeout, settle, ...button } = checkOptions(options, { ...BUTTON_RULES, ...WAIT_RULES }, action);
+    const { session } = this.#subject;
     const { label, find, marker } = this.#query;
     const test = ({ grid }: { grid: Grid }): boolean => find(grid).length > 0;
-    const { grid } = await waitOrThrow(this.#session, { timeout, settle, goal: 'target', test }, label, marker);
-    await this.#mouse[action]({ ...middleOf(grid, onlyHit(this.#session, label, grid, find(grid))), ...button });
+    const { grid } = await waitOrThrow(session, { timeout, settle, goal: 'target', test }, label, marker);
+    await this.#mouse[action]({ ...middleOf(grid, onlyHit(session, label, grid, find(grid))), ...button });
   }
 }
 

@@ -59,8 +59,8 @@ export class Terminal {
     return this.#inputQueue;
   }
 
-  /** @internal Where `toContainText` looks. */
-  get textSource(): Subject {
+  /** @internal What its waits and matchers read. */
+  get subject(): Subject {
     return screenOf(this.#session);
   }
 
@@ -318,7 +318,7 @@ export class Terminal {
    * @example const saved = await term.waitFor('Saved');
    */
   waitFor(marker: Condition, options?: MarkerWaitOptions): Promise<Screen> {
-    return atCallSite(() => waitFor(screenOf(this.#session), marker, options));
+    return atCallSite(() => waitFor(this.subject, marker, options));
   }
 
   /**
@@ -326,7 +326,7 @@ export class Terminal {
    * @example await term.waitForGone('Loading');
    */
   waitForGone(marker: Condition, options?: MarkerWaitOptions): Promise<Screen> {
-    return atCallSite(() => waitForGone(this.#session, marker, options));
+    return atCallSite(() => waitForGone(this.subject, marker, options));
   }
 
   /**
@@ -342,7 +342,7 @@ export class Terminal {
    * @example expect(await term.waitForFrame('Saving')).toMatchScreenSnapshot();
    */
   waitForFrame(marker: Condition, options?: Omit<MarkerWaitOptions, 'settle'>): Promise<Screen> {
-    return atCallSite(() => waitForFrame(this.#session, marker, options));
+    return atCallSite(() => waitForFrame(this.subject, marker, options));
   }
 
   /**
@@ -374,7 +374,7 @@ export class Terminal {
    * @example await term.getByText('OK').click();
    */
   getByText(marker: Marker, options?: TextOptions): Locator {
-    return new Locator(this.#session, this.mouse, textQuery(marker, options));
+    return new Locator(this.subject, this.mouse, textQuery(marker, options));
   }
 
   /**
@@ -382,7 +382,7 @@ export class Terminal {
    * @example const [selected] = term.getByStyle({ inverse: true }).matches();
    */
   getByStyle(style: StyleQuery): Locator {
-    return new Locator(this.#session, this.mouse, styleQuery(style));
+    return new Locator(this.subject, this.mouse, styleQuery(style));
   }
 
   /**

@@ -234,7 +234,7 @@ describe('runCommand', () => {
 });
 
 test('after an exit, a failure has the last 50 lines, which a small screen has lost', async () => {
-  const term = await run('echo early; echo cannot find module; seq 49; exit 1', { expectExit: { code: 1 } });
+  const term = await sh('echo early; echo cannot find module; seq 49; exit 1', { expectExit: { code: 1 } });
   const message = await failure(() => term.waitFor('Ready'));
   expect(message).toContain('The last 50 lines of its output:\n  │ cannot find module\n  │ 1\n');
   expect(message).not.toContain('│ early');

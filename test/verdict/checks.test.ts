@@ -1,6 +1,6 @@
 // The third and fourth rules of the verdict: a check sees all of its subject, and drops nothing that the test wrote.
 import { describe, expect, test } from 'vitest';
-import { anyLines, Emulator, masks, renderScreen, type Mask } from '../../src/index.js';
+import { anyLines, Emulator, masks, renderScreen, type Mask, type Terminal } from '../../src/index.js';
 import { run } from '../support/helpers.js';
 import { failure } from '../support/matchers.js';
 
@@ -88,9 +88,38 @@ describe.each([
     expect([term.transcript.contains('Error'), term.transcript.text().includes('Error')]).toEqual([true, true]);
   });
 
+  test.each<[string, (term: Terminal) => PromiseLike<unknown>]>([
+    ['waitFor', (term) => term.waitFor('Error')],
+    ['waitForFrame', (term) => term.waitForFrame('Error')],
+    ['a locator', (term) => expect(term.getByText('Error')).toHaveMatchCount(1)],
+    ['a style', (term) => expect(term.getByText('Error')).toHaveCellStyle({ bold: false })],
+    ['a locator of a style', (term) => expect(term.getByStyle({ bold: true })).not.toBeOnScreen()],
+    ['toMatchScreen', (term) => expect(term).toMatchScreen([anyLines, 'Error', anyLines])],
+    ['toSatisfyScreen', (term) => expect(term).toSatisfyScreen((screen) => expect(screen.lines()).toContain('Error'))],
+  ])('is seen by %s on a command', async (_, check) => {
+    await check(await start());
+  });
+
+  test('has not gone from a command', async () => {
+    await expect((await start()).waitForGone('Error')).rejects.toThrow('while waiting for "Error" to go');
+  });
+
+  test('is not in the last screen, which a failure says how to check', async () => {
+    const term = await start();
+    expect(term.screen()).not.toContainText('Error');
+    for (const expected of [term.screen().text(), term.screen()]) {
+      expect(await failure(() => expect(term).toMatchScreen(expected))).toContain('write: expect(run.screen())');
+    }
+  });
+
   test('counts for a whole transcript', async () => {
     await expect((await start()).transcript).not.toMatchScreen([anyLines, /^(?:ok|49)$/]);
   });
+});
+
+test('text is not known to have gone from a command that has lost lines', async () => {
+  const term = await run('echo Error; seq 50', { scrollback: 10 });
+  await expect(term.waitForGone('Error')).rejects.toThrow('Raise the option scrollback');
 });
 
 test('a command that ends on the alternate screen shows that too', async () => {

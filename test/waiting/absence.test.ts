@@ -3,6 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { mountTerminal, type Terminal } from '../../src/index.js';
 import { failure } from '../support/matchers.js';
 import { scripted } from '../support/scripted.js';
+import { sh } from '../support/helpers.js';
 
 /** A program that showed `before` and got a key at the time 0. `answer` says what it shows when. */
 async function afterKey(before: string, answer: Record<number, string>) {
@@ -107,6 +108,59 @@ test.each([4350, 4450, 4550, 4650])('text that blinks is not absent at a timeout
 test('a style is waited for while its text is not there yet', async () => {
   const { term, endOf } = await afterKey('menu', { 10: 'Wait', 1000: 'Saved' });
   expect(await endOf(expect(term.getByText('Saved')).not.toHaveCellStyle({ bold: true }))).toBe(1150);
+});
+
+describe('beyond the screen', () => {
+  const FILLER = '\r\n.'.repeat(5);
+  async function afterPrinting(before: string, answer: string, options = {}) {
+    const terminal = scripted({ hasProbe: true, ...options });
+    terminal.program.print(before);
+    terminal.program.onInput = () => terminal.program.print(answer);
+    await terminal.clock.run(terminal.term.press('Enter'));
+    const isAbsent = () => terminal.clock.run(expect(terminal.term).not.toContainText('Error'));
+    return { ...terminal, isAbsent };
+  }
+
+  test('a line that has come and scrolled off since the key is seen', async () => {
+    const { isAbsent } = await afterPrinting('$ make', `\r\nError${FILLER}`);
+    expect(await failure(isAbsent)).toMatchSnapshot();
+  });
+
+  test('it is seen after a clear, too', async () => {
+    const { isAbsent } = await afterPrinting(`Error${FILLER}`, `\x1b[H\x1b[2J\x1b[3JError${FILLER}`);
+    await expect(isAbsent()).rejects.toThrow('has scrolled off');
+  });
+
+  test('a line that had scrolled off before the key is not', async () => {
+    await (await afterPrinting(`Error${FILLER}`, FILLER)).isAbsent();
+  });
+
+  test('nor is a line that the key has pushed off the screen', async () => {
+    await (await afterPrinting('Error\r\n$ more', FILLER)).isAbsent();
+  });
+
+  test('nor one that a smaller window has', async () => {
+    const { term, clock, isAbsent } = await afterPrinting('Error\r\ntwo', '\r\nthree');
+    await clock.run(term.resize(20, 1));
+    await isAbsent();
+  });
+
+  test('lines that are lost prove nothing', async () => {
+    const { isAbsent } = await afterPrinting('$ make', `\r\nError${FILLER}`, { scrollback: 1 });
+    await expect(isAbsent()).rejects.toThrow('More than the scrollback limit of 1 row');
+  });
+
+  test('a pipe counts from the last key on', async () => {
+    const term = await sh('echo up; read x; echo Error >&2; echo one; read x; echo two; read x', {
+      stderr: 'pipe',
+      ready: 'up',
+    });
+    await term.submit();
+    await expect(term).toContainText('one');
+    await expect(expect(term).not.toContainText('Error')).rejects.toThrow('gone to a pipe');
+    await term.submit();
+    await expect(term).not.toContainText('Error');
+  });
 });
 
 describe('on a virtual clock', () => {

@@ -17,6 +17,7 @@ import { describeCondition, waitError } from './diagnosis.js';
 import type { Outcome, WaitRequest } from './goal.js';
 import { screenOf, type Subject } from './subject.js';
 import { wait } from './wait.js';
+import { TtysnapError } from '../../support/errors.js';
 
 /** Makes a wait that was met a step of the trace, or throws the full account of why it was not met. */
 function conclude(session: Session, outcome: Outcome, what: string, marker?: Condition): Screen {
@@ -51,18 +52,20 @@ export async function waitFor(
 }
 
 export async function waitForGone(
-  session: Session,
+  subject: Subject,
   condition: Condition,
   options?: MarkerWaitOptions,
 ): Promise<Screen> {
   const { wrapped, ...limits } = checkOptions(options, MARKER_WAIT_RULES, 'waitForGone');
-  const outcome = await wait(screenOf(session), {
+  const outcome = await wait(subject, {
     ...limits,
     goal: 'lasting',
     test: toAbsenceTest(condition, wrapped),
   });
+  const loss = outcome.value.state.losses?.text;
+  if (loss) throw new TtysnapError('OUT_OF_RANGE', loss);
   const moving = outcome.holds ? outcome.moving : [];
-  return conclude(session, { ...outcome, moving }, `${describeCondition(condition)} to go`);
+  return conclude(subject.session, { ...outcome, moving }, `${describeCondition(condition)} to go`);
 }
 
 export function waitForSettled(session: Session, options?: WaitOptions): Promise<Screen> {
@@ -71,14 +74,17 @@ export function waitForSettled(session: Session, options?: WaitOptions): Promise
 }
 
 export async function waitForFrame(
-  session: Session,
+  subject: Subject,
   condition: Condition,
   options?: Omit<MarkerWaitOptions, 'settle'>,
 ): Promise<Screen> {
   const { wrapped, ...checked } = checkOptions(options, { ...TIMEOUT_RULES, ...MARKER_RULES }, 'waitForFrame');
   const shows = toTest(condition, wrapped);
+  const { session } = subject;
   const { engine, input } = session;
   let found = engine.frames().find(({ screen, serial }) => serial > input.frameBeforeAction && shows(screen))?.screen;
+  // What a command wrote to a pipe is on no frame.
+  if (!found && subject.name === 'output' && shows(subject.read())) found = subject.read();
   let failure: { error: unknown } | undefined;
   const stopWatching = engine.history.watch((screen) => {
     try {
