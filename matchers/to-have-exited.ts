@@ -29,7 +29,7 @@ export const toHaveExited: Matcher<[(Partial<ExitStatus> & WaitOptions)?, WaitOp
     { ...waiting, ...checkOptions(options, WAIT_RULES, call.name) },
     {
       args,
-      goal: call.isNot ? 'lasting' : 'sighting',
+      goal: call.isNot ? 'lasting' : 'exit',
       statesEnding: wanted.some(([, value]) => value !== null),
       // A program that is still running may yet exit with the given status, so neither answer holds.
       test() {

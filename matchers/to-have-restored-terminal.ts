@@ -9,7 +9,7 @@ export const toHaveRestoredTerminal: Matcher<[WaitOptions?]> = (call, received, 
   const session = sessionOf(call, received);
   return check(call, screenOf(session), options, {
     args: '',
-    goal: 'sighting',
+    goal: 'exit',
     // While it cannot be told, neither answer holds.
     test: () => (whyUnknown(session) ? call.isNot : leftBehind(session).length === 0),
     explain() {

@@ -1,5 +1,6 @@
 import type { Mismatch } from '../records/output.js';
 import type { Screen } from '../screen/screen.js';
+import type { Remedies } from '../session/too-little.js';
 
 /** A matcher's answer, in the shape that both runners take. */
 export interface Verdict {
@@ -31,4 +32,6 @@ export interface Call {
   readonly title?: string;
   /** What the user gives to update goldens, where that is not the runner's `-u`. */
   readonly updateSwitch?: string;
+  /** How the user would mend a golden that holds too little, where that is not as in a test. */
+  readonly remedies?: Remedies;
 }

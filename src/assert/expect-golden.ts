@@ -31,6 +31,7 @@ import {
 } from './view.js';
 import { takeOnVirtualClock, waitToWrite } from './wait-to-write.js';
 import { sameLook } from '../screen/grid/look.js';
+import { explainTooLittle, REMEDIES_IN_A_TEST } from '../session/too-little.js';
 
 /** What goes into a golden, and when it is taken. */
 export interface SnapshotOptions extends CompareOptions {
@@ -193,9 +194,13 @@ class GoldenExpectation implements Expectation {
     const blindMasks = willWrite ? explainBlindMasks(screen, this.#options, this.view) : undefined;
     if (blindMasks) return blindMasks;
 
-    if (!live || live.outcome.ended === 'met') return undefined;
     const isPlainMismatch = !isWritable && !isStored && slot.stored !== undefined;
-    if (isPlainMismatch) return undefined;
+    if (!live || isPlainMismatch) return undefined;
+    const { remedies = REMEDIES_IN_A_TEST } = this.#call;
+    const tooLittle = explainTooLittle(live.subject, screen, this.#options.region, remedies);
+    if (tooLittle) return { lines: tooLittle };
+
+    if (live.outcome.ended === 'met') return undefined;
     const pictures = drawPicture(grid, { color: this.#call.color, marks: movingCells(live.outcome.moving) });
     return { lines: live.outcome.whyUnsettled(), pictures };
   }

@@ -13,9 +13,17 @@ import type { Terminal } from '../terminal/terminal.js';
 import { type Advisor, endingError } from '../session/verdict.js';
 import type { ActionResult, Checking } from './messages.js';
 import { patternOf } from './pattern.js';
+import type { Remedies } from '../session/too-little.js';
 
 /** Each check is a run of its own. */
 const UNCONTESTED: Claims = { isSettledOn: () => false, take: () => () => {} };
+
+const REMEDIES: Remedies = {
+  transcript: 'pass --transcript',
+  moreRows: (rows) => `open the tab with --rows ${rows}`,
+  runningScreen: 'check the tab before the key that quits, and without --transcript',
+  waitFirst: 'pass --after with some of its text',
+};
 
 const adviseFlag: Advisor = ({ signal, code }) => `pass --expect-exit ${signal ?? code}`;
 
@@ -45,7 +53,7 @@ export async function checkTab(terminal: Terminal, request: Checking): Promise<A
   listOf(assertString)(masks, '--mask');
   if (expectExit !== undefined) assertExpectedExit(expectExit, '--expect-exit');
   const check: FileCheck = {
-    call: { name: 'check', title: `The check of the tab ${quote(tab)} failed.`, color },
+    call: { name: 'check', title: `The check of the tab ${quote(tab)} failed.`, color, remedies: REMEDIES },
     absolutePath: resolve(folder, file),
     givenPath: file,
     mode,

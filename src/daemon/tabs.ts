@@ -39,6 +39,8 @@ async function spawnFor({ command = [], env, cols, rows, colors, terminalType }:
   }
   const terminal = await spawnTerminal(program, args, options);
   await waitForPause(programOf(terminal.session), { timeout: FIRST_PAINT_TIMEOUT_MS });
+  // A command that has run to its end by now counts as one of `runCommand`.
+  if (terminal.exit) terminal.session.ending.note({ type: 'awaited' });
   return terminal;
 }
 

@@ -10,7 +10,7 @@ import type { TerminalProfile } from '../screen/terminal-profile.js';
 import type { Clock } from '../support/clock.js';
 import { type Frame, FrameHistory } from './frames.js';
 import { Graphics, type GraphicsOptions } from './images/graphics.js';
-import { Overwrites } from './overwrites.js';
+import { ALTERNATE_SCREEN_MODES, Overwrites } from './overwrites.js';
 import { type OutputCounts, PaintMeter } from './paint-meter.js';
 import { PastOutput } from './past-output.js';
 import { Replies } from './replies.js';
@@ -69,6 +69,7 @@ export class Engine {
   readonly history: FrameHistory;
   readonly replies: Replies;
   readonly graphics: Graphics;
+  hasUsedAlternateScreen: boolean = false;
   readonly #options: EngineOptions;
   readonly #clock: Clock;
   readonly #terminal: VirtualTerminal;
@@ -96,6 +97,7 @@ export class Engine {
     this.#overwrites = new Overwrites(terminal, () => this.#keepFrame());
     terminal.hooks.watchCsi({ prefix: '?', final: 'h' }, (modes) => {
       if (profile.hasSynchronizedOutput && modes.includes(SYNCHRONIZED_UPDATE)) this.#beginUpdate();
+      this.hasUsedAlternateScreen ||= modes.some((mode) => ALTERNATE_SCREEN_MODES.includes(mode));
     });
     terminal.hooks.watchCsi({ prefix: '?', final: 'l' }, (modes) => {
       if (!modes.includes(SYNCHRONIZED_UPDATE)) return;

@@ -7,7 +7,7 @@ interface UnseenRange {
   readonly to: number;
 }
 
-const ALTERNATE_SCREEN_MODES = [47, 1047, 1049];
+export const ALTERNATE_SCREEN_MODES: readonly number[] = [47, 1047, 1049];
 
 /**
  * Tells when text that no frame has shown yet is about to be overwritten, erased or scrolled away. Without this,

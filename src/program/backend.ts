@@ -74,6 +74,8 @@ export interface Backend {
   readonly fault?: Fault | undefined;
   /** What the test is doing for the program, which does not rest meanwhile. It ends the sentence "The program …". */
   readonly awaited?: string | undefined;
+  /** Whether a mounted component has a timer, a request or a connection by which it may yet paint. */
+  readonly hasPendingWork?: boolean;
   /** Only a program with `commands` has this. */
   readonly stubs?: StubActivity | undefined;
   /** The variables that the program was given. */

@@ -26,6 +26,8 @@ export type EndingEvent =
   | { readonly type: 'input'; readonly text: string }
   /** The test has said that the ending which has come is right, or has been given it as an error. */
   | { readonly type: 'stated' }
+  /** The test has waited for the exit, which says nothing of its status. */
+  | { readonly type: 'awaited' }
   /** A transcript's golden, whose header has the ending, has passed. */
   | { readonly type: 'golden'; readonly isNew: boolean };
 
@@ -56,6 +58,7 @@ function isExpected(status: ExitStatus, expected: ExpectedExit): boolean {
 export class Ending {
   #status: ExitStatus | undefined;
   #wasHungUp: boolean = false;
+  #wasAwaited: boolean = false;
   #isStated: boolean = false;
   #testError: { readonly error: unknown; isTold: boolean } | undefined;
   readonly #sentSignals = new Set<string>();
@@ -67,6 +70,10 @@ export class Ending {
   /** Whether the program was still running when its terminal was closed. */
   get wasHungUp(): boolean {
     return this.#wasHungUp;
+  }
+
+  get wasAwaited(): boolean {
+    return this.#wasAwaited;
   }
 
   get testError(): { readonly error: unknown; readonly isTold: boolean } | undefined {
@@ -89,6 +96,7 @@ export class Ending {
   note(event: EndingEvent): void {
     if (event.type === 'stated' && this.#testError) this.#testError.isTold = true;
     if (event.type === 'test-error') this.#testError ??= { error: event.error, isTold: false };
+    else if (event.type === 'awaited') this.#wasAwaited = true;
     else if (this.#status) this.#isStated ||= this.#isStatedBy(event, this.#status);
     else if (event.type === 'exit') this.#status = event.status;
     else if (event.type === 'hang-up') this.#wasHungUp = true;

@@ -180,8 +180,12 @@ export class Session {
 
   /** Whether anything visible has ever been shown. */
   get hasPainted(): boolean {
-    this.#hasPainted ||= this.engine.frames().some(({ screen }) => !screen.grid.rows.every(isBlankRow));
-    return this.#hasPainted || this.#isBlankOnPurpose?.() === true;
+    return this.#hasPaintedCells || this.#isBlankOnPurpose?.() === true;
+  }
+
+  /** Whether a component shows nothing so far, but waits for something. */
+  get isFirstPaintPending(): boolean {
+    return !this.isOver && !this.#hasPaintedCells && this.backend.hasPendingWork === true;
   }
 
   /** Whether the program has shown anything, on the screen or in a pipe. */
@@ -348,6 +352,11 @@ export class Session {
       this.#listeners.clear();
     });
     return this.#closed;
+  }
+
+  get #hasPaintedCells(): boolean {
+    this.#hasPainted ||= this.engine.frames().some(({ screen }) => !screen.grid.rows.every(isBlankRow));
+    return this.#hasPainted;
   }
 
   async #hangUp(): Promise<void> {

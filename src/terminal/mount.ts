@@ -52,6 +52,8 @@ export class MountedTerminal<Result = unknown> extends Terminal {
 
   /** What the mounted function gave. A rejection that the test never reads fails the test. */
   get result(): Promise<Result> {
+    const noteAwaited = (): void => this.session.ending.note({ type: 'awaited' });
+    void this.session.exited.then(noteAwaited);
     return this.#result;
   }
 

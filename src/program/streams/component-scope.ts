@@ -46,6 +46,10 @@ export class ComponentScope implements ActivityProbe {
     mounts.work.open(owner);
   }
 
+  get hasPendingWork(): boolean {
+    return mounts.work.hasWorkOf(this.#owner);
+  }
+
   /** Runs the component's code. What it throws fails the component. */
   run<T>(code: () => T): T | undefined {
     try {

@@ -134,6 +134,13 @@ export class PendingWork {
     return own.some(isShortTimer) ? 'timer' : undefined;
   }
 
+  /** Whether the component has started something that would keep a process alive. */
+  hasWorkOf(owner: Owner): boolean {
+    return this.#workOf(owner).some(
+      ({ origin, resource }) => origin?.starter === owner && resource.hasRef?.() !== false,
+    );
+  }
+
   /** How long the short timers that are now set still take. */
   shortTimerMs(owner: Owner): number {
     const timers = this.#workOf(owner).filter((work) => work.origin?.starter && isShortTimer(work));

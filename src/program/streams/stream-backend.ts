@@ -102,6 +102,10 @@ export class StreamBackend implements Backend, BackendIo, Owner {
     return !this.#hasExited;
   }
 
+  get hasPendingWork(): boolean {
+    return this.probe.hasPendingWork || this.locals.timers?.queue.nextTimerMs !== undefined;
+  }
+
   /** Gives the function's value, or throws why there is none. */
   get outcome(): Promise<() => unknown> {
     return this.#result.promise;

@@ -31,8 +31,9 @@ export interface Goal {
 const STILL_TRUE: Goal = { settling: 'with grace', keeps: 'match', mustHoldAtEnd: true };
 
 export const GOALS = {
-  /** A shell's prompt, a frame or the exit. */
+  /** A shell's prompt, or a frame. */
   sighting: { settling: 'none' },
+  exit: { settling: 'none' },
   /** A positive matcher. */
   presence: { settling: 'none', ifTrueBefore: { ...STILL_TRUE, isBrief: true } },
   /** `waitFor`: the marker has been seen, and the rest of its paint has come. */

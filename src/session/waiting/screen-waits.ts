@@ -108,6 +108,6 @@ export async function waitForFrame(
 
 export async function waitForExit(session: Session, options?: Pick<WaitOptions, 'timeout'>): Promise<ExitStatus> {
   const limits = checkOptions(options, TIMEOUT_RULES, 'waitForExit');
-  await waitOrThrow(session, { ...limits, goal: 'sighting', test: () => session.isOver }, 'the program to exit');
+  await waitOrThrow(session, { ...limits, goal: 'exit', test: () => session.isOver }, 'the program to exit');
   return session.exited;
 }

@@ -89,6 +89,7 @@ function noteMet(
   const hasKeptWindow = goal.settling !== 'none' && !goal.isBrief && settleMs > 0;
   session.noteWaitMet(hasKeptWindow ? 'settled' : 'first-sight');
   session.lastKey.noteFinding({ test: request.test, screen });
+  if (request.goal === 'exit' && session.exitBeforeClose) session.ending.note({ type: 'awaited' });
   if (!hasSettled) return;
   session.lastKey.forgetGlimpses();
   // A part of the screen may settle before the rest, and a handler that is held back has its answer yet to give.

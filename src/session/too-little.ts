@@ -1,0 +1,79 @@
+// A golden holds what the program showed, or is refused. These are the ways in which it would hold too little.
+import type { Grid } from '../screen/grid/grid.js';
+import { isBlankRow } from '../screen/grid/look.js';
+import { type Region, resolveRegion } from '../screen/grid/region.js';
+import { isTranscript, withoutHeadings } from '../screen/grid/transcript.js';
+import type { Screen } from '../screen/screen.js';
+import { count } from '../support/text.js';
+import type { Session } from './session.js';
+import type { Subject } from './waiting/subject.js';
+
+/** How the user would write each remedy. */
+export interface Remedies {
+  readonly transcript: string;
+  readonly moreRows: (rows: number) => string;
+  readonly runningScreen: string;
+  readonly waitFirst: string;
+  /** The command line has no way to say these. */
+  readonly screenAlone?: string;
+  readonly emptyTranscript?: string;
+}
+
+export const REMEDIES_IN_A_TEST: Remedies = {
+  transcript: 'write: await expect(run.transcript).toMatchScreenSnapshot();',
+  moreRows: (rows) => `start it with the option rows: ${rows}`,
+  runningScreen: 'write this before the key that quits: await expect(term).toMatchScreenSnapshot();',
+  waitFirst: "pass { after: 'some of its text' }, or write this first: await term.waitForExit();",
+  screenAlone: 'write: expect(run.screen()).toMatchScreenSnapshot();',
+  emptyTranscript: "write: expect(transcript.text()).toBe('');",
+};
+
+const offer = (purpose: string, remedy: string | undefined): string[] => (remedy ? [`${purpose}, ${remedy}`] : []);
+
+function explainScrolledOff({ engine, ending }: Session, grid: Grid, remedies: Remedies): string[] | undefined {
+  if (!ending.wasAwaited || grid.isAlternate || engine.scrolledRows === 0) return undefined;
+  const { scrollbackRows, lostRows } = engine.status;
+  if (lostRows === 0 && engine.scrollback().every(isBlankRow)) return undefined;
+  const scrolledRows = scrollbackRows + lostRows;
+  return [
+    `The golden would lack the ${count(scrolledRows, 'row')} that scrolled off above the screen.`,
+    ...offer('For all lines', remedies.transcript),
+    ...offer('For a screen that holds them', remedies.moreRows(grid.rows.length + scrolledRows)),
+    ...offer('For the last screen alone', remedies.screenAlone),
+  ];
+}
+
+function explainBlank({ session, name }: Subject, grid: Grid, remedies: Remedies): string[] | undefined {
+  const because = (cause: string): string => `The golden would be blank, since ${cause}.`;
+  const ifMeant = offer(
+    'If it is meant to be blank',
+    isTranscript(grid) ? remedies.emptyTranscript : remedies.screenAlone,
+  );
+  if (name === 'terminal' && session.hasPipedOutput && !grid.isAlternate) {
+    return [because('the output went to a pipe'), ...offer('For all lines', remedies.transcript), ...ifMeant];
+  }
+  const isPipe = name === 'stdout' || name === 'stderr';
+  if (session.engine.hasUsedAlternateScreen && !isPipe && !grid.isAlternate) {
+    const cause = because('the program painted on the alternate screen, of which nothing is kept');
+    return [cause, ...offer('For what it showed there', remedies.runningScreen), ...ifMeant];
+  }
+  const isYetToCome = isTranscript(grid) ? grid.ending === 'running' : session.isFirstPaintPending;
+  if (!isYetToCome) return undefined;
+  return [because('the output has not come yet'), ...offer('To wait for it', remedies.waitFirst), ...ifMeant];
+}
+
+/** Why a golden of this reading of a subject would miss what the program showed, if it would. */
+export function explainTooLittle(
+  subject: Subject,
+  { wholeGrid: grid }: Screen,
+  region: Region | undefined,
+  remedies: Remedies,
+): string[] | undefined {
+  if (withoutHeadings(grid).rows.every(isBlankRow)) {
+    const blank = explainBlank(subject, grid, remedies);
+    if (blank) return blank;
+  }
+  // Whoever leaves out the top of the screen has no use for what lies above it.
+  const hasTop = !isTranscript(grid) && resolveRegion(grid, region ?? {}).row === 0;
+  return hasTop ? explainScrolledOff(subject.session, grid, remedies) : undefined;
+}
