@@ -13,7 +13,8 @@ import { perform } from '../terminal/perform.js';
 import type { Terminal } from '../terminal/terminal.js';
 import { movingCells } from '../session/waiting/moving-cells.js';
 import { wait, waitForPause } from '../session/waiting/wait.js';
-import { newText, type Step } from './test-script.js';
+import type { Step } from './test-script.js';
+import { newText } from '../screen/grid/new-text.js';
 
 /** How long to watch a moving screen, to learn which cells need a mask. */
 const MOTION_WATCH_MS = 2400;

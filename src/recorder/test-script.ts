@@ -1,7 +1,5 @@
 // Writes a recording as a test that a person would be glad to have written.
 import { toTemplate } from '../goldens/inline-source.js';
-import type { Grid } from '../screen/grid/grid.js';
-import { contains } from '../screen/grid/search.js';
 import { type Action, joinActions, printAction } from '../screen/input/action.js';
 import { literal } from '../support/literal.js';
 
@@ -12,23 +10,6 @@ export type Step =
   | { readonly awaited: string | undefined }
   | { readonly golden: string; readonly options: object | undefined }
   | { readonly exit: object };
-
-/** Text that is on `after` and was not on `before`, to wait for. Digits are avoided, since they tend to vary. */
-export function newText(before: Grid | undefined, after: Grid): string | undefined {
-  const phrases = after.rows.flatMap((row) =>
-    row.text.normalize('NFC').split(/ {2,}|\S*\p{N}\S*|[\u2500-\u259f\u2800-\u28ff]+/u),
-  );
-  const fresh = phrases
-    .map((phrase) => /^.{0,40}(?= |$)|^.{40}/u.exec(phrase.trim())?.[0].trim() ?? '')
-    .filter(
-      (phrase) =>
-        /\p{L}{2}/u.test(phrase) &&
-        contains(after.rows, { text: phrase }) &&
-        !(before && contains(before.rows, { text: phrase })),
-    );
-  // What is painted last is usually lowest, and a phrase says more than a short word.
-  return fresh.findLast((phrase) => phrase.length >= 4) ?? fresh.at(-1);
-}
 
 function statement(step: Step): string {
   if ('call' in step) return printAction(step);
