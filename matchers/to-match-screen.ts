@@ -23,6 +23,7 @@ import { checkOptions, invalid, isRegExp, listOf, rule, show } from '../src/supp
 import type { View } from '../src/session/waiting/subject.js';
 import type { Matcher } from './support/call.js';
 import { subjectOf } from './support/subject.js';
+import { countChangedCells } from '../src/screen/grid/compare.js';
 
 /** A template string, rows as strings or patterns, a Screen, or the text of a golden. */
 export type ExpectedScreen = string | readonly (string | RegExp | typeof anyLines)[] | Screen;
@@ -112,6 +113,7 @@ export const toMatchScreen: Matcher<[ExpectedScreen, CompareOptions?]> = (call, 
       statesEnding,
       objection: (screen) => explainBlindMasks(screen, parts, view),
       test: (screen) => sameLook(...pair(view(screen))),
+      distance: call.isNot ? undefined : (screen) => countChangedCells(...pair(view(screen))),
       explain: (screen) =>
         call.isNot
           ? { lines: ['The screen is the one that it should not be.'] }

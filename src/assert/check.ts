@@ -12,7 +12,9 @@ import { evaluate, type Explanation, failsFast, headline, type Live, nounFor } f
 import { explainReplaced } from './view.js';
 
 /** What a matcher asks of a screen. */
-export interface Check extends Partial<Pick<WaitRequest, 'goal' | 'erase' | 'view' | 'shortcut' | 'failFast'>> {
+export interface Check extends Partial<
+  Pick<WaitRequest, 'goal' | 'erase' | 'distance' | 'view' | 'shortcut' | 'failFast'>
+> {
   /** What was given to `expect()`, when it is not simply a screen or a terminal. */
   readonly subject?: string;
   /** The matcher's arguments, for the first line of a message. */
@@ -47,7 +49,7 @@ export function check(
   spec: Check,
 ): Verdict | Promise<Verdict> {
   const waiting = checkOptions(options, WAIT_RULES, call.name);
-  const { precondition, erase, view, failFast, goal = call.isNot ? 'absence' : 'presence' } = spec;
+  const { precondition, erase, distance, view, failFast, goal = call.isNot ? 'absence' : 'presence' } = spec;
   const endsAtFirstMatch = GOALS[goal].settling === 'none';
   const holds = (screen: Screen): boolean => spec.test(screen) !== call.isNot;
 
@@ -77,7 +79,7 @@ export function check(
   const failsFastAsMeant = (live: Subject): boolean =>
     call.scope?.isMeantToFail === true && failsFast(call, live, undefined);
   const test = precondition ?? holds;
-  const request: WaitRequest = { ...waiting, goal, test, erase, view, shortcut, isAssertion: true };
+  const request: WaitRequest = { ...waiting, goal, test, erase, distance, view, shortcut, isAssertion: true };
   return evaluate(call, subject, {
     title: headline(call, spec.subject ?? nounFor(subject), spec.args),
     waitOn: (live) => wait(live, { ...request, failFast: failFast ?? failsFastAsMeant(live) }),

@@ -1,3 +1,5 @@
+import { itemAt } from './required.js';
+
 /** The value for a key, which is made and stored if the map has none. */
 export function getOrCreate<Key, Value>(
   map: { get(key: Key): Value | undefined; set(key: Key, value: Value): unknown },
@@ -22,4 +24,10 @@ export function dropOldest<T>(set: Set<T>, limit: number): void {
 export function omit<T extends object, Key extends keyof T>(object: T, keys: readonly Key[]): Omit<T, Key> {
   const kept = Object.entries(object).filter(([key]) => !keys.includes(key as Key));
   return Object.fromEntries(kept) as Omit<T, Key>;
+}
+
+/** The first of the items with the highest score. There must be one. */
+export function maxBy<T>(items: readonly T[], score: (item: T) => number): T {
+  const scores = items.map(score);
+  return itemAt(items, scores.indexOf(Math.max(...scores)));
 }

@@ -107,3 +107,9 @@ export function compare(first: Grid, second: Grid): Comparison {
     after: [...images.flatMap(({ after }) => after), ...text.after],
   };
 }
+
+/** A rough measure of how far two grids are apart. A change that has no cells, such as the cursor's, counts as one. */
+export function countChangedCells(first: Grid, second: Grid): number {
+  const { changes, after } = compare(first, second);
+  return after.reduce((sum, { width }) => sum + width, changes.length);
+}

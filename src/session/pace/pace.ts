@@ -61,9 +61,13 @@ export interface Watch {
   /** Whether the program is proven to do nothing until the wait's time is up. */
   isAsleep(): Promise<boolean>;
   pause(): Promise<void>;
-  finish(
-    ended: Outcome['ended'],
-  ): Pick<Outcome, 'didNotWaitItOut' | 'allowedMs' | 'wasCutShort' | 'moving' | 'whyUnsettled'>;
+  finish(ended: Outcome['ended']): Timing;
+}
+
+/** What a watch adds to the outcome of its wait. */
+export interface Timing extends Omit<Outcome, 'ended' | 'value' | 'holds' | 'settleMs'> {
+  /** The screens between which the subject was blinking when time ran out. */
+  readonly blinkPhases: readonly Screen[];
 }
 
 /** A grace lasts this long, or three windows if that is longer. */

@@ -9,7 +9,7 @@ import type { Outcome } from '../waiting/goal.js';
 import { explainMoving } from '../waiting/moving-cells.js';
 import { pauseUntilEvent } from '../waiting/pause.js';
 import type { Progress } from '../waiting/progress.js';
-import { type Sample, SHORTEST_GRACE_MS, type Wait, type Watch } from './pace.js';
+import { type Sample, SHORTEST_GRACE_MS, type Timing, type Wait, type Watch } from './pace.js';
 import { QuietTimer } from './quiet-timer.js';
 import { ViewLog } from './view-log.js';
 
@@ -111,15 +111,15 @@ export class RealTimeWatch implements Watch {
     await pauseUntilEvent(this.#session, eventCount, this.#reading.nextInMs);
   }
 
-  finish(ended: Outcome['ended']): ReturnType<Watch['finish']> {
+  finish(ended: Outcome['ended']): Timing {
     const lateViews = ended === 'timeout' ? this.#views.since(this.#deadline - this.#allowedMs / 2) : [];
     const moving = lateViews.length > 1 ? lateViews : [];
-    const wasCutShort = this.#allowedMs < this.#timeoutMs;
-    const didNotWaitItOut = ended === 'refuted';
     return {
-      didNotWaitItOut,
+      didNotWaitItOut: ended === 'refuted',
+      stillSince: this.#changedAt,
       allowedMs: this.#allowedMs,
-      wasCutShort,
+      wasCutShort: this.#allowedMs < this.#timeoutMs,
+      blinkPhases: ended === 'timeout' ? this.#views.blinkPhases(this.#wait.settleMs) : [],
       moving,
       whyUnsettled: () => this.#whyUnsettled(moving),
     };

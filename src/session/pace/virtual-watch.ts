@@ -6,7 +6,7 @@ import { holdsOfPast } from '../waiting/plan.js';
 import type { Progress } from '../waiting/progress.js';
 import type { ClockDriver } from './clock-driver.js';
 import type { ClockLead } from './clock-lead.js';
-import { LATE_PAINT_MS, type Sample, SHORTEST_GRACE_MS, type Wait, type Watch } from './pace.js';
+import { LATE_PAINT_MS, type Sample, SHORTEST_GRACE_MS, type Timing, type Wait, type Watch } from './pace.js';
 import { required } from '../../support/required.js';
 
 const BEING_SENT_INPUT: Standing = { state: 'working', reason: 'is being sent input' };
@@ -94,12 +94,14 @@ export class VirtualWatch implements Watch {
     }
   }
 
-  finish(ended: Outcome['ended']): ReturnType<Watch['finish']> {
+  finish(ended: Outcome['ended']): Timing {
     if (ended === 'timeout') this.#driver.assertNoEndlessChain();
     return {
       didNotWaitItOut: ended !== 'met' && this.#wait.goal.looksOneWindow === true && this.#isClockSpent,
+      stillSince: this.#wait.subject.session.lastOutputAt,
       allowedMs: this.#wait.timeoutMs,
       wasCutShort: this.#driver.isTestOutOfTime,
+      blinkPhases: [],
       moving: [],
       whyUnsettled: () => ['The program did not come to rest.'],
     };

@@ -38,6 +38,8 @@ export const GOALS = {
   presence: { settling: 'none', ifTrueBefore: { ...STILL_TRUE, isBrief: true } },
   /** `waitFor`: the marker has been seen, and the rest of its paint has come. */
   appearance: { settling: 'with grace', keeps: 'match', ifTrueBefore: STILL_TRUE },
+  /** A golden on a virtual clock, which looks once. */
+  look: { settling: 'with grace', keeps: 'match' },
   /** `.not`, for something that came with the last key. What was there before, or a check has found, gets longer. */
   absence: { settling: 'with grace', isRefutable: true, looksOneWindow: true },
   /** `.not`, for something that the last key was to take away. A virtual clock is not run until it goes by itself. */
@@ -67,6 +69,8 @@ export interface WaitRequest extends WaitOptions {
   /** For an absence: a screen without what should be absent. It tells whether an earlier check has found just that. */
   readonly erase?: ((screen: Screen) => Screen) | undefined;
   readonly view?: View | undefined;
+  /** How far a screen is from passing. A wait that fails on a screen that blinks gives the nearer phase. */
+  readonly distance?: ((screen: Screen) => number) | undefined;
   /** For how long after a key's call a check may still look back at what showed during it. The default is `settle`. */
   readonly lookBackMs?: number | undefined;
   /** Gives up as soon as the program is proven to sleep until the timeout. */
@@ -86,6 +90,8 @@ export interface Outcome {
   readonly allowedMs: number;
   /** Whether the test's own timeout ended it. */
   readonly wasCutShort: boolean;
+  /** Since when the subject has looked as it does, on the session's clock. It may have done so for longer. */
+  readonly stillSince: number;
   /** The quiet window that the subject had to keep. */
   readonly settleMs: number;
   /** The last views of a subject that was still changing when time ran out. */

@@ -10,6 +10,7 @@ import { GOALS, type Outcome, type WaitRequest } from './goal.js';
 import { type Plan, planWait } from './plan.js';
 import { nextProgress, NO_PROGRESS } from './progress.js';
 import type { Subject } from './subject.js';
+import { maxBy } from '../../support/collections.js';
 
 const NOTHING_PAINTED = 'The program has painted nothing, and an empty terminal proves nothing yet.';
 
@@ -111,12 +112,15 @@ export async function waitQuietly(subject: Subject, request: WaitRequest): Promi
   const { hasSettled, ...ending } = await readUntilEnd(subject, request, plan, watch, deadline).finally(cancelWarning);
   scope?.noteWaitEnded();
   if (ending.ended === 'met') noteMet({ subject, request, goal, settleMs }, ending.value, hasSettled);
-  const { whyUnsettled, ...timing } = watch.finish(ending.ended);
+  const { whyUnsettled, blinkPhases, ...timing } = watch.finish(ending.ended);
   function explainTimeout(): string[] {
     if (ending.ended !== 'timeout') return [];
     return subject.hasShownAnything() ? whyUnsettled() : [NOTHING_PAINTED];
   }
-  return { ...ending, ...timing, settleMs, whyUnsettled: explainTimeout };
+  const outcome = { ...ending, ...timing, settleMs, whyUnsettled: explainTimeout };
+  const { distance } = request;
+  if (!distance || blinkPhases.length === 0 || blinkPhases.some(request.test)) return outcome;
+  return { ...outcome, value: maxBy(blinkPhases, (screen) => -distance(screen)), moving: [] };
 }
 
 /** Reads a subject until the goal is met or cannot be. It does not throw for a goal that is missed. */

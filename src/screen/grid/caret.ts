@@ -1,0 +1,39 @@
+// A caret that a program blinks by itself: the cursor, or one cell that it paints in the cursor's place.
+import { itemAt } from '../../support/required.js';
+import { charAt, type Grid, type Row, styleAt } from './grid.js';
+import { cursorWords, sameCell, sameRow } from './look.js';
+import { blankLook } from './style.js';
+
+const CARET_CHARACTER = /^[ _|│┃\u2581-\u2590]$/;
+
+function isCaretCell(a: Row, b: Row, col: number): boolean {
+  const chars = [charAt(a, col), charAt(b, col)];
+  return chars[0] === chars[1] || (chars.includes(' ') && chars.every((char) => CARET_CHARACTER.test(char)));
+}
+
+function rowsDifferInCaret(a: Row, b: Row): boolean {
+  const cols = Array.from({ length: Math.max(a.chars.length, b.chars.length) }, (_, col) => col);
+  const changed = cols.filter((col) => charAt(a, col) !== '' && !sameCell(a, b, col));
+  return changed.length === 1 && isCaretCell(a, b, itemAt(changed, 0));
+}
+
+/** Whether two grids differ as the two phases of a blinking caret do, and in nothing else. */
+export function differInCaret(a: Grid, b: Grid): boolean {
+  if (a.rows.length !== b.rows.length || a.ending !== b.ending) return false;
+  const hasCursorChanged = cursorWords(a.cursor) !== cursorWords(b.cursor);
+  if (hasCursorChanged && a.cursor?.visible === b.cursor?.visible) return false;
+  const [index, another] = a.rows.flatMap((row, at) => (sameRow(row, itemAt(b.rows, at)) ? [] : [at]));
+  if (index === undefined) return hasCursorChanged;
+  return another === undefined && rowsDifferInCaret(itemAt(a.rows, index), itemAt(b.rows, index));
+}
+
+function marksIn(row: Row): number {
+  const paperAt = (col: number): string => blankLook(styleAt(row, col)).words;
+  const marksAt = (col: number): number => Number(row.chars[col] !== ' ') + Number(paperAt(col) !== paperAt(col - 1));
+  return row.chars.reduce((sum, _, col) => sum + marksAt(col), 0);
+}
+
+/** How much a grid shows: its characters, the edges of its backgrounds and lines, and its cursor. A caret adds to that. */
+export function countMarks({ rows, cursor }: Grid): number {
+  return rows.reduce((sum, row) => sum + marksIn(row), Number(cursor?.visible === true));
+}
