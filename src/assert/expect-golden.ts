@@ -14,7 +14,7 @@ import { toTest } from '../session/waiting/condition.js';
 import { describeCondition, explainMissing } from '../session/waiting/diagnosis.js';
 import { explainMoving, movingCells } from '../session/waiting/moving-cells.js';
 import type { View, Subject } from '../session/waiting/subject.js';
-import type { Outcome, WaitRequest } from '../session/waiting/goal.js';
+import type { Outcome } from '../session/waiting/goal.js';
 import { wait } from '../session/waiting/wait.js';
 import type { Call, Verdict } from './call.js';
 import { evaluate, type Expectation, type Explanation, failsFast, headline, type Live, nounFor } from './evaluate.js';
@@ -32,10 +32,12 @@ import {
 import { takeOnVirtualClock, waitToWrite } from './wait-to-write.js';
 import { sameLook } from '../screen/grid/look.js';
 import { explainTooLittle, REMEDIES_IN_A_TEST } from '../session/too-little.js';
+import type { ViewRequest } from './phases.js';
+import { countChangedCells } from '../screen/grid/compare.js';
 
 /** What goes into a golden, and when it is taken. */
 export interface SnapshotOptions extends CompareOptions {
-  /** Take the screen only once this is on it. Without it, a golden is written from the first screen that lasts. */
+  /** Take the screen only once this is on it. Without it, a golden is written from the first screen that lasts for 1,200 ms. */
   readonly after?: Condition;
 }
 
@@ -88,6 +90,8 @@ class GoldenExpectation implements Expectation {
   readonly #options: SnapshotOptions;
   readonly #store: GoldenStore;
   readonly #showsAfter: (screen: Screen) => boolean;
+  /** Why the wait has found no screen to write. */
+  #refusal: string[] | undefined;
 
   constructor(call: Call, title: string, options: SnapshotOptions, store: GoldenStore) {
     this.title = title;
@@ -98,12 +102,12 @@ class GoldenExpectation implements Expectation {
     this.#showsAfter = options.after === undefined ? () => true : toTest(options.after);
   }
 
-  waitOn(subject: Subject): Promise<Outcome> {
+  async waitOn(subject: Subject): Promise<Outcome> {
     const slot = this.#store.openSlot();
     const isStored = this.#testForStored(slot);
     const { timeout, settle } = this.#options;
     const shortcut = (screen: Screen): boolean => this.#explainLoss(screen) !== undefined;
-    const request: WaitRequest = {
+    const request: ViewRequest = {
       goal: 'settled',
       timeout,
       settle,
@@ -112,9 +116,14 @@ class GoldenExpectation implements Expectation {
       view: this.view,
     };
     if (subject.session.pace.virtualTime) return takeOnVirtualClock(subject, request);
-    if (this.#mayWrite(slot)) return waitToWrite(subject, request, isStored);
+    if (this.#mayWrite(slot)) {
+      const choice = await waitToWrite(subject, { request, isStored, hasAfter: this.#options.after !== undefined });
+      this.#refusal = choice.refusal;
+      return choice.outcome;
+    }
     const test = (screen: Screen): boolean => this.#showsAfter(screen) && (isStored?.(screen) ?? true);
-    return wait(subject, { ...request, test, failFast: failsFast(this.#call, subject, this.#options.failFast) });
+    const failFast = failsFast(this.#call, subject, this.#options.failFast);
+    return wait(subject, { ...request, test, distance: (screen) => this.#distanceFromStored(slot, screen), failFast });
   }
 
   conclude(screen: Screen, live: Live | undefined): Explanation | undefined {
@@ -159,6 +168,11 @@ class GoldenExpectation implements Expectation {
     return (screen) => printGolden(fitTo(stored, this.view(screen))) === wanted;
   }
 
+  #distanceFromStored(slot: Slot, screen: Screen): number {
+    const stored = readStored(slot);
+    return stored && !(stored instanceof Error) ? countChangedCells(stored, this.#gridFor(slot, screen)) : 0;
+  }
+
   /** What is compared and stored. The blank rows below a component count for neither. */
   #gridFor(slot: Slot, screen: Screen): Grid {
     const grid = this.view(screen);
@@ -198,7 +212,8 @@ class GoldenExpectation implements Expectation {
     if (!live || isPlainMismatch) return undefined;
     const { remedies = REMEDIES_IN_A_TEST } = this.#call;
     const tooLittle = explainTooLittle(live.subject, screen, this.#options.region, remedies);
-    if (tooLittle) return { lines: tooLittle };
+    const refusal = tooLittle ?? this.#refusal;
+    if (refusal) return { lines: refusal };
 
     if (live.outcome.ended === 'met') return undefined;
     const pictures = drawPicture(grid, { color: this.#call.color, marks: movingCells(live.outcome.moving) });

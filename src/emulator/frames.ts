@@ -14,6 +14,7 @@ const FLOOD_GAP_MS = 10;
 export interface Frame {
   readonly screen: Screen;
   readonly serial: number;
+  readonly at: number;
 }
 
 /** The bounded history of distinct screens. */
@@ -38,7 +39,7 @@ export class FrameHistory {
     if (last && sameLook(last.grid, screen.grid)) return;
     this.#allowance--;
     this.serial++;
-    this.frames.push({ screen, serial: this.serial });
+    this.frames.push({ screen, serial: this.serial, at: this.#clock.now() });
     const limit = Math.min(Math.max(MOST_CELLS / (screen.cols * screen.rows), 4), MOST_FRAMES);
     while (this.frames.length > limit) this.frames.shift();
     for (const watcher of this.#watchers) watcher(screen);

@@ -5,6 +5,8 @@ import type { UpdateMode } from '../../src/assert/slot.js';
 import { parseScreen, renderScreen } from '../../src/index.js';
 import { screenOf } from '../../src/session/waiting/subject.js';
 import { scripted } from '../support/scripted.js';
+import type { Scope } from '../../src/session/scope.js';
+import { shared } from '../../src/support/shared.js';
 
 type Scripted = ReturnType<typeof scripted>;
 
@@ -22,7 +24,8 @@ async function snapshot({ term, clock }: Scripted, mode: UpdateMode, old?: strin
   return {
     pass: verdict.pass,
     message: verdict.message(),
-    text: parseScreen(golden!).text(),
+    golden,
+    text: golden && parseScreen(golden).text(),
     at: Math.round(clock.now()),
   };
 }
@@ -36,20 +39,147 @@ function showing(steps: Record<number, string>, sleepsFrom = Infinity) {
   return terminal;
 }
 
+/** Runs a function as a test of its own that has this much time. */
+async function withTimeLimit<T>({ clock }: Scripted, limitMs: number, body: () => Promise<T>) {
+  const runner = shared<{ scope?: () => Scope | undefined }>('scope', () => ({}));
+  const { scope: realScope } = runner;
+  const scope = {
+    get timeLeftMs() {
+      return Math.max(limitMs - clock.now(), 0);
+    },
+    noteWaitEnded() {},
+  };
+  runner.scope = () => scope as Scope;
+  return body().finally(() => (runner.scope = realScope));
+}
+
+const CARETS = {
+  'an inverse cell': ['\x1b[?25lab ', '\x1b[?25lab\x1b[7m \x1b[m'],
+  'a background over a letter': ['\x1b[?25l\x1b[44mabc\x1b[m', '\x1b[?25l\x1b[44ma\x1b[30;47mb\x1b[39;44mc\x1b[m'],
+  'a block': ['\x1b[?25lab', '\x1b[?25lab█'],
+  'the cursor': ['ab\x1b[?25l', 'ab\x1b[?25h'],
+};
+
+describe.each(Object.entries(CARETS))('of a screen that blinks %s', (_, [off, on]) => {
+  const withCaret = String(renderScreen(on, { cols: 20, rows: 3 }));
+
+  test.each([0, 300, 510, 800])('a golden that starts after %i ms has the caret', async (startMs) => {
+    for (const [options, limitMs] of [
+      [{}, 60_000],
+      [{}, 4750],
+      [{ after: 'ab' }, 4750],
+    ] as const) {
+      const terminal = scripted({ hasProbe: true });
+      terminal.cycle(500, on, off);
+      await terminal.clock.run(terminal.clock.sleep(startMs));
+      const { golden } = await withTimeLimit(terminal, limitMs, () => snapshot(terminal, 'new', undefined, options));
+      expect(golden).toBe(withCaret);
+    }
+  });
+
+  test.each([4700, 5200])('a failure after %i ms does not blame the caret', async (timeout) => {
+    const terminal = scripted();
+    terminal.cycle(500, `new\r\n${on}`, `new\r\n${off}`);
+    const { message } = await snapshot(terminal, 'none', `old\n${on}`, { timeout });
+    expect(message.split('\n\n')[1]).toBe('It does not match:\n  row 0, cols 0-2: "old" → "new"');
+  });
+});
+
+describe('a screen that comes and gives way to the one from before the key', () => {
+  async function afterKey(steps: Record<number, string>) {
+    const terminal = showing(steps);
+    terminal.program.print('Menu');
+    await terminal.clock.run(terminal.term.press('s'));
+    return terminal;
+  }
+
+  test.each([
+    [{ 1: 'Menu  Saved', 800: 'Menu' }, 60_000],
+    [{ 1: 'Menu  Saved', 800: 'Menu' }, 4750],
+    [{ 400: 'Menu  Saved', 800: 'Menu' }, 4750],
+  ])('is refused: %j in a test of %i ms', async (steps, limitMs) => {
+    const terminal = await afterKey(steps);
+    const { golden, message } = await withTimeLimit(terminal, limitMs, () => snapshot(terminal, 'new'));
+    expect(golden).toBeUndefined();
+    expect(message).toContain("For the one that came, pass { after: 'Saved' }.");
+  });
+
+  test('is written with after', async () => {
+    const terminal = await afterKey({ 1: 'Menu  Saved', 800: 'Menu' });
+    expect(await snapshot(terminal, 'new', undefined, { after: 'Saved' })).toMatchObject({
+      text: 'Menu  Saved',
+      at: 351,
+    });
+  });
+
+  test('stays under -u if it is stored', async () => {
+    const terminal = await afterKey({ 400: 'Menu  Saved', 800: 'Menu' });
+    expect(await snapshot(terminal, 'all', 'Menu  Saved')).toMatchObject({ pass: true, text: 'Menu  Saved' });
+  });
+
+  test('is passed over if it is as short as a pressed look', async () => {
+    expect(await snapshot(await afterKey({ 1: '[Menu]', 300: 'Menu' }), 'new')).toMatchObject({ text: 'Menu' });
+  });
+
+  test('is no toast if it comes again and again', async () => {
+    const terminal = await afterKey({});
+    terminal.cycle(500, 'Menu REC', 'Menu');
+    expect(await withTimeLimit(terminal, 4750, () => snapshot(terminal, 'new'))).toMatchObject({ text: 'Menu REC' });
+  });
+});
+
 describe('a new golden', () => {
-  test('passes over states that are shorter than 350 ms', async () => {
-    const terminal = showing({ 0: 'pressed', 200: 'saving', 530: 'saved' });
-    expect(await snapshot(terminal, 'new')).toMatchObject({ text: 'saved', at: 880 });
+  test('passes over states that are shorter than 1,200 ms', async () => {
+    const terminal = showing({ 0: 'typed', 1000: 'searching', 1530: 'found' });
+    expect(await snapshot(terminal, 'new')).toMatchObject({ text: 'found', at: 2731 });
+  });
+
+  test('with after, passes over states that are shorter than 350 ms', async () => {
+    const terminal = showing({ 0: 'a pressed', 200: 'a saving', 530: 'a saved', 1000: 'a later' });
+    expect(await snapshot(terminal, 'new', undefined, { after: 'a' })).toMatchObject({ text: 'a saved', at: 880 });
   });
 
   test('is written at once from a program that is proven to stay as it is', async () => {
     expect(await snapshot(showing({ 0: 'menu' }, 0), 'new')).toMatchObject({ text: 'menu', at: 0 });
   });
 
-  test('is the first settled screen if none lasts', async () => {
+  test('lasts although the program clears and paints it again', async () => {
+    const terminal = scripted();
+    for (let time = 0; time < 5000; time += 500) {
+      terminal.showAt(time, '');
+      terminal.showAt(time + 5, 'menu');
+    }
+    expect(await snapshot(terminal, 'new')).toMatchObject({ pass: true, text: 'menu', at: 1655 });
+  });
+
+  test('is the fullest screen of a slow animation', async () => {
     const terminal = scripted();
     terminal.cycle(250, 'one', 'two', 'three');
-    expect(await snapshot(terminal, 'new')).toMatchObject({ pass: true, text: 'one' });
+    expect(await snapshot(terminal, 'new')).toMatchObject({ pass: true, text: 'three' });
+  });
+
+  test('is refused if no screen lasts or comes back', async () => {
+    const terminal = scripted();
+    terminal.cycle(1000, ...'0123456789'.split('').map((second) => `12:00:0${second}`));
+    const { golden, message } = await snapshot(terminal, 'new');
+    expect(golden).toBeUndefined();
+    expect(message).toMatch(/No screen lasted for 1200 ms[^]*These cells keep changing:\n {2}row 0, col 7/);
+  });
+
+  test("sees a debounce of a second within a runner's default timeout", async () => {
+    const terminal = showing({ 0: 'typed', 1000: 'found' });
+    expect(await withTimeLimit(terminal, 4750, () => snapshot(terminal, 'new'))).toMatchObject({ text: 'found' });
+  });
+
+  test.each([6, 10, 12])("leaves a test with %i of them within a runner's default timeout", async (count) => {
+    const terminal = showing({});
+    await withTimeLimit(terminal, 4750, async () => {
+      for (let step = 0; step < count; step++) {
+        terminal.program.print(`\r${step}`);
+        expect(await snapshot(terminal, 'new')).toMatchObject({ text: `${step}` });
+      }
+    });
+    expect(terminal.clock.now()).toBeLessThan(4750);
   });
 
   test('is the first settled screen if its `after` goes away', async () => {
