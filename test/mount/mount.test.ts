@@ -203,6 +203,11 @@ describe('a component that throws', () => {
     await expect(expect(term).toContainText('ready')).rejects.toBe(error);
   });
 
+  test('in the callback of a child fails the wait that is under way, and not the worker', async () => {
+    const term = await mountTerminal(keys(() => execFile('true', fail)));
+    await expect(term.press('a').then(() => term.waitFor('never'))).rejects.toBe(error);
+  });
+
   test('later fails the wait that is under way', async () => {
     const term = await mountTerminal(keys(() => setTimeout(fail, 100)));
     await expect(term.press('a').then(() => term.waitFor('never'))).rejects.toBe(error);

@@ -75,6 +75,19 @@ function guardRejections(target: NodeJS.Process): () => void {
   };
 }
 
+/**
+ * Has what a component throws in any callback, such as that of a child or a file, fail that component. A listener would
+ * not do, since the runner's own is told too.
+ */
+function guardExceptions(target: NodeJS.EventEmitter): void {
+  const emit = target.emit.bind(target);
+  target.emit = (event, ...args: unknown[]) => {
+    const owner = event === 'uncaughtException' ? currentOwner() : undefined;
+    owner?.fail(args[0]);
+    return owner !== undefined || emit(event, ...args);
+  };
+}
+
 export class ProcessGuard {
   #added: AddedListener[] = [];
   readonly #undoSteps: (() => void)[] = [];
@@ -85,6 +98,7 @@ export class ProcessGuard {
       this.#undoSteps.push(remember(target, ['exit', 'kill', 'emit', 'reallyExit']), this.#watchListeners(target));
       guardExits(target);
     }
+    guardExceptions(realProcess());
     const exitCodes = new ExitCodes();
     this.#undoSteps.push(() => exitCodes.restore());
   }
