@@ -42,7 +42,7 @@ export {
 } from './session/options.js';
 export { closeAllTerminals, getTerminal, listTerminals } from './terminal/registry.js';
 export type { ShellName } from './terminal/shell-setup.js';
-export { spawnShell, type RunResult, type Shell } from './terminal/shell.js';
+export { spawnShell, type RunOptions, type RunResult, type Shell } from './terminal/shell.js';
 export { mountTerminal, type MountedTerminal, type MountOptions } from './terminal/mount.js';
 export type { TerminalIo } from './program/streams/stream-backend.js';
 export { masks, type Masks } from './terminal/masks.js';

@@ -11,7 +11,7 @@ import { atCallSite, TtysnapError } from '../support/errors.js';
 import { required } from '../support/required.js';
 import { quote } from '../support/text.js';
 import { uniqueName } from '../support/unique.js';
-import { assertString, checkOptions, invalid, oneOf } from '../support/validate.js';
+import { assertString, checkOptions, invalid, isRecord, oneOf, type Rules } from '../support/validate.js';
 import { waitError } from '../session/waiting/diagnosis.js';
 import { waitOrThrow } from '../session/waiting/screen-waits.js';
 import type { Outcome } from '../session/waiting/goal.js';
@@ -22,6 +22,8 @@ import { markCommand, SHELL_NAMES, type ShellName, shellSetup } from './shell-se
 import { launch, openSession } from './spawn.js';
 import { Terminal } from './terminal.js';
 import type { Stroke } from '../session/waiting/input-queue.js';
+import { assertExpectedExit } from '../session/ending.js';
+import { errorWithScreen, sessionError } from '../session/waiting/describe-session.js';
 
 /** What a command printed, and how it ended. */
 export interface RunResult {
@@ -29,6 +31,25 @@ export interface RunResult {
   readonly output: string;
   readonly exitCode: number;
 }
+
+/** How long a command may take, and how it is meant to end. */
+export interface RunOptions extends Pick<WaitOptions, 'timeout'> {
+  /** The code that it must end with. Without this, each is a result but the shell's own 126 and 127. */
+  readonly expectExit?: { readonly code: number } | 'any';
+}
+
+const RUN_RULES: Rules<RunOptions> = {
+  ...TIMEOUT_RULES,
+  expectExit(value, name) {
+    assertExpectedExit(value, name);
+    if (isRecord(value) && 'signal' in value) {
+      throw invalid(`${name} takes a code. For a signal, a shell gives 128 plus its number.`);
+    }
+  },
+};
+
+/** The codes by which a shell says that it could not start a command. */
+const START_FAILURES: Readonly<Record<number, string>> = { 126: 'cannot be run', 127: 'was not found' };
 
 /** @internal */
 export interface Execution extends RunResult {
@@ -61,14 +82,15 @@ export class Shell extends Terminal {
   }
 
   /**
-   * Runs one command line, and waits for it to end. A status other than 0 is a result, not an error.
+   * Runs one command line, and waits for it to end. A status other than 0 is a result, unless it says that no command ran.
    * @example expect(await shell.run('test -d src')).toMatchObject({ exitCode: 0 });
    */
-  run(line: string, options?: Pick<WaitOptions, 'timeout'>): Promise<RunResult> {
+  run(line: string, options?: RunOptions): Promise<RunResult> {
     return atCallSite(async () => {
-      const { timeout = this.session.timeoutMs } = checkOptions(options, TIMEOUT_RULES, 'run');
+      const { timeout = this.session.timeoutMs, expectExit } = checkOptions(options, RUN_RULES, 'run');
       const { output, exitCode, isCut, lastWait } = await this.execute(line, timeout);
       if (lastWait) throw this.#unfinished(line, lastWait);
+      this.#assertExitCode(line, exitCode, expectExit);
       if (!isCut) return { output, exitCode };
       throw new TtysnapError(
         'OUT_OF_RANGE',
@@ -120,6 +142,21 @@ export class Shell extends Terminal {
 
   #describe(line: string): string {
     return this.session.hidesInput ? '(the command)' : quote(this.session.secrets.redactor.text(line));
+  }
+
+  #assertExitCode(line: string, code: number, expected: RunOptions['expectExit']): void {
+    if (expected === 'any' || expected?.code === code) return;
+    const failure = START_FAILURES[code];
+    if (!expected && !failure) return;
+    const why = expected ? `but ${expected.code} was expected` : `by which the shell says that a command ${failure}`;
+    const message = [
+      `${this.#describe(line)} exited with code ${code}, ${why}.`,
+      `If that is meant to happen, pass { expectExit: { code: ${code} } } to run.`,
+    ];
+    const errorCode = expected ? 'PROCESS_EXITED' : 'SPAWN_FAILED';
+    // The screen has the echo of a line that may hold a secret.
+    if (this.session.hidesInput) throw sessionError(this.session, errorCode, message.join('\n'));
+    throw errorWithScreen(this.session, errorCode, message);
   }
 
   /** The error for a line that did not end. The picture hides the echo of a line that may hold a secret. */

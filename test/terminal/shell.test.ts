@@ -41,9 +41,26 @@ describe.each(SHELLS)('$title', ({ name, linkTo }) => {
     const shell = await spawnShell(name, { isolateHome: true });
     const count = async () => (await shell.run("printf %s 'a\tb' | wc -c")).output.trim();
     expect(await count()).toBe('3');
-    await shell.run(name === 'zsh' ? 'unset zle_bracketed_paste' : "bind 'set enable-bracketed-paste off'");
+    const line = name === 'zsh' ? 'unset zle_bracketed_paste' : "bind 'set enable-bracketed-paste off'";
+    // sh has neither that mode nor, unless it is bash, that command.
+    await shell.run(line, { expectExit: name === 'sh' ? 'any' : { code: 0 } });
     expect(shell.screen().modes.bracketedPaste).toBe(false);
     expect(await count()).toBe('3');
+  });
+
+  test('a command that cannot start rejects, unless the call expects that', async ({ skip }) => {
+    need(skip, name);
+    const shell = await spawnShell(name, { isolateHome: true, files: { plain: '' } });
+    await expect(shell.run('no-such-tool build')).rejects.toMatchObject({
+      code: 'SPAWN_FAILED',
+      message: expect.stringMatching(/a command was not found\.\n.*pass \{ expectExit: \{ code: 127 \} \} to run/),
+    });
+    await expect(shell.run('./plain')).rejects.toThrow(
+      'code 126, by which the shell says that a command cannot be run',
+    );
+    expect(await shell.run('no-such-tool', { expectExit: { code: 127 } })).toMatchObject({ exitCode: 127 });
+    expect(await shell.run('./plain', { expectExit: 'any' })).toMatchObject({ exitCode: 126 });
+    await expect(shell.run('true', { expectExit: { code: 127 } })).rejects.toThrow('code 0, but 127 was expected');
   });
 
   test('run gives the output and the status, and never the echo', async ({ skip }) => {
