@@ -59,7 +59,7 @@ function rollBackOnFailure({ session, rollBack }: FileVerdict): void {
   const scope = currentScope();
   if (scope) return scope.onRollBack(rollBack);
   session?.subscribe(({ type }) => {
-    if (type === 'close' && session.ending.failsTest(session.options.expectExit)) rollBack();
+    if (type === 'close' && session.ending.failsTest) rollBack();
   });
 }
 

@@ -13,6 +13,8 @@ import { type CommonSnapshotState, idOfEntry, type MatchRequest, type QueuedSnap
 
 const GOLDEN_HEADER = new RegExp(String.raw`\b(?:screen \d+x\d+.*\s+┌|${TRANSCRIPT_HEADER}$)`, 'm');
 
+const TRANSCRIPT_HEADERS = new RegExp(`${TRANSCRIPT_HEADER}$(?<!│.*)`, 'gm');
+
 const WRITES = ['added', 'updated'] as const;
 type Write = (typeof WRITES)[number];
 
@@ -28,6 +30,8 @@ interface Taken {
   readonly id: string;
   /** What the snapshot holds now. */
   readonly text: string;
+  /** What it held before this run. */
+  readonly storedText: string;
   /** Only a snapshot that was written has this. */
   readonly undo: (() => void) | undefined;
 }
@@ -51,7 +55,13 @@ class PlainSnapshots {
     const scope = currentScope() as TestScope | undefined;
     if (!scope || !taken.result.pass) return taken.result;
     if (scope.hasTerminals || GOLDEN_HEADER.test(taken.text)) this.#applyRules(scope, taken);
-    for (const { ending } of sessions) ending.note({ type: 'golden', isNew: taken.undo !== undefined });
+    // One snapshot may hold several transcripts, which are printed in this order.
+    const storedEndings = Array.from(taken.storedText.matchAll(TRANSCRIPT_HEADERS), ([header]) =>
+      header.slice('transcript '.length),
+    );
+    for (const [index, { ending }] of sessions.entries()) {
+      ending.note({ type: 'golden', storedEnding: storedEndings[index] });
+    }
     return taken.result;
   }
 
@@ -80,7 +90,10 @@ class PlainSnapshots {
       this.#counts.takeBack(written, request);
     };
     const id = request.rawSnapshot?.file ?? idOfEntry(this.#state, result.key);
-    return { result, id, text, undo: write && (() => undo(write)) };
+    const storedText = this.#isEntry(request)
+      ? this.#storedData[result.key]
+      : (request.inlineSnapshot ?? request.rawSnapshot?.content);
+    return { result, id, text, storedText: storedText ?? '', undo: write && (() => undo(write)) };
   }
 
   #isEntry({ isInline, rawSnapshot }: MatchRequest): boolean {

@@ -10,24 +10,25 @@ import { isDebugging } from '../../src/support/debugging.js';
 import { messageOf } from '../../src/support/errors.js';
 import { uniqueName } from '../../src/support/unique.js';
 import { watchProcessKill } from '../../src/terminal/process-kill.js';
-import { adviseMatcher, endingError, finishLastInput } from '../../src/session/verdict.js';
+import { adviseMatcher, endingError } from '../../src/session/verdict.js';
 import type { Redactor } from '../../src/screen/grid/redact.js';
 import { redactorOf } from '../../src/session/secrets.js';
 import type { Session } from '../../src/session/session.js';
 import { Results } from './results.js';
 import { TestScope, type TestTraits } from './test-scope.js';
 import { append, describeThrown, mismatchesOf, redactMismatch, redactThrown, type Thrown } from './thrown.js';
+import { finishLastInput } from '../../src/session/last-input.js';
 
 /** How many closed terminals a test keeps for their traces, so that it can run thousands. */
 const CLOSED_TERMINALS_KEPT = 8;
 
 function isWorthKeeping({ isClosed, options, exit, ending }: Session): boolean {
-  const mayFailTest = exit === undefined || ending.failsTest(options.expectExit);
+  const mayFailTest = exit === undefined || ending.failsTest;
   return !isClosed || options.trace === 'on' || mayFailTest;
 }
 
 function findBadEnding(sessions: readonly Session[]): Error | undefined {
-  const failed = sessions.find(({ ending, options }) => ending.failsTest(options.expectExit));
+  const failed = sessions.find(({ ending }) => ending.failsTest);
   failed?.noteUse();
   return failed && endingError(failed, adviseMatcher);
 }
@@ -78,13 +79,20 @@ export class FileScope {
     for (const old of spare.slice(0, -CLOSED_TERMINALS_KEPT)) owner.sessions.delete(old);
   }
 
+  /**
+   * For a test whose own code has passed. Its hooks may take away what the programs need, such as a server, so they deal
+   * with their last input first. An error of that must not keep the hooks from running, and comes again in the verdict.
+   */
+  async beforeHooks(scope: TestScope): Promise<void> {
+    if (!scope.forgottenAwait()) await this.#finishLastInputs(scope).catch(() => {});
+  }
+
   /** Why a test whose own code has passed must fail all the same, if it must. Its terminals stay open only then. */
   async findHiddenFailure(scope: TestScope): Promise<Error | undefined> {
     const forgotten = scope.forgottenAwait();
     if (forgotten) return forgotten;
     const sessions = this.#sessionsSeenBy(scope);
-    scope.startClock(undefined);
-    await Promise.all(sessions.map((session) => finishLastInput(session, !scope.sessions.has(session))));
+    await this.#finishLastInputs(scope);
     const badEnding = findBadEnding(sessions);
     if (badEnding) return badEnding;
     await Promise.all([...scope.sessions].map((session) => session.close()));
@@ -136,6 +144,13 @@ export class FileScope {
       stopIdleWatchdog();
       this.#recorder.end(finalOutcome, Array.from(this.outside.goldens.usedFiles, fromRoot));
     }
+  }
+
+  async #finishLastInputs(scope: TestScope): Promise<void> {
+    scope.startClock(undefined);
+    const finish = (session: Session): Promise<void> =>
+      finishLastInput(session, scope.sessions.has(session) ? 'closed' : 'shared');
+    await Promise.all(this.#sessionsSeenBy(scope).map(finish));
   }
 
   /** A test's own terminals, and those that all tests of the file share. */

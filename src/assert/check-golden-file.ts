@@ -2,7 +2,7 @@
 import type { Claims } from '../records/claims.js';
 import { Screen } from '../screen/screen.js';
 import type { Session } from '../session/session.js';
-import { finishLastInput } from '../session/verdict.js';
+import { finishLastInput } from '../session/last-input.js';
 import type { Subject } from '../session/waiting/subject.js';
 import type { AssertionScope, Call } from './call.js';
 import { expectGolden, type SnapshotOptions } from './expect-golden.js';
@@ -73,7 +73,7 @@ export async function checkGoldenFile(
   if (!verdict.pass) return { status: 'unmatched', message: verdict.message(), session, rollBack };
 
   try {
-    if (session) await finishLastInput(session, true);
+    if (session) await finishLastInput(session, 'in use');
     if (session) check.assertEnding(session);
   } catch (error) {
     rollBack();

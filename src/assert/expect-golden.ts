@@ -34,6 +34,7 @@ import { sameLook } from '../screen/grid/look.js';
 import { explainTooLittle, REMEDIES_IN_A_TEST } from '../session/too-little.js';
 import type { ViewRequest } from './phases.js';
 import { countChangedCells } from '../screen/grid/compare.js';
+import type { Session } from '../session/session.js';
 
 /** What goes into a golden, and when it is taken. */
 export interface SnapshotOptions extends CompareOptions {
@@ -74,6 +75,14 @@ function explainRejection(call: Call, slot: Slot, actual: Grid): Explanation {
       ];
   const goldens = { expected: undefined, actual: printGolden(actual) };
   return { lines, pictures: drawPicture(actual, { color: call.color }), goldens };
+}
+
+/** A golden that was stored before this run states the ending in its header. */
+function noteEndingInGolden({ ending }: Session, slot: Slot): void {
+  const stored = readStored(slot);
+  const isFromThisRun = slot.isTaken && ending.isNewInGolden;
+  const storedEnding = isFromThisRun || stored instanceof Error ? undefined : stored?.ending;
+  ending.note({ type: 'golden', storedEnding });
 }
 
 /** Where a golden is kept. */
@@ -147,10 +156,7 @@ class GoldenExpectation implements Expectation {
     );
     if (result === 'has another screen') return { lines: [`${slot.name} is left as it is.`, OTHER_SCREEN] };
     const hasPassed = result === 'passed';
-    if (hasPassed && isTranscript(grid) && grid.ending !== 'running') {
-      const isNew = slot.isTaken || !holdsGolden(slot, printGolden(grid));
-      live?.session.ending.note({ type: 'golden', isNew });
-    }
+    if (hasPassed && live && isTranscript(grid) && grid.ending !== 'running') noteEndingInGolden(live.session, slot);
     if (hasPassed) {
       const test = (other: Screen): boolean => sameLook(this.view(other), this.view(screen));
       live?.session.lastKey.noteFinding({ test, screen });

@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import { checkGoldenFile, type FileCheck } from '../assert/check-golden-file.js';
 import { assertGoldenPath } from '../assert/file-slot.js';
 import type { Claims } from '../records/claims.js';
-import { assertExpectedExit, type ExpectedExit } from '../session/ending.js';
+import { assertExpectedExit, demandedExit, type ExpectedExit } from '../session/ending.js';
 import type { Session } from '../session/session.js';
 import { DEFAULT_TIMEOUT_MS } from '../session/waiting/defaults.js';
 import { screenOf } from '../session/waiting/subject.js';
@@ -10,10 +10,12 @@ import { CommandError } from '../support/command-error.js';
 import { quote } from '../support/text.js';
 import { assertString, listOf, oneOf } from '../support/validate.js';
 import type { Terminal } from '../terminal/terminal.js';
-import { type Advisor, endingError } from '../session/verdict.js';
+import { type Advisor, endingError, explainMissingExit } from '../session/verdict.js';
 import type { ActionResult, Checking } from './messages.js';
 import { patternOf } from './pattern.js';
 import type { Remedies } from '../session/too-little.js';
+import { awaitDemandedExit } from '../session/last-input.js';
+import { errorWithScreen } from '../session/waiting/describe-session.js';
 
 /** Each check is a run of its own. */
 const UNCONTESTED: Claims = { isSettledOn: () => false, take: () => () => {} };
@@ -29,7 +31,10 @@ const adviseFlag: Advisor = ({ signal, code }) => `pass --expect-exit ${signal ?
 
 /** Each check gives the verdict anew, since a script goes on after one that failed. */
 function assertEnding(session: Session, expected: ExpectedExit | undefined): void {
-  const error = endingError(session, adviseFlag, expected);
+  const terms = { stated: expected };
+  const demanded = demandedExit(terms);
+  if (demanded && !session.exit) throw errorWithScreen(session, 'WAIT_TIMEOUT', explainMissingExit(demanded));
+  const error = endingError(session, adviseFlag, terms);
   if (error) throw error;
 }
 
@@ -60,6 +65,7 @@ export async function checkTab(terminal: Terminal, request: Checking): Promise<A
     claims: UNCONTESTED,
     assertEnding: (session) => assertEnding(session, expectExit),
   };
+  await awaitDemandedExit(terminal.session, { stated: expectExit });
   const mask = masks.length > 0 ? masks.map(patternOf) : undefined;
   const subject = request.transcript ? terminal.transcript.source : screenOf(terminal.session);
   const { status, message } = await checkGoldenFile(subject, check, { after, mask, styles, cursor, timeout });

@@ -107,7 +107,8 @@ export class Inspector {
     const timeout = Math.min(stallMs, currentScope()?.timeLeftMs ?? Infinity);
     await waitQuietly(programOf(session), { goal: 'sighting', test: () => session.isOver, timeout });
     if (!session.isOver) return checks.hang === false ? undefined : { check: 'hang', headline: 'does not quit' };
-    if (checks.exit !== false && session.ending.unstated(session.options.expectExit)) {
+    const { stated, permitted } = session.ending.terms;
+    if (checks.exit !== false && session.ending.unstated({ permitted: stated ?? permitted })) {
       return exitFault(session, 'as it quit');
     }
     const left = checks.restored === false ? [] : leftBehind(session);

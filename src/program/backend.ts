@@ -80,6 +80,8 @@ export interface Backend {
   readonly stubs?: StubActivity | undefined;
   /** The variables that the program was given. */
   readonly env: Readonly<Record<string, string | undefined>>;
+  /** Whether a process that the program started at that time or later is still running. The time may be rounded. */
+  hasChildSince?(time: number): boolean;
   /** Lines for the end of a failure's message. */
   notes(state: { readonly hasExited: boolean; readonly hasStyles: boolean }): string[];
 }

@@ -28,8 +28,25 @@ export type EndingEvent =
   | { readonly type: 'stated' }
   /** The test has waited for the exit, which says nothing of its status. */
   | { readonly type: 'awaited' }
-  /** A transcript's golden, whose header has the ending, has passed. */
-  | { readonly type: 'golden'; readonly isNew: boolean };
+  /** The test has sent something else, or is about to. */
+  | { readonly type: 'key' }
+  /** A transcript's golden has passed. `storedEnding` is what its header said before this run, if it was there. */
+  | { readonly type: 'golden'; readonly storedEnding: string | undefined };
+
+/** What was said ahead of how a program ends. A call's own `expectExit` is `stated`, and a default is only `permitted`. */
+export interface ExitTerms {
+  readonly stated?: ExpectedExit | undefined;
+  readonly permitted?: ExpectedExit | undefined;
+}
+
+/** The exit that has to come. Any other terms also hold for a program that is still running. */
+export function demandedExit({ stated }: ExitTerms): Exclude<ExpectedExit, 'any'> | undefined {
+  const isDemand = stated !== undefined && stated !== 'any' && !('code' in stated && stated.code === 0);
+  return isDemand ? stated : undefined;
+}
+
+/** An ending as a transcript's header gives it. */
+export const endingWords = ({ code, signal }: ExitStatus): string => (signal ? `signal ${signal}` : `exit ${code}`);
 
 /** Keys that stand for a signal, in the plain, kitty and modifyOtherKeys encodings. In raw mode, a program raises it. */
 const SIGNAL_KEYS: Readonly<Record<string, RegExp>> = {
@@ -49,19 +66,28 @@ export function crashSignalOf(status: ExitStatus): string | undefined {
   return CRASH_SIGNALS.find((name) => isEndedBy(status, name));
 }
 
-function isExpected(status: ExitStatus, expected: ExpectedExit): boolean {
-  if (expected === 'any') return true;
+function isExpected(status: ExitStatus, expected: ExpectedExit | undefined): boolean {
+  if (expected === undefined || expected === 'any') return expected === 'any';
   return Object.entries(expected).some(([part, value]) => status[part as keyof ExitStatus] === value);
 }
 
 /** How a program has ended, and what the test has said about that. Only `note` changes it. */
 export class Ending {
+  readonly terms: ExitTerms;
   #status: ExitStatus | undefined;
   #wasHungUp: boolean = false;
   #wasAwaited: boolean = false;
   #isStated: boolean = false;
+  #isNewInGolden: boolean = false;
+  #replacedEnding: string | undefined;
   #testError: { readonly error: unknown; isTold: boolean } | undefined;
   readonly #sentSignals = new Set<string>();
+  /** The signals that the last key stands for. */
+  #keySignals: readonly string[] = [];
+
+  constructor(terms: ExitTerms) {
+    this.terms = terms;
+  }
 
   get status(): ExitStatus | undefined {
     return this.#status;
@@ -76,48 +102,68 @@ export class Ending {
     return this.#wasAwaited;
   }
 
+  /** Whether this run has written the ending into a golden. */
+  get isNewInGolden(): boolean {
+    return this.#isNewInGolden;
+  }
+
+  /** The other exit that such a golden had before. */
+  get replacedEnding(): string | undefined {
+    return this.#replacedEnding;
+  }
+
   get testError(): { readonly error: unknown; readonly isTold: boolean } | undefined {
     return this.#testError;
   }
 
-  failsTest(expected: ExpectedExit | undefined): boolean {
-    return this.#testError?.isTold === false || this.unstated(expected) !== undefined;
+  get failsTest(): boolean {
+    return this.#testError?.isTold === false || this.unstated() !== undefined;
   }
 
-  /** The status, if it must fail the test. `expected` is what was stated ahead. */
-  unstated(expected: ExpectedExit = { code: 0 }): ExitStatus | undefined {
+  /** The status, if it must fail the test. */
+  unstated(terms: ExitTerms = this.terms): ExitStatus | undefined {
     const status = this.#status;
-    if (!status || this.#isStated || this.#testError || isExpected(status, expected)) return undefined;
-    if (this.#wasHungUp && !crashSignalOf(status)) return undefined;
-    const wasSent = [...this.#sentSignals].some((name) => isEndedBy(status, name));
-    return wasSent ? undefined : status;
+    if (!status || this.#isStated || this.#testError) return undefined;
+    return this.#isAccepted(status, terms) ? undefined : status;
   }
 
   note(event: EndingEvent): void {
     if (event.type === 'stated' && this.#testError) this.#testError.isTold = true;
     if (event.type === 'test-error') this.#testError ??= { error: event.error, isTold: false };
     else if (event.type === 'awaited') this.#wasAwaited = true;
-    else if (this.#status) this.#isStated ||= this.#isStatedBy(event, this.#status);
+    else if (this.#status) this.#noteAfterExit(event, this.#status);
     else if (event.type === 'exit') this.#status = event.status;
     else if (event.type === 'hang-up') this.#wasHungUp = true;
-    else for (const name of signalsSentBy(event)) this.#sentSignals.add(name);
+    else if (event.type === 'signal') this.#sentSignals.add(event.name);
+    else if (event.type === 'key') this.#keySignals = [];
+    else if (event.type === 'input') this.#keySignals = signalsIn(event.text);
   }
 
-  #isStatedBy(event: EndingEvent, status: ExitStatus): boolean {
-    if (event.type !== 'golden') return event.type === 'stated';
+  #isAccepted(status: ExitStatus, terms: ExitTerms): boolean {
+    const hasCrashed = crashSignalOf(status) !== undefined;
+    if (demandedExit(terms)) {
+      // A program that only ends because its terminal has gone may give any code.
+      const isOwnExit = !this.#wasHungUp || hasCrashed || isEndedBy(status, 'SIGHUP');
+      return isOwnExit && isExpected(status, terms.stated);
+    }
+    if (isExpected(status, terms.stated) || (this.#wasHungUp && !hasCrashed)) return true;
+    const wasSent = [...this.#sentSignals, ...this.#keySignals].some((name) => isEndedBy(status, name));
+    const isPermitted = status.code === 0 || isExpected(status, terms.stated ? undefined : terms.permitted);
+    return wasSent || (isPermitted && this.#replacedEnding === undefined);
+  }
+
+  #noteAfterExit(event: EndingEvent, status: ExitStatus): void {
+    if (event.type === 'stated') this.#isStated = true;
     // After a hang-up, the header says "running".
-    if (this.#wasHungUp) return false;
-    const isBySignal = status.signal !== null || crashSignalOf(status) !== undefined;
-    return !event.isNew || !isBySignal;
+    if (event.type !== 'golden' || this.#wasHungUp) return;
+    const { storedEnding = 'running' } = event;
+    if (storedEnding === endingWords(status)) this.#isStated = true;
+    else this.#isNewInGolden = true;
+    if (storedEnding !== endingWords(status) && storedEnding !== 'running') this.#replacedEnding = storedEnding;
   }
 }
 
 /** The signals that the keys in some input stand for. */
 export function signalsIn(input: string): string[] {
   return Object.entries(SIGNAL_KEYS).flatMap(([name, keys]) => (keys.test(input) ? [name] : []));
-}
-
-function signalsSentBy(event: EndingEvent): string[] {
-  if (event.type === 'signal') return [event.name];
-  return event.type === 'input' ? signalsIn(event.text) : [];
 }

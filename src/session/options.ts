@@ -83,7 +83,7 @@ export interface TerminalOptions extends EmulatorOptions, ProfileOptions, WaitOp
   readonly stderr?: 'pipe' | 'tty';
   /** Wait for this before going on, so that a boot screen eats no keys. */
   readonly ready?: Condition;
-  /** How the program must end, if it ends by itself. The default is `{ code: 0 }`. */
+  /** How the program must end. A signal or a code other than 0 has to come; as a default of `configure`, it only may. */
   readonly expectExit?: ExpectedExit;
   /** Text to keep out of messages, traces, reports and the dashboard. Goldens and matchers still see it. */
   readonly secrets?: readonly string[];
@@ -91,6 +91,12 @@ export interface TerminalOptions extends EmulatorOptions, ProfileOptions, WaitOp
   readonly trace?: 'off' | 'on-failure' | 'on';
   /** `'file'` keeps a terminal that was spawned during a test, as by a shared fixture, until the file's tests end. */
   readonly closeAfter?: 'test' | 'file';
+}
+
+/** A call's options, laid over the defaults. */
+export interface SessionOptions extends TerminalOptions {
+  /** @internal The `expectExit` of the defaults. */
+  readonly permittedExit?: ExpectedExit | undefined;
 }
 
 export const TIMEOUT_RULES: Rules<Pick<WaitOptions, 'timeout'>> = { timeout: assertDuration };
@@ -142,7 +148,7 @@ export function configure(options: TerminalOptions): void {
 }
 
 /** Checks options and lays them over the defaults. */
-export function withDefaults(options: TerminalOptions | undefined, owner: string): TerminalOptions {
+export function withDefaults(options: TerminalOptions | undefined, owner: string): SessionOptions {
   const own = checkOptions(options, TERMINAL_RULES, owner);
   if (own.cwd !== undefined && (own.files || own.copyFrom)) {
     throw invalid(`${owner} cannot take cwd with files or copyFrom, which start the program in a folder of their own.`);
@@ -151,13 +157,14 @@ export function withDefaults(options: TerminalOptions | undefined, owner: string
 }
 
 /** Variables, commands, masks and secrets add to the defaults' own. */
-function overDefaults(own: TerminalOptions): TerminalOptions {
-  const base = defaults.options;
+function overDefaults(own: TerminalOptions): SessionOptions {
+  const { expectExit: permittedExit, ...base } = defaults.options;
   const withoutFixtures = own.cwd === undefined ? {} : { files: undefined, copyFrom: undefined };
   return {
     ...base,
     ...withoutFixtures,
     ...own,
+    permittedExit,
     env: mergeEnvironments(base.env, own.env),
     commands: { ...base.commands, ...own.commands },
     mask: [base.mask ?? [], own.mask ?? []].flat(),

@@ -15,7 +15,7 @@ import { Ending } from './ending.js';
 import type { SessionEvent, SessionListener } from './events.js';
 import { InputLog } from './input-log.js';
 import { LastKey, type Moment } from './last-key.js';
-import type { TerminalOptions } from './options.js';
+import type { SessionOptions } from './options.js';
 import type { Pace } from './pace/pace.js';
 import { PipedLog } from './piped-log.js';
 import { currentScope, type Scope } from './scope.js';
@@ -31,7 +31,7 @@ export interface Size {
 export interface SessionSetup extends OwnOptions {
   readonly command: string;
   readonly args: readonly string[];
-  readonly options: TerminalOptions;
+  readonly options: SessionOptions;
   readonly paceOf: (session: Session) => Pace;
   /** Whether the program is known to have nothing to show, so that a blank screen is its paint. */
   readonly isBlankOnPurpose?: () => boolean;
@@ -53,7 +53,7 @@ export class Session {
   readonly id: string = nextId();
   readonly command: string;
   readonly args: readonly string[];
-  readonly options: TerminalOptions;
+  readonly options: SessionOptions;
   /** The test that spawned it. */
   readonly scope: Scope | undefined = currentScope();
   /** The tests that have spawned it, sent it input or looked at it. */
@@ -64,7 +64,7 @@ export class Session {
   /** The test or the tab that it belongs to. */
   owner: string = this.scope?.name ?? '';
   readonly engine: Engine;
-  readonly ending = new Ending();
+  readonly ending: Ending;
   readonly secrets: Secrets;
   /** What the program has written to each stream that is piped. */
   readonly pipes: ReadonlyMap<PipedStream, PipedLog>;
@@ -92,6 +92,7 @@ export class Session {
     this.command = command;
     this.args = Object.freeze([...args]);
     this.options = options;
+    this.ending = new Ending({ stated: options.expectExit, permitted: options.permittedExit });
     this.clock = clock;
     this.backend = backend;
     this.#isBlankOnPurpose = isBlankOnPurpose;
@@ -286,6 +287,7 @@ export class Session {
   /** Notes something that the program is about to answer. */
   noteKey(): void {
     this.#lastKey = new LastKey(this.moment(), false);
+    this.ending.note({ type: 'key' });
     this.#input.lastInputAt = this.clock.now();
     this.#input.lastStep = 'input';
     this.#input.hasSetClock = false;

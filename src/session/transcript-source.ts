@@ -10,10 +10,10 @@ import { LaterLines, type LineReading, type LineSource, ScreenLines } from './li
 import { PipedLines } from './piped-lines.js';
 import type { Session } from './session.js';
 import type { Subject } from './waiting/subject.js';
+import { endingWords } from './ending.js';
 
 export function endingOf({ exitBeforeClose: exit }: Session): string {
-  if (!exit) return 'running';
-  return exit.signal ? `signal ${exit.signal}` : `exit ${exit.code}`;
+  return exit ? endingWords(exit) : 'running';
 }
 
 const FORGOTTEN_LINKS = `The program printed more than the limit of ${MOST_LINKS} different links, so their targets are not all known.`;

@@ -1,14 +1,11 @@
 // What a test is told of an ending that is neither good nor stated.
 import { isNativeError } from 'node:util/types';
 import { describeExit, type ExitStatus } from '../program/exit-status.js';
-import { crashSignalOf, type ExpectedExit } from './ending.js';
+import { crashSignalOf, demandedExit, type ExitTerms } from './ending.js';
 import type { Session } from './session.js';
-import { resolvesWithin } from '../support/clock.js';
 import { messageOf } from '../support/errors.js';
-import { DEFAULT_TIMEOUT_MS } from './waiting/defaults.js';
+import { literal } from '../support/literal.js';
 import { errorWithScreen } from './waiting/describe-session.js';
-import { programOf } from './waiting/subject.js';
-import { waitQuietly } from './waiting/wait.js';
 
 /** Gives the line that would state an ending. */
 export type Advisor = (status: ExitStatus, session: Session) => string;
@@ -35,20 +32,41 @@ function describeEnding(status: ExitStatus, { ending, backend }: Session): strin
   return `${when} program ${how}, and the test does not say that it should.`;
 }
 
+/** Why an ending fails its test, and what would state it. */
+function explainEnding(status: ExitStatus, session: Session, terms: ExitTerms, advise: Advisor): string[] {
+  const { wasHungUp, replacedEnding } = session.ending;
+  const demanded = demandedExit(terms);
+  if (demanded && wasHungUp && !crashSignalOf(status)) return explainMissingExit(demanded);
+  const remedy = `If that is meant to happen, ${advise(status, session)}`;
+  if (demanded && !wasHungUp) {
+    return [`The program ${describeExit(status)}, but ${literal(demanded)} was expected.`, remedy];
+  }
+  if (replacedEnding === undefined) return [describeEnding(status, session), remedy];
+  return [
+    `The program ${describeExit(status)}, but its golden says "${replacedEnding}". An update does not change that by itself.`,
+    remedy,
+  ];
+}
+
+export function explainMissingExit(demanded: object): string[] {
+  return [
+    `The program was expected to end with ${literal(demanded)}, but it was still running.`,
+    "If it needs longer, wait for its exit first. If it need not end, expect the ending 'any'.",
+  ];
+}
+
 /** The error for a program's ending, if that must fail its test. */
 export function endingError(
   session: Session,
   advise: Advisor,
-  expected: ExpectedExit | undefined = session.options.expectExit,
+  terms: ExitTerms = session.ending.terms,
 ): Error | undefined {
   const { testError } = session.ending;
   if (testError?.isTold === false) {
     return isNativeError(testError.error) ? testError.error : new Error(messageOf(testError.error));
   }
-  const status = session.ending.unstated(expected);
-  if (!status) return undefined;
-  const lines = [describeEnding(status, session), `If that is meant to happen, ${advise(status, session)}`];
-  return errorWithScreen(session, 'PROCESS_EXITED', lines);
+  const status = session.ending.unstated(terms);
+  return status && errorWithScreen(session, 'PROCESS_EXITED', explainEnding(status, session, terms, advise));
 }
 
 /** Throws the error for a program's ending, once. */
@@ -57,20 +75,4 @@ export function assertGoodEnding(session: Session): void {
   if (!error) return;
   session.ending.note({ type: 'stated' });
   throw error;
-}
-
-/**
- * Lets a program deal with its last input, so that a crash on a test's last key does not race with the verdict. A
- * terminal that `staysInUse` keeps its virtual time.
- */
-export async function finishLastInput(session: Session, staysInUse: boolean): Promise<void> {
-  if (session.isOver) return;
-  const { lastStep, pendingCalls, hasSetClock } = session.input;
-  const { virtualTime } = session.pace;
-  if (virtualTime && (staysInUse || hasSetClock)) {
-    await virtualTime.finishWork(DEFAULT_TIMEOUT_MS);
-  } else if (lastStep !== 'settled' || pendingCalls > 0) {
-    await waitQuietly(programOf(session), { goal: 'pause', test: () => true, timeout: DEFAULT_TIMEOUT_MS });
-  }
-  if (!session.io.isRunning) await resolvesWithin(session.exited, DEFAULT_TIMEOUT_MS, session.clock);
 }

@@ -25,7 +25,8 @@ import { Locator, styleQuery, type TextOptions, textQuery } from './locator.js';
 import { measure } from './measure.js';
 import { Mouse } from './mouse.js';
 import { PipedTranscript, Transcript } from './transcript.js';
-import { assertGoodEnding, finishLastInput } from '../session/verdict.js';
+import { finishLastInput } from '../session/last-input.js';
+import { assertGoodEnding } from '../session/verdict.js';
 
 /** A program running in a real PTY. Inside a test, it is closed when the test ends. */
 export class Terminal {
@@ -401,7 +402,7 @@ export class Terminal {
   close(): Promise<void> {
     return atCallSite(async () => {
       this.#inputQueue.close();
-      await finishLastInput(this.#session, false).finally(() => this.#session.close());
+      await finishLastInput(this.#session, 'closed').finally(() => this.#session.close());
       // A plugin gives the verdict when the test ends, so the test can still state the ending.
       if (!this.#session.scope) assertGoodEnding(this.#session);
     });

@@ -94,3 +94,17 @@ test('a wrong call exits with 2, and a file that is no golden is kept', async ()
   }
   expect([project.read('notes.txt'), project.has('a.screen')]).toEqual(['my notes', false]);
 });
+
+test('check refuses a screen that has lost the top of a command, and names the flags', async () => {
+  const project = await showing('seq 9');
+  const { code, out } = await project.cli('check', 'app', 'a.screen');
+  expect([code, project.has('a.screen')]).toEqual([1, false]);
+  expect(out).toMatch(/pass --transcript\n.*open the tab with --rows 10/);
+});
+
+test('check --expect-exit fails for a program that goes on', async () => {
+  const project = await showing('echo up; read x');
+  const { code, out } = await project.cli('check', 'app', 'a.screen', '--expect-exit', '2');
+  expect([code, project.has('a.screen')]).toEqual([1, false]);
+  expect(out).toContain('expected to end with { code: 2 }, but it was still running');
+});

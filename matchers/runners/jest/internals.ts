@@ -106,6 +106,14 @@ export function runLast(hooks: readonly Runnable[], ours: Body): void {
   for (const [index, hook] of later.entries()) Object.assign(hook, contents[(index + 1) % later.length]);
 }
 
+/** Adds a hook that runs before each `afterEach` hook that there is. Jest starts with those of the innermost block. */
+export function runFirstAfterEach(root: Block, fn: Body, timeout: number): void {
+  for (const { hooks } of blocksIn(root)) {
+    const first = hooks.find((hook) => hook.type === 'afterEach');
+    if (first) hooks.unshift({ ...first, fn, timeout });
+  }
+}
+
 /** Jest reads a function's length to tell whether it takes `done`, and runs a generator in its own way. */
 export function wrap(runnable: Runnable, around: (run: () => unknown) => unknown): void {
   const { fn } = runnable;

@@ -19,6 +19,7 @@ import {
   firstError,
   fullNameOf,
   liftTimeouts,
+  runFirstAfterEach,
   runLast,
   type Runnable,
   type SnapshotState,
@@ -109,6 +110,11 @@ export function installJestLifecycle(api: JestApi): void {
     const hiddenFailure = await file.findHiddenFailure(scope);
     if (hiddenFailure) throw hiddenFailure;
   };
+  const beforeHooks = async (): Promise<void> => {
+    if (!serial?.scope.hasTerminals || serial.test.errors.length > 0) return;
+    const { scope } = serial;
+    await storage.run(scope, () => file.beforeHooks(scope));
+  };
   const afterEach = async (): Promise<void> => {
     const ended = serial;
     serial = undefined;
@@ -150,6 +156,7 @@ export function installJestLifecycle(api: JestApi): void {
     for (const hook of blocksIn(root).flatMap((block) => block.hooks)) {
       wrap(hook, (run) => timed(serial?.scope ?? file.outside, hook, run));
     }
+    runFirstAfterEach(root, beforeHooks, HOOK_TIMEOUT_MS);
     for (const test of testsIn(root)) {
       const takesDone = test.fn?.length > 0;
       if (test.concurrent && !takesDone) wrap(test, (run) => runConcurrent(test, run));

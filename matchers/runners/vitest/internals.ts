@@ -47,7 +47,7 @@ export interface TaskApi {
   getCurrentTest(): vitest.RunnerTestCase | undefined;
   getSuiteHooks(
     suite: vitest.RunnerTestSuite,
-  ): Record<'beforeEach' | 'afterEach', ((context: { task: vitest.RunnerTestCase }) => void)[]>;
+  ): Record<'beforeEach' | 'afterEach', ((context: { task: vitest.RunnerTestCase }) => unknown)[]>;
 }
 
 /** Before Vitest 4.1, which has `aroundEach`, the only way around a test is to replace its function. */

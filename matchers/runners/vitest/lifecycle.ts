@@ -41,17 +41,25 @@ function enterFile(file: vitest.RunnerTestFile): FileScope {
   return state.file;
 }
 
-/** The test's own timeout starts after the last `beforeEach`, so ours goes last in the innermost suite. */
+function startBody({ task }: { task: Test }): void {
+  state.scopes.get(task)?.startClock(task.timeout);
+}
+
+async function endBody({ task }: { task: Test }): Promise<void> {
+  const scope = state.scopes.get(task);
+  scope?.startClock(undefined);
+  const hasPassed = task.result?.state !== 'fail';
+  if (scope?.hasTerminals && hasPassed) await state.storage.run(scope, () => enterFile(task.file).beforeHooks(scope));
+}
+
+/** Our hooks stand next to the test's body, in the innermost suite. Vitest may run `afterEach` hooks in either order. */
 function timeTestsOf(suite: Suite, api: TaskApi): void {
   if (state.timedSuites.has(suite)) return;
   state.timedSuites.add(suite);
   const hooks = api.getSuiteHooks(suite);
-  const clock =
-    (isBody: boolean) =>
-    ({ task }: { task: Test }): void =>
-      state.scopes.get(task)?.startClock(isBody ? task.timeout : undefined);
-  hooks.beforeEach.push(clock(true));
-  hooks.afterEach.push(clock(false));
+  hooks.beforeEach.push(startBody);
+  hooks.afterEach.unshift(endBody);
+  hooks.afterEach.push(endBody);
 }
 
 /** Vitest sets a test's duration last, after its retries and repeats, and after it has turned round one that is to fail. */

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { now } from '../../support/clock.js';
 import type { ProcessTree } from '../processes/process-tree.js';
-import { canSignal, isLive, listIds, readStat, readText, type Stat } from './proc.js';
+import { canSignal, isLive, listIds, MS_PER_TICK, readStat, readText, type Stat } from './proc.js';
 
 /** Pids take far longer than this to come round again. */
 const PID_REUSE_SAFE_MS = 2000;
@@ -21,6 +21,7 @@ export class LinuxProcessTree implements ProcessTree {
   #hasScanned: boolean = false;
   #session: number | undefined;
   #started: number = 0;
+  #adoptedAt: number = 0;
   /** The first process, for as long as it is our own child and has not been reaped. Its pid cannot go to a stranger. */
   #child: number | undefined;
 
@@ -32,6 +33,7 @@ export class LinuxProcessTree implements ProcessTree {
   /** Names the first process, and gives its start time. The watchdog, which comes late, passes that time back. */
   adopt(pid: number, started?: number): number {
     const stat = readStat(`/proc/${pid}`);
+    this.#adoptedAt = now();
     this.#started = started ?? stat?.started ?? 0;
     if (started === undefined) {
       this.#child = pid;
@@ -59,6 +61,11 @@ export class LinuxProcessTree implements ProcessTree {
   /** Makes the next scan a full one. */
   invalidate(): void {
     this.#lastPid = undefined;
+  }
+
+  startedBy(pid: number): number | undefined {
+    const started = this.#members.get(pid);
+    return started === undefined ? undefined : this.#adoptedAt + (started - this.#started + 1) * MS_PER_TICK;
   }
 
   rootExited(): void {

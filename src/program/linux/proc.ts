@@ -2,7 +2,7 @@
 import { closeSync, openSync, readdirSync, readlinkSync, readSync } from 'node:fs';
 import { itemAt } from '../../support/required.js';
 
-const MS_PER_TICK = 10;
+export const MS_PER_TICK = 10;
 
 const scratch = Buffer.allocUnsafeSlow(8192);
 

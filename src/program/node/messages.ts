@@ -73,6 +73,8 @@ export interface Survey {
   readonly youngestChildMs?: number | undefined;
   /** How long it is until a real timer is due. */
   readonly realTimerMs?: number | undefined;
+  /** The same for a timer that does not repeat and keeps the program alive, on whichever clock it has. */
+  readonly timeoutMs?: number | undefined;
   readonly virtualTime?: { readonly elapsedMs: number; readonly nextTimerMs?: number | undefined } | undefined;
   readonly input: InputSurvey;
 }

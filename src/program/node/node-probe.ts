@@ -61,6 +61,16 @@ export class NodeProbe implements ActivityProbe {
     return { state: isBusy ? 'busy' : 'unknown', cpuMs: this.#cpuMs, reason: `The program ${wakeSource}.` };
   }
 
+  async nextTimeoutMs(): Promise<number | undefined> {
+    // On a busy machine an answer may be late. A program that is blocked gives none, and runs no timer either.
+    let report = await this.#link.report();
+    const deadline = now() + LONGEST_WORK_MS;
+    while (!report && now() < deadline && (await this.#system?.sample())?.state === 'busy') {
+      report = await this.#link.report();
+    }
+    return (report ?? (await this.#link.report()))?.timeoutMs;
+  }
+
   /** Where the system does not show whether a child computes, one that has just started is taken to. */
   #unseenWorkIn({ youngestChildMs = Infinity }: Report): string | undefined {
     return !this.#system && youngestChildMs < CHILD_START_MS ? 'has just started a child' : undefined;

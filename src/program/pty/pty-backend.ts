@@ -209,6 +209,10 @@ export class PtyBackend implements Backend, BackendIo, BackendProcess {
     }
   }
 
+  hasChildSince(time: number): boolean {
+    return this.#processes().some((pid) => pid !== this.pid && (this.#tree.startedBy(pid) ?? -Infinity) >= time);
+  }
+
   notes({ hasExited }: { hasExited: boolean }): string[] {
     const notes: string[] = [];
     const name = ciVariableIn(this.env);

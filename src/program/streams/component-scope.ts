@@ -132,6 +132,10 @@ export class ComponentScope implements ActivityProbe {
     return { state, cpuMs: (user + system) / 1000, reason: state === 'unknown' ? MAY_WAKE : undefined };
   }
 
+  hasChildSince(time: number): boolean {
+    return mounts.work.hasChildSince(this.#owner, time);
+  }
+
   /** What outside the component may be about to answer it. */
   awaited(answerMs: number): string | undefined {
     return mounts.work.awaitedBy(this.#owner, answerMs);

@@ -141,6 +141,13 @@ export class PendingWork {
     );
   }
 
+  hasChildSince(owner: Owner, time: number): boolean {
+    const children = this.#workOf(owner).filter(
+      ({ type, origin }) => type === 'PROCESSWRAP' && origin?.starter === owner,
+    );
+    return children.some(({ createdAt, resource }) => createdAt >= time && resource.hasRef?.());
+  }
+
   /** How long the short timers that are now set still take. */
   shortTimerMs(owner: Owner): number {
     const timers = this.#workOf(owner).filter((work) => work.origin?.starter && isShortTimer(work));

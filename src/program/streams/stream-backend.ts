@@ -149,6 +149,10 @@ export class StreamBackend implements Backend, BackendIo, Owner {
     return { words: this.#stdin.isRaw ? RAW_SETTINGS : new Set() };
   }
 
+  hasChildSince(time: number): boolean {
+    return this.probe.hasChildSince(time);
+  }
+
   notes({ hasStyles }: { hasStyles: boolean }): string[] {
     const notes = this.#environmentProblem && !hasStyles ? [this.#environmentProblem] : [];
     if (!this.fault) return notes;

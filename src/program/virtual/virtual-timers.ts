@@ -18,6 +18,7 @@ class Timeout {
   readonly #timers: VirtualTimers;
   readonly #run: () => void;
   readonly #delayMs: number;
+  readonly #repeats: boolean;
   #queued: QueuedTimer | undefined;
   #hasRef: boolean = true;
   #isCleared: boolean = false;
@@ -26,6 +27,7 @@ class Timeout {
   constructor(timers: VirtualTimers, callback: Callback, args: unknown[], delayMs: number, repeats: boolean) {
     this.#timers = timers;
     this.#delayMs = delayMs;
+    this.#repeats = repeats;
     this.#id = timers.nextId();
     const call = AsyncResource.bind(() => callback.apply(this, args));
     this.#run = () => {
@@ -34,6 +36,11 @@ class Timeout {
       call();
     };
     this.refresh();
+  }
+
+  /** When a timer that does not repeat is due. It is static, so that the program sees no member that Node's lacks. */
+  static onlyRunOf(timer: Timeout): number {
+    return timer.#repeats ? Infinity : (timer.#queued?.dueMs ?? Infinity);
   }
 
   hasRef(): boolean {
@@ -102,6 +109,12 @@ export class VirtualTimers {
 
   get reading(): { elapsedMs: number; nextTimerMs: number | undefined } {
     return { elapsedMs: this.queue.elapsedMs, nextTimerMs: this.queue.nextTimerMs };
+  }
+
+  /** How long it is until a timer is due that does not repeat and keeps the program alive. */
+  get nextTimeoutMs(): number | undefined {
+    const dueMs = [...this.#referenced].reduce((first, timer) => Math.min(first, Timeout.onlyRunOf(timer)), Infinity);
+    return dueMs === Infinity ? undefined : dueMs - this.queue.elapsedMs;
   }
 
   start(callback: Callback, delay: unknown, args: unknown[], repeats: boolean): Timeout {

@@ -12,6 +12,10 @@ export interface Pace {
   /** Resolves once the program has read the last key and has stopped working. It waits for no timer. */
   untilAnswered(): Promise<void>;
   begin(wait: Wait): Watch;
+  /** Whether the program is proven to do nothing for that long. */
+  sleepsFor(ms: number): Promise<boolean>;
+  /** How long it is until a timer that does not repeat is due, on the program's clock. Infinity if none is known. */
+  nextTimeoutMs(): Promise<number>;
   /** Why waits take the whole quiet window, unless the program is proven idle. */
   explain(): Promise<string | undefined>;
   /** Waits until the program is done with its input. If it fails to be for `patienceMs` of its own time, tells how. */

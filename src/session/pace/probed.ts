@@ -109,6 +109,14 @@ export class ProbedPace implements Pace {
     return new RealTimeWatch(wait, this.#probe);
   }
 
+  async sleepsFor(ms: number): Promise<boolean> {
+    return (await this.#probe.sample(ms)).state === 'idle';
+  }
+
+  async nextTimeoutMs(): Promise<number> {
+    return (await this.#probe.nextTimeoutMs?.()) ?? Infinity;
+  }
+
   async explain(): Promise<string | undefined> {
     const session = this.#session;
     for (let samples = 0; samples < MOST_IDLE_SAMPLES; samples++) {

@@ -47,6 +47,14 @@ export class QuietWindowPace implements Pace {
     return new RealTimeWatch(wait, undefined);
   }
 
+  async sleepsFor(): Promise<boolean> {
+    return false;
+  }
+
+  async nextTimeoutMs(): Promise<number> {
+    return Infinity;
+  }
+
   async explain(): Promise<string> {
     const isTurnedOff = process.env.TTYSNAP_IDLE_PROBE === '0';
     return isTurnedOff ? 'TTYSNAP_IDLE_PROBE=0 has turned the probe off.' : 'There is no idle probe on this system.';

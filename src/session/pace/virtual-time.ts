@@ -57,6 +57,14 @@ export class VirtualTimePace implements Pace, VirtualTime {
     return new VirtualWatch(wait, driver, this.#lead, this.#realPace.begin(wait));
   }
 
+  sleepsFor(ms: number): Promise<boolean> {
+    return this.#realPace.sleepsFor(ms);
+  }
+
+  nextTimeoutMs(): Promise<number> {
+    return this.#realPace.nextTimeoutMs();
+  }
+
   explain(): Promise<string | undefined> {
     return this.#realPace.explain();
   }

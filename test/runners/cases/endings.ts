@@ -105,6 +105,13 @@ cases('endings', (test, runner) => {
         test('good: any', async () => { await ended(await crashing({ expectExit: 'any' })); });
         test('good: a code on being hung up', async () => { await waiting('trap "exit 9" HUP; '); });
         test('good: 130 after Ctrl+C', async () => { await (await waiting('trap "exit 130" INT; ')).interrupt(); });
+        test('bad: 130 after the key that follows Ctrl+C', async () => {
+          const term = await sh('trap "echo again" INT; echo up; until read x; do :; done; exit 130', { ready: 'up' });
+          await term.interrupt();
+          await term.waitFor('again');
+          await term.submit();
+          await ended(term);
+        });
         test('bad: 1 after Ctrl+C', async () => { await (await waiting('trap "exit 1" INT; ')).interrupt(); });
         test.each([
           ['signal', (term) => term.signal('SIGTERM')],
@@ -115,7 +122,7 @@ cases('endings', (test, runner) => {
         test.${runner === 'jest' ? 'failing' : 'fails'}('good: known crash', async () => { await ended(await crashing()); });`,
     });
     const result = await project.test();
-    expectVerdicts(result, 22);
+    expectVerdicts(result, 23);
     expect(result.out).toContain("add: await expect(term).toHaveExited({ signal: 'SIGSEGV' });");
     expect(project.read(SNAP)).not.toContain('bad: golden');
   });
@@ -131,21 +138,94 @@ cases('endings', (test, runner) => {
     expect((await project.test()).failed).toHaveLength(20);
   });
 
-  test("a transcript's golden states a code, but a new one states no signal", async ({ newProject }) => {
+  test("a stored golden states its transcript's ending, and an update brings no other one in", async ({
+    newProject,
+  }) => {
     const project = newProject({
       'a.test.js': `
-        const transcript = async () => (await ttysnap.runCommand('sh', ['-c', process.env.SCRIPT])).transcript;
+        const { SCRIPT, CODE } = process.env;
+        const start = () => ttysnap.runCommand('sh', ['-c', SCRIPT], CODE ? { expectExit: { code: Number(CODE) } } : {});
+        const transcript = async () => (await start()).transcript;
         test('golden', async () => { await expect(await transcript()).toMatchScreenSnapshot(); });
-        test('plain', async () => { expect(await transcript()).toMatchSnapshot(); });
-        test('text', async () => { await expect(await transcript()).toMatchScreen('Usage'); });`,
+        test('plain', async () => { expect({ nested: await transcript() }).toMatchSnapshot(); });
+        test('inline', async () => { await expect(await transcript()).toMatchInlineScreenSnapshot(); });
+        test('file', async () => {
+          const lines = await transcript();
+          await expect(lines).toMatchScreenFile('one.screen');
+          await expect(lines).toMatchScreenFile('one.screen');
+        });`,
     });
-    expect((await project.test(['-u'], { SCRIPT: 'echo Usage; exit 2' })).passed).toEqual(['golden', 'plain']);
-    const stored = project.read(SNAP);
-    expect((await project.test([], { SCRIPT: 'echo Usage; exit 2' })).passed).toEqual(['golden', 'plain']);
-    for (const SCRIPT of ['echo Usage; kill -SEGV $$', 'echo Usage; exit 139']) {
-      expect((await project.test(['-u'], { SCRIPT })).passed).toEqual([]);
-      expect(project.read(SNAP)).toBe(stored);
+    const ALL = ['file', 'golden', 'inline', 'plain'];
+    const stored = () => ['a.test.js', SNAP, 'one.screen'].map((name) => project.has(name) && project.read(name));
+    const passes = async (args: string[], SCRIPT: string, CODE = '') =>
+      (await project.test(args, { SCRIPT, CODE })).passed;
+
+    const nothing = stored();
+    expect(await passes([], 'echo Usage; exit 2')).toEqual([]);
+    expect(stored()).toEqual(nothing);
+    expect(await passes([], 'echo Usage; exit 2', '2')).toEqual(ALL);
+    expect(await passes([], 'echo Usage; exit 2')).toEqual(ALL);
+    expect(await passes(['-u'], 'echo Help; exit 2')).toEqual(ALL);
+
+    const before = stored();
+    for (const ending of ['exit 127', 'kill -SEGV $$', 'exit 0']) {
+      expect(await passes(['-u'], `echo Help; ${ending}`)).toEqual([]);
+      expect(stored()).toEqual(before);
     }
+    expect(project.lastOutput).toMatch(/its golden says "exit 2"[^]*toHaveExited\(\{ code: 0 \}\)/);
+    expect(await passes(['-u'], 'echo Help', '0')).toEqual(ALL);
+  });
+
+  test("a call's own expectExit demands its exit, and a default only permits it", async ({ newProject }) => {
+    const project = newProject({
+      'a.test.js': `${crashing}
+        const expectExit = { code: 2 };
+        test('bad: still running', async () => { await waiting('', { expectExit, timeout: 1000, ready: undefined }); });
+        test('bad: the code comes only of the hang-up', async () => {
+          await (await waiting('trap "exit 2" HUP; ', { expectExit })).close();
+        });
+        test('bad: killed by the test', async () => { await (await waiting('', { expectExit })).kill(); });
+        test('good: it comes after the last line of the test', async () => { await sh('sleep 1.5; exit 2', { expectExit }); });
+        test('good: a hang-up', async () => { await waiting('', { expectExit: { signal: 'SIGHUP' } }); });
+        test('good: 0 is no demand', async () => { await waiting('', { expectExit: { code: 0 } }); });
+        describe('shared', () => {
+          let term;
+          beforeAll(async () => { term = await sh('read x; exit 2', { expectExit }); });
+          test('good: an earlier test', () => {});
+          test('good: the last test', async () => { await term.submit(); });
+        });
+        describe('configure', () => {
+          beforeAll(() => configure({ expectExit }));
+          afterAll(() => configure({ expectExit: undefined }));
+          test('good: running', async () => { await waiting(); });
+          test.each([0, 2])('good: %i', async (code) => { await ended(await sh('echo hi; exit ' + code)); });
+          test('bad: another code', async () => { await ended(await sh('echo hi; exit 3')); });
+        });`,
+    });
+    const result = await project.test();
+    expectVerdicts(result, 12);
+    expect(result.out).toContain('The program was expected to end with { code: 2 }, but it was still running.');
+  });
+
+  test('a program finishes what its last key has started before any afterEach hook runs', async ({ newProject }) => {
+    const project = newProject({
+      'a.test.js': `
+        const marker = __dirname + '/needed';
+        const save = async (file) => {
+          fs.writeFileSync(marker, '');
+          const term = await sh('echo up; read x; echo Saved; sleep 0.3; test -e "$FILE" || exit 1; read x', { ready: 'up', env: { FILE: file } });
+          await term.submit();
+          await expect(term).toContainText('Saved');
+        };
+        afterEach(() => fs.rmSync(marker, { force: true }));
+        test('good: outer', () => save(marker));
+        test('bad: outer', () => save('missing'));
+        describe('inner', () => {
+          afterEach(() => fs.rmSync(marker, { force: true }));
+          test('good: inner', () => save(marker));
+        });`,
+    });
+    expectVerdicts(await project.test(), 3);
   });
 
   test('-u leaves every kind of golden when the program fails', async ({ newProject }) => {

@@ -57,7 +57,8 @@ function serve({ address, startTime, seed, scriptLog, standIns, opensInspector }
       case 'survey':
         surveyor.survey((found) => {
           const hasWrittenFence = command.writesFence && writeFence();
-          send({ name: 'survey', survey: { ...found, virtualTime: timers?.reading }, hasWrittenFence });
+          const virtual = timers && { virtualTime: timers.reading, timeoutMs: timers.nextTimeoutMs };
+          send({ name: 'survey', survey: { ...found, ...virtual }, hasWrittenFence });
         });
         break;
       case 'save-scripts':

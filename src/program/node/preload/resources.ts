@@ -1,13 +1,15 @@
 // The resources of which Node's own list tells too little. This is the only file that reads their private fields.
 import { createHook } from 'node:async_hooks';
 import { isPromise } from 'node:util/types';
-import type { InputSurvey } from '../messages.js';
+import type { InputSurvey, Survey } from '../messages.js';
 import { clearTimeout, realNowMs, setTimeout } from '../../virtual/real-time.js';
 
 interface RealTimer {
   readonly _idleStart: number;
   readonly _idleTimeout: number;
   readonly _destroyed: boolean;
+  readonly _repeat?: number | null;
+  hasRef?(): boolean;
 }
 
 interface TtyHandle {
@@ -97,12 +99,19 @@ export class Resources {
     return [...this.#bytesRead.keys()].some((handle) => handle.reading && handle.hasRef());
   }
 
-  nextTimerMs(): number | undefined {
+  /** How long it is until a timer is due, and until one that does not repeat and keeps the program alive. */
+  surveyTimers(): Pick<Survey, 'realTimerMs' | 'timeoutMs'> {
     const loopNow = sampleTimer()._idleStart;
     this.#prune();
-    let due = Infinity;
-    for (const timer of this.#timers) due = Math.min(due, timer._idleStart + timer._idleTimeout);
-    return due === Infinity ? undefined : due - loopNow;
+    function nextOf(timers: readonly RealTimer[]): number | undefined {
+      const due = timers.reduce((first, timer) => Math.min(first, timer._idleStart + timer._idleTimeout), Infinity);
+      return due === Infinity ? undefined : due - loopNow;
+    }
+    const timers = [...this.#timers];
+    return {
+      realTimerMs: nextOf(timers),
+      timeoutMs: nextOf(timers.filter((timer) => !timer._repeat && timer.hasRef?.())),
+    };
   }
 
   surveyInput(): InputSurvey {

@@ -64,7 +64,7 @@ export class Surveyor {
       traffic,
       youngestRequestMs: requestAt === undefined ? undefined : realNowMs() - requestAt,
       youngestChildMs: outside.some((kind) => CHILDREN.has(kind)) ? this.#resources.lastChildAgeMs : undefined,
-      realTimerMs: this.#resources.nextTimerMs(),
+      ...this.#resources.surveyTimers(),
       input: this.#resources.surveyInput(),
     };
   }
