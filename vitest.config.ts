@@ -19,6 +19,7 @@ function otherInk(modules = process.env.TTYSNAP_TEST_RUNNERS) {
 const ISOLATED = [
   'test/mount/*.test.ts',
   'test/explore/explore.test.ts',
+  'test/verdict/pairs.test.ts',
   'test/verdict/wrong-programs.test.ts',
   'test/backend/odd-proc.test.ts',
 ];

@@ -9,13 +9,14 @@ import { closeAllTerminals, configure } from './ours.js';
 import { clocks } from './stress-clock.js';
 import { components } from './stress-components.js';
 import { limits } from './stress-limits.js';
+import { rightPrograms } from './stress-pairs.js';
 import { agentTurns, lateLine, screens, spinners } from './stress-screens.js';
 
 const { values, positionals } = parseArgs({
   options: { short: { type: 'boolean' }, seed: { type: 'string', default: '1' } },
   allowPositionals: true,
 });
-const sections = { screens, lateLine, spinners, agentTurns, components, clocks, limits };
+const sections = { screens, rightPrograms, lateLine, spinners, agentTurns, components, clocks, limits };
 const minutes = values.short ? 10 : 90;
 const hogCount = values.short ? 2 : 8;
 const folder = mkdtempSync(join(tmpdir(), 'ttysnap-stress-'));
