@@ -117,6 +117,9 @@ export class UnixPty implements Pty {
   /** Delivers what is ready, up to one batch. Tells whether there may be more. */
   #read(): boolean {
     let length = 0;
+    // Each batch ends in an error, whose stack would cost more than the read.
+    const { stackTraceLimit } = Error;
+    Error.stackTraceLimit = 0;
     try {
       for (let last = 1; last > 0 && length < batch.length && this.#isUsable; length += last) {
         last = readSync(this.#fd, batch, length, batch.length - length, null);
@@ -124,6 +127,7 @@ export class UnixPty implements Pty {
     } catch {
       // Nothing more is ready.
     }
+    Error.stackTraceLimit = stackTraceLimit;
     if (length > 0) this.#options.onData(batch.subarray(0, length));
     return length === batch.length;
   }

@@ -53,10 +53,20 @@ export function* matchRanges(text: string, needle: TextNeedle): Generator<[start
   }
 }
 
+/** The words at the start of a text, as far as no folding can bring them about. The Kelvin sign folds to K. */
+const PLAIN_START = /^[a-zA-JL-Z\d]+(?: [a-zA-JL-Z\d]+)*/;
+
+/** A quick way to rule out most texts, which saves joining and folding the rows. */
+function lacksStart(rows: readonly Row[], text: string): boolean {
+  const start = PLAIN_START.exec(text)?.[0];
+  return start !== undefined && rows.every((row) => !row.wrapped && !row.text.includes(start));
+}
+
 export function contains(rows: readonly Row[], needle: Needle): boolean {
   const { text, styleTest } = needle;
   if (styleTest) return !eachHit(rows, needle).next().done;
   if (typeof text === 'string' && rows.some((row) => row.text.includes(text) && isAscii(row.text))) return true;
+  if (typeof text === 'string' && lacksStart(rows, text)) return false;
   return !matchRanges(pieces(rows, needsPadding(needle)).map(normalized).join(''), text).next().done;
 }
 

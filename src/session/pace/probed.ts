@@ -28,8 +28,6 @@ const MOST_IDLE_SAMPLES = 20;
 /** A program that is busy, but gets less than this share of a processor, is waited for no longer. */
 const LEAST_CPU_SHARE = 0.05;
 const UNREAD_POLL_MS = 5;
-/** Most programs answer within this many turns of the event loop. A sample before that would only find them busy. */
-const QUICK_ANSWER_TURNS = 50;
 
 /** The real time that a key may wait for its turn. */
 export function longestInputWaitMs(session: Session): number {
@@ -77,9 +75,7 @@ export class ProbedPace implements Pace {
   }
 
   async untilAnswered(): Promise<void> {
-    const { lastKey, clock } = this.#session;
     await this.untilRead();
-    for (let turns = 0; turns < QUICK_ANSWER_TURNS && !lastKey.isAnswered; turns++) await clock.sleep(0);
     await this.#untilRest();
   }
 

@@ -45,7 +45,7 @@ export async function untilWorkEnds(session: Session, probe: ActivityProbe, limi
     if (hasComputedTooLong || isChainTooLong || clock.now() >= deadline) return false;
 
     const pausedAt = clock.now();
-    const gapMs = samples < QUICK_SAMPLES ? 0 : Math.min(samples / 4, LONGEST_SAMPLE_GAP_MS);
+    const gapMs = samples < QUICK_SAMPLES ? 0 : Math.min((samples - QUICK_SAMPLES + 1) / 4, LONGEST_SAMPLE_GAP_MS);
     await pauseUntilEvent(session, eventCount, gapMs);
     if (state !== 'busy') waitedForStubsMs += clock.now() - pausedAt;
   }

@@ -97,6 +97,12 @@ function noteMet(
   if (!request.view && !session.backend.awaited) session.lastKey.noteSettled(subject.name, settleMs);
 }
 
+/** A screen that blinks has settled, and its failure is not about what blinks. */
+function withNearestPhase(outcome: Outcome, phases: readonly Screen[], { test, distance }: WaitRequest): Outcome {
+  if (!distance || phases.length === 0 || phases.some(test)) return outcome;
+  return { ...outcome, value: maxBy(phases, (screen) => -distance(screen)), moving: [] };
+}
+
 /** As `wait`, but it leaves what a component has thrown to the verdict. */
 export async function waitQuietly(subject: Subject, request: WaitRequest): Promise<Outcome> {
   const { session } = subject;
@@ -109,18 +115,17 @@ export async function waitQuietly(subject: Subject, request: WaitRequest): Promi
   const { goal } = plan;
   const watch = session.pace.begin({ subject, request, goal, timeoutMs, settleMs, isLifted });
   const cancelWarning = isLifted ? warnWhenOverdue(session, timeoutMs) : undefined;
-  const { hasSettled, ...ending } = await readUntilEnd(subject, request, plan, watch, deadline).finally(cancelWarning);
+  const ending = await readUntilEnd(subject, request, plan, watch, deadline).finally(cancelWarning);
+  const { ended, value, holds } = ending;
   scope?.noteWaitEnded();
-  if (ending.ended === 'met') noteMet({ subject, request, goal, settleMs }, ending.value, hasSettled);
-  const { whyUnsettled, blinkPhases, ...timing } = watch.finish(ending.ended);
-  function explainTimeout(): string[] {
-    if (ending.ended !== 'timeout') return [];
-    return subject.hasShownAnything() ? whyUnsettled() : [NOTHING_PAINTED];
+  if (ended === 'met') noteMet({ subject, request, goal, settleMs }, value, ending.hasSettled);
+  const timing = watch.finish(ended);
+  function whyUnsettled(): string[] {
+    if (ended !== 'timeout') return [];
+    return subject.hasShownAnything() ? timing.whyUnsettled() : [NOTHING_PAINTED];
   }
-  const outcome = { ...ending, ...timing, settleMs, whyUnsettled: explainTimeout };
-  const { distance } = request;
-  if (!distance || blinkPhases.length === 0 || blinkPhases.some(request.test)) return outcome;
-  return { ...outcome, value: maxBy(blinkPhases, (screen) => -distance(screen)), moving: [] };
+  const outcome = { ended, value, holds, settleMs, ...timing, whyUnsettled };
+  return withNearestPhase(outcome, timing.blinkPhases, request);
 }
 
 /** Reads a subject until the goal is met or cannot be. It does not throw for a goal that is missed. */
