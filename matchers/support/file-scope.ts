@@ -149,7 +149,7 @@ export class FileScope {
   async #finishLastInputs(scope: TestScope): Promise<void> {
     scope.startClock(undefined);
     const finish = (session: Session): Promise<void> =>
-      finishLastInput(session, scope.sessions.has(session) ? 'closed' : 'shared');
+      finishLastInput(session, scope.sessions.has(session) ? 'closed with its test' : 'shared');
     await Promise.all(this.#sessionsSeenBy(scope).map(finish));
   }
 

@@ -18,6 +18,6 @@ export interface ActivityProbe {
   hasUnreadInput(): Promise<boolean>;
   /** Without a horizon, it only tells `busy` from `unknown`, which costs less. */
   sample(horizonMs?: number): Promise<Activity>;
-  /** How long it is until a timer is due that does not repeat and keeps the program alive. */
-  nextTimeoutMs?(): Promise<number | undefined>;
+  /** How long it is until a timer is due that does not repeat and keeps the program alive. Older ones may be left out. */
+  nextTimeoutMs?(setSince: number): Promise<number | undefined>;
 }

@@ -9,7 +9,9 @@ import { isFirstUse } from '../support/shared.js';
 
 /** How long the children and timers that the last key has set off are waited for. */
 const LATE_WORK_MS = 1000;
-const CHILD_POLL_MS = 20;
+/** Textual, for one, shows nothing for 300 ms between the error in a handler and its exit. */
+const AFTER_KEY_MS = 500;
+const POLL_MS = 20;
 
 async function untilPause(session: Session): Promise<void> {
   await waitQuietly(programOf(session), { goal: 'pause', test: () => true, timeout: DEFAULT_TIMEOUT_MS });
@@ -20,24 +22,30 @@ function childrenCountFrom({ lastKey, clock }: Session): number {
   return lastKey.isStart ? clock.now() - LATE_WORK_MS : lastKey.before.at;
 }
 
-/** Waits while a child that the last key started is running and may end in time. Tells whether there was one. */
-async function untilChildrenEnd(session: Session, deadline: number): Promise<boolean> {
-  const { backend, pace, clock } = session;
+/** Waits up to a deadline, for as long as there is a reason and the program may wake. Tells whether it had to. */
+async function linger(session: Session, deadline: number, hasReason: () => boolean): Promise<boolean> {
+  const { pace, clock } = session;
   let hasWaited = false;
-  while (!session.isOver && clock.now() < deadline && backend.hasChildSince?.(childrenCountFrom(session))) {
+  while (!session.isOver && clock.now() < deadline && hasReason()) {
     if (await pace.sleepsFor(deadline - clock.now())) break;
     hasWaited = true;
-    await resolvesWithin(session.exited, CHILD_POLL_MS, clock);
+    await resolvesWithin(session.exited, POLL_MS, clock);
   }
   return hasWaited;
 }
 
-async function finishLateWork(session: Session): Promise<void> {
-  const { pace, clock } = session;
+function untilChildrenEnd(session: Session, deadline: number): Promise<boolean> {
+  return linger(session, deadline, () => session.backend.hasChildSince?.(childrenCountFrom(session)) === true);
+}
+
+async function finishLateWork(session: Session, runsTimers: boolean): Promise<void> {
+  const { pace, clock, lastKey, process } = session;
   const deadline = clock.now() + LATE_WORK_MS;
+  const hasUnknownTimers = process !== undefined && !pace.virtualTime && !lastKey.isStart;
   let virtualMsLeft = LATE_WORK_MS;
-  let hasWaited = await untilChildrenEnd(session, deadline);
-  while (!session.isOver) {
+  let hasWaited = await linger(session, lastKey.before.at + AFTER_KEY_MS, () => hasUnknownTimers);
+  hasWaited = (await untilChildrenEnd(session, deadline)) || hasWaited;
+  while (runsTimers && !session.isOver) {
     const dueInMs = await pace.nextTimeoutMs();
     if (dueInMs > (pace.virtualTime ? virtualMsLeft : deadline - clock.now())) break;
     const stepMs = Math.max(Math.ceil(dueInMs), 1);
@@ -50,19 +58,22 @@ async function finishLateWork(session: Session): Promise<void> {
   await (pace.virtualTime ? pace.virtualTime.finishWork(DEFAULT_TIMEOUT_MS) : untilPause(session));
 }
 
-/** What becomes of a terminal after a verdict: the same test goes on with it, a later test may, or it is closed. */
-export type Future = 'in use' | 'shared' | 'closed';
+/** What becomes of a terminal after a verdict: the same test goes on with it, a later one may, or it is closed. */
+export type Future = 'in use' | 'shared' | 'closed with its test' | 'closed by hand';
 
 /** A terminal that is not about to be closed keeps its virtual time. */
 export async function finishLastInput(session: Session, future: Future): Promise<void> {
   if (session.isOver) return;
   const { input, lastKey } = session;
   const { virtualTime } = session.pace;
-  const keepsTime = virtualTime && (future !== 'closed' || input.hasSetClock);
+  const isClosing = future === 'closed with its test' || future === 'closed by hand';
+  const keepsTime = virtualTime && (!isClosing || input.hasSetClock);
+  // To close a mount cancels its timers, which a test may want to see.
+  const runsTimers = session.process !== undefined || (future !== 'closed by hand' && !lastKey.isStart);
   if (keepsTime) await virtualTime.finishWork(DEFAULT_TIMEOUT_MS);
   else if (input.lastStep !== 'settled' || input.pendingCalls > 0) await untilPause(session);
-  if (future !== 'in use' && !keepsTime && isFirstUse(lastKey, 'late work')) await finishLateWork(session);
-  if (future === 'closed' && isFirstUse(lastKey, 'demanded exit')) await awaitDemandedExit(session);
+  if (future !== 'in use' && !keepsTime && isFirstUse(lastKey, 'late work')) await finishLateWork(session, runsTimers);
+  if (isClosing && isFirstUse(lastKey, 'demanded exit')) await awaitDemandedExit(session);
   if (!session.io.isRunning) await resolvesWithin(session.exited, DEFAULT_TIMEOUT_MS, session.clock);
 }
 

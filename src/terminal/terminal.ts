@@ -402,7 +402,7 @@ export class Terminal {
   close(): Promise<void> {
     return atCallSite(async () => {
       this.#inputQueue.close();
-      await finishLastInput(this.#session, 'closed').finally(() => this.#session.close());
+      await finishLastInput(this.#session, 'closed by hand').finally(() => this.#session.close());
       // A plugin gives the verdict when the test ends, so the test can still state the ending.
       if (!this.#session.scope) assertGoodEnding(this.#session);
     });

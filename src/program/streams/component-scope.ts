@@ -132,6 +132,11 @@ export class ComponentScope implements ActivityProbe {
     return { state, cpuMs: (user + system) / 1000, reason: state === 'unknown' ? MAY_WAKE : undefined };
   }
 
+  async nextTimeoutMs(setSince: number): Promise<number | undefined> {
+    const { timers } = this.#owner.locals;
+    return timers ? timers.nextTimeoutMs : mounts.work.nextTimeoutMs(this.#owner, setSince);
+  }
+
   hasChildSince(time: number): boolean {
     return mounts.work.hasChildSince(this.#owner, time);
   }

@@ -141,6 +141,16 @@ export class PendingWork {
     );
   }
 
+  /** How long it is until one of the component's own timers is due that does not repeat. */
+  nextTimeoutMs(owner: Owner, setSince: number): number | undefined {
+    const own = this.#workOf(owner).filter(
+      ({ origin, createdAt }) => origin?.starter === owner && createdAt >= setSince,
+    );
+    const timeouts = own.filter(({ kind, resource }) => kind === 'timer' && !resource._repeat && resource.hasRef?.());
+    const dueAt = timeouts.reduce((first, { resource }) => Math.min(first, this.#dueAt(resource)), Infinity);
+    return dueAt === Infinity ? undefined : dueAt - now();
+  }
+
   hasChildSince(owner: Owner, time: number): boolean {
     const children = this.#workOf(owner).filter(
       ({ type, origin }) => type === 'PROCESSWRAP' && origin?.starter === owner,
