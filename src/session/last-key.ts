@@ -11,6 +11,11 @@ export interface Moment extends Bookmark {
   readonly pipedBytes: Readonly<Partial<Record<PipedStream, number>>>;
 }
 
+export interface Glimpse {
+  readonly moment: Moment;
+  readonly lastedMs: number;
+}
+
 /** A check that has passed, and the screen that it passed on. */
 export interface Finding {
   readonly test: (screen: Screen) => boolean;
@@ -31,8 +36,10 @@ export class LastKey {
   readonly findings: Finding[] = [];
   /** Whether any output has come since. */
   isAnswered: boolean = false;
+  /** Whether its call has let time pass, as that of Escape does. A screen may have settled and gone meanwhile. */
+  isHeld: boolean = false;
   /** What showed while the test waited for the key's call, and so could not look. The oldest is first. */
-  #glimpses: Moment[] = [];
+  #glimpses: Glimpse[] = [];
   /** What the last read has left. It becomes a glimpse if it lasts. */
   #lastRead: Moment | undefined;
   #isWatched: boolean = false;
@@ -48,7 +55,11 @@ export class LastKey {
 
   /** Those that a check may still ask for, oldest first. */
   get moments(): readonly Moment[] {
-    return [this.before, ...this.#glimpses, ...(this.#lastRead ? [this.#lastRead] : [])];
+    return [this.before, ...this.#glimpses.map(({ moment }) => moment), ...(this.#lastRead ? [this.#lastRead] : [])];
+  }
+
+  get glimpses(): readonly Glimpse[] {
+    return this.#glimpses;
   }
 
   get isWatched(): boolean {
@@ -66,14 +77,15 @@ export class LastKey {
     this.#lastRead = moment;
   }
 
-  keepGlimpse(moment: Moment): void {
-    if (this.#glimpses.length < MOST_GLIMPSES) this.#glimpses.push(moment);
+  /** `time` is on the same clock as that of the last read. */
+  stopWatching(time: number): void {
+    this.#keepLastRead(time);
+    this.#isWatched = false;
   }
 
   /** The key's call has resolved, so the test can look for itself. */
   noteResolved(time: number): void {
-    this.#keepLastRead(time);
-    this.#isWatched = false;
+    this.stopWatching(time);
     this.#resolvedAt = Math.min(this.#resolvedAt, time);
   }
 
@@ -82,9 +94,9 @@ export class LastKey {
    * forgotten, so that checks hold only in the order in which the program showed their screens.
    */
   findGlimpse(test: (moment: Moment) => boolean, notBefore: number): Moment | undefined {
-    const index = this.#resolvedAt < notBefore ? -1 : this.#glimpses.findIndex(test);
+    const index = this.#resolvedAt < notBefore ? -1 : this.#glimpses.findIndex(({ moment }) => test(moment));
     this.#glimpses = index < 0 ? [] : this.#glimpses.slice(index);
-    return this.#glimpses[0];
+    return this.#glimpses[0]?.moment;
   }
 
   /** The test has seen a later screen settle, or has moved the clock. */
@@ -106,7 +118,9 @@ export class LastKey {
   }
 
   #keepLastRead(time: number): void {
-    if (this.#lastRead && time - this.#lastRead.at >= SHORTEST_GLIMPSE_MS) this.keepGlimpse(this.#lastRead);
+    const moment = this.#lastRead;
     this.#lastRead = undefined;
+    if (!moment || time - moment.at < SHORTEST_GLIMPSE_MS || this.#glimpses.length === MOST_GLIMPSES) return;
+    this.#glimpses.push({ moment, lastedMs: time - moment.at });
   }
 }

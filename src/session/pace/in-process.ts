@@ -20,7 +20,7 @@ export class InProcessPace extends ProbedPace {
   override async afterInput(data: string | Uint8Array | undefined): Promise<void> {
     await this.#component.untilDealtWith();
     if (data !== ESCAPE) return;
-    this.#session.lastKey.keepGlimpse(this.#session.moment());
+    this.#session.lastKey.noteRead(this.#session.moment());
     await super.afterInput(data);
     await this.#component.untilDealtWith();
   }

@@ -75,7 +75,13 @@ export class ProbedPace implements Pace {
   }
 
   async untilAnswered(): Promise<void> {
+    const { backend, process } = this.#session;
     await this.untilRead();
+    await this.#untilRest();
+    // What a test checks on its next line does not retry, and must not race with a timer that has no real delay.
+    const hasSideEffects = backend.stubs !== undefined || process?.folders.project !== undefined;
+    if (!hasSideEffects || this.#isAlwaysBusy) return;
+    await this.#untilQuietFor(TYPING_GAP_MS);
     await this.#untilRest();
   }
 
@@ -110,7 +116,7 @@ export class ProbedPace implements Pace {
   }
 
   async nextTimeoutMs(): Promise<number> {
-    return (await this.#probe.nextTimeoutMs?.()) ?? Infinity;
+    return (await this.#probe.nextTimeoutMs?.(this.#session.lastKey.before.at)) ?? Infinity;
   }
 
   async explain(): Promise<string | undefined> {

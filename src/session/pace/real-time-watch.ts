@@ -236,7 +236,8 @@ export class RealTimeWatch implements Watch {
     const { subject, settleMs } = this.#wait;
     if (settleMs >= this.#allowedMs) {
       const times = `settle is ${settleMs} ms, but the wait had only ${Math.round(this.#allowedMs)} ms`;
-      return [`The screen had no time to settle: ${times}. Raise the timeout, or lower settle.`];
+      const timeout = this.#allowedMs < this.#timeoutMs ? "the test's timeout" : 'the timeout';
+      return [`The screen had no time to settle: ${times}. Raise ${timeout}, or lower settle.`];
     }
     const { awaited } = this.#session.backend;
     if (awaited) return [`The program is not at rest: it ${awaited}.`];

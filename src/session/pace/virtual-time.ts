@@ -36,7 +36,11 @@ export class VirtualTimePace implements Pace, VirtualTime {
     await this.#realPace.afterInput(data);
     if (data !== ESCAPE || this.#isAlwaysBusy) return;
     const session = this.#session;
-    await this.advance(ESCAPE_HOLD_MS, () => session.lastKey.keepGlimpse(session.moment()));
+    const { lastKey, clock } = session;
+    // Only what shows at rest counts, and for as long as it does in the program's time.
+    lastKey.stopWatching(clock.now());
+    await this.advance(ESCAPE_HOLD_MS, () => lastKey.noteRead({ ...session.moment(), at: this.#clock.elapsedMs }));
+    lastKey.stopWatching(this.#clock.elapsedMs);
   }
 
   /** Timers with no delay are part of the answer, and may call a stub in their turn. */

@@ -96,8 +96,9 @@ export class VirtualWatch implements Watch {
 
   finish(ended: Outcome['ended']): Timing {
     if (ended === 'timeout') this.#driver.assertNoEndlessChain();
+    const isBounded = this.#wait.goal.looksOneWindow === true && this.#isClockSpent;
     return {
-      didNotWaitItOut: ended !== 'met' && this.#wait.goal.looksOneWindow === true && this.#isClockSpent,
+      didNotWaitItOut: ended === 'refuted' || (ended !== 'met' && isBounded),
       stillSince: this.#wait.subject.session.lastOutputAt,
       allowedMs: this.#wait.timeoutMs,
       wasCutShort: this.#driver.isTestOutOfTime,

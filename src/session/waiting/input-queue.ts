@@ -5,6 +5,7 @@ import { signalsIn } from '../ending.js';
 import { withoutArguments } from '../secrets.js';
 import type { Session } from '../session.js';
 import { errorWithScreen } from './describe-session.js';
+import { ESCAPE } from '../pace/pace.js';
 
 /** One write, encoded at the last moment for the modes that hold then. It may give nothing to send. */
 export type Stroke = (modes: Modes, keyboard: Keyboard) => string | Uint8Array | undefined;
@@ -74,6 +75,7 @@ export class InputQueue {
         const bytes = Buffer.from(data);
         if (signalsIn(bytes.toString()).length > 0) await session.process?.beforeSignal();
         session.send(bytes);
+        session.lastKey.isHeld = data === ESCAPE;
       }
       if (session.lastKey !== keyBefore) await session.pace.afterInput(data);
       session.assertNoFault();

@@ -44,16 +44,35 @@ function goalForAbsence(subject: Subject, request: WaitRequest): Goal {
   return holdsOfPast(request, readBeforeKey(subject)) ? GOALS.absence : GOALS.removal;
 }
 
+/** A screen that broke an absence for a whole window while the last key was held, and has gone since. */
+function findMissedOffence(subject: Subject, request: WaitRequest, settleMs: number): Screen | undefined {
+  const { lastKey, input } = subject.session;
+  let lastedMs = 0;
+  for (const glimpse of lastKey.isHeld && !input.hasUnsentInput ? lastKey.glimpses : []) {
+    const screen = subject.readAt(glimpse.moment);
+    lastedMs = holdsOfPast(request, screen) ? 0 : lastedMs + glimpse.lastedMs;
+    if (lastedMs > 0 && lastedMs >= settleMs) return screen;
+  }
+  return undefined;
+}
+
+function planAbsence(subject: Subject, request: WaitRequest, settleMs: number): Plan {
+  const goal = goalForAbsence(subject, request);
+  return { goal, offence: goal.isRefutable && findMissedOffence(subject, request, settleMs) };
+}
+
 export interface Plan {
   readonly goal: Goal;
   /** A match that the wait starts with. */
   readonly glimpse?: Screen | undefined;
+  /** A screen that fails it at once. */
+  readonly offence?: Screen | undefined;
 }
 
 export function planWait(subject: Subject, request: WaitRequest, settleMs: number): Plan {
   const goal: Goal = GOALS[request.goal];
   const { lastKey } = subject.session;
-  if (request.goal === 'absence') return { goal: goalForAbsence(subject, request) };
+  if (request.goal === 'absence') return planAbsence(subject, request, settleMs);
   if (!goal.ifTrueBefore) return { goal };
   if (lastKey.hasSettled(subject.name, settleMs) && !subject.hasQueuedInput()) return { goal };
   const wasTrue = holdsOfPast(request, readBeforeKey(subject));

@@ -36,11 +36,12 @@ function readAhead(subject: Subject, deadline: number): void {
 async function readUntilEnd(
   subject: Subject,
   request: WaitRequest,
-  { goal, glimpse }: Plan,
+  { goal, glimpse, offence }: Plan,
   watch: Watch,
   deadline: number,
 ): Promise<Ending> {
   const { session } = subject;
+  if (offence) return { ended: 'refuted', value: offence, holds: false, hasSettled: false };
   let progress = glimpse ? nextProgress(goal, NO_PROGRESS, glimpse, true) : NO_PROGRESS;
   for (;;) {
     const { isSteady, isOutOfTime } = await watch.sample();
