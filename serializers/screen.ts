@@ -9,7 +9,7 @@ import { invalid } from '../src/support/validate.js';
 import { Locator } from '../src/terminal/locator.js';
 import { Terminal } from '../src/terminal/terminal.js';
 import { Transcript } from '../src/terminal/transcript.js';
-import { explainTooLittle, REMEDIES_IN_A_TEST } from '../src/session/too-little.js';
+import { explainTooLittle } from '../src/session/too-little.js';
 
 /** A pretty-format plugin. The shape fits the versions that Vitest and Jest each bring. */
 export interface Serializer {
@@ -44,7 +44,7 @@ function goldenOfTranscript(transcript: Transcript, isNested: boolean): string {
       'A plain snapshot cannot wait for a program that still runs. Use await expect(term.transcript).toMatchScreenSnapshot().',
     );
   }
-  const tooLittle = explainTooLittle(transcript.source, transcript.source.read(), undefined, REMEDIES_IN_A_TEST);
+  const tooLittle = explainTooLittle(transcript.source, transcript.source.read(), { isNew: false });
   if (tooLittle) throw invalid(tooLittle.join('\n'));
   printing.sessions?.push(session);
   return isNested ? `${transcript.toString()}\n${TRANSCRIPT_END}` : transcript.toString();

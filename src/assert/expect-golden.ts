@@ -29,9 +29,9 @@ import {
   lossForGolden,
   viewOf,
 } from './view.js';
-import { takeOnVirtualClock, waitToWrite } from './wait-to-write.js';
+import { type Choice, takeOnVirtualClock, waitToWrite } from './wait-to-write.js';
 import { sameLook } from '../screen/grid/look.js';
-import { explainTooLittle, REMEDIES_IN_A_TEST } from '../session/too-little.js';
+import { explainTooLittle } from '../session/too-little.js';
 import type { ViewRequest } from './phases.js';
 import { countChangedCells } from '../screen/grid/compare.js';
 import type { Session } from '../session/session.js';
@@ -85,6 +85,14 @@ function noteEndingInGolden({ ending }: Session, slot: Slot): void {
   ending.note({ type: 'golden', storedEnding });
 }
 
+function warnIfHurried({ name }: Slot, choice: Choice | undefined): void {
+  if (choice?.hurriedMs === undefined) return;
+  const cause = `its screen was watched for only ${Math.round(choice.hurriedMs)} ms, to keep the test within its timeout`;
+  console.warn(
+    `ttysnap: ${name} may lack a late change: ${cause}. Review it, or raise that timeout and write it again.`,
+  );
+}
+
 /** Where a golden is kept. */
 export interface GoldenStore {
   readonly policy: GoldenPolicy;
@@ -99,8 +107,8 @@ class GoldenExpectation implements Expectation {
   readonly #options: SnapshotOptions;
   readonly #store: GoldenStore;
   readonly #showsAfter: (screen: Screen) => boolean;
-  /** Why the wait has found no screen to write. */
-  #refusal: string[] | undefined;
+  /** How the screen to write was chosen, if one was. */
+  #choice: Choice | undefined;
 
   constructor(call: Call, title: string, options: SnapshotOptions, store: GoldenStore) {
     this.title = title;
@@ -127,7 +135,7 @@ class GoldenExpectation implements Expectation {
     if (subject.session.pace.virtualTime) return takeOnVirtualClock(subject, request);
     if (this.#mayWrite(slot)) {
       const choice = await waitToWrite(subject, { request, isStored, hasAfter: this.#options.after !== undefined });
-      this.#refusal = choice.refusal;
+      this.#choice = choice;
       return choice.outcome;
     }
     const test = (screen: Screen): boolean => this.#showsAfter(screen) && (isStored?.(screen) ?? true);
@@ -158,6 +166,7 @@ class GoldenExpectation implements Expectation {
     const hasPassed = result === 'passed';
     if (hasPassed && live && isTranscript(grid) && grid.ending !== 'running') noteEndingInGolden(live.session, slot);
     if (hasPassed) {
+      warnIfHurried(slot, this.#choice);
       const test = (other: Screen): boolean => sameLook(this.view(other), this.view(screen));
       live?.session.lastKey.noteFinding({ test, screen });
       return undefined;
@@ -216,9 +225,13 @@ class GoldenExpectation implements Expectation {
 
     const isPlainMismatch = !isWritable && !isStored && slot.stored !== undefined;
     if (!live || isPlainMismatch) return undefined;
-    const { remedies = REMEDIES_IN_A_TEST } = this.#call;
-    const tooLittle = explainTooLittle(live.subject, screen, this.#options.region, remedies);
-    const refusal = tooLittle ?? this.#refusal;
+    const { remedies } = this.#call;
+    const tooLittle = explainTooLittle(live.subject, screen, {
+      region: this.#options.region,
+      remedies,
+      isNew: !isStored,
+    });
+    const refusal = tooLittle ?? this.#choice?.refusal;
     if (refusal) return { lines: refusal };
 
     if (live.outcome.ended === 'met') return undefined;

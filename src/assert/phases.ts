@@ -6,6 +6,7 @@ import type { Outcome, WaitRequest } from '../session/waiting/goal.js';
 import type { Subject, View } from '../session/waiting/subject.js';
 import { wait } from '../session/waiting/wait.js';
 import { itemAt } from '../support/required.js';
+import { differInCaret } from '../screen/grid/caret.js';
 
 /** A debounce, a tick of a clock and a blink of a caret have all come within this time. */
 export const LASTING_MS = 1200;
@@ -16,6 +17,8 @@ export type ViewRequest = WaitRequest & { readonly view: View };
 export interface Phase {
   readonly outcome: Outcome;
   readonly view: Grid;
+  /** Whether it differs from the phase before by more than a caret. */
+  readonly isNews: boolean;
   /** When it was seen to have gone. */
   endedAt?: number;
 }
@@ -44,7 +47,7 @@ export class Phases {
     const last = this.all.at(-1);
     this.unsettled = undefined;
     if (last && sameLook(last.view, view)) delete last.endedAt;
-    else this.all.push({ outcome, view });
+    else this.all.push({ outcome, view, isNews: last !== undefined && !differInCaret(last.view, view) });
   }
 
   /** Gives the phase that lasts or `isWanted`, or all of those that repeat. It gives nothing if the deadline comes first. */

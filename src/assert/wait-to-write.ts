@@ -1,6 +1,6 @@
 // Which screen becomes a golden. Writing is rare and comparing is frequent, so writing takes its time.
 import type { Frame } from '../emulator/frames.js';
-import { countMarks, differInCaret } from '../screen/grid/caret.js';
+import { countMarks, differInCaret, showsCaret } from '../screen/grid/caret.js';
 import type { Grid } from '../screen/grid/grid.js';
 import { sameLook } from '../screen/grid/look.js';
 import { newText } from '../screen/grid/new-text.js';
@@ -35,11 +35,17 @@ export interface Choice {
   readonly outcome: Outcome;
   /** Why no screen can be written. */
   readonly refusal?: string[];
+  /** For how long the screen was watched, if the test had no time for the whole look. */
+  readonly hurriedMs?: number | undefined;
 }
 
-function hasBlinked(frames: readonly Frame[]): boolean {
+/** The two phases of the last blink of a caret that the program has been seen to make. */
+function findBlink(frames: readonly Frame[]): [Grid, Grid] | undefined {
   const lasting = frames.filter(({ at }, index) => (frames[index + 1]?.at ?? Infinity) - at >= SHORTEST_BLINK_MS);
-  return lasting.slice(1).some(({ screen }, index) => differInCaret(screen.grid, itemAt(lasting, index).screen.grid));
+  const steps = lasting
+    .slice(1)
+    .map(({ screen }, index): [Grid, Grid] => [itemAt(lasting, index).screen.grid, screen.grid]);
+  return steps.findLast((step) => differInCaret(...step));
 }
 
 function explainToast(toast: Phase, lasting: Grid): string[] {
@@ -85,7 +91,9 @@ class ScreenChooser {
     const shortLookEnd = this.#settledSince + Math.min(SHORT_LOOK_MS, timeForShortLookMs());
     const look = beginLongLook();
     let kept = await phases.follow(Math.min(this.#deadline, shortLookEnd + look.extraMs), isStored);
-    look.end(this.#now - shortLookEnd);
+    // The time up to a change would have been needed with after, too.
+    const lastNewsAt = phases.last.isNews ? phases.last.outcome.stillSince + SHORT_LOOK_MS : -Infinity;
+    look.end(this.#now - Math.max(shortLookEnd, lastNewsAt));
     const keepsChanging = !kept && (phases.unsettled !== undefined || phases.all.length > 2);
     if (keepsChanging && this.#now - this.#settledSince >= 2 * LASTING_MS) return this.#refuseMoving(phases);
     if (!kept) {
@@ -95,10 +103,12 @@ class ScreenChooser {
       // A refusal would fail the test, so it is worth the time to tell a toast from a screen that blinks.
       kept = this.#findToast(phases, [phases.last]) ? await phases.follow(this.#deadline, isStored) : undefined;
     }
+    const watchedMs = this.#now - phases.last.outcome.stillSince;
+    const hurriedMs = !kept && watchedMs < LASTING_MS && this.#now < this.#deadline ? watchedMs : undefined;
     kept ??= [phases.last];
     const toast = kept.some(({ outcome }) => isStored(outcome.value)) ? undefined : this.#findToast(phases, kept);
     if (toast) return { outcome: toast.outcome, refusal: explainToast(toast, phases.last.view) };
-    return { outcome: maxBy(kept, ({ view }) => countMarks(view)).outcome };
+    return { outcome: maxBy(kept, ({ view }) => countMarks(view)).outcome, hurriedMs };
   }
 
   /** The stored screen, if the program settles on it soon. */
@@ -128,7 +138,8 @@ class ScreenChooser {
   /** If the program has been seen to blink a caret, this waits for the other phase, and takes the one that shows it. */
   async #withCaret(outcome: Outcome): Promise<Outcome> {
     const { view, test } = this.#request;
-    if (this.#isStored?.(outcome.value) || !hasBlinked(this.#subject.session.engine.frames())) return outcome;
+    const blink = findBlink(this.#subject.session.engine.frames());
+    if (!blink || showsCaret(outcome.value.grid, blink) || this.#isStored?.(outcome.value)) return outcome;
     const shown = view(outcome.value);
     const isOtherPhase = (screen: Screen): boolean => test(screen) && differInCaret(view(screen), shown);
     const timeout = Math.min(LASTING_MS, this.#spareMs);

@@ -19,19 +19,30 @@ export interface Remedies {
   readonly emptyTranscript?: string;
 }
 
-export const REMEDIES_IN_A_TEST: Remedies = {
-  transcript: 'write: await expect(run.transcript).toMatchScreenSnapshot();',
-  moreRows: (rows) => `start it with the option rows: ${rows}`,
-  runningScreen: 'write this before the key that quits: await expect(term).toMatchScreenSnapshot();',
-  waitFirst: "pass { after: 'some of its text' }, or write this first: await term.waitForExit();",
-  screenAlone: 'write: expect(run.screen()).toMatchScreenSnapshot();',
-  emptyTranscript: "write: expect(transcript.text()).toBe('');",
-};
+export interface GoldenUse {
+  /** A golden that is stored and passes is refused in fewer cases, so that it goes on passing. */
+  readonly isNew: boolean;
+  readonly region?: Region | undefined;
+  readonly remedies?: Remedies | undefined;
+}
+
+function remediesInTest({ ending, process }: Session): Remedies {
+  const name = ending.wasAwaited ? 'run' : 'term';
+  const waitForExit = process ? `, or write this first: await ${name}.waitForExit();` : '.';
+  return {
+    transcript: `write: await expect(${name}.transcript).toMatchScreenSnapshot();`,
+    moreRows: (rows) => `start it with the option rows: ${rows}`,
+    runningScreen: 'start it with spawnTerminal, and write while it runs: await expect(term).toMatchScreenSnapshot();',
+    waitFirst: `pass { after: 'some of its text' }${waitForExit}`,
+    screenAlone: `write: expect(${name}.screen()).toMatchScreenSnapshot();`,
+    emptyTranscript: "write: expect(transcript.text()).toBe('');",
+  };
+}
 
 const offer = (purpose: string, remedy: string | undefined): string[] => (remedy ? [`${purpose}, ${remedy}`] : []);
 
-function explainScrolledOff({ engine, ending }: Session, grid: Grid, remedies: Remedies): string[] | undefined {
-  if (!ending.wasAwaited || grid.isAlternate || engine.scrolledRows === 0) return undefined;
+function explainScrolledOff({ engine }: Session, grid: Grid, remedies: Remedies): string[] | undefined {
+  if (grid.isAlternate || engine.scrolledRows === 0) return undefined;
   const { scrollbackRows, lostRows } = engine.status;
   if (lostRows === 0 && engine.scrollback().every(isBlankRow)) return undefined;
   const scrolledRows = scrollbackRows + lostRows;
@@ -62,18 +73,26 @@ function explainBlank({ session, name }: Subject, grid: Grid, remedies: Remedies
   return [because('the output has not come yet'), ...offer('To wait for it', remedies.waitFirst), ...ifMeant];
 }
 
+function explainPiped(remedies: Remedies): string[] {
+  return [
+    'The golden would lack what the command wrote to a pipe.',
+    ...offer('For all lines', remedies.transcript),
+    ...offer('For the screen alone', remedies.screenAlone),
+  ];
+}
+
 /** Why a golden of this reading of a subject would miss what the program showed, if it would. */
-export function explainTooLittle(
-  subject: Subject,
-  { wholeGrid: grid }: Screen,
-  region: Region | undefined,
-  remedies: Remedies,
-): string[] | undefined {
-  if (withoutHeadings(grid).rows.every(isBlankRow)) {
-    const blank = explainBlank(subject, grid, remedies);
-    if (blank) return blank;
-  }
+export function explainTooLittle(subject: Subject, { wholeGrid: grid }: Screen, use: GoldenUse): string[] | undefined {
+  const { session } = subject;
+  const { region = {}, remedies = remediesInTest(session) } = use;
+  const blank = withoutHeadings(grid).rows.every(isBlankRow) ? explainBlank(subject, grid, remedies) : undefined;
+  if (blank || isTranscript(grid)) return blank;
+  // A program that has ended without any input was a command, however it was started.
+  const isNewOfCommand = use.isNew && session.lastKey.isStart && session.exitBeforeClose !== undefined;
+  if (isNewOfCommand && session.hasPipedOutput) return explainPiped(remedies);
   // Whoever leaves out the top of the screen has no use for what lies above it.
-  const hasTop = !isTranscript(grid) && resolveRegion(grid, region ?? {}).row === 0;
-  return hasTop ? explainScrolledOff(subject.session, grid, remedies) : undefined;
+  const hasTop = resolveRegion(grid, region).row === 0;
+  return hasTop && (session.ending.wasAwaited || isNewOfCommand)
+    ? explainScrolledOff(session, grid, remedies)
+    : undefined;
 }

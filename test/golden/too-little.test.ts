@@ -49,11 +49,18 @@ describe('rows that have scrolled off', () => {
   });
 
   test('refuse the golden of a terminal once the test has awaited its exit', async () => {
-    const term = await sh('seq 10');
+    const term = await sh('read x; seq 10');
+    await term.submit();
     await term.session.exited;
     expect(await take(term)).toContain('│10 ');
     await expect(term).toHaveExited();
-    expect(await take(term)).toContain('would lack the 5 rows');
+    expect(await take(term)).toContain('would lack the 6 rows');
+  });
+
+  test('refuse a new golden of a program that has ended without any input, and leave a stored one', async () => {
+    const term = await sh('seq 10');
+    expect(await take(term)).toContain('write: await expect(term.transcript)');
+    expect(await take(term, {}, String(term.screen()))).toContain('│10 ');
   });
 
   test('count although the scrollback has lost them', async () => {
@@ -73,6 +80,12 @@ describe('rows that have scrolled off', () => {
   });
 });
 
+test("a new golden of a command's screen is refused if a part went to a pipe, and a stored one passes", async () => {
+  const command = await run('echo {}; echo done >&2', { stdout: 'pipe' });
+  expect(await take(command)).toContain('would lack what the command wrote to a pipe');
+  expect(await take(command, {}, String(command.screen()))).toContain('│done ');
+});
+
 describe('a blank golden', () => {
   test('is refused if the output went to a pipe', async () => {
     expect(await take(await run('echo Usage', { stdout: 'pipe' }))).toMatchInlineSnapshot(`
@@ -86,7 +99,7 @@ describe('a blank golden', () => {
     const command = await run(FULL_SCREEN);
     expect(await take(command.transcript)).toMatchInlineSnapshot(`
       "The golden would be blank, since the program painted on the alternate screen, of which nothing is kept.
-      For what it showed there, write this before the key that quits: await expect(term).toMatchScreenSnapshot();
+      For what it showed there, start it with spawnTerminal, and write while it runs: await expect(term).toMatchScreenSnapshot();
       If it is meant to be blank, write: expect(transcript.text()).toBe('');"
     `);
     expect(await take(command)).toContain('the alternate screen');

@@ -2,8 +2,8 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import '../../src/mount.js';
 import { Text } from 'ink';
-import { createElement, version } from 'react';
-import { expect, onTestFinished, test, vi } from 'vitest';
+import { createElement, useEffect, useState, version } from 'react';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { assertGolden } from '../../src/assert.js';
 import { render } from '../../src/ink.js';
 import { scratch } from '../support/helpers.js';
@@ -43,4 +43,34 @@ test('a golden with blank rows passes, but not for a component that has grown pa
 
 test('with rows, the screen scrolls as a terminal does', async () => {
   expect((await render(list(31), { rows: 5 })).screen().rows).toBe(5);
+});
+
+describe.each([{}, { clock: 0 }])('the golden of a component that shows nothing, with %j', (options) => {
+  function Late({ delayMs }: { delayMs?: number }) {
+    const [isThere, setIsThere] = useState(false);
+    useEffect(() => void (delayMs && setTimeout(() => setIsThere(true), delayMs)), [delayMs]);
+    return isThere ? createElement(Text, null, 'Here') : null;
+  }
+
+  async function goldenOf(delayMs?: number) {
+    const path = join(scratch(), 'a.screen');
+    vi.stubEnv('TTYSNAP_UPDATE', '1');
+    onTestFinished(() => void vi.unstubAllEnvs());
+    await assertGolden(await render(createElement(Late, { delayMs }), { cols: 4, ...options }), path);
+    return readFileSync(path, 'utf8');
+  }
+
+  test('is blank if nothing more will come', async () => {
+    expect(await goldenOf()).toContain('│    │');
+  });
+
+  test('has what comes soon', async () => {
+    expect(await goldenOf('clock' in options ? 100 : 500)).toContain('│Here│');
+  });
+
+  test('is refused while the component still waits', async () => {
+    await expect(goldenOf(60_000)).rejects.toThrow(
+      "has not come yet.\nTo wait for it, pass { after: 'some of its text' }.",
+    );
+  });
 });

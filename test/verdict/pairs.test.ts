@@ -6,6 +6,7 @@ import { mountTerminal, spawnNode, spawnTerminal, type Terminal, type TerminalOp
 import { adviseMatcher, endingError } from '../../src/session/verdict.js';
 import { start } from '../fixtures/pairs.js';
 import { errorOf, fixture, hasProbe, scratch } from '../support/helpers.js';
+import { finishLastInput } from '../../src/session/last-input.js';
 
 const PROGRAM = fixture('pairs.js');
 const CLOCK = { clock: '2026-01-01T09:00:00Z' };
@@ -139,6 +140,19 @@ const PAIRS: Record<string, Pair> = {
     test: afterKey('y', async (_, { expect, git }) => expect(git).toHaveBeenCalled()),
     failure: /to be called at least once/,
   },
+  'y pushes, behind a timer with no delay': {
+    program: 'deferred push',
+    ready: 'Push?',
+    usesGit: true,
+    test: afterKey('y', async (_, { expect, git }) => expect(git).toHaveBeenCalled()),
+    failure: /to be called at least once/,
+  },
+  'Escape shows no error': {
+    program: 'error on Escape',
+    ready: 'Delete?',
+    test: afterKey('Escape', (term, { expect }) => expect(term).not.toContainText('Error', { settle: 150 })),
+    failure: /"Error" is on the screen/,
+  },
   'n deletes nothing': {
     program: 'cleaner',
     ready: 'Delete?',
@@ -262,8 +276,9 @@ const PAIRS: Record<string, Pair> = {
   },
   'a child does not crash the program after Saved': savedAndNoCrash('late child'),
   'nor does one that it blocks on': savedAndNoCrash('late blocking child'),
-  // Only the preload tells of timers, and to close a mount cancels them.
-  'nor does a timer': savedAndNoCrash('late timer', ['spawnNode', 'spawnNode and a clock']),
+  'nor does it crash 200 ms later': savedAndNoCrash('slow crash'),
+  // The kernel does not tell a timer that repeats from one that does not.
+  'nor on a later timer': savedAndNoCrash('late timer', allBut(['the probe', 'no probe'])),
   'the program exits with the code that is expected': {
     program: 'refuser',
     ready: 'Task?',
@@ -294,7 +309,8 @@ async function runTest(pair: Pair, way: Way, form: 'right' | 'broken', expect: E
   }
   try {
     await pair.test(term, { expect, git, limit, golden });
-    await term.close();
+    await finishLastInput(term.session, 'closed with its test');
+    await term.session.close();
     const verdict = endingError(term.session, adviseMatcher);
     if (verdict) {
       throw verdict;

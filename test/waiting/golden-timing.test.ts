@@ -1,5 +1,5 @@
 // When a golden is taken and when a comparison gives up, in virtual time.
-import { describe, expect, test } from 'vitest';
+import { beforeEach, describe, expect, test, vi } from 'vitest';
 import { expectGolden, type SnapshotOptions } from '../../src/assert/expect-golden.js';
 import type { UpdateMode } from '../../src/assert/slot.js';
 import { parseScreen, renderScreen } from '../../src/index.js';
@@ -52,6 +52,12 @@ async function withTimeLimit<T>({ clock }: Scripted, limitMs: number, body: () =
   runner.scope = () => scope as Scope;
   return body().finally(() => (runner.scope = realScope));
 }
+
+const warn = vi.fn();
+beforeEach(() => {
+  const spy = vi.spyOn(console, 'warn').mockImplementation(warn.mockClear());
+  return () => spy.mockRestore();
+});
 
 const CARETS = {
   'an inverse cell': ['\x1b[?25lab ', '\x1b[?25lab\x1b[7m \x1b[m'],
@@ -180,6 +186,22 @@ describe('a new golden', () => {
       }
     });
     expect(terminal.clock.now()).toBeLessThan(4750);
+    expect(warn).toHaveBeenLastCalledWith(expect.stringContaining('It may lack a late change'));
+  });
+
+  test("sees each of four debounces within a runner's default timeout, if the program sleeps between them", async () => {
+    const terminal = showing({});
+    await withTimeLimit(terminal, 4750, async () => {
+      await terminal.clock.run(terminal.clock.sleep(700));
+      for (let step = 0; step < 4; step++) {
+        const dueAt = terminal.clock.now() + 500;
+        terminal.program.print(`\x1b[H\x1b[Jtyped ${step}`);
+        terminal.showAt(dueAt, `found ${step}`);
+        terminal.probe.stateAt = (time) => (time >= dueAt ? 'idle' : 'unknown');
+        expect(await snapshot(terminal, 'new')).toMatchObject({ text: `found ${step}` });
+      }
+    });
+    expect(warn).not.toHaveBeenCalled();
   });
 
   test('is the first settled screen if its `after` goes away', async () => {

@@ -37,3 +37,19 @@ function marksIn(row: Row): number {
 export function countMarks({ rows, cursor }: Grid): number {
   return rows.reduce((sum, row) => sum + marksIn(row), Number(cursor?.visible === true));
 }
+
+const cellKey = (row: Row, col: number): string => {
+  const char = charAt(row, col);
+  return `${CARET_CHARACTER.test(char) ? char.trim() : ''} ${blankLook(styleAt(row, col)).words}`;
+};
+
+const cellKeysOf = ({ rows }: Grid): string[] => rows.flatMap((row) => row.chars.map((_, col) => cellKey(row, col)));
+
+/** Whether a grid is known to show the caret, by which the two phases of an earlier blink differ. */
+export function showsCaret(grid: Grid, [first, second]: readonly [Grid, Grid]): boolean {
+  if (first.cursor?.visible !== second.cursor?.visible) return grid.cursor?.visible === true;
+  const isFirstOn = countMarks(first) > countMarks(second);
+  const otherCells = new Set(cellKeysOf(isFirstOn ? second : first));
+  const caret = cellKeysOf(isFirstOn ? first : second).find((key) => !otherCells.has(key));
+  return caret !== undefined && cellKeysOf(grid).includes(caret);
+}
