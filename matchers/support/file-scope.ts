@@ -15,9 +15,10 @@ import type { Redactor } from '../../src/screen/grid/redact.js';
 import { redactorOf } from '../../src/session/secrets.js';
 import type { Session } from '../../src/session/session.js';
 import { Results } from './results.js';
-import { TestScope, type TestTraits } from './test-scope.js';
+import { type FileGoldens, TestScope, type TestTraits } from './test-scope.js';
 import { append, describeThrown, mismatchesOf, redactMismatch, redactThrown, type Thrown } from './thrown.js';
 import { finishLastInput } from '../../src/session/last-input.js';
+import { SuiteHomes, type Suites } from './homes.js';
 
 /** How many closed terminals a test keeps for their traces, so that it can run thousands. */
 const CLOSED_TERMINALS_KEPT = 8;
@@ -37,22 +38,27 @@ function findBadEnding(sessions: readonly Session[]): Error | undefined {
 export class FileScope {
   /** For hooks that belong to no test. */
   readonly outside: TestScope;
+  readonly homes: SuiteHomes;
   readonly #recorder: FileRecorder;
   readonly #results: Results;
 
-  constructor(path: string, project: Project) {
+  /** `suitesOfHook` gives those of the hook that is running, or the file alone. */
+  constructor(path: string, project: Project, suitesOfHook: () => Suites, homes: SuiteHomes = new SuiteHomes()) {
     const file = fromRoot(path);
     this.#recorder = new FileRecorder(file, project);
     this.#results = new Results(this.#recorder);
     const inline = new InlineGoldens(path);
-    this.outside = new TestScope(file, {
+    const traits = { isMeantToFail: false, isLastAttempt: true, suites: suitesOfHook, readResult: () => undefined };
+    const goldens: FileGoldens = {
       file,
       execution: this.#recorder.execution,
       usedFiles: new Set(),
       claims: new RunClaims({ holder: this.#recorder.execution.source, execution: uniqueName() }),
       inline,
       hasFailure: false,
-    });
+    };
+    this.homes = homes;
+    this.outside = new TestScope(file, goldens, traits, homes);
   }
 
   /** Notes that the run has reached this file, so that an older run is not taken for the last if it never ends. */

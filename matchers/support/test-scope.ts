@@ -12,6 +12,8 @@ import { adoptStack } from '../../src/support/errors.js';
 import type { Execution } from '../../src/support/execution.js';
 import { invalid } from '../../src/support/validate.js';
 import { isInRace, type Pending } from './pending.js';
+import { SharedHome } from '../../src/program/processes/home.js';
+import type { SuiteHomes, Suites } from './homes.js';
 
 /** What the tests of one file have done with goldens that the runner does not know. */
 export interface FileGoldens {
@@ -32,12 +34,13 @@ export interface TestTraits {
   readonly isMeantToFail: boolean;
   /** If this attempt fails, no other follows. */
   readonly isLastAttempt: boolean;
+  /** For the time outside tests, they are those of the hook that is running. */
+  readonly suites: () => Suites;
   /** Gives nothing while the runner has not decided. */
   readonly readResult: (isFileOver: boolean) => TestResult | undefined;
 }
 
 const MISMATCHES_KEPT = 10;
-const ORDINARY: TestTraits = { isMeantToFail: false, isLastAttempt: true, readResult: () => undefined };
 
 /** One attempt at a test, or the time of a file outside its tests. */
 export class TestScope implements Scope, AssertionScope {
@@ -56,15 +59,20 @@ export class TestScope implements Scope, AssertionScope {
   failure: string | undefined;
   result: TestResult | undefined;
   readonly #outside: TestScope | undefined;
+  readonly #suites: TestTraits['suites'];
+  readonly #suiteHomes: SuiteHomes;
+  readonly #ownHome = new SharedHome();
   #deadline: number = Infinity;
   #pending: Pending[] = [];
   #waitsEnded: number = 0;
   #undoSteps: (() => void)[] = [];
   #lastSnapshot: Promise<unknown> = Promise.resolve();
 
-  /** `outside` is the scope of a test's file. */
-  constructor(name: string, goldens: FileGoldens, traits: TestTraits = ORDINARY, outside?: TestScope) {
-    this.#outside = outside;
+  /** A test is given the scope of its file. */
+  constructor(name: string, goldens: FileGoldens, traits: TestTraits, parent: TestScope | SuiteHomes) {
+    this.#outside = 'goldens' in parent ? parent : undefined;
+    this.#suiteHomes = 'goldens' in parent ? parent.#suiteHomes : parent;
+    this.#suites = traits.suites;
     this.name = name;
     this.goldens = goldens;
     this.isMeantToFail = traits.isMeantToFail;
@@ -78,6 +86,11 @@ export class TestScope implements Scope, AssertionScope {
 
   get execution(): Execution {
     return this.goldens.execution;
+  }
+
+  get home(): SharedHome {
+    if (!this.#outside) return this.#suiteHomes.forHookOf(this.#suites());
+    return this.#suiteHomes.find(this.#suites()) ?? this.#ownHome;
   }
 
   /** Whether it has started a terminal, or can see one that its file shares. */
@@ -148,6 +161,8 @@ export class TestScope implements Scope, AssertionScope {
     this.sessions.clear();
     this.#pending = [];
     this.#lastSnapshot = Promise.resolve();
+    this.#ownHome.noteOwnerEnded();
+    if (!this.#outside) this.#suiteHomes.end();
     await Promise.all(sessions.map((session) => session.close()));
   }
 

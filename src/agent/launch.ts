@@ -8,12 +8,12 @@ import { Agent } from './agent.js';
 import { clearGates } from './gates.js';
 import { checkProfile, type AgentProfile } from './profile.js';
 
-/** An agent starts slowly, thinks for long, and pauses between words. */
-const AGENT_DEFAULTS: TerminalOptions = { cols: 100, rows: 40, timeout: 60_000, settle: 500 };
+/** An agent starts slowly, thinks for long, and pauses between words. It needs the user's login. */
+const AGENT_DEFAULTS: TerminalOptions = { cols: 100, rows: 40, timeout: 60_000, settle: 500, isolateHome: false };
 
 /**
  * Starts a coding agent, clears its onboarding screens, and waits until it can take a prompt. The options are those
- * of `spawnTerminal`, but the defaults are 100×40, a `timeout` of 60,000 and a `settle` of 500.
+ * of `spawnTerminal`, but the defaults are 100×40, a `timeout` of 60,000, a `settle` of 500, and the real home.
  *
  * @example
  * const session = await launchAgent(claude, { inheritEnv: ['ANTHROPIC_API_KEY'] });

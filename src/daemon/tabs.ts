@@ -31,6 +31,7 @@ async function spawnFor({ command = [], env, cols, rows, colors, terminalType }:
     ...given,
     env: { TZ: undefined, NODE_OPTIONS: undefined, ...Object.fromEntries(kept) },
     timeout: 30_000,
+    isolateHome: false,
   };
   const [program, ...args] = command;
   if (program === undefined) {

@@ -63,7 +63,7 @@ export interface TerminalOptions extends EmulatorOptions, ProfileOptions, WaitOp
   readonly commands?: CommandHandlers;
   /** `true` passes on the whole environment of the test, and a list of names passes on those. */
   readonly inheritEnv?: boolean | readonly string[];
-  /** Give the program a temporary `HOME` and XDG folders, which are removed on close. */
+  /** The terminals of a test share a temporary home. `true` gives this one a fresh one, and `false` the real one. */
   readonly isolateHome?: boolean;
   /** Files by their relative paths. The program starts in a temporary folder that holds them, at `term.cwd`. */
   readonly files?: FileMap;

@@ -1,5 +1,6 @@
 import type { Execution } from '../support/execution.js';
 import { shared } from '../support/shared.js';
+import type { SharedHome } from '../program/processes/home.js';
 
 /** How a test has ended, by its runner's account. */
 export interface TestResult {
@@ -16,6 +17,8 @@ export interface Scope {
   readonly result: TestResult | undefined;
   /** How long a wait may still take, if its message is to come before the runner's timeout. */
   readonly timeLeftMs: number;
+  /** The temporary home of the terminals that it spawns now. */
+  readonly home: SharedHome;
   noteWaitEnded(): void;
   /** Forgets a closed terminal, so that a failure of the test does not bring its trace. */
   letGo(session: object): void;

@@ -1,26 +1,34 @@
-import { dirname } from 'node:path';
+import { basename, dirname } from 'node:path';
 import type { Folders } from '../program/processes/folders.js';
 import { randomPartOf } from '../program/processes/temp-folder.js';
 import type { Mask } from '../screen/grid/mask.js';
 import { WORD_WRAP } from '../screen/grid/wrapped-text.js';
 import { tempFolderMask } from './masks.js';
 
+/** Every terminal has a home, so its mask must not take text such as `a/home` for a cut path in one run of sixty. */
+const SHORTEST_REMAINS_OF_SHARED_HOME = 3;
+
 /** What is left of the random name in a path that the program has wrapped, or cut at either end. */
-function remainsOf(random: string): RegExp {
+function remainsOf(temp: string, shortestEnd: number): RegExp {
+  const random = randomPartOf(temp);
+  const prefix = basename(temp).slice(0, -random.length);
   const lengths = Array.from(random.slice(1), (_, index) => random.length - 1 - index);
   const wrapped = Array.from(random).join(`(?:${WORD_WRAP})?`);
-  const starts = lengths.map((length) => random.slice(0, length)).join('|');
-  const ends = lengths.map((length) => random.slice(-length)).join('|');
-  const cutAtEnd = `(?<=ttysnap-+)(?:${starts})`;
-  const cutAtStart = String.raw`(?<![\da-zA-Z])(?:${ends})(?=[\\/](?:project|home)\b)`;
+  const starts = lengths.map((length) => random.slice(0, length));
+  const ends = lengths.filter((length) => length >= shortestEnd).map((length) => random.slice(-length));
+  // A folder of the user's may be called ttysnap-something too, but its name goes on.
+  const cutAtEnd = String.raw`(?<=${prefix})(?:${starts.join('|')})(?![\da-zA-Z])`;
+  const cutAtStart = String.raw`(?<![\da-zA-Z])(?:${ends.join('|')})(?=[\\/](?:project|home)\b)`;
   return new RegExp(`${wrapped}|${cutAtEnd}|${cutAtStart}`);
 }
 
-/** Hides the temporary folders of `files`, `copyFrom` and `homeFiles`, before any mask of the test's can cut them up. */
-export function folderMasks({ named }: Pick<Folders, 'named'>): Mask[] {
-  const folders = Object.entries(named).flatMap(([name, folder]) => (folder ? [{ name, folder }] : []));
-  const [first] = folders;
-  if (!first) return [];
-  const paths = folders.map(({ name, folder }) => tempFolderMask(folder, name));
-  return [...paths, remainsOf(randomPartOf(dirname(first.folder)))];
+/** Hides the temporary folders, before any mask of the test's can cut them up. */
+export function folderMasks({ project, home, isHomeShared }: Folders): Mask[] {
+  const named = Object.entries({ cwd: project, home }).flatMap(([name, path]) => (path ? [{ name, path }] : []));
+  const temps = new Set(named.map(({ path }) => dirname(path)));
+  const isShared = (temp: string): boolean => isHomeShared && temp === dirname(home ?? '');
+  return [
+    ...named.map(({ name, path }) => tempFolderMask(path, name)),
+    ...Array.from(temps, (temp) => remainsOf(temp, isShared(temp) ? SHORTEST_REMAINS_OF_SHARED_HOME : 1)),
+  ];
 }

@@ -22,6 +22,7 @@ import { startCalls } from './start-call.js';
 import { Terminal } from './terminal.js';
 import { startTimeOf } from '../support/dates.js';
 import { VIRTUAL_RULES, VirtualClock, type VirtualOptions } from './virtual-clock.js';
+import { currentHome } from '../session/current-home.js';
 
 /** The settings of a Node program's terminal. */
 export interface NodeOptions extends TerminalOptions, VirtualOptions {
@@ -53,7 +54,7 @@ function open(entry: string | URL, args: readonly string[], given: NodeOptions |
   const options = withDefaults(own, 'spawnNode');
   const startTime = clock === undefined ? undefined : startTimeOf(clock);
   const found = findEntry(entry, nodeArgs);
-  return withSurroundings(String(entry), options, ({ folders, env }) => {
+  return withSurroundings(String(entry), options, currentHome(), ({ folders, env }) => {
     const standIns = standInSettings(modules, folders.temp);
     const preload = new NodeInstrument({ entry: found, nodeArgs, startTime, seed, standIns }, folders.temp);
     const program = { command: process.execPath, args: [...preload.args, ...args], env: { ...preload.env, ...env } };

@@ -17,6 +17,7 @@ import { CommandTerminal } from './command.js';
 import { folderMasks } from './folder-masks.js';
 import { startCalls } from './start-call.js';
 import { Terminal } from './terminal.js';
+import { currentHome } from '../session/current-home.js';
 
 /** Closes a terminal that the test will never get. The error that it gets instead says how the program stood. */
 async function abandon(session: Session): Promise<void> {
@@ -48,7 +49,7 @@ export function openSession<T>(
 ): Promise<T> {
   assertCString(command, 'The command');
   listOf(assertCString)(args, 'args');
-  return withSurroundings(command, options, ({ folders, env }) => {
+  return withSurroundings(command, options, currentHome(), ({ folders, env }) => {
     // The program starts first, so that it boots while the emulator loads.
     const backend = new PtyBackend({ ...options, ...sizeOf(options), command, args, env }, folders);
     const { probe } = backend;

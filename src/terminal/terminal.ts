@@ -102,7 +102,7 @@ export class Terminal {
     return this.#session.process?.cwd ?? process.cwd();
   }
 
-  /** The temporary home folder, with `isolateHome` or `homeFiles`. */
+  /** The temporary home folder. There is none with `isolateHome: false`, or with a `HOME` of the test's own. */
   get home(): string | undefined {
     return this.#session.process?.folders.home;
   }

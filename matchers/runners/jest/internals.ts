@@ -16,6 +16,7 @@ export type Caught = Thrown | [unknown, Thrown];
 
 export interface Runnable {
   readonly type: string;
+  readonly parent: Block;
   fn: Body;
   timeout?: number | undefined;
   asyncError?: Error | undefined;
@@ -23,7 +24,6 @@ export interface Runnable {
 
 export interface Test extends Runnable {
   readonly name: string;
-  readonly parent: Block;
   readonly concurrent: boolean;
   readonly failing?: boolean;
   readonly status?: 'skip' | 'todo' | 'done' | null;
@@ -66,6 +66,8 @@ export const blocksIn = (block: Block): Block[] => [
   block,
   ...block.children.flatMap((child) => ('children' in child ? blocksIn(child) : [])),
 ];
+/** A block and those around it. */
+export const blocksFrom = (block: Block): Block[] => [block, ...(block.parent ? blocksFrom(block.parent) : [])];
 export const testsIn = (root: Block): Test[] =>
   blocksIn(root).flatMap((block) => block.children.filter((child) => 'fn' in child));
 export const fullNameOf = ({ name, parent }: Block | Test, separator: string = ' > '): string =>
@@ -83,7 +85,7 @@ export function traitsOf(test: Test, circus: Circus): TestTraits {
     if (!isFileOver && (!isDone || (error && !isLastAttempt))) return undefined;
     return error ? { outcome: 'failed', message: describeThrown(error) } : { outcome: 'passed', message: '' };
   };
-  return { isMeantToFail: test.failing === true, isLastAttempt, readResult };
+  return { isMeantToFail: test.failing === true, isLastAttempt, suites: () => blocksFrom(test.parent), readResult };
 }
 
 /** The error that Jest will print. A timeout is thrown as a string, which then gets a stack. */

@@ -14,6 +14,7 @@ import { FileScope } from '../../support/file-scope.js';
 import type { TestScope } from '../../support/test-scope.js';
 import type { Thrown } from '../../support/thrown.js';
 import {
+  blocksFrom,
   blocksIn,
   circusState,
   firstError,
@@ -64,7 +65,9 @@ export function installJestLifecycle(api: JestApi): void {
   // Jest gives every test a `process.send`, so only `connected` tells a worker process from the main one.
   const runnerPid = isMainThread && process.connected ? process.ppid : process.pid;
   setRunner(runnerPid);
-  const file = new FileScope(testPath, { name: '', isNameless: !isWatching(runnerPid) });
+  let blockOfHook = circus.rootDescribeBlock;
+  const project = { name: '', isNameless: !isWatching(runnerPid) };
+  const file = new FileScope(testPath, project, () => blocksFrom(blockOfHook));
   const storage = new AsyncLocalStorage<TestScope>();
   let serial: { test: Test; scope: TestScope } | undefined;
   const current = (): TestScope => storage.getStore() ?? serial?.scope ?? file.outside;
@@ -154,7 +157,10 @@ export function installJestLifecycle(api: JestApi): void {
     if (isDebugging()) liftTimeouts(root);
     for (const ours of [afterEach, afterAll]) runLast(root.hooks, ours);
     for (const hook of blocksIn(root).flatMap((block) => block.hooks)) {
-      wrap(hook, (run) => timed(serial?.scope ?? file.outside, hook, run));
+      wrap(hook, (run) => {
+        blockOfHook = hook.parent;
+        return timed(serial?.scope ?? file.outside, hook, run);
+      });
     }
     runFirstAfterEach(root, beforeHooks, HOOK_TIMEOUT_MS);
     for (const test of testsIn(root)) {

@@ -20,6 +20,7 @@ import { assertTestIsKnown, noteConcurrentTest } from './concurrency.js';
 import { nameOf, tasks, watchVitestSnapshots } from './goldens.js';
 import { currentSnapshotState, type EarlyTaskApi, loadTaskApi, type TaskApi, workerState } from './internals.js';
 import { VitestPrograms } from './programs.js';
+import type { SuiteHomes, Suites } from '../../support/homes.js';
 
 type Test = vitest.RunnerTestCase;
 type Suite = vitest.RunnerTestSuite;
@@ -34,10 +35,27 @@ const state = shared('vitest', () => ({
   timedSuites: new WeakSet<Suite>(),
   files: new WeakMap<Suite, FileScope>(),
   file: undefined as FileScope | undefined,
+  /** The last file that was loaded, and the homes that its code has made meanwhile. */
+  loading: undefined as { readonly path: string; readonly homes: SuiteHomes } | undefined,
 }));
 
+/** Code that runs as a file loads belongs to the file, before Vitest has an object for that. */
+const WHOLE_FILE = 'the file';
+
+const suitesAround = ({ suite }: Test | Suite): Suites => (suite ? [suite, ...suitesAround(suite)] : [WHOLE_FILE]);
+
+/** The suites of the hook that is running. Of several that run at once, it can only be told what is around them all. */
+function runningSuites(parent: Suite): Suites {
+  const running = parent.tasks.filter((task): task is Suite => task.type === 'suite' && task.result?.state === 'run');
+  const [only, another] = running;
+  return only && !another ? [...runningSuites(only).slice(0, -1), only, WHOLE_FILE] : [WHOLE_FILE];
+}
+
 function enterFile(file: vitest.RunnerTestFile): FileScope {
-  state.file = getOrCreate(state.files, file, () => new FileScope(file.filepath, { name: file.projectName ?? '' }));
+  const homes = state.loading?.path === file.filepath ? state.loading.homes : undefined;
+  const create = (): FileScope =>
+    new FileScope(file.filepath, { name: file.projectName ?? '' }, () => runningSuites(file), homes);
+  state.file = getOrCreate(state.files, file, create);
   return state.file;
 }
 
@@ -74,7 +92,13 @@ function traitsOf(task: Test): TestTraits {
   const { fails, retry, result } = task;
   const retries = (typeof retry === 'object' ? retry.count : retry) ?? 0;
   const isLastAttempt = (result?.retryCount ?? 0) >= retries && (retries === 0 || !result?.repeatCount);
-  return { isMeantToFail: fails === true, isLastAttempt, readResult: (isFileOver) => resultOf(task, isFileOver) };
+  const suites = (): Suites => suitesAround(task);
+  return {
+    isMeantToFail: fails === true,
+    isLastAttempt,
+    suites,
+    readResult: (isFileOver) => resultOf(task, isFileOver),
+  };
 }
 
 /** Starts a scope for one attempt at a test, and gives the function that ends it. */
@@ -128,8 +152,9 @@ export async function installVitestLifecycle(): Promise<void> {
   const { config, ctx } = workerState();
   // Without isolation, the libraries that this file loads serve later files too.
   if (config.isolate !== false) restoreEnvironmentUnlessUsed(testPath);
-  state.file = new FileScope(testPath, { name: ctx.projectName ?? '' });
+  state.file = new FileScope(testPath, { name: ctx.projectName ?? '' }, () => [WHOLE_FILE]);
   const loading = state.file;
+  state.loading = { path: testPath, homes: loading.homes };
   loading.begin();
   const programs = new VitestPrograms(testPath);
   scriptObservers.current = programs.isWanted ? programs : undefined;

@@ -9,19 +9,15 @@ import {
   symlinkSync,
   unlinkSync,
 } from 'node:fs';
-import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { basename, dirname, isAbsolute, join, relative, resolve } from 'node:path';
 import { quote } from '../../support/text.js';
 import { invalid } from '../../support/validate.js';
+import { isWithin } from '../../support/paths.js';
 
 /** A folder of the user's, by its real path, and its copy. */
 interface Copied {
   readonly source: string;
   readonly copy: string;
-}
-
-function isWithin(folder: string, path: string): boolean {
-  const route = relative(folder, path);
-  return route.split(sep)[0] !== '..' && !isAbsolute(route);
 }
 
 /** The real path, as far as the path exists. */

@@ -1,8 +1,11 @@
-import { mkdirSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { type ProfileOptions, resolveProfile, variablesOf } from '../../screen/terminal-profile.js';
 import { platform } from '../../support/platform.js';
 import { withYarnHooks } from '../../support/plug-and-play.js';
+import { HOME_FOLDERS } from './home.js';
+import { withoutRealHome } from './real-home.js';
+import { toolVariables } from './tool-folders.js';
+import type { Variables } from './variables.js';
 
 /** The variable that marks each process of a terminal. It lists the tags of all terminals around the process. */
 const TAG_VARIABLE = 'TTYSNAP_TERMINAL';
@@ -18,20 +21,6 @@ const NEEDED_TO_START = [
 /** These describe the terminal that the tests run in, which is not the one that the program gets. */
 export const OUTER_TERMINAL = /^(?:COLUMNS|LINES|TERM_PROGRAM(?:_VERSION)?|TERMCAP|TMUX(?:_PANE)?|STY|WINDOWID)$/;
 
-const HOME_FOLDERS = {
-  XDG_CONFIG_HOME: '.config',
-  XDG_CACHE_HOME: '.cache',
-  XDG_DATA_HOME: '.local/share',
-  XDG_STATE_HOME: '.local/state',
-  XDG_RUNTIME_DIR: '.run',
-  ...(platform().isWindows && { USERPROFILE: '', APPDATA: 'AppData/Roaming', LOCALAPPDATA: 'AppData/Local' }),
-};
-
-/** Makes the XDG folders of a new home. */
-export function createHomeFolders(home: string): void {
-  for (const folder of Object.values(HOME_FOLDERS)) mkdirSync(join(home, folder), { recursive: true, mode: 0o700 });
-}
-
 /** The variable by which a program would take itself to be running in CI, if it has one. */
 export function ciVariableIn(env: Readonly<Record<string, string | undefined>>): string | undefined {
   const isOn = (name: string): boolean => !['0', 'false', undefined].includes(env[name]);
@@ -41,32 +30,42 @@ export function ciVariableIn(env: Readonly<Record<string, string | undefined>>):
 export interface EnvironmentOptions extends ProfileOptions {
   readonly env?: Readonly<Record<string, string | undefined>> | undefined;
   readonly inheritEnv?: boolean | readonly string[] | undefined;
+  readonly isolateHome?: boolean | undefined;
+  /** A temporary one. */
   readonly home: string | undefined;
   readonly cwd: string;
   readonly tag: string;
   readonly firstOnPath: string | undefined;
 }
 
+function pick(names: readonly string[]): Variables {
+  return Object.fromEntries(
+    names.flatMap((name) => (process.env[name] === undefined ? [] : [[name, process.env[name]]])),
+  );
+}
+
+function variablesOfHome(home: string): Variables {
+  const folders = Object.entries(HOME_FOLDERS).map(([name, folder]) => [name, join(home, folder)] as const);
+  return { ...toolVariables(home), ...Object.fromEntries(folders) };
+}
+
 /** The program's environment: the same on a laptop and in CI, and without the test's secrets. */
 export function buildEnvironment(options: EnvironmentOptions): Record<string, string> {
-  const { env, inheritEnv, home, cwd, tag, firstOnPath } = options;
-  const pick = (names: readonly string[]): object =>
-    Object.fromEntries(names.flatMap((name) => (process.env[name] === undefined ? [] : [[name, process.env[name]]])));
+  const { env, inheritEnv, isolateHome, home, cwd, tag, firstOnPath } = options;
+  const keepsRealHome = isolateHome === false && home === undefined;
+  const seal = (variables: Variables): Variables => (keepsRealHome ? variables : withoutRealHome(variables));
+  const inherited =
+    inheritEnv === true ? Object.keys(process.env).filter((name) => !OUTER_TERMINAL.test(name)) : NEEDED_TO_START;
   const merged: Record<string, string | undefined> = {
-    ...pick(
-      inheritEnv === true ? Object.keys(process.env).filter((name) => !OUTER_TERMINAL.test(name)) : NEEDED_TO_START,
-    ),
+    ...seal(pick(inherited)),
     ...variablesOf(resolveProfile(options)),
     ...(inheritEnv === true && { LC_ALL: undefined, LC_CTYPE: undefined }),
     LANG: platform().locale,
     TZ: 'UTC',
     PWD: cwd,
-    ...pick(typeof inheritEnv === 'object' ? inheritEnv : []),
-    ...(home && {
-      HOME: home,
-      ...Object.fromEntries(Object.entries(HOME_FOLDERS).map(([name, folder]) => [name, join(home, folder)])),
-    }),
-    ...env,
+    ...(home && variablesOfHome(home)),
+    ...seal(pick(typeof inheritEnv === 'object' ? inheritEnv : [])),
+    ...seal(env ?? {}),
     [TAG_VARIABLE]: [process.env[TAG_VARIABLE], tag].filter(Boolean).join(','),
   };
   if (firstOnPath) merged.PATH = [firstOnPath, merged.PATH].filter(Boolean).join(delimiter);

@@ -1,11 +1,9 @@
-import { mkdirSync, mkdtempSync, realpathSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
-import { platform } from '../../support/platform.js';
+import { mkdirSync } from 'node:fs';
+import { join } from 'node:path';
 import { copyFixture } from './copy-fixture.js';
-import { createHomeFolders } from './environment.js';
 import { type FileMap, writeFiles } from './fixture-files.js';
-import { createTempFolder, removeTempFolder, shortTempFolder } from './temp-folder.js';
+import { createHome, type SharedHome } from './home.js';
+import { createTempFolder, removeTempFolder } from './temp-folder.js';
 
 export interface FolderOptions {
   readonly cwd?: string | undefined;
@@ -15,24 +13,22 @@ export interface FolderOptions {
   readonly homeFiles?: FileMap | undefined;
 }
 
-/** Programs put sockets under their home. On macOS, `TMPDIR` alone takes half of the 104 bytes that one may have. */
-function createBareHome(): string {
-  const parent = platform().isLinux ? tmpdir() : shortTempFolder();
-  return realpathSync(mkdtempSync(join(parent, 'ttysnap-home-')));
-}
-
 /** The folders that a program runs in, and what has to be removed after it. */
 export class Folders {
   #temp: string | undefined;
   #project: string | undefined;
   #home: string | undefined;
-  /** The folders that were made. */
-  readonly made: string[] = [];
+  #sharedHome: SharedHome | undefined;
 
-  /** The folder that holds the others, which is made when it is first needed. */
+  /** The folder that holds its own others, which is made when it is first needed. */
   get temp(): string {
-    this.#temp ??= this.#track(createTempFolder());
+    this.#temp ??= createTempFolder();
     return this.#temp;
+  }
+
+  /** The folders that were made for this program alone. */
+  get made(): string[] {
+    return this.#temp === undefined ? [] : [this.#temp];
   }
 
   /** The folder for `files` and `copyFrom`. */
@@ -44,43 +40,36 @@ export class Folders {
     return this.#home;
   }
 
-  /** The folders that goldens show by these names. */
-  get named(): Record<'cwd' | 'home', string | undefined> {
-    const isHomeInTemp = this.#home !== undefined && dirname(this.#home) === this.#temp;
-    return { cwd: this.#project, home: isHomeInTemp ? this.#home : undefined };
+  get isHomeShared(): boolean {
+    return this.#sharedHome !== undefined;
   }
 
   /** If this throws, `remove` takes back what it has made. */
   prepare({ isolateHome, files, copyFrom, homeFiles }: FolderOptions): void {
     if (files || copyFrom !== undefined) {
-      this.#project = this.#makeInTemp('project');
+      this.#project = join(this.temp, 'project');
+      mkdirSync(this.#project);
       if (copyFrom !== undefined) copyFixture(copyFrom, this.#project);
       writeFiles(this.#project, files ?? {});
     }
-    if (!homeFiles && !isolateHome) return;
-    if (homeFiles) return writeFiles(this.makeHome(), homeFiles);
-    this.#home = this.#track(createBareHome());
-    createHomeFolders(this.#home);
+    if (homeFiles || isolateHome) writeFiles(this.makeHome(), homeFiles ?? {});
   }
 
   makeHome(): string {
-    this.#home = this.#makeInTemp('home');
-    createHomeFolders(this.#home);
+    this.#home = createHome(this.temp);
+    return this.#home;
+  }
+
+  shareHome(home: SharedHome): string {
+    this.#home = home.hold();
+    this.#sharedHome = home;
     return this.#home;
   }
 
   remove(): void {
+    const sharedHome = this.#sharedHome;
+    this.#sharedHome = undefined;
+    sharedHome?.release();
     for (const folder of this.made) removeTempFolder(folder);
-  }
-
-  #makeInTemp(name: string): string {
-    const folder = join(this.temp, name);
-    mkdirSync(folder);
-    return folder;
-  }
-
-  #track(folder: string): string {
-    this.made.push(folder);
-    return folder;
   }
 }

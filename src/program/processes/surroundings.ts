@@ -6,6 +6,8 @@ import { setFileTimes } from './file-times.js';
 import { type FolderOptions, Folders } from './folders.js';
 import { type Environment, type Places, resolveVariables, type Variables } from './variables.js';
 import { startWatchdog, unwatch, watch } from './watchdog.js';
+import type { SharedHome } from './home.js';
+import { namesOwnHome } from './real-home.js';
 
 export interface SurroundingOptions extends FolderOptions {
   readonly env?: Environment | undefined;
@@ -18,16 +20,23 @@ export interface Surroundings {
   readonly env: Variables;
 }
 
-function stamp({ project, home }: Folders, time: number): void {
-  for (const folder of [project, home]) if (folder) setFileTimes(folder, new Date(time));
+/** Without `fileTime`, a home that is shared keeps the times that earlier programs have given it. */
+function stamp({ project, home, isHomeShared }: Folders, time: number, isAsked: boolean): void {
+  const folders = [project, isHomeShared && !isAsked ? undefined : home];
+  for (const folder of folders) if (folder) setFileTimes(folder, new Date(time));
 }
 
-function placesIn(folders: Folders, command: string, { cwd }: FolderOptions): Places {
+function placesIn(
+  folders: Folders,
+  command: string,
+  { cwd, isolateHome }: FolderOptions,
+  sharedHome: SharedHome,
+): Places {
   return {
     cwd: folders.project ?? resolveCwd(command, cwd),
     // A test that names the home means to write there, so it never gets the real one.
     get home() {
-      return folders.home ?? folders.makeHome();
+      return folders.home ?? (isolateHome === false ? folders.makeHome() : folders.shareHome(sharedHome));
     },
   };
 }
@@ -36,7 +45,7 @@ function placesIn(folders: Folders, command: string, { cwd }: FolderOptions): Pl
 async function whileWatched(folders: Folders, work: () => unknown): Promise<void> {
   const tag = `_${uniqueName()}`;
   startWatchdog();
-  watch({ tag, folders: [folders.temp, ...folders.made] });
+  watch({ tag, folders: [folders.temp] });
   try {
     await work();
   } finally {
@@ -48,6 +57,7 @@ async function whileWatched(folders: Folders, work: () => unknown): Promise<void
 export async function withSurroundings<T>(
   command: string,
   options: SurroundingOptions,
+  sharedHome: SharedHome,
   start: (surroundings: Surroundings) => T,
 ): Promise<Awaited<T>> {
   const { setup, fileTime } = options;
@@ -56,11 +66,13 @@ export async function withSurroundings<T>(
     const needsFolder = setup !== undefined && options.cwd === undefined;
     folders.prepare(needsFolder ? { ...options, files: options.files ?? {} } : options);
     const time = fileTime === undefined ? Date.now() : startTimeOf(fileTime);
-    stamp(folders, time);
-    const places = placesIn(folders, command, options);
+    stamp(folders, time, false);
+    const places = placesIn(folders, command, options, sharedHome);
     if (setup) await whileWatched(folders, () => setup(places));
     const env = resolveVariables(options.env, places);
-    if (fileTime !== undefined) stamp(folders, time);
+    const needsHome = folders.home === undefined && options.isolateHome !== false && !namesOwnHome(env);
+    if (needsHome) folders.shareHome(sharedHome);
+    if (fileTime !== undefined) stamp(folders, time, true);
     return await start({ folders, env });
   } catch (error) {
     folders.remove();

@@ -3,7 +3,7 @@ import { isRecord, rule, type Rule } from '../../support/validate.js';
 /** The folders of a program that is about to start. */
 export interface Places {
   readonly cwd: string;
-  /** It is a temporary one. To read this gives the program such a home. */
+  /** It is a temporary one, even with `isolateHome: false`: to read this gives the program such a home. */
   readonly home: string;
 }
 

@@ -1,0 +1,23 @@
+import { SharedHome } from '../../src/program/processes/home.js';
+import { getOrCreate } from '../../src/support/collections.js';
+import { itemAt } from '../../src/support/required.js';
+
+/** The suites around a test or a hook, as its runner knows them. The innermost is first, and the file is last. */
+export type Suites = readonly unknown[];
+
+/** The homes that hooks such as `beforeAll` have made in one file. All within a hook's suite share its home. */
+export class SuiteHomes {
+  readonly #homes = new Map<unknown, SharedHome>();
+
+  find(suites: Suites): SharedHome | undefined {
+    return suites.map((suite) => this.#homes.get(suite)).find((home) => home?.isMade);
+  }
+
+  forHookOf(suites: Suites): SharedHome {
+    return this.find(suites) ?? getOrCreate(this.#homes, itemAt(suites, 0), () => new SharedHome());
+  }
+
+  end(): void {
+    for (const home of this.#homes.values()) home.noteOwnerEnded();
+  }
+}

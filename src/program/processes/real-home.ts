@@ -1,0 +1,48 @@
+// Which variables would lead a program back to the user's own things.
+import { resolve } from 'node:path';
+import { isWithin } from '../../support/paths.js';
+import { platform } from '../../support/platform.js';
+import { workingFolder } from '../../support/working-folder.js';
+import { HOME_FOLDERS } from './home.js';
+import { realHome } from './tool-folders.js';
+import type { Variables } from './variables.js';
+
+/** Git sets these for a hook, and they would turn any git command of the program's on the user's repository. */
+const NAMES_REPOSITORY = /^GIT_(?:DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|OBJECT_DIRECTORY)$/;
+/** Such as KUBECONFIG, GH_CONFIG_DIR and npm_config_userconfig. */
+const NAMES_SETTINGS =
+  /(?:CONFIG(?:_(?:DIR|HOME|FILE|GLOBAL))?|CREDENTIALS_FILE|HISTFILE|ZDOTDIR|GNUPGHOME|CARGO_HOME)$/i;
+
+function isRunnersOwn(name: string, value: string | undefined): boolean {
+  const own = name === 'HOME' ? realHome() : process.env[name];
+  return Boolean(value && own) && resolve('/', value ?? '') === resolve('/', own ?? '');
+}
+
+/** Whether the test has chosen a home of its own. Windows has more variables for it, which need a folder all the same. */
+export function namesOwnHome({ HOME }: Variables): boolean {
+  return Boolean(HOME) && !isRunnersOwn('HOME', HOME) && !platform().isWindows;
+}
+
+function namesUsersThing(name: string, value: string): boolean {
+  if (NAMES_REPOSITORY.test(name)) return true;
+  const project = workingFolder();
+  const isInProject = project !== undefined && project !== realHome() && isWithin(project, value);
+  return NAMES_SETTINGS.test(name) && isWithin(realHome(), value) && !isInProject;
+}
+
+/** A test that copies the runner's variables may leave some out. One that names a few means each of them. */
+function isWholesale(variables: Variables): boolean {
+  const names = Object.keys(process.env);
+  return names.filter((name) => name in variables).length > names.length / 2;
+}
+
+/**
+ * Variables without those by which the runner finds its home. Where all of the runner's have come along, as after
+ * `...process.env`, also without those that name its settings and its repository.
+ */
+export function withoutRealHome(variables: Variables): Variables {
+  const leadsBack = ([name, value]: [string, string | undefined]): boolean =>
+    isRunnersOwn(name, value) &&
+    (name in HOME_FOLDERS || (namesUsersThing(name, value ?? '') && isWholesale(variables)));
+  return Object.fromEntries(Object.entries(variables).filter((entry) => !leadsBack(entry)));
+}

@@ -1,0 +1,8 @@
+import { isAbsolute, relative, sep } from 'node:path';
+
+/** Whether an absolute path is a folder, or lies in it. Links are not followed. */
+export function isWithin(folder: string, path: string): boolean {
+  if (!isAbsolute(path)) return false;
+  const route = relative(folder, path);
+  return route.split(sep)[0] !== '..' && !isAbsolute(route);
+}
