@@ -9,6 +9,7 @@ import { invalid, show } from '../support/validate.js';
 import { startCalls } from '../terminal/start-call.js';
 import { Terminal } from '../terminal/terminal.js';
 import { isSameSize, type Start } from './options.js';
+import { withFreshHome } from '../session/current-home.js';
 
 /** Tells which call of `start` a new terminal belongs to, while other tests run too. */
 const spawnListeners = shared('explored starts', () => new AsyncLocalStorage<(session: Session) => void>());
@@ -40,7 +41,7 @@ export function startProgram(start: Start, size: Size): Starting {
     if (isSameSize(session.size, size)) sized.resolve(session);
   }
   async function callStart(): Promise<Terminal> {
-    const terminal: unknown = await start({ ...size });
+    const terminal: unknown = await withFreshHome(() => start({ ...size }));
     for (const unsubscribe of spawned.values()) unsubscribe();
     if (!(terminal instanceof Terminal)) {
       throw invalid(`The first argument of explore must give a terminal, but gave ${show(terminal)}.`);
