@@ -10,3 +10,4 @@ import './cases/replaced-screens.js';
 import './cases/secrets.js';
 import './cases/surroundings.js';
 import './cases/transcripts.js';
+import './cases/homes.js';
