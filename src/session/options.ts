@@ -69,6 +69,8 @@ export interface TerminalOptions extends EmulatorOptions, ProfileOptions, WaitOp
   readonly files?: FileMap;
   /** A folder whose contents are copied to that temporary folder first. */
   readonly copyFrom?: string;
+  /** Paths in `copyFrom` that are left out, such as `node_modules`. */
+  readonly copyExcept?: readonly string[];
   /** As `files`, for a temporary home folder, at `term.home`. */
   readonly homeFiles?: FileMap;
   /** Runs once the folders are filled, and before the program starts. Without `cwd`, that is in a temporary folder. */
@@ -85,7 +87,7 @@ export interface TerminalOptions extends EmulatorOptions, ProfileOptions, WaitOp
   readonly ready?: Condition;
   /** How the program must end. A signal or a code other than 0 has to come; as a default of `configure`, it only may. */
   readonly expectExit?: ExpectedExit;
-  /** Text to keep out of messages, traces, reports and the dashboard. Goldens and matchers still see it. */
+  /** Text to keep out of messages, traces, reports and the dashboard. Matchers still see it, and no golden is written with it. */
   readonly secrets?: readonly string[];
   /** When to save a recording. The default is `'on-failure'`. */
   readonly trace?: 'off' | 'on-failure' | 'on';
@@ -125,6 +127,7 @@ export const TERMINAL_RULES: Rules<TerminalOptions> = {
   isolateHome: assertBoolean,
   files: assertFileMap,
   copyFrom: rule('the path of a folder', (value) => typeof value === 'string' && /^[^\0]+$/.test(value)),
+  copyExcept: listOf(assertCString),
   homeFiles: assertFileMap,
   stdin: assertData,
   stdout: oneOf('pipe', 'tty'),
@@ -180,6 +183,7 @@ const PROCESS_OPTIONS = [
   'isolateHome',
   'files',
   'copyFrom',
+  'copyExcept',
   'homeFiles',
   'commands',
   'setup',

@@ -1,4 +1,4 @@
-// Copies the folder of `copyFrom`, so that no link in the copy lets the program change one of the user's files.
+// Copies the folder of `copyFrom`, so that nothing in the copy lets the program change one of the user's files.
 import {
   cpSync,
   existsSync,
@@ -13,11 +13,18 @@ import { basename, dirname, isAbsolute, join, relative, resolve } from 'node:pat
 import { quote } from '../../support/text.js';
 import { invalid } from '../../support/validate.js';
 import { isWithin } from '../../support/paths.js';
+import { confineRepository } from './copy-repository.js';
 
 /** A folder of the user's, by its real path, and its copy. */
 interface Copied {
   readonly source: string;
   readonly copy: string;
+  /** The paths in it that are not copied. */
+  readonly except: readonly string[];
+}
+
+function holds({ source, except }: Copied, path: string): boolean {
+  return isWithin(source, path) && !except.some((name) => isWithin(join(source, name), path));
 }
 
 /** The real path, as far as the path exists. */
@@ -25,10 +32,13 @@ function realPathOf(path: string): string {
   return existsSync(path) ? realpathSync(path) : join(realPathOf(dirname(path)), basename(path));
 }
 
-function* linksIn(folder: string, prefix: string = ''): Generator<string> {
+/** The links and the repositories in a folder. */
+/** Each entry in a folder and below it, by its path from there. */
+function* entriesIn(folder: string, prefix: string = ''): Generator<{ name: string; isLink: boolean }> {
   for (const entry of readdirSync(join(folder, prefix), { withFileTypes: true })) {
-    if (entry.isSymbolicLink()) yield join(prefix, entry.name);
-    else if (entry.isDirectory()) yield* linksIn(folder, join(prefix, entry.name));
+    const name = join(prefix, entry.name);
+    yield { name, isLink: entry.isSymbolicLink() };
+    if (entry.isDirectory()) yield* entriesIn(folder, name);
   }
 }
 
@@ -43,7 +53,7 @@ function confineLink(folder: Copied, name: string, copied: Copied[]): void {
   const link = join(folder.copy, name);
   const written = readlinkSync(original);
   const target = realPathOf(existsSync(original) ? original : resolve(dirname(original), written));
-  const home = copied.find(({ source }) => isWithin(source, target));
+  const home = copied.find((each) => holds(each, target));
   if (home) {
     const staysInCopy = !isAbsolute(written) && isWithin(folder.copy, resolve(dirname(link), written));
     if (!staysInCopy) relink(link, relative(dirname(link), join(home.copy, relative(home.source, target))) || '.');
@@ -58,18 +68,25 @@ function confineLink(folder: Copied, name: string, copied: Copied[]): void {
   }
   unlinkSync(link);
   if (stats.isFile()) cpSync(target, link);
-  else copyFolder({ source: target, copy: link }, copied);
+  else copyFolder({ source: target, copy: link, except: [] }, copied);
 }
 
 function copyFolder(folder: Copied, copied: Copied[]): void {
+  const { source, copy } = folder;
   copied.push(folder);
-  cpSync(folder.source, folder.copy, { recursive: true, verbatimSymlinks: true });
-  for (const name of linksIn(folder.source)) confineLink(folder, name, copied);
+  cpSync(source, copy, { recursive: true, verbatimSymlinks: true, filter: (path) => holds(folder, path) });
+  const entries = [...entriesIn(copy)];
+  for (const { name } of entries.filter(({ isLink }) => isLink)) confineLink(folder, name, copied);
+  const copyPart = (from: string, to: string, except: readonly string[]): void =>
+    copyFolder({ source: from, copy: to, except }, []);
+  for (const { name } of entries.filter((entry) => basename(entry.name) === '.git')) {
+    confineRepository(join(source, dirname(name)), join(copy, dirname(name)), copy, copyPart);
+  }
 }
 
-export function copyFixture(source: string, copy: string): void {
+export function copyFixture(source: string, copy: string, except: readonly string[] = []): void {
   if (!statSync(source, { throwIfNoEntry: false })?.isDirectory()) {
     throw invalid(`copyFrom must be a folder, but ${quote(resolve(source), 300)} is none.`);
   }
-  copyFolder({ source: realpathSync(source), copy }, []);
+  copyFolder({ source: realpathSync(source), copy, except }, []);
 }

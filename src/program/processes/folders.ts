@@ -10,6 +10,7 @@ export interface FolderOptions {
   readonly isolateHome?: boolean | undefined;
   readonly files?: FileMap | undefined;
   readonly copyFrom?: string | undefined;
+  readonly copyExcept?: readonly string[] | undefined;
   readonly homeFiles?: FileMap | undefined;
 }
 
@@ -45,11 +46,11 @@ export class Folders {
   }
 
   /** If this throws, `remove` takes back what it has made. */
-  prepare({ isolateHome, files, copyFrom, homeFiles }: FolderOptions): void {
+  prepare({ isolateHome, files, copyFrom, copyExcept, homeFiles }: FolderOptions): void {
     if (files || copyFrom !== undefined) {
       this.#project = join(this.temp, 'project');
       mkdirSync(this.#project);
-      if (copyFrom !== undefined) copyFixture(copyFrom, this.#project);
+      if (copyFrom !== undefined) copyFixture(copyFrom, this.#project, copyExcept);
       writeFiles(this.#project, files ?? {});
     }
     if (homeFiles || isolateHome) writeFiles(this.makeHome(), homeFiles ?? {});
