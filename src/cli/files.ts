@@ -1,7 +1,5 @@
-import { readFileSync, statSync, writeFileSync } from 'node:fs';
+import { readFileSync, statSync } from 'node:fs';
 import { parseGhosttyTheme, resolveTheme, type Theme } from '../screen/render/theme.js';
-import { messageOf } from '../support/errors.js';
-import { replaceFile } from '../support/replace-file.js';
 import { quote } from '../support/text.js';
 import { invalid } from '../support/validate.js';
 
@@ -18,18 +16,6 @@ export function readInput(path: string): string {
 export function isSameFile(first: string, second: string): boolean {
   const [a, b] = [first, second].map((path) => statSync(path, { throwIfNoEntry: false, bigint: true }));
   return a !== undefined && a.dev === b?.dev && a.ino === b.ino;
-}
-
-export function writeOutput(path: string, content: string | Buffer): void {
-  const existing = statSync(path, { throwIfNoEntry: false });
-  // A device or a pipe cannot be replaced, and a file behind /dev/stdout is held open by the shell.
-  const isStream = existing !== undefined && (!existing.isFile() || /^\/(?:dev|proc)\//.test(path));
-  try {
-    if (isStream) writeFileSync(path, content);
-    else replaceFile(path, content);
-  } catch (error) {
-    throw new Error(`Cannot write ${quote(path)}: ${messageOf(error)}`, { cause: error });
-  }
 }
 
 /** The theme that a `--theme` flag names. */

@@ -14,11 +14,11 @@ import { reportOn } from '../review/runs/report.js';
 import { provenUnusedFiles, removeRestorable } from '../review/runs/unused.js';
 import { describeProblem } from '../support/problem.js';
 import { count, visible } from '../support/text.js';
-import { writeOutput } from './files.js';
+import { writeOutput } from './output-file.js';
 import { output } from './output.js';
 
 export function writeReview(path: string, review: Review): void {
-  writeOutput(path, buildPage('review', review));
+  writeOutput('html', path, buildPage('review', review));
 }
 
 export interface DiffFlags {
