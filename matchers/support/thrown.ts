@@ -7,6 +7,7 @@ import type { Mismatch } from '../../src/records/output.js';
 import { looksLikeGolden } from '../../src/screen/golden/parse.js';
 import type { Redactor } from '../../src/screen/grid/redact.js';
 import { messageOf } from '../../src/support/errors.js';
+import { load } from '../../src/support/package.js';
 import { paragraphs } from '../../src/support/text.js';
 import { isRecord } from '../../src/support/validate.js';
 
@@ -26,6 +27,8 @@ export interface Thrown extends Compared {
   matcherResult?: Compared | undefined;
 }
 
+const DEEPEST_FIELD = 8;
+
 /** Adds lines to the message of an error, where both runners will print them. */
 export function append(error: Thrown, lines: readonly string[]): void {
   if (lines.length === 0 || typeof error !== 'object' || error === null) return;
@@ -39,16 +42,29 @@ export function append(error: Thrown, lines: readonly string[]): void {
   );
 }
 
-/** Takes secrets out of an error, in all parts that a runner prints. */
+/** A reporter may print any field, as a value or as JSON. */
+function printField(value: unknown): string {
+  if (typeof value !== 'object' || value === null) return typeof value === 'string' ? value : '';
+  if (value instanceof Error) return inspect(value, { depth: DEEPEST_FIELD, maxStringLength: null });
+  const { format } = load('pretty-format') as typeof import('pretty-format');
+  try {
+    return format(value, { maxDepth: DEEPEST_FIELD, escapeString: false });
+  } catch {
+    return '';
+  }
+}
+
+/** Takes secrets out of an error. A field that holds one becomes text, since its value may be the test's own object. */
 export function redactThrown(error: Thrown | null, redactor: Redactor): void {
-  for (const owner of ([error, error?.matcherResult] as unknown[]).filter(isRecord)) {
-    for (const key of ['message', 'stack', 'diff', 'actual', 'expected']) {
-      const text = owner[key];
-      if (typeof text === 'string' && redactor.isIn(text)) Reflect.set(owner, key, redactor.text(text));
+  if (redactor.isEmpty) return;
+  for (const owner of ([error?.matcherResult, error] as unknown[]).filter(isRecord)) {
+    const keys = new Set(['message', 'stack', 'cause', 'errors', ...Object.keys(owner)]);
+    keys.delete('matcherResult');
+    for (const key of [...keys].filter((each) => each in owner)) {
+      const text = printField(owner[key]);
+      if (redactor.isIn(text)) Reflect.set(owner, key, redactor.text(text));
     }
   }
-  const hasSecretCause = error?.cause !== undefined && redactor.isIn(inspect(error.cause));
-  if (hasSecretCause) Reflect.set(error, 'cause', redactor.text(inspect(error.cause)));
 }
 
 export function redactMismatch({ label, expected, actual, message = '' }: Mismatch, redactor: Redactor): Mismatch {

@@ -1,35 +1,20 @@
 // The sixth rule of the verdict: which text is a secret, and so stays out of messages, traces, records and the dashboard.
-import type { LineSettings } from '../program/pty/line-settings.js';
 import { Redactor, SHORTEST_SECRET } from '../screen/grid/redact.js';
-import { unwrappedLines } from '../screen/grid/search.js';
 import type { Screen } from '../screen/screen.js';
-
-const SECRET_NAME = /(?:TOKEN|KEY|SECRET|PASSWORD|PASSWD|PASSPHRASE)S?(?![a-z])/i;
-/** A variable with such a name may also be a switch, such as `true` or `false`. */
-const SHORTEST_SECRET_VARIABLE = 6;
-
-const PASSWORD = /pass(?:word|phrase|code)/i;
-const OTHER_SECRET = /secret|token|credential|\b(?:pin|otp)\b|(?:api|access|private|encryption|licen[cs]e)[ _-]?key/i;
-/** What a prompt shows in place of each character. */
-const STARS = /[*•●▪]/g;
+import {
+  countSecretWords,
+  isAnswerToSecretPrompt,
+  isAtPrompt,
+  isAtSecretLabel,
+  type PromptView,
+} from './secret-prompts.js';
 
 /** The parts of an input: an escape sequence, another control code, or text. */
 const INPUT_PART = /\x1b(?:\[[\d;:<]*[@-~]|O?.)?|\p{Cc}|\P{Cc}+/gsu;
 const PASTE_BRACKET = /^\x1b\[20[01]~$/;
+const MOST_TYPED_AHEAD = 20;
 
-/** The values of the variables whose names say that they are secrets. */
-export function secretsIn(env: Readonly<Record<string, string | undefined>>): string[] {
-  const values = Object.entries(env).flatMap(([name, value]) => (SECRET_NAME.test(name) ? (value ?? []) : []));
-  return values.filter((value) => value.length >= SHORTEST_SECRET_VARIABLE);
-}
-
-/** What is asked of a terminal to tell a password from other text. */
-export interface PromptView {
-  screen(): Screen;
-  readSettings(): LineSettings | undefined;
-}
-
-/** Text that has been typed, with no other key after it yet. */
+/** Text that has been typed, up to the next other key. */
 interface Entry {
   text: string;
   readonly screenBefore: Screen;
@@ -37,20 +22,9 @@ interface Entry {
   readonly actions: Set<number>;
   /** Whether the screen has changed between its keys. */
   hasHadAnswer: boolean;
+  /** For text that was sent at no prompt, how often the program has asked for a secret since and got no other answer. */
+  questionsSince: number;
 }
-
-const mentionsSecret = (screen: Screen): boolean => PASSWORD.test(screen.text()) || OTHER_SECRET.test(screen.text());
-
-/** Whether the cursor stands after words such as "Password:". */
-function isAfterPasswordLabel(screen: Screen): boolean {
-  const { row, col, visible } = screen.cursor;
-  return visible && PASSWORD.test(screen.row(row).slice(0, col));
-}
-
-const starsOn = (screen: Screen): number => screen.text().match(STARS)?.length ?? 0;
-
-const countOn = ({ grid }: Screen, text: string): number =>
-  unwrappedLines(grid.rows).join('\n').split(text.trim()).length;
 
 export class Secrets {
   readonly #view: PromptView;
@@ -58,6 +32,8 @@ export class Secrets {
   /** The calls that have sent a secret, by their numbers. */
   readonly #actions = new Set<number>();
   #entry: Entry | undefined;
+  /** What was sent at no prompt, and so may be the answer to one that is not painted yet. */
+  #typedAhead: Entry[] = [];
   #redactor: Redactor | undefined;
 
   constructor(values: readonly string[], view: PromptView) {
@@ -65,19 +41,20 @@ export class Secrets {
     this.#view = view;
   }
 
-  /** Hides the secrets that are known for good. What is still being typed as one is on no screen. */
+  /** Hides the secrets that are known without a look at the screen. */
   get redactor(): Redactor {
-    this.#redactor ??= new Redactor(this.#values);
+    this.#redactor ??= new Redactor([...this.#values, ...this.#askedForLater.map(({ text }) => text)]);
     return this.#redactor;
   }
 
   /** The secrets and the calls that sent them, with what is still being typed. */
   read(): { readonly values: readonly string[]; readonly actions: ReadonlySet<number> } {
-    const entry = this.#entry && this.#isSecret(this.#entry) ? this.#entry : undefined;
-    const isPassword = entry !== undefined && !this.#holdsKnownSecret(entry);
+    const typing = this.#entry && this.#isSecret(this.#entry) ? [this.#entry] : [];
+    const entries = [...typing, ...this.#askedForLater];
+    const passwords = entries.filter((entry) => !this.#holdsKnownSecret(entry)).map(({ text }) => text);
     return {
-      values: isPassword ? [...this.#values, entry.text] : [...this.#values],
-      actions: new Set([...this.#actions, ...(entry?.actions ?? [])]),
+      values: [...new Set([...this.#values, ...passwords])],
+      actions: new Set([...this.#actions, ...entries.flatMap(({ actions }) => [...actions])]),
     };
   }
 
@@ -91,18 +68,52 @@ export class Secrets {
     }
   }
 
+  noteOutput(text: string): void {
+    if (this.#typedAhead.length === 0) return;
+    const count = countSecretWords(text);
+    // The echo of `reset password` is no question.
+    for (const entry of this.#typedAhead.filter((each) => count > countSecretWords(each.text))) {
+      entry.questionsSince += count;
+      this.#redactor = undefined;
+    }
+  }
+
+  get #askedForLater(): Entry[] {
+    return this.#typedAhead.filter(({ text, questionsSince }) => questionsSince > 0 && text.length >= SHORTEST_SECRET);
+  }
+
   #addText(text: string, action: number): void {
     const screen = this.#view.screen();
-    this.#entry ??= { text: '', screenBefore: screen, actions: new Set(), hasHadAnswer: false };
+    this.#entry ??= this.#beginEntry(screen);
     this.#entry.text += text;
     this.#entry.actions.add(action);
     this.#entry.hasHadAnswer ||= screen !== this.#entry.screenBefore;
   }
 
+  #beginEntry(screen: Screen): Entry {
+    const entry = {
+      text: '',
+      screenBefore: screen,
+      actions: new Set<number>(),
+      hasHadAnswer: false,
+      questionsSince: 0,
+    };
+    const isAtLabel = isAtSecretLabel(screen);
+    if (isAtLabel) for (const earlier of this.#typedAhead) earlier.questionsSince--;
+    const isPrompted = isAtLabel || isAtPrompt(screen);
+    for (const earlier of isPrompted ? this.#askedForLater : []) this.#keep(earlier);
+    if (isPrompted) this.#typedAhead = [];
+    else this.#typedAhead = [...new Set([...this.#askedForLater, ...this.#typedAhead.slice(-MOST_TYPED_AHEAD), entry])];
+    return entry;
+  }
+
   #endEntry(): void {
     const entry = this.#entry;
     this.#entry = undefined;
-    if (!entry || !this.#isSecret(entry)) return;
+    if (entry && this.#isSecret(entry)) this.#keep(entry);
+  }
+
+  #keep(entry: Entry): void {
     for (const action of entry.actions) this.#actions.add(action);
     if (this.#holdsKnownSecret(entry)) return;
     this.#values.add(entry.text);
@@ -114,22 +125,7 @@ export class Secrets {
   }
 
   #isSecret(entry: Entry): boolean {
-    return this.#holdsKnownSecret(entry) || this.#isAtPasswordPrompt(entry);
-  }
-
-  #isAtPasswordPrompt({ text, screenBefore, hasHadAnswer }: Entry): boolean {
-    const screen = this.#view.screen();
-    if (text === '') return false;
-    if (isAfterPasswordLabel(screenBefore)) return true;
-    const isShownBack = countOn(screen, text) > countOn(screenBefore, text);
-    if (isShownBack) return false;
-    // The star for the last key may still be on its way.
-    const isStarred = starsOn(screen) - starsOn(screenBefore) >= Math.max(text.length, SHORTEST_SECRET) - 1;
-    const looksSecret = isStarred || mentionsSecret(screenBefore);
-    const settings = this.#view.readSettings();
-    if (!settings || 'problem' in settings) return looksSecret || (!hasHadAnswer && text.length >= SHORTEST_SECRET);
-    // In raw mode, echo is always off, so only the screen can tell.
-    return settings.words.has('-icanon') ? looksSecret : settings.words.has('-echo');
+    return this.#holdsKnownSecret(entry) || isAnswerToSecretPrompt(entry, this.#view);
   }
 }
 

@@ -19,7 +19,8 @@ import type { SessionOptions } from './options.js';
 import type { Pace } from './pace/pace.js';
 import { PipedLog } from './piped-log.js';
 import { currentScope, type Scope } from './scope.js';
-import { redactorOf, Secrets, secretsIn } from './secrets.js';
+import { secretsInArguments, secretsInVariables } from './secret-values.js';
+import { redactorOf, Secrets } from './secrets.js';
 import { DEFAULT_SETTLE_MS, DEFAULT_TIMEOUT_MS } from './waiting/defaults.js';
 
 export interface Size {
@@ -101,7 +102,8 @@ export class Session {
     this.#size = sizeOf(options);
     this.#input = new InputLog(clock.now());
     this.#lastOutputAt = clock.now();
-    this.secrets = new Secrets([...(options.secrets ?? []), ...secretsIn(backend.env)], {
+    const inVariables = [...new Set([backend.env, process.env])].flatMap(secretsInVariables).map(({ value }) => value);
+    this.secrets = new Secrets([...(options.secrets ?? []), ...inVariables, ...secretsInArguments(args)], {
       screen: () => this.engine.screen(),
       readSettings: () => backend.io.readSettings(),
     });
@@ -396,6 +398,7 @@ export class Session {
     this.#lastOutputAt = this.clock.now();
     this.#outputLength += text.length;
     this.#output.append(text);
+    this.secrets.noteOutput(text);
     if (this.#output.length > OUTPUT_BYTES_KEPT * 1.5) this.#output.keep(OUTPUT_BYTES_KEPT);
     this.#lastKey.isAnswered = true;
     if (this.#lastKey.isWatched && this.engine.history.wantsFrames) this.#lastKey.noteRead(this.moment());

@@ -150,3 +150,30 @@ test('an echo that has been cleared is not brought back', async () => {
   await term.waitFor('welcome');
   expect((await errorOf(() => term.waitFor('never', { timeout: 0 }))).message).not.toContain('hunter2');
 });
+
+test.each([
+  ['before its prompt is painted', 'read x; printf "Password: "; read x', 'Password'],
+  ['at a prompt that echoes', 'printf "API token: "; read x; echo ok; read x', 'ok'],
+  [
+    'below a label, with the cursor hidden',
+    String.raw`printf '\033[?25lYour API key\n| '; read x; echo ok; read x`,
+    'ok',
+  ],
+])('a secret is known when it is sent %s', async (_, script, end) => {
+  const term = await sh(script, { cols: 40 });
+  await term.submit('hunter2');
+  await term.waitFor(end);
+  expect(await writtenOf(term)).not.toMatch(/hunter2|hhuunn/);
+});
+
+test.each([
+  ['at a prompt of its own', 'printf "User: "; read x; printf "Password: "; read x; read x'],
+  ['ahead of its own prompt', 'read x; printf "Password: "; read x; read x'],
+  ['as the name of a token', 'printf "Name of the token: "; read x; printf "Password: "; read x; read x'],
+])('a name is no secret when it is sent %s', async (_, script) => {
+  const term = await sh(script, { cols: 40 });
+  await term.submit('annabel');
+  await term.waitFor('Password');
+  await term.submit('hunter2');
+  expect(await writtenOf(term)).toContain('Last inputs: submit("annabel"), submit(…)');
+});

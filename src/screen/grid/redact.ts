@@ -29,6 +29,10 @@ export class Redactor {
     }
   }
 
+  get isEmpty(): boolean {
+    return this.#places.size === 0;
+  }
+
   /** Whether a text has a secret, or a piece of one that was cut. */
   isIn(text: string): boolean {
     return this.text(text) !== text;
@@ -40,7 +44,7 @@ export class Redactor {
 
   /** Hides secrets in a text that came in parts, wherever those were cut. */
   parts(parts: readonly string[]): string[] {
-    if (this.#places.size === 0) return [...parts];
+    if (this.isEmpty) return [...parts];
     // Splitting puts text at the even places of each list, and markup at the odd ones.
     const pieces = parts.map((part) => part.split(MARKUP));
     const hiddenTexts = this.#hide(pieces.flatMap((each) => each.filter((_, index) => index % 2 === 0))).values();
@@ -49,11 +53,11 @@ export class Redactor {
   }
 
   grid(grid: Grid): Grid {
-    return this.#places.size === 0 ? grid : { ...grid, rows: grid.rows.map((row) => this.row(row)) };
+    return this.isEmpty ? grid : { ...grid, rows: grid.rows.map((row) => this.row(row)) };
   }
 
   row(row: Row): Row {
-    if (this.#places.size === 0 || !this.isIn(row.chars.join(''))) return row;
+    if (this.isEmpty || !this.isIn(row.chars.join(''))) return row;
     const cells = this.parts(row.chars);
     const isHidden = (col: number): boolean => cells[col] !== row.chars[col];
     const chars = row.chars.map((char, col) => (isHidden(char === '' ? col - 1 : col) ? '*' : char));

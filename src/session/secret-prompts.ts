@@ -1,0 +1,76 @@
+// Tells from the screen and the line settings whether typed text answers a question for a secret.
+import type { LineSettings } from '../program/pty/line-settings.js';
+import { SHORTEST_SECRET } from '../screen/grid/redact.js';
+import { unwrappedLines } from '../screen/grid/search.js';
+import type { Screen } from '../screen/screen.js';
+
+const PASSWORD = /pass(?:word|phrase|code)/i;
+const OTHER_SECRET = /secret|token|credential|\b(?:pin|otp)\b|(?:api|access|private|encryption|licen[cs]e)[ _-]?key/i;
+const ANY_SECRET = new RegExp(`${PASSWORD.source}|${OTHER_SECRET.source}`, 'gi');
+/** "Name of the token:" asks for no secret. */
+const ABOUT_A_SECRET = /\b(?:name|label|description|path|file|type|url|scopes?|how many|max\w*|expir\w*)\b/i;
+const END_OF_A_PROMPT = /[:?>$#%›»❯\])] *$/;
+/** What a prompt shows in place of each character. */
+const STARS = /[*•●▪]/g;
+
+/** What is asked of a terminal to tell a password from other text. */
+export interface PromptView {
+  screen(): Screen;
+  readSettings(): LineSettings | undefined;
+}
+
+export interface Typed {
+  readonly text: string;
+  readonly screenBefore: Screen;
+  /** Whether the screen has changed between its keys. */
+  readonly hasHadAnswer: boolean;
+}
+
+export const countSecretWords = (text: string): number => text.match(ANY_SECRET)?.length ?? 0;
+
+const asksForSecret = (label: string): boolean => countSecretWords(label) > 0 && !ABOUT_A_SECRET.test(label);
+
+function textBeforeCursor(screen: Screen): string {
+  const { row, col, visible } = screen.cursor;
+  return visible ? screen.row(row).slice(0, col) : '';
+}
+
+/** Whether the cursor stands after words such as "Password:" or "API token:". */
+export function isAtSecretLabel(screen: Screen): boolean {
+  const label = textBeforeCursor(screen);
+  return PASSWORD.test(label) || asksForSecret(label);
+}
+
+/** Whether the program is seen to wait for an answer. Text that is sent at another time may be for a later prompt. */
+export const isAtPrompt = (screen: Screen): boolean => END_OF_A_PROMPT.test(textBeforeCursor(screen));
+
+/** The words before the echo of a text, or above it, for a prompt that hides the cursor. */
+function labelOfEcho({ text, screenBefore }: Typed, screen: Screen): string {
+  const start = text.trim().slice(0, SHORTEST_SECRET);
+  const lines = screen.lines();
+  const linesBefore = new Set(screenBefore.lines());
+  const row = lines.findIndex((line) => line.includes(start) && !linesBefore.has(line));
+  const [beside = ''] = lines[row]?.split(start) ?? [];
+  return screenBefore.cursor.visible || /\p{L}/u.test(beside) ? beside : (lines[row - 1] ?? '');
+}
+
+const starsOn = (screen: Screen): number => screen.text().match(STARS)?.length ?? 0;
+const countOn = ({ grid }: Screen, text: string): number =>
+  unwrappedLines(grid.rows).join('\n').split(text.trim()).length;
+
+export function isAnswerToSecretPrompt(typed: Typed, view: PromptView): boolean {
+  const { text, screenBefore, hasHadAnswer } = typed;
+  if (text === '') return false;
+  if (isAtSecretLabel(screenBefore)) return true;
+  const screen = view.screen();
+  if (text.trim() !== '' && asksForSecret(labelOfEcho(typed, screen))) return true;
+  const isShownBack = countOn(screen, text) > countOn(screenBefore, text);
+  if (isShownBack) return false;
+  // The star for the last key may still be on its way.
+  const isStarred = starsOn(screen) - starsOn(screenBefore) >= Math.max(text.length, SHORTEST_SECRET) - 1;
+  const looksSecret = isStarred || countSecretWords(screenBefore.text()) > 0;
+  const settings = view.readSettings();
+  if (!settings || 'problem' in settings) return looksSecret || (!hasHadAnswer && text.length >= SHORTEST_SECRET);
+  // In raw mode, echo is always off, so only the screen can tell.
+  return settings.words.has('-icanon') ? looksSecret : settings.words.has('-echo');
+}
