@@ -1,6 +1,7 @@
 // Puts a runner's own snapshots under the rules for goldens: a test that fails stores none, and in one run, each gets
 // one screen. Snapshots that have nothing to do with a terminal are left alone.
 import { notePrintedTranscripts } from '../../serializers/screen.js';
+import { explainSecretIn } from '../../src/assert/secret-in-golden.js';
 import { OTHER_SCREEN } from '../../src/assert/slot.js';
 import { normalizeGolden } from '../../src/screen/golden/parse.js';
 import { TRANSCRIPT_HEADER } from '../../src/screen/golden/parse-transcript.js';
@@ -67,6 +68,11 @@ class PlainSnapshots {
 
   #applyRules(scope: TestScope, { id, text, undo }: Taken): void {
     if (!scope.mayRecordGoldens) return undo?.();
+    const secret = undo && explainSecretIn(text, scope.declaredSecrets);
+    if (secret) {
+      undo();
+      throw invalid(secret.join('\n'));
+    }
     if (undo) scope.onRollBack(undo);
     if (!undo && this.#state._updateSnapshot !== 'all') return;
     const giveBack = scope.goldens.claims.take(id, normalizeGolden(text));

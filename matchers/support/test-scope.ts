@@ -93,6 +93,12 @@ export class TestScope implements Scope, AssertionScope {
     return this.#suiteHomes.find(this.#suites()) ?? this.#ownHome;
   }
 
+  /** The option `secrets` of all terminals that it can see. */
+  get declaredSecrets(): string[] {
+    const own = [...this.sessions].flatMap(({ options }) => options.secrets ?? []);
+    return [...own, ...(this.#outside?.declaredSecrets ?? [])];
+  }
+
   /** Whether it has started a terminal, or can see one that its file shares. */
   get hasTerminals(): boolean {
     return this.sessions.size > 0 || this.#outside?.hasTerminals === true;

@@ -18,6 +18,7 @@ import type { Outcome } from '../session/waiting/goal.js';
 import { wait } from '../session/waiting/wait.js';
 import type { Call, Verdict } from './call.js';
 import { evaluate, type Expectation, type Explanation, failsFast, headline, type Live, nounFor } from './evaluate.js';
+import { explainSecretIn } from './secret-in-golden.js';
 import { commit, type GoldenPolicy, holdsGolden, mayWrite, OTHER_SCREEN, reject, type Slot } from './slot.js';
 import {
   assertComparable,
@@ -218,10 +219,13 @@ class GoldenExpectation implements Expectation {
   #explainUnfit(slot: Slot, screen: Screen, live: Live | undefined): Explanation | undefined {
     const grid = this.#gridFor(slot, screen);
     const isWritable = this.#mayWrite(slot);
-    const isStored = holdsGolden(slot, printGolden(grid));
+    const golden = printGolden(grid);
+    const isStored = holdsGolden(slot, golden);
     const willWrite = isWritable && !isStored;
     const blindMasks = willWrite ? explainBlindMasks(screen, this.#options, this.view) : undefined;
     if (blindMasks) return blindMasks;
+    const secret = willWrite && explainSecretIn(golden, live?.session.options.secrets ?? screen.state.secrets ?? []);
+    if (secret) return { lines: secret };
 
     const isPlainMismatch = !isWritable && !isStored && slot.stored !== undefined;
     if (!live || isPlainMismatch) return undefined;

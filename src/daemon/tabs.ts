@@ -1,5 +1,6 @@
 import { rmSync, writeFileSync } from 'node:fs';
 import { basename } from 'node:path';
+import { unstorableIn } from '../assert/secret-in-golden.js';
 import { OUTER_TERMINAL } from '../program/processes/environment.js';
 import { resolveProfile, variablesOf } from '../screen/terminal-profile.js';
 import { TERMINAL_RULES, type TerminalOptions } from '../session/options.js';
@@ -32,6 +33,7 @@ async function spawnFor({ command = [], env, cols, rows, colors, terminalType }:
     env: { TZ: undefined, NODE_OPTIONS: undefined, ...Object.fromEntries(kept) },
     timeout: 30_000,
     isolateHome: false,
+    secrets: unstorableIn(env ?? {}).map(({ value }) => value),
   };
   const [program, ...args] = command;
   if (program === undefined) {

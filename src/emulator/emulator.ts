@@ -66,6 +66,7 @@ export interface OwnOptions {
   /** For images that come as the name of a file. The default is `'none'`. */
   readonly fileAccess?: FileAccess | undefined;
   readonly redactor?: ScreenState['redactor'];
+  readonly secrets?: ScreenState['secrets'];
 }
 
 /** An engine for checked options. Without `reply` there is no PTY, and LF acts as CRLF as it would through one. */
@@ -89,6 +90,7 @@ export function createEngine(
     claimed: options.graphics === true ? IMAGE_PROTOCOLS : options.graphics || [],
     fileAccess: options.fileAccess ?? 'none',
     redactor: options.redactor,
+    secrets: options.secrets,
     reply: reply ?? (() => {}),
   });
 }

@@ -25,6 +25,7 @@ export interface EngineOptions extends VirtualTerminalOptions, GraphicsOptions {
   /** Until it is resized, the screen gets more rows where another would scroll. */
   readonly grows: boolean;
   readonly redactor: ScreenState['redactor'];
+  readonly secrets: ScreenState['secrets'];
   /** Sends an answer to the program. */
   readonly reply: (text: string) => void;
 }
@@ -286,7 +287,7 @@ export class Engine {
   }
 
   #refresh(): Screen {
-    const { widths, masker, redactor } = this.#options;
+    const { widths, masker, redactor, secrets } = this.#options;
     const terminal = this.#terminal;
     const grid = {
       cols: terminal.cols,
@@ -298,7 +299,7 @@ export class Engine {
     };
     const losses = this.#grows && terminal.lostRows > 0 ? TOO_TALL : undefined;
     const { title, modes } = this.state;
-    const state = { grid, title, modes, theme: this.replies.colors.theme, masker, losses, redactor };
+    const state = { grid, title, modes, theme: this.replies.colors.theme, masker, losses, redactor, secrets };
     if (!this.#screen || !isSameState(this.#screen.state, state)) this.#screen = new Screen(state);
     this.#scrolledRowsAtFrame = this.#scrolledRows;
     if (this.history.wantsFrames) this.history.add(this.#screen);
