@@ -22,7 +22,7 @@ const library = {
 };
 const helpers = {
   reaper: 'src/program/processes/reaper.ts',
-  'import-hooks': 'src/program/node/preload/import-hooks.ts',
+  'import-hooks': 'src/program/guard/import-hooks.ts',
   'dashboard-demo': 'src/dashboard/demo.ts',
 };
 const pages = { review: 'src/review/pages', dashboard: 'src/dashboard/page' };
@@ -75,6 +75,7 @@ await Promise.all([
   forNode(library, 'cjs', 'cjs'),
   forNode(helpers, 'esm', 'js'),
   forNode({ preload: 'src/program/node/preload/main.ts' }, 'cjs', 'cjs'),
+  forNode({ guard: 'src/program/guard/guard.ts' }, 'cjs', 'cjs'),
   forNode({ stub: 'src/program/stubs/stub.ts' }, 'cjs', 'cjs'),
   // On its own and as CommonJS, so that a one-shot command loads a few small files, quickly.
   forNode({ cli: 'src/cli/main.ts' }, 'cjs', 'cjs'),

@@ -60,3 +60,6 @@ export function paragraphs(...blocks: readonly (string | readonly string[])[]): 
 export function escapeRegExp(text: string): string {
   return text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
 }
+
+/** One word for a POSIX shell. */
+export const forShell = (word: string): string => `'${word.replaceAll("'", String.raw`'\''`)}'`;

@@ -55,10 +55,10 @@ function open(entry: string | URL, args: readonly string[], given: NodeOptions |
   const startTime = clock === undefined ? undefined : startTimeOf(clock);
   const found = findEntry(entry, nodeArgs);
   return withSurroundings(String(entry), options, currentHome(), ({ folders, env }) => {
-    const standIns = standInSettings(modules, folders.temp);
+    const standIns = standInSettings(modules, found.path, folders.temp);
     const preload = new NodeInstrument({ entry: found, nodeArgs, startTime, seed, standIns }, folders.temp);
     const program = { command: process.execPath, args: [...preload.args, ...args], env: { ...preload.env, ...env } };
-    const backend = new PtyBackend({ ...options, ...sizeOf(options), ...program }, folders, preload);
+    const backend = new PtyBackend({ ...options, ...sizeOf(options), ...program, standIns }, folders, preload);
 
     function paceOf(session: Session): Pace {
       const probed = new ProbedPace(session, new NodeProbe(preload.link, backend.probe));

@@ -13,7 +13,6 @@ export interface PreloadSettings {
   readonly startTime?: number | undefined;
   readonly seed?: number | undefined;
   readonly scriptLog?: ScriptLogSettings | undefined;
-  readonly standIns?: StandInSettings | undefined;
   readonly opensInspector: boolean;
 }
 
@@ -27,6 +26,8 @@ export interface StandIn {
 }
 
 export interface StandInSettings {
+  /** The program's first file. */
+  readonly entry: string;
   readonly standIns: readonly StandIn[];
   /** Each line of this file is the index of a stand-in that has been imported. */
   readonly usesFile: string;

@@ -31,13 +31,13 @@ function findFile(name: string): string {
   throw invalid(`modules names ${quote(name, 300)}, but ${quote(path, 300)} is no file.`);
 }
 
-export function standInSettings(modules: ModuleMap, folder: string): StandInSettings | undefined {
+export function standInSettings(modules: ModuleMap, entry: string, folder: string): StandInSettings | undefined {
   const standIns = Object.entries(modules).map(([key, file]): StandIn => ({
     key,
     original: namesFile(key) ? findFile(key) : undefined,
     file: findFile(String(file)),
   }));
-  return standIns.length > 0 ? { standIns, usesFile: join(folder, 'stand-ins') } : undefined;
+  return standIns.length > 0 ? { entry, standIns, usesFile: join(folder, 'stand-ins') } : undefined;
 }
 
 /** The error for the keys that the program has not imported, if there are any. */

@@ -8,13 +8,14 @@ import { required } from '../../support/required.js';
 import type { Instrument, InstrumentedTerminal } from '../pty/instrument.js';
 import { ControlChannel } from './control-channel.js';
 import type { NodeEntry } from './entry.js';
-import { type LoadedScript, type PreloadSettings, SETTINGS_VARIABLE } from './messages.js';
+import { type LoadedScript, type PreloadSettings, type StandInSettings, SETTINGS_VARIABLE } from './messages.js';
 import { unusedStandInError } from './module-stand-ins.js';
 import { OutputFence } from './output-fence.js';
 import { ProgramLink } from './program-link.js';
 import { type ScriptObserver, scriptObservers } from './script-observer.js';
 
-export interface NodeLaunch extends Pick<PreloadSettings, 'startTime' | 'seed' | 'standIns'> {
+export interface NodeLaunch extends Pick<PreloadSettings, 'startTime' | 'seed'> {
+  readonly standIns: StandInSettings | undefined;
   readonly entry: NodeEntry;
   readonly nodeArgs: readonly string[];
 }
@@ -62,7 +63,7 @@ export class NodeInstrument implements Instrument {
   }
 
   get env(): Record<string, string> {
-    const { entry, startTime, seed, standIns } = this.#launch;
+    const { entry, startTime, seed } = this.#launch;
     const scriptLog = this.#observer && { file: this.#scriptFile, countsCalls: this.#observer.wantsCoverage };
     const { address } = this.#channel;
     const settings: PreloadSettings = {
@@ -70,7 +71,6 @@ export class NodeInstrument implements Instrument {
       startTime,
       seed,
       scriptLog,
-      standIns,
       opensInspector: this.#hasInspector,
     };
     return { ...entry.env, [SETTINGS_VARIABLE]: JSON.stringify(settings) };

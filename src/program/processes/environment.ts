@@ -1,4 +1,4 @@
-import { delimiter, join } from 'node:path';
+import { join } from 'node:path';
 import { type ProfileOptions, resolveProfile, variablesOf } from '../../screen/terminal-profile.js';
 import { platform } from '../../support/platform.js';
 import { withYarnHooks } from '../../support/plug-and-play.js';
@@ -35,7 +35,10 @@ export interface EnvironmentOptions extends ProfileOptions {
   readonly home: string | undefined;
   readonly cwd: string;
   readonly tag: string;
-  readonly firstOnPath: string | undefined;
+}
+
+export function tagVariable(tag: string): Record<string, string> {
+  return { [TAG_VARIABLE]: [process.env[TAG_VARIABLE], tag].filter(Boolean).join(',') };
 }
 
 function pick(names: readonly string[]): Variables {
@@ -51,7 +54,7 @@ function variablesOfHome(home: string): Variables {
 
 /** The program's environment: the same on a laptop and in CI, and without the test's secrets. */
 export function buildEnvironment(options: EnvironmentOptions): Record<string, string> {
-  const { env, inheritEnv, isolateHome, home, cwd, tag, firstOnPath } = options;
+  const { env, inheritEnv, isolateHome, home, cwd, tag } = options;
   const keepsRealHome = isolateHome === false && home === undefined;
   const seal = (variables: Variables): Variables => (keepsRealHome ? variables : withoutRealHome(variables));
   const inherited =
@@ -66,9 +69,8 @@ export function buildEnvironment(options: EnvironmentOptions): Record<string, st
     ...(home && variablesOfHome(home)),
     ...seal(pick(typeof inheritEnv === 'object' ? inheritEnv : [])),
     ...seal(env ?? {}),
-    [TAG_VARIABLE]: [process.env[TAG_VARIABLE], tag].filter(Boolean).join(','),
+    ...tagVariable(tag),
   };
-  if (firstOnPath) merged.PATH = [firstOnPath, merged.PATH].filter(Boolean).join(delimiter);
   const removesNodeOptions = env !== undefined && 'NODE_OPTIONS' in env && env.NODE_OPTIONS === undefined;
   if (!removesNodeOptions) merged.NODE_OPTIONS = withYarnHooks(merged.NODE_OPTIONS);
   return Object.fromEntries(

@@ -46,7 +46,9 @@ function start(): Socket {
     windowsHide: true,
   });
   child.on('error', () => {}).unref();
-  return (child.stdin as Socket).on('error', () => {}).unref();
+  const pipe = (child.stdin as Socket).on('error', () => {});
+  // Bun has no such method, and is refused a little later.
+  return (pipe as Partial<Socket>).unref?.() ?? pipe;
 }
 
 function send(terminal: WatchedTerminal): void {

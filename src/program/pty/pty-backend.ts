@@ -1,5 +1,6 @@
 import type { PipedStream } from '../../screen/grid/grid.js';
 import { now } from '../../support/clock.js';
+import { omit } from '../../support/collections.js';
 import { deferred } from '../../support/deferred.js';
 import { messageOf, TtysnapError, unsupported } from '../../support/errors.js';
 import { platform } from '../../support/platform.js';
@@ -7,10 +8,13 @@ import { quote, visible } from '../../support/text.js';
 import { uniqueName } from '../../support/unique.js';
 import type { Backend, BackendIo, BackendListener, BackendProcess, StubActivity } from '../backend.js';
 import type { ExitStatus } from '../exit-status.js';
+import { guardProgram } from '../guard/redirect.js';
+import { writeGuard } from '../guard/write-guard.js';
 import { LinuxProbe } from '../linux/linux-probe.js';
 import { LinuxProcessTree } from '../linux/linux-process-tree.js';
 import { canSignal, isLive, readStat } from '../linux/proc.js';
 import { ThreadWatcher } from '../linux/thread-watcher.js';
+import type { StandInSettings } from '../node/messages.js';
 import { endProcessTree, sendSignal } from '../processes/cleanup.js';
 import { locateCommand, resolveCwd } from '../processes/command.js';
 import { buildEnvironment, ciVariableIn, type EnvironmentOptions } from '../processes/environment.js';
@@ -30,10 +34,10 @@ import type { Pty, PtyOptions } from './pty.js';
 import { UnixPty } from './unix-pty.js';
 import { refuseUnsupportedSystem } from './unsupported-systems.js';
 
-export interface PtyBackendOptions
-  extends Omit<EnvironmentOptions, 'home' | 'cwd' | 'tag' | 'firstOnPath'>, PipeOptions {
+export interface PtyBackendOptions extends Omit<EnvironmentOptions, 'home' | 'cwd' | 'tag'>, PipeOptions {
   readonly cwd?: string | undefined;
   readonly commands?: CommandHandlers | undefined;
+  readonly standIns?: StandInSettings | undefined;
   readonly command: string;
   readonly args: readonly string[];
   readonly cols: number;
@@ -92,13 +96,10 @@ export class PtyBackend implements Backend, BackendIo, BackendProcess {
       if (hasStubs) this.#stubs = new CommandStubs(commands, folders.temp, (error) => this.#fail(error));
       const cwd = this.folders.project ?? resolveCwd(options.command, options.cwd);
       this.cwd = cwd;
-      const env = buildEnvironment({
-        ...options,
-        cwd,
-        home: folders.home,
-        tag: this.#tag,
-        firstOnPath: this.#stubs?.folder,
-      });
+      const { args, env } = this.#guard(
+        options,
+        buildEnvironment({ ...options, cwd, home: folders.home, tag: this.#tag }),
+      );
       this.env = env;
       const file = locateCommand(options.command, cwd, env);
       const command = platform().isWindows ? file : options.command;
@@ -107,7 +108,7 @@ export class PtyBackend implements Backend, BackendIo, BackendProcess {
       }
       const { pty, tree, probe, leftThreads } = this.#start({
         ...options,
-        ...this.#pipes.wrap({ command, args: options.args }, env),
+        ...this.#pipes.wrap({ command, args }, env),
         cwd,
         env,
         onData: (bytes) => this.#receive(bytes),
@@ -222,6 +223,18 @@ export class PtyBackend implements Backend, BackendIo, BackendProcess {
     }
     if (this.#jitterSeed) notes.push(`Output was cut and delayed: TTYSNAP_JITTER=${visible(this.#jitterSeed)}`);
     return notes;
+  }
+
+  /** Leads the program, and all that it starts, to its stubs and stand-ins. */
+  #guard(
+    { command, args, standIns }: PtyBackendOptions,
+    env: Record<string, string>,
+  ): Pick<PtyOptions, 'args' | 'env'> {
+    const stubs = this.#stubs?.describeFor(env);
+    if (!stubs && !standIns) return { args, env };
+    const settings = writeGuard(this.folders.temp, { stubs, standIns });
+    const launch = guardProgram({ file: command, args, env: omit(env, stubs ? ['BASH_ENV'] : []) }, settings);
+    return { args: launch.args, env: launch.env as Record<string, string> };
   }
 
   /** The program must not go on as if it had been given an answer. */

@@ -1,14 +1,16 @@
 import { AsyncResource } from 'node:async_hooks';
-import { accessSync, constants, mkdirSync, writeFileSync } from 'node:fs';
+import { accessSync, constants, existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { createServer, type Server, type Socket } from 'node:net';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { deferred } from '../../support/deferred.js';
 import { TtysnapError, unsupported } from '../../support/errors.js';
 import { readMessages, toLine } from '../../support/ndjson.js';
 import { packageFile } from '../../support/package.js';
 import { platform } from '../../support/platform.js';
 import { required } from '../../support/required.js';
-import { quote } from '../../support/text.js';
+import { forShell, quote } from '../../support/text.js';
+import { putFirstOnPath } from '../guard/redirect.js';
+import type { StubbedCommands } from '../guard/settings.js';
 import { type CommandHandlers, resultOf } from './handlers.js';
 import {
   type FromStub,
@@ -21,12 +23,25 @@ import {
 import { now } from '../../support/clock.js';
 import type { StubActivity } from '../backend.js';
 
-const forShell = (word: string): string => `'${word.replaceAll("'", String.raw`'\''`)}'`;
-
 function scriptFor(name: string, address: string): string {
   const setAside = NODE_VARIABLES.map((variable) => `export ${SET_ASIDE}${variable}="$${variable}"; unset ${variable}`);
   const command = [process.execPath, packageFile('dist', 'stub.cjs'), address, name].map(forShell).join(' ');
   return ['#!/bin/sh', ...setAside, `exec ${command} "$@"`, ''].join('\n');
+}
+
+/** bash reads this after its profile. A function can have a path for its name, and so stand in for that file. */
+function bashStartup(folder: string, names: readonly string[], env: Readonly<Record<string, string>>): string {
+  const places = new Set([...(env.PATH ?? '').split(':'), '/usr/bin', '/bin', '/usr/local/bin']);
+  const paths = [...places].flatMap((place) => names.map((name) => join(place, name)));
+  const functions = paths
+    .filter((path) => /^\/[\w./+-]+$/.test(path) && existsSync(path))
+    .map((path) => `${path}() { ${forShell(join(folder, basename(path)))} "$@"; }`);
+  return [
+    ...(env.BASH_ENV ? [`. ${forShell(env.BASH_ENV)}`] : []),
+    `[[ $PATH == ${forShell(folder)}:* ]] || ${putFirstOnPath(folder)}`,
+    `[[ -o posix ]] || eval ${forShell(functions.join('\n'))}`,
+    '',
+  ].join('\n');
 }
 
 /** How far a call has come. The name of its command comes with its first message. */
@@ -37,8 +52,8 @@ interface Progress {
 
 /** Commands that stand first on a program's `PATH`, and ask the test what to do. */
 export class CommandStubs implements StubActivity {
-  readonly folder: string;
   lastEventAt: number = -Infinity;
+  readonly #folder: string;
   readonly #handlers: CommandHandlers;
   readonly #onFailure: (error: unknown) => void;
   /** A handler belongs to the test that gave it. */
@@ -55,13 +70,13 @@ export class CommandStubs implements StubActivity {
     }
     this.#handlers = handlers;
     this.#onFailure = onFailure;
-    this.folder = join(parent, 'bin');
+    this.#folder = join(parent, 'bin');
     const address = join(parent, 'stubs');
-    mkdirSync(this.folder);
+    mkdirSync(this.#folder);
     for (const name of Object.keys(handlers)) {
-      writeFileSync(join(this.folder, name), scriptFor(name, address), { mode: 0o755, flag: 'wx' });
+      writeFileSync(join(this.#folder, name), scriptFor(name, address), { mode: 0o755, flag: 'wx' });
       // On a file system that runs nothing, the search would go on to the real command.
-      accessSync(join(this.folder, name), constants.X_OK);
+      accessSync(join(this.#folder, name), constants.X_OK);
     }
     this.#server.on('error', onFailure).listen({ path: address, exclusive: true });
   }
@@ -78,6 +93,15 @@ export class CommandStubs implements StubActivity {
 
   get isHandling(): boolean {
     return [...this.#calls.values()].some(({ isWithHandler }) => isWithHandler);
+  }
+
+  /** What the guard needs to lead a program with these variables to the stubs. */
+  describeFor(env: Readonly<Record<string, string>>): StubbedCommands {
+    const folder = this.#folder;
+    const names = Object.keys(this.#handlers);
+    const startupFile = `${folder}.bash`;
+    writeFileSync(startupFile, bashStartup(folder, names, env));
+    return { folder, names, bashVariables: { BASH_ENV: startupFile, PROMPT_COMMAND: `. ${forShell(startupFile)}` } };
   }
 
   close(): void {

@@ -9,7 +9,6 @@ import { VirtualTimers } from '../../virtual/virtual-timers.js';
 import { type Command, FENCE, type Notice, type PreloadSettings, SETTINGS_VARIABLE } from '../messages.js';
 import { setImmediate } from '../../virtual/real-time.js';
 import { Requests } from '../../virtual/requests.js';
-import { replaceModules } from './replace-modules.js';
 import { ScriptLog } from './script-log.js';
 import { generatorsFor, seedRandomness } from '../../virtual/seeded-random.js';
 import { Surveyor } from './surveyor.js';
@@ -31,7 +30,7 @@ function openInspector(): string | undefined {
   return inspector.url();
 }
 
-function serve({ address, startTime, seed, scriptLog, standIns, opensInspector }: PreloadSettings): void {
+function serve({ address, startTime, seed, scriptLog, opensInspector }: PreloadSettings): void {
   // The test's process may go first, and the hang-up then ends the program.
   const socket = connect(address)
     .on('error', () => {})
@@ -40,7 +39,6 @@ function serve({ address, startTime, seed, scriptLog, standIns, opensInspector }
   const url = opensInspector ? openInspector() : undefined;
   if (url) send({ name: 'inspector', url });
   const scripts = scriptLog && new ScriptLog(scriptLog);
-  if (standIns) replaceModules(standIns);
   const patches = new Patches();
   const timers = startTime === undefined ? undefined : new VirtualTimers(startTime);
   const surveyor = new Surveyor(timers && new Requests(patches));

@@ -1,7 +1,7 @@
 import { appendFileSync } from 'node:fs';
 import type { ResolveFnOutput } from 'node:module';
 import { fileURLToPath, pathToFileURL } from 'node:url';
-import type { StandIn, StandInSettings } from '../messages.js';
+import type { StandIn, StandInSettings } from '../node/messages.js';
 
 const pathOf = (url: string | undefined): string | undefined =>
   url?.startsWith('file:') ? fileURLToPath(url) : undefined;

@@ -1,6 +1,6 @@
 // The hooks for `module.register`, which runs them in a thread of its own.
 import type { ResolveHook } from 'node:module';
-import type { StandInSettings } from '../messages.js';
+import type { StandInSettings } from '../node/messages.js';
 import { StandIns } from './stand-ins.js';
 
 let standIns: StandIns;

@@ -1,8 +1,8 @@
 import Module, { type ResolveFnOutput, type ResolveHookContext } from 'node:module';
 import { pathToFileURL } from 'node:url';
-import { packageFile } from '../../../support/package.js';
-import { withShape } from '../../../support/shape.js';
-import type { StandInSettings } from '../messages.js';
+import { packageFile } from '../../support/package.js';
+import { withShape } from '../../support/shape.js';
+import type { StandInSettings } from '../node/messages.js';
 import { StandIns } from './stand-ins.js';
 
 type Resolve = (specifier: string, context: ResolveHookContext) => ResolveFnOutput;
