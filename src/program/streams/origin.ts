@@ -3,6 +3,7 @@ import { executionAsyncResource } from 'node:async_hooks';
 import type { ExitStatus } from '../exit-status.js';
 import type { Generators } from '../virtual/seeded-random.js';
 import type { VirtualTimers } from '../virtual/virtual-timers.js';
+import type { ComponentChildren } from './component-children.js';
 
 /** What a component has in place of the parts of the process. */
 export interface Locals {
@@ -10,6 +11,7 @@ export interface Locals {
   readonly console: Console;
   /** What its code has assigned to `console`, as Ink does. */
   readonly consolePatches: Map<string | symbol, unknown>;
+  readonly children: ComponentChildren;
   readonly timers: VirtualTimers | undefined;
   readonly generators: Generators | undefined;
 }

@@ -8,6 +8,7 @@ import { Patches } from '../virtual/patches.js';
 import { Requests } from '../virtual/requests.js';
 import { seedRandomness } from '../virtual/seeded-random.js';
 import { installVirtualClock } from '../virtual/virtual-clock.js';
+import { watchChildren } from './component-children.js';
 import { currentOwner } from './origin.js';
 import { redirectOutput } from './own-streams.js';
 
@@ -47,7 +48,13 @@ function patchActFlag(): Patches {
   return patches;
 }
 
-const INSTALLERS = { output: redirectOutput, clock: patchClock, randomness: patchRandomness, act: patchActFlag };
+const INSTALLERS = {
+  output: redirectOutput,
+  children: watchChildren,
+  clock: patchClock,
+  randomness: patchRandomness,
+  act: patchActFlag,
+};
 type Name = keyof typeof INSTALLERS;
 
 const installed = shared('patches', () => new Map<Name, { patches: Patches; holders: number }>());

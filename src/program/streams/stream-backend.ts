@@ -9,6 +9,7 @@ import { describeExit, type ExitStatus } from '../exit-status.js';
 import type { LineSettings } from '../pty/line-settings.js';
 import { generatorsFor } from '../virtual/seeded-random.js';
 import { VirtualTimers } from '../virtual/virtual-timers.js';
+import { ComponentChildren } from './component-children.js';
 import { ComponentClock } from './component-clock.js';
 import { ComponentScope } from './component-scope.js';
 import { statusOfCode } from './exit-codes.js';
@@ -73,7 +74,7 @@ export class StreamBackend implements Backend, BackendIo, Owner {
   constructor({ cols, rows, echo, startTime, seed }: StreamOptions) {
     assertEnvironmentIsSet();
     const [clockPatches, releaseClock] = startTime === undefined ? [] : hold('clock');
-    const held = [hold('output'), hold('act'), ...(seed === undefined ? [] : [hold('randomness')])];
+    const held = [hold('output'), hold('children'), hold('act'), ...(seed === undefined ? [] : [hold('randomness')])];
     this.#releases = [...held.map(([, release]) => release), ...(releaseClock ? [releaseClock] : [])];
     this.#echoes = echo;
     this.#stdin = new TtyInput(
@@ -91,6 +92,7 @@ export class StreamBackend implements Backend, BackendIo, Owner {
       },
       console: new Console(this.#stdout, this.#stderr),
       consolePatches: new Map(),
+      children: new ComponentChildren((code) => this.probe.runOutside(code)),
       timers,
       generators: seed === undefined ? undefined : generatorsFor(seed),
     };
@@ -183,6 +185,7 @@ export class StreamBackend implements Backend, BackendIo, Owner {
       { code: null, signal: 'SIGHUP' },
       throwing(new TtysnapError('TERMINAL_CLOSED', 'The terminal was closed before the component gave a result.')),
     );
+    await this.locals.children.end();
     this.probe.close();
     this.locals.timers?.stop();
     for (const release of this.#releases) release();
