@@ -63,6 +63,8 @@ function addOtherCommands(program: Command): void {
       new Option('--runner <runner>', 'the runner to write it for').choices(['vitest', 'jest']).default('vitest'),
     )
     .option('--force', 'replace the file if it exists')
+    .option('--copy-from <dir>', 'run in a copy of this folder (default: the current one)')
+    .addOption(new Option('--cwd <dir>', 'run in this folder itself, and not in a copy').conflicts('copyFrom'))
     .addHelpText(
       'after',
       `\nCtrl+] takes a snapshot. Ctrl+\\ stops, and so does the program's exit.\n${examples('ttysnap record -o menu.test.js -- node menu.js')}`,

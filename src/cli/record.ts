@@ -3,7 +3,10 @@ import { count } from '../support/text.js';
 import { output } from './output.js';
 
 export async function record(command: readonly string[], flags: RecordOptions): Promise<void> {
-  const { file, snapshots } = await recordTest(command, flags);
-  const advice = `Run it with: npx ${flags.runner} ${file}`;
-  output.result({ file, snapshots }, `Wrote ${file}, with ${count(snapshots, 'snapshot')}. ${advice}`);
+  const { file, snapshots, variables } = await recordTest(command, flags);
+  const lines = [
+    `Wrote ${file}, with ${count(snapshots, 'snapshot')}. Run it with: npx ${flags.runner} ${file}`,
+    ...(variables.length > 0 ? [`It reads secrets from variables, so set these first: ${variables.join(', ')}`] : []),
+  ];
+  output.result({ file, snapshots, ...(variables.length > 0 && { variables }) }, lines.join('\n'));
 }

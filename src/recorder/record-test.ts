@@ -1,5 +1,5 @@
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
-import { basename, dirname } from 'node:path';
+import { dirname } from 'node:path';
 import { assertTty, windowSize } from '../observe/attach/user-terminal.js';
 import type { Size } from '../session/session.js';
 import { CommandError } from '../support/command-error.js';
@@ -11,11 +11,12 @@ import { invalid } from '../support/validate.js';
 import { spawnTerminal } from '../terminal/spawn.js';
 import { interact } from './interact.js';
 import { StepRecorder } from './step-recorder.js';
-import { printTest } from './test-script.js';
+import { printTest, type Runner } from './test-script.js';
+import { chooseWorkplace, type PlaceFlags } from './workplace.js';
 
-export interface RecordOptions {
+export interface RecordOptions extends PlaceFlags {
   readonly output?: string;
-  readonly runner: 'vitest' | 'jest';
+  readonly runner: Runner;
   readonly force?: boolean;
   readonly cols?: number;
   readonly rows?: number;
@@ -44,20 +45,23 @@ function saveTest(file: string, test: string, mayReplace: boolean): void {
 export async function recordTest(
   command: readonly string[],
   options: RecordOptions,
-): Promise<{ file: string; snapshots: number }> {
+): Promise<{ file: string; snapshots: number; variables: string[] }> {
   const { output: file = 'recorded.test.js', force = false, runner } = options;
   assertTty('record');
   if (existsSync(file) && !force) {
     throw invalid(`${quote(file)} exists. Name another file with -o, or pass --force to replace it.`);
   }
   const size = sizeFor(options);
-  const terminal = await spawnTerminal(itemAt(command, 0), command.slice(1), size);
+  const workplace = chooseWorkplace(command, options, file);
+  const terminal = await spawnTerminal(itemAt(workplace.command, 0), workplace.command.slice(1), {
+    ...size,
+    ...workplace.options,
+  });
   const recorder = new StepRecorder(terminal);
   await interact(terminal, recorder).finally(() => terminal.session.close());
-
   const { steps, ready } = recorder;
-  const title = command.map((word) => basename(word)).join(' ');
-  const style = runner === 'jest' && /\.(?:mjs|[cm]?tsx?)$/i.test(file) ? 'jest-import' : runner;
-  saveTest(file, printTest({ title, command, options: { ...size, ready }, steps }, style), force);
-  return { file, snapshots: steps.filter((step) => 'golden' in step).length };
+  const secrets = terminal.session.secrets.read().values;
+  const { code, variables } = printTest({ workplace, size, ready, steps, secrets }, file, runner);
+  saveTest(file, code, force);
+  return { file, snapshots: steps.filter((step) => 'golden' in step).length, variables };
 }

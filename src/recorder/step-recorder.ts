@@ -1,4 +1,3 @@
-import { printGolden } from '../screen/golden/print.js';
 import type { Grid, Span } from '../screen/grid/grid.js';
 import { sameLook } from '../screen/grid/look.js';
 import { compileMasks } from '../screen/grid/mask.js';
@@ -36,10 +35,12 @@ function maskFor({ row, col, width }: Span, { rows }: Grid): Region {
 
 /** Plays a person's actions on a terminal through the calls that a test would make, and writes those calls down. */
 export class StepRecorder {
-  readonly steps: Step[] = [];
   /** The text that the first screen showed. */
   ready: string | undefined;
   readonly #terminal: Terminal;
+  readonly #steps: Step[] = [];
+  /** The number that the terminal has given each call. */
+  readonly #numbers = new Map<Step, number>();
   /** The screen at the last wait. */
   #seen: Grid | undefined;
   #isTyping: boolean = false;
@@ -50,6 +51,22 @@ export class StepRecorder {
     this.#terminal = terminal;
   }
 
+  /** What was done. All that was typed or deleted at one password prompt is one step. */
+  get steps(): Step[] {
+    const { actions } = this.#terminal.session.secrets.read();
+    const steps: Step[] = [];
+    for (const step of this.#steps) {
+      const last = steps.at(-1);
+      const typed = last && 'password' in last ? last.password : undefined;
+      const isPassword = 'call' in step && step.call === 'type' && actions.has(this.#numbers.get(step) ?? -1);
+      const isCorrection = typed !== undefined && 'call' in step && step.args[0] === 'Backspace';
+      if (typed !== undefined && (isPassword || isCorrection)) steps.pop();
+      if (isPassword) steps.push({ password: (typed ?? '') + step.args[0] });
+      else steps.push(isCorrection ? { password: typed.slice(0, -1) } : step);
+    }
+    return steps.filter((step) => !('password' in step) || step.password !== '');
+  }
+
   async play(action: Action): Promise<void> {
     const isTyping = action.call === 'type' || (action.call === 'press' && action.args[0] === 'Backspace');
     const isDragging = action.call === 'mouse.move' || action.call === 'mouse.up';
@@ -57,24 +74,24 @@ export class StepRecorder {
     this.#isTyping = isTyping;
     if (!this.#terminal.isAlive || (isMouseAction(action) && !this.#takesMouseAt(action.args[0]))) return;
     await perform(this.#terminal, action);
-    this.steps.push(action);
+    this.#steps.push(action);
+    this.#numbers.set(action, this.#terminal.session.input.actionCount);
   }
 
   /** Takes a golden, with masks for whatever keeps moving. */
   async snapshot(): Promise<void> {
     if (!this.#seen) await this.#catchUp();
-    const { screen, moving: mask = [] } = await this.#watch(MOTION_WATCH_MS, CLOCK_TICK_MS);
-    const after = newText(this.#seen, compileMasks(mask)(screen.grid));
-    const options = after || mask.length > 0 ? { after, mask: mask.length > 0 ? mask : undefined } : undefined;
-    this.steps.push({ golden: printGolden(compileMasks(mask)(screen.grid)), options });
-    this.#seen = screen.grid;
+    const { screen, moving = [] } = await this.#watch(MOTION_WATCH_MS, CLOCK_TICK_MS);
+    const golden = screen.maskedGrid;
+    this.#steps.push({ golden, after: this.#findNewText(screen, moving), moving });
+    this.#seen = golden;
     this.#isTyping = false;
   }
 
   async finish(): Promise<void> {
     await this.#catchUp();
     const { exit } = this.#terminal;
-    if (exit) this.steps.push({ exit: exit.signal ? { signal: exit.signal } : { code: exit.code } });
+    if (exit) this.#steps.push({ exit: exit.signal ? { signal: exit.signal } : { code: exit.code } });
   }
 
   /** Writes the wait that brings a test to the screen that the person is looking at. */
@@ -86,16 +103,25 @@ export class StepRecorder {
       this.#animated = (await this.#watch(ANIMATION_GAP_MS * 2)).moving;
     }
     const screen = this.#terminal.screen();
-    const text = newText(this.#seen, compileMasks(this.#animated)(screen.grid));
-    const hasChanged = this.#seen ? !sameLook(this.#seen, screen.grid) : screen.nonBlankCells() > 0;
+    const text = this.#findNewText(screen, this.#animated);
+    const hasChanged = this.#seen ? !sameLook(this.#seen, screen.maskedGrid) : screen.nonBlankCells() > 0;
     if (!this.#seen && text) {
       this.ready = text;
     } else if (text) {
-      this.steps.push({ awaited: text });
+      this.#steps.push({ awaited: text });
     } else if (hasChanged && !this.#animated && this.#terminal.isAlive) {
-      this.steps.push({ awaited: undefined });
+      this.#steps.push({ awaited: undefined });
     }
-    this.#seen = screen.grid;
+    this.#seen = screen.maskedGrid;
+  }
+
+  /** A wait sees the screen unmasked, and a temporary folder has another name in each run. */
+  #findNewText(screen: Screen, moving: readonly Region[] | undefined): string | undefined {
+    const text = newText(this.#seen, compileMasks(moving)(screen.maskedGrid));
+    return text
+      ?.split(/<(?:cwd|home)>/)
+      .find((piece) => /\p{L}{2}/u.test(piece))
+      ?.trim();
   }
 
   /** Waits for a settled screen. If none comes, it gives the cells that moved after the first fifth of the time. */

@@ -9,11 +9,21 @@ export function isPlainData(value: unknown): boolean {
   return isPlainObject && Object.values(value).every(isPlainData);
 }
 
+/** Source code that `literal` writes as it is. */
+export class Code {
+  readonly source: string;
+
+  constructor(source: string) {
+    this.source = source;
+  }
+}
+
 const keyLiteral = (key: string): string => (/^[A-Za-z_$][\w$]*$/.test(key) ? key : literal(key));
 
 /** A value as source code. Text from a screen cannot break out of it. */
 export function literal(value: unknown): string {
   if (typeof value === 'string') return `'${visible(value.replace(/[\\']/g, '\\$&'))}'`;
+  if (value instanceof Code) return value.source;
   if (Array.isArray(value)) return `[${value.map(literal).join(', ')}]`;
   if (isRegExp(value)) return visible(String(value));
   if (!isRecord(value)) return String(value);

@@ -6,7 +6,7 @@ import { StepRecorder } from '../../src/recorder/step-recorder.js';
 import { literal } from '../../src/support/literal.js';
 import { decodeInput } from '../../src/screen/input/decode.js';
 import { fixture, node } from '../support/helpers.js';
-import { Project, RunnerProject, SOME_RUNNERS } from '../support/project.js';
+import { Project, RunnerProject, RUNNERS, SOME_RUNNERS } from '../support/project.js';
 import { inTerminal } from '../support/workspace.js';
 import { rounds } from '../support/rounds.js';
 
@@ -111,4 +111,39 @@ test('once an animation is known, keys do not wait for it', async () => {
   await Promise.resolve().then();
   expect([terminal.session.input.pendingCalls, recorder.ready]).toEqual([1, 'hard']);
   await sent;
+});
+
+test.for(RUNNERS)('a recorded scaffolder changes no file, and replays with its password under %s', async (runner) => {
+  const project = new RunnerProject(runner, {
+    'lib/words.cjs': `exports.made = 'Made';`,
+    'app/notes.txt': '',
+    'create.cjs': `const fs = require('fs');
+      const lines = require('readline').createInterface(process.stdin, process.stdout);
+      lines.question('API token: ', (token) => {
+        fs.mkdirSync('out');
+        console.log(require('./lib/words.cjs').made, process.cwd(), 'for', token, 'beside', fs.readdirSync('.').join());
+        lines.question('Done', () => lines.close());
+      });`,
+  });
+  const args = ['record', '-o', 'test/a.test.js', '--runner', runner, '--copy-from', 'app', '--', 'node', 'create.cjs'];
+  const term = await inTerminal(project, args, { ready: 'API token:', cols: 100 });
+  await term.type('hunx');
+  await term.press('Backspace');
+  await term.submit('ter2');
+  await term.waitFor('Done');
+  await term.press('Ctrl+]');
+  await term.waitFor('(1 so far)');
+  await term.press('Enter');
+  await expect(term).toContainText('set these first: TEST_PASSWORD');
+  expect([project.has('out'), project.has('app/out')]).toEqual([false, false]);
+  expect(project.read('test/a.test.js')).toMatchSnapshot();
+  expect((await project.test([], { CI: 'true' })).out).toContain('This test needs the variable TEST_PASSWORD.');
+  expect(await project.test([], { CI: 'true', TEST_PASSWORD: 'another one' })).toMatchObject({ code: 0 });
+});
+
+test('--cwd records in the folder itself, and the test names it', async () => {
+  const project = new Project({ 'app/a': '' });
+  await (await inTerminal(project, ['record', '--cwd', 'app', '--', 'touch', 'b'])).waitForExit();
+  expect(project.has('app/b')).toBe(true);
+  expect(project.read('recorded.test.js')).toContain("cwd: join(here, 'app'),");
 });
