@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { chmodSync, readdirSync } from 'node:fs';
+import { chmodSync, readdirSync, renameSync, rmSync } from 'node:fs';
 import { request } from 'node:http';
 import { connect, createServer, type AddressInfo, type Socket } from 'node:net';
 import { Writable } from 'node:stream';
@@ -139,9 +139,12 @@ test('a malformed publisher and a stale socket are dropped, and the rest go on',
   const project = new Project({ 'script.mjs': SCRIPT });
   const { child, url } = await startDashboard(project, '--demo');
   const bad = createServer((socket) => socket.on('error', () => {}).write('{"id":"x","info":{"cols":1e9}}\n'));
-  await once(bad.listen(project.path('.dash/p-000000000000.sock')), 'listening');
+  // Between bind and listen, a socket under its final name would be taken for a stale one.
+  await once(bad.listen(project.path('bad.sock')), 'listening');
+  renameSync(project.path('bad.sock'), project.path('.dash/p-000000000000.sock'));
   expect(String((await once(child.stderr, 'data'))[0])).toContain('malformed');
   bad.close();
+  rmSync(project.path('.dash/p-000000000000.sock'), { force: true });
   const doomed = start(project, ['script.mjs', 'doomed']);
   await once(doomed.stdout, 'data');
   doomed.kill('SIGKILL');
