@@ -5,7 +5,6 @@ test('vim selects a word and saves a file', async () => {
   const term = await spawnTerminal('vim', ['-u', 'NONE', '-N', '-n'], {
     cols: 30,
     rows: 5,
-    isolateHome: true,
     ready: '~',
   });
   await term.submit(':highlight Visual ctermbg=NONE ctermfg=NONE cterm=inverse');

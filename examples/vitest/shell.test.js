@@ -2,7 +2,7 @@ import { spawnShell, spawnTerminal } from 'ttysnap';
 import { expect, test } from 'vitest';
 
 test('the REPL answers, survives Ctrl+C, and ends at Ctrl+D', async () => {
-  const term = await spawnTerminal('python3', ['-q'], { isolateHome: true, ready: '>>>' });
+  const term = await spawnTerminal('python3', ['-q'], { ready: '>>>' });
   await term.submit('6 * 7');
   await expect(term).toContainText(/^42$/);
 

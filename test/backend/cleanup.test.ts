@@ -101,7 +101,7 @@ test('once its program has exited, the watchdog no longer goes by a pid that a s
   const term = await sh('read x');
   await term.submit();
   await term.waitForExit();
-  expect([...terminals.values()].map((terminal: any) => terminal.pid)).toEqual([undefined]);
+  expect([...terminals.values()].map((terminal: any) => terminal.pid)).toEqual([undefined, undefined]);
 });
 
 test('neither the watchdog nor a later program holds the PTY of an earlier one', async ({ skip }) => {

@@ -95,8 +95,10 @@ describe('setup and env', () => {
 
   test('setup gets temporary folders even if no option asks for them', async () => {
     const setup = vi.fn(({ cwd, home }) => [cwd, home]);
-    await (await run('true', { setup })).close();
-    expect(setup.mock.results[0]!.value.map(existsSync)).toEqual([false, false]);
+    const term = await run('true', { setup });
+    await term.close();
+    expect(setup.mock.results[0]!.value).toEqual([term.cwd, term.home]);
+    expect([existsSync(term.cwd), term.home]).toEqual([false, expect.stringContaining('/ttysnap-')]);
   });
 
   test.each(['setup', 'env'])('a failure of %s is thrown as it is, and leaves no folder', async (name) => {
