@@ -3,8 +3,9 @@ import { Box, type DOMElement, type Instance, render as renderInk, type RenderOp
 import { Component, createElement, type ReactElement, type ReactNode, version } from 'react';
 import type { ComponentScope } from '../program/streams/component-scope.js';
 import { borrowRunningCode, type Owner, takeOverTask } from '../program/streams/origin.js';
+import { assertReactTasksAreBound } from '../program/streams/react-tasks.js';
 import type { StreamBackend, TerminalIo } from '../program/streams/stream-backend.js';
-import { withShape } from '../support/shape.js';
+import { type Shape, withShape } from '../support/shape.js';
 import { isRecord } from '../support/validate.js';
 
 interface BoundaryProps {
@@ -66,10 +67,18 @@ class Boundary extends Component<BoundaryProps, { hasFailed: boolean }> {
   }
 }
 
+/** A type of its own, so that React does not reuse its hidden box for a `Box` of the test's. */
+function Placeholder({ findRoot }: { findRoot: (box: DOMElement | null) => void }): ReactNode {
+  return createElement(Box, { ref: findRoot, display: 'none' });
+}
+
+type Root = DOMElement & Required<Pick<DOMElement, 'onRender' | 'onImmediateRender'>>;
+
+const ROOT_SHAPE: Shape<Root> = { onRender: 'function', onImmediateRender: 'function', childNodes: 'object' };
+
 /** Ink paints at most 30 times a second, on a timer that fake timers freeze. Ink 5 has no `maxFps`. */
-function paintAtOnce(root: DOMElement, scope: ComponentScope): void {
-  if (!root.onImmediateRender) return;
-  (root.onRender as { cancel?(): void } | undefined)?.cancel?.();
+function paintAtOnce(root: Root, scope: ComponentScope): void {
+  (root.onRender as { cancel?(): void }).cancel?.();
   const paint = root.onImmediateRender;
   // Each paint goes through one more throttle, which lets it pass at once but still sets a timer.
   root.onRender = () => scope.runUnwatched(paint);
@@ -100,14 +109,16 @@ export class InkTree {
     options: InkRenderOptions | undefined,
     backend: StreamBackend,
   ) {
+    assertReactTasksAreBound();
     this.#owner = backend;
     const findRoot = (box: DOMElement | null): void => {
-      if (!box?.parentNode) return;
-      this.#root = box.parentNode;
-      paintAtOnce(box.parentNode, backend.probe);
+      if (!box) return;
+      const root = withShape(box.parentNode, ROOT_SHAPE, 'Ink');
+      this.#root = root;
+      paintAtOnce(root, backend.probe);
     };
     // Ink notices an exit only once it has been asked to wait for one, so the component comes after that.
-    const empty = createElement(Boundary, { owner: backend }, createElement(Box, { ref: findRoot, display: 'none' }));
+    const empty = createElement(Boundary, { owner: backend }, createElement(Placeholder, { findRoot }));
     this.#instance = renderInk(empty, { maxFps: 0, ...options, stdin, stdout, stderr });
     if (RUNS_EFFECTS_OF_OTHER_TREES) borrowRunningCode(backend);
     this.exited = this.#instance.waitUntilExit();

@@ -2,8 +2,10 @@
 // task the context in which it was scheduled. React keeps the function that it finds as it loads, so this must come first.
 import { AsyncResource } from 'node:async_hooks';
 import { createRequire } from 'node:module';
+import { messageOf, unsupported } from '../../support/errors.js';
 import { load } from '../../support/package.js';
-import { isFirstUse } from '../../support/shared.js';
+import { withShape } from '../../support/shape.js';
+import { isFirstUse, shared } from '../../support/shared.js';
 
 export const REACT_TASK = 'ttysnap.task';
 
@@ -11,17 +13,21 @@ export const REACT_TASK = 'ttysnap.task';
 type Task = (isOverdue: boolean) => Task | null | undefined;
 
 interface Scheduler {
-  unstable_scheduleCallback?: (priority: number, task: Task, options?: unknown) => unknown;
+  unstable_scheduleCallback: (priority: number, task: Task, options?: unknown) => unknown;
 }
 
-function schedulerOfInk(): Scheduler | undefined {
+/** Why the tasks could not be bound. It is told only to a test that renders, since the others are not concerned. */
+const state = shared<{ failure?: unknown }>('react tasks', () => ({}));
+
+/** Where Ink's reconciler is, if the project has Ink. */
+function findReconciler(): string | undefined {
+  let ink: string;
   try {
-    const reconciler = createRequire(load.resolve('ink')).resolve('react-reconciler');
-    return createRequire(reconciler)('scheduler') as Scheduler;
+    ink = load.resolve('ink');
   } catch {
-    // The project has no Ink.
     return undefined;
   }
+  return createRequire(ink).resolve('react-reconciler');
 }
 
 function bound(task: Task, context: AsyncResource): Task {
@@ -31,10 +37,28 @@ function bound(task: Task, context: AsyncResource): Task {
   };
 }
 
-export function bindReactTasks(hasMounts: () => boolean): void {
-  const scheduler = schedulerOfInk();
-  const schedule = scheduler?.unstable_scheduleCallback;
-  if (!scheduler || !schedule || !isFirstUse(scheduler, 'tasks')) return;
+function bindTasksOf(reconciler: string, hasMounts: () => boolean): void {
+  const found: unknown = createRequire(reconciler)('scheduler');
+  const scheduler = withShape<Scheduler>(found, { unstable_scheduleCallback: 'function' }, 'React');
+  if (!isFirstUse(scheduler, 'tasks')) return;
+  const schedule = scheduler.unstable_scheduleCallback;
   scheduler.unstable_scheduleCallback = (priority, task, options) =>
     schedule(priority, hasMounts() ? bound(task, new AsyncResource(REACT_TASK)) : task, options);
+}
+
+/** Tells whether it has come before Ink was loaded. */
+export function bindReactTasks(hasMounts: () => boolean): boolean {
+  try {
+    const reconciler = findReconciler();
+    if (reconciler) bindTasksOf(reconciler, hasMounts);
+    return reconciler === undefined || load.cache[reconciler]?.loaded !== true;
+  } catch (error) {
+    state.failure = error;
+    return true;
+  }
+}
+
+export function assertReactTasksAreBound(): void {
+  if (!state.failure) return;
+  throw unsupported(`ttysnap cannot follow the work of this version of Ink or React: ${messageOf(state.failure)}`);
 }
