@@ -1,6 +1,6 @@
 import '../../src/mount.js';
-import { Static, Text, useApp, useInput } from 'ink';
-import { createElement as h, useEffect, useLayoutEffect, useState } from 'react';
+import { Box, Static, Text, useApp, useInput } from 'ink';
+import { act, createElement as h, useEffect, useLayoutEffect, useState } from 'react';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { render } from '../../src/ink.js';
 import { Menu } from '../fixtures/components.js';
@@ -116,4 +116,65 @@ test('under fake timers, each key is painted, and the test moves the time', asyn
 
 test('what is no element is refused', async () => {
   await expect(render(Menu as never)).rejects.toThrow('must be an element');
+});
+
+test('a component that throws leaves the console as it was', async () => {
+  const before = Object.getOwnPropertyDescriptor(console, 'log')!.value;
+  function Bad(): never {
+    throw error;
+  }
+  await expect(render(h(Bad))).rejects.toThrow(error);
+  expect(Object.getOwnPropertyDescriptor(console, 'log')!.value).toBe(before);
+});
+
+test("React's own act gives no warning", async () => {
+  vi.stubGlobal('IS_REACT_ACT_ENVIRONMENT', true);
+  const warn = vi.spyOn(console, 'error');
+  onTestFinished(() => void [vi.unstubAllGlobals(), warn.mockRestore()]);
+  const term = await act(() => render(h(Menu)));
+  await act(() => term.press('Down'));
+  await term.press('Down');
+  await expect(term).toContainText('> Deploy');
+  await act(() => term.unmount());
+  expect(warn.mock.calls).toEqual([]);
+});
+
+test('typing overtakes a debounce, which has fired once when it resolves', async () => {
+  const search = vi.fn();
+  let timer: NodeJS.Timeout | undefined;
+  function Search() {
+    useInput(() => {
+      clearTimeout(timer);
+      timer = setTimeout(search, 40);
+    });
+    return h(Text, null, 'Search');
+  }
+  await (await render(h(Search))).type('abc');
+  expect(search).toHaveBeenCalledTimes(1);
+});
+
+test("a clock works under the runner's fake timers", async () => {
+  vi.useFakeTimers();
+  onTestFinished(() => void vi.useRealTimers());
+  function Year() {
+    const [ticks, setTicks] = useState(0);
+    useEffect(() => void setTimeout(setTicks, 1000, 1), []);
+    const year = new Intl.DateTimeFormat('en', { year: 'numeric' }).format();
+    return h(Text, null, `${year} ${new Date().getFullYear()} ${ticks} ${performance.now()}`);
+  }
+  const term = await render(h(Year), { clock: '2001-06-01T00:00:00Z' });
+  await term.clock.advance(1000);
+  expect(term.screen().text()).toBe('2001 2001 1 1000');
+});
+
+test.each([
+  ['an indent', h(Box, { marginTop: 1, marginLeft: 2 }, h(Text, null, 'a')), '\n  a', '\n    a'],
+  ['a colour', h(Text, { color: 'red' }, 'a'), '\x1b[31ma\x1b[39m', 'a'],
+  ['a blank last line', h(Box, { marginBottom: 1 }, h(Text, null, 'a')), 'a\n', 'a'],
+  ['a missing blank line', h(Text, null, 'a'), 'a', 'a\n'],
+  ['an empty frame', h(Box), '', '\n'],
+])('an exact frame tells %s', async (_, element, right, wrong) => {
+  const term = await render(element);
+  await expect(term).toMatchScreen(right, { exact: true });
+  expect(() => expect(term.screen()).toMatchScreen(wrong, { exact: true })).toThrow('Received');
 });

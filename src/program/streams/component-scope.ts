@@ -4,7 +4,7 @@ import { withShape } from '../../support/shape.js';
 import { shared } from '../../support/shared.js';
 import type { Activity, ActivityProbe } from '../activity-probe.js';
 import { type Owner, setOrigin } from './origin.js';
-import { PendingWork } from './pending-work.js';
+import { PendingWork, SHORT_TIMER_MS } from './pending-work.js';
 import { ProcessGuard } from './process-guard.js';
 
 /** What all mounted components share. The guard is there while one of them is open. */
@@ -48,6 +48,11 @@ export class ComponentScope implements ActivityProbe {
 
   get hasPendingWork(): boolean {
     return mounts.work.hasWorkOf(this.#owner);
+  }
+
+  /** Whether an event has not been dealt with yet. */
+  get hasBacklog(): boolean {
+    return mounts.work.backlogOf(this.#owner, SHORT_TIMER_MS) !== undefined;
   }
 
   /** Runs the component's code. What it throws fails the component. */
@@ -100,12 +105,13 @@ export class ComponentScope implements ActivityProbe {
   }
 
   /** Waits until all that the events so far have set off is done, apart from what waits for a longer time. */
-  async untilDealtWith(): Promise<void> {
+  async untilDealtWith(longestTimerMs: number = SHORT_TIMER_MS): Promise<void> {
     let immediates = 0;
     let timerRounds = 0;
     while (immediates < MOST_IMMEDIATES) {
       const hasRunFakeTimers = await this.#takeTurn();
-      const backlog = hasRunFakeTimers || this.#scheduledSteps > 0 ? 'immediate' : mounts.work.backlogOf(this.#owner);
+      const backlog =
+        hasRunFakeTimers || this.#scheduledSteps > 0 ? 'immediate' : mounts.work.backlogOf(this.#owner, longestTimerMs);
       if (!backlog) return;
       if (backlog === 'immediate') {
         immediates++;
@@ -115,7 +121,7 @@ export class ComponentScope implements ActivityProbe {
         return;
       } else {
         timerRounds++;
-        await delay(mounts.work.shortTimerMs(this.#owner));
+        await delay(mounts.work.shortTimerMs(this.#owner, longestTimerMs));
       }
     }
   }

@@ -55,6 +55,12 @@ function redirectConsole(patches: Patches): void {
       // A test that has mocked a method wants to see the call.
       return isMock(found) ? found : (currentOwner()?.locals.consolePatches.get(key) ?? found);
     },
+    // To name the component that has thrown, React silences the console in this way, and then puts back what it found.
+    defineProperty(target, key, descriptor) {
+      const own = 'value' in descriptor ? currentOwner()?.locals.consolePatches : undefined;
+      own?.set(key, descriptor.value);
+      return own !== undefined || Reflect.defineProperty(target, key, descriptor);
+    },
     set(target, key, method) {
       const own = currentOwner()?.locals.consolePatches;
       own?.set(key, method);

@@ -32,7 +32,7 @@ interface Work {
 }
 
 /** A timer this short belongs to the handling of an event, as a library's throttle does. */
-const SHORT_TIMER_MS = 40;
+export const SHORT_TIMER_MS = 40;
 
 /** Some requests never call back, such as the synchronous ones of node:crypto. */
 const LONGEST_SILENT_REQUEST_MS = 1000;
@@ -69,8 +69,8 @@ function timerClockOffset(): number {
   return now() - start;
 }
 
-const isShortTimer = ({ kind, resource }: Work): boolean =>
-  kind === 'timer' && !resource._repeat && (resource._idleTimeout ?? 0) <= SHORT_TIMER_MS;
+const isShortTimer = ({ kind, resource }: Work, longestMs: number): boolean =>
+  kind === 'timer' && !resource._repeat && (resource._idleTimeout ?? 0) <= longestMs;
 
 /** Has what a timer throws fail its component, and not the worker. */
 function guardCallback(resource: Resource, key: '_onTimeout' | '_onImmediate', owner: Owner): void {
@@ -127,11 +127,11 @@ export class PendingWork {
   }
 
   /** What is left of the work that an event has set off. */
-  backlogOf(owner: Owner): Backlog | undefined {
+  backlogOf(owner: Owner, longestTimerMs: number): Backlog | undefined {
     const own = this.#workOf(owner).filter(({ origin }) => origin?.starter);
     if (own.some(({ kind }) => kind === 'immediate')) return 'immediate';
     if (own.some(({ kind }) => kind === 'disk')) return 'disk';
-    return own.some(isShortTimer) ? 'timer' : undefined;
+    return own.some((work) => isShortTimer(work, longestTimerMs)) ? 'timer' : undefined;
   }
 
   /** Whether the component has started something that would keep a process alive. */
@@ -159,8 +159,8 @@ export class PendingWork {
   }
 
   /** How long the short timers that are now set still take. */
-  shortTimerMs(owner: Owner): number {
-    const timers = this.#workOf(owner).filter((work) => work.origin?.starter && isShortTimer(work));
+  shortTimerMs(owner: Owner, longestTimerMs: number): number {
+    const timers = this.#workOf(owner).filter((work) => work.origin?.starter && isShortTimer(work, longestTimerMs));
     return timers.reduce((longest, { resource }) => Math.max(longest, this.#dueAt(resource) - now()), 0);
   }
 
@@ -229,7 +229,7 @@ export class PendingWork {
     if (!kind) return;
     const work = { type, kind, resource, origin, createdAt: now() };
     // When the test itself changes a component's state, the throttle that delays the paint is nobody's.
-    if (!origin && !isShortTimer(work)) return;
+    if (!origin && !isShortTimer(work, SHORT_TIMER_MS)) return;
     if (origin?.starter && kind === 'timer') guardCallback(resource, '_onTimeout', origin.starter);
     if (origin?.starter && kind === 'immediate') guardCallback(resource, '_onImmediate', origin.starter);
     if (this.#work.size > this.#sizeAfterSweep * 2 + 256) this.#sweep();

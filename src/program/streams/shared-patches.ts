@@ -11,6 +11,7 @@ import { installVirtualClock } from '../virtual/virtual-clock.js';
 import { watchChildren } from './component-children.js';
 import { currentOwner } from './origin.js';
 import { redirectOutput } from './own-streams.js';
+import { patchActFlag } from './react-act.js';
 
 function patchClock(): Patches & { requests: Requests } {
   const patches = new Patches(() => currentOwner()?.locals.timers !== undefined);
@@ -30,21 +31,6 @@ function patchClock(): Patches & { requests: Requests } {
 function patchRandomness(): Patches {
   const patches = new Patches(() => currentOwner()?.locals.generators !== undefined);
   seedRandomness(patches, () => required(currentOwner()?.locals.generators));
-  return patches;
-}
-
-/** An input call already waits for what it sets off, so React need not ask for `act`. */
-function patchActFlag(): Patches {
-  const patches = new Patches();
-  const name = 'IS_REACT_ACT_ENVIRONMENT';
-  let value: unknown = Reflect.get(globalThis, name);
-  patches.onUndo(() => value === undefined || Reflect.set(globalThis, name, value));
-  patches.define(globalThis, name, {
-    get: () => (currentOwner() ? undefined : value),
-    set(next) {
-      value = next;
-    },
-  });
   return patches;
 }
 

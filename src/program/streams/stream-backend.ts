@@ -18,7 +18,7 @@ import { currentOwner, type Locals, type Owner } from './origin.js';
 import { forwarding, type StreamName } from './own-streams.js';
 import { ComponentExit } from './process-guard.js';
 import { hold } from './shared-patches.js';
-import { assertEnvironmentIsSet, environmentProblem } from './terminal-environment.js';
+import { environmentProblem } from './terminal-environment.js';
 import { TtyInput, TtyOutput } from './tty-streams.js';
 
 /** A terminal's streams, under each of the names that libraries give them. */
@@ -72,7 +72,6 @@ export class StreamBackend implements Backend, BackendIo, Owner {
   #closed: Promise<void> | undefined;
 
   constructor({ cols, rows, echo, startTime, seed }: StreamOptions) {
-    assertEnvironmentIsSet();
     const [clockPatches, releaseClock] = startTime === undefined ? [] : hold('clock');
     const held = [hold('output'), hold('children'), hold('act'), ...(seed === undefined ? [] : [hold('randomness')])];
     this.#releases = [...held.map(([, release]) => release), ...(releaseClock ? [releaseClock] : [])];
