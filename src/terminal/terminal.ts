@@ -217,7 +217,7 @@ export class Terminal {
   type(text: string): Promise<void> {
     return atCallSite(() => {
       const strokes = typing(text);
-      return this.#inputQueue.send(`type(${this.#session.quoteInput(text)})`, strokes);
+      return this.#inputQueue.send(`type(${this.#session.quoteInput(text)})`, strokes, { isText: true });
     });
   }
 

@@ -1,6 +1,6 @@
 import type { ComponentScope } from '../../program/streams/component-scope.js';
 import type { Session } from '../session.js';
-import { ESCAPE } from './pace.js';
+import { ESCAPE, TYPING_GAP_MS } from './pace.js';
 import { ProbedPace } from './probed.js';
 
 /** For a mounted component. All that it does can be seen, so an input resolves only once it has been dealt with. */
@@ -16,14 +16,21 @@ export class InProcessPace extends ProbedPace {
 
   override async beforeInput(): Promise<void> {}
 
-  /** Each write of a component is a screen of its own, so only what shows while Escape is held is looked back at. */
+  /**
+   * The next key of a call overtakes a debounce, as a typist's does. Each write of a component is a screen of its own,
+   * so only what shows while Escape is held is looked back at.
+   */
   override async afterInput(data: string | Uint8Array | undefined): Promise<void> {
+    if (data !== ESCAPE) return this.#component.untilDealtWith(TYPING_GAP_MS);
     await this.#component.untilDealtWith();
-    if (data !== ESCAPE) return;
     this.#session.lastKey.noteRead(this.#session.moment());
     await super.afterInput(data);
     await this.#component.untilDealtWith();
   }
 
-  override async untilAnswered(): Promise<void> {}
+  override async untilAnswered(): Promise<void> {
+    if (!this.#component.hasBacklog) return;
+    await this.#component.untilDealtWith();
+    this.#session.assertNoFault();
+  }
 }

@@ -15,6 +15,8 @@ export interface WriteOptions {
   readonly mayEndProgram?: boolean;
   /** The caller knows a better sign of the answer, and waits for that. */
   readonly skipsAnswer?: boolean;
+  /** The strokes are one text, so the last follows as quickly as the others. */
+  readonly isText?: boolean;
 }
 
 /** Sends input in the order of the calls, whether or not they are awaited. */
@@ -61,10 +63,11 @@ export class InputQueue {
     else await session.awaitAnswer();
   }
 
-  async #write(label: string, strokes: readonly Stroke[], { mayEndProgram, skipsAnswer }: WriteOptions): Promise<void> {
+  async #write(label: string, strokes: readonly Stroke[], options: WriteOptions): Promise<void> {
+    const { mayEndProgram, skipsAnswer, isText } = options;
     const session = this.#session;
     for (const [index, stroke] of strokes.entries()) {
-      await session.pace.beforeInput(index === strokes.length - 1 && !skipsAnswer);
+      await session.pace.beforeInput(index === strokes.length - 1 && !skipsAnswer && !(isText && index > 0));
       if (mayEndProgram && index > 0 && session.isOver) return;
       this.#assertRunning(label);
       session.flushOutput();
