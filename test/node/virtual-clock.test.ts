@@ -1,4 +1,5 @@
 import { execFileSync } from 'node:child_process';
+import nodeCrypto from 'node:crypto';
 import { once } from 'node:events';
 import { writeFileSync } from 'node:fs';
 import { createServer, type ServerResponse } from 'node:http';
@@ -329,4 +330,11 @@ test('a seed fixes random bytes and whole numbers, and they shift no other value
   await term.waitForExit();
   await expect(term.transcript).toMatchScreenFile('../frozen/seed-v1-bytes.txt');
   await expect(term).toContainText('0.6270739405881613\nERR_OUT_OF_RANGE');
+});
+
+test.runIf('randomUUIDv7' in nodeCrypto)('seed and clock fix a UUID of version 7', async () => {
+  const script = `import { randomUUIDv7 } from 'node:crypto'; console.log(randomUUIDv7());`;
+  const term = await nodeFile(script, { seed: 1, clock: 0x0123456789ab });
+  await term.waitForExit();
+  expect(term.fullText()).toMatchInlineSnapshot(`"01234567-89ab-7df5-86e8-83892b39fd1d"`);
 });

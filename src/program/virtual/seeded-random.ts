@@ -21,11 +21,13 @@ function mulberry32(seed: number): () => number {
   };
 }
 
-function uuidFrom(next: () => number): UUID {
+/** With a time, it is one of version 7, which starts with that. */
+function uuidFrom(next: () => number, time?: number): UUID {
   const bytes = Buffer.alloc(16);
   for (let offset = 0; offset < bytes.length; offset += 4) bytes.writeUInt32BE(next(), offset);
-  // The bits that mark version 4 and its variant.
-  bytes.writeUInt8((bytes.readUInt8(6) & 0x0f) | 0x40, 6);
+  if (time !== undefined) bytes.writeUIntBE(time, 0, 6);
+  // The bits that mark the version and its variant.
+  bytes.writeUInt8((bytes.readUInt8(6) & 0x0f) | (time === undefined ? 0x40 : 0x70), 6);
   bytes.writeUInt8((bytes.readUInt8(8) & 0x3f) | 0x80, 8);
   return bytes.toString('hex').replace(/^(.{8})(.{4})(.{4})(.{4})/, '$1-$2-$3-$4-') as UUID;
 }
@@ -104,6 +106,7 @@ export function seedRandomness(patches: Patches, current: () => Generators): voi
   for (const owner of [crypto, Object.getPrototypeOf(crypto.webcrypto) as object]) {
     patches.override(owner, 'randomUUID', () => uuidFrom(current().ids));
   }
+  if ('randomUUIDv7' in crypto) patches.override(crypto, 'randomUUIDv7', () => uuidFrom(current().ids, Date.now()));
   seedBytes(patches, crypto, () => current().bytes());
   syncBuiltinESMExports();
 }

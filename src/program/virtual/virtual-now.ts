@@ -1,7 +1,7 @@
 // Each place where a program can ask what time it is. The built-in objects stay what they are in all else.
 import { performance } from 'node:perf_hooks';
 import { getOrCreate } from '../../support/collections.js';
-import type { Patches } from './patches.js';
+import { Patches } from './patches.js';
 
 const NANOSECONDS_PER_MS = 1_000_000n;
 const NANOSECONDS_PER_SECOND = 1_000_000_000n;
@@ -19,8 +19,23 @@ function replaceDate(patches: Patches, now: () => number): void {
   patches.define(globalThis, 'Date', { value: VirtualDate, writable: true });
 }
 
+/** A runner's fake timers have put a function in the place of the class, which gives plain objects. */
+function replaceInFakeIntl(patches: Patches, now: () => number): void {
+  const { DateTimeFormat } = Intl;
+  function create(...args: ConstructorParameters<typeof DateTimeFormat>): Intl.DateTimeFormat {
+    const made = new DateTimeFormat(...args);
+    const formatter = new Patches(patches.isActive);
+    for (const name of ['format', 'formatToParts']) {
+      formatter.override(made, name, (call, [date = now()]) => call(date));
+    }
+    return made;
+  }
+  patches.define(Intl, 'DateTimeFormat', { value: Object.assign(create, DateTimeFormat), writable: true });
+}
+
 function replaceInIntl(patches: Patches, now: () => number): void {
   const { prototype } = Intl.DateTimeFormat;
+  if (!Object.hasOwn(prototype, 'format')) return replaceInFakeIntl(patches, now);
   patches.override(prototype, 'formatToParts', (formatToParts, [date = now()]) => formatToParts(date));
   // `format` is a getter, which gives the same bound function each time.
   type Format = (date?: unknown) => string;
@@ -78,6 +93,8 @@ function withEnd([name, start, endMark]: unknown[], nowMs: number): unknown[] {
 function replaceInPerformance(patches: Patches, startTime: () => number, elapsedMs: () => number): void {
   const { timeOrigin } = performance;
   const prototype = Object.getPrototypeOf(performance) as object;
+  // Fake timers and jsdom each have one of their own.
+  if (globalThis.performance !== performance) patches.override(globalThis.performance, 'now', elapsedMs);
   patches.override(prototype, 'now', elapsedMs);
   patches.override(prototype, 'mark', (mark, [name, options]) =>
     mark(name, { ...options, startTime: options?.startTime ?? elapsedMs() }),
