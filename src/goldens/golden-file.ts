@@ -1,5 +1,6 @@
 // A golden that has a file to itself.
 import { readFileSync, statSync } from 'node:fs';
+import { TextDecoder } from 'node:util';
 import { messageOf, writeFailure } from '../support/errors.js';
 import { removeFile, replaceFile } from '../support/replace-file.js';
 import { quote } from '../support/text.js';
