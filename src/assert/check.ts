@@ -2,18 +2,19 @@ import type { Losses } from '../screen/provenance.js';
 import type { Screen } from '../screen/screen.js';
 import { WAIT_RULES, type WaitOptions } from '../session/options.js';
 import type { Session } from '../session/session.js';
-import { GOALS, type WaitRequest } from '../session/waiting/goal.js';
+import { GOALS, type Patience, type WaitRequest } from '../session/waiting/goal.js';
 import { checkOptions } from '../support/validate.js';
 import { explainMoving } from '../session/waiting/moving-cells.js';
 import type { Subject } from '../session/waiting/subject.js';
 import { wait } from '../session/waiting/wait.js';
 import type { Call, Verdict } from './call.js';
-import { evaluate, type Explanation, failsFast, headline, type Live, nounFor } from './evaluate.js';
+import { evaluate, type Explanation, headline, type Live, nounFor } from './evaluate.js';
+import { patienceOf } from './patience.js';
 import { explainReplaced } from './view.js';
 
 /** What a matcher asks of a screen. */
 export interface Check extends Partial<
-  Pick<WaitRequest, 'goal' | 'erase' | 'distance' | 'view' | 'shortcut' | 'failFast'>
+  Pick<WaitRequest, 'goal' | 'erase' | 'distance' | 'view' | 'shortcut' | 'patienceMs'>
 > {
   /** What was given to `expect()`, when it is not simply a screen or a terminal. */
   readonly subject?: string;
@@ -49,7 +50,7 @@ export function check(
   spec: Check,
 ): Verdict | Promise<Verdict> {
   const waiting = checkOptions(options, WAIT_RULES, call.name);
-  const { precondition, erase, distance, view, failFast, goal = call.isNot ? 'absence' : 'presence' } = spec;
+  const { precondition, erase, distance, view, patienceMs, goal = call.isNot ? 'absence' : 'presence' } = spec;
   const endsAtFirstMatch = GOALS[goal].settling === 'none';
   const holds = (screen: Screen): boolean => spec.test(screen) !== call.isNot;
 
@@ -76,13 +77,14 @@ export function check(
     return { ...explanation, lines: [...explanation.lines, ...moving, ...advice] };
   }
 
-  const failsFastAsMeant = (live: Subject): boolean =>
-    call.scope?.isMeantToFail === true && failsFast(call, live, undefined);
+  const patienceIfMeantToFail = (live: Subject): Patience | undefined =>
+    call.scope?.isMeantToFail ? patienceOf(call, live, {}) : undefined;
   const test = precondition ?? holds;
   const request: WaitRequest = { ...waiting, goal, test, erase, distance, view, shortcut, isAssertion: true };
   return evaluate(call, subject, {
     title: headline(call, spec.subject ?? nounFor(subject), spec.args),
-    waitOn: (live) => wait(live, { ...request, failFast: failFast ?? failsFastAsMeant(live) }),
+    waitOn: (live) =>
+      wait(live, { ...request, patienceMs: 'patienceMs' in spec ? patienceMs : patienceIfMeantToFail(live) }),
     conclude(screen, live) {
       const objection = objectionTo(screen);
       if (objection) return objection;

@@ -4,7 +4,6 @@ import type { Span } from '../screen/grid/grid.js';
 import { drawPicture } from '../screen/render/picture.js';
 import { Screen } from '../screen/screen.js';
 import type { Session } from '../session/session.js';
-import { isDebugging } from '../support/debugging.js';
 import { paragraphs } from '../support/text.js';
 import { describeSession } from '../session/waiting/describe-session.js';
 import { describeEnd } from '../session/waiting/diagnosis.js';
@@ -47,17 +46,21 @@ export function headline(call: Call, subject: string, args: string): string {
   return call.title ?? `expect(${subject})${call.isNot ? '.not' : ''}.${call.name}(${args})`;
 }
 
-/** Whether a comparison gives up on a sleeping program. `asked` is the matcher's own option. */
-export function failsFast({ scope }: Call, subject: Subject, asked: boolean | undefined): boolean {
-  const cannotTurnRunRed = scope?.isRunRed === true || scope?.isMeantToFail === true;
-  return asked ?? subject.session.options.failFast ?? (cannotTurnRunRed || isDebugging());
+/** A screen that differs and stays as it is. More time would not have helped. */
+function isPlainMismatch({ goldens }: Explanation, { session, outcome }: Live): boolean {
+  if (goldens?.expected === undefined) return false;
+  const hasStoodStill = outcome.moving.length === 0 && session.hasShownAnything && !session.backend.awaited;
+  return outcome.ended === 'asleep' || (outcome.ended === 'timeout' && hasStoodStill);
 }
 
 /** The one shape that all failures have. */
 function failureMessage(call: Call, title: string, screen: Screen, explanation: Explanation, live?: Live): string {
   const { lines, marks, pictures = drawPicture(screen.grid, { color: call.color, marks }) } = explanation;
   if (!live) return paragraphs(title, lines, pictures);
-  const ending = live.outcome.ended === 'met' ? [] : [`${describeEnd(live.session, live.outcome)}.`];
+  const ending =
+    live.outcome.ended === 'met' || isPlainMismatch(explanation, live)
+      ? []
+      : [`${describeEnd(live.session, live.outcome)}.`];
   return paragraphs(title, lines, pictures, [
     ...(live.subject.name === 'output' ? [ALL_OUTPUT] : []),
     ...ending,
@@ -75,7 +78,7 @@ function verdictOn(call: Call, expectation: Expectation, screen: Screen, live?: 
   const redactor = screen.state.redactor?.();
   const message = redactor?.text(fullMessage) ?? fullMessage;
   const goldens = explanation.goldens ?? { expected: undefined, actual: screen.toString() };
-  call.scope?.noteFailure({ label: title, ...goldens, message }, screen);
+  call.scope?.noteFailure({ label: title, ...goldens, message });
   return { pass: call.isNot, message: () => message };
 }
 

@@ -17,7 +17,8 @@ import type { View, Subject } from '../session/waiting/subject.js';
 import type { Outcome } from '../session/waiting/goal.js';
 import { wait } from '../session/waiting/wait.js';
 import type { Call, Verdict } from './call.js';
-import { evaluate, type Expectation, type Explanation, failsFast, headline, type Live, nounFor } from './evaluate.js';
+import { evaluate, type Expectation, type Explanation, headline, type Live, nounFor } from './evaluate.js';
+import { patienceOf } from './patience.js';
 import { explainSecretIn } from './secret-in-golden.js';
 import { commit, type GoldenPolicy, holdsGolden, mayWrite, OTHER_SCREEN, reject, type Slot } from './slot.js';
 import {
@@ -140,8 +141,13 @@ class GoldenExpectation implements Expectation {
       return choice.outcome;
     }
     const test = (screen: Screen): boolean => this.#showsAfter(screen) && (isStored?.(screen) ?? true);
-    const failFast = failsFast(this.#call, subject, this.#options.failFast);
-    return wait(subject, { ...request, test, distance: (screen) => this.#distanceFromStored(slot, screen), failFast });
+    const patienceMs = patienceOf(this.#call, subject, this.#options, this.#showsAfter);
+    return wait(subject, {
+      ...request,
+      test,
+      distance: (screen) => this.#distanceFromStored(slot, screen),
+      patienceMs,
+    });
   }
 
   conclude(screen: Screen, live: Live | undefined): Explanation | undefined {
@@ -224,6 +230,8 @@ class GoldenExpectation implements Expectation {
     const willWrite = isWritable && !isStored;
     const blindMasks = willWrite ? explainBlindMasks(screen, this.#options, this.view) : undefined;
     if (blindMasks) return blindMasks;
+    const { whyNotStorable } = live?.session ?? screen.state;
+    if (willWrite && whyNotStorable) return { lines: [whyNotStorable] };
     const secret = willWrite && explainSecretIn(golden, live?.session.options.secrets ?? screen.state.secrets ?? []);
     if (secret) return { lines: secret };
 

@@ -5,7 +5,7 @@ import type { Grid } from '../screen/grid/grid.js';
 import { sameLook } from '../screen/grid/look.js';
 import { newText } from '../screen/grid/new-text.js';
 import type { Screen } from '../screen/screen.js';
-import type { Outcome, WaitRequest } from '../session/waiting/goal.js';
+import { NO_PATIENCE, type Outcome, type WaitRequest } from '../session/waiting/goal.js';
 import { explainMoving } from '../session/waiting/moving-cells.js';
 import { holdsOfPast } from '../session/waiting/plan.js';
 import type { Subject } from '../session/waiting/subject.js';
@@ -118,7 +118,11 @@ class ScreenChooser {
     const comebackMs = this.#settledSince + SHORT_LOOK_MS + COMEBACK_MS - this.#now;
     if (!isStored || comebackMs <= 0) return undefined;
     const timeout = Math.min(comebackMs, this.#first.allowedMs / 2, timeForShortLookMs());
-    return this.#findCandidate({ test: (screen) => request.test(screen) && isStored(screen), timeout, failFast: true });
+    return this.#findCandidate({
+      test: (screen) => request.test(screen) && isStored(screen),
+      timeout,
+      patienceMs: NO_PATIENCE,
+    });
   }
 
   get #now(): number {
@@ -143,7 +147,7 @@ class ScreenChooser {
     const shown = view(outcome.value);
     const isOtherPhase = (screen: Screen): boolean => test(screen) && differInCaret(view(screen), shown);
     const timeout = Math.min(LASTING_MS, this.#spareMs);
-    const other = await this.#findCandidate({ test: isOtherPhase, timeout, failFast: true });
+    const other = await this.#findCandidate({ test: isOtherPhase, timeout, patienceMs: NO_PATIENCE });
     return other && countMarks(view(other.value)) > countMarks(shown) ? other : outcome;
   }
 

@@ -3,6 +3,7 @@ import { resolvesWithin } from '../support/clock.js';
 import { demandedExit, type ExitTerms } from './ending.js';
 import type { Session } from './session.js';
 import { DEFAULT_TIMEOUT_MS } from './waiting/defaults.js';
+import { NO_PATIENCE } from './waiting/goal.js';
 import { programOf } from './waiting/subject.js';
 import { waitQuietly } from './waiting/wait.js';
 import { isFirstUse } from '../support/shared.js';
@@ -83,5 +84,10 @@ export async function awaitDemandedExit(session: Session, terms: ExitTerms = ses
   const comesAtClose = demanded && 'signal' in demanded && demanded.signal === 'SIGHUP';
   if (!demanded || comesAtClose || session.isOver) return;
   const timeout = Math.min(session.timeoutMs, DEFAULT_TIMEOUT_MS);
-  await waitQuietly(programOf(session), { goal: 'sighting', test: () => session.isOver, timeout, failFast: true });
+  await waitQuietly(programOf(session), {
+    goal: 'sighting',
+    test: () => session.isOver,
+    timeout,
+    patienceMs: NO_PATIENCE,
+  });
 }

@@ -47,8 +47,8 @@ export interface WaitOptions {
 /** When a screen that differs from its golden is given up on. */
 export interface FailFastOptions {
   /**
-   * Fail as soon as the program is proven to sleep until the timeout. By default, that happens only once a test in the
-   * same file has failed.
+   * Fail as soon as the program is proven to sleep until the timeout. By default, that proof must hold for 1.5 s, and is
+   * not sought once you set a `timeout`. `false` always waits the timeout out.
    */
   readonly failFast?: boolean;
 }

@@ -1,6 +1,7 @@
 import type { Execution } from '../support/execution.js';
 import { shared } from '../support/shared.js';
 import type { SharedHome } from '../program/processes/home.js';
+import type { Session } from './session.js';
 
 /** How a test has ended, by its runner's account. */
 export interface TestResult {
@@ -19,6 +20,8 @@ export interface Scope {
   readonly timeLeftMs: number;
   /** The temporary home of the terminals that it spawns now. */
   readonly home: SharedHome;
+  /** Its own terminals, and those that all tests of its file share. */
+  readonly visibleSessions: readonly Session[];
   noteWaitEnded(): void;
   /** Forgets a closed terminal, so that a failure of the test does not bring its trace. */
   letGo(session: object): void;

@@ -5,7 +5,7 @@ import type { UpdateMode } from '../../src/assert/slot.js';
 import { parseScreen, renderScreen } from '../../src/index.js';
 import { screenOf } from '../../src/session/waiting/subject.js';
 import { scripted } from '../support/scripted.js';
-import type { Scope } from '../../src/session/scope.js';
+import { currentScope, type Scope } from '../../src/session/scope.js';
 import { shared } from '../../src/support/shared.js';
 
 type Scripted = ReturnType<typeof scripted>;
@@ -237,10 +237,10 @@ describe('-u', () => {
 describe('failFast', () => {
   const failFast = true;
 
-  test('fails once the program sleeps, and says why', async () => {
+  test('fails once the program sleeps', async () => {
     const { pass, at, message } = await snapshot(showing({ 0: 'wrong' }, 300), 'none', 'right', { failFast });
     expect([pass, at < 400]).toEqual([false, true]);
-    expect(message).toContain('Gave up early (failFast): the program sleeps, with no timer due before the timeout.');
+    expect(message).not.toMatch(/timeout|Timed out/);
   });
 
   test('waits for a program that may still wake', async () => {
@@ -254,8 +254,26 @@ describe('failFast', () => {
     expect(message).not.toContain('Gave up early');
   });
 
-  test('is off in a green run', async () => {
-    expect(await snapshot(showing({ 0: 'wrong' }, 0), 'none', 'right')).toMatchObject({ pass: false, at: 5000 });
+  test('by default, the program has to sleep for 1.5 s', async () => {
+    const { at } = await snapshot(showing({ 0: 'wrong' }, 300), 'none', 'right');
+    expect([at >= 1800, at < 1950]).toEqual([true, true]);
+  });
+
+  test.each([{ timeout: 5000 }, { failFast: false }, { after: 'missing' }])(
+    '%j keeps the whole wait',
+    async (options) => {
+      expect(await snapshot(showing({ 0: 'wrong' }, 0), 'none', 'right', options)).toMatchObject({
+        pass: false,
+        at: 5000,
+      });
+    },
+  );
+
+  test('so does another terminal of the test that works', async () => {
+    const terminal = showing({ 0: 'wrong' }, 0);
+    const { session } = showing({}).term;
+    vi.spyOn(currentScope()!, 'visibleSessions', 'get').mockReturnValue([session]);
+    expect(await snapshot(terminal, 'none', 'right')).toMatchObject({ pass: false, at: 5000 });
   });
 
   test('leaves a wait for a marker its timeout', async () => {

@@ -62,8 +62,8 @@ export interface Watch {
   hasSettled(progress: Progress): Promise<boolean>;
   /** Whether the subject has had its time to come to a match, and has settled without one or gone on moving. */
   hasLasted(): Promise<boolean>;
-  /** Whether the program is proven to do nothing until the wait's time is up. */
-  isAsleep(): Promise<boolean>;
+  /** Whether it has been proven for that long that the test's programs do nothing until the wait's time is up. */
+  hasSleptFor(ms: number): Promise<boolean>;
   pause(): Promise<void>;
   finish(ended: Outcome['ended']): Timing;
 }

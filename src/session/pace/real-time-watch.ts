@@ -3,6 +3,7 @@ import type { ActivityProbe } from '../../program/activity-probe.js';
 import type { Grid } from '../../screen/grid/grid.js';
 import type { Screen } from '../../screen/screen.js';
 import { LONGEST_TIMER_MS, resolvesWithin } from '../../support/clock.js';
+import { openSessions } from '../registry.js';
 import { currentScope } from '../scope.js';
 import type { Session } from '../session.js';
 import type { Outcome } from '../waiting/goal.js';
@@ -40,6 +41,8 @@ export class RealTimeWatch implements Watch {
   /** Since when the test has held without a break, on the session's clock. */
   #holdsSince: number | undefined;
   #sleepChecks: number = 0;
+  /** The proof of sleep that has held at each check so far. */
+  #sleep: { readonly since: number; readonly eventCount: number } | undefined;
   /** What is known of the present reading. */
   #reading = { at: 0, tookMs: 0, eventCount: 0, nextInMs: Infinity };
 
@@ -86,16 +89,18 @@ export class RealTimeWatch implements Watch {
     return this.#hasReached(this.#quietMsAtStart + this.#graceMs);
   }
 
-  async isAsleep(): Promise<boolean> {
+  async hasSleptFor(ms: number): Promise<boolean> {
     const session = this.#session;
     const timeLeftMs = this.#deadline - session.clock.now();
-    if (!this.#probe || timeLeftMs < this.#allowedMs * LAST_PART) return false;
+    if (!this.#probe || ms === Infinity || timeLeftMs < this.#allowedMs * LAST_PART) return false;
     this.#sleepChecks++;
     this.#readAgainIn(Math.min(Math.floor(this.#sleepChecks ** 2 / 8), LONGEST_SLEEP_POLL_MS));
-    if ((await this.#probe.sample(timeLeftMs)).state !== 'idle') return false;
-    session.flushOutput();
-    const isMoreToCome = session.input.pendingCalls > 0 || session.engine.paintingMsLeft > 0;
-    return !isMoreToCome && session.eventCount === this.#reading.eventCount;
+    const isAsleep = await this.#sleepsFor(timeLeftMs);
+    const { eventCount, clock } = session;
+    if (!isAsleep || this.#sleep?.eventCount !== eventCount) this.#sleep = undefined;
+    if (!isAsleep) return false;
+    this.#sleep ??= { since: clock.now(), eventCount };
+    return clock.now() - this.#sleep.since >= ms;
   }
 
   async pause(): Promise<void> {
@@ -149,6 +154,18 @@ export class RealTimeWatch implements Watch {
 
   get #graceMs(): number {
     return Math.max(SHORTEST_GRACE_MS, this.#wait.settleMs * 3);
+  }
+
+  /** Another terminal of the test may be about to write a file, or to send a signal. */
+  async #sleepsFor(ms: number): Promise<boolean> {
+    const session = this.#session;
+    if ((await this.#probe?.sample(ms))?.state !== 'idle') return false;
+    for (const other of currentScope()?.visibleSessions ?? openSessions()) {
+      if (other !== session && !other.isOver && !(await other.pace.sleepsFor(ms))) return false;
+    }
+    session.flushOutput();
+    const isMoreToCome = session.input.pendingCalls > 0 || session.engine.paintingMsLeft > 0;
+    return !isMoreToCome && session.eventCount === this.#reading.eventCount;
   }
 
   #isGoodEnoughAtTimeout({ appearances }: Progress): boolean {

@@ -38,7 +38,7 @@ export class VirtualWatch implements Watch {
   async sample(): Promise<Sample> {
     const { subject, request, goal } = this.#wait;
     const { session } = subject;
-    if (request.failFast) await this.#realWatch.sample();
+    if (request.patienceMs) await this.#realWatch.sample();
     const canAsk = !session.isOver && !subject.hasQueuedInput();
     const standing = canAsk ? await this.#driver.sample() : BEING_SENT_INPUT;
     this.#standing = subject.hasQueuedInput() ? BEING_SENT_INPUT : standing;
@@ -72,8 +72,8 @@ export class VirtualWatch implements Watch {
     return this.#hasShown && this.#isClockSpent;
   }
 
-  async isAsleep(): Promise<boolean> {
-    return this.#isClockSpent && this.#realWatch.isAsleep();
+  async hasSleptFor(ms: number): Promise<boolean> {
+    return this.#isClockSpent && this.#realWatch.hasSleptFor(ms);
   }
 
   async pause(): Promise<void> {

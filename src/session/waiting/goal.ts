@@ -61,6 +61,10 @@ export const GOALS = {
 
 export type GoalName = keyof typeof GOALS;
 
+export type Patience = (screen: Screen) => number;
+
+export const NO_PATIENCE: Patience = () => 0;
+
 export interface WaitRequest extends WaitOptions {
   readonly goal: GoalName;
   readonly test: (screen: Screen) => boolean;
@@ -73,8 +77,8 @@ export interface WaitRequest extends WaitOptions {
   readonly distance?: ((screen: Screen) => number) | undefined;
   /** For how long after a key's call a check may still look back at what showed during it. The default is `settle`. */
   readonly lookBackMs?: number | undefined;
-  /** Gives up as soon as the program is proven to sleep until the timeout. */
-  readonly failFast?: boolean | undefined;
+  /** For how long it bears with a screen once the program is proven to sleep until the timeout. */
+  readonly patienceMs?: Patience | undefined;
   /** It is a matcher's, and so leaves a virtual clock where the test has put it. */
   readonly isAssertion?: boolean | undefined;
 }

@@ -67,7 +67,7 @@ async function readUntilEnd(
     if (match && (await watch.hasSettled(progress))) return { ...end('met', match), hasSettled: !isOutOfTime };
     if (isOutOfTime) return end('timeout');
     if (!holds && goal.isRefutable && (await watch.hasLasted())) return end('refuted');
-    if (!holds && request.failFast && (await watch.isAsleep())) return end('asleep');
+    if (!holds && request.patienceMs && (await watch.hasSleptFor(request.patienceMs(screen)))) return end('asleep');
     await watch.pause();
   }
 }

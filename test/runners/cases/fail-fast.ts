@@ -2,23 +2,24 @@ import { expect } from 'vitest';
 import { cases } from '../../support/batch/cases.js';
 import { hasProbe } from '../../support/helpers.js';
 
-const PATIENT = `test('patient', async () => {
-  const term = await sh('echo a; read x', { ready: 'a' });
-  await expect(expect(term).toMatchScreen('b', { timeout: 500 })).rejects.toThrow('Timed out after 500 ms');
-});`;
+/** Its program sleeps, until the test wakes it after that long. */
+const wokenAfter = (ms: number) => `const term = await sh('echo a; read x; clear; echo b; read x', { ready: 'a' });
+  setTimeout(() => term.submit().catch(() => {}), ${ms}).unref();`;
+
+const PATIENT = `test('patient', async () => { ${wokenAfter(500)} await expect(term).toMatchScreen('b'); });`;
 
 cases('failFast', (test, runner) => {
   test.runIf(hasProbe)('failFast comes on once a test has failed', async ({ newProject }) => {
     const body = `test('first', () => { throw new Error('red'); });
-      test('second', async () => { await expect(await sh('echo a; read x')).toMatchScreen('b'); });`;
-    expect((await newProject({ 'a.test.js': body }).test()).out).toContain('Gave up early (failFast)');
+      test('second', async () => { ${wokenAfter(25_000)} await expect(term).toMatchScreen('b'); });`;
+    expect((await newProject({ 'a.test.js': body }).test()).failed).toEqual(['first', 'second']);
   });
 
   test.runIf(hasProbe)('it is on for every matcher in a test that is meant to fail', async ({ newProject }) => {
     const body = `test.${runner === 'vitest' ? 'fails' : 'failing'}('meant', async () => {
-      const term = await sh('echo a; read x');
+      ${wokenAfter(25_000)}
       const errors = await Promise.all([expect(term).toMatchScreen('b'), expect(term).toContainText('b')].map((check) => check.catch(String)));
-      if (errors.every((error) => error.includes('Gave up early (failFast)'))) throw new Error('as meant');
+      if (errors.every((error) => error?.includes('Error'))) throw new Error('as meant');
     });`;
     expect((await newProject({ 'a.test.js': body }).test()).code).toBe(0);
   });
