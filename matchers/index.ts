@@ -10,5 +10,5 @@ export const matchers: Record<keyof TtysnapMatchers, BoundMatcher> = bindAll();
 
 export type { SnapshotOptions } from '../src/assert/expect-golden.js';
 export type { CompareOptions } from '../src/assert/view.js';
-export type { ExpectedScreen } from './to-match-screen.js';
+export type { ExpectedScreen, ScreenCompareOptions } from './to-match-screen.js';
 export type { TtysnapMatchers } from './types.js';

@@ -1,6 +1,7 @@
 import { check } from '../src/assert/check.js';
-import { ALL_OUTPUT, failsFast, isTranscriptSubject, nounFor } from '../src/assert/evaluate.js';
-import { ExpectedRows, rowsOfTemplate } from '../src/assert/expected-rows.js';
+import { ALL_OUTPUT, isTranscriptSubject, nounFor } from '../src/assert/evaluate.js';
+import { END_OF_FRAME, ExpectedRows, rowsOfText, withEndOfFrame } from '../src/assert/expected-rows.js';
+import { patienceOf } from '../src/assert/patience.js';
 import {
   assertComparable,
   COMPARE_RULES,
@@ -19,7 +20,16 @@ import { readableLines } from '../src/screen/grid/piped-text.js';
 import { isTranscript, mapSections } from '../src/screen/grid/transcript.js';
 import type { Losses } from '../src/screen/provenance.js';
 import { Screen } from '../src/screen/screen.js';
-import { checkOptions, invalid, isRegExp, listOf, rule, show } from '../src/support/validate.js';
+import {
+  assertBoolean,
+  type Rules,
+  checkOptions,
+  invalid,
+  isRegExp,
+  listOf,
+  rule,
+  show,
+} from '../src/support/validate.js';
 import type { View } from '../src/session/waiting/subject.js';
 import type { Matcher } from './support/call.js';
 import { subjectOf } from './support/subject.js';
@@ -27,6 +37,14 @@ import { countChangedCells } from '../src/screen/grid/compare.js';
 
 /** A template string, rows as strings or patterns, a Screen, or the text of a golden. */
 export type ExpectedScreen = string | readonly (string | RegExp | typeof anyLines)[] | Screen;
+
+/** Which parts of a screen to compare, and how to read expected text. */
+export interface ScreenCompareOptions extends CompareOptions {
+  /** Take text as a frame of Ink's: with its indentation and its blank lines, and as plain where it has no colour codes. */
+  readonly exact?: boolean;
+}
+
+const RULES: Rules<ScreenCompareOptions> = { ...COMPARE_RULES, exact: assertBoolean };
 
 /** Gives the expected and the actual grid in a form in which they can be compared. */
 type Pairing = (actual: Grid) => [expected: Grid, actual: Grid];
@@ -62,9 +80,9 @@ function pairGrid(expected: Grid, { styles = true, cursor = true }: CompareOptio
   return (actual) => sameSize(wanted, wanted.cursor ? actual : { ...actual, cursor: undefined });
 }
 
-export const toMatchScreen: Matcher<[ExpectedScreen, CompareOptions?]> = (call, received, expected, options) => {
+export const toMatchScreen: Matcher<[ExpectedScreen, ScreenCompareOptions?]> = (call, received, expected, options) => {
   const subject = subjectOf(call, received);
-  const { timeout, settle, failFast, ...parts } = checkOptions(options, COMPARE_RULES, call.name);
+  const { timeout, settle, failFast, exact = false, ...parts } = checkOptions(options, RULES, call.name);
   assertComparable(call, subject, parts);
   let pair: Pairing;
   let loss = (losses: Losses): string | undefined => lossForGolden(losses, parts);
@@ -89,12 +107,12 @@ export const toMatchScreen: Matcher<[ExpectedScreen, CompareOptions?]> = (call, 
     pair = isTranscript(golden) ? pairTranscript(golden, parts) : pairGrid(golden, parts);
   } else if (typeof expected === 'string' || Array.isArray(expected)) {
     if (typeof expected !== 'string') listOf(assertRow)(expected, 'The expected rows');
-    const rows = new ExpectedRows(
-      typeof expected === 'string' ? rowsOfTemplate(expected) : expected,
-      parts.styles !== false,
-    );
+    const given = typeof expected === 'string' ? rowsOfText(expected, exact) : expected;
+    const marksEnd = exact && !parts.region && (subject instanceof Screen ? subject : subject.read()).grid.isOpenEnded;
+    const rows = new ExpectedRows(marksEnd ? [...given, END_OF_FRAME] : given, { styles: parts.styles, exact });
     pair = (actual) => rows.pairWith(actual);
     view = viewOf({ ...parts, cursor: false, links: false });
+    if (marksEnd) view = withEndOfFrame(view, given.length);
     if (!rows.hasStyles) view = withTextOnly(view);
     loss = (losses) => losses.text;
   } else {
@@ -107,7 +125,8 @@ export const toMatchScreen: Matcher<[ExpectedScreen, CompareOptions?]> = (call, 
     {
       args: 'expected',
       goal: call.isNot ? 'absence' : 'settled',
-      failFast: !call.isNot && !(subject instanceof Screen) && failsFast(call, subject, failFast),
+      patienceMs:
+        call.isNot || subject instanceof Screen ? undefined : patienceOf(call, subject, { failFast, timeout }),
       view,
       loss,
       statesEnding,

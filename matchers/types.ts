@@ -1,13 +1,12 @@
 import type { SnapshotOptions } from '../src/assert/expect-golden.js';
 import type { ScreenAssertions } from '../src/assert/trial.js';
-import type { CompareOptions } from '../src/assert/view.js';
 import type { ExitStatus } from '../src/program/exit-status.js';
 import type { Cursor } from '../src/screen/grid/grid.js';
 import type { Marker } from '../src/screen/grid/marker.js';
 import type { StyleQuery } from '../src/screen/grid/style.js';
 import type { ModeName } from '../src/screen/modes.js';
 import type { MarkerWaitOptions, WaitOptions } from '../src/session/options.js';
-import type { ExpectedScreen } from './to-match-screen.js';
+import type { ExpectedScreen, ScreenCompareOptions } from './to-match-screen.js';
 
 /** Nothing for a Screen, which is checked at once, and a promise for anything live. */
 export type MatcherResult<Received> = 0 extends 1 & Received
@@ -42,7 +41,7 @@ export interface MatchersGiving<Rule extends ResultRule> {
    * The whole screen is as expected. Styles count when that is a Screen or a golden.
    * @example await expect(term).toMatchScreen(['Building', anyLines, /^took \d+ms$/]);
    */
-  toMatchScreen(expected: ExpectedScreen, options?: CompareOptions): ResultOf<Rule, this>;
+  toMatchScreen(expected: ExpectedScreen, options?: ScreenCompareOptions): ResultOf<Rule, this>;
   /**
    * The screen equals its golden in the runner's `.snap` file. Update it with `-u`.
    * @example await expect(term).toMatchScreenSnapshot('the menu', { after: 'Pick a task' });

@@ -8,6 +8,7 @@ import { readableLines } from '../screen/grid/piped-text.js';
 import { rowOfPieces } from '../screen/grid/styled-text.js';
 import { isTranscript, transcriptGrid, trimTranscript, withoutBlankEnd } from '../screen/grid/transcript.js';
 import type { Widths } from '../screen/grid/width.js';
+import type { View } from '../session/waiting/subject.js';
 import { dedent, trimBlanks } from '../support/text.js';
 import { invalid, isRegExp, show } from '../support/validate.js';
 
@@ -20,10 +21,26 @@ interface CheckedRow {
   readonly label?: string;
 }
 
-export function rowsOfTemplate(template: string): string[] {
-  const lines = template.split(/\r?\n/);
+export function rowsOfText(text: string, isExact: boolean): string[] {
+  const lines = text.split(/\r?\n/);
   // Only a template that opens with a line break is indented code; in any other, leading blanks are content.
-  return lines.length > 1 && lines[0] === '' ? dedent(lines.slice(1)) : lines;
+  return !isExact && lines.length > 1 && lines[0] === '' ? dedent(lines.slice(1)) : lines;
+}
+
+/** Stands below the last row of a frame, so that blank rows at its end count. */
+export const END_OF_FRAME = '␄';
+
+/** Ink leaves the cursor hidden below its frame. If the component has put it elsewhere, `usualHeight` serves. */
+export function withEndOfFrame(view: View, usualHeight: number): View {
+  return (screen) => {
+    const grid = view(screen);
+    const { cursor } = screen;
+    const filled = withoutBlankEnd(grid.rows).length;
+    const isBelowFrame = cursor?.col === 0 && cursor.row >= filled && (!cursor.visible || filled === 0);
+    const height = Math.max(isBelowFrame ? cursor.row : usualHeight, filled, 1);
+    const rows = padGrid(grid, grid.cols, height).rows.slice(0, height);
+    return padGrid({ ...grid, rows: [...rows, plainRow(END_OF_FRAME, grid.widths)] }, grid.cols, height + 1);
+  };
 }
 
 function checkRow(row: ExpectedRow, pen: Pen): CheckedRow {
@@ -45,14 +62,14 @@ function rowForPattern({ text, label }: CheckedRow, lines: readonly Row[], index
 }
 
 export class ExpectedRows {
-  /** Whether the rows have colour codes. Then all of each string's styles count, and else none. */
+  /** Whether the rows are exact, or have colour codes. Then all of each string's styles count, and else none. */
   readonly hasStyles: boolean;
   readonly #rows: readonly (CheckedRow | typeof anyLines)[];
 
-  constructor(given: readonly GivenRow[], mayHaveStyles: boolean) {
+  constructor(given: readonly GivenRow[], { styles = true, exact }: { styles?: boolean | undefined; exact: boolean }) {
     const pen = new Pen();
     this.#rows = given.map((row) => (row === anyLines ? row : checkRow(row, pen)));
-    this.hasStyles = mayHaveStyles && given.some((row) => typeof row === 'string' && row.includes('\x1b'));
+    this.hasStyles = styles && (exact || given.some((row) => typeof row === 'string' && row.includes('\x1b')));
     if (this.#rows.includes(anyLines) && this.#rows.every((row) => row === anyLines || row.text === '')) {
       throw invalid('anyLines alone matches any screen, so it could never fail. Give the lines that must be there.');
     }

@@ -4,7 +4,7 @@ import type { Moment } from '../last-key.js';
 import type { Session } from '../session.js';
 
 /** The part of a screen that has to settle. */
-export type View = (screen: Pick<Screen, 'maskedGrid'>) => Grid;
+export type View = (screen: Pick<Screen, 'maskedGrid'> & Partial<Pick<Screen, 'cursor'>>) => Grid;
 
 /** What a wait or a matcher reads: the screen of a session, or one of its transcripts. */
 export interface Subject {
