@@ -6,6 +6,7 @@ import { OTHER_SCREEN } from '../../src/assert/slot.js';
 import { normalizeGolden } from '../../src/screen/golden/parse.js';
 import { TRANSCRIPT_HEADER } from '../../src/screen/golden/parse-transcript.js';
 import { currentScope } from '../../src/session/scope.js';
+import type { Session } from '../../src/session/session.js';
 import { isFirstUse } from '../../src/support/shared.js';
 import { invalid } from '../../src/support/validate.js';
 import type { TestScope } from '../support/test-scope.js';
@@ -35,6 +36,12 @@ interface Taken {
   readonly storedText: string;
   /** Only a snapshot that was written has this. */
   readonly undo: (() => void) | undefined;
+}
+
+function whyNotStorable(text: string, sessions: readonly Session[]): string | undefined {
+  const secrets = sessions.flatMap(({ options }) => options.secrets ?? []);
+  const ofMount = GOLDEN_HEADER.test(text) ? sessions.find((each) => each.whyNotStorable)?.whyNotStorable : undefined;
+  return ofMount ?? explainSecretIn(text, secrets)?.join('\n');
 }
 
 class PlainSnapshots {
@@ -68,10 +75,10 @@ class PlainSnapshots {
 
   #applyRules(scope: TestScope, { id, text, undo }: Taken): void {
     if (!scope.mayRecordGoldens) return undo?.();
-    const secret = undo && explainSecretIn(text, scope.declaredSecrets);
-    if (secret) {
+    const refusal = undo && whyNotStorable(text, scope.visibleSessions);
+    if (refusal) {
       undo();
-      throw invalid(secret.join('\n'));
+      throw invalid(refusal);
     }
     if (undo) scope.onRollBack(undo);
     if (!undo && this.#state._updateSnapshot !== 'all') return;

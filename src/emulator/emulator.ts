@@ -67,6 +67,7 @@ export interface OwnOptions {
   readonly fileAccess?: FileAccess | undefined;
   readonly redactor?: ScreenState['redactor'];
   readonly secrets?: ScreenState['secrets'];
+  readonly whyNotStorable?: ScreenState['whyNotStorable'];
 }
 
 /** An engine for checked options. Without `reply` there is no PTY, and LF acts as CRLF as it would through one. */
@@ -91,6 +92,7 @@ export function createEngine(
     fileAccess: options.fileAccess ?? 'none',
     redactor: options.redactor,
     secrets: options.secrets,
+    whyNotStorable: options.whyNotStorable,
     reply: reply ?? (() => {}),
   });
 }

@@ -26,6 +26,7 @@ export interface EngineOptions extends VirtualTerminalOptions, GraphicsOptions {
   readonly grows: boolean;
   readonly redactor: ScreenState['redactor'];
   readonly secrets: ScreenState['secrets'];
+  readonly whyNotStorable: ScreenState['whyNotStorable'];
   /** Sends an answer to the program. */
   readonly reply: (text: string) => void;
 }
@@ -287,7 +288,7 @@ export class Engine {
   }
 
   #refresh(): Screen {
-    const { widths, masker, redactor, secrets } = this.#options;
+    const { widths, masker, redactor, secrets, whyNotStorable } = this.#options;
     const terminal = this.#terminal;
     const grid = {
       cols: terminal.cols,
@@ -299,7 +300,17 @@ export class Engine {
     };
     const losses = this.#grows && terminal.lostRows > 0 ? TOO_TALL : undefined;
     const { title, modes } = this.state;
-    const state = { grid, title, modes, theme: this.replies.colors.theme, masker, losses, redactor, secrets };
+    const state = {
+      grid,
+      title,
+      modes,
+      theme: this.replies.colors.theme,
+      masker,
+      losses,
+      redactor,
+      secrets,
+      whyNotStorable,
+    };
     if (!this.#screen || !isSameState(this.#screen.state, state)) this.#screen = new Screen(state);
     this.#scrolledRowsAtFrame = this.#scrolledRows;
     if (this.history.wantsFrames) this.history.add(this.#screen);

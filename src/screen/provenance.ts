@@ -13,6 +13,8 @@ export interface Replacement {
 export interface Provenance {
   readonly replacement?: Replacement;
   readonly losses?: Losses | undefined;
+  /** Why no golden may be written from it. */
+  readonly whyNotStorable?: string | undefined;
   /** The option `secrets` of its terminal. */
   readonly secrets?: readonly string[] | undefined;
   /** Gives what hides the secrets of its terminal in a message. */

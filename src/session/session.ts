@@ -71,6 +71,7 @@ export class Session {
   readonly pipes: ReadonlyMap<PipedStream, PipedLog>;
   readonly backend: Backend;
   readonly pace: Pace;
+  readonly whyNotStorable: string | undefined;
   readonly #listeners = new Set<SessionListener>();
   readonly #input: InputLog;
   readonly #output = new TextLog();
@@ -96,6 +97,7 @@ export class Session {
     this.ending = new Ending({ stated: options.expectExit, permitted: options.permittedExit });
     this.clock = clock;
     this.backend = backend;
+    this.whyNotStorable = own.whyNotStorable;
     this.#isBlankOnPurpose = isBlankOnPurpose;
     this.pace = paceOf(this);
     this.name = commandLine(command, args);

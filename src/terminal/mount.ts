@@ -1,6 +1,7 @@
 import type { ComponentScope } from '../program/streams/component-scope.js';
 import { StreamBackend, type TerminalIo } from '../program/streams/stream-backend.js';
 import { sizeOf } from '../emulator/emulator.js';
+import { whyColorless } from '../program/streams/terminal-environment.js';
 import { PROCESSLESS_RULES, type ProcesslessOptions, withMountDefaults } from '../session/options.js';
 import { InProcessPace } from '../session/pace/in-process.js';
 import type { Pace } from '../session/pace/pace.js';
@@ -96,7 +97,7 @@ export function mountOn<T extends Terminal>(
     const inProcess = new InProcessPace(session, backend.probe);
     return backend.clock ? new VirtualTimePace(session, backend.clock, inProcess) : inProcess;
   }
-  const session = new Session({ ...setup, args: [], paceOf }, backend, REAL_CLOCK);
+  const session = new Session({ ...setup, args: [], paceOf, whyNotStorable: whyColorless() }, backend, REAL_CLOCK);
   return launch(create(session, backend), async () => {
     backend.start((io) => mount(io, backend));
     await backend.probe.untilDealtWith();

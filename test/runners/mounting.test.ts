@@ -35,7 +35,14 @@ describe.runIf(RUNNERS.includes('vitest'))('under vitest', () => {
   test('without the setup file, a failure gives the cause and the line to add', async () => {
     const body = `${INK} test('a', async () => { await render(createElement(Menu), { ready: 'Pick', timeout: 100 }); });`;
     const { out } = await new RunnerProject('vitest', { ...components, 'a.test.js': body }).test([], CI);
-    expect(out).toMatch(/With CI set, Ink and others paint nothing. With NO_COLOR set.*setupFiles: \['ttysnap\/mount'/);
+    expect(out).toMatch(/With CI set, Ink and others paint nothing. With NO_COLOR set.*'ttysnap\/mount' first/);
+  });
+
+  test('no golden is written if Ink was loaded before the setup file', async () => {
+    const body = `${INK} import 'ttysnap/mount';
+      test('a', async () => { await expect(await render(createElement(Menu))).toMatchScreenSnapshot(); });`;
+    const { out } = await new RunnerProject('vitest', { ...components, 'a.test.js': body }).test();
+    expect(out).toContain("Ink was loaded before 'ttysnap/mount', so the golden would lack its colours");
   });
 });
 
@@ -78,16 +85,22 @@ describe.each(RUNNERS)('under %s', (runner) => {
     ]);
   });
 
-  test('a file that does not use ttysnap gets no colour, and one that hides its use is told so', async () => {
-    const mixed = project(`test('used', () => expect(process.env.FORCE_COLOR).toBe('3'));`);
-    const load = runner === 'vitest' ? 'await import' : 'require';
-    mixed.write({
-      'b.test.js': `test('untouched', () => expect([process.env.FORCE_COLOR, process.env.NO_COLOR, 'CI' in process.env]).toEqual([undefined, '1', true]));
-        test('hidden', async () => { await (${load}('tty' + 'snap'))['mount' + 'Terminal'](() => {}); });`,
+  test('the setup file applies where it is loaded, and no golden is written without it', async () => {
+    const load = (name: string) => (runner === 'vitest' ? `import '${name}';` : `require('${name}');`);
+    const mount = `const term = await ttysnap.mountTerminal(({ stdout }) => void stdout.write('hi'));`;
+    const mixed = new RunnerProject(runner, {
+      'a.test.js': `${load('ttysnap/mount')} test('loaded', async () => { ${mount} await expect(term).toMatchScreenSnapshot(); });`,
+      'b.test.js': `// not a ttysnap test
+        test('untouched', () => expect([process.env.FORCE_COLOR, process.env.NO_COLOR]).toEqual([undefined, '1']));
+        test('golden', async () => { ${mount} await expect(term).toMatchScreenSnapshot(); });
+        test('plain snapshot', async () => { ${mount} expect(term.screen()).toMatchSnapshot(); });`,
     });
-    const result = await mixed.test([], CI);
-    expect(result).toMatchObject({ passed: ['untouched', 'used'], failed: ['hidden'] });
-    expect(result.out).toContain("Add this line to it: import 'ttysnap';");
+    const result = await mixed.test([], { NO_COLOR: '1' });
+    expect(result).toMatchObject({ passed: ['loaded', 'untouched'], failed: ['golden', 'plain snapshot'] });
+    expect(result.out).toContain("make this the first line of the test file: import 'ttysnap/mount';");
+    expect(mixed.has('__snapshots__/b.test.js.snap') && mixed.read('__snapshots__/b.test.js.snap').includes('hi')).toBe(
+      false,
+    );
   });
 
   test('an error fails its own test, once, and leaves no golden', async () => {

@@ -1,22 +1,19 @@
 // Colour libraries and CI checks read the environment, mostly when they are imported. This makes them see a terminal.
 import { syncBuiltinESMExports } from 'node:module';
-import { basename } from 'node:path';
 import { realProcess } from '../../support/real-process.js';
 import { shared } from '../../support/shared.js';
-import { invalid } from '../../support/validate.js';
 import { ciVariableIn, OUTER_TERMINAL } from '../processes/environment.js';
 import { Patches } from '../virtual/patches.js';
 import { hasMounts } from './component-scope.js';
 import { currentOwner } from './origin.js';
 import { bindReactTasks } from './react-tasks.js';
 import { hold } from './shared-patches.js';
-import { usesTtysnap } from './uses-ttysnap.js';
 
 interface State {
   /** It is there while the environment is set. */
   restore?: (() => void) | undefined;
-  /** The test file for which the environment was put back. */
-  unusedBy?: string | undefined;
+  /** Whether Ink was loaded before it, and so has decided on its colours already. */
+  isLate?: boolean;
 }
 
 const state = shared<State>('terminal environment', () => ({}));
@@ -50,14 +47,13 @@ export function setTerminalEnvironment(): void {
   if (state.restore) return;
   const patches = new Patches();
   state.restore = () => patches.undo();
-  state.unusedBy = undefined;
   for (const { env } of new Set([process, realProcess()])) setVariables(env, patches);
   if (Object.keys(process.env).some(isCiVariable)) {
     patches.define(process, 'env', { value: hidingCi(process.env), writable: true });
   }
   const [, releaseOutput] = hold('output');
   patches.onUndo(releaseOutput);
-  bindReactTasks(hasMounts);
+  state.isLate ??= !bindReactTasks(hasMounts);
   syncBuiltinESMExports();
 }
 
@@ -66,24 +62,19 @@ export function restoreEnvironment(): void {
   state.restore = undefined;
 }
 
-/** A test file that has nothing to do with ttysnap runs as it would without the setup file. Call it before the file loads. */
-export function restoreEnvironmentUnlessUsed(testPath: string): void {
-  if (!state.restore || usesTtysnap(testPath)) return;
-  restoreEnvironment();
-  state.unusedBy = testPath;
-}
+const ADD_SETUP_FILE =
+  "Put 'ttysnap/mount' first in the runner's setupFiles, or make this the first line of the test file: import 'ttysnap/mount';";
 
-/** The libraries of such a file have loaded with no colour, which a golden must not store. */
-export function assertEnvironmentIsSet(): void {
-  if (state.unusedBy === undefined) return;
-  throw invalid(
-    `${basename(state.unusedBy)} mounts a terminal, but does not name ttysnap, so its libraries have loaded without colour. Add this line to it: import 'ttysnap';`,
-  );
+/** Why a component's screen must not be stored, if its libraries have loaded without colour. */
+export function whyColorless(): string | undefined {
+  if (state.restore && !state.isLate) return undefined;
+  const cause = state.restore ? "Ink was loaded before 'ttysnap/mount'" : "'ttysnap/mount' has not been loaded";
+  return `${cause}, so the golden would lack its colours, and is not written. ${ADD_SETUP_FILE}`;
 }
 
 /** What a failure says if the setup file is missing, and so may be the reason for a blank or colourless screen. */
 export function environmentProblem(): string | undefined {
-  if (state.restore) return undefined;
+  if (state.restore && !state.isLate) return undefined;
   const ciVariable = ciVariableIn(process.env);
   const ciEffect = ciVariable ? [`With ${ciVariable} set, Ink and others paint nothing.`] : [];
   const colorCause = process.env.NO_COLOR ? 'With NO_COLOR set' : "Since the worker's own output is no terminal";
@@ -91,5 +82,5 @@ export function environmentProblem(): string | undefined {
     process.env.FORCE_COLOR && !process.env.NO_COLOR ? [] : [`${colorCause}, libraries use no colour.`];
   const effects = [...ciEffect, ...colorEffect];
   if (effects.length === 0) return undefined;
-  return `${effects.join(' ')} Add 'ttysnap/mount' to the runner's config: setupFiles: ['ttysnap/mount', …]`;
+  return `${effects.join(' ')} ${ADD_SETUP_FILE}`;
 }
