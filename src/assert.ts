@@ -19,14 +19,11 @@ import { wantsColor } from './support/color.js';
 import { shared } from './support/shared.js';
 import { quote } from './support/text.js';
 import { uniqueName } from './support/unique.js';
-import { watchProcessKill } from './terminal/process-kill.js';
 import type { Terminal } from './terminal/terminal.js';
 import type { Transcript } from './terminal/transcript.js';
 import { assertGoodEnding } from './session/verdict.js';
 
 const run = shared('assertGolden', () => ({ execution: uniqueName(), claims: new Map<string, Claims>() }));
-
-watchProcessKill();
 
 /** No runner tells which test file is running. The main script and the caller's file stand in for it. */
 function claimsFor(site: object): Claims {

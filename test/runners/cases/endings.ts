@@ -117,12 +117,11 @@ cases('endings', (test, runner) => {
           ['signal', (term) => term.signal('SIGTERM')],
           ['kill', (term) => term.kill()],
           ['interrupt', (term) => term.interrupt()],
-          ['process.kill', (term) => process.kill(term.pid, 9)],
         ])('good: %s', async (_, end) => { const term = await waiting(); await end(term); await ended(term); });
         test.${runner === 'jest' ? 'failing' : 'fails'}('good: known crash', async () => { await ended(await crashing()); });`,
     });
     const result = await project.test();
-    expectVerdicts(result, 23);
+    expectVerdicts(result, 22);
     expect(result.out).toContain("add: await expect(term).toHaveExited({ signal: 'SIGSEGV' });");
     expect(project.read(SNAP)).not.toContain('bad: golden');
   });
