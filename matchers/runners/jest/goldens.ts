@@ -2,7 +2,7 @@
 // wrong screen, so we call the state as they do.
 import { invalid } from '../../../src/support/validate.js';
 import type { Goldens, SnapEntry } from '../../support/call.js';
-import { watchPlainSnapshots } from '../plain-snapshots.js';
+import { withParts } from '../../support/loaded-parts.js';
 import { assertSnapWritable, joinSave, idOfEntry, skipInline } from '../snapshot-state.js';
 import type { SnapshotState } from './internals.js';
 
@@ -26,10 +26,12 @@ function counterFor(state: SnapshotState, testIdentity: unknown): Goldens['count
 }
 
 export function watchJestSnapshots(state: SnapshotState): void {
-  watchPlainSnapshots(state, {
-    read: (write) => state[write],
-    takeBack: (write, { testIdentity }) => counterFor(state, testIdentity)(write, -1),
-  });
+  withParts((parts) =>
+    parts.watchPlainSnapshots(state, {
+      read: (write) => state[write],
+      takeBack: (write, { testIdentity }) => counterFor(state, testIdentity)(write, -1),
+    }),
+  );
 }
 
 export function jestGoldens(context: JestContext): Goldens {

@@ -4,7 +4,7 @@ import type { TestResult } from '../../../src/session/scope.js';
 import { LONGEST_TIMER_MS } from '../../../src/support/clock.js';
 import { unsupported } from '../../../src/support/errors.js';
 import { type Shape, withShape } from '../../../src/support/shape.js';
-import { assertCanFail } from '../../support/built-ins.js';
+import { loadedParts } from '../../support/loaded-parts.js';
 import { describeThrown, type Thrown } from '../../support/thrown.js';
 import type { TestTraits } from '../../support/test-scope.js';
 import { type CommonSnapshotState, SNAPSHOT_STATE_SHAPE } from '../snapshot-state.js';
@@ -100,22 +100,6 @@ export function firstError([entry]: readonly Caught[]): Thrown | undefined {
   return entry[0] as Thrown;
 }
 
-/** Makes our hook the last of its kind. Jest has already listed the hooks, so their contents move and not they. */
-export function runLast(hooks: readonly Runnable[], ours: Body): void {
-  const from = hooks.findIndex((hook) => hook.fn === ours);
-  const later = hooks.slice(from).filter((hook) => hook.type === hooks[from]?.type);
-  const contents = later.map(({ fn, timeout, asyncError }) => ({ fn, timeout, asyncError }));
-  for (const [index, hook] of later.entries()) Object.assign(hook, contents[(index + 1) % later.length]);
-}
-
-/** Adds a hook that runs before each `afterEach` hook that there is. Jest starts with those of the innermost block. */
-export function runFirstAfterEach(root: Block, fn: Body, timeout: number): void {
-  for (const { hooks } of blocksIn(root)) {
-    const first = hooks.find((hook) => hook.type === 'afterEach');
-    if (first) hooks.unshift({ ...first, fn, timeout });
-  }
-}
-
 /** Jest reads a function's length to tell whether it takes `done`, and runs a generator in its own way. */
 export function wrap(runnable: Runnable, around: (run: () => unknown) => unknown): void {
   const { fn } = runnable;
@@ -161,7 +145,7 @@ export function guardJestBuiltIns(): void {
     // A proxy keeps the mark by which Jest knows its own matchers.
     matchers[name] = new Proxy(builtIn, {
       apply(target, context: object, [received, ...args]: unknown[]) {
-        assertCanFail(name, received, args[0]);
+        loadedParts()?.assertCanFail(name, received, args[0]);
         return target.call(context, received, ...args);
       },
     });

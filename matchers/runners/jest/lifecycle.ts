@@ -1,8 +1,8 @@
-// The events of jest-circus reach only a custom environment, which would take a second line of config, and its
-// each-hooks do not run for concurrent tests. So the functions in its tree are wrapped.
+// No event of jest-circus goes around a test, and its each-hooks do not run for concurrent tests. So the functions in
+// its tree are wrapped, which tells each terminal its test.
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { isMainThread } from 'node:worker_threads';
-import { restoreEnvironment, restoreEnvironmentUnlessUsed } from '../../../src/program/streams/terminal-environment.js';
+import { restoreEnvironment } from '../../../src/program/streams/terminal-environment.js';
 import { setRunner } from '../../../src/records/output.js';
 import { onSpawn } from '../../../src/session/registry.js';
 import { provideScope } from '../../../src/session/scope.js';
@@ -11,6 +11,7 @@ import { isDebugging } from '../../../src/support/debugging.js';
 import { required } from '../../../src/support/required.js';
 import { isFirstUse } from '../../../src/support/shared.js';
 import { FileScope } from '../../support/file-scope.js';
+import { loadedParts } from '../../support/loaded-parts.js';
 import type { TestScope } from '../../support/test-scope.js';
 import type { Thrown } from '../../support/thrown.js';
 import {
@@ -20,8 +21,6 @@ import {
   firstError,
   fullNameOf,
   liftTimeouts,
-  runFirstAfterEach,
-  runLast,
   type Runnable,
   type SnapshotState,
   snapshotStateOf,
@@ -31,6 +30,7 @@ import {
   wrap,
 } from './internals.js';
 import { watchJestSnapshots } from './goldens.js';
+import { addLastSteps } from './last-steps.js';
 import { isWatching } from './watch-mode.js';
 import { keepGoldensOf } from '../snapshot-state.js';
 
@@ -61,7 +61,6 @@ export function installJestLifecycle(api: JestApi): void {
   if (!isFirstUse(circus, 'lifecycle')) return;
 
   const testPath = required(api.expect.getState().testPath);
-  restoreEnvironmentUnlessUsed(testPath);
   // Jest gives every test a `process.send`, so only `connected` tells a worker process from the main one.
   const runnerPid = isMainThread && process.connected ? process.ppid : process.pid;
   setRunner(runnerPid);
@@ -110,7 +109,7 @@ export function installJestLifecycle(api: JestApi): void {
   const runFailing = async (test: Test, run: () => unknown): Promise<void> => {
     const scope = serial?.scope ?? file.outside;
     await timed(scope, test, run);
-    const hiddenFailure = await file.findHiddenFailure(scope);
+    const hiddenFailure = await loadedParts()?.findHiddenFailure(scope);
     if (hiddenFailure) throw hiddenFailure;
   };
   const beforeHooks = async (): Promise<void> => {
@@ -150,19 +149,19 @@ export function installJestLifecycle(api: JestApi): void {
     await file.end(hasFailed ? 'failed' : outcomeWithoutFailure, firstError(hookErrors)).finally(restoreEnvironment);
   };
 
+  const orderLastSteps = addLastSteps(circus, api, { beforeHooks, afterEach, afterAll }, HOOK_TIMEOUT_MS);
   api.beforeAll(() => {
     const root = circus.rootDescribeBlock;
     const { snapshotState } = api.expect.getState();
     if (snapshotState) watchJestSnapshots(snapshotStateOf(snapshotState));
     if (isDebugging()) liftTimeouts(root);
-    for (const ours of [afterEach, afterAll]) runLast(root.hooks, ours);
+    orderLastSteps();
     for (const hook of blocksIn(root).flatMap((block) => block.hooks)) {
       wrap(hook, (run) => {
         blockOfHook = hook.parent;
         return timed(serial?.scope ?? file.outside, hook, run);
       });
     }
-    runFirstAfterEach(root, beforeHooks, HOOK_TIMEOUT_MS);
     for (const test of testsIn(root)) {
       const takesDone = test.fn?.length > 0;
       if (test.concurrent && !takesDone) wrap(test, (run) => runConcurrent(test, run));
@@ -175,6 +174,4 @@ export function installJestLifecycle(api: JestApi): void {
     serial = test && !test.concurrent ? { test, scope: start(test) } : undefined;
     await endTimedOut((other) => other.errors.length > 0);
   }, HOOK_TIMEOUT_MS);
-  api.afterEach(afterEach, HOOK_TIMEOUT_MS);
-  api.afterAll(afterAll, HOOK_TIMEOUT_MS);
 }
