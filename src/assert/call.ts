@@ -1,5 +1,4 @@
 import type { Mismatch } from '../records/output.js';
-import type { Screen } from '../screen/screen.js';
 import type { Remedies } from '../session/too-little.js';
 
 /** A matcher's answer, in the shape that both runners take. */
@@ -19,7 +18,7 @@ export interface AssertionScope {
   onRollBack(undo: () => void): void;
   /** Runs snapshots one after another, so that goldens are numbered in call order under `Promise.all`. */
   inOrder<T>(snapshot: () => Promise<T>): Promise<T>;
-  noteFailure(mismatch: Mismatch, screen: Screen): void;
+  noteFailure(mismatch: Mismatch): void;
 }
 
 /** One use of an assertion, by a matcher or by anything else. */

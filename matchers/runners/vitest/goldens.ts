@@ -3,7 +3,7 @@ import * as vitest from 'vitest';
 import { invalid } from '../../../src/support/validate.js';
 import type { Goldens, SnapEntry } from '../../support/call.js';
 import type { TestScope } from '../../support/test-scope.js';
-import { watchPlainSnapshots } from '../plain-snapshots.js';
+import { withParts } from '../../support/loaded-parts.js';
 import { assertSnapWritable, joinSave, idOfEntry, skipInline } from '../snapshot-state.js';
 import { assertTestIsKnown } from './concurrency.js';
 import { currentSnapshotState, nextEntryOf, type SnapshotState, usesOwnExpect } from './internals.js';
@@ -25,10 +25,12 @@ function counterFor(state: SnapshotState, testId: string): Goldens['count'] {
 
 export function watchVitestSnapshots(): void {
   const state = currentSnapshotState();
-  watchPlainSnapshots(state, {
-    read: (write, { testId = '' }) => state[write].get(testId) ?? 0,
-    takeBack: (write, { testId = '' }) => counterFor(state, testId)(write, -1),
-  });
+  withParts((parts) =>
+    parts.watchPlainSnapshots(state, {
+      read: (write, { testId = '' }) => state[write].get(testId) ?? 0,
+      takeBack: (write, { testId = '' }) => counterFor(state, testId)(write, -1),
+    }),
+  );
 }
 
 export function vitestGoldens(context: Context, scope: TestScope | undefined): Goldens {

@@ -3,7 +3,7 @@ import * as vitest from 'vitest';
 import type { SnapshotStatus } from '../../../src/assert/slot.js';
 import { type Shape, withShape } from '../../../src/support/shape.js';
 import { isFirstUse } from '../../../src/support/shared.js';
-import { assertCanFail, LOOKING_FOR_TEXT } from '../../support/built-ins.js';
+import { loadedParts } from '../../support/loaded-parts.js';
 import { type CommonSnapshotState, SNAPSHOT_STATE_SHAPE } from '../snapshot-state.js';
 import type { FetchedBuild } from './vite-build.js';
 
@@ -110,7 +110,7 @@ type AssertionMethod = (this: object, ...args: unknown[]) => unknown;
 function guard(name: string, builtIn: AssertionMethod): AssertionMethod {
   return function guarded(...args) {
     try {
-      assertCanFail(name, vitest.chai.util.flag(this, 'object'), args[0]);
+      loadedParts()?.assertCanFail(name, vitest.chai.util.flag(this, 'object'), args[0]);
       return builtIn.apply(this, args);
     } catch (error) {
       // The failures of a user's other tests must not seem to come from ttysnap.
@@ -125,8 +125,8 @@ export function guardVitestBuiltIns(): void {
   const methods = withShape<Record<string, AssertionMethod | undefined>>(prototype, { assert: 'function' }, 'Vitest');
   // With `isolate: false`, each file's setup meets the same prototype again.
   if (!isFirstUse(methods, 'built-ins')) return;
-  // Each built-in matcher gives its result to `assert`.
-  for (const name of ['assert', ...LOOKING_FOR_TEXT]) {
+  // Each built-in matcher gives its result to `assert`. For these five, the argument decides whether they can fail.
+  for (const name of ['assert', 'toContain', 'toContainEqual', 'toBe', 'toEqual', 'toStrictEqual']) {
     const builtIn = methods[name];
     if (builtIn) methods[name] = guard(name, builtIn);
   }

@@ -2,8 +2,6 @@ import { AsyncLocalStorage } from 'node:async_hooks';
 import { isMainThread } from 'node:worker_threads';
 import * as vitest from 'vitest';
 import { scriptObservers } from '../../../src/program/node/script-observer.js';
-import { restoreEnvironmentUnlessUsed } from '../../../src/program/streams/terminal-environment.js';
-import { isTranscript } from '../../../src/screen/grid/transcript.js';
 import { type FileRecord, setRunner } from '../../../src/records/output.js';
 import { onSpawn } from '../../../src/session/registry.js';
 import { provideScope, type TestResult } from '../../../src/session/scope.js';
@@ -13,9 +11,11 @@ import { getOrCreate } from '../../../src/support/collections.js';
 import { required } from '../../../src/support/required.js';
 import { isFirstUse, shared } from '../../../src/support/shared.js';
 import { FileScope } from '../../support/file-scope.js';
+import { loadedParts } from '../../support/loaded-parts.js';
 import type { TestScope, TestTraits } from '../../support/test-scope.js';
 import { describeThrown } from '../../support/thrown.js';
 import { keepGoldensOf } from '../snapshot-state.js';
+import { moveColorsToDiff } from './colors.js';
 import { assertTestIsKnown, noteConcurrentTest } from './concurrency.js';
 import { nameOf, tasks, watchVitestSnapshots } from './goldens.js';
 import { currentSnapshotState, type EarlyTaskApi, loadTaskApi, type TaskApi, workerState } from './internals.js';
@@ -101,6 +101,11 @@ function traitsOf(task: Test): TestTraits {
   };
 }
 
+/** On Node 20, a first use of the storage slows every promise down. Without it, `lateScope` finds a test that runs alone. */
+function runIn<T>(scope: TestScope, task: Test, run: () => T): T {
+  return loadedParts() || task.concurrent ? state.storage.run(scope, run) : run();
+}
+
 /** Starts a scope for one attempt at a test, and gives the function that ends it. */
 function startTest(task: Test): [TestScope, () => Promise<void>] {
   const file = enterFile(task.file);
@@ -108,18 +113,13 @@ function startTest(task: Test): [TestScope, () => Promise<void>] {
   const earlierErrors = task.result?.errors?.length ?? 0;
   tasks.set(scope, task);
   state.scopes.set(task, scope);
-  scope.onFailedScreen = (title, screen) => {
-    // A transcript may be of any length, and the message has its lines.
-    if (task.result?.state !== 'run' || isTranscript(screen.grid)) return;
-    task.context
-      .annotate(`The screen at ${title}`, { body: Buffer.from(screen.toSvg()), contentType: 'image/svg+xml' })
-      .catch(() => {});
-  };
-  const end = (): Promise<void> => {
+  const end = async (): Promise<void> => {
     state.scopes.delete(task);
-    const [error, ...laterErrors] = task.result?.errors?.slice(earlierErrors) ?? [];
+    const errors = task.result?.errors?.slice(earlierErrors) ?? [];
+    const [error, ...laterErrors] = errors;
     if (error) keepGoldensOf(currentSnapshotState(), nameOf(task), ' > ');
-    return state.storage.run(scope, () => file.endTest(scope, task, task.fails ? undefined : error, laterErrors));
+    await runIn(scope, task, () => file.endTest(scope, task, task.fails ? undefined : error, laterErrors));
+    if (scope.mismatches.length > 0) errors.forEach(moveColorsToDiff);
   };
   return [scope, end];
 }
@@ -149,9 +149,7 @@ export async function installVitestLifecycle(): Promise<void> {
   const api = await loadTaskApi();
   setRunner(isMainThread ? process.ppid : process.pid);
   const testPath = required(vitest.expect.getState().testPath);
-  const { config, ctx } = workerState();
-  // Without isolation, the libraries that this file loads serve later files too.
-  if (config.isolate !== false) restoreEnvironmentUnlessUsed(testPath);
+  const { ctx } = workerState();
   state.file = new FileScope(testPath, { name: ctx.projectName ?? '' }, () => [WHOLE_FILE]);
   const loading = state.file;
   state.loading = { path: testPath, homes: loading.homes };
@@ -174,8 +172,9 @@ export async function installVitestLifecycle(): Promise<void> {
     const file = enterFile(suite.file);
     const all = allTasks(suite);
     for (const task of all.filter(({ result }) => result?.state === 'fail')) file.rollBack(task);
-    const hookError = all.find((task) => task.type === 'suite' && task.result?.errors)?.result?.errors?.[0];
-    await file.end(outcomeOf(all), hookError).finally(() => {
+    const hookErrors = all.flatMap((task) => (task.type === 'suite' && task.result?.errors) || []);
+    await file.end(outcomeOf(all), hookErrors[0]).finally(() => {
+      if (file.outside.mismatches.length > 0) hookErrors.forEach(moveColorsToDiff);
       // The terminals that were spawned as the file loaded share its result.
       if (file.outside.result) loading.outside.conclude(file.outside.result);
       return programs.report();
@@ -206,7 +205,7 @@ function installAroundHooks(api: TaskApi, { startFile, endFile }: FileSteps): vo
     if (state.scopes.has(task)) return runTest();
     const [scope, end] = startTest(task);
     timeTestsOf(task.suite ?? task.file, api);
-    await state.storage.run(scope, runTest).finally(end);
+    await runIn(scope, task, runTest).finally(end);
   }, HOOK_TIMEOUT_MS);
 }
 
