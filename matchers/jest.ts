@@ -1,11 +1,11 @@
 import type {} from 'expect';
-import { screenSerializer } from '../serializers/screen.js';
 import { load } from '../src/support/package.js';
 import { assertVersionAtLeast } from '../src/support/peer-version.js';
 import { bindAll } from './all.js';
 import { type JestContext, jestGoldens } from './runners/jest/goldens.js';
 import { guardJestBuiltIns } from './runners/jest/internals.js';
 import { installJestLifecycle, type JestApi } from './runners/jest/lifecycle.js';
+import { serializerOnceLoaded } from './support/loaded-parts.js';
 import type { MatcherResult, MatchersGiving, ResultRule } from './types.js';
 
 type JestRule<R, T> = ResultRule<R extends Promise<void> ? R : MatcherResult<T>>;
@@ -33,5 +33,5 @@ api.expect.extend(
     countAssertions: () => api.expect.getState().assertionCalls ?? 0,
   }),
 );
-api.expect.addSnapshotSerializer(screenSerializer);
+api.expect.addSnapshotSerializer(serializerOnceLoaded);
 installJestLifecycle(api);

@@ -1,6 +1,7 @@
 import { expectGolden, type SnapshotOptions } from '../src/assert/expect-golden.js';
 import type { Slot } from '../src/assert/slot.js';
 import { callerOf } from '../src/goldens/call-position.js';
+import { InlineGoldens } from '../src/goldens/inline-goldens.js';
 import { normalizeGolden } from '../src/screen/golden/parse.js';
 import { assertString } from '../src/support/validate.js';
 import { runnerStore, scopeOf, type Goldens, type Matcher, type MatcherCall } from './support/call.js';
@@ -11,7 +12,9 @@ const SHARED_CALL =
 
 /** `argumentCount` and `golden` are what the call was given when it ran. */
 function inlineSlot(call: MatcherCall, goldens: Goldens, argumentCount: number, golden: string | undefined): Slot {
-  const { inline } = scopeOf(call).goldens;
+  const ofFile = scopeOf(call).goldens;
+  ofFile.inline ??= new InlineGoldens(ofFile.loadedFile);
+  const { inline } = ofFile;
   const given = golden?.trim() ? normalizeGolden(golden) : undefined;
   // Reading a stack through source maps is slow, and only a call that may be written needs it.
   const mayChange = goldens.mode === 'all' || given === undefined;

@@ -1,10 +1,10 @@
 import * as vitest from 'vitest';
-import { screenSerializer } from '../serializers/screen.js';
 import { assertVersionAtLeast } from '../src/support/peer-version.js';
 import { bindAll } from './all.js';
 import { countAssertions, deferredSite, vitestGoldens } from './runners/vitest/goldens.js';
 import { guardVitestBuiltIns } from './runners/vitest/internals.js';
 import { installVitestLifecycle } from './runners/vitest/lifecycle.js';
+import { serializerOnceLoaded } from './support/loaded-parts.js';
 import type { MatcherResult, MatchersGiving, ResultRule } from './types.js';
 
 // Vitest 4 has Matchers<T> and Assertion<T>; Vitest 5 has Matchers<R, T> and Assertion<R, T>. Only a declaration
@@ -27,5 +27,5 @@ assertVersionAtLeast('vitest', '3.2.0', 'ttysnap/vitest');
 
 guardVitestBuiltIns();
 vitest.expect.extend(bindAll({ goldens: vitestGoldens, deferredSite, countAssertions }));
-vitest.expect.addSnapshotSerializer(screenSerializer);
+vitest.expect.addSnapshotSerializer(serializerOnceLoaded);
 await installVitestLifecycle();

@@ -16,7 +16,6 @@ const library = {
   dashboard: 'src/dashboard.ts',
   explore: 'src/explore.ts',
   mount: 'src/mount.ts',
-  jest: 'matchers/jest.ts',
   matchers: 'matchers/index.ts',
   serializers: 'serializers/index.ts',
 };
@@ -52,7 +51,8 @@ const requireBuiltins = {
 };
 
 // Everything that `ttysnap` itself imports, as one file.
-const core = /src.(?:support|screen|emulator|program|session|terminal|observe|listeners|records.(?:output|trace.cast))/;
+const core =
+  /matchers.parts|src.(?:support|screen|emulator|program|session|terminal|observe|listeners|records.(?:output|trace.cast))/;
 
 const forNode = (input, format, extension) =>
   build({
@@ -71,7 +71,11 @@ const forNode = (input, format, extension) =>
   });
 
 await Promise.all([
-  forNode({ ...library, vitest: 'matchers/vitest.ts', ink: 'src/ink.ts' }, 'esm', 'js'),
+  forNode({ ...library, ink: 'src/ink.ts' }, 'esm', 'js'),
+  // Each on its own, since every test file of a project loads them.
+  forNode({ vitest: 'matchers/vitest.ts' }, 'esm', 'js'),
+  forNode({ jest: 'matchers/jest.ts' }, 'esm', 'js'),
+  forNode({ jest: 'matchers/jest.ts' }, 'cjs', 'cjs'),
   forNode(library, 'cjs', 'cjs'),
   forNode(helpers, 'esm', 'js'),
   forNode({ preload: 'src/program/node/preload/main.ts' }, 'cjs', 'cjs'),

@@ -55,6 +55,10 @@ const faults = files.flatMap((file) =>
     if (found.startsWith('load.resolve') && name === 'ink') {
       return [];
     }
+    // Whatever is mounted may use React, which is loaded only once it asks whether it is in `act`.
+    if (file.endsWith('/react-act.ts') && name === 'react') {
+      return [];
+    }
     const home = Object.entries(HOMES).find(
       ([dependency]) => name.split('/', dependency.split('/').length).join('/') === dependency,
     )?.[1];

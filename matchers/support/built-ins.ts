@@ -10,9 +10,6 @@ import { Transcript } from '../../src/terminal/transcript.js';
 const ABOUT_CONTENT: readonly string[] = ['toContain', 'toContainEqual'];
 const ABOUT_EQUALITY: readonly string[] = ['toBe', 'toEqual', 'toStrictEqual'];
 
-/** The matchers whose argument decides whether they can fail. */
-export const LOOKING_FOR_TEXT: readonly string[] = [...ABOUT_CONTENT, ...ABOUT_EQUALITY];
-
 /** Whether it is a string, `expect.stringContaining` or `expect.stringMatching`. */
 function isText(expected: unknown): boolean {
   const sample = isRecord(expected) && 'sample' in expected ? expected.sample : expected;

@@ -1,24 +1,17 @@
-import { basename } from 'node:path';
-import { InlineGoldens } from '../../src/goldens/inline-goldens.js';
-import { saveTrace } from '../../src/observe/trace/recorder.js';
 import { stopIdleWatchdog } from '../../src/program/processes/watchdog.js';
 import { RunClaims } from '../../src/records/claims.js';
 import { FileRecorder, type Project } from '../../src/records/file-recorder.js';
-import { type FileRecord, fromRoot, traceLine } from '../../src/records/output.js';
-import { holdOpen } from '../../src/observe/attach/debug-server.js';
-import { isDebugging } from '../../src/support/debugging.js';
-import { messageOf } from '../../src/support/errors.js';
-import { uniqueName } from '../../src/support/unique.js';
-import { watchProcessKill } from '../../src/terminal/process-kill.js';
-import { adviseMatcher, endingError } from '../../src/session/verdict.js';
-import type { Redactor } from '../../src/screen/grid/redact.js';
-import { redactorOf } from '../../src/session/secrets.js';
+import { type FileRecord, fromRoot } from '../../src/records/output.js';
 import type { Session } from '../../src/session/session.js';
+import { isDebugging } from '../../src/support/debugging.js';
+import { uniqueName } from '../../src/support/unique.js';
+import { readLoadedFile } from '../../src/goldens/loaded-file.js';
+import { SuiteHomes, type Suites } from './homes.js';
+import { loadedParts } from './loaded-parts.js';
 import { Results } from './results.js';
 import { type FileGoldens, TestScope, type TestTraits } from './test-scope.js';
-import { append, describeThrown, mismatchesOf, redactMismatch, redactThrown, type Thrown } from './thrown.js';
-import { finishLastInput } from '../../src/session/last-input.js';
-import { SuiteHomes, type Suites } from './homes.js';
+import type { Report } from './test-verdict.js';
+import { describeThrown, type Thrown } from './thrown.js';
 
 /** How many closed terminals a test keeps for their traces, so that it can run thousands. */
 const CLOSED_TERMINALS_KEPT = 8;
@@ -26,12 +19,6 @@ const CLOSED_TERMINALS_KEPT = 8;
 function isWorthKeeping({ isClosed, options, exit, ending }: Session): boolean {
   const mayFailTest = exit === undefined || ending.failsTest;
   return !isClosed || options.trace === 'on' || mayFailTest;
-}
-
-function findBadEnding(sessions: readonly Session[]): Error | undefined {
-  const failed = sessions.find(({ ending }) => ending.failsTest);
-  failed?.noteUse();
-  return failed && endingError(failed, adviseMatcher);
 }
 
 /** One run of one test file: it ends each test, closes what is left, and writes down how the file fared. */
@@ -47,14 +34,13 @@ export class FileScope {
     const file = fromRoot(path);
     this.#recorder = new FileRecorder(file, project);
     this.#results = new Results(this.#recorder);
-    const inline = new InlineGoldens(path);
     const traits = { isMeantToFail: false, isLastAttempt: true, suites: suitesOfHook, readResult: () => undefined };
     const goldens: FileGoldens = {
       file,
       execution: this.#recorder.execution,
       usedFiles: new Set(),
       claims: new RunClaims({ holder: this.#recorder.execution.source, execution: uniqueName() }),
-      inline,
+      loadedFile: readLoadedFile(path),
       hasFailure: false,
     };
     this.homes = homes;
@@ -63,7 +49,6 @@ export class FileScope {
 
   /** Notes that the run has reached this file, so that an older run is not taken for the last if it never ends. */
   begin(): void {
-    watchProcessKill();
     this.#recorder.begin();
   }
 
@@ -90,19 +75,11 @@ export class FileScope {
    * with their last input first. An error of that must not keep the hooks from running, and comes again in the verdict.
    */
   async beforeHooks(scope: TestScope): Promise<void> {
-    if (!scope.forgottenAwait()) await this.#finishLastInputs(scope).catch(() => {});
-  }
-
-  /** Why a test whose own code has passed must fail all the same, if it must. Its terminals stay open only then. */
-  async findHiddenFailure(scope: TestScope): Promise<Error | undefined> {
-    const forgotten = scope.forgottenAwait();
-    if (forgotten) return forgotten;
-    const sessions = this.#sessionsSeenBy(scope);
-    await this.#finishLastInputs(scope);
-    const badEnding = findBadEnding(sessions);
-    if (badEnding) return badEnding;
-    await Promise.all([...scope.sessions].map((session) => session.close()));
-    return findBadEnding(sessions);
+    if (!scope.forgottenAwait()) {
+      await loadedParts()
+        ?.finishLastInputs(scope)
+        .catch(() => {});
+    }
   }
 
   /**
@@ -116,17 +93,16 @@ export class FileScope {
     laterErrors: readonly Thrown[] = [],
   ): Promise<void> {
     try {
-      const hiddenFailure = error ? undefined : await this.findHiddenFailure(scope);
+      const parts = loadedParts();
+      const hiddenFailure = error ? undefined : await parts?.findHiddenFailure(scope);
       scope.isOver = true;
       const cause = error ?? hiddenFailure;
-      const redactor = redactorOf(this.#sessionsSeenBy(scope));
-      if (cause) this.#fail(scope, test, [cause, ...laterErrors], redactor);
-      else this.#pass(scope, redactor);
-      const attempt = { scope, redactor: scope.hasTerminals ? redactor : undefined };
+      const report = parts?.reportOn(scope, cause ? [cause, ...laterErrors] : [], this.#recorder.key);
+      if (cause) this.#fail(scope, test, report?.summary ?? describeThrown(cause), report?.failure);
+      else if (scope === this.outside) scope.conclude({ outcome: 'passed', message: '' });
+      const attempt = { scope, redactor: scope.hasTerminals ? report?.redactor : undefined };
       if (scope !== this.outside) this.#results.noteEnd(test, attempt);
-      if (cause && isDebugging()) {
-        await holdOpen(this.#sessionsSeenBy(scope), `"${scope.name}" has failed.\n${messageOf(cause)}`);
-      }
+      if (cause && isDebugging()) await parts?.holdForDebugger(scope, cause);
       if (hiddenFailure) throw hiddenFailure;
     } finally {
       scope.isOver = true;
@@ -152,64 +128,14 @@ export class FileScope {
     }
   }
 
-  async #finishLastInputs(scope: TestScope): Promise<void> {
-    scope.startClock(undefined);
-    const finish = (session: Session): Promise<void> =>
-      finishLastInput(session, scope.sessions.has(session) ? 'closed with its test' : 'shared');
-    await Promise.all(this.#sessionsSeenBy(scope).map(finish));
-  }
-
-  /** A test's own terminals, and those that all tests of the file share. */
-  #sessionsSeenBy(scope: TestScope): Session[] {
-    return [...new Set([...scope.sessions, ...this.outside.sessions])];
-  }
-
-  #pass(scope: TestScope, redactor: Redactor): void {
-    if (scope === this.outside) scope.conclude({ outcome: 'passed', message: '' });
-    const traced = [...scope.sessions].filter((session) => session.options.trace === 'on');
-    if (traced.length > 0) this.#saveTraces(traced, scope, redactor);
-  }
-
-  #fail(scope: TestScope, test: unknown, errors: readonly [Thrown, ...Thrown[]], redactor: Redactor): void {
-    const [cause] = errors;
-    const mismatches = [...scope.mismatches, ...errors.flatMap(mismatchesOf)].map((each) =>
-      redactMismatch(each, redactor),
-    );
-    for (const error of errors) redactThrown(error, redactor);
-    scope.failure = redactor.text(describeThrown(cause));
+  #fail(scope: TestScope, test: unknown, summary: string, failure: Report['failure']): void {
+    scope.failure = summary;
     if (scope.isLastAttempt && !scope.isMeantToFail) {
       scope.goldens.hasFailure = true;
       // The terminals may be held open for a debugger long before the runner has its say.
-      scope.conclude({ outcome: 'failed', message: scope.failure });
+      scope.conclude({ outcome: 'failed', message: summary });
     }
-    const sessions = this.#sessionsSeenBy(scope).filter((session) => scope.sessions.has(session) || !session.isClosed);
-    const message = redactor.text(errors.map(describeThrown).join('\n\n'));
-    const { paths, notes } = this.#saveTraces(sessions, scope, redactor);
-    const newTraceLines = paths.map(traceLine).filter((line) => !message.includes(line));
-    append(cause, [...newTraceLines, ...notes]);
-    if (sessions.length + mismatches.length > 0 || cause.name === 'TtysnapError') {
-      const traces = paths.map((path) => basename(path));
-      this.#recorder.addFailure(test, { test: redactor.text(scope.name), message, mismatches, traces });
-    }
-    // This test has failed already, so the ending of a shared terminal must not fail the next one too.
-    for (const { ending } of this.#sessionsSeenBy(scope)) ending.note({ type: 'stated' });
+    if (failure) this.#recorder.addFailure(test, failure);
     scope.rollBack();
-  }
-
-  #saveTraces(
-    sessions: readonly Session[],
-    scope: TestScope,
-    redactor: Redactor,
-  ): { paths: string[]; notes: string[] } {
-    const paths: string[] = [];
-    try {
-      for (const session of sessions) {
-        const path = saveTrace(session, scope.name, this.#recorder.key, redactor);
-        if (path !== undefined) paths.push(path);
-      }
-      return { paths, notes: [] };
-    } catch (problem) {
-      return { paths, notes: [`The trace could not be saved: ${messageOf(problem)}`] };
-    }
   }
 }

@@ -1,11 +1,9 @@
-import stripAnsi from 'strip-ansi';
 import type { AssertionScope } from '../../src/assert/call.js';
 import type { InlineGoldens } from '../../src/goldens/inline-goldens.js';
+import type { LoadedFile } from '../../src/goldens/loaded-file.js';
 import type { Claims } from '../../src/records/claims.js';
 import type { Mismatch } from '../../src/records/output.js';
-import { Screen } from '../../src/screen/screen.js';
 import { announceResult, type Scope, type TestResult } from '../../src/session/scope.js';
-import { redactorOf } from '../../src/session/secrets.js';
 import type { Session } from '../../src/session/session.js';
 import { now } from '../../src/support/clock.js';
 import { adoptStack } from '../../src/support/errors.js';
@@ -23,7 +21,9 @@ export interface FileGoldens {
   /** The paths of the golden files that they have used. */
   readonly usedFiles: Set<string>;
   readonly claims: Claims;
-  readonly inline: InlineGoldens;
+  readonly loadedFile: LoadedFile;
+  /** It is made for the first inline golden. */
+  inline?: InlineGoldens;
   /** Whether one of the tests has failed, with no retry to come. */
   hasFailure: boolean;
 }
@@ -52,8 +52,6 @@ export class TestScope implements Scope, AssertionScope {
   /** The terminals to close at its end. */
   readonly sessions = new Set<Session>();
   readonly mismatches: Mismatch[] = [];
-  /** Lets the runner attach a picture to the test. */
-  onFailedScreen: ((title: string, screen: Screen) => void) | undefined;
   isOver: boolean = false;
   /** Why this attempt has failed, if it has. The test may pass all the same. */
   failure: string | undefined;
@@ -93,10 +91,8 @@ export class TestScope implements Scope, AssertionScope {
     return this.#suiteHomes.find(this.#suites()) ?? this.#ownHome;
   }
 
-  /** The option `secrets` of all terminals that it can see. */
-  get declaredSecrets(): string[] {
-    const own = [...this.sessions].flatMap(({ options }) => options.secrets ?? []);
-    return [...own, ...(this.#outside?.declaredSecrets ?? [])];
+  get visibleSessions(): Session[] {
+    return [...new Set([...this.sessions, ...(this.#outside?.sessions ?? [])])];
   }
 
   /** Whether it has started a terminal, or can see one that its file shares. */
@@ -185,14 +181,9 @@ export class TestScope implements Scope, AssertionScope {
     for (const undo of this.#undoSteps.splice(0).reverse()) undo();
   }
 
-  noteFailure(mismatch: Mismatch, screen: Screen): void {
-    this.mismatches.push({ ...mismatch, message: stripAnsi(mismatch.message ?? '') });
+  noteFailure(mismatch: Mismatch): void {
+    this.mismatches.push(mismatch);
     // The first is the one that the runner names, if they are soft. The last is, if the others were caught.
     if (this.mismatches.length > MISMATCHES_KEPT) this.mismatches.splice(1, 1);
-    const redactor = redactorOf([...this.sessions, ...(this.#outside?.sessions ?? [])]);
-    this.onFailedScreen?.(
-      redactor.text(mismatch.label),
-      new Screen({ ...screen.state, grid: redactor.grid(screen.grid) }),
-    );
   }
 }

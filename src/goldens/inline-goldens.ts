@@ -2,13 +2,13 @@
 // if it cannot be written. All are written at the end, since a write moves every later line.
 import { isUtf8 } from 'node:buffer';
 import { readFileSync } from 'node:fs';
-import { resolve } from 'node:path';
 import { messageOf, type TtysnapError, writeFailure } from '../support/errors.js';
 import { assertReplaceable, replaceFile } from '../support/replace-file.js';
 import { quote } from '../support/text.js';
 import type { SourcePosition } from './call-position.js';
 import { INLINE_MATCHER, type InlineCall } from './inline-calls.js';
 import { InlineSource } from './inline-source.js';
+import { type LoadedFile, readLoadedFile } from './loaded-file.js';
 
 /** A call of the inline matcher as it ran. */
 export interface RunningCall {
@@ -35,14 +35,6 @@ function decode(bytes: Buffer): string {
   throw new Error('it is not saved as UTF-8');
 }
 
-function readIfPossible(path: string): Buffer | undefined {
-  try {
-    return readFileSync(path);
-  } catch {
-    return undefined;
-  }
-}
-
 /** Throws unless the source of a call has a place for its golden, and says what the running call was given. */
 function assertWritable(call: InlineCall, running: RunningCall): void {
   const hasGoldenArgument = running.golden !== undefined || running.argumentCount > 1;
@@ -58,15 +50,12 @@ function assertWritable(call: InlineCall, running: RunningCall): void {
 const keyOf = ({ path, line, column }: SourcePosition): string => `${path}:${line}:${column}`;
 
 export class InlineGoldens {
-  readonly #testPath: string;
-  readonly #testBytes: Buffer | undefined;
+  readonly #testFile: LoadedFile;
   readonly #files = new Map<string, StagedFile>();
   readonly #taken = new Map<string, string>();
 
-  /** Make it as the test file is loaded, so that an edit during the run cannot shift the places in a stack. */
-  constructor(testPath: string) {
-    this.#testPath = resolve(testPath);
-    this.#testBytes = readIfPossible(testPath);
+  constructor(testFile: LoadedFile) {
+    this.#testFile = testFile;
   }
 
   /** The golden that an earlier run of this call has settled on. */
@@ -103,7 +92,7 @@ export class InlineGoldens {
   prepareSave(): () => void {
     const files = [...this.#files].filter(([, file]) => file.goldens.size > 0);
     const writes = files.map(([path, file]) => {
-      const isUnchanged = readIfPossible(path)?.toString() === file.source.text;
+      const isUnchanged = readLoadedFile(path).bytes?.toString() === file.source.text;
       return () => write(path, file, isUnchanged);
     });
     return () => {
@@ -114,7 +103,7 @@ export class InlineGoldens {
   #open(path: string): StagedFile {
     let file = this.#files.get(path);
     if (!file) {
-      const bytes = (path === this.#testPath && this.#testBytes) || readFileSync(path);
+      const bytes = (path === this.#testFile.path && this.#testFile.bytes) || readFileSync(path);
       file = { source: new InlineSource(decode(bytes), path), goldens: new Map() };
       this.#files.set(path, file);
     }

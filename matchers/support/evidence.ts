@@ -1,0 +1,64 @@
+// What the errors of a failed test have to tell a report.
+import { inspect } from 'node:util';
+import stripAnsi from 'strip-ansi';
+import { findGoldens, mayHoldGolden } from '../../src/goldens/find.js';
+import { escapeForTemplate } from '../../src/goldens/inline-source.js';
+import type { Mismatch } from '../../src/records/output.js';
+import { looksLikeGolden } from '../../src/screen/golden/parse.js';
+import type { Redactor } from '../../src/screen/grid/redact.js';
+import { messageOf } from '../../src/support/errors.js';
+import { load } from '../../src/support/package.js';
+import { isRecord } from '../../src/support/validate.js';
+import { describeThrown, type Thrown } from './thrown.js';
+
+const DEEPEST_FIELD = 8;
+
+/** A reporter may print any field, as a value or as JSON. */
+function printField(value: unknown): string {
+  if (typeof value !== 'object' || value === null) return typeof value === 'string' ? value : '';
+  if (value instanceof Error) return inspect(value, { depth: DEEPEST_FIELD, maxStringLength: null });
+  const { format } = load('pretty-format') as typeof import('pretty-format');
+  try {
+    return format(value, { maxDepth: DEEPEST_FIELD, escapeString: false });
+  } catch {
+    return '';
+  }
+}
+
+/** Takes secrets out of an error. A field that holds one becomes text, since its value may be the test's own object. */
+export function redactThrown(error: Thrown | null, redactor: Redactor): void {
+  if (redactor.isEmpty) return;
+  for (const owner of ([error?.matcherResult, error] as unknown[]).filter(isRecord)) {
+    const keys = new Set(['message', 'stack', 'cause', 'errors', ...Object.keys(owner)]);
+    keys.delete('matcherResult');
+    for (const key of [...keys].filter((each) => each in owner)) {
+      const text = printField(owner[key]);
+      if (redactor.isIn(text)) Reflect.set(owner, key, redactor.text(text));
+    }
+  }
+}
+
+export function redactMismatch({ label, expected, actual, message = '' }: Mismatch, redactor: Redactor): Mismatch {
+  return {
+    label: redactor.text(label),
+    expected: expected && redactor.text(expected),
+    actual: redactor.text(actual),
+    message: redactor.text(stripAnsi(message)),
+  };
+}
+
+function goldensIn(printed: unknown): string[] {
+  if (typeof printed !== 'string' || !mayHoldGolden(printed)) return [];
+  if (looksLikeGolden(printed)) return [printed];
+  return findGoldens('printed.snap', escapeForTemplate(printed)).map(({ text }) => text);
+}
+
+/** The screens that differ in a failed snapshot of the runner's own. */
+export function mismatchesOf(error: Thrown | null): Mismatch[] {
+  const compared = error?.matcherResult ?? error;
+  const expected = goldensIn(compared?.expected);
+  const label = stripAnsi(messageOf(error)).split('\n', 1).join();
+  return goldensIn(compared?.actual)
+    .map((actual, index) => ({ label, expected: expected[index], actual, message: describeThrown(error) }))
+    .filter((mismatch) => mismatch.expected !== mismatch.actual);
+}

@@ -1,0 +1,93 @@
+// What the terminals of a test have to say at its end: whether it must fail after all, and what its report holds.
+import { basename } from 'node:path';
+import { holdOpen } from '../../src/observe/attach/debug-server.js';
+import { saveTrace } from '../../src/observe/trace/recorder.js';
+import { type Failure, traceLine } from '../../src/records/output.js';
+import type { Redactor } from '../../src/screen/grid/redact.js';
+import { finishLastInput } from '../../src/session/last-input.js';
+import { redactorOf } from '../../src/session/secrets.js';
+import type { Session } from '../../src/session/session.js';
+import { adviseMatcher, endingError } from '../../src/session/verdict.js';
+import { messageOf } from '../../src/support/errors.js';
+import { mismatchesOf, redactMismatch, redactThrown } from './evidence.js';
+import type { TestScope } from './test-scope.js';
+import { append, describeThrown, type Thrown } from './thrown.js';
+
+export interface Report {
+  readonly redactor: Redactor;
+  /** What the first error said, before anything was added to it. */
+  readonly summary?: string | undefined;
+  /** Only a failure that has to do with ttysnap is recorded. */
+  readonly failure?: Failure | undefined;
+}
+
+function findBadEnding(sessions: readonly Session[]): Error | undefined {
+  const failed = sessions.find(({ ending }) => ending.failsTest);
+  failed?.noteUse();
+  return failed && endingError(failed, adviseMatcher);
+}
+
+export async function finishLastInputs(scope: TestScope): Promise<void> {
+  scope.startClock(undefined);
+  const finish = (session: Session): Promise<void> =>
+    finishLastInput(session, scope.sessions.has(session) ? 'closed with its test' : 'shared');
+  await Promise.all(scope.visibleSessions.map(finish));
+}
+
+/** Why a test whose own code has passed must fail all the same, if it must. Its terminals stay open only then. */
+export async function findHiddenFailure(scope: TestScope): Promise<Error | undefined> {
+  const forgotten = scope.forgottenAwait();
+  if (forgotten) return forgotten;
+  const sessions = scope.visibleSessions;
+  await finishLastInputs(scope);
+  const badEnding = findBadEnding(sessions);
+  if (badEnding) return badEnding;
+  await Promise.all([...scope.sessions].map((session) => session.close()));
+  return findBadEnding(sessions);
+}
+
+function saveTraces(
+  sessions: readonly Session[],
+  { name }: TestScope,
+  key: string,
+  redactor: Redactor,
+): { paths: string[]; notes: string[] } {
+  const paths: string[] = [];
+  try {
+    for (const session of sessions) {
+      const path = saveTrace(session, name, key, redactor);
+      if (path !== undefined) paths.push(path);
+    }
+    return { paths, notes: [] };
+  } catch (problem) {
+    return { paths, notes: [`The trace could not be saved: ${messageOf(problem)}`] };
+  }
+}
+
+/** Saves the traces of a test. Its errors lose their secrets, and the first gets the paths of the traces. */
+export function reportOn(scope: TestScope, errors: readonly Thrown[], recordKey: string): Report {
+  const redactor = redactorOf(scope.visibleSessions);
+  const [cause] = errors;
+  if (!cause) {
+    const traced = [...scope.sessions].filter((session) => session.options.trace === 'on');
+    saveTraces(traced, scope, recordKey, redactor);
+    return { redactor };
+  }
+  const compared = [...scope.mismatches, ...errors.flatMap(mismatchesOf)];
+  const mismatches = compared.map((each) => redactMismatch(each, redactor));
+  for (const error of errors) redactThrown(error, redactor);
+  const summary = redactor.text(describeThrown(cause));
+  const message = redactor.text(errors.map(describeThrown).join('\n\n'));
+  const sessions = scope.visibleSessions.filter((session) => scope.sessions.has(session) || !session.isClosed);
+  const { paths, notes } = saveTraces(sessions, scope, recordKey, redactor);
+  append(cause, [...paths.map(traceLine).filter((line) => !message.includes(line)), ...notes]);
+  // This test has failed already, so the ending of a shared terminal must not fail the next one too.
+  for (const { ending } of scope.visibleSessions) ending.note({ type: 'stated' });
+  const isOurs = sessions.length + mismatches.length > 0 || cause.name === 'TtysnapError';
+  const failure = { test: redactor.text(scope.name), message, mismatches, traces: paths.map((path) => basename(path)) };
+  return { redactor, summary, failure: isOurs ? failure : undefined };
+}
+
+export function holdForDebugger(scope: TestScope, cause: Thrown): Promise<void> {
+  return holdOpen(scope.visibleSessions, `"${scope.name}" has failed.\n${messageOf(cause)}`);
+}

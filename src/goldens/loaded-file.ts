@@ -1,0 +1,16 @@
+import { readFileSync } from 'node:fs';
+import { resolve } from 'node:path';
+
+/** A test file as the runner loaded it. An edit during the run must not shift the places in a stack. */
+export interface LoadedFile {
+  readonly path: string;
+  readonly bytes: Buffer | undefined;
+}
+
+export function readLoadedFile(path: string): LoadedFile {
+  try {
+    return { path: resolve(path), bytes: readFileSync(path) };
+  } catch {
+    return { path: resolve(path), bytes: undefined };
+  }
+}
