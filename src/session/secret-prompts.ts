@@ -5,7 +5,8 @@ import { unwrappedLines } from '../screen/grid/search.js';
 import type { Screen } from '../screen/screen.js';
 
 const PASSWORD = /pass(?:word|phrase|code)/i;
-const OTHER_SECRET = /secret|token|credential|\b(?:pin|otp)\b|(?:api|access|private|encryption|licen[cs]e)[ _-]?key/i;
+const OTHER_SECRET =
+  /secret|token|credential|\b(?:pin|otp)\b|(?:api|access|private|encryption|licen[cs]e)[ _-]?key|input is (?:masked|hidden)/i;
 const ANY_SECRET = new RegExp(`${PASSWORD.source}|${OTHER_SECRET.source}`, 'gi');
 /** "Name of the token:" asks for no secret. */
 const ABOUT_A_SECRET = /\b(?:name|label|description|path|file|type|url|scopes?|how many|max\w*|expir\w*)\b/i;
@@ -24,6 +25,8 @@ export interface Typed {
   readonly screenBefore: Screen;
   /** Whether the screen has changed between its keys. */
   readonly hasHadAnswer: boolean;
+  /** In how many pieces it was sent. The program has had time to answer each but the last. */
+  readonly strokes: number;
 }
 
 export const countSecretWords = (text: string): number => text.match(ANY_SECRET)?.length ?? 0;
@@ -59,7 +62,7 @@ const countOn = ({ grid }: Screen, text: string): number =>
   unwrappedLines(grid.rows).join('\n').split(text.trim()).length;
 
 export function isAnswerToSecretPrompt(typed: Typed, view: PromptView): boolean {
-  const { text, screenBefore, hasHadAnswer } = typed;
+  const { text, screenBefore, hasHadAnswer, strokes } = typed;
   if (text === '') return false;
   if (isAtSecretLabel(screenBefore)) return true;
   const screen = view.screen();
@@ -71,6 +74,8 @@ export function isAnswerToSecretPrompt(typed: Typed, view: PromptView): boolean 
   const looksSecret = isStarred || countSecretWords(screenBefore.text()) > 0;
   const settings = view.readSettings();
   if (!settings || 'problem' in settings) return looksSecret || (!hasHadAnswer && text.length >= SHORTEST_SECRET);
+  if (!settings.words.has('-icanon')) return settings.words.has('-echo');
   // In raw mode, echo is always off, so only the screen can tell.
-  return settings.words.has('-icanon') ? looksSecret : settings.words.has('-echo');
+  const isInvisible = !hasHadAnswer && strokes >= SHORTEST_SECRET && isAtPrompt(screenBefore);
+  return looksSecret || isInvisible;
 }

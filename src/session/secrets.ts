@@ -8,6 +8,7 @@ import {
   isAtSecretLabel,
   type PromptView,
 } from './secret-prompts.js';
+import { secretsInCommandLine } from './secret-values.js';
 
 /** The parts of an input: an escape sequence, another control code, or text. */
 const INPUT_PART = /\x1b(?:\[[\d;:<]*[@-~]|O?.)?|\p{Cc}|\P{Cc}+/gsu;
@@ -22,6 +23,7 @@ interface Entry {
   readonly actions: Set<number>;
   /** Whether the screen has changed between its keys. */
   hasHadAnswer: boolean;
+  strokes: number;
   /** For text that was sent at no prompt, how often the program has asked for a secret since and got no other answer. */
   questionsSince: number;
 }
@@ -49,9 +51,12 @@ export class Secrets {
 
   /** The secrets and the calls that sent them, with what is still being typed. */
   read(): { readonly values: readonly string[]; readonly actions: ReadonlySet<number> } {
-    const typing = this.#entry && this.#isSecret(this.#entry) ? [this.#entry] : [];
-    const entries = [...typing, ...this.#askedForLater];
-    const passwords = entries.filter((entry) => !this.#holdsKnownSecret(entry)).map(({ text }) => text);
+    const typing = this.#entry ? [this.#entry] : [];
+    const passwords = [
+      ...typing.flatMap((entry) => this.#secretsIn(entry)),
+      ...this.#askedForLater.flatMap((entry) => this.#secretsInAnswer(entry)),
+    ];
+    const entries = [...typing.filter((entry) => this.#secretsIn(entry).length > 0), ...this.#askedForLater];
     return {
       values: [...new Set([...this.#values, ...passwords])],
       actions: new Set([...this.#actions, ...entries.flatMap(({ actions }) => [...actions])]),
@@ -86,6 +91,7 @@ export class Secrets {
     const screen = this.#view.screen();
     this.#entry ??= this.#beginEntry(screen);
     this.#entry.text += text;
+    this.#entry.strokes++;
     this.#entry.actions.add(action);
     this.#entry.hasHadAnswer ||= screen !== this.#entry.screenBefore;
   }
@@ -96,12 +102,13 @@ export class Secrets {
       screenBefore: screen,
       actions: new Set<number>(),
       hasHadAnswer: false,
+      strokes: 0,
       questionsSince: 0,
     };
     const isAtLabel = isAtSecretLabel(screen);
     if (isAtLabel) for (const earlier of this.#typedAhead) earlier.questionsSince--;
     const isPrompted = isAtLabel || isAtPrompt(screen);
-    for (const earlier of isPrompted ? this.#askedForLater : []) this.#keep(earlier);
+    for (const earlier of isPrompted ? this.#askedForLater : []) this.#keep(earlier, this.#secretsInAnswer(earlier));
     if (isPrompted) this.#typedAhead = [];
     else this.#typedAhead = [...new Set([...this.#askedForLater, ...this.#typedAhead.slice(-MOST_TYPED_AHEAD), entry])];
     return entry;
@@ -110,22 +117,28 @@ export class Secrets {
   #endEntry(): void {
     const entry = this.#entry;
     this.#entry = undefined;
-    if (entry && this.#isSecret(entry)) this.#keep(entry);
+    if (entry) this.#keep(entry, this.#secretsIn(entry));
   }
 
-  #keep(entry: Entry): void {
-    for (const action of entry.actions) this.#actions.add(action);
-    if (this.#holdsKnownSecret(entry)) return;
-    this.#values.add(entry.text);
+  #keep({ actions }: Entry, secrets: readonly string[]): void {
+    if (secrets.length === 0) return;
+    for (const action of actions) this.#actions.add(action);
+    for (const secret of secrets) this.#values.add(secret);
     this.#redactor = undefined;
   }
 
-  #holdsKnownSecret({ text }: Entry): boolean {
-    return [...this.#values].some((value) => value.length >= SHORTEST_SECRET && text.includes(value));
+  #knownSecretsIn({ text }: Entry): string[] {
+    return [...this.#values].filter((value) => value.length >= SHORTEST_SECRET && text.includes(value));
   }
 
-  #isSecret(entry: Entry): boolean {
-    return this.#holdsKnownSecret(entry) || isAnswerToSecretPrompt(entry, this.#view);
+  #secretsInAnswer(entry: Entry): string[] {
+    const known = this.#knownSecretsIn(entry);
+    return known.length > 0 ? known : [entry.text];
+  }
+
+  #secretsIn(entry: Entry): string[] {
+    if (isAnswerToSecretPrompt(entry, this.#view)) return this.#secretsInAnswer(entry);
+    return [...this.#knownSecretsIn(entry), ...secretsInCommandLine(entry.text)];
   }
 }
 

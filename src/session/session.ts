@@ -19,7 +19,7 @@ import type { SessionOptions } from './options.js';
 import type { Pace } from './pace/pace.js';
 import { PipedLog } from './piped-log.js';
 import { currentScope, type Scope } from './scope.js';
-import { secretsInArguments, secretsInVariables } from './secret-values.js';
+import { secretsInArguments, secretsInStdin, secretsInVariables } from './secret-values.js';
 import { redactorOf, Secrets } from './secrets.js';
 import { DEFAULT_SETTLE_MS, DEFAULT_TIMEOUT_MS } from './waiting/defaults.js';
 
@@ -105,7 +105,8 @@ export class Session {
     this.#input = new InputLog(clock.now());
     this.#lastOutputAt = clock.now();
     const inVariables = [...new Set([backend.env, process.env])].flatMap(secretsInVariables).map(({ value }) => value);
-    this.secrets = new Secrets([...(options.secrets ?? []), ...inVariables, ...secretsInArguments(args)], {
+    const inCommand = [...secretsInArguments(args), ...secretsInStdin(options.stdin, args)];
+    this.secrets = new Secrets([...(options.secrets ?? []), ...inVariables, ...inCommand], {
       screen: () => this.engine.screen(),
       readSettings: () => backend.io.readSettings(),
     });

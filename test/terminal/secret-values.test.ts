@@ -3,7 +3,7 @@ import { secretsInArguments, secretsInVariables } from '../../src/session/secret
 
 const valuesIn = (env: Record<string, string>) => secretsInVariables(env).map(({ value }) => value);
 
-test.each(['DB_PASS', 'MYSQL_PWD', 'SSHPASS', 'GH_PAT', 'npm_config__auth', 'apiKey', 'REDIS_PW'])(
+test.each(['DB_PASS', 'MYSQL_PWD', 'SSHPASS', 'GH_PAT', 'npm_config__auth', 'apiKey', 'REDIS_PW', 'SLACK_WEBHOOK_URL'])(
   '%s is a secret',
   (name) => {
     expect(valuesIn({ [name]: 'tiger123' })).toEqual(['tiger123']);
@@ -22,6 +22,10 @@ test.each([
   ['redis://:tiger123@cache', ['tiger123']],
   ['Server=db;Password=tiger123;User=ann', ['tiger123']],
   ['https://example.test/hook?id=123456&access_token=tiger123', ['tiger123']],
+  ['https://tiger123tiger123@example.test/repo.git', ['tiger123tiger123']],
+  ['//registry.example.test/:_authToken=tiger123', ['tiger123']],
+  ['{"key": "colour", "password": "tiger 123"}', ['tiger 123']],
+  ['ssh://git@example.test/repo.git', []],
   ['http://localhost:3000/a@b', []],
 ])('%s holds %j', (value, secrets) => {
   expect(valuesIn({ TARGET: value })).toEqual(secrets);
@@ -32,6 +36,10 @@ test.each([
   [['--api-key=tiger123'], ['tiger123']],
   [['-H', 'Authorization: Bearer tiger123tiger123'], ['tiger123tiger123']],
   [['--url=https://ann:tiger123@example.test'], ['tiger123']],
+  [['-c', 'cd app && tool --token "tiger 123"; ls'], ['tiger 123']],
+  [['-c', 'API_TOKEN="tiger123" tool'], ['tiger123']],
+  [['-u', 'ann:tiger123'], ['tiger123']],
+  [['--auth', 'browser', '-u', 'https://example.test', '--user', 'annabel'], []],
   [['--sort-key', 'created', '--password', '--verbose', '--no-token', 'deploy'], []],
 ])('the arguments %j hold %j', (args, secrets) => {
   expect([...new Set(secretsInArguments(args))]).toEqual(secrets);

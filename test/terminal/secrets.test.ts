@@ -4,7 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { Board } from '../../src/observe/live/board.js';
 import { showLocalTerminals } from '../../src/observe/live/local.js';
 import { Redactor } from '../../src/screen/grid/redact.js';
-import { masks, mountTerminal, spawnShell, type Terminal } from '../../src/index.js';
+import { masks, mountTerminal, spawnShell, spawnTerminal, type Terminal } from '../../src/index.js';
 import { redactorOf } from '../../src/session/secrets.js';
 import { adviseOption, endingError } from '../../src/session/verdict.js';
 import { recorders } from '../../src/observe/trace/recorder.js';
@@ -48,11 +48,29 @@ describe.each<[string, () => Promise<Terminal>]>([
 
 test.each<[string, () => Promise<Terminal>]>([
   ['shows stars', () => nodeFile(RAW_PROMPT.replace('Password', 'Sesame'), { ready: 'Sesame' })],
+  ['shows nothing', () => sh('stty raw -echo; printf "Sesame: "; cat >/dev/null', { ready: 'Sesame' })],
   ['says "Password", and echoes', () => sh('printf "Password: "; read x; read x', { ready: 'Password' })],
 ])('what is typed at a prompt that %s is not written', async (_, start) => {
   const term = await start();
   await term.submit('hunter2');
   expect(await writtenOf(term)).not.toContain('hun');
+});
+
+test.each(['export API_TOKEN="hunter2"', ': login --password hunter2', `: '{"password": "hunter2"}'`])(
+  'the secret in the command line %s is not written',
+  async (line) => {
+    const shell = await spawnShell('bash');
+    await shell.run(line);
+    const written = await writtenOf(shell);
+    expect(written).toContain(line.replace('hunter2', '*******'));
+    expect(written).not.toContain('hunter2');
+  },
+);
+
+test('what is piped to --password-stdin is not written', async () => {
+  const args = ['-c', 'echo "bad: $(cat)"; read x </dev/tty', 'login', '--password-stdin'];
+  const term = await spawnTerminal('sh', args, { stdin: 'hunter2\n', ready: 'bad' });
+  expect(await writtenOf(term)).toContain('bad: *******');
 });
 
 test('text that is echoed, or that drives a raw program, is no secret', async () => {

@@ -52,6 +52,11 @@ cases('sealed', (test) => {
         test('a screen', async () => { expect((await show('s3ssion', declared)).screen()).toMatchScreenSnapshot(); });
         test('plain', async () => { expect((await show('s3ssion', declared)).fullText()).toMatchSnapshot(); });
         test('wrapped', async () => { expect((await show(GITHUB_TOKEN)).screen()).toMatchScreenSnapshot(); });
+        test('a file', async () => {
+          const run = await ttysnap.runCommand('sh', ['-c', 'echo $T >a'], { files: {}, env: { T: GITHUB_TOKEN } });
+          expect(run.files()).toMatchSnapshot();
+        });
+        test('text', async () => { expect((await show(GITHUB_TOKEN)).transcript.text()).toMatchSnapshot(); });
         test('masked', async () => {
           const mask = { pattern: process.env.GITHUB_TOKEN, replace: '<GITHUB_TOKEN>', flow: true };
           expect((await show(GITHUB_TOKEN, { mask })).screen()).toMatchScreenSnapshot();
