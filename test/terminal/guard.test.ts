@@ -19,6 +19,9 @@ describe('a stub is called', () => {
     `spawnSync('/usr/bin/git --version', { shell: true })`,
     `exec('cd / && A=1 "/usr/bin/git" --version')`,
     `spawn('sh', ['-lc', 'git --version'])`,
+    `execSync('export PATH=/usr/bin:$PATH; git --version')`,
+    `execSync('PATH="/usr/bin:$PATH" git --version')`,
+    `spawn('env', ['-i', 'A=1', '/usr/bin/git', '--version'])`,
     `spawnSync('bash', ['-l'], { input: 'git --version' })`,
     `process.env.PATH = '/usr/bin'; spawn('git', ['--version'])`,
     `new Worker("require('child_process').spawnSync('/usr/bin/git', ['--version'])", { eval: true, env: {} })`,
@@ -34,11 +37,13 @@ describe('a stub is called', () => {
     'node_modules/.bin/git': '#!/bin/sh\necho local',
     'login.sh': 'git --version',
     'path.sh': '/usr/bin/git --version',
+    'own-path.sh': 'set -eu; main() { export PATH=/usr/bin:$PATH; env git --version; }; main',
   };
   test.each([
     ['npm', 'run', '--silent', '--no-update-notifier', 'go'],
     ['bash', '-l', 'login.sh'],
     ['bash', 'path.sh'],
+    ['bash', 'own-path.sh'],
     ['sh', '-lc', 'git --version'],
     ['node', '-e', `child_process.spawn('git', [], { env: {}, stdio: 'inherit' })`],
   ])('under %s %s %s', async (command, ...args) => {
@@ -56,6 +61,14 @@ test('a path that is an argument stays, and so does the command that the test na
   const options: TerminalOptions = { commands: { git: stub() } };
   expect((await runCommand('sh', ['-c', 'echo /usr/bin/git'], options)).fullText()).toBe('/usr/bin/git');
   expect((await runCommand('/usr/bin/git', ['--version'], options)).fullText()).toMatch(/^git version/);
+});
+
+test('a bash script behaves as it does without stubs', async () => {
+  const script =
+    'set -eu; false | true; echo ${PIPESTATUS[*]}; set -x; mkdir a; cd $_; false || echo $?; [[ ab =~ b ]]; echo $BASH_REMATCH';
+  const plain = await runCommand('bash', ['-c', script], { files: {} });
+  const stubbed = await runCommand('bash', ['-c', script], { files: {}, commands: { git: stub() } });
+  expect(stubbed.fullText()).toBe(plain.fullText());
 });
 
 test('the program sees nothing of the guard', async () => {

@@ -1,5 +1,5 @@
 // Changes how a process is started, so that it finds the stubs and loads the guard.
-import { basename, delimiter } from 'node:path';
+import { basename, delimiter, join } from 'node:path';
 import { forShell } from '../../support/text.js';
 import type { Launch } from '../processes/intercept-spawns.js';
 import { guardOption, type GuardSettings, type StubbedCommands } from './settings.js';
@@ -7,16 +7,26 @@ import { guardOption, type GuardSettings, type StubbedCommands } from './setting
 /** Where a program is looked for without a `PATH`. */
 const DEFAULT_PATH = '/usr/bin:/bin';
 const SHELLS: ReadonlySet<string> = new Set(['sh', 'bash', 'dash', 'zsh', 'ksh']);
-/** A path at the place of a command, after any assignments or a word such as `exec`. It may be in quotes. */
-const COMMAND_BY_PATH =
-  /((?:^|[;&|(`\n]|\b(?:then|do|else) )\s*(?:(?:exec|env|command|\w+=[^\s'"]*) +)*)(["']?)[\w.@+/-]*\/([\w.@+-]+)\2(?=$|[\s;&|)`])/g;
+/** A name or a path at the place of a command, after any assignments or a word such as `exec`. It may be in quotes. */
+const COMMAND =
+  /((?:^|[;&|(`\n]|\b(?:then|do|else) )\s*(?:(?:exec|env(?: -i)?|command|\w+=(?:[^\s'";&|]|"[^"]*"|'[^']*')*) +)*)(["']?)(?:[\w.@+/-]*\/)?([\w.@+-]+)\2(?=$|[\s;&|)`])/g;
+const CHANGES_PATH = /\bPATH=|\benv -i\b/;
 
 export const putFirstOnPath = (folder: string): string => `export PATH=${forShell(folder)}:"$PATH"`;
 
-function withStubsInScript(script: string, { names }: StubbedCommands): string {
-  const byName = (whole: string, before: string, _quote: string, name: string): string =>
-    names.includes(name) ? before + name : whole;
-  return script.replace(COMMAND_BY_PATH, byName);
+function withStubsInScript(script: string, { folder, names }: StubbedCommands): string {
+  const changesPath = CHANGES_PATH.test(script);
+  const stubOf = (name: string): string => (changesPath ? forShell(join(folder, name)) : name);
+  const toStub = (whole: string, before: string, _quote: string, name: string): string =>
+    names.includes(name) ? before + stubOf(name) : whole;
+  return script.replace(COMMAND, toStub);
+}
+
+/** `env` may be given a command's path, or another `PATH`. */
+function withStubsInEnv(args: readonly string[], { folder, names }: StubbedCommands): string[] {
+  const commandIndex = args.findIndex((arg, index) => !/^-|=/.test(arg) && !/^-[uC]$/.test(args[index - 1] ?? ''));
+  const name = basename(args[commandIndex] ?? '');
+  return names.includes(name) ? args.with(commandIndex, join(folder, name)) : [...args];
 }
 
 /** A login shell reads a profile, which may replace the `PATH`. */
@@ -35,6 +45,7 @@ function withStubs({ file, args, env, isScript }: Launch, stubs: StubbedCommands
   const PATH = [stubs.folder, ...others].join(delimiter);
   const changed = { file, args, isScript, env: { ...stubs.bashVariables, ...env, PATH } };
   if (isScript) return { ...changed, file: withStubsInScript(file, stubs) };
+  if (basename(file) === 'env') return { ...changed, args: withStubsInEnv(args, stubs) };
   return SHELLS.has(basename(file)) ? { ...changed, args: withStubsInShell(args, stubs) } : changed;
 }
 

@@ -29,16 +29,23 @@ function scriptFor(name: string, address: string): string {
   return ['#!/bin/sh', ...setAside, `exec ${command} "$@"`, ''].join('\n');
 }
 
-/** bash reads this after its profile. A function can have a path for its name, and so stand in for that file. */
+/**
+ * bash reads this after its profile. A script may change its `PATH` later, so a trap mends that before each command.
+ * A function can have a path for its name, and so stand in for that file.
+ */
 function bashStartup(folder: string, names: readonly string[], env: Readonly<Record<string, string>>): string {
   const places = new Set([...(env.PATH ?? '').split(':'), '/usr/bin', '/bin', '/usr/local/bin']);
   const paths = [...places].flatMap((place) => names.map((name) => join(place, name)));
   const functions = paths
     .filter((path) => /^\/[\w./+-]+$/.test(path) && existsSync(path))
     .map((path) => `${path}() { ${forShell(join(folder, basename(path)))} "$@"; }`);
+  const mendPath = `[[ \${PATH-} == ${forShell(folder)}:* ]] || ${putFirstOnPath(folder)}`;
   return [
     ...(env.BASH_ENV ? [`. ${forShell(env.BASH_ENV)}`] : []),
-    `[[ $PATH == ${forShell(folder)}:* ]] || ${putFirstOnPath(folder)}`,
+    mendPath,
+    // The option carries the trap into functions and subshells. The redirection keeps it out of the trace of `set -x`.
+    'set -o functrace',
+    `trap ${forShell(`{ ${mendPath}; } 2>/dev/null`)} DEBUG`,
     `[[ -o posix ]] || eval ${forShell(functions.join('\n'))}`,
     '',
   ].join('\n');
