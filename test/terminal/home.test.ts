@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { afterEach, expect, test, vi } from 'vitest';
 import { launchAgent } from '../../src/agent.js';
@@ -65,6 +65,12 @@ test('version managers are told where their folders are, and nothing that may ho
   const words = '$RUSTUP_HOME $ASDF_DATA_DIR $GOCACHE [$CARGO_HOME$VOLTA_HOME$PYTHONUSERBASE] $(cat ~/.tool-versions)';
   expect(await echo(words)).toBe(`${home}/.rustup ${home}/.asdf /cache/go [] node 22`);
   expect(await echo('[$RUSTUP_HOME]', { homeFiles: { '.rustup/': '' } })).toBe('[]');
+});
+
+test("npm uses the user's cache, and writes its logs elsewhere", async () => {
+  const home = asRealHome({ '.npm/_cacache/a': '' });
+  expect(await echo('$(npm --no-update-notifier config get cache)')).toBe(`${home}/.npm`);
+  expect(readdirSync(join(home, '.npm'))).toEqual(['_cacache']);
 });
 
 test('each start of explore has a fresh one, which the terminals of that start share', async () => {

@@ -43,5 +43,9 @@ export function toolVariables(temporaryHome: string): Record<string, string> {
     const value = process.env[name] || (isInUse(name, place) ? place : undefined);
     return value && !isInUse(name, ownPlaces[name] ?? '') ? [[name, value] as const] : [];
   });
-  return Object.fromEntries(entries);
+  const variables = Object.fromEntries(entries);
+  // npm keeps its logs in its cache, and they hold each command line.
+  return variables.npm_config_cache
+    ? { ...variables, npm_config_logs_dir: join(temporaryHome, '.npm/_logs') }
+    : variables;
 }
