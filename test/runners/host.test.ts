@@ -25,6 +25,19 @@ describe.each(RUNNERS)('under %s', (runner) => {
     expect(await project.test()).toMatchObject({ passed: ['closed', 'late', 'no terminal'], counts: { added: 2 } });
   });
 
+  test('code that runs as a terminal closes may load a module', async () => {
+    const project = new RunnerProject(runner, {
+      'late.cjs': `module.exports = 'loaded';`,
+      'a.test.js': `let result;
+        afterEach(() => {});
+        test('a', async () => {
+          await ttysnap.mountTerminal(({ signal }) => { signal.onabort = () => { result = require('./late.cjs'); }; });
+        });
+        test('b', () => { expect(result).toBe('loaded'); });`,
+    });
+    expect((await project.test()).passed).toEqual(['a', 'b']);
+  });
+
   test('file goldens work under jsdom', async () => {
     const body = `test('a', async () => { await expect(renderScreen('hi')).toMatchScreenFile('a.screen'); });`;
     const config = runner === 'jest' ? { testEnvironment: 'jsdom' } : { environment: 'jsdom' };

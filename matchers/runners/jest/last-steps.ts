@@ -1,10 +1,9 @@
 // Runs our steps before and after all of the user's `afterEach` and `afterAll` hooks. A setup file's own hooks come first.
 import { load } from '../../../src/support/package.js';
-import type { Thrown } from '../../support/thrown.js';
-import { type Block, blocksIn, type Body, type Circus, type Runnable, type Test } from './internals.js';
+import { type Block, blocksIn, type Body, type Circus, type Runnable } from './internals.js';
 
 export interface LastSteps {
-  /** For a test whose own function has passed. */
+  /** It may be called several times for one test. */
   readonly beforeHooks: () => Promise<void>;
   readonly afterEach: () => Promise<void>;
   readonly afterAll: () => Promise<void>;
@@ -15,7 +14,6 @@ type AddHook = (hook: () => unknown, timeout?: number) => void;
 interface CircusEvent {
   readonly name: string;
   readonly hook?: Runnable;
-  readonly test?: Test;
 }
 
 /** Jest 30 has this. It is no dependency of ours, so a strict package manager may not let us find it. */
@@ -27,12 +25,9 @@ function addEventHandler(handler: (event: CircusEvent) => unknown): void {
   }
 }
 
-async function followEvent({ name, hook, test }: CircusEvent, circus: Circus, steps: LastSteps): Promise<void> {
-  if (name === 'test_fn_success') return steps.beforeHooks();
-  const hasEnded = name === 'hook_success' || name === 'hook_failure';
-  if (!hasEnded || !hook || hook !== circus.rootDescribeBlock.hooks.findLast(({ type }) => type === hook.type)) return;
-  if (hook.type === 'afterEach') await steps.afterEach().catch((error: Thrown) => test?.errors.push(error));
-  if (hook.type === 'afterAll') await steps.afterAll().catch((error: Thrown) => circus.unhandledErrors.push(error));
+function moveToEnd(hooks: Runnable[], ours: Body): void {
+  const index = hooks.findIndex((hook) => hook.fn === ours);
+  hooks.push(...hooks.splice(index, 1));
 }
 
 /** Makes our hook the last of its kind. Jest has already listed the hooks, so their contents move and not they. */
@@ -58,19 +53,21 @@ export function addLastSteps(
   steps: LastSteps,
   timeout: number,
 ): () => void {
+  const root = circus.rootDescribeBlock;
+  const ownHooks = [steps.afterEach, steps.afterAll];
   // A copy of jest-circus that is not the one that runs would tell us nothing, so the events count once one has come.
   let hasEvents = false;
-  addEventHandler((event) => {
+  // Jest refuses `require` from the end of one hook to the start of the next, so no step may run on another event.
+  addEventHandler(({ name, hook }) => {
     hasEvents = true;
-    return /^(?:hook|test_fn)_/.test(event.name) ? followEvent(event, circus, steps) : undefined;
+    if (name === 'run_start') for (const ours of ownHooks) moveToEnd(root.hooks, ours);
+    return name === 'hook_start' && hook?.type === 'afterEach' ? steps.beforeHooks() : undefined;
   });
-  const afterEach = (): unknown => (hasEvents ? undefined : steps.afterEach());
-  const afterAll = (): unknown => (hasEvents ? undefined : steps.afterAll());
-  api.afterEach(afterEach, timeout);
-  api.afterAll(afterAll, timeout);
+  api.afterEach(steps.afterEach, timeout);
+  api.afterAll(steps.afterAll, timeout);
   return () => {
     if (hasEvents) return;
-    for (const ours of [afterEach, afterAll]) runLast(circus.rootDescribeBlock.hooks, ours);
-    runFirstAfterEach(circus.rootDescribeBlock, steps.beforeHooks, timeout);
+    for (const ours of ownHooks) runLast(root.hooks, ours);
+    runFirstAfterEach(root, steps.beforeHooks, timeout);
   };
 }
