@@ -18,6 +18,8 @@ const STARS = /[*•●▪]/g;
 export interface PromptView {
   screen(): Screen;
   readSettings(): LineSettings | undefined;
+  /** Whether a key may overtake the timer that would paint the one before, as in a mount or under a virtual clock. */
+  overtakesTimers(): boolean;
 }
 
 export interface Typed {
@@ -25,7 +27,7 @@ export interface Typed {
   readonly screenBefore: Screen;
   /** Whether the screen has changed between its keys. */
   readonly hasHadAnswer: boolean;
-  /** In how many pieces it was sent. The program has had time to answer each but the last. */
+  /** In how many pieces it was sent. */
   readonly strokes: number;
 }
 
@@ -76,6 +78,7 @@ export function isAnswerToSecretPrompt(typed: Typed, view: PromptView): boolean 
   if (!settings || 'problem' in settings) return looksSecret || (!hasHadAnswer && text.length >= SHORTEST_SECRET);
   if (!settings.words.has('-icanon')) return settings.words.has('-echo');
   // In raw mode, echo is always off, so only the screen can tell.
-  const isInvisible = !hasHadAnswer && strokes >= SHORTEST_SECRET && isAtPrompt(screenBefore);
+  const isInvisible =
+    !hasHadAnswer && strokes >= SHORTEST_SECRET && isAtPrompt(screenBefore) && !view.overtakesTimers();
   return looksSecret || isInvisible;
 }

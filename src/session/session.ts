@@ -109,6 +109,7 @@ export class Session {
     this.secrets = new Secrets([...(options.secrets ?? []), ...inVariables, ...inCommand], {
       screen: () => this.engine.screen(),
       readSettings: () => backend.io.readSettings(),
+      overtakesTimers: () => !this.process || this.pace.virtualTime !== undefined,
     });
     this.engine = createEngine(
       { ...options, ...own, fileAccess: 'read and delete', redactor: () => redactorOf([this]) },
