@@ -64,7 +64,7 @@ describe.runIf(hasProbe)('the idle probe', () => {
     // Any new process on the machine makes the probe list the threads afresh.
     execFileSync('true');
     expect((await probeOf(term).sample(100)).state).toBe('busy');
-    expect(await term.waitForExit()).toMatchObject({ signal: 'SIGKILL' });
+    await expect(term).toHaveExited({ signal: 'SIGKILL' });
   });
 
   test('proves nothing on a kernel without scheduler statistics', async () => {

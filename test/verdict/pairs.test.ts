@@ -1,4 +1,5 @@
 // Each ordinary test passes its right program and fails the broken one, however the program is started.
+import '../../src/mount.js';
 import { join } from 'node:path';
 import { describe, type ExpectStatic, type Mock, test, vi } from 'vitest';
 import { checkGoldenFile } from '../../src/assert/check-golden-file.js';

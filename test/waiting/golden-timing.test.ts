@@ -272,8 +272,9 @@ describe('failFast', () => {
   test('so does another terminal of the test that works', async () => {
     const terminal = showing({ 0: 'wrong' }, 0);
     const { session } = showing({}).term;
-    vi.spyOn(currentScope()!, 'visibleSessions', 'get').mockReturnValue([session]);
-    expect(await snapshot(terminal, 'none', 'right')).toMatchObject({ pass: false, at: 5000 });
+    const spy = vi.spyOn(currentScope()!, 'visibleSessions', 'get').mockReturnValue([session]);
+    const result = await snapshot(terminal, 'none', 'right').finally(() => spy.mockRestore());
+    expect(result).toMatchObject({ pass: false, at: 5000 });
   });
 
   test('leaves a wait for a marker its timeout', async () => {
