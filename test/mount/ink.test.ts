@@ -1,6 +1,6 @@
 import '../../src/mount.js';
 import { Box, Static, Text, useApp, useInput } from 'ink';
-import { act, createElement as h, useEffect, useLayoutEffect, useState } from 'react';
+import { act, createElement as h, lazy, Suspense, useEffect, useLayoutEffect, useState, version } from 'react';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { render } from '../../src/ink.js';
 import { Menu } from '../fixtures/components.js';
@@ -177,4 +177,15 @@ test.each([
   const term = await render(element);
   await expect(term).toMatchScreen(right, { exact: true });
   expect(() => expect(term.screen()).toMatchScreen(wrong, { exact: true })).toThrow('Received');
+});
+
+test.runIf(version.startsWith('19.'))("React's own delay before it replaces a fallback runs on the clock", async () => {
+  const Late = lazy(async () => {
+    await new Promise((resolve) => setTimeout(resolve, 100));
+    return { default: () => h(Text, null, 'loaded') };
+  });
+  const element = h(Suspense, { fallback: h(Text, null, 'loading') }, h(Late));
+  const term = await render(element, { clock: '2026-01-01T09:00:00Z', ink: { concurrent: true } });
+  await term.clock.advance(400);
+  expect(term.screen()).toMatchScreen('loaded');
 });

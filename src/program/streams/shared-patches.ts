@@ -7,14 +7,25 @@ import { shared } from '../../support/shared.js';
 import { Patches } from '../virtual/patches.js';
 import { Requests } from '../virtual/requests.js';
 import { seedRandomness } from '../virtual/seeded-random.js';
-import { installVirtualClock } from '../virtual/virtual-clock.js';
+import { installVirtualClock, replaceTimerFunctions } from '../virtual/virtual-clock.js';
 import { watchChildren } from './component-children.js';
 import { currentOwner } from './origin.js';
 import { redirectOutput } from './own-streams.js';
 import { patchActFlag } from './react-act.js';
+import type { VirtualTimers } from '../virtual/virtual-timers.js';
+
+const hasVirtualTimers = (): boolean => currentOwner()?.locals.timers !== undefined;
+const virtualTimers = (): VirtualTimers => required(currentOwner()?.locals.timers);
+
+/** For libraries that keep the `setTimeout` that they find as they load, as Ink does for React's Suspense. */
+function patchKeptTimers(): Patches {
+  const patches = new Patches(hasVirtualTimers);
+  replaceTimerFunctions(patches, globalThis, virtualTimers);
+  return patches;
+}
 
 function patchClock(): Patches & { requests: Requests } {
-  const patches = new Patches(() => currentOwner()?.locals.timers !== undefined);
+  const patches = new Patches(hasVirtualTimers);
   const { env } = realProcess();
   // A program that is spawned has its time in UTC too.
   patches.setVariable(env, 'TZ', 'UTC');
@@ -24,7 +35,7 @@ function patchClock(): Patches & { requests: Requests } {
       'A mount with clock has its time in UTC, but a worker thread cannot change its zone. Run the tests with TZ=UTC.',
     );
   }
-  installVirtualClock(patches, () => required(currentOwner()?.locals.timers));
+  installVirtualClock(patches, virtualTimers);
   return Object.assign(patches, { requests: new Requests(patches) });
 }
 
@@ -38,6 +49,7 @@ const INSTALLERS = {
   output: redirectOutput,
   children: watchChildren,
   clock: patchClock,
+  keptTimers: patchKeptTimers,
   randomness: patchRandomness,
   act: patchActFlag,
 };

@@ -51,8 +51,10 @@ export function setTerminalEnvironment(): void {
   if (Object.keys(process.env).some(isCiVariable)) {
     patches.define(process, 'env', { value: hidingCi(process.env), writable: true });
   }
-  const [, releaseOutput] = hold('output');
-  patches.onUndo(releaseOutput);
+  for (const name of ['output', 'keptTimers'] as const) {
+    const [, release] = hold(name);
+    patches.onUndo(release);
+  }
   state.isLate ??= !bindReactTasks(hasMounts);
   syncBuiltinESMExports();
 }

@@ -45,16 +45,20 @@ function promisedTimers(timers: VirtualTimers): PromisedTimers {
   return { setTimeout: sleep, setInterval: repeat };
 }
 
-function replaceTimers(patches: Patches, current: () => VirtualTimers): void {
-  for (const owner of [globalThis, load('node:timers') as object]) {
-    for (const name of ['setTimeout', 'setInterval']) {
-      const repeats = name === 'setInterval';
-      patches.override(owner, name, (_, [callback, delay, ...args]) => current().start(callback, delay, args, repeats));
-    }
-    for (const name of ['clearTimeout', 'clearInterval']) {
-      patches.override(owner, name, (_, [timer]) => current().clear(timer));
-    }
+/** `owner` is the global object, or the module `node:timers`. */
+export function replaceTimerFunctions(patches: Patches, owner: object, current: () => VirtualTimers): void {
+  for (const name of ['setTimeout', 'setInterval']) {
+    const repeats = name === 'setInterval';
+    patches.override(owner, name, (_, [callback, delay, ...args]) => current().start(callback, delay, args, repeats));
   }
+  for (const name of ['clearTimeout', 'clearInterval']) {
+    patches.override(owner, name, (_, [timer]) => current().clear(timer));
+  }
+}
+
+function replaceTimers(patches: Patches, current: () => VirtualTimers): void {
+  replaceTimerFunctions(patches, globalThis, current);
+  replaceTimerFunctions(patches, load('node:timers') as object, current);
   const promises = load('node:timers/promises') as typeof import('node:timers/promises');
   for (const name of ['setTimeout', 'setInterval'] as const) {
     patches.override(promises, name, (_, args) => promisedTimers(current())[name](...args));
