@@ -1,7 +1,7 @@
 // What the errors of a failed test have to tell a report.
 import { inspect } from 'node:util';
 import stripAnsi from 'strip-ansi';
-import { findGoldens, mayHoldGolden } from '../../src/goldens/find.js';
+import { findGoldens } from '../../src/goldens/find.js';
 import { escapeForTemplate } from '../../src/goldens/inline-source.js';
 import type { Mismatch } from '../../src/records/output.js';
 import { looksLikeGolden } from '../../src/screen/golden/parse.js';
@@ -10,6 +10,7 @@ import { messageOf } from '../../src/support/errors.js';
 import { load } from '../../src/support/package.js';
 import { isRecord } from '../../src/support/validate.js';
 import { describeThrown, type Thrown } from './thrown.js';
+import { mayHoldGolden } from '../../src/goldens/signs.js';
 
 const DEEPEST_FIELD = 8;
 

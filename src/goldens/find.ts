@@ -6,6 +6,7 @@ import { TRANSCRIPT_HEADER } from '../screen/golden/parse-transcript.js';
 import { IMAGE_LINE_START } from '../screen/golden/parse-images.js';
 import { type GoldenError, looksLikeGolden, normalizeGolden, parseGolden } from '../screen/golden/parse.js';
 import { snapKeysByLine } from './snap-entries.js';
+import { mayHoldGolden } from './signs.js';
 
 /** A golden as it stands in a file. It is parsed only when it is needed. */
 export interface FoundGolden {
@@ -146,13 +147,6 @@ export const conflictLine = (text: string): number =>
 /** Whether a file of this name can hold goldens among other text. Any other file counts only if it is one golden. */
 export function holdsCode(path: string): boolean {
   return isSnapFile(path) || SOURCE_FILE.test(path);
-}
-
-const SIGNS_OF_A_GOLDEN = ['─┐', '─┘', 'transcript exit ', 'transcript signal ', 'transcript running', 'transcript v'];
-
-/** A quick look that most files fail. */
-export function mayHoldGolden(content: string | Buffer): boolean {
-  return SIGNS_OF_A_GOLDEN.some((sign) => content.includes(sign));
 }
 
 export function findGoldens(path: string, text: string): FoundGolden[] {

@@ -13,9 +13,15 @@ function installedVersion(name: string): string | undefined {
   return file && (JSON.parse(readFileSync(file, 'utf8')) as { version: string }).version;
 }
 
+/** A first `localeCompare` takes 5 ms, which a setup file would pay in each test file. */
+function isAtLeast(version: string, lowest: string): boolean {
+  const padded = (text: string): string => text.replace(/\d+/g, (digits) => digits.padStart(8, '0'));
+  return padded(version) >= padded(lowest);
+}
+
 export function assertVersionAtLeast(name: string, lowest: string, entry: string): void {
   const version = installedVersion(name);
-  if (version === undefined || version.localeCompare(lowest, 'en', { numeric: true }) >= 0) return;
+  if (version === undefined || isAtLeast(version, lowest)) return;
   throw unsupported(
     `${entry} needs ${name} ${lowest} or later, but this project has ${version}. Upgrade it, or use spawnTerminal with assertGolden from 'ttysnap/assert', which work with any version.`,
   );

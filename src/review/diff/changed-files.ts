@@ -1,11 +1,12 @@
 // Reads the files that differ between two revisions, as far as they may hold goldens.
 import { closeSync, existsSync, lstatSync, openSync, readFileSync, readSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { holdsCode, isSnapFile, mayHoldGolden } from '../../goldens/find.js';
+import { holdsCode, isSnapFile } from '../../goldens/find.js';
 import { looksLikeGolden } from '../../screen/golden/parse.js';
 import { messageOf } from '../../support/errors.js';
 import { itemAt, required } from '../../support/required.js';
 import { emptyTree, git, names, type Revisions, startOfBlob } from './git.js';
+import { mayHoldGolden } from '../../goldens/signs.js';
 
 /** A file that differs between two revisions. A side is `''` where the file does not exist or holds no golden. */
 export interface ChangedFile {

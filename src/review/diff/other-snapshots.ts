@@ -1,8 +1,9 @@
 // A test often keeps a plain snapshot beside its goldens, such as a list of files. A diff must not pass over it in silence.
-import { isSnapFile, mayHoldGolden } from '../../goldens/find.js';
+import { isSnapFile } from '../../goldens/find.js';
 import { snapEntriesOf } from '../../goldens/snap-entries.js';
 import { IMAGE_LINE_START } from '../../screen/golden/parse-images.js';
 import type { ChangedFile } from './changed-files.js';
+import { mayHoldGolden } from '../../goldens/signs.js';
 
 const LINE_OF_A_GOLDEN = new RegExp(
   String.raw`^[ \t]*(?:[┌│├└*]|${IMAGE_LINE_START}).*|(?:screen \d+x\d+|transcript (?:exit|signal|running)).*`,
