@@ -9,7 +9,7 @@ import { type Shape, withShape } from '../support/shape.js';
 import { isRecord } from '../support/validate.js';
 
 interface BoundaryProps {
-  readonly owner: Owner;
+  readonly owner: StreamBackend;
   readonly children?: ReactNode;
 }
 
@@ -21,18 +21,27 @@ interface Fiber {
   readonly stateNode: unknown;
 }
 
-/**
- * React works on a tree in a task that somebody else may have asked for: another mount, or the test as it changes a
- * store. It reads `current` of the tree's root before each piece of work, and from there on the task is this mount's.
- */
-function claimWorkOnTree(instance: Component, owner: Owner): void {
+interface FiberRoot {
+  current: unknown;
+  /** React 18 throws such an error instead. */
+  onUncaughtError?: (error: unknown) => void;
+}
+
+function fiberRootOf(instance: Component): FiberRoot {
   let { _reactInternals: fiber } = withShape<{ _reactInternals: Fiber }>(
     instance,
     { _reactInternals: 'object' },
     'React',
   );
   while (fiber.return) fiber = fiber.return;
-  const root = withShape<{ current: unknown }>(fiber.stateNode, { current: 'object' }, 'React');
+  return withShape<Pick<FiberRoot, 'current'>>(fiber.stateNode, { current: 'object' }, 'React');
+}
+
+/**
+ * React works on a tree in a task that somebody else may have asked for: another mount, or the test as it changes a
+ * store. It reads `current` of the tree's root before each piece of work, and from there on the task is this mount's.
+ */
+function claimWorkOnTree(root: FiberRoot, owner: Owner): void {
   let { current } = root;
   Object.defineProperty(root, 'current', {
     get() {
@@ -59,7 +68,11 @@ class Boundary extends Component<BoundaryProps, { hasFailed: boolean }> {
   }
 
   override componentDidMount(): void {
-    claimWorkOnTree(this, this.props.owner);
+    const { owner } = this.props;
+    const root = fiberRootOf(this);
+    claimWorkOnTree(root, owner);
+    // As the tree unmounts, this boundary goes too, and Ink drops what the cleanup of an effect throws.
+    root.onUncaughtError = (error) => owner.failEvenIfClosing(error);
   }
 
   override render(): ReactNode {
@@ -101,7 +114,7 @@ export type InkRenderOptions = Omit<RenderOptions, 'stdin' | 'stdout' | 'stderr'
 export class InkTree {
   readonly exited: Promise<unknown>;
   readonly #instance: Instance;
-  readonly #owner: Owner;
+  readonly #owner: StreamBackend;
   #root: DOMElement | undefined;
 
   constructor(

@@ -167,6 +167,12 @@ export class StreamBackend implements Backend, BackendIo, Owner {
     this.#end({ code: 1, signal: null }, throwing(error));
   }
 
+  /** For an error that the closing has not caused, but only brought out. */
+  failEvenIfClosing(error: unknown): void {
+    if (this.#closed) this.#listener?.onTestError(error);
+    else this.fail(error);
+  }
+
   exit(status: ExitStatus): void {
     this.#end(status, throwing(new ComponentExit(`The component ${describeExit(status)}, and so gave no result.`)));
   }
