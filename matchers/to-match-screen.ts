@@ -1,6 +1,6 @@
 import { check } from '../src/assert/check.js';
 import { ALL_OUTPUT, isTranscriptSubject, nounFor } from '../src/assert/evaluate.js';
-import { END_OF_FRAME, ExpectedRows, rowsOfText, withEndOfFrame } from '../src/assert/expected-rows.js';
+import { ExpectedRows, rowsOfText } from '../src/assert/expected-rows.js';
 import { patienceOf } from '../src/assert/patience.js';
 import {
   assertComparable,
@@ -34,6 +34,7 @@ import type { View } from '../src/session/waiting/subject.js';
 import type { Matcher } from './support/call.js';
 import { subjectOf } from './support/subject.js';
 import { countChangedCells } from '../src/screen/grid/compare.js';
+import { END_OF_FRAME, withEndOfFrame, withWholeFrame } from '../src/assert/whole-frame.js';
 
 /** A template string, rows as strings or patterns, a Screen, or the text of a golden. */
 export type ExpectedScreen = string | readonly (string | RegExp | typeof anyLines)[] | Screen;
@@ -69,6 +70,11 @@ function withTextOnly(view: View): View {
   };
 }
 
+function withMarkedEnd(view: View, usualHeight?: number): View {
+  const wholeFrame = withWholeFrame(view, usualHeight);
+  return (screen) => withEndOfFrame(wholeFrame(screen));
+}
+
 /** A transcript's golden does not say how it was measured, so both sides are read from their text. */
 function pairTranscript(expected: Grid, options: CompareOptions): Pairing {
   const wanted = viewOf({ styles: options.styles, links: options.links })({ maskedGrid: expected });
@@ -88,12 +94,16 @@ export const toMatchScreen: Matcher<[ExpectedScreen, ScreenCompareOptions?]> = (
   let loss = (losses: Losses): string | undefined => lossForGolden(losses, parts);
   let view = viewOf(parts);
   let statesEnding = false;
+  const marksEnd = exact && !parts.region && (subject instanceof Screen ? subject : subject.read()).grid.isOpenEnded;
   function assertSameKind(grid: Grid): void {
     if (isTranscript(grid) === isTranscriptSubject(subject)) return;
     const remedy = nounFor(subject) === 'output' ? ALL_OUTPUT : 'Give both as the same kind, or give text.';
     throw invalid(`${call.name} cannot compare a transcript with a screen. ${remedy}`);
   }
-  if (expected instanceof Screen) {
+  if (expected instanceof Screen && marksEnd && expected.grid.isOpenEnded) {
+    view = withMarkedEnd(view);
+    pair = pairGrid(view(expected), parts);
+  } else if (expected instanceof Screen) {
     assertSameKind(expected.grid);
     statesEnding = isTranscript(expected.grid) && expected.grid.ending !== 'running';
     // A whole earlier screen gets the same region; one that is already a region is taken as it is.
@@ -108,15 +118,15 @@ export const toMatchScreen: Matcher<[ExpectedScreen, ScreenCompareOptions?]> = (
   } else if (typeof expected === 'string' || Array.isArray(expected)) {
     if (typeof expected !== 'string') listOf(assertRow)(expected, 'The expected rows');
     const given = typeof expected === 'string' ? rowsOfText(expected, exact) : expected;
-    const marksEnd = exact && !parts.region && (subject instanceof Screen ? subject : subject.read()).grid.isOpenEnded;
     const rows = new ExpectedRows(marksEnd ? [...given, END_OF_FRAME] : given, { styles: parts.styles, exact });
     pair = (actual) => rows.pairWith(actual);
     view = viewOf({ ...parts, cursor: false, links: false });
-    if (marksEnd) view = withEndOfFrame(view, given.length);
+    if (marksEnd) view = withMarkedEnd(view, given.length);
     if (!rows.hasStyles) view = withTextOnly(view);
     loss = (losses) => losses.text;
   } else {
-    throw invalid(`${call.name} needs a string, an array of rows or a Screen, but got ${show(expected)}.`);
+    const needed = 'a string, an array of rows or a Screen, such as that of term.screen()';
+    throw invalid(`${call.name} needs ${needed}, but got ${show(expected)}.`);
   }
   return check(
     call,

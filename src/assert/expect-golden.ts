@@ -9,7 +9,7 @@ import { isTranscript } from '../screen/grid/transcript.js';
 import { drawPicture } from '../screen/render/picture.js';
 import { Screen } from '../screen/screen.js';
 import { assertCondition, type Condition } from '../session/options.js';
-import { checkOptions, invalid, type Rules } from '../support/validate.js';
+import { assertBoolean, checkOptions, invalid, type Rules } from '../support/validate.js';
 import { toTest } from '../session/waiting/condition.js';
 import { describeCondition, explainMissing } from '../session/waiting/diagnosis.js';
 import { explainMoving, movingCells } from '../session/waiting/moving-cells.js';
@@ -37,14 +37,17 @@ import { explainTooLittle } from '../session/too-little.js';
 import type { ViewRequest } from './phases.js';
 import { countChangedCells } from '../screen/grid/compare.js';
 import type { Session } from '../session/session.js';
+import { withWholeFrame } from './whole-frame.js';
 
 /** What goes into a golden, and when it is taken. */
 export interface SnapshotOptions extends CompareOptions {
   /** Take the screen only once this is on it. Without it, a golden is written from the first screen that lasts for 1,200 ms. */
   readonly after?: Condition;
+  /** Keep the blank lines at the end of a component that was rendered without `rows`. */
+  readonly exact?: boolean;
 }
 
-const SNAPSHOT_RULES: Rules<SnapshotOptions> = { ...COMPARE_RULES, after: assertCondition };
+const SNAPSHOT_RULES: Rules<SnapshotOptions> = { ...COMPARE_RULES, after: assertCondition, exact: assertBoolean };
 
 function readStored(slot: Slot): Grid | GoldenError | undefined {
   try {
@@ -114,7 +117,7 @@ class GoldenExpectation implements Expectation {
 
   constructor(call: Call, title: string, options: SnapshotOptions, store: GoldenStore) {
     this.title = title;
-    this.view = viewOf(options);
+    this.view = options.exact && !options.region ? withWholeFrame(viewOf(options)) : viewOf(options);
     this.#call = call;
     this.#options = options;
     this.#store = store;

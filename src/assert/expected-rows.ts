@@ -8,7 +8,6 @@ import { readableLines } from '../screen/grid/piped-text.js';
 import { rowOfPieces } from '../screen/grid/styled-text.js';
 import { isTranscript, transcriptGrid, trimTranscript, withoutBlankEnd } from '../screen/grid/transcript.js';
 import type { Widths } from '../screen/grid/width.js';
-import type { View } from '../session/waiting/subject.js';
 import { dedent, trimBlanks } from '../support/text.js';
 import { invalid, isRegExp, show } from '../support/validate.js';
 
@@ -25,22 +24,6 @@ export function rowsOfText(text: string, isExact: boolean): string[] {
   const lines = text.split(/\r?\n/);
   // Only a template that opens with a line break is indented code; in any other, leading blanks are content.
   return !isExact && lines.length > 1 && lines[0] === '' ? dedent(lines.slice(1)) : lines;
-}
-
-/** Stands below the last row of a frame, so that blank rows at its end count. */
-export const END_OF_FRAME = '␄';
-
-/** Ink leaves the cursor hidden below its frame. If the component has put it elsewhere, `usualHeight` serves. */
-export function withEndOfFrame(view: View, usualHeight: number): View {
-  return (screen) => {
-    const grid = view(screen);
-    const { cursor } = screen;
-    const filled = withoutBlankEnd(grid.rows).length;
-    const isBelowFrame = cursor?.col === 0 && cursor.row >= filled && (!cursor.visible || filled === 0);
-    const height = Math.max(isBelowFrame ? cursor.row : usualHeight, filled, 1);
-    const rows = padGrid(grid, grid.cols, height).rows.slice(0, height);
-    return padGrid({ ...grid, rows: [...rows, plainRow(END_OF_FRAME, grid.widths)] }, grid.cols, height + 1);
-  };
 }
 
 function checkRow(row: ExpectedRow, pen: Pen): CheckedRow {

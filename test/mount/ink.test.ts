@@ -4,6 +4,11 @@ import { act, createElement as h, lazy, Suspense, useEffect, useLayoutEffect, us
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { render } from '../../src/ink.js';
 import { Menu } from '../fixtures/components.js';
+import { join } from 'node:path';
+import { assertGolden } from '../../src/assert.js';
+import { adviseMatcher, endingError } from '../../src/session/verdict.js';
+import { scratch } from '../support/helpers.js';
+import { writeFileSync } from 'node:fs';
 
 const error = new Error('its own');
 
@@ -188,4 +193,38 @@ test.runIf(version.startsWith('19.'))("React's own delay before it replaces a fa
   const term = await render(element, { clock: '2026-01-01T09:00:00Z', ink: { concurrent: true } });
   await term.clock.advance(400);
   expect(term.screen()).toMatchScreen('loaded');
+});
+
+test('an exact comparison with another render, or with a golden, tells a blank line at the end', async () => {
+  const plain = await render(h(Text, null, 'a'), { cols: 3 });
+  const spaced = await render(h(Box, { marginBottom: 1 }, h(Text, null, 'a')), { cols: 3 });
+  await expect(spaced).toMatchScreen(spaced.screen(), { exact: true });
+  expect(() => expect(spaced.screen()).toMatchScreen(plain.screen(), { exact: true })).toThrow('Received');
+  expect(() => expect(plain.screen()).toMatchScreen(spaced.screen(), { exact: true })).toThrow('Received');
+  const goldenPath = join(scratch(), 'a.screen');
+  writeFileSync(goldenPath, 'screen 3x1 cursor hidden\n┌───┐\n│a  │\n└───┘\n');
+  await assertGolden(plain, goldenPath, { exact: true });
+  await assertGolden(spaced, goldenPath);
+  await expect(assertGolden(spaced, goldenPath, { exact: true, failFast: true })).rejects.toThrow('3x2');
+});
+
+function BadCleanup() {
+  useEffect(
+    () => () => {
+      throw error;
+    },
+    [],
+  );
+  return h(Text, null, 'a');
+}
+
+test('what the cleanup of an effect throws fails unmount', async () => {
+  await expect((await render(h(BadCleanup))).unmount()).rejects.toBe(error);
+});
+
+test.runIf(version.startsWith('19.'))('it also fails a test that leaves the unmounting to its end', async () => {
+  const { session } = await render(h(BadCleanup));
+  await session.close();
+  expect(endingError(session, adviseMatcher)?.message).toContain('its own');
+  session.ending.note({ type: 'stated' });
 });
