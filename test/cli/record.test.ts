@@ -113,33 +113,48 @@ test('once an animation is known, keys do not wait for it', async () => {
   await sent;
 });
 
-test.for(RUNNERS)('a recorded scaffolder changes no file, and replays with its password under %s', async (runner) => {
-  const project = new RunnerProject(runner, {
-    'lib/words.cjs': `exports.made = 'Made';`,
-    'app/notes.txt': '',
-    'create.cjs': `const fs = require('fs');
+// A run under one runner alone would find the other's snapshot obsolete.
+test.for(['jest', 'vitest'] as const)(
+  'a recorded scaffolder changes no file, and replays with its password under %s',
+  async (runner) => {
+    const project = new RunnerProject(runner, {
+      'lib/words.cjs': `exports.made = 'Made';`,
+      'app/notes.txt': '',
+      'create.cjs': `const fs = require('fs');
       const lines = require('readline').createInterface(process.stdin, process.stdout);
       lines.question('API token: ', (token) => {
         fs.mkdirSync('out');
         console.log(require('./lib/words.cjs').made, process.cwd(), 'for', token, 'beside', fs.readdirSync('.').join());
         lines.question('Done', () => lines.close());
       });`,
-  });
-  const args = ['record', '-o', 'test/a.test.js', '--runner', runner, '--copy-from', 'app', '--', 'node', 'create.cjs'];
-  const term = await inTerminal(project, args, { ready: 'API token:', cols: 100 });
-  await term.type('hunx');
-  await term.press('Backspace');
-  await term.submit('ter2');
-  await term.waitFor('Done');
-  await term.press('Ctrl+]');
-  await term.waitFor('(1 so far)');
-  await term.press('Enter');
-  await expect(term).toContainText('set these first: TEST_PASSWORD');
-  expect([project.has('out'), project.has('app/out')]).toEqual([false, false]);
-  expect(project.read('test/a.test.js')).toMatchSnapshot();
-  expect((await project.test([], { CI: 'true' })).out).toContain('This test needs the variable TEST_PASSWORD.');
-  expect(await project.test([], { CI: 'true', TEST_PASSWORD: 'another one' })).toMatchObject({ code: 0 });
-});
+    });
+    const args = [
+      'record',
+      '-o',
+      'test/a.test.js',
+      '--runner',
+      runner,
+      '--copy-from',
+      'app',
+      '--',
+      'node',
+      'create.cjs',
+    ];
+    const term = await inTerminal(project, args, { ready: 'API token:', cols: 100 });
+    await term.type('hunx');
+    await term.press('Backspace');
+    await term.submit('ter2');
+    await term.waitFor('Done');
+    await term.press('Ctrl+]');
+    await term.waitFor('(1 so far)');
+    await term.press('Enter');
+    await expect(term).toContainText('set these first: TEST_PASSWORD');
+    expect([project.has('out'), project.has('app/out')]).toEqual([false, false]);
+    expect(project.read('test/a.test.js')).toMatchSnapshot();
+    expect((await project.test([], { CI: 'true' })).out).toContain('This test needs the variable TEST_PASSWORD.');
+    expect(await project.test([], { CI: 'true', TEST_PASSWORD: 'another one' })).toMatchObject({ code: 0 });
+  },
+);
 
 test('--cwd records in the folder itself, and the test names it', async () => {
   const project = new Project({ 'app/a': '' });
