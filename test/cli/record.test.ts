@@ -6,7 +6,7 @@ import { StepRecorder } from '../../src/recorder/step-recorder.js';
 import { literal } from '../../src/support/literal.js';
 import { decodeInput } from '../../src/screen/input/decode.js';
 import { fixture, node } from '../support/helpers.js';
-import { Project, RunnerProject, RUNNERS, SOME_RUNNERS } from '../support/project.js';
+import { Project, RunnerProject, SOME_RUNNERS } from '../support/project.js';
 import { inTerminal } from '../support/workspace.js';
 import { rounds } from '../support/rounds.js';
 
