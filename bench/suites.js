@@ -3,7 +3,8 @@ import { join } from 'node:path';
 import { here, median, race, report, run } from './measure.js';
 
 const VITEST = [here('../node_modules/vitest/vitest.mjs'), 'run', '--root', here('suites')];
-const TIMEOUT_MS = 5000;
+/** By default, the first wrong golden of a file waits this long for a program that sleeps. */
+const FIRST_WAIT_MS = 1500;
 
 /** For each group of a file, the median time of its tests, without the start of the runner. */
 async function durations(env, file, groups) {
@@ -31,8 +32,8 @@ export async function redRuns(folder) {
   };
   const [greenTime, fastTime, defaultTime] = await race(5, [green, red({ FAIL_FAST: '1' }), red({})]);
   report('twenty wrong goldens, with `failFast`', [fastTime, greenTime], 'ms', 'the green run', { most: 2 });
-  const lessOneTimeout = [defaultTime - TIMEOUT_MS, greenTime];
-  report('the same by default, less one timeout', lessOneTimeout, 'ms', 'the green run', { most: 2 });
+  const lessFirstWait = [defaultTime - FIRST_WAIT_MS, greenTime];
+  report('the same by default, less the first 1.5 s', lessFirstWait, 'ms', 'the green run', { most: 2 });
 
   const [meantToFail, passing] = await durations(env, 'meant-to-fail.js', ['fails', 'passes']);
   report('seven of `test.fails` on a program that sleeps', [meantToFail, passing], 'ms', 'green tests', { most: 2 });
