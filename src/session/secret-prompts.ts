@@ -11,6 +11,8 @@ const ANY_SECRET = new RegExp(`${PASSWORD.source}|${OTHER_SECRET.source}`, 'gi')
 /** "Name of the token:" asks for no secret. */
 const ABOUT_A_SECRET = /\b(?:name|label|description|path|file|type|url|scopes?|how many|max\w*|expir\w*)\b/i;
 const END_OF_A_PROMPT = /[:?>$#%›»❯\])] *$/;
+/** The end of a question, a gap, a new line, or an escape sequence that does more than set a style. */
+const BETWEEN_LABELS = /[:?\r\n]| {2}|\x1b(?!\[[\d;]*m)/;
 /** What a prompt shows in place of each character. */
 const STARS = /[*•●▪]/g;
 
@@ -31,9 +33,18 @@ export interface Typed {
   readonly strokes: number;
 }
 
-export const countSecretWords = (text: string): number => text.match(ANY_SECRET)?.length ?? 0;
+const countSecretWords = (text: string): number => text.match(ANY_SECRET)?.length ?? 0;
 
 const asksForSecret = (label: string): boolean => countSecretWords(label) > 0 && !ABOUT_A_SECRET.test(label);
+
+const isSecretLabel = (label: string): boolean => PASSWORD.test(label) || asksForSecret(label);
+
+/** How often a piece of output may ask for a secret. */
+export function countQuestions(output: string): number {
+  if (countSecretWords(output) === 0) return 0;
+  const labels = output.split(BETWEEN_LABELS).filter(isSecretLabel);
+  return countSecretWords(labels.join('\n'));
+}
 
 function textBeforeCursor(screen: Screen): string {
   const { row, col, visible } = screen.cursor;
@@ -41,10 +52,7 @@ function textBeforeCursor(screen: Screen): string {
 }
 
 /** Whether the cursor stands after words such as "Password:" or "API token:". */
-export function isAtSecretLabel(screen: Screen): boolean {
-  const label = textBeforeCursor(screen);
-  return PASSWORD.test(label) || asksForSecret(label);
-}
+export const isAtSecretLabel = (screen: Screen): boolean => isSecretLabel(textBeforeCursor(screen));
 
 /** Whether the program is seen to wait for an answer. Text that is sent at another time may be for a later prompt. */
 export const isAtPrompt = (screen: Screen): boolean => END_OF_A_PROMPT.test(textBeforeCursor(screen));

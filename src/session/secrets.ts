@@ -2,7 +2,7 @@
 import { Redactor, SHORTEST_SECRET } from '../screen/grid/redact.js';
 import type { Screen } from '../screen/screen.js';
 import {
-  countSecretWords,
+  countQuestions,
   isAnswerToSecretPrompt,
   isAtPrompt,
   isAtSecretLabel,
@@ -75,9 +75,9 @@ export class Secrets {
 
   noteOutput(text: string): void {
     if (this.#typedAhead.length === 0) return;
-    const count = countSecretWords(text);
+    const count = countQuestions(text);
     // The echo of `reset password` is no question.
-    for (const entry of this.#typedAhead.filter((each) => count > countSecretWords(each.text))) {
+    for (const entry of this.#typedAhead.filter((each) => count > countQuestions(each.text))) {
       entry.questionsSince += count;
       this.#redactor = undefined;
     }

@@ -171,6 +171,7 @@ test('an echo that has been cleared is not brought back', async () => {
 
 test.each([
   ['before its prompt is painted', 'read x; printf "Password: "; read x', 'Password'],
+  ['before a form is painted', 'read x; printf "Name: API token: "; read x', 'token'],
   ['at a prompt that echoes', 'printf "API token: "; read x; echo ok; read x', 'ok'],
   [
     'below a label, with the cursor hidden',
@@ -188,6 +189,7 @@ test.each([
   ['at a prompt of its own', 'printf "User: "; read x; printf "Password: "; read x; read x'],
   ['ahead of its own prompt', 'read x; printf "Password: "; read x; read x'],
   ['as the name of a token', 'printf "Name of the token: "; read x; printf "Password: "; read x; read x'],
+  ['ahead of the name of a token', 'read x; printf "Name of the token: Password: "; read x; read x'],
 ])('a name is no secret when it is sent %s', async (_, script) => {
   const term = await sh(script, { cols: 40 });
   await term.submit('annabel');
