@@ -4,6 +4,7 @@ import type { TestResult } from '../../../src/session/scope.js';
 import { LONGEST_TIMER_MS } from '../../../src/support/clock.js';
 import { unsupported } from '../../../src/support/errors.js';
 import { type Shape, withShape } from '../../../src/support/shape.js';
+import { isFirstUse } from '../../../src/support/shared.js';
 import { loadedParts } from '../../support/loaded-parts.js';
 import { describeThrown, type Thrown } from '../../support/thrown.js';
 import type { TestTraits } from '../../support/test-scope.js';
@@ -137,16 +138,30 @@ export function snapshotStateOf(value: unknown): SnapshotState {
 
 type JestMatcher = (this: object, received: unknown, ...args: unknown[]) => unknown;
 
-/** It guards all matchers that there are, so ours must be added afterwards. */
+function guarded(name: string, matcher: JestMatcher): JestMatcher {
+  // A proxy keeps the mark by which Jest knows its own matchers.
+  return new Proxy(matcher, {
+    apply(target, context: object, [received, ...args]: unknown[]) {
+      loadedParts()?.assertCanFail(name, received, args[0]);
+      return target.call(context, received, ...args);
+    },
+  });
+}
+
+/**
+ * It guards all matchers that there are, so ours must be added afterwards. Each copy of the package `expect` that loads
+ * sets Jest's own matchers again, so the guard sits in a setter.
+ */
 export function guardJestBuiltIns(): void {
   const registry: unknown = Reflect.get(globalThis, Symbol.for('$$jest-matchers-object'));
   const { matchers } = withShape<{ matchers: Record<string, JestMatcher> }>(registry, { matchers: 'object' }, 'Jest');
+  if (!isFirstUse(matchers, 'guard')) return;
   for (const [name, builtIn] of Object.entries(matchers)) {
-    // A proxy keeps the mark by which Jest knows its own matchers.
-    matchers[name] = new Proxy(builtIn, {
-      apply(target, context: object, [received, ...args]: unknown[]) {
-        loadedParts()?.assertCanFail(name, received, args[0]);
-        return target.call(context, received, ...args);
+    let current = guarded(name, builtIn);
+    Object.defineProperty(matchers, name, {
+      get: () => current,
+      set(next: JestMatcher) {
+        current = guarded(name, next);
       },
     });
   }
