@@ -1,16 +1,21 @@
 import '../../src/mount.js';
 import { Box, Static, Text, useApp, useInput } from 'ink';
-import { act, createElement as h, lazy, Suspense, useEffect, useLayoutEffect, useState, version } from 'react';
+import React, { act, createElement as h, lazy, Suspense, useEffect, useLayoutEffect, useState, version } from 'react';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { render } from '../../src/ink.js';
 import { Menu } from '../fixtures/components.js';
 import { join } from 'node:path';
 import { assertGolden } from '../../src/assert.js';
 import { adviseMatcher, endingError } from '../../src/session/verdict.js';
+import { load } from '../../src/support/package.js';
 import { scratch } from '../support/helpers.js';
 import { writeFileSync } from 'node:fs';
 
 const error = new Error('its own');
+
+// ttysnap finds React with `require`, which the alias for another version does not reach.
+load('react');
+load.cache[load.resolve('react')]!.exports = React;
 
 test('a mock has been called when press resolves, with 20 terminals at once', async () => {
   const pick = async (_: unknown, downs: number) => {
