@@ -3,7 +3,7 @@ import '../../src/mount.js';
 import { PassThrough } from 'node:stream';
 import fc from 'fast-check';
 import { Box, Newline, render as renderInk, Spacer, Static, Text, Transform } from 'ink';
-import { createElement as h, Fragment, type ReactElement } from 'react';
+import { createElement as h, Fragment, type ReactElement, version } from 'react';
 import { expect, test } from 'vitest';
 import { renderScreen } from '../../src/index.js';
 import { render } from '../../src/ink.js';
@@ -40,11 +40,13 @@ const { tree } = fc.letrec<{ tree: ReactElement; text: ReactElement }>((tie) => 
 const log = fc
   .array(word, { maxLength: 3 })
   .map((items) => h(Static<string>, { items, children: (item, key) => h(Text, { key }, item) }));
-const root = fc.oneof(
-  { arbitrary: tree, weight: 4 },
+const withLog = fc.oneof(
   log,
   fc.tuple(log, tree).map((children) => h(Box, { flexDirection: 'column' }, ...children)),
 );
+const root = fc.oneof({ arbitrary: tree, weight: 2 }, withLog);
+/** Ink 5, which goes with React 18, reads freed memory once a `Static` is gone, and so paints by chance. */
+const pair = version.startsWith('18.') ? fc.oneof(fc.tuple(tree, root), fc.tuple(root, withLog)) : fc.tuple(root, root);
 
 /** The screen after these elements. As it unmounts, Ink paints what its throttle has held back. */
 async function screenOfInk(first: ReactElement, ...later: ReactElement[]) {
@@ -62,7 +64,7 @@ async function screenOfInk(first: ReactElement, ...later: ReactElement[]) {
 
 test('any tree gives the screen of Ink itself, at first and after a rerender', async () => {
   await fc.assert(
-    fc.asyncProperty(root, root, async (first, second) => {
+    fc.asyncProperty(pair, async ([first, second]) => {
       const [atFirst, afterwards] = [await screenOfInk(first), await screenOfInk(first, second)];
       await using term = await render(first, SIZE);
       expect(term.screen()).toMatchScreen(atFirst, { cursor: false });
