@@ -17,6 +17,8 @@ const { values, positionals } = parseArgs({
   allowPositionals: true,
 });
 const sections = { screens, rightPrograms, lateLine, spinners, agentTurns, components, clocks, limits };
+// The tests run the pairs of `rightPrograms` once, and twice more would double the time of the short form.
+const usual = Object.keys(sections).filter((name) => !values.short || name !== 'rightPrograms');
 const minutes = values.short ? 10 : 90;
 const hogCount = values.short ? 2 : 8;
 const folder = mkdtempSync(join(tmpdir(), 'ttysnap-stress-'));
@@ -50,7 +52,7 @@ const context = {
 
 console.log(`Seed ${values.seed}, with ${hogCount} busy processes\n\n| Check | Result |\n| --- | --- |`);
 try {
-  for (const name of positionals.length > 0 ? positionals : Object.keys(sections)) {
+  for (const name of positionals.length > 0 ? positionals : usual) {
     await sections[name](context);
   }
 } finally {
