@@ -186,12 +186,16 @@ test.each([
 });
 
 test.each([
-  ['at a prompt of its own', 'printf "User: "; read x; printf "Password: "; read x; read x'],
-  ['ahead of its own prompt', 'read x; printf "Password: "; read x; read x'],
-  ['as the name of a token', 'printf "Name of the token: "; read x; printf "Password: "; read x; read x'],
-  ['ahead of the name of a token', 'read x; printf "Name of the token: Password: "; read x; read x'],
-])('a name is no secret when it is sent %s', async (_, script) => {
-  const term = await sh(script, { cols: 40 });
+  ['at a prompt of its own', 'printf "User: "; read x; printf "Password: "; read x; read x', { ready: 'User' }],
+  ['ahead of its own prompt', 'read x; printf "Password: "; read x; read x', {}],
+  [
+    'as the name of a token',
+    'printf "Name of the token: "; read x; printf "Password: "; read x; read x',
+    { ready: 'Name' },
+  ],
+  ['ahead of the name of a token', 'read x; printf "Name of the token: Password: "; read x; read x', {}],
+])('a name is no secret when it is sent %s', async (_, script, options) => {
+  const term = await sh(script, options);
   await term.submit('annabel');
   await term.waitFor('Password');
   await term.submit('hunter2');
