@@ -1,0 +1,336 @@
+# The keeper of one terminal. It leads the terminal's session, runs the program as a shell runs a job, and knows each
+# process that comes from it. If the test's process dies, it ends them all and removes their folders.
+#
+# It is Perl, since Node can neither set a foreground group nor adopt orphans, and no shell can tell the exit code 139
+# from SIGSEGV. It loads no module, since POSIX alone would cost more than all the rest. keeper.ts gives the orders.
+#
+# Descriptors: 0 is the PTY's master, 3 is the channel, and 4 brings the program's input if that is piped.
+
+my ($WNOHANG, $EINTR, $F_SETFL, $PR_SET_CHILD_SUBREAPER) = (1, 4, 4, 36);
+my $BATCH_BYTES = 65536;
+
+my %system;                  # What differs between Linux and macOS. See system.ts.
+my $tag;                     # It is in the environment of each process of the terminal.
+my %watched = (folder => {}, process => {});
+my ($device, $terminal, $first_settings);
+my $program;                 # Its pid, until it has been reaped.
+my $feeder;                  # The process that copies piped input.
+my %outputs;                 # Our ends of the program's pipes, by the name of the stream.
+my ($adopts, $is_alone);
+my (%known, %was_hung_up);
+
+$0 = 'ttysnap';
+open my $channel, '+<&=', 3 or exit 1;
+
+# Unlike an ignored signal, one with a handler is back to normal in the program. SIGCHLD interrupts the select.
+$SIG{$_} = sub { } for qw(CHLD HUP INT PIPE QUIT TERM TSTP USR1 USR2);
+
+### Files and messages
+
+sub numbered_entries {
+    opendir my $folder, shift or return;
+    return grep { /^\d+$/ } readdir $folder;
+}
+
+sub contents {
+    open my $file, '<', shift or return '';
+    return join '', <$file>;
+}
+
+# Gives nothing at the end of the stream.
+sub read_some {
+    my ($handle) = @_;
+    my $bytes = '';
+    1 while !defined(sysread $handle, $bytes, $BATCH_BYTES) && $! == $EINTR;
+    return $bytes;
+}
+
+sub write_all {
+    my ($handle, $bytes) = @_;
+    while (length $bytes) {
+        my $written = syswrite $handle, $bytes;
+        return 0 if !defined $written && $! != $EINTR;
+        substr $bytes, 0, $written // 0, '';
+    }
+    return 1;
+}
+
+sub readable {
+    my ($seconds, @handles) = @_;
+    my $set = '';
+    vec($set, fileno $_, 1) = 1 for @handles;
+    return if select($set, undef, undef, $seconds) <= 0;
+    return grep { vec $set, fileno $_, 1 } @handles;
+}
+
+# A message is a list of fields. Each field, and the whole, has its length in front.
+sub fields_of { return unpack '(N/a)*', shift }
+sub report    { write_all($channel, pack 'N/a', pack '(N/a)*', @_) }
+
+### The terminal and its program
+
+sub control {
+    my ($handle, $request, $bytes) = @_;
+    ioctl $handle, $request, $bytes or die "the system refused to set up its terminal: $!\n";
+    return $bytes;
+}
+
+sub line_settings {
+    my $bytes = "\0" x 256;
+    ioctl $terminal, $system{getSettings}, $bytes;
+    return $bytes;
+}
+
+sub open_terminal {
+    my ($size, $settings) = @_;
+    control(\*STDIN, $_, "\0" x 256) for fields_of($system{unlock});
+    my $name = control(\*STDIN, $system{getName}, "\0" x 256);
+    $device = $^O eq 'linux' ? '/dev/pts/' . unpack('I', $name) : unpack('Z*', $name);
+    # Node makes a descriptor block as it passes it on, and shares that flag with us.
+    fcntl STDIN, $F_SETFL, 0 + $system{nonBlocking};
+    open STDIN, '<', '/dev/null';
+    open $terminal, '+<', $device or die "$device cannot be opened: $!\n";
+    ioctl $terminal, $system{takeTerminal}, 0 or die "$device cannot become a controlling terminal: $!\n";
+    control($terminal, $system{setSize},     $size);
+    control($terminal, $system{setSettings}, $settings);
+    $first_settings = line_settings();
+}
+
+sub new_pipe {
+    pipe my $reader, my $writer or die "no pipe could be made: $!\n";
+    return ($reader, $writer);
+}
+
+sub new_process { return fork // die "no process could be made: $!\n" }
+
+# Node's own pipes are sockets, which a program cannot open as /dev/stdin or /dev/stdout. These two give real ones.
+sub piped_input {
+    open my $source, '<&=', 4 or die "its input cannot be read: $!\n";
+    my ($reader, $writer) = new_pipe();
+    $feeder = new_process();
+    return $reader if $feeder;
+    close $_ for $reader, $channel, $terminal;
+    while (length(my $bytes = read_some($source))) {
+        write_all($writer, $bytes) or last;
+    }
+    exit;
+}
+
+sub piped_output {
+    my ($stream) = @_;
+    ($outputs{$stream}, my $writer) = new_pipe();
+    return $writer;
+}
+
+# It returns only if that fails.
+sub become_program {
+    my ($streams, $cwd, $variables, @command) = @_;
+    setpgrp;
+    {
+        local $SIG{TTOU} = 'IGNORE';
+        ioctl $terminal, $system{setForeground}, my $foreground = pack 'i', $$ or return;
+    }
+    open STDIN,  '<&', $streams->{stdin}  or return;
+    open STDOUT, '>&', $streams->{stdout} or return;
+    open STDERR, '>&', $streams->{stderr} or return;
+    %ENV = ();
+    for (fields_of($variables)) {
+        my ($name, $value) = split /=/, $_, 2;
+        $ENV{$name} = $value;
+    }
+    chdir $cwd or return;
+    exec { $command[0] } @command;
+}
+
+sub start {
+    my ($size, $settings, $piped, @job) = @_;
+    # Opening a descriptor closes it at the end of the block. An inherited PTY would never hang up.
+    for my $number (grep { $_ > 4 } numbered_entries('/dev/fd')) {
+        open my $inherited, '<&=', $number;
+    }
+    my $can_adopt = $system{prctl} && -e "/proc/$$/task/$$/children";
+    $adopts = $can_adopt && syscall(0 + $system{prctl}, $PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0) == 0;
+    open_terminal($size, $settings);
+
+    my %streams = map { $_ => $terminal } qw(stdin stdout stderr);
+    $streams{$_} = $_ eq 'stdin' ? piped_input() : piped_output($_) for fields_of($piped);
+
+    # The exec closes this pipe, so its end tells that the program has started.
+    my ($failure_reader, $failure_writer) = new_pipe();
+    $program = new_process();
+    if (!$program) {
+        become_program(\%streams, @job);
+        write_all($failure_writer, "$!");
+        exit 127;
+    }
+    close $failure_writer;
+    my $failure = read_some($failure_reader);
+    die "$failure\n" if length $failure;
+    report('started', $program, $device, $adopts ? 1 : 0);
+}
+
+sub copy_output {
+    my ($stream) = @_;
+    my $bytes = read_some($outputs{$stream});
+    return report('output', $stream, $bytes) if length $bytes;
+    delete $outputs{$stream};
+}
+
+# A pipe holds at most 1 MB. The bound is for a process that goes on writing.
+sub flush_outputs {
+    for my $stream (sort keys %outputs) {
+        for (1 .. 17) {
+            last unless $outputs{$stream} && readable(0, $outputs{$stream});
+            copy_output($stream);
+        }
+    }
+}
+
+sub reap {
+    my ($child, $status);
+    while (($child = waitpid -1, $WNOHANG) > 0) {
+        $status = $? if $program && $child == $program;
+        undef $feeder if $feeder && $child == $feeder;
+    }
+    $is_alone = $child < 0;
+    return unless defined $status;
+    undef $program;
+    flush_outputs();
+    report('exited', $status, line_settings() eq $first_settings ? 0 : 1, $adopts && $is_alone ? 1 : 0);
+}
+
+### The processes of the terminal
+
+sub descendants {
+    my ($pid) = @_;
+    my @children = map { split ' ', contents("/proc/$pid/task/$_/children") } numbered_entries("/proc/$pid/task");
+    return map { ($_, descendants($_)) } @children;
+}
+
+# These two list each live process of the machine. Slim images of Linux have no ps.
+sub table_from_proc {
+    my @table;
+    for my $pid (numbered_entries('/proc')) {
+        my ($fields) = contents("/proc/$pid/stat") =~ /.*\) (.*)/s or next;
+        my ($state, $parent, $session, $threads, $started) = (split ' ', $fields)[0, 1, 3, 17, 19];
+        next if $state eq 'Z' && $threads == 1;
+        my $is_marked = $session == $$ || index(contents("/proc/$pid/environ"), $tag) >= 0;
+        push @table, { pid => $pid, parent => $parent, started => $started, is_marked => $is_marked };
+    }
+    return @table;
+}
+
+sub table_from_ps {
+    my @table;
+    my $ps = open my $lines, '-|', 'ps', $system{psFlags}, '-o', 'pid,ppid,sess,tty,stat,lstart,command' or return;
+    for my $line (<$lines>) {
+        my ($pid, $parent, $session, $tty, $started) = $line =~ /^ *(\d+) +(\d+) +(\S+) +(\S+) +[^Z ]\S* +(.{24})/;
+        next if !$pid || $pid == $ps;
+        # macOS shows no session, and hides the environment of its own programs. It does show their terminal.
+        my $is_marked = $session eq $$ || "/dev/$tty" eq ($device // '') || index($line, $tag) >= 0;
+        push @table, { pid => $pid, parent => $parent, started => $started, is_marked => $is_marked };
+    }
+    return @table;
+}
+
+# An orphan cannot be found through its parent again, so each process is remembered by its pid and its start time.
+sub search_table {
+    return unless $tag;    # Every process would seem to have an empty one.
+    my @table = grep { $_->{pid} != $$ } $system{psFlags} ? table_from_ps() : table_from_proc();
+    my @found = grep {
+        $_->{is_marked} || $watched{process}{ $_->{pid} } || ($known{ $_->{pid} } // '') eq $_->{started}
+    } @table;
+    %known = ();
+    while (my $process = shift @found) {
+        next if $known{ $process->{pid} };
+        $known{ $process->{pid} } = $process->{started};
+        push @found, grep { $_->{parent} == $process->{pid} } @table;
+    }
+    return keys %known;
+}
+
+sub members {
+    reap();
+    my %pids = map { $_ => 1 } $program // (), $adopts ? descendants($$) : search_table();
+    delete $pids{$feeder} if $feeder;
+    return keys %pids;
+}
+
+sub hang_up {
+    my @members = members();
+    my @new     = grep { !$was_hung_up{$_}++ } @members;
+    kill 'HUP', @new;
+    kill 'CONT', @new;    # A stopped process would not act on the hang-up.
+    return @members;
+}
+
+sub kill_all {
+    my @members = members();
+    kill 'KILL', @members;
+    kill 'KILL', -$program if $program;
+    return @members;
+}
+
+sub report_members { report('answer', map { ($_, $known{$_} // '') } @_) }
+
+### Orders
+
+sub quit {
+    waitpid $feeder, 0 if $feeder && kill 'KILL', $feeder;
+    exit;
+}
+
+my %orders = (
+    'set up'     => sub { ($tag, %system) = @_ },
+    'start'      => sub { eval { start(@_); 1 } or report('failed', $@) },
+    'watch'      => sub { my ($kind, $name) = @_; $watched{$kind}{$name} = 1 },
+    'unwatch'    => sub { my ($kind, $name) = @_; delete $watched{$kind}{$name} },
+    'flush'      => sub { flush_outputs(); report('answer') },
+    'drop pipes' => sub { %outputs = () },
+    'list'       => sub { report_members(members()) },
+    'hang up'    => sub { report_members(hang_up()) },
+    'kill'       => sub { report_members(kill_all()) },
+    'quit'       => \&quit,
+);
+
+my $inbox = '';
+
+# Tells whether the channel is still open.
+sub obey_orders {
+    my $bytes = read_some($channel);
+    $inbox .= $bytes;
+    while (length($inbox) >= 4 && length($inbox) >= 4 + unpack 'N', $inbox) {
+        my $message = unpack 'N/a', $inbox;
+        substr $inbox, 0, 4 + length $message, '';
+        my ($order, @arguments) = fields_of($message);
+        $orders{$order}->(@arguments);
+    }
+    return length $bytes;
+}
+
+sub serve {
+    while (1) {
+        reap();
+        # Perl runs a handler only between operations, so it misses a SIGCHLD just before the select. Hence the timeout.
+        my %is_ready = map { $_ => 1 } readable($is_alone ? undef : 0.05, $channel, values %outputs);
+        copy_output($_) for grep { $is_ready{ $outputs{$_} } } sort keys %outputs;
+        return if $is_ready{$channel} && !obey_orders();
+    }
+}
+
+# The processes get half a second after SIGHUP, and three seconds in all.
+sub clean_up {
+    %outputs = ();
+    for my $round (1 .. 120) {
+        my @left = $round <= 20 ? hang_up() : kill_all();
+        last unless @left;
+        readable(0.025);
+    }
+    my @folders = keys %{ $watched{folder} } or return;
+    system 'chmod', '-R', 'u+rwx', @folders;
+    system 'rm', '-rf', @folders;
+}
+
+serve();
+clean_up();
+quit();
