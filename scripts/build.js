@@ -20,7 +20,7 @@ const library = {
   serializers: 'serializers/index.ts',
 };
 const helpers = {
-  reaper: 'src/program/processes/reaper.ts',
+  'windows-caretaker': 'src/program/keeper/windows-caretaker.ts',
   'import-hooks': 'src/program/guard/import-hooks.ts',
   'dashboard-demo': 'src/dashboard/demo.ts',
 };
@@ -96,6 +96,7 @@ await Promise.all([
 ]);
 cpSync('src/web/page/base.css', 'dist/pages/base.css');
 cpSync('src/terminal/zshenv', 'dist/zsh/.zshenv');
+cpSync('src/program/keeper/keeper.pl', 'dist/keeper.pl');
 chmodSync('dist/cli.cjs', 0o755);
 
 const tsc = join(dirname(createRequire(import.meta.url).resolve('typescript/package.json')), 'bin/tsc');

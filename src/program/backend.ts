@@ -10,6 +10,8 @@ export interface BackendListener {
   onPipedOutput(stream: PipedStream, bytes: Buffer): void;
   /** An error on the test's own side of the program, such as that of a command's handler. */
   onTestError(error: unknown): void;
+  /** The terminal has gone dead under a program that a hang-up did not end. */
+  onDisconnect(): void;
   /** Called once, after the last output. */
   onExit(status: ExitStatus): void;
 }
@@ -27,7 +29,7 @@ export interface BackendIo {
   readonly queuedBytes: number;
   /** False as soon as the program has ended, which may be a moment before `onExit`. */
   readonly isRunning: boolean;
-  /** The line settings that the program left, where they outlast it. */
+  /** The line settings that the program left, where they can be read. Those that it has not changed may be left out. */
   readonly settingsAtExit: LineSettings | undefined;
   /** Called once, in the turn of the event loop in which the backend was made. */
   connect(listener: BackendListener): void;
@@ -81,7 +83,7 @@ export interface Backend {
   /** The variables that the program was given. */
   readonly env: Readonly<Record<string, string | undefined>>;
   /** Whether a process that the program started at that time or later is still running. The time may be rounded. */
-  hasChildSince?(time: number): boolean;
+  hasChildSince?(time: number): boolean | Promise<boolean>;
   /** Lines for the end of a failure's message. */
   notes(state: { readonly hasExited: boolean; readonly hasStyles: boolean }): string[];
 }

@@ -19,6 +19,8 @@ export type EndingEvent =
   | { readonly type: 'exit'; readonly status: ExitStatus }
   /** Cleanup has hung up on the program while it ran. */
   | { readonly type: 'hang-up' }
+  /** It outlasted that, and its terminal has gone dead. Node, for one, may then abort as it resets the terminal. */
+  | { readonly type: 'disconnect' }
   /** What the test does for the program has failed, or has passed a limit. No status makes up for that. */
   | { readonly type: 'test-error'; readonly error: unknown }
   /** The test has sent a signal. */
@@ -76,6 +78,7 @@ export class Ending {
   readonly terms: ExitTerms;
   #status: ExitStatus | undefined;
   #wasHungUp: boolean = false;
+  #wasDisconnected: boolean = false;
   #wasAwaited: boolean = false;
   #isStated: boolean = false;
   #isNewInGolden: boolean = false;
@@ -134,13 +137,14 @@ export class Ending {
     else if (this.#status) this.#noteAfterExit(event, this.#status);
     else if (event.type === 'exit') this.#status = event.status;
     else if (event.type === 'hang-up') this.#wasHungUp = true;
+    else if (event.type === 'disconnect') this.#wasDisconnected = true;
     else if (event.type === 'signal') this.#sentSignals.add(event.name);
     else if (event.type === 'key') this.#keySignals = [];
     else if (event.type === 'input') this.#keySignals = signalsIn(event.text);
   }
 
   #isAccepted(status: ExitStatus, terms: ExitTerms): boolean {
-    const hasCrashed = crashSignalOf(status) !== undefined;
+    const hasCrashed = crashSignalOf(status) !== undefined && !this.#wasDisconnected;
     if (demandedExit(terms)) {
       // A program that only ends because its terminal has gone may give any code.
       const isOwnExit = !this.#wasHungUp || hasCrashed || isEndedBy(status, 'SIGHUP');

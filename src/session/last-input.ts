@@ -24,10 +24,10 @@ function childrenCountFrom({ lastKey, clock }: Session): number {
 }
 
 /** Waits up to a deadline, for as long as there is a reason and the program may wake. Tells whether it had to. */
-async function linger(session: Session, deadline: number, hasReason: () => boolean): Promise<boolean> {
+async function linger(session: Session, deadline: number, hasReason: () => unknown): Promise<boolean> {
   const { pace, clock } = session;
   let hasWaited = false;
-  while (!session.isOver && clock.now() < deadline && hasReason()) {
+  while (!session.isOver && clock.now() < deadline && (await hasReason())) {
     if (await pace.sleepsFor(deadline - clock.now())) break;
     hasWaited = true;
     await resolvesWithin(session.exited, POLL_MS, clock);
@@ -36,7 +36,7 @@ async function linger(session: Session, deadline: number, hasReason: () => boole
 }
 
 function untilChildrenEnd(session: Session, deadline: number): Promise<boolean> {
-  return linger(session, deadline, () => session.backend.hasChildSince?.(childrenCountFrom(session)) === true);
+  return linger(session, deadline, () => session.backend.hasChildSince?.(childrenCountFrom(session)));
 }
 
 async function finishLateWork(session: Session, runsTimers: boolean): Promise<void> {

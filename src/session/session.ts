@@ -122,6 +122,7 @@ export class Session {
       onOutput: (bytes) => this.#receive(bytes),
       onPipedOutput: (stream, bytes) => this.#receivePiped(stream, bytes),
       onTestError: (error) => this.ending.note({ type: 'test-error', error }),
+      onDisconnect: () => this.ending.note({ type: 'disconnect' }),
       onExit: (status) => this.#finish(status),
     });
   }

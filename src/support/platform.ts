@@ -1,30 +1,34 @@
 /** What a system can do. */
 export interface Platform {
-  /** It has ConPTY, named pipes and taskkill, and no signals, FIFOs or shell. */
+  /** It has ConPTY, named pipes and taskkill, and no signals, Perl or shell. */
   readonly isWindows: boolean;
-  /** Linux tells of processes in /proc, and keeps a terminal's settings after its program has gone. */
+  /** Linux tells of processes in /proc. */
   readonly isLinux: boolean;
-  /** Only node-pty's public API can be used. */
+  /** Only node-pty's public API can be used, and there is no keeper. */
   readonly usesPortablePty: boolean;
-  /** A UTF-8 locale that is always installed. */
-  readonly locale: string;
-  /** The ioctl that sets a terminal's foreground group, where it is known. */
-  readonly foregroundIoctl: number | undefined;
+  /** Whether the keeper should try to become the parent of each orphan. */
+  readonly adoptsOrphans: boolean;
+  /** What makes `ps` list every process, where there is no /proc. */
+  readonly psFlags: string | undefined;
+  /** Whether the system holds up the first run of each new script, to scan it. */
+  readonly scansNewScripts: boolean;
 }
-
-const FOREGROUND_IOCTLS: Partial<Record<NodeJS.Platform, number>> = { linux: 0x5410, darwin: 0x80047476 };
 
 const NATIVE: Platform = {
   isWindows: process.platform === 'win32',
   isLinux: process.platform === 'linux',
   usesPortablePty: process.platform === 'win32',
-  locale: process.platform === 'darwin' ? 'en_US.UTF-8' : 'C.UTF-8',
-  foregroundIoctl: ['x64', 'arm64'].includes(process.arch) ? FOREGROUND_IOCTLS[process.platform] : undefined,
+  adoptsOrphans: process.platform === 'linux',
+  psFlags: process.platform === 'linux' ? undefined : 'axeww',
+  scansNewScripts: process.platform === 'darwin',
 };
 
 /** `TTYSNAP_PORTABLE` lets Linux test the paths of other systems. */
 const STAND_INS: Readonly<Record<string, Platform>> = {
-  macos: { ...NATIVE, isLinux: false },
+  // Its `ps` shows no environment, as on a Mac for the system's own programs.
+  macos: { ...NATIVE, isLinux: false, adoptsOrphans: false, psFlags: 'axww', scansNewScripts: true },
+  // As under qemu-user and in some sandboxes.
+  'no-adoption': { ...NATIVE, adoptsOrphans: false },
   1: { ...NATIVE, isLinux: false, usesPortablePty: true },
 };
 

@@ -1,19 +1,20 @@
 import type { Activity, ActivityProbe } from '../activity-probe.js';
 import type { ThreadWatcher } from './thread-watcher.js';
 
-/** What a PTY knows of the input on its way to the program. */
-export interface InputState {
+/** What a PTY knows of the bytes on their way to and from the program. */
+export interface Traffic {
   readonly queuedBytes: number;
   hasUnreadInput(): Promise<boolean>;
+  flushPipes(): Promise<void> | undefined;
 }
 
 /** Puts together what Linux tells of a program: whether its terminal holds input, and what its threads do. */
 export class LinuxProbe implements ActivityProbe {
-  readonly #input: InputState;
+  readonly #traffic: Traffic;
   readonly #threads: ThreadWatcher;
 
-  constructor(input: InputState, threads: ThreadWatcher) {
-    this.#input = input;
+  constructor(traffic: Traffic, threads: ThreadWatcher) {
+    this.#traffic = traffic;
     this.#threads = threads;
   }
 
@@ -22,12 +23,14 @@ export class LinuxProbe implements ActivityProbe {
   }
 
   async hasUnreadInput(): Promise<boolean> {
-    return this.#input.queuedBytes > 0 || this.#input.hasUnreadInput();
+    return this.#traffic.queuedBytes > 0 || this.#traffic.hasUnreadInput();
   }
 
   async sample(horizonMs?: number): Promise<Activity> {
     const hasUnreadInput = horizonMs !== undefined && (await this.hasUnreadInput());
     const { state, reason } = this.#threads.sample(hasUnreadInput ? undefined : horizonMs);
+    // A program that rests may have left its last words with the keeper.
+    if (state !== 'busy') await this.#traffic.flushPipes();
     return {
       state,
       cpuMs: this.#threads.cpuMs,

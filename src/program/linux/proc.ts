@@ -1,5 +1,5 @@
 // Reading Linux's /proc, where any file can vanish or be forbidden.
-import { closeSync, openSync, readdirSync, readlinkSync, readSync } from 'node:fs';
+import { closeSync, openSync, readdirSync, readFileSync, readlinkSync, readSync } from 'node:fs';
 import { itemAt } from '../../support/required.js';
 
 export const MS_PER_TICK = 10;
@@ -49,6 +49,15 @@ export function readText(path: string): string | undefined {
   return readBytes(path)?.toString('latin1');
 }
 
+/** A file of any length. One that cannot be read is empty. */
+export function readWhole(path: string): string {
+  try {
+    return readFileSync(path, 'utf8');
+  } catch {
+    return '';
+  }
+}
+
 export function readLink(path: string): string | undefined {
   try {
     return readlinkSync(path);
@@ -64,6 +73,13 @@ export function listIds(path: string): number[] {
   } catch {
     return [];
   }
+}
+
+/** It misses a process that changes its parent meanwhile. */
+export function descendantsOf(pid: number): number[] {
+  const lists = listIds(`/proc/${pid}/task`).map((id) => readWhole(`/proc/${pid}/task/${id}/children`));
+  const children = (lists.join(' ').match(/\d+/g) ?? []).map(Number);
+  return children.flatMap((child) => [child, ...descendantsOf(child)]);
 }
 
 /** Whether a signal of ours would reach this process. It needs no descriptor, and sees what `hidepid` hides. */
@@ -83,8 +99,6 @@ export function isOnlyRunnable(): boolean {
 export interface Stat {
   /** `R` running, `S` asleep, `D` waiting for a disk, `Z` dead, and so on. */
   readonly state: string;
-  readonly parent: number;
-  readonly session: number;
   readonly threads: number;
   /** The processor time that it has used, to the nearest 10 ms. */
   readonly cpuMs: number;
@@ -102,8 +116,6 @@ export function readStat(folder: string): Stat | undefined {
   const at = (field: number): number => Number(fields[field - 3]);
   return {
     state: itemAt(fields, 0),
-    parent: at(4),
-    session: at(6),
     threads: at(20),
     cpuMs: (at(14) + at(15)) * MS_PER_TICK,
     started: at(22),

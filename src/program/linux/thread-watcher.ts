@@ -3,7 +3,7 @@ import { now } from '../../support/clock.js';
 import { quote } from '../../support/text.js';
 import type { Activity } from '../activity-probe.js';
 import { caughtAlarm, posixTimer } from './alarms.js';
-import type { LinuxProcessTree } from './linux-process-tree.js';
+import { isRunning, type LinuxProcessTree } from './linux-process-tree.js';
 import { canSignal, isOnlyRunnable, keepOpen, listIds, readStat, readText, type Stat } from './proc.js';
 import { type Line, ThreadSleeper } from './sleeper.js';
 import { wakeTime } from './syscalls.js';
@@ -35,6 +35,7 @@ type ThreadList = readonly Thread[] | 'hidden' | 'exited';
 export type Finding = Omit<Activity, 'cpuMs'>;
 
 const BUSY: Finding = { state: 'busy' };
+const NO_ADOPTION = 'This system does not let ttysnap adopt orphans, so one of them may be at work unseen.';
 
 const readCounters = ({ folder }: Thread): string => readText(`${folder}/schedstat`) ?? '';
 
@@ -71,22 +72,21 @@ function keepFilesOf(threads: readonly Thread[]): void {
 
 export class ThreadWatcher {
   readonly #tree: LinuxProcessTree;
-  readonly #rootPid: number | undefined;
+  readonly #needsProgram: boolean;
   readonly #line: Line;
   readonly #sockets: UnixSockets;
   #threads: readonly Thread[] = [];
   #isListValid: boolean = false;
   /** A thread that is not yet known started after this time. */
-  #listedAt: number;
+  #listedAt: number = now();
   #cpuMs: number = 0;
 
-  /** The program counts as busy from when `rootPid` has gone, since its exit is yet to be told. */
-  constructor(tree: LinuxProcessTree, rootPid: number | undefined, line: Line, forkedAt: number) {
+  /** With `needsProgram`, the program counts as busy from when it has gone, since its exit is yet to be told. */
+  constructor(tree: LinuxProcessTree, line: Line, { needsProgram }: { needsProgram: boolean }) {
     this.#tree = tree;
-    this.#rootPid = rootPid;
+    this.#needsProgram = needsProgram;
     this.#line = line;
     this.#sockets = new UnixSockets(() => this.#pids);
-    this.#listedAt = forkedAt;
   }
 
   /** The processor time that the program has been seen to use. */
@@ -137,6 +137,7 @@ export class ThreadWatcher {
       thread.wasAsleep = hasStatistics(thread.counters);
     }
     if (!areSameThreads(threads, this.#list())) return BUSY;
+    if (horizonMs !== undefined && !this.#tree.root?.adopts) reason ??= NO_ADOPTION;
     return horizonMs === undefined || reason ? { state: 'unknown', reason } : { state: 'idle' };
   }
 
@@ -190,8 +191,14 @@ export class ThreadWatcher {
     if (this.#isListValid && this.#tree.isCurrent) return this.#threads;
     const startedAfter = this.#listedAt;
     const listedAt = now();
+    const { root } = this.#tree;
     const pids = this.#tree.members();
-    if (this.#rootPid !== undefined && !pids.includes(this.#rootPid)) return 'exited';
+    if (!root || !pids) return 'exited';
+    if (this.#needsProgram && !pids.includes(root.pid)) {
+      if (!isRunning(root.pid)) return 'exited';
+      // Some kernels list no children.
+      pids.push(root.pid);
+    }
     this.#listedAt = listedAt;
 
     const known = new Map(this.#threads.map((thread) => [thread.folder, thread]));

@@ -91,6 +91,7 @@ export class ProgramLink {
     if (!answer) return undefined;
     if (!answer.hasWrittenFence) this.#fence?.stopExpecting();
     await fenceArrival;
+    await this.#terminal.flushPipes();
     // The kernel may hold a little more than one batch.
     this.#terminal.flushOutput();
     this.#terminal.flushOutput();

@@ -1,6 +1,5 @@
 import { join } from 'node:path';
 import { type ProfileOptions, resolveProfile, variablesOf } from '../../screen/terminal-profile.js';
-import { platform } from '../../support/platform.js';
 import { withYarnHooks } from '../../support/plug-and-play.js';
 import { HOME_FOLDERS } from './home.js';
 import { withoutRealHome } from './real-home.js';
@@ -63,7 +62,7 @@ export function buildEnvironment(options: EnvironmentOptions): Record<string, st
     ...seal(pick(inherited)),
     ...variablesOf(resolveProfile(options)),
     ...(inheritEnv === true && { LC_ALL: undefined, LC_CTYPE: undefined }),
-    LANG: platform().locale,
+    LANG: process.platform === 'darwin' ? 'en_US.UTF-8' : 'C.UTF-8',
     TZ: 'UTC',
     PWD: cwd,
     ...(home && variablesOfHome(home)),

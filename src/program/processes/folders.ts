@@ -27,9 +27,9 @@ export class Folders {
     return this.#temp;
   }
 
-  /** The folders that were made for this program alone. */
-  get made(): string[] {
-    return this.#temp === undefined ? [] : [this.#temp];
+  /** The temporary folders that the program uses, whether or not it shares them. */
+  get inUse(): string[] {
+    return [this.#temp, this.#sharedHome?.temp].filter((folder) => folder !== undefined);
   }
 
   /** The folder for `files` and `copyFrom`. */
@@ -71,6 +71,6 @@ export class Folders {
     const sharedHome = this.#sharedHome;
     this.#sharedHome = undefined;
     sharedHome?.release();
-    for (const folder of this.made) removeTempFolder(folder);
+    if (this.#temp !== undefined) removeTempFolder(this.#temp);
   }
 }

@@ -4,10 +4,8 @@ import { join } from 'node:path';
 import { platform } from '../../support/platform.js';
 import { realProcess } from '../../support/real-process.js';
 import { shared } from '../../support/shared.js';
-import { uniqueName } from '../../support/unique.js';
 import { createTempFolder, removeTempFolder } from './temp-folder.js';
 import { realHome } from './tool-folders.js';
-import { startWatchdog, unwatch, watch } from './watchdog.js';
 
 /** The variables that name a home and its parts, each with its folder in that home. */
 export const HOME_FOLDERS: Readonly<Record<string, string>> = {
@@ -32,13 +30,17 @@ export function createHome(temp: string): string {
 
 /** It is made for its first terminal, and removed once its owner has ended and its last terminal is closed. */
 export class SharedHome {
-  readonly #tag: string = `_${uniqueName()}`;
   #temp: string | undefined;
   #terminalCount: number = 0;
   #hasOwner: boolean = true;
 
   get isMade(): boolean {
     return this.#temp !== undefined;
+  }
+
+  /** The temporary folder that holds it. */
+  get temp(): string | undefined {
+    return this.#temp;
   }
 
   /** Gives the home to one more terminal. */
@@ -61,15 +63,11 @@ export class SharedHome {
   remove(): void {
     const temp = this.#temp;
     this.#temp = undefined;
-    if (temp === undefined) return;
-    removeTempFolder(temp);
-    unwatch(this.#tag);
+    if (temp !== undefined) removeTempFolder(temp);
   }
 
   #make(): string {
-    startWatchdog();
     const temp = createTempFolder();
-    watch({ tag: this.#tag, folders: [temp] });
     createHome(temp);
     return temp;
   }

@@ -1,11 +1,9 @@
 // What is made for a program before it starts: its folders, its files and its variables.
 import { startTimeOf } from '../../support/dates.js';
-import { uniqueName } from '../../support/unique.js';
 import { resolveCwd } from './command.js';
 import { setFileTimes } from './file-times.js';
 import { type FolderOptions, Folders } from './folders.js';
 import { type Environment, type Places, resolveVariables, type Variables } from './variables.js';
-import { startWatchdog, unwatch, watch } from './watchdog.js';
 import type { SharedHome } from './home.js';
 import { namesOwnHome } from './real-home.js';
 
@@ -41,18 +39,6 @@ function placesIn(
   };
 }
 
-/** Should this process die meanwhile, the watchdog removes the folders. */
-async function whileWatched(folders: Folders, work: () => unknown): Promise<void> {
-  const tag = `_${uniqueName()}`;
-  startWatchdog();
-  watch({ tag, folders: [folders.temp] });
-  try {
-    await work();
-  } finally {
-    unwatch(tag);
-  }
-}
-
 /** Makes the surroundings, and gives them to `start`. Without `setup`, all that happens before this returns. */
 export async function withSurroundings<T>(
   command: string,
@@ -68,7 +54,7 @@ export async function withSurroundings<T>(
     const time = fileTime === undefined ? Date.now() : startTimeOf(fileTime);
     stamp(folders, time, false);
     const places = placesIn(folders, command, options, sharedHome);
-    if (setup) await whileWatched(folders, () => setup(places));
+    if (setup) await setup(places);
     const env = resolveVariables(options.env, places);
     const needsHome = folders.home === undefined && options.isolateHome !== false && !namesOwnHome(env);
     if (needsHome) folders.shareHome(sharedHome);

@@ -1,10 +1,12 @@
-// The temporary folder of one terminal, which holds its fixture files, its home and its pipes.
+// The temporary folder of one terminal, which holds its fixture files, its home and its stubs. It is removed
+// even if this process dies.
 
 import { spawnSync } from 'node:child_process';
 import { accessSync, constants, mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import { platform } from '../../support/platform.js';
+import { guardFolder, stopGuardingFolder } from '../keeper/caretaker.js';
 
 const PREFIX = 'ttysnap-';
 const RANDOM_CHARACTERS = 6;
@@ -26,7 +28,9 @@ export function shortTempFolder(): string {
 /** It ignores `TMPDIR` where it can, so that a program which wraps or shortens the path does so alike everywhere. */
 export function createTempFolder(): string {
   const start = join(realpathSync(shortTempFolder()), PREFIX);
-  return mkdtempSync(start.padEnd(PATH_LENGTH - RANDOM_CHARACTERS, '-'));
+  const folder = mkdtempSync(start.padEnd(PATH_LENGTH - RANDOM_CHARACTERS, '-'));
+  guardFolder(folder);
+  return folder;
 }
 
 /** The part of the path that differs from run to run. */
@@ -42,4 +46,5 @@ export function removeTempFolder(folder: string): void {
     spawnSync('chmod', ['-R', 'u+rwx', folder]);
     rmSync(folder, { recursive: true, force: true });
   }
+  stopGuardingFolder(folder);
 }

@@ -1,8 +1,8 @@
-// The only file that loads node-pty or reaches into it. The package is pinned, because on Unix we call its native
-// module: the public API loses the end of the output at exit, and goes on writing to the descriptor after closing it.
+// The only file that loads node-pty or reaches into it. On Unix it only sets a terminal's size, through its native module,
+// and the keeper starts the program. On Windows it does both.
 import { existsSync } from 'node:fs';
 import type { Socket } from 'node:net';
-import { dirname, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import type * as NodePty from 'node-pty';
 import { CELL_HEIGHT, CELL_WIDTH } from '../../screen/render/shapes.js';
 import { load } from '../../support/package.js';
@@ -11,33 +11,15 @@ import type { ExitStatus } from '../exit-status.js';
 import { isBatchFile, throughCmd } from './batch-file.js';
 import type { PtyOptions } from './pty.js';
 
-type Fork = (
-  file: string,
-  args: readonly string[],
-  env: string[],
-  cwd: string,
-  cols: number,
-  rows: number,
-  uid: number,
-  gid: number,
-  utf8: boolean,
-  helper: string,
-  onExit: (code: number, signal: number) => void,
-) => { fd: number; pid: number; pty: string };
-
-interface Binding {
-  readonly dir: string;
-  readonly module: { fork: Fork; resize(fd: number, cols: number, rows: number, width: number, height: number): void };
+interface NativeModule {
+  resize(fd: number, cols: number, rows: number, width: number, height: number): void;
 }
 
-let loaded: { module: Binding['module']; helper: string } | undefined;
+let native: NativeModule | undefined;
 
-function native(): NonNullable<typeof loaded> {
-  if (loaded) return loaded;
-  const utils = load.resolve('node-pty/lib/utils');
-  const { dir, module } = (load(utils) as { loadNativeModule(name: string): Binding }).loadNativeModule('pty');
-  loaded = { module, helper: resolve(dirname(utils), dir, 'spawn-helper') };
-  return loaded;
+function loadNative(): NativeModule {
+  const utils = load('node-pty/lib/utils') as { loadNativeModule(name: string): { module: NativeModule } };
+  return utils.loadNativeModule('pty').module;
 }
 
 /** Whether node-pty was compiled at install. It then loads that build, and not the one that it ships. */
@@ -51,18 +33,9 @@ function statusOf(code: number, signal: number | undefined): ExitStatus {
   return Object.freeze({ code: null, signal: signalName(signal) });
 }
 
-/** Starts the program on Unix. The caller owns the descriptor. */
-export function fork(options: PtyOptions, onExit: (status: ExitStatus) => void): ReturnType<Fork> {
-  const { command, args, cwd, cols, rows } = options;
-  const env = Object.entries(options.env).map(([name, value]) => `${name}=${value}`);
-  const { module, helper } = native();
-  return module.fork(command, args, env, cwd, cols, rows, -1, -1, true, helper, (code, signal) =>
-    onExit(statusOf(code, signal)),
-  );
-}
-
 export function setSize(fd: number, cols: number, rows: number): void {
-  native().module.resize(fd, cols, rows, cols * CELL_WIDTH, rows * CELL_HEIGHT);
+  native ??= loadNative();
+  native.resize(fd, cols, rows, cols * CELL_WIDTH, rows * CELL_HEIGHT);
 }
 
 /** What node-pty keeps behind a terminal on Windows. Its public API tells of these too late, or not at all. */

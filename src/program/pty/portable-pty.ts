@@ -1,4 +1,6 @@
 import { CELL_HEIGHT, CELL_WIDTH } from '../../screen/render/shapes.js';
+import type { Processes } from '../processes/cleanup.js';
+import { UnkeptProcesses } from '../processes/unkept-processes.js';
 import { type ConPtyAgent, type PortableChild, spawnPortable } from './node-pty.js';
 import type { Pty, PtyOptions } from './pty.js';
 
@@ -14,6 +16,7 @@ export class PortablePty implements Pty {
   readonly queuedBytes: number = 0;
   readonly settingsAtExit: undefined;
   readonly started: Promise<void> | undefined;
+  readonly processes: Processes;
   readonly #child: PortableChild;
   readonly #agent: ConPtyAgent | undefined;
   #isOpen: boolean = true;
@@ -28,6 +31,7 @@ export class PortablePty implements Pty {
     });
     this.#child = child;
     this.#agent = agent;
+    this.processes = new UnkeptProcesses(options.tag, () => (this.hasEnded || !this.pid ? [] : [this.pid]));
     this.started = agent && untilStarted(agent);
   }
 

@@ -1,5 +1,5 @@
 import type { PipedStream } from '../../screen/grid/grid.js';
-import { now } from '../../support/clock.js';
+import { now, resolvesWithin } from '../../support/clock.js';
 import { omit } from '../../support/collections.js';
 import { deferred } from '../../support/deferred.js';
 import { messageOf, TtysnapError, unsupported } from '../../support/errors.js';
@@ -11,24 +11,22 @@ import type { ExitStatus } from '../exit-status.js';
 import { guardProgram } from '../guard/redirect.js';
 import { writeGuard } from '../guard/write-guard.js';
 import { LinuxProbe } from '../linux/linux-probe.js';
-import { LinuxProcessTree } from '../linux/linux-process-tree.js';
-import { canSignal, isLive, readStat } from '../linux/proc.js';
+import { isRunning, LinuxProcessTree } from '../linux/linux-process-tree.js';
+import { canSignal } from '../linux/proc.js';
 import { ThreadWatcher } from '../linux/thread-watcher.js';
 import type { StandInSettings } from '../node/messages.js';
-import { endProcessTree, sendSignal } from '../processes/cleanup.js';
+import { hangUpAll, KILL_TIMEOUT_MS, killAll, type MainProgram, sendSignal } from '../processes/cleanup.js';
 import { locateCommand, resolveCwd } from '../processes/command.js';
 import { buildEnvironment, ciVariableIn, type EnvironmentOptions } from '../processes/environment.js';
 import type { Folders } from '../processes/folders.js';
 import { untilHelpersRest } from '../processes/helpers.js';
-import { PortableProcessTree } from '../processes/portable-process-tree.js';
-import type { ProcessTree } from '../processes/process-tree.js';
-import { startWatchdog, unwatch, watch } from '../processes/watchdog.js';
+import { latestStartOf } from '../processes/start-times.js';
 import { CommandStubs } from '../stubs/command-stubs.js';
 import type { CommandHandlers } from '../stubs/handlers.js';
 import { type Instrument, NO_INSTRUMENT } from './instrument.js';
 import { Jitter } from './jitter.js';
 import type { LineSettings } from './line-settings.js';
-import { type PipeOptions, Pipes, usesPipes } from './pipes.js';
+import { type PipeOptions, usesPipes } from './pipes.js';
 import { PortablePty } from './portable-pty.js';
 import type { Pty, PtyOptions } from './pty.js';
 import { UnixPty } from './unix-pty.js';
@@ -46,7 +44,6 @@ export interface PtyBackendOptions extends Omit<EnvironmentOptions, 'home' | 'cw
 
 interface Started {
   readonly pty: Pty;
-  readonly tree: ProcessTree;
   readonly probe?: LinuxProbe;
   /** Watches what the program has left behind. */
   readonly leftThreads?: ThreadWatcher | undefined;
@@ -70,17 +67,14 @@ export class PtyBackend implements Backend, BackendIo, BackendProcess {
   readonly #deliver: (bytes: Buffer) => void;
   readonly #jitterSeed: string | undefined = process.env.TTYSNAP_JITTER || undefined;
   readonly #tag: string = `_${uniqueName()}`;
-  readonly #pipes = new Pipes();
   readonly #pty: Pty;
-  readonly #tree: ProcessTree;
   readonly #leftThreads: ThreadWatcher | undefined;
   readonly #jitter: Jitter | undefined;
   readonly #exit = deferred<void>();
   #listener: BackendListener | undefined;
+  #startedAt: number = now();
   #lastOutputAt: number = 0;
-  #hasExited: boolean = false;
   #isClosing: boolean = false;
-  #wasHungUp: boolean = false;
 
   constructor(options: PtyBackendOptions, folders: Folders, instrument: Instrument = NO_INSTRUMENT) {
     this.folders = folders;
@@ -103,25 +97,28 @@ export class PtyBackend implements Backend, BackendIo, BackendProcess {
       this.env = env;
       const file = locateCommand(options.command, cwd, env);
       const command = platform().isWindows ? file : options.command;
-      if (usesPipes(options)) {
-        this.#pipes.open(this.folders.temp, options, (stream, bytes) => this.#receivePiped(stream, bytes));
-      }
-      const { pty, tree, probe, leftThreads } = this.#start({
+      const { pty, probe, leftThreads } = this.#start({
         ...options,
-        ...this.#pipes.wrap({ command, args }, env),
+        command,
+        args,
         cwd,
         env,
+        tag: this.#tag,
+        folders: folders.inUse,
         onData: (bytes) => this.#receive(bytes),
+        onPipedData: (stream, bytes) => this.#receivePiped(stream, bytes),
+        onError: (error) => this.#listener?.onTestError(error),
         onExit: (status) => this.#finish(status),
         untilHelpersRest: () => this.#untilHelpersRest(),
-        wantsSettings: () => !this.#wasHungUp,
       });
       this.#pty = pty;
-      this.#tree = tree;
       this.probe = probe;
       this.#leftThreads = leftThreads;
       this.#deliver = instrument.attach(this, (bytes) => this.#listener?.onOutput(bytes));
-      this.started = pty.started?.catch((error: unknown) => Promise.reject(spawnFailure(options.command, error)));
+      this.started = pty.started?.then(
+        () => this.#noteStart(),
+        (error: unknown) => Promise.reject(spawnFailure(options.command, error)),
+      );
     } catch (error) {
       instrument.afterExit();
       this.#release();
@@ -151,10 +148,8 @@ export class PtyBackend implements Backend, BackendIo, BackendProcess {
   }
 
   get isRunning(): boolean {
-    if (this.#hasExited || this.#pty.hasEnded) return false;
-    if (!platform().isLinux) return true;
-    const stat = readStat(`/proc/${this.pid}`);
-    return stat ? isLive(stat) : canSignal(this.pid);
+    if (this.#pty.hasEnded) return false;
+    return !platform().isLinux || this.pid === 0 || isRunning(this.pid);
   }
 
   connect(listener: BackendListener): void {
@@ -177,12 +172,15 @@ export class PtyBackend implements Backend, BackendIo, BackendProcess {
 
   flushOutput(): void {
     this.#pty.flushOutput();
-    this.#pipes.flushOutput();
     this.#jitter?.flush();
   }
 
+  flushPipes(): Promise<void> | undefined {
+    return this.#pty.flushPipes?.();
+  }
+
   signal(name: NodeJS.Signals): void {
-    if (this.#hasExited || this.#pty.hasEnded) return;
+    if (this.#pty.hasEnded || this.pid === 0) return;
     this.#instrument.beforeSend(0);
     // Ctrl+Z stops the whole job, so the whole job goes on, as with `fg`.
     sendSignal(name === 'SIGCONT' ? -this.pid : this.pid, name);
@@ -194,24 +192,25 @@ export class PtyBackend implements Backend, BackendIo, BackendProcess {
 
   async kill(): Promise<void> {
     await this.beforeSignal();
-    await this.#end('SIGKILL');
+    await this.#end(killAll);
   }
 
   async close(): Promise<void> {
     await this.beforeSignal();
     this.#isClosing = true;
-    this.#wasHungUp = this.isRunning;
-    await this.#end('SIGHUP');
+    await this.#end(hangUpAll);
     try {
       const error = this.#instrument.beforeRelease();
       if (error) this.#listener?.onTestError(error);
     } finally {
+      this.#pty.release?.();
       this.#release();
     }
   }
 
-  hasChildSince(time: number): boolean {
-    return this.#processes().some((pid) => pid !== this.pid && (this.#tree.startedBy(pid) ?? -Infinity) >= time);
+  async hasChildSince(time: number): Promise<boolean> {
+    const children = (await this.#pty.processes.list()).filter(({ pid }) => pid !== this.pid);
+    return children.some((child) => latestStartOf(child, { pid: this.pid, startedAt: this.#startedAt }) >= time);
   }
 
   notes({ hasExited }: { hasExited: boolean }): string[] {
@@ -240,50 +239,33 @@ export class PtyBackend implements Backend, BackendIo, BackendProcess {
   /** The program must not go on as if it had been given an answer. */
   #fail(error: unknown): void {
     this.#listener?.onTestError(error);
-    if (!this.#isClosing) this.#end('SIGKILL').catch(() => {});
+    if (!this.#isClosing) this.#end(killAll).catch(() => {});
   }
 
   #release(): void {
     this.#stubs?.close();
-    this.#pipes.close();
     this.folders.remove();
-    unwatch(this.#tag);
   }
 
   #start(options: PtyOptions): Started {
-    startWatchdog();
-    if (platform().isLinux) return this.#startOnLinux(options);
-    const pty: Pty = platform().usesPortablePty ? new PortablePty(options) : new UnixPty(options);
-    watch({ tag: this.#tag, folders: this.folders.made });
-    return { pty, tree: new PortableProcessTree(this.#tag, () => (pty.hasEnded ? undefined : pty.pid)) };
+    if (platform().usesPortablePty) return { pty: new PortablePty(options) };
+    if (!platform().isLinux || process.env.TTYSNAP_IDLE_PROBE === '0') return { pty: new UnixPty(options, undefined) };
+    const tree = new LinuxProcessTree();
+    const pty = new UnixPty(options, tree);
+    const probe = new LinuxProbe(pty, new ThreadWatcher(tree, pty, { needsProgram: true }));
+    return { pty, probe, leftThreads: new ThreadWatcher(tree, pty, { needsProgram: false }) };
   }
 
-  #startOnLinux(options: PtyOptions): Started {
-    const forkedAt = now();
-    const tree = new LinuxProcessTree(this.#tag);
-    const pty = new UnixPty(options);
-    const started = tree.adopt(pty.pid);
-    watch({ tag: this.#tag, folders: this.folders.made, pid: pty.pid, started });
-    if (process.env.TTYSNAP_IDLE_PROBE === '0') return { pty, tree };
-    const probe = new LinuxProbe(pty, new ThreadWatcher(tree, pty.pid, pty, forkedAt));
-    return { pty, tree, probe, leftThreads: new ThreadWatcher(tree, undefined, pty, forkedAt) };
+  #noteStart(): void {
+    this.#startedAt = now();
   }
 
-  #untilHelpersRest(): Promise<void> | undefined {
-    this.#tree.rootExited();
-    const areGone = (): boolean => this.#isClosing || !canSignal(-this.pid) || this.#tree.members().length === 0;
-    if (areGone()) return undefined;
+  #untilHelpersRest(): Promise<void> {
     return untilHelpersRest({
-      areGone,
+      areGone: () => this.#isClosing || !canSignal(-this.pid),
       lastOutputAt: () => this.#lastOutputAt,
       stateWithin: (horizonMs) => this.#leftThreads?.sample(horizonMs).state ?? 'unknown',
     });
-  }
-
-  /** The program and all that it has started. The leader ends by itself, once it has reaped the program. */
-  #processes(): number[] {
-    const program = this.#hasExited || this.#pty.hasEnded ? [] : [this.pid];
-    return [...new Set([...program, ...this.#tree.members()])].filter((pid) => pid > 0 && pid !== this.#pty.leaderPid);
   }
 
   #receivePiped(stream: PipedStream, bytes: Buffer): void {
@@ -299,26 +281,30 @@ export class PtyBackend implements Backend, BackendIo, BackendProcess {
 
   #finish(status: ExitStatus): void {
     this.#jitter?.flush();
-    this.#pipes.flushOutput();
-    this.#pipes.close();
-    this.#hasExited = true;
-    this.#tree.rootExited();
     this.probe?.release();
-    // From now on the pid may become a stranger's, so the watchdog must go by the tag alone.
-    if (!this.#isClosing) watch({ tag: this.#tag, folders: this.folders.made });
     this.#instrument.afterExit();
     this.#listener?.onExit(status);
     this.#exit.resolve();
   }
 
-  async #end(firstSignal: 'SIGHUP' | 'SIGKILL'): Promise<void> {
+  #disconnect(): boolean {
+    const wasOpen = this.#pty.disconnect?.() ?? false;
+    if (wasOpen) this.#listener?.onDisconnect();
+    return wasOpen;
+  }
+
+  async #end(endAll: typeof killAll): Promise<void> {
     // A failure to start is for the caller of the spawn to report.
     if (this.started) await this.started.catch(() => {});
-    const ledItsGroup = !this.#hasExited && !this.#pty.hasEnded && !platform().isWindows;
-    const hasExited = await endProcessTree({ members: () => this.#processes() }, this.#exit.promise, firstSignal);
-    // This reaches children that /proc or ps did not show. The group has the id of its leader, who was ours just now.
-    if (ledItsGroup) sendSignal(-this.pid, 'SIGKILL');
-    if (hasExited) return;
+    const main: MainProgram = {
+      exit: this.#exit.promise,
+      hasEnded: () => this.#pty.hasEnded,
+      sleepsFor: (ms) => this.#leftThreads?.sample(ms).state === 'idle',
+      disconnect: () => this.#disconnect(),
+    };
+    await endAll(this.#pty.processes, main);
+    this.#leftThreads?.release();
+    if (await resolvesWithin(main.exit, KILL_TIMEOUT_MS)) return;
     throw new TtysnapError(
       'WAIT_TIMEOUT',
       `The program with pid ${this.pid} is still running after SIGKILL. It is stuck in the kernel, or has become another user's.`,

@@ -1,24 +1,13 @@
 import { execFileSync } from 'node:child_process';
-import { chmodSync, readFileSync, writeFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
+import { chmodSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
 import { runCommand, spawnTerminal } from '../../src/index.js';
-import { hasLinuxPaths, isRunning, need, run, scratch, sh, until } from '../support/helpers.js';
+import { decoding, encode } from '../../src/program/keeper/messages.js';
+import { errorOf, hasLinuxPaths, isRunning, need, run, scratch, sh, until } from '../support/helpers.js';
 
-/** Stalls this process between the fork and the setting of the size, as a busy machine does. */
-function stallBeforeSizeIsSet() {
-  const native = createRequire(import.meta.url)('node-pty/lib/utils').loadNativeModule('pty').module;
-  const resize = native.resize;
-  const spy = vi.spyOn(native, 'resize').mockImplementation((...args) => {
-    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 300);
-    resize(...args);
-  });
-  onTestFinished(() => spy.mockRestore());
-}
-
-test('a program gets no SIGWINCH as it starts, however late this process is', async () => {
-  stallBeforeSizeIsSet();
+test('a program gets no SIGWINCH as it starts', async () => {
   const script = "trap 'echo resized' WINCH; echo ready; read line; echo done";
   const term = await spawnTerminal('sh', ['-c', script], { ready: 'ready' });
   await term.press('Enter');
@@ -26,9 +15,8 @@ test('a program gets no SIGWINCH as it starts, however late this process is', as
   expect(term.screen().text()).toBe('ready\n\ndone');
 });
 
-test.runIf(hasLinuxPaths)('a program that asks at once gets the size in pixels', async ({ skip }) => {
+test('a program that asks at once gets the size in pixels', async ({ skip }) => {
   need(skip, 'python3');
-  stallBeforeSizeIsSet();
   const script = `import fcntl, struct, termios
 print(*struct.unpack('4H', fcntl.ioctl(0, termios.TIOCGWINSZ, bytes(8))))`;
   const term = await runCommand('python3', ['-c', script], { cols: 80, rows: 24 });
@@ -96,11 +84,12 @@ test.each<[string, object]>([
   ['exit 139', { code: 139 }],
   ['kill -SEGV $$', { signal: 'SIGSEGV' }],
   ['kill -INT $$', { signal: 'SIGINT' }],
+  ['kill -QUIT $$', { signal: 'SIGQUIT' }],
   ['kill -PIPE $$', { signal: 'SIGPIPE' }],
   ['kill -FPE $$', { signal: 'SIGFPE' }],
   ['kill -TERM 0', { signal: 'SIGTERM' }],
 ])('the pid and the status of "%s" are the program\'s', async (script, status) => {
-  const term = await run(`echo $$; ${script}`);
+  const term = await run(`ulimit -c 0; echo $$; ${script}`);
   await expect(term).toHaveExited(status);
   expect(term.transcript.text()).toBe(String(term.pid));
 });
@@ -112,4 +101,68 @@ test('Ctrl+Z stops a program, and SIGCONT lets it go on', async () => {
   await term.signal('SIGCONT');
   await term.press('Ctrl+D');
   await expect(term).toContainText('back');
+});
+
+test('the line settings are those that stored goldens show', async ({ skip }) => {
+  need(skip, '/proc/self');
+  const term = await run('stty -g', { cols: 120 });
+  expect(term.transcript.text()).toMatch(/^6d02:5:4bf:8a3b:3:1c:7f:15:4:0:1:0:11:13:1a:ff:12:f:17:16:ff(:0)+$/);
+});
+
+test.runIf(hasLinuxPaths).each([{}, { stdin: 'x', stdout: 'pipe', stderr: 'pipe' } as const])(
+  'a program starts with three descriptors, and ignores and blocks no signal, with %j',
+  async (options) => {
+    const term = await spawnTerminal('sleep', ['600'], options);
+    // The loader opens files for a moment.
+    await expect.poll(() => readdirSync(`/proc/${term.pid}/fd`)).toEqual(['0', '1', '2']);
+    expect(readFileSync(`/proc/${term.pid}/status`, 'utf8')).toMatch(/SigBlk:\s0+\nSigIgn:\s0+\n/);
+  },
+);
+
+test('a program that the system refuses to start fails the spawn, with the reason', async () => {
+  const error = await errorOf(() => spawnTerminal('true', ['x'.repeat(3_000_000)]));
+  expect(error).toMatchObject({ code: 'SPAWN_FAILED', message: 'Cannot start "true": Argument list too long.' });
+});
+
+test('a signal to its parent does not take the terminal from a program', async () => {
+  const term = await run('for name in TERM INT HUP USR1; do kill -$name $PPID; done; echo still here');
+  expect(term.transcript.text()).toBe('still here');
+});
+
+test('a program whose keeper is killed is ended, and the test is told', async () => {
+  const term = await sh('trap "" HUP; echo ready; read x; kill -KILL $PPID; exec sleep 600', { ready: 'ready' });
+  await term.submit();
+  const error = await errorOf(() => term.waitFor('never'));
+  expect(error.message).toContain('The process that keeps its terminal was killed.');
+  await until(() => !isRunning(term.pid));
+});
+
+test('a program that has ended and left nothing needs no keeper', async () => {
+  const term = await run('echo $PPID');
+  await until(() => !isRunning(Number(term.transcript.text())));
+  expect(term.session.ending.status).toEqual({ code: 0, signal: null });
+});
+
+test('a wait sees all that a program wrote to a pipe before it came to rest', async () => {
+  const term = await sh('while read n; do seq "$n"; done', { stdout: 'pipe' });
+  for (let round = 1; round <= 20; round++) {
+    await term.submit('9999');
+    await term.waitForSettled();
+    expect(term.stdout.raw()).toHaveLength(48_888 * round);
+  }
+});
+
+test('messages arrive whole, wherever their stream is cut', () => {
+  const messages = fc.array(fc.array(fc.uint8Array()));
+  fc.assert(
+    fc.property(messages, fc.integer({ min: 1, max: 40 }), (sent, chunkLength) => {
+      const received: Uint8Array[][] = [];
+      const push = decoding((fields) => received.push(fields.map((field) => Uint8Array.from(field))));
+      const stream = Buffer.concat(sent.map(encode));
+      for (let start = 0; start < stream.length; start += chunkLength) {
+        push(stream.subarray(start, start + chunkLength));
+      }
+      expect(received).toEqual(sent);
+    }),
+  );
 });

@@ -1,0 +1,68 @@
+// One keeper without a terminal removes the temporary folders of this process, should it die. A home outlasts its
+// terminals, and the folder of `setup` is there before its terminal is.
+import { spawn } from 'node:child_process';
+import type { Socket } from 'node:net';
+import { after } from '../../support/clock.js';
+import { toLine } from '../../support/ndjson.js';
+import { packageFile } from '../../support/package.js';
+import { platform } from '../../support/platform.js';
+import { shared } from '../../support/shared.js';
+import { Keeper } from './keeper.js';
+import { findPerl } from './perl.js';
+
+const IDLE_LIFETIME_MS = 1000;
+
+type Caretaker = Pick<Keeper, 'watch' | 'unwatch' | 'quit'>;
+
+interface State {
+  caretaker?: Caretaker | undefined;
+  cancelDismissal?: () => void;
+  readonly folders: Set<string>;
+}
+
+const state = shared<State>('guarded folders', () => ({ folders: new Set() }));
+
+/** Windows has no Perl. */
+function startUnderNode(): Caretaker {
+  const child = spawn(process.execPath, [packageFile('dist', 'windows-caretaker.js')], {
+    cwd: '/',
+    env: { SystemRoot: process.env.SystemRoot },
+    detached: true,
+    stdio: ['pipe', 'ignore', 'ignore'],
+    windowsHide: true,
+  });
+  child.on('error', () => {}).unref();
+  const pipe = (child.stdin as Socket).on('error', () => {}).unref();
+  return {
+    watch: (_kind, folder) => void pipe.write(toLine({ folder, isGuarded: true })),
+    unwatch: (_kind, folder) => void pipe.write(toLine({ folder, isGuarded: false })),
+    quit: () => void pipe.end(),
+  };
+}
+
+/** Without Perl there is none, and the spawn is about to be refused. */
+function startCaretaker(): Caretaker | undefined {
+  if (platform().usesPortablePty) return startUnderNode();
+  const perl = findPerl();
+  return perl === undefined ? undefined : new Keeper(perl, '');
+}
+
+export function guardFolder(folder: string): void {
+  state.cancelDismissal?.();
+  state.folders.add(folder);
+  state.caretaker ??= startCaretaker();
+  state.caretaker?.watch('folder', folder);
+}
+
+export function stopGuardingFolder(folder: string): void {
+  if (!state.folders.delete(folder)) return;
+  state.caretaker?.unwatch('folder', folder);
+  if (state.folders.size === 0) state.cancelDismissal = after(IDLE_LIFETIME_MS, dismissIdleCaretaker, 'background');
+}
+
+export function dismissIdleCaretaker(): void {
+  if (state.folders.size > 0) return;
+  state.cancelDismissal?.();
+  state.caretaker?.quit();
+  state.caretaker = undefined;
+}

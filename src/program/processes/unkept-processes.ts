@@ -1,0 +1,65 @@
+import { spawnSync } from 'node:child_process';
+import { platform } from '../../support/platform.js';
+import { descendantsOf, isLive, listIds, readStat, readWhole } from '../linux/proc.js';
+import { type Member, type Processes, sendSignal } from './cleanup.js';
+
+function endWithTaskkill(pid: number): void {
+  const { status } = spawnSync('taskkill', ['/pid', String(pid), '/t', '/f'], { stdio: 'ignore', windowsHide: true });
+  // The children then end as their console closes.
+  if (status !== 0) sendSignal(pid, 'SIGKILL');
+}
+
+/** Processes that have no keeper: those on Windows, and the children of a mount on a Linux without Perl. */
+export class UnkeptProcesses implements Processes {
+  readonly #tag: string;
+  readonly #findChildren: () => number[];
+  /** The start time of each that has been found, since an orphan cannot be found through its parent again. */
+  readonly #known = new Map<number, number>();
+  readonly #hungUp = new Set<number>();
+
+  /** `findChildren` gives our own children, for as long as their pids are certain to be ours. */
+  constructor(tag: string, findChildren: () => number[]) {
+    this.#tag = tag;
+    this.#findChildren = findChildren;
+  }
+
+  async list(): Promise<Member[]> {
+    const pids = new Set([...this.#findChildren(), ...(platform().isWindows ? [] : this.#searchProc())]);
+    return Array.from(pids, (pid) => ({ pid }));
+  }
+
+  async hangUp(): Promise<Member[]> {
+    if (platform().isWindows) return this.kill();
+    const members = await this.list();
+    for (const { pid } of members.filter((member) => !this.#hungUp.has(member.pid))) {
+      this.#hungUp.add(pid);
+      sendSignal(pid, 'SIGHUP');
+      sendSignal(pid, 'SIGCONT');
+    }
+    return members;
+  }
+
+  async kill(): Promise<Member[]> {
+    const members = await this.list();
+    for (const { pid } of members) {
+      if (platform().isWindows) endWithTaskkill(pid);
+      else sendSignal(pid, 'SIGKILL');
+    }
+    return members;
+  }
+
+  #searchProc(): number[] {
+    const isMarked = (pid: number): boolean =>
+      readWhole(`/proc/${pid}/environ`).includes(this.#tag) ||
+      (this.#known.has(pid) && this.#known.get(pid) === readStat(`/proc/${pid}`)?.started);
+    const roots = [...this.#findChildren(), ...listIds('/proc').filter(isMarked)];
+    const live: number[] = [];
+    for (const pid of [...roots, ...roots.flatMap(descendantsOf)]) {
+      const stat = readStat(`/proc/${pid}`);
+      if (!stat || !isLive(stat)) continue;
+      this.#known.set(pid, stat.started);
+      live.push(pid);
+    }
+    return live;
+  }
+}

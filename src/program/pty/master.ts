@@ -1,0 +1,164 @@
+// Our side of a pseudo-terminal on Unix. We own the descriptor, so no output is lost at exit and nothing is written after it.
+import { closeSync, constants, openSync, readSync, writeSync } from 'node:fs';
+import { open } from 'node:fs/promises';
+import { ReadStream } from 'node:tty';
+import { isMainThread } from 'node:worker_threads';
+import { after } from '../../support/clock.js';
+import { errnoOf } from '../../support/errors.js';
+import { withShape } from '../../support/shape.js';
+import { UnreadInput } from '../linux/unread-input.js';
+import { type LineSettings, readLineSettings } from './line-settings.js';
+import { setSize } from './node-pty.js';
+
+const MULTIPLEXER = '/dev/ptmx';
+const OPEN_FLAGS = constants.O_RDWR | constants.O_NOCTTY;
+
+/** One batch is parsed before any other terminal or timer gets a turn. */
+const batch = Buffer.allocUnsafeSlow(65_536);
+/** For a child that the program left behind, still printing. */
+const MOST_BATCHES_AT_EXIT = 16;
+
+/** A worker thread would close a descriptor from `openSync` once more as it ends, since it does not see a stream close it. */
+async function openUntracked(): Promise<number> {
+  const file = await open(MULTIPLEXER, OPEN_FLAGS);
+  const { fd } = file;
+  const key = Object.getOwnPropertySymbols(file).find(({ description }) => description === 'kHandle');
+  const handle: unknown = key && Reflect.get(file, key);
+  withShape<{ releaseFD(): void }>(handle, { releaseFD: 'function' }, 'Node').releaseFD();
+  return fd;
+}
+
+/** Gives the descriptor of a new PTY. Unlike one of node-pty, no other child of this process inherits it. */
+export function openMaster(): number | Promise<number> {
+  return isMainThread ? openSync(MULTIPLEXER, OPEN_FLAGS) : openUntracked();
+}
+
+export class Master {
+  readonly #fd: number;
+  readonly #device: string;
+  /** The program's side, which is where `stty` can read the settings. */
+  readonly #slave: number;
+  readonly #reader: ReadStream;
+  readonly #onData: (bytes: Buffer) => void;
+  readonly #queue: Buffer[] = [];
+  #queuedBytes: number = 0;
+  #unread: UnreadInput | undefined;
+  #cancelRetry: (() => void) | undefined;
+  #isInUse: boolean = true;
+  #hasWritten: boolean = false;
+
+  /** It takes the descriptor over, once the keeper has set the terminal up. If it throws, it has not. */
+  constructor(fd: number, device: string, onData: (bytes: Buffer) => void) {
+    this.#fd = fd;
+    this.#device = device;
+    this.#onData = onData;
+    this.#slave = openSync(device, OPEN_FLAGS);
+    function onRead(length: number): boolean {
+      onData(batch.subarray(0, length));
+      return true;
+    }
+    this.#reader = new ReadStream(fd, { onread: { buffer: batch, callback: onRead } } as object);
+    // A read fails if the system takes the terminal away. The stream then closes the descriptor.
+    this.#reader.on('error', () => {}).resume();
+  }
+
+  get queuedBytes(): number {
+    return this.#queuedBytes;
+  }
+
+  get #isUsable(): boolean {
+    return this.#isInUse && !this.#reader.destroyed;
+  }
+
+  /** Whether the kernel holds input that the program has not read. Only Linux can tell. */
+  async hasUnreadInput(): Promise<boolean> {
+    if (!this.#hasWritten || !this.#isUsable) return false;
+    this.#unread ??= new UnreadInput(this.#device);
+    return this.#unread.check();
+  }
+
+  readSettings(): LineSettings | undefined {
+    return this.#isInUse ? readLineSettings(this.#slave) : undefined;
+  }
+
+  write(bytes: Buffer): void {
+    this.#hasWritten = true;
+    this.#queuedBytes += bytes.length;
+    this.#queue.push(bytes);
+    if (this.#queue.length === 1) this.#writeQueue(1);
+    // Many small writes take far more memory than their bytes.
+    else if (this.#queue.length > 4096) this.#queue.push(Buffer.concat(this.#queue.splice(0)));
+  }
+
+  resize(cols: number, rows: number): void {
+    if (this.#isUsable) setSize(this.#fd, cols, rows);
+  }
+
+  /** Delivers what is ready, up to one batch. Tells whether there may be more. */
+  read(): boolean {
+    let length = 0;
+    // Each batch ends in an error, whose stack would cost more than the read.
+    const { stackTraceLimit } = Error;
+    Error.stackTraceLimit = 0;
+    try {
+      for (let last = 1; last > 0 && length < batch.length && this.#isUsable; length += last) {
+        last = readSync(this.#fd, batch, length, batch.length - length, null);
+      }
+    } catch {
+      // Nothing more is ready.
+    }
+    Error.stackTraceLimit = stackTraceLimit;
+    if (length > 0) this.#onData(batch.subarray(0, length));
+    return length === batch.length;
+  }
+
+  readRest(): void {
+    for (let batches = 0; batches < MOST_BATCHES_AT_EXIT; batches++) {
+      const hasMore = this.read();
+      if (!hasMore) break;
+    }
+  }
+
+  /** Nothing more is read or written, but the processes on the terminal do not notice that yet. */
+  stop(): void {
+    if (!this.#isInUse) return;
+    this.#isInUse = false;
+    this.#cancelRetry?.();
+    this.#dropQueue();
+    this.#unread?.close();
+    this.#reader.pause();
+    closeSync(this.#slave);
+  }
+
+  /** Tells whether it was open. */
+  close(): boolean {
+    const wasOpen = !this.#reader.destroyed;
+    this.stop();
+    this.#reader.destroy();
+    return wasOpen;
+  }
+
+  #writeQueue(pause: number): void {
+    const before = this.#queuedBytes;
+    try {
+      for (let next = this.#queue[0]; next && this.#isUsable; next = this.#queue[0]) {
+        const written = writeSync(this.#fd, next);
+        this.#queuedBytes -= written;
+        if (written === next.length) this.#queue.shift();
+        else this.#queue[0] = next.subarray(written);
+      }
+    } catch (error) {
+      if (errnoOf(error) === 'EAGAIN') {
+        const wait = this.#queuedBytes < before ? 1 : Math.min(pause * 2, 32);
+        this.#cancelRetry = after(wait, () => this.#writeQueue(wait));
+        return;
+      }
+    }
+    this.#dropQueue();
+  }
+
+  #dropQueue(): void {
+    this.#queue.length = 0;
+    this.#queuedBytes = 0;
+  }
+}
