@@ -97,6 +97,8 @@ await Promise.all([
 cpSync('src/web/page/base.css', 'dist/pages/base.css');
 cpSync('src/terminal/zshenv', 'dist/zsh/.zshenv');
 cpSync('src/program/keeper/keeper.pl', 'dist/keeper.pl');
+cpSync('src/program/stubs/stub.sh', 'dist/stub.sh');
+chmodSync('dist/stub.sh', 0o755);
 chmodSync('dist/cli.cjs', 0o755);
 
 const tsc = join(dirname(createRequire(import.meta.url).resolve('typescript/package.json')), 'bin/tsc');

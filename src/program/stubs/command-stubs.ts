@@ -1,33 +1,20 @@
 import { AsyncResource } from 'node:async_hooks';
-import { accessSync, constants, existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { existsSync, writeFileSync } from 'node:fs';
 import { createServer, type Server, type Socket } from 'node:net';
 import { basename, join } from 'node:path';
 import { deferred } from '../../support/deferred.js';
 import { TtysnapError, unsupported } from '../../support/errors.js';
 import { readMessages, toLine } from '../../support/ndjson.js';
-import { packageFile } from '../../support/package.js';
 import { platform } from '../../support/platform.js';
 import { required } from '../../support/required.js';
 import { forShell, quote } from '../../support/text.js';
 import { putFirstOnPath } from '../guard/redirect.js';
 import type { StubbedCommands } from '../guard/settings.js';
 import { type CommandHandlers, resultOf } from './handlers.js';
-import {
-  type FromStub,
-  type Invocation,
-  LONGEST_MESSAGE,
-  MOST_STDIN_BYTES,
-  NODE_VARIABLES,
-  SET_ASIDE,
-} from './messages.js';
+import { type FromStub, type Invocation, LONGEST_MESSAGE, MOST_STDIN_BYTES } from './messages.js';
+import { writeStubs } from './stub-files.js';
 import { now } from '../../support/clock.js';
 import type { StubActivity } from '../backend.js';
-
-function scriptFor(name: string, address: string): string {
-  const setAside = NODE_VARIABLES.map((variable) => `export ${SET_ASIDE}${variable}="$${variable}"; unset ${variable}`);
-  const command = [process.execPath, packageFile('dist', 'stub.cjs'), address, name].map(forShell).join(' ');
-  return ['#!/bin/sh', ...setAside, `exec ${command} "$@"`, ''].join('\n');
-}
 
 /**
  * bash reads this after its profile. A script may change its `PATH` later, so a trap mends that before each command.
@@ -79,12 +66,7 @@ export class CommandStubs implements StubActivity {
     this.#onFailure = onFailure;
     this.#folder = join(parent, 'bin');
     const address = join(parent, 'stubs');
-    mkdirSync(this.#folder);
-    for (const name of Object.keys(handlers)) {
-      writeFileSync(join(this.#folder, name), scriptFor(name, address), { mode: 0o755, flag: 'wx' });
-      // On a file system that runs nothing, the search would go on to the real command.
-      accessSync(join(this.#folder, name), constants.X_OK);
-    }
+    writeStubs(this.#folder, Object.keys(handlers), address);
     this.#server.on('error', onFailure).listen({ path: address, exclusive: true });
   }
 

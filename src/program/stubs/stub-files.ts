@@ -1,0 +1,38 @@
+// The files that stand for stubbed commands.
+import { spawnSync } from 'node:child_process';
+import { accessSync, constants, mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { packageFile } from '../../support/package.js';
+import { platform } from '../../support/platform.js';
+import { shared } from '../../support/shared.js';
+import { forShell } from '../../support/text.js';
+import { NODE_VARIABLES, SET_ASIDE } from './messages.js';
+
+function scriptFor(name: string, address: string): string {
+  const setAside = NODE_VARIABLES.map((variable) => `export ${SET_ASIDE}${variable}="$${variable}"; unset ${variable}`);
+  const command = [process.execPath, packageFile('dist', 'stub.cjs'), address, name].map(forShell).join(' ');
+  return ['#!/bin/sh', ...setAside, `exec ${command} "$@"`, ''].join('\n');
+}
+
+/** The script that ships. It is run once, to no effect, so that the system has scanned it before a program needs it. */
+function scannedScript(): string {
+  return shared('scanned stub', () => {
+    const path = packageFile('dist', 'stub.sh');
+    spawnSync(path, { cwd: '/', env: {}, stdio: 'ignore' });
+    return path;
+  });
+}
+
+/** Makes a folder with a command of each name, which calls the test at `address`. */
+export function writeStubs(folder: string, names: readonly string[], address: string): void {
+  const { scansNewScripts } = platform();
+  const scriptFolder = scansNewScripts ? `${folder}.scripts` : folder;
+  for (const each of new Set([folder, scriptFolder])) mkdirSync(each);
+  for (const name of names) {
+    const mode = scansNewScripts ? 0o644 : 0o755;
+    writeFileSync(join(scriptFolder, name), scriptFor(name, address), { mode, flag: 'wx' });
+    if (scansNewScripts) symlinkSync(scannedScript(), join(folder, name));
+    // On a file system that runs nothing, the search would go on to the real command.
+    accessSync(join(folder, name), constants.X_OK);
+  }
+}
