@@ -75,6 +75,7 @@ export class PtyBackend implements Backend, BackendIo, BackendProcess {
   #startedAt: number = now();
   #lastOutputAt: number = 0;
   #isClosing: boolean = false;
+  #wasHungUp: boolean = false;
 
   constructor(options: PtyBackendOptions, folders: Folders, instrument: Instrument = NO_INSTRUMENT) {
     this.folders = folders;
@@ -110,6 +111,7 @@ export class PtyBackend implements Backend, BackendIo, BackendProcess {
         onError: (error) => this.#listener?.onTestError(error),
         onExit: (status) => this.#finish(status),
         untilHelpersRest: () => this.#untilHelpersRest(),
+        wantsSettings: () => !this.#wasHungUp,
       });
       this.#pty = pty;
       this.probe = probe;
@@ -198,6 +200,7 @@ export class PtyBackend implements Backend, BackendIo, BackendProcess {
   async close(): Promise<void> {
     await this.beforeSignal();
     this.#isClosing = true;
+    this.#wasHungUp = this.isRunning;
     await this.#end(hangUpAll);
     try {
       const error = this.#instrument.beforeRelease();

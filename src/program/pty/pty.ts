@@ -20,6 +20,8 @@ export interface PtyOptions extends PipeOptions {
   readonly onPipedData: (stream: PipedStream, bytes: Buffer) => void;
   /** The program can be followed no longer. `onExit` comes next. */
   readonly onError: (error: Error) => void;
+  /** Asked at exit: whether anybody can still want `settingsAtExit`, which takes a few milliseconds to read. */
+  readonly wantsSettings: () => boolean;
   /** Called once the program has ended, if it may have left a process. Its terminal is read until this resolves. */
   readonly untilHelpersRest: () => Promise<void>;
   /** Called once, after the last output. */

@@ -134,7 +134,7 @@ export class UnixPty implements Pty {
       await this.flushPipes();
       this.#master.readRest();
     }
-    if (hasChangedSettings) this.settingsAtExit = this.#master?.readSettings();
+    if (hasChangedSettings && this.#options.wantsSettings()) this.settingsAtExit = this.#master?.readSettings();
     this.#master?.stop();
     this.#hasOpenPipes = false;
     this.#keeper?.dropPipes();
