@@ -1,4 +1,4 @@
-import { dismissIdleCaretaker } from '../../src/program/keeper/caretaker.js';
+import { dismissIdleKeepers } from '../../src/program/keeper/idle-keepers.js';
 import { RunClaims } from '../../src/records/claims.js';
 import { FileRecorder, type Project } from '../../src/records/file-recorder.js';
 import { type FileRecord, fromRoot } from '../../src/records/output.js';
@@ -123,7 +123,7 @@ export class FileScope {
       await this.endTest(this.outside, this, error);
       finalOutcome = outcome;
     } finally {
-      dismissIdleCaretaker();
+      dismissIdleKeepers();
       this.#recorder.end(finalOutcome, Array.from(this.outside.goldens.usedFiles, fromRoot));
     }
   }

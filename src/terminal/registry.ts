@@ -1,4 +1,4 @@
-import { dismissIdleCaretaker } from '../program/keeper/caretaker.js';
+import { dismissIdleKeepers } from '../program/keeper/idle-keepers.js';
 import { openTerminals } from '../session/registry.js';
 import type { Terminal } from './terminal.js';
 
@@ -24,7 +24,7 @@ export function getTerminal(id: string): Terminal | undefined {
  */
 export async function closeAllTerminals(): Promise<void> {
   const results = await Promise.allSettled(listTerminals().map((terminal) => terminal.close()));
-  dismissIdleCaretaker();
+  dismissIdleKeepers();
   const failure = results.find((result) => result.status === 'rejected');
   if (failure) throw failure.reason;
 }

@@ -1,8 +1,9 @@
+import { AsyncLocalStorage } from 'node:async_hooks';
 import { execFileSync } from 'node:child_process';
 import { chmodSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { runCommand, spawnTerminal } from '../../src/index.js';
 import { decoding, encode } from '../../src/program/keeper/messages.js';
 import { errorOf, hasLinuxPaths, isRunning, need, run, scratch, sh, until } from '../support/helpers.js';
@@ -165,4 +166,27 @@ test('messages arrive whole, wherever their stream is cut', () => {
       expect(received).toEqual(sent);
     }),
   );
+});
+
+describe('in a series of spawns', () => {
+  test('each program gets the umask of its own spawn', async () => {
+    const original = process.umask(0o022);
+    onTestFinished(() => void process.umask(original));
+    for (const mask of ['0022', '0022', '0022', '0077', '0077', '0002']) {
+      process.umask(mask);
+      expect((await run('umask')).transcript.text()).toBe(mask);
+    }
+  });
+
+  test("each terminal's events come in the async context of its own spawn", async () => {
+    const storage = new AsyncLocalStorage<number>();
+    for (const index of [1, 2, 3, 4]) {
+      const term = await storage.run(index, () => sh('read x; echo piped', { stdout: 'pipe' }));
+      const seen = new Set();
+      term.session.subscribe(({ type }) => ['output', 'piped', 'exit'].includes(type) && seen.add(storage.getStore()));
+      await term.submit();
+      await term.waitForExit();
+      expect([...seen]).toEqual([index]);
+    }
+  });
 });

@@ -2,15 +2,13 @@
 // terminals, and the folder of `setup` is there before its terminal is.
 import { spawn } from 'node:child_process';
 import type { Socket } from 'node:net';
-import { after } from '../../support/clock.js';
 import { toLine } from '../../support/ndjson.js';
 import { packageFile } from '../../support/package.js';
 import { platform } from '../../support/platform.js';
 import { shared } from '../../support/shared.js';
+import { dismissLater } from './idle-keepers.js';
 import { Keeper } from './keeper.js';
 import { findPerl } from './perl.js';
-
-const IDLE_LIFETIME_MS = 1000;
 
 type Caretaker = Pick<Keeper, 'watch' | 'unwatch' | 'quit'>;
 
@@ -44,7 +42,7 @@ function startUnderNode(): Caretaker {
 function startCaretaker(): Caretaker | undefined {
   if (platform().usesPortablePty) return startUnderNode();
   const perl = findPerl();
-  return perl === undefined ? undefined : new Keeper(perl, '');
+  return perl === undefined ? undefined : new Keeper(perl);
 }
 
 export function guardFolder(folder: string): void {
@@ -57,12 +55,10 @@ export function guardFolder(folder: string): void {
 export function stopGuardingFolder(folder: string): void {
   if (!state.folders.delete(folder)) return;
   state.caretaker?.unwatch('folder', folder);
-  if (state.folders.size === 0) state.cancelDismissal = after(IDLE_LIFETIME_MS, dismissIdleCaretaker, 'background');
+  if (state.folders.size === 0) state.cancelDismissal = dismissLater(dismissCaretaker);
 }
 
-export function dismissIdleCaretaker(): void {
-  if (state.folders.size > 0) return;
-  state.cancelDismissal?.();
+function dismissCaretaker(): void {
   state.caretaker?.quit();
   state.caretaker = undefined;
 }

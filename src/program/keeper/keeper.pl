@@ -4,7 +4,7 @@
 # It is Perl, since Node can neither set a foreground group nor adopt orphans, and no shell can tell the exit code 139
 # from SIGSEGV. It loads no module, since POSIX alone would cost more than all the rest. keeper.ts gives the orders.
 #
-# Descriptors: 0 is the PTY's master, 3 is the channel, and 4 brings the program's input if that is piped.
+# Descriptors: 0 is the PTY's master, 3 is the channel, and 4 brings the program's piped input.
 
 my ($WNOHANG, $EINTR, $F_SETFL, $PR_SET_CHILD_SUBREAPER) = (1, 4, 4, 36);
 my $BATCH_BYTES = 65536;
@@ -105,7 +105,7 @@ sub new_process { return fork // die "no process could be made: $!\n" }
 
 # Node's own pipes are sockets, which a program cannot open as /dev/stdin or /dev/stdout. These two give real ones.
 sub piped_input {
-    open my $source, '<&=', 4 or die "its input cannot be read: $!\n";
+    my ($source) = @_;
     my ($reader, $writer) = new_pipe();
     $feeder = new_process();
     return $reader if $feeder;
@@ -152,8 +152,9 @@ sub start {
     $adopts = $can_adopt && syscall(0 + $system{prctl}, $PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0) == 0;
     open_terminal($size, $settings);
 
+    open my $input, '<&=', 4 or die "its input cannot be read: $!\n";
     my %streams = map { $_ => $terminal } qw(stdin stdout stderr);
-    $streams{$_} = $_ eq 'stdin' ? piped_input() : piped_output($_) for fields_of($piped);
+    $streams{$_} = $_ eq 'stdin' ? piped_input($input) : piped_output($_) for fields_of($piped);
 
     # The exec closes this pipe, so its end tells that the program has started.
     my ($failure_reader, $failure_writer) = new_pipe();

@@ -1,4 +1,5 @@
 // Our side of keeper.pl: it gives the orders, and reads the reports.
+import { AsyncResource } from 'node:async_hooks';
 import { spawn } from 'node:child_process';
 import type { Socket } from 'node:net';
 import type { PipedStream } from '../../screen/grid/grid.js';
@@ -20,8 +21,9 @@ export interface Start extends Root {
 
 /** A program for the keeper to run, and what the keeper tells of it. */
 export interface Job {
-  /** The descriptor of a new PTY. It stays ours. */
-  readonly master: number;
+  /** It is in `env`, and marks the terminal's processes. */
+  readonly tag: string;
+  readonly folders: readonly string[];
   readonly command: string;
   readonly args: readonly string[];
   readonly cwd: string;
@@ -53,8 +55,8 @@ function membersIn(fields: readonly string[]): Member[] {
 }
 
 /**
- * One process of keeper.pl. Without a job it has no terminal, and keeps what it is told to watch, and the processes that
- * have its tag. It keeps this process alive only while its job runs or an answer is due.
+ * One process of keeper.pl. Without a terminal, it keeps what it is told to watch, and the processes that have its tag.
+ * It keeps this process alive only while its job runs or an answer is due.
  */
 export class Keeper implements Processes {
   readonly #pid: number;
@@ -63,34 +65,29 @@ export class Keeper implements Processes {
   /** The keeper answers in the order of the questions. */
   readonly #questions: ((fields: string[]) => void)[] = [];
   #runningJob: Job | undefined;
-  readonly #job: Job | undefined;
+  #job: Job | undefined;
+  /** A keeper may be older than the test whose program it runs. */
+  #contextOfJob: AsyncResource | undefined;
   #isAlone: boolean = false;
   #hasGone: boolean = false;
   #wasKilled: boolean = false;
 
-  constructor(perl: string, tag: string, job?: Job) {
-    this.#job = job;
-    this.#runningJob = job;
+  /** `master` is the descriptor of a new PTY, which stays ours. */
+  constructor(perl: string, master?: number) {
     const child = spawn(perl, [packageFile('dist', 'keeper.pl')], {
       cwd: '/',
       env: { PATH: systemPath(), HOME: process.env.HOME, LC_ALL: 'C', TZ: 'UTC' },
       detached: true,
-      stdio: [job?.master ?? 'ignore', 'ignore', 'ignore', 'pipe', job?.stdin === undefined ? 'ignore' : 'pipe'],
+      stdio: [master ?? 'ignore', 'ignore', 'ignore', 'pipe', master === undefined ? 'ignore' : 'pipe'],
     });
     child.on('error', (error) => this.#noteGone(error)).unref();
     this.#pid = child.pid ?? 0;
     if (child.pid === undefined) return;
-    this.#channel = (child.stdio[CHANNEL_FD] as Socket)
-      .on(
-        'data',
-        decoding((fields) => this.#receive(fields)),
-      )
-      .on('error', () => {})
-      .on('close', () => this.#noteGone(new Error('The process that keeps its terminal was killed.')));
-    this.#input = (child.stdio[INPUT_FD] as Socket | null)?.on('error', () => {});
-    this.#order('set up', tag, ...factsForKeeper());
-    if (job) this.#start(job);
-    this.#holdProcessIfNeeded();
+    const receive = decoding((fields) => this.#receive(fields));
+    this.#channel = (child.stdio[CHANNEL_FD] as Socket).on('error', () => {}).unref();
+    this.#channel.on('data', (chunk: Buffer) => this.#inContext(() => receive(chunk)));
+    this.#channel.on('close', () => this.#noteGone(new Error('The process that keeps its terminal was killed.')));
+    this.#input = (child.stdio[INPUT_FD] as Socket | null)?.on('error', () => {}).unref();
   }
 
   /** Whether the program has ended, and is known to have left no process. */
@@ -101,6 +98,29 @@ export class Keeper implements Processes {
   /** Whether it has gone without being told to. */
   get wasKilled(): boolean {
     return this.#wasKilled;
+  }
+
+  /** Gives it the tag that marks its processes. Without a job, this comes before any question. */
+  setUp(tag: string): void {
+    this.#order('set up', tag, ...factsForKeeper());
+  }
+
+  run(job: Job): void {
+    this.#job = job;
+    this.#runningJob = job;
+    this.#contextOfJob = new AsyncResource('ttysnap');
+    const { command, args, cwd, env, cols, rows, stdin, pipedStreams } = job;
+    const piped = stdin === undefined ? pipedStreams : ['stdin', ...pipedStreams];
+    const variables = Object.entries(env).map(([name, value]) => `${name}=${value}`);
+    const settings = lineSettingsOf(required(THIS_SYSTEM));
+    // In one write, the orders wake the keeper once.
+    this.#channel?.cork();
+    this.setUp(job.tag);
+    for (const folder of job.folders) this.watch('folder', folder);
+    this.#order('start', windowSize(cols, rows), settings, piped, cwd, variables, command, ...args);
+    this.#channel?.uncork();
+    if (stdin !== undefined) this.#input?.end(stdin);
+    this.#holdProcessIfNeeded();
   }
 
   watch(kind: Watched, name: string | number): void {
@@ -141,12 +161,9 @@ export class Keeper implements Processes {
     this.#noteGone();
   }
 
-  #start({ command, args, cwd, env, cols, rows, stdin, pipedStreams }: Job): void {
-    const piped = stdin === undefined ? pipedStreams : ['stdin', ...pipedStreams];
-    const variables = Object.entries(env).map(([name, value]) => `${name}=${value}`);
-    const settings = lineSettingsOf(required(THIS_SYSTEM));
-    this.#order('start', windowSize(cols, rows), settings, piped, cwd, variables, command, ...args);
-    if (stdin !== undefined) this.#input?.end(stdin);
+  #inContext(action: () => void): void {
+    if (this.#contextOfJob) this.#contextOfJob.runInAsyncScope(action);
+    else action();
   }
 
   #order(...fields: Field[]): void {
@@ -197,7 +214,7 @@ export class Keeper implements Processes {
     this.#input?.destroy();
     this.#channel?.destroySoon();
     for (const answer of this.#questions.splice(0)) answer([]);
-    if (cause) this.#takeJob()?.onFailure(cause);
+    if (cause) this.#inContext(() => this.#takeJob()?.onFailure(cause));
     this.#holdProcessIfNeeded();
   }
 }

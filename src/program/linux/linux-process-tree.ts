@@ -29,10 +29,16 @@ export class LinuxProcessTree {
   /** As it was at the last walk. */
   #lastPid: number | undefined;
   #walkedAt: number = 0;
+  #walked: readonly number[] = [];
 
   /** Whether no process or thread has been started, anywhere on the machine, since the last walk. */
   get isCurrent(): boolean {
     return now() - this.#walkedAt <= PID_REUSE_SAFE_MS && lastPid() === this.#lastPid;
+  }
+
+  /** Whether the program is known, without a new walk, to have no process beside its own. */
+  get isProgramAlone(): boolean {
+    return this.root?.adopts === true && this.#walked.length === 1 && this.isCurrent;
   }
 
   /** Makes the last walk count as out of date. */
@@ -49,6 +55,7 @@ export class LinuxProcessTree {
     const pids = this.#walk(this.root.keeperPid);
     this.#lastPid = isCounting && pids ? counter : undefined;
     this.#walkedAt = now();
+    this.#walked = pids ?? [];
     return pids?.filter(isRunning);
   }
 

@@ -1,37 +1,16 @@
 // Our side of a pseudo-terminal on Unix. We own the descriptor, so no output is lost at exit and nothing is written after it.
 import { closeSync, constants, openSync, readSync, writeSync } from 'node:fs';
-import { open } from 'node:fs/promises';
 import { ReadStream } from 'node:tty';
-import { isMainThread } from 'node:worker_threads';
 import { after } from '../../support/clock.js';
 import { errnoOf } from '../../support/errors.js';
-import { withShape } from '../../support/shape.js';
 import { UnreadInput } from '../linux/unread-input.js';
 import { type LineSettings, readLineSettings } from './line-settings.js';
 import { setSize } from './node-pty.js';
-
-const MULTIPLEXER = '/dev/ptmx';
-const OPEN_FLAGS = constants.O_RDWR | constants.O_NOCTTY;
 
 /** One batch is parsed before any other terminal or timer gets a turn. */
 const batch = Buffer.allocUnsafeSlow(65_536);
 /** For a child that the program left behind, still printing. */
 const MOST_BATCHES_AT_EXIT = 16;
-
-/** A worker thread would close a descriptor from `openSync` once more as it ends, since it does not see a stream close it. */
-async function openUntracked(): Promise<number> {
-  const file = await open(MULTIPLEXER, OPEN_FLAGS);
-  const { fd } = file;
-  const key = Object.getOwnPropertySymbols(file).find(({ description }) => description === 'kHandle');
-  const handle: unknown = key && Reflect.get(file, key);
-  withShape<{ releaseFD(): void }>(handle, { releaseFD: 'function' }, 'Node').releaseFD();
-  return fd;
-}
-
-/** Gives the descriptor of a new PTY. Unlike one of node-pty, no other child of this process inherits it. */
-export function openMaster(): number | Promise<number> {
-  return isMainThread ? openSync(MULTIPLEXER, OPEN_FLAGS) : openUntracked();
-}
 
 export class Master {
   readonly #fd: number;
@@ -52,7 +31,7 @@ export class Master {
     this.#fd = fd;
     this.#device = device;
     this.#onData = onData;
-    this.#slave = openSync(device, OPEN_FLAGS);
+    this.#slave = openSync(device, constants.O_RDWR | constants.O_NOCTTY);
     function onRead(length: number): boolean {
       onData(batch.subarray(0, length));
       return true;

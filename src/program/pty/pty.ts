@@ -36,6 +36,8 @@ export interface Pty {
   /** The end may be known well before `onExit`. */
   readonly hasEnded: boolean;
   readonly processes: Processes;
+  /** Set where it is known at once that the program has no other process. */
+  readonly isProgramAlone?: boolean;
   /** How many bytes of input wait for room in the kernel. */
   readonly queuedBytes: number;
   /** The settings that the program left, if they can be read and it has changed them. */

@@ -2,14 +2,15 @@ import { closeSync } from 'node:fs';
 import { deferred } from '../../support/deferred.js';
 import { required } from '../../support/required.js';
 import type { ExitStatus } from '../exit-status.js';
-import { Keeper, type Start } from '../keeper/keeper.js';
+import type { Keeper, Start } from '../keeper/keeper.js';
 import { findPerl, NO_PERL } from '../keeper/perl.js';
 import type { LinuxProcessTree } from '../linux/linux-process-tree.js';
 import { canSignal } from '../linux/proc.js';
 import { type Processes, sendSignal } from '../processes/cleanup.js';
 import { UnkeptProcesses } from '../processes/unkept-processes.js';
 import type { LineSettings } from './line-settings.js';
-import { Master, openMaster } from './master.js';
+import { Master } from './master.js';
+import { openTerminal, prepareNextTerminal } from './new-terminal.js';
 import { pipedStreamsOf } from './pipes.js';
 import type { Pty, PtyOptions } from './pty.js';
 
@@ -47,6 +48,10 @@ export class UnixPty implements Pty {
     if (this.#keeper && !this.#keeper.wasKilled) return this.#keeper;
     this.#unkept ??= new UnkeptProcesses(this.#options.tag, () => []);
     return this.#unkept;
+  }
+
+  get isProgramAlone(): boolean {
+    return !this.hasEnded && this.#tree?.isProgramAlone === true;
   }
 
   get queuedBytes(): number {
@@ -88,19 +93,22 @@ export class UnixPty implements Pty {
 
   async #startKeeper(perl: string): Promise<void> {
     const options = this.#options;
-    const opening = openMaster();
+    const opening = openTerminal(perl);
     // Without an `await`, the program boots while our caller loads the emulator.
-    this.#newFd = typeof opening === 'number' ? opening : await opening;
-    this.#keeper = new Keeper(perl, options.tag, {
+    const { master, keeper } = 'keeper' in opening ? opening : await opening;
+    this.#newFd = master;
+    this.#keeper = keeper;
+    keeper.run({
       ...options,
-      master: this.#newFd,
       pipedStreams: pipedStreamsOf(options),
-      onStart: (start) => this.#noteStart(start),
+      onStart: (start) => {
+        this.#noteStart(start);
+        prepareNextTerminal(perl);
+      },
       onPipedOutput: (stream, bytes) => this.#hasOpenPipes && options.onPipedData(stream, bytes),
       onExit: (status, hasChangedSettings) => void this.#end(status, hasChangedSettings),
       onFailure: (error) => this.#fail(error),
     });
-    for (const folder of options.folders) this.#keeper.watch('folder', folder);
   }
 
   #noteStart({ device, ...root }: Start): void {

@@ -52,7 +52,9 @@ export class ComponentChildren {
 
   #startKeeper(): void {
     const perl = findPerl();
-    if (perl !== undefined) this.#keeper = new Keeper(perl, this.#tag);
+    if (perl === undefined) return;
+    this.#keeper = new Keeper(perl);
+    this.#keeper.setUp(this.#tag);
   }
 }
 

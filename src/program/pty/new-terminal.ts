@@ -1,0 +1,92 @@
+// A new PTY with its keeper. When spawns follow each other closely, the next is made while the last program boots.
+import { closeSync, constants, openSync } from 'node:fs';
+import { open } from 'node:fs/promises';
+import { getPriority } from 'node:os';
+import { isMainThread } from 'node:worker_threads';
+import { now } from '../../support/clock.js';
+import { platform } from '../../support/platform.js';
+import { withShape } from '../../support/shape.js';
+import { shared } from '../../support/shared.js';
+import { dismissLater, IDLE_LIFETIME_MS } from '../keeper/idle-keepers.js';
+import { Keeper } from '../keeper/keeper.js';
+import { readText } from '../linux/proc.js';
+
+/** Unlike a master from node-pty, one that Node opens is inherited by no other child of this process. */
+const MULTIPLEXER = '/dev/ptmx';
+const OPEN_FLAGS = constants.O_RDWR | constants.O_NOCTTY;
+
+export interface NewTerminal {
+  /** The descriptor, which its taker must close. */
+  readonly master: number;
+  readonly keeper: Keeper;
+}
+
+interface Spare extends NewTerminal {
+  readonly inheritance: string;
+  readonly cancelDismissal: () => void;
+}
+
+const state = shared<{ spare?: Spare | undefined; lastStartAt: number }>('spare terminal', () => ({
+  lastStartAt: -Infinity,
+}));
+
+/** A worker thread would close a descriptor from `openSync` once more as it ends, since it does not see a stream close it. */
+async function openUntracked(): Promise<number> {
+  const file = await open(MULTIPLEXER, OPEN_FLAGS);
+  const { fd } = file;
+  const key = Object.getOwnPropertySymbols(file).find(({ description }) => description === 'kHandle');
+  const handle: unknown = key && Reflect.get(file, key);
+  withShape<{ releaseFD(): void }>(handle, { releaseFD: 'function' }, 'Node').releaseFD();
+  return fd;
+}
+
+function withKeeper(perl: string, master: number): NewTerminal {
+  try {
+    return { master, keeper: new Keeper(perl, master) };
+  } catch (error) {
+    closeSync(master);
+    throw error;
+  }
+}
+
+/** What a child takes over from this process, and a test can change. Only Linux tells the umask without setting it. */
+function currentInheritance(): string | undefined {
+  const lines = readText('/proc/self/status')?.match(/^(?:Umask|Uid|Gid|Groups):.*/gm);
+  return lines?.length === 4 ? [...lines, getPriority()].join() : undefined;
+}
+
+function takeSpare(): Spare | undefined {
+  const { spare } = state;
+  state.spare = undefined;
+  spare?.cancelDismissal();
+  return spare;
+}
+
+function dismissSpareTerminal(): void {
+  const spare = takeSpare();
+  spare?.keeper.quit();
+  if (spare) closeSync(spare.master);
+}
+
+export function openTerminal(perl: string): NewTerminal | Promise<NewTerminal> {
+  if (!isMainThread) return openUntracked().then((master) => withKeeper(perl, master));
+  const { spare } = state;
+  if (spare && (spare.keeper.wasKilled || spare.inheritance !== currentInheritance())) dismissSpareTerminal();
+  return takeSpare() ?? withKeeper(perl, openSync(MULTIPLEXER, OPEN_FLAGS));
+}
+
+/** Called as a program has started. */
+export function prepareNextTerminal(perl: string): void {
+  const isInSeries = now() - state.lastStartAt < IDLE_LIFETIME_MS;
+  state.lastStartAt = now();
+  if (!isInSeries || state.spare || !isMainThread || !platform().isLinux) return;
+  const inheritance = currentInheritance();
+  if (inheritance === undefined) return;
+  try {
+    const terminal = withKeeper(perl, openSync(MULTIPLEXER, OPEN_FLAGS));
+    const cancelDismissal = dismissLater(dismissSpareTerminal);
+    state.spare = { ...terminal, inheritance, cancelDismissal };
+  } catch {
+    // The next spawn meets the same limit, and reports it.
+  }
+}
