@@ -212,6 +212,7 @@ export class PtyBackend implements Backend, BackendIo, BackendProcess {
   }
 
   async hasChildSince(time: number): Promise<boolean> {
+    if (this.#pty.isProgramAlone) return false;
     const children = (await this.#pty.processes.list()).filter(({ pid }) => pid !== this.pid);
     return children.some((child) => latestStartOf(child, { pid: this.pid, startedAt: this.#startedAt }) >= time);
   }
