@@ -75,9 +75,9 @@ export async function steps() {
 }
 
 export async function lifetimes() {
-  const works = (command, args) => [
+  const works = (command, args, options) => [
     async () => {
-      const term = await spawnTerminal(command, args, { ready: 'count 0.' });
+      const term = await spawnTerminal(command, args, { ready: 'count 0.', ...options });
       term.screen().toString();
       await term.close();
     },
@@ -88,15 +88,13 @@ export async function lifetimes() {
       await term.close();
     },
   ];
-  report('spawn, ready, snapshot, close (Node program)', await race(100, works(...COUNTER)), 'ms', 'naive', {
-    most: 1.1,
-  });
-  report(
-    'the same for a shell one-liner',
-    await race(100, works('sh', ['-c', 'echo count 0.; read x'])),
-    'ms',
-    'naive',
-  );
+  const noHome = { isolateHome: false };
+  const lifetime = 'spawn, ready, snapshot, close (Node program, `isolateHome: false`)';
+  report(lifetime, await race(200, works(...COUNTER, noHome)), 'ms', 'naive', { most: 1.1 });
+  // By default, the first spawn of each test makes a home.
+  report('the same with a new home', await race(200, works(...COUNTER, { isolateHome: true })), 'ms', 'naive');
+  const oneLiner = works('sh', ['-c', 'echo count 0.; read x'], noHome);
+  report('the same for a shell one-liner, with no home', await race(200, oneLiner), 'ms', 'naive');
   const firsts = [[], []];
   for (let round = 0; round < 41; round++) {
     for (const [index, name] of ['ours', 'naive'].entries()) {

@@ -46,13 +46,15 @@ export async function pipedLines() {
 }
 
 export async function transcripts() {
-  async function ours() {
-    const run = await runCommand(...HUNDRED_LINES);
+  const ours = (isolateHome) => async () => {
+    const run = await runCommand(...HUNDRED_LINES, { isolateHome });
     check(run.transcript.contains('line 100'), 'The transcript');
     await run.close();
-  }
+  };
   const theirs = () => promisify(execFile)(...HUNDRED_LINES);
-  report('`runCommand` of 100 lines', await race(100, [ours, theirs]), 'ms', '`execFile`', { most: 1.2 });
+  const withoutHome = await race(200, [ours(false), theirs]);
+  report('`runCommand` of 100 lines, `isolateHome: false`', withoutHome, 'ms', '`execFile`', { most: 1.2 });
+  report('the same with a new home', await race(200, [ours(true), theirs]), 'ms', '`execFile`');
 
   const lengths = await race(7, [() => printLines(100_000), () => printLines(10_000)]);
   report('a transcript of 100,000 lines', lengths, 'ms', '10,000 lines', { most: 11 });
