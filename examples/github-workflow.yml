@@ -9,10 +9,10 @@ jobs:
   test:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           fetch-depth: 0 # the diff needs the base branch
-      - uses: actions/setup-node@v4
+      - uses: actions/setup-node@v7
       - run: npm ci && npm test
 
       - name: Show changed goldens
@@ -23,7 +23,7 @@ jobs:
         if: failure()
         run: npx ttysnap report --html review/report.html
 
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}
         with:
           name: terminal-review
