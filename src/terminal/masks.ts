@@ -1,7 +1,7 @@
 // The ready-made masks. Goldens depend on what these match, so a released pattern changes only where it took a part of a value.
 import { existsSync, realpathSync } from 'node:fs';
 import { hostname, userInfo } from 'node:os';
-import { dirname, resolve } from 'node:path';
+import { dirname, resolve, win32 } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { ReplaceMask } from '../screen/grid/mask.js';
 import { WORD_WRAP } from '../screen/grid/wrapped-text.js';
@@ -67,12 +67,18 @@ function stackFrame(indent: string): string {
 
 const STACK = String.raw`\b(?=at |File )(?<=(?:^|[│┃║|]) {0,40})${stackFrame('first')}(?:${WORD_WRAP}${stackFrame('next')})*`;
 
-/** The folder as it was given, as the system resolves it, and as a URL holds it. The longest comes first. */
+const isWindowsPath = (text: string): boolean => /^(?:[A-Za-z]:|\\)\\/.test(text);
+
+/**
+ * The folder as it was given, as the system resolves it, as a URL holds it, and as a quoted string does on Windows. The
+ * longest comes first.
+ */
 function spellingsOf(folder: string): string[] {
-  const absolute = resolve(folder);
+  const absolute = isWindowsPath(folder) ? win32.resolve(folder) : resolve(folder);
   const paths = existsSync(absolute) ? [absolute, realpathSync(absolute)] : [absolute];
   const spellings = paths.flatMap((path) => [path, path.replaceAll('\\', '/'), pathToFileURL(path).pathname]);
-  return [...new Set(spellings)].sort((a, b) => b.length - a.length);
+  const quoted = paths.filter(isWindowsPath).map((path) => path.replaceAll('\\', '\\\\'));
+  return [...new Set([...spellings, ...quoted])].sort((a, b) => b.length - a.length);
 }
 
 const assertFolder = rule(
@@ -87,9 +93,18 @@ const END_OF_A_NAME = String.raw`[\p{L}\p{N}_.~*)\]}-]|<\w+>`;
 const PATH_START = String.raw`(?:(?<!${END_OF_A_NAME}|\w:/)|(?<=(?:^|\s)-[A-Za-z]|file:/))`;
 const PATH_END = String.raw`(?![\p{L}\p{N}_-]|[.@+]\w)`;
 
+const WINDOWS_NAME = String.raw`[^\s\\/:*?"'<>|]{1,255}`;
+
+/** Each separator in the rest of a path that starts with one of the folders. */
+function backslashesAfter(folders: string): RegExp {
+  return new RegExp(String.raw`(?=\\)(?<=(?:${folders})(?:[\\/]{1,2}${WINDOWS_NAME}){0,99})\\{1,2}`, 'u');
+}
+
 function folderMask(start: string, folder: string, name: string): ReplaceMask {
-  const spellings = spellingsOf(folder).map(escapeRegExp).join('|');
-  return readyMade(`${start}(?:${spellings})${PATH_END}`, /^<.*>$/.test(name) ? name : `<${name}>`, 'u');
+  const spellings = spellingsOf(folder);
+  const folders = spellings.map(escapeRegExp).join('|');
+  const mask = readyMade(`${start}(?:${folders})${PATH_END}`, /^<.*>$/.test(name) ? name : `<${name}>`, 'u');
+  return spellings.some(isWindowsPath) ? Object.freeze({ ...mask, backslashes: backslashesAfter(folders) }) : mask;
 }
 
 /** @internal As `masks.path`, for a folder whose random name cannot be a part of another path. */
@@ -142,7 +157,7 @@ export interface Masks {
   readonly user: ReplaceMask;
   /** The name of this machine, whole or up to its first dot, becomes `<host>`. */
   readonly host: ReplaceMask;
-  /** A folder's absolute path becomes `<name>`, also at the start of a longer path. */
+  /** A folder's absolute path becomes `<name>`, also at the start of a longer path, whose `\` then become `/`. */
   readonly path: (folder: string, name: string) => ReplaceMask;
 }
 

@@ -192,3 +192,19 @@ test.each<[string, Mask[], string, string]>([
 ])('the masks leave %s', (_, mask, text, masked) => {
   expect(lines(text, mask).join('\n')).toBe(masked);
 });
+
+test.each([
+  ['at C:\\work\\app\\src\\a.js:3', 'at /work/app/src/a.js:3'],
+  ['\x1b[36mC:\\work\\app\\src\\a.js\x1b[m and \\n', '\x1b[36m/work/app/src/a.js\x1b[m and \\n'],
+  ["{ path: 'C:\\\\work\\\\app\\\\src\\\\a.js' }", "{ path: '/work/app/src/a.js' }"],
+  ['C:/work/app/src\\a.js', '/work/app/src/a.js'],
+  ['│ C:\\work\\app\\a.js    │', '│ /work/app/a.js      │'],
+])('a path of Windows gives the golden of Unix: %j', (onWindows, onUnix) => {
+  function goldensOf(text: string, folder: string) {
+    const mask = masks.path(folder, 'root');
+    return [String(renderScreen(text, { mask })), String(transcriptOf(text, { mask }))];
+  }
+  const expected = goldensOf(onUnix, '/work/app');
+  expect(expected.map((golden) => golden.includes('<root>'))).toEqual([true, true]);
+  expect(goldensOf(onWindows, 'C:\\work\\app')).toEqual(expected);
+});

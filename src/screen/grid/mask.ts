@@ -35,6 +35,8 @@ export interface ReplaceMask {
   readonly flow?: boolean;
   /** As with the ready-made masks, it flows, each gap beside it becomes one blank, and borders keep their columns. */
   readonly fixGaps?: boolean;
+  /** @internal With `fixGaps`, each match of this becomes a slash. */
+  readonly backslashes?: RegExp;
 }
 
 /** Hides what changes from run to run: each match of a marker, a rectangle, or text to replace. */
@@ -119,6 +121,7 @@ function toReplacement(mask: ReplaceMask, name: string): TextReplacement {
       gap: oneOf('next', 'widest'),
       flow: assertBoolean,
       fixGaps: assertBoolean,
+      backslashes: toTextNeedle,
     },
     name,
   );
@@ -128,6 +131,12 @@ function toReplacement(mask: ReplaceMask, name: string): TextReplacement {
     standIn: mask.replace,
     fixesGaps: fixesGaps(mask),
   };
+}
+
+function toReplacements(mask: ReplaceMask, name: string): TextReplacement[] {
+  const replacement = toReplacement(mask, name);
+  if (!mask.backslashes) return [replacement];
+  return [replacement, { needle: toTextNeedle(mask.backslashes, name), standIn: '/', fixesGaps: false, isText: true }];
 }
 
 function compileMask(mask: unknown, name: string): Masker {
@@ -151,7 +160,7 @@ function compileMask(mask: unknown, name: string): Masker {
 export function compileMasks(masks: Mask | readonly Mask[] | undefined, name: string = 'A mask'): Masker {
   const all = masks === undefined ? [] : [masks].flat();
   const steps = all.filter((mask) => !fixesGaps(mask)).map((mask) => compileMask(mask, name));
-  const values = all.filter(fixesGaps).map((mask) => toReplacement(mask as ReplaceMask, name));
+  const values = all.filter(fixesGaps).flatMap((mask) => toReplacements(mask as ReplaceMask, name));
   if (values.length > 0) steps.push(replacing(values, true));
   return chainMaskers(steps);
 }

@@ -13,6 +13,8 @@ export interface TextReplacement {
   readonly standIn: string;
   /** Whether the gaps around the value get a fixed width, as with the ready-made masks. */
   readonly fixesGaps: boolean;
+  /** Whether the stand-in counts as the program's own text, and so keeps the style of what it replaces. */
+  readonly isText?: boolean;
 }
 
 /** A place in the lines. `col` is the length of its line for the line break. */
@@ -119,9 +121,10 @@ export function replaceInLines(
       open = { firstLine: from.line, cells: [], next: { line: from.line, col: 0 } };
     }
     copyCells(lines, open.next, from.col, open.cells);
-    for (const char of toColumns(replacement.standIn, widths)) {
-      open.cells.push({ char, style: PLAIN, from, standsInFor: replacement });
-    }
+    const look = replacement.isText
+      ? { style: styleAt(itemAt(lines, from.line), from.col) }
+      : { style: PLAIN, standsInFor: replacement };
+    for (const char of toColumns(replacement.standIn, widths)) open.cells.push({ char, from, ...look });
     open.next = finder.find(end, 'after');
   }
   closeEdit();
