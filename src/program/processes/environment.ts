@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { type ProfileOptions, resolveProfile, variablesOf } from '../../screen/terminal-profile.js';
 import { withYarnHooks } from '../../support/plug-and-play.js';
 import { HOME_FOLDERS } from './home.js';
+import { LOCALE_VARIABLE, localeVariables } from './locale.js';
 import { withoutRealHome } from './real-home.js';
 import { toolVariables } from './tool-folders.js';
 import type { Variables } from './variables.js';
@@ -56,18 +57,18 @@ export function buildEnvironment(options: EnvironmentOptions): Record<string, st
   const { env, inheritEnv, isolateHome, home, cwd, tag } = options;
   const keepsRealHome = isolateHome === false && home === undefined;
   const seal = (variables: Variables): Variables => (keepsRealHome ? variables : withoutRealHome(variables));
+  const isOfOuterSession = (name: string): boolean => OUTER_TERMINAL.test(name) || LOCALE_VARIABLE.test(name);
   const inherited =
-    inheritEnv === true ? Object.keys(process.env).filter((name) => !OUTER_TERMINAL.test(name)) : NEEDED_TO_START;
+    inheritEnv === true ? Object.keys(process.env).filter((name) => !isOfOuterSession(name)) : NEEDED_TO_START;
+  const asked = { ...pick(typeof inheritEnv === 'object' ? inheritEnv : []), ...env };
   const merged: Record<string, string | undefined> = {
     ...seal(pick(inherited)),
     ...variablesOf(resolveProfile(options)),
-    ...(inheritEnv === true && { LC_ALL: undefined, LC_CTYPE: undefined }),
-    LANG: process.platform === 'darwin' ? 'en_US.UTF-8' : 'C.UTF-8',
+    ...localeVariables(process.platform, 'LANG' in asked),
     TZ: 'UTC',
     PWD: cwd,
     ...(home && variablesOfHome(home)),
-    ...seal(pick(typeof inheritEnv === 'object' ? inheritEnv : [])),
-    ...seal(env ?? {}),
+    ...seal(asked),
     ...tagVariable(tag),
   };
   const removesNodeOptions = env !== undefined && 'NODE_OPTIONS' in env && env.NODE_OPTIONS === undefined;
