@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { copyFileSync, cpSync, mkdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { need, scratch } from '../support/helpers.js';
+import { isRunning, need, scratch } from '../support/helpers.js';
 
 const SCRIPT = `
   const isLoaded = () => Object.keys(require.cache).some((path) => path.endsWith('pty.node'));
@@ -35,7 +35,7 @@ describe.runIf(process.platform === 'linux')("with a library in memory that has 
   test('the build for glibc is not loaded, and the message has the command', () => {
     const output = outputOf(process.execPath, { LD_PRELOAD: standIn() });
     expect(output).toContain('SPAWN_FAILED Cannot start "echo": this system uses musl');
-    expect(output).toContain('npm_config_build_from_source=true npm rebuild node-pty loaded: false');
+    expect(output).toMatch(/npm run install --prefix \S+node-pty'? loaded: false/);
   });
 
   test('a node-pty that was built on the system is used', () => {
@@ -54,5 +54,39 @@ describe.runIf(process.platform === 'linux')("with a library in memory that has 
     expect(outputOf(process.execPath, { LD_PRELOAD: standIn(), PACKAGE: join(copy, 'dist/index.cjs') })).toBe(
       'it ran\n',
     );
+  });
+});
+
+describe('where /usr/bin has no Perl', () => {
+  /** Hides that one file from the package. */
+  const WITHOUT_PERL = `const fs = require('fs'), { accessSync } = fs;
+    fs.accessSync = (path, mode) => accessSync(path === '/usr/bin/perl' ? '/nowhere' : path, mode);`;
+  const outputWith = (script: string, PATH: string) =>
+    execFileSync(process.execPath, ['-e', WITHOUT_PERL + script], {
+      env: { PATH, PACKAGE: resolve('dist/index.cjs') },
+      encoding: 'utf8',
+    });
+
+  test('a spawn is refused with the command that installs it', () => {
+    expect(outputWith(SCRIPT, '/usr/bin')).toMatch(
+      /^SPAWN_FAILED Cannot start "echo": ttysnap needs Perl.*"apk add perl"/,
+    );
+  });
+
+  test('one on the PATH serves', () => {
+    const folder = scratch();
+    symlinkSync('/usr/bin/perl', join(folder, 'perl'));
+    expect(outputWith(SCRIPT.replace("'echo'", "'/bin/echo'"), folder)).toBe('it ran\n');
+  });
+
+  test.runIf(process.platform === 'linux')("a mount works, and its children's children end with it", () => {
+    const script = `const start = ({ stdout }) => void stdout.write(require('child_process').execSync('sleep 600 >&- 2>&- & echo $!'));
+      require(process.env.PACKAGE).mountTerminal(start, { ready: /\\d/ }).then(async (term) => {
+        await term.close();
+        console.log(term.screen().text());
+      });`;
+    const output = outputWith(script, '/usr/bin');
+    expect(output).toMatch(/^\d+\n$/);
+    expect(isRunning(Number(output))).toBe(false);
   });
 });

@@ -2,7 +2,7 @@
 // and the keeper starts the program. On Windows it does both.
 import { existsSync } from 'node:fs';
 import type { Socket } from 'node:net';
-import { resolve } from 'node:path';
+import { dirname, join } from 'node:path';
 import type * as NodePty from 'node-pty';
 import { CELL_HEIGHT, CELL_WIDTH } from '../../screen/render/shapes.js';
 import { load } from '../../support/package.js';
@@ -22,9 +22,11 @@ function loadNative(): NativeModule {
   return utils.loadNativeModule('pty').module;
 }
 
+export const nodePtyFolder = (): string => dirname(load.resolve('node-pty/package.json'));
+
 /** Whether node-pty was compiled at install. It then loads that build, and not the one that it ships. */
 export function isBuiltOnThisSystem(): boolean {
-  return existsSync(resolve(load.resolve('node-pty/package.json'), '../build/Release/pty.node'));
+  return existsSync(join(nodePtyFolder(), 'build/Release/pty.node'));
 }
 
 /** node-pty reports code 0 after a signal. */

@@ -1,14 +1,17 @@
-// Where node-pty would load, and then crash or stay silent.
+// Where a program cannot be run, or node-pty would load and then crash.
 import { existsSync, readFileSync } from 'node:fs';
-import { isBuiltOnThisSystem } from './node-pty.js';
+import { forShell } from '../../support/text.js';
+import { THIS_SYSTEM } from '../keeper/system.js';
+import { isBuiltOnThisSystem, nodePtyFolder } from './node-pty.js';
 
 const ON_BUN =
-  'Bun is not supported, because node-pty cannot read from a terminal there. Run the tests with Node 20 or later. ' +
+  'Bun is not supported, because it cannot read from a terminal as Node does. Run the tests with Node 20 or later. ' +
   '"bun run vitest" does so, unless it is given --bun.';
 
-const ON_MUSL =
-  'this system uses musl, as Alpine does, and node-pty comes built for glibc. Build it here with: ' +
-  'apk add python3 make g++ && npm_config_build_from_source=true npm rebuild node-pty';
+/** From version 12 on, `npm rebuild` runs no install script that the project has not approved. */
+const onMusl = (): string =>
+  'this system uses musl, as Alpine does, and node-pty comes built for glibc. Build it here with: apk add perl python3 ' +
+  `make g++ && npm_config_build_from_source=true npm run install --prefix ${forShell(nodePtyFolder())}`;
 
 const MEMORY_MAP = '/proc/self/maps';
 
@@ -20,10 +23,13 @@ function usesMusl(): boolean {
 
 let isKnownToWork: boolean = false;
 
-/** Throws, with the remedy, if node-pty must not be loaded. */
+/** Throws, with the remedy where there is one. */
 export function refuseUnsupportedSystem(): void {
   if (isKnownToWork) return;
   if (process.versions.bun) throw new Error(ON_BUN);
-  if (usesMusl() && !isBuiltOnThisSystem()) throw new Error(ON_MUSL);
+  if (usesMusl() && !isBuiltOnThisSystem()) throw new Error(onMusl());
+  if (!THIS_SYSTEM && process.platform !== 'win32') {
+    throw new Error(`ttysnap cannot set up a terminal on ${process.platform} with a ${process.arch} processor.`);
+  }
   isKnownToWork = true;
 }
