@@ -45,11 +45,14 @@ function startCaretaker(): Caretaker | undefined {
   return perl === undefined ? undefined : new Keeper(perl);
 }
 
-export function guardFolder(folder: string): void {
+/** The caretaker starts first, so that the new folder is unguarded for microseconds only. */
+export function makeGuardedFolder(make: () => string): string {
+  state.caretaker ??= startCaretaker();
+  const folder = make();
   state.cancelDismissal?.();
   state.folders.add(folder);
-  state.caretaker ??= startCaretaker();
   state.caretaker?.watch('folder', folder);
+  return folder;
 }
 
 export function stopGuardingFolder(folder: string): void {

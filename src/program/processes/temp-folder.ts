@@ -6,7 +6,7 @@ import { accessSync, constants, mkdtempSync, realpathSync, rmSync } from 'node:f
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import { platform } from '../../support/platform.js';
-import { guardFolder, stopGuardingFolder } from '../keeper/caretaker.js';
+import { makeGuardedFolder, stopGuardingFolder } from '../keeper/caretaker.js';
 
 const PREFIX = 'ttysnap-';
 const RANDOM_CHARACTERS = 6;
@@ -28,9 +28,7 @@ export function shortTempFolder(): string {
 /** It ignores `TMPDIR` where it can, so that a program which wraps or shortens the path does so alike everywhere. */
 export function createTempFolder(): string {
   const start = join(realpathSync(shortTempFolder()), PREFIX);
-  const folder = mkdtempSync(start.padEnd(PATH_LENGTH - RANDOM_CHARACTERS, '-'));
-  guardFolder(folder);
-  return folder;
+  return makeGuardedFolder(() => mkdtempSync(start.padEnd(PATH_LENGTH - RANDOM_CHARACTERS, '-')));
 }
 
 /** The part of the path that differs from run to run. */
