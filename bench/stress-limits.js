@@ -1,8 +1,10 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { readdirSync, readFileSync } from 'node:fs';
 import { setTimeout as pause } from 'node:timers/promises';
 import { getHeapCodeStatistics } from 'node:v8';
 import { runInNewContext } from 'node:vm';
-import { timed } from './measure.js';
+import { here, timed } from './measure.js';
 import { closeAllTerminals, spawnTerminal } from './ours.js';
 
 const sh = (script, options) => spawnTerminal('sh', ['-c', script], options);
@@ -15,7 +17,10 @@ function memory() {
   return (heapUsed + arrayBuffers) / 2 ** 20;
 }
 
-/** What this process holds once the watchdog has gone. */
+/** Temporary folders are made in /tmp, whatever TMPDIR says. */
+const tempFolders = () => readdirSync('/tmp').filter((name) => /^ttysnap-{2,}\w{6}$/.test(name));
+
+/** What this process holds once its idle keepers have gone. */
 async function holdings(folder) {
   await closeAllTerminals();
   await pause(1500);
@@ -23,7 +28,7 @@ async function holdings(folder) {
   return {
     children,
     descriptors: readdirSync('/proc/self/fd').length,
-    files: readdirSync(folder).length,
+    files: readdirSync(folder).length + tempFolders().length,
     memory: memory(),
     compiledCode: getHeapCodeStatistics().code_and_metadata_size / 2 ** 20,
   };
@@ -58,6 +63,44 @@ async function inARow({ folder, scaled, report }) {
   const growth = `${dataGrowth.toFixed(1)} MB of data and ${codeGrowth.toFixed(1)} MB of compiled code`;
   const result = `${left[0]} processes, ${left[1]} descriptors, ${left[2]} files left; heap grew by ${growth}`;
   report(`${scaled(2000)} terminals in a row`, result, left.every((count) => count === 0) && dataGrowth < 1);
+}
+
+/** The live processes that are a keeper, or have the word in their command line. */
+function processesWith(word) {
+  return readdirSync('/proc').filter((pid) => {
+    try {
+      const command = readFileSync(`/proc/${pid}/cmdline`, 'utf8');
+      return command.includes(word) || /^ttysnap[\0 ]*$/.test(command);
+    } catch {
+      return false;
+    }
+  });
+}
+
+async function killedTests({ scaled, random, report }) {
+  const seconds = `600.${process.pid}`;
+  const before = new Set([...processesWith(seconds), ...tempFolders()]);
+  const isNew = (name) => !before.has(name);
+  for (let n = 0; n < scaled(200); n++) {
+    const test = spawn(process.execPath, [here('children/endless-spawns.js'), seconds], {
+      stdio: ['ignore', 'pipe', 'inherit'],
+    });
+    await once(test.stdout, 'data');
+    await pause(random(300));
+    test.kill('SIGKILL');
+    await once(test, 'exit');
+  }
+  const deadline = performance.now() + 30_000;
+  while (processesWith(seconds).some(isNew) && performance.now() < deadline) {
+    await pause(100);
+  }
+  await pause(500);
+  const processes = processesWith(seconds).filter(isNew).length;
+  const folders = tempFolders().filter(isNew);
+  // A kill can come between the making of a folder and the word to its keeper. Nothing has been put into it by then.
+  const filled = folders.filter((name) => readdirSync(`/tmp/${name}`).length > 0);
+  const result = `${processes} processes and ${folders.length} folders left`;
+  report(`${scaled(200)} test processes killed at a random moment`, result, processes === 0 && filled.length === 0);
 }
 
 async function atOnce({ report }) {
@@ -102,4 +145,5 @@ export async function limits(context) {
   await floods(context);
   await inARow(context);
   await atOnce(context);
+  await killedTests(context);
 }
