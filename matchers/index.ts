@@ -8,7 +8,7 @@ import type { TtysnapMatchers } from './types.js';
  */
 export const matchers: Record<keyof TtysnapMatchers, BoundMatcher> = bindAll();
 
-export type { SnapshotOptions } from '../src/assert/expect-golden.js';
-export type { CompareOptions } from '../src/assert/view.js';
+export type { SnapshotOptions } from '../src/goldens/expect-golden.js';
+export type { CompareOptions } from '../src/goldens/view.js';
 export type { ExpectedScreen, ScreenCompareOptions } from './to-match-screen.js';
 export type { TtysnapMatchers } from './types.js';

@@ -1,7 +1,7 @@
+import { check } from '../src/goldens/check.js';
 import type { WaitOptions } from '../src/session/options.js';
 import { screenOf } from '../src/session/waiting/subject.js';
 import type { Matcher } from './support/call.js';
-import { check } from '../src/assert/check.js';
 import { agentOf } from './support/subject.js';
 
 export const toBeIdle: Matcher<[WaitOptions?]> = (call, received, options) => {

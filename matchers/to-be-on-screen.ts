@@ -1,10 +1,10 @@
+import { check } from '../src/goldens/check.js';
+import { withoutHits } from '../src/screen/search/erase.js';
 import type { WaitOptions } from '../src/session/options.js';
+import { forAbsence } from '../src/terminal/locator.js';
 import type { Matcher } from './support/call.js';
-import { check } from '../src/assert/check.js';
 import { explainMatches } from './support/matches.js';
 import { locatorOf } from './support/subject.js';
-import { withoutHits } from '../src/screen/erase.js';
-import { forAbsence } from '../src/terminal/locator.js';
 
 export const toBeOnScreen: Matcher<[WaitOptions?]> = (call, received, options) => {
   const locator = locatorOf(call, received);

@@ -1,16 +1,16 @@
-import { check, expectedAndReceived } from '../src/assert/check.js';
-import { isTranscriptSubject } from '../src/assert/evaluate.js';
-import { resolveRow } from '../src/screen/grid/grid.js';
-import { type Marker, toLineNeedle } from '../src/screen/grid/marker.js';
-import { contains, search } from '../src/screen/grid/search.js';
+import { check, expectedAndReceived } from '../src/goldens/check.js';
+import { isTranscriptSubject } from '../src/goldens/evaluate.js';
+import { resolveRow } from '../src/screen/cells/grid.js';
 import { Screen } from '../src/screen/screen.js';
+import { withoutHits } from '../src/screen/search/erase.js';
+import { type Marker, toLineNeedle } from '../src/screen/search/marker.js';
+import { contains, search } from '../src/screen/search/search.js';
 import type { WaitOptions } from '../src/session/options.js';
+import { explainMissing } from '../src/session/waiting/diagnosis.js';
 import { quote } from '../src/support/text.js';
 import { assertInteger, show } from '../src/support/validate.js';
-import { explainMissing } from '../src/session/waiting/diagnosis.js';
 import type { Matcher } from './support/call.js';
 import { subjectOf } from './support/subject.js';
-import { withoutHits } from '../src/screen/erase.js';
 
 export const toContainOnRow: Matcher<[number, Marker, WaitOptions?]> = (call, received, row, marker, options) => {
   const subject = subjectOf(call, received);

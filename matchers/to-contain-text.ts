@@ -1,20 +1,20 @@
-import { check } from '../src/assert/check.js';
-import { isTranscriptSubject, nounFor } from '../src/assert/evaluate.js';
-import { type Marker, type Needle, toNeedle, toScreenNeedle } from '../src/screen/grid/marker.js';
-import { contains, firstHits, search } from '../src/screen/grid/search.js';
-import { orWrapped, wrappedNeedle } from '../src/screen/grid/wrapped-text.js';
+import { check } from '../src/goldens/check.js';
+import { isTranscriptSubject, nounFor } from '../src/goldens/evaluate.js';
+import { isTranscript } from '../src/screen/cells/transcript.js';
+import { Screen } from '../src/screen/screen.js';
+import { withoutHits } from '../src/screen/search/erase.js';
+import { type Marker, type Needle, toNeedle, toScreenNeedle } from '../src/screen/search/marker.js';
+import { contains, firstHits, search } from '../src/screen/search/search.js';
+import { orWrapped, wrappedNeedle } from '../src/screen/search/wrapped-text.js';
 import { MARKER_WAIT_RULES, type MarkerWaitOptions } from '../src/session/options.js';
+import { recentOutputOf } from '../src/session/recent-output.js';
+import { explainMissing } from '../src/session/waiting/diagnosis.js';
+import type { Subject } from '../src/session/waiting/subject.js';
+import { literal } from '../src/support/literal.js';
 import { checkOptions, show } from '../src/support/validate.js';
 import { listHits } from '../src/terminal/locator.js';
-import { explainMissing } from '../src/session/waiting/diagnosis.js';
 import type { Matcher } from './support/call.js';
 import { subjectOf } from './support/subject.js';
-import { withoutHits } from '../src/screen/erase.js';
-import { literal } from '../src/support/literal.js';
-import { isTranscript } from '../src/screen/grid/transcript.js';
-import { Screen } from '../src/screen/screen.js';
-import { recentOutputOf } from '../src/session/recent-output.js';
-import type { Subject } from '../src/session/waiting/subject.js';
 
 /** A screen with its scrollback can have a million matches, and a message shows only the first rows. */
 const MOST_MARKED_MATCHES = 2000;

@@ -1,11 +1,11 @@
-import { checkStyleQuery, hasStyle, type StyleQuery } from '../src/screen/grid/style.js';
-import { CHOOSE_ONE, describeQuery, stylesOf } from '../src/terminal/locator.js';
+import { check, expectedAndReceived } from '../src/goldens/check.js';
+import { checkStyleQuery, hasStyle, type StyleQuery } from '../src/screen/cells/style.js';
+import { withoutHits } from '../src/screen/search/erase.js';
 import type { WaitOptions } from '../src/session/options.js';
+import { CHOOSE_ONE, describeQuery, stylesOf } from '../src/terminal/locator.js';
 import type { Matcher } from './support/call.js';
-import { check, expectedAndReceived } from '../src/assert/check.js';
 import { describeStyles, explainMatches } from './support/matches.js';
 import { locatorOf } from './support/subject.js';
-import { withoutHits } from '../src/screen/erase.js';
 
 export const toHaveCellStyle: Matcher<[StyleQuery, WaitOptions?]> = (call, received, style, options) => {
   const { subject, query } = locatorOf(call, received);

@@ -1,12 +1,12 @@
-import { resolveCol, resolveRow, type Cursor } from '../src/screen/grid/grid.js';
+import { check, expectedAndReceived } from '../src/goldens/check.js';
+import { type Cursor, resolveCol, resolveRow } from '../src/screen/cells/grid.js';
 import { Screen } from '../src/screen/screen.js';
-import { checkExpectation, assertBoolean, assertInteger, oneOf } from '../src/support/validate.js';
-import { describeQuery } from '../src/terminal/locator.js';
+import { screenWith } from '../src/screen/search/erase.js';
 import type { WaitOptions } from '../src/session/options.js';
+import { assertBoolean, assertInteger, checkExpectation, oneOf } from '../src/support/validate.js';
+import { describeQuery } from '../src/terminal/locator.js';
 import type { Matcher } from './support/call.js';
-import { check, expectedAndReceived } from '../src/assert/check.js';
 import { screenOrTerminalOf } from './support/subject.js';
-import { screenWith } from '../src/screen/erase.js';
 
 const RULES = {
   row: assertInteger,

@@ -1,11 +1,11 @@
-import type { ExitStatus } from '../src/program/exit-status.js';
+import { check, expectedAndReceived } from '../src/goldens/check.js';
 import { assertSignalName } from '../src/session/ending.js';
 import { WAIT_RULES, type WaitOptions } from '../src/session/options.js';
 import { programOf } from '../src/session/waiting/subject.js';
+import type { ExitStatus } from '../src/support/exit-status.js';
 import { assertInteger, checkOptions, type Rules } from '../src/support/validate.js';
 import { describeQuery } from '../src/terminal/locator.js';
 import type { Matcher } from './support/call.js';
-import { check, expectedAndReceived } from '../src/assert/check.js';
 import { sessionOf } from './support/subject.js';
 
 const RULES: Rules<ExitStatus> = {

@@ -1,11 +1,11 @@
-import { between } from '../src/support/validate.js';
+import { check } from '../src/goldens/check.js';
+import { withoutHits } from '../src/screen/search/erase.js';
 import type { WaitOptions } from '../src/session/options.js';
+import { between } from '../src/support/validate.js';
+import { forAbsence } from '../src/terminal/locator.js';
 import type { Matcher } from './support/call.js';
-import { check } from '../src/assert/check.js';
 import { explainMatches } from './support/matches.js';
 import { locatorOf } from './support/subject.js';
-import { withoutHits } from '../src/screen/erase.js';
-import { forAbsence } from '../src/terminal/locator.js';
 
 export const toHaveMatchCount: Matcher<[number, WaitOptions?]> = (call, received, expected, options) => {
   const locator = locatorOf(call, received);

@@ -1,14 +1,14 @@
+import { check, expectedAndReceived } from '../src/goldens/check.js';
 import { MODE_NAMES, type ModeName } from '../src/screen/modes.js';
 import { Screen } from '../src/screen/screen.js';
+import { screenWith } from '../src/screen/search/erase.js';
+import type { WaitOptions } from '../src/session/options.js';
+import { isOnConPty } from '../src/session/restoration.js';
 import { unsupported } from '../src/support/errors.js';
 import { quote } from '../src/support/text.js';
 import { oneOf } from '../src/support/validate.js';
-import type { WaitOptions } from '../src/session/options.js';
 import type { Matcher } from './support/call.js';
-import { check, expectedAndReceived } from '../src/assert/check.js';
-import { isOnConPty } from '../src/session/restoration.js';
 import { screenOrTerminalOf } from './support/subject.js';
-import { screenWith } from '../src/screen/erase.js';
 
 export const toHaveMode: Matcher<[ModeName, WaitOptions?]> = (call, received, name, options) => {
   const subject = screenOrTerminalOf(call, received);

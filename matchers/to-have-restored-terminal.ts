@@ -1,4 +1,4 @@
-import { check } from '../src/assert/check.js';
+import { check } from '../src/goldens/check.js';
 import type { WaitOptions } from '../src/session/options.js';
 import { leftBehind, whyUnknown } from '../src/session/restoration.js';
 import { screenOf } from '../src/session/waiting/subject.js';

@@ -1,11 +1,11 @@
-import { toTextNeedle, type Marker } from '../src/screen/grid/marker.js';
+import { check, expectedAndReceived } from '../src/goldens/check.js';
+import { screenWith } from '../src/screen/search/erase.js';
+import { type Marker, toTextNeedle } from '../src/screen/search/marker.js';
+import type { WaitOptions } from '../src/session/options.js';
 import { quote } from '../src/support/text.js';
 import { show } from '../src/support/validate.js';
-import type { WaitOptions } from '../src/session/options.js';
 import type { Matcher } from './support/call.js';
-import { check, expectedAndReceived } from '../src/assert/check.js';
 import { screenOrTerminalOf } from './support/subject.js';
-import { screenWith } from '../src/screen/erase.js';
 
 export const toHaveTitle: Matcher<[Marker, WaitOptions?]> = (call, received, marker, options) => {
   const subject = screenOrTerminalOf(call, received);

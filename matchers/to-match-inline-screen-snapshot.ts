@@ -1,10 +1,10 @@
-import { expectGolden, type SnapshotOptions } from '../src/assert/expect-golden.js';
-import type { Slot } from '../src/assert/slot.js';
-import { callerOf } from '../src/goldens/call-position.js';
-import { InlineGoldens } from '../src/goldens/inline-goldens.js';
+import { expectGolden, type SnapshotOptions } from '../src/goldens/expect-golden.js';
+import type { Slot } from '../src/goldens/slot.js';
+import { callerOf } from '../src/goldens/storage/call-position.js';
+import { InlineGoldens } from '../src/goldens/storage/inline-goldens.js';
 import { normalizeGolden } from '../src/screen/golden/parse.js';
 import { assertString } from '../src/support/validate.js';
-import { runnerStore, scopeOf, type Goldens, type Matcher, type MatcherCall } from './support/call.js';
+import { type Goldens, type Matcher, type MatcherCall, runnerStore, scopeOf } from './support/call.js';
 import { goldenSubjectOf } from './support/subject.js';
 
 const SHARED_CALL =

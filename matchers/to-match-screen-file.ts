@@ -1,8 +1,8 @@
 import { dirname, resolve } from 'node:path';
-import { expectGolden, type SnapshotOptions } from '../src/assert/expect-golden.js';
-import { assertGoldenPath, fileSlot } from '../src/assert/file-slot.js';
+import { expectGolden, type SnapshotOptions } from '../src/goldens/expect-golden.js';
+import { assertGoldenPath, fileSlot } from '../src/goldens/file-slot.js';
 import { quote } from '../src/support/text.js';
-import { runnerStore, scopeOf, type Matcher } from './support/call.js';
+import { type Matcher, runnerStore, scopeOf } from './support/call.js';
 import { goldenSubjectOf } from './support/subject.js';
 
 /** The runners differ here, and Jest has no file snapshots, so golden files are ours in both. */

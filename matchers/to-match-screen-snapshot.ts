@@ -1,8 +1,8 @@
-import { expectGolden, type SnapshotOptions } from '../src/assert/expect-golden.js';
-import type { Slot } from '../src/assert/slot.js';
-import type { Claims } from '../src/records/claims.js';
+import type { Claims } from '../src/goldens/claims.js';
+import { expectGolden, type SnapshotOptions } from '../src/goldens/expect-golden.js';
+import type { Slot } from '../src/goldens/slot.js';
 import { quote } from '../src/support/text.js';
-import { runnerStore, scopeOf, type Matcher, type SnapEntry } from './support/call.js';
+import { type Matcher, runnerStore, scopeOf, type SnapEntry } from './support/call.js';
 import { goldenSubjectOf } from './support/subject.js';
 
 function snapSlot(entry: SnapEntry, claims: Claims): Slot {

@@ -1,7 +1,7 @@
-import { check } from '../src/assert/check.js';
-import { ALL_OUTPUT, isTranscriptSubject, nounFor } from '../src/assert/evaluate.js';
-import { ExpectedRows, rowsOfText } from '../src/assert/expected-rows.js';
-import { patienceOf } from '../src/assert/patience.js';
+import { check } from '../src/goldens/check.js';
+import { ALL_OUTPUT, isTranscriptSubject, nounFor } from '../src/goldens/evaluate.js';
+import { ExpectedRows, rowsOfText } from '../src/goldens/expected-rows.js';
+import { patienceOf } from '../src/goldens/patience.js';
 import {
   assertComparable,
   COMPARE_RULES,
@@ -10,31 +10,31 @@ import {
   explainDifference,
   lossForGolden,
   viewOf,
-} from '../src/assert/view.js';
+} from '../src/goldens/view.js';
+import { END_OF_FRAME, withEndOfFrame, withWholeFrame } from '../src/goldens/whole-frame.js';
+import { type Grid, padGrid } from '../src/screen/cells/grid.js';
+import { sameLook, withoutStyles } from '../src/screen/cells/look.js';
+import { readableLines } from '../src/screen/cells/piped-text.js';
+import { isTranscript, mapSections } from '../src/screen/cells/transcript.js';
+import { countChangedCells } from '../src/screen/diff/compare.js';
 import { looksLikeGolden, parseGolden } from '../src/screen/golden/parse.js';
 import { printGolden } from '../src/screen/golden/print.js';
-import { anyLines } from '../src/screen/grid/any-lines.js';
-import { type Grid, padGrid } from '../src/screen/grid/grid.js';
-import { sameLook, withoutStyles } from '../src/screen/grid/look.js';
-import { readableLines } from '../src/screen/grid/piped-text.js';
-import { isTranscript, mapSections } from '../src/screen/grid/transcript.js';
 import type { Losses } from '../src/screen/provenance.js';
 import { Screen } from '../src/screen/screen.js';
+import { anyLines } from '../src/screen/search/any-lines.js';
+import type { View } from '../src/session/waiting/subject.js';
 import {
   assertBoolean,
-  type Rules,
   checkOptions,
   invalid,
   isRegExp,
   listOf,
   rule,
+  type Rules,
   show,
 } from '../src/support/validate.js';
-import type { View } from '../src/session/waiting/subject.js';
 import type { Matcher } from './support/call.js';
 import { subjectOf } from './support/subject.js';
-import { countChangedCells } from '../src/screen/grid/compare.js';
-import { END_OF_FRAME, withEndOfFrame, withWholeFrame } from '../src/assert/whole-frame.js';
 
 /** A template string, rows as strings or patterns, a Screen, or the text of a golden. */
 export type ExpectedScreen = string | readonly (string | RegExp | typeof anyLines)[] | Screen;

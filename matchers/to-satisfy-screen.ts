@@ -1,6 +1,6 @@
-import { check } from '../src/assert/check.js';
-import { attempt, type ScreenAssertions } from '../src/assert/trial.js';
 import { renderScreen } from '../src/emulator/emulator.js';
+import { check } from '../src/goldens/check.js';
+import { attempt, type ScreenAssertions } from '../src/goldens/trial.js';
 import type { Screen } from '../src/screen/screen.js';
 import type { WaitOptions } from '../src/session/options.js';
 import { messageOf } from '../src/support/errors.js';

@@ -1,10 +1,10 @@
-import { plainTextOf, toLineNeedle, type Marker } from '../src/screen/grid/marker.js';
+import { check } from '../src/goldens/check.js';
+import { type Marker, plainTextOf, toLineNeedle } from '../src/screen/search/marker.js';
+import type { WaitOptions } from '../src/session/options.js';
 import { screenOf } from '../src/session/waiting/subject.js';
 import { quote } from '../src/support/text.js';
 import { show } from '../src/support/validate.js';
-import type { WaitOptions } from '../src/session/options.js';
 import type { Matcher } from './support/call.js';
-import { check } from '../src/assert/check.js';
 import { agentOf } from './support/subject.js';
 
 export const toShowDuringTurn: Matcher<[Marker, WaitOptions?]> = (call, received, marker, options) => {

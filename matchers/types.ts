@@ -1,11 +1,11 @@
-import type { SnapshotOptions } from '../src/assert/expect-golden.js';
-import type { ScreenAssertions } from '../src/assert/trial.js';
-import type { ExitStatus } from '../src/program/exit-status.js';
-import type { Cursor } from '../src/screen/grid/grid.js';
-import type { Marker } from '../src/screen/grid/marker.js';
-import type { StyleQuery } from '../src/screen/grid/style.js';
+import type { SnapshotOptions } from '../src/goldens/expect-golden.js';
+import type { ScreenAssertions } from '../src/goldens/trial.js';
+import type { Cursor } from '../src/screen/cells/grid.js';
+import type { StyleQuery } from '../src/screen/cells/style.js';
 import type { ModeName } from '../src/screen/modes.js';
+import type { Marker } from '../src/screen/search/marker.js';
 import type { MarkerWaitOptions, WaitOptions } from '../src/session/options.js';
+import type { ExitStatus } from '../src/support/exit-status.js';
 import type { ExpectedScreen, ScreenCompareOptions } from './to-match-screen.js';
 
 /** Nothing for a Screen, which is checked at once, and a promise for anything live. */

@@ -20,11 +20,11 @@ const library = {
   serializers: 'serializers/index.ts',
 };
 const helpers = {
-  'windows-caretaker': 'src/program/keeper/windows-caretaker.ts',
-  'import-hooks': 'src/program/guard/import-hooks.ts',
-  'dashboard-demo': 'src/dashboard/demo.ts',
+  'windows-caretaker': 'src/process/keeper/windows-caretaker.ts',
+  'import-hooks': 'src/addons/stubs/guard/import-hooks.ts',
+  'dashboard-demo': 'src/tools/dashboard/demo.ts',
 };
-const pages = { review: 'src/review/pages', dashboard: 'src/dashboard/page' };
+const pages = { review: 'src/tools/review/pages', dashboard: 'src/tools/dashboard/page' };
 
 // Importing one of Node's modules as ESM runs all its lazy getters, which loads many more. `require` does not.
 const requireBuiltins = {
@@ -51,8 +51,13 @@ const requireBuiltins = {
 };
 
 // Everything that `ttysnap` itself imports, as one file.
-const core =
-  /matchers.parts|src.(?:support|screen|emulator|program|session|terminal|observe|listeners|records.(?:output|trace.cast))/;
+const CORE_PARTS = [
+  'matchers/parts',
+  'src/(support|screen|emulator|process|session|terminal|wiring|goldens/run-folder)',
+  'src/addons/(mount|node|clock|stubs)',
+  'src/tools/(attach|dashboard/live|runs/records|trace/(recorder|step-log|to-cast-events|cast|stored-rules))',
+];
+const core = new RegExp(CORE_PARTS.join('|').replaceAll('/', '.'));
 
 const forNode = (input, format, extension) =>
   build({
@@ -78,11 +83,11 @@ await Promise.all([
   forNode({ jest: 'matchers/jest.ts' }, 'cjs', 'cjs'),
   forNode(library, 'cjs', 'cjs'),
   forNode(helpers, 'esm', 'js'),
-  forNode({ preload: 'src/program/node/preload/main.ts' }, 'cjs', 'cjs'),
-  forNode({ guard: 'src/program/guard/guard.ts' }, 'cjs', 'cjs'),
-  forNode({ stub: 'src/program/stubs/stub.ts' }, 'cjs', 'cjs'),
+  forNode({ preload: 'src/addons/node/preload/main.ts' }, 'cjs', 'cjs'),
+  forNode({ guard: 'src/addons/stubs/guard/guard.ts' }, 'cjs', 'cjs'),
+  forNode({ stub: 'src/addons/stubs/stub.ts' }, 'cjs', 'cjs'),
   // On its own and as CommonJS, so that a one-shot command loads a few small files, quickly.
-  forNode({ cli: 'src/cli/main.ts' }, 'cjs', 'cjs'),
+  forNode({ cli: 'src/tools/cli/main.ts' }, 'cjs', 'cjs'),
   ...Object.entries(pages).map(async ([name, folder]) => {
     await build({
       input: `${folder}/main.ts`,
@@ -94,10 +99,10 @@ await Promise.all([
     }
   }),
 ]);
-cpSync('src/web/page/base.css', 'dist/pages/base.css');
+cpSync('src/tools/web/page/base.css', 'dist/pages/base.css');
 cpSync('src/terminal/zshenv', 'dist/zsh/.zshenv');
-cpSync('src/program/keeper/keeper.pl', 'dist/keeper.pl');
-cpSync('src/program/stubs/stub.sh', 'dist/stub.sh');
+cpSync('src/process/keeper/keeper.pl', 'dist/keeper.pl');
+cpSync('src/addons/stubs/stub.sh', 'dist/stub.sh');
 chmodSync('dist/stub.sh', 0o755);
 chmodSync('dist/cli.cjs', 0o755);
 

@@ -1,30 +1,24 @@
-// A part imports only from lower floors, and some dependencies have one home. docs/architecture.md has the floors.
+// A part imports only from lower floors, so the core imports no add-on and no tool. Some dependencies have one home.
+// docs/architecture.md has the floors.
 import { readdirSync, readFileSync } from 'node:fs';
 import { dirname, join, sep } from 'node:path';
 
-const FLOORS = [
-  ['support'],
-  ['screen'],
-  ['emulator', 'program', 'goldens', 'web'],
-  ['session', 'records'],
-  ['terminal', 'assert', 'observe', 'review'],
-  ['matchers', 'agent', 'explore', 'daemon', 'dashboard', 'recorder'],
-  ['entries'],
-];
+const CORE = [['support'], ['screen'], ['emulator', 'process'], ['session'], ['terminal'], ['goldens']];
+const FLOORS = [...CORE, ['addons'], ['tools'], ['matchers'], ['entries']];
 const HOMES = {
   '@xterm/headless': 'src/emulator/xterm/',
-  'node-pty': 'src/program/pty/node-pty.ts',
-  ink: 'src/ink/',
-  react: 'src/ink/',
+  'node-pty': 'src/process/pty/node-pty.ts',
+  ink: 'src/addons/ink/',
+  react: 'src/addons/ink/',
 };
 
-/** The serializers belong to the matchers, and the command line and Ink to the entries. */
+/** The serializers belong to the matchers. */
 function partOf(path) {
   const [root, folder, file] = path.split('/');
   if (root !== 'src') {
     return 'matchers';
   }
-  return file === undefined || ['cli', 'ink'].includes(folder) ? 'entries' : folder;
+  return file === undefined ? 'entries' : folder;
 }
 
 function floorOf(path) {

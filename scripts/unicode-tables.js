@@ -1,4 +1,4 @@
-// Regenerates src/screen/grid/unicode-tables.ts. Goldens depend on these tables, so they are checked in and do not follow
+// Regenerates src/screen/cells/unicode-tables.ts. Goldens depend on these tables, so they are checked in and do not follow
 // the Unicode version of whichever Node runs the tests.
 import { writeFileSync } from 'node:fs';
 import { eastAsianWidth } from 'get-east-asian-width';

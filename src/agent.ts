@@ -1,6 +1,6 @@
-import './listeners.js';
+import './wiring.js';
 
-export type { Agent } from './agent/agent.js';
-export { launchAgent } from './agent/launch.js';
-export type { AgentProfile, Gate } from './agent/profile.js';
-export { claude, codex } from './agent/profiles.js';
+export type { Agent } from './addons/agent/agent.js';
+export { launchAgent } from './addons/agent/launch.js';
+export type { AgentProfile, Gate } from './addons/agent/profile.js';
+export { claude, codex } from './addons/agent/profiles.js';

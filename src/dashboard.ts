@@ -1,2 +1,2 @@
-export { publish, type Publisher } from './observe/live/publisher.js';
-export { serve, type Dashboard, type ServeOptions } from './dashboard/server.js';
+export { publish, type Publisher } from './tools/dashboard/live/publisher.js';
+export { serve, type Dashboard, type ServeOptions } from './tools/dashboard/server.js';

@@ -1,5 +1,5 @@
-import './listeners.js';
+import './wiring.js';
 
-export { explore } from './explore/explore.js';
-export type { Checks, ExploreOptions } from './explore/options.js';
-export type { Coverage } from './explore/search.js';
+export { explore } from './tools/explore/explore.js';
+export type { Checks, ExploreOptions } from './tools/explore/options.js';
+export type { Coverage } from './tools/explore/search.js';

@@ -1,4 +1,4 @@
 // The setup file that makes colour libraries and CI checks see a terminal.
-import { setTerminalEnvironment } from './program/streams/terminal-environment.js';
+import { setTerminalEnvironment } from './addons/mount/terminal-environment.js';
 
 setTerminalEnvironment();

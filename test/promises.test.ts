@@ -2,11 +2,11 @@
 import { readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { expect, test } from 'vitest';
-import { createProgram } from '../src/cli/program.js';
 import { masks, parseScreen, renderScreen } from '../src/index.js';
-import { reportOn } from '../src/review/runs/report.js';
-import { parseCast } from '../src/records/trace/cast.js';
-import { replay } from '../src/records/trace/replay.js';
+import { createProgram } from '../src/tools/cli/program.js';
+import { reportOn } from '../src/tools/review/runs/report.js';
+import { parseCast } from '../src/tools/trace/cast.js';
+import { replay } from '../src/tools/trace/replay.js';
 import { declarationsOf } from './support/declarations.js';
 import { run } from './support/helpers.js';
 import { modules, Project } from './support/project.js';

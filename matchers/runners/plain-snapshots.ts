@@ -1,16 +1,16 @@
 // Puts a runner's own snapshots under the rules for goldens: a test that fails stores none, and in one run, each gets
 // one screen. Snapshots that have nothing to do with a terminal are left alone.
 import { notePrintedTranscripts } from '../../serializers/screen.js';
-import { explainSecretIn } from '../../src/assert/secret-in-golden.js';
-import { OTHER_SCREEN } from '../../src/assert/slot.js';
-import { normalizeGolden } from '../../src/screen/golden/parse.js';
+import { explainSecretIn } from '../../src/goldens/secret-in-golden.js';
+import { OTHER_SCREEN } from '../../src/goldens/slot.js';
+import { refuseSnapshotInTrial } from '../../src/goldens/trial.js';
 import { TRANSCRIPT_HEADER } from '../../src/screen/golden/parse-transcript.js';
+import { normalizeGolden } from '../../src/screen/golden/parse.js';
 import { currentScope } from '../../src/session/scope.js';
 import type { Session } from '../../src/session/session.js';
 import { isFirstUse } from '../../src/support/shared.js';
 import { invalid } from '../../src/support/validate.js';
 import type { TestScope } from '../support/test-scope.js';
-import { refuseSnapshotInTrial } from '../../src/assert/trial.js';
 import { type CommonSnapshotState, idOfEntry, type MatchRequest, type QueuedSnapshot } from './snapshot-state.js';
 
 const GOLDEN_HEADER = new RegExp(String.raw`\b(?:screen \d+x\d+.*\s+┌|${TRANSCRIPT_HEADER}$)`, 'm');

@@ -1,7 +1,7 @@
 // The private parts of a snapshot state that are the same in Vitest and Jest.
 import { isPromise } from 'node:util/types';
-import type { UpdateMode } from '../../src/assert/slot.js';
-import { mayHoldGolden } from '../../src/goldens/signs.js';
+import type { UpdateMode } from '../../src/goldens/slot.js';
+import { mayHoldGolden } from '../../src/goldens/storage/signs.js';
 import { messageOf, writeFailure } from '../../src/support/errors.js';
 import { assertReplaceable } from '../../src/support/replace-file.js';
 import { required } from '../../src/support/required.js';

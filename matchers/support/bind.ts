@@ -1,9 +1,9 @@
-import type { Verdict } from '../../src/assert/call.js';
-import { currentTrial, refuseSnapshotInTrial } from '../../src/assert/trial.js';
+import type { Verdict } from '../../src/goldens/call.js';
+import { currentTrial, refuseSnapshotInTrial } from '../../src/goldens/trial.js';
 import { currentScope } from '../../src/session/scope.js';
 import { invalid } from '../../src/support/validate.js';
 import type { Goldens, Matcher, MatcherCall } from './call.js';
-import { tracked, type Pending } from './pending.js';
+import { type Pending, tracked } from './pending.js';
 import type { TestScope } from './test-scope.js';
 
 /** What every Jest-compatible `expect` gives a matcher as `this`. */

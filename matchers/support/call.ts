@@ -1,10 +1,10 @@
-import type { Call, Verdict } from '../../src/assert/call.js';
-import type { GoldenStore } from '../../src/assert/expect-golden.js';
-import type { GoldenPolicy, Slot } from '../../src/assert/slot.js';
+import type { Call, Verdict } from '../../src/goldens/call.js';
+import type { GoldenStore } from '../../src/goldens/expect-golden.js';
+import type { GoldenPolicy, Slot } from '../../src/goldens/slot.js';
+import { refuseSnapshotInTrial } from '../../src/goldens/trial.js';
 import type { Screen } from '../../src/screen/screen.js';
 import { invalid } from '../../src/support/validate.js';
 import type { TestScope } from './test-scope.js';
-import { refuseSnapshotInTrial } from '../../src/assert/trial.js';
 
 /** The next golden of a test in the runner's `.snap` file. */
 export interface SnapEntry {

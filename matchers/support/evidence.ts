@@ -1,16 +1,16 @@
 // What the errors of a failed test have to tell a report.
 import { inspect } from 'node:util';
 import stripAnsi from 'strip-ansi';
-import { findGoldens } from '../../src/goldens/find.js';
-import { escapeForTemplate } from '../../src/goldens/inline-source.js';
-import type { Mismatch } from '../../src/records/output.js';
+import type { Mismatch } from '../../src/goldens/call.js';
+import { findGoldens } from '../../src/goldens/storage/find.js';
+import { escapeForTemplate } from '../../src/goldens/storage/inline-source.js';
+import { mayHoldGolden } from '../../src/goldens/storage/signs.js';
 import { looksLikeGolden } from '../../src/screen/golden/parse.js';
-import type { Redactor } from '../../src/screen/grid/redact.js';
+import type { Redactor } from '../../src/screen/masks/redact.js';
 import { messageOf } from '../../src/support/errors.js';
 import { load } from '../../src/support/package.js';
 import { isRecord } from '../../src/support/validate.js';
 import { describeThrown, type Thrown } from './thrown.js';
-import { mayHoldGolden } from '../../src/goldens/signs.js';
 
 const DEEPEST_FIELD = 8;
 

@@ -1,11 +1,12 @@
-import { dismissIdleKeepers } from '../../src/program/keeper/idle-keepers.js';
-import { RunClaims } from '../../src/records/claims.js';
-import { FileRecorder, type Project } from '../../src/records/file-recorder.js';
-import { type FileRecord, fromRoot } from '../../src/records/output.js';
+import { RunClaims } from '../../src/goldens/claims.js';
+import { fromRoot } from '../../src/goldens/run-folder.js';
+import { readLoadedFile } from '../../src/goldens/storage/loaded-file.js';
+import { dismissIdleKeepers } from '../../src/process/keeper/idle-keepers.js';
 import type { Session } from '../../src/session/session.js';
 import { isDebugging } from '../../src/support/debugging.js';
 import { uniqueName } from '../../src/support/unique.js';
-import { readLoadedFile } from '../../src/goldens/loaded-file.js';
+import { FileRecorder, type Project } from '../../src/tools/runs/file-recorder.js';
+import type { FileRecord } from '../../src/tools/runs/records.js';
 import { SuiteHomes, type Suites } from './homes.js';
 import { loadedParts } from './loaded-parts.js';
 import { Results } from './results.js';

@@ -1,4 +1,4 @@
-import { SharedHome } from '../../src/program/processes/home.js';
+import { SharedHome } from '../../src/process/surroundings/home.js';
 import { getOrCreate } from '../../src/support/collections.js';
 import { itemAt } from '../../src/support/required.js';
 

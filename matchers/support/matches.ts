@@ -1,12 +1,12 @@
-import { describeSpan } from '../../src/screen/golden/changes.js';
-import { toNeedle } from '../../src/screen/grid/marker.js';
-import { search } from '../../src/screen/grid/search.js';
+import type { Explanation } from '../../src/goldens/evaluate.js';
+import { describeSpan } from '../../src/screen/diff/changes.js';
 import type { Screen } from '../../src/screen/screen.js';
+import { toNeedle } from '../../src/screen/search/marker.js';
+import { search } from '../../src/screen/search/search.js';
 import type { Session } from '../../src/session/session.js';
-import { count } from '../../src/support/text.js';
-import { listHits, stylesOf, type Query } from '../../src/terminal/locator.js';
 import { explainMissing } from '../../src/session/waiting/diagnosis.js';
-import type { Explanation } from '../../src/assert/evaluate.js';
+import { count } from '../../src/support/text.js';
+import { listHits, type Query, stylesOf } from '../../src/terminal/locator.js';
 
 /** The distinct styles of a match, in a golden's words. */
 export function describeStyles(styles: ReturnType<typeof stylesOf>): string {

@@ -2,7 +2,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import type * as TraceMapping from '@jridgewell/trace-mapping';
-import type { CountedRange, LoadedScript } from '../../src/program/node/messages.js';
+import type { CountedRange, LoadedScript } from '../../src/addons/node/messages.js';
 import { getOrCreate } from '../../src/support/collections.js';
 import { load } from '../../src/support/package.js';
 

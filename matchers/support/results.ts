@@ -1,10 +1,10 @@
 // Takes each test's result from its runner, which decides only after ttysnap's own hooks have ended.
-import type { FileRecorder } from '../../src/records/file-recorder.js';
-import type { Redactor } from '../../src/screen/grid/redact.js';
+import type { Redactor } from '../../src/screen/masks/redact.js';
 import type { TestResult } from '../../src/session/scope.js';
 import { after } from '../../src/support/clock.js';
 import { getOrCreate } from '../../src/support/collections.js';
 import { itemAt } from '../../src/support/required.js';
+import type { FileRecorder } from '../../src/tools/runs/file-recorder.js';
 import type { TestScope } from './test-scope.js';
 
 interface Attempt {

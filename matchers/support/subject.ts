@@ -1,13 +1,13 @@
+import type { Call as WholeCall } from '../../src/goldens/call.js';
 import { Screen } from '../../src/screen/screen.js';
 import type { Session } from '../../src/session/session.js';
+import { screenOf, type Subject } from '../../src/session/waiting/subject.js';
 import { isKind, type Kind } from '../../src/support/brand.js';
 import { invalid, show } from '../../src/support/validate.js';
 import type { Conversation } from '../../src/terminal/conversation.js';
 import { Locator } from '../../src/terminal/locator.js';
 import { Terminal } from '../../src/terminal/terminal.js';
 import { Transcript } from '../../src/terminal/transcript.js';
-import { screenOf, type Subject } from '../../src/session/waiting/subject.js';
-import type { Call as WholeCall } from '../../src/assert/call.js';
 
 type Call = Pick<WholeCall, 'name' | 'title'>;
 

@@ -1,17 +1,16 @@
-import type { AssertionScope } from '../../src/assert/call.js';
-import type { InlineGoldens } from '../../src/goldens/inline-goldens.js';
-import type { LoadedFile } from '../../src/goldens/loaded-file.js';
-import type { Claims } from '../../src/records/claims.js';
-import type { Mismatch } from '../../src/records/output.js';
+import type { AssertionScope, Mismatch } from '../../src/goldens/call.js';
+import type { Claims } from '../../src/goldens/claims.js';
+import type { InlineGoldens } from '../../src/goldens/storage/inline-goldens.js';
+import type { LoadedFile } from '../../src/goldens/storage/loaded-file.js';
+import { SharedHome } from '../../src/process/surroundings/home.js';
 import { announceResult, type Scope, type TestResult } from '../../src/session/scope.js';
 import type { Session } from '../../src/session/session.js';
 import { now } from '../../src/support/clock.js';
 import { adoptStack } from '../../src/support/errors.js';
 import type { Execution } from '../../src/support/execution.js';
 import { invalid } from '../../src/support/validate.js';
-import { isInRace, type Pending } from './pending.js';
-import { SharedHome } from '../../src/program/processes/home.js';
 import type { SuiteHomes, Suites } from './homes.js';
+import { isInRace, type Pending } from './pending.js';
 
 /** What the tests of one file have done with goldens that the runner does not know. */
 export interface FileGoldens {

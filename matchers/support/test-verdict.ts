@@ -1,14 +1,15 @@
 // What the terminals of a test have to say at its end: whether it must fail after all, and what its report holds.
 import { basename } from 'node:path';
-import { holdOpen } from '../../src/observe/attach/debug-server.js';
-import { saveTrace } from '../../src/observe/trace/recorder.js';
-import { type Failure, traceLine } from '../../src/records/output.js';
-import type { Redactor } from '../../src/screen/grid/redact.js';
+import { traceLine } from '../../src/goldens/run-folder.js';
+import type { Redactor } from '../../src/screen/masks/redact.js';
 import { finishLastInput } from '../../src/session/last-input.js';
 import { redactorOf } from '../../src/session/secrets.js';
 import type { Session } from '../../src/session/session.js';
 import { adviseMatcher, endingError } from '../../src/session/verdict.js';
 import { messageOf } from '../../src/support/errors.js';
+import { holdOpen } from '../../src/tools/attach/debug-server.js';
+import type { Failure } from '../../src/tools/runs/records.js';
+import { saveTrace } from '../../src/tools/trace/recorder.js';
 import { mismatchesOf, redactMismatch, redactThrown } from './evidence.js';
 import type { TestScope } from './test-scope.js';
 import { append, describeThrown, type Thrown } from './thrown.js';

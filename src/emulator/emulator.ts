@@ -1,7 +1,7 @@
-import { assertCols, assertRows } from '../screen/grid/grid.js';
-import { IMAGE_PROTOCOLS, type ImageProtocol } from '../screen/grid/images.js';
-import { assertMasks, chainMaskers, compileMasks, type Mask } from '../screen/grid/mask.js';
-import type { Widths } from '../screen/grid/width.js';
+import { assertCols, assertRows } from '../screen/cells/grid.js';
+import { IMAGE_PROTOCOLS, type ImageProtocol } from '../screen/cells/images.js';
+import type { Widths } from '../screen/cells/width.js';
+import { assertMasks, chainMaskers, compileMasks, type Mask } from '../screen/masks/mask.js';
 import { assertTheme, resolveTheme, type ThemeOption } from '../screen/render/theme.js';
 import type { Screen, ScreenState } from '../screen/screen.js';
 import { type ProfileOptions, resolveProfile } from '../screen/terminal-profile.js';

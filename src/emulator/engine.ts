@@ -1,10 +1,10 @@
 import { StringDecoder } from 'node:string_decoder';
-import type { Cursor, Grid, Row } from '../screen/grid/grid.js';
-import type { Masker } from '../screen/grid/mask.js';
-import type { Style } from '../screen/grid/style.js';
+import type { Cursor, Grid, Row } from '../screen/cells/grid.js';
+import type { Style } from '../screen/cells/style.js';
+import type { Masker } from '../screen/masks/mask.js';
+import type { Losses } from '../screen/provenance.js';
 import { sgrOf, toAnsi } from '../screen/render/ansi.js';
 import type { Theme } from '../screen/render/theme.js';
-import type { Losses } from '../screen/provenance.js';
 import { Screen, type ScreenState } from '../screen/screen.js';
 import type { TerminalProfile } from '../screen/terminal-profile.js';
 import type { Clock } from '../support/clock.js';

@@ -1,4 +1,4 @@
-import { sameLook } from '../screen/grid/look.js';
+import { sameLook } from '../screen/cells/look.js';
 import type { Screen } from '../screen/screen.js';
 import type { Clock } from '../support/clock.js';
 

@@ -1,5 +1,5 @@
-import { lineRanges, type Row } from '../screen/grid/grid.js';
-import { joinRows, withoutBlankEnd } from '../screen/grid/transcript.js';
+import { lineRanges, type Row } from '../screen/cells/grid.js';
+import { joinRows, withoutBlankEnd } from '../screen/cells/transcript.js';
 import type { Bookmark, Engine } from './engine.js';
 
 const SLICE_ROWS = 2000;

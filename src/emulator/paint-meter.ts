@@ -1,6 +1,6 @@
 // Counts what a paint does. It goes by the order of the bytes alone, and not by time or by where reads were cut.
-import { charAt, padGrid, type Grid, type Row } from '../screen/grid/grid.js';
-import { sameCell } from '../screen/grid/look.js';
+import { charAt, type Grid, padGrid, type Row } from '../screen/cells/grid.js';
+import { sameCell } from '../screen/cells/look.js';
 import { itemAt } from '../support/required.js';
 import type { VirtualTerminal } from './virtual-terminal.js';
 

@@ -1,5 +1,5 @@
-import { joinLines, type Row } from '../screen/grid/grid.js';
-import { unwrappedLines } from '../screen/grid/search.js';
+import { joinLines, type Row } from '../screen/cells/grid.js';
+import { unwrappedLines } from '../screen/search/search.js';
 
 /** What a program has printed, with the rows that have scrolled off. Every reader of past output goes through this. */
 export class PastOutput {

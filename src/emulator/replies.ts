@@ -1,5 +1,5 @@
 // Answers to the program's queries, beyond those that xterm gives truly by itself.
-import type { Widths } from '../screen/grid/width.js';
+import type { Widths } from '../screen/cells/width.js';
 import { sgrOf } from '../screen/render/ansi.js';
 import { CELL_HEIGHT, CELL_WIDTH } from '../screen/render/shapes.js';
 import type { Theme } from '../screen/render/theme.js';

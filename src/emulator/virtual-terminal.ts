@@ -1,6 +1,6 @@
-import type { Cursor, Row } from '../screen/grid/grid.js';
-import type { Style } from '../screen/grid/style.js';
-import type { Widths } from '../screen/grid/width.js';
+import type { Cursor, Row } from '../screen/cells/grid.js';
+import type { Style } from '../screen/cells/style.js';
+import type { Widths } from '../screen/cells/width.js';
 import type { Modes } from '../screen/modes.js';
 
 /** How many targets of links a terminal remembers. */

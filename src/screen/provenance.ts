@@ -1,5 +1,5 @@
-import type { Grid } from './grid/grid.js';
-import type { Redactor } from './grid/redact.js';
+import type { Grid } from './cells/grid.js';
+import type { Redactor } from './masks/redact.js';
 
 /** The marker that a screen was waited for had gone again when the wait ended. */
 export interface Replacement {

@@ -1,7 +1,6 @@
 import { brand } from '../support/brand.js';
-import { parseGolden } from './golden/parse.js';
-import { printGolden } from './golden/print.js';
-import { type DecoyIndex, decoyOf } from './grid/decoy.js';
+import { itemAt } from '../support/required.js';
+import { assertString, checkOptions } from '../support/validate.js';
 import {
   charAt,
   type Cursor,
@@ -12,24 +11,25 @@ import {
   type Row,
   styleAt,
   visibleChars,
-} from './grid/grid.js';
-import { imagesOf, type ScreenImage } from './grid/images.js';
-import { type Marker, toLineNeedle, toNeedle, toScreenNeedle } from './grid/marker.js';
-import { compileMasks, type Mask, type Masker, NO_MASK } from './grid/mask.js';
-import { crop, type Region, resolveRegion } from './grid/region.js';
-import { contains, eachHit, type Match, search, toMatch } from './grid/search.js';
-import type { CellStyle } from './grid/style.js';
-import { withoutHeadings } from './grid/transcript.js';
-import { needleIfWrapped, type MarkerOptions } from './grid/wrapped-text.js';
+} from './cells/grid.js';
+import { imagesOf, type ScreenImage } from './cells/images.js';
+import { crop, type Region, resolveRegion } from './cells/region.js';
+import type { CellStyle } from './cells/style.js';
+import { withoutHeadings } from './cells/transcript.js';
+import { parseGolden } from './golden/parse.js';
+import { printGolden } from './golden/print.js';
+import { type DecoyIndex, decoyOf } from './masks/decoy.js';
+import { compileMasks, type Mask, type Masker, NO_MASK } from './masks/mask.js';
+import { INITIAL_MODES, type Modes } from './modes.js';
+import type { Provenance } from './provenance.js';
 import { toAnsi } from './render/ansi.js';
 import { toHtml } from './render/html.js';
 import { drawPicture } from './render/picture.js';
 import { toSvg } from './render/svg.js';
 import { assertTheme, resolveTheme, type Theme, type ThemeOption } from './render/theme.js';
-import { itemAt } from '../support/required.js';
-import { assertString, checkOptions } from '../support/validate.js';
-import { INITIAL_MODES, type Modes } from './modes.js';
-import type { Provenance } from './provenance.js';
+import { type Marker, toLineNeedle, toNeedle, toScreenNeedle } from './search/marker.js';
+import { contains, eachHit, type Match, search, toMatch } from './search/search.js';
+import { type MarkerOptions, needleIfWrapped } from './search/wrapped-text.js';
 
 /** One cell of a screen. A wide character has `width` 2, and the cell after it has `width` 0 and no `char`. */
 export interface Cell extends CellStyle {

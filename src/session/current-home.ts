@@ -1,6 +1,6 @@
 // Which temporary home a new terminal shares.
 import { AsyncLocalStorage } from 'node:async_hooks';
-import { homeOfProcess, SharedHome } from '../program/processes/home.js';
+import { homeOfProcess, SharedHome } from '../process/surroundings/home.js';
 import { shared } from '../support/shared.js';
 import { currentScope } from './scope.js';
 

@@ -1,5 +1,5 @@
 // The first rule of the verdict: an ending must be good or stated.
-import type { ExitStatus } from '../program/exit-status.js';
+import type { ExitStatus } from '../support/exit-status.js';
 import { SIGNAL_NUMBERS } from '../support/signals.js';
 import { assertInteger, checkOptions, invalid, isRecord, oneOf, type Rule, rule } from '../support/validate.js';
 

@@ -1,5 +1,5 @@
-import type { ExitStatus } from '../program/exit-status.js';
-import type { PipedStream } from '../screen/grid/grid.js';
+import type { PipedStream } from '../screen/cells/grid.js';
+import type { ExitStatus } from '../support/exit-status.js';
 
 /** Something that happened in a terminal. An input's `text` is what was sent, and its `label` the call that sent it. */
 export type SessionEvent =

@@ -1,9 +1,9 @@
 import { createEngine, DEFAULT_SCROLLBACK_ROWS, type EmulatorOptions } from '../emulator/emulator.js';
 import type { Bookmark, Engine } from '../emulator/engine.js';
 import { LineReader } from '../emulator/line-reader.js';
-import { isEmptyRow } from '../screen/grid/align.js';
-import { gridOfLines, makeRow, type Row } from '../screen/grid/grid.js';
-import { withoutBlankEnd } from '../screen/grid/transcript.js';
+import { gridOfLines, makeRow, type Row } from '../screen/cells/grid.js';
+import { withoutBlankEnd } from '../screen/cells/transcript.js';
+import { isEmptyRow } from '../screen/diff/align.js';
 import { count } from '../support/text.js';
 import type { SessionEvent } from './events.js';
 import type { Moment } from './last-key.js';

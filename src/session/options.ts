@@ -1,36 +1,15 @@
-import { assertFileMap, type FileMap } from '../program/processes/fixture-files.js';
-import {
-  assertCString,
-  assertVariableName,
-  assertVariables,
-  type Environment,
-  mergeEnvironments,
-  type Places,
-} from '../program/processes/variables.js';
-import { assertHandlers, type CommandHandlers } from '../program/stubs/handlers.js';
-import { assertStartTime } from '../support/dates.js';
 import { EMULATOR_RULES, type EmulatorOptions } from '../emulator/emulator.js';
-import { type Marker, toScreenNeedle } from '../screen/grid/marker.js';
-import { MARKER_RULES, type MarkerOptions } from '../screen/grid/wrapped-text.js';
+import { assertHandlers, type CommandHandlers } from '../process/commands.js';
+import { assertFileMap, type FileMap } from '../process/surroundings/fixture-files.js';
+import { assertCString, assertVariableName, assertVariables, type Environment, mergeEnvironments, type Places } from '../process/surroundings/variables.js';
 import type { Screen } from '../screen/screen.js';
+import { type Marker, toScreenNeedle } from '../screen/search/marker.js';
+import { MARKER_RULES, type MarkerOptions } from '../screen/search/wrapped-text.js';
 import { COLOR_SUPPORTS, type ProfileOptions, TERMINAL_TYPES } from '../screen/terminal-profile.js';
 import { omit } from '../support/collections.js';
+import { assertStartTime } from '../support/dates.js';
 import { shared } from '../support/shared.js';
-import {
-  assertBoolean,
-  assertData,
-  assertDuration,
-  assertFunction,
-  assertString,
-  checkOptions,
-  invalid,
-  isRecord,
-  listOf,
-  oneOf,
-  rule,
-  type Rule,
-  type Rules,
-} from '../support/validate.js';
+import { assertBoolean, assertData, assertDuration, assertFunction, assertString, checkOptions, invalid, isRecord, listOf, oneOf, rule, type Rule, type Rules } from '../support/validate.js';
 import { assertExpectedExit, type ExpectedExit } from './ending.js';
 
 /** What to wait for: text, a pattern, or a test of the screen. */

@@ -1,8 +1,8 @@
-import type { PipedStream, Row } from '../screen/grid/grid.js';
-import { Pen } from '../screen/grid/pen.js';
-import { EXTRA_LINE_BREAK, NO_LINE_BREAK, pipedRow } from '../screen/grid/piped-text.js';
-import { withoutBlankEnd } from '../screen/grid/transcript.js';
-import type { Widths } from '../screen/grid/width.js';
+import type { PipedStream, Row } from '../screen/cells/grid.js';
+import { Pen } from '../screen/cells/pen.js';
+import { EXTRA_LINE_BREAK, NO_LINE_BREAK, pipedRow } from '../screen/cells/piped-text.js';
+import { withoutBlankEnd } from '../screen/cells/transcript.js';
+import type { Widths } from '../screen/cells/width.js';
 import { required } from '../support/required.js';
 import type { Moment } from './last-key.js';
 import type { LineReading, LineSource } from './line-sources.js';

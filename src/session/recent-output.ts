@@ -1,8 +1,8 @@
 // What `.not` reads of a terminal: its screen, and the lines that have scrolled off or gone to a pipe since the last key.
 import { DEFAULT_SCROLLBACK_ROWS } from '../emulator/emulator.js';
-import { plainRow, type Row } from '../screen/grid/grid.js';
-import { readableLines } from '../screen/grid/piped-text.js';
-import { transcriptGrid, withoutBlankEnd } from '../screen/grid/transcript.js';
+import { plainRow, type Row } from '../screen/cells/grid.js';
+import { readableLines } from '../screen/cells/piped-text.js';
+import { transcriptGrid, withoutBlankEnd } from '../screen/cells/transcript.js';
 import { Screen } from '../screen/screen.js';
 import { getOrCreate } from '../support/collections.js';
 import { count } from '../support/text.js';

@@ -1,6 +1,6 @@
 // Whether a program has left its terminal as it found it.
-import { faultsIn } from '../program/pty/line-settings.js';
-import { makeStyle } from '../screen/grid/style.js';
+import { faultsIn } from '../process/pty/line-settings.js';
+import { makeStyle } from '../screen/cells/style.js';
 import { platform } from '../support/platform.js';
 import type { Session } from './session.js';
 

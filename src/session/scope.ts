@@ -1,6 +1,6 @@
+import type { SharedHome } from '../process/surroundings/home.js';
 import type { Execution } from '../support/execution.js';
 import { shared } from '../support/shared.js';
-import type { SharedHome } from '../program/processes/home.js';
 import type { Session } from './session.js';
 
 /** How a test has ended, by its runner's account. */

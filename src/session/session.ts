@@ -1,12 +1,12 @@
-import type { Backend, BackendIo, BackendProcess } from '../program/backend.js';
-import type { ExitStatus } from '../program/exit-status.js';
-import { pipedStreamsOf } from '../program/pty/pipes.js';
 import { createEngine, type OwnOptions, sizeOf } from '../emulator/emulator.js';
 import type { Engine } from '../emulator/engine.js';
-import { MAX_SIZE, type PipedStream } from '../screen/grid/grid.js';
-import { isBlankRow } from '../screen/grid/look.js';
+import type { Backend, BackendIo, BackendProcess } from '../process/backend.js';
+import { pipedStreamsOf } from '../process/pty/pipes.js';
+import { MAX_SIZE, type PipedStream } from '../screen/cells/grid.js';
+import { isBlankRow } from '../screen/cells/look.js';
 import type { Clock } from '../support/clock.js';
 import { deferred } from '../support/deferred.js';
+import type { ExitStatus } from '../support/exit-status.js';
 import { shared } from '../support/shared.js';
 import { TextLog } from '../support/text-log.js';
 import { commandLine, quote } from '../support/text.js';

@@ -1,8 +1,8 @@
 // A golden holds what the program showed, or is refused. These are the ways in which it would hold too little.
-import type { Grid } from '../screen/grid/grid.js';
-import { isBlankRow } from '../screen/grid/look.js';
-import { type Region, resolveRegion } from '../screen/grid/region.js';
-import { isTranscript, withoutHeadings } from '../screen/grid/transcript.js';
+import type { Grid } from '../screen/cells/grid.js';
+import { isBlankRow } from '../screen/cells/look.js';
+import { type Region, resolveRegion } from '../screen/cells/region.js';
+import { isTranscript, withoutHeadings } from '../screen/cells/transcript.js';
 import type { Screen } from '../screen/screen.js';
 import { count } from '../support/text.js';
 import type { Session } from './session.js';

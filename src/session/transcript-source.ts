@@ -1,16 +1,16 @@
 import { MOST_LINKS } from '../emulator/virtual-terminal.js';
-import type { PipedStream } from '../screen/grid/grid.js';
-import { hasLink } from '../screen/grid/links.js';
-import { readableLines } from '../screen/grid/piped-text.js';
-import { headingOf, transcriptGrid } from '../screen/grid/transcript.js';
+import type { PipedStream } from '../screen/cells/grid.js';
+import { hasLink } from '../screen/cells/links.js';
+import { readableLines } from '../screen/cells/piped-text.js';
+import { headingOf, transcriptGrid } from '../screen/cells/transcript.js';
 import { Screen } from '../screen/screen.js';
 import { required } from '../support/required.js';
+import { endingWords } from './ending.js';
 import type { Moment } from './last-key.js';
 import { LaterLines, type LineReading, type LineSource, ScreenLines } from './line-sources.js';
 import { PipedLines } from './piped-lines.js';
 import type { Session } from './session.js';
 import type { Subject } from './waiting/subject.js';
-import { endingWords } from './ending.js';
 
 export function endingOf({ exitBeforeClose: exit }: Session): string {
   return exit ? endingWords(exit) : 'running';

@@ -1,10 +1,10 @@
 // What a test is told of an ending that is neither good nor stated.
 import { isNativeError } from 'node:util/types';
-import { describeExit, type ExitStatus } from '../program/exit-status.js';
+import { messageOf } from '../support/errors.js';
+import { describeExit, type ExitStatus } from '../support/exit-status.js';
+import { literal } from '../support/literal.js';
 import { crashSignalOf, demandedExit, type ExitTerms } from './ending.js';
 import type { Session } from './session.js';
-import { messageOf } from '../support/errors.js';
-import { literal } from '../support/literal.js';
 import { errorWithScreen } from './waiting/describe-session.js';
 
 /** Gives the line that would state an ending. */

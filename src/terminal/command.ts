@@ -1,7 +1,7 @@
-import type { Subject } from '../session/waiting/subject.js';
+import { isBlankRow } from '../screen/cells/look.js';
 import { TranscriptSource } from '../session/transcript-source.js';
+import type { Subject } from '../session/waiting/subject.js';
 import { Terminal } from './terminal.js';
-import { isBlankRow } from '../screen/grid/look.js';
 
 /** The terminal of a program that `runCommand` has run to its end. */
 export class CommandTerminal extends Terminal {

@@ -1,5 +1,5 @@
-import type { TextNeedle } from '../screen/grid/marker.js';
 import type { Screen } from '../screen/screen.js';
+import type { TextNeedle } from '../screen/search/marker.js';
 import type { Terminal } from './terminal.js';
 
 /** A program that works in turns, such as a coding agent, as the matchers see it. */

@@ -1,9 +1,9 @@
 import { basename, dirname } from 'node:path';
-import type { Folders } from '../program/processes/folders.js';
-import { randomPartOf } from '../program/processes/temp-folder.js';
-import type { Mask } from '../screen/grid/mask.js';
-import { WORD_WRAP } from '../screen/grid/wrapped-text.js';
-import { tempFolderMask } from './masks.js';
+import type { Folders } from '../process/surroundings/folders.js';
+import { randomPartOf } from '../process/surroundings/temp-folder.js';
+import type { Mask } from '../screen/masks/mask.js';
+import { WORD_WRAP } from '../screen/search/wrapped-text.js';
+import { tempFolderMask } from './ready-made-masks.js';
 
 /** Every terminal has a home, so its mask must not take text such as `a/home` for a cut path in one run of sixty. */
 const SHORTEST_REMAINS_OF_SHARED_HOME = 3;

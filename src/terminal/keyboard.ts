@@ -1,9 +1,9 @@
-import { chordOfCharacter, graphemes, MODIFIERS, parseKey, type Chord, type Key } from '../screen/input/key-names.js';
-import { encodeKey } from '../screen/input/keys.js';
+import { type Chord, chordOfCharacter, graphemes, type Key, MODIFIERS, parseKey } from '../emulator/input/key-names.js';
+import { encodeKey } from '../emulator/input/keys.js';
+import type { Stroke } from '../session/waiting/input-queue.js';
 import { TtysnapError } from '../support/errors.js';
 import { quote } from '../support/text.js';
 import { assertString, invalid } from '../support/validate.js';
-import type { Stroke } from '../session/waiting/input-queue.js';
 
 const strokeOf =
   (chord: Chord): Stroke =>

@@ -1,24 +1,24 @@
-import { describeSpan } from '../screen/golden/changes.js';
-import { type Grid, type Span, spansWhere } from '../screen/grid/grid.js';
-import { lookOf } from '../screen/grid/look.js';
-import { type Marker, toNeedle } from '../screen/grid/marker.js';
-import { crop, type Region, REGION_RULES, resolveRegion } from '../screen/grid/region.js';
-import { type Hit, type Match, search, toMatch } from '../screen/grid/search.js';
-import { checkStyleQuery, hasStyle, type Style, type StyleQuery } from '../screen/grid/style.js';
-import { MARKER_RULES, type MarkerOptions, orWrapped, wrappedNeedle } from '../screen/grid/wrapped-text.js';
-import type { ButtonOptions, Position } from '../screen/input/mouse.js';
+import type { ButtonOptions, Position } from '../emulator/input/mouse.js';
+import { type Grid, type Span, spansWhere } from '../screen/cells/grid.js';
+import { lookOf } from '../screen/cells/look.js';
+import { crop, type Region, REGION_RULES, resolveRegion } from '../screen/cells/region.js';
+import { checkStyleQuery, hasStyle, type Style, type StyleQuery } from '../screen/cells/style.js';
+import { describeSpan } from '../screen/diff/changes.js';
 import { drawPicture } from '../screen/render/picture.js';
+import { type Marker, toNeedle } from '../screen/search/marker.js';
+import { type Hit, type Match, search, toMatch } from '../screen/search/search.js';
+import { MARKER_RULES, type MarkerOptions, orWrapped, wrappedNeedle } from '../screen/search/wrapped-text.js';
 import { WAIT_RULES, type WaitOptions } from '../session/options.js';
 import type { Session } from '../session/session.js';
+import { sessionError } from '../session/waiting/describe-session.js';
+import { waitOrThrow } from '../session/waiting/screen-waits.js';
+import type { Subject } from '../session/waiting/subject.js';
 import { brand } from '../support/brand.js';
 import { atCallSite, type TtysnapError } from '../support/errors.js';
 import { itemAt } from '../support/required.js';
 import { paragraphs, quote } from '../support/text.js';
 import { assertInteger, checkOptions, invalid, show } from '../support/validate.js';
-import { sessionError } from '../session/waiting/describe-session.js';
-import { waitOrThrow } from '../session/waiting/screen-waits.js';
 import { BUTTON_RULES, type Mouse } from './mouse.js';
-import type { Subject } from '../session/waiting/subject.js';
 
 /** @internal What a locator looks for. */
 export interface Query {

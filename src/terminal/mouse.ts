@@ -1,5 +1,4 @@
-import { resolveCol, resolveRow } from '../screen/grid/grid.js';
-import { parseModifier } from '../screen/input/key-names.js';
+import { parseModifier } from '../emulator/input/key-names.js';
 import {
   type ButtonOptions,
   cellsBetween,
@@ -9,9 +8,13 @@ import {
   type MouseOptions,
   type Position,
   type WheelOptions,
-} from '../screen/input/mouse.js';
+} from '../emulator/input/mouse.js';
+import { resolveCol, resolveRow } from '../screen/cells/grid.js';
 import type { Session } from '../session/session.js';
+import { errorWithScreen } from '../session/waiting/describe-session.js';
+import type { InputQueue } from '../session/waiting/input-queue.js';
 import { screenOf } from '../session/waiting/subject.js';
+import { waitForPause } from '../session/waiting/wait.js';
 import { atCallSite } from '../support/errors.js';
 import { itemAt } from '../support/required.js';
 import {
@@ -24,9 +27,6 @@ import {
   oneOf,
   type Rules,
 } from '../support/validate.js';
-import { errorWithScreen } from '../session/waiting/describe-session.js';
-import type { InputQueue } from '../session/waiting/input-queue.js';
-import { waitForPause } from '../session/waiting/wait.js';
 
 const POSITION_RULES: Rules<Position> = { row: assertInteger, col: assertInteger };
 export const BUTTON_RULES: Rules<ButtonOptions> = {

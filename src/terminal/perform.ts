@@ -1,4 +1,4 @@
-import type { Action } from '../screen/input/action.js';
+import type { Action } from '../emulator/input/action.js';
 import { invalid, show } from '../support/validate.js';
 import type { Terminal } from './terminal.js';
 

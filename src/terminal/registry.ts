@@ -1,4 +1,4 @@
-import { dismissIdleKeepers } from '../program/keeper/idle-keepers.js';
+import { dismissIdleKeepers } from '../process/keeper/idle-keepers.js';
 import { openTerminals } from '../session/registry.js';
 import type { Terminal } from './terminal.js';
 

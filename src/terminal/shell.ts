@@ -1,10 +1,17 @@
-import { mergeEnvironments } from '../program/processes/variables.js';
-import { usesPipes } from '../program/pty/pipes.js';
-import { encodePaste } from '../screen/input/paste.js';
+import { encodePaste } from '../emulator/input/paste.js';
+import { usesPipes } from '../process/pty/pipes.js';
+import { mergeEnvironments } from '../process/surroundings/variables.js';
 import type { Modes } from '../screen/modes.js';
+import { assertExpectedExit } from '../session/ending.js';
 import { type TerminalOptions, TIMEOUT_RULES, type WaitOptions, withDefaults } from '../session/options.js';
 import type { Session } from '../session/session.js';
+import { errorWithScreen, sessionError } from '../session/waiting/describe-session.js';
+import { waitError } from '../session/waiting/diagnosis.js';
+import type { Outcome } from '../session/waiting/goal.js';
+import type { Stroke } from '../session/waiting/input-queue.js';
+import { waitOrThrow } from '../session/waiting/screen-waits.js';
 import { screenOf } from '../session/waiting/subject.js';
+import { wait, waitForPause } from '../session/waiting/wait.js';
 import { brand } from '../support/brand.js';
 import { now } from '../support/clock.js';
 import { atCallSite, TtysnapError } from '../support/errors.js';
@@ -12,18 +19,11 @@ import { required } from '../support/required.js';
 import { quote } from '../support/text.js';
 import { uniqueName } from '../support/unique.js';
 import { assertString, checkOptions, invalid, isRecord, oneOf, type Rules } from '../support/validate.js';
-import { waitError } from '../session/waiting/diagnosis.js';
-import { waitOrThrow } from '../session/waiting/screen-waits.js';
-import type { Outcome } from '../session/waiting/goal.js';
-import { wait, waitForPause } from '../session/waiting/wait.js';
 import { ENTER } from './keyboard.js';
 import { MOST_OUTPUT_ROWS, type Running, ShellMarks } from './shell-marks.js';
 import { markCommand, SHELL_NAMES, type ShellName, shellSetup } from './shell-setup.js';
 import { launch, openSession } from './spawn.js';
 import { Terminal } from './terminal.js';
-import type { Stroke } from '../session/waiting/input-queue.js';
-import { assertExpectedExit } from '../session/ending.js';
-import { errorWithScreen, sessionError } from '../session/waiting/describe-session.js';
 
 /** What a command printed, and how it ended. */
 export interface RunResult {

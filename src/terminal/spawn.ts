@@ -1,23 +1,28 @@
-import { PtyBackend } from '../program/pty/pty-backend.js';
 import { sizeOf } from '../emulator/emulator.js';
-import { withSurroundings } from '../program/processes/surroundings.js';
-import { assertCString } from '../program/processes/variables.js';
+import type { CommandHandlers, GuardMaker } from '../process/commands.js';
+import { PtyBackend } from '../process/pty/pty-backend.js';
+import { withSurroundings } from '../process/surroundings/surroundings.js';
+import { assertCString } from '../process/surroundings/variables.js';
+import { currentHome } from '../session/current-home.js';
 import { type TerminalOptions, withDefaults } from '../session/options.js';
 import type { Pace } from '../session/pace/pace.js';
 import { ProbedPace } from '../session/pace/probed.js';
 import { QuietWindowPace } from '../session/pace/quiet-window.js';
 import { register } from '../session/registry.js';
 import { Session } from '../session/session.js';
+import { waitFor, waitForExit } from '../session/waiting/screen-waits.js';
 import { screenOf } from '../session/waiting/subject.js';
 import { REAL_CLOCK } from '../support/clock.js';
 import { atCallSite } from '../support/errors.js';
+import { required } from '../support/required.js';
 import { listOf } from '../support/validate.js';
-import { waitFor, waitForExit } from '../session/waiting/screen-waits.js';
 import { CommandTerminal } from './command.js';
 import { folderMasks } from './folder-masks.js';
 import { startCalls } from './start-call.js';
 import { Terminal } from './terminal.js';
-import { currentHome } from '../session/current-home.js';
+
+/** The entries put the add-on for `commands` here. */
+export const stubbing: { guardFor?: (commands: CommandHandlers) => GuardMaker | undefined } = {};
 
 /** Closes a terminal that the test will never get. The error that it gets instead says how the program stood. */
 async function abandon(session: Session): Promise<void> {
@@ -49,9 +54,11 @@ export function openSession<T>(
 ): Promise<T> {
   assertCString(command, 'The command');
   listOf(assertCString)(args, 'args');
+  const hasCommands = Object.keys(options.commands ?? {}).length > 0;
+  const makeGuard = hasCommands ? required(stubbing.guardFor)(required(options.commands)) : undefined;
   return withSurroundings(command, options, currentHome(), ({ folders, env }) => {
     // The program starts first, so that it boots while the emulator loads.
-    const backend = new PtyBackend({ ...options, ...sizeOf(options), command, args, env }, folders);
+    const backend = new PtyBackend({ ...options, ...sizeOf(options), command, args, env, makeGuard }, folders);
     const { probe } = backend;
     const paceOf = (session: Session): Pace => (probe ? new ProbedPace(session, probe) : new QuietWindowPace(session));
     return use(new Session({ command, args, options, ownMasks: folderMasks(folders), paceOf }, backend, REAL_CLOCK));

@@ -1,32 +1,32 @@
-import type { ExitStatus } from '../program/exit-status.js';
-import { readFiles } from '../program/processes/fixture-files.js';
 import { readScreen, type ScreenOptions } from '../emulator/emulator.js';
+import type { Key } from '../emulator/input/key-names.js';
+import { encodePaste } from '../emulator/input/paste.js';
 import type { Paint } from '../emulator/paint-meter.js';
-import { assertCols, assertRows, type PipedStream } from '../screen/grid/grid.js';
-import type { Marker } from '../screen/grid/marker.js';
-import type { StyleQuery } from '../screen/grid/style.js';
-import type { Key } from '../screen/input/key-names.js';
-import { encodePaste } from '../screen/input/paste.js';
+import { readFiles } from '../process/surroundings/fixture-files.js';
+import { assertCols, assertRows, type PipedStream } from '../screen/cells/grid.js';
+import type { StyleQuery } from '../screen/cells/style.js';
 import type { Screen } from '../screen/screen.js';
+import type { Marker } from '../screen/search/marker.js';
 import { assertSignalName } from '../session/ending.js';
+import { finishLastInput } from '../session/last-input.js';
 import type { Condition, MarkerWaitOptions, WaitOptions } from '../session/options.js';
 import type { Session } from '../session/session.js';
 import { TranscriptSource } from '../session/transcript-source.js';
-import { brand } from '../support/brand.js';
-import { getOrCreate } from '../support/collections.js';
-import { atCallSite, TtysnapError } from '../support/errors.js';
-import { count, quote } from '../support/text.js';
-import { assertData, assertString, invalid } from '../support/validate.js';
+import { assertGoodEnding } from '../session/verdict.js';
 import { InputQueue } from '../session/waiting/input-queue.js';
 import { waitFor, waitForExit, waitForFrame, waitForGone, waitForSettled } from '../session/waiting/screen-waits.js';
 import { screenOf, type Subject } from '../session/waiting/subject.js';
+import { brand } from '../support/brand.js';
+import { getOrCreate } from '../support/collections.js';
+import { atCallSite, TtysnapError } from '../support/errors.js';
+import type { ExitStatus } from '../support/exit-status.js';
+import { count, quote } from '../support/text.js';
+import { assertData, assertString, invalid } from '../support/validate.js';
 import { bursting, describeKeys, ENTER, pressing, typing } from './keyboard.js';
 import { Locator, styleQuery, type TextOptions, textQuery } from './locator.js';
 import { measure } from './measure.js';
 import { Mouse } from './mouse.js';
 import { PipedTranscript, Transcript } from './transcript.js';
-import { finishLastInput } from '../session/last-input.js';
-import { assertGoodEnding } from '../session/verdict.js';
 
 /** A program running in a real PTY. Inside a test, it is closed when the test ends. */
 export class Terminal {

@@ -1,12 +1,12 @@
-import type { Marker } from '../screen/grid/marker.js';
-import type { MarkerOptions } from '../screen/grid/wrapped-text.js';
 import { drawPicture } from '../screen/render/picture.js';
-import type { PipedLines } from '../session/piped-lines.js';
+import type { Marker } from '../screen/search/marker.js';
+import type { MarkerOptions } from '../screen/search/wrapped-text.js';
 import type { MarkerWaitOptions } from '../session/options.js';
+import type { PipedLines } from '../session/piped-lines.js';
 import { TranscriptSource } from '../session/transcript-source.js';
+import { waitFor } from '../session/waiting/screen-waits.js';
 import { brand } from '../support/brand.js';
 import { atCallSite, TtysnapError } from '../support/errors.js';
-import { waitFor } from '../session/waiting/screen-waits.js';
 
 /** Throws if a limit has cost a transcript lines, so that no answer rests on a part of it. */
 function assertWhole(loss: string | undefined): void {

@@ -1,7 +1,7 @@
 import { describe, expect, test, vi } from 'vitest';
 import { spawnTerminal, type Terminal } from '../../src/index.js';
-import { wakeTime, type Sleeper } from '../../src/program/linux/syscalls.js';
-import { fixture, hasProbe, need, node, until, probeOf } from '../support/helpers.js';
+import { type Sleeper, wakeTime } from '../../src/process/linux/syscalls.js';
+import { fixture, hasProbe, need, node, probeOf, until } from '../support/helpers.js';
 
 const STACK = '0x7ffc00000000 0x7f0000000000';
 const DOUBT = { reason: expect.any(String) };

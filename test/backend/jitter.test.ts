@@ -1,5 +1,5 @@
 import { afterEach, expect, test, vi } from 'vitest';
-import { Jitter } from '../../src/program/pty/jitter.js';
+import { Jitter } from '../../src/process/pty/jitter.js';
 import { sh } from '../support/helpers.js';
 
 afterEach(() => void vi.unstubAllEnvs());

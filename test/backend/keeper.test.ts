@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { runCommand, spawnTerminal } from '../../src/index.js';
-import { decoding, encode } from '../../src/program/keeper/messages.js';
+import { decoding, encode } from '../../src/process/keeper/messages.js';
 import { errorOf, hasLinuxPaths, isRunning, need, run, scratch, sh, until } from '../support/helpers.js';
 
 test('a program gets no SIGWINCH as it starts', async () => {

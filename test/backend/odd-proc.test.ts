@@ -3,7 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import type { Terminal } from '../../src/index.js';
-import { hasProbe, isRunning, need, sh, until, probeOf } from '../support/helpers.js';
+import { hasProbe, isRunning, need, probeOf, sh, until } from '../support/helpers.js';
 import { Project } from '../support/project.js';
 
 const proc = vi.hoisted(() => {
@@ -12,8 +12,8 @@ const proc = vi.hoisted(() => {
   return { rewrite: (_path: string, text: string) => text, isHiding: false, beforeListing: (_folder: string) => {} };
 });
 
-vi.mock('../../src/program/linux/proc.js', async (original) => {
-  const real = await original<typeof import('../../src/program/linux/proc.js')>();
+vi.mock('../../src/process/linux/proc.js', async (original) => {
+  const real = await original<typeof import('../../src/process/linux/proc.js')>();
   const readText = (path: string) => {
     const text = real.readText(path);
     return text && proc.rewrite(path, text);

@@ -2,8 +2,8 @@ import { once } from 'node:events';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { beforeEach, describe, expect, onTestFinished, test } from 'vitest';
-import { parsePeers } from '../../src/program/linux/unix-sockets.js';
 import { spawnTerminal, type TerminalOptions } from '../../src/index.js';
+import { parsePeers } from '../../src/process/linux/unix-sockets.js';
 import { fixture, hasProbe, need, scratch, sh } from '../support/helpers.js';
 
 async function sleeper(args: string[], options?: TerminalOptions) {

@@ -2,13 +2,13 @@ import { readFileSync } from 'node:fs';
 import { runInNewContext } from 'node:vm';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { StepRecorder } from '../../src/recorder/step-recorder.js';
+import { decodeInput } from '../../src/emulator/input/decode.js';
 import { literal } from '../../src/support/literal.js';
-import { decodeInput } from '../../src/screen/input/decode.js';
+import { StepRecorder } from '../../src/tools/record/step-recorder.js';
 import { fixture, node } from '../support/helpers.js';
 import { Project, RunnerProject, SOME_RUNNERS } from '../support/project.js';
-import { inTerminal } from '../support/workspace.js';
 import { rounds } from '../support/rounds.js';
+import { inTerminal } from '../support/workspace.js';
 
 test.for(SOME_RUNNERS)('a recording of an Inquirer prompt passes every time under %s', async (runner) => {
   const project = new RunnerProject(runner, { 'app.mjs': readFileSync(fixture('inquirer-app.js'), 'utf8') });

@@ -1,13 +1,13 @@
 import { once } from 'node:events';
 import { chmodSync, readdirSync, renameSync, rmSync } from 'node:fs';
 import { request } from 'node:http';
-import { connect, createServer, type AddressInfo, type Socket } from 'node:net';
+import { type AddressInfo, connect, createServer, type Socket } from 'node:net';
 import { Writable } from 'node:stream';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { serve } from '../../src/dashboard.js';
-import { Board } from '../../src/observe/live/board.js';
-import { showLocalTerminals } from '../../src/observe/live/local.js';
 import { mountTerminal } from '../../src/index.js';
+import { Board } from '../../src/tools/dashboard/live/board.js';
+import { showLocalTerminals } from '../../src/tools/dashboard/live/local.js';
 import { openPage, rowsOf } from '../support/browser.js';
 import { start, startDashboard } from '../support/dashboard.js';
 import { sh, until } from '../support/helpers.js';

@@ -3,10 +3,10 @@ import { once } from 'node:events';
 import { request } from 'node:http';
 import { createInterface } from 'node:readline';
 import { expect, test } from 'vitest';
-import type { PaneInfo } from '../../src/observe/live/pane.js';
+import type { PaneInfo } from '../../src/tools/dashboard/live/pane.js';
 import { openPage } from '../support/browser.js';
 import { startDashboard } from '../support/dashboard.js';
-import { RunnerProject, RUNNERS, type Project, SOME_RUNNERS } from '../support/project.js';
+import { type Project, RunnerProject, RUNNERS, SOME_RUNNERS } from '../support/project.js';
 
 /** What a dashboard shows of its panes, kept up to date. */
 async function watchPanes(project: Project) {

@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import type { Finding } from '../../src/explore/finding.js';
-import { planRuns } from '../../src/explore/plan.js';
-import { shrink } from '../../src/explore/shrink.js';
-import type { Action } from '../../src/screen/input/action.js';
+import type { Action } from '../../src/emulator/input/action.js';
+import type { Finding } from '../../src/tools/explore/finding.js';
+import { planRuns } from '../../src/tools/explore/plan.js';
+import { shrink } from '../../src/tools/explore/shrink.js';
 import { rounds } from '../support/rounds.js';
 
 const HOME = { cols: 80, rows: 24 };

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { parseScreen, renderScreen } from '../../src/index.js';
-import { describeChange } from '../../src/screen/golden/changes.js';
-import { compare } from '../../src/screen/grid/compare.js';
+import { describeChange } from '../../src/screen/diff/changes.js';
+import { compare } from '../../src/screen/diff/compare.js';
 import { openPage } from '../support/browser.js';
 import { snap } from '../support/diff.js';
 import { errorOf, run, sh } from '../support/helpers.js';

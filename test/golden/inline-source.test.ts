@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { callerOf } from '../../src/goldens/call-position.js';
-import { InlineSource } from '../../src/goldens/inline-source.js';
+import { callerOf } from '../../src/goldens/storage/call-position.js';
+import { InlineSource } from '../../src/goldens/storage/inline-source.js';
 import { renderScreen } from '../../src/index.js';
 import { options, output } from '../support/arbitraries.js';
 import { rounds } from '../support/rounds.js';

@@ -2,10 +2,10 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { checkGoldenFile } from '../../src/assert/check-golden-file.js';
-import type { SnapshotOptions } from '../../src/assert/expect-golden.js';
 import { goldenSubjectOf } from '../../matchers/support/subject.js';
 import { screenSerializer } from '../../serializers/index.js';
+import { checkGoldenFile } from '../../src/goldens/check-golden-file.js';
+import type { SnapshotOptions } from '../../src/goldens/expect-golden.js';
 import { run, scratch, sh } from '../support/helpers.js';
 
 /** Takes a golden as `-u` would. It gives the golden, or the lines that say why there is none. */

@@ -1,15 +1,15 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { findGoldens } from '../../src/goldens/find.js';
-import { toTemplate } from '../../src/goldens/inline-source.js';
+import { findGoldens } from '../../src/goldens/storage/find.js';
+import { toTemplate } from '../../src/goldens/storage/inline-source.js';
+import { parseScreen, renderScreen } from '../../src/index.js';
+import { compare } from '../../src/screen/diff/compare.js';
 import { parseGolden } from '../../src/screen/golden/parse.js';
 import { printGolden } from '../../src/screen/golden/print.js';
-import { compare } from '../../src/screen/grid/compare.js';
-import { parseScreen, renderScreen } from '../../src/index.js';
 import { options, output } from '../support/arbitraries.js';
 import { failure } from '../support/matchers.js';
-import { transcriptOf } from '../support/scripted.js';
 import { rounds } from '../support/rounds.js';
+import { transcriptOf } from '../support/scripted.js';
 
 const goldens = fc.tuple(output, options).map(([text, size]) => String(transcriptOf(text, size)));
 

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { parseScreen, renderScreen } from '../../src/index.js';
-import { describeChange } from '../../src/screen/golden/changes.js';
-import { compare } from '../../src/screen/grid/compare.js';
+import { describeChange } from '../../src/screen/diff/changes.js';
+import { compare } from '../../src/screen/diff/compare.js';
 import { rounds } from '../support/rounds.js';
 
 const screen = (text: string) => renderScreen(`\x1b[?25l${text}`, { cols: 70, rows: 12 }).grid;

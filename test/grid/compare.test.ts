@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { describeChange } from '../../src/screen/golden/changes.js';
-import { compare } from '../../src/screen/grid/compare.js';
-import { sameLook } from '../../src/screen/grid/look.js';
 import { renderScreen } from '../../src/index.js';
+import { sameLook } from '../../src/screen/cells/look.js';
+import { describeChange } from '../../src/screen/diff/changes.js';
+import { compare } from '../../src/screen/diff/compare.js';
 import { options, output } from '../support/arbitraries.js';
 import { rounds } from '../support/rounds.js';
 

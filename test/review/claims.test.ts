@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { winnerOf } from '../../src/records/claims.js';
+import { winnerOf } from '../../src/goldens/claims.js';
 
 /** `a1 x` is a claim for the screen x by the first execution of the file a, and `a1 -x` takes it back. */
 const parse = (entry: string) => ({

@@ -1,6 +1,6 @@
 // What the report keeps of each kind of failure.
 import { describe, expect, test } from 'vitest';
-import { reportOn } from '../../src/review/runs/report.js';
+import { reportOn } from '../../src/tools/review/runs/report.js';
 import { openPage, rowsOf } from '../support/browser.js';
 import { RunnerProject, RUNNERS } from '../support/project.js';
 

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
+import { findGoldens } from '../../src/goldens/storage/find.js';
 import { renderScreen } from '../../src/index.js';
-import { diffToMarkdown } from '../../src/review/diff/diff-markdown.js';
-import { findGoldens } from '../../src/goldens/find.js';
-import { summarize } from '../../src/review/diff/golden-change.js';
+import { diffToMarkdown } from '../../src/tools/review/diff/diff-markdown.js';
+import { summarize } from '../../src/tools/review/diff/golden-change.js';
 import { diffOf } from '../support/diff.js';
 
 const golden = (text: string) => renderScreen(`\x1b[?25l${text}`, { cols: 10, rows: 1 }).toString();

@@ -1,14 +1,14 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { renderScreen } from '../../src/index.js';
-import { diffToMarkdown } from '../../src/review/diff/diff-markdown.js';
-import { diffToReview } from '../../src/review/diff/diff-page.js';
-import { diffToText } from '../../src/review/diff/diff-text.js';
-import { summarize } from '../../src/review/diff/golden-change.js';
-import { wordChanges } from '../../src/review/diff/word-changes.js';
+import { padRow, type Row } from '../../src/screen/cells/grid.js';
+import { sameRow } from '../../src/screen/cells/look.js';
 import { parseStyledLine } from '../../src/screen/golden/styled-line.js';
-import { padRow, type Row } from '../../src/screen/grid/grid.js';
-import { sameRow } from '../../src/screen/grid/look.js';
+import { diffToMarkdown } from '../../src/tools/review/diff/diff-markdown.js';
+import { diffToReview } from '../../src/tools/review/diff/diff-page.js';
+import { diffToText } from '../../src/tools/review/diff/diff-text.js';
+import { summarize } from '../../src/tools/review/diff/golden-change.js';
+import { wordChanges } from '../../src/tools/review/diff/word-changes.js';
 import { diffOf, snap } from '../support/diff.js';
 import { rounds } from '../support/rounds.js';
 

@@ -1,8 +1,8 @@
 // What `ttysnap diff` links, and what it says of files that it has not read.
 import { expect, test } from 'vitest';
 import { renderScreen } from '../../src/index.js';
-import { summarize } from '../../src/review/diff/golden-change.js';
-import { restoreGoldens } from '../../src/review/restore/restore.js';
+import { summarize } from '../../src/tools/review/diff/golden-change.js';
+import { restoreGoldens } from '../../src/tools/review/restore/restore.js';
 import { diffOf, snap } from '../support/diff.js';
 import { Project } from '../support/project.js';
 

@@ -1,9 +1,9 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { renderScreen, spawnTerminal } from '../../src/index.js';
-import { parseCast } from '../../src/records/trace/cast.js';
-import { recorders } from '../../src/observe/trace/recorder.js';
-import { replay } from '../../src/records/trace/replay.js';
+import { parseCast } from '../../src/tools/trace/cast.js';
+import { recorders } from '../../src/tools/trace/recorder.js';
+import { replay } from '../../src/tools/trace/replay.js';
 import { openPage, rowsOf } from '../support/browser.js';
 import { need } from '../support/helpers.js';
 import { Project, RunnerProject, SOME_RUNNERS } from '../support/project.js';

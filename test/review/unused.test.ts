@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { renderScreen } from '../../src/index.js';
-import { findUnused } from '../../src/review/runs/unused.js';
+import { findUnused } from '../../src/tools/review/runs/unused.js';
 import { Project } from '../support/project.js';
 
 const USES = "expect(s).toMatchScreenFile(name + '.screen');";

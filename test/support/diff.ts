@@ -1,5 +1,5 @@
-import type { ChangedFile } from '../../src/review/diff/changed-files.js';
-import { diffGoldens, type Needs } from '../../src/review/diff/golden-diff.js';
+import type { ChangedFile } from '../../src/tools/review/diff/changed-files.js';
+import { diffGoldens, type Needs } from '../../src/tools/review/diff/golden-diff.js';
 
 /** The diff of files that are given as texts. */
 export const diffOf = (files: ChangedFile[], needs?: Needs) =>

@@ -3,16 +3,16 @@ import { existsSync, mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
 import type { TestContext } from 'vitest';
-import type { PtyBackend } from '../../src/program/pty/pty-backend.js';
-import { platform } from '../../src/support/platform.js';
 import {
+  type NodeOptions,
   runCommand,
   spawnNode,
   spawnTerminal,
-  type NodeOptions,
   type Terminal,
   type TerminalOptions,
 } from '../../src/index.js';
+import type { PtyBackend } from '../../src/process/pty/pty-backend.js';
+import { platform } from '../../src/support/platform.js';
 
 export const fixture = (name: string) => join(import.meta.dirname, '../fixtures', name);
 export const scratch = () => mkdtempSync(join(process.env.TTYSNAP_TEST_FOLDER!, 's-'));

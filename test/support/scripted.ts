@@ -1,11 +1,11 @@
 // A terminal with no PTY and no real time. A test says what its program does, and when.
-import type { Activity, ActivityProbe } from '../../src/program/activity-probe.js';
-import type { Backend, BackendIo, BackendListener } from '../../src/program/backend.js';
 import type { ExitStatus, TerminalOptions } from '../../src/index.js';
+import type { Activity, ActivityProbe } from '../../src/process/activity-probe.js';
+import type { Backend, BackendIo, BackendListener } from '../../src/process/backend.js';
 import { ProbedPace } from '../../src/session/pace/probed.js';
 import { QuietWindowPace } from '../../src/session/pace/quiet-window.js';
 import { Session } from '../../src/session/session.js';
-import { nextTurn, type Clock } from '../../src/support/clock.js';
+import { type Clock, nextTurn } from '../../src/support/clock.js';
 import { Terminal } from '../../src/terminal/terminal.js';
 
 /** Time that jumps to the next timer whenever nothing else is left to do. */

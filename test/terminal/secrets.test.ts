@@ -1,13 +1,13 @@
 import { inspect } from 'node:util';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { Board } from '../../src/observe/live/board.js';
-import { showLocalTerminals } from '../../src/observe/live/local.js';
-import { Redactor } from '../../src/screen/grid/redact.js';
 import { masks, mountTerminal, spawnShell, spawnTerminal, type Terminal } from '../../src/index.js';
+import { Redactor } from '../../src/screen/masks/redact.js';
 import { redactorOf } from '../../src/session/secrets.js';
 import { adviseOption, endingError } from '../../src/session/verdict.js';
-import { recorders } from '../../src/observe/trace/recorder.js';
+import { Board } from '../../src/tools/dashboard/live/board.js';
+import { showLocalTerminals } from '../../src/tools/dashboard/live/local.js';
+import { recorders } from '../../src/tools/trace/recorder.js';
 import { errorOf, nodeFile, sh } from '../support/helpers.js';
 import { failure } from '../support/matchers.js';
 

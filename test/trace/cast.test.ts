@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { parseCast } from '../../src/records/trace/cast.js';
+import { parseCast } from '../../src/tools/trace/cast.js';
 import { Project } from '../support/project.js';
 
 const VERSION_3 = [

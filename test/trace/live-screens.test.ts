@@ -1,11 +1,11 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import type { Terminal } from '../../src/index.js';
-import { ensureTrace, recorders } from '../../src/observe/trace/recorder.js';
-import { parseCast, printCast } from '../../src/records/trace/cast.js';
-import { replay } from '../../src/records/trace/replay.js';
-import { describePiped, gridOfFrame, type Timeline } from '../../src/records/trace/timeline.js';
 import { printGolden } from '../../src/screen/golden/print.js';
+import { parseCast, printCast } from '../../src/tools/trace/cast.js';
+import { ensureTrace, recorders } from '../../src/tools/trace/recorder.js';
+import { replay } from '../../src/tools/trace/replay.js';
+import { describePiped, gridOfFrame, type Timeline } from '../../src/tools/trace/timeline.js';
 import { output } from '../support/arbitraries.js';
 import { sh } from '../support/helpers.js';
 import { BLUE, kitty, sixel } from '../support/images.js';

@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
 import { spawnTerminal, type Terminal } from '../../src/index.js';
-import { printCast, type Cast, type CastEvent } from '../../src/records/trace/cast.js';
-import { recorders } from '../../src/observe/trace/recorder.js';
-import { replay } from '../../src/records/trace/replay.js';
-import { gridOfFrame, type Timeline } from '../../src/records/trace/timeline.js';
+import { type Cast, type CastEvent, printCast } from '../../src/tools/trace/cast.js';
+import { recorders } from '../../src/tools/trace/recorder.js';
+import { replay } from '../../src/tools/trace/replay.js';
+import { gridOfFrame, type Timeline } from '../../src/tools/trace/timeline.js';
 import { openPage, rowsOf, usesFirefox } from '../support/browser.js';
 import { need, sh } from '../support/helpers.js';
 import { Project } from '../support/project.js';

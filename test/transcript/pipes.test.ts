@@ -1,10 +1,10 @@
 import { randomBytes } from 'node:crypto';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { printStyledLine } from '../../src/screen/golden/styled-line.js';
-import { Pen } from '../../src/screen/grid/pen.js';
-import { pipedRow } from '../../src/screen/grid/piped-text.js';
 import { masks, parseScreen, renderScreen, runCommand, spawnShell, type TerminalOptions } from '../../src/index.js';
+import { Pen } from '../../src/screen/cells/pen.js';
+import { pipedRow } from '../../src/screen/cells/piped-text.js';
+import { printStyledLine } from '../../src/screen/golden/styled-line.js';
 import { run, sh } from '../support/helpers.js';
 import { failure } from '../support/matchers.js';
 

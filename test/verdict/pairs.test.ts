@@ -2,12 +2,12 @@
 import '../../src/mount.js';
 import { join } from 'node:path';
 import { describe, type ExpectStatic, type Mock, test, vi } from 'vitest';
-import { checkGoldenFile } from '../../src/assert/check-golden-file.js';
+import { checkGoldenFile } from '../../src/goldens/check-golden-file.js';
 import { mountTerminal, spawnNode, spawnTerminal, type Terminal, type TerminalOptions } from '../../src/index.js';
+import { finishLastInput } from '../../src/session/last-input.js';
 import { adviseMatcher, endingError } from '../../src/session/verdict.js';
 import { start } from '../fixtures/pairs.js';
 import { errorOf, fixture, hasProbe, scratch } from '../support/helpers.js';
-import { finishLastInput } from '../../src/session/last-input.js';
 
 const PROGRAM = fixture('pairs.js');
 const CLOCK = { clock: '2026-01-01T09:00:00Z' };

@@ -1,12 +1,12 @@
 // When a golden is taken and when a comparison gives up, in virtual time.
 import { beforeEach, describe, expect, test, vi } from 'vitest';
-import { expectGolden, type SnapshotOptions } from '../../src/assert/expect-golden.js';
-import type { UpdateMode } from '../../src/assert/slot.js';
+import { expectGolden, type SnapshotOptions } from '../../src/goldens/expect-golden.js';
+import type { UpdateMode } from '../../src/goldens/slot.js';
 import { parseScreen, renderScreen } from '../../src/index.js';
-import { screenOf } from '../../src/session/waiting/subject.js';
-import { scripted } from '../support/scripted.js';
 import { currentScope, type Scope } from '../../src/session/scope.js';
+import { screenOf } from '../../src/session/waiting/subject.js';
 import { shared } from '../../src/support/shared.js';
+import { scripted } from '../support/scripted.js';
 
 type Scripted = ReturnType<typeof scripted>;
 

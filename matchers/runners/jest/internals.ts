@@ -1,13 +1,13 @@
 // All that ttysnap takes from inside Jest: the state of jest-circus, its default runner, and of snapshots and matchers.
-import type { SnapshotStatus } from '../../../src/assert/slot.js';
+import type { SnapshotStatus } from '../../../src/goldens/slot.js';
 import type { TestResult } from '../../../src/session/scope.js';
 import { LONGEST_TIMER_MS } from '../../../src/support/clock.js';
 import { unsupported } from '../../../src/support/errors.js';
 import { type Shape, withShape } from '../../../src/support/shape.js';
 import { isFirstUse } from '../../../src/support/shared.js';
 import { loadedParts } from '../../support/loaded-parts.js';
-import { describeThrown, type Thrown } from '../../support/thrown.js';
 import type { TestTraits } from '../../support/test-scope.js';
+import { describeThrown, type Thrown } from '../../support/thrown.js';
 import { type CommonSnapshotState, SNAPSHOT_STATE_SHAPE } from '../snapshot-state.js';
 
 export type Body = (this: unknown, ...args: unknown[]) => unknown;

@@ -2,8 +2,8 @@
 // its tree are wrapped, which tells each terminal its test.
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { isMainThread } from 'node:worker_threads';
-import { restoreEnvironment } from '../../../src/program/streams/terminal-environment.js';
-import { setRunner } from '../../../src/records/output.js';
+import { restoreEnvironment } from '../../../src/addons/mount/terminal-environment.js';
+import { setRunner } from '../../../src/goldens/run-folder.js';
 import { onSpawn } from '../../../src/session/registry.js';
 import { provideScope } from '../../../src/session/scope.js';
 import { LONGEST_TIMER_MS } from '../../../src/support/clock.js';
@@ -14,25 +14,11 @@ import { FileScope } from '../../support/file-scope.js';
 import { loadedParts } from '../../support/loaded-parts.js';
 import type { TestScope } from '../../support/test-scope.js';
 import type { Thrown } from '../../support/thrown.js';
-import {
-  blocksFrom,
-  blocksIn,
-  circusState,
-  firstError,
-  fullNameOf,
-  liftTimeouts,
-  type Runnable,
-  type SnapshotState,
-  snapshotStateOf,
-  type Test,
-  testsIn,
-  traitsOf,
-  wrap,
-} from './internals.js';
+import { keepGoldensOf } from '../snapshot-state.js';
 import { watchJestSnapshots } from './goldens.js';
+import { blocksFrom, blocksIn, circusState, firstError, fullNameOf, liftTimeouts, type Runnable, type SnapshotState, snapshotStateOf, type Test, testsIn, traitsOf, wrap } from './internals.js';
 import { addLastSteps } from './last-steps.js';
 import { isWatching } from './watch-mode.js';
-import { keepGoldensOf } from '../snapshot-state.js';
 
 /** The part of Jest's globals that ttysnap needs. */
 export interface JestApi extends Record<

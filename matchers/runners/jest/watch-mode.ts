@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { readText } from '../../../src/program/linux/proc.js';
+import { readText } from '../../../src/process/linux/proc.js';
 import { platform } from '../../../src/support/platform.js';
 
 function argumentsOf(pid: number): readonly string[] {

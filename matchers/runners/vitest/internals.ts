@@ -1,6 +1,6 @@
 // All that ttysnap takes from inside Vitest: its snapshot state, its worker, and the built-in matchers.
 import * as vitest from 'vitest';
-import type { SnapshotStatus } from '../../../src/assert/slot.js';
+import type { SnapshotStatus } from '../../../src/goldens/slot.js';
 import { type Shape, withShape } from '../../../src/support/shape.js';
 import { isFirstUse } from '../../../src/support/shared.js';
 import { loadedParts } from '../../support/loaded-parts.js';

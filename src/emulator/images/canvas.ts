@@ -1,7 +1,7 @@
 // The images of one terminal, and how they show in its rows.
-import { makeRow, type Row, styleAt } from '../../screen/grid/grid.js';
-import { IMAGE_CHAR, type Tile, withTiles } from '../../screen/grid/images.js';
-import { blankLook, PLAIN, type Style } from '../../screen/grid/style.js';
+import { makeRow, type Row, styleAt } from '../../screen/cells/grid.js';
+import { IMAGE_CHAR, type Tile, withTiles } from '../../screen/cells/images.js';
+import { blankLook, PLAIN, type Style } from '../../screen/cells/style.js';
 import { TtysnapError } from '../../support/errors.js';
 import { itemAt } from '../../support/required.js';
 import type { RowDecorator, Stamp, VirtualTerminal } from '../virtual-terminal.js';

@@ -1,5 +1,5 @@
 // Joins the three protocols for images to a terminal. Until an image comes, it is no more than a few hooks.
-import type { ImageProtocol } from '../../screen/grid/images.js';
+import type { ImageProtocol } from '../../screen/cells/images.js';
 import { CELL_HEIGHT, CELL_WIDTH } from '../../screen/render/shapes.js';
 import { TtysnapError } from '../../support/errors.js';
 import { required } from '../../support/required.js';

@@ -1,3 +1,4 @@
+import type { Span } from '../../screen/cells/grid.js';
 import {
   boxAround,
   type Drawing,
@@ -6,8 +7,7 @@ import {
   type ScreenImage,
   type ShownCell,
   spansOfCells,
-} from '../../screen/grid/images.js';
-import type { Span } from '../../screen/grid/grid.js';
+} from '../../screen/cells/images.js';
 import { CELL_HEIGHT, CELL_WIDTH } from '../../screen/render/shapes.js';
 import { getOrCreate } from '../../support/collections.js';
 import type { PixelSize } from './decode.js';

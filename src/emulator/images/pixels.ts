@@ -1,6 +1,6 @@
 // The pixels of one image, and what a golden says of them.
 import type * as Crypto from 'node:crypto';
-import type { ScreenImage } from '../../screen/grid/images.js';
+import type { ScreenImage } from '../../screen/cells/images.js';
 import { toHex } from '../../screen/render/theme.js';
 import { load } from '../../support/package.js';
 import { type Bitmap, encodePng, type PixelSize } from './decode.js';

@@ -1,7 +1,7 @@
 // kitty's Unicode placeholders: text that stands for a cell of an image. Its colour is the image's id, and its accents
 // are the row, the column and the highest byte of the id.
-import { type Row, styleAt } from '../../screen/grid/grid.js';
-import { type Color, PALETTE } from '../../screen/grid/style.js';
+import { type Row, styleAt } from '../../screen/cells/grid.js';
+import { type Color, PALETTE } from '../../screen/cells/style.js';
 import { codePointOf } from '../../support/text.js';
 
 export const PLACEHOLDER = '\u{10eeee}';

@@ -1,22 +1,22 @@
-import { makeRow, makeSeparatedRow, type Row } from '../../screen/grid/grid.js';
-import { makeStyle, PALETTE, PLAIN, UNDERLINES, type Color, type Style } from '../../screen/grid/style.js';
-import { advance, toColumns, widthIn, type Widths } from '../../screen/grid/width.js';
+import { makeRow, makeSeparatedRow, type Row } from '../../screen/cells/grid.js';
+import { type Color, makeStyle, PALETTE, PLAIN, type Style, UNDERLINES } from '../../screen/cells/style.js';
+import { advance, toColumns, widthIn, type Widths } from '../../screen/cells/width.js';
 import { itemAt } from '../../support/required.js';
+import type { RowDecorator } from '../virtual-terminal.js';
 import {
   BG,
   CODE_POINT,
-  FG,
-  IS_CLUSTER,
-  WIDTH_SHIFT,
   type Core,
   type Extended,
+  FG,
+  IS_CLUSTER,
   type Line,
+  WIDTH_SHIFT,
   type XtermBuffer,
 } from './internals.js';
 import type { LinkStore } from './links.js';
 import { MOST_CLUSTER_CODE_POINTS } from './printing.js';
 import { stampAt } from './stamps.js';
-import type { RowDecorator } from '../virtual-terminal.js';
 
 const ASCII = Array.from({ length: 128 }, (_, code) => String.fromCharCode(code || 32));
 

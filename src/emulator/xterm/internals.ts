@@ -1,6 +1,6 @@
 // The private parts of @xterm/headless that this folder uses. The package is pinned, because its public API cannot parse
 // without a timer (which fake timers freeze), read cells quickly, or tell the cursor's state.
-import type { CursorShape } from '../../screen/grid/grid.js';
+import type { CursorShape } from '../../screen/cells/grid.js';
 import type { SequenceId } from '../virtual-terminal.js';
 
 // The bits of a cell's three words.

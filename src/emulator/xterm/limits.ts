@@ -1,4 +1,4 @@
-import { MAX_SIZE } from '../../screen/grid/grid.js';
+import { MAX_SIZE } from '../../screen/cells/grid.js';
 import type { Core } from './internals.js';
 
 /** Enough for a megabyte on the clipboard. */

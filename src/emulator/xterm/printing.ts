@@ -1,5 +1,5 @@
-import { advance, stateAfter, type Widths } from '../../screen/grid/width.js';
-import { BG, WIDTH_SHIFT, type Core, type Line } from './internals.js';
+import { advance, stateAfter, type Widths } from '../../screen/cells/width.js';
+import { BG, type Core, type Line, WIDTH_SHIFT } from './internals.js';
 
 /** In code points. */
 export const MOST_CLUSTER_CODE_POINTS = 64;

@@ -1,7 +1,7 @@
 import type { Terminal } from '@xterm/headless';
-import type { Cursor, Row } from '../../screen/grid/grid.js';
-import type { Style } from '../../screen/grid/style.js';
-import { advance } from '../../screen/grid/width.js';
+import type { Cursor, Row } from '../../screen/cells/grid.js';
+import type { Style } from '../../screen/cells/style.js';
+import { advance } from '../../screen/cells/width.js';
 import { load } from '../../support/package.js';
 import type {
   ImageCells,

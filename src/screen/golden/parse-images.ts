@@ -1,8 +1,8 @@
 // Reads the line that a golden has for each image.
-import { IMAGE_PROTOCOLS, type ImageProtocol, type ScreenImage } from '../grid/images.js';
-import type { Row } from '../grid/grid.js';
-import { attachImages } from '../grid/stored-images.js';
 import { quote } from '../../support/text.js';
+import type { Row } from '../cells/grid.js';
+import { IMAGE_PROTOCOLS, type ImageProtocol, type ScreenImage } from '../cells/images.js';
+import { attachImages } from '../cells/stored-images.js';
 import type { Fail } from './parse-transcript.js';
 
 /** The start of such a line, as the source of a pattern. */

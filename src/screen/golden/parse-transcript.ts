@@ -1,7 +1,7 @@
-import { type Grid, PIPED_STREAMS, type PipedStream, type Row } from '../grid/grid.js';
-import { headingOf, transcriptGrid } from '../grid/transcript.js';
 import { itemAt } from '../../support/required.js';
 import { quote } from '../../support/text.js';
+import { type Grid, PIPED_STREAMS, type PipedStream, type Row } from '../cells/grid.js';
+import { headingOf, transcriptGrid } from '../cells/transcript.js';
 import { startOfImageLines, withImageLines } from './parse-images.js';
 import { parseStyledLine } from './styled-line.js';
 

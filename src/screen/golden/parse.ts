@@ -1,9 +1,9 @@
-import { type Cursor, type CursorShape, type Grid, makeRow, MAX_SIZE, type Row, visibleChars } from '../grid/grid.js';
-import { PLAIN, type Style } from '../grid/style.js';
-import { toColumns, type Widths } from '../grid/width.js';
 import { TtysnapError } from '../../support/errors.js';
 import { itemAt } from '../../support/required.js';
 import { count, dedent, quote, trimBlanks } from '../../support/text.js';
+import { type Cursor, type CursorShape, type Grid, makeRow, MAX_SIZE, type Row, visibleChars } from '../cells/grid.js';
+import { PLAIN, type Style } from '../cells/style.js';
+import { toColumns, type Widths } from '../cells/width.js';
 import { startOfImageLines, withImageLines } from './parse-images.js';
 import { type Fail, parseTranscript, TRANSCRIPT_HEADER } from './parse-transcript.js';
 import { parseStyledLine } from './styled-line.js';

@@ -1,9 +1,9 @@
-import { type Grid, type Row, visibleChars } from '../grid/grid.js';
-import { imagesOf } from '../grid/images.js';
-import { withLinkTargets } from '../grid/links.js';
-import { cursorWords } from '../grid/look.js';
-import { isTranscript, trimTranscript } from '../grid/transcript.js';
-import { printImageLine } from '../grid/image-words.js';
+import { type Grid, type Row, visibleChars } from '../cells/grid.js';
+import { printImageLine } from '../cells/image-words.js';
+import { imagesOf } from '../cells/images.js';
+import { withLinkTargets } from '../cells/links.js';
+import { cursorWords } from '../cells/look.js';
+import { isTranscript, trimTranscript } from '../cells/transcript.js';
 import { printStyledLine, protectEnd } from './styled-line.js';
 
 function printTranscriptLine(line: Row): string {

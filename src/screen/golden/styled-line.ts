@@ -1,10 +1,10 @@
 // One row as text with its styles written around it: `> ‹bold blue:Files›`.
-import { isKnownPlain, makeRow, padRow, runsOf, type Row } from '../grid/grid.js';
-import { lookOf } from '../grid/look.js';
-import { PLAIN, styleFromWords, type Style } from '../grid/style.js';
-import { toColumns, type Widths } from '../grid/width.js';
 import { getOrCreate } from '../../support/collections.js';
 import { codePointName, quote } from '../../support/text.js';
+import { isKnownPlain, makeRow, padRow, type Row, runsOf } from '../cells/grid.js';
+import { lookOf } from '../cells/look.js';
+import { PLAIN, type Style, styleFromWords } from '../cells/style.js';
+import { toColumns, type Widths } from '../cells/width.js';
 
 const spellOut = (char: string): string => `‹${codePointName(char.charCodeAt(0))}›`;
 const escape = (text: string): string => text.replace(/[‹›]/g, spellOut);

@@ -1,7 +1,7 @@
-import { runsOf, type Grid, type Row } from '../grid/grid.js';
-import { lookOf } from '../grid/look.js';
-import { FLAGS, PALETTE, UNDERLINES, type CellStyle, type Color } from '../grid/style.js';
 import { trimBlanks } from '../../support/text.js';
+import { type Grid, type Row, runsOf } from '../cells/grid.js';
+import { lookOf } from '../cells/look.js';
+import { type CellStyle, type Color, FLAGS, PALETTE, UNDERLINES } from '../cells/style.js';
 import { channelsOf, resolveColor, type Theme } from './theme.js';
 
 const CODES = {

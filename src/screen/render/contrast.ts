@@ -1,6 +1,6 @@
 // The contrast of text with its background, by the formula of WCAG 2.
 import { itemAt } from '../../support/required.js';
-import { type Grid, runsOf, type Span } from '../grid/grid.js';
+import { type Grid, runsOf, type Span } from '../cells/grid.js';
 import { colorsOf } from './paint.js';
 import { channelsOf, type Theme } from './theme.js';
 

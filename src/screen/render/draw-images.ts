@@ -1,7 +1,7 @@
-import type { Grid, Span } from '../grid/grid.js';
-import { isImageAt, spansOfCells } from '../grid/images.js';
-import { type StoredImage, storeImages } from '../grid/stored-images.js';
 import { itemAt } from '../../support/required.js';
+import type { Grid, Span } from '../cells/grid.js';
+import { isImageAt, spansOfCells } from '../cells/images.js';
+import { type StoredImage, storeImages } from '../cells/stored-images.js';
 import { escapeMarkup } from './paint.js';
 import { CELL_HEIGHT, CELL_WIDTH, pathOfSpans } from './shapes.js';
 

@@ -1,4 +1,4 @@
-import { runsOf, type Grid, type Row } from '../grid/grid.js';
+import { type Grid, type Row, runsOf } from '../cells/grid.js';
 import { drawImages } from './draw-images.js';
 import { colorsOf, drawCursor, drawRow, escapeMarkup, FONT_SIZE, FONTS, piecesOf } from './paint.js';
 import { CELL_HEIGHT, CELL_WIDTH } from './shapes.js';

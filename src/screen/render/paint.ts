@@ -1,10 +1,10 @@
 // What the SVG and HTML renderers share: the colours of a run, and all that is drawn rather than typeset.
-import { charAt, runsOf, type Cursor, type Row, type Run } from '../grid/grid.js';
-import { isImageAt } from '../grid/images.js';
-import type { CellStyle } from '../grid/style.js';
 import { itemAt } from '../../support/required.js';
+import { charAt, type Cursor, type Row, type Run, runsOf } from '../cells/grid.js';
+import { isImageAt } from '../cells/images.js';
+import type { CellStyle } from '../cells/style.js';
 import { CELL_HEIGHT, CELL_WIDTH, rect, shapeOf } from './shapes.js';
-import { channelsOf, resolveColor, toHex, type Theme } from './theme.js';
+import { channelsOf, resolveColor, type Theme, toHex } from './theme.js';
 
 export const FONTS = "'DejaVu Sans Mono',Menlo,Consolas,'Liberation Mono',monospace";
 export const FONT_SIZE = 15;

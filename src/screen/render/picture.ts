@@ -1,9 +1,9 @@
-import { type Grid, makeRow, type Row, type Span, visibleChars } from '../grid/grid.js';
-import { isBlankRow } from '../grid/look.js';
-import { isTranscript } from '../grid/transcript.js';
 import { getOrCreate } from '../../support/collections.js';
 import { itemAt } from '../../support/required.js';
 import { count, trimBlanks } from '../../support/text.js';
+import { type Grid, makeRow, type Row, type Span, visibleChars } from '../cells/grid.js';
+import { isBlankRow } from '../cells/look.js';
+import { isTranscript } from '../cells/transcript.js';
 import { rowToAnsi } from './ansi.js';
 import type { Theme } from './theme.js';
 

@@ -1,6 +1,6 @@
-import { PALETTE, type Color } from '../grid/style.js';
 import { quote } from '../../support/text.js';
-import { checkOptions, invalid, assertString, listOf, oneOf, rule, type Rule } from '../../support/validate.js';
+import { assertString, checkOptions, invalid, listOf, oneOf, rule, type Rule } from '../../support/validate.js';
+import { type Color, PALETTE } from '../cells/style.js';
 import { colorNamed } from './color-names.js';
 
 /** The colours that a program is told about and that pictures use, each as `#rrggbb`. Goldens keep colour names. */

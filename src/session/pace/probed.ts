@@ -1,4 +1,5 @@
-import type { ActivityProbe } from '../../program/activity-probe.js';
+import type { ActivityProbe } from '../../process/activity-probe.js';
+import type { LastKey } from '../last-key.js';
 import { currentScope } from '../scope.js';
 import type { Session } from '../session.js';
 import { DEFAULT_TIMEOUT_MS } from '../waiting/defaults.js';
@@ -15,7 +16,6 @@ import {
 import { BUSY_LOOP_CPU_MS, QuietTimer } from './quiet-timer.js';
 import { RealTimeWatch } from './real-time-watch.js';
 import { untilWorkEnds } from './work.js';
-import type { LastKey } from '../last-key.js';
 
 /** A program that is quiet for this long and leaves input unread is not reading, and is not waited for. */
 const READ_TIMEOUT_MS = 250;

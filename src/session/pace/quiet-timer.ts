@@ -1,4 +1,4 @@
-import type { Activity, ActivityProbe } from '../../program/activity-probe.js';
+import type { Activity, ActivityProbe } from '../../process/activity-probe.js';
 import type { Clock } from '../../support/clock.js';
 
 /** After this much processor time in one wait, the program is taken to be in a busy loop, and time counts again. */

@@ -1,6 +1,6 @@
 // A wait in real time. docs/waiting.md gives its rules.
-import type { ActivityProbe } from '../../program/activity-probe.js';
-import type { Grid } from '../../screen/grid/grid.js';
+import type { ActivityProbe } from '../../process/activity-probe.js';
+import type { Grid } from '../../screen/cells/grid.js';
 import type { Screen } from '../../screen/screen.js';
 import { LONGEST_TIMER_MS, resolvesWithin } from '../../support/clock.js';
 import { openSessions } from '../registry.js';

@@ -1,6 +1,6 @@
-import { differInCaret } from '../../screen/grid/caret.js';
-import type { Grid } from '../../screen/grid/grid.js';
-import { sameLook } from '../../screen/grid/look.js';
+import { differInCaret } from '../../screen/cells/caret.js';
+import type { Grid } from '../../screen/cells/grid.js';
+import { sameLook } from '../../screen/cells/look.js';
 import type { Screen } from '../../screen/screen.js';
 import type { View } from '../waiting/subject.js';
 

@@ -1,5 +1,5 @@
 // Waits while a program that has a probe is at work.
-import type { ActivityProbe } from '../../program/activity-probe.js';
+import type { ActivityProbe } from '../../process/activity-probe.js';
 import type { Session } from '../session.js';
 import { pauseUntilEvent } from '../waiting/pause.js';
 import { LONGEST_STUB_CHAIN_MS } from './pace.js';

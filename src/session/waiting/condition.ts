@@ -1,10 +1,10 @@
-import { toScreenNeedle } from '../../screen/grid/marker.js';
-import { contains } from '../../screen/grid/search.js';
-import { orWrapped, wrappedNeedle } from '../../screen/grid/wrapped-text.js';
 import type { Screen } from '../../screen/screen.js';
+import { toScreenNeedle } from '../../screen/search/marker.js';
+import { contains } from '../../screen/search/search.js';
+import { orWrapped, wrappedNeedle } from '../../screen/search/wrapped-text.js';
 import { isKind } from '../../support/brand.js';
-import type { Condition } from '../options.js';
 import { invalid, isRecord, show } from '../../support/validate.js';
+import type { Condition } from '../options.js';
 
 /** What is wrong with an answer that is truthy whatever the screen shows, if this is one. */
 function faultOf(answer: unknown): string | undefined {

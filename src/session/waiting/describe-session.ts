@@ -1,11 +1,11 @@
 // The end of every failure's message: how the program stood, and what may have held it up.
-import { describeExit } from '../../program/exit-status.js';
-import type { Grid } from '../../screen/grid/grid.js';
+import type { Grid } from '../../screen/cells/grid.js';
 import { drawPicture } from '../../screen/render/picture.js';
+import { type ErrorCode, TtysnapError } from '../../support/errors.js';
+import { describeExit } from '../../support/exit-status.js';
+import { count, paragraphs, quote } from '../../support/text.js';
 import { redactorOf, withoutArguments } from '../secrets.js';
 import type { Session } from '../session.js';
-import { type ErrorCode, TtysnapError } from '../../support/errors.js';
-import { count, paragraphs, quote } from '../../support/text.js';
 import { describeLastLines } from './last-lines.js';
 
 /** The last few lines that came after the latest input and went again, such as a message that timed out. */

@@ -1,24 +1,24 @@
 // What a failed wait says. It has to be enough for someone with only a CI log.
-import { describeExit } from '../../program/exit-status.js';
-import { lookalikeNote } from '../../screen/golden/changes.js';
+import { isTranscript } from '../../screen/cells/transcript.js';
+import { lookalikeNote } from '../../screen/diff/changes.js';
 import { printStyledLine } from '../../screen/golden/styled-line.js';
-import { type Marker, type Needle, toNeedle } from '../../screen/grid/marker.js';
-import { nearest } from '../../screen/grid/nearest.js';
-import { contains, eachHit, rowOfLastHit } from '../../screen/grid/search.js';
-import { isTranscript } from '../../screen/grid/transcript.js';
-import { wrappedNeedle } from '../../screen/grid/wrapped-text.js';
 import { drawPicture } from '../../screen/render/picture.js';
 import type { Screen } from '../../screen/screen.js';
-import type { Condition } from '../options.js';
-import type { Session } from '../session.js';
+import { type Marker, type Needle, toNeedle } from '../../screen/search/marker.js';
+import { nearest } from '../../screen/search/nearest.js';
+import { contains, eachHit, rowOfLastHit } from '../../screen/search/search.js';
+import { wrappedNeedle } from '../../screen/search/wrapped-text.js';
 import type { TtysnapError } from '../../support/errors.js';
+import { describeExit } from '../../support/exit-status.js';
 import { itemAt } from '../../support/required.js';
 import { count, paragraphs, quote, visible } from '../../support/text.js';
 import { show } from '../../support/validate.js';
+import type { Condition } from '../options.js';
+import type { Session } from '../session.js';
 import { describeSession, sessionError } from './describe-session.js';
+import type { Outcome } from './goal.js';
 import { lastLinesOf } from './last-lines.js';
 import { explainMoving, movingCells } from './moving-cells.js';
-import type { Outcome } from './goal.js';
 
 export function describeCondition(condition: Condition): string {
   return typeof condition === 'function'

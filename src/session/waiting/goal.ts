@@ -1,4 +1,4 @@
-import type { Grid } from '../../screen/grid/grid.js';
+import type { Grid } from '../../screen/cells/grid.js';
 import type { Screen } from '../../screen/screen.js';
 import type { WaitOptions } from '../options.js';
 import type { View } from './subject.js';

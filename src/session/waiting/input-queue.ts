@@ -1,11 +1,11 @@
-import { describeExit } from '../../program/exit-status.js';
 import type { Modes } from '../../screen/modes.js';
 import type { Keyboard } from '../../screen/terminal-profile.js';
+import { describeExit } from '../../support/exit-status.js';
 import { signalsIn } from '../ending.js';
+import { ESCAPE } from '../pace/pace.js';
 import { withoutArguments } from '../secrets.js';
 import type { Session } from '../session.js';
 import { errorWithScreen } from './describe-session.js';
-import { ESCAPE } from '../pace/pace.js';
 
 /** One write, encoded at the last moment for the modes that hold then. It may give nothing to send. */
 export type Stroke = (modes: Modes, keyboard: Keyboard) => string | Uint8Array | undefined;

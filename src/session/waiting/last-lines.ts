@@ -1,12 +1,12 @@
-import type { Grid, PipedStream, Row } from '../../screen/grid/grid.js';
-import { readableLines } from '../../screen/grid/piped-text.js';
-import { unwrappedLines } from '../../screen/grid/search.js';
-import { withoutBlankEnd } from '../../screen/grid/transcript.js';
+import type { Grid, PipedStream, Row } from '../../screen/cells/grid.js';
+import { readableLines } from '../../screen/cells/piped-text.js';
+import { withoutBlankEnd } from '../../screen/cells/transcript.js';
 import { MOST_LINE_CELLS, MOST_PICTURE_ROWS } from '../../screen/render/picture.js';
-import { PipedLines } from '../piped-lines.js';
-import type { Session } from '../session.js';
+import { unwrappedLines } from '../../screen/search/search.js';
 import { required } from '../../support/required.js';
 import { count, trimBlanks } from '../../support/text.js';
+import { PipedLines } from '../piped-lines.js';
+import type { Session } from '../session.js';
 
 // The end of what a program printed, for a failure whose picture does not show it.
 

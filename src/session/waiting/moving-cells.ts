@@ -1,11 +1,11 @@
 // What a failure says of a screen that never stopped changing.
-import { describeSpan, listChanges } from '../../screen/golden/changes.js';
-import { compareImages } from '../../screen/grid/compare-images.js';
-import { changedSpans } from '../../screen/grid/compare-rows.js';
-import { compare } from '../../screen/grid/compare.js';
-import { type Grid, type Span, spansWhere, textOfSpan } from '../../screen/grid/grid.js';
-import { cursorWords } from '../../screen/grid/look.js';
-import { isTranscript } from '../../screen/grid/transcript.js';
+import { type Grid, type Span, spansWhere, textOfSpan } from '../../screen/cells/grid.js';
+import { cursorWords } from '../../screen/cells/look.js';
+import { isTranscript } from '../../screen/cells/transcript.js';
+import { describeSpan, listChanges } from '../../screen/diff/changes.js';
+import { compareImages } from '../../screen/diff/compare-images.js';
+import { changedSpans } from '../../screen/diff/compare-rows.js';
+import { compare } from '../../screen/diff/compare.js';
 import { itemAt } from '../../support/required.js';
 import { count, quote } from '../../support/text.js';
 

@@ -1,6 +1,6 @@
 // How the last key bears on a wait. These are the rules by which a check judges the program's answer to that key.
-import { blankScreenLike } from '../../screen/erase.js';
 import type { Screen } from '../../screen/screen.js';
+import { blankScreenLike } from '../../screen/search/erase.js';
 import type { Finding } from '../last-key.js';
 import { DEFAULT_SETTLE_MS } from './defaults.js';
 import { type Goal, GOALS, type WaitRequest } from './goal.js';

@@ -1,6 +1,9 @@
-import type { ExitStatus } from '../../program/exit-status.js';
-import { MARKER_RULES } from '../../screen/grid/wrapped-text.js';
 import { Screen } from '../../screen/screen.js';
+import { MARKER_RULES } from '../../screen/search/wrapped-text.js';
+import { TtysnapError } from '../../support/errors.js';
+import type { ExitStatus } from '../../support/exit-status.js';
+import { required } from '../../support/required.js';
+import { checkOptions } from '../../support/validate.js';
 import {
   type Condition,
   MARKER_WAIT_RULES,
@@ -10,14 +13,11 @@ import {
   type WaitOptions,
 } from '../options.js';
 import type { Session } from '../session.js';
-import { required } from '../../support/required.js';
-import { checkOptions } from '../../support/validate.js';
 import { toAbsenceTest, toTest } from './condition.js';
 import { describeCondition, waitError } from './diagnosis.js';
 import type { Outcome, WaitRequest } from './goal.js';
 import { screenOf, type Subject } from './subject.js';
 import { wait } from './wait.js';
-import { TtysnapError } from '../../support/errors.js';
 
 /** Makes a wait that was met a step of the trace, or throws the full account of why it was not met. */
 function conclude(session: Session, outcome: Outcome, what: string, marker?: Condition): Screen {

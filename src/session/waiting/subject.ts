@@ -1,4 +1,4 @@
-import type { Grid, PipedStream } from '../../screen/grid/grid.js';
+import type { Grid, PipedStream } from '../../screen/cells/grid.js';
 import type { Screen } from '../../screen/screen.js';
 import type { Moment } from '../last-key.js';
 import type { Session } from '../session.js';

@@ -1,0 +1,86 @@
+// Moves the virtual clock of a program, and only ever while the program rests.
+import { currentScope } from '../../session/scope.js';
+import type { Session } from '../../session/session.js';
+import { errorWithScreen } from '../../session/waiting/describe-session.js';
+import { pauseUntilEvent } from '../../session/waiting/pause.js';
+import type { ProgramClock, Standing } from './program-clock.js';
+
+/** So many timers at one instant are taken for a chain that never ends. */
+const MOST_TIMERS_AT_ONCE = 10_000;
+/** When real time runs out first, this many are enough to blame them. */
+const SUSPECT_TIMERS_AT_ONCE = 50;
+const LONGEST_SAMPLE_GAP_MS = 20;
+
+/** One call's hold on the clock. Its real time runs out only while the clock stands still. */
+export class ClockDriver {
+  readonly #session: Session;
+  readonly #clock: ProgramClock;
+  readonly #answerMs: number;
+  readonly #realTimeoutMs: number;
+  readonly #testDeadline: number;
+  #movedAt: number;
+  #stepsAtSample: number = 0;
+  #timersAtOnce: number = 0;
+  #pauseCount: number = 0;
+
+  constructor(session: Session, clock: ProgramClock, answerMs: number, realTimeoutMs: number) {
+    this.#session = session;
+    this.#clock = clock;
+    this.#answerMs = answerMs;
+    this.#realTimeoutMs = realTimeoutMs;
+    this.#movedAt = session.clock.now();
+    this.#testDeadline = this.#movedAt + (currentScope()?.timeLeftMs ?? Infinity);
+  }
+
+  get elapsedMs(): number {
+    return this.#clock.elapsedMs;
+  }
+
+  get isOutOfTime(): boolean {
+    return this.#session.clock.now() >= Math.min(this.#movedAt + this.#realTimeoutMs, this.#testDeadline);
+  }
+
+  get isTestOutOfTime(): boolean {
+    return this.#session.clock.now() >= this.#testDeadline;
+  }
+
+  /** How the program stands. Timers with no delay are part of its work, and run first. */
+  async sample(): Promise<Standing> {
+    this.#stepsAtSample = this.#clock.stepCount;
+    const standing = await this.#clock.sample(this.#answerMs);
+    const { awaited } = this.#session.backend;
+    if (awaited && standing.state === 'resting') return { state: 'awaiting', reason: awaited };
+    if (standing.state !== 'resting' || standing.nextTimerMs > this.elapsedMs) return standing;
+    this.#timersAtOnce++;
+    if (this.#timersAtOnce > MOST_TIMERS_AT_ONCE) this.assertNoEndlessChain();
+    this.step(this.elapsedMs);
+    return { state: 'working', reason: 'runs a timer' };
+  }
+
+  /** Runs the next timer, or moves to `limitMs`, unless another call has moved the clock since the last sample. */
+  step(limitMs: number): void {
+    if (this.#stepsAtSample !== this.#clock.stepCount) return;
+    const before = this.elapsedMs;
+    this.#clock.step(limitMs);
+    this.#pauseCount = 0;
+    if (this.elapsedMs === before) return;
+    this.#movedAt = this.#session.clock.now();
+    this.#timersAtOnce = 0;
+  }
+
+  /** Lets real time pass before the next sample. */
+  async pause(): Promise<void> {
+    const gapMs = Math.min(Math.floor(this.#pauseCount / 4), LONGEST_SAMPLE_GAP_MS);
+    this.#pauseCount++;
+    await pauseUntilEvent(this.#session, this.#session.eventCount, gapMs);
+  }
+
+  /** For a call that is about to give up. */
+  assertNoEndlessChain(): void {
+    if (this.#timersAtOnce < SUSPECT_TIMERS_AT_ONCE) return;
+    throw errorWithScreen(this.#session, 'WAIT_TIMEOUT', [
+      `The virtual clock cannot move: the program has run ${this.#timersAtOnce} timers with no delay, and sets more.`,
+      'Look for a setTimeout(…, 0) that sets itself again. Give it a delay, or test this program without clock.',
+    ]);
+  }
+}

@@ -1,0 +1,71 @@
+// A check that was true before a key runs the timers that are due just after it. Goldens depend on where the clock
+// stands, so the time that this takes is only borrowed: the next wait or `advance` moves the clock that much less.
+import type { LastKey, Moment } from '../../session/last-key.js';
+import type { Session } from '../../session/session.js';
+import type { ProgramClock } from './program-clock.js';
+
+/** What showed during a stretch of borrowed time. */
+interface Stretch {
+  readonly moment: Moment;
+  readonly lengthMs: number;
+}
+
+/** How far a virtual clock is ahead of where the test's waits and `advance` calls have put it. */
+export class ClockLead {
+  readonly #session: Session;
+  readonly #clock: ProgramClock;
+  #leadMs: number = 0;
+  #stretches: Stretch[] = [];
+  #key: { readonly key?: LastKey; readonly sentAtMs: number; readonly leadMs: number } = { sentAtMs: 0, leadMs: 0 };
+
+  constructor(session: Session, clock: ProgramClock) {
+    this.#session = session;
+    this.#clock = clock;
+  }
+
+  /** The virtual time of the last key. */
+  get keySentAtMs(): number {
+    return this.#key.sentAtMs;
+  }
+
+  /** The timers that the last key has set are this much later than the test reckons. */
+  get leadAtKeyMs(): number {
+    return this.#key.leadMs;
+  }
+
+  /** To be called before the clock moves. */
+  followKey(): void {
+    const { lastKey } = this.#session;
+    if (lastKey === this.#key.key) return;
+    this.#key = { key: lastKey, sentAtMs: this.#clock.elapsedMs, leadMs: this.#leadMs };
+    this.#stretches = [];
+  }
+
+  /** Notes that the clock is about to move by `lengthMs` that nobody has asked for. */
+  borrow(lengthMs: number): void {
+    this.#stretches.push({ moment: this.#session.moment(), lengthMs });
+    this.#leadMs += lengthMs;
+  }
+
+  /** Pays back the time that a wait would have spent on its search, had none been borrowed. */
+  searchBorrowedTime(holdsAt: (moment: Moment) => boolean): void {
+    for (let next = this.#stretches[0]; next && !holdsAt(next.moment); next = this.#stretches[0]) {
+      this.#leadMs -= next.lengthMs;
+      this.#stretches.shift();
+    }
+  }
+
+  /** Pays back what it can of `ms`, and gives the rest, by which the clock still has to move. */
+  payBack(ms: number): number {
+    const paidMs = Math.min(ms, this.#leadMs);
+    this.#leadMs -= paidMs;
+    if (paidMs > 0) this.#stretches = [];
+    return ms - paidMs;
+  }
+
+  /** A wait has searched on beyond the borrowed time. */
+  clear(): void {
+    this.#leadMs = 0;
+    this.#stretches = [];
+  }
+}

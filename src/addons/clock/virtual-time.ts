@@ -1,0 +1,134 @@
+import {
+  ESCAPE,
+  ESCAPE_HOLD_MS,
+  type Pace,
+  type Stall,
+  type VirtualTime,
+  type Wait,
+  type Watch,
+} from '../../session/pace/pace.js';
+import { longestInputWaitMs } from '../../session/pace/probed.js';
+import type { Session } from '../../session/session.js';
+import { errorWithScreen } from '../../session/waiting/describe-session.js';
+import { isDebugging } from '../../support/debugging.js';
+import { ClockDriver } from './clock-driver.js';
+import { ClockLead } from './clock-lead.js';
+import type { ProgramClock } from './program-clock.js';
+import { VirtualWatch } from './virtual-watch.js';
+
+const LONGEST_ANSWER_MS = 250;
+
+/** For a program with a virtual clock, which moves only while the program rests. `realPace` knows of its input. */
+export class VirtualTimePace implements Pace, VirtualTime {
+  readonly virtualTime: VirtualTime = this;
+  readonly #session: Session;
+  readonly #clock: ProgramClock;
+  readonly #realPace: Pace;
+  readonly #lead: ClockLead;
+  #isAlwaysBusy: boolean = false;
+
+  constructor(session: Session, clock: ProgramClock, realPace: Pace) {
+    this.#session = session;
+    this.#clock = clock;
+    this.#realPace = realPace;
+    this.#lead = new ClockLead(session, clock);
+  }
+
+  /** Every key finds the program in the same state, since none arrives while it works. */
+  async beforeInput(): Promise<void> {
+    const hasFinished = await this.finishWork(this.#isAlwaysBusy ? 0 : longestInputWaitMs(this.#session));
+    this.#isAlwaysBusy = !hasFinished;
+  }
+
+  async afterInput(data: string | Uint8Array | undefined): Promise<void> {
+    await this.#realPace.afterInput(data);
+    if (data !== ESCAPE || this.#isAlwaysBusy) return;
+    const session = this.#session;
+    const { lastKey, clock } = session;
+    // Only what shows at rest counts, and for as long as it does in the program's time.
+    lastKey.stopWatching(clock.now());
+    await this.advance(ESCAPE_HOLD_MS, () => lastKey.noteRead({ ...session.moment(), at: this.#clock.elapsedMs }));
+    lastKey.stopWatching(this.#clock.elapsedMs);
+  }
+
+  /** Timers with no delay are part of the answer, and may call a stub in their turn. */
+  async untilAnswered(): Promise<void> {
+    await this.#realPace.untilAnswered();
+    const { stepCount } = this.#clock;
+    await this.finishWork(this.#isAlwaysBusy ? 0 : LONGEST_ANSWER_MS);
+    if (this.#clock.stepCount !== stepCount) await this.#realPace.untilAnswered();
+  }
+
+  begin(wait: Wait): Watch {
+    const driver = new ClockDriver(
+      this.#session,
+      this.#clock,
+      wait.settleMs,
+      wait.isLifted ? Infinity : wait.timeoutMs,
+    );
+    return new VirtualWatch(wait, driver, this.#lead, this.#realPace.begin(wait));
+  }
+
+  sleepsFor(ms: number): Promise<boolean> {
+    return this.#realPace.sleepsFor(ms);
+  }
+
+  nextTimeoutMs(): Promise<number> {
+    return this.#realPace.nextTimeoutMs();
+  }
+
+  explain(): Promise<string | undefined> {
+    return this.#realPace.explain();
+  }
+
+  findStall(patienceMs: number): Promise<Stall | undefined> {
+    return this.#realPace.findStall(patienceMs);
+  }
+
+  describe(): string[] {
+    const { elapsedMs, standing, nextTimerAtRestMs } = this.#clock;
+    const time = `Virtual time: ${new Date(this.now()).toISOString()}, ${elapsedMs} ms after the start`;
+    if (this.#session.isOver) return [time];
+    const notes =
+      standing.state === 'resting' ? [time] : [time, `The clock waits, since the program ${standing.reason}.`];
+    if (!this.#session.input.hasSetClock || nextTimerAtRestMs === Infinity) return notes;
+    const remedy = `To reach the next timer, add: await term.clock.advance(${nextTimerAtRestMs - elapsedMs});`;
+    return [...notes, `After clock.advance, a matcher looks no further ahead than settle. ${remedy}`];
+  }
+
+  now(): number {
+    return this.#clock.startTime + this.#clock.elapsedMs;
+  }
+
+  async advance(ms: number, onRest?: () => void): Promise<void> {
+    const session = this.#session;
+    const driver = this.#driverFor(isDebugging() ? Infinity : session.timeoutMs);
+    this.#lead.followKey();
+    const endMs = driver.elapsedMs + this.#lead.payBack(ms);
+    while (!session.isOver) {
+      const { state } = await driver.sample();
+      if (state === 'resting') onRest?.();
+      if (state === 'resting' && driver.elapsedMs >= endMs) return;
+      if (driver.isOutOfTime) {
+        driver.assertNoEndlessChain();
+        const cause = `Timed out while moving the clock by ${ms} ms, with ${endMs - driver.elapsedMs} to go.`;
+        throw errorWithScreen(session, 'WAIT_TIMEOUT', cause);
+      }
+      if (state === 'resting') driver.step(endMs);
+      else await driver.pause();
+    }
+  }
+
+  async finishWork(realTimeoutMs: number): Promise<boolean> {
+    const driver = this.#driverFor(realTimeoutMs);
+    while (!this.#session.isOver && (await driver.sample()).state === 'working') {
+      if (driver.isOutOfTime) return false;
+      await driver.pause();
+    }
+    return true;
+  }
+
+  #driverFor(realTimeoutMs: number): ClockDriver {
+    return new ClockDriver(this.#session, this.#clock, this.#session.settleMs, realTimeoutMs);
+  }
+}

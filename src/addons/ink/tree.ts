@@ -1,0 +1,156 @@
+import { performance, type PerformanceMeasure } from 'node:perf_hooks';
+import { Box, type DOMElement, type Instance, render as renderInk, type RenderOptions } from 'ink';
+import { Component, createElement, type ReactElement, type ReactNode, version } from 'react';
+import { type Shape, withShape } from '../../support/shape.js';
+import { isRecord } from '../../support/validate.js';
+import type { ComponentScope } from '../mount/component-scope.js';
+import { borrowRunningCode, type Owner, takeOverTask } from '../mount/origin.js';
+import { assertReactTasksAreBound } from '../mount/react-tasks.js';
+import type { StreamBackend, TerminalIo } from '../mount/stream-backend.js';
+
+interface BoundaryProps {
+  readonly owner: StreamBackend;
+  readonly children?: ReactNode;
+}
+
+/** Before it renders one tree, React 18 runs the effects that another has left pending. */
+const RUNS_EFFECTS_OF_OTHER_TREES = version.startsWith('18.');
+
+interface Fiber {
+  readonly return: Fiber | null;
+  readonly stateNode: unknown;
+}
+
+interface FiberRoot {
+  current: unknown;
+  /** React 18 throws such an error instead. */
+  onUncaughtError?: (error: unknown) => void;
+}
+
+function fiberRootOf(instance: Component): FiberRoot {
+  let { _reactInternals: fiber } = withShape<{ _reactInternals: Fiber }>(
+    instance,
+    { _reactInternals: 'object' },
+    'React',
+  );
+  while (fiber.return) fiber = fiber.return;
+  return withShape<Pick<FiberRoot, 'current'>>(fiber.stateNode, { current: 'object' }, 'React');
+}
+
+/**
+ * React works on a tree in a task that somebody else may have asked for: another mount, or the test as it changes a
+ * store. It reads `current` of the tree's root before each piece of work, and from there on the task is this mount's.
+ */
+function claimWorkOnTree(root: FiberRoot, owner: Owner): void {
+  let { current } = root;
+  Object.defineProperty(root, 'current', {
+    get() {
+      takeOverTask(owner);
+      if (RUNS_EFFECTS_OF_OTHER_TREES) borrowRunningCode(owner);
+      return current;
+    },
+    set(next) {
+      current = next;
+    },
+  });
+}
+
+/** Takes an error before Ink can paint it, so that it fails the test and never becomes a golden. */
+class Boundary extends Component<BoundaryProps, { hasFailed: boolean }> {
+  override state = { hasFailed: false };
+
+  static getDerivedStateFromError(): { hasFailed: boolean } {
+    return { hasFailed: true };
+  }
+
+  override componentDidCatch(error: unknown): void {
+    this.props.owner.fail(error);
+  }
+
+  override componentDidMount(): void {
+    const { owner } = this.props;
+    const root = fiberRootOf(this);
+    claimWorkOnTree(root, owner);
+    // As the tree unmounts, this boundary goes too, and Ink drops what the cleanup of an effect throws.
+    root.onUncaughtError = (error) => owner.failEvenIfClosing(error);
+  }
+
+  override render(): ReactNode {
+    return this.state.hasFailed ? null : this.props.children;
+  }
+}
+
+/** A type of its own, so that React does not reuse its hidden box for a `Box` of the test's. */
+function Placeholder({ findRoot }: { findRoot: (box: DOMElement | null) => void }): ReactNode {
+  return createElement(Box, { ref: findRoot, display: 'none' });
+}
+
+type Root = DOMElement & Required<Pick<DOMElement, 'onRender' | 'onImmediateRender'>>;
+
+const ROOT_SHAPE: Shape<Root> = { onRender: 'function', onImmediateRender: 'function', childNodes: 'object' };
+
+/** Ink paints at most 30 times a second, on a timer that fake timers freeze. Ink 5 has no `maxFps`. */
+function paintAtOnce(root: Root, scope: ComponentScope): void {
+  (root.onRender as { cancel?(): void }).cancel?.();
+  const paint = root.onImmediateRender;
+  // Each paint goes through one more throttle, which lets it pass at once but still sets a timer.
+  root.onRender = () => scope.runUnwatched(paint);
+}
+
+/** React's development build records each render for a profiler, and Node keeps those records for ever. */
+function clearReactMeasures(): void {
+  const measures = performance.getEntriesByType('measure') as PerformanceMeasure[];
+  const names = measures.filter(({ detail }) => isRecord(detail) && 'devtools' in detail).map(({ name }) => name);
+  for (const name of new Set(names)) performance.clearMeasures(name);
+}
+
+const hasText = (node: DOMElement['childNodes'][number]): boolean =>
+  'nodeValue' in node ? node.nodeValue.trim() !== '' : node.childNodes.some(hasText);
+
+/** Options for Ink's own `render`. */
+export type InkRenderOptions = Omit<RenderOptions, 'stdin' | 'stdout' | 'stderr' | 'debug'>;
+
+/** One tree of Ink's on a terminal's streams. */
+export class InkTree {
+  readonly exited: Promise<unknown>;
+  readonly #instance: Instance;
+  readonly #owner: StreamBackend;
+  #root: DOMElement | undefined;
+
+  constructor(
+    { stdin, stdout, stderr, signal }: TerminalIo,
+    options: InkRenderOptions | undefined,
+    backend: StreamBackend,
+  ) {
+    assertReactTasksAreBound();
+    this.#owner = backend;
+    const findRoot = (box: DOMElement | null): void => {
+      if (!box) return;
+      const root = withShape(box.parentNode, ROOT_SHAPE, 'Ink');
+      this.#root = root;
+      paintAtOnce(root, backend.probe);
+    };
+    // Ink notices an exit only once it has been asked to wait for one, so the component comes after that.
+    const empty = createElement(Boundary, { owner: backend }, createElement(Placeholder, { findRoot }));
+    this.#instance = renderInk(empty, { maxFps: 0, ...options, stdin, stdout, stderr });
+    if (RUNS_EFFECTS_OF_OTHER_TREES) borrowRunningCode(backend);
+    this.exited = this.#instance.waitUntilExit();
+    signal.addEventListener('abort', () => {
+      this.unmount();
+      clearReactMeasures();
+    });
+  }
+
+  /** Whether it has been rendered, and holds no text. */
+  get isEmpty(): boolean {
+    return this.#root !== undefined && !hasText(this.#root);
+  }
+
+  show(element: ReactElement): void {
+    this.#instance.rerender(createElement(Boundary, { owner: this.#owner }, element));
+  }
+
+  unmount(): void {
+    this.#instance.unmount();
+  }
+}

@@ -1,0 +1,87 @@
+import type { Activity, ActivityProbe } from '../../process/activity-probe.js';
+import { now } from '../../support/clock.js';
+import type { ProgramLink, Report } from './program-link.js';
+
+/** Work that goes on for this long may be a wait in disguise, such as a synchronous read of the terminal. */
+const LONGEST_WORK_MS = 2000;
+const CHILD_START_MS = 250;
+
+export const NO_ANSWER = 'does not answer: it has blocked its event loop, is still starting, or is about to exit';
+
+export const UNKNOWN_NODE = 'runs on a version of Node whose timers and handles ttysnap cannot read';
+
+export function workIn(report: Report): string | undefined {
+  return report.work ?? (report.inputStanding === 'unread' ? 'has not read its input' : undefined);
+}
+
+function wakeSourceIn(
+  { outside, isBlind, inputStanding, askedAt, realTimerMs = Infinity }: Report,
+  horizonMs: number,
+): string | undefined {
+  if (process.env.TTYSNAP_IDLE_PROBE === '0') return 'is not asked, because of TTYSNAP_IDLE_PROBE=0';
+  if (isBlind) return UNKNOWN_NODE;
+  if (outside) return outside;
+  if (inputStanding === 'uncertain') return 'has not read its input';
+  const leftMs = askedAt + realTimerMs - now();
+  const isDue = realTimerMs !== Infinity && leftMs <= horizonMs;
+  return isDue ? `has a timer that is due in ${Math.max(Math.ceil(leftMs), 0)} ms` : undefined;
+}
+
+/** Asks a Node program itself. Where the system has a probe, that tells what the program cannot. */
+export class NodeProbe implements ActivityProbe {
+  readonly #link: ProgramLink;
+  readonly #system: ActivityProbe | undefined;
+  #workingSince: number | undefined;
+  #cpuMs: number = 0;
+  #sampledAt: number = now();
+
+  constructor(link: ProgramLink, system: ActivityProbe | undefined) {
+    this.#link = link;
+    this.#system = system;
+  }
+
+  async hasUnreadInput(): Promise<boolean> {
+    if (this.#system) return this.#system.hasUnreadInput();
+    const report = await this.#link.report();
+    return !report || report.inputStanding === 'unread';
+  }
+
+  async sample(horizonMs?: number): Promise<Activity> {
+    const report = await this.#link.report();
+    const work = report ? (workIn(report) ?? this.#unseenWorkIn(report)) : NO_ANSWER;
+    const isWorking = this.#timeWork(work !== undefined);
+    const wakeSource = work ?? (report && wakeSourceIn(report, horizonMs ?? 0));
+    if (!wakeSource) return { state: horizonMs === undefined ? 'unknown' : 'idle', cpuMs: this.#cpuMs };
+
+    const system = await this.#system?.sample();
+    if (system) this.#cpuMs = system.cpuMs;
+    // A program that neither answers nor computes is blocked, unless its answer is on the way.
+    const isBlocked = !report && system?.state === 'unknown' && !(await this.#link.report());
+    const isBusy = system?.state === 'busy' || (isWorking && !isBlocked);
+    return { state: isBusy ? 'busy' : 'unknown', cpuMs: this.#cpuMs, reason: `The program ${wakeSource}.` };
+  }
+
+  async nextTimeoutMs(): Promise<number | undefined> {
+    // On a busy machine an answer may be late. A program that is blocked gives none, and runs no timer either.
+    let report = await this.#link.report();
+    const deadline = now() + LONGEST_WORK_MS;
+    while (!report && now() < deadline && (await this.#system?.sample())?.state === 'busy') {
+      report = await this.#link.report();
+    }
+    return (report ?? (await this.#link.report()))?.timeoutMs;
+  }
+
+  /** Where the system does not show whether a child computes, one that has just started is taken to. */
+  #unseenWorkIn({ youngestChildMs = Infinity }: Report): string | undefined {
+    return !this.#system && youngestChildMs < CHILD_START_MS ? 'has just started a child' : undefined;
+  }
+
+  /** Tells whether the work is still taken for work. Without a system's probe, its time stands in for processor time. */
+  #timeWork(hasWork: boolean): boolean {
+    const time = now();
+    if (this.#workingSince !== undefined && !this.#system) this.#cpuMs += time - this.#sampledAt;
+    this.#sampledAt = time;
+    this.#workingSince = hasWork ? (this.#workingSince ?? time) : undefined;
+    return this.#workingSince !== undefined && time - this.#workingSince < LONGEST_WORK_MS;
+  }
+}

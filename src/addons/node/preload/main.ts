@@ -1,0 +1,83 @@
+// Loaded with --require, before the program. It answers the test's questions, and shows the program nothing of itself.
+import { writeSync } from 'node:fs';
+import { connect } from 'node:net';
+import { isatty } from 'node:tty';
+import { readMessages, toLine } from '../../../support/ndjson.js';
+import { load } from '../../../support/package.js';
+import { Patches } from '../../../support/patches.js';
+import { installVirtualClock } from '../../clock/install-clock.js';
+import { setImmediate } from '../../clock/real-time.js';
+import { Requests } from '../../clock/requests.js';
+import { generatorsFor, seedRandomness } from '../../clock/seeded-random.js';
+import { VirtualTimers } from '../../clock/virtual-timers.js';
+import { type Command, FENCE, type Notice, type PreloadSettings, SETTINGS_VARIABLE } from '../messages.js';
+import { ScriptLog } from './script-log.js';
+import { Surveyor } from './surveyor.js';
+
+const LONGEST_COMMAND = 1000;
+const STANDARD_OUTPUTS = [1, 2];
+
+/** Tells whether there was a terminal to write it to. */
+function writeFence(): boolean {
+  const fd = STANDARD_OUTPUTS.find(isatty);
+  if (fd !== undefined) writeSync(fd, FENCE);
+  return fd !== undefined;
+}
+
+function openInspector(): string | undefined {
+  const inspector = load('node:inspector') as typeof import('node:inspector');
+  if (inspector.url() === undefined) inspector.open(0, '127.0.0.1');
+  return inspector.url();
+}
+
+function serve({ address, startTime, seed, scriptLog, opensInspector }: PreloadSettings): void {
+  // The test's process may go first, and the hang-up then ends the program.
+  const socket = connect(address)
+    .on('error', () => {})
+    .unref();
+  const send = (notice: Notice): void => void socket.write(toLine(notice));
+  const url = opensInspector ? openInspector() : undefined;
+  if (url) send({ name: 'inspector', url });
+  const scripts = scriptLog && new ScriptLog(scriptLog);
+  const patches = new Patches();
+  const timers = startTime === undefined ? undefined : new VirtualTimers(startTime);
+  const surveyor = new Surveyor(timers && new Requests(patches));
+  if (timers) installVirtualClock(patches, () => timers);
+  const generators = seed === undefined ? undefined : generatorsFor(seed);
+  if (generators) seedRandomness(patches, () => generators);
+
+  function obey(command: Command): void {
+    switch (command.name) {
+      case 'step':
+        // What a timer throws must reach Node as the program's own error.
+        setImmediate(() => timers?.queue.step(command.limitMs));
+        break;
+      case 'survey':
+        surveyor.survey((found) => {
+          const hasWrittenFence = command.writesFence && writeFence();
+          const virtual = timers && { virtualTime: timers.reading, timeoutMs: timers.nextTimeoutMs };
+          send({ name: 'survey', survey: { ...found, ...virtual }, hasWrittenFence });
+        });
+        break;
+      case 'save-scripts':
+        scripts?.save();
+        if (process.env.NODE_V8_COVERAGE) (load('node:v8') as typeof import('node:v8')).takeCoverage();
+        send({ name: 'scripts-saved' });
+        break;
+    }
+  }
+  readMessages(
+    socket,
+    LONGEST_COMMAND,
+    (message) => obey(message as Command),
+    () => socket.destroy(),
+  );
+}
+
+const settings = process.env[SETTINGS_VARIABLE];
+if (settings !== undefined) {
+  // A child would inherit both, and a worker, which loads this file too, the first. Our flag is the first one.
+  delete process.env[SETTINGS_VARIABLE];
+  process.execArgv.splice(0, 2);
+  serve(JSON.parse(settings) as PreloadSettings);
+}

@@ -1,0 +1,105 @@
+// Keys, output and questions travel by different channels. This puts them in order.
+import type { InstrumentedTerminal } from '../../process/pty/instrument.js';
+import { now, REAL_CLOCK, resolvesWithin } from '../../support/clock.js';
+import type { ControlChannel } from './control-channel.js';
+import { InputLedger, type InputStanding } from './input-ledger.js';
+import type { Survey } from './messages.js';
+import type { OutputFence } from './output-fence.js';
+
+/** A survey, taken after all input was sent. What the program wrote before it has been parsed. */
+export interface Report extends Survey {
+  readonly askedAt: number;
+  readonly answeredAt: number;
+  readonly inputStanding: InputStanding;
+}
+
+interface Inquiry {
+  /** How often something had been sent to the program when it began. */
+  readonly sendCount: number;
+  readonly report: Promise<Report | undefined>;
+}
+
+/** A caller gets its turn back after this long, so that a blocked program cannot hang a wait. */
+const ANSWER_WAIT_MS = 20;
+const QUICK_SAMPLES = 4;
+const MOST_SAMPLES = 8;
+
+export class ProgramLink {
+  readonly #terminal: InstrumentedTerminal;
+  readonly #channel: ControlChannel;
+  readonly #fence: OutputFence | undefined;
+  readonly #ledger = new InputLedger();
+  #sendCount: number = 0;
+  #lastSentAt: number = now();
+  #inquiry: Inquiry | undefined;
+
+  constructor(terminal: InstrumentedTerminal, channel: ControlChannel, fence: OutputFence | undefined) {
+    this.#terminal = terminal;
+    this.#channel = channel;
+    this.#fence = fence;
+  }
+
+  get lastSentAt(): number {
+    return this.#lastSentAt;
+  }
+
+  /** Something has been sent that may wake the program, so an answer that is on its way says nothing. */
+  noteSent(inputBytes: number = 0): void {
+    this.#sendCount++;
+    this.#lastSentAt = now();
+    if (inputBytes > 0) this.#ledger.noteSent(inputBytes, now());
+  }
+
+  step(limitMs: number): void {
+    this.noteSent();
+    this.#channel.send({ name: 'step', limitMs });
+  }
+
+  /** Gives nothing while the program does not answer. The question then stays open for the next call. */
+  async report(): Promise<Report | undefined> {
+    this.#inquiry ??= { sendCount: this.#sendCount, report: this.#inquire() };
+    const inquiry = this.#inquiry;
+    if (!(await resolvesWithin(inquiry.report, ANSWER_WAIT_MS))) return undefined;
+    const report = await inquiry.report;
+    if (this.#inquiry === inquiry) this.#inquiry = undefined;
+    const isCurrent = inquiry.sendCount === this.#sendCount;
+    return isCurrent || !report ? report : { ...report, work: 'has just been sent something', virtualTime: undefined };
+  }
+
+  /**
+   * The preload knows only some kinds of work, so the system confirms that nothing computes. It is asked before the
+   * survey, which then comes after the end of any work. The program may need a moment to sleep after its last answer.
+   */
+  async #isComputing(): Promise<boolean> {
+    const { probe } = this.#terminal;
+    if (!probe) return false;
+    for (let samples = 0; samples < MOST_SAMPLES; samples++) {
+      if ((await probe.sample()).state !== 'busy') return false;
+      await REAL_CLOCK.sleep(samples < QUICK_SAMPLES ? 0 : 1);
+    }
+    return true;
+  }
+
+  async #inquire(): Promise<Report | undefined> {
+    const sendCount = this.#sendCount;
+    const hasUnreadInput = await this.#terminal.probe?.hasUnreadInput();
+    const isComputing = await this.#isComputing();
+    const askedAt = now();
+    const fenceArrival = this.#fence?.expect();
+    this.#channel.send({ name: 'survey', writesFence: this.#fence !== undefined });
+    const answer = await this.#channel.next('survey');
+    if (!answer) return undefined;
+    if (!answer.hasWrittenFence) this.#fence?.stopExpecting();
+    await fenceArrival;
+    await this.#terminal.flushPipes();
+    // The kernel may hold a little more than one batch.
+    this.#terminal.flushOutput();
+    this.#terminal.flushOutput();
+    const { input } = answer.survey;
+    const work = answer.survey.work ?? (isComputing ? 'computes' : undefined);
+    const timedSurvey = { ...answer.survey, work, askedAt, answeredAt: now() };
+    if (sendCount !== this.#sendCount) return { ...timedSurvey, inputStanding: 'unread' };
+    if (hasUnreadInput === undefined) return { ...timedSurvey, inputStanding: this.#ledger.judge(input, askedAt) };
+    return { ...timedSurvey, inputStanding: hasUnreadInput && input.isListening ? 'unread' : 'read' };
+  }
+}

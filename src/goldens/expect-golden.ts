@@ -1,0 +1,274 @@
+// An assertion against a golden. It peeks at the golden, retries with our own comparison, and then commits exactly
+// once, so that a runner's counts and `-u` behave as they do for its own snapshots.
+import type { Grid } from '../screen/cells/grid.js';
+import { withHeight } from '../screen/cells/height.js';
+import { sameLook } from '../screen/cells/look.js';
+import { isTranscript } from '../screen/cells/transcript.js';
+import { countChangedCells } from '../screen/diff/compare.js';
+import { type GoldenError, normalizeGolden, parseGolden } from '../screen/golden/parse.js';
+import { printGolden } from '../screen/golden/print.js';
+import { NO_MASK } from '../screen/masks/mask.js';
+import { drawPicture } from '../screen/render/picture.js';
+import { Screen } from '../screen/screen.js';
+import { assertCondition, type Condition } from '../session/options.js';
+import type { Session } from '../session/session.js';
+import { explainTooLittle } from '../session/too-little.js';
+import { toTest } from '../session/waiting/condition.js';
+import { describeCondition, explainMissing } from '../session/waiting/diagnosis.js';
+import type { Outcome } from '../session/waiting/goal.js';
+import { explainMoving, movingCells } from '../session/waiting/moving-cells.js';
+import type { Subject, View } from '../session/waiting/subject.js';
+import { wait } from '../session/waiting/wait.js';
+import { assertBoolean, checkOptions, invalid, type Rules } from '../support/validate.js';
+import type { Call, Verdict } from './call.js';
+import { evaluate, type Expectation, type Explanation, headline, type Live, nounFor } from './evaluate.js';
+import { patienceOf } from './patience.js';
+import type { ViewRequest } from './phases.js';
+import { explainSecretIn } from './secret-in-golden.js';
+import { commit, type GoldenPolicy, holdsGolden, mayWrite, OTHER_SCREEN, reject, type Slot } from './slot.js';
+import {
+  assertComparable,
+  COMPARE_RULES,
+  type CompareOptions,
+  explainBlindMasks,
+  explainDifference,
+  explainReplaced,
+  lossForGolden,
+  viewOf,
+} from './view.js';
+import { type Choice, takeOnVirtualClock, waitToWrite } from './wait-to-write.js';
+import { withWholeFrame } from './whole-frame.js';
+
+/** What goes into a golden, and when it is taken. */
+export interface SnapshotOptions extends CompareOptions {
+  /** Take the screen only once this is on it. Without it, a golden is written from the first screen that lasts for 1,200 ms. */
+  readonly after?: Condition;
+  /** Keep the blank lines at the end of a component that was rendered without `rows`. */
+  readonly exact?: boolean;
+}
+
+const SNAPSHOT_RULES: Rules<SnapshotOptions> = { ...COMPARE_RULES, after: assertCondition, exact: assertBoolean };
+
+function readStored(slot: Slot): Grid | GoldenError | undefined {
+  try {
+    return slot.stored === undefined ? undefined : parseGolden(slot.stored);
+  } catch (error) {
+    return error as GoldenError;
+  }
+}
+
+const fitTo = (stored: Grid, grid: Grid): Grid => (grid.isOpenEnded ? withHeight(grid, stored.rows.length) : grid);
+
+function explainRejection(call: Call, slot: Slot, actual: Grid): Explanation {
+  const expected = readStored(slot);
+  const { updateSwitch = '-u' } = call;
+  const update = slot.advice ?? `If the new screen is right, update the golden with ${updateSwitch}.`;
+  if (expected && !(expected instanceof Error)) {
+    const { lines, pictures, goldens } = explainDifference(call, expected, actual);
+    const what = lines.length > 0 ? lines : ['it shows the same screen, but is not written as ttysnap writes it'];
+    return {
+      lines: [`${slot.name} does not match:`, ...what.map((line) => `  ${line}`)],
+      pictures: `${pictures}\n\n${update}`,
+      goldens,
+    };
+  }
+  const lines = expected
+    ? [`${slot.name} is damaged at its line ${expected.line}: ${expected.reason}.`, update]
+    : [
+        `${slot.name} does not exist, and none is written in CI.`,
+        `Run the test on your own machine, or with ${updateSwitch}, and commit the golden.`,
+      ];
+  const goldens = { expected: undefined, actual: printGolden(actual) };
+  return { lines, pictures: drawPicture(actual, { color: call.color }), goldens };
+}
+
+/** A golden that was stored before this run states the ending in its header. */
+function noteEndingInGolden({ ending }: Session, slot: Slot): void {
+  const stored = readStored(slot);
+  const isFromThisRun = slot.isTaken && ending.isNewInGolden;
+  const storedEnding = isFromThisRun || stored instanceof Error ? undefined : stored?.ending;
+  ending.note({ type: 'golden', storedEnding });
+}
+
+function warnIfHurried({ name }: Slot, choice: Choice | undefined): void {
+  if (choice?.hurriedMs === undefined) return;
+  const cause = `its screen was watched for only ${Math.round(choice.hurriedMs)} ms, to keep the test within its timeout`;
+  console.warn(
+    `ttysnap: ${name} may lack a late change: ${cause}. Review it, or raise that timeout and write it again.`,
+  );
+}
+
+/** Where a golden is kept. */
+export interface GoldenStore {
+  readonly policy: GoldenPolicy;
+  /** Gives the slot as it is now. A concurrent test may write to it during a wait. */
+  openSlot(): Slot;
+}
+
+class GoldenExpectation implements Expectation {
+  readonly title: string;
+  readonly view: View;
+  readonly #call: Call;
+  readonly #options: SnapshotOptions;
+  readonly #store: GoldenStore;
+  readonly #showsAfter: (screen: Screen) => boolean;
+  /** How the screen to write was chosen, if one was. */
+  #choice: Choice | undefined;
+
+  constructor(call: Call, title: string, options: SnapshotOptions, store: GoldenStore) {
+    this.title = title;
+    this.view = options.exact && !options.region ? withWholeFrame(viewOf(options)) : viewOf(options);
+    this.#call = call;
+    this.#options = options;
+    this.#store = store;
+    this.#showsAfter = options.after === undefined ? () => true : toTest(options.after);
+  }
+
+  async waitOn(subject: Subject): Promise<Outcome> {
+    const slot = this.#store.openSlot();
+    const isStored = this.#testForStored(slot);
+    const { timeout, settle } = this.#options;
+    const shortcut = (screen: Screen): boolean => this.#explainLoss(screen) !== undefined;
+    const request: ViewRequest = {
+      goal: 'settled',
+      timeout,
+      settle,
+      shortcut,
+      test: this.#showsAfter,
+      view: this.view,
+    };
+    if (subject.session.pace.virtualTime) return takeOnVirtualClock(subject, request);
+    if (this.#mayWrite(slot)) {
+      const choice = await waitToWrite(subject, { request, isStored, hasAfter: this.#options.after !== undefined });
+      this.#choice = choice;
+      return choice.outcome;
+    }
+    const test = (screen: Screen): boolean => this.#showsAfter(screen) && (isStored?.(screen) ?? true);
+    const patienceMs = patienceOf(this.#call, subject, this.#options, this.#showsAfter);
+    return wait(subject, {
+      ...request,
+      test,
+      distance: (screen) => this.#distanceFromStored(slot, screen),
+      patienceMs,
+    });
+  }
+
+  conclude(screen: Screen, live: Live | undefined): Explanation | undefined {
+    const { policy } = this.#store;
+    const slot = this.#store.openSlot();
+    const grid = this.#gridFor(slot, screen);
+    const objection =
+      this.#explainLoss(screen) ??
+      explainReplaced(this.#call, screen) ??
+      this.#explainNoAfter(screen, live) ??
+      this.#explainUnfit(slot, screen, live);
+    if (objection) {
+      reject(this.#call, policy, slot);
+      return objection;
+    }
+    const result = commit(
+      this.#call,
+      policy,
+      slot,
+      new Screen({ ...screen.state, grid, whole: undefined, masker: NO_MASK }),
+    );
+    if (result === 'has another screen') return { lines: [`${slot.name} is left as it is.`, OTHER_SCREEN] };
+    const hasPassed = result === 'passed';
+    if (hasPassed && live && isTranscript(grid) && grid.ending !== 'running') noteEndingInGolden(live.session, slot);
+    if (hasPassed) {
+      warnIfHurried(slot, this.#choice);
+      const test = (other: Screen): boolean => sameLook(this.view(other), this.view(screen));
+      live?.session.lastKey.noteFinding({ test, screen });
+      return undefined;
+    }
+    const explanation = explainRejection(this.#call, slot, grid);
+    return { ...explanation, lines: [...explanation.lines, ...explainMoving(live?.outcome.moving ?? [])] };
+  }
+
+  /** Gives nothing for a golden that is missing or damaged, and so not worth waiting for. */
+  #testForStored(slot: Slot): ((screen: Screen) => boolean) | undefined {
+    const stored = readStored(slot);
+    if (slot.stored === undefined || !stored || stored instanceof Error) return undefined;
+    const wanted = normalizeGolden(slot.stored);
+    return (screen) => printGolden(fitTo(stored, this.view(screen))) === wanted;
+  }
+
+  #distanceFromStored(slot: Slot, screen: Screen): number {
+    const stored = readStored(slot);
+    return stored && !(stored instanceof Error) ? countChangedCells(stored, this.#gridFor(slot, screen)) : 0;
+  }
+
+  /** What is compared and stored. The blank rows below a component count for neither. */
+  #gridFor(slot: Slot, screen: Screen): Grid {
+    const grid = this.view(screen);
+    if (!grid.isOpenEnded) return grid;
+    const stored = readStored(slot);
+    const fitted = stored && !(stored instanceof Error) ? fitTo(stored, grid) : grid;
+    const isRewritten = this.#mayWrite(slot) && !holdsGolden(slot, printGolden(fitted));
+    return isRewritten ? withHeight(grid, 1) : fitted;
+  }
+
+  #mayWrite(slot: Slot): boolean {
+    return mayWrite(this.#call, this.#store.policy, slot);
+  }
+
+  #explainLoss({ state: { losses } }: Screen): Explanation | undefined {
+    const loss = losses && lossForGolden(losses, this.#options);
+    return loss ? { lines: [loss] } : undefined;
+  }
+
+  #explainNoAfter(screen: Screen, live: Live | undefined): Explanation | undefined {
+    const { after } = this.#options;
+    if (after === undefined || this.#showsAfter(screen)) return undefined;
+    const hints = typeof after === 'function' ? [] : explainMissing(screen, after, live?.session);
+    return { lines: [`The screen never showed ${describeCondition(after)}, which is its "after".`, ...hints] };
+  }
+
+  /** Why the screen cannot be compared or stored, whatever the golden holds. */
+  #explainUnfit(slot: Slot, screen: Screen, live: Live | undefined): Explanation | undefined {
+    const grid = this.#gridFor(slot, screen);
+    const isWritable = this.#mayWrite(slot);
+    const golden = printGolden(grid);
+    const isStored = holdsGolden(slot, golden);
+    const willWrite = isWritable && !isStored;
+    const blindMasks = willWrite ? explainBlindMasks(screen, this.#options, this.view) : undefined;
+    if (blindMasks) return blindMasks;
+    const { whyNotStorable } = live?.session ?? screen.state;
+    if (willWrite && whyNotStorable) return { lines: [whyNotStorable] };
+    const secret = willWrite && explainSecretIn(golden, live?.session.options.secrets ?? screen.state.secrets ?? []);
+    if (secret) return { lines: secret };
+
+    const isPlainMismatch = !isWritable && !isStored && slot.stored !== undefined;
+    if (!live || isPlainMismatch) return undefined;
+    const { remedies } = this.#call;
+    const tooLittle = explainTooLittle(live.subject, screen, {
+      region: this.#options.region,
+      remedies,
+      isNew: !isStored,
+    });
+    const refusal = tooLittle ?? this.#choice?.refusal;
+    if (refusal) return { lines: refusal };
+
+    if (live.outcome.ended === 'met') return undefined;
+    const pictures = drawPicture(grid, { color: this.#call.color, marks: movingCells(live.outcome.moving) });
+    return { lines: live.outcome.whyUnsettled(), pictures };
+  }
+}
+
+/** Compares a screen or a terminal with its golden, and writes that where the store's policy allows. */
+export function expectGolden(
+  call: Call,
+  subject: Screen | Subject,
+  args: string,
+  options: SnapshotOptions | undefined,
+  openStore: () => GoldenStore,
+): Verdict | Promise<Verdict> {
+  if (call.isNot) {
+    throw invalid(`${call.name} cannot be used with .not. To check that a screen differs, use .not.toMatchScreen().`);
+  }
+  const checked = checkOptions(options, SNAPSHOT_RULES, call.name);
+  assertComparable(call, subject, checked);
+  const expectation = new GoldenExpectation(call, headline(call, nounFor(subject), args), checked, openStore());
+  if (subject instanceof Screen || !call.scope) return evaluate(call, subject, expectation);
+  return call.scope.inOrder(async () => evaluate(call, subject, expectation));
+}

@@ -1,0 +1,87 @@
+// What `toMatchScreen` is given as text: a template, or rows as strings and patterns.
+import { type Grid, padGrid, plainRow, type Row, widestOf } from '../screen/cells/grid.js';
+import { withoutTiles } from '../screen/cells/images.js';
+import { Pen, type StyledPiece } from '../screen/cells/pen.js';
+import { readableLines } from '../screen/cells/piped-text.js';
+import { rowOfPieces } from '../screen/cells/styled-text.js';
+import { isTranscript, transcriptGrid, trimTranscript, withoutBlankEnd } from '../screen/cells/transcript.js';
+import type { Widths } from '../screen/cells/width.js';
+import { anyLines, type ExpectedRow, fillAnyLines } from '../screen/search/any-lines.js';
+import { foldPattern, foldStyled, textOfPieces } from '../screen/search/marker.js';
+import { dedent, trimBlanks } from '../support/text.js';
+import { invalid, isRegExp, show } from '../support/validate.js';
+
+export type GivenRow = ExpectedRow | typeof anyLines;
+
+/** A row with its text folded. A string keeps its pieces, and a pattern how a message shows it. */
+interface CheckedRow {
+  readonly text: ExpectedRow;
+  readonly pieces?: readonly StyledPiece[];
+  readonly label?: string;
+}
+
+export function rowsOfText(text: string, isExact: boolean): string[] {
+  const lines = text.split(/\r?\n/);
+  // Only a template that opens with a line break is indented code; in any other, leading blanks are content.
+  return !isExact && lines.length > 1 && lines[0] === '' ? dedent(lines.slice(1)) : lines;
+}
+
+function checkRow(row: ExpectedRow, pen: Pen): CheckedRow {
+  if (isRegExp(row)) return { text: foldPattern(row), label: show(row) };
+  const pieces = foldStyled(row, pen);
+  const text = trimBlanks(textOfPieces(pieces));
+  if (!/\p{Cc}/u.test(text)) return { text, pieces };
+  throw invalid(
+    `The expected row ${show(row)} holds a control character, which no screen shows. A tab appears as spaces.`,
+  );
+}
+
+/** A pattern stands for the nearest row that it matches, so that a shifted row is told as one. */
+function rowForPattern({ text, label }: CheckedRow, lines: readonly Row[], index: number, widths: Widths): Row {
+  const near = [0, 1, -1, 2, -2]
+    .map((step) => lines[index + step] ?? plainRow('', widths))
+    .find((line, at) => (at === 0 || line.text !== '') && line.text.search(text) >= 0);
+  return near ?? plainRow(`${label}${lines[index]?.text === label ? ' (a pattern)' : ''}`, widths);
+}
+
+export class ExpectedRows {
+  /** Whether the rows are exact, or have colour codes. Then all of each string's styles count, and else none. */
+  readonly hasStyles: boolean;
+  readonly #rows: readonly (CheckedRow | typeof anyLines)[];
+
+  constructor(given: readonly GivenRow[], { styles = true, exact }: { styles?: boolean | undefined; exact: boolean }) {
+    const pen = new Pen();
+    this.#rows = given.map((row) => (row === anyLines ? row : checkRow(row, pen)));
+    this.hasStyles = styles && (exact || given.some((row) => typeof row === 'string' && row.includes('\x1b')));
+    if (this.#rows.includes(anyLines) && this.#rows.every((row) => row === anyLines || row.text === '')) {
+      throw invalid('anyLines alone matches any screen, so it could never fail. Give the lines that must be there.');
+    }
+  }
+
+  /** The expected and the actual grid, in a form in which they can be compared. */
+  pairWith(actual: Grid): [expected: Grid, actual: Grid] {
+    const { widths, ending = '' } = actual;
+    const lines = (isTranscript(actual) ? readableLines(actual.rows) : actual.rows).map((row) =>
+      this.#fold(row, widths),
+    );
+    const rows = fillAnyLines(this.#rows, lines).map((row, index) => {
+      if ('chars' in row) return row;
+      if (!row.pieces) return rowForPattern(row, lines, index, widths);
+      return this.hasStyles ? rowOfPieces(row.pieces, widths) : plainRow(String(row.text), widths);
+    });
+    const expected = withoutBlankEnd(rows);
+    const cols = Math.max(actual.cols, widestOf(expected), widestOf(lines));
+    const height = Math.max(lines.length, expected.length);
+    const gridOf = (side: readonly Row[]): Grid =>
+      isTranscript(actual)
+        ? trimTranscript(transcriptGrid(side, ending, widths))
+        : padGrid({ cols, rows: side, widths }, cols, height);
+    return [gridOf(expected), gridOf(lines)];
+  }
+
+  #fold(row: Row, widths: Widths): Row {
+    if (!this.hasStyles) return plainRow(row.text.normalize('NFC'), widths);
+    const chars = row.chars.map((char) => char.normalize('NFC'));
+    return { chars, styles: withoutTiles(row).styles, text: row.text.normalize('NFC'), wrapped: false };
+  }
+}

@@ -1,0 +1,99 @@
+// Follows a subject from one settled screen to the next, until one lasts or they come round again.
+import { differInCaret } from '../screen/cells/caret.js';
+import type { Grid } from '../screen/cells/grid.js';
+import { sameLook } from '../screen/cells/look.js';
+import type { Screen } from '../screen/screen.js';
+import type { Outcome, WaitRequest } from '../session/waiting/goal.js';
+import type { Subject, View } from '../session/waiting/subject.js';
+import { wait } from '../session/waiting/wait.js';
+import { itemAt } from '../support/required.js';
+
+/** A debounce, a tick of a clock and a blink of a caret have all come within this time. */
+export const LASTING_MS = 1200;
+
+export type ViewRequest = WaitRequest & { readonly view: View };
+
+/** A settled screen. */
+export interface Phase {
+  readonly outcome: Outcome;
+  readonly view: Grid;
+  /** Whether it differs from the phase before by more than a caret. */
+  readonly isNews: boolean;
+  /** When it was seen to have gone. */
+  endedAt?: number;
+}
+
+export class Phases {
+  /** Oldest first. No two neighbours look the same. */
+  readonly all: Phase[] = [];
+  /** The wait for the next phase, if the subject was still moving at its end. */
+  unsettled: Outcome | undefined;
+  readonly #subject: Subject;
+  readonly #request: ViewRequest;
+
+  constructor(subject: Subject, request: ViewRequest, first: Outcome) {
+    this.#subject = subject;
+    this.#request = request;
+    this.add(first);
+  }
+
+  get last(): Phase {
+    return itemAt(this.all, -1);
+  }
+
+  /** A screen that is cleared and painted again as it was stays one phase. */
+  add(outcome: Outcome): void {
+    const view = this.#request.view(outcome.value);
+    const last = this.all.at(-1);
+    this.unsettled = undefined;
+    if (last && sameLook(last.view, view)) delete last.endedAt;
+    else this.all.push({ outcome, view, isNews: last !== undefined && !differInCaret(last.view, view) });
+  }
+
+  /** Gives the phase that lasts or `isWanted`, or all of those that repeat. It gives nothing if the deadline comes first. */
+  async follow(deadline: number, isWanted: (screen: Screen) => boolean): Promise<Phase[] | undefined> {
+    const { clock } = this.#subject.session;
+    const waitOn = (rules: Partial<WaitRequest>): Promise<Outcome> =>
+      wait(this.#subject, {
+        ...this.#request,
+        goal: 'candidate',
+        timeout: Math.max(deadline - clock.now(), 0),
+        ...rules,
+      });
+    do {
+      const { last } = this;
+      const hasChanged = (screen: Screen): boolean => !sameLook(this.#request.view(screen), last.view);
+      const still = await waitOn({ settle: LASTING_MS, shortcut: hasChanged });
+      if (!hasChanged(still.value)) return still.ended === 'met' ? [last] : undefined;
+      last.endedAt ??= clock.now();
+
+      const next = await waitOn({});
+      if (next.ended !== 'met') {
+        this.unsettled = next;
+        return undefined;
+      }
+      this.add(next);
+      const hasLasted = this.last === last && this.#isOld(last);
+      if (hasLasted || isWanted(next.value)) return [this.last];
+      const cycle = this.#findCycle();
+      if (cycle) return cycle;
+    } while (clock.now() < deadline);
+    return undefined;
+  }
+
+  #isOld({ outcome }: Phase): boolean {
+    return this.#subject.session.clock.now() - outcome.stillSince >= LASTING_MS;
+  }
+
+  /** A screen that comes back may only have shown a toast. It repeats once the same step has been seen twice. */
+  #findCycle(): Phase[] | undefined {
+    const [previous, last] = this.all.slice(-2);
+    if (!previous || !last) return undefined;
+    const isSameStep = (phase: Phase, index: number): boolean =>
+      sameLook(phase.view, previous.view) && sameLook(itemAt(this.all, index + 1).view, last.view);
+    const cycleStart = this.all
+      .slice(0, -2)
+      .findLastIndex((phase, index) => this.#isOld(phase) && isSameStep(phase, index));
+    return cycleStart < 0 ? undefined : this.all.slice(cycleStart);
+  }
+}

@@ -1,0 +1,82 @@
+// Each test run has a folder under .ttysnap/, which all its workers share.
+import { mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { isAbsolute, join, relative, resolve } from 'node:path';
+import { readStat } from '../process/linux/proc.js';
+import { shared } from '../support/shared.js';
+import { workingFolder } from '../support/working-folder.js';
+
+export const RUN_FOLDER = /^run-[\w-]+$/;
+export const CLAIMS_EXTENSION = '.claims';
+const RUNS_KEPT = 5;
+
+/** A test may change folder later on. */
+export const projectRoot: string = shared('root', () => workingFolder() ?? tmpdir());
+
+export const fromRoot = (path: string): string => relative(projectRoot, path).replaceAll('\\', '/');
+
+/** The line of a message that names a trace. */
+export function traceLine(path: string): string {
+  const relativePath = fromRoot(path);
+  const isOutside = relativePath.startsWith('..') || isAbsolute(relativePath);
+  return `Trace: ${isOutside ? path : relativePath}`;
+}
+
+const run = shared('run', () => ({ runner: process.pid }));
+
+/** Names the runner's main process, which all workers of one run share. */
+export function setRunner(pid: number): void {
+  run.runner = pid;
+}
+
+export function outputFolder(): string {
+  return resolve(projectRoot, process.env.TTYSNAP_OUTPUT_DIR || '.ttysnap');
+}
+
+/** Makes the output folder, which ignores itself in git. */
+export function ensureOutputFolder(): string {
+  const folder = outputFolder();
+  // A folder that was there before may hold the user's own files, which must not be ignored.
+  const isOurs =
+    mkdirSync(folder, { recursive: true }) !== undefined || readdirSync(folder).every((name) => RUN_FOLDER.test(name));
+  if (isOurs) writeFileSync(join(folder, '.gitignore'), '*\n');
+  return folder;
+}
+
+/** The output folder may be one of the user's own, where `run-2024-01` is not ours to remove. */
+function isOurRunFolder(path: string): boolean {
+  try {
+    const names = readdirSync(path);
+    const isOurs = (name: string): boolean =>
+      name === '.gitignore' ||
+      name.endsWith(CLAIMS_EXTENSION) ||
+      /-\w{1,6}\.(?:record|json|cast)(?:\.part)?$/.test(name);
+    return names.includes('.gitignore') && names.every(isOurs);
+  } catch {
+    // Another worker has just removed it, or it is a file.
+    return false;
+  }
+}
+
+export function runFolderPath(): string {
+  // In a container every run has the same pid, and the start time tells them apart.
+  return join(outputFolder(), `run-${run.runner}-${readStat(`/proc/${run.runner}`)?.started ?? 0}`);
+}
+
+/** Makes the folder of this run, and removes those of old runs. */
+export function runFolder(): string {
+  const parent = ensureOutputFolder();
+  const folder = runFolderPath();
+  if (mkdirSync(folder, { recursive: true }) === undefined) return folder;
+  writeFileSync(join(folder, '.gitignore'), '*\n');
+  const age = (path: string): number => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+  const runs = readdirSync(parent)
+    .filter((name) => /^run-\d+-\d+$/.test(name))
+    .map((name) => join(parent, name))
+    .filter(isOurRunFolder);
+  for (const old of runs.sort((a, b) => age(b) - age(a)).slice(RUNS_KEPT)) {
+    rmSync(old, { recursive: true, force: true });
+  }
+  return folder;
+}
+

@@ -1,0 +1,118 @@
+import type { Grid } from '../screen/cells/grid.js';
+import { forgetLinkTargets, withLinkTargets } from '../screen/cells/links.js';
+import { withoutStyles } from '../screen/cells/look.js';
+import { crop, type Region, REGION_RULES, resolveRegion } from '../screen/cells/region.js';
+import { isTranscript, trimTranscript, withoutHeadings } from '../screen/cells/transcript.js';
+import { drawChanges, listChanges } from '../screen/diff/changes.js';
+import { compare } from '../screen/diff/compare.js';
+import { printGolden } from '../screen/golden/print.js';
+import { isBlinded } from '../screen/masks/decoy.js';
+import { assertMasks, compileMasks, isRectangle, type Mask } from '../screen/masks/mask.js';
+import { explainReplacement, type Losses } from '../screen/provenance.js';
+import { drawPicture } from '../screen/render/picture.js';
+import type { Screen } from '../screen/screen.js';
+import { type FailFastOptions, WAIT_RULES, type WaitOptions } from '../session/options.js';
+import type { Subject, View } from '../session/waiting/subject.js';
+import { paragraphs } from '../support/text.js';
+import { assertBoolean, checkOptions, invalid, type Rules } from '../support/validate.js';
+import type { Call } from './call.js';
+import { ALL_OUTPUT, type Explanation, isTranscriptSubject, nounFor } from './evaluate.js';
+
+/** Which parts of a screen to compare. */
+export interface CompareOptions extends WaitOptions, FailFastOptions {
+  /** `false` compares text alone. */
+  readonly styles?: boolean;
+  /** `false` leaves the cursor out. */
+  readonly cursor?: boolean;
+  /** `true` keeps the targets of links. That is the default for a transcript, and not for a screen. */
+  readonly links?: boolean;
+  /** Compare only this rectangle. */
+  readonly region?: Region;
+  /** Hide what changes from run to run. With `region`, rectangles count from its corner. */
+  readonly mask?: Mask | readonly Mask[];
+}
+
+export const COMPARE_RULES: Rules<CompareOptions> = {
+  ...WAIT_RULES,
+  failFast: assertBoolean,
+  styles: assertBoolean,
+  cursor: assertBoolean,
+  links: assertBoolean,
+  region: (value, name) => void checkOptions(value as Region, REGION_RULES, name),
+  mask: assertMasks,
+};
+
+function withLinksAsAsked(grid: Grid, links: boolean | undefined): Grid {
+  if (links ?? isTranscript(grid)) return withLinkTargets(grid);
+  return links === false ? forgetLinkTargets(grid) : grid;
+}
+
+/** The part of a screen that the options ask for. */
+export function viewOf({ styles = true, cursor = true, links, region, mask }: CompareOptions): View {
+  const masks = [mask ?? []].flat();
+  // Text is masked before the region is cut out, since the cut may go through a match.
+  const isLate = (each: Mask): boolean => region !== undefined && isRectangle(each);
+  const early = compileMasks(masks.filter((each) => !isLate(each)));
+  const late = compileMasks(masks.filter(isLate));
+  return ({ maskedGrid }) => {
+    const grid = region ? late(crop(early(maskedGrid), resolveRegion(maskedGrid, region))) : early(maskedGrid);
+    const styled = styles ? withLinksAsAsked(grid, links) : withoutStyles(grid);
+    if (isTranscript(grid)) return trimTranscript(styled);
+    return { ...styled, cursor: cursor ? grid.cursor : undefined };
+  };
+}
+
+/** Refuses the options that mean nothing for a transcript. */
+export function assertComparable(call: Call, subject: Screen | Subject, { region, mask }: CompareOptions): void {
+  if (!isTranscriptSubject(subject)) return;
+  if (!region && ![mask].flat().some(isRectangle)) return;
+  const remedy = nounFor(subject) === 'output' ? ALL_OUTPUT : 'Mask text.';
+  throw invalid(
+    `${call.name} takes no region and no rectangle for a transcript, which has lines and no cells. ${remedy}`,
+  );
+}
+
+/** The limit that has made a transcript unfit to be compared whole, if one has. */
+export function lossForGolden(losses: Losses, { styles = true, links = true }: CompareOptions): string | undefined {
+  const linkLoss = styles && links && losses.links ? `${losses.links} Pass links: false.` : undefined;
+  return losses.text ?? linkLoss;
+}
+
+/** The refusal of masks that hide all that the screen shows, and would hide anything else in its place. */
+export function explainBlindMasks(
+  screen: Screen,
+  { mask, region }: CompareOptions,
+  view: View,
+): Explanation | undefined {
+  if (!screen.hasMasks && mask === undefined) return undefined;
+  const unmasked = viewOf({ region })({ maskedGrid: withoutHeadings(screen.wholeGrid) });
+  if (!isBlinded(unmasked, withoutHeadings(view(screen)), (index) => view({ maskedGrid: screen.maskedDecoy(index) }))) {
+    return undefined;
+  }
+  const lines = [
+    'The masks leave nothing of the screen, so a wrong screen would pass too.',
+    'Mask only what changes from run to run, or check the part that stays with toContainText.',
+  ];
+  return { lines };
+}
+
+/** What differs, in words, and then both screens with those cells marked. */
+export function explainDifference(call: Call, expected: Grid, actual: Grid): Explanation {
+  const comparison = compare(expected, actual);
+  return {
+    lines: listChanges(comparison.changes),
+    pictures: drawChanges([expected, actual], comparison, ['Expected', 'Received'], call.color),
+    goldens: { expected: printGolden(expected), actual: printGolden(actual) },
+  };
+}
+
+/** Why a screen cannot be compared as a whole, if its program had already replaced it. */
+export function explainReplaced({ color }: Call, screen: Screen): Explanation | undefined {
+  const { replacement } = screen.state;
+  if (!replacement) return undefined;
+  const pictures = paragraphs(
+    ['The screen that is gone:', drawPicture(screen.grid, { color })],
+    ['What came after:', drawPicture(replacement.grid, { color })],
+  );
+  return { lines: explainReplacement(replacement), pictures };
+}

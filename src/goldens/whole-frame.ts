@@ -1,0 +1,26 @@
+// For the option `exact`: the blank rows that end a component's frame count, although a screen does not show them.
+import { type Grid, padGrid, plainRow } from '../screen/cells/grid.js';
+import { withoutBlankEnd } from '../screen/cells/transcript.js';
+import type { View } from '../session/waiting/subject.js';
+
+/** Stands below the last row of a frame, where two grids are padded to one size. */
+export const END_OF_FRAME = '␄ end';
+
+/** Ink leaves the cursor hidden below its frame. If the component has put it elsewhere, `usualHeight` serves. */
+export function withWholeFrame(view: View, usualHeight: number = 0): View {
+  return (screen) => {
+    const grid = view(screen);
+    if (!grid.isOpenEnded) return grid;
+    const { cursor } = screen;
+    const filled = withoutBlankEnd(grid.rows).length;
+    const isBelowFrame = cursor?.col === 0 && cursor.row >= filled && (!cursor.visible || filled === 0);
+    const height = Math.max(isBelowFrame ? cursor.row : usualHeight, filled, 1);
+    const rows = padGrid(grid, grid.cols, height).rows.slice(0, height);
+    return { ...grid, rows, isOpenEnded: false };
+  };
+}
+
+export function withEndOfFrame(grid: Grid): Grid {
+  const rows = [...grid.rows, plainRow(END_OF_FRAME, grid.widths)];
+  return padGrid({ ...grid, rows }, Math.max(grid.cols, END_OF_FRAME.length), rows.length);
+}

@@ -1,0 +1,220 @@
+// Our side of keeper.pl: it gives the orders, and reads the reports.
+import { AsyncResource } from 'node:async_hooks';
+import { spawn } from 'node:child_process';
+import type { Socket } from 'node:net';
+import type { PipedStream } from '../../screen/cells/grid.js';
+import { deferred } from '../../support/deferred.js';
+import type { ExitStatus } from '../../support/exit-status.js';
+import { packageFile } from '../../support/package.js';
+import { systemPath } from '../../support/platform.js';
+import { required } from '../../support/required.js';
+import { signalName } from '../../support/signals.js';
+import type { Member, Processes } from '../cleanup/cleanup.js';
+import type { Root } from '../linux/linux-process-tree.js';
+import { decoding, encode, type Field } from './messages.js';
+import { factsForKeeper, lineSettingsOf, THIS_SYSTEM, windowSize } from './system.js';
+
+export interface Start extends Root {
+  /** The path of the program's side of the terminal. */
+  readonly device: string;
+}
+
+/** A program for the keeper to run, and what the keeper tells of it. */
+export interface Job {
+  /** It is in `env`, and marks the terminal's processes. */
+  readonly tag: string;
+  readonly folders: readonly string[];
+  readonly command: string;
+  readonly args: readonly string[];
+  readonly cwd: string;
+  readonly env: Readonly<Record<string, string>>;
+  readonly cols: number;
+  readonly rows: number;
+  readonly stdin?: string | Uint8Array | undefined;
+  readonly pipedStreams: readonly PipedStream[];
+  onStart(start: Start): void;
+  onPipedOutput(stream: PipedStream, bytes: Buffer): void;
+  onExit(status: ExitStatus, hasChangedSettings: boolean): void;
+  /** The program could not be started, or the keeper has gone before it. */
+  onFailure(error: Error): void;
+}
+
+/** What the keeper ends or removes, should this process die. */
+export type Watched = 'folder' | 'process';
+
+const CHANNEL_FD = 3;
+const INPUT_FD = 4;
+
+function statusOf(waitStatus: number): ExitStatus {
+  const signal = waitStatus & 0x7f;
+  return Object.freeze(signal ? { code: null, signal: signalName(signal) } : { code: waitStatus >> 8, signal: null });
+}
+
+function membersIn(fields: readonly string[]): Member[] {
+  return fields.flatMap((pid, index) => (index % 2 === 0 ? [{ pid: Number(pid), started: fields[index + 1] }] : []));
+}
+
+/**
+ * One process of keeper.pl. Without a terminal, it keeps what it is told to watch, and the processes that have its tag.
+ * It keeps this process alive only while its job runs or an answer is due.
+ */
+export class Keeper implements Processes {
+  readonly #pid: number;
+  readonly #channel: Socket | undefined;
+  readonly #input: Socket | undefined;
+  /** The keeper answers in the order of the questions. */
+  readonly #questions: ((fields: string[]) => void)[] = [];
+  #runningJob: Job | undefined;
+  #job: Job | undefined;
+  /** A keeper may be older than the test whose program it runs. */
+  #contextOfJob: AsyncResource | undefined;
+  #isAlone: boolean = false;
+  #hasGone: boolean = false;
+  #wasKilled: boolean = false;
+
+  /** `master` is the descriptor of a new PTY, which stays ours. */
+  constructor(perl: string, master?: number) {
+    const child = spawn(perl, [packageFile('dist', 'keeper.pl')], {
+      cwd: '/',
+      env: { PATH: systemPath(), HOME: process.env.HOME, LC_ALL: 'C', TZ: 'UTC' },
+      detached: true,
+      stdio: [master ?? 'ignore', 'ignore', 'ignore', 'pipe', master === undefined ? 'ignore' : 'pipe'],
+    });
+    child.on('error', (error) => this.#noteGone(error)).unref();
+    this.#pid = child.pid ?? 0;
+    if (child.pid === undefined) return;
+    const receive = decoding((fields) => this.#receive(fields));
+    this.#channel = (child.stdio[CHANNEL_FD] as Socket).on('error', () => {}).unref();
+    this.#channel.on('data', (chunk: Buffer) => this.#inContext(() => receive(chunk)));
+    this.#channel.on('close', () => this.#noteGone(new Error('The process that keeps its terminal was killed.')));
+    this.#input = (child.stdio[INPUT_FD] as Socket | null)?.on('error', () => {}).unref();
+  }
+
+  /** Whether the program has ended, and is known to have left no process. */
+  get isAlone(): boolean {
+    return this.#isAlone;
+  }
+
+  /** Whether it has gone without being told to. */
+  get wasKilled(): boolean {
+    return this.#wasKilled;
+  }
+
+  /** Gives it the tag that marks its processes. Without a job, this comes before any question. */
+  setUp(tag: string): void {
+    this.#order('set up', tag, ...factsForKeeper());
+  }
+
+  run(job: Job): void {
+    this.#job = job;
+    this.#runningJob = job;
+    this.#contextOfJob = new AsyncResource('ttysnap');
+    const { command, args, cwd, env, cols, rows, stdin, pipedStreams } = job;
+    const piped = stdin === undefined ? pipedStreams : ['stdin', ...pipedStreams];
+    const variables = Object.entries(env).map(([name, value]) => `${name}=${value}`);
+    const settings = lineSettingsOf(required(THIS_SYSTEM));
+    // In one write, the orders wake the keeper once.
+    this.#channel?.cork();
+    this.setUp(job.tag);
+    for (const folder of job.folders) this.watch('folder', folder);
+    this.#order('start', windowSize(cols, rows), settings, piped, cwd, variables, command, ...args);
+    this.#channel?.uncork();
+    if (stdin !== undefined) this.#input?.end(stdin);
+    this.#holdProcessIfNeeded();
+  }
+
+  watch(kind: Watched, name: string | number): void {
+    this.#order('watch', kind, name);
+  }
+
+  unwatch(kind: Watched, name: string | number): void {
+    this.#order('unwatch', kind, name);
+  }
+
+  /** Resolves once all that has been written to the pipes so far has been handed over. */
+  async flushPipes(): Promise<void> {
+    await this.#ask('flush');
+  }
+
+  /** Whoever writes to them from now on gets SIGPIPE. */
+  dropPipes(): void {
+    this.#input?.destroy();
+    if (!this.#isAlone) this.#order('drop pipes');
+  }
+
+  async list(): Promise<Member[]> {
+    return membersIn(await this.#ask('list'));
+  }
+
+  async hangUp(): Promise<Member[]> {
+    return membersIn(await this.#ask('hang up'));
+  }
+
+  async kill(): Promise<Member[]> {
+    return membersIn(await this.#ask('kill'));
+  }
+
+  /** Lets the keeper go. It ends and removes nothing. */
+  quit(): void {
+    this.#order('quit');
+    this.#runningJob = undefined;
+    this.#noteGone();
+  }
+
+  #inContext(action: () => void): void {
+    if (this.#contextOfJob) this.#contextOfJob.runInAsyncScope(action);
+    else action();
+  }
+
+  #order(...fields: Field[]): void {
+    if (!this.#hasGone) this.#channel?.write(encode(fields));
+  }
+
+  #ask(question: string): Promise<string[]> | string[] {
+    if (this.#hasGone || this.#isAlone) return [];
+    const answer = deferred<string[]>();
+    this.#questions.push(answer.resolve);
+    this.#order(question);
+    this.#holdProcessIfNeeded();
+    return answer.promise;
+  }
+
+  #holdProcessIfNeeded(): void {
+    if (this.#runningJob || this.#questions.length > 0) this.#channel?.ref();
+    else this.#channel?.unref();
+  }
+
+  #receive([kindField, ...fields]: Buffer[]): void {
+    const kind = String(kindField);
+    if (kind === 'output') return this.#job?.onPipedOutput(String(fields[0]) as PipedStream, required(fields[1]));
+    const words = fields.map(String);
+    const [first = '', second = '', third] = words;
+    if (kind === 'answer') this.#questions.shift()?.(words);
+    if (kind === 'started') {
+      this.#runningJob?.onStart({ keeperPid: this.#pid, pid: Number(first), device: second, adopts: third === '1' });
+    }
+    if (kind === 'failed') this.#takeJob()?.onFailure(new Error(`${first.trim()}.`));
+    if (kind === 'exited') {
+      this.#isAlone = third === '1';
+      this.#takeJob()?.onExit(statusOf(Number(first)), second === '1');
+    }
+    this.#holdProcessIfNeeded();
+  }
+
+  #takeJob(): Job | undefined {
+    const job = this.#runningJob;
+    this.#runningJob = undefined;
+    return job;
+  }
+
+  #noteGone(cause?: Error): void {
+    if (this.#hasGone) return;
+    this.#hasGone = true;
+    this.#wasKilled = cause !== undefined;
+    this.#input?.destroy();
+    this.#channel?.destroySoon();
+    for (const answer of this.#questions.splice(0)) answer([]);
+    if (cause) this.#inContext(() => this.#takeJob()?.onFailure(cause));
+    this.#holdProcessIfNeeded();
+  }
+}

@@ -1,0 +1,295 @@
+import type { PipedStream } from '../../screen/cells/grid.js';
+import { now, resolvesWithin } from '../../support/clock.js';
+import { deferred } from '../../support/deferred.js';
+import { messageOf, TtysnapError, unsupported } from '../../support/errors.js';
+import type { ExitStatus } from '../../support/exit-status.js';
+import { platform } from '../../support/platform.js';
+import { quote, visible } from '../../support/text.js';
+import { uniqueName } from '../../support/unique.js';
+import type { Backend, BackendIo, BackendListener, BackendProcess } from '../backend.js';
+import { hangUpAll, KILL_TIMEOUT_MS, killAll, type MainProgram, sendSignal } from '../cleanup/cleanup.js';
+import { untilHelpersRest } from '../cleanup/helpers.js';
+import { latestStartOf } from '../cleanup/start-times.js';
+import type { Guard, GuardMaker, StubActivity } from '../commands.js';
+import { LinuxProbe } from '../linux/linux-probe.js';
+import { isRunning, LinuxProcessTree } from '../linux/linux-process-tree.js';
+import { canSignal } from '../linux/proc.js';
+import { ThreadWatcher } from '../linux/thread-watcher.js';
+import { locateCommand, resolveCwd } from '../surroundings/command.js';
+import { buildEnvironment, ciVariableIn, type EnvironmentOptions } from '../surroundings/environment.js';
+import type { Folders } from '../surroundings/folders.js';
+import { type Instrument, NO_INSTRUMENT } from './instrument.js';
+import { Jitter } from './jitter.js';
+import type { LineSettings } from './line-settings.js';
+import { type PipeOptions, usesPipes } from './pipes.js';
+import { PortablePty } from './portable-pty.js';
+import type { Pty, PtyOptions } from './pty.js';
+import { UnixPty } from './unix-pty.js';
+import { refuseUnsupportedSystem } from './unsupported-systems.js';
+
+export interface PtyBackendOptions extends Omit<EnvironmentOptions, 'home' | 'cwd' | 'tag'>, PipeOptions {
+  readonly cwd?: string | undefined;
+  readonly makeGuard?: GuardMaker | undefined;
+  readonly command: string;
+  readonly args: readonly string[];
+  readonly cols: number;
+  readonly rows: number;
+}
+
+interface Started {
+  readonly pty: Pty;
+  readonly probe?: LinuxProbe;
+  /** Watches what the program has left behind. */
+  readonly leftThreads?: ThreadWatcher | undefined;
+}
+
+function spawnFailure(command: string, cause: unknown): TtysnapError {
+  return new TtysnapError('SPAWN_FAILED', `Cannot start ${quote(command)}: ${messageOf(cause)}`);
+}
+
+/** A program on a PTY, with all that it starts and all that was made for it. It starts as it is made. */
+export class PtyBackend implements Backend, BackendIo, BackendProcess {
+  readonly io: BackendIo = this;
+  readonly process: BackendProcess = this;
+  readonly cwd: string;
+  readonly env: Readonly<Record<string, string>>;
+  readonly folders: Folders;
+  readonly probe: LinuxProbe | undefined;
+  readonly started: Promise<void> | undefined;
+  readonly #guard: Guard | undefined;
+  readonly #instrument: Instrument;
+  readonly #deliver: (bytes: Buffer) => void;
+  readonly #jitterSeed: string | undefined = process.env.TTYSNAP_JITTER || undefined;
+  readonly #tag: string = `_${uniqueName()}`;
+  readonly #pty: Pty;
+  readonly #leftThreads: ThreadWatcher | undefined;
+  readonly #jitter: Jitter | undefined;
+  readonly #exit = deferred<void>();
+  #listener: BackendListener | undefined;
+  #startedAt: number = now();
+  #lastOutputAt: number = 0;
+  #isClosing: boolean = false;
+  #wasHungUp: boolean = false;
+
+  constructor(options: PtyBackendOptions, folders: Folders, instrument: Instrument = NO_INSTRUMENT) {
+    this.folders = folders;
+    this.#instrument = instrument;
+    if (this.#jitterSeed) this.#jitter = new Jitter(this.#jitterSeed, (bytes) => this.#deliver(bytes));
+    try {
+      refuseUnsupportedSystem();
+      if (usesPipes(options) && platform().isWindows) {
+        throw unsupported('Windows cannot pipe stdin, stdout or stderr.');
+      }
+      this.#guard = options.makeGuard?.(folders.temp, (error) => this.#fail(error));
+      const cwd = this.folders.project ?? resolveCwd(options.command, options.cwd);
+      this.cwd = cwd;
+      const asked = { ...options, env: buildEnvironment({ ...options, cwd, home: folders.home, tag: this.#tag }) };
+      const { args, env } = this.#guard?.redirect(asked) ?? asked;
+      this.env = env;
+      const file = locateCommand(options.command, cwd, env);
+      const command = platform().isWindows ? file : options.command;
+      const { pty, probe, leftThreads } = this.#start({
+        ...options,
+        command,
+        args,
+        cwd,
+        env,
+        tag: this.#tag,
+        folders: folders.inUse,
+        onData: (bytes) => this.#receive(bytes),
+        onPipedData: (stream, bytes) => this.#receivePiped(stream, bytes),
+        onError: (error) => this.#listener?.onTestError(error),
+        onExit: (status) => this.#finish(status),
+        untilHelpersRest: () => this.#untilHelpersRest(),
+        wantsSettings: () => !this.#wasHungUp,
+      });
+      this.#pty = pty;
+      this.probe = probe;
+      this.#leftThreads = leftThreads;
+      this.#deliver = instrument.attach(this, (bytes) => this.#listener?.onOutput(bytes));
+      this.started = pty.started?.then(
+        () => this.#noteStart(),
+        (error: unknown) => Promise.reject(spawnFailure(options.command, error)),
+      );
+    } catch (error) {
+      instrument.afterExit();
+      this.#release();
+      if (error instanceof TtysnapError) throw error;
+      throw spawnFailure(options.command, error);
+    }
+  }
+
+  get pid(): number {
+    return this.#pty.pid;
+  }
+
+  get awaited(): string | undefined {
+    return this.stubs?.awaited;
+  }
+
+  get stubs(): StubActivity | undefined {
+    return this.#guard?.stubs;
+  }
+
+  get queuedBytes(): number {
+    return this.#pty.queuedBytes;
+  }
+
+  get settingsAtExit(): LineSettings | undefined {
+    return this.#pty.settingsAtExit;
+  }
+
+  get isRunning(): boolean {
+    if (this.#pty.hasEnded) return false;
+    return !platform().isLinux || this.pid === 0 || isRunning(this.pid);
+  }
+
+  connect(listener: BackendListener): void {
+    this.#listener = listener;
+  }
+
+  write(bytes: Buffer): void {
+    this.#instrument.beforeSend(bytes.length);
+    this.#pty.write(bytes);
+  }
+
+  resize(cols: number, rows: number): void {
+    this.#instrument.beforeSend(0);
+    this.#pty.resize(cols, rows);
+  }
+
+  readSettings(): LineSettings | undefined {
+    return this.#pty.readSettings?.();
+  }
+
+  flushOutput(): void {
+    this.#pty.flushOutput();
+    this.#jitter?.flush();
+  }
+
+  flushPipes(): Promise<void> | undefined {
+    return this.#pty.flushPipes?.();
+  }
+
+  signal(name: NodeJS.Signals): void {
+    if (this.#pty.hasEnded || this.pid === 0) return;
+    this.#instrument.beforeSend(0);
+    // Ctrl+Z stops the whole job, so the whole job goes on, as with `fg`.
+    sendSignal(name === 'SIGCONT' ? -this.pid : this.pid, name);
+  }
+
+  beforeSignal(): Promise<void> {
+    return this.#instrument.beforeSignal();
+  }
+
+  async kill(): Promise<void> {
+    await this.beforeSignal();
+    await this.#end(killAll);
+  }
+
+  async close(): Promise<void> {
+    await this.beforeSignal();
+    this.#isClosing = true;
+    this.#wasHungUp = this.isRunning;
+    await this.#end(hangUpAll);
+    try {
+      const error = this.#instrument.beforeRelease();
+      if (error) this.#listener?.onTestError(error);
+    } finally {
+      this.#pty.release?.();
+      this.#release();
+    }
+  }
+
+  async hasChildSince(time: number): Promise<boolean> {
+    if (this.#pty.isProgramAlone) return false;
+    const children = (await this.#pty.processes.list()).filter(({ pid }) => pid !== this.pid);
+    return children.some((child) => latestStartOf(child, { pid: this.pid, startedAt: this.#startedAt }) >= time);
+  }
+
+  notes({ hasExited }: { hasExited: boolean }): string[] {
+    const notes: string[] = [];
+    const name = ciVariableIn(this.env);
+    if (name && !hasExited) {
+      const advice = `To hide it, pass env: { ${name}: undefined }.`;
+      notes.push(`It sees the variable ${name}, with which Ink and others paint nothing until they exit. ${advice}`);
+    }
+    if (this.#jitterSeed) notes.push(`Output was cut and delayed: TTYSNAP_JITTER=${visible(this.#jitterSeed)}`);
+    return notes;
+  }
+
+  /** The program must not go on as if it had been given an answer. */
+  #fail(error: unknown): void {
+    this.#listener?.onTestError(error);
+    if (!this.#isClosing) this.#end(killAll).catch(() => {});
+  }
+
+  #release(): void {
+    this.#guard?.close();
+    this.folders.remove();
+  }
+
+  #start(options: PtyOptions): Started {
+    if (platform().usesPortablePty) return { pty: new PortablePty(options) };
+    if (!platform().isLinux || process.env.TTYSNAP_IDLE_PROBE === '0') return { pty: new UnixPty(options, undefined) };
+    const tree = new LinuxProcessTree();
+    const pty = new UnixPty(options, tree);
+    const probe = new LinuxProbe(pty, new ThreadWatcher(tree, pty, { needsProgram: true }));
+    return { pty, probe, leftThreads: new ThreadWatcher(tree, pty, { needsProgram: false }) };
+  }
+
+  #noteStart(): void {
+    this.#startedAt = now();
+  }
+
+  #untilHelpersRest(): Promise<void> {
+    return untilHelpersRest({
+      areGone: () => this.#isClosing || !canSignal(-this.pid),
+      lastOutputAt: () => this.#lastOutputAt,
+      stateWithin: (horizonMs) => this.#leftThreads?.sample(horizonMs).state ?? 'unknown',
+    });
+  }
+
+  #receivePiped(stream: PipedStream, bytes: Buffer): void {
+    this.#lastOutputAt = now();
+    this.#listener?.onPipedOutput(stream, bytes);
+  }
+
+  #receive(bytes: Buffer): void {
+    this.#lastOutputAt = now();
+    if (this.#jitter) this.#jitter.push(bytes);
+    else this.#deliver(bytes);
+  }
+
+  #finish(status: ExitStatus): void {
+    this.#jitter?.flush();
+    this.probe?.release();
+    this.#instrument.afterExit();
+    this.#listener?.onExit(status);
+    this.#exit.resolve();
+  }
+
+  #disconnect(): boolean {
+    const wasOpen = this.#pty.disconnect?.() ?? false;
+    if (wasOpen) this.#listener?.onDisconnect();
+    return wasOpen;
+  }
+
+  async #end(endAll: typeof killAll): Promise<void> {
+    // A failure to start is for the caller of the spawn to report.
+    if (this.started) await this.started.catch(() => {});
+    const main: MainProgram = {
+      exit: this.#exit.promise,
+      hasEnded: () => this.#pty.hasEnded,
+      sleepsFor: (ms) => this.#leftThreads?.sample(ms).state === 'idle',
+      disconnect: () => this.#disconnect(),
+    };
+    await endAll(this.#pty.processes, main);
+    this.#leftThreads?.release();
+    if (await resolvesWithin(main.exit, KILL_TIMEOUT_MS)) return;
+    throw new TtysnapError(
+      'WAIT_TIMEOUT',
+      `The program with pid ${this.pid} is still running after SIGKILL. It is stuck in the kernel, or has become another user's.`,
+    );
+  }
+}

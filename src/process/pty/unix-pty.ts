@@ -1,0 +1,159 @@
+import { closeSync } from 'node:fs';
+import { deferred } from '../../support/deferred.js';
+import type { ExitStatus } from '../../support/exit-status.js';
+import { required } from '../../support/required.js';
+import { type Processes, sendSignal } from '../cleanup/cleanup.js';
+import { UnkeptProcesses } from '../cleanup/unkept-processes.js';
+import type { Keeper, Start } from '../keeper/keeper.js';
+import { findPerl, NO_PERL } from '../keeper/perl.js';
+import type { LinuxProcessTree } from '../linux/linux-process-tree.js';
+import { canSignal } from '../linux/proc.js';
+import type { LineSettings } from './line-settings.js';
+import { Master } from './master.js';
+import { openTerminal, prepareNextTerminal } from './new-terminal.js';
+import { pipedStreamsOf } from './pipes.js';
+import type { Pty, PtyOptions } from './pty.js';
+
+const KILLED: ExitStatus = Object.freeze({ code: null, signal: 'SIGKILL' });
+
+/** A program on Linux or macOS. A keeper runs it, and we hold the master of its terminal. */
+export class UnixPty implements Pty {
+  readonly #start = deferred<Error | undefined>();
+  readonly started: Promise<void> = this.#start.promise.then((error) => error && Promise.reject(error));
+  pid: number = 0;
+  device: string = '';
+  hasEnded: boolean = false;
+  settingsAtExit: LineSettings | undefined;
+  readonly #options: PtyOptions;
+  readonly #tree: LinuxProcessTree | undefined;
+  #keeper: Keeper | undefined;
+  #unkept: Processes | undefined;
+  /** The master's descriptor, until the keeper has set the terminal up. */
+  #newFd: number | undefined;
+  #master: Master | undefined;
+  #hasOpenPipes: boolean;
+
+  /** `tree` is told of the program as it starts. */
+  constructor(options: PtyOptions, tree: LinuxProcessTree | undefined) {
+    const perl = findPerl();
+    if (perl === undefined) throw new Error(NO_PERL);
+    this.#options = options;
+    this.#tree = tree;
+    this.#hasOpenPipes = pipedStreamsOf(options).length > 0;
+    this.#startKeeper(perl).catch((error: Error) => this.#fail(error));
+  }
+
+  /** Once a keeper has been killed, its processes can still be found by their tag. */
+  get processes(): Processes {
+    if (this.#keeper && !this.#keeper.wasKilled) return this.#keeper;
+    this.#unkept ??= new UnkeptProcesses(this.#options.tag, () => []);
+    return this.#unkept;
+  }
+
+  get isProgramAlone(): boolean {
+    return !this.hasEnded && this.#tree?.isProgramAlone === true;
+  }
+
+  get queuedBytes(): number {
+    return this.#master?.queuedBytes ?? 0;
+  }
+
+  async hasUnreadInput(): Promise<boolean> {
+    return this.#master?.hasUnreadInput() ?? false;
+  }
+
+  readSettings(): LineSettings {
+    return this.#master?.readSettings() ?? { problem: 'The terminal is closed.' };
+  }
+
+  write(bytes: Buffer): void {
+    this.#master?.write(bytes);
+  }
+
+  resize(cols: number, rows: number): void {
+    this.#master?.resize(cols, rows);
+  }
+
+  flushOutput(): void {
+    this.#master?.read();
+  }
+
+  flushPipes(): Promise<void> | undefined {
+    return this.#hasOpenPipes ? this.#keeper?.flushPipes() : undefined;
+  }
+
+  disconnect(): boolean {
+    return this.#master?.close() ?? false;
+  }
+
+  release(): void {
+    this.#master?.close();
+    this.#keeper?.quit();
+  }
+
+  async #startKeeper(perl: string): Promise<void> {
+    const options = this.#options;
+    const opening = openTerminal(perl);
+    // Without an `await`, the program boots while our caller loads the emulator.
+    const { master, keeper } = 'keeper' in opening ? opening : await opening;
+    this.#newFd = master;
+    this.#keeper = keeper;
+    keeper.run({
+      ...options,
+      pipedStreams: pipedStreamsOf(options),
+      onStart: (start) => {
+        this.#noteStart(start);
+        prepareNextTerminal(perl);
+      },
+      onPipedOutput: (stream, bytes) => this.#hasOpenPipes && options.onPipedData(stream, bytes),
+      onExit: (status, hasChangedSettings) => void this.#end(status, hasChangedSettings),
+      onFailure: (error) => this.#fail(error),
+    });
+  }
+
+  #noteStart({ device, ...root }: Start): void {
+    this.pid = root.pid;
+    this.device = device;
+    if (this.#tree) this.#tree.root = root;
+    try {
+      this.#master = new Master(required(this.#newFd), device, this.#options.onData);
+      this.#newFd = undefined;
+      this.#start.resolve(undefined);
+    } catch (error) {
+      this.#fail(error as Error);
+    }
+  }
+
+  #fail(error: Error): void {
+    if (this.hasEnded) return;
+    if (this.#newFd !== undefined) closeSync(this.#newFd);
+    if (this.pid > 0) sendSignal(-this.pid, 'SIGKILL');
+    if (this.#master) this.#options.onError(error);
+    this.#start.resolve(error);
+    void this.#end(KILLED, false);
+  }
+
+  async #end(status: ExitStatus, hasChangedSettings: boolean): Promise<void> {
+    if (this.hasEnded) return;
+    this.#master?.readRest();
+    this.hasEnded = true;
+    if (this.#master && !this.#keeper?.isAlone) {
+      if (canSignal(-this.pid)) await this.#options.untilHelpersRest();
+      await this.flushPipes();
+      this.#master.readRest();
+    }
+    if (hasChangedSettings && this.#options.wantsSettings()) this.settingsAtExit = this.#master?.readSettings();
+    this.#master?.stop();
+    this.#hasOpenPipes = false;
+    this.#keeper?.dropPipes();
+    void this.#freeTerminal();
+    this.#options.onExit(status);
+  }
+
+  /** A Mac has only 511 PTYs, and a test may run more commands than that. */
+  async #freeTerminal(): Promise<void> {
+    const members = await this.#keeper?.list();
+    this.#master?.close();
+    if (members?.length === 0) this.#keeper?.quit();
+  }
+}

@@ -1,0 +1,93 @@
+// Images as plain data, which a golden, a trace or the dashboard can hold.
+import { getOrCreate } from '../../support/collections.js';
+import { itemAt } from '../../support/required.js';
+import { MASK_CHAR } from '../masks/mask.js';
+import { CELL_HEIGHT, CELL_WIDTH } from '../render/shapes.js';
+import { type Grid, type Row, type Span, spansWhere, styleAt } from './grid.js';
+import {
+  boxAround,
+  type Drawing,
+  imageOf,
+  type Picture,
+  placedPictures,
+  type ScreenImage,
+  spansOfBox,
+  spansOfCells,
+  withoutTiles,
+  withTiles,
+} from './images.js';
+import type { Style } from './style.js';
+
+export interface StoredImage {
+  readonly image: ScreenImage;
+  /** The cells that show it. A golden does not say which those are. */
+  readonly spans?: readonly Span[] | undefined;
+  /** Its pixels, counted from the corner of `image`. */
+  readonly drawing?: Drawing | undefined;
+}
+
+/** The images of a grid with their pixels, in the order in which they are drawn. */
+export function storeImages(grid: Pick<Grid, 'rows'>): StoredImage[] {
+  return placedPictures(grid).map((placed) => {
+    const image = imageOf(placed);
+    const own = placed.picture.draw();
+    const drawing = own && {
+      ...own,
+      x: own.x + (placed.corner.col - image.col) * CELL_WIDTH,
+      y: own.y + (placed.corner.row - image.row) * CELL_HEIGHT,
+    };
+    return { image, spans: spansOfCells(placed.cells), drawing };
+  });
+}
+
+/** What is cut from it has no known pixels, and so gets a hash that no live image has. */
+function storedPicture({ image, drawing }: StoredImage, cellCount: number): Picture {
+  return {
+    describe: (cells) =>
+      cells.length === cellCount
+        ? { ...image, row: 0, col: 0 }
+        : { ...image, ...boxAround(cells), hash: Array.from(image.hash).reverse().join('') },
+    draw: () => drawing,
+  };
+}
+
+/** The cells of an image's rectangle that no mask has covered. */
+function likelySpans(rows: readonly Row[], image: ScreenImage): Span[] {
+  const box = spansOfBox(image);
+  const unmasked = box.flatMap(({ row, col: first, width }) => {
+    const { chars } = itemAt(rows, row);
+    return spansWhere(row, Math.min(first + width, chars.length), (col) => col >= first && chars[col] !== MASK_CHAR);
+  });
+  return unmasked.length > 0 ? unmasked : box;
+}
+
+/** Puts images back onto the rows that they were taken from. A cell that the rows lack is passed over. */
+export function attachImages(rows: readonly Row[], images: readonly StoredImage[]): readonly Row[] {
+  if (images.length === 0) return rows;
+  const stylesByRow = new Map<number, Style[]>();
+  for (const stored of images) {
+    const { image, spans = likelySpans(rows, image) } = stored;
+    const cells = spans.flatMap(({ row, col, width }) => {
+      const length = Math.min(width, (rows[row]?.chars.length ?? 0) - col);
+      return Array.from({ length }, (_, offset) => ({ row, col: col + offset }));
+    });
+    const picture = storedPicture(stored, cells.length);
+    for (const { row, col } of cells) {
+      const styles = getOrCreate(stylesByRow, row, () => [...itemAt(rows, row).styles]);
+      const style = styleAt({ styles }, col);
+      styles[col] = withTiles(style, [...(style.tiles ?? []), { picture, row: row - image.row, col: col - image.col }]);
+    }
+  }
+  return rows.map((row, index) => {
+    const styles = stylesByRow.get(index);
+    return styles ? { ...row, styles } : row;
+  });
+}
+
+/** A golden's grid, with pixels for those of its images that are among the `known` ones. */
+export function withKnownPixels(grid: Grid, known: readonly StoredImage[]): Grid {
+  const keyOf = ({ image }: StoredImage): string => `${image.cols}x${image.rows} ${image.hash}`;
+  const drawings = new Map(known.map((stored) => [keyOf(stored), stored.drawing]));
+  const images = storeImages(grid).map((stored) => ({ ...stored, drawing: drawings.get(keyOf(stored)) }));
+  return { ...grid, rows: attachImages(grid.rows.map(withoutTiles), images) };
+}

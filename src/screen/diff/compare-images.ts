@@ -1,0 +1,63 @@
+// What has happened to the images of a grid.
+import type { Grid, Span } from '../cells/grid.js';
+import { describeBox, describeContent, printImageLine } from '../cells/image-words.js';
+import { imagesOf, type ScreenImage, spansOfBox } from '../cells/images.js';
+
+export interface ImageChange {
+  readonly words: string;
+  readonly before: readonly Span[];
+  readonly after: readonly Span[];
+}
+
+type Likeness = (old: ScreenImage, image: ScreenImage) => boolean;
+
+const hasSameCorner: Likeness = (old, image) => old.row === image.row && old.col === image.col;
+const hasSameSize: Likeness = (old, image) => old.rows === image.rows && old.cols === image.cols;
+
+/** The ways in which a new image can be an old one, the surest first. */
+const LIKENESSES: readonly Likeness[] = [
+  (old, image) => printImageLine(old) === printImageLine(image),
+  (old, image) => old.hash === image.hash,
+  hasSameCorner,
+];
+
+function describePair(old: ScreenImage, image: ScreenImage): string {
+  const pixelsOf = ({ mean, width, height, hash }: ScreenImage): string =>
+    mean === null ? `undecodable ${hash}` : `${width}x${height}px mean ${mean} ${hash}`;
+  const differences: [boolean, string][] = [
+    [!hasSameCorner(old, image), `moved to ${image.row},${image.col}`],
+    [!hasSameSize(old, image), `resized to ${image.cols}x${image.rows}`],
+    [pixelsOf(old) !== pixelsOf(image), `other pixels, ${pixelsOf(old)} → ${pixelsOf(image)}`],
+    [old.protocol !== image.protocol, `sent as ${image.protocol}, not as ${old.protocol}`],
+  ];
+  return differences.flatMap(([holds, words]) => (holds ? [words] : [])).join('; ');
+}
+
+export function compareImages(first: Grid, second: Grid): ImageChange[] {
+  const gone = new Set(imagesOf(first));
+  const come = new Set(imagesOf(second));
+  const changes: ImageChange[] = [];
+  for (const isLike of LIKENESSES) {
+    for (const old of gone) {
+      const image = [...come].find((each) => isLike(old, each));
+      if (!image) continue;
+      gone.delete(old);
+      come.delete(image);
+      const words = describePair(old, image);
+      if (words) {
+        changes.push({
+          words: `image ${describeBox(old)}: ${words}`,
+          before: spansOfBox(old),
+          after: spansOfBox(image),
+        });
+      }
+    }
+  }
+  const alone = (image: ScreenImage, fate: string): string =>
+    `image ${describeBox(image)} ${fate}: ${describeContent(image)}`;
+  return [
+    ...changes,
+    ...Array.from(gone, (old) => ({ words: alone(old, 'removed'), before: spansOfBox(old), after: [] })),
+    ...Array.from(come, (image) => ({ words: alone(image, 'added'), before: [], after: spansOfBox(image) })),
+  ];
+}

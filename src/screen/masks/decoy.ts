@@ -1,0 +1,46 @@
+// Tells a mask that hides one value, such as a time, from a mask that would hide whatever the program showed. A decoy
+// is a screen with other words in place of the text. If two decoys look the same once masked, the masks are blind.
+import { type Grid, makeRow, type Row, visibleChars } from '../cells/grid.js';
+import { sameLook, withoutStyles } from '../cells/look.js';
+import { blankLook, PLAIN, type Style } from '../cells/style.js';
+
+/** Words of the same lengths, which differ in every letter. */
+const WORDS = ['on no account', 'we go nowhere'] as const;
+
+/** Which of the two decoys to make. */
+export type DecoyIndex = 0 | 1;
+
+function overwrite(row: Row, words: string, isFilled: boolean): Row {
+  const chars = visibleChars(row);
+  const first = isFilled ? 0 : chars.findIndex((char) => char !== ' ');
+  const last = isFilled ? chars.length : chars.findLastIndex((char) => char !== ' ');
+  const letterAt = (col: number): string => `${words} `.charAt((col - first) % (words.length + 1));
+  const decoy = chars.map((_, col) => (col >= first && col <= last ? letterAt(col) : ' '));
+  return makeRow(decoy, Array<Style>(decoy.length).fill(PLAIN));
+}
+
+/** A grid with other words wherever this one has text, or everywhere if it has none. */
+export function decoyOf(grid: Grid, index: DecoyIndex): Grid {
+  const isEmpty = grid.rows.every((row) => row.text === '');
+  return { ...grid, rows: grid.rows.map((row) => overwrite(row, WORDS[index], isEmpty)) };
+}
+
+const charactersOf = (grid: Grid): Set<string> => new Set(grid.rows.flatMap((row) => visibleChars(row)));
+
+const hasText = (grid: Grid): boolean => grid.rows.some((row) => row.text !== '');
+
+/** Whether the blanks have several colours, which can draw a picture without any text. */
+function hasColorPattern(grid: Grid): boolean {
+  const blanks = grid.rows.flatMap(({ chars, styles }) => styles.filter((_, col) => chars[col] === ' '));
+  return new Set(blanks.map((style) => blankLook(style).words)).size > 1;
+}
+
+/** Whether `masked` holds nothing but the masks' own marks, and would hold just those for any other text too. */
+export function isBlinded(unmasked: Grid, masked: Grid, maskedDecoy: (index: DecoyIndex) => Grid): boolean {
+  const isSimplyBlank = !hasText(unmasked) && !hasText(masked);
+  if (isSimplyBlank || hasColorPattern(masked)) return false;
+  const decoy = maskedDecoy(0);
+  const marks = charactersOf(decoy).add(' ');
+  if (![...charactersOf(masked)].every((char) => marks.has(char))) return false;
+  return sameLook(withoutStyles(decoy), withoutStyles(maskedDecoy(1)));
+}

@@ -1,0 +1,183 @@
+import { itemAt } from '../../support/required.js';
+import type { Row } from '../cells/grid.js';
+import { blankLook, PLAIN } from '../cells/style.js';
+import type { EditedCell, LineEdit, LinePosition } from './replace-lines.js';
+
+// The layout of a line that holds the value of a ready-made mask. One screen cannot show whether a gap is fixed or is
+// padding, so each gap beside a value becomes one blank, and a border keeps its column. Goldens depend on these rules.
+
+const BARS = new Set('│┃║╎╏┆┇┊┋|');
+/** What a box's top or bottom edge is drawn with, and where such an edge ends. */
+const EDGE_LINES = new Set('─━═╌╍┄┅┈┉');
+const CORNERS = new Set('┌╭┏╔└╰┗╚┐╮┓╗┘╯┛╝├┣╠┤┫╣┬┳╦┴┻╩┼╋╬');
+const OPENING_BRACKETS = new Set('([{');
+const CLOSING_BRACKETS = new Set(')]}');
+
+const isBoxDrawing = (char: string): boolean => /^[\u2500-\u257f]$/.test(char);
+const isValue = (cell: EditedCell | undefined): boolean => cell?.standsInFor?.fixesGaps === true;
+const isBlank = (cell: EditedCell): boolean => cell.char === ' ' && !cell.standsInFor;
+const isEdgeLine = (cell: EditedCell | undefined): boolean => EDGE_LINES.has(cell?.char ?? '') && !cell?.standsInFor;
+
+export const isBar = (char: string | undefined): boolean => BARS.has(char ?? '');
+
+/** Tells a border from a bar in running text, which moves with the length of a value. */
+class Borders {
+  readonly #lines: readonly Row[];
+  readonly #editedLines = new Set<number>();
+  readonly #known = new Map<string, boolean>();
+
+  constructor(lines: readonly Row[], edits: readonly LineEdit[]) {
+    this.#lines = lines;
+    for (const { firstLine, lastLine } of edits) {
+      for (let line = firstLine; line <= lastLine; line++) this.#editedLines.add(line);
+    }
+  }
+
+  includes({ char, from, standsInFor }: EditedCell): boolean {
+    if (!from || standsInFor) return false;
+    if (CORNERS.has(char)) return this.#endsEdge(from);
+    if (!isBar(char)) return false;
+    const { chars } = itemAt(this.#lines, from.line);
+    const first = chars.findIndex((each) => each !== ' ');
+    const last = chars.findLastIndex((each) => each !== ' ');
+    const isInBox = isBar(chars[first]) && isBar(chars[last]);
+    if (isBoxDrawing(char) && (isInBox || from.col === first || from.col === last)) return true;
+    return this.#known.get(`${from.line},${from.col}`) ?? this.#followColumn(from);
+  }
+
+  /** The branch of a tree is drawn with a corner too, but no edge leads up to it. */
+  #endsEdge({ line, col }: LinePosition): boolean {
+    const edgeStart = itemAt(this.#lines, line).chars.findIndex((char) => EDGE_LINES.has(char));
+    if (edgeStart < 0 || edgeStart > col) return false;
+    return [line - 1, line + 1].some((index) => isBoxDrawing(this.#lines[index]?.chars[col] ?? ' '));
+  }
+
+  /** Bars in lines with values may line up by chance, so the column must go on into another line, or end in a corner. */
+  #followColumn({ line, col }: LinePosition): boolean {
+    const charIn = (index: number): string => this.#lines[index]?.chars[col] ?? ' ';
+    const provesNothing = (index: number): boolean => this.#editedLines.has(index) && isBar(charIn(index));
+    let above = line;
+    let below = line;
+    while (provesNothing(above)) above--;
+    while (provesNothing(below)) below++;
+    const isBorder = [charIn(above), charIn(below)].some((char) => isBoxDrawing(char) || char === '|' || char === '+');
+    for (let index = above + 1; index < below; index++) this.#known.set(`${index},${col}`, isBorder);
+    return isBorder;
+  }
+}
+
+/** A value that is padded inside its brackets has no gap there when it is long. */
+function isInsideBrackets(before: EditedCell, after: EditedCell): boolean {
+  return (OPENING_BRACKETS.has(before.char) && isValue(after)) || (isValue(before) && CLOSING_BRACKETS.has(after.char));
+}
+
+interface Word {
+  readonly gapBefore: readonly EditedCell[];
+  readonly cells: EditedCell[];
+}
+
+function wordsIn(cells: readonly EditedCell[]): Word[] {
+  const words: Word[] = [];
+  let gap: EditedCell[] = [];
+  for (const cell of cells) {
+    if (isBlank(cell)) {
+      gap.push(cell);
+      continue;
+    }
+    if (gap.length > 0 || words.length === 0) words.push({ gapBefore: gap, cells: [] });
+    itemAt(words, -1).cells.push(cell);
+    gap = [];
+  }
+  return words;
+}
+
+function gapBetween(left: Word, right: Word): readonly EditedCell[] {
+  if (!left.cells.some(isValue) && !right.cells.some(isValue)) return right.gapBefore;
+  if (isInsideBrackets(itemAt(left.cells, -1), itemAt(right.cells, 0))) return [];
+  return [{ char: ' ', style: itemAt(right.gapBefore, 0).style }];
+}
+
+/** The cells from the first character to the last, with one blank for each gap beside a word that holds a value. */
+function collapseGaps(cells: readonly EditedCell[]): EditedCell[] {
+  const words = wordsIn(cells);
+  return words.flatMap((word, index) => [
+    ...(index > 0 ? gapBetween(itemAt(words, index - 1), word) : []),
+    ...word.cells,
+  ]);
+}
+
+/** The indentation stays, unless the first word holds a value, which may be aligned to the right. */
+function indentOf(cells: readonly EditedCell[], text: readonly EditedCell[], hasLeftBorder: boolean): EditedCell[] {
+  const firstGap = text.findIndex(isBlank);
+  const firstWord = firstGap < 0 ? text : text.slice(0, firstGap);
+  const textStart = cells.findIndex((cell) => !isBlank(cell));
+  if (!firstWord.some(isValue)) return cells.slice(0, textStart);
+  return hasLeftBorder ? [{ char: ' ', style: PLAIN }] : [];
+}
+
+/** With no room left, the stand-ins give way: the program's own text is never lost. */
+function fitTo(width: number, cells: readonly EditedCell[], padding: EditedCell): EditedCell[] {
+  const fitted = [...cells];
+  for (let at = fitted.length - 1; at >= 0 && fitted.length > width; at--) {
+    const { char, standsInFor } = itemAt(fitted, at);
+    if (!standsInFor) continue;
+    fitted.splice(at, 1);
+    if (char === '') fitted[at - 1] = { char: ' ', style: PLAIN, standsInFor };
+  }
+  while (fitted.length < width) fitted.push(padding);
+  return fitted;
+}
+
+/** The padding may be absent beside a long value, so the style of the text stands in for its own. */
+function blankAfter(cells: readonly EditedCell[]): EditedCell {
+  return { char: ' ', style: blankLook(cells.findLast((cell) => !cell.standsInFor)?.style ?? PLAIN) };
+}
+
+/** The line that an edge is filled with. There is none if it has two looks, as a progress bar has. */
+function edgeLineIn(cells: readonly EditedCell[]): EditedCell | undefined {
+  const [first, ...others] = cells.filter(isEdgeLine);
+  if (!first || others.some(({ char, style }) => char !== first.char || style.words !== first.style.words)) return;
+  return { char: first.char, style: first.style };
+}
+
+/** The cells between two borders. Without a border on the right, there is no `width` to fill. */
+function layOutPart(
+  cells: readonly EditedCell[],
+  hasLeftBorder: boolean,
+  width: number | undefined,
+): readonly EditedCell[] {
+  if (!cells.some(isValue)) return cells;
+  const text = collapseGaps(cells);
+  const indented = [...indentOf(cells, text, hasLeftBorder), ...text];
+  return width === undefined ? indented : fitTo(width, indented, blankAfter(indented));
+}
+
+/** The cells before a corner. A title may stand anywhere in an edge, so each stretch of line counts as a gap. */
+function layOutEdge(cells: readonly EditedCell[], hasLeftBorder: boolean, width: number): readonly EditedCell[] {
+  const line = edgeLineIn(cells);
+  if (!line || !cells.some(isValue)) return layOutPart(cells, hasLeftBorder, width);
+  const title = cells.filter((cell, index) => !isEdgeLine(cell) || !isEdgeLine(cells[index - 1]));
+  return fitTo(width, title, line);
+}
+
+function layOutLine(cells: readonly EditedCell[], borders: Borders): EditedCell[] {
+  const parts: (readonly EditedCell[])[] = [];
+  let start = 0;
+  let length = 0;
+  for (const [index, cell] of cells.entries()) {
+    if (!cell.from || !borders.includes(cell)) continue;
+    const layOut = CORNERS.has(cell.char) ? layOutEdge : layOutPart;
+    const part = layOut(cells.slice(start, index), start > 0, cell.from.col - length);
+    parts.push(part, [cell]);
+    length += part.length + 1;
+    start = index + 1;
+  }
+  parts.push(layOutPart(cells.slice(start), start > 0, undefined));
+  return parts.flat();
+}
+
+/** The edits of some lines, with fixed gaps in those that hold a value. */
+export function fixGaps(lines: readonly Row[], edits: readonly LineEdit[]): LineEdit[] {
+  const borders = new Borders(lines, edits);
+  return edits.map((edit) => (edit.cells.some(isValue) ? { ...edit, cells: layOutLine(edit.cells, borders) } : edit));
+}

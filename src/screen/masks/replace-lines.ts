@@ -1,0 +1,138 @@
+import { itemAt } from '../../support/required.js';
+import { charAt, makeSeparatedRow, type Row, styleAt } from '../cells/grid.js';
+import { revealed } from '../cells/look.js';
+import { PLAIN, type Style } from '../cells/style.js';
+import { toColumns, type Widths } from '../cells/width.js';
+import type { TextNeedle } from '../search/marker.js';
+import { matchRanges, normalized } from '../search/search.js';
+
+// Replaces text in whole lines, for transcripts and for masks that flow. A match may span lines, and joins them.
+
+export interface TextReplacement {
+  readonly needle: TextNeedle;
+  readonly standIn: string;
+  /** Whether the gaps around the value get a fixed width, as with the ready-made masks. */
+  readonly fixesGaps: boolean;
+  /** Whether the stand-in counts as the program's own text, and so keeps the style of what it replaces. */
+  readonly isText?: boolean;
+}
+
+/** A place in the lines. `col` is the length of its line for the line break. */
+export interface LinePosition {
+  readonly line: number;
+  readonly col: number;
+}
+
+export interface EditedCell {
+  readonly char: string;
+  readonly style: Style;
+  /** Where it was. A stand-in was where its match began, and a blank that was added was nowhere. */
+  readonly from?: LinePosition;
+  readonly standsInFor?: TextReplacement;
+}
+
+/** One new line in place of those from `firstLine` to `lastLine`. */
+export interface LineEdit {
+  readonly firstLine: number;
+  readonly lastLine: number;
+  readonly cells: readonly EditedCell[];
+}
+
+interface Found {
+  readonly start: number;
+  readonly end: number;
+  readonly replacement: TextReplacement;
+}
+
+/** The matches in reading order. Where two overlap, the earlier replacement has its way. */
+function findAll(text: string, replacements: readonly TextReplacement[]): Found[] {
+  const found: Found[] = [];
+  const isTaken = new Uint8Array(text.length);
+  for (const replacement of replacements) {
+    for (const [start, end] of matchRanges(text, replacement.needle)) {
+      if (start === end || isTaken.subarray(start, end).includes(1)) continue;
+      isTaken.fill(1, start, end);
+      found.push({ start, end, replacement });
+    }
+  }
+  return found.sort((a, b) => a.start - b.start);
+}
+
+/** Turns offsets in the text of the lines into cells. It must be asked in rising order. */
+class PositionFinder {
+  readonly #lines: readonly Row[];
+  readonly #texts: readonly string[];
+  #line: number = 0;
+  #lineStart: number = 0;
+  #col: number = 0;
+  #colStart: number = 0;
+
+  constructor(lines: readonly Row[], texts: readonly string[]) {
+    this.#lines = lines;
+    this.#texts = texts;
+  }
+
+  /** The first cell that starts at or after the offset, or with `'within'`, the cell that holds it. */
+  find(offset: number, rounding: 'within' | 'after'): LinePosition {
+    while (offset > this.#lineStart + itemAt(this.#texts, this.#line).length) {
+      this.#lineStart += itemAt(this.#texts, this.#line).length + 1;
+      this.#line++;
+      this.#col = 0;
+      this.#colStart = this.#lineStart;
+    }
+    const { chars } = itemAt(this.#lines, this.#line);
+    while (this.#col < chars.length) {
+      const length = normalized(itemAt(chars, this.#col)).length;
+      const isBefore = rounding === 'within' ? this.#colStart + length <= offset : this.#colStart < offset;
+      if (!isBefore && length > 0) break;
+      this.#colStart += length;
+      this.#col++;
+    }
+    return { line: this.#line, col: this.#col };
+  }
+}
+
+function copyCells(lines: readonly Row[], { line, col: start }: LinePosition, end: number, cells: EditedCell[]): void {
+  const row = itemAt(lines, line);
+  for (let col = start; col < Math.min(end, row.chars.length); col++) {
+    cells.push({ char: charAt(row, col), style: styleAt(row, col), from: { line, col } });
+  }
+}
+
+/** The lines that the replacements change. */
+export function replaceInLines(
+  lines: readonly Row[],
+  replacements: readonly TextReplacement[],
+  widths: Widths,
+): LineEdit[] {
+  const texts = revealed(lines).map((line) => normalized(line.text));
+  const finder = new PositionFinder(lines, texts);
+  const edits: LineEdit[] = [];
+  let open: { firstLine: number; cells: EditedCell[]; next: LinePosition } | undefined;
+  function closeEdit(): void {
+    if (!open) return;
+    copyCells(lines, open.next, Infinity, open.cells);
+    edits.push({ firstLine: open.firstLine, lastLine: open.next.line, cells: open.cells });
+  }
+  for (const { start, end, replacement } of findAll(texts.join('\n'), replacements)) {
+    const from = finder.find(start, 'within');
+    if (open?.next.line !== from.line) {
+      closeEdit();
+      open = { firstLine: from.line, cells: [], next: { line: from.line, col: 0 } };
+    }
+    copyCells(lines, open.next, from.col, open.cells);
+    const look = replacement.isText
+      ? { style: styleAt(itemAt(lines, from.line), from.col) }
+      : { style: PLAIN, standsInFor: replacement };
+    for (const char of toColumns(replacement.standIn, widths)) open.cells.push({ char, from, ...look });
+    open.next = finder.find(end, 'after');
+  }
+  closeEdit();
+  return edits;
+}
+
+export function rowOfCells(cells: readonly EditedCell[], wrapped: boolean, widths: Widths): Row {
+  const chars = cells.map((cell) => cell.char);
+  const styles = cells.map((cell) => cell.style);
+  return makeSeparatedRow(chars, styles, wrapped, widths);
+}

@@ -1,0 +1,18 @@
+// Screens with a part taken out, which show whether a check depends on that part.
+import { gridOfLines } from '../cells/grid.js';
+import { cover } from '../masks/mask.js';
+import { Screen, type ScreenState } from '../screen.js';
+import type { Hit } from './search.js';
+
+export function screenWith(screen: Screen, change: Partial<ScreenState>): Screen {
+  return new Screen({ ...screen.state, ...change });
+}
+
+export function withoutHits(screen: Screen, hits: readonly Hit[]): Screen {
+  const spans = hits.flatMap((hit) => hit.spans);
+  return screenWith(screen, { grid: cover(screen.grid, spans), whole: undefined });
+}
+
+export function blankScreenLike(screen: Screen): Screen {
+  return screenWith(screen, { grid: gridOfLines([''], screen.grid.widths), whole: undefined });
+}

@@ -1,0 +1,47 @@
+import type { Socket } from 'node:net';
+import type { Session } from '../../session/session.js';
+import { describeExit } from '../../support/exit-status.js';
+import { toLine } from '../../support/ndjson.js';
+import { followSession, Painter } from './painter.js';
+
+/** From the person to the runtime. `input` is bytes, as latin1. */
+export interface AttachInput {
+  readonly input?: string;
+  readonly cols?: number;
+  readonly rows?: number;
+}
+
+/** From the runtime to the person. */
+export interface AttachOutput {
+  readonly paint?: string;
+  readonly ended?: string;
+}
+
+const MOST_QUEUED_BYTES = 16_000_000;
+
+/** Shows a terminal on a socket, and gives the handler for what comes back. A client that stops reading skips frames. */
+export function attach(
+  session: Session,
+  socket: Socket,
+  resize: (cols: number, rows: number) => void,
+): (message: AttachInput) => void {
+  const painter = new Painter();
+  const draw = (): void => {
+    if (socket.writableNeedDrain || !socket.writable) return;
+    const paint = painter.paint(session.engine.screen(), session.engine.state.modes);
+    if (paint) socket.write(toLine({ paint }));
+    if (session.isClosed) socket.end(toLine({ ended: 'The tab was closed.' }));
+    else if (session.exit) socket.end(toLine({ ended: `The program ${describeExit(session.exit)}.` }));
+  };
+  socket.on('drain', draw).on('close', followSession(session, draw));
+  return ({ input, cols, rows }) => {
+    if (session.isOver) return;
+    // The person's own pace keeps keys apart, so they go straight in.
+    if (input !== undefined && session.io.queuedBytes < MOST_QUEUED_BYTES) {
+      session.send(Buffer.from(input, 'latin1'));
+    }
+    if (cols === undefined || rows === undefined) return;
+    painter.forget();
+    resize(cols, rows);
+  };
+}

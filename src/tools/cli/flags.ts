@@ -1,0 +1,45 @@
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import type { Modifier } from '../../emulator/input/key-names.js';
+import type { ExpectedExit } from '../../session/ending.js';
+
+export function integer(text: string): number {
+  if (/^[+-]?\d+$/.test(text)) return Number(text);
+  throw new InvalidArgumentError('It must be a whole number.');
+}
+
+export function expectedExit(text: string): ExpectedExit {
+  if (/^any$/i.test(text)) return 'any';
+  if (/^\d+$/.test(text)) return { code: Number(text) };
+  if (/^SIG/i.test(text)) return { signal: text.toUpperCase() };
+  throw new InvalidArgumentError('It must be an exit code, a signal such as SIGTERM, or any.');
+}
+
+export const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+
+export const themeFlag = (): Option =>
+  new Option('--theme <theme>', 'dark, light, or the path of a Ghostty theme file');
+
+export function withSize(command: Command): Command {
+  return command.option('--cols <n>', 'width in cells', integer).option('--rows <n>', 'height in rows', integer);
+}
+
+export function withColor(command: Command): Command {
+  return command.option('--color', 'use colour even in a pipe').option('--no-color', 'use no colour');
+}
+
+export function examples(...lines: string[]): string {
+  return `\nExamples:\n${lines.map((line) => `  ${line}`).join('\n')}`;
+}
+
+const MODIFIER_NAMES: readonly Modifier[] = ['Ctrl', 'Alt', 'Shift', 'Meta'];
+
+export type ModifierFlags = Partial<Record<Lowercase<Modifier>, boolean>>;
+
+export function withModifiers(command: Command): Command {
+  for (const name of MODIFIER_NAMES) command.option(`--${name.toLowerCase()}`, `hold ${name}`);
+  return command;
+}
+
+export function heldModifiers(flags: ModifierFlags): Modifier[] {
+  return MODIFIER_NAMES.filter((name) => flags[name.toLowerCase() as Lowercase<Modifier>]);
+}

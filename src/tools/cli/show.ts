@@ -1,0 +1,90 @@
+import { printGolden } from '../../screen/golden/print.js';
+import { toHtml } from '../../screen/render/html.js';
+import { escapeMarkup } from '../../screen/render/paint.js';
+import { drawPicture } from '../../screen/render/picture.js';
+import { toSvg } from '../../screen/render/svg.js';
+import { resolveTheme, type Theme } from '../../screen/render/theme.js';
+import { describeProblem, type Problem } from '../../support/problem.js';
+import { itemAt } from '../../support/required.js';
+import { quote, visible } from '../../support/text.js';
+import { invalid } from '../../support/validate.js';
+import { readShown, type Shown } from '../review/shown.js';
+import { toAnimatedSvg } from '../trace/animation.js';
+import { describePiped } from '../trace/timeline.js';
+import { isSameFile, readInput, readTheme } from './files.js';
+import { output } from './output.js';
+import { writePicture } from './pictures.js';
+import { writeReview } from './review.js';
+
+export interface ShowFlags extends Partial<Record<'svg' | 'png' | 'html' | 'name' | 'theme', string>> {
+  readonly color?: boolean;
+}
+
+function captioned(html: string, name: string): string {
+  return name ? `<figure><figcaption>${escapeMarkup(name)}</figcaption>${html}</figure>` : html;
+}
+
+function writePictures(
+  file: string,
+  shown: readonly Shown[],
+  flags: ShowFlags,
+  chosen: Theme | undefined,
+  problems: string[],
+): string[] {
+  const { name, grid, timeline } = itemAt(shown, 0);
+  const theme = chosen ?? timeline?.theme ?? resolveTheme();
+  if ((flags.svg || flags.png) && shown.length > 1) {
+    throw invalid(
+      `A picture shows one golden. Choose it with --name: ${shown
+        .slice(0, 20)
+        .map((each) => quote(each.name))
+        .join(', ')}`,
+    );
+  }
+  if (flags.svg) writePicture(flags.svg, 'svg', timeline ? toAnimatedSvg(timeline, theme) : toSvg(grid, theme), name);
+  if (flags.png) writePicture(flags.png, 'png', toSvg(grid, theme), name);
+  if (flags.html && timeline) {
+    const entry = {
+      title: name,
+      file,
+      status: 'trace',
+      message: '',
+      pairs: [],
+      timelines: [{ ...timeline, theme }],
+    } as const;
+    writeReview(flags.html, { title: 'Trace', labels: ['', ''], problems, entries: [entry] });
+  } else if (flags.html) {
+    const figures = shown.map((each) => captioned(toHtml(each.grid, theme), each.name));
+    writePicture(flags.html, 'html', figures.join('\n'), shown.length === 1 && name ? name : file);
+  }
+  return [flags.svg, flags.png, flags.html].filter((path) => path !== undefined);
+}
+
+export function showFile(file: string, flags: ShowFlags): void {
+  if ([flags.svg, flags.png, flags.html].some((path) => path && isSameFile(path, file))) {
+    throw invalid(`The picture would overwrite ${quote(file)}. Give it a name of its own.`);
+  }
+  const theme = readTheme(flags.theme);
+  const problems: Problem[] = [];
+  const shown = readShown(file, readInput(file), flags.name, problems);
+  const warnings = problems.map(describeProblem);
+  warnings.forEach(output.warn);
+  if (problems.length > 0) {
+    process.exitCode = 1;
+  } else if (shown.length === 0) {
+    throw invalid(`${quote(file)} holds no golden${flags.name ? ` named ${quote(flags.name)}` : ''} and no trace.`);
+  }
+  const written = shown.length > 0 ? writePictures(file, shown, flags, theme, warnings) : [];
+  const blocks = shown.map(({ name, grid, timeline }) => {
+    const steps = timeline?.steps.map(({ time, label }) => `${time.toFixed(3).padStart(8)}  ${visible(label)}`) ?? [];
+    const piped = timeline && describePiped(timeline);
+    return [
+      ...(name ? [visible(name)] : []),
+      ...steps,
+      drawPicture(grid, { color: output.hasColor(flags.color), isWhole: true, theme }),
+      ...(piped ? [piped] : []),
+    ].join('\n');
+  });
+  const screens = shown.map(({ name, grid }) => ({ name, golden: printGolden(grid) }));
+  output.result({ screens, files: written }, written.length > 0 ? `Wrote ${written.join(', ')}.` : blocks.join('\n\n'));
+}

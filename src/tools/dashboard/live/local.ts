@@ -1,0 +1,130 @@
+import { MAX_SIZE, type Row } from '../../../screen/cells/grid.js';
+import { storeImages } from '../../../screen/cells/stored-images.js';
+import { printStyledLine } from '../../../screen/golden/styled-line.js';
+import { onSpawn, openSessions } from '../../../session/registry.js';
+import { onResult, type Scope, type TestResult } from '../../../session/scope.js';
+import type { Session } from '../../../session/session.js';
+import { getOrCreate } from '../../../support/collections.js';
+import { describeExit } from '../../../support/exit-status.js';
+import { shortHash } from '../../../support/hash.js';
+import type { Board, PaneSource } from './board.js';
+import type { Pane, PaneInfo, Scrollback } from './pane.js';
+
+const MOST_SCROLLBACK_ROWS = 1000;
+const MOST_NAME_CHARACTERS = 1000;
+const MOST_MESSAGE_CHARACTERS = 20_000;
+
+const printed = new WeakMap<Row, string>();
+
+function lineOf(row: Row, { secrets }: Session): string {
+  const shown = secrets.redactor.row(row);
+  return getOrCreate(printed, shown, () => printStyledLine(shown, 'last text'));
+}
+
+/** The test whose result a terminal shows. Of several that share it, one that failed counts first. */
+function decidingTest({ users }: Session): Scope | undefined {
+  const withOutcome = (outcome?: TestResult['outcome']): Scope | undefined =>
+    [...users].find(({ result }) => result?.outcome === outcome);
+  return withOutcome('failed') ?? withOutcome(undefined) ?? withOutcome('passed') ?? withOutcome('skipped');
+}
+
+const hasFailed = (session: Session): boolean => decidingTest(session)?.result?.outcome === 'failed';
+
+function stateOf({ exitBeforeClose: exit, isOver }: Session, test?: Scope): Pick<PaneInfo, 'state' | 'status'> {
+  if (!isOver) return { state: 'running', status: 'running' };
+  const ending = exit ? describeExit(exit) : 'closed';
+  if (!test) {
+    const byExitCode = exit?.code === 0 ? 'passed' : 'failed';
+    return { state: exit ? byExitCode : 'closed', status: ending };
+  }
+  if (!test.result) return { state: 'undecided', status: `${ending}; the test goes on` };
+  const { outcome } = test.result;
+  return {
+    state: outcome === 'skipped' ? 'closed' : outcome,
+    status: exit ? `test ${outcome} · ${ending}` : `test ${outcome}`,
+  };
+}
+
+function scrollbackOf(session: Session): Scrollback {
+  const { engine } = session;
+  const first = Math.max(engine.scrolledRows - MOST_SCROLLBACK_ROWS, engine.droppedRows);
+  return { first, lines: Array.from(engine.normalRowsFrom(first).scrolled, (row) => lineOf(row, session)) };
+}
+
+function paneOf(session: Session): Pane {
+  const { engine, name, owner, scope } = session;
+  const { redactor } = session.secrets;
+  const test = decidingTest(session);
+  const screen = engine.screen();
+  const { cols, rows, cursor, title, grid, state } =
+    screen.rows > MAX_SIZE ? screen.region({ row: -MAX_SIZE }) : screen;
+  const about = {
+    command: redactor.text(name).slice(0, MOST_NAME_CHARACTERS),
+    test: redactor.text(test?.result?.outcome === 'failed' ? test.name : owner).slice(0, MOST_NAME_CHARACTERS),
+    file: scope?.file ?? '',
+    message: test?.result?.message.slice(0, MOST_MESSAGE_CHARACTERS) ?? '',
+    origin: scope ? shortHash(`${scope.execution.source} ${owner}`) : '',
+    round: shortHash(scope?.execution.round ?? ''),
+    startedAt: Math.floor(scope?.execution.startedAt ?? 0),
+  };
+  return {
+    info: {
+      ...about,
+      title: redactor.text(title),
+      cols,
+      rows,
+      ...stateOf(session, test),
+      theme: state.theme,
+      widths: grid.widths,
+    },
+    cursor,
+    lines: grid.rows.map((row) => lineOf(row, session)),
+    images: storeImages(grid),
+    scrolled: engine.scrolledRows,
+  };
+}
+
+/** Keeps the terminals of this process on a board, until the function that it gives is called. */
+export function showLocalTerminals(
+  board: Board,
+  onOver?: (id: string, scrollback: () => Scrollback) => void,
+): () => void {
+  const detachers = new Set<() => void>();
+  const sessionsBySource = new WeakMap<PaneSource, Session>();
+  const show = (session: Session): void => {
+    const { id } = session;
+    if (board.sources.has(id)) return;
+    let hasToldEnd = false;
+    const unsubscribe = session.subscribe(({ type }) => {
+      board.touch(id);
+      if (type !== 'exit' && type !== 'close') return;
+      // The process may be about to end, and its timers with it.
+      board.flush();
+      if (!hasToldEnd) onOver?.(id, () => scrollbackOf(session));
+      hasToldEnd = true;
+      if (type !== 'close') return;
+      board.retire(id, hasFailed(session));
+      detachers.delete(unsubscribe);
+    });
+    detachers.add(unsubscribe);
+    const source = { read: () => paneOf(session), scrollback: () => scrollbackOf(session) };
+    sessionsBySource.set(source, session);
+    board.sources.set(id, source);
+    board.touch(id);
+  };
+  const showResult = (scope: Scope): void => {
+    for (const [id, source] of board.sources) {
+      const session = sessionsBySource.get(source);
+      if (!session?.users.has(scope)) continue;
+      board.touch(id);
+      if (session.isClosed) board.retire(id, hasFailed(session));
+    }
+    board.flush();
+  };
+  for (const session of openSessions()) show(session);
+  detachers.add(onSpawn(board, show)).add(onResult(showResult));
+  return () => {
+    for (const detach of detachers) detach();
+    board.clear();
+  };
+}

@@ -1,0 +1,136 @@
+import { renameSync, rmSync, writeFileSync } from 'node:fs';
+import { createServer, type Socket } from 'node:net';
+import { join } from 'node:path';
+import { openSessions } from '../../../session/registry.js';
+import { currentScope, type Scope } from '../../../session/scope.js';
+import { after } from '../../../support/clock.js';
+import { shortHash } from '../../../support/hash.js';
+import { readMessages, toLine } from '../../../support/ndjson.js';
+import { platform } from '../../../support/platform.js';
+import { addressOf, ensurePrivate } from '../../../support/private-folder.js';
+import { shared } from '../../../support/shared.js';
+import { uniqueName } from '../../../support/unique.js';
+import { Board } from './board.js';
+import { discoveryFolder, isDashboardRunning } from './discovery.js';
+import { showLocalTerminals } from './local.js';
+import { PING, type Scrollback } from './pane.js';
+
+/** The terminals of this process, on offer to a dashboard. */
+export interface Publisher {
+  /** Stops offering them. */
+  readonly stop: () => void;
+}
+
+const RECHECK_INTERVAL_MS = 2000;
+const MOST_UNSENT_BYTES = 2 ** 24;
+
+/** There is one socket however often `publish` is called, so that each terminal appears once. */
+const state = shared<{ close?: (() => void) | undefined; holders: Set<object>; isWatching: boolean }>(
+  'publisher',
+  () => ({ holders: new Set(), isWatching: false }),
+);
+
+function sendScrollback(socket: Socket, id: string, { first, lines }: Scrollback): void {
+  if (socket.writable && socket.writableLength < MOST_UNSENT_BYTES) {
+    socket.write(toLine({ id, first, scrollback: lines }));
+  }
+}
+
+function open(): () => void {
+  const path = join(ensurePrivate(discoveryFolder()), `p-${shortHash(uniqueName())}.sock`);
+  const board = new Board();
+  const sockets = new Set<Socket>();
+  const server = createServer((socket) => {
+    sockets.add(
+      socket
+        .unref()
+        .on('error', () => {})
+        .on('close', () => sockets.delete(socket)),
+    );
+    board.stream(socket, toLine);
+    const answer = async (id: string): Promise<void> => {
+      if (id === PING) return void socket.write(toLine(PING));
+      const scrollback = await board.sources.get(id)?.scrollback();
+      if (scrollback) sendScrollback(socket, id, scrollback);
+    };
+    readMessages(
+      socket,
+      1000,
+      (id) => void answer(String(id)),
+      () => socket.destroy(),
+    );
+  });
+  // A socket refuses connections between bind and listen, and a dashboard deletes one that refuses. So it gets the name
+  // that dashboards look for only once it listens.
+  const unlisted = path.replace(/sock$/, 'new');
+  const isPipe = platform().isWindows;
+  // `exclusive` binds at once and here, even in a cluster worker.
+  server
+    .on('error', () => {})
+    .listen({ path: isPipe ? addressOf(path) : unlisted, exclusive: true })
+    .unref();
+  if (isPipe) writeFileSync(path, '');
+  else if (server.listening) renameSync(unlisted, path);
+  // This process may be gone by the time that somebody wants to see the scrollback of an ended terminal.
+  const hide = showLocalTerminals(board, (id, readScrollback) => {
+    for (const socket of sockets) sendScrollback(socket, id, readScrollback());
+  });
+  const remove = (): void => rmSync(path, { force: true });
+  process.once('exit', remove);
+  return () => {
+    board.flush();
+    for (const socket of sockets) socket.end();
+    server.close();
+    hide();
+    process.off('exit', remove);
+    remove();
+  };
+}
+
+/**
+ * Offers this process's terminals to `ttysnap dashboard`, as NDJSON on a socket that only this user can reach. It never
+ * keeps the process alive. While a dashboard runs, this happens by itself.
+ *
+ * @example
+ * const publisher = publish();
+ * publisher.stop();
+ */
+export function publish(): Publisher {
+  state.close ??= open();
+  const publisher = {
+    stop(): void {
+      if (!state.holders.delete(publisher) || state.holders.size > 0) return;
+      state.close?.();
+      state.close = undefined;
+    },
+  };
+  state.holders.add(publisher);
+  return publisher;
+}
+
+/** The tests that have had a terminal, until they have a result to show. */
+const tests = shared('published tests', () => new Set<Scope>());
+
+/** Publishes for as long as there are terminals and a dashboard, whichever came first. It never throws. */
+export function publishWhileWatched(): void {
+  if (process.env.TTYSNAP_PUBLISH === '0') return;
+  const test = currentScope();
+  if (test) tests.add(test);
+  if (state.isWatching) return;
+  state.isWatching = true;
+  let publisher: Publisher | undefined;
+  const check = (): void => {
+    for (const each of tests) {
+      if (each.result) tests.delete(each);
+    }
+    state.isWatching = openSessions().length + tests.size > 0;
+    try {
+      if (!state.isWatching) return publisher?.stop();
+      if (!publisher && isDashboardRunning()) publisher = publish();
+    } catch {
+      // A dashboard that cannot be reached is no reason to fail a test.
+    }
+    after(RECHECK_INTERVAL_MS, check, 'background');
+  };
+  check();
+}

@@ -1,0 +1,26 @@
+import type { Board } from './live/board.js';
+import { isLive, type PaneInfo } from './live/pane.js';
+
+const givesWayTo = (old: PaneInfo, info: PaneInfo): boolean =>
+  old.origin === info.origin && old.round !== info.round && old.startedAt < info.startedAt && !isLive(old);
+
+/** Takes the ended panes of a test off the board once that test runs again. */
+export class Reruns {
+  readonly #board: Board;
+  readonly #infos = new Map<string, PaneInfo>();
+
+  constructor(board: Board) {
+    this.#board = board;
+  }
+
+  /** Call it for a pane that is on the board, and new or changed. */
+  note(id: string, info: PaneInfo): void {
+    if (info.origin === '') return;
+    this.#infos.set(id, info);
+    for (const [otherId, other] of this.#infos) {
+      if (givesWayTo(other, info)) this.#board.remove(otherId);
+      if (givesWayTo(info, other)) this.#board.remove(id);
+      if (!this.#board.sources.has(otherId)) this.#infos.delete(otherId);
+    }
+  }
+}

@@ -1,0 +1,115 @@
+import type { Action } from '../../emulator/input/action.js';
+import { type Key, parseKey } from '../../emulator/input/key-names.js';
+import type { ScreenAssertions } from '../../goldens/trial.js';
+import { assertCols, assertRows } from '../../screen/cells/grid.js';
+import type { Size } from '../../session/session.js';
+import {
+  assertBoolean,
+  assertFunction,
+  between,
+  checkOptions,
+  invalid,
+  isRecord,
+  listOf,
+  rule,
+  type Rule,
+  type Rules,
+} from '../../support/validate.js';
+import type { Terminal } from '../../terminal/terminal.js';
+
+/** Starts the program afresh, in a window of this size. */
+export type Start = (size: Size) => Terminal | Promise<Terminal>;
+
+/** The checks of `explore`. Each is on by default. */
+export interface Checks {
+  /** The program ends without the key `quit`, or badly with it. */
+  readonly exit?: boolean;
+  /** It does not stop computing, does not read its input, or does not quit. */
+  readonly hang?: boolean;
+  /** After a resize and back, it leaves old text on the screen. */
+  readonly leftovers?: boolean;
+  /** It quits without restoring the terminal. */
+  readonly restored?: boolean;
+  /** The function `invariant` throws. */
+  readonly invariant?: boolean;
+}
+
+/** One start of the program, and what is then done to it. */
+export interface Run {
+  /** The window to start in. With this, the run only checks that the program survives its start. */
+  readonly size?: Size | undefined;
+  readonly actions: readonly Action[];
+}
+
+/** What `explore` may do, and what it checks. */
+export interface ExploreOptions {
+  /** The keys that may be pressed. By default, none are. */
+  readonly keys?: readonly Key[];
+  /** What may be typed. By default, nothing is. */
+  readonly text?: string | readonly string[];
+  /** The smallest window that the program claims to handle. The default is 2 columns and 1 row. */
+  readonly minSize?: Partial<Size>;
+  /** The key that should end the program. It ends each run, and the terminal must then be restored. */
+  readonly quit?: Key;
+  /** Throws for a screen that must never be. */
+  readonly invariant?: ScreenAssertions;
+  /** How many actions to try. The default is 400. */
+  readonly steps?: number;
+  /** Which actions to try. The default is 1. */
+  readonly seed?: number;
+  /** Turns single checks off. */
+  readonly checks?: Checks;
+  /** Tries this run alone. A finding gives the value for it. */
+  readonly replay?: Run;
+}
+
+export const DEFAULT_STEPS = 400;
+export const DEFAULT_SEED = 1;
+const MOST_STEPS = 1_000_000;
+
+const assertKey: Rule = (value) => void parseKey(value as Key);
+const assertText = rule('text that is not empty', (value) => typeof value === 'string' && value !== '');
+const assertSize: Rule = (value, name) =>
+  void checkOptions(value as Size, { cols: assertCols, rows: assertRows }, name);
+const assertAction = rule('{ call, args }', (value) => isRecord(value) && Array.isArray(value.args));
+
+const CHECK_RULES: Rules<Checks> = {
+  exit: assertBoolean,
+  hang: assertBoolean,
+  leftovers: assertBoolean,
+  restored: assertBoolean,
+  invariant: assertBoolean,
+};
+
+const assertRun: Rule = (value, name) => {
+  const { size, actions } = checkOptions(value as Run, { size: assertSize, actions: () => {} }, name);
+  listOf(assertAction)(actions, `${name}: actions`);
+  if (size && actions.length > 0) throw invalid(`${name} cannot have both a size and actions. Start with a resize.`);
+};
+
+const RULES: Rules<ExploreOptions> = {
+  keys: listOf(assertKey),
+  text: (value, name) => (Array.isArray(value) ? listOf(assertText) : assertText)(value, name),
+  minSize: assertSize,
+  quit: assertKey,
+  invariant: assertFunction,
+  steps: between(1, MOST_STEPS),
+  seed: between(0, 2 ** 31 - 1),
+  checks: (value, name) => void checkOptions(value as Checks, CHECK_RULES, name),
+  replay: assertRun,
+};
+
+export const checkExploreOptions = (options: ExploreOptions | undefined): ExploreOptions =>
+  checkOptions(options, RULES, 'explore');
+
+export const minSizeOf = ({ minSize }: ExploreOptions): Size => ({
+  cols: minSize?.cols ?? 2,
+  rows: minSize?.rows ?? 1,
+});
+
+/** A size, grown to one that the program claims to handle. */
+export function atLeast(least: Size, { cols, rows }: Size): Size {
+  return { cols: Math.max(cols, least.cols), rows: Math.max(rows, least.rows) };
+}
+
+export const isSameSize = (a: Size, b: Size): boolean => a.cols === b.cols && a.rows === b.rows;

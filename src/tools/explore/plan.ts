@@ -1,0 +1,124 @@
+// Which runs to try. They depend on the options and the program's usual size alone, and never on what it does.
+import fc from 'fast-check';
+import type { Action } from '../../emulator/input/action.js';
+import { chordName, parseKey } from '../../emulator/input/key-names.js';
+import { MAX_SIZE } from '../../screen/cells/grid.js';
+import type { Size } from '../../session/session.js';
+import {
+  atLeast,
+  DEFAULT_SEED,
+  DEFAULT_STEPS,
+  type ExploreOptions,
+  isSameSize,
+  minSizeOf,
+  type Run,
+} from './options.js';
+
+/** A longer run reaches deeper states, and takes longer to shrink. */
+const ACTIONS_PER_RUN = 60;
+/** A key that is held for this long reaches the end of most lists. */
+const MOST_REPEATS = 30;
+const LARGE: Size = { cols: 250, rows: 80 };
+const TINY: Size = { cols: 12, rows: 5 };
+
+const resizeTo = ({ cols, rows }: Size): Action => ({ call: 'resize', args: [cols, rows] });
+
+/** The sizes that the program claims to handle and does not have, each once. */
+function usableSizes(sizes: readonly Size[], home: Size, least: Size): Size[] {
+  const usable = sizes.map((size) => atLeast(least, size)).filter((size) => !isSameSize(size, home));
+  return usable.filter((size, index) => usable.findIndex((other) => isSameSize(size, other)) === index);
+}
+
+/** The mildest come first, so that a finding names a size that people may really have. */
+function sweptSizes(home: Size, least: Size): Size[] {
+  const { cols, rows } = home;
+  const sizes = [
+    { cols: cols - 1, rows },
+    { cols, rows: rows - 1 },
+    { cols: Math.min(cols + 1, MAX_SIZE), rows: Math.min(rows + 1, MAX_SIZE) },
+    { cols: Math.floor(cols / 2), rows: Math.floor(rows / 2) },
+    { cols: 20, rows },
+    { cols, rows: 5 },
+    TINY,
+    { cols, rows: 2 },
+    { cols: 2, rows },
+    { cols, rows: 1 },
+    { cols: 2, rows: 1 },
+    { cols: LARGE.cols, rows },
+    { cols, rows: LARGE.rows },
+  ];
+  return usableSizes(sizes, home, least);
+}
+
+/** A layout often fails at the one size that leaves its content no room at all, so each small one gets its turn. */
+function narrowingSizes(home: Size, least: Size): Size[] {
+  const downFrom = (most: number): number[] => Array.from({ length: most }, (_, index) => most - index);
+  const narrow = downFrom(TINY.cols).map((cols) => ({ ...home, cols }));
+  const low = downFrom(TINY.rows).map((rows) => ({ ...home, rows }));
+  return usableSizes([...narrow, ...low], home, least);
+}
+
+function inputsOf({ keys = [], text = [], quit }: ExploreOptions): Action[] {
+  const isQuit = (key: string): boolean => quit !== undefined && chordName(parseKey(key)) === chordName(parseKey(quit));
+  const presses = keys.filter((key) => !isQuit(key)).map((key): Action => ({ call: 'press', args: [key] }));
+  return [...presses, ...[text].flat().map((each): Action => ({ call: 'type', args: [each] }))];
+}
+
+/** A few actions that belong together: a visit to another size, or an input that may be repeated. */
+function gestures(inputs: readonly Action[], home: Size, least: Size): fc.Arbitrary<Action[]> {
+  const sizeUpTo = (most: Size): fc.Arbitrary<Action> =>
+    fc.record({ cols: fc.nat(most.cols), rows: fc.nat(most.rows) }).map((size) => resizeTo(atLeast(least, size)));
+  const resize = fc.oneof(sizeUpTo(TINY), sizeUpTo(home), sizeUpTo(home), sizeUpTo(LARGE));
+  const resizes = fc.oneof(
+    resize.map((away) => [away]),
+    resize.map((away) => [resizeTo(home), away, resizeTo(home)]),
+    resize.map((away) => [away, resizeTo(home)]),
+  );
+  if (inputs.length === 0) return resizes;
+  const repeats = fc.oneof(
+    { weight: 14, arbitrary: fc.constant(1) },
+    { weight: 5, arbitrary: fc.integer({ min: 2, max: 5 }) },
+    { weight: 1, arbitrary: fc.integer({ min: 6, max: MOST_REPEATS }) },
+  );
+  const repeated = fc
+    .tuple(fc.constantFrom(...inputs), repeats)
+    .map(([input, times]) => Array<Action>(times).fill(input));
+  return fc.oneof({ weight: 4, arbitrary: repeated }, { weight: 1, arbitrary: resizes });
+}
+
+/** Each input is held down in turn, and then tried in the smallest window. */
+function heldInputs(inputs: readonly Action[], least: Size, mostActions: number): Action[] {
+  const repeats = Math.min(Math.floor(mostActions / inputs.length), MOST_REPEATS);
+  const held = inputs.flatMap((input) => Array<Action>(repeats).fill(input));
+  return inputs.length === 0 ? [] : [...held, resizeTo(least), ...inputs];
+}
+
+function* randomActions(arbitrary: fc.Arbitrary<Action[]>, seed: number): Generator<Action[]> {
+  for (let run = 0; ; run++) {
+    // Each run has a seed of its own, so that more steps try the same runs first.
+    const parameters = { seed: seed + run / 2 ** 20, numRuns: ACTIONS_PER_RUN, unbiased: true, examples: [] };
+    yield fc.sample(arbitrary, parameters).flat().slice(0, ACTIONS_PER_RUN);
+  }
+}
+
+/** The sweep of sizes, starts in small windows, held inputs, and then random actions until the steps are used up. */
+export function* planRuns(options: ExploreOptions, home: Size): Generator<Run> {
+  const { steps = DEFAULT_STEPS, seed = DEFAULT_SEED } = options;
+  const least = minSizeOf(options);
+  const inputs = inputsOf(options);
+  let stepsLeft = steps;
+  function* runOf(actions: readonly Action[]): Generator<Run> {
+    const affordable = actions.slice(0, stepsLeft);
+    stepsLeft -= affordable.length;
+    if (affordable.length > 0) yield { actions: affordable };
+  }
+
+  const trips = sweptSizes(home, least).flatMap((size) => [size, home]);
+  yield* runOf([...trips, ...narrowingSizes(home, least)].map(resizeTo));
+  for (const size of usableSizes([TINY, least], home, least)) yield { size, actions: [] };
+  yield* runOf(heldInputs(inputs, least, DEFAULT_STEPS / 4));
+  for (const actions of randomActions(gestures(inputs, home, least), seed)) {
+    if (stepsLeft === 0) return;
+    yield* runOf(actions);
+  }
+}

@@ -1,0 +1,54 @@
+// Calls the user's function that starts the program.
+import { AsyncLocalStorage } from 'node:async_hooks';
+import { withFreshHome } from '../../session/current-home.js';
+import { onSpawn } from '../../session/registry.js';
+import type { Session, Size } from '../../session/session.js';
+import { deferred } from '../../support/deferred.js';
+import { shared } from '../../support/shared.js';
+import { invalid, show } from '../../support/validate.js';
+import { startCalls } from '../../terminal/start-call.js';
+import { Terminal } from '../../terminal/terminal.js';
+import { ensureTrace } from '../trace/recorder.js';
+import { isSameSize, type Start } from './options.js';
+
+/** Tells which call of `start` a new terminal belongs to, while other tests run too. */
+const spawnListeners = shared('explored starts', () => new AsyncLocalStorage<(session: Session) => void>());
+
+onSpawn('explore', (session) => spawnListeners.getStore()?.(session));
+
+export interface Starting {
+  /** What `start` gives. */
+  readonly terminal: Promise<Terminal>;
+  /** The session, as soon as one of the size that was asked for is there. It may never get ready. */
+  readonly session: Promise<Session>;
+}
+
+/** A function that does more than spawn the program cannot be printed as that one call. */
+function forgetCallIfDriven(session: Session): () => void {
+  let stepsLeft = session.options.ready === undefined ? 0 : 1;
+  return session.subscribe(({ type }) => {
+    if (type === 'action' || type === 'assertion') stepsLeft--;
+    if (stepsLeft < 0) startCalls.delete(session);
+  });
+}
+
+export function startProgram(start: Start, size: Size): Starting {
+  const sized = deferred<Session>();
+  const spawned = new Map<Session, () => void>();
+  function onSession(session: Session): void {
+    ensureTrace(session);
+    spawned.set(session, forgetCallIfDriven(session));
+    if (isSameSize(session.size, size)) sized.resolve(session);
+  }
+  async function callStart(): Promise<Terminal> {
+    const terminal: unknown = await withFreshHome(() => start({ ...size }));
+    for (const unsubscribe of spawned.values()) unsubscribe();
+    if (!(terminal instanceof Terminal)) {
+      throw invalid(`The first argument of explore must give a terminal, but gave ${show(terminal)}.`);
+    }
+    if (terminal.session.isClosed) throw invalid('The first argument of explore must start a new terminal each time.');
+    if (spawned.size > 1) startCalls.delete(terminal.session);
+    return terminal;
+  }
+  return { terminal: spawnListeners.run(onSession, callStart), session: sized.promise };
+}

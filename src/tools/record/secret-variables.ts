@@ -1,0 +1,50 @@
+// A recorded test holds no secret. It reads each from a variable.
+import { SHORTEST_SECRET } from '../../screen/masks/redact.js';
+import { Code, literal } from '../../support/literal.js';
+import { escapeRegExp } from '../../support/text.js';
+
+const NEW_VARIABLE = 'TEST_PASSWORD';
+
+export class SecretVariables {
+  /** The longest comes first, since it may hold another. */
+  readonly #values: readonly string[];
+  /** The variable of each secret that the test has a use for. */
+  readonly #names = new Map<string, string>();
+
+  constructor(values: readonly string[]) {
+    this.#values = values.filter(({ length }) => length >= SHORTEST_SECRET).sort((a, b) => b.length - a.length);
+  }
+
+  get names(): string[] {
+    return [...this.#names.values()];
+  }
+
+  foundIn(text: string): string[] {
+    return this.#values.filter((value) => text.includes(value));
+  }
+
+  /** The code that gives a secret. One that the person has in a variable keeps that variable. */
+  codeOf(value: string): Code {
+    const own = Object.keys(process.env).find((name) => process.env[name] === value && /^[A-Za-z_]\w*$/.test(name));
+    const newCount = this.names.filter((name) => name.startsWith(NEW_VARIABLE)).length;
+    const name = this.#names.get(value) ?? own ?? (newCount === 0 ? NEW_VARIABLE : `${NEW_VARIABLE}_${newCount + 1}`);
+    this.#names.set(value, name);
+    return new Code(`secret(${literal(name)})`);
+  }
+
+  /** A text, or if it holds secrets, the code that puts it together. */
+  hide(text: string): string | Code {
+    const found = this.foundIn(text);
+    if (found.length === 0) return text;
+    const pieces = text.split(new RegExp(`(${found.map(escapeRegExp).join('|')})`)).filter(Boolean);
+    return new Code(pieces.map((piece) => literal(found.includes(piece) ? this.codeOf(piece) : piece)).join(' + '));
+  }
+}
+
+/** The function that a recorded test calls for a secret. */
+export const SECRET_FUNCTION: readonly string[] = [
+  'function secret(name) {',
+  '  if (!process.env[name]) throw new Error(`This test needs the variable ${name}.`);',
+  '  return process.env[name];',
+  '}',
+];

@@ -1,0 +1,80 @@
+// What `ttysnap diff` finds, and the words for it that all its forms share.
+import type { Problem } from '../../../support/problem.js';
+import { count } from '../../../support/text.js';
+
+/** Where a golden stands. The name is empty for a file that is one golden. */
+export interface GoldenPlace {
+  readonly file: string;
+  readonly name: string;
+}
+
+/** One golden that was added, changed or removed. */
+export interface GoldenChange extends GoldenPlace {
+  readonly status: 'added' | 'changed' | 'removed';
+  /** Where a changed golden stood before, if that was in another file or test. */
+  readonly from: GoldenPlace | undefined;
+  /** How many goldens follow it in its file. Unlike its name, that stays when one before it is taken out. */
+  readonly indexFromEnd: number;
+  /** It came or went, and other goldens of its test have new numbers, perhaps its own. */
+  readonly hasShiftedOthers: boolean;
+  /** Its texts, if they were kept. */
+  readonly goldens: { readonly before: string | undefined; readonly after: string | undefined } | undefined;
+  /** Its changes with their places, if they were kept. */
+  readonly changes: readonly string[] | undefined;
+}
+
+/** A golden that is as it was, but in another file or test. */
+export interface GoldenMove {
+  readonly from: GoldenPlace;
+  readonly to: GoldenPlace;
+}
+
+/** Goldens that changed in the same way. The first stands for them all. */
+export interface Group {
+  /** Every change of every member, a line each. */
+  readonly gist: readonly string[];
+  /** The gist tells what sets it apart from a larger group. */
+  readonly hasBase?: boolean;
+  readonly members: readonly [GoldenChange, ...GoldenChange[]];
+}
+
+export interface GoldenDiff {
+  readonly groups: readonly Group[];
+  readonly moves: readonly GoldenMove[];
+  /** Snapshots in the same `.snap` files that differ in something other than a golden. */
+  readonly otherSnapshots: readonly GoldenPlace[];
+  readonly problems: readonly Problem[];
+  /** How many of the problems are of files that were not read, and not of damaged goldens. */
+  readonly unreadCount: number;
+  /** Damage on the old side, which the change cannot be blamed for. */
+  readonly oldProblems: readonly Problem[];
+}
+
+export const describePlace = ({ file, name }: GoldenPlace): string => (name ? `${file} › ${name}` : file);
+
+/** `menu.test.js.snap › menu 1`, with its old place if it had another. */
+export function titleOf(change: GoldenPlace & Pick<GoldenChange, 'from'>): string {
+  return change.from ? `${describePlace(change)} (was ${describePlace(change.from)})` : describePlace(change);
+}
+
+export function describeMove({ from, to }: GoldenMove): string {
+  return `${describePlace(from)} → ${describePlace(to)}`;
+}
+
+/** `3 goldens changed, 1 added`. */
+export function summarize({ groups, moves, problems, unreadCount }: GoldenDiff): string {
+  const totals = (['changed', 'added', 'removed'] as const).map((status) => ({
+    status,
+    total: groups.reduce((sum, { members }) => sum + (members[0].status === status ? members.length : 0), 0),
+  }));
+  const summary = [...totals, { status: 'damaged', total: problems.length - unreadCount }]
+    .filter(({ total }) => total > 0)
+    .map(({ status, total }, index) => `${index === 0 ? count(total, 'golden') : total} ${status}`)
+    .join(', ');
+  const parts = [
+    summary || (unreadCount > 0 ? '' : 'No golden changed'),
+    unreadCount > 0 ? `${count(unreadCount, 'file')} not read` : '',
+    moves.length > 0 ? `${moves.length} moved` : '',
+  ];
+  return parts.filter(Boolean).join(', ');
+}

@@ -1,0 +1,99 @@
+// Puts goldens that changed in the same way into groups. Each is in one group, whose words tell all its changes.
+import { getOrCreate } from '../../../support/collections.js';
+import { itemAt } from '../../../support/required.js';
+import { count } from '../../../support/text.js';
+import { commonEdit, describeSharedEdit, type Edit } from './edits.js';
+import type { GoldenChange, Group } from './golden-change.js';
+
+interface OpenGroup {
+  /** What all members have in common. */
+  edits: readonly Edit[];
+  /** The changes of the first member, as a failed test would tell them. */
+  readonly firstChanges: readonly string[];
+  readonly members: [GoldenChange, ...GoldenChange[]];
+}
+
+/** Looking further back would take quadratic time. A miss costs one more entry, and hides nothing. */
+const MOST_CANDIDATES = 100;
+const MOST_BASES = 5;
+
+function commonEdits(first: readonly Edit[], second: readonly Edit[]): Edit[] | undefined {
+  const common: Edit[] = [];
+  for (const [index, edit] of first.entries()) {
+    const both = commonEdit(edit, itemAt(second, index));
+    if (!both) return undefined;
+    common.push(both);
+  }
+  return common;
+}
+
+/** The edits that are left once those of `base` are taken out, if it has them all, in the same order. */
+function editsBeyond(edits: readonly Edit[], base: readonly Edit[]): Edit[] | undefined {
+  const beyond: Edit[] = [];
+  let found = 0;
+  for (const edit of edits) {
+    const wanted = base[found];
+    const common = wanted && commonEdit(wanted, edit);
+    if (common && describeSharedEdit(common) === describeSharedEdit(wanted)) found++;
+    else beyond.push(edit);
+  }
+  return found === base.length && beyond.length > 0 ? beyond : undefined;
+}
+
+/** Each line once, with how often it came. */
+function countedLines(lines: readonly string[]): string[] {
+  const counts = new Map<string, number>();
+  for (const line of lines) counts.set(line, (counts.get(line) ?? 0) + 1);
+  return [...counts].map(([line, times]) => (times > 1 ? `${line} (${times} times)` : line));
+}
+
+function closeGroup({ edits, firstChanges, members }: OpenGroup, bases: readonly OpenGroup[]): Group {
+  const describe = (some: readonly Edit[]): string[] =>
+    members.length > 1 ? countedLines(some.map(describeSharedEdit)) : some.map(({ ownLine }) => ownLine);
+  for (const base of bases) {
+    const beyond = editsBeyond(edits, base.edits);
+    if (!beyond) continue;
+    const shared = countedLines(base.edits.map(describeSharedEdit)).map((line) => `  ${line}`);
+    const bridge = `and, as in ${count(base.members.length, 'other golden')}:`;
+    return { gist: [...describe(beyond), bridge, ...shared], members, hasBase: true };
+  }
+  return { gist: members.length > 1 ? describe(edits) : firstChanges, members };
+}
+
+export class Grouping {
+  readonly #groups: OpenGroup[] = [];
+  readonly #byKindsOfEdit = new Map<string, OpenGroup[]>();
+
+  get size(): number {
+    return this.#groups.length;
+  }
+
+  /** The members of the group that these edits fit, if there is one. The caller adds the golden to them. */
+  join(edits: readonly Edit[]): GoldenChange[] | undefined {
+    for (const group of this.#candidatesFor(edits).slice(-MOST_CANDIDATES)) {
+      const common = commonEdits(group.edits, edits);
+      if (!common) continue;
+      group.edits = common;
+      return group.members;
+    }
+    return undefined;
+  }
+
+  open(first: GoldenChange, edits: readonly Edit[], firstChanges: readonly string[]): void {
+    const group: OpenGroup = { edits, firstChanges, members: [first] };
+    this.#groups.push(group);
+    if (edits.length > 0) this.#candidatesFor(edits).push(group);
+  }
+
+  /** The changed goldens come first, the largest groups before the rest; then the added, and then the removed. */
+  close(): Group[] {
+    const rankOf = ({ members }: OpenGroup): number => ['changed', 'added', 'removed'].indexOf(members[0].status);
+    const groups = this.#groups.toSorted((a, b) => rankOf(a) - rankOf(b) || b.members.length - a.members.length);
+    const bases = groups.filter(({ members }) => members.length > 1).slice(0, MOST_BASES);
+    return groups.map((group) => closeGroup(group, bases));
+  }
+
+  #candidatesFor(edits: readonly Edit[]): OpenGroup[] {
+    return getOrCreate(this.#byKindsOfEdit, edits.map(({ what }) => what).join('\n'), () => []);
+  }
+}

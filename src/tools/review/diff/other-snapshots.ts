@@ -1,0 +1,29 @@
+// A test often keeps a plain snapshot beside its goldens, such as a list of files. A diff must not pass over it in silence.
+import { isSnapFile } from '../../../goldens/storage/find.js';
+import { mayHoldGolden } from '../../../goldens/storage/signs.js';
+import { snapEntriesOf } from '../../../goldens/storage/snap-entries.js';
+import { IMAGE_LINE_START } from '../../../screen/golden/parse-images.js';
+import type { ChangedFile } from './changed-files.js';
+
+const LINE_OF_A_GOLDEN = new RegExp(
+  String.raw`^[ \t]*(?:[┌│├└*]|${IMAGE_LINE_START}).*|(?:screen \d+x\d+|transcript (?:exit|signal|running)).*`,
+  'gm',
+);
+
+/** What each entry holds besides goldens. Those that hold nothing else are left out. */
+function plainPartsOf(text: string): Map<string, string> {
+  const parts = new Map<string, string>();
+  for (const { key, value } of snapEntriesOf(text)) {
+    const rest = mayHoldGolden(value) ? value.replace(LINE_OF_A_GOLDEN, '').replace(/^\s+/gm, '') : value;
+    if (rest !== '') parts.set(key, rest.replaceAll('\r\n', '\n'));
+  }
+  return parts;
+}
+
+/** The keys of a `.snap` file under which something other than a golden has changed, come or gone. */
+export function otherChangedKeys({ path, before, after }: ChangedFile): string[] {
+  if (!isSnapFile(path)) return [];
+  const old = plainPartsOf(before);
+  const current = plainPartsOf(after);
+  return [...new Set([...current.keys(), ...old.keys()])].filter((key) => old.get(key) !== current.get(key));
+}

@@ -1,0 +1,63 @@
+// Pairs the goldens that one test had with those that it has now.
+import type { FoundGolden } from '../../../goldens/storage/find.js';
+import { getOrCreate } from '../../../support/collections.js';
+import { bestPairsInOrder, stretchesBetween } from '../../../support/pairs.js';
+import { itemAt } from '../../../support/required.js';
+import { commonItems } from './common-items.js';
+import { likeness, wordsOf } from './likeness.js';
+
+/** A golden before and after a change. One side is missing if its test has no partner for it. */
+export interface GoldenPair<Golden> {
+  readonly from: Golden | undefined;
+  readonly to: Golden | undefined;
+}
+
+interface Sides<Golden> {
+  readonly old: Golden[];
+  readonly current: Golden[];
+}
+
+const textOf = ({ text }: FoundGolden): string => text;
+
+function pairByPosition<Golden extends FoundGolden>({ old, current }: Sides<Golden>): GoldenPair<Golden>[] {
+  const length = Math.max(old.length, current.length);
+  return Array.from({ length }, (_, index) => ({ from: old[index], to: current[index] }));
+}
+
+/** Where one side has more goldens, those that are most alike belong together. */
+function pairByLikeness<Golden extends FoundGolden>(sides: Sides<Golden>): GoldenPair<Golden>[] {
+  const { old, current } = sides;
+  if (old.length === current.length || old.length === 0 || current.length === 0) return pairByPosition(sides);
+  const oldWords = old.map(textOf).map(wordsOf);
+  const words = current.map(textOf).map(wordsOf);
+  const scoreOf = (from: number, to: number): number => 1 + likeness(itemAt(oldWords, from), itemAt(words, to));
+  const pairs = bestPairsInOrder(old.length, current.length, scoreOf);
+  return stretchesBetween(old, current, pairs).flatMap((lone, index) => {
+    const pair = pairs[index];
+    return [...pairByPosition(lone), ...(pair ? [{ from: old[pair[0]], to: current[pair[1]] }] : [])];
+  });
+}
+
+/** Goldens that are as they were have only been pushed along, if still in order. */
+function pairWithinTest<Golden extends FoundGolden>(sides: Sides<Golden>): GoldenPair<Golden>[] {
+  const { old, current } = sides;
+  const kept = commonItems(old.map(textOf), current.map(textOf));
+  const keptInPlace = old.filter(({ text }, index) => text === current[index]?.text);
+  if (old.length === current.length && keptInPlace.length >= kept.length) return pairByPosition(sides);
+  const stretches = stretchesBetween(old, current, kept);
+  const goneTexts = new Set(stretches.flatMap((stretch) => stretch.old.map(textOf)));
+  const isReordered = stretches.some((stretch) => stretch.current.some(({ text }) => goneTexts.has(text)));
+  return isReordered ? pairByPosition(sides) : stretches.flatMap(pairByLikeness);
+}
+
+/** The goldens of a file that differ, test by test. */
+export function pairGoldens<Golden extends FoundGolden>(
+  old: readonly Golden[],
+  current: readonly Golden[],
+): GoldenPair<Golden>[] {
+  const tests = new Map<string, Sides<Golden>>();
+  const goldensOf = (owner: string): Sides<Golden> => getOrCreate(tests, owner, () => ({ old: [], current: [] }));
+  for (const found of current) goldensOf(found.owner).current.push(found);
+  for (const found of old) goldensOf(found.owner).old.push(found);
+  return [...tests.values()].flatMap(pairWithinTest).filter(({ from, to }) => from?.text !== to?.text);
+}

@@ -1,0 +1,93 @@
+import { type Grid, padGrid, type Span, spansWhere } from '../../../screen/cells/grid.js';
+import { type StoredImage, withKnownPixels } from '../../../screen/cells/stored-images.js';
+import type { Comparison } from '../../../screen/diff/change.js';
+import { describeWholeChange } from '../../../screen/diff/changes.js';
+import { compare } from '../../../screen/diff/compare.js';
+import { parseGolden } from '../../../screen/golden/parse.js';
+import type { Theme } from '../../../screen/render/theme.js';
+import { getOrCreate } from '../../../support/collections.js';
+import { messageOf } from '../../../support/errors.js';
+import { required } from '../../../support/required.js';
+import { element } from '../../web/page/dom.js';
+import { ScreenView } from '../../web/page/screen-view.js';
+import type { Pair, Review } from '../review.js';
+import type { ChangeStops } from './change-stops.js';
+import { figure, figures } from './figure.js';
+
+export const VIEWS = ['Side by side', 'Overlay', 'Changed cells'] as const;
+
+/** How a pair is to be drawn. */
+export interface PairSetting {
+  /** An index into `VIEWS`. */
+  readonly view: number;
+  readonly theme: Theme;
+  readonly labels: Review['labels'];
+  /** Those whose pixels are at hand. */
+  readonly images: readonly StoredImage[];
+  /** It is told where the changes are. */
+  readonly stops: ChangeStops;
+}
+
+/** With `isVeiled`, the marks are shown by fading all else. */
+function drawn(grid: Grid, { theme, stops }: PairSetting, marks: readonly Span[], isVeiled?: boolean): HTMLElement {
+  const view = new ScreenView();
+  view.draw(grid, theme, isVeiled ? { veil: allBut(marks, grid) } : { marks });
+  stops.add(view, marks);
+  return view.node;
+}
+
+const captionOf = (label: string, { ending }: Grid): string => (ending ? `${label} (transcript, ${ending})` : label);
+
+function allBut(marks: readonly Span[], grid: Grid): Span[] {
+  const marksByRow = new Map<number, Span[]>();
+  for (const mark of marks) getOrCreate(marksByRow, mark.row, () => []).push(mark);
+  const isMarked = (row: number, col: number): boolean =>
+    marksByRow.get(row)?.some((mark) => col >= mark.col && col < mark.col + mark.width) ?? false;
+  return grid.rows.flatMap((_, row) => spansWhere(row, grid.cols, (col) => !isMarked(row, col)));
+}
+
+/** Both screens get the size of the larger, so that each cell lies on its counterpart. */
+function overlay(grids: readonly [Grid, Grid], comparison: Comparison, setting: PairSetting): HTMLElement {
+  const { labels } = setting;
+  const cols = Math.max(...grids.map((grid) => grid.cols));
+  const rows = Math.max(...grids.map((grid) => grid.rows.length));
+  const marks = [...comparison.before, ...comparison.after];
+  const bottom = drawn(padGrid(grids[0], cols, rows), setting, marks);
+  const top = drawn(padGrid(grids[1], cols, rows), setting, marks);
+  const slider = element('input', { type: 'range', min: '0', max: '100', value: '50', ariaLabel: 'Blend' });
+  const blend = (): void => top.style.setProperty('opacity', `${slider.value}%`);
+  slider.oninput = blend;
+  blend();
+  top.onscroll = () => bottom.scrollTo({ left: top.scrollLeft });
+  const caption = element('span', { className: 'bar' }, labels[0], slider, labels[1]);
+  return figure(caption, element('div', { className: 'stack' }, bottom, top), cols);
+}
+
+function compared(before: Grid, after: Grid, setting: PairSetting): Node[] {
+  const { view, labels } = setting;
+  const comparison = compare(before, after);
+  const side = (label: string, grid: Grid, marks: readonly Span[]): HTMLElement =>
+    figure(captionOf(label, grid), drawn(grid, setting, marks, view === 2), grid.cols);
+  const shown =
+    view === 1
+      ? [overlay([before, after], comparison, setting)]
+      : [side(labels[0], before, comparison.before), side(labels[1], after, comparison.after)];
+  return [
+    element('pre', { className: 'changes' }, comparison.changes.map(describeWholeChange).join('\n')),
+    figures(...shown),
+  ];
+}
+
+/** A pair of goldens in one of the views. */
+export function renderPair(pair: Pair, setting: PairSetting): Node[] {
+  const read = (golden: string | undefined): Grid | undefined =>
+    golden ? withKnownPixels(parseGolden(golden), setting.images) : undefined;
+  try {
+    const [before, after] = [pair.before, pair.after].map(read);
+    if (before && after) return compared(before, after, setting);
+    const only = required(after ?? before);
+    return [figures(figure(captionOf(setting.labels[after ? 1 : 0], only), drawn(only, setting, []), only.cols))];
+  } catch (error) {
+    return [element('pre', { className: 'failed' }, messageOf(error))];
+  }
+}

@@ -1,0 +1,40 @@
+import { asOneGolden, findGoldens, holdsCode, readFound } from '../../goldens/storage/find.js';
+import type { Grid } from '../../screen/cells/grid.js';
+import type { Problem } from '../../support/problem.js';
+import { quote } from '../../support/text.js';
+import { invalid } from '../../support/validate.js';
+import { looksLikeCast, parseCast } from '../trace/cast.js';
+import { replay } from '../trace/replay.js';
+import type { Timeline } from '../trace/timeline.js';
+
+/** A golden, or the last screen of a trace. */
+export interface Shown {
+  readonly name: string;
+  readonly grid: Grid;
+  readonly timeline?: Timeline;
+}
+
+function readTrace(file: string, text: string, problems: Problem[]): Shown[] {
+  const { cast, problems: damage } = parseCast(text, file);
+  problems.push(...damage);
+  if (!cast) return [];
+  const { screen, timeline } = replay(cast);
+  return [{ name: cast.title, grid: screen.grid, timeline }];
+}
+
+/** What a file has to show. `wanted` chooses goldens by their whole name, or else by a part of it. */
+export function readShown(file: string, text: string, wanted: string | undefined, problems: Problem[]): Shown[] {
+  if (/\.cast$/i.test(file) || looksLikeCast(text)) {
+    if (wanted !== undefined) throw invalid(`--name chooses among goldens, but ${quote(file)} is a trace.`);
+    return readTrace(file, text, problems);
+  }
+  const all = findGoldens(file, text);
+  // Any other file is read as a golden, so that the message says what is wrong with it.
+  if (all.length === 0 && !holdsCode(file)) all.push(asOneGolden(text));
+  const exact = all.filter(({ name }) => name === wanted);
+  const chosen = exact.length > 0 ? exact : all.filter(({ name }) => name.includes(wanted ?? ''));
+  return chosen.flatMap((found) => {
+    const grid = readFound(found, file, problems);
+    return grid ? [{ name: found.name, grid }] : [];
+  });
+}

@@ -1,0 +1,74 @@
+import { resolve } from 'node:path';
+import { checkGoldenFile, type FileCheck } from '../../goldens/check-golden-file.js';
+import type { Claims } from '../../goldens/claims.js';
+import { assertGoldenPath } from '../../goldens/file-slot.js';
+import { assertExpectedExit, demandedExit, type ExpectedExit } from '../../session/ending.js';
+import { awaitDemandedExit } from '../../session/last-input.js';
+import type { Session } from '../../session/session.js';
+import type { Remedies } from '../../session/too-little.js';
+import { type Advisor, endingError, explainMissingExit } from '../../session/verdict.js';
+import { DEFAULT_TIMEOUT_MS } from '../../session/waiting/defaults.js';
+import { errorWithScreen } from '../../session/waiting/describe-session.js';
+import { screenOf } from '../../session/waiting/subject.js';
+import { CommandError } from '../../support/command-error.js';
+import { quote } from '../../support/text.js';
+import { assertString, listOf, oneOf } from '../../support/validate.js';
+import type { Terminal } from '../../terminal/terminal.js';
+import type { ActionResult, Checking } from './messages.js';
+import { patternOf } from './pattern.js';
+
+/** Each check is a run of its own. */
+const UNCONTESTED: Claims = { isSettledOn: () => false, take: () => () => {} };
+
+const REMEDIES: Remedies = {
+  transcript: 'pass --transcript',
+  moreRows: (rows) => `open the tab with --rows ${rows}`,
+  runningScreen: 'check the tab before the key that quits, and without --transcript',
+  waitFirst: 'pass --after with some of its text',
+};
+
+const adviseFlag: Advisor = ({ signal, code }) => `pass --expect-exit ${signal ?? code}`;
+
+/** Each check gives the verdict anew, since a script goes on after one that failed. */
+function assertEnding(session: Session, expected: ExpectedExit | undefined): void {
+  const terms = { stated: expected };
+  const demanded = demandedExit(terms);
+  if (demanded && !session.exit) throw errorWithScreen(session, 'WAIT_TIMEOUT', explainMissingExit(demanded));
+  const error = endingError(session, adviseFlag, terms);
+  if (error) throw error;
+}
+
+/** Compares a tab with a golden file, and writes that where the mode allows. */
+export async function checkTab(terminal: Terminal, request: Checking): Promise<ActionResult<'check'>> {
+  const {
+    tab,
+    file,
+    folder,
+    mode,
+    color,
+    masks,
+    after,
+    styles,
+    cursor,
+    timeout = DEFAULT_TIMEOUT_MS,
+    expectExit,
+  } = request;
+  assertGoldenPath(file, 'The file');
+  oneOf('all', 'new', 'none')(mode, 'The mode');
+  listOf(assertString)(masks, '--mask');
+  if (expectExit !== undefined) assertExpectedExit(expectExit, '--expect-exit');
+  const check: FileCheck = {
+    call: { name: 'check', title: `The check of the tab ${quote(tab)} failed.`, color, remedies: REMEDIES },
+    absolutePath: resolve(folder, file),
+    givenPath: file,
+    mode,
+    claims: UNCONTESTED,
+    assertEnding: (session) => assertEnding(session, expectExit),
+  };
+  await awaitDemandedExit(terminal.session, { stated: expectExit });
+  const mask = masks.length > 0 ? masks.map(patternOf) : undefined;
+  const subject = request.transcript ? terminal.transcript.source : screenOf(terminal.session);
+  const { status, message } = await checkGoldenFile(subject, check, { after, mask, styles, cursor, timeout });
+  if (status === 'unmatched') throw new CommandError('MISMATCH', message);
+  return { status };
+}

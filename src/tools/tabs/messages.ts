@@ -1,0 +1,111 @@
+// What a client may ask of the runtime, and what it gets back. These types bind our own two sides. The runtime still
+// checks each value, since a request comes from another process.
+import type { Action } from '../../emulator/input/action.js';
+import type { ButtonOptions } from '../../emulator/input/mouse.js';
+import type { SnapshotStatus, UpdateMode } from '../../goldens/slot.js';
+import type { ThemeOption } from '../../screen/render/theme.js';
+import type { Match } from '../../screen/search/search.js';
+import type { ProfileOptions } from '../../screen/terminal-profile.js';
+import type { ExpectedExit } from '../../session/ending.js';
+import type { Size } from '../../session/session.js';
+import type { ExitStatus } from '../../support/exit-status.js';
+
+interface OnTab {
+  readonly tab: string;
+}
+
+/** A request that opens its tab if that is missing. */
+export interface Opening extends OnTab, Partial<Size>, ProfileOptions {
+  /** Without one, the tab gets a shell. */
+  readonly command?: readonly string[];
+  readonly env?: Readonly<Record<string, string | undefined>>;
+}
+
+export interface Reading extends OnTab {
+  /** How long the screen must have been still, in ms. */
+  readonly waitStable?: number | undefined;
+}
+
+export interface Checking extends OnTab {
+  /** The path of the golden as it was given, and the folder that it counts from. */
+  readonly file: string;
+  readonly folder: string;
+  /** The client decides, since the runtime has neither its environment nor its terminal. */
+  readonly mode: UpdateMode;
+  readonly color: boolean;
+  readonly transcript?: boolean | undefined;
+  readonly after?: string | undefined;
+  /** Regular expressions. */
+  readonly masks: readonly string[];
+  readonly styles: boolean;
+  readonly cursor: boolean;
+  readonly timeout?: number | undefined;
+  readonly expectExit?: ExpectedExit | undefined;
+}
+
+export interface TabInfo extends Size {
+  readonly name: string;
+  readonly command: string;
+  readonly pid: number;
+  readonly exit: ExitStatus | null;
+}
+
+export const SNAPSHOT_FORMATS = ['text', 'golden', 'ansi', 'json', 'html', 'svg'] as const;
+export type SnapshotFormat = (typeof SNAPSHOT_FORMATS)[number];
+
+interface Exchange<Arguments, Answer = void> {
+  readonly request: Arguments;
+  readonly result: Answer;
+}
+
+/** Each action, with its request and its result. */
+export interface Protocol {
+  open: Exchange<Opening, TabInfo & { readonly created: boolean }>;
+  exec: Exchange<
+    Opening & { readonly line: string; readonly wait?: boolean; readonly timeout?: number },
+    { readonly output?: string; readonly exitCode?: number }
+  >;
+  perform: Exchange<OnTab & { readonly input: Action }>;
+  /** These two become actions only once the runtime has looked at the screen. */
+  resize: Exchange<OnTab & Partial<Size>>;
+  'click-text': Exchange<OnTab & { readonly text: string; readonly options: ButtonOptions }>;
+  snapshot: Exchange<
+    Reading & {
+      readonly transcript?: boolean | undefined;
+      readonly format: SnapshotFormat;
+      readonly theme?: ThemeOption | undefined;
+    },
+    { readonly screen: string | object; readonly exit: ExitStatus | null }
+  >;
+  /** A mismatch is an error. */
+  check: Exchange<Checking, { readonly status: Exclude<SnapshotStatus, 'unmatched'> }>;
+  fetch: Exchange<Reading, { readonly text: string; readonly frames: string[]; readonly exit: ExitStatus | null }>;
+  wait: Exchange<
+    OnTab & {
+      readonly text: string;
+      readonly regex?: boolean;
+      readonly gone?: boolean;
+      readonly transcript?: boolean;
+      readonly timeout?: number;
+    },
+    { readonly match: Match | null }
+  >;
+  list: Exchange<object, { readonly tabs: readonly TabInfo[] }>;
+  close: Exchange<OnTab>;
+  /** After its answer, the connection goes on in both directions. */
+  attach: Exchange<OnTab>;
+  /** It keeps its shape in every version, so that a runtime of another version can always be ended. */
+  stop: Exchange<object, { readonly closed: readonly string[] }>;
+}
+
+export type ActionName = keyof Protocol;
+export type ArgumentsOf<Name extends ActionName> = Protocol[Name]['request'];
+export type ActionResult<Name extends ActionName> = Protocol[Name]['result'];
+export type ActionRequest<Name extends ActionName> = { readonly action: Name } & ArgumentsOf<Name>;
+export type AnyRequest = { [Name in ActionName]: ActionRequest<Name> }[ActionName];
+
+export interface Answer<Name extends ActionName = ActionName> {
+  readonly result?: ActionResult<Name>;
+  readonly warnings?: readonly string[];
+  readonly error?: { readonly code: string; readonly message: string };
+}

@@ -1,0 +1,127 @@
+import { rmSync } from 'node:fs';
+import { createServer, type Server, type Socket } from 'node:net';
+import { dirname } from 'node:path';
+import { onSpawn } from '../../session/registry.js';
+import { after } from '../../support/clock.js';
+import { codeOf } from '../../support/command-error.js';
+import { messageOf } from '../../support/errors.js';
+import { toLine } from '../../support/ndjson.js';
+import { version } from '../../support/package.js';
+import { ensurePrivate } from '../../support/private-folder.js';
+import { attach } from '../attach/attachment.js';
+import { Client } from '../attach/served-client.js';
+import { publishWhileWatched } from '../dashboard/live/publisher.js';
+import { runAction } from './actions.js';
+import { claimLostTabs } from './client.js';
+import { listenAlone, type SocketLease } from './listen.js';
+import type { AnyRequest } from './messages.js';
+import { findRuntimePaths } from './protocol.js';
+import { Tabs } from './tabs.js';
+
+/** How long a runtime with no tabs waits for one. */
+const IDLE_LIFETIME_MS = 3000;
+const LEASE_CHECK_MS = 2000;
+
+/** Owns the tabs of one workspace, and serves its commands. */
+class Runtime {
+  readonly #paths = findRuntimePaths();
+  readonly #tabs = new Tabs(this.#paths.tabList);
+  readonly #sockets = new Set<Socket>();
+  /** For the first command to hear. */
+  readonly #news: string[] = [];
+  #lease: SocketLease | undefined;
+  #cancelExit: (() => void) | undefined;
+  #stopped: Promise<void> | undefined;
+
+  async start(): Promise<void> {
+    if (!(await this.#listen())) return;
+    const lostTabs = claimLostTabs(this.#paths);
+    if (lostTabs) this.#news.push(lostTabs);
+    for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP']) process.on(signal, () => void this.#exit());
+    this.#exitIfIdle();
+  }
+
+  async #listen(): Promise<boolean> {
+    const server = createServer((socket) => this.#welcome(socket));
+    ensurePrivate(dirname(this.#paths.socket));
+    this.#lease = await listenAlone(server, this.#paths.socket);
+    if (this.#lease) after(LEASE_CHECK_MS, () => void this.#keepLease(server), 'background');
+    else server.close();
+    return this.#lease !== undefined;
+  }
+
+  /** A cleaner of temporary files may remove the socket. Tabs that no command can reach again are ended. */
+  async #keepLease(server: Server): Promise<void> {
+    if (this.#stopped) return;
+    if (this.#lease?.isHeld()) return void after(LEASE_CHECK_MS, () => void this.#keepLease(server), 'background');
+    server.close();
+    if (!(await this.#listen().catch(() => false))) await this.#exit();
+  }
+
+  #welcome(socket: Socket): void {
+    socket.on('error', () => {});
+    if (!this.#lease) return void socket.destroy();
+    this.#cancelExit?.();
+    this.#sockets.add(socket);
+    socket.on('close', () => {
+      this.#sockets.delete(socket);
+      this.#exitIfIdle();
+    });
+    socket.write(toLine({ version: version(), workspace: this.#paths.workspace }));
+    const client = new Client(socket, (request) => {
+      this.#serve(request as AnyRequest, client).catch(() => socket.destroy());
+    });
+  }
+
+  async #serve(request: AnyRequest, client: Client): Promise<void> {
+    const warnings = this.#news.splice(0);
+    try {
+      if (request.action === 'attach') {
+        const { terminal } = await this.#tabs.get(request.tab);
+        client.socket.write(toLine({ warnings }));
+        const resize = (cols: number, rows: number): void => void terminal.resize(cols, rows).catch(() => {});
+        client.forwardInput(attach(terminal.session, client.socket, resize));
+      } else if (request.action === 'stop') {
+        const closed = this.#tabs.list().map((tab) => tab.name);
+        await this.#stop();
+        rmSync(this.#paths.tabList, { force: true });
+        client.finish({ result: { closed }, warnings }, () => process.exit());
+      } else {
+        const context = { tabs: this.#tabs, warn: (text: string) => warnings.push(text), signal: client.signal };
+        const result = await runAction(request, context);
+        client.finish({ result: result ?? {}, warnings });
+      }
+    } catch (error) {
+      client.finish({ error: { code: codeOf(error), message: messageOf(error) }, warnings });
+    }
+    this.#exitIfIdle();
+  }
+
+  #exitIfIdle(): void {
+    this.#cancelExit?.();
+    if (this.#sockets.size === 0 && this.#tabs.isEmpty) {
+      this.#cancelExit = after(IDLE_LIFETIME_MS, () => void this.#exit());
+    }
+  }
+
+  #stop(): Promise<void> {
+    this.#stopped ??= this.#tabs.closeAll().then(() => {
+      this.#lease?.leave();
+      this.#lease = undefined;
+    });
+    return this.#stopped;
+  }
+
+  async #exit(): Promise<void> {
+    await this.#stop();
+    process.exit();
+  }
+}
+
+/** Runs this workspace's runtime, unless it has one. A line on stdout tells the command that started it to go on. */
+export async function runRuntime(): Promise<void> {
+  for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
+  onSpawn('dashboard', publishWhileWatched);
+  await new Runtime().start();
+  process.stdout.write('ready\n');
+}

@@ -1,0 +1,57 @@
+// Many screens as plain data, in which each distinct row and each picture stands once. The review page imports this too.
+import type { Cursor, Grid, Row } from '../../screen/cells/grid.js';
+import { attachImages, type StoredImage, storeImages } from '../../screen/cells/stored-images.js';
+import type { Widths } from '../../screen/cells/width.js';
+import { printStyledLine, rowFromStyledLine } from '../../screen/golden/styled-line.js';
+import { getOrCreate } from '../../support/collections.js';
+import { itemAt } from '../../support/required.js';
+
+/** What packed screens point to. */
+export interface ScreenParts {
+  /** Rows as styled lines. */
+  readonly lines: readonly string[];
+  readonly images: readonly StoredImage[];
+}
+
+export interface PackedScreen {
+  readonly cols: number;
+  readonly cursor: Cursor | undefined;
+  /** Indexes into `lines`. */
+  readonly rows: readonly number[];
+  /** Indexes into `images`. */
+  readonly images: readonly number[];
+}
+
+export class ScreenPacker implements ScreenParts {
+  readonly lines: string[] = [];
+  readonly images: StoredImage[] = [];
+  readonly #indexByRow = new Map<Row, number>();
+  readonly #indexByLine = new Map<string, number>();
+  readonly #indexByImage = new Map<string, number>();
+
+  pack(grid: Grid): PackedScreen {
+    return {
+      cols: grid.cols,
+      cursor: grid.cursor,
+      rows: grid.rows.map((row) => getOrCreate(this.#indexByRow, row, () => this.#indexOfLine(row))),
+      images: storeImages(grid).map((image) => this.#indexOfImage(image)),
+    };
+  }
+
+  #indexOfLine(row: Row): number {
+    const line = printStyledLine(row, 'last text');
+    return getOrCreate(this.#indexByLine, line, () => this.lines.push(line) - 1);
+  }
+
+  #indexOfImage(stored: StoredImage): number {
+    const key = JSON.stringify([stored.image, stored.spans, stored.drawing?.x, stored.drawing?.y]);
+    return getOrCreate(this.#indexByImage, key, () => this.images.push(stored) - 1);
+  }
+}
+
+export function unpackScreen(screen: PackedScreen, parts: ScreenParts, widths: Widths): Grid {
+  const { cols, cursor } = screen;
+  const rows = screen.rows.map((index) => rowFromStyledLine(itemAt(parts.lines, index), cols, widths));
+  const images = screen.images.map((index) => itemAt(parts.images, index));
+  return { cols, cursor, widths, rows: attachImages(rows, images) };
+}

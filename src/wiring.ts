@@ -1,0 +1,13 @@
+// Joins the core to what it does not import. The plugin, traces, the dashboard and the debugger listen to every terminal.
+import { guardFor } from './addons/stubs/guard-for.js';
+import { stubbing } from './terminal/spawn.js';
+import '../matchers/parts.js';
+import { onSpawn } from './session/registry.js';
+import { serveWhileDebugging } from './tools/attach/debug-server.js';
+import { publishWhileWatched } from './tools/dashboard/live/publisher.js';
+import { startTrace } from './tools/trace/recorder.js';
+
+onSpawn('trace', startTrace);
+onSpawn('dashboard', publishWhileWatched);
+onSpawn('debugger', serveWhileDebugging);
+stubbing.guardFor = guardFor;
