@@ -1,6 +1,5 @@
 import { check } from '../src/goldens/check.js';
 import { isTranscriptSubject, nounFor } from '../src/goldens/evaluate.js';
-import { isTranscript } from '../src/screen/cells/transcript.js';
 import { Screen } from '../src/screen/screen.js';
 import { withoutHits } from '../src/screen/search/erase.js';
 import { type Marker, type Needle, toNeedle, toScreenNeedle } from '../src/screen/search/marker.js';
@@ -30,7 +29,7 @@ function needleFor(marker: Marker, isWrapped: boolean | undefined, isNot: boolea
 
 function placeOf(subject: Screen | Subject, screen: Screen): string {
   if (isTranscriptSubject(subject)) return `in the ${nounFor(subject)}`;
-  const isBeyondScreen = isTranscript(screen.grid) && !(subject instanceof Screen);
+  const isBeyondScreen = screen.content.kind === 'transcript';
   return isBeyondScreen ? 'on the screen, or has scrolled off or gone to a pipe since the last input' : 'on the screen';
 }
 

@@ -1,5 +1,5 @@
 import { check } from '../src/goldens/check.js';
-import { describeSpan } from '../src/screen/diff/changes.js';
+import { describeSpan } from '../src/screen/diff/change.js';
 import { contrastsIn, type TextContrast } from '../src/screen/render/contrast.js';
 import type { Screen } from '../src/screen/screen.js';
 import type { WaitOptions } from '../src/session/options.js';

@@ -29,7 +29,7 @@ export const toHaveCursor: Matcher<[Partial<Cursor>, WaitOptions?]> = (call, rec
     // In a region without the cursor, all that is known is that it cannot be seen.
     test: ({ grid }) =>
       Object.entries(wanted).every(([key, value]) => (grid.cursor ?? { visible: false })[key as 'visible'] === value),
-    erase: (screen) => screenWith(screen, { grid: { ...screen.grid, cursor: undefined } }),
+    erase: (screen) => screenWith(screen, { content: { ...screen.grid, cursor: undefined } }),
     explain: ({ grid: { cursor } }) => ({
       lines: expectedAndReceived(
         call,

@@ -12,11 +12,11 @@ import {
   viewOf,
 } from '../src/goldens/view.js';
 import { END_OF_FRAME, withEndOfFrame, withWholeFrame } from '../src/goldens/whole-frame.js';
+import { type Content, exitIn, layOut, mapRows } from '../src/screen/cells/content.js';
 import { type Grid, padGrid } from '../src/screen/cells/grid.js';
 import { sameLook, withoutStyles } from '../src/screen/cells/look.js';
 import { readableLines } from '../src/screen/cells/piped-text.js';
-import { isTranscript, mapSections } from '../src/screen/cells/transcript.js';
-import { countChangedCells } from '../src/screen/diff/compare.js';
+import { countChangedCells } from '../src/screen/diff/diff.js';
 import { looksLikeGolden, parseGolden } from '../src/screen/golden/parse.js';
 import { printGolden } from '../src/screen/golden/print.js';
 import type { Losses } from '../src/screen/provenance.js';
@@ -47,44 +47,46 @@ export interface ScreenCompareOptions extends CompareOptions {
 
 const RULES: Rules<ScreenCompareOptions> = { ...COMPARE_RULES, exact: assertBoolean };
 
-/** Gives the expected and the actual grid in a form in which they can be compared. */
-type Pairing = (actual: Grid) => [expected: Grid, actual: Grid];
+/** Gives what is expected and what is there, in a form in which they can be compared. */
+type Pairing = (actual: Content) => [expected: Content, actual: Content];
 
 const assertRow = rule(
   'a string of one line, a RegExp or anyLines',
   (value) => value === anyLines || isRegExp(value) || (typeof value === 'string' && !value.includes('\n')),
 );
 
-function sameSize(a: Grid, b: Grid): [Grid, Grid] {
-  if (isTranscript(a) || isTranscript(b)) return [a, b];
-  const cols = Math.max(a.cols, b.cols);
-  const rows = Math.max(a.rows.length, b.rows.length);
-  return [padGrid(a, cols, rows), padGrid({ ...b, widths: a.widths }, cols, rows)];
-}
-
 /** Styles then play no part in settling either. */
 function withTextOnly(view: View): View {
   return (screen) => {
-    const grid = view(screen);
-    return withoutStyles(isTranscript(grid) ? mapSections(grid, readableLines) : grid);
+    const content = view(screen);
+    return withoutStyles(content.kind === 'transcript' ? mapRows(content, readableLines) : content);
   };
 }
 
 function withMarkedEnd(view: View, usualHeight?: number): View {
   const wholeFrame = withWholeFrame(view, usualHeight);
-  return (screen) => withEndOfFrame(wholeFrame(screen));
+  return (screen) => withEndOfFrame(layOut(wholeFrame(screen)));
 }
 
 /** A transcript's golden does not say how it was measured, so both sides are read from their text. */
-function pairTranscript(expected: Grid, options: CompareOptions): Pairing {
-  const wanted = viewOf({ styles: options.styles, links: options.links })({ maskedGrid: expected });
+function pairTranscript(expected: Content, options: CompareOptions): Pairing {
+  const wanted = viewOf({ styles: options.styles, links: options.links })({ masked: expected });
   return (actual) => [wanted, parseGolden(printGolden(actual))];
 }
 
-function pairGrid(expected: Grid, { styles = true, cursor = true }: CompareOptions): Pairing {
+function pairScreen(expected: Grid, { styles = true, cursor = true }: CompareOptions): Pairing {
   const wanted = { ...(styles ? expected : withoutStyles(expected)), cursor: cursor ? expected.cursor : undefined };
-  return (actual) => sameSize(wanted, wanted.cursor ? actual : { ...actual, cursor: undefined });
+  return (content) => {
+    const actual = layOut(content);
+    const cols = Math.max(wanted.cols, actual.cols);
+    const rows = Math.max(wanted.rows.length, actual.rows.length);
+    const shown = { ...actual, widths: wanted.widths, cursor: wanted.cursor && actual.cursor };
+    return [padGrid(wanted, cols, rows), padGrid(shown, cols, rows)];
+  };
 }
+
+const pairWith = (expected: Content, options: CompareOptions): Pairing =>
+  expected.kind === 'screen' ? pairScreen(expected, options) : pairTranscript(expected, options);
 
 export const toMatchScreen: Matcher<[ExpectedScreen, ScreenCompareOptions?]> = (call, received, expected, options) => {
   const subject = subjectOf(call, received);
@@ -95,26 +97,26 @@ export const toMatchScreen: Matcher<[ExpectedScreen, ScreenCompareOptions?]> = (
   let view = viewOf(parts);
   let statesEnding = false;
   const marksEnd = exact && !parts.region && (subject instanceof Screen ? subject : subject.read()).grid.isOpenEnded;
-  function assertSameKind(grid: Grid): void {
-    if (isTranscript(grid) === isTranscriptSubject(subject)) return;
+  function assertSameKind({ kind }: Content): void {
+    if ((kind === 'transcript') === isTranscriptSubject(subject)) return;
     const remedy = nounFor(subject) === 'output' ? ALL_OUTPUT : 'Give both as the same kind, or give text.';
     throw invalid(`${call.name} cannot compare a transcript with a screen. ${remedy}`);
   }
   if (expected instanceof Screen && marksEnd && expected.grid.isOpenEnded) {
     view = withMarkedEnd(view);
-    pair = pairGrid(view(expected), parts);
+    pair = pairWith(view(expected), parts);
   } else if (expected instanceof Screen) {
-    assertSameKind(expected.grid);
-    statesEnding = isTranscript(expected.grid) && expected.grid.ending !== 'running';
+    assertSameKind(expected.content);
+    statesEnding = exitIn(expected.content) !== undefined;
     // A whole earlier screen gets the same region; one that is already a region is taken as it is.
     const isWhole = (actual: Grid): boolean => expected.cols !== actual.cols || expected.rows !== actual.rows.length;
     pair = (actual) =>
-      pairGrid(viewOf(isWhole(actual) ? parts : { ...parts, region: undefined })(expected), parts)(actual);
+      pairWith(viewOf(isWhole(layOut(actual)) ? parts : { ...parts, region: undefined })(expected), parts)(actual);
   } else if (typeof expected === 'string' && looksLikeGolden(expected)) {
     const golden = parseGolden(expected);
     assertSameKind(golden);
-    statesEnding = isTranscript(golden) && golden.ending !== 'running';
-    pair = isTranscript(golden) ? pairTranscript(golden, parts) : pairGrid(golden, parts);
+    statesEnding = exitIn(golden) !== undefined;
+    pair = pairWith(golden, parts);
   } else if (typeof expected === 'string' || Array.isArray(expected)) {
     if (typeof expected !== 'string') listOf(assertRow)(expected, 'The expected rows');
     const given = typeof expected === 'string' ? rowsOfText(expected, exact) : expected;

@@ -1,5 +1,5 @@
 import type { Explanation } from '../../src/goldens/evaluate.js';
-import { describeSpan } from '../../src/screen/diff/changes.js';
+import { describeSpan } from '../../src/screen/diff/change.js';
 import type { Screen } from '../../src/screen/screen.js';
 import { toNeedle } from '../../src/screen/search/marker.js';
 import { search } from '../../src/screen/search/search.js';

@@ -213,7 +213,7 @@ export class Engine {
     if (screen.modes.alternateScreen || screen.cols !== this.#terminal.cols) return screen;
     const above = this.#terminal.normalRows(0, this.#rowsAboveFrame);
     const cursor = { ...screen.cursor, row: screen.cursor.row + above.length };
-    return new Screen({ ...screen.state, grid: { ...screen.grid, rows: above.concat(screen.grid.rows), cursor } });
+    return new Screen({ ...screen.state, content: { ...screen.grid, rows: above.concat(screen.grid.rows), cursor } });
   }
 
   /** The output of the screen that is shown, or of the normal screen even while the alternate one hides it. */
@@ -290,7 +290,8 @@ export class Engine {
   #refresh(): Screen {
     const { widths, masker, redactor, secrets, whyNotStorable } = this.#options;
     const terminal = this.#terminal;
-    const grid = {
+    const grid: Grid = {
+      kind: 'screen',
       cols: terminal.cols,
       rows: terminal.viewport(),
       cursor: terminal.cursor,
@@ -301,7 +302,7 @@ export class Engine {
     const losses = this.#grows && terminal.lostRows > 0 ? TOO_TALL : undefined;
     const { title, modes } = this.state;
     const state = {
-      grid,
+      content: grid,
       title,
       modes,
       theme: this.replies.colors.theme,
@@ -311,7 +312,7 @@ export class Engine {
       secrets,
       whyNotStorable,
     };
-    if (!this.#screen || !isSameState(this.#screen.state, state)) this.#screen = new Screen(state);
+    if (!this.#screen || !isSameState(this.#screen, state)) this.#screen = new Screen(state);
     this.#scrolledRowsAtFrame = this.#scrolledRows;
     if (this.history.wantsFrames) this.history.add(this.#screen);
     this.#overwrites.reset(this.history);
@@ -320,14 +321,14 @@ export class Engine {
 }
 
 /** Parts that have not changed are the same objects. */
-function isSameState(a: ScreenState, b: ScreenState): boolean {
+function isSameState({ state: old, grid }: Screen, state: ScreenState & { content: Grid }): boolean {
   return (
-    a.title === b.title &&
-    a.modes === b.modes &&
-    a.theme === b.theme &&
-    sameCursor(a.grid.cursor, b.grid.cursor) &&
-    a.grid.rows.length === b.grid.rows.length &&
-    a.grid.rows.every((row, index) => row === b.grid.rows[index])
+    old.title === state.title &&
+    old.modes === state.modes &&
+    old.theme === state.theme &&
+    sameCursor(grid.cursor, state.content.cursor) &&
+    grid.rows.length === state.content.rows.length &&
+    grid.rows.every((row, index) => row === state.content.rows[index])
   );
 }
 

@@ -1,5 +1,5 @@
 import { lineRanges, type Row } from '../screen/cells/grid.js';
-import { joinRows, withoutBlankEnd } from '../screen/cells/transcript.js';
+import { joinRows, withoutBlankEnd } from '../screen/cells/lines.js';
 import type { Bookmark, Engine } from './engine.js';
 
 const SLICE_ROWS = 2000;

@@ -54,7 +54,7 @@ function isPlainMismatch({ goldens }: Explanation, { session, outcome }: Live): 
 
 /** The one shape that all failures have. */
 function failureMessage(call: Call, title: string, screen: Screen, explanation: Explanation, live?: Live): string {
-  const { lines, marks, pictures = drawPicture(screen.grid, { color: call.color, marks }) } = explanation;
+  const { lines, marks, pictures = drawPicture(screen.readable, { color: call.color, marks }) } = explanation;
   if (!live) return paragraphs(title, lines, pictures);
   const ending =
     live.outcome.ended === 'met' || isPlainMismatch(explanation, live)
@@ -63,7 +63,7 @@ function failureMessage(call: Call, title: string, screen: Screen, explanation: 
   return paragraphs(title, lines, pictures, [
     ...(live.subject.name === 'output' ? [ALL_OUTPUT] : []),
     ...ending,
-    ...describeSession(live.session, explanation.goldens ? screen.wholeGrid : screen.grid),
+    ...describeSession(live.session, explanation.goldens ? screen.content : screen.readable),
   ]);
 }
 
@@ -94,4 +94,4 @@ export function evaluate(call: Call, subject: Screen | Subject, expectation: Exp
 export const nounFor = (subject: Screen | Subject): string => (subject instanceof Screen ? 'screen' : subject.name);
 
 export const isTranscriptSubject = (subject: Screen | Subject): boolean =>
-  !(subject instanceof Screen) && subject.name !== 'terminal';
+  subject instanceof Screen ? subject.content.kind === 'transcript' : subject.name !== 'terminal';

@@ -1,10 +1,9 @@
 // An assertion against a golden. It peeks at the golden, retries with our own comparison, and then commits exactly
 // once, so that a runner's counts and `-u` behave as they do for its own snapshots.
-import type { Grid } from '../screen/cells/grid.js';
+import { type Content, endingWords, exitIn, isOpenEnded, rowsOf } from '../screen/cells/content.js';
 import { withHeight } from '../screen/cells/height.js';
 import { sameLook } from '../screen/cells/look.js';
-import { isTranscript } from '../screen/cells/transcript.js';
-import { countChangedCells } from '../screen/diff/compare.js';
+import { countChangedCells } from '../screen/diff/diff.js';
 import { type GoldenError, normalizeGolden, parseGolden } from '../screen/golden/parse.js';
 import { printGolden } from '../screen/golden/print.js';
 import { NO_MASK } from '../screen/masks/mask.js';
@@ -49,7 +48,7 @@ export interface SnapshotOptions extends CompareOptions {
 
 const SNAPSHOT_RULES: Rules<SnapshotOptions> = { ...COMPARE_RULES, after: assertCondition, exact: assertBoolean };
 
-function readStored(slot: Slot): Grid | GoldenError | undefined {
+function readStored(slot: Slot): Content | GoldenError | undefined {
   try {
     return slot.stored === undefined ? undefined : parseGolden(slot.stored);
   } catch (error) {
@@ -57,9 +56,10 @@ function readStored(slot: Slot): Grid | GoldenError | undefined {
   }
 }
 
-const fitTo = (stored: Grid, grid: Grid): Grid => (grid.isOpenEnded ? withHeight(grid, stored.rows.length) : grid);
+const fitTo = (stored: Content, view: Content): Content =>
+  isOpenEnded(view) ? withHeight(view, rowsOf(stored).length) : view;
 
-function explainRejection(call: Call, slot: Slot, actual: Grid): Explanation {
+function explainRejection(call: Call, slot: Slot, actual: Content): Explanation {
   const expected = readStored(slot);
   const { updateSwitch = '-u' } = call;
   const update = slot.advice ?? `If the new screen is right, update the golden with ${updateSwitch}.`;
@@ -86,7 +86,8 @@ function explainRejection(call: Call, slot: Slot, actual: Grid): Explanation {
 function noteEndingInGolden({ ending }: Session, slot: Slot): void {
   const stored = readStored(slot);
   const isFromThisRun = slot.isTaken && ending.isNewInGolden;
-  const storedEnding = isFromThisRun || stored instanceof Error ? undefined : stored?.ending;
+  const exit = isFromThisRun || !stored || stored instanceof Error ? undefined : exitIn(stored);
+  const storedEnding = exit && endingWords(exit);
   ending.note({ type: 'golden', storedEnding });
 }
 
@@ -156,7 +157,7 @@ class GoldenExpectation implements Expectation {
   conclude(screen: Screen, live: Live | undefined): Explanation | undefined {
     const { policy } = this.#store;
     const slot = this.#store.openSlot();
-    const grid = this.#gridFor(slot, screen);
+    const content = this.#contentFor(slot, screen);
     const objection =
       this.#explainLoss(screen) ??
       explainReplaced(this.#call, screen) ??
@@ -166,22 +167,17 @@ class GoldenExpectation implements Expectation {
       reject(this.#call, policy, slot);
       return objection;
     }
-    const result = commit(
-      this.#call,
-      policy,
-      slot,
-      new Screen({ ...screen.state, grid, whole: undefined, masker: NO_MASK }),
-    );
+    const result = commit(this.#call, policy, slot, new Screen({ ...screen.state, content, masker: NO_MASK }));
     if (result === 'has another screen') return { lines: [`${slot.name} is left as it is.`, OTHER_SCREEN] };
     const hasPassed = result === 'passed';
-    if (hasPassed && live && isTranscript(grid) && grid.ending !== 'running') noteEndingInGolden(live.session, slot);
+    if (hasPassed && live && exitIn(content)) noteEndingInGolden(live.session, slot);
     if (hasPassed) {
       warnIfHurried(slot, this.#choice);
       const test = (other: Screen): boolean => sameLook(this.view(other), this.view(screen));
       live?.session.lastKey.noteFinding({ test, screen });
       return undefined;
     }
-    const explanation = explainRejection(this.#call, slot, grid);
+    const explanation = explainRejection(this.#call, slot, content);
     return { ...explanation, lines: [...explanation.lines, ...explainMoving(live?.outcome.moving ?? [])] };
   }
 
@@ -195,17 +191,17 @@ class GoldenExpectation implements Expectation {
 
   #distanceFromStored(slot: Slot, screen: Screen): number {
     const stored = readStored(slot);
-    return stored && !(stored instanceof Error) ? countChangedCells(stored, this.#gridFor(slot, screen)) : 0;
+    return stored && !(stored instanceof Error) ? countChangedCells(stored, this.#contentFor(slot, screen)) : 0;
   }
 
   /** What is compared and stored. The blank rows below a component count for neither. */
-  #gridFor(slot: Slot, screen: Screen): Grid {
-    const grid = this.view(screen);
-    if (!grid.isOpenEnded) return grid;
+  #contentFor(slot: Slot, screen: Screen): Content {
+    const content = this.view(screen);
+    if (!isOpenEnded(content)) return content;
     const stored = readStored(slot);
-    const fitted = stored && !(stored instanceof Error) ? fitTo(stored, grid) : grid;
+    const fitted = stored && !(stored instanceof Error) ? fitTo(stored, content) : content;
     const isRewritten = this.#mayWrite(slot) && !holdsGolden(slot, printGolden(fitted));
-    return isRewritten ? withHeight(grid, 1) : fitted;
+    return isRewritten ? withHeight(content, 1) : fitted;
   }
 
   #mayWrite(slot: Slot): boolean {
@@ -226,9 +222,9 @@ class GoldenExpectation implements Expectation {
 
   /** Why the screen cannot be compared or stored, whatever the golden holds. */
   #explainUnfit(slot: Slot, screen: Screen, live: Live | undefined): Explanation | undefined {
-    const grid = this.#gridFor(slot, screen);
+    const content = this.#contentFor(slot, screen);
     const isWritable = this.#mayWrite(slot);
-    const golden = printGolden(grid);
+    const golden = printGolden(content);
     const isStored = holdsGolden(slot, golden);
     const willWrite = isWritable && !isStored;
     const blindMasks = willWrite ? explainBlindMasks(screen, this.#options, this.view) : undefined;
@@ -250,7 +246,7 @@ class GoldenExpectation implements Expectation {
     if (refusal) return { lines: refusal };
 
     if (live.outcome.ended === 'met') return undefined;
-    const pictures = drawPicture(grid, { color: this.#call.color, marks: movingCells(live.outcome.moving) });
+    const pictures = drawPicture(content, { color: this.#call.color, marks: movingCells(live.outcome.moving) });
     return { lines: live.outcome.whyUnsettled(), pictures };
   }
 }

@@ -1,10 +1,11 @@
 // What `toMatchScreen` is given as text: a template, or rows as strings and patterns.
-import { type Grid, padGrid, plainRow, type Row, widestOf } from '../screen/cells/grid.js';
+import { type Content, rowsOf, transcriptOfLines } from '../screen/cells/content.js';
+import { gridOfRows, padGrid, plainRow, type Row, widestOf } from '../screen/cells/grid.js';
 import { withoutTiles } from '../screen/cells/images.js';
+import { trimTranscript, withoutBlankEnd } from '../screen/cells/lines.js';
 import { Pen, type StyledPiece } from '../screen/cells/pen.js';
 import { readableLines } from '../screen/cells/piped-text.js';
 import { rowOfPieces } from '../screen/cells/styled-text.js';
-import { isTranscript, transcriptGrid, trimTranscript, withoutBlankEnd } from '../screen/cells/transcript.js';
 import type { Widths } from '../screen/cells/width.js';
 import { anyLines, type ExpectedRow, fillAnyLines } from '../screen/search/any-lines.js';
 import { foldPattern, foldStyled, textOfPieces } from '../screen/search/marker.js';
@@ -58,25 +59,23 @@ export class ExpectedRows {
     }
   }
 
-  /** The expected and the actual grid, in a form in which they can be compared. */
-  pairWith(actual: Grid): [expected: Grid, actual: Grid] {
-    const { widths, ending = '' } = actual;
-    const lines = (isTranscript(actual) ? readableLines(actual.rows) : actual.rows).map((row) =>
-      this.#fold(row, widths),
-    );
+  /** What is expected and what is there, in a form in which they can be compared. */
+  pairWith(actual: Content): [expected: Content, actual: Content] {
+    const { widths } = actual;
+    const shown = actual.kind === 'screen' ? actual.rows : readableLines(rowsOf(actual));
+    const lines = shown.map((row) => this.#fold(row, widths));
     const rows = fillAnyLines(this.#rows, lines).map((row, index) => {
       if ('chars' in row) return row;
       if (!row.pieces) return rowForPattern(row, lines, index, widths);
       return this.hasStyles ? rowOfPieces(row.pieces, widths) : plainRow(String(row.text), widths);
     });
     const expected = withoutBlankEnd(rows);
-    const cols = Math.max(actual.cols, widestOf(expected), widestOf(lines));
-    const height = Math.max(lines.length, expected.length);
-    const gridOf = (side: readonly Row[]): Grid =>
-      isTranscript(actual)
-        ? trimTranscript(transcriptGrid(side, ending, widths))
-        : padGrid({ cols, rows: side, widths }, cols, height);
-    return [gridOf(expected), gridOf(lines)];
+    function contentOf(side: readonly Row[]): Content {
+      if (actual.kind === 'transcript') return trimTranscript(transcriptOfLines(side, actual.ending, widths));
+      const cols = Math.max(actual.cols, widestOf(expected), widestOf(lines));
+      return padGrid(gridOfRows(side, widths), cols, Math.max(lines.length, expected.length));
+    }
+    return [contentOf(expected), contentOf(lines)];
   }
 
   #fold(row: Row, widths: Widths): Row {

@@ -1,6 +1,6 @@
 // Follows a subject from one settled screen to the next, until one lasts or they come round again.
 import { differInCaret } from '../screen/cells/caret.js';
-import type { Grid } from '../screen/cells/grid.js';
+import type { Content } from '../screen/cells/content.js';
 import { sameLook } from '../screen/cells/look.js';
 import type { Screen } from '../screen/screen.js';
 import type { Outcome, WaitRequest } from '../session/waiting/goal.js';
@@ -16,7 +16,7 @@ export type ViewRequest = WaitRequest & { readonly view: View };
 /** A settled screen. */
 export interface Phase {
   readonly outcome: Outcome;
-  readonly view: Grid;
+  readonly view: Content;
   /** Whether it differs from the phase before by more than a caret. */
   readonly isNews: boolean;
   /** When it was seen to have gone. */

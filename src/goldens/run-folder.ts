@@ -79,4 +79,3 @@ export function runFolder(): string {
   }
   return folder;
 }
-

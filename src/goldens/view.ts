@@ -1,10 +1,10 @@
-import type { Grid } from '../screen/cells/grid.js';
+import { type Content, layOut } from '../screen/cells/content.js';
+import { trimTranscript } from '../screen/cells/lines.js';
 import { forgetLinkTargets, withLinkTargets } from '../screen/cells/links.js';
 import { withoutStyles } from '../screen/cells/look.js';
-import { crop, type Region, REGION_RULES, resolveRegion } from '../screen/cells/region.js';
-import { isTranscript, trimTranscript, withoutHeadings } from '../screen/cells/transcript.js';
-import { drawChanges, listChanges } from '../screen/diff/changes.js';
-import { compare } from '../screen/diff/compare.js';
+import { crop, noRectangles, type Region, REGION_RULES, resolveRegion } from '../screen/cells/region.js';
+import { drawChanges, listChanges } from '../screen/diff/describe.js';
+import { diff } from '../screen/diff/diff.js';
 import { printGolden } from '../screen/golden/print.js';
 import { isBlinded } from '../screen/masks/decoy.js';
 import { assertMasks, compileMasks, isRectangle, type Mask } from '../screen/masks/mask.js';
@@ -14,7 +14,7 @@ import type { Screen } from '../screen/screen.js';
 import { type FailFastOptions, WAIT_RULES, type WaitOptions } from '../session/options.js';
 import type { Subject, View } from '../session/waiting/subject.js';
 import { paragraphs } from '../support/text.js';
-import { assertBoolean, checkOptions, invalid, type Rules } from '../support/validate.js';
+import { assertBoolean, checkOptions, type Rules } from '../support/validate.js';
 import type { Call } from './call.js';
 import { ALL_OUTPUT, type Explanation, isTranscriptSubject, nounFor } from './evaluate.js';
 
@@ -42,9 +42,9 @@ export const COMPARE_RULES: Rules<CompareOptions> = {
   mask: assertMasks,
 };
 
-function withLinksAsAsked(grid: Grid, links: boolean | undefined): Grid {
-  if (links ?? isTranscript(grid)) return withLinkTargets(grid);
-  return links === false ? forgetLinkTargets(grid) : grid;
+function withLinksAsAsked(content: Content, links: boolean | undefined): Content {
+  if (links ?? content.kind === 'transcript') return withLinkTargets(content);
+  return links === false ? forgetLinkTargets(content) : content;
 }
 
 /** The part of a screen that the options ask for. */
@@ -54,22 +54,20 @@ export function viewOf({ styles = true, cursor = true, links, region, mask }: Co
   const isLate = (each: Mask): boolean => region !== undefined && isRectangle(each);
   const early = compileMasks(masks.filter((each) => !isLate(each)));
   const late = compileMasks(masks.filter(isLate));
-  return ({ maskedGrid }) => {
-    const grid = region ? late(crop(early(maskedGrid), resolveRegion(maskedGrid, region))) : early(maskedGrid);
-    const styled = styles ? withLinksAsAsked(grid, links) : withoutStyles(grid);
-    if (isTranscript(grid)) return trimTranscript(styled);
-    return { ...styled, cursor: cursor ? grid.cursor : undefined };
+  return ({ masked }) => {
+    const area = region && resolveRegion(layOut(masked), region);
+    const part = area ? late(crop(layOut(early(masked)), area)) : early(masked);
+    const styled = styles ? withLinksAsAsked(part, links) : withoutStyles(part);
+    if (styled.kind === 'transcript') return trimTranscript(styled);
+    return { ...styled, cursor: cursor ? styled.cursor : undefined };
   };
 }
 
 /** Refuses the options that mean nothing for a transcript. */
 export function assertComparable(call: Call, subject: Screen | Subject, { region, mask }: CompareOptions): void {
-  if (!isTranscriptSubject(subject)) return;
-  if (!region && ![mask].flat().some(isRectangle)) return;
-  const remedy = nounFor(subject) === 'output' ? ALL_OUTPUT : 'Mask text.';
-  throw invalid(
-    `${call.name} takes no region and no rectangle for a transcript, which has lines and no cells. ${remedy}`,
-  );
+  const needsCells = region !== undefined || [mask].flat().some(isRectangle);
+  if (!needsCells || !isTranscriptSubject(subject)) return;
+  throw noRectangles(call.name, nounFor(subject) === 'output' ? ALL_OUTPUT : undefined);
 }
 
 /** The limit that has made a transcript unfit to be compared whole, if one has. */
@@ -85,8 +83,8 @@ export function explainBlindMasks(
   view: View,
 ): Explanation | undefined {
   if (!screen.hasMasks && mask === undefined) return undefined;
-  const unmasked = viewOf({ region })({ maskedGrid: withoutHeadings(screen.wholeGrid) });
-  if (!isBlinded(unmasked, withoutHeadings(view(screen)), (index) => view({ maskedGrid: screen.maskedDecoy(index) }))) {
+  const unmasked = viewOf({ region })({ masked: screen.content });
+  if (!isBlinded(unmasked, view(screen), (index) => view({ masked: screen.maskedDecoy(index) }))) {
     return undefined;
   }
   const lines = [
@@ -97,11 +95,11 @@ export function explainBlindMasks(
 }
 
 /** What differs, in words, and then both screens with those cells marked. */
-export function explainDifference(call: Call, expected: Grid, actual: Grid): Explanation {
-  const comparison = compare(expected, actual);
+export function explainDifference(call: Call, expected: Content, actual: Content): Explanation {
+  const changes = diff(expected, actual);
   return {
-    lines: listChanges(comparison.changes),
-    pictures: drawChanges([expected, actual], comparison, ['Expected', 'Received'], call.color),
+    lines: listChanges(changes),
+    pictures: drawChanges([expected, actual], changes, ['Expected', 'Received'], call.color),
     goldens: { expected: printGolden(expected), actual: printGolden(actual) },
   };
 }
@@ -111,7 +109,7 @@ export function explainReplaced({ color }: Call, screen: Screen): Explanation | 
   const { replacement } = screen.state;
   if (!replacement) return undefined;
   const pictures = paragraphs(
-    ['The screen that is gone:', drawPicture(screen.grid, { color })],
+    ['The screen that is gone:', drawPicture(screen.readable, { color })],
     ['What came after:', drawPicture(replacement.grid, { color })],
   );
   return { lines: explainReplacement(replacement), pictures };

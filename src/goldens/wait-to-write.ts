@@ -1,6 +1,7 @@
 // Which screen becomes a golden. Writing is rare and comparing is frequent, so writing takes its time.
 import type { Frame } from '../emulator/frames.js';
 import { countMarks, differInCaret, showsCaret } from '../screen/cells/caret.js';
+import { type Content, layOut } from '../screen/cells/content.js';
 import type { Grid } from '../screen/cells/grid.js';
 import { sameLook } from '../screen/cells/look.js';
 import type { Screen } from '../screen/screen.js';
@@ -48,8 +49,8 @@ function findBlink(frames: readonly Frame[]): [Grid, Grid] | undefined {
   return steps.findLast((step) => differInCaret(...step));
 }
 
-function explainToast(toast: Phase, lasting: Grid): string[] {
-  const marker = literal(newText(lasting, toast.view) ?? 'some of its text');
+function explainToast(toast: Phase, lasting: Content): string[] {
+  const marker = literal(newText(layOut(lasting), layOut(toast.view)) ?? 'some of its text');
   return [
     'A screen came, and gave way to the one from before the last input. It is not clear which of them is meant.',
     `For the one that came, pass { after: ${marker} }.`,
@@ -153,7 +154,7 @@ class ScreenChooser {
 
   /** A screen that stayed for a while, and then gave way to the one from before the last key. */
   #findToast({ all }: Phases, kept: readonly Phase[]): Phase | undefined {
-    const isKept = (view: Grid): boolean =>
+    const isKept = (view: Content): boolean =>
       kept.some((phase) => sameLook(phase.view, view) || differInCaret(phase.view, view));
     const hasStayed = ({ outcome, endedAt = -Infinity }: Phase): boolean =>
       endedAt - outcome.stillSince >= SHORT_LOOK_MS;

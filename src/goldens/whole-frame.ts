@@ -1,6 +1,7 @@
 // For the option `exact`: the blank rows that end a component's frame count, although a screen does not show them.
+import { isOpenEnded } from '../screen/cells/content.js';
 import { type Grid, padGrid, plainRow } from '../screen/cells/grid.js';
-import { withoutBlankEnd } from '../screen/cells/transcript.js';
+import { withoutBlankEnd } from '../screen/cells/lines.js';
 import type { View } from '../session/waiting/subject.js';
 
 /** Stands below the last row of a frame, where two grids are padded to one size. */
@@ -10,7 +11,7 @@ export const END_OF_FRAME = '␄ end';
 export function withWholeFrame(view: View, usualHeight: number = 0): View {
   return (screen) => {
     const grid = view(screen);
-    if (!grid.isOpenEnded) return grid;
+    if (!isOpenEnded(grid)) return grid;
     const { cursor } = screen;
     const filled = withoutBlankEnd(grid.rows).length;
     const isBelowFrame = cursor?.col === 0 && cursor.row >= filled && (!cursor.visible || filled === 0);

@@ -1,6 +1,7 @@
 import { brand } from '../support/brand.js';
 import { itemAt } from '../support/required.js';
 import { assertString, checkOptions } from '../support/validate.js';
+import { type Content, layOut, rowsOf, transcriptOfLines } from './cells/content.js';
 import {
   charAt,
   type Cursor,
@@ -13,13 +14,13 @@ import {
   visibleChars,
 } from './cells/grid.js';
 import { imagesOf, type ScreenImage } from './cells/images.js';
-import { crop, type Region, resolveRegion } from './cells/region.js';
+import { readableLines } from './cells/piped-text.js';
+import { crop, noRectangles, type Region, resolveRegion } from './cells/region.js';
 import type { CellStyle } from './cells/style.js';
-import { withoutHeadings } from './cells/transcript.js';
 import { parseGolden } from './golden/parse.js';
 import { printGolden } from './golden/print.js';
 import { type DecoyIndex, decoyOf } from './masks/decoy.js';
-import { compileMasks, type Mask, type Masker, NO_MASK } from './masks/mask.js';
+import { compileMasks, isRectangle, type Mask, type Masker, NO_MASK } from './masks/mask.js';
 import { INITIAL_MODES, type Modes } from './modes.js';
 import type { Provenance } from './provenance.js';
 import { toAnsi } from './render/ansi.js';
@@ -45,16 +46,15 @@ export interface RenderOptions {
 
 /** @internal */
 export interface ScreenState extends Provenance {
-  readonly grid: Grid;
-  /** For a transcript, what its golden holds: also the headings of piped streams, their tabs and their endings. */
-  readonly whole?: Grid | undefined;
+  /** What its golden is made from. */
+  readonly content: Content;
   readonly title: string;
   readonly modes: Modes;
   readonly theme: Theme;
   /** The masks of the terminal, which apply to goldens and to settling but not to reading. */
   readonly masker: Masker;
   /** For a screen made by `region` or `mask`, what the same steps make of a decoy of the first screen. */
-  readonly maskedDecoy?: (index: DecoyIndex) => Grid;
+  readonly maskedDecoy?: (index: DecoyIndex) => Content;
 }
 
 const NO_CURSOR: Cursor = Object.freeze({ row: 0, col: 0, visible: false, shape: 'block' });
@@ -80,7 +80,9 @@ function cellOf(row: Row, col: number): Cell {
 /** What a terminal showed at one moment. It never changes. Rows and columns count from zero, in cells. */
 export class Screen {
   readonly #state: ScreenState;
-  #masked: Grid | undefined;
+  #masked: Content | undefined;
+  #readable: Content | undefined;
+  #grid: Grid | undefined;
 
   /** @internal */
   constructor(state: ScreenState) {
@@ -98,24 +100,33 @@ export class Screen {
   }
 
   /** @internal */
-  get grid(): Grid {
-    return this.#state.grid;
+  get content(): Content {
+    return this.#state.content;
   }
 
-  /** @internal What a golden is made from. */
-  get wholeGrid(): Grid {
-    return this.#state.whole ?? this.grid;
-  }
-
-  /** @internal */
-  get maskedGrid(): Grid {
-    this.#masked ??= this.#state.masker(this.wholeGrid);
+  /** @internal The content with the masks of its terminal. */
+  get masked(): Content {
+    this.#masked ??= this.#state.masker(this.content);
     return this.#masked;
   }
 
-  /** @internal As `maskedGrid`, had the program shown other words. */
-  maskedDecoy(index: DecoyIndex): Grid {
-    return this.#state.maskedDecoy?.(index) ?? this.#state.masker(decoyOf(withoutHeadings(this.wholeGrid), index));
+  /** @internal The content as it is searched. A transcript then has one section, without the notes of its pipes. */
+  get readable(): Content {
+    const { content } = this;
+    if (content.kind === 'screen') return content;
+    this.#readable ??= transcriptOfLines(readableLines(rowsOf(content)), content.ending, content.widths);
+    return this.#readable;
+  }
+
+  /** @internal The cells that are searched and read. */
+  get grid(): Grid {
+    this.#grid ??= layOut(this.readable);
+    return this.#grid;
+  }
+
+  /** @internal As `masked`, had the program shown other words. */
+  maskedDecoy(index: DecoyIndex): Content {
+    return this.#state.maskedDecoy?.(index) ?? this.#state.masker(decoyOf(this.content, index));
   }
 
   /** @internal Whether a mask may have been applied, or will be to a golden. */
@@ -250,10 +261,12 @@ export class Screen {
    * @example expect(screen.region({ row: 0, rows: 3 })).toMatchScreenSnapshot();
    */
   region(region: Region): Screen {
+    if (this.content.kind === 'transcript') throw noRectangles('screen.region');
     const area = resolveRegion(this.grid, region);
-    const masker = this.#state.masker === NO_MASK ? NO_MASK : () => crop(this.maskedGrid, area);
-    const maskedDecoy = (index: DecoyIndex): Grid => crop(this.maskedDecoy(index), area);
-    return new Screen({ ...this.#state, grid: crop(this.grid, area), masker, maskedDecoy });
+    const cropped = (content: Content): Grid => crop(layOut(content), area);
+    const masker = this.#state.masker === NO_MASK ? NO_MASK : () => cropped(this.masked);
+    const maskedDecoy = (index: DecoyIndex): Content => cropped(this.maskedDecoy(index));
+    return new Screen({ ...this.#state, content: cropped(this.content), masker, maskedDecoy });
   }
 
   /**
@@ -262,14 +275,9 @@ export class Screen {
    */
   mask(...masks: Mask[]): Screen {
     const masker = compileMasks(masks);
-    const maskedDecoy = (index: DecoyIndex): Grid => masker(this.maskedDecoy(index));
-    return new Screen({
-      ...this.#state,
-      grid: masker(this.maskedGrid),
-      whole: undefined,
-      masker: NO_MASK,
-      maskedDecoy,
-    });
+    if (this.content.kind === 'transcript' && masks.some(isRectangle)) throw noRectangles('screen.mask');
+    const maskedDecoy = (index: DecoyIndex): Content => masker(this.maskedDecoy(index));
+    return new Screen({ ...this.#state, content: masker(this.masked), masker: NO_MASK, maskedDecoy });
   }
 
   /**
@@ -277,7 +285,7 @@ export class Screen {
    * @example writeFileSync('menu.screen', screen.toString());
    */
   toString(): string {
-    return printGolden(this.maskedGrid);
+    return printGolden(this.masked);
   }
 
   /**
@@ -286,7 +294,7 @@ export class Screen {
    */
   toAnsi(options?: RenderOptions): string {
     const theme = this.#theme(options, 'toAnsi');
-    return toAnsi(this.grid, options?.theme && theme);
+    return toAnsi(layOut(this.content), options?.theme && theme);
   }
 
   /**
@@ -294,7 +302,7 @@ export class Screen {
    * @example writeFileSync('menu.html', screen.toHtml({ theme: 'light' }));
    */
   toHtml(options?: RenderOptions): string {
-    return toHtml(this.grid, this.#theme(options, 'toHtml'));
+    return toHtml(layOut(this.content), this.#theme(options, 'toHtml'));
   }
 
   /**
@@ -302,12 +310,12 @@ export class Screen {
    * @example writeFileSync('menu.svg', screen.toSvg());
    */
   toSvg(options?: RenderOptions): string {
-    return toSvg(this.grid, this.#theme(options, 'toSvg'));
+    return toSvg(layOut(this.content), this.#theme(options, 'toSvg'));
   }
 
   /** @internal */
   [Symbol.for('nodejs.util.inspect.custom')](_depth: number, options: { colors?: boolean }): string {
-    return `Screen ${this.cols}x${this.rows}\n${drawPicture(this.grid, { color: options.colors ?? false })}`;
+    return `Screen ${this.cols}x${this.rows}\n${drawPicture(this.content, { color: options.colors ?? false })}`;
   }
 
   #row(row: number): Row {
@@ -326,7 +334,7 @@ export class Screen {
 export function parseScreen(golden: string): Screen {
   assertString(golden, 'The golden');
   return new Screen({
-    grid: parseGolden(golden),
+    content: parseGolden(golden),
     title: '',
     modes: INITIAL_MODES,
     theme: resolveTheme(),

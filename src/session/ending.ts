@@ -1,4 +1,5 @@
 // The first rule of the verdict: an ending must be good or stated.
+import { endingWords } from '../screen/cells/content.js';
 import type { ExitStatus } from '../support/exit-status.js';
 import { SIGNAL_NUMBERS } from '../support/signals.js';
 import { assertInteger, checkOptions, invalid, isRecord, oneOf, type Rule, rule } from '../support/validate.js';
@@ -46,9 +47,6 @@ export function demandedExit({ stated }: ExitTerms): Exclude<ExpectedExit, 'any'
   const isDemand = stated !== undefined && stated !== 'any' && !('code' in stated && stated.code === 0);
   return isDemand ? stated : undefined;
 }
-
-/** An ending as a transcript's header gives it. */
-export const endingWords = ({ code, signal }: ExitStatus): string => (signal ? `signal ${signal}` : `exit ${code}`);
 
 /** Keys that stand for a signal, in the plain, kitty and modifyOtherKeys encodings. In raw mode, a program raises it. */
 const SIGNAL_KEYS: Readonly<Record<string, RegExp>> = {

@@ -1,4 +1,4 @@
-import type { PipedStream } from '../screen/cells/grid.js';
+import type { PipedStream } from '../screen/cells/content.js';
 import type { ExitStatus } from '../support/exit-status.js';
 
 /** Something that happened in a terminal. An input's `text` is what was sent, and its `label` the call that sent it. */

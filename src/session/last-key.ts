@@ -1,6 +1,6 @@
 // What a check needs to know of the last key. "Key" stands for any input, a resize, a signal, `act` or the start.
 import type { Bookmark } from '../emulator/engine.js';
-import type { PipedStream } from '../screen/cells/grid.js';
+import type { PipedStream } from '../screen/cells/content.js';
 import type { Screen } from '../screen/screen.js';
 
 /** What a program had shown at one time. Each subject can be read as it was then. */

@@ -2,8 +2,8 @@ import { createEngine, DEFAULT_SCROLLBACK_ROWS, type EmulatorOptions } from '../
 import type { Bookmark, Engine } from '../emulator/engine.js';
 import { LineReader } from '../emulator/line-reader.js';
 import { gridOfLines, makeRow, type Row } from '../screen/cells/grid.js';
-import { withoutBlankEnd } from '../screen/cells/transcript.js';
-import { isEmptyRow } from '../screen/diff/align.js';
+import { withoutBlankEnd } from '../screen/cells/lines.js';
+import { isEmptyRow } from '../screen/cells/look.js';
 import { count } from '../support/text.js';
 import type { SessionEvent } from './events.js';
 import type { Moment } from './last-key.js';

@@ -1,7 +1,14 @@
 import { EMULATOR_RULES, type EmulatorOptions } from '../emulator/emulator.js';
 import { assertHandlers, type CommandHandlers } from '../process/commands.js';
 import { assertFileMap, type FileMap } from '../process/surroundings/fixture-files.js';
-import { assertCString, assertVariableName, assertVariables, type Environment, mergeEnvironments, type Places } from '../process/surroundings/variables.js';
+import {
+  assertCString,
+  assertVariableName,
+  assertVariables,
+  type Environment,
+  mergeEnvironments,
+  type Places,
+} from '../process/surroundings/variables.js';
 import type { Screen } from '../screen/screen.js';
 import { type Marker, toScreenNeedle } from '../screen/search/marker.js';
 import { MARKER_RULES, type MarkerOptions } from '../screen/search/wrapped-text.js';
@@ -9,7 +16,21 @@ import { COLOR_SUPPORTS, type ProfileOptions, TERMINAL_TYPES } from '../screen/t
 import { omit } from '../support/collections.js';
 import { assertStartTime } from '../support/dates.js';
 import { shared } from '../support/shared.js';
-import { assertBoolean, assertData, assertDuration, assertFunction, assertString, checkOptions, invalid, isRecord, listOf, oneOf, rule, type Rule, type Rules } from '../support/validate.js';
+import {
+  assertBoolean,
+  assertData,
+  assertDuration,
+  assertFunction,
+  assertString,
+  checkOptions,
+  invalid,
+  isRecord,
+  listOf,
+  oneOf,
+  rule,
+  type Rule,
+  type Rules,
+} from '../support/validate.js';
 import { assertExpectedExit, type ExpectedExit } from './ending.js';
 
 /** What to wait for: text, a pattern, or a test of the screen. */

@@ -1,7 +1,8 @@
-import type { PipedStream, Row } from '../screen/cells/grid.js';
+import type { PipedStream } from '../screen/cells/content.js';
+import type { Row } from '../screen/cells/grid.js';
+import { withoutBlankEnd } from '../screen/cells/lines.js';
 import { Pen } from '../screen/cells/pen.js';
 import { EXTRA_LINE_BREAK, NO_LINE_BREAK, pipedRow } from '../screen/cells/piped-text.js';
-import { withoutBlankEnd } from '../screen/cells/transcript.js';
 import type { Widths } from '../screen/cells/width.js';
 import { required } from '../support/required.js';
 import type { Moment } from './last-key.js';

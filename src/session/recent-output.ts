@@ -1,15 +1,15 @@
 // What `.not` reads of a terminal: its screen, and the lines that have scrolled off or gone to a pipe since the last key.
 import { DEFAULT_SCROLLBACK_ROWS } from '../emulator/emulator.js';
+import { transcriptOfLines } from '../screen/cells/content.js';
 import { plainRow, type Row } from '../screen/cells/grid.js';
+import { withoutBlankEnd } from '../screen/cells/lines.js';
 import { readableLines } from '../screen/cells/piped-text.js';
-import { transcriptGrid, withoutBlankEnd } from '../screen/cells/transcript.js';
 import { Screen } from '../screen/screen.js';
 import { getOrCreate } from '../support/collections.js';
 import { count } from '../support/text.js';
 import type { LastKey, Moment } from './last-key.js';
 import { PipedLines } from './piped-lines.js';
 import type { Session } from './session.js';
-import { endingOf } from './transcript-source.js';
 import { screenOf, type Subject } from './waiting/subject.js';
 
 /** The output since one key. Each row that has scrolled off is read once. */
@@ -51,8 +51,8 @@ class OutputSinceKey {
     const piped = readableLines(readings.flatMap(({ lines }) => lines));
     if (!loss && this.#scrolled.length + piped.length === 0) return frame;
     const rows = this.#scrolled.concat(withoutBlankEnd(frame.grid.rows), piped);
-    const grid = transcriptGrid(rows, endingOf(this.#session), frame.grid.widths);
-    return new Screen({ ...frame.state, grid, losses: { text: loss, links: undefined } });
+    const content = transcriptOfLines(rows, this.#session.exitBeforeClose ?? 'running', frame.grid.widths);
+    return new Screen({ ...frame.state, content, losses: { text: loss, links: undefined } });
   }
 
   get #scrollbackLoss(): string | undefined {

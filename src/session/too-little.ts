@@ -1,8 +1,8 @@
 // A golden holds what the program showed, or is refused. These are the ways in which it would hold too little.
+import { type Content, rowsOf } from '../screen/cells/content.js';
 import type { Grid } from '../screen/cells/grid.js';
 import { isBlankRow } from '../screen/cells/look.js';
 import { type Region, resolveRegion } from '../screen/cells/region.js';
-import { isTranscript, withoutHeadings } from '../screen/cells/transcript.js';
 import type { Screen } from '../screen/screen.js';
 import { count } from '../support/text.js';
 import type { Session } from './session.js';
@@ -54,21 +54,22 @@ function explainScrolledOff({ engine }: Session, grid: Grid, remedies: Remedies)
   ];
 }
 
-function explainBlank({ session, name }: Subject, grid: Grid, remedies: Remedies): string[] | undefined {
+function explainBlank({ session, name }: Subject, content: Content, remedies: Remedies): string[] | undefined {
+  const isAlternate = content.kind === 'screen' && content.isAlternate;
   const because = (cause: string): string => `The golden would be blank, since ${cause}.`;
   const ifMeant = offer(
     'If it is meant to be blank',
-    isTranscript(grid) ? remedies.emptyTranscript : remedies.screenAlone,
+    content.kind === 'screen' ? remedies.screenAlone : remedies.emptyTranscript,
   );
-  if (name === 'terminal' && session.hasPipedOutput && !grid.isAlternate) {
+  if (name === 'terminal' && session.hasPipedOutput && !isAlternate) {
     return [because('the output went to a pipe'), ...offer('For all lines', remedies.transcript), ...ifMeant];
   }
   const isPipe = name === 'stdout' || name === 'stderr';
-  if (session.engine.hasUsedAlternateScreen && !isPipe && !grid.isAlternate) {
+  if (session.engine.hasUsedAlternateScreen && !isPipe && !isAlternate) {
     const cause = because('the program painted on the alternate screen, of which nothing is kept');
     return [cause, ...offer('For what it showed there', remedies.runningScreen), ...ifMeant];
   }
-  const isYetToCome = isTranscript(grid) ? grid.ending === 'running' : session.isFirstPaintPending;
+  const isYetToCome = content.kind === 'screen' ? session.isFirstPaintPending : content.ending === 'running';
   if (!isYetToCome) return undefined;
   return [because('the output has not come yet'), ...offer('To wait for it', remedies.waitFirst), ...ifMeant];
 }
@@ -82,17 +83,17 @@ function explainPiped(remedies: Remedies): string[] {
 }
 
 /** Why a golden of this reading of a subject would miss what the program showed, if it would. */
-export function explainTooLittle(subject: Subject, { wholeGrid: grid }: Screen, use: GoldenUse): string[] | undefined {
+export function explainTooLittle(subject: Subject, { content }: Screen, use: GoldenUse): string[] | undefined {
   const { session } = subject;
   const { region = {}, remedies = remediesInTest(session) } = use;
-  const blank = withoutHeadings(grid).rows.every(isBlankRow) ? explainBlank(subject, grid, remedies) : undefined;
-  if (blank || isTranscript(grid)) return blank;
+  const blank = rowsOf(content).every(isBlankRow) ? explainBlank(subject, content, remedies) : undefined;
+  if (blank || content.kind === 'transcript') return blank;
   // A program that has ended without any input was a command, however it was started.
   const isNewOfCommand = use.isNew && session.lastKey.isStart && session.exitBeforeClose !== undefined;
   if (isNewOfCommand && session.hasPipedOutput) return explainPiped(remedies);
   // Whoever leaves out the top of the screen has no use for what lies above it.
-  const hasTop = resolveRegion(grid, region).row === 0;
+  const hasTop = resolveRegion(content, region).row === 0;
   return hasTop && (session.ending.wasAwaited || isNewOfCommand)
-    ? explainScrolledOff(session, grid, remedies)
+    ? explainScrolledOff(session, content, remedies)
     : undefined;
 }

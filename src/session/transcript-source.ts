@@ -1,20 +1,13 @@
 import { MOST_LINKS } from '../emulator/virtual-terminal.js';
-import type { PipedStream } from '../screen/cells/grid.js';
+import type { PipedStream, TranscriptContent } from '../screen/cells/content.js';
 import { hasLink } from '../screen/cells/links.js';
-import { readableLines } from '../screen/cells/piped-text.js';
-import { headingOf, transcriptGrid } from '../screen/cells/transcript.js';
 import { Screen } from '../screen/screen.js';
 import { required } from '../support/required.js';
-import { endingWords } from './ending.js';
 import type { Moment } from './last-key.js';
 import { LaterLines, type LineReading, type LineSource, ScreenLines } from './line-sources.js';
 import { PipedLines } from './piped-lines.js';
 import type { Session } from './session.js';
 import type { Subject } from './waiting/subject.js';
-
-export function endingOf({ exitBeforeClose: exit }: Session): string {
-  return exit ? endingWords(exit) : 'running';
-}
 
 const FORGOTTEN_LINKS = `The program printed more than the limit of ${MOST_LINKS} different links, so their targets are not all known.`;
 
@@ -26,10 +19,7 @@ function pipedSections(session: Session, start: 'from the start' | 'from now'): 
   return new Map(Array.from(session.pipes.keys(), (stream) => [stream, pipedLines(session, stream, start)]));
 }
 
-/**
- * A transcript of a session, for waits and matchers. It is read as a Screen, so that they treat both alike. Searches
- * see the lines of all its sections, and its golden also has their headings.
- */
+/** A transcript of a session, for waits and matchers. Each reading is a Screen whose content is that transcript. */
 export class TranscriptSource implements Subject {
   readonly session: Session;
   /** The `output` of a command is its transcript, and also an alternate screen that it never left. */
@@ -82,20 +72,21 @@ export class TranscriptSource implements Subject {
     return this.session.input.pendingCalls > 0;
   }
 
-  #assemble({ state: frame }: Screen, read: (source: LineSource) => LineReading): Screen {
+  #assemble(frame: Screen, read: (source: LineSource) => LineReading): Screen {
     const own = read(this.lines);
     const sections = Array.from(this.#sections, ([stream, source]) => ({ stream, ...read(source) }));
-    const ending = endingOf(this.session);
     const painted = this.name === 'output' && frame.modes.alternateScreen ? frame.grid.rows : [];
-    const piped = sections.flatMap(({ stream, lines }) => [[headingOf(stream)], lines]);
-    const allLines = own.lines.concat(painted, ...piped);
-    const whole = transcriptGrid(allLines, ending, frame.grid.widths);
-    const grid = this.session.pipes.size > 0 ? transcriptGrid(readableLines(allLines), ending, whole.widths) : whole;
+    const content: TranscriptContent = {
+      kind: 'transcript',
+      sections: [{ lines: own.lines.concat(painted) }, ...sections.map(({ stream, lines }) => ({ stream, lines }))],
+      ending: this.session.exitBeforeClose ?? 'running',
+      widths: frame.grid.widths,
+    };
     const readings = [own, ...sections];
     const losses = {
       text: readings.find(({ loss }) => loss)?.loss,
       links: readings.some((each) => each.hasForgottenLinks && each.lines.some(hasLink)) ? FORGOTTEN_LINKS : undefined,
     };
-    return new Screen({ ...frame, grid, whole, losses });
+    return new Screen({ ...frame.state, content, losses });
   }
 }

@@ -3,7 +3,7 @@ import { type Grid, type Span, spansWhere } from '../screen/cells/grid.js';
 import { lookOf } from '../screen/cells/look.js';
 import { crop, type Region, REGION_RULES, resolveRegion } from '../screen/cells/region.js';
 import { checkStyleQuery, hasStyle, type Style, type StyleQuery } from '../screen/cells/style.js';
-import { describeSpan } from '../screen/diff/changes.js';
+import { describeSpan } from '../screen/diff/change.js';
 import { drawPicture } from '../screen/render/picture.js';
 import { type Marker, toNeedle } from '../screen/search/marker.js';
 import { type Hit, type Match, search, toMatch } from '../screen/search/search.js';

@@ -105,7 +105,7 @@ export class Transcript {
 
   /** @internal */
   [Symbol.for('nodejs.util.inspect.custom')](_depth: number, options: { colors?: boolean }): string {
-    return drawPicture(this.#source.read().wholeGrid, { color: options.colors ?? false });
+    return drawPicture(this.#source.read().content, { color: options.colors ?? false });
   }
 }
 

@@ -1,12 +1,12 @@
 import { expect, test } from 'vitest';
 import { parseScreen, renderScreen } from '../../src/index.js';
-import { describeChange } from '../../src/screen/diff/changes.js';
-import { compare } from '../../src/screen/diff/compare.js';
+import { diff } from '../../src/screen/diff/diff.js';
 import { openPage } from '../support/browser.js';
 import { snap } from '../support/diff.js';
 import { errorOf, run, sh } from '../support/helpers.js';
 import { BLUE, itermFile, kitty, kittyCommand, pixelsOf, RED, sixel } from '../support/images.js';
 import { Project, RunnerProject, SOME_RUNNERS } from '../support/project.js';
+import { lineOf } from '../support/diff.js';
 
 const shown = (output: string) => renderScreen(`\x1b[?25l${output}`, { cols: 12, rows: 4 });
 const RED_SQUARE = shown(`before\n${sixel(36, 36)}`);
@@ -44,8 +44,8 @@ test.for([
   ['before', 'image 4x2 at 1,0 removed'],
   [`before\n${sixel(36, 36)}\x1b[1;9H${sixel(9, 6)}`, 'image 1x1 at 0,8 added'],
 ])('a failure says what changed: %$', ([output, words]) => {
-  const { changes } = compare(parseScreen(String(RED_SQUARE)).grid, shown(output).grid);
-  expect(changes.map(describeChange)).toEqual([expect.stringContaining(words)]);
+  const changes = diff(parseScreen(String(RED_SQUARE)).grid, shown(output).grid);
+  expect(changes.map(lineOf)).toEqual([expect.stringContaining(words)]);
 });
 
 test('a mask or a region hides the pixels that it takes away', () => {

@@ -3,13 +3,14 @@ import { expect, test } from 'vitest';
 import { findGoldens } from '../../src/goldens/storage/find.js';
 import { toTemplate } from '../../src/goldens/storage/inline-source.js';
 import { parseScreen, renderScreen } from '../../src/index.js';
-import { compare } from '../../src/screen/diff/compare.js';
+import { diff } from '../../src/screen/diff/diff.js';
 import { parseGolden } from '../../src/screen/golden/parse.js';
 import { printGolden } from '../../src/screen/golden/print.js';
 import { options, output } from '../support/arbitraries.js';
 import { failure } from '../support/matchers.js';
 import { rounds } from '../support/rounds.js';
 import { transcriptOf } from '../support/scripted.js';
+import { lineOf } from '../support/diff.js';
 
 const goldens = fc.tuple(output, options).map(([text, size]) => String(transcriptOf(text, size)));
 
@@ -37,7 +38,7 @@ test('a golden is found again in a test, whatever it holds', () => {
 test('two goldens have changes exactly when they differ', () => {
   fc.assert(
     fc.property(goldens, goldens, (first, second) => {
-      expect(compare(parseGolden(first), parseGolden(second)).changes.length > 0).toBe(first !== second);
+      expect(diff(parseGolden(first), parseGolden(second)).length > 0).toBe(first !== second);
     }),
     { numRuns: rounds(500) },
   );
@@ -46,8 +47,8 @@ test('two goldens have changes exactly when they differ', () => {
 test('a line that is inserted into a long transcript is one change', () => {
   const numbers = Array.from({ length: 5000 }, (_, index) => `│ ${index}`);
   const parse = (lines: string[]) => parseGolden(['transcript exit 0', ...lines].join('\n'));
-  const { changes } = compare(parse(numbers), parse(['│ new', ...numbers.slice(0, -1), '│ last']));
-  expect(changes.map(({ kind }) => kind)).toEqual(['inserted', 'text']);
+  const changes = diff(parse(numbers), parse(['│ new', ...numbers.slice(0, -1), '│ last']));
+  expect(changes.map(lineOf)).toEqual(['row 0 inserted: "new"', 'row 5000, cols 0-3: "4999" → "last"']);
 });
 
 test('a BOM, CRLF, indentation and trailing blanks do not count', () => {
@@ -97,12 +98,19 @@ test('the link to a file does not name the machine', () => {
 });
 
 test('a line that moves to another stream is told with both streams', () => {
-  const { changes } = compare(
+  const changes = diff(
     parseGolden('transcript exit 0\n├ stdout\n│ a\n├ stderr'),
     parseGolden('transcript exit 0\n├ stdout\n├ stderr\n│ a'),
   );
-  expect(changes).toMatchObject([
-    { kind: 'removed', styles: 'in stdout' },
-    { kind: 'inserted', styles: 'in stderr' },
-  ]);
+  expect(changes.map(lineOf)).toEqual(['row 1 removed in stdout: "a"', 'row 2 inserted in stderr: "a"']);
+});
+
+test('a parsed transcript refuses a rectangle and a region, and takes a mask for text', async () => {
+  const parsed = parseScreen('transcript exit 0\n│ a 12\n├ stdout\n│ b 345');
+  const refusal = 'takes no region and no rectangle for a transcript';
+  expect(() => parsed.mask({ row: 0, rows: 1 })).toThrow(refusal);
+  expect(() => parsed.region({ row: 0, rows: 1 })).toThrow(refusal);
+  expect(() => expect(parsed).toMatchScreen(parsed, { mask: { row: 0, rows: 1 } })).toThrow(refusal);
+  expect(String(parsed.mask({ pattern: /\d+/, replace: 'N' }))).toBe('transcript exit 0\n│ a N\n├ stdout\n│ b N');
+  expect(parsed.lines()).toEqual(['a 12', 'b 345']);
 });

@@ -61,7 +61,7 @@ test('changes are told as one only if their styles and shifts are alike too', ()
   const { groups } = diffOf(pairs.map(([a, b], n) => ({ path: `${n}.screen`, before: golden(a), after: golden(b) })));
   expect(groups.flatMap(({ gist }) => gist)).toEqual([
     'row 0: "1" → "2"',
-    'after "c": "1" → "‹red:2›"',
+    'after "c": "1" → "2" [plain → red]',
     'at the start of a row: "Save" moved right by 1',
     'at the start of a row: "Save" moved left by 1',
   ]);

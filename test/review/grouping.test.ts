@@ -8,7 +8,7 @@ import { diffToMarkdown } from '../../src/tools/review/diff/diff-markdown.js';
 import { diffToReview } from '../../src/tools/review/diff/diff-page.js';
 import { diffToText } from '../../src/tools/review/diff/diff-text.js';
 import { summarize } from '../../src/tools/review/diff/golden-change.js';
-import { wordChanges } from '../../src/tools/review/diff/word-changes.js';
+import { diffRows } from '../../src/screen/diff/diff-rows.js';
 import { diffOf, snap } from '../support/diff.js';
 import { rounds } from '../support/rounds.js';
 
@@ -67,7 +67,7 @@ describe('one change in 200 goldens', () => {
         (n) => draw('Acme', n),
         (n) => draw('Acme Cloud', n),
       ),
-    ).toEqual([[200, expect.stringMatching(/^after "Acme": "\S*( blue:)?Cloud›?" added$/)]]);
+    ).toEqual([[200, expect.stringMatching(/^after "Acme": "Cloud"( \[on blue\])? added$/)]]);
   });
 
   test.each<[string, (name: string, title: string) => string]>([
@@ -106,21 +106,20 @@ describe('one change in 200 goldens', () => {
     const words = Array.from({ length: 20 }, (_, index) => `w${index}`);
     const draw = (paint: typeof red) => () => words.map(paint).join(' - ');
     const text = diffToText(diffOfMany(draw(green), draw(red)), false);
-    for (const word of words) {
-      expect(text).toContain(`"${word}": fg green → red`);
-    }
+    expect(text).toContain(`fg green → red, in 20 places: ${words.map((word) => `"${word}"`).join(', ')}\n`);
   });
 });
 
 test.each([
-  ['\x1b[7m   \x1b[m    |', '\x1b[7m     \x1b[m  |x', ['"‹inverse:   ›" → "‹inverse:     ›"', '"x" added']],
+  ['\x1b[7m   \x1b[m    |', '\x1b[7m     \x1b[m  |x', ['inverse added', '"x" added']],
   ['███░░░░| a', '█████░░| b', ['a run of "█" grew by 2', 'a run of "░" shrank by 2', '"a" → "b"']],
   ['n    9|', 'n   10|', ['"9" → "10"']],
   ['a 1', 'a    2', ['" 1" → "    2"']],
   ['one two three', 'one three', ['"two" removed']],
-  ['日本 語', '日本語 語', ['"日本" → "日本語"']],
+  ['日本 語', '日本語 語', ['"日本" → "日本語" (nothing → U+8A9E)']],
 ])('the words of %j and %j differ by %j', (before, after, changes) => {
-  expect(wordChanges(screen(before).grid.rows[0], screen(after).grid.rows[0]).map(({ what }) => what)).toEqual(changes);
+  const [old, current] = [before, after].map((text) => ({ cells: screen(text).grid.rows[0], number: 0 }));
+  expect(diffRows(old, current).map((change) => change.words().what)).toEqual(changes);
 });
 
 test('a plain snapshot that changed beside goldens is named, in each form', () => {
@@ -137,9 +136,7 @@ test('a plain snapshot that changed beside goldens is named, in each form', () =
 
 test('a new background is one line for all its blanks', () => {
   const [before, after] = [44, 45].map((color) => golden(`\x1b[${color}m\x1b[2J`));
-  expect(diffOf([{ path: 'a', before, after }]).groups[0].gist).toEqual([
-    '4 stretches of blanks in rows 0-3: bg blue → magenta',
-  ]);
+  expect(diffOf([{ path: 'a', before, after }]).groups[0].gist).toEqual(['bg blue → magenta, in 4 places: blanks']);
 });
 
 test('two rows that differ always differ in some word', () => {
@@ -163,7 +160,9 @@ test('two rows that differ always differ in some word', () => {
     .array(piece, { maxLength: 5 })
     .map((pieces) => padRow(parseStyledLine(pieces.join(''), 'grapheme') as Row, 10));
   const property = fc.property(row, row, (before, after) => {
-    expect(wordChanges(before, after).length === 0).toBe(sameRow(before, after));
+    expect(diffRows({ cells: before, number: 0 }, { cells: after, number: 0 }).length === 0).toBe(
+      sameRow(before, after),
+    );
   });
   fc.assert(property, { seed: 19, numRuns: rounds(10_000) });
 });

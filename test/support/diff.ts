@@ -1,5 +1,6 @@
 import type { ChangedFile } from '../../src/tools/review/diff/changed-files.js';
 import { diffGoldens, type Needs } from '../../src/tools/review/diff/golden-diff.js';
+import type { Change } from '../../src/screen/diff/change.js';
 
 /** The diff of files that are given as texts. */
 export const diffOf = (files: ChangedFile[], needs?: Needs) =>
@@ -13,3 +14,5 @@ export const snap = (entries: Record<string, string>) =>
         `exports[\`${key.replaceAll('`', '\\`')}\`] = \`\n${value.replace(/[`\\]|\$(?=\{)/g, '\\$&')}\n\`;\n`,
     )
     .join('\n');
+
+export const lineOf = (change: Change) => change.words().line;

@@ -16,7 +16,21 @@ import type { TestScope } from '../../support/test-scope.js';
 import type { Thrown } from '../../support/thrown.js';
 import { keepGoldensOf } from '../snapshot-state.js';
 import { watchJestSnapshots } from './goldens.js';
-import { blocksFrom, blocksIn, circusState, firstError, fullNameOf, liftTimeouts, type Runnable, type SnapshotState, snapshotStateOf, type Test, testsIn, traitsOf, wrap } from './internals.js';
+import {
+  blocksFrom,
+  blocksIn,
+  circusState,
+  firstError,
+  fullNameOf,
+  liftTimeouts,
+  type Runnable,
+  type SnapshotState,
+  snapshotStateOf,
+  type Test,
+  testsIn,
+  traitsOf,
+  wrap,
+} from './internals.js';
 import { addLastSteps } from './last-steps.js';
 import { isWatching } from './watch-mode.js';
 

@@ -1,5 +1,5 @@
 // Finds goldens in the text of a file, without running it.
-import type { Grid } from '../../screen/cells/grid.js';
+import type { Content } from '../../screen/cells/content.js';
 import { IMAGE_LINE_START } from '../../screen/golden/parse-images.js';
 import { TRANSCRIPT_HEADER } from '../../screen/golden/parse-transcript.js';
 import { type GoldenError, looksLikeGolden, normalizeGolden, parseGolden } from '../../screen/golden/parse.js';
@@ -155,7 +155,7 @@ export function findGoldens(path: string, text: string): FoundGolden[] {
 }
 
 /** The grid of a golden. If it is damaged, that goes into `problems`, with the line in its file. */
-export function readFound(found: FoundGolden, file: string, problems: Problem[]): Grid | undefined {
+export function readFound(found: FoundGolden, file: string, problems: Problem[]): Content | undefined {
   try {
     return parseGolden(found.text);
   } catch (error) {

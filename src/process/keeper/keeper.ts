@@ -2,7 +2,7 @@
 import { AsyncResource } from 'node:async_hooks';
 import { spawn } from 'node:child_process';
 import type { Socket } from 'node:net';
-import type { PipedStream } from '../../screen/cells/grid.js';
+import type { PipedStream } from '../../screen/cells/content.js';
 import { deferred } from '../../support/deferred.js';
 import type { ExitStatus } from '../../support/exit-status.js';
 import { packageFile } from '../../support/package.js';

@@ -1,4 +1,4 @@
-import { PIPED_STREAMS, type PipedStream } from '../../screen/cells/grid.js';
+import { PIPED_STREAMS, type PipedStream } from '../../screen/cells/content.js';
 
 /** Which of a program's streams are no terminal. */
 export interface PipeOptions {

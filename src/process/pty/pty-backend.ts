@@ -1,4 +1,4 @@
-import type { PipedStream } from '../../screen/cells/grid.js';
+import type { PipedStream } from '../../screen/cells/content.js';
 import { now, resolvesWithin } from '../../support/clock.js';
 import { deferred } from '../../support/deferred.js';
 import { messageOf, TtysnapError, unsupported } from '../../support/errors.js';

@@ -1,4 +1,4 @@
-import type { PipedStream } from '../../screen/cells/grid.js';
+import type { PipedStream } from '../../screen/cells/content.js';
 import type { ExitStatus } from '../../support/exit-status.js';
 import type { Processes } from '../cleanup/cleanup.js';
 import type { LineSettings } from './line-settings.js';

@@ -1,5 +1,6 @@
 // A caret that a program blinks by itself: the cursor, or one cell that it paints in the cursor's place.
 import { itemAt } from '../../support/required.js';
+import { type Content, exitIn, layOut } from './content.js';
 import { charAt, type Grid, type Row, styleAt } from './grid.js';
 import { cursorWords, sameCell, sameRow } from './look.js';
 import { blankLook } from './style.js';
@@ -18,8 +19,10 @@ function rowsDifferInCaret(a: Row, b: Row): boolean {
 }
 
 /** Whether two grids differ as the two phases of a blinking caret do, and in nothing else. */
-export function differInCaret(a: Grid, b: Grid): boolean {
-  if (a.rows.length !== b.rows.length || a.ending !== b.ending) return false;
+export function differInCaret(first: Content, second: Content): boolean {
+  const a = layOut(first);
+  const b = layOut(second);
+  if (a.rows.length !== b.rows.length || exitIn(first) !== exitIn(second)) return false;
   const hasCursorChanged = cursorWords(a.cursor) !== cursorWords(b.cursor);
   if (hasCursorChanged && a.cursor?.visible === b.cursor?.visible) return false;
   const [index, another] = a.rows.flatMap((row, at) => (sameRow(row, itemAt(b.rows, at)) ? [] : [at]));
@@ -33,8 +36,9 @@ function marksIn(row: Row): number {
   return row.chars.reduce((sum, _, col) => sum + marksAt(col), 0);
 }
 
-/** How much a grid shows: its characters, the edges of its backgrounds and lines, and its cursor. A caret adds to that. */
-export function countMarks({ rows, cursor }: Grid): number {
+/** How much some content shows: its characters, the edges of its backgrounds and lines, and its cursor. A caret adds to that. */
+export function countMarks(content: Content): number {
+  const { rows, cursor } = layOut(content);
   return rows.reduce((sum, row) => sum + marksIn(row), Number(cursor?.visible === true));
 }
 

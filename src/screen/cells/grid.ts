@@ -26,14 +26,11 @@ export interface Row {
   readonly wrapped: boolean;
   /** On a row that comes straight from a terminal, how many cells the program wrote. The rest were only erased. */
   readonly writtenCols?: number;
-  /** In a transcript, this row is no output, but opens the section of a piped stream. */
-  readonly opens?: PipedStream;
 }
 
-export const PIPED_STREAMS = ['stdout', 'stderr'] as const;
-export type PipedStream = (typeof PIPED_STREAMS)[number];
-
+/** A screen: a rectangle of cells. */
 export interface Grid {
+  readonly kind: 'screen';
   readonly cols: number;
   readonly rows: readonly Row[];
   /** Absent when the cursor is left out, which is not the same as hidden. */
@@ -43,8 +40,6 @@ export interface Grid {
   readonly isAlternate?: boolean;
   /** The screen grows with what it shows, so the blank rows at its end do not count. */
   readonly isOpenEnded?: boolean;
-  /** Only a transcript has this: `exit 0`, `signal SIGTERM` or `running`. Its rows are lines, each of its own length. */
-  readonly ending?: string;
 }
 
 /** Neighbouring cells of one row. */
@@ -127,11 +122,19 @@ export function padGrid(grid: Grid, cols: number, rows: number): Grid {
   return { ...grid, cols, rows: Array.from({ length: rows }, (_, index) => padRow(grid.rows[index] ?? blank, cols)) };
 }
 
+/** A grid as wide as the longest of its rows. The others are blank past their ends. */
+export const gridOfRows = (rows: readonly Row[], widths: Widths): Grid => ({
+  kind: 'screen',
+  cols: widestOf(rows),
+  rows,
+  widths,
+});
+
 /** An unstyled grid that just holds `lines`. */
 export function gridOfLines(lines: readonly string[], widths: Widths): Grid {
   const rows = lines.map((line) => plainRow(line, widths));
   const cols = widestOf(rows);
-  return padGrid({ cols, rows, widths }, cols, rows.length);
+  return padGrid(gridOfRows(rows, widths), cols, rows.length);
 }
 
 /** The length of the longest row, and at least 1. */

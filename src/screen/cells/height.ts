@@ -1,5 +1,5 @@
-import { isEmptyRow } from '../diff/align.js';
 import { type Grid, padGrid } from './grid.js';
+import { isEmptyRow } from './look.js';
 
 /** A screen with blank rows added or taken away at its end. It keeps more than `height` if they are in use. */
 export function withHeight(grid: Grid, height: number): Grid {

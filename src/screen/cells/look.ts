@@ -1,6 +1,7 @@
 // Screens that look the same are the same. This file decides what "look" means, for goldens and for settling.
 import { itemAt } from '../../support/required.js';
-import { isKnownPlain, makeRow, styleAt, visibleChars, type Cursor, type Grid, type Row } from './grid.js';
+import { type Content, endingWords, mapRows, rowsOf } from './content.js';
+import { type Cursor, isKnownPlain, makeRow, plainStyles, type Row, styleAt, visibleChars } from './grid.js';
 import { printImageLine } from './image-words.js';
 import { imagesOf } from './images.js';
 import { withTabsAsOneBlank } from './piped-text.js';
@@ -41,10 +42,7 @@ export function sameCell(a: Row, b: Row, col: number): boolean {
 export function sameRow(a: Row, b: Row): boolean {
   return (
     a === b ||
-    (a.text === b.text &&
-      a.opens === b.opens &&
-      a.chars.length === b.chars.length &&
-      a.chars.every((_, col) => sameCell(a, b, col)))
+    (a.text === b.text && a.chars.length === b.chars.length && a.chars.every((_, col) => sameCell(a, b, col)))
   );
 }
 
@@ -55,23 +53,32 @@ export function cursorWords(cursor: Cursor | undefined): string {
   return `${cursor.row},${cursor.col}${cursor.shape === 'block' ? '' : ` ${cursor.shape}`}`;
 }
 
-export function sameLook(a: Grid, b: Grid): boolean {
-  if (a === b) return true;
-  if (a.ending !== b.ending) return false;
-  if (a.rows.length !== b.rows.length || cursorWords(a.cursor) !== cursorWords(b.cursor)) return false;
-  if (a.rows.every((row, index) => row === b.rows[index])) return true;
-  return a.rows.every((row, index) => sameRow(row, itemAt(b.rows, index))) && sameImages(a, b);
+/** All of a golden but its rows: a screen's height and cursor, or a transcript's ending and the sizes of its sections. */
+function outlineOf(content: Content): string {
+  if (content.kind === 'screen') return `${content.rows.length} ${cursorWords(content.cursor)}`;
+  return [
+    endingWords(content.ending),
+    ...content.sections.map(({ stream, lines }) => `${stream} ${lines.length}`),
+  ].join();
 }
 
-function sameImages(a: Grid, b: Grid): boolean {
-  const keysOf = (grid: Grid): string[] => imagesOf(grid).map(printImageLine);
-  return keysOf(a).join() === keysOf(b).join();
+export function sameLook(a: Content, b: Content): boolean {
+  if (a === b) return true;
+  if (outlineOf(a) !== outlineOf(b)) return false;
+  const left = rowsOf(a);
+  const right = rowsOf(b);
+  if (left.every((row, index) => row === right[index])) return true;
+  const imageLines = (rows: readonly Row[]): string => imagesOf({ rows }).map(printImageLine).join();
+  return left.every((row, index) => sameRow(row, itemAt(right, index))) && imageLines(left) === imageLines(right);
 }
 
 /** Whether a row shows neither text nor colour. */
 export function isBlankRow(row: Row): boolean {
   return row.text === '' && row.styles.every((style) => blankLook(style).words === '');
 }
+
+/** Whether a row holds nothing, not even concealed text. */
+export const isEmptyRow = (row: Row): boolean => isBlankRow(row) && row.chars.every((char) => char === ' ');
 
 /** Rows as masks search them. A golden keeps concealed text, so a mask must find that too. */
 export function revealed(rows: readonly Row[]): Row[] {
@@ -81,9 +88,7 @@ export function revealed(rows: readonly Row[]): Row[] {
   });
 }
 
-/** The text of a grid alone. */
-export function withoutStyles(grid: Grid): Grid {
-  const plain = Array<Style>(grid.cols).fill(PLAIN);
-  const unstyled = (row: Row): Row => makeRow(visibleChars(row), plain.slice(0, row.chars.length), row.wrapped);
-  return { ...grid, rows: grid.rows.map((row) => (row.opens ? row : unstyled(row))) };
+export function withoutStyles<Kind extends Content>(content: Kind): Kind {
+  const unstyled = (row: Row): Row => makeRow(visibleChars(row), plainStyles(row.chars.length), row.wrapped);
+  return mapRows(content, (rows) => rows.map(unstyled));
 }

@@ -61,8 +61,8 @@ function withTabsAsBlanks(row: Row, widthAt: (col: number) => number): Row {
 /** A row in which a mask finds a blank for each tab, and every cell in its place. */
 export const withTabsAsOneBlank = (row: Row): Row => withTabsAsBlanks(row, () => 1);
 
-/** The lines of a transcript as they are searched and read: no headings or notes, and a tab appears as spaces. */
+/** The lines of a transcript as they are searched and read: no notes, and a tab appears as spaces. */
 export function readableLines(rows: readonly Row[]): Row[] {
-  const printed = rows.filter((row) => !row.opens && !isNote(row));
+  const printed = rows.filter((row) => !isNote(row));
   return printed.map((row) => withTabsAsBlanks(row, (col) => TAB_WIDTH - (col % TAB_WIDTH)));
 }

@@ -1,6 +1,6 @@
 import { TtysnapError } from '../../support/errors.js';
-import { between, checkOptions, assertInteger, type Rules } from '../../support/validate.js';
-import { makeRow, resolveCol, resolveRow, type Grid, type Row } from './grid.js';
+import { assertInteger, between, checkOptions, invalid, type Rules } from '../../support/validate.js';
+import { type Grid, makeRow, resolveCol, resolveRow, type Row } from './grid.js';
 
 /** A rectangle of cells. What is left out reaches to the edge; a negative `row` or `col` counts from the end. */
 export interface Region {
@@ -43,10 +43,15 @@ export function crop(grid: Grid, { row, col, rows, cols }: Required<Region>): Gr
   const at = grid.cursor && { ...grid.cursor, row: grid.cursor.row - row, col: grid.cursor.col - col };
   const inside = at && at.row >= 0 && at.row < rows && at.col >= 0 && at.col < cols;
   return {
+    kind: 'screen',
     cols,
     rows: cols === grid.cols ? kept : kept.map((each) => cropRow(each, col, cols)),
     // Where a hidden cursor rests cannot be seen, so it must not decide what a region's golden says.
     cursor: inside && (at.visible || (rows === grid.rows.length && cols === grid.cols)) ? at : undefined,
     widths: grid.widths,
   };
+}
+
+export function noRectangles(call: string, remedy: string = 'Mask text.'): TtysnapError {
+  return invalid(`${call} takes no region and no rectangle for a transcript, which has lines and no cells. ${remedy}`);
 }

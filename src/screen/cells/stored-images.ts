@@ -1,7 +1,7 @@
 // Images as plain data, which a golden, a trace or the dashboard can hold.
 import { getOrCreate } from '../../support/collections.js';
 import { itemAt } from '../../support/required.js';
-import { MASK_CHAR } from '../masks/mask.js';
+import { MASK_CHAR } from '../masks/apply.js';
 import { CELL_HEIGHT, CELL_WIDTH } from '../render/shapes.js';
 import { type Grid, type Row, type Span, spansWhere, styleAt } from './grid.js';
 import {

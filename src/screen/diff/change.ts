@@ -1,30 +1,32 @@
 import type { Span } from '../cells/grid.js';
-import type { Style } from '../cells/style.js';
 
-/** One way in which two grids differ. `row` counts in the second grid, and `oldRow` in the first. `styles` tells of those that came or went with text. */
-export type Change =
-  | { readonly kind: 'size' | 'cursor' | 'widths' | 'ending'; readonly from: string; readonly to: string }
-  | { readonly kind: 'image'; readonly words: string }
-  | { readonly kind: 'inserted'; readonly row: number; readonly text: string; readonly styles: string }
-  | { readonly kind: 'removed'; readonly oldRow: number; readonly text: string; readonly styles: string }
-  | (Span & {
-      readonly kind: 'text';
-      readonly oldRow: number;
-      readonly from: string;
-      readonly to: string;
-      readonly styles: string;
-    })
-  | (Span & {
-      readonly kind: 'style';
-      readonly oldRow: number;
-      readonly text: string;
-      readonly from: Style;
-      readonly to: Style;
-    });
+/** A change in words. A failure and a review both tell it so. */
+export interface Words {
+  /** What has happened, without its place: `"a" → "b"`, or `fg green → red`. */
+  readonly what: string;
+  /** The line that tells it, with its place. */
+  readonly line: string;
+  /** Its place in a word or two, for a list of equal changes. */
+  readonly name: string;
+  /** Ways to name the place that may also hold in another golden, each enough to find it. The best comes first. */
+  readonly subjects: readonly string[];
+}
 
-/** All that differs between two grids, and the cells of each that it touches. */
-export interface Comparison {
-  readonly changes: readonly Change[];
+/** One way in which two screens or transcripts differ. */
+export interface Change {
+  /** The cells that it touches on each side. */
   readonly before: readonly Span[];
   readonly after: readonly Span[];
+  /** Longer text is cut. Words are made only on demand, since a transcript can have a million changes. */
+  words(mostCharacters?: number): Words;
+}
+
+/** A change whose words need no place, such as that of the size. */
+export function changeOfWhole(what: string, line: string = what): Change {
+  return { before: [], after: [], words: () => ({ what, line, name: '', subjects: [] }) };
+}
+
+/** `row 3, cols 2-7`. */
+export function describeSpan({ row, col, width }: Span): string {
+  return `row ${row}, ${width === 1 ? `col ${col}` : `cols ${col}-${col + width - 1}`}`;
 }

@@ -1,6 +1,7 @@
 import { TtysnapError } from '../../support/errors.js';
 import { itemAt } from '../../support/required.js';
 import { count, dedent, quote, trimBlanks } from '../../support/text.js';
+import type { Content } from '../cells/content.js';
 import { type Cursor, type CursorShape, type Grid, makeRow, MAX_SIZE, type Row, visibleChars } from '../cells/grid.js';
 import { PLAIN, type Style } from '../cells/style.js';
 import { toColumns, type Widths } from '../cells/width.js';
@@ -67,7 +68,7 @@ function parseHeader(line: string, fail: Fail): { cols: number; rows: number; cu
 }
 
 /** Reads the golden of a screen or of a transcript. */
-export function parseGolden(text: string): Grid {
+export function parseGolden(text: string): Content {
   const { lines, skipped } = tidy(text);
   const fail: Fail = (index, reason) => {
     throw new GoldenError(skipped + index + 1, reason);
@@ -114,5 +115,5 @@ function parseFramed(lines: readonly string[], fail: Fail): Grid {
   });
   const imageLines = { start: startOfImageLines(lines, lines.length), end: lines.length };
   if (next + 1 < imageLines.start) fail(next + 1, 'nothing in the picture is marked with * for this line');
-  return { cols, rows: withImageLines(rows, lines, imageLines, fail), cursor, widths };
+  return { kind: 'screen', cols, rows: withImageLines(rows, lines, imageLines, fail), cursor, widths };
 }

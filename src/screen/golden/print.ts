@@ -1,25 +1,27 @@
+import { type Content, endingWords, rowsOf, type TranscriptContent } from '../cells/content.js';
 import { type Grid, type Row, visibleChars } from '../cells/grid.js';
 import { printImageLine } from '../cells/image-words.js';
 import { imagesOf } from '../cells/images.js';
+import { trimTranscript } from '../cells/lines.js';
 import { withLinkTargets } from '../cells/links.js';
 import { cursorWords } from '../cells/look.js';
-import { isTranscript, trimTranscript } from '../cells/transcript.js';
 import { printStyledLine, protectEnd } from './styled-line.js';
 
 function printTranscriptLine(line: Row): string {
-  if (line.opens) return `├ ${line.opens}`;
   const text = protectEnd(printStyledLine(line, 'last text'));
   return text === '' ? '│' : `│ ${text}`;
 }
 
-function printTranscript(grid: Grid): string {
-  const lines = trimTranscript(withLinkTargets(grid)).rows.map(printTranscriptLine);
-  return [`transcript ${grid.ending}`, ...lines, ...imagesOf(grid).map(printImageLine)].join('\n');
+function printTranscript(transcript: TranscriptContent): string {
+  const { sections } = trimTranscript(withLinkTargets(transcript));
+  const body = sections.flatMap(({ stream, lines }) => [stream ? [`├ ${stream}`] : [], lines.map(printTranscriptLine)]);
+  const images = imagesOf({ rows: rowsOf(transcript) }).map(printImageLine);
+  return [`transcript ${endingWords(transcript.ending)}`].concat(...body, images).join('\n');
 }
 
 /** A screen or a transcript in its golden format, which docs/golden-format.md specifies. */
-export function printGolden(grid: Grid): string {
-  return isTranscript(grid) ? printTranscript(grid) : printScreen(grid);
+export function printGolden(content: Content): string {
+  return content.kind === 'screen' ? printScreen(content) : printTranscript(content);
 }
 
 function printScreen(grid: Grid): string {

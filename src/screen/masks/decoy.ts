@@ -1,6 +1,7 @@
 // Tells a mask that hides one value, such as a time, from a mask that would hide whatever the program showed. A decoy
 // is a screen with other words in place of the text. If two decoys look the same once masked, the masks are blind.
-import { type Grid, makeRow, type Row, visibleChars } from '../cells/grid.js';
+import { type Content, mapRows, rowsOf } from '../cells/content.js';
+import { makeRow, type Row, visibleChars } from '../cells/grid.js';
 import { sameLook, withoutStyles } from '../cells/look.js';
 import { blankLook, PLAIN, type Style } from '../cells/style.js';
 
@@ -19,24 +20,24 @@ function overwrite(row: Row, words: string, isFilled: boolean): Row {
   return makeRow(decoy, Array<Style>(decoy.length).fill(PLAIN));
 }
 
-/** A grid with other words wherever this one has text, or everywhere if it has none. */
-export function decoyOf(grid: Grid, index: DecoyIndex): Grid {
-  const isEmpty = grid.rows.every((row) => row.text === '');
-  return { ...grid, rows: grid.rows.map((row) => overwrite(row, WORDS[index], isEmpty)) };
+/** Content with other words wherever it has text, or everywhere if it has none. */
+export function decoyOf(content: Content, index: DecoyIndex): Content {
+  const isEmpty = !hasText(content);
+  return mapRows(content, (rows) => rows.map((row) => overwrite(row, WORDS[index], isEmpty)));
 }
 
-const charactersOf = (grid: Grid): Set<string> => new Set(grid.rows.flatMap((row) => visibleChars(row)));
+const charactersOf = (content: Content): Set<string> => new Set(rowsOf(content).flatMap((row) => visibleChars(row)));
 
-const hasText = (grid: Grid): boolean => grid.rows.some((row) => row.text !== '');
+const hasText = (content: Content): boolean => rowsOf(content).some((row) => row.text !== '');
 
 /** Whether the blanks have several colours, which can draw a picture without any text. */
-function hasColorPattern(grid: Grid): boolean {
-  const blanks = grid.rows.flatMap(({ chars, styles }) => styles.filter((_, col) => chars[col] === ' '));
+function hasColorPattern(content: Content): boolean {
+  const blanks = rowsOf(content).flatMap(({ chars, styles }) => styles.filter((_, col) => chars[col] === ' '));
   return new Set(blanks.map((style) => blankLook(style).words)).size > 1;
 }
 
 /** Whether `masked` holds nothing but the masks' own marks, and would hold just those for any other text too. */
-export function isBlinded(unmasked: Grid, masked: Grid, maskedDecoy: (index: DecoyIndex) => Grid): boolean {
+export function isBlinded(unmasked: Content, masked: Content, maskedDecoy: (index: DecoyIndex) => Content): boolean {
   const isSimplyBlank = !hasText(unmasked) && !hasText(masked);
   if (isSimplyBlank || hasColorPattern(masked)) return false;
   const decoy = maskedDecoy(0);

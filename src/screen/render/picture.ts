@@ -1,9 +1,9 @@
 import { getOrCreate } from '../../support/collections.js';
 import { itemAt } from '../../support/required.js';
 import { count, trimBlanks } from '../../support/text.js';
+import { type Content, endingWords, layOut, type TranscriptContent } from '../cells/content.js';
 import { type Grid, makeRow, type Row, type Span, visibleChars } from '../cells/grid.js';
 import { isBlankRow } from '../cells/look.js';
-import { isTranscript } from '../cells/transcript.js';
 import { rowToAnsi } from './ansi.js';
 import type { Theme } from './theme.js';
 
@@ -91,16 +91,16 @@ function drawLine(line: Row, firstMarkedCol: number, options: PictureOptions): R
   return { text: trimBlanks(text), firstCol: start - 1 };
 }
 
-function drawTranscript(grid: Grid, options: PictureOptions): string[] {
+function drawTranscript(transcript: TranscriptContent, options: PictureOptions): string[] {
+  const { rows } = layOut(transcript);
   const draw: RowDrawer = (line, firstMarkedCol) => drawLine(line, firstMarkedCol, options);
-  const header = `${gutterFor(grid.rows.length)} transcript ${grid.ending}`.trimEnd();
-  const isEmpty = grid.rows.length === 0;
-  return [isEmpty ? `${header} (no lines)` : header, ...drawRows(grid.rows, draw, MOST_LINE_CELLS + 1, options)];
+  const header = `${gutterFor(rows.length)} transcript ${endingWords(transcript.ending)}`;
+  return [rows.length === 0 ? `${header} (no lines)` : header, ...drawRows(rows, draw, MOST_LINE_CELLS + 1, options)];
 }
 
 /** A screen or a transcript for a message, with row numbers. A screen is framed, and lacks its blank last rows. */
-export function drawPicture(grid: Grid, options: PictureOptions = {}): string {
-  const lines = isTranscript(grid) ? drawTranscript(grid, options) : drawScreen(grid, options);
+export function drawPicture(content: Content, options: PictureOptions = {}): string {
+  const lines = content.kind === 'screen' ? drawScreen(content, options) : drawTranscript(content, options);
   // Runners paint a whole message red, which would hide the screen's own colours.
   return lines.map((line) => (options.color ? `\x1b[0m${line}` : line)).join('\n');
 }

@@ -1,6 +1,7 @@
 // Screens with a part taken out, which show whether a check depends on that part.
+import { mapRows } from '../cells/content.js';
 import { gridOfLines } from '../cells/grid.js';
-import { cover } from '../masks/mask.js';
+import { cover } from '../masks/apply.js';
 import { Screen, type ScreenState } from '../screen.js';
 import type { Hit } from './search.js';
 
@@ -10,9 +11,9 @@ export function screenWith(screen: Screen, change: Partial<ScreenState>): Screen
 
 export function withoutHits(screen: Screen, hits: readonly Hit[]): Screen {
   const spans = hits.flatMap((hit) => hit.spans);
-  return screenWith(screen, { grid: cover(screen.grid, spans), whole: undefined });
+  return screenWith(screen, { content: mapRows(screen.readable, (rows) => cover(rows, spans)) });
 }
 
 export function blankScreenLike(screen: Screen): Screen {
-  return screenWith(screen, { grid: gridOfLines([''], screen.grid.widths), whole: undefined });
+  return screenWith(screen, { content: gridOfLines([''], screen.grid.widths) });
 }

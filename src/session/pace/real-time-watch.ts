@@ -1,6 +1,6 @@
 // A wait in real time. docs/waiting.md gives its rules.
 import type { ActivityProbe } from '../../process/activity-probe.js';
-import type { Grid } from '../../screen/cells/grid.js';
+import type { Content } from '../../screen/cells/content.js';
 import type { Screen } from '../../screen/screen.js';
 import { LONGEST_TIMER_MS, resolvesWithin } from '../../support/clock.js';
 import { openSessions } from '../registry.js';
@@ -249,7 +249,7 @@ export class RealTimeWatch implements Watch {
     return this.#hasReached(this.#quietMsAtGraceStart + graceCount * this.#graceMs);
   }
 
-  #whyUnsettled(moving: readonly Grid[]): string[] {
+  #whyUnsettled(moving: readonly Content[]): string[] {
     const { subject, settleMs } = this.#wait;
     if (settleMs >= this.#allowedMs) {
       const times = `settle is ${settleMs} ms, but the wait had only ${Math.round(this.#allowedMs)} ms`;

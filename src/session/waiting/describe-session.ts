@@ -1,5 +1,5 @@
 // The end of every failure's message: how the program stood, and what may have held it up.
-import type { Grid } from '../../screen/cells/grid.js';
+import { type Content, layOut } from '../../screen/cells/content.js';
 import { drawPicture } from '../../screen/render/picture.js';
 import { type ErrorCode, TtysnapError } from '../../support/errors.js';
 import { describeExit } from '../../support/exit-status.js';
@@ -32,7 +32,7 @@ function describeActions({ input: { recentActions, actionCount }, secrets }: Ses
 }
 
 /** `shown` is what the message has a picture of. */
-export function describeSession(session: Session, shown: Grid = session.engine.screen().grid): string[] {
+export function describeSession(session: Session, shown: Content = session.engine.screen().grid): string[] {
   const { io, engine, pace } = session;
   const { recentActions } = session.input;
   const notes = [`Program: ${session.name} (${describeState(session)})`];
@@ -53,7 +53,7 @@ export function describeSession(session: Session, shown: Grid = session.engine.s
   }
   const unanswered = Array.from(engine.replies.unanswered, (query) => quote(query));
   if (unanswered.length > 0) notes.push(`Queries that got no answer: ${unanswered.join(', ')}`);
-  return [...notes, ...describeLastLines(session, shown)];
+  return [...notes, ...describeLastLines(session, layOut(shown))];
 }
 
 /** An error about a terminal, without its secrets. */

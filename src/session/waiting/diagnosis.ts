@@ -1,6 +1,5 @@
 // What a failed wait says. It has to be enough for someone with only a CI log.
-import { isTranscript } from '../../screen/cells/transcript.js';
-import { lookalikeNote } from '../../screen/diff/changes.js';
+import { lookalikeNote } from '../../screen/diff/wording.js';
 import { printStyledLine } from '../../screen/golden/styled-line.js';
 import { drawPicture } from '../../screen/render/picture.js';
 import type { Screen } from '../../screen/screen.js';
@@ -31,11 +30,11 @@ export function describeCondition(condition: Condition): string {
 }
 
 /** Names the pipes that hold a marker which is missing elsewhere. */
-function explainOtherStreams({ grid }: Screen, needle: Needle, session: Session): string[] {
+function explainOtherStreams({ content }: Screen, needle: Needle, session: Session): string[] {
   const streams = [...session.pipes.keys()].filter((stream) => contains(lastLinesOf(session, stream), needle));
   const notes = streams.map((stream) => `The program wrote it to its piped ${stream}, which term.${stream} has.`);
   const { grid: shown, modes } = session.engine.screen();
-  const isOnlyPainted = isTranscript(grid) && modes.alternateScreen && contains(shown.rows, needle);
+  const isOnlyPainted = content.kind === 'transcript' && modes.alternateScreen && contains(shown.rows, needle);
   return isOnlyPainted ? [...notes, 'It is on the alternate screen, which is no part of a transcript.'] : notes;
 }
 
@@ -59,7 +58,7 @@ export function explainMissing(screen: Screen, marker: Marker, session?: Session
   }
   if (!session) return notes;
   notes.push(...explainOtherStreams(screen, needle, session));
-  if (isTranscript(screen.grid)) return [...notes, ...[screen.state.losses?.text ?? []].flat()];
+  if (screen.content.kind === 'transcript') return [...notes, ...[screen.state.losses?.text ?? []].flat()];
   const scrollback = session.engine.scrollback();
   const row = rowOfLastHit(scrollback, needle);
   if (row !== undefined && screen.modes.alternateScreen) {
@@ -112,8 +111,8 @@ export function waitError(
     CODES[outcome.ended],
     paragraphs(
       [`${describeEnd(session, outcome)} while waiting for ${what}.`, ...notes, ...missing, ...unsettled],
-      drawPicture(screen.grid, { marks: movingCells(moving) }),
-      describeSession(session, screen.grid),
+      drawPicture(screen.readable, { marks: movingCells(moving) }),
+      describeSession(session, screen.readable),
     ),
   );
 }

@@ -1,4 +1,4 @@
-import type { Grid } from '../../screen/cells/grid.js';
+import type { Content } from '../../screen/cells/content.js';
 import type { Screen } from '../../screen/screen.js';
 import type { WaitOptions } from '../options.js';
 import type { View } from './subject.js';
@@ -99,7 +99,7 @@ export interface Outcome {
   /** The quiet window that the subject had to keep. */
   readonly settleMs: number;
   /** The last views of a subject that was still changing when time ran out. */
-  readonly moving: readonly Grid[];
+  readonly moving: readonly Content[];
   /** Why the subject did not count as settled, in case time ran out. */
   readonly whyUnsettled: () => string[];
 }

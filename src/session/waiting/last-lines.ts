@@ -1,6 +1,7 @@
-import type { Grid, PipedStream, Row } from '../../screen/cells/grid.js';
+import type { PipedStream } from '../../screen/cells/content.js';
+import type { Grid, Row } from '../../screen/cells/grid.js';
+import { withoutBlankEnd } from '../../screen/cells/lines.js';
 import { readableLines } from '../../screen/cells/piped-text.js';
-import { withoutBlankEnd } from '../../screen/cells/transcript.js';
 import { MOST_LINE_CELLS, MOST_PICTURE_ROWS } from '../../screen/render/picture.js';
 import { unwrappedLines } from '../../screen/search/search.js';
 import { required } from '../../support/required.js';

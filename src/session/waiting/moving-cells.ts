@@ -1,49 +1,54 @@
 // What a failure says of a screen that never stopped changing.
-import { type Grid, type Span, spansWhere, textOfSpan } from '../../screen/cells/grid.js';
-import { cursorWords } from '../../screen/cells/look.js';
-import { isTranscript } from '../../screen/cells/transcript.js';
-import { describeSpan, listChanges } from '../../screen/diff/changes.js';
-import { compareImages } from '../../screen/diff/compare-images.js';
-import { changedSpans } from '../../screen/diff/compare-rows.js';
-import { compare } from '../../screen/diff/compare.js';
+import { type Content, layOut, rowsOf } from '../../screen/cells/content.js';
+import { type Span, spansWhere, textOfSpan } from '../../screen/cells/grid.js';
+import { cursorWords, sameCell } from '../../screen/cells/look.js';
+import { type Change, describeSpan } from '../../screen/diff/change.js';
+import { listChanges, marksOf } from '../../screen/diff/describe.js';
+import { diffImages } from '../../screen/diff/diff-images.js';
+import { diff } from '../../screen/diff/diff.js';
 import { itemAt } from '../../support/required.js';
 import { count, quote } from '../../support/text.js';
 
 /** The cells that differ between any two of the views that follow one another. */
-export function movingCells(views: readonly Grid[]): Span[] {
+export function movingCells(views: readonly Content[]): Span[] {
   const last = views.at(-1);
   if (!last) return [];
-  if (isTranscript(last)) return [...compare(views.at(-2) ?? last, last).after];
-  const alike = views.filter((view) => view.cols === last.cols && view.rows.length === last.rows.length);
+  if (last.kind === 'transcript') return marksOf(diff(views.at(-2) ?? last, last), 'after');
+  const alike = views.map(layOut).filter((view) => view.cols === last.cols && view.rows.length === last.rows.length);
   return last.rows.flatMap((cells, row) => {
-    const moved = Array<boolean>(last.cols).fill(false);
-    for (const view of alike) {
-      for (const { col, width } of changedSpans(itemAt(view.rows, row), cells, row)) moved.fill(true, col, col + width);
-    }
-    return spansWhere(row, last.cols, (col) => moved[col] === true);
+    const moves = (col: number): boolean =>
+      col >= 0 && col < last.cols && alike.some((view) => !sameCell(itemAt(view.rows, row), cells, col));
+    // A wide character is marked whole, and so is a phrase, though a blank in it cannot show a new colour.
+    const continuesMove = (col: number): boolean =>
+      cells.chars[col] === '' || (cells.chars[col] === ' ' && moves(col + 1));
+    return spansWhere(row, last.cols, (col) => moves(col) || (moves(col - 1) && continuesMove(col)));
   });
 }
 
 /** Names what keeps changing, and a mask for it. */
-export function explainMoving(views: readonly Grid[]): string[] {
+export function explainMoving(views: readonly Content[]): string[] {
   const [before, last] = views.slice(-2);
-  if (before && last && isTranscript(last)) {
-    const changes = listChanges(compare(before, last).changes).map((line) => `  ${line}`);
+  const indented = (changes: readonly Change[]): string[] => listChanges(changes).map((line) => `  ${line}`);
+  if (before && last?.kind === 'transcript') {
+    const changes = indented(diff(before, last));
     return ['The transcript never settled. This changed last:', ...changes, 'Mask what moves, or wait for the exit.'];
   }
   const spans = movingCells(views);
-  const imageChanges = before && last ? compareImages(before, last) : [];
+  const imageChanges = before && last ? diffImages(rowsOf(before), rowsOf(last)) : [];
   if (spans.length === 0 && imageChanges.length > 0) {
-    const lines = imageChanges.map(({ words }) => `  ${words}`);
-    return ['The screen never settled. An image keeps changing:', ...lines, 'Mask it with a rectangle.'];
+    return [
+      'The screen never settled. An image keeps changing:',
+      ...indented(imageChanges),
+      'Mask it with a rectangle.',
+    ];
   }
   if (spans.length === 0) {
-    const cursorMoves = new Set(views.map((view) => cursorWords(view.cursor))).size > 1;
+    const cursorMoves = new Set(views.map((view) => cursorWords(layOut(view).cursor))).size > 1;
     return cursorMoves
       ? ['The screen never settled: the cursor keeps changing. A snapshot can leave it out with { cursor: false }.']
       : [];
   }
-  const { rows } = itemAt(views, -1);
+  const { rows } = layOut(itemAt(views, -1));
   const named = spans.slice(0, 6).map((span) => `  ${describeSpan(span)} ${quote(textOfSpan(rows, span), 40)}`);
   const masks = spans.slice(0, 3).map(({ row, col, width }) => `{ row: ${row}, col: ${col}, rows: 1, cols: ${width} }`);
   return [

@@ -1,10 +1,10 @@
-import type { Grid, PipedStream } from '../../screen/cells/grid.js';
+import type { Content, PipedStream } from '../../screen/cells/content.js';
 import type { Screen } from '../../screen/screen.js';
 import type { Moment } from '../last-key.js';
 import type { Session } from '../session.js';
 
 /** The part of a screen that has to settle. */
-export type View = (screen: Pick<Screen, 'maskedGrid'> & Partial<Pick<Screen, 'cursor'>>) => Grid;
+export type View = (screen: Pick<Screen, 'masked'> & Partial<Pick<Screen, 'cursor'>>) => Content;
 
 /** What a wait or a matcher reads: the screen of a session, or one of its transcripts. */
 export interface Subject {

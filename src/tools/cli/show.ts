@@ -1,3 +1,4 @@
+import { layOut } from '../../screen/cells/content.js';
 import { printGolden } from '../../screen/golden/print.js';
 import { toHtml } from '../../screen/render/html.js';
 import { escapeMarkup } from '../../screen/render/paint.js';
@@ -31,7 +32,7 @@ function writePictures(
   chosen: Theme | undefined,
   problems: string[],
 ): string[] {
-  const { name, grid, timeline } = itemAt(shown, 0);
+  const { name, content, timeline } = itemAt(shown, 0);
   const theme = chosen ?? timeline?.theme ?? resolveTheme();
   if ((flags.svg || flags.png) && shown.length > 1) {
     throw invalid(
@@ -41,8 +42,10 @@ function writePictures(
         .join(', ')}`,
     );
   }
-  if (flags.svg) writePicture(flags.svg, 'svg', timeline ? toAnimatedSvg(timeline, theme) : toSvg(grid, theme), name);
-  if (flags.png) writePicture(flags.png, 'png', toSvg(grid, theme), name);
+  if (flags.svg) {
+    writePicture(flags.svg, 'svg', timeline ? toAnimatedSvg(timeline, theme) : toSvg(layOut(content), theme), name);
+  }
+  if (flags.png) writePicture(flags.png, 'png', toSvg(layOut(content), theme), name);
   if (flags.html && timeline) {
     const entry = {
       title: name,
@@ -54,7 +57,7 @@ function writePictures(
     } as const;
     writeReview(flags.html, { title: 'Trace', labels: ['', ''], problems, entries: [entry] });
   } else if (flags.html) {
-    const figures = shown.map((each) => captioned(toHtml(each.grid, theme), each.name));
+    const figures = shown.map((each) => captioned(toHtml(layOut(each.content), theme), each.name));
     writePicture(flags.html, 'html', figures.join('\n'), shown.length === 1 && name ? name : file);
   }
   return [flags.svg, flags.png, flags.html].filter((path) => path !== undefined);
@@ -75,16 +78,16 @@ export function showFile(file: string, flags: ShowFlags): void {
     throw invalid(`${quote(file)} holds no golden${flags.name ? ` named ${quote(flags.name)}` : ''} and no trace.`);
   }
   const written = shown.length > 0 ? writePictures(file, shown, flags, theme, warnings) : [];
-  const blocks = shown.map(({ name, grid, timeline }) => {
+  const blocks = shown.map(({ name, content, timeline }) => {
     const steps = timeline?.steps.map(({ time, label }) => `${time.toFixed(3).padStart(8)}  ${visible(label)}`) ?? [];
     const piped = timeline && describePiped(timeline);
     return [
       ...(name ? [visible(name)] : []),
       ...steps,
-      drawPicture(grid, { color: output.hasColor(flags.color), isWhole: true, theme }),
+      drawPicture(content, { color: output.hasColor(flags.color), isWhole: true, theme }),
       ...(piped ? [piped] : []),
     ].join('\n');
   });
-  const screens = shown.map(({ name, grid }) => ({ name, golden: printGolden(grid) }));
+  const screens = shown.map(({ name, content }) => ({ name, golden: printGolden(content) }));
   output.result({ screens, files: written }, written.length > 0 ? `Wrote ${written.join(', ')}.` : blocks.join('\n\n'));
 }

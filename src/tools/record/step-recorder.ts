@@ -1,5 +1,6 @@
 import { type Action, isMouseAction } from '../../emulator/input/action.js';
 import type { Position } from '../../emulator/input/mouse.js';
+import { layOut } from '../../screen/cells/content.js';
 import type { Grid, Span } from '../../screen/cells/grid.js';
 import { sameLook } from '../../screen/cells/look.js';
 import type { Region } from '../../screen/cells/region.js';
@@ -82,7 +83,7 @@ export class StepRecorder {
   async snapshot(): Promise<void> {
     if (!this.#seen) await this.#catchUp();
     const { screen, moving = [] } = await this.#watch(MOTION_WATCH_MS, CLOCK_TICK_MS);
-    const golden = screen.maskedGrid;
+    const golden = layOut(screen.masked);
     this.#steps.push({ golden, after: this.#findNewText(screen, moving), moving });
     this.#seen = golden;
     this.#isTyping = false;
@@ -104,7 +105,7 @@ export class StepRecorder {
     }
     const screen = this.#terminal.screen();
     const text = this.#findNewText(screen, this.#animated);
-    const hasChanged = this.#seen ? !sameLook(this.#seen, screen.maskedGrid) : screen.nonBlankCells() > 0;
+    const hasChanged = this.#seen ? !sameLook(this.#seen, screen.masked) : screen.nonBlankCells() > 0;
     if (!this.#seen && text) {
       this.ready = text;
     } else if (text) {
@@ -112,12 +113,12 @@ export class StepRecorder {
     } else if (hasChanged && !this.#animated && this.#terminal.isAlive) {
       this.#steps.push({ awaited: undefined });
     }
-    this.#seen = screen.maskedGrid;
+    this.#seen = layOut(screen.masked);
   }
 
   /** A wait sees the screen unmasked, and a temporary folder has another name in each run. */
   #findNewText(screen: Screen, moving: readonly Region[] | undefined): string | undefined {
-    const text = newText(this.#seen, compileMasks(moving)(screen.maskedGrid));
+    const text = newText(this.#seen, layOut(compileMasks(moving)(screen.masked)));
     return text
       ?.split(/<(?:cwd|home)>/)
       .find((piece) => /\p{L}{2}/u.test(piece))

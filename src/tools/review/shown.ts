@@ -1,5 +1,5 @@
 import { asOneGolden, findGoldens, holdsCode, readFound } from '../../goldens/storage/find.js';
-import type { Grid } from '../../screen/cells/grid.js';
+import type { Content } from '../../screen/cells/content.js';
 import type { Problem } from '../../support/problem.js';
 import { quote } from '../../support/text.js';
 import { invalid } from '../../support/validate.js';
@@ -10,7 +10,7 @@ import type { Timeline } from '../trace/timeline.js';
 /** A golden, or the last screen of a trace. */
 export interface Shown {
   readonly name: string;
-  readonly grid: Grid;
+  readonly content: Content;
   readonly timeline?: Timeline;
 }
 
@@ -19,7 +19,7 @@ function readTrace(file: string, text: string, problems: Problem[]): Shown[] {
   problems.push(...damage);
   if (!cast) return [];
   const { screen, timeline } = replay(cast);
-  return [{ name: cast.title, grid: screen.grid, timeline }];
+  return [{ name: cast.title, content: screen.content, timeline }];
 }
 
 /** What a file has to show. `wanted` chooses goldens by their whole name, or else by a part of it. */
@@ -34,7 +34,7 @@ export function readShown(file: string, text: string, wanted: string | undefined
   const exact = all.filter(({ name }) => name === wanted);
   const chosen = exact.length > 0 ? exact : all.filter(({ name }) => name.includes(wanted ?? ''));
   return chosen.flatMap((found) => {
-    const grid = readFound(found, file, problems);
-    return grid ? [{ name: found.name, grid }] : [];
+    const content = readFound(found, file, problems);
+    return content ? [{ name: found.name, content }] : [];
   });
 }

@@ -1,6 +1,7 @@
 // Traces are asciicast v2 files, with what ttysnap needs to replay them exactly under `ttysnap` in the header.
 // Version 3, which asciinema writes, is read too.
-import { assertCols, assertRows, type PipedStream } from '../../screen/cells/grid.js';
+import type { PipedStream } from '../../screen/cells/content.js';
+import { assertCols, assertRows } from '../../screen/cells/grid.js';
 import type { Widths } from '../../screen/cells/width.js';
 import { assertTheme, type Theme } from '../../screen/render/theme.js';
 import { messageOf } from '../../support/errors.js';

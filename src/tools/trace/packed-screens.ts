@@ -53,5 +53,5 @@ export function unpackScreen(screen: PackedScreen, parts: ScreenParts, widths: W
   const { cols, cursor } = screen;
   const rows = screen.rows.map((index) => rowFromStyledLine(itemAt(parts.lines, index), cols, widths));
   const images = screen.images.map((index) => itemAt(parts.images, index));
-  return { cols, cursor, widths, rows: attachImages(rows, images) };
+  return { kind: 'screen', cols, cursor, widths, rows: attachImages(rows, images) };
 }

@@ -1,5 +1,6 @@
 import { StringDecoder } from 'node:string_decoder';
-import { type Grid, MAX_SIZE, type PipedStream } from '../../screen/cells/grid.js';
+import type { PipedStream } from '../../screen/cells/content.js';
+import { type Grid, MAX_SIZE } from '../../screen/cells/grid.js';
 import type { Redactor } from '../../screen/masks/redact.js';
 import { resolveTheme } from '../../screen/render/theme.js';
 import type { SessionEvent } from '../../session/events.js';

@@ -1,6 +1,7 @@
 import { createEngine } from '../../emulator/emulator.js';
 import type { Engine } from '../../emulator/engine.js';
-import { type Grid, PIPED_STREAMS } from '../../screen/cells/grid.js';
+import { PIPED_STREAMS } from '../../screen/cells/content.js';
+import type { Grid } from '../../screen/cells/grid.js';
 import { sameLook } from '../../screen/cells/look.js';
 import { resolveTheme } from '../../screen/render/theme.js';
 import { Screen } from '../../screen/screen.js';
@@ -88,7 +89,7 @@ class Player {
       piped: this.#piped,
       skippedFrames: this.#sampler.count - kept.length,
     };
-    return { screen: new Screen({ ...this.#engine.screen().state, grid: last.frame.grid }), timeline };
+    return { screen: new Screen({ ...this.#engine.screen().state, content: last.frame.grid }), timeline };
   }
 
   #pin(): Moment {

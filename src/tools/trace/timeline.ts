@@ -1,5 +1,6 @@
 // A replayed trace, as data. The review page imports this too.
-import { type Grid, PIPED_STREAMS, type PipedStream } from '../../screen/cells/grid.js';
+import { PIPED_STREAMS, type PipedStream } from '../../screen/cells/content.js';
+import type { Grid } from '../../screen/cells/grid.js';
 import type { Widths } from '../../screen/cells/width.js';
 import type { Theme } from '../../screen/render/theme.js';
 import { visible } from '../../support/text.js';

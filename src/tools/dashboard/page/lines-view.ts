@@ -28,6 +28,6 @@ export class LinesView {
     this.#rowsByLine = new Map();
     const rowOf = (line: string): Row =>
       getOrCreate(this.#rowsByLine, line, () => known?.get(line) ?? rowFromStyledLine(line, cols, widths));
-    this.#view.draw({ cols, widths, cursor, rows: attachImages(lines.map(rowOf), images) }, theme);
+    this.#view.draw({ kind: 'screen', cols, widths, cursor, rows: attachImages(lines.map(rowOf), images) }, theme);
   }
 }

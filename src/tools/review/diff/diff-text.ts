@@ -1,5 +1,5 @@
-import { drawChanges } from '../../../screen/diff/changes.js';
-import { compare } from '../../../screen/diff/compare.js';
+import { drawChanges } from '../../../screen/diff/describe.js';
+import { diff } from '../../../screen/diff/diff.js';
 import { parseGolden } from '../../../screen/golden/parse.js';
 import { printGolden } from '../../../screen/golden/print.js';
 import { drawPicture } from '../../../screen/render/picture.js';
@@ -36,7 +36,7 @@ export const headingOf = (change: GoldenChange): string => `${change.status}: ${
 /** The texts of the change must have been kept. */
 export function drawChange({ goldens }: GoldenChange, color: boolean): string {
   const [before, after] = [goldens?.before, goldens?.after].map((text) => (text ? parseGolden(text) : undefined));
-  if (before && after) return drawChanges([before, after], compare(before, after), ['Before', 'After'], color);
+  if (before && after) return drawChanges([before, after], diff(before, after), ['Before', 'After'], color);
   const only = required(after ?? before);
   // Without colour, only the golden itself shows the styles.
   return color ? drawPicture(only, { color, isWhole: true }) : printGolden(only);

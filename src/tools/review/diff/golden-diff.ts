@@ -1,11 +1,10 @@
 // Finds what happened to the goldens of the changed files. It holds one file at a time, and keeps only what is shown.
 import { asOneGolden, conflictLine, findGoldens, type FoundGolden, readFound } from '../../../goldens/storage/find.js';
-import { describeWholeChange } from '../../../screen/diff/changes.js';
-import { compare } from '../../../screen/diff/compare.js';
+import { describeAllChanges } from '../../../screen/diff/describe.js';
+import { diff } from '../../../screen/diff/diff.js';
 import type { Problem } from '../../../support/problem.js';
 import { required } from '../../../support/required.js';
 import type { ChangedFile, ChangedFiles } from './changed-files.js';
-import { editsOf, foldChanges } from './edits.js';
 import type { GoldenChange, GoldenDiff, GoldenPlace } from './golden-change.js';
 import { Grouping } from './groups.js';
 import { otherChangedKeys } from './other-snapshots.js';
@@ -153,15 +152,15 @@ class Differ {
   #add(from: PlacedGolden | undefined, to: PlacedGolden | undefined, oldPlace?: GoldenPlace): void {
     const before = from && readFound(from, `${from.file} (before)`, this.#oldProblems);
     const after = to && readFound(to, to.file, this.#problems);
-    const comparison = before && after && compare(before, after);
+    const found = before && after && diff(before, after);
     const isDamaged = to ? !after : !before;
-    if (isDamaged || (comparison?.changes.length === 0 && !oldPlace)) return;
+    if (isDamaged || (found?.length === 0 && !oldPlace)) return;
 
-    const edits = comparison ? editsOf(before, after, comparison) : [];
+    const edits = found?.map((each) => each.words(Infinity)) ?? [];
     const fellows = this.#grouping.join(edits);
     const { allGoldens, allChanges, mostPictures = Infinity } = this.#needs;
     const keepsGoldens = allGoldens || (!fellows && this.#grouping.size < mostPictures);
-    const changes = allChanges ? (comparison?.changes.map(describeWholeChange) ?? []) : undefined;
+    const changes = allChanges ? edits.map(({ line }) => line) : undefined;
     const { file, name, indexFromEnd, hasShiftedOthers = false } = required(to ?? from);
     const change: GoldenChange = detached({
       file,
@@ -174,7 +173,7 @@ class Differ {
       changes,
     });
     if (fellows) fellows.push(change);
-    else this.#grouping.open(change, detached(edits), detached(foldChanges(comparison?.changes ?? [])));
+    else this.#grouping.open(change, detached(edits), detached(describeAllChanges(found ?? [])));
   }
 }
 

@@ -1,13 +1,14 @@
 // Puts goldens that changed in the same way into groups. Each is in one group, whose words tell all its changes.
+import type { Words } from '../../../screen/diff/change.js';
+import { describeRepeated, gatherAlike } from '../../../screen/diff/describe.js';
 import { getOrCreate } from '../../../support/collections.js';
 import { itemAt } from '../../../support/required.js';
 import { count } from '../../../support/text.js';
-import { commonEdit, describeSharedEdit, type Edit } from './edits.js';
 import type { GoldenChange, Group } from './golden-change.js';
 
 interface OpenGroup {
   /** What all members have in common. */
-  edits: readonly Edit[];
+  edits: readonly Words[];
   /** The changes of the first member, as a failed test would tell them. */
   readonly firstChanges: readonly string[];
   readonly members: [GoldenChange, ...GoldenChange[]];
@@ -17,8 +18,19 @@ interface OpenGroup {
 const MOST_CANDIDATES = 100;
 const MOST_BASES = 5;
 
-function commonEdits(first: readonly Edit[], second: readonly Edit[]): Edit[] | undefined {
-  const common: Edit[] = [];
+/** What two changes have in common, if that tells the whole of each. */
+function commonEdit(first: Words, second: Words): Words | undefined {
+  if (first.what !== second.what) return undefined;
+  const subjects = first.subjects.filter((subject) => second.subjects.includes(subject));
+  return subjects.length > 0 || first.subjects.length === 0 ? { ...first, subjects } : undefined;
+}
+
+function describeSharedEdit({ what, subjects: [subject] }: Words): string {
+  return subject === undefined ? what : `${subject}: ${what}`;
+}
+
+function commonEdits(first: readonly Words[], second: readonly Words[]): Words[] | undefined {
+  const common: Words[] = [];
   for (const [index, edit] of first.entries()) {
     const both = commonEdit(edit, itemAt(second, index));
     if (!both) return undefined;
@@ -28,8 +40,8 @@ function commonEdits(first: readonly Edit[], second: readonly Edit[]): Edit[] | 
 }
 
 /** The edits that are left once those of `base` are taken out, if it has them all, in the same order. */
-function editsBeyond(edits: readonly Edit[], base: readonly Edit[]): Edit[] | undefined {
-  const beyond: Edit[] = [];
+function editsBeyond(edits: readonly Words[], base: readonly Words[]): Words[] | undefined {
+  const beyond: Words[] = [];
   let found = 0;
   for (const edit of edits) {
     const wanted = base[found];
@@ -40,20 +52,22 @@ function editsBeyond(edits: readonly Edit[], base: readonly Edit[]): Edit[] | un
   return found === base.length && beyond.length > 0 ? beyond : undefined;
 }
 
-/** Each line once, with how often it came. */
-function countedLines(lines: readonly string[]): string[] {
-  const counts = new Map<string, number>();
-  for (const line of lines) counts.set(line, (counts.get(line) ?? 0) + 1);
-  return [...counts].map(([line, times]) => (times > 1 ? `${line} (${times} times)` : line));
+/** The changes that many goldens share. */
+function describeShared(edits: readonly Words[]): string[] {
+  return gatherAlike(edits, (edit) => edit).map((alike) => {
+    const first = itemAt(alike, 0);
+    const names = alike.map(({ name, subjects: [subject = ''] }) => (name === 'blanks' ? name : subject));
+    return alike.length === 1 ? describeSharedEdit(first) : describeRepeated(first.what, names);
+  });
 }
 
 function closeGroup({ edits, firstChanges, members }: OpenGroup, bases: readonly OpenGroup[]): Group {
-  const describe = (some: readonly Edit[]): string[] =>
-    members.length > 1 ? countedLines(some.map(describeSharedEdit)) : some.map(({ ownLine }) => ownLine);
+  const describe = (some: readonly Words[]): string[] =>
+    members.length > 1 ? describeShared(some) : some.map(({ line }) => line);
   for (const base of bases) {
     const beyond = editsBeyond(edits, base.edits);
     if (!beyond) continue;
-    const shared = countedLines(base.edits.map(describeSharedEdit)).map((line) => `  ${line}`);
+    const shared = describeShared(base.edits).map((line) => `  ${line}`);
     const bridge = `and, as in ${count(base.members.length, 'other golden')}:`;
     return { gist: [...describe(beyond), bridge, ...shared], members, hasBase: true };
   }
@@ -69,7 +83,7 @@ export class Grouping {
   }
 
   /** The members of the group that these edits fit, if there is one. The caller adds the golden to them. */
-  join(edits: readonly Edit[]): GoldenChange[] | undefined {
+  join(edits: readonly Words[]): GoldenChange[] | undefined {
     for (const group of this.#candidatesFor(edits).slice(-MOST_CANDIDATES)) {
       const common = commonEdits(group.edits, edits);
       if (!common) continue;
@@ -79,7 +93,7 @@ export class Grouping {
     return undefined;
   }
 
-  open(first: GoldenChange, edits: readonly Edit[], firstChanges: readonly string[]): void {
+  open(first: GoldenChange, edits: readonly Words[], firstChanges: readonly string[]): void {
     const group: OpenGroup = { edits, firstChanges, members: [first] };
     this.#groups.push(group);
     if (edits.length > 0) this.#candidatesFor(edits).push(group);
@@ -93,7 +107,7 @@ export class Grouping {
     return groups.map((group) => closeGroup(group, bases));
   }
 
-  #candidatesFor(edits: readonly Edit[]): OpenGroup[] {
+  #candidatesFor(edits: readonly Words[]): OpenGroup[] {
     return getOrCreate(this.#byKindsOfEdit, edits.map(({ what }) => what).join('\n'), () => []);
   }
 }

@@ -1,9 +1,8 @@
 // Pairs the goldens that one test had with those that it has now.
 import type { FoundGolden } from '../../../goldens/storage/find.js';
+import { align, isWholePair, stretchesBetween } from '../../../support/align.js';
 import { getOrCreate } from '../../../support/collections.js';
-import { bestPairsInOrder, stretchesBetween } from '../../../support/pairs.js';
 import { itemAt } from '../../../support/required.js';
-import { commonItems } from './common-items.js';
 import { likeness, wordsOf } from './likeness.js';
 
 /** A golden before and after a change. One side is missing if its test has no partner for it. */
@@ -30,18 +29,15 @@ function pairByLikeness<Golden extends FoundGolden>(sides: Sides<Golden>): Golde
   if (old.length === current.length || old.length === 0 || current.length === 0) return pairByPosition(sides);
   const oldWords = old.map(textOf).map(wordsOf);
   const words = current.map(textOf).map(wordsOf);
-  const scoreOf = (from: number, to: number): number => 1 + likeness(itemAt(oldWords, from), itemAt(words, to));
-  const pairs = bestPairsInOrder(old.length, current.length, scoreOf);
-  return stretchesBetween(old, current, pairs).flatMap((lone, index) => {
-    const pair = pairs[index];
-    return [...pairByPosition(lone), ...(pair ? [{ from: old[pair[0]], to: current[pair[1]] }] : [])];
-  });
+  const change = (from: number, to: number): number => 1 - likeness(itemAt(oldWords, from), itemAt(words, to));
+  const pairs = align(old.map(textOf), current.map(textOf), { change, remove: () => 1, insert: () => 1 });
+  return pairs.map((pair) => ({ from: old[pair.old ?? -1], to: current[pair.current ?? -1] }));
 }
 
 /** Goldens that are as they were have only been pushed along, if still in order. */
 function pairWithinTest<Golden extends FoundGolden>(sides: Sides<Golden>): GoldenPair<Golden>[] {
   const { old, current } = sides;
-  const kept = commonItems(old.map(textOf), current.map(textOf));
+  const kept = align(old.map(textOf), current.map(textOf)).filter(isWholePair);
   const keptInPlace = old.filter(({ text }, index) => text === current[index]?.text);
   if (old.length === current.length && keptInPlace.length >= kept.length) return pairByPosition(sides);
   const stretches = stretchesBetween(old, current, kept);

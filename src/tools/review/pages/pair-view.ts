@@ -1,8 +1,8 @@
+import { type Content, endingWords, layOut } from '../../../screen/cells/content.js';
 import { type Grid, padGrid, type Span, spansWhere } from '../../../screen/cells/grid.js';
 import { type StoredImage, withKnownPixels } from '../../../screen/cells/stored-images.js';
-import type { Comparison } from '../../../screen/diff/change.js';
-import { describeWholeChange } from '../../../screen/diff/changes.js';
-import { compare } from '../../../screen/diff/compare.js';
+import { describeAllChanges, marksOf } from '../../../screen/diff/describe.js';
+import { diff } from '../../../screen/diff/diff.js';
 import { parseGolden } from '../../../screen/golden/parse.js';
 import type { Theme } from '../../../screen/render/theme.js';
 import { getOrCreate } from '../../../support/collections.js';
@@ -36,7 +36,17 @@ function drawn(grid: Grid, { theme, stops }: PairSetting, marks: readonly Span[]
   return view.node;
 }
 
-const captionOf = (label: string, { ending }: Grid): string => (ending ? `${label} (transcript, ${ending})` : label);
+function side(
+  label: string,
+  content: Content,
+  setting: PairSetting,
+  marks: readonly Span[],
+  isVeiled?: boolean,
+): HTMLElement {
+  const grid = withKnownPixels(layOut(content), setting.images);
+  const caption = content.kind === 'screen' ? label : `${label} (transcript, ${endingWords(content.ending)})`;
+  return figure(caption, drawn(grid, setting, marks, isVeiled), grid.cols);
+}
 
 function allBut(marks: readonly Span[], grid: Grid): Span[] {
   const marksByRow = new Map<number, Span[]>();
@@ -47,11 +57,11 @@ function allBut(marks: readonly Span[], grid: Grid): Span[] {
 }
 
 /** Both screens get the size of the larger, so that each cell lies on its counterpart. */
-function overlay(grids: readonly [Grid, Grid], comparison: Comparison, setting: PairSetting): HTMLElement {
-  const { labels } = setting;
+function overlay(before: Content, after: Content, marks: readonly Span[], setting: PairSetting): HTMLElement {
+  const { labels, images } = setting;
+  const grids = [withKnownPixels(layOut(before), images), withKnownPixels(layOut(after), images)] as const;
   const cols = Math.max(...grids.map((grid) => grid.cols));
   const rows = Math.max(...grids.map((grid) => grid.rows.length));
-  const marks = [...comparison.before, ...comparison.after];
   const bottom = drawn(padGrid(grids[0], cols, rows), setting, marks);
   const top = drawn(padGrid(grids[1], cols, rows), setting, marks);
   const slider = element('input', { type: 'range', min: '0', max: '100', value: '50', ariaLabel: 'Blend' });
@@ -63,30 +73,24 @@ function overlay(grids: readonly [Grid, Grid], comparison: Comparison, setting: 
   return figure(caption, element('div', { className: 'stack' }, bottom, top), cols);
 }
 
-function compared(before: Grid, after: Grid, setting: PairSetting): Node[] {
+function compared(before: Content, after: Content, setting: PairSetting): Node[] {
   const { view, labels } = setting;
-  const comparison = compare(before, after);
-  const side = (label: string, grid: Grid, marks: readonly Span[]): HTMLElement =>
-    figure(captionOf(label, grid), drawn(grid, setting, marks, view === 2), grid.cols);
+  const changes = diff(before, after);
+  const oldMarks = marksOf(changes, 'before');
+  const marks = marksOf(changes, 'after');
   const shown =
     view === 1
-      ? [overlay([before, after], comparison, setting)]
-      : [side(labels[0], before, comparison.before), side(labels[1], after, comparison.after)];
-  return [
-    element('pre', { className: 'changes' }, comparison.changes.map(describeWholeChange).join('\n')),
-    figures(...shown),
-  ];
+      ? [overlay(before, after, [...oldMarks, ...marks], setting)]
+      : [side(labels[0], before, setting, oldMarks, view === 2), side(labels[1], after, setting, marks, view === 2)];
+  return [element('pre', { className: 'changes' }, describeAllChanges(changes).join('\n')), figures(...shown)];
 }
 
 /** A pair of goldens in one of the views. */
 export function renderPair(pair: Pair, setting: PairSetting): Node[] {
-  const read = (golden: string | undefined): Grid | undefined =>
-    golden ? withKnownPixels(parseGolden(golden), setting.images) : undefined;
   try {
-    const [before, after] = [pair.before, pair.after].map(read);
+    const [before, after] = [pair.before, pair.after].map((golden) => (golden ? parseGolden(golden) : undefined));
     if (before && after) return compared(before, after, setting);
-    const only = required(after ?? before);
-    return [figures(figure(captionOf(setting.labels[after ? 1 : 0], only), drawn(only, setting, []), only.cols))];
+    return [figures(side(setting.labels[after ? 1 : 0], required(after ?? before), setting, []))];
   } catch (error) {
     return [element('pre', { className: 'failed' }, messageOf(error))];
   }

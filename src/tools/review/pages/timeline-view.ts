@@ -1,4 +1,5 @@
-import { compare } from '../../../screen/diff/compare.js';
+import { marksOf } from '../../../screen/diff/describe.js';
+import { diff } from '../../../screen/diff/diff.js';
 import type { Theme } from '../../../screen/render/theme.js';
 import { itemAt } from '../../../support/required.js';
 import { count } from '../../../support/text.js';
@@ -113,7 +114,7 @@ export class TimelineView {
     const before = gridOfFrame(this.#timeline, itemAt(frames, step?.before ?? this.#frame));
     const after = gridOfFrame(this.#timeline, frame);
     this.#before.draw(before, this.#theme);
-    this.#after.draw(after, this.#theme, { marks: compare(before, after).after });
+    this.#after.draw(after, this.#theme, { marks: marksOf(diff(before, after), 'after') });
     this.#afterCaption.textContent = step?.after === this.#frame ? 'After' : `At ${frame.time.toFixed(3)} s`;
     const piped = describePiped(this.#timeline, step?.pipedCount);
     Object.assign(this.#piped, { textContent: piped, hidden: piped === '' });

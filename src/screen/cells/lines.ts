@@ -1,49 +1,10 @@
+// Lines, which have no padding, and which a soft wrap may have spread over several rows.
 import { itemAt } from '../../support/required.js';
-import { isEmptyRow } from '../diff/align.js';
-import {
-  type Grid,
-  makeSeparatedRow,
-  type PipedStream,
-  plainRow,
-  plainStyles,
-  type Row,
-  styleAt,
-  widestOf,
-} from './grid.js';
+import { mapRows, type TranscriptContent } from './content.js';
+import { makeSeparatedRow, plainStyles, type Row, styleAt } from './grid.js';
+import { isEmptyRow } from './look.js';
 import { blankLook, PLAIN, type Style } from './style.js';
 import type { Widths } from './width.js';
-
-// A transcript as a grid. Its rows are lines with no padding, and a heading row opens the section of each piped stream.
-
-export const isTranscript = (grid: Grid): boolean => grid.ending !== undefined;
-
-export function transcriptGrid(lines: readonly Row[], ending: string, widths: Widths): Grid {
-  return { cols: widestOf(lines), rows: lines, widths, ending };
-}
-
-/** The row that opens the section of a stream. It has text, so that a picture shows it like any other. */
-export function headingOf(stream: PipedStream): Row {
-  return { ...plainRow(`── ${stream} ──`, 'grapheme'), opens: stream };
-}
-
-/** A transcript whose sections have each been changed on their own, so that nothing reaches across a heading. */
-export function mapSections(grid: Grid, change: (lines: readonly Row[]) => readonly Row[]): Grid {
-  const parts: (readonly Row[])[] = [];
-  let start = 0;
-  for (const [index, row] of grid.rows.entries()) {
-    if (!row.opens) continue;
-    parts.push(change(grid.rows.slice(start, index)), [row]);
-    start = index + 1;
-  }
-  parts.push(change(grid.rows.slice(start)));
-  const rows = parts.reduce((all, part) => all.concat(part));
-  return { ...grid, cols: widestOf(rows), rows };
-}
-
-/** Only what the program printed. */
-export function withoutHeadings(grid: Grid): Grid {
-  return isTranscript(grid) ? { ...grid, rows: grid.rows.filter((row) => !row.opens) } : grid;
-}
 
 /** How many cells of a row belong to its line. A wide character that did not fit leaves a blank that is no text. */
 export function lengthInLine(row: Row, next: Row | undefined): number {
@@ -78,7 +39,8 @@ export function withoutBlankEnd(lines: readonly Row[]): readonly Row[] {
   return lines.slice(0, lines.findLastIndex((line) => !isEmptyRow(line)) + 1);
 }
 
-function trimLine(line: Row): Row {
+/** A line without the blanks at its end that cannot be seen. */
+export function trimLine(line: Row): Row {
   const isSeen = (col: number): boolean => line.chars[col] !== ' ' || blankLook(styleAt(line, col)).words !== '';
   let length = line.chars.length;
   while (length > 0 && !isSeen(length - 1)) length--;
@@ -87,6 +49,6 @@ function trimLine(line: Row): Row {
 }
 
 /** A transcript without the blanks that cannot be seen, at the end of each line and of each section. */
-export function trimTranscript(grid: Grid): Grid {
-  return mapSections(grid, (lines) => withoutBlankEnd(lines).map(trimLine));
+export function trimTranscript(transcript: TranscriptContent): TranscriptContent {
+  return mapRows(transcript, (lines) => withoutBlankEnd(lines).map(trimLine));
 }

@@ -1,36 +1,39 @@
+// The layouts in which a stand-in moves the text after it. All replacements are made in one go, so that the layout of none
+// depends on the length of another's value.
 import { itemAt } from '../../support/required.js';
 import { type Cursor, type Grid, padGrid, type Row, styleAt } from '../cells/grid.js';
+import { joinRows, lengthInLine, withoutBlankEnd } from '../cells/lines.js';
 import { blankLook, type Style } from '../cells/style.js';
-import { isTranscript, joinRows, lengthInLine, mapSections, withoutBlankEnd } from '../cells/transcript.js';
 import type { Widths } from '../cells/width.js';
-import { fixGaps, isBar } from './fix-gaps.js';
+import { fixGaps, isBar } from './layout-fixed-gaps.js';
 import {
+  cutsInLines,
   type EditedCell,
   type LineEdit,
   type LinePosition,
-  replaceInLines,
   rowOfCells,
+  splice,
   type TextReplacement,
-} from './replace-lines.js';
-
-// Masks whose stand-in moves the text after it: all that replace in a transcript, and those that flow on a screen.
+} from './splice.js';
 
 type Position = Pick<Cursor, 'row' | 'col'>;
 
 function editsOf(lines: readonly Row[], replacements: readonly TextReplacement[], widths: Widths): LineEdit[] {
-  return fixGaps(lines, replaceInLines(lines, replacements, widths));
+  return fixGaps(lines, splice(lines, cutsInLines(lines, replacements), widths));
 }
 
-function replaceInTranscript(grid: Grid, replacements: readonly TextReplacement[]): Grid {
-  return mapSections(grid, (lines) => {
-    const parts: (readonly Row[])[] = [];
-    let next = 0;
-    for (const { firstLine, lastLine, cells } of editsOf(lines, replacements, grid.widths)) {
-      parts.push(lines.slice(next, firstLine), [rowOfCells(cells, false, grid.widths)]);
-      next = lastLine + 1;
-    }
-    return [...parts, lines.slice(next)].flat();
-  });
+export function flowInLines(
+  lines: readonly Row[],
+  replacements: readonly TextReplacement[],
+  widths: Widths,
+): readonly Row[] {
+  const parts: (readonly Row[])[] = [];
+  let next = 0;
+  for (const { firstLine, lastLine, cells } of editsOf(lines, replacements, widths)) {
+    parts.push(lines.slice(next, firstLine), [rowOfCells(cells, false, widths)]);
+    next = lastLine + 1;
+  }
+  return [...parts, lines.slice(next)].flat();
 }
 
 /** The rows of each line. A full-screen program lets padded rows run on into the next, which makes no line of them. */
@@ -103,7 +106,7 @@ function withHeight(grid: Grid, height: number): Grid {
   return padGrid(grid, grid.cols, Math.max(height, needed));
 }
 
-function replaceOnScreen(grid: Grid, replacements: readonly TextReplacement[]): Grid {
+export function flowOnScreen(grid: Grid, replacements: readonly TextReplacement[]): Grid {
   const groups = rowsByLine(grid);
   const lines = groups.map((rows) => joinRows(rows, grid.widths));
   const edits = new Map(editsOf(lines, replacements, grid.widths).map((edit) => [edit.firstLine, edit]));
@@ -142,9 +145,4 @@ function findCursor(
     row -= rows.length;
   }
   return undefined;
-}
-
-/** Makes all the replacements in one go, so that the layout of none depends on the length of another's value. */
-export function replaceFlowing(grid: Grid, replacements: readonly TextReplacement[]): Grid {
-  return isTranscript(grid) ? replaceInTranscript(grid, replacements) : replaceOnScreen(grid, replacements);
 }

@@ -1,7 +1,7 @@
 import { itemAt } from '../../support/required.js';
 import type { Row } from '../cells/grid.js';
 import { blankLook, PLAIN } from '../cells/style.js';
-import type { EditedCell, LineEdit, LinePosition } from './replace-lines.js';
+import { type EditedCell, fitTo, isBlank, type LineEdit, type LinePosition } from './splice.js';
 
 // The layout of a line that holds the value of a ready-made mask. One screen cannot show whether a gap is fixed or is
 // padding, so each gap beside a value becomes one blank, and a border keeps its column. Goldens depend on these rules.
@@ -14,8 +14,7 @@ const OPENING_BRACKETS = new Set('([{');
 const CLOSING_BRACKETS = new Set(')]}');
 
 const isBoxDrawing = (char: string): boolean => /^[\u2500-\u257f]$/.test(char);
-const isValue = (cell: EditedCell | undefined): boolean => cell?.standsInFor?.fixesGaps === true;
-const isBlank = (cell: EditedCell): boolean => cell.char === ' ' && !cell.standsInFor;
+const isValue = (cell: EditedCell | undefined): boolean => cell?.standsInFor?.layout === 'fixed gaps';
 const isEdgeLine = (cell: EditedCell | undefined): boolean => EDGE_LINES.has(cell?.char ?? '') && !cell?.standsInFor;
 
 export const isBar = (char: string | undefined): boolean => BARS.has(char ?? '');
@@ -113,19 +112,6 @@ function indentOf(cells: readonly EditedCell[], text: readonly EditedCell[], has
   const textStart = cells.findIndex((cell) => !isBlank(cell));
   if (!firstWord.some(isValue)) return cells.slice(0, textStart);
   return hasLeftBorder ? [{ char: ' ', style: PLAIN }] : [];
-}
-
-/** With no room left, the stand-ins give way: the program's own text is never lost. */
-function fitTo(width: number, cells: readonly EditedCell[], padding: EditedCell): EditedCell[] {
-  const fitted = [...cells];
-  for (let at = fitted.length - 1; at >= 0 && fitted.length > width; at--) {
-    const { char, standsInFor } = itemAt(fitted, at);
-    if (!standsInFor) continue;
-    fitted.splice(at, 1);
-    if (char === '') fitted[at - 1] = { char: ' ', style: PLAIN, standsInFor };
-  }
-  while (fitted.length < width) fitted.push(padding);
-  return fitted;
 }
 
 /** The padding may be absent beside a long value, so the style of the text stands in for its own. */

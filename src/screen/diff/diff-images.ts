@@ -1,13 +1,8 @@
 // What has happened to the images of a grid.
-import type { Grid, Span } from '../cells/grid.js';
+import type { Row } from '../cells/grid.js';
 import { describeBox, describeContent, printImageLine } from '../cells/image-words.js';
 import { imagesOf, type ScreenImage, spansOfBox } from '../cells/images.js';
-
-export interface ImageChange {
-  readonly words: string;
-  readonly before: readonly Span[];
-  readonly after: readonly Span[];
-}
+import { type Change, changeOfWhole } from './change.js';
 
 type Likeness = (old: ScreenImage, image: ScreenImage) => boolean;
 
@@ -33,10 +28,14 @@ function describePair(old: ScreenImage, image: ScreenImage): string {
   return differences.flatMap(([holds, words]) => (holds ? [words] : [])).join('; ');
 }
 
-export function compareImages(first: Grid, second: Grid): ImageChange[] {
-  const gone = new Set(imagesOf(first));
-  const come = new Set(imagesOf(second));
-  const changes: ImageChange[] = [];
+function imageChange(old: ScreenImage | undefined, image: ScreenImage | undefined, what: string): Change {
+  return { ...changeOfWhole(what), before: old ? spansOfBox(old) : [], after: image ? spansOfBox(image) : [] };
+}
+
+export function diffImages(oldRows: readonly Row[], rows: readonly Row[]): Change[] {
+  const gone = new Set(imagesOf({ rows: oldRows }));
+  const come = new Set(imagesOf({ rows }));
+  const changes: Change[] = [];
   for (const isLike of LIKENESSES) {
     for (const old of gone) {
       const image = [...come].find((each) => isLike(old, each));
@@ -44,20 +43,14 @@ export function compareImages(first: Grid, second: Grid): ImageChange[] {
       gone.delete(old);
       come.delete(image);
       const words = describePair(old, image);
-      if (words) {
-        changes.push({
-          words: `image ${describeBox(old)}: ${words}`,
-          before: spansOfBox(old),
-          after: spansOfBox(image),
-        });
-      }
+      if (words) changes.push(imageChange(old, image, `image ${describeBox(old)}: ${words}`));
     }
   }
   const alone = (image: ScreenImage, fate: string): string =>
     `image ${describeBox(image)} ${fate}: ${describeContent(image)}`;
   return [
     ...changes,
-    ...Array.from(gone, (old) => ({ words: alone(old, 'removed'), before: spansOfBox(old), after: [] })),
-    ...Array.from(come, (image) => ({ words: alone(image, 'added'), before: [], after: spansOfBox(image) })),
+    ...Array.from(gone, (old) => imageChange(old, undefined, alone(old, 'removed'))),
+    ...Array.from(come, (image) => imageChange(undefined, image, alone(image, 'added'))),
   ];
 }

@@ -1,3 +1,4 @@
+// The first step of each mask that replaces text: stand-ins take the place of its matches. A layout then arranges the cells.
 import { itemAt } from '../../support/required.js';
 import { charAt, makeSeparatedRow, type Row, styleAt } from '../cells/grid.js';
 import { revealed } from '../cells/look.js';
@@ -6,15 +7,19 @@ import { toColumns, type Widths } from '../cells/width.js';
 import type { TextNeedle } from '../search/marker.js';
 import { matchRanges, normalized } from '../search/search.js';
 
-// Replaces text in whole lines, for transcripts and for masks that flow. A match may span lines, and joins them.
+/**
+ * How a line is laid out once its length has changed:
+ * - `next gap` and `widest gap`: that gap takes up the difference. A transcript has no padding, so there the text flows.
+ * - `flow`: the text after the stand-in moves, and a screen's line is wrapped anew.
+ * - `fixed gaps`: it flows, each gap beside it becomes one blank, and borders keep their columns.
+ * - `text`: it flows, and the stand-in keeps the style of what it replaces.
+ */
+export type Layout = 'next gap' | 'widest gap' | 'flow' | 'fixed gaps' | 'text';
 
 export interface TextReplacement {
   readonly needle: TextNeedle;
   readonly standIn: string;
-  /** Whether the gaps around the value get a fixed width, as with the ready-made masks. */
-  readonly fixesGaps: boolean;
-  /** Whether the stand-in counts as the program's own text, and so keeps the style of what it replaces. */
-  readonly isText?: boolean;
+  readonly layout: Layout;
 }
 
 /** A place in the lines. `col` is the length of its line for the line break. */
@@ -36,6 +41,14 @@ export interface LineEdit {
   readonly firstLine: number;
   readonly lastLine: number;
   readonly cells: readonly EditedCell[];
+}
+
+/** Some cells that a stand-in replaces. They may span lines, which it then joins. */
+export interface Cut {
+  readonly from: LinePosition;
+  readonly to: LinePosition;
+  readonly standIn: string;
+  readonly replacement: TextReplacement;
 }
 
 interface Found {
@@ -99,14 +112,20 @@ function copyCells(lines: readonly Row[], { line, col: start }: LinePosition, en
   }
 }
 
-/** The lines that the replacements change. */
-export function replaceInLines(
-  lines: readonly Row[],
-  replacements: readonly TextReplacement[],
-  widths: Widths,
-): LineEdit[] {
+/** The cuts for all matches in whole lines, in reading order. */
+export function cutsInLines(lines: readonly Row[], replacements: readonly TextReplacement[]): Cut[] {
   const texts = revealed(lines).map((line) => normalized(line.text));
   const finder = new PositionFinder(lines, texts);
+  return findAll(texts.join('\n'), replacements).map(({ start, end, replacement }) => ({
+    from: finder.find(start, 'within'),
+    to: finder.find(end, 'after'),
+    standIn: replacement.standIn,
+    replacement,
+  }));
+}
+
+/** The lines that the cuts change. */
+export function splice(lines: readonly Row[], cuts: readonly Cut[], widths: Widths): LineEdit[] {
   const edits: LineEdit[] = [];
   let open: { firstLine: number; cells: EditedCell[]; next: LinePosition } | undefined;
   function closeEdit(): void {
@@ -114,18 +133,18 @@ export function replaceInLines(
     copyCells(lines, open.next, Infinity, open.cells);
     edits.push({ firstLine: open.firstLine, lastLine: open.next.line, cells: open.cells });
   }
-  for (const { start, end, replacement } of findAll(texts.join('\n'), replacements)) {
-    const from = finder.find(start, 'within');
+  for (const { from, to, standIn, replacement } of cuts) {
     if (open?.next.line !== from.line) {
       closeEdit();
       open = { firstLine: from.line, cells: [], next: { line: from.line, col: 0 } };
     }
     copyCells(lines, open.next, from.col, open.cells);
-    const look = replacement.isText
-      ? { style: styleAt(itemAt(lines, from.line), from.col) }
-      : { style: PLAIN, standsInFor: replacement };
-    for (const char of toColumns(replacement.standIn, widths)) open.cells.push({ char, from, ...look });
-    open.next = finder.find(end, 'after');
+    const look =
+      replacement.layout === 'text'
+        ? { style: styleAt(itemAt(lines, from.line), from.col) }
+        : { style: PLAIN, standsInFor: replacement };
+    for (const char of toColumns(standIn, widths)) open.cells.push({ char, from, ...look });
+    open.next = to;
   }
   closeEdit();
   return edits;
@@ -136,3 +155,19 @@ export function rowOfCells(cells: readonly EditedCell[], wrapped: boolean, width
   const styles = cells.map((cell) => cell.style);
   return makeSeparatedRow(chars, styles, wrapped, widths);
 }
+
+/** With no room left, the stand-ins give way: the program's own text is never lost. */
+export function fitTo(width: number, cells: readonly EditedCell[], padding: EditedCell): EditedCell[] {
+  const fitted = [...cells];
+  for (let at = fitted.length - 1; at >= 0 && fitted.length > width; at--) {
+    const { char, standsInFor } = itemAt(fitted, at);
+    if (!standsInFor) continue;
+    fitted.splice(at, 1);
+    if (char === '') fitted[at - 1] = { char: ' ', style: PLAIN, standsInFor };
+  }
+  while (fitted.length < width) fitted.push(padding);
+  return fitted;
+}
+
+/** Whether a cell is a blank of the program's own. */
+export const isBlank = (cell: EditedCell): boolean => cell.char === ' ' && !cell.standsInFor;

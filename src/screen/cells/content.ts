@@ -1,0 +1,75 @@
+// What a golden holds: a screen, or a transcript.
+import type { ExitStatus } from '../../support/exit-status.js';
+import { itemAt } from '../../support/required.js';
+import { type Grid, gridOfRows, plainRow, type Row } from './grid.js';
+import type { Widths } from './width.js';
+
+export const PIPED_STREAMS = ['stdout', 'stderr'] as const;
+export type PipedStream = (typeof PIPED_STREAMS)[number];
+
+export interface Section {
+  /** The first section has none. It holds the lines of the terminal, or of the one stream that was asked for. */
+  readonly stream?: PipedStream;
+  /** Each has its own length. */
+  readonly lines: readonly Row[];
+}
+
+export type TranscriptEnding = ExitStatus | 'running';
+
+/** The lines that a program has printed. */
+export interface TranscriptContent {
+  readonly kind: 'transcript';
+  readonly sections: readonly Section[];
+  readonly ending: TranscriptEnding;
+  readonly widths: Widths;
+}
+
+export type Content = Grid | TranscriptContent;
+
+/** `exit 0`, `signal SIGTERM` or `running`, as in a transcript's header. */
+export function endingWords(ending: TranscriptEnding): string {
+  if (ending === 'running') return ending;
+  return ending.signal ? `signal ${ending.signal}` : `exit ${ending.code}`;
+}
+
+/** The exit that a golden states, if it states one. */
+export function exitIn(content: Content): ExitStatus | undefined {
+  return content.kind === 'transcript' && content.ending !== 'running' ? content.ending : undefined;
+}
+
+export function transcriptOfLines(lines: readonly Row[], ending: TranscriptEnding, widths: Widths): TranscriptContent {
+  return { kind: 'transcript', sections: [{ lines }], ending, widths };
+}
+
+/** The rows of a screen as one section, or the sections of a transcript. */
+export function sectionsOf(content: Content): readonly Section[] {
+  return content.kind === 'screen' ? [{ lines: content.rows }] : content.sections;
+}
+
+/** The rows of a screen, or the lines of all sections. */
+export function rowsOf(content: Content): readonly Row[] {
+  const parts = sectionsOf(content).map(({ lines }) => lines);
+  return parts.length === 1 ? itemAt(parts, 0) : parts.reduce((all, part) => all.concat(part));
+}
+
+/** Changes the rows of a screen, or each section of a transcript on its own. */
+export function mapRows<Kind extends Content>(content: Kind, change: (rows: readonly Row[]) => readonly Row[]): Kind {
+  if (content.kind === 'screen') return { ...content, rows: change(content.rows) };
+  return { ...content, sections: content.sections.map((section) => ({ ...section, lines: change(section.lines) })) };
+}
+
+/** Content as it is drawn, with a heading above each piped stream. The row numbers of messages count these rows. */
+export function layOut(content: Content): Grid {
+  if (content.kind === 'screen') return content;
+  const { sections, widths } = content;
+  const parts = sections.flatMap(({ stream, lines }) => [stream ? [plainRow(`── ${stream} ──`, widths)] : [], lines]);
+  return gridOfRows(
+    parts.reduce((all, part) => all.concat(part)),
+    widths,
+  );
+}
+
+/** Whether it is a screen that grows with what it shows. */
+export function isOpenEnded(content: Content): content is Grid & { isOpenEnded: true } {
+  return content.kind === 'screen' && content.isOpenEnded === true;
+}

@@ -1,0 +1,204 @@
+// What differs between two rows that belong together.
+import { quote } from '../../support/text.js';
+import { charAt, type Row, type Span, styleAt } from '../cells/grid.js';
+import { lookOf } from '../cells/look.js';
+import { blankLook, type Style } from '../cells/style.js';
+import { type Change, describeSpan } from './change.js';
+import { describeCells, describeReplacement, describeRestyle, fitsStyle, sliceRow } from './wording.js';
+import { type Extent, hasSameText, PLAIN_BLANK, type Stretch, stretchesOf, type Token } from './words.js';
+
+/** The part of a longer line in which its text differs is compared word by word only up to this length. */
+const MOST_CELLS_BY_WORDS = 2000;
+
+/** A row, and its number. */
+export interface NumberedRow {
+  readonly cells: Row;
+  readonly number: number;
+}
+
+/** Where a text stands among the other words of its row. */
+interface Context {
+  /** The word before it, if there is one. */
+  readonly label: string | undefined;
+  /** How often the same text stands further left in the old row. */
+  readonly repeat: number;
+}
+
+const widthOf = ({ start, end }: Extent): number => end - start;
+const spanOf = ({ number }: NumberedRow, extent: Extent): Span => ({
+  row: number,
+  col: extent.start,
+  width: widthOf(extent),
+});
+const cellsIn = ({ cells }: NumberedRow, { start, end }: Extent): Row => sliceRow(cells, start, end);
+
+/** A word that comes or goes brings one blank with it, on whichever side. */
+function withoutSeparator(tokens: readonly Token[]): readonly Token[] {
+  const isSeparator = (token: Token | undefined): boolean => token?.isBlank === true && widthOf(token) === 1;
+  if (tokens.length < 2) return tokens;
+  if (isSeparator(tokens[0])) return tokens.slice(1);
+  return isSeparator(tokens.at(-1)) ? tokens.slice(0, -1) : tokens;
+}
+
+const extentOf = (tokens: readonly Token[]): Extent => ({ start: tokens[0]?.start ?? 0, end: tokens.at(-1)?.end ?? 0 });
+
+class RowDiffer {
+  readonly changes: Change[] = [];
+  readonly #old: NumberedRow;
+  readonly #current: NumberedRow;
+
+  constructor(old: NumberedRow, current: NumberedRow) {
+    this.#old = { ...old, cells: lookOf(old.cells) };
+    this.#current = { ...current, cells: lookOf(current.cells) };
+  }
+
+  run(): void {
+    const oldChars = this.#old.cells.chars;
+    const { chars } = this.#current.cells;
+    const whole = { start: 0, end: chars.length };
+    const start = chars.findIndex((char, col) => char !== oldChars[col]);
+    if (start < 0) this.#findRestyles(whole, 0);
+    else if (chars.length <= MOST_CELLS_BY_WORDS) this.#compareWords(whole, whole);
+    else this.#compareLongLines(start);
+  }
+
+  #compareLongLines(firstDifference: number): void {
+    const oldChars = this.#old.cells.chars;
+    const { chars } = this.#current.cells;
+    const start = firstDifference - Number(chars[firstDifference] === '' || oldChars[firstDifference] === '');
+    const lengthOf = (all: readonly string[]): number => Math.max(all.findLastIndex((char) => char !== ' ') + 1, start);
+    const shift = lengthOf(chars) - lengthOf(oldChars);
+    let end = lengthOf(chars);
+    while (Math.min(end, end - shift) > start && chars[end - 1] === oldChars[end - shift - 1]) end--;
+    if (chars[end] === '') end++;
+    const old = { start, end: end - shift };
+    const current = { start, end };
+    this.#findRestyles({ start: 0, end: start }, 0);
+    if (Math.max(widthOf(old), widthOf(current)) <= MOST_CELLS_BY_WORDS) this.#compareWords(old, current);
+    else this.#addText(old, current, { label: undefined, repeat: 0 }, (most) => this.#describeText(old, current, most));
+    this.#findRestyles({ start: end, end: chars.length + Math.min(shift, 0) }, shift);
+  }
+
+  #compareWords(oldExtent: Extent, extent: Extent): void {
+    const passed = new Map<string, number>();
+    let label: string | undefined;
+    for (const stretch of stretchesOf(this.#old.cells, oldExtent, this.#current.cells, extent)) {
+      const [first] = stretch.old;
+      this.#addStretch(stretch, { label, repeat: first && !first.isBlank ? (passed.get(first.key) ?? 0) : 0 });
+      if (!stretch.next) break;
+      const { old, current } = stretch.next;
+      if (old.key !== current.key) this.#addResizedRun(old, current, { label, repeat: 0 });
+      if (old.filler === undefined) label = old.text;
+      passed.set(old.key, (passed.get(old.key) ?? 0) + 1);
+    }
+  }
+
+  #addStretch(stretch: Stretch, context: Context): void {
+    const { old, current, next } = stretch;
+    const growth = widthOf(extentOf(current)) - widthOf(extentOf(old));
+    if (hasSameText(stretch)) {
+      return this.#findRestyles(extentOf(current), extentOf(current).start - extentOf(old).start);
+    }
+    const hasNextMoved = next?.old.start !== next?.current.start;
+    const gapFiller = hasNextMoved && old[0]?.isBlank && current[0] ? old[0].filler : PLAIN_BLANK;
+    if (next && [...old, ...current].every(({ filler }) => filler === gapFiller)) {
+      const word = next.current.filler ? charAt(this.#current.cells, next.current.start) : next.current.text;
+      const way = `${growth > 0 ? 'right' : 'left'} by ${Math.abs(growth)}`;
+      return this.#addText(next.old, next.current, context, (most) => `${quote(word, most)} moved ${way}`);
+    }
+    const isOneSided = old.length === 0 || current.length === 0;
+    const before = extentOf(isOneSided ? withoutSeparator(old) : old);
+    const after = extentOf(isOneSided ? withoutSeparator(current) : current);
+    const describe = (most: number | undefined): string => this.#describeText(before, after, most);
+    if (!isOneSided || hasNextMoved) return this.#addText(before, after, context, describe);
+    // Text has given way to blanks, or blanks to text, in the same cells.
+    const cells = old.length > 0 ? before : after;
+    this.#addText(cells, cells, context, describe);
+  }
+
+  #describeText(old: Extent, current: Extent, most: number | undefined): string {
+    if (widthOf(old) === 0) return `${describeCells(cellsIn(this.#current, current), most)} added`;
+    if (widthOf(current) === 0) return `${describeCells(cellsIn(this.#old, old), most)} removed`;
+    return describeReplacement(cellsIn(this.#old, old), cellsIn(this.#current, current), most);
+  }
+
+  #addResizedRun(old: Token, current: Token, context: Context): void {
+    const growth = widthOf(current) - widthOf(old);
+    const { start } = current;
+    const firstCell = { start, end: start + (charAt(this.#current.cells, start + 1) === '' ? 2 : 1) };
+    const way = `${growth > 0 ? 'grew' : 'shrank'} by ${Math.abs(growth)}`;
+    this.#addText(
+      old,
+      current,
+      context,
+      (most) => `a run of ${describeCells(cellsIn(this.#current, firstCell), most)} ${way}`,
+    );
+  }
+
+  #addText(
+    old: Extent,
+    current: Extent,
+    { label, repeat }: Context,
+    describe: (most: number | undefined) => string,
+  ): void {
+    const row = this.#current.number;
+    const place = spanOf(this.#current, widthOf(current) > 0 ? current : old);
+    this.changes.push({
+      before: widthOf(old) > 0 ? [spanOf(this.#old, old)] : [],
+      after: widthOf(current) > 0 ? [place] : [],
+      words(most) {
+        const what = describe(most);
+        const byLabel = label === undefined ? 'at the start of a row' : `after ${quote(label, most)}`;
+        const byRow = repeat === 0 ? `row ${row}` : `row ${row}, occurrence ${repeat + 1}`;
+        return { what, line: `${describeSpan(place)}: ${what}`, name: `row ${row}`, subjects: [byLabel, byRow] };
+      },
+    });
+  }
+
+  /** Each stretch of cells that went from one style to another. The same text stands `shift` cells further left in the old row. */
+  #findRestyles({ start, end }: Extent, shift: number): void {
+    const old = this.#old.cells;
+    const current = this.#current.cells;
+    const looksAt = (row: Row, col: number): string =>
+      (charAt(row, col) === ' ' ? blankLook(styleAt(row, col)) : styleAt(row, col)).words;
+    const isRestyled = (col: number): boolean => looksAt(old, col - shift) !== looksAt(current, col);
+    for (let col = start; col < end; col++) {
+      if (!isRestyled(col)) continue;
+      const from = styleAt(old, col - shift);
+      const to = styleAt(current, col);
+      let last = col;
+      for (let at = col; at < end && fitsStyle(old, at - shift, from) && fitsStyle(current, at, to); at++) {
+        if (isRestyled(at)) last = at;
+      }
+      this.#addRestyle({ start: col, end: last + 1 }, shift, from, to);
+      col = last;
+    }
+  }
+
+  #addRestyle(extent: Extent, shift: number, from: Style, to: Style): void {
+    const { cells, number: row } = this.#current;
+    const span = spanOf(this.#current, extent);
+    this.changes.push({
+      before: [{ ...span, row: this.#old.number, col: span.col - shift }],
+      after: [span],
+      words(most) {
+        const text = cells.chars.slice(extent.start, extent.end).join('');
+        const shown = (style: Style): Style => (/^ +$/.test(text) ? blankLook(style) : style);
+        const what = describeRestyle(shown(from), shown(to));
+        const subjects = [quote(text, most), describeSpan(span)];
+        // A phrase ends at a gap of two blanks or more, or with its row.
+        const endsAtGap = charAt(cells, extent.end) === ' ' && charAt(cells, extent.end + 1) === ' ';
+        if (endsAtGap && !/^ | $| {2}/.test(text)) subjects.push(`row ${row}, the phrase from col ${span.col}`);
+        const name = text.trim() === '' ? 'blanks' : quote(text, most);
+        return { what, line: `${describeSpan(span)} ${quote(text, most)}: ${what}`, name, subjects };
+      },
+    });
+  }
+}
+
+/** The changes from left to right. Both rows have the same length. */
+export function diffRows(old: NumberedRow, current: NumberedRow): Change[] {
+  const differ = new RowDiffer(old, current);
+  differ.run();
+  return differ.changes;
+}

@@ -1,0 +1,150 @@
+// All that differs between two screens or transcripts, for a failure and for a review alike.
+import { align, type Costs } from '../../support/align.js';
+import { itemAt } from '../../support/required.js';
+import { type Content, endingWords, mapRows, type PipedStream, rowsOf, sectionsOf } from '../cells/content.js';
+import { type Cursor, type Grid, padGrid, padRow, type Row, type Span } from '../cells/grid.js';
+import { withoutImages } from '../cells/images.js';
+import { trimLine } from '../cells/lines.js';
+import { cursorWords, isEmptyRow, lookOf, sameRow } from '../cells/look.js';
+import { type Change, changeOfWhole } from './change.js';
+import { diffImages } from './diff-images.js';
+import { diffRows } from './diff-rows.js';
+import { describeCells } from './wording.js';
+
+// Two edited rows are cheaper than an insertion and a removal, unless one of those is a blank row.
+const EDIT_COST = 2;
+// To fill a blank row or to empty one costs what a lone row does, or it would stand in for one that came or went.
+const FILL_COST = 3;
+const LONE_ROW_COST = 3;
+const LONE_BLANK_ROW_COST = 1;
+
+/** The rows of a screen or of one section, and the number of the first. */
+interface Part {
+  readonly rows: readonly Row[];
+  readonly top: number;
+  readonly stream: PipedStream | undefined;
+}
+
+function partsOf(content: Content): Part[] {
+  let next = 0;
+  return sectionsOf(content).map(({ stream, lines }) => {
+    const top = next + (stream ? 1 : 0);
+    next = top + lines.length;
+    return { rows: lines, top, stream };
+  });
+}
+
+function costsOf(oldRows: readonly Row[], rows: readonly Row[]): Costs {
+  const wasEmpty = oldRows.map(isEmptyRow);
+  const isEmpty = rows.map(isEmptyRow);
+  return {
+    change: (old, current) => (wasEmpty[old] || isEmpty[current] ? FILL_COST : EDIT_COST),
+    remove: (old) => (wasEmpty[old] ? LONE_BLANK_ROW_COST : LONE_ROW_COST),
+    insert: (current) => (isEmpty[current] ? LONE_BLANK_ROW_COST : LONE_ROW_COST),
+  };
+}
+
+/** It names the stream of a line, since that may only have moved to another. */
+function loneRow({ rows, top, stream }: Part, index: number, fate: 'inserted' | 'removed'): Change {
+  const cells = itemAt(rows, index);
+  const row = top + index;
+  const marks = [{ row, col: 0, width: Math.max(cells.chars.findLastIndex((char) => char !== ' ') + 1, 1) }];
+  return {
+    before: fate === 'removed' ? marks : [],
+    after: fate === 'inserted' ? marks : [],
+    words(most) {
+      const news = `${fate}${stream ? ` in ${stream}` : ''}: ${describeCells(trimLine(lookOf(cells)), most)}`;
+      return { what: `row ${news}`, line: `row ${row} ${news}`, name: `row ${row}`, subjects: [] };
+    },
+  };
+}
+
+/** A row on one side alone counts only up to that side's last row that is not empty. */
+function diffParts(before: Part, after: Part): Change[] {
+  const lastOldRow = before.rows.findLastIndex((row) => !isEmptyRow(row));
+  const lastRow = after.rows.findLastIndex((row) => !isEmptyRow(row));
+  const textsOf = ({ rows }: Part): string[] => rows.map(({ text }) => text);
+  const pairs = align(textsOf(before), textsOf(after), costsOf(before.rows, after.rows));
+  return pairs.flatMap(({ old = -1, current = -1 }) => {
+    const oldRow = before.rows[old];
+    const row = after.rows[current];
+    if (!oldRow) return current <= lastRow ? [loneRow(after, current, 'inserted')] : [];
+    if (!row) return old <= lastOldRow ? [loneRow(before, old, 'removed')] : [];
+    const oldCells = padRow(oldRow, row.chars.length);
+    const cells = padRow(row, oldRow.chars.length);
+    if (sameRow(oldCells, cells)) return [];
+    return diffRows({ cells: oldCells, number: before.top + old }, { cells, number: after.top + current });
+  });
+}
+
+function diffSections(before: Content, after: Content): Change[] {
+  const oldParts = partsOf(before);
+  const parts = partsOf(after);
+  const streams = new Set([...oldParts, ...parts].map(({ stream }) => stream));
+  return [...streams].flatMap((stream) => {
+    const old = oldParts.find((part) => part.stream === stream);
+    const current = parts.find((part) => part.stream === stream);
+    const none = { rows: [], top: 0, stream };
+    const changes = diffParts(old ?? none, current ?? none);
+    return old && current ? changes : [changeOfWhole(`section ${stream} ${old ? 'removed' : 'added'}`), ...changes];
+  });
+}
+
+function diffSetting(name: string, from: string, to: string): Change[] {
+  return from === to ? [] : [changeOfWhole(`${name} ${from} → ${to}`)];
+}
+
+function diffCursors(from: Cursor | undefined, to: Cursor | undefined): Change[] {
+  const oldWords = cursorWords(from) || 'left out';
+  const words = cursorWords(to) || 'left out';
+  const hasOnlyMoved = oldWords !== words && from?.visible && to?.visible && from.shape === to.shape;
+  if (!hasOnlyMoved) return diffSetting('cursor', oldWords, words);
+  const ways: string[] = [];
+  if (to.row !== from.row) ways.push(`${to.row > from.row ? 'down' : 'up'} by ${Math.abs(to.row - from.row)}`);
+  if (to.col !== from.col) ways.push(`${to.col > from.col ? 'right' : 'left'} by ${Math.abs(to.col - from.col)}`);
+  const what = `cursor moved ${ways.join(' and ')}`;
+  return [changeOfWhole(what, `${what} (${oldWords} → ${words})`)];
+}
+
+function spansWithin(grid: Grid, spans: readonly Span[]): Span[] {
+  return spans
+    .filter((span) => span.row < grid.rows.length && span.col < grid.cols)
+    .map((span) => ({ ...span, width: Math.min(span.width, grid.cols - span.col) }));
+}
+
+function diffScreens(first: Grid, second: Grid): Change[] {
+  const cols = Math.max(first.cols, second.cols);
+  const height = Math.max(first.rows.length, second.rows.length);
+  const cells = diffSections(padGrid(first, cols, height), padGrid(second, cols, height));
+  const sizeOf = (grid: Grid): string => `${grid.cols}x${grid.rows.length}`;
+  return [
+    ...diffSetting('size', sizeOf(first), sizeOf(second)),
+    ...diffSetting('widths', first.widths, second.widths),
+    ...cells.map((each) => ({
+      ...each,
+      before: spansWithin(first, each.before),
+      after: spansWithin(second, each.after),
+    })),
+    ...diffCursors(first.cursor, second.cursor),
+  ];
+}
+
+function diffText(before: Content, after: Content): Change[] {
+  if (before.kind === 'screen' && after.kind === 'screen') return diffScreens(before, after);
+  // One may be a screen, where a test has changed what it takes its golden of.
+  const endingOf = (content: Content): string =>
+    content.kind === 'screen' ? 'none (a screen)' : endingWords(content.ending);
+  return diffSetting('ending', endingOf(before), endingOf(after)).concat(diffSections(before, after));
+}
+
+/** The changes of the images, and then all others from the top down. */
+export function diff(before: Content, after: Content): Change[] {
+  const textOf = (content: Content): Content => mapRows(content, (rows) => rows.map(withoutImages));
+  return diffImages(rowsOf(before), rowsOf(after)).concat(diffText(textOf(before), textOf(after)));
+}
+
+/** A rough measure of how far two contents are apart. A change that has no cells, such as the cursor's, counts as one. */
+export function countChangedCells(before: Content, after: Content): number {
+  const widthOf = (change: Change): number => change.after.reduce((sum, { width }) => sum + width, 1);
+  return diff(before, after).reduce((sum, change) => sum + widthOf(change), 0);
+}
