@@ -49,3 +49,11 @@ test('a stub is no new executable, whose first run the system would hold up', as
   expect(lstatSync(first).isSymbolicLink()).toBe(true);
   expect(realpathSync(first)).toBe(realpathSync(second));
 });
+
+test.each(['PATH=${stub%tool} /usr/bin/env tool', 'ln -s "$stub" a; ln -s a b; ./b'])(
+  'a stub answers to: %s',
+  async (call) => {
+    const term = await run(`stub=$(command -v tool); ${call}`, { commands: { tool: () => 'stubbed\n' }, files: {} });
+    expect(term.transcript.text()).toBe('stubbed');
+  },
+);

@@ -26,7 +26,7 @@ function scannedScript(): string {
 /** Makes a folder with a command of each name, which calls the test at `address`. */
 export function writeStubs(folder: string, names: readonly string[], address: string): void {
   const { scansNewScripts } = platform();
-  const scriptFolder = scansNewScripts ? `${folder}.scripts` : folder;
+  const scriptFolder = scansNewScripts ? join(folder, '.scripts') : folder;
   for (const each of new Set([folder, scriptFolder])) mkdirSync(each);
   for (const name of names) {
     const mode = scansNewScripts ? 0o644 : 0o755;
