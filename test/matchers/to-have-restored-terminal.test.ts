@@ -40,7 +40,9 @@ test.runIf(hasLinuxPaths).each([
   ['-echo', 'echo switched off (stty echo)'],
   ['raw', 'line editing switched off'],
   ['-isig', 'Ctrl+C and Ctrl+Z switched off'],
-  ['intr undef', 'no key to interrupt with'],
+  ['intr undef', 'the key for intr set to <undef> (stty intr ^C)'],
+  ['erase x', 'the key for erase set to x (stty erase ^?)'],
+  ['tostop', 'background jobs stopped'],
   ['-icrnl', 'Enter not ending a line'],
   ['-onlcr', 'line feeds that do not return the cursor'],
 ])('it notices stty %s, even after close', async (setting, words) => {

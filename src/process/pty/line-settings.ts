@@ -11,11 +11,23 @@ const FAULTS: Readonly<Record<string, string>> = {
   '-echo': 'echo switched off (stty echo)',
   '-icanon': 'line editing switched off (stty icanon)',
   '-isig': 'Ctrl+C and Ctrl+Z switched off (stty isig)',
-  'intr=<undef>': 'no key to interrupt with (stty intr ^C)',
+  '-iexten': 'Ctrl+W and Ctrl+V switched off (stty iexten)',
+  '-echoe': 'Backspace not erasing (stty echoe)',
+  tostop: 'background jobs stopped as they print (stty -tostop)',
   '-icrnl': 'Enter not ending a line (stty icrnl)',
   igncr: 'Enter ignored (stty -igncr)',
   '-opost': 'output processing switched off (stty opost)',
   '-onlcr': 'line feeds that do not return the cursor (stty onlcr)',
+};
+
+const USUAL_KEYS: Readonly<Record<string, string>> = {
+  intr: '^C',
+  quit: '^\\',
+  susp: '^Z',
+  eof: '^D',
+  erase: '^?',
+  kill: '^U',
+  werase: '^W',
 };
 
 export function readLineSettings(terminalFd: number): LineSettings {
@@ -34,5 +46,10 @@ export function readLineSettings(terminalFd: number): LineSettings {
 
 /** The settings that leave a terminal hard to use, each with the command that puts it right. */
 export function faultsIn(words: ReadonlySet<string>): string[] {
-  return Object.entries(FAULTS).flatMap(([word, fault]) => (words.has(word) ? [fault] : []));
+  const flags = Object.entries(FAULTS).flatMap(([word, fault]) => (words.has(word) ? [fault] : []));
+  const keys = Object.entries(USUAL_KEYS).flatMap(([name, usual]) => {
+    const key = [...words].find((word) => word.startsWith(`${name}=`))?.slice(name.length + 1) ?? usual;
+    return key === usual ? [] : [`the key for ${name} set to ${key} (stty ${name} ${usual})`];
+  });
+  return [...flags, ...keys];
 }
