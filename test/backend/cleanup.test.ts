@@ -184,6 +184,7 @@ test('in a worker thread, terminals leave no warning and close no descriptor twi
       } else {
         const { runCommand } = await import('ttysnap');
         for (let count = 0; count < 3; count++) await (await runCommand('true')).close();
+        await runCommand('true', ['x'.repeat(3_000_000)]).catch(() => {});
         parentPort.on('message', () => {}).postMessage('done');
       }`,
   });

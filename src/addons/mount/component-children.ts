@@ -45,9 +45,8 @@ export class ComponentChildren {
 
   async end(): Promise<void> {
     if (!this.#hasHadChild) return;
-    const keeper = this.#keeper?.wasKilled ? undefined : this.#keeper;
-    await hangUpAll(keeper ?? new UnkeptProcesses(this.#tag, () => [...this.#pids]));
-    keeper?.quit();
+    await hangUpAll(this.#keeper ?? new UnkeptProcesses(this.#tag, () => [...this.#pids]));
+    this.#keeper?.quit();
   }
 
   #startKeeper(): void {

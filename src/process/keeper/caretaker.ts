@@ -10,7 +10,7 @@ import { dismissLater } from './idle-keepers.js';
 import { Keeper } from './keeper.js';
 import { findPerl } from './perl.js';
 
-type Caretaker = Pick<Keeper, 'watch' | 'unwatch' | 'quit'>;
+type Caretaker = Pick<Keeper, 'watch' | 'unwatch' | 'quit' | 'wasKilled'>;
 
 interface State {
   caretaker?: Caretaker | undefined;
@@ -35,6 +35,9 @@ function startUnderNode(): Caretaker {
     watch: (_kind, folder) => void pipe.write(toLine({ folder, isGuarded: true })),
     unwatch: (_kind, folder) => void pipe.write(toLine({ folder, isGuarded: false })),
     quit: () => void pipe.end(),
+    get wasKilled() {
+      return pipe.destroyed;
+    },
   };
 }
 
@@ -47,7 +50,10 @@ function startCaretaker(): Caretaker | undefined {
 
 /** The caretaker starts first, so that the new folder is unguarded for microseconds only. */
 export function makeGuardedFolder(make: () => string): string {
-  state.caretaker ??= startCaretaker();
+  if (!state.caretaker || state.caretaker.wasKilled) {
+    state.caretaker = startCaretaker();
+    for (const earlier of state.folders) state.caretaker?.watch('folder', earlier);
+  }
   const folder = make();
   state.cancelDismissal?.();
   state.folders.add(folder);

@@ -85,12 +85,13 @@ sub open_terminal {
     my ($size, $settings) = @_;
     control(\*STDIN, $_, "\0" x 256) for fields_of($system{unlock});
     my $name = control(\*STDIN, $system{getName}, "\0" x 256);
-    $device = $^O eq 'linux' ? '/dev/pts/' . unpack('I', $name) : unpack('Z*', $name);
+    my $path = $^O eq 'linux' ? '/dev/pts/' . unpack('I', $name) : unpack('Z*', $name);
+    open $terminal, '+<', $path or die "$path cannot be opened: $!\n";
+    ioctl $terminal, $system{takeTerminal}, 0 or die "$path cannot become a controlling terminal: $!\n";
+    $device = $path;    # Only now is it certain that no other terminal gets this name.
     # Node makes a descriptor block as it passes it on, and shares that flag with us.
-    fcntl STDIN, $F_SETFL, 0 + $system{nonBlocking};
+    fcntl STDIN, $F_SETFL, 0 + $system{nonBlocking} or die "its terminal cannot be made non-blocking: $!\n";
     open STDIN, '<', '/dev/null';
-    open $terminal, '+<', $device or die "$device cannot be opened: $!\n";
-    ioctl $terminal, $system{takeTerminal}, 0 or die "$device cannot become a controlling terminal: $!\n";
     control($terminal, $system{setSize},     $size);
     control($terminal, $system{setSettings}, $settings);
     $first_settings = line_settings();
@@ -234,10 +235,21 @@ sub table_from_ps {
     return @table;
 }
 
+# A table that lacks this process has failed, as when no process can be made for a moment.
+sub other_processes {
+    for (1 .. 20) {
+        my @table = $system{psFlags} ? table_from_ps() : table_from_proc();
+        my @others = grep { $_->{pid} != $$ } @table;
+        return @others if @others < @table;
+        readable(0.025);
+    }
+    return;
+}
+
 # An orphan cannot be found through its parent again, so each process is remembered by its pid and its start time.
 sub search_table {
     return unless $tag;    # Every process would seem to have an empty one.
-    my @table = grep { $_->{pid} != $$ } $system{psFlags} ? table_from_ps() : table_from_proc();
+    my @table = other_processes();
     my @found = grep {
         $_->{is_marked} || $watched{process}{ $_->{pid} } || ($known{ $_->{pid} } // '') eq $_->{started}
     } @table;
@@ -286,7 +298,7 @@ my %orders = (
     'start'      => sub { eval { start(@_); 1 } or report('failed', $@) },
     'watch'      => sub { my ($kind, $name) = @_; $watched{$kind}{$name} = 1 },
     'unwatch'    => sub { my ($kind, $name) = @_; delete $watched{$kind}{$name} },
-    'flush'      => sub { flush_outputs(); report('answer') },
+    'flush'      => sub { flush_outputs(); report('answer', keys %outputs) },
     'drop pipes' => sub { %outputs = () },
     'list'       => sub { report_members(members()) },
     'hang up'    => sub { report_members(hang_up()) },

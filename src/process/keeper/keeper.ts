@@ -1,8 +1,9 @@
 // Our side of keeper.pl: it gives the orders, and reads the reports.
 import { AsyncResource } from 'node:async_hooks';
-import { spawn } from 'node:child_process';
+import { type ChildProcess, spawn } from 'node:child_process';
 import type { Socket } from 'node:net';
 import type { PipedStream } from '../../screen/cells/content.js';
+import { resolvesWithin } from '../../support/clock.js';
 import { deferred } from '../../support/deferred.js';
 import type { ExitStatus } from '../../support/exit-status.js';
 import { packageFile } from '../../support/package.js';
@@ -44,6 +45,8 @@ export type Watched = 'folder' | 'process';
 
 const CHANNEL_FD = 3;
 const INPUT_FD = 4;
+/** A keeper that is this late may have been stopped by a signal. */
+const LATE_ANSWER_MS = 500;
 
 function statusOf(waitStatus: number): ExitStatus {
   const signal = waitStatus & 0x7f;
@@ -59,7 +62,8 @@ function membersIn(fields: readonly string[]): Member[] {
  * It keeps this process alive only while its job runs or an answer is due.
  */
 export class Keeper implements Processes {
-  readonly #pid: number;
+  readonly #perl: string;
+  readonly #child: ChildProcess;
   readonly #channel: Socket | undefined;
   readonly #input: Socket | undefined;
   /** The keeper answers in the order of the questions. */
@@ -68,6 +72,9 @@ export class Keeper implements Processes {
   #job: Job | undefined;
   /** A keeper may be older than the test whose program it runs. */
   #contextOfJob: AsyncResource | undefined;
+  #tag: string = '';
+  /** It finds the processes by their tag, once this keeper has been killed. */
+  #successor: Keeper | undefined;
   #isAlone: boolean = false;
   #hasGone: boolean = false;
   #wasKilled: boolean = false;
@@ -81,7 +88,8 @@ export class Keeper implements Processes {
       stdio: [master ?? 'ignore', 'ignore', 'ignore', 'pipe', master === undefined ? 'ignore' : 'pipe'],
     });
     child.on('error', (error) => this.#noteGone(error)).unref();
-    this.#pid = child.pid ?? 0;
+    this.#perl = perl;
+    this.#child = child;
     if (child.pid === undefined) return;
     const receive = decoding((fields) => this.#receive(fields));
     this.#channel = (child.stdio[CHANNEL_FD] as Socket).on('error', () => {}).unref();
@@ -102,6 +110,7 @@ export class Keeper implements Processes {
 
   /** Gives it the tag that marks its processes. Without a job, this comes before any question. */
   setUp(tag: string): void {
+    this.#tag = tag;
     this.#order('set up', tag, ...factsForKeeper());
   }
 
@@ -131,9 +140,9 @@ export class Keeper implements Processes {
     this.#order('unwatch', kind, name);
   }
 
-  /** Resolves once all that has been written to the pipes so far has been handed over. */
-  async flushPipes(): Promise<void> {
-    await this.#ask('flush');
+  /** Hands over all that has been written to the pipes so far. Tells whether a process still has one of them open. */
+  async flushPipes(): Promise<boolean> {
+    return (await this.#ask('flush')).length > 0;
   }
 
   /** Whoever writes to them from now on gets SIGPIPE. */
@@ -143,19 +152,20 @@ export class Keeper implements Processes {
   }
 
   async list(): Promise<Member[]> {
-    return membersIn(await this.#ask('list'));
+    return this.#askForMembers('list');
   }
 
   async hangUp(): Promise<Member[]> {
-    return membersIn(await this.#ask('hang up'));
+    return this.#askForMembers('hang up');
   }
 
   async kill(): Promise<Member[]> {
-    return membersIn(await this.#ask('kill'));
+    return this.#askForMembers('kill');
   }
 
   /** Lets the keeper go. It ends and removes nothing. */
   quit(): void {
+    this.#successor?.quit();
     this.#order('quit');
     this.#runningJob = undefined;
     this.#noteGone();
@@ -170,13 +180,24 @@ export class Keeper implements Processes {
     if (!this.#hasGone) this.#channel?.write(encode(fields));
   }
 
-  #ask(question: string): Promise<string[]> | string[] {
+  async #ask(question: string): Promise<string[]> {
     if (this.#hasGone || this.#isAlone) return [];
     const answer = deferred<string[]>();
     this.#questions.push(answer.resolve);
     this.#order(question);
     this.#holdProcessIfNeeded();
+    while (!(await resolvesWithin(answer.promise, LATE_ANSWER_MS))) this.#child.kill('SIGCONT');
     return answer.promise;
+  }
+
+  async #askForMembers(question: string): Promise<Member[]> {
+    const answer = await this.#ask(question);
+    if (!this.#wasKilled) return membersIn(answer);
+    if (!this.#successor) {
+      this.#successor = new Keeper(this.#perl);
+      this.#successor.setUp(this.#tag);
+    }
+    return membersIn(await this.#successor.#ask(question));
   }
 
   #holdProcessIfNeeded(): void {
@@ -191,7 +212,12 @@ export class Keeper implements Processes {
     const [first = '', second = '', third] = words;
     if (kind === 'answer') this.#questions.shift()?.(words);
     if (kind === 'started') {
-      this.#runningJob?.onStart({ keeperPid: this.#pid, pid: Number(first), device: second, adopts: third === '1' });
+      this.#runningJob?.onStart({
+        keeperPid: required(this.#child.pid),
+        pid: Number(first),
+        device: second,
+        adopts: third === '1',
+      });
     }
     if (kind === 'failed') this.#takeJob()?.onFailure(new Error(`${first.trim()}.`));
     if (kind === 'exited') {

@@ -1,7 +1,8 @@
 // A new PTY with its keeper. When spawns follow each other closely, the next is made while the last program boots.
-import { closeSync, constants, openSync } from 'node:fs';
+import { constants, openSync } from 'node:fs';
 import { open } from 'node:fs/promises';
 import { getPriority } from 'node:os';
+import { ReadStream } from 'node:tty';
 import { isMainThread } from 'node:worker_threads';
 import { now } from '../../support/clock.js';
 import { platform } from '../../support/platform.js';
@@ -40,11 +41,16 @@ async function openUntracked(): Promise<number> {
   return fd;
 }
 
+/** A stream closes it, since a worker thread warns when `closeSync` gets a descriptor that it does not track. */
+export function closeMaster(master: number): void {
+  new ReadStream(master).destroy();
+}
+
 function withKeeper(perl: string, master: number): NewTerminal {
   try {
     return { master, keeper: new Keeper(perl, master) };
   } catch (error) {
-    closeSync(master);
+    closeMaster(master);
     throw error;
   }
 }
@@ -65,7 +71,7 @@ function takeSpare(): Spare | undefined {
 function dismissSpareTerminal(): void {
   const spare = takeSpare();
   spare?.keeper.quit();
-  if (spare) closeSync(spare.master);
+  if (spare) closeMaster(spare.master);
 }
 
 export function openTerminal(perl: string): NewTerminal | Promise<NewTerminal> {
