@@ -72,6 +72,8 @@ export interface Backend {
   readonly hasPendingWork?: boolean;
   /** Only a program with `commands` has this. */
   readonly stubs?: StubActivity | undefined;
+  /** Why some of the program's output is missing, if it is. */
+  readonly outputLoss?: string | undefined;
   /** The variables that the program was given. */
   readonly env: Readonly<Record<string, string | undefined>>;
   /** Whether a process that the program started at that time or later is still running. The time may be rounded. */

@@ -47,7 +47,8 @@ class OutputSinceKey {
   #around(frame: Screen): Screen {
     this.#catchUp();
     const readings = this.#pipes.map((pipe) => pipe.read());
-    const loss = this.#scrollbackLoss ?? readings.find((reading) => reading.loss)?.loss;
+    const loss =
+      this.#scrollbackLoss ?? readings.find((reading) => reading.loss)?.loss ?? this.#session.backend.outputLoss;
     const piped = readableLines(readings.flatMap(({ lines }) => lines));
     if (!loss && this.#scrolled.length + piped.length === 0) return frame;
     const rows = this.#scrolled.concat(withoutBlankEnd(frame.grid.rows), piped);

@@ -84,7 +84,7 @@ export class TranscriptSource implements Subject {
     };
     const readings = [own, ...sections];
     const losses = {
-      text: readings.find(({ loss }) => loss)?.loss,
+      text: readings.find(({ loss }) => loss)?.loss ?? this.session.backend.outputLoss,
       links: readings.some((each) => each.hasForgottenLinks && each.lines.some(hasLink)) ? FORGOTTEN_LINKS : undefined,
     };
     return new Screen({ ...frame.state, content, losses });

@@ -69,16 +69,34 @@ describe('a helper outlives its program', () => {
     }
   });
 
-  test.each(['sleep 600', 'while sleep 0.01; do echo x; done'])(
-    'but "%s" does not hold up the exit for ever',
-    async (helper) => {
-      const term = await run(`(${helper}) & echo $! >pid`, { files: {} });
-      const pid = Number(term.files().pid);
-      expect(isRunning(pid)).toBe(true);
-      await term.close();
-      expect(isRunning(pid)).toBe(false);
-    },
-  );
+  test.each([
+    ['sleeps first', 'exec > >(sleep 0.3; cat); echo one; echo two', {}],
+    ['has a session of its own', '(set -m; (sleep 0.3; echo two) &); echo one', { stdout: 'pipe' } as const],
+    [
+      'works for more than a second',
+      'exec > >(read a; echo $a; sleep 0.7; printf t; sleep 0.7; echo wo); echo one',
+      {},
+    ],
+  ])('and its output arrives if it %s', async (_, script, options) => {
+    expect((await runCommand('bash', ['-c', script], options)).transcript.text()).toBe('one\ntwo');
+  });
+
+  test('and is not taken for idle while it waits for room in a pipe', async () => {
+    const writer = `"${process.execPath}" -e 'process.stdout.write("x".repeat(3_000_000))'`;
+    const term = await run(`${writer} &`, { stdout: 'pipe' });
+    expect(term.stdout.bytes()).toHaveLength(3_000_000);
+  });
+
+  test('but one that sleeps on does not hold up the exit', async () => {
+    const term = await run('sleep 600 & echo $!');
+    await expect(term).not.toContainText('never');
+    expect(isRunning(Number(term.transcript.text()))).toBe(true);
+  });
+
+  test('but one that prints on is cut off, and nothing then counts as absent', async () => {
+    const term = await run('while sleep 0.01; do echo x; done &');
+    await expect(expect(term).not.toContainText('never')).rejects.toThrow('was still printing 3 s after the exit');
+  });
 });
 
 test.each<[string, object]>([
@@ -136,6 +154,21 @@ test('a program whose keeper is killed is ended, and the test is told', async ()
   const error = await errorOf(() => term.waitFor('never'));
   expect(error.message).toContain('The process that keeps its terminal was killed.');
   await until(() => !isRunning(term.pid));
+});
+
+test('close gets its answers from a keeper that was stopped', async () => {
+  const term = await sh('read x; kill -STOP $PPID; echo stopped; read x');
+  await term.submit();
+  await term.waitFor('stopped');
+  await term.close();
+  expect(isRunning(term.pid)).toBe(false);
+});
+
+test.runIf(hasLinuxPaths)('close ends a daemon although that kills the keeper meanwhile', async ({ skip }) => {
+  need(skip, 'setsid');
+  const term = await run(`setsid sh -c 'trap "kill -KILL $0" HUP; echo $$; while :; do sleep 600; done' $PPID &`);
+  await term.close();
+  expect(isRunning(Number(term.screen().row(0)))).toBe(false);
 });
 
 test('a program that has ended and left nothing needs no keeper', async () => {

@@ -29,7 +29,7 @@ export interface MainProgram {
   readonly exit: Promise<void>;
   hasEnded(): boolean;
   /** Whether it is proven that none of the processes will run within that time. */
-  sleepsFor(ms: number): boolean;
+  sleepsFor(ms: number): Promise<boolean>;
   /** Closes the terminal. Tells whether it was open. */
   disconnect(): boolean;
 }
@@ -46,10 +46,10 @@ export function sendSignal(pid: number, signal: NodeJS.Signals): void {
 async function untilGone(
   step: (round: number) => Promise<Member[]>,
   main: MainProgram | undefined,
-  givesUp: () => boolean,
+  givesUp: () => unknown,
 ): Promise<boolean> {
   for (let round = 0; (await step(round)).length > 0; round++) {
-    if (round > 0 && givesUp()) return false;
+    if (round > 0 && (await givesUp())) return false;
     if (round === 0 && main) await resolvesWithin(main.exit, FIRST_LOOK_MS);
     else await delay(Math.min(2 ** round, LONGEST_GAP_MS));
   }
@@ -71,7 +71,7 @@ export async function hangUpAll(processes: Processes, main?: MainProgram): Promi
   const step = (round: number): Promise<Member[]> =>
     round > 0 && main?.hasEnded() === false ? processes.list() : processes.hangUp();
   const graceEnd = now() + HANG_UP_GRACE_MS;
-  if (await untilGone(step, main, () => now() >= graceEnd || main?.sleepsFor(graceEnd - now()) === true)) return;
+  if (await untilGone(step, main, () => now() >= graceEnd || main?.sleepsFor(graceEnd - now()))) return;
 
   const deadline = main?.disconnect() ? Math.max(graceEnd, now() + DEAD_TERMINAL_GRACE_MS) : graceEnd;
   if (now() < deadline && (await untilGone(step, main, () => now() >= deadline))) return;

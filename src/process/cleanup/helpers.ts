@@ -1,26 +1,33 @@
+// What a program has left behind may still pass on its output, as a `tee` does.
 import { delay, now } from '../../support/clock.js';
 import type { Activity } from '../activity-probe.js';
 
-/** A helper that has printed nothing for this long, and is not seen to work, is taken for one that stays. */
-const QUIET_MS = 150;
-const LONGEST_WAIT_MS = 1000;
+/** A helper that has neither printed nor worked for this long is taken for one that stays. */
+const QUIET_MS = 1000;
+const LONGEST_WAIT_MS = 3000;
 const LONGEST_GAP_MS = 16;
 
-/** The processes that a program has left behind. */
+export const STILL_PRINTING: string =
+  `A process that the program had left behind was still printing ${LONGEST_WAIT_MS / 1000} s after the exit, so the output is not whole. ` +
+  'Have the program wait for that process, or send its output elsewhere.';
+
 export interface Helpers {
-  areGone(): boolean;
+  areThere(): Promise<boolean>;
   lastOutputAt(): number;
-  stateWithin(horizonMs: number): Activity['state'];
+  stateWithin(horizonMs: number): Promise<Activity['state']>;
 }
 
-/** Lets the helpers of a program that has ended, such as a `tee`, pass on what it wrote. */
-export async function untilHelpersRest(helpers: Helpers): Promise<void> {
+/** Waits for the helpers of a program that has ended. */
+export async function untilHelpersRest(helpers: Helpers): Promise<'whole' | 'cut short'> {
   const startedAt = now();
   let workedAt = startedAt;
-  for (let gapMs = 1; !helpers.areGone() && now() - startedAt < LONGEST_WAIT_MS; gapMs *= 2) {
-    const state = helpers.stateWithin(QUIET_MS);
+  for (let gapMs = 1; await helpers.areThere(); gapMs *= 2) {
+    const state = await helpers.stateWithin(QUIET_MS);
     if (state === 'busy') workedAt = now();
-    if (state === 'idle' || now() - Math.max(workedAt, helpers.lastOutputAt()) >= QUIET_MS) return;
+    const isPrinting = now() - helpers.lastOutputAt() < QUIET_MS;
+    if (state === 'idle' || (!isPrinting && now() - workedAt >= QUIET_MS)) break;
+    if (now() - startedAt >= LONGEST_WAIT_MS) return isPrinting ? 'cut short' : 'whole';
     await delay(Math.min(gapMs, LONGEST_GAP_MS));
   }
+  return 'whole';
 }

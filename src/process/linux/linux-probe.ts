@@ -5,7 +5,8 @@ import type { ThreadWatcher } from './thread-watcher.js';
 export interface Traffic {
   readonly queuedBytes: number;
   hasUnreadInput(): Promise<boolean>;
-  flushPipes(): Promise<void> | undefined;
+  /** Tells whether output was on its way. */
+  flushPipes(): Promise<boolean>;
 }
 
 /** Puts together what Linux tells of a program: whether its terminal holds input, and what its threads do. */
@@ -29,10 +30,10 @@ export class LinuxProbe implements ActivityProbe {
   async sample(horizonMs?: number): Promise<Activity> {
     const hasUnreadInput = horizonMs !== undefined && (await this.hasUnreadInput());
     const { state, reason } = this.#threads.sample(hasUnreadInput ? undefined : horizonMs);
-    // A program that rests may have left its last words with the keeper.
-    if (state !== 'busy') await this.#traffic.flushPipes();
+    // A thread that waits for room in a pipe looks asleep, until the keeper has emptied that pipe.
+    const wasPrinting = state !== 'busy' && (await this.#traffic.flushPipes());
     return {
-      state,
+      state: wasPrinting ? 'busy' : state,
       cpuMs: this.#threads.cpuMs,
       reason: hasUnreadInput ? 'The program has not read its input.' : reason,
     };

@@ -75,6 +75,12 @@ export function listIds(path: string): number[] {
   }
 }
 
+/** Whether a process has a file open. One whose descriptors cannot be listed may have. */
+export function hasOpen(pid: number, path: string): boolean {
+  const descriptors = listIds(`/proc/${pid}/fd`);
+  return descriptors.length === 0 || descriptors.some((fd) => readLink(`/proc/${pid}/fd/${fd}`) === path);
+}
+
 /** It misses a process that changes its parent meanwhile. */
 export function descendantsOf(pid: number): number[] {
   const lists = listIds(`/proc/${pid}/task`).map((id) => readWhole(`/proc/${pid}/task/${id}/children`));

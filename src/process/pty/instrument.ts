@@ -4,7 +4,7 @@ import type { ActivityProbe } from '../activity-probe.js';
 export interface InstrumentedTerminal {
   readonly probe: ActivityProbe | undefined;
   flushOutput(): void;
-  flushPipes(): Promise<void> | undefined;
+  flushPipes(): Promise<unknown> | undefined;
 }
 
 /** Something that works inside a program on a PTY, such as the preload of `spawnNode`. */

@@ -6,14 +6,14 @@ import type { ExitStatus } from '../../support/exit-status.js';
 import { platform } from '../../support/platform.js';
 import { quote, visible } from '../../support/text.js';
 import { uniqueName } from '../../support/unique.js';
+import type { Activity } from '../activity-probe.js';
 import type { Backend, BackendIo, BackendListener, BackendProcess } from '../backend.js';
 import { hangUpAll, KILL_TIMEOUT_MS, killAll, type MainProgram, sendSignal } from '../cleanup/cleanup.js';
-import { untilHelpersRest } from '../cleanup/helpers.js';
+import { STILL_PRINTING, untilHelpersRest } from '../cleanup/helpers.js';
 import { latestStartOf } from '../cleanup/start-times.js';
 import type { Guard, GuardMaker, StubActivity } from '../commands.js';
 import { LinuxProbe } from '../linux/linux-probe.js';
 import { isRunning, LinuxProcessTree } from '../linux/linux-process-tree.js';
-import { canSignal } from '../linux/proc.js';
 import { ThreadWatcher } from '../linux/thread-watcher.js';
 import { locateCommand, resolveCwd } from '../surroundings/command.js';
 import { buildEnvironment, ciVariableIn, type EnvironmentOptions } from '../surroundings/environment.js';
@@ -39,8 +39,8 @@ export interface PtyBackendOptions extends Omit<EnvironmentOptions, 'home' | 'cw
 interface Started {
   readonly pty: Pty;
   readonly probe?: LinuxProbe;
-  /** Watches what the program has left behind. */
-  readonly leftThreads?: ThreadWatcher | undefined;
+  /** It goes on once the program itself has gone, and takes no account of unread input. */
+  readonly probeOfAll?: LinuxProbe;
 }
 
 function spawnFailure(command: string, cause: unknown): TtysnapError {
@@ -56,19 +56,21 @@ export class PtyBackend implements Backend, BackendIo, BackendProcess {
   readonly folders: Folders;
   readonly probe: LinuxProbe | undefined;
   readonly started: Promise<void> | undefined;
+  outputLoss: string | undefined;
   readonly #guard: Guard | undefined;
   readonly #instrument: Instrument;
   readonly #deliver: (bytes: Buffer) => void;
   readonly #jitterSeed: string | undefined = process.env.TTYSNAP_JITTER || undefined;
   readonly #tag: string = `_${uniqueName()}`;
   readonly #pty: Pty;
-  readonly #leftThreads: ThreadWatcher | undefined;
+  readonly #probeOfAll: LinuxProbe | undefined;
   readonly #jitter: Jitter | undefined;
   readonly #exit = deferred<void>();
   #listener: BackendListener | undefined;
   #startedAt: number = now();
   #lastOutputAt: number = 0;
   #isClosing: boolean = false;
+  #isEnding: boolean = false;
   #wasHungUp: boolean = false;
 
   constructor(options: PtyBackendOptions, folders: Folders, instrument: Instrument = NO_INSTRUMENT) {
@@ -88,7 +90,7 @@ export class PtyBackend implements Backend, BackendIo, BackendProcess {
       this.env = env;
       const file = locateCommand(options.command, cwd, env);
       const command = platform().isWindows ? file : options.command;
-      const { pty, probe, leftThreads } = this.#start({
+      const { pty, probe, probeOfAll } = this.#start({
         ...options,
         command,
         args,
@@ -100,12 +102,12 @@ export class PtyBackend implements Backend, BackendIo, BackendProcess {
         onPipedData: (stream, bytes) => this.#receivePiped(stream, bytes),
         onError: (error) => this.#listener?.onTestError(error),
         onExit: (status) => this.#finish(status),
-        untilHelpersRest: () => this.#untilHelpersRest(),
+        untilHelpersRest: (hasHelpers) => this.#untilHelpersRest(hasHelpers),
         wantsSettings: () => !this.#wasHungUp,
       });
       this.#pty = pty;
       this.probe = probe;
-      this.#leftThreads = leftThreads;
+      this.#probeOfAll = probeOfAll;
       this.#deliver = instrument.attach(this, (bytes) => this.#listener?.onOutput(bytes));
       this.started = pty.started?.then(
         () => this.#noteStart(),
@@ -167,7 +169,7 @@ export class PtyBackend implements Backend, BackendIo, BackendProcess {
     this.#jitter?.flush();
   }
 
-  flushPipes(): Promise<void> | undefined {
+  flushPipes(): Promise<boolean> | undefined {
     return this.#pty.flushPipes?.();
   }
 
@@ -235,19 +237,29 @@ export class PtyBackend implements Backend, BackendIo, BackendProcess {
     const tree = new LinuxProcessTree();
     const pty = new UnixPty(options, tree);
     const probe = new LinuxProbe(pty, new ThreadWatcher(tree, pty, { needsProgram: true }));
-    return { pty, probe, leftThreads: new ThreadWatcher(tree, pty, { needsProgram: false }) };
+    const outputOnly = { queuedBytes: 0, hasUnreadInput: async () => false, flushPipes: () => pty.flushPipes() };
+    return {
+      pty,
+      probe,
+      probeOfAll: new LinuxProbe(outputOnly, new ThreadWatcher(tree, pty, { needsProgram: false })),
+    };
   }
 
   #noteStart(): void {
     this.#startedAt = now();
   }
 
-  #untilHelpersRest(): Promise<void> {
-    return untilHelpersRest({
-      areGone: () => this.#isClosing || !canSignal(-this.pid),
+  async #stateOfAll(horizonMs: number): Promise<Activity['state']> {
+    return (await this.#probeOfAll?.sample(horizonMs))?.state ?? 'unknown';
+  }
+
+  async #untilHelpersRest(hasHelpers: () => Promise<boolean>): Promise<void> {
+    const output = await untilHelpersRest({
+      areThere: async () => !this.#isEnding && hasHelpers(),
       lastOutputAt: () => this.#lastOutputAt,
-      stateWithin: (horizonMs) => this.#leftThreads?.sample(horizonMs).state ?? 'unknown',
+      stateWithin: (horizonMs) => this.#stateOfAll(horizonMs),
     });
+    if (output === 'cut short') this.outputLoss = STILL_PRINTING;
   }
 
   #receivePiped(stream: PipedStream, bytes: Buffer): void {
@@ -276,16 +288,17 @@ export class PtyBackend implements Backend, BackendIo, BackendProcess {
   }
 
   async #end(endAll: typeof killAll): Promise<void> {
+    this.#isEnding = true;
     // A failure to start is for the caller of the spawn to report.
     if (this.started) await this.started.catch(() => {});
     const main: MainProgram = {
       exit: this.#exit.promise,
       hasEnded: () => this.#pty.hasEnded,
-      sleepsFor: (ms) => this.#leftThreads?.sample(ms).state === 'idle',
+      sleepsFor: async (ms) => (await this.#stateOfAll(ms)) === 'idle',
       disconnect: () => this.#disconnect(),
     };
     await endAll(this.#pty.processes, main);
-    this.#leftThreads?.release();
+    this.#probeOfAll?.release();
     if (await resolvesWithin(main.exit, KILL_TIMEOUT_MS)) return;
     throw new TtysnapError(
       'WAIT_TIMEOUT',

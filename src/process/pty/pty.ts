@@ -23,7 +23,7 @@ export interface PtyOptions extends PipeOptions {
   /** Asked at exit: whether anybody can still want `settingsAtExit`, which takes a few milliseconds to read. */
   readonly wantsSettings: () => boolean;
   /** Called once the program has ended, if it may have left a process. Its terminal is read until this resolves. */
-  readonly untilHelpersRest: () => Promise<void>;
+  readonly untilHelpersRest: (hasHelpers: () => Promise<boolean>) => Promise<void>;
   /** Called once, after the last output. */
   readonly onExit: (status: ExitStatus) => void;
 }
@@ -48,8 +48,8 @@ export interface Pty {
   resize(cols: number, rows: number): void;
   /** Delivers the terminal's output that is ready, without waiting. */
   flushOutput(): void;
-  /** Delivers all that has been written to pipes so far, if there are any. */
-  flushPipes?(): Promise<void> | undefined;
+  /** Delivers all that has been written to pipes so far. Tells whether that was anything. */
+  flushPipes?(): Promise<boolean>;
   /** Makes the terminal go dead, as when its window is closed. Tells whether it was open. */
   disconnect?(): boolean;
   /** Called once, after its processes have been ended. */

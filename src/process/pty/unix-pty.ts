@@ -1,16 +1,16 @@
-import { closeSync } from 'node:fs';
 import { deferred } from '../../support/deferred.js';
 import type { ExitStatus } from '../../support/exit-status.js';
+import { platform } from '../../support/platform.js';
 import { required } from '../../support/required.js';
 import { type Processes, sendSignal } from '../cleanup/cleanup.js';
 import { UnkeptProcesses } from '../cleanup/unkept-processes.js';
 import type { Keeper, Start } from '../keeper/keeper.js';
 import { findPerl, NO_PERL } from '../keeper/perl.js';
 import type { LinuxProcessTree } from '../linux/linux-process-tree.js';
-import { canSignal } from '../linux/proc.js';
+import { canSignal, hasOpen } from '../linux/proc.js';
 import type { LineSettings } from './line-settings.js';
 import { Master } from './master.js';
-import { openTerminal, prepareNextTerminal } from './new-terminal.js';
+import { closeMaster, openTerminal, prepareNextTerminal } from './new-terminal.js';
 import { pipedStreamsOf } from './pipes.js';
 import type { Pty, PtyOptions } from './pty.js';
 
@@ -27,11 +27,11 @@ export class UnixPty implements Pty {
   readonly #options: PtyOptions;
   readonly #tree: LinuxProcessTree | undefined;
   #keeper: Keeper | undefined;
-  #unkept: Processes | undefined;
   /** The master's descriptor, until the keeper has set the terminal up. */
   #newFd: number | undefined;
   #master: Master | undefined;
-  #hasOpenPipes: boolean;
+  #readsPipes: boolean;
+  #pipedBytes: number = 0;
 
   /** `tree` is told of the program as it starts. */
   constructor(options: PtyOptions, tree: LinuxProcessTree | undefined) {
@@ -39,15 +39,13 @@ export class UnixPty implements Pty {
     if (perl === undefined) throw new Error(NO_PERL);
     this.#options = options;
     this.#tree = tree;
-    this.#hasOpenPipes = pipedStreamsOf(options).length > 0;
+    this.#readsPipes = pipedStreamsOf(options).length > 0;
     this.#startKeeper(perl).catch((error: Error) => this.#fail(error));
   }
 
-  /** Once a keeper has been killed, its processes can still be found by their tag. */
+  /** Without a keeper, nothing has been started. */
   get processes(): Processes {
-    if (this.#keeper && !this.#keeper.wasKilled) return this.#keeper;
-    this.#unkept ??= new UnkeptProcesses(this.#options.tag, () => []);
-    return this.#unkept;
+    return this.#keeper ?? new UnkeptProcesses(this.#options.tag, () => []);
   }
 
   get isProgramAlone(): boolean {
@@ -78,8 +76,17 @@ export class UnixPty implements Pty {
     this.#master?.read();
   }
 
-  flushPipes(): Promise<void> | undefined {
-    return this.#hasOpenPipes ? this.#keeper?.flushPipes() : undefined;
+  async flushPipes(): Promise<boolean> {
+    const bytesBefore = this.#pipedBytes;
+    if (this.#readsPipes) await this.#keeper?.flushPipes();
+    return this.#pipedBytes > bytesBefore;
+  }
+
+  /** Whether a process that the program has left could still print. Only Linux tells who has the terminal open. */
+  async hasHelpers(): Promise<boolean> {
+    if (this.#readsPipes && (await this.#keeper?.flushPipes())) return true;
+    if (!platform().isLinux) return canSignal(-this.pid);
+    return (await this.processes.list()).some(({ pid }) => hasOpen(pid, this.device));
   }
 
   disconnect(): boolean {
@@ -105,7 +112,10 @@ export class UnixPty implements Pty {
         this.#noteStart(start);
         prepareNextTerminal(perl);
       },
-      onPipedOutput: (stream, bytes) => this.#hasOpenPipes && options.onPipedData(stream, bytes),
+      onPipedOutput: (stream, bytes) => {
+        this.#pipedBytes += bytes.length;
+        if (this.#readsPipes) options.onPipedData(stream, bytes);
+      },
       onExit: (status, hasChangedSettings) => void this.#end(status, hasChangedSettings),
       onFailure: (error) => this.#fail(error),
     });
@@ -126,7 +136,7 @@ export class UnixPty implements Pty {
 
   #fail(error: Error): void {
     if (this.hasEnded) return;
-    if (this.#newFd !== undefined) closeSync(this.#newFd);
+    if (this.#newFd !== undefined) closeMaster(this.#newFd);
     if (this.pid > 0) sendSignal(-this.pid, 'SIGKILL');
     if (this.#master) this.#options.onError(error);
     this.#start.resolve(error);
@@ -138,13 +148,13 @@ export class UnixPty implements Pty {
     this.#master?.readRest();
     this.hasEnded = true;
     if (this.#master && !this.#keeper?.isAlone) {
-      if (canSignal(-this.pid)) await this.#options.untilHelpersRest();
+      await this.#options.untilHelpersRest(() => this.hasHelpers());
       await this.flushPipes();
       this.#master.readRest();
     }
     if (hasChangedSettings && this.#options.wantsSettings()) this.settingsAtExit = this.#master?.readSettings();
     this.#master?.stop();
-    this.#hasOpenPipes = false;
+    this.#readsPipes = false;
     this.#keeper?.dropPipes();
     void this.#freeTerminal();
     this.#options.onExit(status);
