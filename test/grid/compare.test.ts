@@ -64,7 +64,7 @@ test.each([
   [
     'at both ends',
     (line: string) => `x${line.slice(1, -1)}y`,
-    /^row 0, cols 0-\d+: "word word.*" \(\d+ characters\) → "xord/,
+    /^row 0, cols 0-1000005: 1000006 cells → 1000006, which start so: "word .*" → "xord /,
   ],
 ])('a line of a million cells that changed %s is one change', (_, edit, words) => {
   const line = `${'word '.repeat(100_000)}needle${' word'.repeat(100_000)}`;

@@ -143,16 +143,20 @@ export function widestOf(rows: readonly Row[]): number {
 }
 
 const plainStylesByLength: (readonly Style[])[] = [];
+const longPlainStyles = new WeakSet<readonly Style[]>();
 
-/** Most lines have no style, and those of one length share one list. */
+/** Most lines have no style, and short ones of one length share one list. */
 export function plainStyles(length: number): readonly Style[] {
   const styles = plainStylesByLength[length] ?? Array<Style>(length).fill(PLAIN);
   if (length <= MAX_SIZE) plainStylesByLength[length] = styles;
+  else longPlainStyles.add(styles);
   return styles;
 }
 
 /** A row for which this is false may still have no style. */
-export const isKnownPlain = ({ styles }: Row): boolean => styles === plainStylesByLength[styles.length];
+export function isKnownPlain({ styles }: Pick<Row, 'styles'>): boolean {
+  return styles.length <= MAX_SIZE ? styles === plainStylesByLength[styles.length] : longPlainStyles.has(styles);
+}
 
 /** A row of cells that are all unstyled. */
 export function plainRow(text: string, widths: Widths): Row {

@@ -9,6 +9,10 @@ import { type Extent, hasSameText, PLAIN_BLANK, type Stretch, stretchesOf, type 
 
 /** The part of a longer line in which its text differs is compared word by word only up to this length. */
 const MOST_CELLS_BY_WORDS = 2000;
+/** That part takes in this much on each side, so that its words are whole. */
+const CONTEXT_CELLS = 40;
+/** Of a longer change, a message shows this much. */
+const SHOWN_CELLS = 60;
 
 /** A row, and its number. */
 export interface NumberedRow {
@@ -53,30 +57,35 @@ class RowDiffer {
   }
 
   run(): void {
-    const oldChars = this.#old.cells.chars;
-    const { chars } = this.#current.cells;
-    const whole = { start: 0, end: chars.length };
-    const start = chars.findIndex((char, col) => char !== oldChars[col]);
-    if (start < 0) this.#findRestyles(whole, 0);
-    else if (chars.length <= MOST_CELLS_BY_WORDS) this.#compareWords(whole, whole);
+    const old = this.#old.cells;
+    const current = this.#current.cells;
+    const whole = { start: 0, end: Math.max(old.chars.length, current.chars.length) };
+    let start = 0;
+    while (start < whole.end && charAt(old, start) === charAt(current, start)) start++;
+    if (start === whole.end) this.#findRestyles(whole, 0);
+    else if (whole.end <= MOST_CELLS_BY_WORDS) this.#compareWords(whole, whole);
     else this.#compareLongLines(start);
   }
 
   #compareLongLines(firstDifference: number): void {
     const oldChars = this.#old.cells.chars;
     const { chars } = this.#current.cells;
-    const start = firstDifference - Number(chars[firstDifference] === '' || oldChars[firstDifference] === '');
+    let start = Math.max(firstDifference - CONTEXT_CELLS, 0);
+    if (chars[start] === '') start--;
     const lengthOf = (all: readonly string[]): number => Math.max(all.findLastIndex((char) => char !== ' ') + 1, start);
     const shift = lengthOf(chars) - lengthOf(oldChars);
     let end = lengthOf(chars);
-    while (Math.min(end, end - shift) > start && chars[end - 1] === oldChars[end - shift - 1]) end--;
+    while (Math.min(end, end - shift) > start && (chars[end - 1] ?? ' ') === (oldChars[end - shift - 1] ?? ' ')) end--;
+    // Without the words that follow, blanks that have come or gone would pass for padding.
+    while (chars[end] === ' ') end++;
+    end = Math.max(Math.min(end + CONTEXT_CELLS, lengthOf(chars)), start + Math.max(shift, 0));
     if (chars[end] === '') end++;
     const old = { start, end: end - shift };
     const current = { start, end };
     this.#findRestyles({ start: 0, end: start }, 0);
     if (Math.max(widthOf(old), widthOf(current)) <= MOST_CELLS_BY_WORDS) this.#compareWords(old, current);
     else this.#addText(old, current, { label: undefined, repeat: 0 }, (most) => this.#describeText(old, current, most));
-    this.#findRestyles({ start: end, end: chars.length + Math.min(shift, 0) }, shift);
+    this.#findRestyles({ start: end, end: Math.max(chars.length, oldChars.length + shift) }, shift);
   }
 
   #compareWords(oldExtent: Extent, extent: Extent): void {
@@ -117,6 +126,11 @@ class RowDiffer {
   }
 
   #describeText(old: Extent, current: Extent, most: number | undefined): string {
+    const isTooLong = most !== Infinity && Math.max(widthOf(old), widthOf(current)) > MOST_CELLS_BY_WORDS;
+    if (isTooLong) {
+      const startOf = ({ start, end }: Extent): Extent => ({ start, end: Math.min(end, start + SHOWN_CELLS) });
+      return `${widthOf(old)} cells → ${widthOf(current)}, which start so: ${this.#describeText(startOf(old), startOf(current), most)}`;
+    }
     if (widthOf(old) === 0) return `${describeCells(cellsIn(this.#current, current), most)} added`;
     if (widthOf(current) === 0) return `${describeCells(cellsIn(this.#old, old), most)} removed`;
     return describeReplacement(cellsIn(this.#old, old), cellsIn(this.#current, current), most);
@@ -182,21 +196,21 @@ class RowDiffer {
       before: [{ ...span, row: this.#old.number, col: span.col - shift }],
       after: [span],
       words(most) {
-        const text = cells.chars.slice(extent.start, extent.end).join('');
+        const text = sliceRow(cells, extent.start, extent.end).chars.join('');
         const shown = (style: Style): Style => (/^ +$/.test(text) ? blankLook(style) : style);
         const what = describeRestyle(shown(from), shown(to));
         const subjects = [quote(text, most), describeSpan(span)];
         // A phrase ends at a gap of two blanks or more, or with its row.
         const endsAtGap = charAt(cells, extent.end) === ' ' && charAt(cells, extent.end + 1) === ' ';
         if (endsAtGap && !/^ | $| {2}/.test(text)) subjects.push(`row ${row}, the phrase from col ${span.col}`);
-        const name = text.trim() === '' ? 'blanks' : quote(text, most);
+        const name = text.trim() === '' ? 'blanks' : quote(text.trim(), most);
         return { what, line: `${describeSpan(span)} ${quote(text, most)}: ${what}`, name, subjects };
       },
     });
   }
 }
 
-/** The changes from left to right. Both rows have the same length. */
+/** The changes from left to right. Past its end, a row is blank. */
 export function diffRows(old: NumberedRow, current: NumberedRow): Change[] {
   const differ = new RowDiffer(old, current);
   differ.run();

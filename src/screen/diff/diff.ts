@@ -2,7 +2,7 @@
 import { align, type Costs } from '../../support/align.js';
 import { itemAt } from '../../support/required.js';
 import { type Content, endingWords, mapRows, type PipedStream, rowsOf, sectionsOf } from '../cells/content.js';
-import { type Cursor, type Grid, padGrid, padRow, type Row, type Span } from '../cells/grid.js';
+import { type Cursor, type Grid, padGrid, type Row, type Span } from '../cells/grid.js';
 import { withoutImages } from '../cells/images.js';
 import { trimLine } from '../cells/lines.js';
 import { cursorWords, isEmptyRow, lookOf, sameRow } from '../cells/look.js';
@@ -70,10 +70,8 @@ function diffParts(before: Part, after: Part): Change[] {
     const row = after.rows[current];
     if (!oldRow) return current <= lastRow ? [loneRow(after, current, 'inserted')] : [];
     if (!row) return old <= lastOldRow ? [loneRow(before, old, 'removed')] : [];
-    const oldCells = padRow(oldRow, row.chars.length);
-    const cells = padRow(row, oldRow.chars.length);
-    if (sameRow(oldCells, cells)) return [];
-    return diffRows({ cells: oldCells, number: before.top + old }, { cells, number: after.top + current });
+    if (sameRow(oldRow, row)) return [];
+    return diffRows({ cells: oldRow, number: before.top + old }, { cells: row, number: after.top + current });
   });
 }
 

@@ -1,6 +1,6 @@
 // How cells, and the difference between two styles or two texts, are put into words.
 import { codePointName, codePointOf, quote, trimBlanks } from '../../support/text.js';
-import { makeRow, type Row, styleAt } from '../cells/grid.js';
+import { makeRow, padRow, type Row, styleAt } from '../cells/grid.js';
 import { blankLook, FLAGS, namesTarget, PLAIN, type Style } from '../cells/style.js';
 import { printStyledLine } from '../golden/styled-line.js';
 
@@ -56,7 +56,7 @@ export function fitsStyle(row: Row, col: number, style: Style): boolean {
 }
 
 export function sliceRow({ chars, styles }: Row, start: number, end: number): Row {
-  return makeRow(chars.slice(start, end), styles.slice(start, end));
+  return padRow(makeRow(chars.slice(start, end), styles.slice(start, end)), end - start);
 }
 
 /** The one style in which all of some cells can be written, if there is one. */

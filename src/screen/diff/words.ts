@@ -45,7 +45,8 @@ function tokensOf(row: Row, extent: Extent): Token[] {
     const isWord = isLetter(first);
     const continues = (char: string): boolean => char === '' || (isWord ? isLetter(char) : char === first);
     while (end < extent.end && continues(charAt(row, end)) && styleWordsAt(row, end) === style) end++;
-    const text = row.chars.slice(start, end).join('');
+    const text =
+      row.chars.slice(start, end).join('') + ' '.repeat(Math.max(end - Math.max(start, row.chars.length), 0));
     const filler = isWord ? undefined : `${style}\n${first}`;
     tokens.push({ start, end, key: `${style}\n${text}`, text, filler, isBlank: first === ' ' });
   }

@@ -1,7 +1,7 @@
 // One row as text with its styles written around it: `> ‹bold blue:Files›`.
 import { getOrCreate } from '../../support/collections.js';
 import { codePointName, quote } from '../../support/text.js';
-import { isKnownPlain, makeRow, padRow, type Row, runsOf } from '../cells/grid.js';
+import { isKnownPlain, makeRow, padRow, plainRow, type Row, runsOf } from '../cells/grid.js';
 import { lookOf } from '../cells/look.js';
 import { PLAIN, type Style, styleFromWords } from '../cells/style.js';
 import { toColumns, type Widths } from '../cells/width.js';
@@ -42,6 +42,7 @@ function styleOf(words: string): Style | undefined {
 
 /** The cells of a styled line, or what is wrong with it. */
 export function parseStyledLine(line: string, widths: Widths): Row | string {
+  if (!/[‹›]/.test(line)) return plainRow(line, widths);
   const chars: string[] = [];
   const styles: Style[] = [];
   for (let at = 0; at < line.length; at = TOKEN.lastIndex) {
