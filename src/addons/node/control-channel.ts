@@ -1,8 +1,9 @@
-import { createServer, type Server, type Socket } from 'node:net';
+import type { Socket } from 'node:net';
 import { join } from 'node:path';
 import { deferred } from '../../support/deferred.js';
 import { readMessages, toLine } from '../../support/ndjson.js';
 import { addressOf } from '../../support/private-folder.js';
+import { SocketServer } from '../../support/socket-server.js';
 import type { Command, Notice } from './messages.js';
 
 const LONGEST_NOTICE = 10_000;
@@ -12,16 +13,16 @@ type NoticeNamed<Name extends Notice['name']> = Extract<Notice, { name: Name }>;
 /** The line to a program's preload. It takes one connection, in a folder that only this user can enter. */
 export class ControlChannel {
   readonly address: string;
-  readonly #server: Server = createServer((socket) => this.#welcome(socket));
+  readonly #server = new SocketServer((socket) => this.#welcome(socket));
   readonly #unsent: Command[] = [];
   readonly #awaited = new Map<Notice['name'], (notice: Notice | undefined) => void>();
   #socket: Socket | undefined;
   #isClosed: boolean = false;
 
   constructor(folder: string) {
-    this.address = addressOf(join(folder, 'control'));
-    // `exclusive` binds at once and here, even in a cluster worker.
-    this.#server.on('error', () => this.close()).listen({ path: this.address, exclusive: true });
+    const path = join(folder, 'control');
+    this.address = addressOf(path);
+    this.#server.listen(path, () => this.close());
   }
 
   send(command: Command): void {
@@ -40,14 +41,13 @@ export class ControlChannel {
   close(): void {
     this.#isClosed = true;
     this.#server.close();
-    this.#socket?.destroy();
     for (const resolve of this.#awaited.values()) resolve(undefined);
   }
 
   #welcome(socket: Socket): void {
     if (this.#socket) return void socket.destroy();
-    this.#socket = socket.on('error', () => {}).on('close', () => this.close());
-    this.#server.close();
+    this.#socket = socket.on('close', () => this.close());
+    this.#server.stopListening();
     const receive = (message: unknown): void => this.#awaited.get((message as Notice).name)?.(message as Notice);
     readMessages(socket, LONGEST_NOTICE, receive, () => this.close());
     for (const command of this.#unsent.splice(0)) this.send(command);

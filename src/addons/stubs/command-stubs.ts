@@ -1,6 +1,6 @@
 import { AsyncResource } from 'node:async_hooks';
 import { existsSync, writeFileSync } from 'node:fs';
-import { createServer, type Server, type Socket } from 'node:net';
+import type { Socket } from 'node:net';
 import { basename, join } from 'node:path';
 import type { CommandHandlers, StubActivity } from '../../process/commands.js';
 import { now } from '../../support/clock.js';
@@ -9,6 +9,7 @@ import { TtysnapError, unsupported } from '../../support/errors.js';
 import { readMessages, toLine } from '../../support/ndjson.js';
 import { platform } from '../../support/platform.js';
 import { required } from '../../support/required.js';
+import { SocketServer } from '../../support/socket-server.js';
 import { forShell, quote } from '../../support/text.js';
 import { putFirstOnPath } from './guard/redirect.js';
 import type { StubbedCommands } from './guard/settings.js';
@@ -51,7 +52,7 @@ export class CommandStubs implements StubActivity {
   readonly #handlers: CommandHandlers;
   readonly #onFailure: (error: unknown) => void;
   /** A handler belongs to the test that gave it. */
-  readonly #server: Server = createServer(AsyncResource.bind((socket: Socket) => this.#welcome(socket)));
+  readonly #server = new SocketServer(AsyncResource.bind((socket: Socket) => this.#welcome(socket)));
   /** Each call under way. */
   readonly #calls = new Map<Socket, Progress>();
 
@@ -67,7 +68,7 @@ export class CommandStubs implements StubActivity {
     this.#folder = join(parent, 'bin');
     const address = join(parent, 'stubs');
     writeStubs(this.#folder, Object.keys(handlers), address);
-    this.#server.on('error', onFailure).listen({ path: address, exclusive: true });
+    this.#server.listen(address, onFailure);
   }
 
   /** What the program waits for, as the end of the sentence "The program …". */
@@ -95,12 +96,11 @@ export class CommandStubs implements StubActivity {
 
   close(): void {
     this.#server.close();
-    for (const socket of this.#calls.keys()) socket.destroy();
   }
 
   #welcome(socket: Socket): void {
     this.#note(socket, { isWithHandler: false });
-    socket.on('error', () => {}).on('close', () => this.#note(socket, undefined));
+    socket.on('close', () => this.#note(socket, undefined));
     const input = deferred<string>();
     let isAsked = false;
     function stdin(): Promise<string> {

@@ -1,14 +1,13 @@
 // With TTYSNAP_DEBUG=1, each terminal serves `ttysnap attach` by itself, from the process that spawned it.
-import { rmSync } from 'node:fs';
-import { createServer, type Socket } from 'node:net';
+import type { Socket } from 'node:net';
 import type { VirtualTime } from '../../session/pace/pace.js';
 import type { Session } from '../../session/session.js';
 import { isDebugging, tellDebugger } from '../../support/debugging.js';
 import { deferred } from '../../support/deferred.js';
-import { toLine } from '../../support/ndjson.js';
-import { addressOf } from '../../support/private-folder.js';
-import { shared } from '../../support/shared.js';
 import { shortHash } from '../../support/hash.js';
+import { toLine } from '../../support/ndjson.js';
+import { shared } from '../../support/shared.js';
+import { SocketServer } from '../../support/socket-server.js';
 import { uniqueName } from '../../support/unique.js';
 import { attach } from './attachment.js';
 import { DEBUGGED_PREFIX, debuggedSocket } from './debugged-socket.js';
@@ -26,14 +25,9 @@ class DebugServer {
   constructor(session: Session) {
     this.#session = session;
     const path = debuggedSocket(this.#name);
-    const server = createServer((socket) => this.#welcome(socket));
-    server.listen({ path: addressOf(path), exclusive: true }).unref();
-    const remove = (): void => rmSync(path, { force: true });
-    process.once('exit', remove);
+    const server = new SocketServer((socket) => this.#welcome(socket)).listen(path).runInBackground(path);
     session.subscribe(({ type }) => {
-      if (type !== 'close') return;
-      server.close();
-      process.off('exit', remove);
+      if (type === 'close') server.stopListening();
     });
     tellDebugger(`To watch ${session.name}, run: npx ttysnap attach ${this.#name}`);
   }
@@ -61,7 +55,6 @@ class DebugServer {
   }
 
   #welcome(socket: Socket): void {
-    socket.on('error', () => {}).unref();
     socket.write(toLine({}));
     const client = new Client(socket, () => {
       socket.write(toLine({}));

@@ -1,5 +1,5 @@
 import { rmSync } from 'node:fs';
-import { createServer, type Server, type Socket } from 'node:net';
+import type { Server, Socket } from 'node:net';
 import { dirname } from 'node:path';
 import { onSpawn } from '../../session/registry.js';
 import { after } from '../../support/clock.js';
@@ -8,6 +8,7 @@ import { messageOf } from '../../support/errors.js';
 import { toLine } from '../../support/ndjson.js';
 import { version } from '../../support/package.js';
 import { ensurePrivate } from '../../support/private-folder.js';
+import { SocketServer } from '../../support/socket-server.js';
 import { attach } from '../attach/attachment.js';
 import { Client } from '../attach/served-client.js';
 import { publishWhileWatched } from '../dashboard/live/publisher.js';
@@ -26,7 +27,7 @@ const LEASE_CHECK_MS = 2000;
 class Runtime {
   readonly #paths = findRuntimePaths();
   readonly #tabs = new Tabs(this.#paths.tabList);
-  readonly #sockets = new Set<Socket>();
+  #clientCount: number = 0;
   /** For the first command to hear. */
   readonly #news: string[] = [];
   #lease: SocketLease | undefined;
@@ -42,7 +43,7 @@ class Runtime {
   }
 
   async #listen(): Promise<boolean> {
-    const server = createServer((socket) => this.#welcome(socket));
+    const { server } = new SocketServer((socket) => this.#welcome(socket));
     ensurePrivate(dirname(this.#paths.socket));
     this.#lease = await listenAlone(server, this.#paths.socket);
     if (this.#lease) after(LEASE_CHECK_MS, () => void this.#keepLease(server), 'background');
@@ -59,12 +60,11 @@ class Runtime {
   }
 
   #welcome(socket: Socket): void {
-    socket.on('error', () => {});
     if (!this.#lease) return void socket.destroy();
     this.#cancelExit?.();
-    this.#sockets.add(socket);
+    this.#clientCount++;
     socket.on('close', () => {
-      this.#sockets.delete(socket);
+      this.#clientCount--;
       this.#exitIfIdle();
     });
     socket.write(toLine({ version: version(), workspace: this.#paths.workspace }));
@@ -99,7 +99,7 @@ class Runtime {
 
   #exitIfIdle(): void {
     this.#cancelExit?.();
-    if (this.#sockets.size === 0 && this.#tabs.isEmpty) {
+    if (this.#clientCount === 0 && this.#tabs.isEmpty) {
       this.#cancelExit = after(IDLE_LIFETIME_MS, () => void this.#exit());
     }
   }

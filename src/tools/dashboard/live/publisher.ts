@@ -1,5 +1,5 @@
-import { renameSync, rmSync, writeFileSync } from 'node:fs';
-import { createServer, type Socket } from 'node:net';
+import { renameSync, writeFileSync } from 'node:fs';
+import type { Socket } from 'node:net';
 import { join } from 'node:path';
 import { openSessions } from '../../../session/registry.js';
 import { currentScope, type Scope } from '../../../session/scope.js';
@@ -7,8 +7,9 @@ import { after } from '../../../support/clock.js';
 import { shortHash } from '../../../support/hash.js';
 import { readMessages, toLine } from '../../../support/ndjson.js';
 import { platform } from '../../../support/platform.js';
-import { addressOf, ensurePrivate } from '../../../support/private-folder.js';
+import { ensurePrivate } from '../../../support/private-folder.js';
 import { shared } from '../../../support/shared.js';
+import { SocketServer } from '../../../support/socket-server.js';
 import { uniqueName } from '../../../support/unique.js';
 import { Board } from './board.js';
 import { discoveryFolder, isDashboardRunning } from './discovery.js';
@@ -39,14 +40,7 @@ function sendScrollback(socket: Socket, id: string, { first, lines }: Scrollback
 function open(): () => void {
   const path = join(ensurePrivate(discoveryFolder()), `p-${shortHash(uniqueName())}.sock`);
   const board = new Board();
-  const sockets = new Set<Socket>();
-  const server = createServer((socket) => {
-    sockets.add(
-      socket
-        .unref()
-        .on('error', () => {})
-        .on('close', () => sockets.delete(socket)),
-    );
+  const server = new SocketServer((socket) => {
     board.stream(socket, toLine);
     const answer = async (id: string): Promise<void> => {
       if (id === PING) return void socket.write(toLine(PING));
@@ -64,26 +58,18 @@ function open(): () => void {
   // that dashboards look for only once it listens.
   const unlisted = path.replace(/sock$/, 'new');
   const isPipe = platform().isWindows;
-  // `exclusive` binds at once and here, even in a cluster worker.
-  server
-    .on('error', () => {})
-    .listen({ path: isPipe ? addressOf(path) : unlisted, exclusive: true })
-    .unref();
+  server.listen(isPipe ? path : unlisted).runInBackground(path);
   if (isPipe) writeFileSync(path, '');
-  else if (server.listening) renameSync(unlisted, path);
+  else if (server.server.listening) renameSync(unlisted, path);
   // This process may be gone by the time that somebody wants to see the scrollback of an ended terminal.
   const hide = showLocalTerminals(board, (id, readScrollback) => {
-    for (const socket of sockets) sendScrollback(socket, id, readScrollback());
+    for (const socket of server.sockets) sendScrollback(socket, id, readScrollback());
   });
-  const remove = (): void => rmSync(path, { force: true });
-  process.once('exit', remove);
   return () => {
     board.flush();
-    for (const socket of sockets) socket.end();
-    server.close();
+    for (const socket of server.sockets) socket.end();
+    server.stopListening();
     hide();
-    process.off('exit', remove);
-    remove();
   };
 }
 
