@@ -1,16 +1,8 @@
-// The resources of which Node's own list tells too little. This is the only file that reads their private fields.
-import { createHook } from 'node:async_hooks';
+// What a Node program waits for beyond Node's own list: its timers, its terminal, its children and its thread pool.
 import { isPromise } from 'node:util/types';
-import { clearTimeout, realNowMs, setTimeout } from '../../clock/real-time.js';
+import { isTimeout, type Work, WorkLog, workOf } from '../../../support/work-log.js';
+import { realNowMs } from '../../clock/real-time.js';
 import type { InputSurvey, Survey } from '../messages.js';
-
-interface RealTimer {
-  readonly _idleStart: number;
-  readonly _idleTimeout: number;
-  readonly _destroyed: boolean;
-  readonly _repeat?: number | null;
-  hasRef?(): boolean;
-}
 
 interface TtyHandle {
   readonly reading?: boolean;
@@ -39,14 +31,6 @@ const FEWEST_TO_PRUNE = 1024;
 
 const privateProcess = process as { _getActiveHandles?(): OpenStream[] };
 
-/** A timer that is never due, and tells the time on the clock that the others go by. */
-function sampleTimer(): RealTimer {
-  const timer = setTimeout(() => {}, 1);
-  const { _idleStart, _idleTimeout } = timer as unknown as RealTimer;
-  clearTimeout(timer);
-  return { _idleStart, _idleTimeout, _destroyed: (timer as unknown as RealTimer)._destroyed };
-}
-
 function isRaw(handle: TtyHandle): boolean {
   const owner = Object.getOwnPropertySymbols(handle).find(({ description }) => description === 'owner_symbol');
   return owner !== undefined && (Reflect.get(handle, owner) as { isRaw?: boolean } | null)?.isRaw === true;
@@ -61,7 +45,7 @@ export function openStreams(): OpenStream[] {
 export const isStandardOutput = (stream: OpenStream): boolean => stream._isStdio === true;
 
 export class Resources {
-  readonly #timers = new Set<RealTimer>();
+  readonly #timers = new WorkLog((type, resource) => this.#admit(type, resource), 'timers');
   readonly #bytesRead = new Map<TtyHandle, number>();
   readonly #compressors = new Set<WeakRef<ZlibHandle>>();
   #cryptoJobCount: number = 0;
@@ -70,16 +54,12 @@ export class Resources {
   #pruneAtSize: number = FEWEST_TO_PRUNE;
 
   constructor() {
-    const init = (_id: number, type: string, _trigger: number, resource: object): void => this.#note(type, resource);
-    createHook({ init, trackPromises: false } as { init: typeof init }).enable();
+    this.#timers.start();
   }
 
   /** Whether the private fields are as this file expects them. */
   get isReadable(): boolean {
-    const timersBefore = this.#timerCount;
-    const { _idleStart: start, _idleTimeout: delayMs, _destroyed: isDestroyed } = sampleTimer();
-    const areTimersKnown =
-      this.#timerCount > timersBefore && typeof start === 'number' && delayMs === 1 && isDestroyed === true;
+    const areTimersKnown = this.#readClock();
     const areTtysKnown = [...this.#bytesRead.keys()].every((handle) => 'bytesRead' in handle && 'hasRef' in handle);
     return areTimersKnown && areTtysKnown && privateProcess._getActiveHandles !== undefined;
   }
@@ -101,17 +81,12 @@ export class Resources {
 
   /** How long it is until a timer is due, and until one that does not repeat and keeps the program alive. */
   surveyTimers(): Pick<Survey, 'realTimerMs' | 'timeoutMs'> {
-    const loopNow = sampleTimer()._idleStart;
-    this.#prune();
-    function nextOf(timers: readonly RealTimer[]): number | undefined {
-      const due = timers.reduce((first, timer) => Math.min(first, timer._idleStart + timer._idleTimeout), Infinity);
-      return due === Infinity ? undefined : due - loopNow;
-    }
-    const timers = [...this.#timers];
-    return {
-      realTimerMs: nextOf(timers),
-      timeoutMs: nextOf(timers.filter((timer) => !timer._repeat && timer.hasRef?.())),
-    };
+    const timers = this.#readClock() ? this.#timers.list() : [];
+    const [realTimerMs, timeoutMs] = [timers, timers.filter(isTimeout)].map((some) => {
+      const ms = this.#timers.firstDueInMs(some);
+      return ms && Math.round(ms);
+    });
+    return { realTimerMs, timeoutMs };
   }
 
   surveyInput(): InputSurvey {
@@ -126,15 +101,25 @@ export class Resources {
     return { bytesRead, isListening: listeners.length > 0, isRaw: listeners.some(isRaw) };
   }
 
-  #note(type: string, resource: object): void {
-    if (type === 'PROMISE' || type === 'TickObject') return;
-    if (this.#timers.size + this.#compressors.size >= this.#pruneAtSize) this.#prune();
+  /** Tells whether timers can be seen and read. */
+  #readClock(): boolean {
+    const timersBefore = this.#timerCount;
+    try {
+      this.#timers.readClock();
+    } catch {
+      return false;
+    }
+    return this.#timerCount > timersBefore;
+  }
+
+  #admit(type: string, resource: object): Work | undefined {
+    if (type === 'PROMISE' || type === 'TickObject') return undefined;
     if (type === 'Timeout') this.#timerCount++;
-    if (type === 'Timeout') this.#timers.add(resource as RealTimer);
     else if (type === 'TTYWRAP') this.#bytesRead.set(resource as TtyHandle, 0);
-    else if (type === 'ZLIB') this.#compressors.add(new WeakRef(resource));
+    else if (type === 'ZLIB') this.#addCompressor(resource);
     else if (type === 'PROCESSWRAP' || type === 'WORKER') this.#lastChildAt = realNowMs();
     else if (/^[A-Z0-9]+REQUEST$/.test(type)) this.#watchJob(resource);
+    return type === 'Timeout' ? workOf(type, resource) : undefined;
   }
 
   /** A job tells of its end through a callback, or from Node 24 on in WebCrypto, through a promise. */
@@ -161,9 +146,10 @@ export class Resources {
     };
   }
 
-  #prune(): void {
-    for (const timer of this.#timers) if (timer._destroyed) this.#timers.delete(timer);
-    for (const handle of this.#compressors) if (!handle.deref()) this.#compressors.delete(handle);
-    this.#pruneAtSize = Math.max(FEWEST_TO_PRUNE, 2 * (this.#timers.size + this.#compressors.size));
+  #addCompressor(handle: ZlibHandle): void {
+    this.#compressors.add(new WeakRef(handle));
+    if (this.#compressors.size < this.#pruneAtSize) return;
+    for (const each of this.#compressors) if (!each.deref()) this.#compressors.delete(each);
+    this.#pruneAtSize = Math.max(FEWEST_TO_PRUNE, 2 * this.#compressors.size);
   }
 }
