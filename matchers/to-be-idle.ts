@@ -1,6 +1,6 @@
 import { check } from '../src/goldens/check.js';
-import type { WaitOptions } from '../src/session/options.js';
-import { screenOf } from '../src/session/waiting/subject.js';
+import type { WaitOptions } from '../src/session/state/options.js';
+import { screenOf } from '../src/session/subjects/subject.js';
 import type { Matcher } from './support/call.js';
 import { agentOf } from './support/subject.js';
 

@@ -1,6 +1,6 @@
 import { check } from '../src/goldens/check.js';
 import { withoutHits } from '../src/screen/search/erase.js';
-import type { WaitOptions } from '../src/session/options.js';
+import type { WaitOptions } from '../src/session/state/options.js';
 import { forAbsence } from '../src/terminal/locator.js';
 import type { Matcher } from './support/call.js';
 import { explainMatches } from './support/matches.js';

@@ -5,7 +5,7 @@ import { Screen } from '../src/screen/screen.js';
 import { withoutHits } from '../src/screen/search/erase.js';
 import { type Marker, toLineNeedle } from '../src/screen/search/marker.js';
 import { contains, search } from '../src/screen/search/search.js';
-import type { WaitOptions } from '../src/session/options.js';
+import type { WaitOptions } from '../src/session/state/options.js';
 import { explainMissing } from '../src/session/waiting/diagnosis.js';
 import { quote } from '../src/support/text.js';
 import { assertInteger, show } from '../src/support/validate.js';

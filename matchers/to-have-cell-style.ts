@@ -1,7 +1,7 @@
 import { check, expectedAndReceived } from '../src/goldens/check.js';
 import { checkStyleQuery, hasStyle, type StyleQuery } from '../src/screen/cells/style.js';
 import { withoutHits } from '../src/screen/search/erase.js';
-import type { WaitOptions } from '../src/session/options.js';
+import type { WaitOptions } from '../src/session/state/options.js';
 import { CHOOSE_ONE, describeQuery, stylesOf } from '../src/terminal/locator.js';
 import type { Matcher } from './support/call.js';
 import { describeStyles, explainMatches } from './support/matches.js';

@@ -2,7 +2,7 @@ import { check } from '../src/goldens/check.js';
 import { describeSpan } from '../src/screen/diff/change.js';
 import { contrastsIn, type TextContrast } from '../src/screen/render/contrast.js';
 import type { Screen } from '../src/screen/screen.js';
-import type { WaitOptions } from '../src/session/options.js';
+import type { WaitOptions } from '../src/session/state/options.js';
 import { itemAt } from '../src/support/required.js';
 import { quote } from '../src/support/text.js';
 import { rule } from '../src/support/validate.js';

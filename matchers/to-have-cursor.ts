@@ -2,7 +2,7 @@ import { check, expectedAndReceived } from '../src/goldens/check.js';
 import { type Cursor, resolveCol, resolveRow } from '../src/screen/cells/grid.js';
 import { Screen } from '../src/screen/screen.js';
 import { screenWith } from '../src/screen/search/erase.js';
-import type { WaitOptions } from '../src/session/options.js';
+import type { WaitOptions } from '../src/session/state/options.js';
 import { assertBoolean, assertInteger, checkExpectation, oneOf } from '../src/support/validate.js';
 import { describeQuery } from '../src/terminal/locator.js';
 import type { Matcher } from './support/call.js';

@@ -1,7 +1,7 @@
 import { check, expectedAndReceived } from '../src/goldens/check.js';
-import { assertSignalName } from '../src/session/ending.js';
-import { WAIT_RULES, type WaitOptions } from '../src/session/options.js';
-import { programOf } from '../src/session/waiting/subject.js';
+import { assertSignalName } from '../src/session/state/ending.js';
+import { WAIT_RULES, type WaitOptions } from '../src/session/state/options.js';
+import { programOf } from '../src/session/subjects/subject.js';
 import type { ExitStatus } from '../src/support/exit-status.js';
 import { assertInteger, checkOptions, type Rules } from '../src/support/validate.js';
 import { describeQuery } from '../src/terminal/locator.js';

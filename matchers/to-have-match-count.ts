@@ -1,6 +1,6 @@
 import { check } from '../src/goldens/check.js';
 import { withoutHits } from '../src/screen/search/erase.js';
-import type { WaitOptions } from '../src/session/options.js';
+import type { WaitOptions } from '../src/session/state/options.js';
 import { between } from '../src/support/validate.js';
 import { forAbsence } from '../src/terminal/locator.js';
 import type { Matcher } from './support/call.js';

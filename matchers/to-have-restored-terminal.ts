@@ -1,7 +1,7 @@
 import { check } from '../src/goldens/check.js';
-import type { WaitOptions } from '../src/session/options.js';
-import { leftBehind, whyUnknown } from '../src/session/restoration.js';
-import { screenOf } from '../src/session/waiting/subject.js';
+import type { WaitOptions } from '../src/session/state/options.js';
+import { screenOf } from '../src/session/subjects/subject.js';
+import { leftBehind, whyUnknown } from '../src/session/verdict/restoration.js';
 import type { Matcher } from './support/call.js';
 import { sessionOf } from './support/subject.js';
 

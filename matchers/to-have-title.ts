@@ -1,7 +1,7 @@
 import { check, expectedAndReceived } from '../src/goldens/check.js';
 import { screenWith } from '../src/screen/search/erase.js';
 import { type Marker, toTextNeedle } from '../src/screen/search/marker.js';
-import type { WaitOptions } from '../src/session/options.js';
+import type { WaitOptions } from '../src/session/state/options.js';
 import { quote } from '../src/support/text.js';
 import { show } from '../src/support/validate.js';
 import type { Matcher } from './support/call.js';

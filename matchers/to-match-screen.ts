@@ -22,7 +22,7 @@ import { printGolden } from '../src/screen/golden/print.js';
 import type { Losses } from '../src/screen/provenance.js';
 import { Screen } from '../src/screen/screen.js';
 import { anyLines } from '../src/screen/search/any-lines.js';
-import type { View } from '../src/session/waiting/subject.js';
+import type { View } from '../src/session/pace/goals.js';
 import {
   assertBoolean,
   checkOptions,

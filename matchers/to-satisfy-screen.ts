@@ -2,7 +2,7 @@ import { renderScreen } from '../src/emulator/emulator.js';
 import { check } from '../src/goldens/check.js';
 import { attempt, type ScreenAssertions } from '../src/goldens/trial.js';
 import type { Screen } from '../src/screen/screen.js';
-import type { WaitOptions } from '../src/session/options.js';
+import type { WaitOptions } from '../src/session/state/options.js';
 import { messageOf } from '../src/support/errors.js';
 import { invalid, rule } from '../src/support/validate.js';
 import type { Matcher } from './support/call.js';

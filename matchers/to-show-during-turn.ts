@@ -1,7 +1,7 @@
 import { check } from '../src/goldens/check.js';
 import { type Marker, plainTextOf, toLineNeedle } from '../src/screen/search/marker.js';
-import type { WaitOptions } from '../src/session/options.js';
-import { screenOf } from '../src/session/waiting/subject.js';
+import type { WaitOptions } from '../src/session/state/options.js';
+import { screenOf } from '../src/session/subjects/subject.js';
 import { quote } from '../src/support/text.js';
 import { show } from '../src/support/validate.js';
 import type { Matcher } from './support/call.js';

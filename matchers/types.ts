@@ -4,7 +4,7 @@ import type { Cursor } from '../src/screen/cells/grid.js';
 import type { StyleQuery } from '../src/screen/cells/style.js';
 import type { ModeName } from '../src/screen/modes.js';
 import type { Marker } from '../src/screen/search/marker.js';
-import type { MarkerWaitOptions, WaitOptions } from '../src/session/options.js';
+import type { MarkerWaitOptions, WaitOptions } from '../src/session/state/options.js';
 import type { ExitStatus } from '../src/support/exit-status.js';
 import type { ExpectedScreen, ScreenCompareOptions } from './to-match-screen.js';
 

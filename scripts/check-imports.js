@@ -5,6 +5,8 @@ import { dirname, join, sep } from 'node:path';
 
 const CORE = [['support'], ['screen'], ['emulator', 'process'], ['session'], ['terminal'], ['goldens']];
 const FLOORS = [...CORE, ['addons'], ['tools'], ['matchers'], ['entries']];
+/** The same holds within the session. Its own files stand between the paces and the subjects. */
+const SESSION_FLOORS = ['state', 'pace', 'session', 'subjects', 'waiting', 'verdict'];
 const HOMES = {
   '@xterm/headless': 'src/emulator/xterm/',
   'node-pty': 'src/process/pty/node-pty.ts',
@@ -29,7 +31,14 @@ function floorOf(path) {
   return floor;
 }
 
-const mayImport = (file, target) => partOf(file) === partOf(target) || floorOf(target) < floorOf(file);
+const floorInSession = (path) => SESSION_FLOORS.indexOf(path.split('/').at(-2));
+
+function mayImport(file, target) {
+  if (partOf(file) !== partOf(target)) {
+    return floorOf(target) < floorOf(file);
+  }
+  return partOf(file) !== 'session' || floorInSession(target) <= floorInSession(file);
+}
 
 const files = ['src', 'serializers', 'matchers'].flatMap((root) =>
   readdirSync(root, { recursive: true })

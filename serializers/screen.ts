@@ -1,15 +1,15 @@
 import type { NewPlugin } from 'pretty-format';
 import { TRANSCRIPT_END } from '../src/screen/golden/parse-transcript.js';
-import { drawPicture } from '../src/screen/render/picture.js';
 import { explainReplacement } from '../src/screen/provenance.js';
+import { drawPicture } from '../src/screen/render/picture.js';
 import { Screen } from '../src/screen/screen.js';
 import type { Session } from '../src/session/session.js';
+import { explainTooLittle } from '../src/session/verdict/too-little.js';
 import { shared } from '../src/support/shared.js';
 import { invalid } from '../src/support/validate.js';
 import { Locator } from '../src/terminal/locator.js';
 import { Terminal } from '../src/terminal/terminal.js';
 import { Transcript } from '../src/terminal/transcript.js';
-import { explainTooLittle } from '../src/session/too-little.js';
 
 /** A pretty-format plugin. The shape fits the versions that Vitest and Jest each bring. */
 export interface Serializer {

@@ -13,7 +13,7 @@ import { callerOf } from './goldens/storage/call-position.js';
 import { updateModeOutsideRunner } from './goldens/update-mode.js';
 import type { Screen } from './screen/screen.js';
 import { currentScope } from './session/scope.js';
-import { assertGoodEnding } from './session/verdict.js';
+import { assertGoodEnding } from './session/verdict/verdict.js';
 import { getOrCreate } from './support/collections.js';
 import { wantsColor } from './support/color.js';
 import { adoptStack, atCallSite } from './support/errors.js';

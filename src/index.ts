@@ -32,14 +32,14 @@ export { parseScreen, type Cell, type RenderOptions, type Screen } from './scree
 export { TtysnapError, type ErrorCode } from './support/errors.js';
 export type { Locator, TextOptions } from './terminal/locator.js';
 export type { Mouse } from './terminal/mouse.js';
-export type { ExpectedExit } from './session/ending.js';
+export type { ExpectedExit } from './session/state/ending.js';
 export {
   configure,
   type Condition,
   type MarkerWaitOptions,
   type TerminalOptions,
   type WaitOptions,
-} from './session/options.js';
+} from './session/state/options.js';
 export { closeAllTerminals, getTerminal, listTerminals } from './terminal/registry.js';
 export type { ShellName } from './terminal/shell-setup.js';
 export { spawnShell, type RunOptions, type RunResult, type Shell } from './terminal/shell.js';

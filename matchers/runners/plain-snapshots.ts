@@ -67,9 +67,7 @@ class PlainSnapshots {
     const storedEndings = Array.from(taken.storedText.matchAll(TRANSCRIPT_HEADERS), ([header]) =>
       header.slice('transcript '.length),
     );
-    for (const [index, { ending }] of sessions.entries()) {
-      ending.note({ type: 'golden', storedEnding: storedEndings[index] });
-    }
+    for (const [index, session] of sessions.entries()) session.noteGolden(storedEndings[index]);
     return taken.result;
   }
 

@@ -2,10 +2,10 @@
 import { basename } from 'node:path';
 import { traceLine } from '../../src/goldens/run-folder.js';
 import type { Redactor } from '../../src/screen/masks/redact.js';
-import { finishLastInput } from '../../src/session/last-input.js';
-import { redactorOf } from '../../src/session/secrets.js';
 import type { Session } from '../../src/session/session.js';
-import { adviseMatcher, endingError } from '../../src/session/verdict.js';
+import { redactorOf } from '../../src/session/state/secrets.js';
+import { finishLastInput } from '../../src/session/verdict/last-input.js';
+import { adviseMatcher, endingError } from '../../src/session/verdict/verdict.js';
 import { messageOf } from '../../src/support/errors.js';
 import { holdOpen } from '../../src/tools/attach/debug-server.js';
 import type { Failure } from '../../src/tools/runs/records.js';
@@ -83,7 +83,7 @@ export function reportOn(scope: TestScope, errors: readonly Thrown[], recordKey:
   const { paths, notes } = saveTraces(sessions, scope, recordKey, redactor);
   append(cause, [...paths.map(traceLine).filter((line) => !message.includes(line)), ...notes]);
   // This test has failed already, so the ending of a shared terminal must not fail the next one too.
-  for (const { ending } of scope.visibleSessions) ending.note({ type: 'stated' });
+  for (const session of scope.visibleSessions) session.noteEndingStated();
   const isOurs = sessions.length + mismatches.length > 0 || cause.name === 'TtysnapError';
   const failure = { test: redactor.text(scope.name), message, mismatches, traces: paths.map((path) => basename(path)) };
   return { redactor, summary, failure: isOurs ? failure : undefined };

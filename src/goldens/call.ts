@@ -1,4 +1,4 @@
-import type { Remedies } from '../session/too-little.js';
+import type { Remedies } from '../session/verdict/too-little.js';
 
 /** A screen that was not as expected, as two goldens. */
 export interface Mismatch {

@@ -1,8 +1,8 @@
 // `toMatchScreenFile` without a runner. No hook comes at the end of a test, so the check stands in for one.
 import { Screen } from '../screen/screen.js';
-import { finishLastInput } from '../session/last-input.js';
 import type { Session } from '../session/session.js';
-import type { Subject } from '../session/waiting/subject.js';
+import type { Subject } from '../session/subjects/subject.js';
+import { finishLastInput } from '../session/verdict/last-input.js';
 import type { AssertionScope, Call } from './call.js';
 import type { Claims } from './claims.js';
 import { expectGolden, type SnapshotOptions } from './expect-golden.js';

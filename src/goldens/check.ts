@@ -1,12 +1,12 @@
 import type { Losses } from '../screen/provenance.js';
 import type { Screen } from '../screen/screen.js';
-import { WAIT_RULES, type WaitOptions } from '../session/options.js';
+import { GOALS, type Patience, type WaitRequest } from '../session/pace/goals.js';
+import { explainMoving } from '../session/pace/moving-cells.js';
 import type { Session } from '../session/session.js';
-import { GOALS, type Patience, type WaitRequest } from '../session/waiting/goal.js';
-import { checkOptions } from '../support/validate.js';
-import { explainMoving } from '../session/waiting/moving-cells.js';
-import type { Subject } from '../session/waiting/subject.js';
+import { WAIT_RULES, type WaitOptions } from '../session/state/options.js';
+import type { Subject } from '../session/subjects/subject.js';
 import { wait } from '../session/waiting/wait.js';
+import { checkOptions } from '../support/validate.js';
 import type { Call, Verdict } from './call.js';
 import { evaluate, type Explanation, headline, type Live, nounFor } from './evaluate.js';
 import { patienceOf } from './patience.js';
@@ -90,7 +90,7 @@ export function check(
       if (objection) return objection;
       if (!live) return holds(screen) ? undefined : spec.explain(screen, undefined);
       const explanation = concludeWait(screen, live);
-      if (!explanation && spec.statesEnding && !call.isNot) live.session.ending.note({ type: 'stated' });
+      if (!explanation && spec.statesEnding && !call.isNot) live.session.noteEndingStated();
       return explanation;
     },
   });

@@ -2,11 +2,11 @@
 import type { Span } from '../screen/cells/grid.js';
 import { drawPicture } from '../screen/render/picture.js';
 import { Screen } from '../screen/screen.js';
+import type { Outcome } from '../session/pace/goals.js';
 import type { Session } from '../session/session.js';
+import type { Subject } from '../session/subjects/subject.js';
 import { describeSession } from '../session/waiting/describe-session.js';
 import { describeEnd } from '../session/waiting/diagnosis.js';
-import type { Outcome } from '../session/waiting/goal.js';
-import type { Subject } from '../session/waiting/subject.js';
 import { paragraphs } from '../support/text.js';
 import type { Call, Mismatch, Verdict } from './call.js';
 

@@ -9,14 +9,14 @@ import { printGolden } from '../screen/golden/print.js';
 import { NO_MASK } from '../screen/masks/mask.js';
 import { drawPicture } from '../screen/render/picture.js';
 import { Screen } from '../screen/screen.js';
-import { assertCondition, type Condition } from '../session/options.js';
+import type { Outcome, View } from '../session/pace/goals.js';
+import { explainMoving, movingCells } from '../session/pace/moving-cells.js';
 import type { Session } from '../session/session.js';
-import { explainTooLittle } from '../session/too-little.js';
+import { assertCondition, type Condition } from '../session/state/options.js';
+import type { Subject } from '../session/subjects/subject.js';
+import { explainTooLittle } from '../session/verdict/too-little.js';
 import { toTest } from '../session/waiting/condition.js';
 import { describeCondition, explainMissing } from '../session/waiting/diagnosis.js';
-import type { Outcome } from '../session/waiting/goal.js';
-import { explainMoving, movingCells } from '../session/waiting/moving-cells.js';
-import type { Subject, View } from '../session/waiting/subject.js';
 import { wait } from '../session/waiting/wait.js';
 import { assertBoolean, checkOptions, invalid, type Rules } from '../support/validate.js';
 import type { Call, Verdict } from './call.js';
@@ -83,12 +83,11 @@ function explainRejection(call: Call, slot: Slot, actual: Content): Explanation 
 }
 
 /** A golden that was stored before this run states the ending in its header. */
-function noteEndingInGolden({ ending }: Session, slot: Slot): void {
+function noteEndingInGolden(session: Session, slot: Slot): void {
   const stored = readStored(slot);
-  const isFromThisRun = slot.isTaken && ending.isNewInGolden;
+  const isFromThisRun = slot.isTaken && session.ending.isNewInGolden;
   const exit = isFromThisRun || !stored || stored instanceof Error ? undefined : exitIn(stored);
-  const storedEnding = exit && endingWords(exit);
-  ending.note({ type: 'golden', storedEnding });
+  session.noteGolden(exit && endingWords(exit));
 }
 
 function warnIfHurried({ name }: Slot, choice: Choice | undefined): void {
@@ -138,7 +137,7 @@ class GoldenExpectation implements Expectation {
       test: this.#showsAfter,
       view: this.view,
     };
-    if (subject.session.pace.virtualTime) return takeOnVirtualClock(subject, request);
+    if (subject.session.pace.time.standsStill) return takeOnVirtualClock(subject, request);
     if (this.#mayWrite(slot)) {
       const choice = await waitToWrite(subject, { request, isStored, hasAfter: this.#options.after !== undefined });
       this.#choice = choice;

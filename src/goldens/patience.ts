@@ -1,8 +1,8 @@
 // When a comparison gives up on a program that is proven to sleep until its timeout.
 import type { Screen } from '../screen/screen.js';
-import type { FailFastOptions, WaitOptions } from '../session/options.js';
-import { NO_PATIENCE, type Patience } from '../session/waiting/goal.js';
-import type { Subject } from '../session/waiting/subject.js';
+import { NO_PATIENCE, type Patience } from '../session/pace/goals.js';
+import type { FailFastOptions, WaitOptions } from '../session/state/options.js';
+import type { Subject } from '../session/subjects/subject.js';
 import { isDebugging } from '../support/debugging.js';
 import type { Call } from './call.js';
 

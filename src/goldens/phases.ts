@@ -3,8 +3,8 @@ import { differInCaret } from '../screen/cells/caret.js';
 import type { Content } from '../screen/cells/content.js';
 import { sameLook } from '../screen/cells/look.js';
 import type { Screen } from '../screen/screen.js';
-import type { Outcome, WaitRequest } from '../session/waiting/goal.js';
-import type { Subject, View } from '../session/waiting/subject.js';
+import type { Outcome, View, WaitRequest } from '../session/pace/goals.js';
+import type { Subject } from '../session/subjects/subject.js';
 import { wait } from '../session/waiting/wait.js';
 import { itemAt } from '../support/required.js';
 

@@ -10,8 +10,10 @@ export const RUN_FOLDER = /^run-[\w-]+$/;
 export const CLAIMS_EXTENSION = '.claims';
 const RUNS_KEPT = 5;
 
-/** A test may change folder later on. */
-export const projectRoot: string = shared('root', () => workingFolder() ?? tmpdir());
+const run = shared('run', () => ({ root: workingFolder() ?? tmpdir(), runner: process.pid }));
+
+/** The folder that the tests were started in. A test may change to another later on. */
+export const projectRoot: string = run.root;
 
 export const fromRoot = (path: string): string => relative(projectRoot, path).replaceAll('\\', '/');
 
@@ -21,8 +23,6 @@ export function traceLine(path: string): string {
   const isOutside = relativePath.startsWith('..') || isAbsolute(relativePath);
   return `Trace: ${isOutside ? path : relativePath}`;
 }
-
-const run = shared('run', () => ({ runner: process.pid }));
 
 /** Names the runner's main process, which all workers of one run share. */
 export function setRunner(pid: number): void {

@@ -1,6 +1,6 @@
 // A golden is committed, so none is written that holds a secret.
 import { SHORTEST_SECRET } from '../screen/masks/redact.js';
-import { type NamedSecret, secretsInVariables } from '../session/secret-values.js';
+import { type NamedSecret, secretsInVariables } from '../session/state/secret-values.js';
 import { literal } from '../support/literal.js';
 
 /** A shorter value, such as `postgres`, is often on a screen for another reason. */

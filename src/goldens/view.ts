@@ -11,8 +11,9 @@ import { assertMasks, compileMasks, isRectangle, type Mask } from '../screen/mas
 import { explainReplacement, type Losses } from '../screen/provenance.js';
 import { drawPicture } from '../screen/render/picture.js';
 import type { Screen } from '../screen/screen.js';
-import { type FailFastOptions, WAIT_RULES, type WaitOptions } from '../session/options.js';
-import type { Subject, View } from '../session/waiting/subject.js';
+import type { View } from '../session/pace/goals.js';
+import { type FailFastOptions, WAIT_RULES, type WaitOptions } from '../session/state/options.js';
+import type { Subject } from '../session/subjects/subject.js';
 import { paragraphs } from '../support/text.js';
 import { assertBoolean, checkOptions, type Rules } from '../support/validate.js';
 import type { Call } from './call.js';

@@ -2,7 +2,7 @@
 import { isOpenEnded } from '../screen/cells/content.js';
 import { type Grid, padGrid, plainRow } from '../screen/cells/grid.js';
 import { withoutBlankEnd } from '../screen/cells/lines.js';
-import type { View } from '../session/waiting/subject.js';
+import type { View } from '../session/pace/goals.js';
 
 /** Stands below the last row of a frame, where two grids are padded to one size. */
 export const END_OF_FRAME = '␄ end';

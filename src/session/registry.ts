@@ -5,12 +5,18 @@ const registry = shared('registry', () => ({
   /** Each session that is not closed, with the terminal that stands for it. */
   open: new Map<Session, object>(),
   listeners: new Map<unknown, (session: Session) => void>(),
+  lastId: 0,
 }));
 
 /** Tells `listener` of each new session, before its first output. A later listener with the same key replaces it. */
 export function onSpawn(key: unknown, listener: (session: Session) => void): () => void {
   registry.listeners.set(key, listener);
   return () => void registry.listeners.delete(key);
+}
+
+export function nextId(): string {
+  registry.lastId++;
+  return `t${registry.lastId}`;
 }
 
 export function register(session: Session, terminal: object): void {

@@ -1,4 +1,5 @@
-import type { SharedHome } from '../process/surroundings/home.js';
+import { AsyncLocalStorage } from 'node:async_hooks';
+import { homeOfProcess, SharedHome } from '../process/surroundings/home.js';
 import type { Execution } from '../support/execution.js';
 import { shared } from '../support/shared.js';
 import type { Session } from './session.js';
@@ -29,25 +30,43 @@ export interface Scope {
   onRollBack(undo: () => void): void;
 }
 
-const runner = shared<{ scope?: () => Scope | undefined }>('scope', () => ({}));
+interface ScopeState {
+  findScope?: () => Scope | undefined;
+  readonly resultListeners: Set<(scope: Scope) => void>;
+  readonly freshHomes: AsyncLocalStorage<SharedHome>;
+}
+
+const state = shared<ScopeState>('scope', () => ({ resultListeners: new Set(), freshHomes: new AsyncLocalStorage() }));
 
 /** Lets a runner's adapter say which test a call belongs to. */
 export function provideScope(scope: () => Scope | undefined): void {
-  runner.scope = scope;
+  state.findScope = scope;
 }
 
 export function currentScope(): Scope | undefined {
-  return runner.scope?.();
+  return state.findScope?.();
 }
-
-const resultListeners = shared('result listeners', () => new Set<(scope: Scope) => void>());
 
 /** Tells `listener` of each test that has just got its result, and gives the function that stops that. */
 export function onResult(listener: (scope: Scope) => void): () => void {
-  resultListeners.add(listener);
-  return () => resultListeners.delete(listener);
+  state.resultListeners.add(listener);
+  return () => state.resultListeners.delete(listener);
 }
 
 export function announceResult(scope: Scope): void {
-  for (const listener of resultListeners) listener(scope);
+  for (const listener of state.resultListeners) listener(scope);
+}
+
+export function currentHome(): SharedHome {
+  return state.freshHomes.getStore() ?? currentScope()?.home ?? homeOfProcess();
+}
+
+/** Gives the terminals that `start` spawns a home that no others have. */
+export async function withFreshHome<T>(start: () => T | Promise<T>): Promise<T> {
+  const home = new SharedHome();
+  try {
+    return await state.freshHomes.run(home, start);
+  } finally {
+    home.noteOwnerEnded();
+  }
 }

@@ -8,21 +8,20 @@ import { isBlankRow } from '../screen/cells/look.js';
 import type { Clock } from '../support/clock.js';
 import { deferred } from '../support/deferred.js';
 import type { ExitStatus } from '../support/exit-status.js';
-import { shared } from '../support/shared.js';
 import { TextLog } from '../support/text-log.js';
 import { commandLine, quote } from '../support/text.js';
 import { invalid } from '../support/validate.js';
-import { Ending } from './ending.js';
-import type { SessionEvent, SessionListener } from './events.js';
-import { InputLog } from './input-log.js';
-import { LastKey, type Moment } from './last-key.js';
-import type { SessionOptions } from './options.js';
 import type { Pace } from './pace/pace.js';
-import { PipedLog } from './piped-log.js';
+import type { PacedSession } from './pace/paced-session.js';
+import { nextId, openSessions } from './registry.js';
 import { currentScope, type Scope } from './scope.js';
-import { secretsInArguments, secretsInStdin, secretsInVariables } from './secret-values.js';
-import { redactorOf, Secrets } from './secrets.js';
-import { DEFAULT_SETTLE_MS, DEFAULT_TIMEOUT_MS } from './waiting/defaults.js';
+import { Ending } from './state/ending.js';
+import { InputLog, type SessionEvent, type SessionListener } from './state/events.js';
+import { LastKey, type Moment } from './state/last-key.js';
+import { DEFAULT_SETTLE_MS, DEFAULT_TIMEOUT_MS, type SessionOptions } from './state/options.js';
+import { PipedLog } from './state/piped-log.js';
+import { secretsInArguments, secretsInStdin, secretsInVariables } from './state/secret-values.js';
+import { redactorOf, Secrets } from './state/secrets.js';
 
 export interface Size {
   readonly cols: number;
@@ -39,19 +38,20 @@ export interface SessionSetup extends OwnOptions {
   readonly isBlankOnPurpose?: () => boolean;
 }
 
+/** The call that has started a program, as the test wrote it. */
+export interface StartCall {
+  readonly name: 'spawnTerminal' | 'spawnNode';
+  readonly program: string | URL;
+  readonly args: readonly string[];
+  readonly options: object | undefined;
+}
+
 const OUTPUT_BYTES_KEPT = 1_000_000;
 /** A program that asks and never reads would otherwise pile up answers without bound. */
 const MOST_QUEUED_REPLY_BYTES = 4_000_000;
 
-const counter = shared('sessions', () => ({ last: 0 }));
-
-function nextId(): string {
-  counter.last++;
-  return `t${counter.last}`;
-}
-
 /** One backend joined to one emulator. `Terminal` is its public face; waits, traces and the dashboard work on this. */
-export class Session {
+export class Session implements PacedSession {
   readonly id: string = nextId();
   readonly command: string;
   readonly args: readonly string[];
@@ -63,10 +63,11 @@ export class Session {
   readonly clock: Clock;
   /** How messages and the dashboard name it. By default, that is the command line. */
   name: string;
+  /** The call that has started it, if that alone would start it again. */
+  startCall: StartCall | undefined;
   /** The test or the tab that it belongs to. */
   owner: string = this.scope?.name ?? '';
   readonly engine: Engine;
-  readonly ending: Ending;
   readonly secrets: Secrets;
   /** What the program has written to each stream that is piped. */
   readonly pipes: ReadonlyMap<PipedStream, PipedLog>;
@@ -74,6 +75,7 @@ export class Session {
   readonly pace: Pace;
   readonly whyNotStorable: string | undefined;
   readonly #listeners = new Set<SessionListener>();
+  readonly #ending: Ending;
   readonly #input: InputLog;
   readonly #output = new TextLog();
   readonly #exit = deferred<ExitStatus>();
@@ -95,7 +97,7 @@ export class Session {
     this.command = command;
     this.args = Object.freeze([...args]);
     this.options = options;
-    this.ending = new Ending({ stated: options.expectExit, permitted: options.permittedExit });
+    this.#ending = new Ending({ stated: options.expectExit, permitted: options.permittedExit });
     this.clock = clock;
     this.backend = backend;
     this.whyNotStorable = own.whyNotStorable;
@@ -110,7 +112,7 @@ export class Session {
     this.secrets = new Secrets([...(options.secrets ?? []), ...inVariables, ...inCommand], {
       screen: () => this.engine.screen(),
       readSettings: () => backend.io.readSettings(),
-      overtakesTimers: () => !this.process || this.pace.virtualTime !== undefined,
+      overtakesTimers: () => !this.process || this.pace.time.standsStill,
     });
     this.engine = createEngine(
       { ...options, ...own, fileAccess: 'read and delete', redactor: () => redactorOf([this]) },
@@ -122,8 +124,8 @@ export class Session {
     backend.io.connect({
       onOutput: (bytes) => this.#receive(bytes),
       onPipedOutput: (stream, bytes) => this.#receivePiped(stream, bytes),
-      onTestError: (error) => this.ending.note({ type: 'test-error', error }),
-      onDisconnect: () => this.ending.note({ type: 'disconnect' }),
+      onTestError: (error) => this.#ending.note({ type: 'test-error', error }),
+      onDisconnect: () => this.#ending.note({ type: 'disconnect' }),
       onExit: (status) => this.#finish(status),
     });
   }
@@ -142,6 +144,16 @@ export class Session {
 
   get settleMs(): number {
     return this.options.settle ?? DEFAULT_SETTLE_MS;
+  }
+
+  /** How long a wait may still take, if its message is to come before the runner's timeout. */
+  get testTimeLeftMs(): number {
+    return currentScope()?.timeLeftMs ?? Infinity;
+  }
+
+  /** Only this session changes it. */
+  get ending(): Omit<Ending, 'note'> {
+    return this.#ending;
   }
 
   get input(): Readonly<InputLog> {
@@ -235,8 +247,30 @@ export class Session {
   assertNoFault(): void {
     const fault = this.backend.fault?.kind === 'thrown' ? this.backend.fault : this.ending.testError;
     if (!fault) return;
-    this.ending.note({ type: 'stated' });
+    this.noteEndingStated();
     throw fault.error;
+  }
+
+  /** The test has said that the ending is right, or has been given it as an error. */
+  noteEndingStated(): void {
+    this.#ending.note({ type: 'stated' });
+  }
+
+  noteExitAwaited(): void {
+    this.#ending.note({ type: 'awaited' });
+  }
+
+  /** A transcript's golden has passed. `storedEnding` is what its header said before this run, if it was there. */
+  noteGolden(storedEnding: string | undefined): void {
+    this.#ending.note({ type: 'golden', storedEnding });
+  }
+
+  /** Whether each other terminal of the test is proven to do nothing for that long. */
+  async othersSleepFor(ms: number): Promise<boolean> {
+    for (const other of currentScope()?.visibleSessions ?? openSessions()) {
+      if (other !== this && !other.isOver && !(await other.pace.sleepsFor(ms))) return false;
+    }
+    return true;
   }
 
   relabel(labels: Partial<Pick<Session, 'name' | 'owner'>>): void {
@@ -295,7 +329,7 @@ export class Session {
   /** Notes something that the program is about to answer. */
   noteKey(): void {
     this.#lastKey = new LastKey(this.moment(), false);
-    this.ending.note({ type: 'key' });
+    this.#ending.note({ type: 'key' });
     this.#input.lastInputAt = this.clock.now();
     this.#input.lastStep = 'input';
     this.#input.hasSetClock = false;
@@ -314,7 +348,7 @@ export class Session {
   send(bytes: Buffer): void {
     const text = bytes.toString();
     this.noteKey();
-    this.ending.note({ type: 'input', text });
+    this.#ending.note({ type: 'input', text });
     this.secrets.noteInput(text, this.#input.actionCount);
     this.io.write(bytes);
     this.#emit({ type: 'input', text });
@@ -339,7 +373,7 @@ export class Session {
   /** The test has sent the program a signal, in whatever way. */
   noteSignal(name: string): void {
     this.noteKey();
-    this.ending.note({ type: 'signal', name });
+    this.#ending.note({ type: 'signal', name });
   }
 
   signal(name: NodeJS.Signals): void {
@@ -371,7 +405,7 @@ export class Session {
 
   async #hangUp(): Promise<void> {
     // A program may be dead already, and we about to be told.
-    if (this.io.isRunning) this.ending.note({ type: 'hang-up' });
+    if (this.io.isRunning) this.#ending.note({ type: 'hang-up' });
     await this.io.close();
   }
 
@@ -392,7 +426,7 @@ export class Session {
     const text = this.engine.feed(bytes);
     this.#heldReplies = undefined;
     const refusal = this.engine.graphics.takeRefusal();
-    if (refusal) this.ending.note({ type: 'test-error', error: refusal });
+    if (refusal) this.#ending.note({ type: 'test-error', error: refusal });
     if (replies.length > 0) this.#reply(replies.join(''));
     return text;
   }
@@ -430,7 +464,7 @@ export class Session {
 
   #finish(status: ExitStatus): void {
     if (!this.ending.wasHungUp) this.engine.end();
-    this.ending.note({ type: 'exit', status });
+    this.#ending.note({ type: 'exit', status });
     this.#emit({ type: 'exit', status });
     this.#exit.resolve(status);
   }

@@ -1,6 +1,6 @@
 import { isBlankRow } from '../screen/cells/look.js';
-import { TranscriptSource } from '../session/transcript-source.js';
-import type { Subject } from '../session/waiting/subject.js';
+import type { Subject } from '../session/subjects/subject.js';
+import { TranscriptSource } from '../session/subjects/transcript-source.js';
 import { Terminal } from './terminal.js';
 
 /** The terminal of a program that `runCommand` has run to its end. */

@@ -1,6 +1,6 @@
 import type { Paint } from '../emulator/paint-meter.js';
-import type { WaitOptions } from '../session/options.js';
 import type { Session } from '../session/session.js';
+import type { WaitOptions } from '../session/state/options.js';
 import { waitForSettled } from '../session/waiting/screen-waits.js';
 import { assertFunction } from '../support/validate.js';
 

@@ -11,9 +11,9 @@ import {
 } from '../emulator/input/mouse.js';
 import { resolveCol, resolveRow } from '../screen/cells/grid.js';
 import type { Session } from '../session/session.js';
+import { screenOf } from '../session/subjects/subject.js';
 import { errorWithScreen } from '../session/waiting/describe-session.js';
 import type { InputQueue } from '../session/waiting/input-queue.js';
-import { screenOf } from '../session/waiting/subject.js';
 import { waitForPause } from '../session/waiting/wait.js';
 import { atCallSite } from '../support/errors.js';
 import { itemAt } from '../support/required.js';

@@ -3,22 +3,21 @@ import type { CommandHandlers, GuardMaker } from '../process/commands.js';
 import { PtyBackend } from '../process/pty/pty-backend.js';
 import { withSurroundings } from '../process/surroundings/surroundings.js';
 import { assertCString } from '../process/surroundings/variables.js';
-import { currentHome } from '../session/current-home.js';
-import { type TerminalOptions, withDefaults } from '../session/options.js';
 import type { Pace } from '../session/pace/pace.js';
 import { ProbedPace } from '../session/pace/probed.js';
 import { QuietWindowPace } from '../session/pace/quiet-window.js';
 import { register } from '../session/registry.js';
+import { currentHome } from '../session/scope.js';
 import { Session } from '../session/session.js';
+import { type TerminalOptions, withDefaults } from '../session/state/options.js';
+import { screenOf } from '../session/subjects/subject.js';
 import { waitFor, waitForExit } from '../session/waiting/screen-waits.js';
-import { screenOf } from '../session/waiting/subject.js';
 import { REAL_CLOCK } from '../support/clock.js';
 import { atCallSite } from '../support/errors.js';
 import { required } from '../support/required.js';
 import { listOf } from '../support/validate.js';
 import { CommandTerminal } from './command.js';
 import { folderMasks } from './folder-masks.js';
-import { startCalls } from './start-call.js';
 import { Terminal } from './terminal.js';
 
 /** The entries put the add-on for `commands` here. */
@@ -27,7 +26,7 @@ export const stubbing: { guardFor?: (commands: CommandHandlers) => GuardMaker | 
 /** Closes a terminal that the test will never get. The error that it gets instead says how the program stood. */
 async function abandon(session: Session): Promise<void> {
   await session.close();
-  session.ending.note({ type: 'stated' });
+  session.noteEndingStated();
 }
 
 /** Lists a new terminal and waits until it is ready. */
@@ -85,7 +84,7 @@ export function spawnTerminal(
   return atCallSite(() => {
     const call = argumentsOf(args, options);
     return openSession(command, call.args, withDefaults(call.options, 'spawnTerminal'), (session) => {
-      startCalls.set(session, { name: 'spawnTerminal', program: command, ...call });
+      session.startCall = { name: 'spawnTerminal', program: command, ...call };
       return launch(new Terminal(session));
     });
   });

@@ -1,9 +1,9 @@
 import { drawPicture } from '../screen/render/picture.js';
 import type { Marker } from '../screen/search/marker.js';
 import type { MarkerOptions } from '../screen/search/wrapped-text.js';
-import type { MarkerWaitOptions } from '../session/options.js';
-import type { PipedLines } from '../session/piped-lines.js';
-import { TranscriptSource } from '../session/transcript-source.js';
+import type { MarkerWaitOptions } from '../session/state/options.js';
+import type { PipedLines } from '../session/subjects/piped-lines.js';
+import { TranscriptSource } from '../session/subjects/transcript-source.js';
 import { waitFor } from '../session/waiting/screen-waits.js';
 import { brand } from '../support/brand.js';
 import { atCallSite, TtysnapError } from '../support/errors.js';

@@ -6,7 +6,7 @@ import { render } from '../../src/ink.js';
 import { Menu } from '../fixtures/components.js';
 import { join } from 'node:path';
 import { assertGolden } from '../../src/assert.js';
-import { adviseMatcher, endingError } from '../../src/session/verdict.js';
+import { adviseMatcher, endingError } from '../../src/session/verdict/verdict.js';
 import { load } from '../../src/support/package.js';
 import { scratch } from '../support/helpers.js';
 import { writeFileSync } from 'node:fs';
@@ -231,5 +231,5 @@ test.runIf(version.startsWith('19.'))('it also fails a test that leaves the unmo
   const { session } = await render(h(BadCleanup));
   await session.close();
   expect(endingError(session, adviseMatcher)?.message).toContain('its own');
-  session.ending.note({ type: 'stated' });
+  session.noteEndingStated();
 });

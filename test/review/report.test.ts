@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { renderScreen, spawnTerminal } from '../../src/index.js';
 import { parseCast } from '../../src/tools/trace/cast.js';
-import { recorders } from '../../src/tools/trace/recorder.js';
+import { recorderOf } from '../../src/tools/trace/recorder.js';
 import { replay } from '../../src/tools/trace/replay.js';
 import { openPage, rowsOf } from '../support/browser.js';
 import { need } from '../support/helpers.js';
@@ -156,7 +156,7 @@ test('a trace is bounded, and still ends on the right screen', async () => {
     String.raw`printf 'top\033[2;9r\033[2H'; seq 400000; printf '\033[r\033[2H\033[Jend'`,
   ]);
   await term.waitForExit();
-  const cast = recorders.get(term.session)!.cast('', term.session.secrets.redactor);
+  const cast = recorderOf(term.session)!.cast('', term.session.secrets.redactor);
   expect(JSON.stringify(cast).length).toBeLessThan(2_500_000);
   expect(replay(cast).screen.text()).toBe('top\nend');
 });

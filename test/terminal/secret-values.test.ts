@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { secretsInArguments, secretsInVariables } from '../../src/session/secret-values.js';
+import { secretsInArguments, secretsInVariables } from '../../src/session/state/secret-values.js';
 
 const valuesIn = (env: Record<string, string>) => secretsInVariables(env).map(({ value }) => value);
 

@@ -3,18 +3,18 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { masks, mountTerminal, spawnShell, spawnTerminal, type Terminal } from '../../src/index.js';
 import { Redactor } from '../../src/screen/masks/redact.js';
-import { redactorOf } from '../../src/session/secrets.js';
-import { adviseOption, endingError } from '../../src/session/verdict.js';
+import { redactorOf } from '../../src/session/state/secrets.js';
+import { adviseOption, endingError } from '../../src/session/verdict/verdict.js';
 import { Board } from '../../src/tools/dashboard/live/board.js';
 import { showLocalTerminals } from '../../src/tools/dashboard/live/local.js';
-import { recorders } from '../../src/tools/trace/recorder.js';
+import { recorderOf } from '../../src/tools/trace/recorder.js';
 import { errorOf, nodeFile, sh } from '../support/helpers.js';
 import { failure } from '../support/matchers.js';
 
 /** All that would be written of a terminal whose test failed now. */
 async function writtenOf(term: Terminal) {
   const { message } = await errorOf(() => term.waitFor('never', { timeout: 0 }));
-  const { events, command } = recorders.get(term.session)!.cast('', redactorOf([term.session]));
+  const { events, command } = recorderOf(term.session)!.cast('', redactorOf([term.session]));
   const dataOf = (code: string) => events.flatMap((event) => (event[1] === code ? [event[2]] : [])).join('');
   return [message, command, dataOf('i'), dataOf('o'), dataOf('m')].join('\n');
 }

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import type { Terminal } from '../../src/index.js';
 import { printGolden } from '../../src/screen/golden/print.js';
 import { parseCast, printCast } from '../../src/tools/trace/cast.js';
-import { ensureTrace, recorders } from '../../src/tools/trace/recorder.js';
+import { ensureTrace, recorderOf } from '../../src/tools/trace/recorder.js';
 import { replay } from '../../src/tools/trace/replay.js';
 import { describePiped, gridOfFrame, type Timeline } from '../../src/tools/trace/timeline.js';
 import { output } from '../support/arbitraries.js';
@@ -12,7 +12,7 @@ import { BLUE, kitty, sixel } from '../support/images.js';
 import { rounds } from '../support/rounds.js';
 import { scripted } from '../support/scripted.js';
 
-const traceOf = ({ session }: Terminal) => printCast(recorders.get(session)!.cast('a test', session.secrets.redactor));
+const traceOf = ({ session }: Terminal) => printCast(recorderOf(session)!.cast('a test', session.secrets.redactor));
 
 function replayed(term: Terminal) {
   const { cast, problems } = parseCast(traceOf(term), 'a.cast');

@@ -1,14 +1,14 @@
 import { expect, test } from 'vitest';
 import { spawnTerminal, type Terminal } from '../../src/index.js';
 import { type Cast, type CastEvent, printCast } from '../../src/tools/trace/cast.js';
-import { recorders } from '../../src/tools/trace/recorder.js';
+import { recorderOf } from '../../src/tools/trace/recorder.js';
 import { replay } from '../../src/tools/trace/replay.js';
 import { gridOfFrame, type Timeline } from '../../src/tools/trace/timeline.js';
 import { openPage, rowsOf, usesFirefox } from '../support/browser.js';
 import { need, sh } from '../support/helpers.js';
 import { Project } from '../support/project.js';
 
-const castOf = (term: Terminal) => recorders.get(term.session)!.cast('a test', term.session.secrets.redactor);
+const castOf = (term: Terminal) => recorderOf(term.session)!.cast('a test', term.session.secrets.redactor);
 const textAt = (timeline: Timeline, frame: number) =>
   gridOfFrame(timeline, timeline.frames[frame])
     .rows.map((row) => row.text)

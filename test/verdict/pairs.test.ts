@@ -4,8 +4,8 @@ import { join } from 'node:path';
 import { describe, type ExpectStatic, type Mock, test, vi } from 'vitest';
 import { checkGoldenFile } from '../../src/goldens/check-golden-file.js';
 import { mountTerminal, spawnNode, spawnTerminal, type Terminal, type TerminalOptions } from '../../src/index.js';
-import { finishLastInput } from '../../src/session/last-input.js';
-import { adviseMatcher, endingError } from '../../src/session/verdict.js';
+import { finishLastInput } from '../../src/session/verdict/last-input.js';
+import { adviseMatcher, endingError } from '../../src/session/verdict/verdict.js';
 import { start } from '../fixtures/pairs.js';
 import { errorOf, fixture, hasProbe, scratch } from '../support/helpers.js';
 
@@ -318,7 +318,7 @@ async function runTest(pair: Pair, way: Way, form: 'right' | 'broken', expect: E
     }
   } finally {
     await term.session.close();
-    term.session.ending.note({ type: 'stated' });
+    term.session.noteEndingStated();
   }
 }
 

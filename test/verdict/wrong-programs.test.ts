@@ -11,7 +11,7 @@ import {
   type Terminal,
   type TerminalIo,
 } from '../../src/index.js';
-import { adviseMatcher, endingError } from '../../src/session/verdict.js';
+import { adviseMatcher, endingError } from '../../src/session/verdict/verdict.js';
 import { errorOf, hasProbe, scratch } from '../support/helpers.js';
 import { rounds } from '../support/rounds.js';
 
@@ -96,7 +96,7 @@ async function ordinaryTest(name: string, steps: Step[], goldens?: string[]) {
     return seen;
   } finally {
     await term.close();
-    term.session.ending.note({ type: 'stated' });
+    term.session.noteEndingStated();
   }
 }
 

@@ -4,7 +4,7 @@ import { expectGolden, type SnapshotOptions } from '../../src/goldens/expect-gol
 import type { UpdateMode } from '../../src/goldens/slot.js';
 import { parseScreen, renderScreen } from '../../src/index.js';
 import { currentScope, type Scope } from '../../src/session/scope.js';
-import { screenOf } from '../../src/session/waiting/subject.js';
+import { screenOf } from '../../src/session/subjects/subject.js';
 import { shared } from '../../src/support/shared.js';
 import { scripted } from '../support/scripted.js';
 

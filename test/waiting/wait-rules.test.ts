@@ -1,7 +1,7 @@
 // When each kind of wait ends, to the millisecond, on a virtual clock. The window is 150 ms and the grace 500 ms.
 import { describe, expect, test, vi } from 'vitest';
+import { screenOf } from '../../src/session/subjects/subject.js';
 import { wait } from '../../src/session/waiting/wait.js';
-import { screenOf } from '../../src/session/waiting/subject.js';
 import { scripted } from '../support/scripted.js';
 
 describe('a positive matcher', () => {

@@ -1,7 +1,7 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { isMainThread } from 'node:worker_threads';
 import * as vitest from 'vitest';
-import { scriptObservers } from '../../../src/addons/node/script-observer.js';
+import { observeScripts } from '../../../src/addons/node/script-observer.js';
 import { setRunner } from '../../../src/goldens/run-folder.js';
 import { onSpawn } from '../../../src/session/registry.js';
 import { provideScope, type TestResult } from '../../../src/session/scope.js';
@@ -156,7 +156,7 @@ export async function installVitestLifecycle(): Promise<void> {
   state.loading = { path: testPath, homes: loading.homes };
   loading.begin();
   const programs = new VitestPrograms(testPath);
-  scriptObservers.current = programs.isWanted ? programs : undefined;
+  observeScripts(programs.isWanted ? programs : undefined);
   if (isDebugging()) vitest.vi.setConfig({ testTimeout: 0, hookTimeout: 0 });
   provideScope(() => state.storage.getStore() ?? lateScope(api) ?? state.file?.outside);
   onSpawn('runner', (session) => {

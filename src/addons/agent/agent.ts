@@ -1,11 +1,11 @@
 import type { Key } from '../../emulator/input/key-names.js';
 import type { Screen } from '../../screen/screen.js';
 import { lineHas, toTextNeedle } from '../../screen/search/marker.js';
-import { type Condition, WAIT_RULES, type WaitOptions } from '../../session/options.js';
+import type { WaitRequest } from '../../session/pace/goals.js';
+import { type Condition, WAIT_RULES, type WaitOptions } from '../../session/state/options.js';
+import { screenOf } from '../../session/subjects/subject.js';
 import { toTest } from '../../session/waiting/condition.js';
 import { waitError } from '../../session/waiting/diagnosis.js';
-import type { WaitRequest } from '../../session/waiting/goal.js';
-import { screenOf } from '../../session/waiting/subject.js';
 import { wait } from '../../session/waiting/wait.js';
 import { brand } from '../../support/brand.js';
 import { atCallSite } from '../../support/errors.js';

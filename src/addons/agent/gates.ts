@@ -1,8 +1,8 @@
 import type { Screen } from '../../screen/screen.js';
+import { screenOf } from '../../session/subjects/subject.js';
 import { toTest } from '../../session/waiting/condition.js';
 import { errorWithScreen } from '../../session/waiting/describe-session.js';
 import { describeCondition, waitError } from '../../session/waiting/diagnosis.js';
-import { screenOf } from '../../session/waiting/subject.js';
 import { wait, waitForPause } from '../../session/waiting/wait.js';
 import { quote } from '../../support/text.js';
 import type { Terminal } from '../../terminal/terminal.js';

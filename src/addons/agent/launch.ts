@@ -1,5 +1,5 @@
 import { mergeEnvironments } from '../../process/surroundings/variables.js';
-import { type TerminalOptions, withDefaults } from '../../session/options.js';
+import { type TerminalOptions, withDefaults } from '../../session/state/options.js';
 import { atCallSite } from '../../support/errors.js';
 import type { Conversation } from '../../terminal/conversation.js';
 import { launch, openSession } from '../../terminal/spawn.js';

@@ -1,7 +1,7 @@
 import { type Key, parseKey } from '../../emulator/input/key-names.js';
 import { assertCString, assertVariables } from '../../process/surroundings/variables.js';
 import { type Marker, toNeedle, toTextNeedle } from '../../screen/search/marker.js';
-import { assertCondition, type Condition } from '../../session/options.js';
+import { assertCondition, type Condition } from '../../session/state/options.js';
 import { assertString, checkOptions, invalid, listOf, rule, type Rule, type Rules } from '../../support/validate.js';
 
 /** An onboarding screen, and the keys that clear it. */

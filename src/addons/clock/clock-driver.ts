@@ -1,8 +1,7 @@
 // Moves the virtual clock of a program, and only ever while the program rests.
-import { currentScope } from '../../session/scope.js';
 import type { Session } from '../../session/session.js';
+import { pauseUntilEvent } from '../../session/pace/pause.js';
 import { errorWithScreen } from '../../session/waiting/describe-session.js';
-import { pauseUntilEvent } from '../../session/waiting/pause.js';
 import type { ProgramClock, Standing } from './program-clock.js';
 
 /** So many timers at one instant are taken for a chain that never ends. */
@@ -29,7 +28,7 @@ export class ClockDriver {
     this.#answerMs = answerMs;
     this.#realTimeoutMs = realTimeoutMs;
     this.#movedAt = session.clock.now();
-    this.#testDeadline = this.#movedAt + (currentScope()?.timeLeftMs ?? Infinity);
+    this.#testDeadline = this.#movedAt + session.testTimeLeftMs;
   }
 
   get elapsedMs(): number {

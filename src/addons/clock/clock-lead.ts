@@ -1,7 +1,7 @@
 // A check that was true before a key runs the timers that are due just after it. Goldens depend on where the clock
 // stands, so the time that this takes is only borrowed: the next wait or `advance` moves the clock that much less.
-import type { LastKey, Moment } from '../../session/last-key.js';
-import type { Session } from '../../session/session.js';
+import type { PacedSession } from '../../session/pace/paced-session.js';
+import type { LastKey, Moment } from '../../session/state/last-key.js';
 import type { ProgramClock } from './program-clock.js';
 
 /** What showed during a stretch of borrowed time. */
@@ -12,13 +12,13 @@ interface Stretch {
 
 /** How far a virtual clock is ahead of where the test's waits and `advance` calls have put it. */
 export class ClockLead {
-  readonly #session: Session;
+  readonly #session: PacedSession;
   readonly #clock: ProgramClock;
   #leadMs: number = 0;
   #stretches: Stretch[] = [];
   #key: { readonly key?: LastKey; readonly sentAtMs: number; readonly leadMs: number } = { sentAtMs: 0, leadMs: 0 };
 
-  constructor(session: Session, clock: ProgramClock) {
+  constructor(session: PacedSession, clock: ProgramClock) {
     this.#session = session;
     this.#clock = clock;
   }

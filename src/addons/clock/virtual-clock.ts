@@ -1,4 +1,4 @@
-import type { VirtualTime } from '../../session/pace/pace.js';
+import type { ProgramTime } from '../../session/pace/program-time.js';
 import type { Session } from '../../session/session.js';
 import type { InputQueue } from '../../session/waiting/input-queue.js';
 import { assertStartTime } from '../../support/dates.js';
@@ -27,12 +27,14 @@ const assertStep = rule(
 export class VirtualClock {
   readonly #session: Session;
   readonly #inputQueue: InputQueue;
-  readonly #time: VirtualTime;
+  readonly #time: ProgramTime;
 
   /** @internal */
   constructor(session: Session, inputQueue: InputQueue) {
-    const time = session.pace.virtualTime;
-    if (!time) throw invalid("term.clock needs a virtual clock. Pass an option such as clock: '2026-01-01T09:00:00Z'.");
+    const { time } = session.pace;
+    if (!time.standsStill) {
+      throw invalid("term.clock needs a virtual clock. Pass an option such as clock: '2026-01-01T09:00:00Z'.");
+    }
     this.#session = session;
     this.#inputQueue = inputQueue;
     this.#time = time;

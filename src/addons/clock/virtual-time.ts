@@ -1,14 +1,8 @@
-import {
-  ESCAPE,
-  ESCAPE_HOLD_MS,
-  type Pace,
-  type Stall,
-  type VirtualTime,
-  type Wait,
-  type Watch,
-} from '../../session/pace/pace.js';
+import { ESCAPE, ESCAPE_HOLD_MS, type Pace, type Stall, type Wait, type Watch } from '../../session/pace/pace.js';
 import { longestInputWaitMs } from '../../session/pace/probed.js';
+import type { ProgramTime } from '../../session/pace/program-time.js';
 import type { Session } from '../../session/session.js';
+import { DEFAULT_TIMEOUT_MS } from '../../session/state/options.js';
 import { errorWithScreen } from '../../session/waiting/describe-session.js';
 import { isDebugging } from '../../support/debugging.js';
 import { ClockDriver } from './clock-driver.js';
@@ -17,10 +11,13 @@ import type { ProgramClock } from './program-clock.js';
 import { VirtualWatch } from './virtual-watch.js';
 
 const LONGEST_ANSWER_MS = 250;
+const FREE_STEP_MS = 20;
 
 /** For a program with a virtual clock, which moves only while the program rests. `realPace` knows of its input. */
-export class VirtualTimePace implements Pace, VirtualTime {
-  readonly virtualTime: VirtualTime = this;
+export class VirtualTimePace implements Pace, ProgramTime {
+  readonly time: ProgramTime = this;
+  readonly standsStill: boolean = true;
+  readonly unseenTimerMs: number = 0;
   readonly #session: Session;
   readonly #clock: ProgramClock;
   readonly #realPace: Pace;
@@ -36,7 +33,7 @@ export class VirtualTimePace implements Pace, VirtualTime {
 
   /** Every key finds the program in the same state, since none arrives while it works. */
   async beforeInput(): Promise<void> {
-    const hasFinished = await this.finishWork(this.#isAlwaysBusy ? 0 : longestInputWaitMs(this.#session));
+    const hasFinished = await this.#finishWork(this.#isAlwaysBusy ? 0 : longestInputWaitMs(this.#session));
     this.#isAlwaysBusy = !hasFinished;
   }
 
@@ -55,7 +52,7 @@ export class VirtualTimePace implements Pace, VirtualTime {
   async untilAnswered(): Promise<void> {
     await this.#realPace.untilAnswered();
     const { stepCount } = this.#clock;
-    await this.finishWork(this.#isAlwaysBusy ? 0 : LONGEST_ANSWER_MS);
+    await this.#finishWork(this.#isAlwaysBusy ? 0 : LONGEST_ANSWER_MS);
     if (this.#clock.stepCount !== stepCount) await this.#realPace.untilAnswered();
   }
 
@@ -96,6 +93,7 @@ export class VirtualTimePace implements Pace, VirtualTime {
     return [...notes, `After clock.advance, a matcher looks no further ahead than settle. ${remedy}`];
   }
 
+  /** What `Date.now()` gives in the program. */
   now(): number {
     return this.#clock.startTime + this.#clock.elapsedMs;
   }
@@ -119,7 +117,25 @@ export class VirtualTimePace implements Pace, VirtualTime {
     }
   }
 
-  async finishWork(realTimeoutMs: number): Promise<boolean> {
+  /** Only a terminal that is about to be closed has its timers run, and not if the test has set its clock. */
+  async restInPlace(isClosing: boolean): Promise<boolean> {
+    if (isClosing && !this.#session.input.hasSetClock) return false;
+    await this.#finishWork(DEFAULT_TIMEOUT_MS);
+    return true;
+  }
+
+  runFreely(): void {
+    const run = async (): Promise<void> => {
+      while (!this.#session.isOver) {
+        await this.advance(FREE_STEP_MS);
+        await this.#session.clock.sleep(FREE_STEP_MS);
+      }
+    };
+    run().catch(() => {});
+  }
+
+  /** Lets the program finish its work without moving the clock, and tells whether it did so in time. */
+  async #finishWork(realTimeoutMs: number): Promise<boolean> {
     const driver = this.#driverFor(realTimeoutMs);
     while (!this.#session.isOver && (await driver.sample()).state === 'working') {
       if (driver.isOutOfTime) return false;

@@ -1,5 +1,6 @@
 // A wait on a program with a virtual clock. Goldens depend on these rules, which docs/node.md specifies.
 import type { Screen } from '../../screen/screen.js';
+import type { Outcome, Progress } from '../../session/pace/goals.js';
 import {
   LATE_PAINT_MS,
   type Sample,
@@ -8,9 +9,7 @@ import {
   type Wait,
   type Watch,
 } from '../../session/pace/pace.js';
-import type { Outcome } from '../../session/waiting/goal.js';
 import { holdsOfPast } from '../../session/waiting/plan.js';
-import type { Progress } from '../../session/waiting/progress.js';
 import { required } from '../../support/required.js';
 import type { ClockDriver } from './clock-driver.js';
 import type { ClockLead } from './clock-lead.js';

@@ -6,8 +6,8 @@ import {
   type ReactNode,
   useLayoutEffect,
 } from 'react';
-import { withMountDefaults } from '../../session/options.js';
 import type { Session } from '../../session/session.js';
+import { withMountDefaults } from '../../session/state/options.js';
 import { atCallSite } from '../../support/errors.js';
 import { required } from '../../support/required.js';
 import { isRecord, rule, type Rules } from '../../support/validate.js';

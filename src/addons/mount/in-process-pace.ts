@@ -1,14 +1,14 @@
 import { ESCAPE, TYPING_GAP_MS } from '../../session/pace/pace.js';
+import type { PacedSession } from '../../session/pace/paced-session.js';
 import { ProbedPace } from '../../session/pace/probed.js';
-import type { Session } from '../../session/session.js';
 import type { ComponentScope } from './component-scope.js';
 
 /** For a mounted component. All that it does can be seen, so an input resolves only once it has been dealt with. */
 export class InProcessPace extends ProbedPace {
-  readonly #session: Session;
+  readonly #session: PacedSession;
   readonly #component: ComponentScope;
 
-  constructor(session: Session, component: ComponentScope) {
+  constructor(session: PacedSession, component: ComponentScope) {
     super(session, component);
     this.#session = session;
     this.#component = component;

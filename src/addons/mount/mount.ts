@@ -1,7 +1,7 @@
 import { sizeOf } from '../../emulator/emulator.js';
-import { PROCESSLESS_RULES, type ProcesslessOptions, withMountDefaults } from '../../session/options.js';
 import type { Pace } from '../../session/pace/pace.js';
 import { Session, type SessionSetup } from '../../session/session.js';
+import { PROCESSLESS_RULES, type ProcesslessOptions, withMountDefaults } from '../../session/state/options.js';
 import { REAL_CLOCK } from '../../support/clock.js';
 import { startTimeOf } from '../../support/dates.js';
 import { atCallSite } from '../../support/errors.js';
@@ -47,13 +47,13 @@ export class MountedTerminal<Result = unknown> extends Terminal {
     super(session);
     this.#scope = backend.probe;
     const result = backend.outcome.then((give) => give() as Result);
-    const noteStated = (): void => session.ending.note({ type: 'stated' });
+    const noteStated = (): void => session.noteEndingStated();
     this.#result = observed(result, noteStated);
   }
 
   /** What the mounted function gave. A rejection that the test never reads fails the test. */
   get result(): Promise<Result> {
-    const noteAwaited = (): void => this.session.ending.note({ type: 'awaited' });
+    const noteAwaited = (): void => this.session.noteExitAwaited();
     void this.session.exited.then(noteAwaited);
     return this.#result;
   }

@@ -12,7 +12,7 @@ import { type LoadedScript, type PreloadSettings, SETTINGS_VARIABLE, type StandI
 import { unusedStandInError } from './module-stand-ins.js';
 import { OutputFence } from './output-fence.js';
 import { ProgramLink } from './program-link.js';
-import { type ScriptObserver, scriptObservers } from './script-observer.js';
+import { currentScriptObserver, type ScriptObserver } from './script-observer.js';
 
 export interface NodeLaunch extends Pick<PreloadSettings, 'startTime' | 'seed'> {
   readonly standIns: StandInSettings | undefined;
@@ -33,7 +33,7 @@ const withoutInspectorLines = (bytes: Buffer): Buffer =>
 export class NodeInstrument implements Instrument {
   readonly #launch: NodeLaunch;
   readonly #channel: ControlChannel;
-  readonly #observer: ScriptObserver | undefined = scriptObservers.current;
+  readonly #observer: ScriptObserver | undefined = currentScriptObserver();
   readonly #scriptFile: string;
   readonly #hasInspector: boolean = isDebugging();
   #terminal: InstrumentedTerminal | undefined;

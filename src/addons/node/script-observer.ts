@@ -8,4 +8,10 @@ export interface ScriptObserver {
   observe(scripts: readonly LoadedScript[]): void;
 }
 
-export const scriptObservers = shared<{ current?: ScriptObserver | undefined }>('script observer', () => ({}));
+const state = shared<{ observer?: ScriptObserver | undefined }>('script observer', () => ({}));
+
+export const currentScriptObserver = (): ScriptObserver | undefined => state.observer;
+
+export function observeScripts(observer: ScriptObserver | undefined): void {
+  state.observer = observer;
+}

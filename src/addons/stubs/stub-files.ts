@@ -4,7 +4,6 @@ import { accessSync, constants, mkdirSync, symlinkSync, writeFileSync } from 'no
 import { join } from 'node:path';
 import { packageFile } from '../../support/package.js';
 import { platform } from '../../support/platform.js';
-import { shared } from '../../support/shared.js';
 import { forShell } from '../../support/text.js';
 import { NODE_VARIABLES, SET_ASIDE } from './messages.js';
 
@@ -14,13 +13,14 @@ function scriptFor(name: string, address: string): string {
   return ['#!/bin/sh', ...setAside, `exec ${command} "$@"`, ''].join('\n');
 }
 
+let isScanned: boolean = false;
+
 /** The script that ships. It is run once, to no effect, so that the system has scanned it before a program needs it. */
 function scannedScript(): string {
-  return shared('scanned stub', () => {
-    const path = packageFile('dist', 'stub.sh');
-    spawnSync(path, { cwd: '/', env: {}, stdio: 'ignore' });
-    return path;
-  });
+  const path = packageFile('dist', 'stub.sh');
+  if (!isScanned) spawnSync(path, { cwd: '/', env: {}, stdio: 'ignore' });
+  isScanned = true;
+  return path;
 }
 
 /** Makes a folder with a command of each name, which calls the test at `address`. */

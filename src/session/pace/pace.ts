@@ -1,7 +1,7 @@
 import type { Screen } from '../../screen/screen.js';
-import type { Goal, Outcome, WaitRequest } from '../waiting/goal.js';
-import type { Progress } from '../waiting/progress.js';
-import type { Subject } from '../waiting/subject.js';
+import type { Goal, Outcome, Progress, WaitRequest } from './goals.js';
+import type { Watched } from './paced-session.js';
+import type { ProgramTime } from './program-time.js';
 
 /** The one answer to "is the program at rest?". A session has one pace, which whoever starts its program chooses. */
 export interface Pace {
@@ -20,26 +20,14 @@ export interface Pace {
   explain(): Promise<string | undefined>;
   /** Waits until the program is done with its input. If it fails to be for `patienceMs` of its own time, tells how. */
   findStall(patienceMs: number): Promise<Stall | undefined>;
-  /** Only a program whose time is virtual has this. */
-  readonly virtualTime?: VirtualTime;
+  readonly time: ProgramTime;
 }
 
 export type Stall = 'does not stop computing' | 'does not read its input';
 
-export interface VirtualTime {
-  /** What `Date.now()` gives in the program. */
-  now(): number;
-  /** Moves the clock, and waits until the program rests or has ended. */
-  advance(ms: number): Promise<void>;
-  /** Lets the program finish its work without moving the clock, and tells whether it did so in time. */
-  finishWork(realTimeoutMs: number): Promise<boolean>;
-  /** Lines for the end of a failure's message. */
-  describe(): string[];
-}
-
 /** One wait, with its defaults filled in. */
 export interface Wait {
-  readonly subject: Subject;
+  readonly subject: Watched;
   readonly request: WaitRequest;
   readonly goal: Goal;
   readonly timeoutMs: number;

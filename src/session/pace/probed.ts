@@ -1,8 +1,6 @@
 import type { ActivityProbe } from '../../process/activity-probe.js';
-import type { LastKey } from '../last-key.js';
-import { currentScope } from '../scope.js';
-import type { Session } from '../session.js';
-import { DEFAULT_TIMEOUT_MS } from '../waiting/defaults.js';
+import type { LastKey } from '../state/last-key.js';
+import { DEFAULT_TIMEOUT_MS } from '../state/options.js';
 import {
   ESCAPE,
   ESCAPE_HOLD_MS,
@@ -13,6 +11,8 @@ import {
   type Wait,
   type Watch,
 } from './pace.js';
+import type { PacedSession } from './paced-session.js';
+import { type ProgramTime, realTimeOf } from './program-time.js';
 import { BUSY_LOOP_CPU_MS, QuietTimer } from './quiet-timer.js';
 import { RealTimeWatch } from './real-time-watch.js';
 import { untilWorkEnds } from './work.js';
@@ -30,13 +30,14 @@ const LEAST_CPU_SHARE = 0.05;
 const UNREAD_POLL_MS = 5;
 
 /** The real time that a key may wait for its turn. */
-export function longestInputWaitMs(session: Session): number {
-  return Math.min(Math.max(session.timeoutMs, DEFAULT_TIMEOUT_MS), currentScope()?.timeLeftMs ?? Infinity);
+export function longestInputWaitMs(session: PacedSession): number {
+  return Math.min(Math.max(session.timeoutMs, DEFAULT_TIMEOUT_MS), session.testTimeLeftMs);
 }
 
 /** For a program with a probe, which sees whether it has read its input, computes, or provably sleeps. */
 export class ProbedPace implements Pace {
-  readonly #session: Session;
+  readonly time: ProgramTime;
+  readonly #session: PacedSession;
   readonly #probe: ActivityProbe;
   #hasWritten: boolean = false;
   #isIgnoringInput: boolean = false;
@@ -44,7 +45,8 @@ export class ProbedPace implements Pace {
   /** The last key, and the time of the last output, when the program was last seen to be done with its input. */
   #rest: { readonly key: LastKey; readonly lastOutputAt: number } | undefined;
 
-  constructor(session: Session, probe: ActivityProbe) {
+  constructor(session: PacedSession, probe: ActivityProbe) {
+    this.time = realTimeOf(session);
     this.#session = session;
     this.#probe = probe;
   }
@@ -133,8 +135,7 @@ export class ProbedPace implements Pace {
 
   async findStall(patienceMs: number): Promise<Stall | undefined> {
     const session = this.#session;
-    const deadline =
-      session.clock.now() + Math.min(patienceMs / LEAST_CPU_SHARE, currentScope()?.timeLeftMs ?? Infinity);
+    const deadline = session.clock.now() + Math.min(patienceMs / LEAST_CPU_SHARE, session.testTimeLeftMs);
     const hasRested = await this.#waitWhileBusy(patienceMs, deadline - session.clock.now());
     if (!hasRested) return 'does not stop computing';
     const timer = new QuietTimer(session.clock, this.#probe);

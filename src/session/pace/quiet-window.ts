@@ -1,6 +1,4 @@
 import { resolvesWithin } from '../../support/clock.js';
-import type { Session } from '../session.js';
-import { pauseUntilEvent } from '../waiting/pause.js';
 import {
   ESCAPE,
   ESCAPE_HOLD_MS,
@@ -11,16 +9,21 @@ import {
   type Wait,
   type Watch,
 } from './pace.js';
+import type { PacedSession } from './paced-session.js';
+import { pauseUntilEvent } from './pause.js';
+import { type ProgramTime, realTimeOf } from './program-time.js';
 import { RealTimeWatch } from './real-time-watch.js';
 
 const clamp = (value: number, least: number, most: number): number => Math.min(Math.max(value, least), most);
 
 /** For a program of which only the output can be seen. It rests once its screen has been still for a while. */
 export class QuietWindowPace implements Pace {
-  readonly #session: Session;
+  readonly time: ProgramTime;
+  readonly #session: PacedSession;
   #lastWriteAt: number = -Infinity;
 
-  constructor(session: Session) {
+  constructor(session: PacedSession) {
+    this.time = realTimeOf(session);
     this.#session = session;
   }
 

@@ -3,14 +3,11 @@ import type { ActivityProbe } from '../../process/activity-probe.js';
 import type { Content } from '../../screen/cells/content.js';
 import type { Screen } from '../../screen/screen.js';
 import { LONGEST_TIMER_MS, resolvesWithin } from '../../support/clock.js';
-import { openSessions } from '../registry.js';
-import { currentScope } from '../scope.js';
-import type { Session } from '../session.js';
-import type { Outcome } from '../waiting/goal.js';
-import { explainMoving } from '../waiting/moving-cells.js';
-import { pauseUntilEvent } from '../waiting/pause.js';
-import type { Progress } from '../waiting/progress.js';
+import type { Outcome, Progress } from './goals.js';
+import { explainMoving } from './moving-cells.js';
 import { type Sample, SHORTEST_GRACE_MS, type Timing, type Wait, type Watch } from './pace.js';
+import type { PacedSession } from './paced-session.js';
+import { pauseUntilEvent } from './pause.js';
 import { QuietTimer } from './quiet-timer.js';
 import { ViewLog } from './view-log.js';
 
@@ -24,7 +21,7 @@ const CHEAP_READING_MS = 1;
 
 export class RealTimeWatch implements Watch {
   readonly #wait: Wait;
-  readonly #session: Session;
+  readonly #session: PacedSession;
   readonly #probe: ActivityProbe | undefined;
   readonly #allowedMs: number;
   readonly #deadline: number;
@@ -51,7 +48,7 @@ export class RealTimeWatch implements Watch {
     this.#wait = wait;
     this.#session = session;
     this.#probe = probe;
-    this.#allowedMs = Math.min(this.#timeoutMs, currentScope()?.timeLeftMs ?? Infinity);
+    this.#allowedMs = Math.min(this.#timeoutMs, session.testTimeLeftMs);
     this.#deadline = session.clock.now() + this.#allowedMs;
     this.#views = new ViewLog(wait.request.view);
     this.#lastInputAt = session.input.lastInputAt;
@@ -160,9 +157,7 @@ export class RealTimeWatch implements Watch {
   async #sleepsFor(ms: number): Promise<boolean> {
     const session = this.#session;
     if ((await this.#probe?.sample(ms))?.state !== 'idle') return false;
-    for (const other of currentScope()?.visibleSessions ?? openSessions()) {
-      if (other !== session && !other.isOver && !(await other.pace.sleepsFor(ms))) return false;
-    }
+    if (!(await session.othersSleepFor(ms))) return false;
     session.flushOutput();
     const isMoreToCome = session.input.pendingCalls > 0 || session.engine.paintingMsLeft > 0;
     return !isMoreToCome && session.eventCount === this.#reading.eventCount;

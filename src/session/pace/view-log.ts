@@ -2,7 +2,7 @@ import { differInCaret } from '../../screen/cells/caret.js';
 import type { Content } from '../../screen/cells/content.js';
 import { sameLook } from '../../screen/cells/look.js';
 import type { Screen } from '../../screen/screen.js';
-import type { View } from '../waiting/subject.js';
+import type { View } from './goals.js';
 
 const VIEWS_KEPT = 32;
 

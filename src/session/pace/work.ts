@@ -1,8 +1,8 @@
 // Waits while a program that has a probe is at work.
 import type { ActivityProbe } from '../../process/activity-probe.js';
-import type { Session } from '../session.js';
-import { pauseUntilEvent } from '../waiting/pause.js';
 import { LONGEST_STUB_CHAIN_MS } from './pace.js';
+import type { PacedSession } from './paced-session.js';
+import { pauseUntilEvent } from './pause.js';
 
 export interface WorkLimits {
   /** The processor time that the program gets. It starts afresh at each call of a stubbed command. */
@@ -15,7 +15,7 @@ const QUICK_SAMPLES = 6;
 const LONGEST_SAMPLE_GAP_MS = 10;
 
 /** Whether a program that looked at rest is in fact about to get the answer of a stub. */
-async function isStubAtWork(session: Session, lastEventSeen: number | undefined): Promise<boolean> {
+async function isStubAtWork(session: PacedSession, lastEventSeen: number | undefined): Promise<boolean> {
   const { backend, clock, settleMs } = session;
   if (!backend.stubs) return false;
   // A stub sleeps as soon as it has sent its call. Two turns, so that a whole poll phase lies between them.
@@ -26,7 +26,7 @@ async function isStubAtWork(session: Session, lastEventSeen: number | undefined)
 }
 
 /** Tells whether the program came to rest or ended within the limits. */
-export async function untilWorkEnds(session: Session, probe: ActivityProbe, limits: WorkLimits): Promise<boolean> {
+export async function untilWorkEnds(session: PacedSession, probe: ActivityProbe, limits: WorkLimits): Promise<boolean> {
   const { backend, clock } = session;
   const deadline = clock.now() + limits.timeoutMs;
   let cpuAtStartMs: number | undefined;

@@ -4,7 +4,7 @@ import { contains } from '../../screen/search/search.js';
 import { orWrapped, wrappedNeedle } from '../../screen/search/wrapped-text.js';
 import { isKind } from '../../support/brand.js';
 import { invalid, isRecord, show } from '../../support/validate.js';
-import type { Condition } from '../options.js';
+import type { Condition } from '../state/options.js';
 
 /** What is wrong with an answer that is truthy whatever the screen shows, if this is one. */
 function faultOf(answer: unknown): string | undefined {

@@ -4,8 +4,8 @@ import { drawPicture } from '../../screen/render/picture.js';
 import { type ErrorCode, TtysnapError } from '../../support/errors.js';
 import { describeExit } from '../../support/exit-status.js';
 import { count, paragraphs, quote } from '../../support/text.js';
-import { redactorOf, withoutArguments } from '../secrets.js';
 import type { Session } from '../session.js';
+import { redactorOf, withoutArguments } from '../state/secrets.js';
 import { describeLastLines } from './last-lines.js';
 
 /** The last few lines that came after the latest input and went again, such as a message that timed out. */
@@ -42,7 +42,7 @@ export function describeSession(session: Session, shown: Content = session.engin
   const hasStyles = engine.screen().grid.rows.some((row) => row.styles.some((style) => style.words !== ''));
   notes.push(
     ...session.backend.notes({ hasExited: session.exitBeforeClose !== undefined, hasStyles }),
-    ...(pace.virtualTime?.describe() ?? []),
+    ...pace.time.describe(),
   );
   if (recentActions.length > 0) notes.push(`Last inputs: ${describeActions(session).join(', ')}`);
   // What came and went may be the echo of a secret.

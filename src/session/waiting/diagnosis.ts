@@ -12,12 +12,12 @@ import { describeExit } from '../../support/exit-status.js';
 import { itemAt } from '../../support/required.js';
 import { count, paragraphs, quote, visible } from '../../support/text.js';
 import { show } from '../../support/validate.js';
-import type { Condition } from '../options.js';
+import type { Outcome } from '../pace/goals.js';
+import { explainMoving, movingCells } from '../pace/moving-cells.js';
 import type { Session } from '../session.js';
+import type { Condition } from '../state/options.js';
 import { describeSession, sessionError } from './describe-session.js';
-import type { Outcome } from './goal.js';
 import { lastLinesOf } from './last-lines.js';
-import { explainMoving, movingCells } from './moving-cells.js';
 
 export function describeCondition(condition: Condition): string {
   return typeof condition === 'function'

@@ -1,10 +1,10 @@
 import type { Modes } from '../../screen/modes.js';
 import type { Keyboard } from '../../screen/terminal-profile.js';
 import { describeExit } from '../../support/exit-status.js';
-import { signalsIn } from '../ending.js';
 import { ESCAPE } from '../pace/pace.js';
-import { withoutArguments } from '../secrets.js';
 import type { Session } from '../session.js';
+import { signalsIn } from '../state/ending.js';
+import { withoutArguments } from '../state/secrets.js';
 import { errorWithScreen } from './describe-session.js';
 
 /** One write, encoded at the last moment for the modes that hold then. It may give nothing to send. */

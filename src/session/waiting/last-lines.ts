@@ -6,8 +6,8 @@ import { MOST_LINE_CELLS, MOST_PICTURE_ROWS } from '../../screen/render/picture.
 import { unwrappedLines } from '../../screen/search/search.js';
 import { required } from '../../support/required.js';
 import { count, trimBlanks } from '../../support/text.js';
-import { PipedLines } from '../piped-lines.js';
 import type { Session } from '../session.js';
+import { PipedLines } from '../subjects/piped-lines.js';
 
 // The end of what a program printed, for a failure whose picture does not show it.
 

@@ -1,10 +1,10 @@
 // How the last key bears on a wait. These are the rules by which a check judges the program's answer to that key.
 import type { Screen } from '../../screen/screen.js';
 import { blankScreenLike } from '../../screen/search/erase.js';
-import type { Finding } from '../last-key.js';
-import { DEFAULT_SETTLE_MS } from './defaults.js';
-import { type Goal, GOALS, type WaitRequest } from './goal.js';
-import type { Subject } from './subject.js';
+import { type Goal, GOALS, type WaitRequest } from '../pace/goals.js';
+import type { Finding } from '../state/last-key.js';
+import { DEFAULT_SETTLE_MS } from '../state/options.js';
+import type { Subject } from '../subjects/subject.js';
 
 /** A predicate may throw on a screen that it was not written for. */
 export function holdsOfPast({ test }: Pick<WaitRequest, 'test'>, screen: Screen): boolean {

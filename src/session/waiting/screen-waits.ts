@@ -4,6 +4,8 @@ import { TtysnapError } from '../../support/errors.js';
 import type { ExitStatus } from '../../support/exit-status.js';
 import { required } from '../../support/required.js';
 import { checkOptions } from '../../support/validate.js';
+import type { Outcome, WaitRequest } from '../pace/goals.js';
+import type { Session } from '../session.js';
 import {
   type Condition,
   MARKER_WAIT_RULES,
@@ -11,12 +13,10 @@ import {
   TIMEOUT_RULES,
   WAIT_RULES,
   type WaitOptions,
-} from '../options.js';
-import type { Session } from '../session.js';
+} from '../state/options.js';
+import { screenOf, type Subject } from '../subjects/subject.js';
 import { toAbsenceTest, toTest } from './condition.js';
 import { describeCondition, waitError } from './diagnosis.js';
-import type { Outcome, WaitRequest } from './goal.js';
-import { screenOf, type Subject } from './subject.js';
 import { wait } from './wait.js';
 
 /** Makes a wait that was met a step of the trace, or throws the full account of why it was not met. */

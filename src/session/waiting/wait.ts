@@ -1,16 +1,15 @@
 // The one wait loop, behind every wait, retrying matcher, locator and command. It knows no kind of program.
 import { drawPicture } from '../../screen/render/picture.js';
 import type { Screen } from '../../screen/screen.js';
+import { maxBy } from '../../support/collections.js';
 import { isDebugging, tellDebugger } from '../../support/debugging.js';
 import { TtysnapError } from '../../support/errors.js';
+import { GOALS, nextProgress, NO_PROGRESS, type Outcome, type WaitRequest } from '../pace/goals.js';
 import type { Wait, Watch } from '../pace/pace.js';
 import { currentScope } from '../scope.js';
 import type { Session } from '../session.js';
-import { GOALS, type Outcome, type WaitRequest } from './goal.js';
+import type { Subject } from '../subjects/subject.js';
 import { type Plan, planWait } from './plan.js';
-import { nextProgress, NO_PROGRESS } from './progress.js';
-import type { Subject } from './subject.js';
-import { maxBy } from '../../support/collections.js';
 
 const NOTHING_PAINTED = 'The program has painted nothing, and an empty terminal proves nothing yet.';
 
@@ -82,16 +81,16 @@ function warnWhenOverdue(session: Session, timeoutMs: number): () => void {
 
 /** Tells the session what later keys and checks can take for known. */
 function noteMet(
-  wait: Pick<Wait, 'subject' | 'request' | 'goal' | 'settleMs'>,
+  subject: Subject,
+  { request, goal, settleMs }: Pick<Wait, 'request' | 'goal' | 'settleMs'>,
   screen: Screen,
   hasSettled: boolean,
 ): void {
-  const { subject, request, goal, settleMs } = wait;
   const { session } = subject;
   const hasKeptWindow = goal.settling !== 'none' && !goal.isBrief && settleMs > 0;
   session.noteWaitMet(hasKeptWindow ? 'settled' : 'first-sight');
   session.lastKey.noteFinding({ test: request.test, screen });
-  if (request.goal === 'exit' && session.exitBeforeClose) session.ending.note({ type: 'awaited' });
+  if (request.goal === 'exit' && session.exitBeforeClose) session.noteExitAwaited();
   if (!hasSettled) return;
   session.lastKey.forgetGlimpses();
   // A part of the screen may settle before the rest, and a handler that is held back has its answer yet to give.
@@ -119,7 +118,7 @@ export async function waitQuietly(subject: Subject, request: WaitRequest): Promi
   const ending = await readUntilEnd(subject, request, plan, watch, deadline).finally(cancelWarning);
   const { ended, value, holds } = ending;
   scope?.noteWaitEnded();
-  if (ended === 'met') noteMet({ subject, request, goal, settleMs }, value, ending.hasSettled);
+  if (ended === 'met') noteMet(subject, { request, goal, settleMs }, value, ending.hasSettled);
   const timing = watch.finish(ended);
   function whyUnsettled(): string[] {
     if (ended !== 'timeout') return [];

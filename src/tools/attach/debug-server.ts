@@ -1,6 +1,5 @@
 // With TTYSNAP_DEBUG=1, each terminal serves `ttysnap attach` by itself, from the process that spawned it.
 import type { Socket } from 'node:net';
-import type { VirtualTime } from '../../session/pace/pace.js';
 import type { Session } from '../../session/session.js';
 import { isDebugging, tellDebugger } from '../../support/debugging.js';
 import { deferred } from '../../support/deferred.js';
@@ -12,8 +11,6 @@ import { uniqueName } from '../../support/unique.js';
 import { attach } from './attachment.js';
 import { DEBUGGED_PREFIX, debuggedSocket } from './debugged-socket.js';
 import { Client } from './served-client.js';
-
-const CLOCK_STEP_MS = 20;
 
 const servers = shared('debug servers', () => new WeakMap<Session, DebugServer>());
 
@@ -41,17 +38,9 @@ class DebugServer {
       'The tests go on when you detach with Ctrl+], or when the program exits.',
     ];
     tellDebugger([failure, '', ...advice].join('\n'));
-    const { virtualTime } = this.#session.pace;
-    if (virtualTime) this.#runClock(virtualTime).catch(() => {});
+    // With its clock standing still, a program would seem to hang.
+    this.#session.pace.time.runFreely();
     await Promise.race([detached.promise, this.#session.exited]);
-  }
-
-  /** With its clock standing still, a program would seem to hang. */
-  async #runClock(time: VirtualTime): Promise<void> {
-    while (!this.#session.isOver) {
-      await time.advance(CLOCK_STEP_MS);
-      await this.#session.clock.sleep(CLOCK_STEP_MS);
-    }
   }
 
   #welcome(socket: Socket): void {

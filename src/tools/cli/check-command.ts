@@ -1,5 +1,5 @@
 import { updateModeOutsideRunner } from '../../goldens/update-mode.js';
-import type { ExpectedExit } from '../../session/ending.js';
+import type { ExpectedExit } from '../../session/state/ending.js';
 import { collect, examples, expectedExit, integer, withColor } from './flags.js';
 import { output } from './output.js';
 import { type AddTabCommand, sendToTab } from './tab-request.js';

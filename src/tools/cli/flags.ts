@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { Modifier } from '../../emulator/input/key-names.js';
-import type { ExpectedExit } from '../../session/ending.js';
+import type { ExpectedExit } from '../../session/state/ending.js';
 
 export function integer(text: string): number {
   if (/^[+-]?\d+$/.test(text)) return Number(text);

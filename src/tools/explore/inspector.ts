@@ -2,10 +2,10 @@
 import type { Action } from '../../emulator/input/action.js';
 import { attempt } from '../../goldens/trial.js';
 import type { Screen } from '../../screen/screen.js';
-import { leftBehind } from '../../session/restoration.js';
 import { currentScope } from '../../session/scope.js';
 import type { Session, Size } from '../../session/session.js';
-import { programOf } from '../../session/waiting/subject.js';
+import { programOf } from '../../session/subjects/subject.js';
+import { leftBehind } from '../../session/verdict/restoration.js';
 import { waitQuietly } from '../../session/waiting/wait.js';
 import { messageOf } from '../../support/errors.js';
 import { describeExit } from '../../support/exit-status.js';

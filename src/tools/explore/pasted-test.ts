@@ -1,7 +1,6 @@
 // A finding as a test that the user can keep.
 import { isPlainData, literal } from '../../support/literal.js';
 import { dedent } from '../../support/text.js';
-import { startCalls } from '../../terminal/start-call.js';
 import type { Finding } from './finding.js';
 import type { ExploreOptions, Start } from './options.js';
 
@@ -16,7 +15,7 @@ function sourceOf(code: (argument: never) => unknown, indent: string): string {
 
 /** The call with its values, where it has only plain ones. The function's own code may need the test's variables. */
 function printStart({ session, run }: Finding, start: Start): string {
-  const call = startCalls.get(session);
+  const call = session.startCall;
   if (!call || !isPlainData([call.program, call.options])) return sourceOf(start, '  ');
   const options = run.size ? { ...call.options, ...run.size } : call.options;
   return `() => ${call.name}(${[call.program, call.args, options ?? {}].map(literal).join(', ')})`;

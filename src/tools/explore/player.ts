@@ -3,9 +3,9 @@ import { createHash } from 'node:crypto';
 import { sizeOf } from '../../emulator/emulator.js';
 import { currentScope } from '../../session/scope.js';
 import type { Session, Size } from '../../session/session.js';
+import { screenOf } from '../../session/subjects/subject.js';
 import { describeSession } from '../../session/waiting/describe-session.js';
 import { waitError } from '../../session/waiting/diagnosis.js';
-import { screenOf } from '../../session/waiting/subject.js';
 import { waitQuietly } from '../../session/waiting/wait.js';
 import type { Terminal } from '../../terminal/terminal.js';
 import type { Fault, Finding } from './finding.js';
@@ -139,7 +139,7 @@ export class Player {
   /** The checks have judged the program's ending, so the test's verdict does not. */
   async #close(session: Session): Promise<void> {
     await session.close();
-    session.ending.note({ type: 'stated' });
+    session.noteEndingStated();
     this.#lastSession?.scope?.letGo(this.#lastSession);
     this.#lastSession = session;
   }

@@ -2,8 +2,8 @@
 import { printAction } from '../../emulator/input/action.js';
 import { traceLine } from '../../goldens/run-folder.js';
 import { drawPicture } from '../../screen/render/picture.js';
-import { redactorOf } from '../../session/secrets.js';
 import type { Session, Size } from '../../session/session.js';
+import { redactorOf } from '../../session/state/secrets.js';
 import { messageOf } from '../../support/errors.js';
 import { count } from '../../support/text.js';
 import { saveTrace } from '../trace/recorder.js';

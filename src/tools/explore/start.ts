@@ -1,12 +1,11 @@
 // Calls the user's function that starts the program.
 import { AsyncLocalStorage } from 'node:async_hooks';
-import { withFreshHome } from '../../session/current-home.js';
 import { onSpawn } from '../../session/registry.js';
+import { withFreshHome } from '../../session/scope.js';
 import type { Session, Size } from '../../session/session.js';
 import { deferred } from '../../support/deferred.js';
 import { shared } from '../../support/shared.js';
 import { invalid, show } from '../../support/validate.js';
-import { startCalls } from '../../terminal/start-call.js';
 import { Terminal } from '../../terminal/terminal.js';
 import { ensureTrace } from '../trace/recorder.js';
 import { isSameSize, type Start } from './options.js';
@@ -28,7 +27,7 @@ function forgetCallIfDriven(session: Session): () => void {
   let stepsLeft = session.options.ready === undefined ? 0 : 1;
   return session.subscribe(({ type }) => {
     if (type === 'action' || type === 'assertion') stepsLeft--;
-    if (stepsLeft < 0) startCalls.delete(session);
+    if (stepsLeft < 0) session.startCall = undefined;
   });
 }
 
@@ -47,7 +46,7 @@ export function startProgram(start: Start, size: Size): Starting {
       throw invalid(`The first argument of explore must give a terminal, but gave ${show(terminal)}.`);
     }
     if (terminal.session.isClosed) throw invalid('The first argument of explore must start a new terminal each time.');
-    if (spawned.size > 1) startCalls.delete(terminal.session);
+    if (spawned.size > 1) terminal.session.startCall = undefined;
     return terminal;
   }
   return { terminal: spawnListeners.run(onSession, callStart), session: sized.promise };

@@ -3,7 +3,7 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync, lstatSync, readdirSync, statSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, resolve } from 'node:path';
-import type { TerminalOptions } from '../../session/options.js';
+import type { TerminalOptions } from '../../session/state/options.js';
 import { isWithin } from '../../support/paths.js';
 import { quote } from '../../support/text.js';
 import { invalid } from '../../support/validate.js';

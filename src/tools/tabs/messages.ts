@@ -6,8 +6,8 @@ import type { SnapshotStatus, UpdateMode } from '../../goldens/slot.js';
 import type { ThemeOption } from '../../screen/render/theme.js';
 import type { Match } from '../../screen/search/search.js';
 import type { ProfileOptions } from '../../screen/terminal-profile.js';
-import type { ExpectedExit } from '../../session/ending.js';
 import type { Size } from '../../session/session.js';
+import type { ExpectedExit } from '../../session/state/ending.js';
 import type { ExitStatus } from '../../support/exit-status.js';
 
 interface OnTab {

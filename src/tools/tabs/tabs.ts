@@ -3,8 +3,8 @@ import { basename } from 'node:path';
 import { unstorableIn } from '../../goldens/secret-in-golden.js';
 import { OUTER_TERMINAL } from '../../process/surroundings/environment.js';
 import { resolveProfile, variablesOf } from '../../screen/terminal-profile.js';
-import { TERMINAL_RULES, type TerminalOptions } from '../../session/options.js';
-import { programOf } from '../../session/waiting/subject.js';
+import { TERMINAL_RULES, type TerminalOptions } from '../../session/state/options.js';
+import { programOf } from '../../session/subjects/subject.js';
 import { waitForPause } from '../../session/waiting/wait.js';
 import { assertString, checkOptions, listOf, rule } from '../../support/validate.js';
 import { SHELL_NAMES } from '../../terminal/shell-setup.js';
@@ -43,7 +43,7 @@ async function spawnFor({ command = [], env, cols, rows, colors, terminalType }:
   const terminal = await spawnTerminal(program, args, options);
   await waitForPause(programOf(terminal.session), { timeout: FIRST_PAINT_TIMEOUT_MS });
   // A command that has run to its end by now counts as one of `runCommand`.
-  if (terminal.exit) terminal.session.ending.note({ type: 'awaited' });
+  if (terminal.exit) terminal.session.noteExitAwaited();
   return terminal;
 }
 

@@ -3,9 +3,9 @@ import type { PipedStream } from '../../screen/cells/content.js';
 import { type Grid, MAX_SIZE } from '../../screen/cells/grid.js';
 import type { Redactor } from '../../screen/masks/redact.js';
 import { resolveTheme } from '../../screen/render/theme.js';
-import type { SessionEvent } from '../../session/events.js';
-import { redactorOf, withoutArguments } from '../../session/secrets.js';
 import type { Session, Size } from '../../session/session.js';
+import type { SessionEvent } from '../../session/state/events.js';
+import { redactorOf, withoutArguments } from '../../session/state/secrets.js';
 import { describeExit } from '../../support/exit-status.js';
 import { shared } from '../../support/shared.js';
 import { TextLog } from '../../support/text-log.js';
@@ -140,24 +140,31 @@ export class TraceRecorder {
   }
 }
 
-/** The recorder of each terminal that has one. */
-export const recorders = shared('recorders', () => new WeakMap<Session, TraceRecorder>());
+interface Trace {
+  readonly recorder: TraceRecorder;
+  /** The trace of a closed terminal keeps its path, which a message may have named. */
+  finalPath?: string;
+}
 
-/** The trace of a closed terminal keeps its path, which a message may have named. */
-const finalTraces = shared('final traces', () => new WeakMap<Session, string>());
+const traces = shared('traces', () => new WeakMap<Session, Trace>());
+
+export const recorderOf = (session: Session): TraceRecorder | undefined => traces.get(session)?.recorder;
 
 /** Writes a terminal's trace, and gives its path. */
 export function saveTrace(session: Session, title: string, key: string, redactor: Redactor): string | undefined {
-  const cast = recorders.get(session)?.cast(title, redactor);
-  if (!cast) return undefined;
-  const path = saveCast(cast, `${key} ${session.id}`, finalTraces.get(session));
-  if (session.isClosed) finalTraces.set(session, path);
+  const trace = traces.get(session);
+  const cast = trace?.recorder.cast(title, redactor);
+  if (!trace || !cast) return undefined;
+  const path = saveCast(cast, `${key} ${session.id}`, trace.finalPath);
+  if (session.isClosed) trace.finalPath = path;
   return path;
 }
 
 /** Records a terminal from now on, unless it is to have no trace. */
 export function ensureTrace(session: Session): void {
-  if (session.options.trace !== 'off' && !recorders.has(session)) recorders.set(session, new TraceRecorder(session));
+  if (session.options.trace !== 'off' && !traces.has(session)) {
+    traces.set(session, { recorder: new TraceRecorder(session) });
+  }
 }
 
 /** Starts recording a new terminal. Outside a runner, `trace: 'on'` saves the trace when the terminal closes. */

@@ -1,7 +1,7 @@
 // The last steps of a terminal with their screens. They outlast the output around them, of which a trace keeps little.
 import { type Grid, MAX_SIZE } from '../../screen/cells/grid.js';
 import { toAnsi } from '../../screen/render/ansi.js';
-import { withoutArguments } from '../../session/secrets.js';
+import { withoutArguments } from '../../session/state/secrets.js';
 import { count } from '../../support/text.js';
 import type { TraceEvent } from './to-cast-events.js';
 

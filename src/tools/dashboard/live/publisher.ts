@@ -25,11 +25,16 @@ export interface Publisher {
 const RECHECK_INTERVAL_MS = 2000;
 const MOST_UNSENT_BYTES = 2 ** 24;
 
-/** There is one socket however often `publish` is called, so that each terminal appears once. */
-const state = shared<{ close?: (() => void) | undefined; holders: Set<object>; isWatching: boolean }>(
-  'publisher',
-  () => ({ holders: new Set(), isWatching: false }),
-);
+interface Publishing {
+  /** There is one socket however often `publish` is called, so that each terminal appears once. */
+  close?: (() => void) | undefined;
+  readonly holders: Set<object>;
+  /** The tests that have had a terminal, until they have a result to show. */
+  readonly tests: Set<Scope>;
+  isWatching: boolean;
+}
+
+const state = shared<Publishing>('publisher', () => ({ holders: new Set(), tests: new Set(), isWatching: false }));
 
 function sendScrollback(socket: Socket, id: string, { first, lines }: Scrollback): void {
   if (socket.writable && socket.writableLength < MOST_UNSENT_BYTES) {
@@ -94,12 +99,10 @@ export function publish(): Publisher {
   return publisher;
 }
 
-/** The tests that have had a terminal, until they have a result to show. */
-const tests = shared('published tests', () => new Set<Scope>());
-
 /** Publishes for as long as there are terminals and a dashboard, whichever came first. It never throws. */
 export function publishWhileWatched(): void {
   if (process.env.TTYSNAP_PUBLISH === '0') return;
+  const { tests } = state;
   const test = currentScope();
   if (test) tests.add(test);
   if (state.isWatching) return;

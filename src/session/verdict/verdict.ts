@@ -1,11 +1,11 @@
 // What a test is told of an ending that is neither good nor stated.
 import { isNativeError } from 'node:util/types';
-import { messageOf } from '../support/errors.js';
-import { describeExit, type ExitStatus } from '../support/exit-status.js';
-import { literal } from '../support/literal.js';
-import { crashSignalOf, demandedExit, type ExitTerms } from './ending.js';
-import type { Session } from './session.js';
-import { errorWithScreen } from './waiting/describe-session.js';
+import { messageOf } from '../../support/errors.js';
+import { describeExit, type ExitStatus } from '../../support/exit-status.js';
+import { literal } from '../../support/literal.js';
+import type { Session } from '../session.js';
+import { crashSignalOf, demandedExit, type ExitTerms } from '../state/ending.js';
+import { errorWithScreen } from '../waiting/describe-session.js';
 
 /** Gives the line that would state an ending. */
 export type Advisor = (status: ExitStatus, session: Session) => string;
@@ -73,6 +73,6 @@ export function endingError(
 export function assertGoodEnding(session: Session): void {
   const error = endingError(session, adviseOption);
   if (!error) return;
-  session.ending.note({ type: 'stated' });
+  session.noteEndingStated();
   throw error;
 }

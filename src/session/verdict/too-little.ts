@@ -1,12 +1,12 @@
 // A golden holds what the program showed, or is refused. These are the ways in which it would hold too little.
-import { type Content, rowsOf } from '../screen/cells/content.js';
-import type { Grid } from '../screen/cells/grid.js';
-import { isBlankRow } from '../screen/cells/look.js';
-import { type Region, resolveRegion } from '../screen/cells/region.js';
-import type { Screen } from '../screen/screen.js';
-import { count } from '../support/text.js';
-import type { Session } from './session.js';
-import type { Subject } from './waiting/subject.js';
+import { type Content, rowsOf } from '../../screen/cells/content.js';
+import type { Grid } from '../../screen/cells/grid.js';
+import { isBlankRow } from '../../screen/cells/look.js';
+import { type Region, resolveRegion } from '../../screen/cells/region.js';
+import type { Screen } from '../../screen/screen.js';
+import { count } from '../../support/text.js';
+import type { Session } from '../session.js';
+import type { Subject } from '../subjects/subject.js';
 
 /** How the user would write each remedy. */
 export interface Remedies {

@@ -1,7 +1,7 @@
 // What a check needs to know of the last key. "Key" stands for any input, a resize, a signal, `act` or the start.
-import type { Bookmark } from '../emulator/engine.js';
-import type { PipedStream } from '../screen/cells/content.js';
-import type { Screen } from '../screen/screen.js';
+import type { Bookmark } from '../../emulator/engine.js';
+import type { PipedStream } from '../../screen/cells/content.js';
+import type { Screen } from '../../screen/screen.js';
 
 /** What a program had shown at one time. Each subject can be read as it was then. */
 export interface Moment extends Bookmark {
@@ -21,6 +21,9 @@ export interface Finding {
   readonly test: (screen: Screen) => boolean;
   readonly screen: Screen;
 }
+
+/** What a verdict waits for, once for each key. */
+type LateWait = 'late work' | 'demanded exit';
 
 const MOST_FINDINGS = 32;
 /** A screen that is replaced sooner was a part of one paint. */
@@ -46,6 +49,8 @@ export class LastKey {
   #resolvedAt: number = Infinity;
   /** For each subject, the longest quiet window in which it has been seen to settle since the key. */
   readonly #settledMs = new Map<string, number>();
+
+  readonly #waitsDone = new Set<LateWait>();
 
   constructor(before: Moment, isStart: boolean) {
     this.before = before;
@@ -102,6 +107,13 @@ export class LastKey {
   /** The test has seen a later screen settle, or has moved the clock. */
   forgetGlimpses(): void {
     this.#glimpses = [];
+  }
+
+  /** Tells whether that wait is yet to be done, and counts it as done. */
+  claim(wait: LateWait): boolean {
+    const isNew = !this.#waitsDone.has(wait);
+    this.#waitsDone.add(wait);
+    return isNew;
   }
 
   noteFinding(finding: Finding): void {

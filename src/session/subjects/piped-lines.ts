@@ -1,14 +1,14 @@
-import type { PipedStream } from '../screen/cells/content.js';
-import type { Row } from '../screen/cells/grid.js';
-import { withoutBlankEnd } from '../screen/cells/lines.js';
-import { Pen } from '../screen/cells/pen.js';
-import { EXTRA_LINE_BREAK, NO_LINE_BREAK, pipedRow } from '../screen/cells/piped-text.js';
-import type { Widths } from '../screen/cells/width.js';
-import { required } from '../support/required.js';
-import type { Moment } from './last-key.js';
+import type { PipedStream } from '../../screen/cells/content.js';
+import type { Row } from '../../screen/cells/grid.js';
+import { withoutBlankEnd } from '../../screen/cells/lines.js';
+import { Pen } from '../../screen/cells/pen.js';
+import { EXTRA_LINE_BREAK, NO_LINE_BREAK, pipedRow } from '../../screen/cells/piped-text.js';
+import type { Widths } from '../../screen/cells/width.js';
+import { required } from '../../support/required.js';
+import type { Session } from '../session.js';
+import type { Moment } from '../state/last-key.js';
+import { MOST_PIPED_BYTES, type PipedLog } from '../state/piped-log.js';
 import type { LineReading, LineSource } from './line-sources.js';
-import { MOST_PIPED_BYTES, type PipedLog } from './piped-log.js';
-import type { Session } from './session.js';
 
 const MOST_LINES = 1_000_000;
 const SLICE_BYTES = 131_072;

@@ -1,6 +1,6 @@
-import { EMULATOR_RULES, type EmulatorOptions } from '../emulator/emulator.js';
-import { assertHandlers, type CommandHandlers } from '../process/commands.js';
-import { assertFileMap, type FileMap } from '../process/surroundings/fixture-files.js';
+import { EMULATOR_RULES, type EmulatorOptions } from '../../emulator/emulator.js';
+import { assertHandlers, type CommandHandlers } from '../../process/commands.js';
+import { assertFileMap, type FileMap } from '../../process/surroundings/fixture-files.js';
 import {
   assertCString,
   assertVariableName,
@@ -8,14 +8,14 @@ import {
   type Environment,
   mergeEnvironments,
   type Places,
-} from '../process/surroundings/variables.js';
-import type { Screen } from '../screen/screen.js';
-import { type Marker, toScreenNeedle } from '../screen/search/marker.js';
-import { MARKER_RULES, type MarkerOptions } from '../screen/search/wrapped-text.js';
-import { COLOR_SUPPORTS, type ProfileOptions, TERMINAL_TYPES } from '../screen/terminal-profile.js';
-import { omit } from '../support/collections.js';
-import { assertStartTime } from '../support/dates.js';
-import { shared } from '../support/shared.js';
+} from '../../process/surroundings/variables.js';
+import type { Screen } from '../../screen/screen.js';
+import { type Marker, toScreenNeedle } from '../../screen/search/marker.js';
+import { MARKER_RULES, type MarkerOptions } from '../../screen/search/wrapped-text.js';
+import { COLOR_SUPPORTS, type ProfileOptions, TERMINAL_TYPES } from '../../screen/terminal-profile.js';
+import { omit } from '../../support/collections.js';
+import { assertStartTime } from '../../support/dates.js';
+import { shared } from '../../support/shared.js';
 import {
   assertBoolean,
   assertData,
@@ -30,8 +30,11 @@ import {
   rule,
   type Rule,
   type Rules,
-} from '../support/validate.js';
+} from '../../support/validate.js';
 import { assertExpectedExit, type ExpectedExit } from './ending.js';
+
+export const DEFAULT_TIMEOUT_MS = 5000;
+export const DEFAULT_SETTLE_MS = 150;
 
 /** What to wait for: text, a pattern, or a test of the screen. */
 export type Condition = Marker | ((screen: Screen) => boolean);

@@ -1,8 +1,8 @@
 // Tells from the screen and the line settings whether typed text answers a question for a secret.
-import type { LineSettings } from '../process/pty/line-settings.js';
-import { SHORTEST_SECRET } from '../screen/masks/redact.js';
-import type { Screen } from '../screen/screen.js';
-import { unwrappedLines } from '../screen/search/search.js';
+import type { LineSettings } from '../../process/pty/line-settings.js';
+import { SHORTEST_SECRET } from '../../screen/masks/redact.js';
+import type { Screen } from '../../screen/screen.js';
+import { unwrappedLines } from '../../screen/search/search.js';
 
 const PASSWORD = /pass(?:word|phrase|code)/i;
 const OTHER_SECRET =

@@ -1,13 +1,13 @@
-import { MOST_LINKS } from '../emulator/virtual-terminal.js';
-import type { PipedStream, TranscriptContent } from '../screen/cells/content.js';
-import { hasLink } from '../screen/cells/links.js';
-import { Screen } from '../screen/screen.js';
-import { required } from '../support/required.js';
-import type { Moment } from './last-key.js';
+import { MOST_LINKS } from '../../emulator/virtual-terminal.js';
+import type { PipedStream, TranscriptContent } from '../../screen/cells/content.js';
+import { hasLink } from '../../screen/cells/links.js';
+import { Screen } from '../../screen/screen.js';
+import { required } from '../../support/required.js';
+import type { Session } from '../session.js';
+import type { Moment } from '../state/last-key.js';
 import { LaterLines, type LineReading, type LineSource, ScreenLines } from './line-sources.js';
 import { PipedLines } from './piped-lines.js';
-import type { Session } from './session.js';
-import type { Subject } from './waiting/subject.js';
+import type { Subject } from './subject.js';
 
 const FORGOTTEN_LINKS = `The program printed more than the limit of ${MOST_LINKS} different links, so their targets are not all known.`;
 

@@ -1,13 +1,13 @@
-import { createEngine, DEFAULT_SCROLLBACK_ROWS, type EmulatorOptions } from '../emulator/emulator.js';
-import type { Bookmark, Engine } from '../emulator/engine.js';
-import { LineReader } from '../emulator/line-reader.js';
-import { gridOfLines, makeRow, type Row } from '../screen/cells/grid.js';
-import { withoutBlankEnd } from '../screen/cells/lines.js';
-import { isEmptyRow } from '../screen/cells/look.js';
-import { count } from '../support/text.js';
-import type { SessionEvent } from './events.js';
-import type { Moment } from './last-key.js';
-import type { Session } from './session.js';
+import { createEngine, DEFAULT_SCROLLBACK_ROWS, type EmulatorOptions } from '../../emulator/emulator.js';
+import type { Bookmark, Engine } from '../../emulator/engine.js';
+import { LineReader } from '../../emulator/line-reader.js';
+import { gridOfLines, makeRow, type Row } from '../../screen/cells/grid.js';
+import { withoutBlankEnd } from '../../screen/cells/lines.js';
+import { isEmptyRow } from '../../screen/cells/look.js';
+import { count } from '../../support/text.js';
+import type { Session } from '../session.js';
+import type { SessionEvent } from '../state/events.js';
+import type { Moment } from '../state/last-key.js';
 
 // Where the lines of a transcript come from.
 

@@ -1,16 +1,16 @@
 // What `.not` reads of a terminal: its screen, and the lines that have scrolled off or gone to a pipe since the last key.
-import { DEFAULT_SCROLLBACK_ROWS } from '../emulator/emulator.js';
-import { transcriptOfLines } from '../screen/cells/content.js';
-import { plainRow, type Row } from '../screen/cells/grid.js';
-import { withoutBlankEnd } from '../screen/cells/lines.js';
-import { readableLines } from '../screen/cells/piped-text.js';
-import { Screen } from '../screen/screen.js';
-import { getOrCreate } from '../support/collections.js';
-import { count } from '../support/text.js';
-import type { LastKey, Moment } from './last-key.js';
+import { DEFAULT_SCROLLBACK_ROWS } from '../../emulator/emulator.js';
+import { transcriptOfLines } from '../../screen/cells/content.js';
+import { plainRow, type Row } from '../../screen/cells/grid.js';
+import { withoutBlankEnd } from '../../screen/cells/lines.js';
+import { readableLines } from '../../screen/cells/piped-text.js';
+import { Screen } from '../../screen/screen.js';
+import { getOrCreate } from '../../support/collections.js';
+import { count } from '../../support/text.js';
+import type { Session } from '../session.js';
+import type { LastKey, Moment } from '../state/last-key.js';
 import { PipedLines } from './piped-lines.js';
-import type { Session } from './session.js';
-import { screenOf, type Subject } from './waiting/subject.js';
+import { screenOf, type Subject } from './subject.js';
 
 /** The output since one key. Each row that has scrolled off is read once. */
 class OutputSinceKey {

@@ -1,17 +1,14 @@
 // Before the verdict, a program deals with its last input, so that a crash on a test's last key does not race with it.
-import { resolvesWithin } from '../support/clock.js';
-import { demandedExit, type ExitTerms } from './ending.js';
-import type { Session } from './session.js';
-import { DEFAULT_TIMEOUT_MS } from './waiting/defaults.js';
-import { NO_PATIENCE } from './waiting/goal.js';
-import { programOf } from './waiting/subject.js';
-import { waitQuietly } from './waiting/wait.js';
-import { isFirstUse } from '../support/shared.js';
+import { resolvesWithin } from '../../support/clock.js';
+import { NO_PATIENCE } from '../pace/goals.js';
+import type { Session } from '../session.js';
+import { demandedExit, type ExitTerms } from '../state/ending.js';
+import { DEFAULT_TIMEOUT_MS } from '../state/options.js';
+import { programOf } from '../subjects/subject.js';
+import { waitQuietly } from '../waiting/wait.js';
 
 /** How long the children and timers that the last key has set off are waited for. */
 const LATE_WORK_MS = 1000;
-/** Textual, for one, shows nothing for 300 ms between the error in a handler and its exit. */
-const AFTER_KEY_MS = 500;
 const POLL_MS = 20;
 
 async function untilPause(session: Session): Promise<void> {
@@ -40,23 +37,21 @@ function untilChildrenEnd(session: Session, deadline: number): Promise<boolean> 
 }
 
 async function finishLateWork(session: Session, runsTimers: boolean): Promise<void> {
-  const { pace, clock, lastKey, process } = session;
+  const { pace, clock, lastKey } = session;
+  const { time } = pace;
   const deadline = clock.now() + LATE_WORK_MS;
-  const hasUnknownTimers = process !== undefined && !pace.virtualTime && !lastKey.isStart;
-  let virtualMsLeft = LATE_WORK_MS;
-  let hasWaited = await linger(session, lastKey.before.at + AFTER_KEY_MS, () => hasUnknownTimers);
+  const lastTimerAt = time.now() + LATE_WORK_MS;
+  let hasWaited = await linger(session, lastKey.before.at + time.unseenTimerMs, () => !lastKey.isStart);
   hasWaited = (await untilChildrenEnd(session, deadline)) || hasWaited;
   while (runsTimers && !session.isOver) {
     const dueInMs = await pace.nextTimeoutMs();
-    if (dueInMs > (pace.virtualTime ? virtualMsLeft : deadline - clock.now())) break;
-    const stepMs = Math.max(Math.ceil(dueInMs), 1);
-    virtualMsLeft -= stepMs;
-    await (pace.virtualTime ? pace.virtualTime.advance(stepMs) : resolvesWithin(session.exited, stepMs, clock));
+    if (time.now() + dueInMs > lastTimerAt) break;
+    await time.advance(Math.max(Math.ceil(dueInMs), 1));
     await untilChildrenEnd(session, deadline);
     hasWaited = true;
   }
   if (!hasWaited || session.isOver) return;
-  await (pace.virtualTime ? pace.virtualTime.finishWork(DEFAULT_TIMEOUT_MS) : untilPause(session));
+  if (!(await time.restInPlace(false))) await untilPause(session);
 }
 
 /** What becomes of a terminal after a verdict: the same test goes on with it, a later one may, or it is closed. */
@@ -66,15 +61,13 @@ export type Future = 'in use' | 'shared' | 'closed with its test' | 'closed by h
 export async function finishLastInput(session: Session, future: Future): Promise<void> {
   if (session.isOver) return;
   const { input, lastKey } = session;
-  const { virtualTime } = session.pace;
   const isClosing = future === 'closed with its test' || future === 'closed by hand';
-  const keepsTime = virtualTime && (!isClosing || input.hasSetClock);
+  const keepsTime = await session.pace.time.restInPlace(isClosing);
   // To close a mount cancels its timers, which a test may want to see.
   const runsTimers = session.process !== undefined || (future !== 'closed by hand' && !lastKey.isStart);
-  if (keepsTime) await virtualTime.finishWork(DEFAULT_TIMEOUT_MS);
-  else if (input.lastStep !== 'settled' || input.pendingCalls > 0) await untilPause(session);
-  if (future !== 'in use' && !keepsTime && isFirstUse(lastKey, 'late work')) await finishLateWork(session, runsTimers);
-  if (isClosing && isFirstUse(lastKey, 'demanded exit')) await awaitDemandedExit(session);
+  if (!keepsTime && (input.lastStep !== 'settled' || input.pendingCalls > 0)) await untilPause(session);
+  if (future !== 'in use' && !keepsTime && lastKey.claim('late work')) await finishLateWork(session, runsTimers);
+  if (isClosing && lastKey.claim('demanded exit')) await awaitDemandedExit(session);
   if (!session.io.isRunning) await resolvesWithin(session.exited, DEFAULT_TIMEOUT_MS, session.clock);
 }
 

@@ -1,7 +1,6 @@
 import type { Content } from '../../screen/cells/content.js';
 import type { Screen } from '../../screen/screen.js';
-import type { WaitOptions } from '../options.js';
-import type { View } from './subject.js';
+import type { WaitOptions } from '../state/options.js';
 
 /** The rules by which one kind of wait ends. */
 export interface Goal {
@@ -59,6 +58,9 @@ export const GOALS = {
   settledWindow: { settling: 'without grace', takesWholeWindow: true },
 } as const satisfies Record<string, Goal>;
 
+/** The part of a screen that has to settle. */
+export type View = (screen: Pick<Screen, 'masked'> & Partial<Pick<Screen, 'cursor'>>) => Content;
+
 export type GoalName = keyof typeof GOALS;
 
 export type Patience = (screen: Screen) => number;
@@ -102,4 +104,20 @@ export interface Outcome {
   readonly moving: readonly Content[];
   /** Why the subject did not count as settled, in case time ran out. */
   readonly whyUnsettled: () => string[];
+}
+
+/** What a wait has seen so far. */
+export interface Progress {
+  /** The last screen of which the test held, for as long as the wait could end with it. */
+  readonly match: Screen | undefined;
+  readonly holds: boolean;
+  /** How often the test has gone from failing to holding. */
+  readonly appearances: number;
+}
+
+export const NO_PROGRESS: Progress = { match: undefined, holds: false, appearances: 0 };
+
+export function nextProgress(goal: Goal, before: Progress, screen: Screen, holds: boolean): Progress {
+  if (holds) return { match: screen, holds, appearances: before.appearances + Number(!before.holds) };
+  return { ...before, holds, match: goal.keeps === 'match' ? before.match : undefined };
 }

@@ -1,8 +1,8 @@
 // Whether a program has left its terminal as it found it.
-import { faultsIn } from '../process/pty/line-settings.js';
-import { makeStyle } from '../screen/cells/style.js';
-import { platform } from '../support/platform.js';
-import type { Session } from './session.js';
+import { faultsIn } from '../../process/pty/line-settings.js';
+import { makeStyle } from '../../screen/cells/style.js';
+import { platform } from '../../support/platform.js';
+import type { Session } from '../session.js';
 
 /** ConPTY turns focus events on for itself, and does not pass on what the program asks for. */
 export const isOnConPty = (session: Session): boolean => platform().isWindows && session.process !== undefined;

@@ -1,6 +1,6 @@
 // The sixth rule of the verdict: which text is a secret, and so stays out of messages, traces, records and the dashboard.
-import { Redactor, SHORTEST_SECRET } from '../screen/masks/redact.js';
-import type { Screen } from '../screen/screen.js';
+import { Redactor, SHORTEST_SECRET } from '../../screen/masks/redact.js';
+import type { Screen } from '../../screen/screen.js';
 import {
   countQuestions,
   isAnswerToSecretPrompt,

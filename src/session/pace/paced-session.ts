@@ -1,0 +1,46 @@
+// All that a pace may know of its session. A session holds its pace, so nothing in this folder imports the session.
+import type { Engine } from '../../emulator/engine.js';
+import type { Backend, BackendIo, BackendProcess } from '../../process/backend.js';
+import type { Screen } from '../../screen/screen.js';
+import type { Clock } from '../../support/clock.js';
+import type { ExitStatus } from '../../support/exit-status.js';
+import { InputLog, type SessionListener } from '../state/events.js';
+import { LastKey, type Moment } from '../state/last-key.js';
+
+export interface PacedSession {
+  readonly clock: Clock;
+  readonly backend: Backend;
+  readonly io: BackendIo;
+  readonly process: BackendProcess | undefined;
+  readonly engine: Pick<Engine, 'history' | 'paintingMsLeft'>;
+  readonly input: Readonly<InputLog>;
+  readonly lastKey: LastKey;
+  readonly lastOutputAt: number;
+  readonly eventCount: number;
+  readonly exit: ExitStatus | undefined;
+  readonly exited: Promise<ExitStatus>;
+  readonly isOver: boolean;
+  readonly settleMs: number;
+  readonly timeoutMs: number;
+  readonly testTimeLeftMs: number;
+  moment(): Moment;
+  flushOutput(): void;
+  subscribe(listener: SessionListener): () => void;
+  assertNoFault(): void;
+  othersSleepFor(ms: number): Promise<boolean>;
+}
+
+/** What a wait reads, as its pace sees it. */
+export interface Watched {
+  readonly session: PacedSession;
+  /** Does a slice of the work for the next reading, if more than that is left, and tells whether it was. */
+  readAhead?(): boolean;
+  /** What it is now. This is the same object until something changes. */
+  read(): Screen;
+  /** What it was at a moment since the last key. */
+  readAt(moment: Moment): Screen;
+  /** Until it has shown something, it does not count as settled. */
+  hasShownAnything(): boolean;
+  /** Nor does it while input is on its way. */
+  hasQueuedInput(): boolean;
+}
