@@ -3,7 +3,7 @@ import { describeSpan } from '../src/screen/diff/change.js';
 import { contrastsIn, type TextContrast } from '../src/screen/render/contrast.js';
 import type { Screen } from '../src/screen/screen.js';
 import type { WaitOptions } from '../src/session/state/options.js';
-import { itemAt } from '../src/support/required.js';
+import { itemAt } from '../src/support/collections.js';
 import { quote } from '../src/support/text.js';
 import { rule } from '../src/support/validate.js';
 import type { Matcher } from './support/call.js';

@@ -17,9 +17,9 @@ import { assertGoodEnding } from './session/verdict/verdict.js';
 import { getOrCreate } from './support/collections.js';
 import { wantsColor } from './support/color.js';
 import { adoptStack, atCallSite } from './support/errors.js';
+import { uniqueName } from './support/names.js';
 import { shared } from './support/shared.js';
 import { quote } from './support/text.js';
-import { uniqueName } from './support/unique.js';
 import type { Terminal } from './terminal/terminal.js';
 import type { Transcript } from './terminal/transcript.js';
 

@@ -2,9 +2,9 @@
 import { isPromise } from 'node:util/types';
 import type { UpdateMode } from '../../src/goldens/slot.js';
 import { mayHoldGolden } from '../../src/goldens/storage/signs.js';
+import { required } from '../../src/support/collections.js';
 import { messageOf, writeFailure } from '../../src/support/errors.js';
 import { assertReplaceable } from '../../src/support/replace-file.js';
-import { required } from '../../src/support/required.js';
 import type { Shape } from '../../src/support/shape.js';
 import { quote } from '../../src/support/text.js';
 import type { SaveStep, SnapEntry } from '../support/call.js';

@@ -1,6 +1,6 @@
 // A runner's own matchers see our objects from the outside, where some of them can never fail.
 import { Screen } from '../../src/screen/screen.js';
-import { isKind } from '../../src/support/brand.js';
+import { isKind } from '../../src/support/shared.js';
 import { invalid, isRecord, isRegExp } from '../../src/support/validate.js';
 import { Locator, misusedLocator } from '../../src/terminal/locator.js';
 import { Terminal } from '../../src/terminal/terminal.js';

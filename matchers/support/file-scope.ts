@@ -4,7 +4,7 @@ import { readLoadedFile } from '../../src/goldens/storage/loaded-file.js';
 import { dismissIdleKeepers } from '../../src/process/keeper/idle-keepers.js';
 import type { Session } from '../../src/session/session.js';
 import { isDebugging } from '../../src/support/debugging.js';
-import { uniqueName } from '../../src/support/unique.js';
+import { uniqueName } from '../../src/support/names.js';
 import { FileRecorder, type Project } from '../../src/tools/runs/file-recorder.js';
 import type { FileRecord } from '../../src/tools/runs/records.js';
 import { SuiteHomes, type Suites } from './homes.js';

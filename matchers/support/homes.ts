@@ -1,6 +1,5 @@
 import { SharedHome } from '../../src/process/surroundings/home.js';
-import { getOrCreate } from '../../src/support/collections.js';
-import { itemAt } from '../../src/support/required.js';
+import { getOrCreate, itemAt } from '../../src/support/collections.js';
 
 /** The suites around a test or a hook, as its runner knows them. The innermost is first, and the file is last. */
 export type Suites = readonly unknown[];

@@ -1,7 +1,7 @@
 // A setup file loads for every test file of a project, and most have no terminal. So it holds only the runner's hooks,
 // and finds the rest here once the test has imported ttysnap.
 import type { Serializer } from '../../serializers/screen.js';
-import { required } from '../../src/support/required.js';
+import { required } from '../../src/support/collections.js';
 import { shared } from '../../src/support/shared.js';
 import type { watchPlainSnapshots } from '../runners/plain-snapshots.js';
 import type { TtysnapMatchers } from '../types.js';

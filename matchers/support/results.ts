@@ -2,8 +2,7 @@
 import type { Redactor } from '../../src/screen/masks/redact.js';
 import type { TestResult } from '../../src/session/scope.js';
 import { after } from '../../src/support/clock.js';
-import { getOrCreate } from '../../src/support/collections.js';
-import { itemAt } from '../../src/support/required.js';
+import { getOrCreate, itemAt } from '../../src/support/collections.js';
 import type { FileRecorder } from '../../src/tools/runs/file-recorder.js';
 import type { TestScope } from './test-scope.js';
 

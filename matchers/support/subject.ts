@@ -2,7 +2,7 @@ import type { Call as WholeCall } from '../../src/goldens/call.js';
 import { Screen } from '../../src/screen/screen.js';
 import type { Session } from '../../src/session/session.js';
 import { screenOf, type Subject } from '../../src/session/subjects/subject.js';
-import { isKind, type Kind } from '../../src/support/brand.js';
+import { isKind, type Kind } from '../../src/support/shared.js';
 import { invalid, show } from '../../src/support/validate.js';
 import type { Conversation } from '../../src/terminal/conversation.js';
 import { Locator } from '../../src/terminal/locator.js';

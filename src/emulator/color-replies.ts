@@ -1,6 +1,6 @@
 import { colorNamed } from '../screen/render/color-names.js';
-import { channelsOf, isDark, paletteColor, toHex, type Theme } from '../screen/render/theme.js';
-import { itemAt } from '../support/required.js';
+import { channelsOf, isDark, paletteColor, type Theme, toHex } from '../screen/render/theme.js';
+import { itemAt } from '../support/collections.js';
 import type { SequenceHooks } from './virtual-terminal.js';
 
 /** The colours of OSC 10, 11 and 12. */

@@ -1,7 +1,7 @@
 // Counts what a paint does. It goes by the order of the bytes alone, and not by time or by where reads were cut.
 import { charAt, type Grid, padGrid, type Row } from '../screen/cells/grid.js';
 import { sameCell } from '../screen/cells/look.js';
-import { itemAt } from '../support/required.js';
+import { itemAt } from '../support/collections.js';
 import type { VirtualTerminal } from './virtual-terminal.js';
 
 /** What a program did to the screen in answer to an action. */

@@ -1,8 +1,8 @@
 // An assertion against a golden. It peeks at the golden, retries with our own comparison, and then commits exactly
 // once, so that a runner's counts and `-u` behave as they do for its own snapshots.
 import { type Content, endingWords, exitIn, isOpenEnded, rowsOf } from '../screen/cells/content.js';
-import { withHeight } from '../screen/cells/height.js';
 import { sameLook } from '../screen/cells/look.js';
+import { withHeight } from '../screen/cells/region.js';
 import { countChangedCells } from '../screen/diff/diff.js';
 import { type GoldenError, normalizeGolden, parseGolden } from '../screen/golden/parse.js';
 import { printGolden } from '../screen/golden/print.js';

@@ -6,7 +6,7 @@ import type { Screen } from '../screen/screen.js';
 import type { Outcome, View, WaitRequest } from '../session/pace/goals.js';
 import type { Subject } from '../session/subjects/subject.js';
 import { wait } from '../session/waiting/wait.js';
-import { itemAt } from '../support/required.js';
+import { itemAt } from '../support/collections.js';
 
 /** A debounce, a tick of a clock and a blink of a caret have all come within this time. */
 export const LASTING_MS = 1200;

@@ -3,8 +3,8 @@ import { mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs
 import { tmpdir } from 'node:os';
 import { isAbsolute, join, relative, resolve } from 'node:path';
 import { readStat } from '../process/linux/proc.js';
+import { workingFolder } from '../support/paths.js';
 import { shared } from '../support/shared.js';
-import { workingFolder } from '../support/working-folder.js';
 
 export const RUN_FOLDER = /^run-[\w-]+$/;
 export const CLAIMS_EXTENSION = '.claims';

@@ -11,9 +11,8 @@ import { explainMoving } from '../session/pace/moving-cells.js';
 import type { Subject } from '../session/subjects/subject.js';
 import { holdsOfPast } from '../session/waiting/plan.js';
 import { wait } from '../session/waiting/wait.js';
-import { maxBy } from '../support/collections.js';
+import { itemAt, maxBy } from '../support/collections.js';
 import { literal } from '../support/literal.js';
-import { itemAt } from '../support/required.js';
 import { LASTING_MS, type Phase, Phases, type ViewRequest } from './phases.js';
 import { beginLongLook, timeForShortLookMs } from './time-to-look.js';
 

@@ -1,5 +1,5 @@
-import { brand } from '../support/brand.js';
-import { itemAt } from '../support/required.js';
+import { itemAt } from '../support/collections.js';
+import { brand } from '../support/shared.js';
 import { assertString, checkOptions } from '../support/validate.js';
 import { type Content, layOut, rowsOf, transcriptOfLines } from './cells/content.js';
 import {

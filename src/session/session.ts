@@ -1,12 +1,11 @@
 import { createEngine, type OwnOptions, sizeOf } from '../emulator/emulator.js';
 import type { Engine } from '../emulator/engine.js';
 import type { Backend, BackendIo, BackendProcess } from '../process/backend.js';
-import { pipedStreamsOf } from '../process/pty/pipes.js';
+import { pipedStreamsOf } from '../process/pty/pty.js';
 import type { PipedStream } from '../screen/cells/content.js';
 import { MAX_SIZE } from '../screen/cells/grid.js';
 import { isBlankRow } from '../screen/cells/look.js';
-import type { Clock } from '../support/clock.js';
-import { deferred } from '../support/deferred.js';
+import { type Clock, deferred } from '../support/clock.js';
 import type { ExitStatus } from '../support/exit-status.js';
 import { TextLog } from '../support/text-log.js';
 import { commandLine, quote } from '../support/text.js';

@@ -1,7 +1,6 @@
 // Real time. The globals are frozen under a runner's fake timers, and a mount with a clock later patches these modules too.
 import { performance } from 'node:perf_hooks';
 import * as timers from 'node:timers';
-import { deferred } from './deferred.js';
 
 const { clearTimeout, setImmediate, setTimeout } = timers;
 
@@ -60,3 +59,17 @@ export interface Clock {
 }
 
 export const REAL_CLOCK: Clock = { now, after, sleep: (ms) => (ms > 0 ? delay(ms) : nextTurn()) };
+
+export interface Deferred<T> {
+  readonly promise: Promise<T>;
+  readonly resolve: (value: T) => void;
+}
+
+/** A promise with the function that resolves it. Node 20 has no `Promise.withResolvers`. */
+export function deferred<T>(): Deferred<T> {
+  let resolve: (value: T) => void = () => {};
+  const promise = new Promise<T>((resolvePromise) => {
+    resolve = resolvePromise;
+  });
+  return { promise, resolve };
+}

@@ -1,5 +1,3 @@
-import { itemAt } from './required.js';
-
 /** The value for a key, which is made and stored if the map has none. */
 export function getOrCreate<Key, Value>(
   map: { get(key: Key): Value | undefined; set(key: Key, value: Value): unknown },
@@ -30,4 +28,19 @@ export function omit<T extends object, Key extends keyof T>(object: T, keys: rea
 export function maxBy<T>(items: readonly T[], score: (item: T) => number): T {
   const scores = items.map(score);
   return itemAt(items, scores.indexOf(Math.max(...scores)));
+}
+
+// For values that our own logic guarantees. A wrong guarantee fails here, by name, and not somewhere further on.
+
+/** A value that must be there. */
+export function required<T>(value: T | undefined | null): T {
+  if (value === undefined || value === null) throw new TypeError('ttysnap has a bug: a required value is missing.');
+  return value;
+}
+
+/** The item at an index that must be within the list. A negative index counts from the end. */
+export function itemAt<T>(list: ArrayLike<T>, index: number): T {
+  const item = list[index < 0 ? list.length + index : index];
+  if (item === undefined) throw new RangeError(`ttysnap has a bug: no item ${index} in a list of ${list.length}.`);
+  return item;
 }

@@ -10,12 +10,12 @@ import {
   realpathSync,
   renameSync,
   rmSync,
+  type Stats,
   statSync,
   writeFileSync,
-  type Stats,
 } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { uniqueName } from './unique.js';
+import { uniqueName } from './names.js';
 
 /** The file that a path leads to through links, even if that file is yet to be made. */
 export function followLinks(path: string): string {

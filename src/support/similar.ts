@@ -1,4 +1,4 @@
-import { itemAt } from './required.js';
+import { itemAt } from './collections.js';
 
 /**
  * The edit distance from `wanted` to each prefix of `text`. With `anywhere`, skipping the start of `text` is free,

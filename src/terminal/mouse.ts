@@ -15,8 +15,8 @@ import { screenOf } from '../session/subjects/subject.js';
 import { errorWithScreen } from '../session/waiting/describe-session.js';
 import type { InputQueue } from '../session/waiting/input-queue.js';
 import { waitForPause } from '../session/waiting/wait.js';
+import { itemAt } from '../support/collections.js';
 import { atCallSite } from '../support/errors.js';
-import { itemAt } from '../support/required.js';
 import {
   assertInteger,
   assertString,

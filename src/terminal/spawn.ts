@@ -3,6 +3,7 @@ import type { CommandHandlers, GuardMaker } from '../process/commands.js';
 import { PtyBackend } from '../process/pty/pty-backend.js';
 import { withSurroundings } from '../process/surroundings/surroundings.js';
 import { assertCString } from '../process/surroundings/variables.js';
+import { isBlankRow } from '../screen/cells/look.js';
 import type { Pace } from '../session/pace/pace.js';
 import { ProbedPace } from '../session/pace/probed.js';
 import { QuietWindowPace } from '../session/pace/quiet-window.js';
@@ -10,15 +11,33 @@ import { register } from '../session/registry.js';
 import { currentHome } from '../session/scope.js';
 import { Session } from '../session/session.js';
 import { type TerminalOptions, withDefaults } from '../session/state/options.js';
-import { screenOf } from '../session/subjects/subject.js';
+import { screenOf, type Subject } from '../session/subjects/subject.js';
+import { TranscriptSource } from '../session/subjects/transcript-source.js';
 import { waitFor, waitForExit } from '../session/waiting/screen-waits.js';
 import { REAL_CLOCK } from '../support/clock.js';
+import { required } from '../support/collections.js';
 import { atCallSite } from '../support/errors.js';
-import { required } from '../support/required.js';
 import { listOf } from '../support/validate.js';
-import { CommandTerminal } from './command.js';
 import { folderMasks } from './folder-masks.js';
 import { Terminal } from './terminal.js';
+
+/** The terminal of a program that `runCommand` has run to its end. */
+export class CommandTerminal extends Terminal {
+  #output: TranscriptSource | undefined;
+
+  /** @internal All that it printed. That is its screen, unless a part has scrolled off, is hidden or went to a pipe. */
+  override get subject(): Subject {
+    if (!this.exit || !this.#hasOutputBeyondScreen) return super.subject;
+    this.#output ??= new TranscriptSource(this.session, 'output', 'from the start');
+    return this.#output;
+  }
+
+  get #hasOutputBeyondScreen(): boolean {
+    const { engine, hasPipedOutput } = this.session;
+    if (engine.scrolledRows > 0 || hasPipedOutput) return true;
+    return engine.screen().modes.alternateScreen && !engine.normalRowsFrom(0).visible.every(isBlankRow);
+  }
+}
 
 /** The entries put the add-on for `commands` here. */
 export const stubbing: { guardFor?: (commands: CommandHandlers) => GuardMaker | undefined } = {};

@@ -5,8 +5,8 @@ import type { MarkerWaitOptions } from '../session/state/options.js';
 import type { PipedLines } from '../session/subjects/piped-lines.js';
 import { TranscriptSource } from '../session/subjects/transcript-source.js';
 import { waitFor } from '../session/waiting/screen-waits.js';
-import { brand } from '../support/brand.js';
 import { atCallSite, TtysnapError } from '../support/errors.js';
+import { brand } from '../support/shared.js';
 
 /** Throws if a limit has cost a transcript lines, so that no answer rests on a part of it. */
 function assertWhole(loss: string | undefined): void {

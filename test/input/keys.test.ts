@@ -2,8 +2,7 @@ import { execFileSync } from 'node:child_process';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { parseKey } from '../../src/emulator/input/key-names.js';
-import { encodeKey } from '../../src/emulator/input/keys.js';
-import { encodePaste } from '../../src/emulator/input/paste.js';
+import { encodeKey, encodePaste } from '../../src/emulator/input/keys.js';
 import { INITIAL_MODES, type Modes } from '../../src/screen/modes.js';
 import { need } from '../support/helpers.js';
 

@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { afterEach, expect, test, vi } from 'vitest';
-import { localeVariables } from '../../src/process/surroundings/locale.js';
+import { localeVariables } from '../../src/process/surroundings/environment.js';
 import { need, run, scratch } from '../support/helpers.js';
 
 const SCRIPT = `touch a B c é; ls; date -d @0; date -d @0 '+%x %X'; env printf "%'d\\n" 1234567; printf é | wc -m

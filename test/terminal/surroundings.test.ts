@@ -5,7 +5,7 @@ import { hostname, userInfo } from 'node:os';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { configure, masks, renderScreen, runCommand, spawnTerminal, type TerminalOptions } from '../../src/index.js';
-import { deferred } from '../../src/support/deferred.js';
+import { deferred } from '../../src/support/clock.js';
 import { isRunning, scratch } from '../support/helpers.js';
 
 const run = (script: string, options: TerminalOptions) => runCommand('sh', ['-c', script], options);

@@ -1,7 +1,7 @@
 // An input resolves once the program has read it and stopped working, and a check may look back at what showed meanwhile.
 import { describe, expect, test, vi } from 'vitest';
 import { mountTerminal } from '../../src/index.js';
-import { deferred } from '../../src/support/deferred.js';
+import { deferred } from '../../src/support/clock.js';
 import { hasProbe, sh } from '../support/helpers.js';
 import { scripted } from '../support/scripted.js';
 

@@ -6,7 +6,7 @@ import { pathToFileURL } from 'node:url';
 import * as vitest from 'vitest';
 import type { LoadedScript } from '../../../src/addons/node/messages.js';
 import type { ScriptObserver } from '../../../src/addons/node/script-observer.js';
-import { uniqueName } from '../../../src/support/unique.js';
+import { uniqueName } from '../../../src/support/names.js';
 import { ProgramCoverage, rangesFor } from '../../support/program-coverage.js';
 import { type WorkerState, workerState } from './internals.js';
 import { mappedCodeOf } from './vite-build.js';

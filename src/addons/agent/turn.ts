@@ -4,8 +4,8 @@ import type { Screen } from '../../screen/screen.js';
 import { lineHas, type TextNeedle } from '../../screen/search/marker.js';
 import { unwrappedLines } from '../../screen/search/search.js';
 import type { Session } from '../../session/session.js';
+import { itemAt } from '../../support/collections.js';
 import { TtysnapError } from '../../support/errors.js';
-import { itemAt } from '../../support/required.js';
 
 const MOST_CHARACTERS = 20_000_000;
 

@@ -10,7 +10,7 @@ import {
   type Watch,
 } from '../../session/pace/pace.js';
 import { holdsOfPast } from '../../session/waiting/plan.js';
-import { required } from '../../support/required.js';
+import { required } from '../../support/collections.js';
 import type { ClockDriver } from './clock-driver.js';
 import type { ClockLead } from './clock-lead.js';
 import type { Standing } from './program-clock.js';

@@ -8,8 +8,8 @@ import {
 } from 'react';
 import type { Session } from '../../session/session.js';
 import { withMountDefaults } from '../../session/state/options.js';
+import { required } from '../../support/collections.js';
 import { atCallSite } from '../../support/errors.js';
-import { required } from '../../support/required.js';
 import { isRecord, rule, type Rules } from '../../support/validate.js';
 import { MOUNT_RULES, MountedTerminal, mountOn, type MountOptions } from '../mount/mount.js';
 import type { StreamBackend } from '../mount/stream-backend.js';

@@ -5,9 +5,9 @@ import { UnkeptProcesses } from '../../process/cleanup/unkept-processes.js';
 import { Keeper } from '../../process/keeper/keeper.js';
 import { findPerl } from '../../process/keeper/perl.js';
 import { tagVariable } from '../../process/surroundings/environment.js';
+import { required } from '../../support/collections.js';
+import { uniqueName } from '../../support/names.js';
 import { Patches } from '../../support/patches.js';
-import { required } from '../../support/required.js';
-import { uniqueName } from '../../support/unique.js';
 import { interceptSpawns, type Launch } from '../stubs/intercept-spawns.js';
 import { currentOwner } from './origin.js';
 

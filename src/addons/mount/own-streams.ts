@@ -1,8 +1,8 @@
 // Code that runs for a mounted component gets that terminal as `process.stdin`, `stdout`, `stderr` and `console`.
 import { Console } from 'node:console';
 import { syncBuiltinESMExports } from 'node:module';
+import { required } from '../../support/collections.js';
 import { Patches } from '../../support/patches.js';
-import { required } from '../../support/required.js';
 import { currentOwner } from './origin.js';
 
 const STREAM_NAMES = ['stdin', 'stdout', 'stderr'] as const;

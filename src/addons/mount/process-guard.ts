@@ -1,9 +1,8 @@
 // Libraries take the process for their own: they exit it, signal it, listen to it and patch it. While a component is
 // mounted, this keeps that from the test's worker, and afterwards it takes back what is left.
 import { nextTurn } from '../../support/clock.js';
-import { describeExit, type ExitStatus } from '../../support/exit-status.js';
+import { describeExit, type ExitStatus, signalName } from '../../support/exit-status.js';
 import { realProcess } from '../../support/real-process.js';
-import { signalName } from '../../support/signals.js';
 import { ExitCodes, statusOfCode } from './exit-codes.js';
 import { currentOrigin, currentOwner, type Origin, originOf, type Owner } from './origin.js';
 import { isMock } from './own-streams.js';

@@ -1,9 +1,8 @@
 // The changes to the process that all mounted components share. Each is there for as long as somebody holds it.
-import { getOrCreate } from '../../support/collections.js';
+import { getOrCreate, required } from '../../support/collections.js';
 import { unsupported } from '../../support/errors.js';
 import { Patches } from '../../support/patches.js';
 import { realProcess } from '../../support/real-process.js';
-import { required } from '../../support/required.js';
 import { shared } from '../../support/shared.js';
 import { installVirtualClock, replaceTimerFunctions } from '../clock/install-clock.js';
 import { Requests } from '../clock/requests.js';

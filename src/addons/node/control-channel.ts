@@ -1,6 +1,6 @@
 import type { Socket } from 'node:net';
 import { join } from 'node:path';
-import { deferred } from '../../support/deferred.js';
+import { deferred } from '../../support/clock.js';
 import { readMessages, toLine } from '../../support/ndjson.js';
 import { addressOf } from '../../support/private-folder.js';
 import { SocketServer } from '../../support/socket-server.js';

@@ -1,4 +1,4 @@
-import { deferred } from '../../support/deferred.js';
+import { deferred } from '../../support/clock.js';
 import { FENCE } from './messages.js';
 
 const FENCE_BYTES = Buffer.from(FENCE);

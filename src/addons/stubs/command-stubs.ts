@@ -2,20 +2,38 @@ import { AsyncResource } from 'node:async_hooks';
 import { existsSync, writeFileSync } from 'node:fs';
 import type { Socket } from 'node:net';
 import { basename, join } from 'node:path';
-import type { CommandHandlers, StubActivity } from '../../process/commands.js';
-import { now } from '../../support/clock.js';
-import { deferred } from '../../support/deferred.js';
+import type { CommandAnswer, CommandHandlers, CommandResult, StubActivity } from '../../process/commands.js';
+import { deferred, now } from '../../support/clock.js';
+import { required } from '../../support/collections.js';
 import { TtysnapError, unsupported } from '../../support/errors.js';
 import { readMessages, toLine } from '../../support/ndjson.js';
 import { platform } from '../../support/platform.js';
-import { required } from '../../support/required.js';
 import { SocketServer } from '../../support/socket-server.js';
 import { forShell, quote } from '../../support/text.js';
+import { assertData, checkOptions, isRecord, rule, type Rules } from '../../support/validate.js';
 import { putFirstOnPath } from './guard/redirect.js';
 import type { StubbedCommands } from './guard/settings.js';
-import { resultOf } from './handlers.js';
-import { type FromStub, type Invocation, LONGEST_MESSAGE, MOST_STDIN_BYTES } from './messages.js';
+import { type FromStub, type Invocation, LONGEST_MESSAGE, MOST_STDIN_BYTES, type ToStub } from './messages.js';
 import { writeStubs } from './stub-files.js';
+
+const RESULT_RULES: Rules<CommandResult> = {
+  stdout: assertData,
+  stderr: assertData,
+  code: rule('a whole number from 0 to 255', (value) => value === (Number(value) & 255)),
+};
+
+/** Checks what a handler has given. */
+export function resultOf(answer: CommandAnswer, command: string): ToStub {
+  const given = typeof answer === 'string' ? { stdout: answer } : (answer as CommandResult | undefined);
+  const owner = `The result of the handler for ${quote(command)}`;
+  rule('nothing, a string, or { stdout, stderr, code }', (value) => value === undefined || isRecord(value))(
+    given,
+    owner,
+  );
+  const { stdout = '', stderr = '', code = 0 } = checkOptions(given, RESULT_RULES, owner);
+  const encode = (data: string | Uint8Array): string => Buffer.from(data).toString('base64');
+  return { type: 'result', stdout: encode(stdout), stderr: encode(stderr), code };
+}
 
 /**
  * bash reads this after its profile. A script may change its `PATH` later, so a trap mends that before each command.

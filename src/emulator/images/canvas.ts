@@ -2,8 +2,8 @@
 import { makeRow, type Row, styleAt } from '../../screen/cells/grid.js';
 import { IMAGE_CHAR, type Tile, withTiles } from '../../screen/cells/images.js';
 import { blankLook, PLAIN, type Style } from '../../screen/cells/style.js';
+import { itemAt } from '../../support/collections.js';
 import { TtysnapError } from '../../support/errors.js';
-import { itemAt } from '../../support/required.js';
 import type { RowDecorator, Stamp, VirtualTerminal } from '../virtual-terminal.js';
 import type { Bitmap, PixelSize } from './decode.js';
 import { MOST_KEPT_PIXEL_BYTES } from './limits.js';

@@ -5,9 +5,9 @@ import type * as Jpeg from 'jpeg-js';
 import type * as Png from 'pngjs';
 import type * as Sixel from 'sixel';
 import type * as Tiff from 'tiff';
+import { itemAt } from '../../support/collections.js';
 import { errnoOf, messageOf } from '../../support/errors.js';
 import { load } from '../../support/package.js';
-import { itemAt } from '../../support/required.js';
 import {
   assertPixelCount,
   BYTES_PER_PIXEL,

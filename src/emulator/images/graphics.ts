@@ -1,8 +1,8 @@
 // Joins the three protocols for images to a terminal. Until an image comes, it is no more than a few hooks.
 import type { ImageProtocol } from '../../screen/cells/images.js';
 import { CELL_HEIGHT, CELL_WIDTH } from '../../screen/render/shapes.js';
+import { required } from '../../support/collections.js';
 import { TtysnapError } from '../../support/errors.js';
-import { required } from '../../support/required.js';
 import type { Replies } from '../replies.js';
 import type { PayloadHandler, VirtualTerminal } from '../virtual-terminal.js';
 import { Canvas } from './canvas.js';

@@ -1,10 +1,9 @@
 // iTerm2's inline images: a file in base64, in one OSC 1337 or in several.
 import { CELL_HEIGHT, CELL_WIDTH } from '../../screen/render/shapes.js';
-import { moveRightOf } from './cursor.js';
 import { decodeFile, type PixelSize, readHeader } from './decode.js';
 import { fitInto, type Layout, layoutOf, LivePicture } from './live-picture.js';
 import { fromBase64, Payload } from './payload.js';
-import type { Protocol, Surface } from './protocol.js';
+import { moveRightOf, type Protocol, type Surface } from './protocol.js';
 
 type Arguments = Readonly<Record<string, string | undefined>>;
 

@@ -1,8 +1,7 @@
 import { CELL_HEIGHT } from '../../screen/render/shapes.js';
-import { moveRightOf } from './cursor.js';
 import { decodeSixel } from './decode.js';
 import { layoutOf, LivePicture } from './live-picture.js';
-import type { Protocol, Surface } from './protocol.js';
+import { moveRightOf, type Protocol, type Surface } from './protocol.js';
 
 /** With this mode, an image goes to the top left, and neither scrolls nor moves the cursor. */
 export const SIXEL_DISPLAY_MODE = 80;

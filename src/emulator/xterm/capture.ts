@@ -1,7 +1,7 @@
 import { makeRow, makeSeparatedRow, type Row } from '../../screen/cells/grid.js';
 import { type Color, makeStyle, PALETTE, PLAIN, type Style, UNDERLINES } from '../../screen/cells/style.js';
 import { advance, toColumns, widthIn, type Widths } from '../../screen/cells/width.js';
-import { itemAt } from '../../support/required.js';
+import { itemAt } from '../../support/collections.js';
 import type { RowDecorator } from '../virtual-terminal.js';
 import {
   BG,

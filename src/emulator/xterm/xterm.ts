@@ -13,10 +13,9 @@ import type {
 } from '../virtual-terminal.js';
 import { ApcRewriter } from './apc.js';
 import { Capture } from './capture.js';
-import { watchChangingSequences } from './changes.js';
 import { fixBlinking, fixErasing, fixResizedBuffer, fixShortColors } from './fixes.js';
 import { holdCursor } from './hold-cursor.js';
-import { hooksOf } from './hooks.js';
+import { hooksOf, watchChangingSequences } from './hooks.js';
 import type { Core } from './internals.js';
 import { limitRepeats } from './limits.js';
 import { LinkStore } from './links.js';

@@ -3,8 +3,8 @@ import type { Content } from '../../screen/cells/content.js';
 import { IMAGE_LINE_START } from '../../screen/golden/parse-images.js';
 import { TRANSCRIPT_HEADER } from '../../screen/golden/parse-transcript.js';
 import { type GoldenError, looksLikeGolden, normalizeGolden, parseGolden } from '../../screen/golden/parse.js';
+import { itemAt } from '../../support/collections.js';
 import type { Problem } from '../../support/problem.js';
-import { itemAt } from '../../support/required.js';
 import { mayHoldGolden } from './signs.js';
 import { snapKeysByLine } from './snap-entries.js';
 

@@ -1,6 +1,6 @@
 // Reading Linux's /proc, where any file can vanish or be forbidden.
 import { closeSync, openSync, readdirSync, readFileSync, readlinkSync, readSync } from 'node:fs';
-import { itemAt } from '../../support/required.js';
+import { itemAt } from '../../support/collections.js';
 
 export const MS_PER_TICK = 10;
 

@@ -2,11 +2,10 @@
 import { runInNewContext } from 'node:vm';
 import { now } from '../../support/clock.js';
 import type { LineSettings } from '../pty/line-settings.js';
-import { AWAITS_ALARM, includesAlarm } from './alarms.js';
 import { readBytes, readLink, readText } from './proc.js';
 import { MONOTONIC, REALTIME, type Sleeper } from './syscalls.js';
 import type { UnixSockets } from './unix-sockets.js';
-import { earliest, type Wake } from './wake.js';
+import { AWAITS_ALARM, earliest, includesAlarm, type Wake } from './wake-sources.js';
 
 /** The terminal that a program runs on. */
 export interface Line {

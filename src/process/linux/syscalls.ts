@@ -1,7 +1,6 @@
 // When a sleeping thread will wake by itself, from the system call that it sleeps in.
-import { itemAt } from '../../support/required.js';
-import { AWAITS_ALARM, includesAlarm } from './alarms.js';
-import { earliest, type Wake } from './wake.js';
+import { itemAt } from '../../support/collections.js';
+import { AWAITS_ALARM, earliest, includesAlarm, type Wake } from './wake-sources.js';
 
 // prettier-ignore
 const CALLS: Partial<Record<NodeJS.Architecture, Readonly<Record<string, string>>>> = {

@@ -2,13 +2,12 @@
 import { now } from '../../support/clock.js';
 import { quote } from '../../support/text.js';
 import type { Activity } from '../activity-probe.js';
-import { caughtAlarm, posixTimer } from './alarms.js';
 import { isRunning, type LinuxProcessTree } from './linux-process-tree.js';
 import { canSignal, isOnlyRunnable, keepOpen, listIds, readStat, readText, type Stat } from './proc.js';
 import { type Line, ThreadSleeper } from './sleeper.js';
 import { wakeTime } from './syscalls.js';
 import { UnixSockets } from './unix-sockets.js';
-import type { WakeSource, Wake } from './wake.js';
+import { caughtAlarm, posixTimer, type Wake, type WakeSource } from './wake-sources.js';
 
 interface Thread {
   readonly pid: number;

@@ -4,7 +4,7 @@ import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { systemPath } from '../../support/platform.js';
 import { listIds, readLink } from './proc.js';
-import type { WakeSource } from './wake.js';
+import type { WakeSource } from './wake-sources.js';
 
 const LISTENING_FLAG = 0x10000;
 const MOST_REMEMBERED = 4096;

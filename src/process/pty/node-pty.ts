@@ -5,9 +5,8 @@ import type { Socket } from 'node:net';
 import { dirname, join } from 'node:path';
 import type * as NodePty from 'node-pty';
 import { CELL_HEIGHT, CELL_WIDTH } from '../../screen/render/shapes.js';
-import type { ExitStatus } from '../../support/exit-status.js';
+import { type ExitStatus, signalName } from '../../support/exit-status.js';
 import { load } from '../../support/package.js';
-import { signalName } from '../../support/signals.js';
 import { isBatchFile, throughCmd } from './batch-file.js';
 import type { PtyOptions } from './pty.js';
 

@@ -1,11 +1,10 @@
 import type { PipedStream } from '../../screen/cells/content.js';
-import { now, resolvesWithin } from '../../support/clock.js';
-import { deferred } from '../../support/deferred.js';
+import { deferred, now, resolvesWithin } from '../../support/clock.js';
 import { messageOf, TtysnapError, unsupported } from '../../support/errors.js';
 import type { ExitStatus } from '../../support/exit-status.js';
+import { uniqueName } from '../../support/names.js';
 import { platform } from '../../support/platform.js';
 import { quote, visible } from '../../support/text.js';
-import { uniqueName } from '../../support/unique.js';
 import type { Activity } from '../activity-probe.js';
 import type { Backend, BackendIo, BackendListener, BackendProcess } from '../backend.js';
 import { hangUpAll, KILL_TIMEOUT_MS, killAll, type MainProgram, sendSignal } from '../cleanup/cleanup.js';
@@ -21,9 +20,8 @@ import type { Folders } from '../surroundings/folders.js';
 import { type Instrument, NO_INSTRUMENT } from './instrument.js';
 import { Jitter } from './jitter.js';
 import type { LineSettings } from './line-settings.js';
-import { type PipeOptions, usesPipes } from './pipes.js';
 import { PortablePty } from './portable-pty.js';
-import type { Pty, PtyOptions } from './pty.js';
+import { type PipeOptions, type Pty, type PtyOptions, usesPipes } from './pty.js';
 import { UnixPty } from './unix-pty.js';
 import { refuseUnsupportedSystem } from './unsupported-systems.js';
 

@@ -1,8 +1,20 @@
-import type { PipedStream } from '../../screen/cells/content.js';
+import { PIPED_STREAMS, type PipedStream } from '../../screen/cells/content.js';
 import type { ExitStatus } from '../../support/exit-status.js';
 import type { Processes } from '../cleanup/cleanup.js';
 import type { LineSettings } from './line-settings.js';
-import type { PipeOptions } from './pipes.js';
+
+/** Which of a program's streams are no terminal. */
+export interface PipeOptions {
+  readonly stdin?: string | Uint8Array | undefined;
+  readonly stdout?: 'pipe' | 'tty' | undefined;
+  readonly stderr?: 'pipe' | 'tty' | undefined;
+}
+
+export const pipedStreamsOf = (options: PipeOptions): PipedStream[] =>
+  PIPED_STREAMS.filter((name) => options[name] === 'pipe');
+
+export const usesPipes = (options: PipeOptions): boolean =>
+  options.stdin !== undefined || pipedStreamsOf(options).length > 0;
 
 export interface PtyOptions extends PipeOptions {
   readonly command: string;

@@ -1,7 +1,7 @@
-import { deferred } from '../../support/deferred.js';
+import { deferred } from '../../support/clock.js';
+import { required } from '../../support/collections.js';
 import type { ExitStatus } from '../../support/exit-status.js';
 import { platform } from '../../support/platform.js';
-import { required } from '../../support/required.js';
 import { type Processes, sendSignal } from '../cleanup/cleanup.js';
 import { UnkeptProcesses } from '../cleanup/unkept-processes.js';
 import type { Keeper, Start } from '../keeper/keeper.js';
@@ -11,8 +11,7 @@ import { canSignal, hasOpen } from '../linux/proc.js';
 import type { LineSettings } from './line-settings.js';
 import { Master } from './master.js';
 import { closeMaster, openTerminal, prepareNextTerminal } from './new-terminal.js';
-import { pipedStreamsOf } from './pipes.js';
-import type { Pty, PtyOptions } from './pty.js';
+import { pipedStreamsOf, type Pty, type PtyOptions } from './pty.js';
 
 const KILLED: ExitStatus = Object.freeze({ code: null, signal: 'SIGKILL' });
 

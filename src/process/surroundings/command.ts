@@ -2,9 +2,9 @@
 import { accessSync, closeSync, constants, existsSync, openSync, readSync, statSync } from 'node:fs';
 import { delimiter, isAbsolute, resolve } from 'node:path';
 import { TtysnapError } from '../../support/errors.js';
+import { workingFolder } from '../../support/paths.js';
 import { platform } from '../../support/platform.js';
 import { quote } from '../../support/text.js';
-import { workingFolder } from '../../support/working-folder.js';
 
 function kindOf(path: string): 'missing' | 'folder' | 'file' | 'program' {
   let kind: 'missing' | 'file' = 'missing';

@@ -2,10 +2,22 @@ import { join } from 'node:path';
 import { type ProfileOptions, resolveProfile, variablesOf } from '../../screen/terminal-profile.js';
 import { withYarnHooks } from '../../support/plug-and-play.js';
 import { HOME_FOLDERS } from './home.js';
-import { LOCALE_VARIABLE, localeVariables } from './locale.js';
 import { withoutRealHome } from './real-home.js';
 import { toolVariables } from './tool-folders.js';
 import type { Variables } from './variables.js';
+
+// One locale for all systems: text is UTF-8, and dates, numbers, sorting and messages are those of C.
+
+export const LOCALE_VARIABLE: RegExp = /^(?:LC_[A-Z]+|LANGUAGE)$/;
+
+const PARTS_BESIDE_ENCODING: readonly string[] = ['LC_COLLATE', 'LC_MESSAGES', 'LC_MONETARY', 'LC_NUMERIC', 'LC_TIME'];
+
+/** Not every macOS has `C.UTF-8`. Nothing is fixed for a test that has chosen its own `LANG`. */
+export function localeVariables(system: NodeJS.Platform, hasOwnLanguage: boolean): Record<string, string> {
+  if (system !== 'darwin') return { LANG: 'C.UTF-8' };
+  const parts = hasOwnLanguage ? [] : PARTS_BESIDE_ENCODING;
+  return { LANG: 'en_US.UTF-8', ...Object.fromEntries(parts.map((name) => [name, 'C'])) };
+}
 
 /** The variable that marks each process of a terminal. It lists the tags of all terminals around the process. */
 const TAG_VARIABLE = 'TTYSNAP_TERMINAL';

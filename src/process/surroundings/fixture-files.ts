@@ -1,8 +1,18 @@
 import { isUtf8 } from 'node:buffer';
-import { lstatSync, mkdirSync, readdirSync, readFileSync, readlinkSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  lstatSync,
+  lutimesSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  readlinkSync,
+  rmSync,
+  type Stats,
+  writeFileSync,
+} from 'node:fs';
 import { join, posix, sep, win32 } from 'node:path';
+import { itemAt } from '../../support/collections.js';
 import { errnoOf, TtysnapError } from '../../support/errors.js';
-import { itemAt } from '../../support/required.js';
 import { quote } from '../../support/text.js';
 import { invalid, isRecord, type Rule, rule } from '../../support/validate.js';
 
@@ -123,4 +133,24 @@ export function readFiles(root: string): Record<string, string | Uint8Array> {
     return content === undefined ? [] : [[Buffer.from(path, 'latin1').toString(), content] as const];
   });
   return Object.fromEntries(entries);
+}
+
+/** A name need not be UTF-8, so paths are bytes. */
+function* entriesAt(path: Buffer): Generator<[Buffer, Stats]> {
+  const stats = lstatSync(path);
+  yield [path, stats];
+  const names = stats.isDirectory() ? readdirSync(path, { encoding: 'buffer' }) : [];
+  for (const name of names) yield* entriesAt(Buffer.concat([path, Buffer.from(sep), name]));
+}
+
+/** Gives a folder and all in it one time. */
+export function setFileTimes(folder: string, time: Date): void {
+  lutimesSync(folder, time, time);
+  const storedMs = lstatSync(folder).mtimeMs;
+  for (const [path, stats] of entriesAt(Buffer.from(folder))) {
+    // A local clone shares files with the repository that it came from.
+    const mayBeOutsideToo = stats.isFile() && stats.nlink > 1;
+    // Git takes a file for changed once its time has been set, even to the same.
+    if (!mayBeOutsideToo && stats.mtimeMs !== storedMs) lutimesSync(path, time, time);
+  }
 }

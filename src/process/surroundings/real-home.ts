@@ -1,8 +1,7 @@
 // Which variables would lead a program back to the user's own things.
 import { resolve } from 'node:path';
-import { isWithin } from '../../support/paths.js';
+import { isWithin, workingFolder } from '../../support/paths.js';
 import { platform } from '../../support/platform.js';
-import { workingFolder } from '../../support/working-folder.js';
 import { HOME_FOLDERS } from './home.js';
 import { realHome } from './tool-folders.js';
 import type { Variables } from './variables.js';

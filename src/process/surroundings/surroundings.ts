@@ -1,11 +1,11 @@
 // What is made for a program before it starts: its folders, its files and its variables.
 import { startTimeOf } from '../../support/dates.js';
 import { resolveCwd } from './command.js';
-import { setFileTimes } from './file-times.js';
+import { setFileTimes } from './fixture-files.js';
 import { type FolderOptions, Folders } from './folders.js';
-import { type Environment, type Places, resolveVariables, type Variables } from './variables.js';
 import type { SharedHome } from './home.js';
 import { namesOwnHome } from './real-home.js';
+import { type Environment, type Places, resolveVariables, type Variables } from './variables.js';
 
 export interface SurroundingOptions extends FolderOptions {
   readonly env?: Environment | undefined;

@@ -1,5 +1,5 @@
 // A caret that a program blinks by itself: the cursor, or one cell that it paints in the cursor's place.
-import { itemAt } from '../../support/required.js';
+import { itemAt } from '../../support/collections.js';
 import { type Content, exitIn, layOut } from './content.js';
 import { charAt, type Grid, type Row, styleAt } from './grid.js';
 import { cursorWords, sameCell, sameRow } from './look.js';

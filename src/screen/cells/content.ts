@@ -1,6 +1,6 @@
 // What a golden holds: a screen, or a transcript.
+import { itemAt } from '../../support/collections.js';
 import type { ExitStatus } from '../../support/exit-status.js';
-import { itemAt } from '../../support/required.js';
 import { type Grid, gridOfRows, plainRow, type Row } from './grid.js';
 import type { Widths } from './width.js';
 

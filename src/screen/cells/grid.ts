@@ -1,5 +1,5 @@
+import { itemAt } from '../../support/collections.js';
 import { TtysnapError } from '../../support/errors.js';
-import { itemAt } from '../../support/required.js';
 import { codePointOf, trimBlanks } from '../../support/text.js';
 import { assertInteger, between, type Rule } from '../../support/validate.js';
 import { PLAIN, type Style } from './style.js';

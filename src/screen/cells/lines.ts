@@ -1,5 +1,5 @@
 // Lines, which have no padding, and which a soft wrap may have spread over several rows.
-import { itemAt } from '../../support/required.js';
+import { itemAt } from '../../support/collections.js';
 import { mapRows, type TranscriptContent } from './content.js';
 import { makeSeparatedRow, plainStyles, type Row, styleAt } from './grid.js';
 import { isEmptyRow } from './look.js';

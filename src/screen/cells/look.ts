@@ -1,9 +1,8 @@
 // Screens that look the same are the same. This file decides what "look" means, for goldens and for settling.
-import { itemAt } from '../../support/required.js';
+import { itemAt } from '../../support/collections.js';
 import { type Content, endingWords, mapRows, rowsOf } from './content.js';
 import { type Cursor, isKnownPlain, makeRow, plainStyles, type Row, styleAt, visibleChars } from './grid.js';
-import { printImageLine } from './image-words.js';
-import { imagesOf } from './images.js';
+import { imagesOf, printImageLine } from './images.js';
 import { withTabsAsOneBlank } from './piped-text.js';
 import { blankLook, PLAIN, type Style } from './style.js';
 

@@ -1,6 +1,7 @@
 import { TtysnapError } from '../../support/errors.js';
 import { assertInteger, between, checkOptions, invalid, type Rules } from '../../support/validate.js';
-import { type Grid, makeRow, resolveCol, resolveRow, type Row } from './grid.js';
+import { type Grid, makeRow, padGrid, resolveCol, resolveRow, type Row } from './grid.js';
+import { isEmptyRow } from './look.js';
 
 /** A rectangle of cells. What is left out reaches to the edge; a negative `row` or `col` counts from the end. */
 export interface Region {
@@ -54,4 +55,13 @@ export function crop(grid: Grid, { row, col, rows, cols }: Required<Region>): Gr
 
 export function noRectangles(call: string, remedy: string = 'Mask text.'): TtysnapError {
   return invalid(`${call} takes no region and no rectangle for a transcript, which has lines and no cells. ${remedy}`);
+}
+
+/** A screen with blank rows added or taken away at its end. It keeps more than `height` if they are in use. */
+export function withHeight(grid: Grid, height: number): Grid {
+  const lastRowInUse = Math.max(
+    grid.rows.findLastIndex((row) => !isEmptyRow(row)),
+    grid.cursor?.visible ? grid.cursor.row : 0,
+  );
+  return padGrid(grid, grid.cols, Math.max(height, lastRowInUse + 1));
 }

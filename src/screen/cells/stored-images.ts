@@ -1,6 +1,5 @@
 // Images as plain data, which a golden, a trace or the dashboard can hold.
-import { getOrCreate } from '../../support/collections.js';
-import { itemAt } from '../../support/required.js';
+import { getOrCreate, itemAt } from '../../support/collections.js';
 import { MASK_CHAR } from '../masks/apply.js';
 import { CELL_HEIGHT, CELL_WIDTH } from '../render/shapes.js';
 import { type Grid, type Row, type Span, spansWhere, styleAt } from './grid.js';

@@ -1,4 +1,4 @@
-import { itemAt } from '../../support/required.js';
+import { itemAt } from '../../support/collections.js';
 import { codePointOf } from '../../support/text.js';
 import { PICTOGRAPHIC, WIDE, ZERO_WIDTH } from './unicode-tables.js';
 

@@ -1,6 +1,5 @@
 // Tells a list of changes, in words and as pictures. Changes that are equal but for their place are told once.
-import { getOrCreate } from '../../support/collections.js';
-import { itemAt } from '../../support/required.js';
+import { getOrCreate, itemAt } from '../../support/collections.js';
 import { count } from '../../support/text.js';
 import type { Content } from '../cells/content.js';
 import type { Span } from '../cells/grid.js';

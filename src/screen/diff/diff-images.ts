@@ -1,7 +1,13 @@
 // What has happened to the images of a grid.
 import type { Row } from '../cells/grid.js';
-import { describeBox, describeContent, printImageLine } from '../cells/image-words.js';
-import { imagesOf, type ScreenImage, spansOfBox } from '../cells/images.js';
+import {
+  describeBox,
+  describeContent,
+  imagesOf,
+  printImageLine,
+  type ScreenImage,
+  spansOfBox,
+} from '../cells/images.js';
 import { type Change, changeOfWhole } from './change.js';
 
 type Likeness = (old: ScreenImage, image: ScreenImage) => boolean;

@@ -1,6 +1,6 @@
 // All that differs between two screens or transcripts, for a failure and for a review alike.
 import { align, type Costs } from '../../support/align.js';
-import { itemAt } from '../../support/required.js';
+import { itemAt } from '../../support/collections.js';
 import { type Content, endingWords, mapRows, type PipedStream, rowsOf, sectionsOf } from '../cells/content.js';
 import { type Cursor, type Grid, padGrid, type Row, type Span } from '../cells/grid.js';
 import { withoutImages } from '../cells/images.js';

@@ -1,7 +1,7 @@
 // Cuts two rows into words, and finds the stretches in which they differ. Words that were only pushed along are no
 // difference, and neither are the blanks that took up the push.
 import { align, isWholePair, type Pair, stretchesBetween } from '../../support/align.js';
-import { itemAt } from '../../support/required.js';
+import { itemAt } from '../../support/collections.js';
 import { charAt, type Row, styleAt } from '../cells/grid.js';
 import { blankLook } from '../cells/style.js';
 

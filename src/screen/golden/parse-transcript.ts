@@ -1,4 +1,4 @@
-import { itemAt } from '../../support/required.js';
+import { itemAt } from '../../support/collections.js';
 import { quote } from '../../support/text.js';
 import { PIPED_STREAMS, type PipedStream, type TranscriptContent, type TranscriptEnding } from '../cells/content.js';
 import type { Row } from '../cells/grid.js';

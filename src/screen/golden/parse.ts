@@ -1,5 +1,5 @@
+import { itemAt } from '../../support/collections.js';
 import { TtysnapError } from '../../support/errors.js';
-import { itemAt } from '../../support/required.js';
 import { count, dedent, quote, trimBlanks } from '../../support/text.js';
 import type { Content } from '../cells/content.js';
 import { type Cursor, type CursorShape, type Grid, makeRow, MAX_SIZE, type Row, visibleChars } from '../cells/grid.js';

@@ -1,7 +1,6 @@
 import { type Content, endingWords, rowsOf, type TranscriptContent } from '../cells/content.js';
 import { type Grid, type Row, visibleChars } from '../cells/grid.js';
-import { printImageLine } from '../cells/image-words.js';
-import { imagesOf } from '../cells/images.js';
+import { imagesOf, printImageLine } from '../cells/images.js';
 import { trimTranscript } from '../cells/lines.js';
 import { withLinkTargets } from '../cells/links.js';
 import { cursorWords } from '../cells/look.js';

@@ -1,6 +1,5 @@
 // The one engine behind all masks. Each covers cells, or replaces text and has a layout put the line together again.
-import { getOrCreate } from '../../support/collections.js';
-import { itemAt } from '../../support/required.js';
+import { getOrCreate, itemAt } from '../../support/collections.js';
 import { type Content, mapRows } from '../cells/content.js';
 import { type Grid, makeRow, type Row, type Span } from '../cells/grid.js';
 import { replaceInLinks } from '../cells/links.js';

@@ -1,4 +1,4 @@
-import { itemAt } from '../../support/required.js';
+import { itemAt } from '../../support/collections.js';
 import type { Row } from '../cells/grid.js';
 import { blankLook, PLAIN } from '../cells/style.js';
 import { type EditedCell, fitTo, isBlank, type LineEdit, type LinePosition } from './splice.js';

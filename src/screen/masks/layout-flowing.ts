@@ -1,6 +1,6 @@
 // The layouts in which a stand-in moves the text after it. All replacements are made in one go, so that the layout of none
 // depends on the length of another's value.
-import { itemAt } from '../../support/required.js';
+import { itemAt } from '../../support/collections.js';
 import { type Cursor, type Grid, padGrid, type Row, styleAt } from '../cells/grid.js';
 import { joinRows, lengthInLine, withoutBlankEnd } from '../cells/lines.js';
 import { blankLook, type Style } from '../cells/style.js';

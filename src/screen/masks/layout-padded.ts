@@ -1,5 +1,5 @@
 // The layouts `next gap` and `widest gap`. A gap of the row takes up the difference in length, so borders keep their column.
-import { itemAt } from '../../support/required.js';
+import { itemAt } from '../../support/collections.js';
 import { type Grid, lineRanges, type Row } from '../cells/grid.js';
 import { revealed } from '../cells/look.js';
 import { PLAIN } from '../cells/style.js';

@@ -1,5 +1,5 @@
 // The first step of each mask that replaces text: stand-ins take the place of its matches. A layout then arranges the cells.
-import { itemAt } from '../../support/required.js';
+import { itemAt } from '../../support/collections.js';
 import { charAt, makeSeparatedRow, type Row, styleAt } from '../cells/grid.js';
 import { revealed } from '../cells/look.js';
 import { PLAIN, type Style } from '../cells/style.js';

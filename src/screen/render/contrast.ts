@@ -1,5 +1,5 @@
 // The contrast of text with its background, by the formula of WCAG 2.
-import { itemAt } from '../../support/required.js';
+import { itemAt } from '../../support/collections.js';
 import { type Grid, runsOf, type Span } from '../cells/grid.js';
 import { colorsOf } from './paint.js';
 import { channelsOf, type Theme } from './theme.js';

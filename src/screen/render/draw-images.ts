@@ -1,4 +1,4 @@
-import { itemAt } from '../../support/required.js';
+import { itemAt } from '../../support/collections.js';
 import type { Grid, Span } from '../cells/grid.js';
 import { isImageAt, spansOfCells } from '../cells/images.js';
 import { type StoredImage, storeImages } from '../cells/stored-images.js';

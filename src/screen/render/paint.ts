@@ -1,5 +1,5 @@
 // What the SVG and HTML renderers share: the colours of a run, and all that is drawn rather than typeset.
-import { itemAt } from '../../support/required.js';
+import { itemAt } from '../../support/collections.js';
 import { charAt, type Cursor, type Row, type Run, runsOf } from '../cells/grid.js';
 import { isImageAt } from '../cells/images.js';
 import type { CellStyle } from '../cells/style.js';

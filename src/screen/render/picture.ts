@@ -1,5 +1,4 @@
-import { getOrCreate } from '../../support/collections.js';
-import { itemAt } from '../../support/required.js';
+import { getOrCreate, itemAt } from '../../support/collections.js';
 import { count, trimBlanks } from '../../support/text.js';
 import { type Content, endingWords, layOut, type TranscriptContent } from '../cells/content.js';
 import { type Grid, makeRow, type Row, type Span, visibleChars } from '../cells/grid.js';

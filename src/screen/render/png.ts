@@ -1,6 +1,6 @@
+import { required } from '../../support/collections.js';
 import { errnoOf } from '../../support/errors.js';
 import { load } from '../../support/package.js';
-import { required } from '../../support/required.js';
 import { invalid } from '../../support/validate.js';
 
 interface Resvg {

@@ -1,5 +1,5 @@
 // Box-drawing and block characters as geometry. Fonts leave gaps between their cells; these do not.
-import { itemAt } from '../../support/required.js';
+import { itemAt } from '../../support/collections.js';
 import type { Span } from '../cells/grid.js';
 
 /** The size of an image in cells depends on these two, so they are a part of the golden format. */

@@ -1,4 +1,4 @@
-import { itemAt } from '../../support/required.js';
+import { itemAt } from '../../support/collections.js';
 
 /**
  * An entry in the array form of `toMatchScreen` that stands for any number of lines, or for none.

@@ -1,4 +1,4 @@
-import { itemAt } from '../../support/required.js';
+import { itemAt } from '../../support/collections.js';
 import { closestPart } from '../../support/similar.js';
 import type { Row } from '../cells/grid.js';
 import type { TextNeedle } from './marker.js';

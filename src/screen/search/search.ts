@@ -1,4 +1,4 @@
-import { itemAt } from '../../support/required.js';
+import { itemAt } from '../../support/collections.js';
 import { trimBlanks } from '../../support/text.js';
 import { type Row, type Span, visibleChars } from '../cells/grid.js';
 import { isAscii } from '../cells/width.js';

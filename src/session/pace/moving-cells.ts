@@ -6,7 +6,7 @@ import { type Change, describeSpan } from '../../screen/diff/change.js';
 import { listChanges, marksOf } from '../../screen/diff/describe.js';
 import { diffImages } from '../../screen/diff/diff-images.js';
 import { diff } from '../../screen/diff/diff.js';
-import { itemAt } from '../../support/required.js';
+import { itemAt } from '../../support/collections.js';
 import { count, quote } from '../../support/text.js';
 
 /** The cells that differ between any two of the views that follow one another. */

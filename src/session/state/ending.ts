@@ -1,7 +1,6 @@
 // The first rule of the verdict: an ending must be good or stated.
 import { endingWords } from '../../screen/cells/content.js';
-import type { ExitStatus } from '../../support/exit-status.js';
-import { SIGNAL_NUMBERS } from '../../support/signals.js';
+import { type ExitStatus, SIGNAL_NUMBERS } from '../../support/exit-status.js';
 import { assertInteger, checkOptions, invalid, isRecord, oneOf, type Rule, rule } from '../../support/validate.js';
 
 /** How a program is meant to end. */

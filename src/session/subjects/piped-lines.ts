@@ -4,7 +4,7 @@ import { withoutBlankEnd } from '../../screen/cells/lines.js';
 import { Pen } from '../../screen/cells/pen.js';
 import { EXTRA_LINE_BREAK, NO_LINE_BREAK, pipedRow } from '../../screen/cells/piped-text.js';
 import type { Widths } from '../../screen/cells/width.js';
-import { required } from '../../support/required.js';
+import { required } from '../../support/collections.js';
 import type { Session } from '../session.js';
 import type { Moment } from '../state/last-key.js';
 import { MOST_PIPED_BYTES, type PipedLog } from '../state/piped-log.js';

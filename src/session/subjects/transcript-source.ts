@@ -2,7 +2,7 @@ import { MOST_LINKS } from '../../emulator/virtual-terminal.js';
 import type { PipedStream, TranscriptContent } from '../../screen/cells/content.js';
 import { hasLink } from '../../screen/cells/links.js';
 import { Screen } from '../../screen/screen.js';
-import { required } from '../../support/required.js';
+import { required } from '../../support/collections.js';
 import type { Session } from '../session.js';
 import type { Moment } from '../state/last-key.js';
 import { LaterLines, type LineReading, type LineSource, ScreenLines } from './line-sources.js';

@@ -2,7 +2,7 @@ import type { Screen } from '../../screen/screen.js';
 import { toScreenNeedle } from '../../screen/search/marker.js';
 import { contains } from '../../screen/search/search.js';
 import { orWrapped, wrappedNeedle } from '../../screen/search/wrapped-text.js';
-import { isKind } from '../../support/brand.js';
+import { isKind } from '../../support/shared.js';
 import { invalid, isRecord, show } from '../../support/validate.js';
 import type { Condition } from '../state/options.js';
 

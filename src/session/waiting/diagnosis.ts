@@ -7,9 +7,9 @@ import { type Marker, type Needle, toNeedle } from '../../screen/search/marker.j
 import { nearest } from '../../screen/search/nearest.js';
 import { contains, eachHit, rowOfLastHit } from '../../screen/search/search.js';
 import { wrappedNeedle } from '../../screen/search/wrapped-text.js';
+import { itemAt } from '../../support/collections.js';
 import type { TtysnapError } from '../../support/errors.js';
 import { describeExit } from '../../support/exit-status.js';
-import { itemAt } from '../../support/required.js';
 import { count, paragraphs, quote, visible } from '../../support/text.js';
 import { show } from '../../support/validate.js';
 import type { Outcome } from '../pace/goals.js';

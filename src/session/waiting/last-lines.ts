@@ -4,7 +4,7 @@ import { withoutBlankEnd } from '../../screen/cells/lines.js';
 import { readableLines } from '../../screen/cells/piped-text.js';
 import { MOST_LINE_CELLS, MOST_PICTURE_ROWS } from '../../screen/render/picture.js';
 import { unwrappedLines } from '../../screen/search/search.js';
-import { required } from '../../support/required.js';
+import { required } from '../../support/collections.js';
 import { count, trimBlanks } from '../../support/text.js';
 import type { Session } from '../session.js';
 import { PipedLines } from '../subjects/piped-lines.js';

@@ -1,8 +1,8 @@
 import { Screen } from '../../screen/screen.js';
 import { MARKER_RULES } from '../../screen/search/wrapped-text.js';
+import { required } from '../../support/collections.js';
 import { TtysnapError } from '../../support/errors.js';
 import type { ExitStatus } from '../../support/exit-status.js';
-import { required } from '../../support/required.js';
 import { checkOptions } from '../../support/validate.js';
 import type { Outcome, WaitRequest } from '../pace/goals.js';
 import type { Session } from '../session.js';

@@ -1,13 +1,12 @@
 // With TTYSNAP_DEBUG=1, each terminal serves `ttysnap attach` by itself, from the process that spawned it.
 import type { Socket } from 'node:net';
 import type { Session } from '../../session/session.js';
+import { deferred } from '../../support/clock.js';
 import { isDebugging, tellDebugger } from '../../support/debugging.js';
-import { deferred } from '../../support/deferred.js';
-import { shortHash } from '../../support/hash.js';
+import { shortHash, uniqueName } from '../../support/names.js';
 import { toLine } from '../../support/ndjson.js';
 import { shared } from '../../support/shared.js';
 import { SocketServer } from '../../support/socket-server.js';
-import { uniqueName } from '../../support/unique.js';
 import { attach } from './attachment.js';
 import { DEBUGGED_PREFIX, debuggedSocket } from './debugged-socket.js';
 import { Client } from './served-client.js';

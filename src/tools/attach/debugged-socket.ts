@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { shortHash } from '../../support/hash.js';
+import { shortHash } from '../../support/names.js';
 import { ensurePrivate, socketFolder } from '../../support/private-folder.js';
 
 /** A name that starts with this is that of a terminal in a test. No tab's name has a colon. */

@@ -5,7 +5,7 @@ import { rowToAnsi } from '../../screen/render/ansi.js';
 import type { Screen } from '../../screen/screen.js';
 import type { Session } from '../../session/session.js';
 import { after } from '../../support/clock.js';
-import { itemAt } from '../../support/required.js';
+import { itemAt } from '../../support/collections.js';
 
 const FRAME_INTERVAL_MS = 16;
 const TRACKING = { none: '', press: '9', click: '1000', drag: '1002', motion: '1003' };

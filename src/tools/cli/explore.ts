@@ -2,7 +2,7 @@ import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { Size } from '../../session/session.js';
 import type { TerminalOptions } from '../../session/state/options.js';
-import { itemAt } from '../../support/required.js';
+import { itemAt } from '../../support/collections.js';
 import { count } from '../../support/text.js';
 import { spawnTerminal } from '../../terminal/spawn.js';
 import type { Terminal } from '../../terminal/terminal.js';

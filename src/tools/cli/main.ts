@@ -1,8 +1,8 @@
 #!/usr/bin/env node
 import { CommanderError } from 'commander';
 import { errnoOf } from '../../support/errors.js';
+import { workingFolder } from '../../support/paths.js';
 import { invalid } from '../../support/validate.js';
-import { workingFolder } from '../../support/working-folder.js';
 import { output } from './output.js';
 import { createProgram } from './program.js';
 

@@ -1,5 +1,5 @@
 // The program in the panes of `ttysnap dashboard --demo`.
-import { itemAt, required } from '../../support/required.js';
+import { itemAt, required } from '../../support/collections.js';
 
 const bar = (share: number): string => `\x1b[32m${'█'.repeat(share)}\x1b[90m${'░'.repeat(30 - share)}\x1b[m`;
 

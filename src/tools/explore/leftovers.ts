@@ -3,7 +3,7 @@
 import { charAt, type Row, type Span, spansWhere, textOfSpan } from '../../screen/cells/grid.js';
 import type { Screen } from '../../screen/screen.js';
 import { unwrappedLines } from '../../screen/search/search.js';
-import { itemAt } from '../../support/required.js';
+import { itemAt } from '../../support/collections.js';
 import { escapeRegExp } from '../../support/text.js';
 
 /** A screen, with the rows that have scrolled off above it. */

@@ -3,7 +3,7 @@ import { AsyncLocalStorage } from 'node:async_hooks';
 import { onSpawn } from '../../session/registry.js';
 import { withFreshHome } from '../../session/scope.js';
 import type { Session, Size } from '../../session/session.js';
-import { deferred } from '../../support/deferred.js';
+import { deferred } from '../../support/clock.js';
 import { shared } from '../../support/shared.js';
 import { invalid, show } from '../../support/validate.js';
 import { Terminal } from '../../terminal/terminal.js';

@@ -2,7 +2,7 @@ import { StringDecoder } from 'node:string_decoder';
 import { decodeInput } from '../../emulator/input/decode.js';
 import { INITIAL_MODES, type Modes } from '../../screen/modes.js';
 import type { Screen } from '../../screen/screen.js';
-import { deferred } from '../../support/deferred.js';
+import { deferred } from '../../support/clock.js';
 import type { Terminal } from '../../terminal/terminal.js';
 import { followSession, Painter } from '../attach/painter.js';
 import { windowSize, withUserTerminal } from '../attach/user-terminal.js';

@@ -1,10 +1,10 @@
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type { Size } from '../../session/session.js';
+import { itemAt } from '../../support/collections.js';
 import { CommandError } from '../../support/command-error.js';
 import { errnoOf, messageOf } from '../../support/errors.js';
 import { replaceFile } from '../../support/replace-file.js';
-import { itemAt } from '../../support/required.js';
 import { quote } from '../../support/text.js';
 import { invalid } from '../../support/validate.js';
 import { spawnTerminal } from '../../terminal/spawn.js';

@@ -11,7 +11,7 @@ import { movingCells } from '../../session/pace/moving-cells.js';
 import { programOf } from '../../session/subjects/subject.js';
 import { wait, waitForPause } from '../../session/waiting/wait.js';
 import { now } from '../../support/clock.js';
-import { itemAt } from '../../support/required.js';
+import { itemAt } from '../../support/collections.js';
 import { perform } from '../../terminal/perform.js';
 import type { Terminal } from '../../terminal/terminal.js';
 import type { Step } from './test-script.js';

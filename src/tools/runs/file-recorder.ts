@@ -3,7 +3,7 @@ import { performance } from 'node:perf_hooks';
 import { projectRoot, runFolderPath } from '../../goldens/run-folder.js';
 import { now } from '../../support/clock.js';
 import type { Execution } from '../../support/execution.js';
-import { uniqueName } from '../../support/unique.js';
+import { uniqueName } from '../../support/names.js';
 import { type Failure, type FileRecord, saveRecord } from './records.js';
 
 /** What tells a test file from the same one in another project of the run. */

@@ -3,7 +3,7 @@ import { renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Mismatch } from '../../goldens/call.js';
 import { runFolder } from '../../goldens/run-folder.js';
-import { shortHash } from '../../support/hash.js';
+import { shortHash } from '../../support/names.js';
 import { type Cast, printCast } from '../trace/cast.js';
 
 export interface Failure {

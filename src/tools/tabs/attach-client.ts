@@ -1,5 +1,5 @@
+import { deferred } from '../../support/clock.js';
 import { CommandError } from '../../support/command-error.js';
-import { deferred } from '../../support/deferred.js';
 import { toLine } from '../../support/ndjson.js';
 import type { Warn } from '../../support/problem.js';
 import type { AttachInput, AttachOutput } from '../attach/attachment.js';

@@ -3,7 +3,7 @@
 import { realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { CommandError } from '../../support/command-error.js';
-import { shortHash } from '../../support/hash.js';
+import { shortHash } from '../../support/names.js';
 import { ensurePrivate, socketFolder } from '../../support/private-folder.js';
 
 export interface Greeting {

@@ -7,8 +7,7 @@ import { drawCursor } from '../../screen/render/paint.js';
 import { CELL_HEIGHT } from '../../screen/render/shapes.js';
 import { rowToSvg, wrapSvg } from '../../screen/render/svg.js';
 import type { Theme } from '../../screen/render/theme.js';
-import { getOrCreate } from '../../support/collections.js';
-import { itemAt } from '../../support/required.js';
+import { getOrCreate, itemAt } from '../../support/collections.js';
 import type { Timeline, TimelineFrame } from './timeline.js';
 
 // A test is far faster than a reader, and may then wait for long.

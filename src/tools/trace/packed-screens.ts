@@ -3,8 +3,7 @@ import type { Cursor, Grid, Row } from '../../screen/cells/grid.js';
 import { attachImages, type StoredImage, storeImages } from '../../screen/cells/stored-images.js';
 import type { Widths } from '../../screen/cells/width.js';
 import { printStyledLine, rowFromStyledLine } from '../../screen/golden/styled-line.js';
-import { getOrCreate } from '../../support/collections.js';
-import { itemAt } from '../../support/required.js';
+import { getOrCreate, itemAt } from '../../support/collections.js';
 
 /** What packed screens point to. */
 export interface ScreenParts {

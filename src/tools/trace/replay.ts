@@ -5,7 +5,7 @@ import type { Grid } from '../../screen/cells/grid.js';
 import { sameLook } from '../../screen/cells/look.js';
 import { resolveTheme } from '../../screen/render/theme.js';
 import { Screen } from '../../screen/screen.js';
-import { required } from '../../support/required.js';
+import { required } from '../../support/collections.js';
 import { type Cast, type CastEvent, PIPE_CODES } from './cast.js';
 import { type Frame, FrameSampler } from './frame-sampler.js';
 import { LiveScreenReader } from './live-screens.js';

@@ -1,7 +1,7 @@
 // From what was recorded to the events of a trace, without secrets.
 import type { Grid } from '../../screen/cells/grid.js';
 import type { Redactor } from '../../screen/masks/redact.js';
-import { itemAt } from '../../support/required.js';
+import { itemAt } from '../../support/collections.js';
 import { type CastEvent, PIPE_CODES } from './cast.js';
 import { LiveScreenWriter } from './live-screens.js';
 

@@ -1,6 +1,6 @@
 import type { Writable } from 'node:stream';
 import { after } from '../../../support/clock.js';
-import { itemAt } from '../../../support/required.js';
+import { itemAt } from '../../../support/collections.js';
 import { diffPane, type Pane, type Scrollback, type Update } from './pane.js';
 
 /** Where a pane comes from. It is read only when a viewer is ready for it. */

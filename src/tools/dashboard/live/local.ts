@@ -6,7 +6,7 @@ import { onResult, type Scope, type TestResult } from '../../../session/scope.js
 import type { Session } from '../../../session/session.js';
 import { getOrCreate } from '../../../support/collections.js';
 import { describeExit } from '../../../support/exit-status.js';
-import { shortHash } from '../../../support/hash.js';
+import { shortHash } from '../../../support/names.js';
 import type { Board, PaneSource } from './board.js';
 import type { Pane, PaneInfo, Scrollback } from './pane.js';
 

@@ -1,4 +1,4 @@
-import { required } from '../../../support/required.js';
+import { required } from '../../../support/collections.js';
 import { count } from '../../../support/text.js';
 import { byId, onKey } from '../../web/page/dom.js';
 import { ThemeSwitch } from '../../web/page/theme-switch.js';

@@ -4,8 +4,8 @@ import { join } from 'node:path';
 import { holdsCode, isSnapFile } from '../../../goldens/storage/find.js';
 import { mayHoldGolden } from '../../../goldens/storage/signs.js';
 import { looksLikeGolden } from '../../../screen/golden/parse.js';
+import { itemAt, required } from '../../../support/collections.js';
 import { messageOf } from '../../../support/errors.js';
-import { itemAt, required } from '../../../support/required.js';
 import { emptyTree, git, names, type Revisions, startOfBlob } from './git.js';
 
 /** A file that differs between two revisions. A side is `''` where the file does not exist or holds no golden. */

@@ -3,7 +3,7 @@ import { diff } from '../../../screen/diff/diff.js';
 import { parseGolden } from '../../../screen/golden/parse.js';
 import { printGolden } from '../../../screen/golden/print.js';
 import { drawPicture } from '../../../screen/render/picture.js';
-import { required } from '../../../support/required.js';
+import { required } from '../../../support/collections.js';
 import { paragraphs, visible } from '../../../support/text.js';
 import {
   describeMove,

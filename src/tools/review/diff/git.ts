@@ -1,8 +1,8 @@
 import { spawnSync, type SpawnSyncReturns } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { required } from '../../../support/collections.js';
 import { errnoOf } from '../../../support/errors.js';
-import { required } from '../../../support/required.js';
 import { quote, visible } from '../../../support/text.js';
 import { invalid } from '../../../support/validate.js';
 

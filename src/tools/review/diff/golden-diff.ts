@@ -2,8 +2,8 @@
 import { asOneGolden, conflictLine, findGoldens, type FoundGolden, readFound } from '../../../goldens/storage/find.js';
 import { describeAllChanges } from '../../../screen/diff/describe.js';
 import { diff } from '../../../screen/diff/diff.js';
+import { required } from '../../../support/collections.js';
 import type { Problem } from '../../../support/problem.js';
-import { required } from '../../../support/required.js';
 import type { ChangedFile, ChangedFiles } from './changed-files.js';
 import type { GoldenChange, GoldenDiff, GoldenPlace } from './golden-change.js';
 import { Grouping } from './groups.js';

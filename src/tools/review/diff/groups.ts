@@ -1,8 +1,7 @@
 // Puts goldens that changed in the same way into groups. Each is in one group, whose words tell all its changes.
 import type { Words } from '../../../screen/diff/change.js';
 import { describeRepeated, gatherAlike } from '../../../screen/diff/describe.js';
-import { getOrCreate } from '../../../support/collections.js';
-import { itemAt } from '../../../support/required.js';
+import { getOrCreate, itemAt } from '../../../support/collections.js';
 import { count } from '../../../support/text.js';
 import type { GoldenChange, Group } from './golden-change.js';
 

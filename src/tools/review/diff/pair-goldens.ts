@@ -1,8 +1,7 @@
 // Pairs the goldens that one test had with those that it has now.
 import type { FoundGolden } from '../../../goldens/storage/find.js';
 import { align, isWholePair, stretchesBetween } from '../../../support/align.js';
-import { getOrCreate } from '../../../support/collections.js';
-import { itemAt } from '../../../support/required.js';
+import { getOrCreate, itemAt } from '../../../support/collections.js';
 import { likeness, wordsOf } from './likeness.js';
 
 /** A golden before and after a change. One side is missing if its test has no partner for it. */

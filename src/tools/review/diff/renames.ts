@@ -1,8 +1,7 @@
 // Links goldens that went from one place with those that came in another. The screens decide, and never git's guess.
 import { createHash } from 'node:crypto';
 import { normalizeGolden } from '../../../screen/golden/parse.js';
-import { getOrCreate } from '../../../support/collections.js';
-import { itemAt } from '../../../support/required.js';
+import { getOrCreate, itemAt } from '../../../support/collections.js';
 import { describePlace, type GoldenPlace } from './golden-change.js';
 import { likeness, likenessOfRest, type Words, wordSetOf, wordsOf } from './likeness.js';
 

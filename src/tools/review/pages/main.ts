@@ -1,4 +1,4 @@
-import { itemAt, required } from '../../../support/required.js';
+import { itemAt, required } from '../../../support/collections.js';
 import { byId, element, matchesFilter, onKey } from '../../web/page/dom.js';
 import { ThemeSwitch } from '../../web/page/theme-switch.js';
 import type { Entry, Review } from '../review.js';

@@ -1,7 +1,7 @@
 import { marksOf } from '../../../screen/diff/describe.js';
 import { diff } from '../../../screen/diff/diff.js';
 import type { Theme } from '../../../screen/render/theme.js';
-import { itemAt } from '../../../support/required.js';
+import { itemAt } from '../../../support/collections.js';
 import { count } from '../../../support/text.js';
 import { describePiped, gridOfFrame, type Timeline } from '../../trace/timeline.js';
 import { element } from '../../web/page/dom.js';

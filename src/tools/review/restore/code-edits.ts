@@ -4,7 +4,7 @@ import { parseInlineCalls } from '../../../goldens/storage/inline-calls.js';
 import { escapeForTemplate } from '../../../goldens/storage/inline-source.js';
 import { snapEntriesOf, type SnapEntry } from '../../../goldens/storage/snap-entries.js';
 import { normalizeGolden } from '../../../screen/golden/parse.js';
-import { itemAt } from '../../../support/required.js';
+import { itemAt } from '../../../support/collections.js';
 import type { TextEdit } from '../../../support/text-edits.js';
 
 /** Why a change cannot be undone in its file alone. */

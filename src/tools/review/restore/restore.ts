@@ -5,10 +5,9 @@ import { findGoldens, type FoundGolden, isSnapFile } from '../../../goldens/stor
 import { holdsOnlyGolden } from '../../../goldens/storage/golden-file.js';
 import { snapEntriesOf } from '../../../goldens/storage/snap-entries.js';
 import { looksLikeGolden, normalizeGolden } from '../../../screen/golden/parse.js';
-import { getOrCreate } from '../../../support/collections.js';
+import { getOrCreate, required } from '../../../support/collections.js';
 import { messageOf } from '../../../support/errors.js';
 import { removeFile, replaceFile } from '../../../support/replace-file.js';
-import { required } from '../../../support/required.js';
 import { applyEdits, type TextEdit } from '../../../support/text-edits.js';
 import type { GoldenChange } from '../diff/golden-change.js';
 import { CodeFile, Refusal } from './code-edits.js';

@@ -1,4 +1,4 @@
-import { required } from '../../../support/required.js';
+import { required } from '../../../support/collections.js';
 
 /** Makes an element. Strings among the children become text, never markup. */
 export function element<Tag extends keyof HTMLElementTagNameMap>(

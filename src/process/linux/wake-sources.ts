@@ -1,6 +1,17 @@
 // /proc shows neither whether an alarm is set nor when a POSIX timer is due. So a program that could have one is in wakeSource.
 import { readText, type Stat } from './proc.js';
-import type { WakeSource } from './wake.js';
+
+/** Why something may wake a program at any time. It completes a sentence such as "The thread vim …". */
+export interface WakeSource {
+  readonly reason: string;
+}
+
+/** The earliest time on our clock at which something wakes a program, and Infinity for never. */
+export type Wake = number | WakeSource;
+
+export function earliest(wakes: readonly Wake[]): Wake {
+  return wakes.find((wake) => typeof wake !== 'number') ?? Math.min(...(wakes as number[]));
+}
 
 const SIGALRM = 1 << 13;
 const SIGVTALRM = 1 << 25;
