@@ -6,7 +6,7 @@ import { defineConfig } from 'vitest/config';
 
 const root = import.meta.dirname;
 
-/** Another version of Ink, if the folder that test/support/pack.ts describes has one. */
+/** Another version of Ink, if the folder that test/helpers/pack.ts describes has one. */
 function otherInk(modules = process.env.TTYSNAP_TEST_RUNNERS) {
   if (!modules || !existsSync(join(modules, 'ink'))) {
     return [];
@@ -17,11 +17,11 @@ function otherInk(modules = process.env.TTYSNAP_TEST_RUNNERS) {
 
 /** These change what a worker has loaded, or need one with no open connection, so each gets a worker of its own. */
 const ISOLATED = [
-  'test/mount/*.test.ts',
-  'test/explore/explore.test.ts',
-  'test/verdict/pairs.test.ts',
-  'test/verdict/wrong-programs.test.ts',
-  'test/backend/odd-proc.test.ts',
+  'test/addons/{mount,ink}/*.test.ts',
+  'test/tools/explore/explore.test.ts',
+  'test/session/verdict/pairs.test.ts',
+  'test/session/verdict/wrong-programs.test.ts',
+  'test/process/linux/odd-proc.test.ts',
 ];
 
 export default defineConfig({
@@ -31,8 +31,8 @@ export default defineConfig({
       { extends: true, test: { name: 'shared', include: ['test/**/*.test.ts'], exclude: ISOLATED, isolate: false } },
       { extends: true, test: { name: 'isolated', include: ISOLATED } },
     ],
-    setupFiles: ['./matchers/vitest.ts', './test/support/setup.ts'],
-    globalSetup: './test/support/pack.ts',
+    setupFiles: ['./matchers/vitest.ts', './test/helpers/setup.ts'],
+    globalSetup: './test/helpers/pack.ts',
     resolveSnapshotPath: (path, extension) =>
       join(root, '__snapshots__', relative(join(root, 'test'), path) + extension),
     // Generous, so that a loaded machine is never the reason for a failure.

@@ -5,7 +5,7 @@ export async function rightPrograms({ scaled, report }) {
   const runs = Math.max(scaled(5), 2);
   // A test runs once more than it is repeated, and with no repeats, it would try the broken program too.
   const env = { ...process.env, TTYSNAP_TEST_PAIR_REPEATS: String(runs - 1) };
-  const args = [here('../node_modules/vitest/vitest.mjs'), 'run', 'test/verdict/pairs', '--reporter=json'];
+  const args = [here('../node_modules/vitest/vitest.mjs'), 'run', 'test/session/verdict/pairs', '--reporter=json'];
   const { stdout } = await run(args, { env, cwd: here('..') }).catch((error) => error);
   const tests = JSON.parse(stdout.slice(stdout.indexOf('{"numTotal'))).testResults[0].assertionResults;
   for (const way of new Set(tests.map((test) => test.ancestorTitles[0]))) {

@@ -2,7 +2,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { modules, Project } from './support/project.js';
+import { modules, Project } from './helpers/project.js';
 
 const folder = join(modules, 'ttysnap/dist/types');
 const declarations = readdirSync(folder, { recursive: true, encoding: 'utf8' })

@@ -7,9 +7,9 @@ import { createProgram } from '../src/tools/cli/program.js';
 import { reportOn } from '../src/tools/review/runs/report.js';
 import { parseCast } from '../src/tools/trace/cast.js';
 import { replay } from '../src/tools/trace/replay.js';
-import { declarationsOf } from './support/declarations.js';
-import { run } from './support/helpers.js';
-import { modules, Project } from './support/project.js';
+import { declarationsOf } from './helpers/declarations.js';
+import { run } from './helpers/helpers.js';
+import { modules, Project } from './helpers/project.js';
 
 const read = (path: string) => readFileSync(path, 'utf8');
 const frozen = (name: string) => read(join('test/frozen', name));

@@ -2,8 +2,8 @@ import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
 import { createEngine } from '../../src/emulator/emulator.js';
 import { Emulator, renderScreen } from '../../src/index.js';
-import { options, output } from '../support/arbitraries.js';
-import { rounds } from '../support/rounds.js';
+import { options, output } from '../helpers/arbitraries.js';
+import { rounds } from '../helpers/rounds.js';
 
 function framesOf(text: string) {
   const engine = createEngine({ cols: 20, rows: 3 });

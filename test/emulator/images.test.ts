@@ -5,7 +5,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { createEngine } from '../../src/emulator/emulator.js';
 import { Emulator, renderScreen, type Screen } from '../../src/index.js';
-import { scratch } from '../support/helpers.js';
+import { scratch } from '../helpers/helpers.js';
 import {
   BLUE,
   iterm,
@@ -17,8 +17,8 @@ import {
   PROTOCOLS,
   RED,
   sixel,
-} from '../support/images.js';
-import { rounds } from '../support/rounds.js';
+} from '../helpers/images.js';
+import { rounds } from '../helpers/rounds.js';
 
 const SIZE = { cols: 12, rows: 5 };
 const shown = (output: string) => renderScreen(output, SIZE);

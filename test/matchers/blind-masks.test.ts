@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { renderScreen, type Mask } from '../../src/index.js';
-import { sh } from '../support/helpers.js';
+import { type Mask, renderScreen } from '../../src/index.js';
+import { sh } from '../helpers/helpers.js';
 
 const size = { cols: 20, rows: 3 };
 const REFUSAL = 'The masks leave nothing of the screen';

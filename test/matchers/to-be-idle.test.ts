@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { launch } from '../support/agent.js';
-import { failure, screen } from '../support/matchers.js';
+import { launch } from '../helpers/agent.js';
+import { failure, screen } from '../helpers/matchers.js';
 
 test('an agent at its prompt is idle', async () => {
   await expect(await launch()).toBeIdle();

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { buttons, failure, finding, screen } from '../support/matchers.js';
+import { buttons, failure, finding, screen } from '../helpers/matchers.js';
 
 test('a match needs both its text and its style', async () => {
   const term = await buttons();

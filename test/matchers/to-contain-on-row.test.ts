@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { draw, expectToTellApart, failure, screen } from '../support/matchers.js';
+import { draw, expectToTellApart, failure, screen } from '../helpers/matchers.js';
 
 test('text on another row does not count', async () => {
   await expectToTellApart('toContainOnRow', [1, 'Test'], [0, 'Test']);

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { sh } from '../support/helpers.js';
-import { draw, expectToTellApart, failure, screen } from '../support/matchers.js';
+import { sh } from '../helpers/helpers.js';
+import { draw, expectToTellApart, failure, screen } from '../helpers/matchers.js';
 
 test('a string must be on the screen whole', async () => {
   await expectToTellApart('toContainText', ['> Test'], ['> Tests']);

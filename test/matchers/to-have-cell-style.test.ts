@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { buttons, finding } from '../support/matchers.js';
+import { buttons, finding } from '../helpers/matchers.js';
 
 test('each given part of the style must hold', async () => {
   const ok = (await buttons()).getByText('OK').last();

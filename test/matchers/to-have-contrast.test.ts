@@ -2,8 +2,8 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { renderScreen } from '../../src/index.js';
 import { contrastOf } from '../../src/screen/render/contrast.js';
-import { sh } from '../support/helpers.js';
-import { failure } from '../support/matchers.js';
+import { sh } from '../helpers/helpers.js';
+import { failure } from '../helpers/matchers.js';
 
 const light = (output: string) => renderScreen(output, { cols: 16, rows: 2, theme: 'light' });
 

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { sh } from '../support/helpers.js';
-import { expectToTellApart, failure, screen } from '../support/matchers.js';
+import { sh } from '../helpers/helpers.js';
+import { expectToTellApart, failure, screen } from '../helpers/matchers.js';
 
 test('each given part must hold', async () => {
   await expectToTellApart('toHaveCursor', [{ row: -2, col: 8, visible: true, shape: 'block' }], [{ row: 1, col: 7 }]);

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { sh } from '../support/helpers.js';
-import { failure, screen } from '../support/matchers.js';
+import { sh } from '../helpers/helpers.js';
+import { failure, screen } from '../helpers/matchers.js';
 
 test('a running program has not exited, and proves nothing about its code', async () => {
   const term = await sh('read x; exit 2');

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { sh } from '../support/helpers.js';
-import { buttons, failure, finding } from '../support/matchers.js';
+import { sh } from '../helpers/helpers.js';
+import { buttons, failure, finding } from '../helpers/matchers.js';
 
 test('the count must be exact', async () => {
   const ok = (await buttons()).getByText('OK');

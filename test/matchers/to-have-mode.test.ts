@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { expectToTellApart, failure, screen } from '../support/matchers.js';
+import { expectToTellApart, failure, screen } from '../helpers/matchers.js';
 
 test('only a mode that is on passes', async () => {
   await expectToTellApart('toHaveMode', ['bracketedPaste'], ['alternateScreen']);

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { platform } from '../../src/support/platform.js';
-import { hasLinuxPaths, sh } from '../support/helpers.js';
-import { scripted } from '../support/scripted.js';
-import { failure } from '../support/matchers.js';
+import { hasLinuxPaths, sh } from '../helpers/helpers.js';
+import { failure } from '../helpers/matchers.js';
+import { scripted } from '../helpers/scripted.js';
 
 test.each([
   ['[?1049h', 'alternate screen'],

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { expectToTellApart, failure, screen } from '../support/matchers.js';
+import { expectToTellApart, failure, screen } from '../helpers/matchers.js';
 
 test('a string must be the whole title', async () => {
   await expectToTellApart('toHaveTitle', ['Tasks'], ['Task']);

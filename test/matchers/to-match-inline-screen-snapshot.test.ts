@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { renderScreen } from '../../src/index.js';
-import { failure, screen } from '../support/matchers.js';
+import { failure, screen } from '../helpers/matchers.js';
 
 test('cursor: false leaves the cursor out of a golden', () => {
   expect(renderScreen('a', { cols: 2, rows: 1 })).toMatchInlineScreenSnapshot(

@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { scratch } from '../support/helpers.js';
-import { failure, screen } from '../support/matchers.js';
+import { scratch } from '../helpers/helpers.js';
+import { failure, screen } from '../helpers/matchers.js';
 
 test('a screen passes against the file that holds its golden', async () => {
   const path = `${scratch()}/menu.screen`;

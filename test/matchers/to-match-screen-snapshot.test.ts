@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { errorOf } from '../support/helpers.js';
-import { failure, screen } from '../support/matchers.js';
+import { errorOf } from '../helpers/helpers.js';
+import { failure, screen } from '../helpers/matchers.js';
 
-// Writing and updating are tested under each runner, in test/runners.
+// Writing and updating are tested under each runner, in test/matchers/runners.
 test('a promise is refused', async () => {
   expect(await failure(() => expect(Promise.resolve(screen)).toMatchScreenSnapshot())).toContain(
     'is an await missing?',

@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { anyLines, renderScreen } from '../../src/index.js';
-import { sh } from '../support/helpers.js';
-import { draw, expectToTellApart, failure, MENU, screen } from '../support/matchers.js';
-import { rounds } from '../support/rounds.js';
+import { sh } from '../helpers/helpers.js';
+import { draw, expectToTellApart, failure, MENU, screen } from '../helpers/matchers.js';
+import { rounds } from '../helpers/rounds.js';
 
 test('a template is dedented, and keeps its inner indentation', async () => {
   await expectToTellApart(

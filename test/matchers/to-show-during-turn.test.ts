@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { launch } from '../support/agent.js';
-import { errorOf } from '../support/helpers.js';
+import { launch } from '../helpers/agent.js';
+import { errorOf } from '../helpers/helpers.js';
 
 test('text that only flashed by counts as shown during the turn', async () => {
   const agent = await launch();

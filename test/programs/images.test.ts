@@ -2,9 +2,9 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { runCommand, type TerminalOptions } from '../../src/index.js';
-import { need, scratch } from '../support/helpers.js';
-import { BLUE, pixelsOf, pngOf } from '../support/images.js';
-import { rounds } from '../support/rounds.js';
+import { need, scratch } from '../helpers/helpers.js';
+import { BLUE, pixelsOf, pngOf } from '../helpers/images.js';
+import { rounds } from '../helpers/rounds.js';
 
 function pictureFile(hasBluePixel: boolean) {
   const data = pixelsOf(36, 36);

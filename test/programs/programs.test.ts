@@ -2,7 +2,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { spawnTerminal, type TerminalOptions } from '../../src/index.js';
-import { fixture, need, scratch } from '../support/helpers.js';
+import { fixture, need, scratch } from '../helpers/helpers.js';
 
 function start(command: string, args: string[], options: TerminalOptions) {
   const cwd = scratch();

@@ -3,7 +3,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { renderScreen, spawnTerminal } from '../../src/index.js';
-import { need, scratch, until } from '../support/helpers.js';
+import { need, scratch, until } from '../helpers/helpers.js';
 
 const size = { cols: 50, rows: 14 };
 const SOURCE = Array.from({ length: 40 }, (_, n) => `int f${n}(void) { return ${n}; } /* 日本 é */\n`).join('');

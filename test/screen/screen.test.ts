@@ -2,7 +2,7 @@ import { inspect } from 'node:util';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { renderScreen } from '../../src/index.js';
-import { options, output } from '../support/arbitraries.js';
+import { options, output } from '../helpers/arbitraries.js';
 
 const screen = renderScreen('\x1b]2;Title\x07日本 \x1b[1;31mgo\x1b[m   \n$ \ncafe\u0301 go', { cols: 10, rows: 5 });
 const withCode = (code: string) => expect.objectContaining({ code });

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { spawnTerminal } from '../../src/index.js';
-import { errorOf, hasProbe, listener, need, node, readsOf, sh } from '../support/helpers.js';
+import { errorOf, hasProbe, listener, need, node, readsOf, sh } from '../helpers/helpers.js';
 
 test('each press is a read of its own, a chord is one, and Enter comes apart from its text', async () => {
   const term = await listener();

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { createEngine } from '../../src/emulator/emulator.js';
 import { mountTerminal } from '../../src/index.js';
-import { sh } from '../support/helpers.js';
+import { sh } from '../helpers/helpers.js';
 
 /** The paint of some chunks over a screen of 6x3. */
 function paintOf(before: string, chunks: (string | Buffer)[], options = {}) {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { Project } from '../support/project.js';
+import { Project } from '../helpers/project.js';
 
 test('a failure over a long scrollback does not build every match', async () => {
   const project = new Project({

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { errorOf, listener, node, readsOf, sh } from '../support/helpers.js';
+import { errorOf, listener, node, readsOf, sh } from '../helpers/helpers.js';
 
 const sgr = (...reports: string[]) => reports.map((report) => `\x1b[<${report}`);
 

@@ -2,7 +2,7 @@ import { mkdirSync, readdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
 import { type ShellName, spawnShell } from '../../src/index.js';
-import { locate, need, scratch } from '../support/helpers.js';
+import { locate, need, scratch } from '../helpers/helpers.js';
 
 /** The path of a bash 3.2, which macOS ships and no package source has. */
 const oldBash = process.env.TTYSNAP_TEST_OLD_BASH;

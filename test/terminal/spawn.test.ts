@@ -6,10 +6,10 @@ import {
   listTerminals,
   mountTerminal,
   spawnTerminal,
-  TtysnapError,
   type TerminalOptions,
+  TtysnapError,
 } from '../../src/index.js';
-import { errorOf, scratch, sh } from '../support/helpers.js';
+import { errorOf, scratch, sh } from '../helpers/helpers.js';
 
 afterEach(() => void vi.unstubAllEnvs());
 

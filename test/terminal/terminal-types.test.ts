@@ -2,8 +2,8 @@ import { execFileSync } from 'node:child_process';
 import { expect, test } from 'vitest';
 import { createEngine } from '../../src/emulator/emulator.js';
 import { mountTerminal, runCommand, spawnTerminal, type TerminalOptions } from '../../src/index.js';
-import { errorOf, listener, need, readsOf, run } from '../support/helpers.js';
-import { workspace } from '../support/workspace.js';
+import { errorOf, listener, need, readsOf, run } from '../helpers/helpers.js';
+import { workspace } from '../helpers/workspace.js';
 
 test.for<[TerminalOptions, string]>([
   [{}, 'xterm-256color 256 24'],

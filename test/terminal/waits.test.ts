@@ -1,6 +1,6 @@
 import { expect, test, vi } from 'vitest';
 import { spawnTerminal } from '../../src/index.js';
-import { errorOf, fixture, need, node, sh } from '../support/helpers.js';
+import { errorOf, fixture, need, node, sh } from '../helpers/helpers.js';
 
 const SPINNER = `let n = 0; process.stdout.write('Working   \\n'); setInterval(() => process.stdout.write('\\x1b7\\x1b[1;9H' + '-/|'[n++ % 3] + '\\x1b8'), 5)`;
 
