@@ -2,7 +2,7 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { parseScreen } from '../src/index.js';
-import { RunnerProject, type Runner } from './support/project.js';
+import { type Runner, RunnerProject } from './helpers/project.js';
 
 const PAGES = [
   'README.md',
@@ -48,8 +48,6 @@ test.for<[string, Runner]>([
     return;
   }
   project.edit('menu.js', "'green'", "'red'");
-  // A screen fails at once, while a terminal would have its whole timeout to change.
-  project.edit('menu.test.js', /expect\(term\).*/, "expect(await term.waitFor('> Test')).toMatchScreenSnapshot();");
   expect((await project.test(['--testTimeout=100000'])).out).toContain(blocks(page, 'text')[1]);
 });
 
