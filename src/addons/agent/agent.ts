@@ -14,12 +14,12 @@ import type { Terminal } from '../../terminal/terminal.js';
 import type { AgentProfile } from './profile.js';
 import { linesEndingWith, squeeze, tailOf, Turn } from './turn.js';
 
-/** Agents take an Enter that follows text within about this long for part of a paste. */
+/** Agents treat an Enter that follows text within about this time as part of a paste. */
 const PASTE_GAP_MS = 250;
 
 /** A coding agent in a terminal. The terminal matchers and snapshots accept it. */
 export class Agent {
-  /** The terminal that it runs in. */
+  /** The terminal that the agent runs in. */
   readonly terminal: Terminal;
   /** Raw keys, for menus and permission dialogs. */
   readonly keyboard: { type(text: string): Promise<void>; press(...keys: Key[]): Promise<void> };
@@ -50,7 +50,7 @@ export class Agent {
   }
 
   /**
-   * Sends a prompt, waits until the agent is idle, and gives that turn's reply.
+   * Sends a prompt, waits until the agent is idle, and returns that turn's reply.
    * @example const reply = await agent.run('What is 6 * 7?');
    */
   run(text: string, options?: WaitOptions): Promise<string> {
@@ -79,7 +79,7 @@ export class Agent {
   }
 
   /**
-   * The reply to the latest prompt, as far as it has come, even if it has scrolled off.
+   * The reply to the latest prompt so far, even if it has scrolled off.
    * @example expect(agent.lastReply()).toContain('42');
    */
   lastReply(): string {
@@ -128,7 +128,7 @@ export class Agent {
   }
 
   /**
-   * Ends the agent and all that it started.
+   * Ends the agent and every process that it started.
    * @example await agent.close();
    */
   close(): Promise<void> {
@@ -167,7 +167,7 @@ export class Agent {
     );
   }
 
-  /** A screen that has settled because the agent is gone meets no goal here. */
+  /** Waits for `request`, but does not accept a screen that has settled only because the agent exited. */
   async #until(request: WaitRequest, what: string, why?: (screen: Screen) => string): Promise<Screen> {
     const { session } = this.terminal;
     const outcome = await wait(screenOf(session), {
@@ -195,7 +195,7 @@ export class Agent {
       throw invalid('This agent has not asked for bracketed paste, so a line break would submit the prompt early.');
     }
 
-    // The same words may be on screen from an earlier turn, so what counts is an occurrence on a row that had none.
+    // The same words may be on screen from an earlier turn, so only an occurrence on a row that had none counts.
     const before = terminal.session.engine.pastOutput();
     const isFolded = (line: string): boolean => folded !== undefined && lineHas(line, toTextNeedle(folded));
     const occurrences = (screen: Screen): string[] => {
@@ -214,7 +214,7 @@ export class Agent {
 
     this.#turn?.end();
     const typedText = squeeze(typed.text());
-    // A swallowed Enter adds at most a line break, so it takes other text to show that the prompt was taken.
+    // If the agent ignores Enter, it adds at most a line break. Only other text shows that it accepted the prompt.
     const showsStart = (screen: Screen): boolean =>
       this.#isBusy(screen) || (this.#profile.busy === undefined && squeeze(screen.text()) !== typedText);
     this.#turn = new Turn(terminal.session, text, before, showsStart);
@@ -222,7 +222,7 @@ export class Agent {
     await terminal.press('Enter');
   }
 
-  /** Whether the turn has begun. One that was over too soon for its busy marker to be painted has left a reply. */
+  /** Whether the turn has begun. A turn that ended before its busy marker was painted is recognised by its reply. */
   #hasStarted(screen: Screen): boolean {
     const turn = this.#turn;
     if (!turn || turn.hasStarted) return true;

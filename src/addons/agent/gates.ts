@@ -17,11 +17,11 @@ export async function clearGates(terminal: Terminal, profile: AgentProfile): Pro
   const gateOn = (screen: Screen): Gate | undefined => gates.find(({ isShown }) => isShown(screen))?.gate;
   const isReady = toTest(profile.ready);
   const cleared: Gate[] = [];
-  /** Whether the gate that got the last keys has been up ever since. */
+  /** Whether the gate that received the last keys has stayed on screen since then. */
   let hasGotKeys = false;
   for (;;) {
-    // Keys go only to a gate that has stayed up, and a gate may come up over a screen that looked ready. So this
-    // waits for the whole window, but bears with a logo that never stops moving.
+    // Keys go only to a gate that stays on screen, and a gate may appear over a screen that looked ready. So this waits
+    // for the whole settle window, but accepts a logo that never stops moving.
     const test = (screen: Screen): boolean => {
       const gate = gateOn(screen);
       hasGotKeys &&= gate === cleared.at(-1);

@@ -8,7 +8,7 @@ import { Agent } from './agent.js';
 import { clearGates } from './gates.js';
 import { type AgentProfile, checkProfile } from './profile.js';
 
-/** An agent starts slowly, thinks for long, and pauses between words. It needs the user's login. */
+/** An agent starts slowly, thinks for a long time, and pauses between words. It needs the user's login. */
 const AGENT_DEFAULTS: TerminalOptions = { cols: 100, rows: 40, timeout: 60_000, settle: 500, isolateHome: false };
 
 /**

@@ -6,7 +6,7 @@ import { assertString, checkOptions, invalid, listOf, rule, type Rule, type Rule
 
 /** An onboarding screen, and the keys that clear it. */
 export interface Gate {
-  /** For messages. */
+  /** The gate's name in error messages. */
   readonly name: string;
   readonly marker: Condition;
   readonly keys: readonly Key[];
@@ -16,17 +16,17 @@ export interface Gate {
 export interface AgentProfile {
   readonly command: string;
   readonly args?: readonly string[];
-  /** Variables that the agent needs. Those in the options of `launchAgent` win. */
+  /** Environment variables that the agent needs. The `env` option of `launchAgent` overrides them. */
   readonly env?: Readonly<Record<string, string | undefined>>;
   /** On screen when the agent can take a prompt. */
   readonly ready: Condition;
-  /** On screen while it works. Without it, only a still screen tells that a turn is over. */
+  /** On screen while the agent works. Without this marker, a turn counts as over once the screen is still. */
   readonly busy?: Marker;
   /** Cleared on launch, in whatever order they come. */
   readonly gates?: readonly Gate[];
   /** On screen when the input box has folded a long or pasted prompt into a placeholder. */
   readonly folded?: Marker;
-  /** Picks the reply out of the turn's text, which is all that follows the echo of the prompt. */
+  /** Extracts the reply from the turn's text, which is everything after the echo of the prompt. */
   readonly parseReply?: (text: string) => string;
   /** The keys that stop a turn. The default is Escape. */
   readonly interrupt?: readonly Key[];

@@ -16,7 +16,7 @@ function lastMessage(text: string, bullet: string | RegExp, end: RegExp): string
 
 /**
  * Claude Code. It starts in the mode that asks before it uses a tool, and on the normal screen, so that long replies
- * stay in the scrollback. Its gates take the first theme, pass the security notes, and trust the working folder.
+ * stay in the scrollback. Its gates pick the first theme, dismiss the security notes, and trust the working folder.
  */
 export const claude: AgentProfile = Object.freeze({
   command: 'claude',
@@ -33,7 +33,10 @@ export const claude: AgentProfile = Object.freeze({
   parseReply: (text: string) => lastMessage(text, /[●⏺] /, /^❯/),
 });
 
-/** Codex. It starts on the normal screen, so that long replies stay in the scrollback. Its gate trusts the working folder. */
+/**
+ * Codex. It starts on the normal screen, so that long replies stay in the scrollback. Its gate trusts the working
+ * folder.
+ */
 export const codex: AgentProfile = Object.freeze({
   command: 'codex',
   args: ['--no-alt-screen'],

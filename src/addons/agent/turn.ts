@@ -14,7 +14,7 @@ export function squeeze(text: string): string {
   return text.normalize('NFC').replace(/[\s\u2500-\u259f]/g, '');
 }
 
-/** The last characters of a prompt, which a box shows even when the start has scrolled out of it. */
+/** The last characters of a prompt, which the input box shows even when the start has scrolled out of view. */
 export function tailOf(prompt: string): string {
   return squeeze(prompt).slice(-40);
 }
@@ -33,7 +33,7 @@ export function linesEndingWith(lines: readonly string[], wanted: string): numbe
 
 /** The row on which a new occurrence of `wanted` ends. */
 function findEcho(wanted: string, earlierLines: readonly string[], lines: readonly string[]): number | undefined {
-  // Earlier turns may hold the same words, on rows that have moved since. Each of those accounts for one occurrence.
+  // Earlier turns may hold the same words, on rows that have moved since. Skip one occurrence for each such row.
   const oldEchoes = linesEndingWith(earlierLines, wanted).map((row) => earlierLines[row]);
   const rows = linesEndingWith(lines, wanted);
   for (const row of rows) {
@@ -45,21 +45,21 @@ function findEcho(wanted: string, earlierLines: readonly string[], lines: readon
   return lastRow !== undefined && lines[lastRow] !== earlierLines[lastRow] ? lastRow : undefined;
 }
 
-/** One prompt and all that the agent shows for it. */
+/** One prompt and everything that the agent shows in response. */
 export class Turn {
   readonly prompt: string;
-  /** Whether the agent has shown that it took the prompt. Until then, a still screen is not the end of the turn. */
+  /** Whether the agent has shown that it accepted the prompt. Until then, a still screen does not end the turn. */
   hasStarted: boolean = false;
   readonly #session: Session;
   readonly #stopWatching: () => void;
   /** The transcript as it was before the prompt was typed. */
   readonly #before: PastOutput;
-  /** Every distinct line of every frame, in the order of first sight. */
+  /** Every distinct line of every frame, in order of first appearance. */
   readonly #shown: string[] = [];
   readonly #known = new Set<string>();
   #size: number = 0;
 
-  /** Make it just before Enter is sent. */
+  /** Create the turn just before Enter is sent. */
   constructor(session: Session, prompt: string, before: PastOutput, showsStart: (screen: Screen) => boolean) {
     this.#session = session;
     this.prompt = prompt;
@@ -75,7 +75,7 @@ export class Turn {
     this.#stopWatching();
   }
 
-  /** Gives a function that finds the first line of the turn with the needle, and looks at each line once. */
+  /** Returns a function that finds the turn's first line with the needle. Repeated calls skip the lines ruled out. */
   finder(needle: TextNeedle): () => string | undefined {
     let next = 0;
     return () => {

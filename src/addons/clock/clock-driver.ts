@@ -1,16 +1,16 @@
-// Moves the virtual clock of a program, and only ever while the program rests.
+// Moves the virtual clock of a program, but only while the program is idle ("resting").
 import type { Session } from '../../session/session.js';
 import { pauseUntilEvent } from '../../session/pace/pause.js';
 import { errorWithScreen } from '../../session/waiting/describe-session.js';
 import type { ProgramClock, Standing } from './program-clock.js';
 
-/** So many timers at one instant are taken for a chain that never ends. */
+/** More timers than this at one virtual instant count as an endless chain. */
 const MOST_TIMERS_AT_ONCE = 10_000;
-/** When real time runs out first, this many are enough to blame them. */
+/** If the real timeout expires first, this many timers at one instant are enough to report an endless chain. */
 const SUSPECT_TIMERS_AT_ONCE = 50;
 const LONGEST_SAMPLE_GAP_MS = 20;
 
-/** One call's hold on the clock. Its real time runs out only while the clock stands still. */
+/** Drives the clock for one call. The real timeout restarts whenever the clock moves. */
 export class ClockDriver {
   readonly #session: Session;
   readonly #clock: ProgramClock;
@@ -43,7 +43,7 @@ export class ClockDriver {
     return this.#session.clock.now() >= this.#testDeadline;
   }
 
-  /** How the program stands. Timers with no delay are part of its work, and run first. */
+  /** Returns the program's state. Timers with no delay count as work, and run first. */
   async sample(): Promise<Standing> {
     this.#stepsAtSample = this.#clock.stepCount;
     const standing = await this.#clock.sample(this.#answerMs);
@@ -74,7 +74,7 @@ export class ClockDriver {
     await pauseUntilEvent(this.#session, this.#session.eventCount, gapMs);
   }
 
-  /** For a call that is about to give up. */
+  /** Throws if timers with no delay seem to keep the clock from moving. Call it before reporting a timeout. */
   assertNoEndlessChain(): void {
     if (this.#timersAtOnce < SUSPECT_TIMERS_AT_ONCE) return;
     throw errorWithScreen(this.#session, 'WAIT_TIMEOUT', [

@@ -1,10 +1,10 @@
-// A check that was true before a key runs the timers that are due just after it. Goldens depend on where the clock
-// stands, so the time that this takes is only borrowed: the next wait or `advance` moves the clock that much less.
+// A check that was already true before a key runs the timers that are due just after that key. Goldens depend on the
+// virtual time, so this time is only borrowed: the next wait or `advance` moves the clock that much less.
 import type { PacedSession } from '../../session/pace/paced-session.js';
 import type { LastKey, Moment } from '../../session/state/last-key.js';
 import type { ProgramClock } from './program-clock.js';
 
-/** What showed during a stretch of borrowed time. */
+/** What the terminal showed during one period of borrowed time. */
 interface Stretch {
   readonly moment: Moment;
   readonly lengthMs: number;
@@ -28,12 +28,12 @@ export class ClockLead {
     return this.#key.sentAtMs;
   }
 
-  /** The timers that the last key has set are this much later than the test reckons. */
+  /** The lead when the last key was sent. Timers that the key set are due this much later than the test expects. */
   get leadAtKeyMs(): number {
     return this.#key.leadMs;
   }
 
-  /** To be called before the clock moves. */
+  /** Records the time of the last key, if that key is new. Call it before the clock moves. */
   followKey(): void {
     const { lastKey } = this.#session;
     if (lastKey === this.#key.key) return;
@@ -41,13 +41,13 @@ export class ClockLead {
     this.#stretches = [];
   }
 
-  /** Notes that the clock is about to move by `lengthMs` that nobody has asked for. */
+  /** Records that the clock is about to move by `lengthMs`, though no wait or `advance` asked for that. */
   borrow(lengthMs: number): void {
     this.#stretches.push({ moment: this.#session.moment(), lengthMs });
     this.#leadMs += lengthMs;
   }
 
-  /** Pays back the time that a wait would have spent on its search, had none been borrowed. */
+  /** Pays back the borrowed time before `holdsAt` became true, since a wait would have spent that time anyway. */
   searchBorrowedTime(holdsAt: (moment: Moment) => boolean): void {
     for (let next = this.#stretches[0]; next && !holdsAt(next.moment); next = this.#stretches[0]) {
       this.#leadMs -= next.lengthMs;
@@ -55,7 +55,7 @@ export class ClockLead {
     }
   }
 
-  /** Pays back what it can of `ms`, and gives the rest, by which the clock still has to move. */
+  /** Subtracts as much of the lead from `ms` as possible. Returns the rest, by which the clock still has to move. */
   payBack(ms: number): number {
     const paidMs = Math.min(ms, this.#leadMs);
     this.#leadMs -= paidMs;
@@ -63,7 +63,7 @@ export class ClockLead {
     return ms - paidMs;
   }
 
-  /** A wait has searched on beyond the borrowed time. */
+  /** Resets the lead, once a wait has searched past the borrowed time. */
   clear(): void {
     this.#leadMs = 0;
     this.#stretches = [];

@@ -1,4 +1,4 @@
-// Puts the virtual clock in each place where a program can ask for the time. Immediates and microtasks stay real,
+// Installs the virtual clock in every API through which a program can use time. Immediates and microtasks stay real,
 // since React's scheduler needs them.
 import { syncBuiltinESMExports } from 'node:module';
 import type { TimerOptions } from 'node:timers';
@@ -35,7 +35,7 @@ function promisedTimers(timers: VirtualTimers): PromisedTimers {
     });
   }
 
-  /** Like Node's, it keeps its beat while the loop's body takes time. */
+  /** Like Node's `setInterval`, this keeps its period even when the loop's body takes time. */
   async function* repeat<T>(delay?: number, value?: T, options?: TimerOptions): AsyncGenerator<T | undefined> {
     const periodMs = Math.max(Math.trunc(Number(delay)) || 1, 1);
     for (let dueMs = timers.reading.elapsedMs + periodMs; ; dueMs += periodMs) {
@@ -74,7 +74,7 @@ function replaceTimers(patches: Patches, current: () => VirtualTimers): void {
   });
 }
 
-/** `current` gives the timers of the code that is running, whenever the patches are active. */
+/** While the patches are active, `current` returns the timers of the running code. */
 export function installVirtualClock(patches: Patches, current: () => VirtualTimers): void {
   replaceTimers(patches, current);
   replaceNow(

@@ -1,30 +1,33 @@
-/** How a program with a virtual clock stands. A `reason` completes the sentence "The program …". */
+/** The state of a program with a virtual clock. A `reason` completes the sentence "The program …". */
 export type Standing =
-  /** It has work in hand. */
+  /** The program has work in progress. */
   | { readonly state: 'working'; readonly reason: string }
-  /** It has nothing to do, but a child process or an answer may be about to change that. */
+  /** The program has nothing to do, but a child process or a response may soon wake it. */
   | { readonly state: 'awaiting'; readonly reason: string }
-  /** It has read its input, its output has arrived, and only the clock or new input can wake it. */
+  /** The program has read its input, its output has arrived, and only the clock or new input can wake it. */
   | { readonly state: 'resting'; readonly nextTimerMs: number };
 
 /** The virtual clock of a program. Times count from its start. */
 export interface ProgramClock {
-  /** What `Date.now()` gave at the start. */
+  /** What `Date.now()` returned at the start. */
   readonly startTime: number;
   readonly elapsedMs: number;
-  /** How many steps it has been given. */
+  /** How many times `step` has been called. */
   readonly stepCount: number;
   /** What the last sample showed. */
   readonly standing: Standing;
-  /** Its next timer as it last rested, or Infinity. A later sample may only have missed an answer on a busy machine. */
+  /**
+   * When the next timer was due the last time the program rested, or Infinity. It is kept because, on a busy machine, a
+   * later sample may simply have got no answer in time.
+   */
   readonly nextTimerAtRestMs: number;
-  /** Asks the program, and gives up on it after a moment. An answer from outside gets `answerMs` to come. */
+  /** Asks the program for its state, with a short timeout. A response from outside has `answerMs` to arrive. */
   sample(answerMs: number): Promise<Standing>;
   /** Runs the next timer, or if none is due by `limitMs`, moves the clock there. */
   step(limitMs: number): void;
 }
 
-/** A child that has run for longer is taken for a server, which holds the clock only while it computes or talks. */
+/** A child that has run longer counts as a server, and pauses the clock only while it computes or sends data. */
 export const LONGEST_CHILD_MS = 3000;
-/** An answer that takes longer may never come, and the program's timeout is then meant to fire. */
+/** A response that takes longer may never come, and then the program's own timeout should fire. */
 export const LONGEST_REQUEST_MS = 3000;

@@ -1,4 +1,4 @@
-// Taken before a virtual clock, or the program's own fake timers, can replace them.
+// The real timer functions, saved before a virtual clock or the program's own fake timers can replace them.
 import * as timers from 'node:timers';
 
 export const { setImmediate, setInterval, setTimeout, clearTimeout } = timers;

@@ -1,23 +1,23 @@
-// The requests of a program that have no answer yet. They hold its virtual clock, so that no timeout overtakes them.
+// Tracks a program's unanswered requests. They pause its virtual clock, so that no timeout fires before the response.
 import { subscribe, unsubscribe } from 'node:diagnostics_channel';
 import type { EventEmitter } from 'node:events';
 import { Socket } from 'node:net';
 import type { Patches } from '../../support/patches.js';
 import { realNowMs } from './real-time.js';
 
-/** The connecting of a socket, or the first write to it since it last got anything. */
+/** A socket's `connect` call, or the first write to the socket since it last received data. */
 interface Question {
   readonly askedAt: number;
   readonly bytesReadBefore: number;
   readonly isWrite: boolean;
 }
 
-/** What a server writes is an answer, and nobody owes it one. */
+/** A write on a server's socket is a response, so no reply to it is expected. */
 const isOfServer = (socket: object): boolean => Boolean(Reflect.get(socket, 'server'));
 
 export class Requests {
   readonly #questions = new WeakMap<object, Question>();
-  /** When each HTTP request began, until the last byte of its answer. */
+  /** The start time of each HTTP request, kept until the last byte of its response. */
   readonly #exchanges = new Map<object, number>();
 
   constructor(patches: Patches) {
@@ -40,7 +40,7 @@ export class Requests {
     listen('http.client.request.start', (request) => begin(request) && request.once('close', () => end(request)));
   }
 
-  /** When the last request began that is still open, on one of these streams or over HTTP. */
+  /** The start time of the latest request that is still open, on one of these streams or over HTTP. */
   lastOpenAt(streams: readonly object[]): number | undefined {
     const times = streams.flatMap((stream) => this.#openQuestionOn(stream as Socket) ?? []);
     const lastAt = [...times, ...this.#exchanges.values()].reduce((last, time) => Math.max(last, time), -Infinity);
@@ -52,7 +52,7 @@ export class Requests {
     return question?.bytesReadBefore === socket.bytesRead ? question.askedAt : undefined;
   }
 
-  /** A socket that is only ever written to, such as a log's, thus holds the clock once. */
+  /** Only the first unanswered write counts, so a write-only socket, such as a log's, pauses the clock just once. */
   #noteQuestion(socket: Socket, isWrite: boolean): void {
     const isStillUnanswered = this.#questions.get(socket)?.isWrite && this.#openQuestionOn(socket) !== undefined;
     if (isStillUnanswered || isOfServer(socket)) return;

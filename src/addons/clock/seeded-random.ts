@@ -7,10 +7,10 @@ import { setImmediate } from './real-time.js';
 
 type Crypto = typeof import('node:crypto');
 
-/** What sets the generator of bytes apart from the other two. */
+/** XORed into the seed, so that the generator of bytes differs from the other two. */
 const BYTES_STREAM = 0x5bd1e995;
 
-/** The Mulberry32 generator, which gives whole numbers of 32 bits. */
+/** The Mulberry32 generator, which returns 32-bit integers. */
 function mulberry32(seed: number): () => number {
   let state = seed;
   return () => {
@@ -21,7 +21,7 @@ function mulberry32(seed: number): () => number {
   };
 }
 
-/** With a time, it is one of version 7, which starts with that. */
+/** Returns a version 4 UUID or, given `time`, a version 7 UUID that starts with that time. */
 function uuidFrom(next: () => number, time?: number): UUID {
   const bytes = Buffer.alloc(16);
   for (let offset = 0; offset < bytes.length; offset += 4) bytes.writeUInt32BE(next(), offset);
@@ -32,7 +32,7 @@ function uuidFrom(next: () => number, time?: number): UUID {
   return bytes.toString('hex').replace(/^(.{8})(.{4})(.{4})(.{4})/, '$1-$2-$3-$4-') as UUID;
 }
 
-/** Each number gives four bytes, the highest first. What is left of the last one is dropped. */
+/** Each number supplies four bytes, the highest first. Unused bytes of the last number are dropped. */
 function fill(bytes: Uint8Array, next: () => number): void {
   let number = 0;
   for (let index = 0; index < bytes.length; index++) {
@@ -56,8 +56,9 @@ function intFrom(next: () => number, bounds: readonly number[]): number {
 }
 
 /**
- * Replaces a function that gives its value at once, or to a callback. Node's own checks the arguments, and `seeded` then
- * gets them with the value that it made. So values come in the order of the calls.
+ * Replaces a function that either returns its value or passes it to a callback. `make`, Node's synchronous version,
+ * validates the arguments. `seeded` then receives the value from `make` and the arguments. Both run synchronously, so
+ * values are generated in call order.
  */
 function overrideEitherWay(
   patches: Patches,
@@ -99,7 +100,7 @@ export function generatorsFor(seed: number): Generators {
   return { numbers: mulberry32(seed), ids: mulberry32(~seed), bytes: mulberry32(seed ^ BYTES_STREAM) };
 }
 
-/** `current` gives the generators of the code that is running, whenever the patches are active. */
+/** While the patches are active, `current` returns the generators of the running code. */
 export function seedRandomness(patches: Patches, current: () => Generators): void {
   const crypto = load('node:crypto') as Crypto;
   patches.override(Math, 'random', () => current().numbers() / 2 ** 32);

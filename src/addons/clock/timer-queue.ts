@@ -4,10 +4,10 @@ export interface QueuedTimer {
   readonly run: () => void;
 }
 
-/** Virtual time, and what is due in it. Timers that are due together run in the order in which they were set. */
+/** Virtual time and its pending timers. Timers that are due together run in the order in which they were set. */
 export class TimerQueue {
   #elapsedMs: number = 0;
-  /** The next one is last. */
+  /** Sorted so that the next timer to run is last. */
   readonly #timers: QueuedTimer[] = [];
 
   get elapsedMs(): number {
@@ -19,7 +19,7 @@ export class TimerQueue {
   }
 
   add(run: () => void, askedDelayMs: number): QueuedTimer {
-    // To Node, no delay is 1 ms. Here it takes no time, unless that would let it overtake a timer of 1 ms.
+    // Node treats a delay of 0 as 1 ms. Here it stays 0, unless the timer would then overtake a 1 ms timer.
     const delayMs = askedDelayMs === 0 && this.#hasShortestTimer() ? 1 : askedDelayMs;
     const timer = { dueMs: this.#elapsedMs + delayMs, delayMs, run };
     this.#timers.splice(this.#firstDueBy(timer.dueMs), 0, timer);
@@ -38,7 +38,7 @@ export class TimerQueue {
     timer?.run();
   }
 
-  /** A timer of 1 ms that was set at this instant is the last to be set of those due in 1 ms. */
+  /** Whether a 1 ms timer was set at this instant. Of the timers due in 1 ms, it would be the last one set. */
   #hasShortestTimer(): boolean {
     const lastSet = this.#timers[this.#firstDueBy(this.#elapsedMs + 1)];
     return lastSet?.dueMs === this.#elapsedMs + 1 && lastSet.delayMs === 1;

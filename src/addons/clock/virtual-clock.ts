@@ -5,11 +5,11 @@ import { assertStartTime } from '../../support/dates.js';
 import { atCallSite } from '../../support/errors.js';
 import { invalid, rule, type Rules } from '../../support/validate.js';
 
-/** The settings that make a program repeat itself. */
+/** The settings that make a program deterministic. */
 export interface VirtualOptions {
-  /** Makes the program's time virtual, and starts it at this date. A text without a zone is in UTC. */
+  /** Makes the program's time virtual, and starts it at this date. A string without a time zone is in UTC. */
   readonly clock?: string | number | Date;
-  /** Fixes the values of `Math.random` and of the random functions of `crypto`. It is a whole number from 0 to 2³² − 1. */
+  /** Seeds `Math.random` and the random functions of `crypto`. A whole number from 0 to 2³² − 1. */
   readonly seed?: number;
 }
 
@@ -41,7 +41,7 @@ export class VirtualClock {
   }
 
   /**
-   * What `Date.now()` gives in the program.
+   * What `Date.now()` returns in the program.
    * @example const today = new Date(term.clock.now());
    */
   now(): number {
@@ -49,8 +49,8 @@ export class VirtualClock {
   }
 
   /**
-   * Moves the clock, timer by timer, and resolves once the program has dealt with that or has exited. Until the next
-   * input, a matcher then looks no further ahead than `settle`.
+   * Moves the clock, timer by timer, and resolves once the program has handled those timers or has exited. From then
+   * until the next input, a matcher moves the clock no further than `settle`.
    *
    * @example
    * await term.clock.advance(5000);

@@ -1,4 +1,4 @@
-// Each place where a program can ask what time it is. The built-in objects stay what they are in all else.
+// Patches every API through which a program can read the time. The built-in objects are otherwise unchanged.
 import { performance } from 'node:perf_hooks';
 import { getOrCreate } from '../../support/collections.js';
 import { Patches } from '../../support/patches.js';
@@ -6,7 +6,7 @@ import { Patches } from '../../support/patches.js';
 const NANOSECONDS_PER_MS = 1_000_000n;
 const NANOSECONDS_PER_SECOND = 1_000_000_000n;
 
-/** A subclass would lack the own properties of `Date.prototype`, which libraries list. */
+/** Uses a proxy, since a subclass would lack the own properties of `Date.prototype`, which libraries enumerate. */
 function replaceDate(patches: Patches, now: () => number): void {
   const NativeDate = Date;
   patches.override(NativeDate, 'now', now);
@@ -19,7 +19,7 @@ function replaceDate(patches: Patches, now: () => number): void {
   patches.define(globalThis, 'Date', { value: VirtualDate, writable: true });
 }
 
-/** A runner's fake timers have put a function in the place of the class, which gives plain objects. */
+/** For a runner's fake timers, which replace the `DateTimeFormat` class with a function that returns plain objects. */
 function replaceInFakeIntl(patches: Patches, now: () => number): void {
   const { DateTimeFormat } = Intl;
   function create(...args: ConstructorParameters<typeof DateTimeFormat>): Intl.DateTimeFormat {
@@ -37,7 +37,7 @@ function replaceInIntl(patches: Patches, now: () => number): void {
   const { prototype } = Intl.DateTimeFormat;
   if (!Object.hasOwn(prototype, 'format')) return replaceInFakeIntl(patches, now);
   patches.override(prototype, 'formatToParts', (formatToParts, [date = now()]) => formatToParts(date));
-  // `format` is a getter, which gives the same bound function each time.
+  // `format` is a getter, which returns the same bound function each time.
   type Format = (date?: unknown) => string;
   const formats = new WeakMap<Format, Format>();
   const { get: getFormat } = Object.getOwnPropertyDescriptor(prototype, 'format') as { get: (this: object) => Format };
@@ -82,7 +82,7 @@ interface MeasureOptions {
   readonly duration?: unknown;
 }
 
-/** The arguments of `performance.measure`, with the present as the end of a measure that has none. */
+/** The arguments of `performance.measure`, with `nowMs` as the end if the measure has none. */
 function withEnd([name, start, endMark]: unknown[], nowMs: number): unknown[] {
   if (endMark !== undefined) return [name, start, endMark];
   const options: MeasureOptions = typeof start === 'object' && start !== null ? start : { start };
@@ -93,7 +93,7 @@ function withEnd([name, start, endMark]: unknown[], nowMs: number): unknown[] {
 function replaceInPerformance(patches: Patches, startTime: () => number, elapsedMs: () => number): void {
   const { timeOrigin } = performance;
   const prototype = Object.getPrototypeOf(performance) as object;
-  // Fake timers and jsdom each have one of their own.
+  // Fake timers and jsdom each have their own `performance` object.
   if (globalThis.performance !== performance) patches.override(globalThis.performance, 'now', elapsedMs);
   patches.override(prototype, 'now', elapsedMs);
   patches.override(prototype, 'mark', (mark, [name, options]) =>

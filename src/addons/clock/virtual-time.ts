@@ -13,7 +13,7 @@ import { VirtualWatch } from './virtual-watch.js';
 const LONGEST_ANSWER_MS = 250;
 const FREE_STEP_MS = 20;
 
-/** For a program with a virtual clock, which moves only while the program rests. `realPace` knows of its input. */
+/** The pace of a program with a virtual clock, which moves only while the program rests. `realPace` tracks input. */
 export class VirtualTimePace implements Pace, ProgramTime {
   readonly time: ProgramTime = this;
   readonly standsStill: boolean = true;
@@ -31,7 +31,7 @@ export class VirtualTimePace implements Pace, ProgramTime {
     this.#lead = new ClockLead(session, clock);
   }
 
-  /** Every key finds the program in the same state, since none arrives while it works. */
+  /** Lets the program finish its work first, so that a key finds it in the same state on every run. */
   async beforeInput(): Promise<void> {
     const hasFinished = await this.#finishWork(this.#isAlwaysBusy ? 0 : longestInputWaitMs(this.#session));
     this.#isAlwaysBusy = !hasFinished;
@@ -42,13 +42,13 @@ export class VirtualTimePace implements Pace, ProgramTime {
     if (data !== ESCAPE || this.#isAlwaysBusy) return;
     const session = this.#session;
     const { lastKey, clock } = session;
-    // Only what shows at rest counts, and for as long as it does in the program's time.
+    // Only screens shown while the program rests count, and their duration is measured in virtual time.
     lastKey.stopWatching(clock.now());
     await this.advance(ESCAPE_HOLD_MS, () => lastKey.noteRead({ ...session.moment(), at: this.#clock.elapsedMs }));
     lastKey.stopWatching(this.#clock.elapsedMs);
   }
 
-  /** Timers with no delay are part of the answer, and may call a stub in their turn. */
+  /** Timers with no delay are part of the program's response, and may themselves call a stub. */
   async untilAnswered(): Promise<void> {
     await this.#realPace.untilAnswered();
     const { stepCount } = this.#clock;
@@ -93,7 +93,7 @@ export class VirtualTimePace implements Pace, ProgramTime {
     return [...notes, `After clock.advance, a matcher looks no further ahead than settle. ${remedy}`];
   }
 
-  /** What `Date.now()` gives in the program. */
+  /** What `Date.now()` returns in the program. */
   now(): number {
     return this.#clock.startTime + this.#clock.elapsedMs;
   }
@@ -117,7 +117,10 @@ export class VirtualTimePace implements Pace, ProgramTime {
     }
   }
 
-  /** Only a terminal that is about to be closed has its timers run, and not if the test has set its clock. */
+  /**
+   * Rests without running timers. Returns false, so that timers do run, only if the terminal is about to close and the
+   * test has not set its clock.
+   */
   async restInPlace(isClosing: boolean): Promise<boolean> {
     if (isClosing && !this.#session.input.hasSetClock) return false;
     await this.#finishWork(DEFAULT_TIMEOUT_MS);
@@ -134,7 +137,7 @@ export class VirtualTimePace implements Pace, ProgramTime {
     run().catch(() => {});
   }
 
-  /** Lets the program finish its work without moving the clock, and tells whether it did so in time. */
+  /** Lets the program finish its work without moving the clock. Returns whether it finished in time. */
   async #finishWork(realTimeoutMs: number): Promise<boolean> {
     const driver = this.#driverFor(realTimeoutMs);
     while (!this.#session.isOver && (await driver.sample()).state === 'working') {

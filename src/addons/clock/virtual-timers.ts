@@ -7,13 +7,13 @@ type Callback = (...args: unknown[]) => unknown;
 
 const LONGEST_DELAY_MS = 2 ** 31 - 1;
 
-/** A delay that Node takes as none, such as NaN, is 0. */
+/** Returns 0 for a delay that Node treats as no delay, such as NaN. */
 function wholeDelayMs(delay: unknown): number {
   const ms = Math.trunc(Number(delay));
   return ms >= 1 && ms <= LONGEST_DELAY_MS ? ms : 0;
 }
 
-/** What `setTimeout` and `setInterval` give. */
+/** What `setTimeout` and `setInterval` return. */
 class Timeout {
   readonly #timers: VirtualTimers;
   readonly #run: () => void;
@@ -38,7 +38,7 @@ class Timeout {
     this.refresh();
   }
 
-  /** When a timer that does not repeat is due. It is static, so that the program sees no member that Node's lacks. */
+  /** When a non-repeating timer is due. Static, so that the program sees no member that Node's `Timeout` lacks. */
   static onlyRunOf(timer: Timeout): number {
     return timer.#repeats ? Infinity : (timer.#queued?.dueMs ?? Infinity);
   }
@@ -90,11 +90,11 @@ class Timeout {
   }
 }
 
-/** Far from the ids of real timers, which `clear` also gets. */
+/** Far from the ids of real timers, which `clear` also receives. */
 const FIRST_ID = 2 ** 40;
 
 export class VirtualTimers {
-  /** What `Date.now()` gives at the start. */
+  /** What `Date.now()` returns at the start. */
   readonly startTime: number;
   readonly queue = new TimerQueue();
   readonly #pending = new Map<number, Timeout>();
@@ -111,7 +111,7 @@ export class VirtualTimers {
     return { elapsedMs: this.queue.elapsedMs, nextTimerMs: this.queue.nextTimerMs };
   }
 
-  /** How long it is until a timer is due that does not repeat and keeps the program alive. */
+  /** The time until the next non-repeating timer that keeps the program alive. */
   get nextTimeoutMs(): number | undefined {
     const dueMs = [...this.#referenced].reduce((first, timer) => Math.min(first, Timeout.onlyRunOf(timer)), Infinity);
     return dueMs === Infinity ? undefined : dueMs - this.queue.elapsedMs;
@@ -130,7 +130,7 @@ export class VirtualTimers {
     else clearTimeout(timer as NodeJS.Timeout);
   }
 
-  /** No timer will run any more. */
+  /** Stops keeping the program alive. Call it once no more timers will run. */
   stop(): void {
     clearTimeout(this.#keepAlive);
   }

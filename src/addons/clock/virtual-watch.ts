@@ -23,12 +23,12 @@ export class VirtualWatch implements Watch {
   readonly #lead: ClockLead;
   readonly #realWatch: Watch;
   #standing: Standing = BEING_SENT_INPUT;
-  /** The virtual time beyond which it does not search. It counts from when all earlier calls have had their turn. */
+  /** The wait does not search past this virtual time. It is set once all earlier calls have finished. */
   #searchEndMs: number | undefined;
   #hasShown: boolean = false;
-  /** With a match, the virtual time at which the wait ends. */
+  /** The virtual time at which the wait ends, once there is a match. */
   #settledAtMs: number | undefined;
-  /** The real time since which the program has waited for something outside. */
+  /** The real time at which the program began to wait for something outside itself. */
   #awaitingSince: number | undefined;
 
   /** `realWatch` knows whether something other than the clock can wake the program. */
@@ -49,11 +49,11 @@ export class VirtualWatch implements Watch {
     const standing = canAsk ? await this.#driver.sample() : BEING_SENT_INPUT;
     this.#standing = subject.hasQueuedInput() ? BEING_SENT_INPUT : standing;
     this.#lead.followKey();
-    // A program that is blocked on a handler cannot say so.
+    // A program that is blocked on a stub's handler cannot report that itself.
     const isHeld = goal.isBrief && canAsk && session.backend.awaited !== undefined;
     const isAwaiting = isHeld || this.#standing.state === 'awaiting';
     this.#awaitingSince = isAwaiting ? (this.#awaitingSince ?? session.clock.now()) : undefined;
-    // While a child or an answer holds the clock, the program may show something that is gone by the time it rests.
+    // While a child or a request pauses the clock, the program may show something that is gone once it rests.
     const hasShown = goal.acceptsBlank === true || subject.hasShownAnything();
     const isSteady = (isAwaiting || this.#standing.state === 'resting') && hasShown;
     if (this.#standing.state === 'resting') this.#limitSearch(hasShown);
@@ -95,7 +95,7 @@ export class VirtualWatch implements Watch {
       this.#lead.clear();
       driver.step(required(this.#searchEndMs));
     } else {
-      // Where no timer can help, an answer or a signal from outside still may.
+      // No timer can help, but a response or a signal from outside still may.
       await driver.pause();
     }
   }
@@ -114,7 +114,7 @@ export class VirtualWatch implements Watch {
     };
   }
 
-  /** A window counts from the first paint, for which the whole timeout may be spent. */
+  /** Sets the end of the search. A settle window starts at the first paint, which may take the whole timeout. */
   #limitSearch(hasShown: boolean): void {
     const { elapsedMs } = this.#driver;
     this.#searchEndMs ??= elapsedMs + this.#reachMs;
@@ -144,7 +144,10 @@ export class VirtualWatch implements Watch {
     return this.#nextTimerMs <= (this.#searchEndMs ?? 0);
   }
 
-  /** The next timer, if it belongs to the answer to the last key. A test that has moved the clock itself runs those. */
+  /**
+   * When the next timer is due, if it is part of the response to the last key. A test that has moved the clock must run
+   * such timers itself.
+   */
   get #nextAnswerTimerMs(): number | undefined {
     const { subject, goal, settleMs } = this.#wait;
     if (subject.session.input.hasSetClock) return undefined;
@@ -152,7 +155,7 @@ export class VirtualWatch implements Watch {
     return this.#nextTimerMs <= lastMs ? this.#nextTimerMs : undefined;
   }
 
-  /** A test may hold an answer back, to see what shows meanwhile. */
+  /** Whether the program has waited for the whole grace period. A test may delay a response to check the screen. */
   get #hasAwaitedForGrace(): boolean {
     const { clock } = this.#wait.subject.session;
     return clock.now() - (this.#awaitingSince ?? Infinity) >= SHORTEST_GRACE_MS;

@@ -25,7 +25,7 @@ export interface InkOptions extends MountOptions {
 
 /** The settings of a terminal for a hook. */
 export interface HookOptions<Props> extends InkOptions {
-  /** What the function is given at first. */
+  /** The props for the first render. */
   readonly initialProps?: Props;
 }
 
@@ -43,7 +43,7 @@ interface TreeControls {
   unmount(): void;
 }
 
-/** A tree of Ink's that runs inside the test's own process. `Next` is what it takes to render it again. */
+/** An Ink tree that runs inside the test's own process. `Next` is the argument of `rerender`. */
 export class InkTerminal<Next = ReactElement> extends MountedTerminal {
   readonly #tree: TreeControls;
   readonly #elementOf: (next: Next) => ReactElement;
@@ -56,7 +56,7 @@ export class InkTerminal<Next = ReactElement> extends MountedTerminal {
   }
 
   /**
-   * Renders another element in its place, as a change of props does. A hook takes its new props.
+   * Replaces the element, as a change of props does. For a hook, pass its new props.
    * @example await ink.rerender(createElement(Menu, { disabled: true }));
    */
   rerender(next: Next): Promise<void> {
@@ -80,7 +80,7 @@ export class InkTerminal<Next = ReactElement> extends MountedTerminal {
 
 /** A hook in a terminal of its own. */
 export interface HookTerminal<Value, Props> extends InkTerminal<Props> {
-  /** What the hook gave in its last render. */
+  /** What the hook returned in its last render. */
   readonly current: Value;
 }
 
@@ -116,7 +116,8 @@ function nameOf({ type }: ReactElement): string {
 }
 
 /**
- * Renders an Ink component inside the test's own process, on a terminal. Without `rows`, the screen grows to hold all of it.
+ * Renders an Ink component inside the test's own process, on a terminal. Without `rows`, the screen grows to fit the
+ * whole component.
  *
  * @example
  * const term = await render(<Menu onPick={onPick} />, { cols: 40, rows: 8 });

@@ -23,7 +23,7 @@ interface Fiber {
 
 interface FiberRoot {
   current: unknown;
-  /** React 18 throws such an error instead. */
+  /** React 18 lacks this callback, and throws the error instead. */
   onUncaughtError?: (error: unknown) => void;
 }
 
@@ -38,8 +38,9 @@ function fiberRootOf(instance: Component): FiberRoot {
 }
 
 /**
- * React works on a tree in a task that somebody else may have asked for: another mount, or the test as it changes a
- * store. It reads `current` of the tree's root before each piece of work, and from there on the task is this mount's.
+ * React works on a tree in a task that other code may have scheduled: another mount, or the test when it changes a
+ * store. React reads `current` on the tree's root before each piece of work, so this getter assigns the rest of the
+ * task to this mount.
  */
 function claimWorkOnTree(root: FiberRoot, owner: Owner): void {
   let { current } = root;
@@ -55,7 +56,7 @@ function claimWorkOnTree(root: FiberRoot, owner: Owner): void {
   });
 }
 
-/** Takes an error before Ink can paint it, so that it fails the test and never becomes a golden. */
+/** Catches an error before Ink can paint it, so that it fails the test and never becomes a golden. */
 class Boundary extends Component<BoundaryProps, { hasFailed: boolean }> {
   override state = { hasFailed: false };
 
@@ -71,7 +72,7 @@ class Boundary extends Component<BoundaryProps, { hasFailed: boolean }> {
     const { owner } = this.props;
     const root = fiberRootOf(this);
     claimWorkOnTree(root, owner);
-    // As the tree unmounts, this boundary goes too, and Ink drops what the cleanup of an effect throws.
+    // This boundary unmounts with the tree, and Ink would then swallow errors from an effect's cleanup.
     root.onUncaughtError = (error) => owner.failEvenIfClosing(error);
   }
 
@@ -80,7 +81,7 @@ class Boundary extends Component<BoundaryProps, { hasFailed: boolean }> {
   }
 }
 
-/** A type of its own, so that React does not reuse its hidden box for a `Box` of the test's. */
+/** A separate component type, so that React does not reuse this hidden box for one of the test's `Box` elements. */
 function Placeholder({ findRoot }: { findRoot: (box: DOMElement | null) => void }): ReactNode {
   return createElement(Box, { ref: findRoot, display: 'none' });
 }
@@ -89,11 +90,11 @@ type Root = DOMElement & Required<Pick<DOMElement, 'onRender' | 'onImmediateRend
 
 const ROOT_SHAPE: Shape<Root> = { onRender: 'function', onImmediateRender: 'function', childNodes: 'object' };
 
-/** Ink paints at most 30 times a second, on a timer that fake timers freeze. Ink 5 has no `maxFps`. */
+/** Removes Ink's limit of 30 paints a second, whose timer fake timers would freeze. Ink 5 has no `maxFps`. */
 function paintAtOnce(root: Root, scope: ComponentScope): void {
   (root.onRender as { cancel?(): void }).cancel?.();
   const paint = root.onImmediateRender;
-  // Each paint goes through one more throttle, which lets it pass at once but still sets a timer.
+  // Each paint goes through a second throttle, which does not delay it but still sets a timer.
   root.onRender = () => scope.runUnwatched(paint);
 }
 
@@ -110,7 +111,7 @@ const hasText = (node: DOMElement['childNodes'][number]): boolean =>
 /** Options for Ink's own `render`. */
 export type InkRenderOptions = Omit<RenderOptions, 'stdin' | 'stdout' | 'stderr' | 'debug'>;
 
-/** One tree of Ink's on a terminal's streams. */
+/** One Ink tree, rendered to a terminal's streams. */
 export class InkTree {
   readonly exited: Promise<unknown>;
   readonly #instance: Instance;
@@ -130,7 +131,7 @@ export class InkTree {
       this.#root = root;
       paintAtOnce(root, backend.probe);
     };
-    // Ink notices an exit only once it has been asked to wait for one, so the component comes after that.
+    // Ink notices an exit only after `waitUntilExit` is called, so the real component is rendered after that call.
     const empty = createElement(Boundary, { owner: backend }, createElement(Placeholder, { findRoot }));
     this.#instance = renderInk(empty, { maxFps: 0, ...options, stdin, stdout, stderr });
     if (RUNS_EFFECTS_OF_OTHER_TREES) borrowRunningCode(backend);
@@ -141,7 +142,7 @@ export class InkTree {
     });
   }
 
-  /** Whether it has been rendered, and holds no text. */
+  /** Whether the tree has been rendered, and holds no text. */
   get isEmpty(): boolean {
     return this.#root !== undefined && !hasText(this.#root);
   }

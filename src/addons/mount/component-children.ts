@@ -17,15 +17,15 @@ export class ComponentChildren {
   /** The component's own children that are still running. */
   readonly #pids = new Set<number>();
   #hasHadChild: boolean = false;
-  /** It is there from the first child on, where Perl is. */
+  /** Started with the first child, if Perl is installed. */
   #keeper: Keeper | undefined;
 
-  /** `runOutside` runs code that is ours, and not the component's. */
+  /** `runOutside` runs ttysnap's own code outside the component's context. */
   constructor(runOutside: (code: () => void) => void) {
     this.#runOutside = runOutside;
   }
 
-  /** Marks a process, so that it and its own children are found even once they are orphans. */
+  /** Tags a process, so that it and its children can be found even after they are orphaned. */
   mark(launch: Launch): Launch {
     if (!this.#hasHadChild) this.#runOutside(() => this.#startKeeper());
     this.#hasHadChild = true;

@@ -7,18 +7,18 @@ import { type Owner, setOrigin } from './origin.js';
 import { PendingWork, SHORT_TIMER_MS } from './pending-work.js';
 import { ProcessGuard } from './process-guard.js';
 
-/** What all mounted components share. The guard is there while one of them is open. */
+/** State that all mounted components share. The guard exists while at least one of them is open. */
 const mounts = shared('mounts', () => ({ work: new PendingWork(), guard: undefined as ProcessGuard | undefined }));
 
 export const hasMounts = (): boolean => mounts.work.openCount > 0;
 
-/** The clock of a runner's fake timers, which hangs on each function that it has replaced. */
+/** The clock of a runner's fake timers, which is the `clock` property of each function that they replace. */
 interface FakeClock {
   countTimers(): number;
   tick(ms: number): void;
 }
 
-// An animation may never stop asking for more, so an event counts as dealt with after this much.
+// An animation may schedule work for ever, so an event counts as handled once these limits are reached.
 const MOST_IMMEDIATES = 100;
 const MOST_TIMER_ROUNDS = 3;
 
@@ -26,13 +26,13 @@ const LONGEST_ESCAPE_TIMER_MS = 50;
 
 const MAY_WAKE = 'The component has a timer that is due soon, a request under way, or an open connection.';
 
-/** Runs one component's code, and knows what that code has left under way. */
+/** Runs one component's code, and tracks the work that this code leaves pending. */
 export class ComponentScope implements ActivityProbe {
   readonly #owner: Owner;
   readonly #inside = new AsyncResource('ttysnap.component');
   readonly #outside = new AsyncResource('ttysnap.terminal');
   readonly #unwatched = new AsyncResource('ttysnap.unwatched');
-  /** How many steps wait for their turn of the event loop. */
+  /** How many callbacks from `schedule` have not run yet. */
   #scheduledSteps: number = 0;
 
   constructor(owner: Owner) {
@@ -40,7 +40,7 @@ export class ComponentScope implements ActivityProbe {
     setOrigin(this.#inside, { starter: owner, owners: [owner] });
     setOrigin(this.#outside, undefined);
     setOrigin(this.#unwatched, { starter: owner, owners: [] });
-    // Node makes these at their first use, and would then seem to have made them for the component.
+    // Node creates these streams on first use. Create them here, so that they are not attributed to the component.
     void [process.stdout.writable, process.stderr.writable];
     mounts.guard ??= new ProcessGuard();
     mounts.work.open(owner);
@@ -50,12 +50,12 @@ export class ComponentScope implements ActivityProbe {
     return mounts.work.hasWorkOf(this.#owner);
   }
 
-  /** Whether an event has not been dealt with yet. */
+  /** Whether the component is still handling an event. */
   get hasBacklog(): boolean {
     return mounts.work.backlogOf(this.#owner, SHORT_TIMER_MS) !== undefined;
   }
 
-  /** Runs the component's code. What it throws fails the component. */
+  /** Runs the component's code. An exception fails the component. */
   run<T>(code: () => T): T | undefined {
     try {
       return this.#inside.runInAsyncScope(code);
@@ -65,7 +65,7 @@ export class ComponentScope implements ActivityProbe {
     }
   }
 
-  /** As `run`, in a turn of the event loop of its own, as if the event came from a real terminal. */
+  /** Like `run`, but in a separate turn of the event loop, as if the event came from a real terminal. */
   schedule(code: () => void): void {
     this.#scheduledSteps++;
     const runInTurn = async (): Promise<void> => {
@@ -77,8 +77,8 @@ export class ComponentScope implements ActivityProbe {
   }
 
   /**
-   * As `run`, for the listeners that get a bare Escape. Ink waits a moment to see whether more follows, and under a
-   * runner's fake timers that moment would never pass. So the short timers that they set are due at once.
+   * Like `run`, for the listeners that receive a bare Escape. Ink waits briefly to see whether more bytes follow, and
+   * under a runner's fake timers that wait would never end. So any short timer that the listeners set is due at once.
    */
   runOnEscape<T>(code: () => T): T | undefined {
     if (!Reflect.has(globalThis.setTimeout, 'clock') || this.#owner.locals.timers) return this.run(code);
@@ -94,7 +94,7 @@ export class ComponentScope implements ActivityProbe {
     }
   }
 
-  /** Runs our own code, which the component has called. */
+  /** Runs ttysnap's own code outside the context of the component that called it. */
   runOutside<T>(code: () => T): T {
     return this.#outside.runInAsyncScope(code);
   }
@@ -104,7 +104,7 @@ export class ComponentScope implements ActivityProbe {
     this.#unwatched.runInAsyncScope(code);
   }
 
-  /** Waits until all that the events so far have set off is done, apart from what waits for a longer time. */
+  /** Waits until the work triggered by the events so far is done. Timers longer than `longestTimerMs` are ignored. */
   async untilDealtWith(longestTimerMs: number = SHORT_TIMER_MS): Promise<void> {
     let immediates = 0;
     let timerRounds = 0;
@@ -147,7 +147,7 @@ export class ComponentScope implements ActivityProbe {
     return mounts.work.hasChildSince(this.#owner, time);
   }
 
-  /** What outside the component may be about to answer it. */
+  /** Describes anything outside the component that may soon respond to it. */
   awaited(answerMs: number): string | undefined {
     return mounts.work.awaitedBy(this.#owner, answerMs);
   }
@@ -160,7 +160,10 @@ export class ComponentScope implements ActivityProbe {
     mounts.guard = undefined;
   }
 
-  /** Lets the event loop turn. Fake time stays the test's to move, but what is due already runs, and that is told. */
+  /**
+   * Waits one turn of the event loop, and runs the fake timers that are already due. Only the test advances fake time.
+   * Returns whether any fake timer ran.
+   */
   async #takeTurn(): Promise<boolean> {
     await nextTurn();
     const found: unknown = Reflect.get(globalThis.setTimeout, 'clock');

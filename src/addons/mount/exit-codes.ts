@@ -1,4 +1,4 @@
-// Gives each mounted component a `process.exitCode` of its own. Node lets nobody redefine that property, so its value
+// Gives each mounted component its own `process.exitCode`. Node does not allow redefining that property, so its value
 // is swapped whenever code starts or stops running for a component.
 import { createHook } from 'node:async_hooks';
 import { currentOwner, type Owner } from './origin.js';
@@ -8,7 +8,7 @@ type ExitCode = NodeJS.Process['exitCode'];
 export class ExitCodes {
   readonly #ofComponents = new WeakMap<Owner, ExitCode>();
   #ofRunner: ExitCode;
-  /** The component whose code the process holds now, unless it holds the runner's. */
+  /** The component whose exit code is in `process.exitCode`, or undefined if the runner's is. */
   #holder: Owner | undefined;
   readonly #outerHolders: (Owner | undefined)[] = [];
   readonly #hook = createHook({
@@ -37,7 +37,7 @@ export class ExitCodes {
   }
 }
 
-/** The status of a component that ends now. As for a process, only the lowest byte of a code counts. */
+/** The exit status of a component that ends with `code`. As for a process, only the lowest byte counts. */
 export function statusOfCode(code: ExitCode | null): { code: number; signal: null } {
   return { code: Number(code ?? process.exitCode ?? 0) & 0xff, signal: null };
 }

@@ -3,7 +3,7 @@ import type { PacedSession } from '../../session/pace/paced-session.js';
 import { ProbedPace } from '../../session/pace/probed.js';
 import type { ComponentScope } from './component-scope.js';
 
-/** For a mounted component. All that it does can be seen, so an input resolves only once it has been dealt with. */
+/** The pace of a mounted component. All its work can be observed, so an input resolves only once it is handled. */
 export class InProcessPace extends ProbedPace {
   readonly #session: PacedSession;
   readonly #component: ComponentScope;
@@ -17,8 +17,8 @@ export class InProcessPace extends ProbedPace {
   override async beforeInput(): Promise<void> {}
 
   /**
-   * The next key of a call overtakes a debounce, as a typist's does. Each write of a component is a screen of its own,
-   * so only what shows while Escape is held is looked back at.
+   * The next key of a call arrives before a debounce fires, as a typist's would. Each write by a component is a
+   * separate screen, so only the screen shown while Escape is held is recorded for later checks.
    */
   override async afterInput(data: string | Uint8Array | undefined): Promise<void> {
     if (data !== ESCAPE) return this.#component.untilDealtWith(TYPING_GAP_MS);

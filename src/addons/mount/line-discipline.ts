@@ -1,6 +1,6 @@
 // What the kernel does with a terminal's input while it is not in raw mode: echo, line editing and signal keys.
 
-/** What one key brings about. */
+/** The effect of one key. */
 export interface KeyEffect {
   readonly echo: string;
   /** Text for the program to read. `null` is the end of its input. */
@@ -19,7 +19,7 @@ export class LineDiscipline {
   #line: string[] = [];
   #lineBytes: number = 0;
 
-  /** Takes the part of a line that has been typed, as a switch to raw mode does. */
+  /** Returns and clears the part of the line typed so far, as a switch to raw mode does. */
   takeLine(): string {
     this.#lineBytes = 0;
     return this.#line.splice(0).join('');

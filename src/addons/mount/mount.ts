@@ -17,14 +17,16 @@ import { whyColorless } from './terminal-environment.js';
 
 /** The settings of a terminal that has no process. */
 export interface MountOptions extends ProcesslessOptions, VirtualOptions {
-  /** Whether keys are shown while the input is not in raw mode. The default is `true`, and for Ink's `render`, `false`. */
+  /**
+   * Whether keys are echoed while the input is not in raw mode. The default is `true`, but `false` for Ink's `render`.
+   */
   readonly echo?: boolean;
 }
 
 /** @internal */
 export const MOUNT_RULES: Rules<MountOptions> = { ...PROCESSLESS_RULES, ...VIRTUAL_RULES, echo: assertBoolean };
 
-/** A promise that tells when its rejection is handed to a caller, and does not count as unhandled before that. */
+/** Returns a promise that reports when a caller receives its rejection, which is not an unhandled one before then. */
 function observed<T>(promise: Promise<T>, onRejectionRead: () => void): Promise<T> {
   promise.catch(() => {});
   const nativeThen = promise.then.bind(promise);
@@ -51,7 +53,7 @@ export class MountedTerminal<Result = unknown> extends Terminal {
     this.#result = observed(result, noteStated);
   }
 
-  /** What the mounted function gave. A rejection that the test never reads fails the test. */
+  /** What the mounted function returned. A rejection that the test never reads fails the test. */
   get result(): Promise<Result> {
     const noteAwaited = (): void => this.session.noteExitAwaited();
     void this.session.exited.then(noteAwaited);
@@ -64,7 +66,7 @@ export class MountedTerminal<Result = unknown> extends Terminal {
   }
 
   /**
-   * Runs a function as the component's own code, and waits until the component has dealt with it.
+   * Runs a function as the component's own code, and waits until the component has handled its effects.
    * @example await ink.act(() => store.add('milk'));
    */
   act(change: () => unknown): Promise<void> {
@@ -84,7 +86,7 @@ export class MountedTerminal<Result = unknown> extends Terminal {
   }
 }
 
-/** @internal Makes a terminal with no process, and waits until its component has dealt with its start. */
+/** @internal Creates a terminal with no process, and waits until its component has finished starting. */
 export function mountOn<T extends Terminal>(
   setup: Omit<SessionSetup, 'args' | 'paceOf'> & { readonly options: MountOptions },
   create: (session: Session, backend: StreamBackend) => T,
@@ -108,8 +110,8 @@ export function mountOn<T extends Terminal>(
 const assertMount = rule('a function that takes the streams', (value) => typeof value === 'function');
 
 /**
- * Runs anything that takes streams inside the test's own process. If `mount` gives a promise, the terminal exits when
- * that settles.
+ * Runs anything that takes streams inside the test's own process. If `mount` returns a promise, the terminal exits when
+ * that promise settles.
  *
  * @example
  * const term = await mountTerminal((io) => select({ message: 'Pick a task', choices: ['Build', 'Test'] }, io));

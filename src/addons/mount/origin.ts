@@ -1,38 +1,38 @@
-// Which mounted component some code runs for. An origin passes from each async resource to those that it makes.
+// Tracks which mounted component the running code belongs to. Each async resource inherits its creator's origin.
 import { executionAsyncResource } from 'node:async_hooks';
 import type { ExitStatus } from '../../support/exit-status.js';
 import type { Generators } from '../clock/seeded-random.js';
 import type { VirtualTimers } from '../clock/virtual-timers.js';
 import type { ComponentChildren } from './component-children.js';
 
-/** What a component has in place of the parts of the process. */
+/** A component's own replacements for the process's globals. */
 export interface Locals {
   readonly streams: Readonly<Record<'stdin' | 'stdout' | 'stderr', object>>;
   readonly console: Console;
-  /** What its code has assigned to `console`, as Ink does. */
+  /** What the component's code has assigned to properties of `console`, as Ink does. */
   readonly consolePatches: Map<string | symbol, unknown>;
   readonly children: ComponentChildren;
   readonly timers: VirtualTimers | undefined;
   readonly generators: Generators | undefined;
 }
 
-/** A mounted component, as the code that watches it sees it. */
+/** A mounted component, as seen by the code that tracks it. */
 export interface Owner {
   readonly locals: Locals;
-  /** It has thrown. */
+  /** Called when the component throws. */
   fail(error: unknown): void;
-  /** It has tried to end the process, which ends only the component. */
+  /** Called when the component tries to end the process. Only the component ends. */
   exit(status: ExitStatus): void;
 }
 
 export interface Origin {
-  /** The component that started the chain. Without one, the chain began in the test, and may or may not reach one. */
+  /** The component that started the async chain. If undefined, the test started it, and it may reach a component. */
   readonly starter: Owner | undefined;
   /** Each component that the code may work for. */
   readonly owners: readonly Owner[] | 'all';
-  /** Whether React may do the work of any of its trees in it. */
+  /** Whether this is a task in which React may work on any of its trees. */
   readonly isTask?: boolean;
-  /** The origin that it stands in for. */
+  /** The original origin, while `borrowRunningCode` has replaced it with this one. */
   readonly lentBy?: Origin;
 }
 
@@ -46,17 +46,17 @@ export function setOrigin(resource: object, origin: Origin | undefined): void {
 
 export const currentOrigin = (): Origin | undefined => originOf(executionAsyncResource());
 
-/** The component whose code is running, if one's is. */
+/** The component whose code is running, if any. */
 export const currentOwner = (): Owner | undefined => currentOrigin()?.starter;
 
-/** Gives the rest of the task that is running to a component, if that task is one that components share. */
+/** Assigns the rest of the running task to `owner`, if components share that task. */
 export function takeOverTask(owner: Owner): void {
   const origin = currentOrigin();
   if (!origin?.isTask || origin.starter === owner) return;
   setOrigin(executionAsyncResource(), { ...origin, starter: owner, owners: origin.owners === 'all' ? 'all' : [owner] });
 }
 
-/** Gives the code of another component to this one, until that is taken back or has returned. */
+/** Assigns another component's running code to `owner`, until that component takes it back or the code returns. */
 export function borrowRunningCode(owner: Owner): void {
   const resource = executionAsyncResource();
   const origin = originOf(resource);

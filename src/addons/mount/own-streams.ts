@@ -12,7 +12,7 @@ const CONSOLE_METHODS = Object.keys(Console.prototype);
 
 export const isMock = (value: unknown): boolean => typeof value === 'function' && 'mock' in value;
 
-/** An object that stands for whichever one `choose` gives at each use. */
+/** A proxy that forwards each operation to the object that `choose` returns at that moment. */
 export function forwarding(choose: () => object): object {
   return new Proxy(
     {},
@@ -26,14 +26,14 @@ export function forwarding(choose: () => object): object {
       defineProperty: (_, key, descriptor) => Reflect.defineProperty(choose(), key, descriptor),
       getOwnPropertyDescriptor(_, key) {
         const descriptor = Reflect.getOwnPropertyDescriptor(choose(), key);
-        // A proxy may call a property fixed only if its own target has it so.
+        // A proxy may report a property as non-configurable only if it is so on the proxy's own target.
         return descriptor && { ...descriptor, configurable: true };
       },
     },
   );
 }
 
-/** Libraries keep a stream from the time of their import, so outside a mount too, it is chosen anew at each use. */
+/** Libraries save a stream when they are imported, so even outside a mount the real stream is chosen on each use. */
 function redirectStream(patches: Patches, name: StreamName): void {
   const { get, value } = Object.getOwnPropertyDescriptor(process, name) as { get?: () => object; value?: object };
   const ofRunner = (): object => value ?? required(get).call(process);
@@ -55,7 +55,7 @@ function redirectConsole(patches: Patches): void {
       // A test that has mocked a method wants to see the call.
       return isMock(found) ? found : (currentOwner()?.locals.consolePatches.get(key) ?? found);
     },
-    // To name the component that has thrown, React silences the console in this way, and then puts back what it found.
+    // React silences the console this way while it finds out which component threw, and then restores it.
     defineProperty(target, key, descriptor) {
       const own = 'value' in descriptor ? currentOwner()?.locals.consolePatches : undefined;
       own?.set(key, descriptor.value);
@@ -64,7 +64,7 @@ function redirectConsole(patches: Patches): void {
     set(target, key, method) {
       const own = currentOwner()?.locals.consolePatches;
       own?.set(key, method);
-      // Ink keeps the methods that it has replaced in one table, and the second app to exit puts back nothing.
+      // Ink saves the methods that it replaces in one shared table, so the second app to exit restores `undefined`.
       return own !== undefined || method === undefined || Reflect.set(target, key, method);
     },
   });

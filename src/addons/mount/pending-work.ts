@@ -8,20 +8,20 @@ import { currentOrigin, type Origin, type Owner, setOrigin } from './origin.js';
 import { REACT_TASK } from './react-tasks.js';
 
 interface OwnedWork extends Work {
-  /** Nobody's, if the test made it. */
+  /** Undefined if the test created the work. */
   readonly origin: Origin | undefined;
 }
 
 /** A timer this short belongs to the handling of an event, as a library's throttle does. */
 export const SHORT_TIMER_MS = 40;
 
-/** What the component has to do. `timer` is a short one, which ends soon by itself. */
+/** The kind of work that a component has pending. `timer` means a short timer, which soon fires by itself. */
 export type Backlog = 'immediate' | 'disk' | 'timer';
 
 const isShortTimer = ({ kind, resource }: Work, longestMs: number): boolean =>
   kind === 'timer' && !resource._repeat && (resource._idleTimeout ?? 0) <= longestMs;
 
-/** Has what a timer throws fail its component, and not the worker. */
+/** Makes an exception in a timer's callback fail its component instead of the worker. */
 function guardCallback(resource: Resource, key: '_onTimeout' | '_onImmediate', owner: Owner): void {
   const callback = resource[key];
   resource[key] = function (...args) {
@@ -47,7 +47,7 @@ export class PendingWork {
     this.#log.start();
   }
 
-  /** Cancels the timers that no open component can need. One that is unref'd may be a library's own housekeeping. */
+  /** Cancels the timers that no open component can need. An unref'd timer stays: it may be a library's housekeeping. */
   close(owner: Owner): void {
     this.#open.delete(owner);
     const isOrphan = ({ origin }: OwnedWork): boolean => origin !== undefined && this.isOrphaned(origin);
@@ -60,12 +60,12 @@ export class PendingWork {
     if (this.#open.size === 0) this.#log.stop();
   }
 
-  /** Whether all components that some code may work for are closed. */
+  /** Whether every component that may own the code with this origin is closed. */
   isOrphaned({ owners }: Origin): boolean {
     return owners === 'all' ? this.#open.size === 0 : !owners.some((owner) => this.#open.has(owner));
   }
 
-  /** What is left of the work that an event has set off. */
+  /** The kind of work that an event triggered and that is still pending. */
   backlogOf(owner: Owner, longestTimerMs: number): Backlog | undefined {
     const own = this.#workOf(owner).filter(({ origin }) => origin?.starter);
     if (own.some(({ kind }) => kind === 'immediate')) return 'immediate';
@@ -80,7 +80,7 @@ export class PendingWork {
     );
   }
 
-  /** How long it is until one of the component's own timers is due that does not repeat. */
+  /** The time until the component's next non-repeating timer, among those set since `setSince`. */
   nextTimeoutMs(owner: Owner, setSince: number): number | undefined {
     const own = this.#workOf(owner).filter(
       ({ origin, createdAt }) => origin?.starter === owner && createdAt >= setSince,
@@ -95,7 +95,7 @@ export class PendingWork {
     return children.some(({ createdAt, resource }) => createdAt >= time && resource.hasRef?.());
   }
 
-  /** How long the short timers that are now set still take. */
+  /** The time until the last of the pending short timers is due. */
   shortTimerMs(owner: Owner, longestTimerMs: number): number {
     const timers = this.#workOf(owner).filter((work) => work.origin?.starter && isShortTimer(work, longestTimerMs));
     return timers.reduce((longest, work) => Math.max(longest, this.#log.dueInMs(work)), 0);
@@ -112,12 +112,12 @@ export class PendingWork {
       if (work.kind === 'timer') return isDue(work, horizonMs ?? 0);
       return work.kind !== 'handle' || work.resource.hasRef?.() === true;
     }
-    // A request may go over a connection that something else has opened, as one of fetch() does.
+    // A request may reuse a connection that other code opened, as fetch() does.
     const hasConnection = process.getActiveResourcesInfo().includes('TCPSocketWrap');
     return hasConnection || all.some(mayWake) ? 'unknown' : 'idle';
   }
 
-  /** What outside the component may be about to answer it. The text completes the sentence "The program …". */
+  /** Describes anything outside the component that may soon respond. It completes the sentence "The program …". */
   awaitedBy(owner: Owner, answerMs: number): string | undefined {
     const own = this.#workOf(owner).filter(({ origin }) => origin?.starter === owner);
     const ageOf = ({ createdAt }: Work): number => now() - createdAt;
@@ -133,7 +133,7 @@ export class PendingWork {
     return this.#log.list().filter(({ origin }) => !origin || origin.owners === 'all' || origin.owners.includes(owner));
   }
 
-  /** React does the work of all its trees in one immediate, whoever asked for it first. So an immediate is for all. */
+  /** React works on all its trees in one immediate, whoever scheduled it. So an immediate belongs to all components. */
   #originFor(type: string): Origin | undefined {
     const parent = currentOrigin();
     const starter = parent?.starter;
@@ -149,7 +149,7 @@ export class PendingWork {
     const origin = this.#originFor(type);
     if (origin) setOrigin(resource, origin);
     const work = workOf(type, resource);
-    // When the test itself changes a component's state, the throttle that delays the paint is nobody's.
+    // When the test itself changes a component's state, the throttle timer that delays the paint has no origin.
     if (!work || (!origin && !isShortTimer(work, SHORT_TIMER_MS))) return undefined;
     if (origin?.starter && work.kind === 'timer') guardCallback(resource, '_onTimeout', origin.starter);
     if (origin?.starter && work.kind === 'immediate') guardCallback(resource, '_onImmediate', origin.starter);

@@ -1,5 +1,5 @@
-// Libraries take the process for their own: they exit it, signal it, listen to it and patch it. While a component is
-// mounted, this keeps that from the test's worker, and afterwards it takes back what is left.
+// Libraries act as if they own the process: they exit it, signal it, listen to it and patch it. This shields the test's
+// worker from that while a component is mounted, and afterwards undoes the changes that remain.
 import { nextTurn } from '../../support/clock.js';
 import { describeExit, type ExitStatus, signalName } from '../../support/exit-status.js';
 import { realProcess } from '../../support/real-process.js';
@@ -24,7 +24,7 @@ function exitOwner(owner: Owner, status: ExitStatus): never {
   throw new ComponentExit(`The component ${describeExit(status)}, and so gave no result.`);
 }
 
-/** Gives a function that puts back each of these members, unless a test's mock is involved. */
+/** Returns a function that restores these properties, except where the old or the new value is a test's mock. */
 function remember(object: object, keys: readonly string[]): () => void {
   const before = keys.map((key) => ({ key, value: Reflect.get(object, key) as unknown }));
   return () => {
@@ -35,7 +35,7 @@ function remember(object: object, keys: readonly string[]): () => void {
   };
 }
 
-/** A test that has mocked one of the two wants to see the call. */
+/** Redirects a component's `exit` and `kill` calls. A test's mock of either is left alone, so that it sees the call. */
 function guardExits(target: NodeJS.Process): void {
   const exit = target.exit.bind(target);
   const kill = target.kill.bind(target);
@@ -55,7 +55,7 @@ function guardExits(target: NodeJS.Process): void {
   };
 }
 
-/** Has a promise that a component rejects, and nobody handles, fail that component. Others are left to the runner. */
+/** Makes a component's unhandled rejection fail that component. Other rejections are left to the runner. */
 function guardRejections(target: NodeJS.Process): () => void {
   let isActive = true;
   const listen = (): void => void (isActive && target.prependListener('unhandledRejection', onRejection));
@@ -75,8 +75,8 @@ function guardRejections(target: NodeJS.Process): () => void {
 }
 
 /**
- * Has what a component throws in any callback, such as that of a child or a file, fail that component. A listener would
- * not do, since the runner's own is told too.
+ * Makes an exception in any of a component's callbacks, such as a child's or a file's, fail that component. An
+ * `uncaughtException` listener is not enough, since the runner's own listener would be called too.
  */
 function guardExceptions(target: NodeJS.EventEmitter): void {
   const emit = target.emit.bind(target);
@@ -118,7 +118,7 @@ export class ProcessGuard {
       const origin = currentOrigin();
       if (origin?.starter) this.#added.push({ origin, remove: () => target.off(event, listener) });
     };
-    // Each component may add a listener of its own, which is no leak to warn of.
+    // Each component may add its own listener, which should not trigger Node's leak warning.
     const mostListeners = target.getMaxListeners();
     target.setMaxListeners(0).on('newListener', onNewListener);
     return () => target.setMaxListeners(mostListeners).off('newListener', onNewListener);

@@ -1,5 +1,6 @@
-// React warns of an update outside `act` while IS_REACT_ACT_ENVIRONMENT is set, and of one inside it while that is not.
-// An input call already waits for what it sets off, so a component sees the flag only inside the test's own `act`.
+// React warns about an update outside `act` if IS_REACT_ACT_ENVIRONMENT is set, and about one inside `act` if it is
+// not. An input call already waits for the updates that it triggers, so a component sees the flag only inside the
+// test's own `act`.
 import { load } from '../../support/package.js';
 import { Patches } from '../../support/patches.js';
 import { withShape } from '../../support/shape.js';
@@ -13,7 +14,9 @@ interface React {
   readonly __SECRET_INTERNALS_DO_NOT_USE_OR_YOU_WILL_BE_FIRED?: { readonly ReactCurrentActQueue?: object };
 }
 
-/** Nothing public tells. Only React's development build asks for the flag, and only that has these queues. */
+/**
+ * React has no public API for this. Only its development build reads the flag, and only that build has these queues.
+ */
 function isInsideAct(): boolean {
   const react = load('react') as React;
   if (react.version.startsWith('18.')) {

@@ -1,5 +1,6 @@
-// React does the work of all its trees in one immediate, which has the context of whoever asked first. This gives each
-// task the context in which it was scheduled. React keeps the function that it finds as it loads, so this must come first.
+// React works on all its trees in one immediate, which has the async context of whoever scheduled work first. This
+// gives each task the context in which it was scheduled. React saves the scheduler's function as it loads, so this must
+// run before that.
 import { AsyncResource } from 'node:async_hooks';
 import { createRequire } from 'node:module';
 import { messageOf, unsupported } from '../../support/errors.js';
@@ -9,14 +10,14 @@ import { isFirstUse, shared } from '../../support/shared.js';
 
 export const REACT_TASK = 'ttysnap.task';
 
-/** A task may give the function that continues it. */
+/** A task may return a function that continues it. */
 type Task = (isOverdue: boolean) => Task | null | undefined;
 
 interface Scheduler {
   unstable_scheduleCallback: (priority: number, task: Task, options?: unknown) => unknown;
 }
 
-/** Why the tasks could not be bound. It is told only to a test that renders, since the others are not concerned. */
+/** Why the tasks could not be bound. Only a test that renders gets this error, since other tests are not affected. */
 const state = shared<{ failure?: unknown }>('react tasks', () => ({}));
 
 /** Where Ink's reconciler is, if the project has Ink. */
@@ -46,7 +47,7 @@ function bindTasksOf(reconciler: string, hasMounts: () => boolean): void {
     schedule(priority, hasMounts() ? bound(task, new AsyncResource(REACT_TASK)) : task, options);
 }
 
-/** Tells whether it has come before Ink was loaded. */
+/** Returns false if Ink was already loaded, which is too late to bind its tasks. */
 export function bindReactTasks(hasMounts: () => boolean): boolean {
   try {
     const reconciler = findReconciler();

@@ -1,4 +1,4 @@
-// The changes to the process that all mounted components share. Each is there for as long as somebody holds it.
+// The patches to the process that all mounted components share. Each stays installed until its last holder releases it.
 import { getOrCreate, required } from '../../support/collections.js';
 import { unsupported } from '../../support/errors.js';
 import { Patches } from '../../support/patches.js';
@@ -16,7 +16,7 @@ import { patchActFlag } from './react-act.js';
 const hasVirtualTimers = (): boolean => currentOwner()?.locals.timers !== undefined;
 const virtualTimers = (): VirtualTimers => required(currentOwner()?.locals.timers);
 
-/** For libraries that keep the `setTimeout` that they find as they load, as Ink does for React's Suspense. */
+/** For libraries that save `setTimeout` when they load, as Ink does for React's Suspense. */
 function patchKeptTimers(): Patches {
   const patches = new Patches(hasVirtualTimers);
   replaceTimerFunctions(patches, globalThis, virtualTimers);
@@ -26,7 +26,7 @@ function patchKeptTimers(): Patches {
 function patchClock(): Patches & { requests: Requests } {
   const patches = new Patches(hasVirtualTimers);
   const { env } = realProcess();
-  // A program that is spawned has its time in UTC too.
+  // A spawned program runs in UTC too.
   patches.setVariable(env, 'TZ', 'UTC');
   if ([0, 6].some((month) => new Date(2020, month).getTimezoneOffset() !== 0)) {
     patches.undo();
@@ -56,7 +56,7 @@ type Name = keyof typeof INSTALLERS;
 
 const installed = shared('patches', () => new Map<Name, { patches: Patches; holders: number }>());
 
-/** Installs some patches unless they are there, and gives them with the function that lets go of them. */
+/** Installs the named patches if they are not installed yet. Returns them with a function that releases them. */
 export function hold<Each extends Name>(name: Each): [ReturnType<(typeof INSTALLERS)[Each]>, release: () => void] {
   const entry = getOrCreate(installed, name, () => ({ patches: INSTALLERS[name](), holders: 0 }));
   entry.holders++;

@@ -29,7 +29,7 @@ export interface TerminalIo {
   readonly input: NodeJS.ReadStream;
   /** The same as `stdout`. */
   readonly output: NodeJS.WriteStream;
-  /** It aborts when the terminal is closed. */
+  /** Aborts when the terminal is closed. */
   readonly signal: AbortSignal;
 }
 
@@ -106,7 +106,7 @@ export class StreamBackend implements Backend, BackendIo, Owner {
     return this.probe.hasPendingWork || this.locals.timers?.queue.nextTimerMs !== undefined;
   }
 
-  /** Gives the function's value, or throws why there is none. */
+  /** Resolves to a function that returns the mounted function's value, or throws the reason why there is none. */
   get outcome(): Promise<() => unknown> {
     return this.#result.promise;
   }
@@ -115,7 +115,7 @@ export class StreamBackend implements Backend, BackendIo, Owner {
     this.#listener = listener;
   }
 
-  /** Runs the function. If it gives a promise, the component exits when that settles. */
+  /** Runs `mount`. If it returns a promise, the component exits when that promise settles. */
   start(mount: (io: TerminalIo) => unknown): void {
     const stdin = this.#stdin as unknown as NodeJS.ReadStream;
     const stdout = this.#stdout as unknown as NodeJS.WriteStream;
@@ -166,7 +166,9 @@ export class StreamBackend implements Backend, BackendIo, Owner {
     this.#end({ code: 1, signal: null }, throwing(error));
   }
 
-  /** For an error that the closing has not caused, but only brought out. */
+  /**
+   * Like `fail`, but also reports an error during closing. Use it for errors that closing exposes but does not cause.
+   */
   failEvenIfClosing(error: unknown): void {
     if (this.#closed) this.#listener?.onTestError(error);
     else this.fail(error);
@@ -206,7 +208,10 @@ export class StreamBackend implements Backend, BackendIo, Owner {
     this.#exitSoon(1, throwing(error));
   }
 
-  /** A library may still write in the turn in which it settles its promise. Without a code, its `exitCode` counts. */
+  /**
+   * Exits a turn later, since a library may still write in the turn in which it settles its promise. Without `code`,
+   * the component's `process.exitCode` is used.
+   */
   #exitSoon(code: number | undefined, outcome: () => unknown): void {
     this.probe.schedule(() => this.#end(statusOfCode(code), outcome));
   }

@@ -10,9 +10,9 @@ import { bindReactTasks } from './react-tasks.js';
 import { hold } from './shared-patches.js';
 
 interface State {
-  /** It is there while the environment is set. */
+  /** Defined while the terminal environment is set. */
   restore?: (() => void) | undefined;
-  /** Whether Ink was loaded before it, and so has decided on its colours already. */
+  /** Whether Ink was loaded before the environment was set, and so has already chosen its colours. */
   isLate?: boolean;
 }
 
@@ -20,7 +20,7 @@ const state = shared<State>('terminal environment', () => ({}));
 
 const TERMINAL_VARIABLES = { FORCE_COLOR: '3', TERM: 'xterm-256color', COLORTERM: 'truecolor' };
 
-/** Libraries ask whether these exist, while a test that skips in CI asks for the value. */
+/** Libraries check whether these variables exist, while a test that skips itself in CI reads their value. */
 const CI_VARIABLE = /^(?:CI|CI_\w+|CONTINUOUS_INTEGRATION|TF_BUILD|TEAMCITY_VERSION)$/;
 
 const isCiVariable = (name: string | symbol): boolean => typeof name === 'string' && CI_VARIABLE.test(name);
@@ -31,7 +31,7 @@ function hidingCi(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
     has: (target, name) => !isCiVariable(name) && name in target,
     get: (target, name) => (isCiVariable(name) && currentOwner() ? undefined : (Reflect.get(target, name) as unknown)),
     set: (target, name, value) => Reflect.set(target, name, value),
-    // Ink 5 takes any name that starts with CI_ for a sign of CI.
+    // Ink 5 treats any variable whose name starts with CI_ as a sign of CI.
     ownKeys: (target) => Reflect.ownKeys(target).filter((name) => !String(name).startsWith('CI_')),
   });
 }
@@ -74,7 +74,7 @@ export function whyColorless(): string | undefined {
   return `${cause}, so the golden would lack its colours, and is not written. ${ADD_SETUP_FILE}`;
 }
 
-/** What a failure says if the setup file is missing, and so may be the reason for a blank or colourless screen. */
+/** The note to add to a failure if the setup file is missing, which may explain a blank or colourless screen. */
 export function environmentProblem(): string | undefined {
   if (state.restore && !state.isLate) return undefined;
   const ciVariable = ciVariableIn(process.env);

@@ -1,4 +1,4 @@
-// Streams that a library takes for those of a terminal.
+// Streams that look like a terminal's streams to a library.
 import type * as Readline from 'node:readline';
 import { Readable, Writable } from 'node:stream';
 import { load } from '../../support/package.js';
@@ -61,7 +61,7 @@ export class TtyOutput extends Writable {
     this.rows = rows;
   }
 
-  /** A stream that is piped to process.stdout does not end it, so none ends this one. */
+  /** Does not end the stream, just as a stream that is piped to process.stdout does not end that one. */
   override end(last?: unknown): this {
     if (typeof last === 'string' || ArrayBuffer.isView(last)) this.write(last);
     return this;

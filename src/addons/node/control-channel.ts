@@ -10,7 +10,7 @@ const LONGEST_NOTICE = 10_000;
 
 type NoticeNamed<Name extends Notice['name']> = Extract<Notice, { name: Name }>;
 
-/** The line to a program's preload. It takes one connection, in a folder that only this user can enter. */
+/** The connection to a program's preload. It accepts one client, in a folder that only this user can enter. */
 export class ControlChannel {
   readonly address: string;
   readonly #server = new SocketServer((socket) => this.#welcome(socket));
@@ -30,7 +30,7 @@ export class ControlChannel {
     else this.#unsent.push(command);
   }
 
-  /** The next notice of a kind, or nothing once the program has gone. One caller at a time may wait for each kind. */
+  /** Resolves to the next notice with this name, or undefined once the program is gone. Allows one waiter per name. */
   next<Name extends Notice['name']>(name: Name): Promise<NoticeNamed<Name> | undefined> {
     const notice = deferred<Notice | undefined>();
     if (this.#isClosed) notice.resolve(undefined);

@@ -6,7 +6,7 @@ import { resolveCwd } from '../../process/surroundings/command.js';
 import { TtysnapError } from '../../support/errors.js';
 import { quote } from '../../support/text.js';
 
-/** A program's first file, and what Node needs to run it. */
+/** A program's entry file, and what Node needs to run it. */
 export interface NodeEntry {
   readonly path: string;
   readonly flags: readonly string[];
@@ -14,7 +14,7 @@ export interface NodeEntry {
 }
 
 const NEEDS_COMPILING = /\.(?:[cm]?ts|[jt]sx)$/i;
-/** With one of these, the test has its own way to run TypeScript. */
+/** One of these flags means that the test has its own way to run TypeScript. */
 const LOADER_FLAG = /^(?:-r$|--(?:import|require|loader|experimental-(?:loader|strip-types|transform-types))\b)/;
 
 function findTsx(path: string): string | undefined {
@@ -25,7 +25,7 @@ function findTsx(path: string): string | undefined {
   }
 }
 
-/** Finds an entry from the folder of the test's process. Throws `SPAWN_FAILED` if it is missing, or cannot be run. */
+/** Resolves an entry against the test's working folder. Throws `SPAWN_FAILED` if it is missing, or cannot be run. */
 export function findEntry(entry: string | URL, nodeArgs: readonly string[]): NodeEntry {
   const name = String(entry);
   const fail = (reason: string): never => {

@@ -3,7 +3,7 @@ import type { InputSurvey } from './messages.js';
 /** With `uncertain`, the terminal's line editor may hold the input, and its echo may be on the way. */
 export type InputStanding = 'read' | 'unread' | 'uncertain';
 
-/** Bytes that a listening program has not got after this long have gone to the line editor, or to a child. */
+/** If a listening program has not received bytes after this time, they went to the line editor or to a child. */
 const LOST_AFTER_MS = 1000;
 const ECHO_MS = 150;
 
@@ -18,7 +18,7 @@ export class InputLedger {
     this.#lastSentAt = time;
   }
 
-  /** `input` must have been asked for at `time`, after the last write. */
+  /** `input` must have been requested at `time`, after the last write. */
   judge(input: InputSurvey, time: number): InputStanding {
     const missingBytes = this.#sentBytes - this.#lostBytes - input.bytesRead;
     const waitedMs = time - this.#lastSentAt;

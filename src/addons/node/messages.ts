@@ -1,4 +1,4 @@
-// What passes between the test's process and the preload in a Node program.
+// The messages between the test's process and the preload in a Node program.
 
 /** The variable that holds the settings. The preload removes it before the program starts. */
 export const SETTINGS_VARIABLE = 'TTYSNAP_PRELOAD';
@@ -18,15 +18,15 @@ export interface PreloadSettings {
 
 /** A file that the program gets in place of a module. */
 export interface StandIn {
-  /** The module, as the test has named it. */
+  /** The module's name as the test wrote it. */
   readonly key: string;
-  /** Its real path, unless it is named as a package. */
+  /** The module's real path, unless `key` is a package name. */
   readonly original?: string | undefined;
   readonly file: string;
 }
 
 export interface StandInSettings {
-  /** The program's first file. */
+  /** The program's entry file. */
   readonly entry: string;
   readonly standIns: readonly StandIn[];
   /** Each line of this file is the index of a stand-in that has been imported. */
@@ -39,7 +39,7 @@ export interface ScriptLogSettings {
   readonly countsCalls: boolean;
 }
 
-/** A stretch of a script, and how often it ran. */
+/** A range of a script, and how many times it ran. */
 export interface CountedRange {
   readonly startOffset: number;
   readonly endOffset: number;
@@ -49,7 +49,7 @@ export interface CountedRange {
 /** A file of the project that the program has loaded. */
 export interface LoadedScript {
   readonly path: string;
-  /** The code as it ran, and what has run of it since the last entry. An inner range comes after its outer one. */
+  /** The code as it ran, and its coverage since the last entry. An inner range comes after its outer range. */
   readonly coverage?: { readonly code: string; readonly ranges: readonly CountedRange[] } | undefined;
 }
 
@@ -58,30 +58,30 @@ export type Command =
   | { readonly name: 'step'; readonly limitMs: number }
   | { readonly name: 'save-scripts' };
 
-/** What a program has in hand. Each phrase completes the sentence "The program …". */
+/** What a program is doing or waiting for. Each phrase completes the sentence "The program …". */
 export interface Survey {
   /** Work that ends by itself. */
   readonly work?: string | undefined;
-  /** Something outside its thread that may wake it. */
+  /** Something outside the program's thread that may wake it. */
   readonly outside?: string | undefined;
-  /** A number that changes whenever the program talks to the outside. */
+  /** A number that changes whenever the program exchanges data with the outside. */
   readonly traffic: number;
-  /** This version of Node keeps its timers or handles in another way, so the survey may lack some. */
+  /** True if this version of Node stores its timers or handles differently, so that the survey may miss some. */
   readonly isBlind: boolean;
-  /** How long its youngest request has been waiting for an answer. */
+  /** How long the newest request has been waiting for a response. */
   readonly youngestRequestMs?: number | undefined;
-  /** How long its youngest child process or worker has been running. */
+  /** How long the newest child process or worker has been running. */
   readonly youngestChildMs?: number | undefined;
-  /** How long it is until a real timer is due. */
+  /** The time until the next real timer is due. */
   readonly realTimerMs?: number | undefined;
-  /** The same for a timer that does not repeat and keeps the program alive, on whichever clock it has. */
+  /** The time until the next non-repeating timer that keeps the program alive, on the real or the virtual clock. */
   readonly timeoutMs?: number | undefined;
   readonly virtualTime?: { readonly elapsedMs: number; readonly nextTimerMs?: number | undefined } | undefined;
   readonly input: InputSurvey;
 }
 
 export interface InputSurvey {
-  /** How much it has read from its terminal. */
+  /** How many bytes the program has read from its terminal. */
   readonly bytesRead: number;
   readonly isListening: boolean;
   readonly isRaw: boolean;

@@ -30,7 +30,7 @@ export class NodeClock implements ProgramClock {
   }
 
   step(limitMs: number): void {
-    // The program may exit in this timer, and never tell the time again.
+    // The program may exit in this timer's callback, and never report its time again.
     if (this.standing.state === 'resting') this.elapsedMs = Math.min(limitMs, this.standing.nextTimerMs);
     this.nextTimerAtRestMs = Infinity;
     this.stepCount++;

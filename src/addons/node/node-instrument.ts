@@ -23,7 +23,7 @@ export interface NodeLaunch extends Pick<PreloadSettings, 'startTime' | 'seed'> 
 /** A program that has blocked its event loop cannot save its coverage. */
 const SAVE_TIMEOUT_MS = 5000;
 const SAVE_CHECK_MS = 20;
-/** Node writes each of these in one piece, and has no flag against them. */
+/** Node writes each of these lines in one piece, and has no flag to turn them off. */
 const INSPECTOR_LINES = /(?:Debugger attached\.|Waiting for the debugger to disconnect\.\.\.)\r?\n/g;
 
 const withoutInspectorLines = (bytes: Buffer): Buffer =>
@@ -41,14 +41,14 @@ export class NodeInstrument implements Instrument {
   #fence: OutputFence | undefined;
   #saving: Promise<unknown> | undefined;
 
-  /** `folder` is one that only this user can enter. */
+  /** `folder` must be accessible only to this user. */
   constructor(launch: NodeLaunch, folder: string) {
     this.#launch = launch;
     this.#channel = new ControlChannel(folder);
     this.#scriptFile = join(folder, 'scripts');
   }
 
-  /** What Node must be given, up to the program's own arguments. */
+  /** Node's command-line arguments, up to the program's own arguments. */
   get args(): string[] {
     const { entry, nodeArgs } = this.#launch;
     const inspectorFlags = this.#hasInspector ? ['--inspect-publish-uid=http'] : [];
@@ -76,7 +76,7 @@ export class NodeInstrument implements Instrument {
     return { ...entry.env, [SETTINGS_VARIABLE]: JSON.stringify(settings) };
   }
 
-  /** The line to the program, once that has been forked. */
+  /** The connection to the program. It exists once the program has been forked. */
   get link(): ProgramLink {
     return required(this.#link);
   }
@@ -97,7 +97,7 @@ export class NodeInstrument implements Instrument {
     this.link.noteSent(byteCount);
   }
 
-  /** A signal ends Node before it has written anything. */
+  /** Asks the program to save its script log and coverage, since a signal would end Node before it writes them. */
   async beforeSignal(): Promise<void> {
     if (!this.#observer && !process.env.NODE_V8_COVERAGE) return;
     this.#saving ??= this.#askToSave();
@@ -106,7 +106,7 @@ export class NodeInstrument implements Instrument {
     const deadline = now() + SAVE_TIMEOUT_MS;
     while (!(await resolvesWithin(saving, SAVE_CHECK_MS))) {
       const isBlocked = probe !== undefined && (await probe.sample()).state !== 'busy';
-      // Its answer may be on the way.
+      // The program's answer may already be on its way.
       if (isBlocked || now() > deadline) return void (await resolvesWithin(saving, SAVE_CHECK_MS));
     }
   }

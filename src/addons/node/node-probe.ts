@@ -2,7 +2,7 @@ import type { Activity, ActivityProbe } from '../../process/activity-probe.js';
 import { now } from '../../support/clock.js';
 import type { ProgramLink, Report } from './program-link.js';
 
-/** Work that goes on for this long may be a wait in disguise, such as a synchronous read of the terminal. */
+/** Work that lasts this long may really be a blocking wait, such as a synchronous read from the terminal. */
 const LONGEST_WORK_MS = 2000;
 const CHILD_START_MS = 250;
 
@@ -27,7 +27,9 @@ function wakeSourceIn(
   return isDue ? `has a timer that is due in ${Math.max(Math.ceil(leftMs), 0)} ms` : undefined;
 }
 
-/** Asks a Node program itself. Where the system has a probe, that tells what the program cannot. */
+/**
+ * Asks a Node program itself what it is doing. The system's probe, if there is one, adds what the program cannot see.
+ */
 export class NodeProbe implements ActivityProbe {
   readonly #link: ProgramLink;
   readonly #system: ActivityProbe | undefined;
@@ -62,7 +64,7 @@ export class NodeProbe implements ActivityProbe {
   }
 
   async nextTimeoutMs(): Promise<number | undefined> {
-    // On a busy machine an answer may be late. A program that is blocked gives none, and runs no timer either.
+    // On a busy machine an answer may be late. A blocked program does not answer, but runs no timer either.
     let report = await this.#link.report();
     const deadline = now() + LONGEST_WORK_MS;
     while (!report && now() < deadline && (await this.#system?.sample())?.state === 'busy') {
@@ -71,12 +73,12 @@ export class NodeProbe implements ActivityProbe {
     return (report ?? (await this.#link.report()))?.timeoutMs;
   }
 
-  /** Where the system does not show whether a child computes, one that has just started is taken to. */
+  /** Without a system probe to show whether a child is busy, a child that has just started is assumed to be. */
   #unseenWorkIn({ youngestChildMs = Infinity }: Report): string | undefined {
     return !this.#system && youngestChildMs < CHILD_START_MS ? 'has just started a child' : undefined;
   }
 
-  /** Tells whether the work is still taken for work. Without a system's probe, its time stands in for processor time. */
+  /** Returns whether the work is still short enough to count. Without a system probe, its duration is the CPU time. */
   #timeWork(hasWork: boolean): boolean {
     const time = now();
     if (this.#workingSince !== undefined && !this.#system) this.#cpuMs += time - this.#sampledAt;

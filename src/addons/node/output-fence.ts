@@ -4,7 +4,7 @@ import { FENCE } from './messages.js';
 const FENCE_BYTES = Buffer.from(FENCE);
 const NOTHING = Buffer.alloc(0);
 
-/** The length of the longest end of `bytes` that may be the start of a fence. */
+/** The length of the longest suffix of `bytes` that may be the start of a fence. */
 function partialFenceLength(bytes: Buffer): number {
   for (let length = Math.min(bytes.length, FENCE_BYTES.length - 1); length > 0; length--) {
     if (bytes.subarray(-length).equals(FENCE_BYTES.subarray(0, length))) return length;
@@ -12,7 +12,10 @@ function partialFenceLength(bytes: Buffer): number {
   return 0;
 }
 
-/** Where a terminal's output cannot be drained, a mark that the preload writes after it shows that it has arrived. */
+/**
+ * For a terminal whose output cannot be drained. The preload writes a mark (the fence) after its output. Once the
+ * fence arrives, all earlier output has arrived too.
+ */
 export class OutputFence {
   readonly #onOutput: (bytes: Buffer) => void;
   #onArrival: (() => void) | undefined;
@@ -22,7 +25,7 @@ export class OutputFence {
     this.#onOutput = onOutput;
   }
 
-  /** Resolves once the next fence has come, or has been given up on. */
+  /** Resolves once the next fence has arrived, or `stopExpecting` is called. */
   expect(): Promise<void> {
     const arrival = deferred<void>();
     this.#onArrival = arrival.resolve;

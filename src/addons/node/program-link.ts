@@ -1,4 +1,4 @@
-// Keys, output and questions travel by different channels. This puts them in order.
+// Keys, output and surveys travel on different channels. This file puts them in order.
 import type { InstrumentedTerminal } from '../../process/pty/instrument.js';
 import { now, REAL_CLOCK, resolvesWithin } from '../../support/clock.js';
 import type { ControlChannel } from './control-channel.js';
@@ -6,7 +6,7 @@ import { InputLedger, type InputStanding } from './input-ledger.js';
 import type { Survey } from './messages.js';
 import type { OutputFence } from './output-fence.js';
 
-/** A survey, taken after all input was sent. What the program wrote before it has been parsed. */
+/** A survey taken after all input was sent. All output that the program wrote before the survey has been parsed. */
 export interface Report extends Survey {
   readonly askedAt: number;
   readonly answeredAt: number;
@@ -14,12 +14,12 @@ export interface Report extends Survey {
 }
 
 interface Inquiry {
-  /** How often something had been sent to the program when it began. */
+  /** How many times something had been sent to the program when the inquiry began. */
   readonly sendCount: number;
   readonly report: Promise<Report | undefined>;
 }
 
-/** A caller gets its turn back after this long, so that a blocked program cannot hang a wait. */
+/** `report` returns after this time at most, so that a blocked program cannot hang a wait. */
 const ANSWER_WAIT_MS = 20;
 const QUICK_SAMPLES = 4;
 const MOST_SAMPLES = 8;
@@ -43,7 +43,7 @@ export class ProgramLink {
     return this.#lastSentAt;
   }
 
-  /** Something has been sent that may wake the program, so an answer that is on its way says nothing. */
+  /** Records that something was sent that may wake the program, which makes any pending answer out of date. */
   noteSent(inputBytes: number = 0): void {
     this.#sendCount++;
     this.#lastSentAt = now();
@@ -55,7 +55,7 @@ export class ProgramLink {
     this.#channel.send({ name: 'step', limitMs });
   }
 
-  /** Gives nothing while the program does not answer. The question then stays open for the next call. */
+  /** Returns undefined if the program does not answer in time. The inquiry then stays open for the next call. */
   async report(): Promise<Report | undefined> {
     this.#inquiry ??= { sendCount: this.#sendCount, report: this.#inquire() };
     const inquiry = this.#inquiry;
@@ -67,8 +67,9 @@ export class ProgramLink {
   }
 
   /**
-   * The preload knows only some kinds of work, so the system confirms that nothing computes. It is asked before the
-   * survey, which then comes after the end of any work. The program may need a moment to sleep after its last answer.
+   * The preload detects only some kinds of work, so the system probe confirms that nothing is computing. This runs
+   * before the survey, so that the survey follows the end of any work. It retries, since the program may need a moment
+   * to go to sleep after its last answer.
    */
   async #isComputing(): Promise<boolean> {
     const { probe } = this.#terminal;

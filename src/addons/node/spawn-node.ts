@@ -28,7 +28,7 @@ import { NodeProbe } from './node-probe.js';
 export interface NodeOptions extends TerminalOptions, VirtualOptions {
   /** Flags for Node itself. */
   readonly nodeArgs?: readonly string[];
-  /** For a package's name or a file's path, the file that the program gets in its place. Paths count as the entry's does. */
+  /** Maps a package name or a file path to the file that replaces it. Relative paths resolve as the entry's does. */
   readonly modules?: ModuleMap;
 }
 
@@ -76,8 +76,8 @@ function open(entry: string | URL, args: readonly string[], given: NodeOptions |
 }
 
 /**
- * Runs a JavaScript or TypeScript file in a PTY, with the Node that runs the tests. The entry is found from the folder
- * of the test's process.
+ * Runs a JavaScript or TypeScript file in a PTY, with the Node that runs the tests. A relative entry is resolved
+ * against the working folder of the test's process.
  *
  * @example
  * const term = await spawnNode('src/cli.ts', ['sync'], { clock: '2026-01-01T09:00:00Z', seed: 1 });

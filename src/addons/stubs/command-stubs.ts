@@ -22,7 +22,7 @@ const RESULT_RULES: Rules<CommandResult> = {
   code: rule('a whole number from 0 to 255', (value) => value === (Number(value) & 255)),
 };
 
-/** Checks what a handler has given. */
+/** Validates what a handler returned, and converts it to a message for the stub. */
 export function resultOf(answer: CommandAnswer, command: string): ToStub {
   const given = typeof answer === 'string' ? { stdout: answer } : (answer as CommandResult | undefined);
   const owner = `The result of the handler for ${quote(command)}`;
@@ -36,8 +36,8 @@ export function resultOf(answer: CommandAnswer, command: string): ToStub {
 }
 
 /**
- * bash reads this after its profile. A script may change its `PATH` later, so a trap mends that before each command.
- * A function can have a path for its name, and so stand in for that file.
+ * The script that bash reads after its profile. A script may change `PATH` later, so a trap repairs it before each
+ * command. A bash function can be named like a path, and so replace the file at that path.
  */
 function bashStartup(folder: string, names: readonly string[], env: Readonly<Record<string, string>>): string {
   const places = new Set([...(env.PATH ?? '').split(':'), '/usr/bin', '/bin', '/usr/local/bin']);
@@ -57,19 +57,19 @@ function bashStartup(folder: string, names: readonly string[], env: Readonly<Rec
   ].join('\n');
 }
 
-/** How far a call has come. The name of its command comes with its first message. */
+/** The progress of one call to a stub. The command's name arrives with the call's first message. */
 interface Progress {
   readonly name?: string;
   readonly isWithHandler: boolean;
 }
 
-/** Commands that stand first on a program's `PATH`, and ask the test what to do. */
+/** Commands that come first on a program's `PATH`, and ask the test what to do. */
 export class CommandStubs implements StubActivity {
   lastEventAt: number = -Infinity;
   readonly #folder: string;
   readonly #handlers: CommandHandlers;
   readonly #onFailure: (error: unknown) => void;
-  /** A handler belongs to the test that gave it. */
+  /** Bound, so that a handler runs in the async context of the test that supplied it. */
   readonly #server = new SocketServer(AsyncResource.bind((socket: Socket) => this.#welcome(socket)));
   /** Each call under way. */
   readonly #calls = new Map<Socket, Progress>();
@@ -103,7 +103,7 @@ export class CommandStubs implements StubActivity {
     return [...this.#calls.values()].some(({ isWithHandler }) => isWithHandler);
   }
 
-  /** What the guard needs to lead a program with these variables to the stubs. */
+  /** What the guard needs to redirect a program with this environment to the stubs. */
   describeFor(env: Readonly<Record<string, string>>): StubbedCommands {
     const folder = this.#folder;
     const names = Object.keys(this.#handlers);

@@ -8,7 +8,7 @@ import { CommandStubs } from './command-stubs.js';
 import { guardProgram } from './guard/redirect.js';
 import type { GuardSettings } from './guard/settings.js';
 
-/** The settings travel in a file, so that they reach a process whatever becomes of its variables. */
+/** The settings are written to a file, so that they reach a process whatever happens to its environment variables. */
 function writeGuard(folder: string, contents: Omit<GuardSettings, 'file'>): GuardSettings {
   const settings = { ...contents, file: join(folder, 'guard.cjs') };
   const guard = JSON.stringify(packageFile('dist', 'guard.cjs'));
@@ -16,7 +16,7 @@ function writeGuard(folder: string, contents: Omit<GuardSettings, 'file'>): Guar
   return settings;
 }
 
-/** Gives nothing for a program that has no stubs and no stand-ins. */
+/** Returns undefined for a program that has no stubs and no stand-ins. */
 export function guardFor(commands: CommandHandlers = {}, standIns?: StandInSettings): GuardMaker | undefined {
   const hasStubs = Object.keys(commands).length > 0;
   if (!hasStubs && !standIns) return undefined;

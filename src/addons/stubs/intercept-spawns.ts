@@ -10,16 +10,16 @@ export interface Launch {
   readonly file: string;
   readonly args: readonly string[];
   readonly env: Readonly<Record<string, string | undefined>>;
-  /** Whether `file` is a line for a shell. */
+  /** Whether `file` is a shell command line. */
   readonly isScript?: boolean | undefined;
-  /** Whether `file` is the shell that Node has chosen for such a line. */
+  /** Whether `file` is the shell that Node has chosen to run a command line. */
   readonly isOwnShell?: boolean | undefined;
 }
 
-/** What Node gives to `ChildProcess.prototype.spawn`, through which each asynchronous call goes. */
+/** What Node passes to `ChildProcess.prototype.spawn`, through which every asynchronous call goes. */
 interface SpawnRequest {
   readonly file: string;
-  /** The first is the program's name. */
+  /** The first argument is the program's name. */
   readonly args: readonly string[];
   readonly envPairs?: readonly string[];
   readonly shell?: unknown;
@@ -42,14 +42,14 @@ function changeRequest(request: SpawnRequest, change: Change): SpawnRequest {
   return { ...request, file: launch.file, args: [name, ...launch.args], envPairs };
 }
 
-/** Node also takes the variables that an object inherits. */
+/** Includes inherited properties, as Node does. */
 function variablesIn(env: Launch['env']): Launch['env'] {
   const variables: Record<string, string> = {};
   for (const name in env) if (env[name] !== undefined) variables[name] = String(env[name]);
   return variables;
 }
 
-/** The arguments of a synchronous call. Those that are wrong stay as they are, for Node to refuse. */
+/** Applies `change` to the arguments of a synchronous call. Invalid arguments are left for Node to reject. */
 function changeCall(given: unknown[], takesArgs: boolean, change: Change): unknown[] {
   const [file, second, third] = given;
   const hasArgs = takesArgs && !isRecord(second);
@@ -61,7 +61,7 @@ function changeCall(given: unknown[], takesArgs: boolean, change: Change): unkno
   return [launch.file, ...(takesArgs ? [launch.args] : []), { ...options, env: launch.env }];
 }
 
-/** `onStart` is told of each child that is not waited for at once. */
+/** `onStart` is called with each child that is started asynchronously. */
 export function interceptSpawns(patches: Patches, change: Change, onStart?: (child: ChildProcess) => void): void {
   const childProcess = load('node:child_process') as typeof import('node:child_process');
   patches.override(childProcess.ChildProcess.prototype, 'spawn', (spawn, [request], child) => {

@@ -1,6 +1,6 @@
-// What passes between a stubbed command and the test's process.
+// The messages between a stubbed command and the test's process.
 
-/** The script of a stub moves these out of the way of its Node, to the same names with this prefix. */
+/** A stub's script renames these variables with the prefix `SET_ASIDE`, so that they do not affect the stub's Node. */
 export const NODE_VARIABLES = ['NODE_OPTIONS', 'NODE_V8_COVERAGE'] as const;
 export const SET_ASIDE = 'TTYSNAP_STUB_';
 

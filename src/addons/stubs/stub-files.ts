@@ -1,4 +1,4 @@
-// The files that stand for stubbed commands.
+// Writes the executable files of stubbed commands.
 import { spawnSync } from 'node:child_process';
 import { accessSync, constants, mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -15,7 +15,7 @@ function scriptFor(name: string, address: string): string {
 
 let isScanned: boolean = false;
 
-/** The script that ships. It is run once, to no effect, so that the system has scanned it before a program needs it. */
+/** The path of the packaged stub.sh. It is run once, to no effect, so that macOS scans it before a program needs it. */
 function scannedScript(): string {
   const path = packageFile('dist', 'stub.sh');
   if (!isScanned) spawnSync(path, { cwd: '/', env: {}, stdio: 'ignore' });
@@ -23,7 +23,7 @@ function scannedScript(): string {
   return path;
 }
 
-/** Makes a folder with a command of each name, which calls the test at `address`. */
+/** Creates a folder with one command for each name. Each command calls the test at `address`. */
 export function writeStubs(folder: string, names: readonly string[], address: string): void {
   const { scansNewScripts } = platform();
   const scriptFolder = scansNewScripts ? join(folder, '.scripts') : folder;
@@ -32,7 +32,7 @@ export function writeStubs(folder: string, names: readonly string[], address: st
     const mode = scansNewScripts ? 0o644 : 0o755;
     writeFileSync(join(scriptFolder, name), scriptFor(name, address), { mode, flag: 'wx' });
     if (scansNewScripts) symlinkSync(scannedScript(), join(folder, name));
-    // On a file system that runs nothing, the search would go on to the real command.
+    // On a file system that forbids execution, the `PATH` search would go on to the real command.
     accessSync(join(folder, name), constants.X_OK);
   }
 }

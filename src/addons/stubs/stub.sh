@@ -1,6 +1,6 @@
 #!/bin/sh
-# macOS holds up the first run of each new executable, to scan it. So there each stub is a link to this one file, and its
-# own script is only read. A program may have linked to that link.
+# macOS delays the first run of each new executable to scan it. So on macOS each stub is a symlink to this one file,
+# which sources the stub's own script. The loop follows symlinks, since a program may have made its own link to a stub.
 ttysnap_link=$0
 while [ ! -f "${ttysnap_link%/*}/.scripts/${ttysnap_link##*/}" ]; do
   ttysnap_target=$(/usr/bin/readlink "$ttysnap_link") || {

@@ -28,7 +28,7 @@ async function sendStdin(): Promise<void> {
   send({ type: 'stdin', bytes: Buffer.concat(chunks).toString('base64') });
 }
 
-/** Whoever reads it may have stopped, as `head` does. */
+/** Ignores write errors, since the reader may have closed the pipe, as `head` does. */
 function print(stream: 'stdout' | 'stderr', base64: string): Promise<unknown> | undefined {
   if (base64 === '') return undefined;
   return new Promise((resolve) => process[stream].on('error', resolve).write(base64, 'base64', resolve));

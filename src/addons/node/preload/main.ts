@@ -1,4 +1,4 @@
-// Loaded with --require, before the program. It answers the test's questions, and shows the program nothing of itself.
+// Loaded with --require, before the program. It answers the test's questions, and hides itself from the program.
 import { writeSync } from 'node:fs';
 import { connect } from 'node:net';
 import { isatty } from 'node:tty';
@@ -17,7 +17,7 @@ import { Surveyor } from './surveyor.js';
 const LONGEST_COMMAND = 1000;
 const STANDARD_OUTPUTS = [1, 2];
 
-/** Tells whether there was a terminal to write it to. */
+/** Returns whether there was a terminal to write the fence to. */
 function writeFence(): boolean {
   const fd = STANDARD_OUTPUTS.find(isatty);
   if (fd !== undefined) writeSync(fd, FENCE);
@@ -31,7 +31,7 @@ function openInspector(): string | undefined {
 }
 
 function serve({ address, startTime, seed, scriptLog, opensInspector }: PreloadSettings): void {
-  // The test's process may go first, and the hang-up then ends the program.
+  // Ignore errors: the test's process may exit first, and the hang-up then ends the program.
   const socket = connect(address)
     .on('error', () => {})
     .unref();
@@ -76,7 +76,8 @@ function serve({ address, startTime, seed, scriptLog, opensInspector }: PreloadS
 
 const settings = process.env[SETTINGS_VARIABLE];
 if (settings !== undefined) {
-  // A child would inherit both, and a worker, which loads this file too, the first. Our flag is the first one.
+  // A child would inherit the variable and our --require flag, which is the first flag. A worker, which loads this file
+  // too, would inherit the variable.
   delete process.env[SETTINGS_VARIABLE];
   process.execArgv.splice(0, 2);
   serve(JSON.parse(settings) as PreloadSettings);

@@ -1,4 +1,4 @@
-// What a Node program waits for beyond Node's own list: its timers, its terminal, its children and its thread pool.
+// Tracks what a Node program waits for, beyond what Node lists: its timers, terminal, children and thread pool.
 import { isPromise } from 'node:util/types';
 import { isTimeout, type Work, WorkLog, workOf } from '../../../support/work-log.js';
 import { realNowMs } from '../../clock/real-time.js';
@@ -16,7 +16,7 @@ interface CryptoJob {
 }
 
 interface ZlibHandle {
-  /** The input that it is working on. */
+  /** The input that the handle is working on. */
   readonly buffer?: unknown;
 }
 
@@ -69,17 +69,17 @@ export class Resources {
     return this.#lastChildAt === undefined ? undefined : realNowMs() - this.#lastChildAt;
   }
 
-  /** Whether the thread pool has work that is no request. */
+  /** Whether the thread pool has crypto or zlib work, which Node does not list as a request. */
   get isComputing(): boolean {
     return this.#cryptoJobCount > 0 || [...this.#compressors].some((handle) => Boolean(handle.deref()?.buffer));
   }
 
-  /** Whether it waits for a key, and stays alive for that. */
+  /** Whether the program is waiting for a key, and stays alive for it. */
   get awaitsInput(): boolean {
     return [...this.#bytesRead.keys()].some((handle) => handle.reading && handle.hasRef());
   }
 
-  /** How long it is until a timer is due, and until one that does not repeat and keeps the program alive. */
+  /** The time until the next timer, and until the next non-repeating timer that keeps the program alive. */
   surveyTimers(): Pick<Survey, 'realTimerMs' | 'timeoutMs'> {
     const timers = this.#readClock() ? this.#timers.list() : [];
     const [realTimerMs, timeoutMs] = [timers, timers.filter(isTimeout)].map((some) => {
@@ -101,7 +101,7 @@ export class Resources {
     return { bytesRead, isListening: listeners.length > 0, isRaw: listeners.some(isRaw) };
   }
 
-  /** Tells whether timers can be seen and read. */
+  /** Returns whether timers can be seen and read. */
   #readClock(): boolean {
     const timersBefore = this.#timerCount;
     try {
@@ -122,7 +122,7 @@ export class Resources {
     return type === 'Timeout' ? workOf(type, resource) : undefined;
   }
 
-  /** A job tells of its end through a callback, or from Node 24 on in WebCrypto, through a promise. */
+  /** A job reports its end through a callback or, in WebCrypto from Node 24 on, through a promise. */
   #watchJob(job: CryptoJob): void {
     process.nextTick(() => this.#countUntilDone(job));
     const { run } = job;
@@ -135,7 +135,7 @@ export class Resources {
     };
   }
 
-  /** A job that runs in the pool gets its callback just after it is made. */
+  /** A job that runs in the thread pool gets its `ondone` callback just after it is created. */
   #countUntilDone(job: CryptoJob): void {
     const { ondone } = job;
     if (!ondone) return;

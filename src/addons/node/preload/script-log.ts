@@ -1,4 +1,4 @@
-// Writes down which of the project's files the program has loaded, and what it has run of them.
+// Records which of the project's files the program has loaded, and which parts of them have run.
 import { appendFileSync } from 'node:fs';
 import type { Debugger, Profiler, Session } from 'node:inspector';
 import { isAbsolute } from 'node:path';
@@ -32,13 +32,13 @@ export class ScriptLog {
     this.#saveBeforeOwnEnd();
   }
 
-  /** Adds to the file what has happened since the last call. */
+  /** Appends what has happened since the last call to the log file. */
   save(): void {
     const counted = this.#settings.countsCalls
       ? this.#post<Profiler.TakePreciseCoverageReturnType>('Profiler.takePreciseCoverage').result
       : [];
     const functionsOf = new Map(counted.map(({ scriptId, functions }) => [scriptId, functions]));
-    // The cache adds JSON files.
+    // The require cache adds the JSON files.
     const scripts: LoadedScript[] = Object.keys(load.cache).flatMap((path) => (projectPathOf(path) ? [{ path }] : []));
     for (const { scriptId, url } of this.#listScripts()) {
       const path = projectPathOf(url);
@@ -57,7 +57,7 @@ export class ScriptLog {
     );
   }
 
-  /** The debugger tells of all scripts as it is switched on. */
+  /** The debugger reports all scripts when it is enabled. */
   #listScripts(): Debugger.ScriptParsedEventDataType[] {
     const scripts: Debugger.ScriptParsedEventDataType[] = [];
     for (const event of ['Debugger.scriptParsed', 'Debugger.scriptFailedToParse']) {
@@ -72,7 +72,7 @@ export class ScriptLog {
     return this.#post<Debugger.GetScriptSourceReturnType>('Debugger.getScriptSource', { scriptId }).scriptSource;
   }
 
-  /** A session in the same thread answers at once. */
+  /** A session in the same thread answers synchronously. */
   #post<Result>(method: string, parameters: object = {}): Result {
     let answer: unknown;
     this.#session.post(method, parameters, (_error, result) => {
@@ -81,7 +81,10 @@ export class ScriptLog {
     return answer as Result;
   }
 
-  /** A listener for a signal would keep a blocked program from dying of it, so the test asks before it sends one. */
+  /**
+   * Saves when the program exits or signals itself. A signal listener would keep a blocked program from dying, so
+   * before the test sends a signal, it asks the program to save.
+   */
   #saveBeforeOwnEnd(): void {
     process.on('exit', () => this.save());
     const kill = process.kill.bind(process);

@@ -3,7 +3,7 @@ import type { Requests } from '../../clock/requests.js';
 import type { Survey } from '../messages.js';
 import { isStandardOutput, openStreams, Resources } from './resources.js';
 
-/** A signal or a key that came with the question has been handled after this many turns of the event loop. */
+/** A signal or a key that arrived with the survey request has been handled after this many turns of the event loop. */
 const FEWEST_TURNS = 2;
 const MOST_TURNS = 50;
 
@@ -24,17 +24,17 @@ function describeOutside(kinds: readonly string[]): string | undefined {
   return known?.[1] ?? `waits on a ${kinds[0]}`;
 }
 
-/** Finds out what the program has in hand. */
+/** Finds out what the program is doing or waiting for. */
 export class Surveyor {
   readonly #resources = new Resources();
   readonly #requests: Requests | undefined;
 
-  /** Only a virtual clock needs to know of requests. */
+  /** `requests` is needed only with a virtual clock. */
   constructor(requests: Requests | undefined) {
     this.#requests = requests;
   }
 
-  /** Lets the program run what is queued, and then tells what is left. */
+  /** Lets the program run what is queued, and then reports what is left. */
   survey(report: (survey: Survey) => void, turns: number = 1): void {
     setImmediate(() => {
       // Node's list leaves out the immediate that is running.

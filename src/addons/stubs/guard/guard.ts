@@ -1,5 +1,5 @@
-// Loaded before each Node process and worker of a program that has `commands` or `modules`. It passes itself on to all
-// that those start, and shows the program nothing of itself.
+// Loaded first in each Node process and worker of a program that has `commands` or `modules`. It adds itself to every
+// process and worker that they start, and hides itself from the program.
 import { existsSync, realpathSync } from 'node:fs';
 import { syncBuiltinESMExports } from 'node:module';
 import { isMainThread, parentPort, type WorkerOptions } from 'node:worker_threads';

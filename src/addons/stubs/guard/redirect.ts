@@ -7,7 +7,7 @@ import { guardOption, type GuardSettings, type StubbedCommands } from './setting
 /** Where a program is looked for without a `PATH`. */
 const DEFAULT_PATH = '/usr/bin:/bin';
 const SHELLS: ReadonlySet<string> = new Set(['sh', 'bash', 'dash', 'zsh', 'ksh']);
-/** A name or a path at the place of a command, after any assignments or a word such as `exec`. It may be in quotes. */
+/** A name or a path in command position, after any assignments or a word such as `exec`. It may be in quotes. */
 const COMMAND =
   /((?:^|[;&|(`\n]|\b(?:then|do|else) )\s*(?:(?:exec|env(?: -i)?|command|\w+=(?:[^\s'";&|]|"[^"]*"|'[^']*')*) +)*)(["']?)(?:[\w.@+/-]*\/)?([\w.@+-]+)\2(?=$|[\s;&|)`])/g;
 const CHANGES_PATH = /\bPATH=|\benv -i\b/;
@@ -22,7 +22,7 @@ function withStubsInScript(script: string, { folder, names }: StubbedCommands): 
   return script.replace(COMMAND, toStub);
 }
 
-/** `env` may be given a command's path, or another `PATH`. */
+/** Redirects the command that `env` runs, since `env` may be given a full path or another `PATH`. */
 function withStubsInEnv(args: readonly string[], { folder, names }: StubbedCommands): string[] {
   const commandIndex = args.findIndex((arg, index) => !/^-|=/.test(arg) && !/^-[uC]$/.test(args[index - 1] ?? ''));
   const name = basename(args[commandIndex] ?? '');
@@ -55,13 +55,13 @@ export function withGuardOption(env: Launch['env'], settings: GuardSettings): La
   return { ...env, NODE_OPTIONS: [env.NODE_OPTIONS, option].filter(Boolean).join(' ') };
 }
 
-/** For the program that the test names, which is started as it is named. */
+/** Guards the program that the test starts. The program's own file is never replaced by a stub. */
 export function guardProgram(launch: Launch, settings: GuardSettings): Launch {
   const guarded = { ...launch, env: withGuardOption(launch.env, settings) };
   return settings.stubs ? withStubs(guarded, settings.stubs) : guarded;
 }
 
-/** For what the program starts. A stub stands in for each file of its name, except the program's own Node and shell. */
+/** Guards a child of the program. A stub replaces any file with its name, except the program's own Node and shell. */
 export function guardChild(launch: Launch, settings: GuardSettings): Launch {
   const name = basename(launch.file);
   const isExempt = launch.isScript || launch.isOwnShell || launch.file === process.execPath;

@@ -20,7 +20,7 @@ interface Loader {
   }): void;
 }
 
-/** tsx wraps this function in its turn, and so has found the TypeScript file by the time that it gets here. */
+/** tsx wraps `_resolveFilename` too, so it has already found the TypeScript file when this wrapper is called. */
 function replaceRequires(loader: Loader, standIns: StandIns): void {
   const resolveFilename = loader._resolveFilename.bind(loader);
   loader._resolveFilename = (request, parent, ...rest) => {
@@ -29,7 +29,10 @@ function replaceRequires(loader: Loader, standIns: StandIns): void {
   };
 }
 
-/** Node remembers what a request has led to for all files in one `path`, but a stand-in gets another module than they do. */
+/**
+ * Node caches a resolved request for all importers with the same `path`. A stand-in must get a different module than
+ * its neighbours, so it gets its own `path`.
+ */
 function setStandInsApart(loader: Loader, { standIns }: StandInSettings): void {
   const load = loader._load.bind(loader);
   loader._load = (request, parent, ...rest) => {

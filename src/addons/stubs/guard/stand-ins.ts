@@ -6,7 +6,7 @@ import type { StandIn, StandInSettings } from '../../node/messages.js';
 const pathOf = (url: string | undefined): string | undefined =>
   url?.startsWith('file:') ? fileURLToPath(url) : undefined;
 
-/** Says which file stands in for an import, and notes that it was used. A stand-in itself gets the real module. */
+/** Picks the file that stands in for an import, and records its use. A stand-in itself imports the real module. */
 export class StandIns {
   readonly #settings: StandInSettings;
   readonly #used = new Set<StandIn>();
