@@ -4,14 +4,14 @@ import { describeExit } from '../../support/exit-status.js';
 import { toLine } from '../../support/ndjson.js';
 import { followSession, Painter } from './painter.js';
 
-/** From the person to the runtime. `input` is bytes, as latin1. */
+/** A message from the attached user to the runtime. `input` is bytes, as latin1. */
 export interface AttachInput {
   readonly input?: string;
   readonly cols?: number;
   readonly rows?: number;
 }
 
-/** From the runtime to the person. */
+/** A message from the runtime to the attached user. */
 export interface AttachOutput {
   readonly paint?: string;
   readonly ended?: string;
@@ -19,7 +19,7 @@ export interface AttachOutput {
 
 const MOST_QUEUED_BYTES = 16_000_000;
 
-/** Shows a terminal on a socket, and gives the handler for what comes back. A client that stops reading skips frames. */
+/** Streams a terminal to a socket, and returns the handler for its input. A client that stops reading skips frames. */
 export function attach(
   session: Session,
   socket: Socket,
@@ -36,7 +36,7 @@ export function attach(
   socket.on('drain', draw).on('close', followSession(session, draw));
   return ({ input, cols, rows }) => {
     if (session.isOver) return;
-    // The person's own pace keeps keys apart, so they go straight in.
+    // A person's typing already spaces the keys out, so they are sent without waiting.
     if (input !== undefined && session.io.queuedBytes < MOST_QUEUED_BYTES) {
       session.send(Buffer.from(input, 'latin1'));
     }

@@ -28,7 +28,7 @@ class DebugServer {
     tellDebugger(`To watch ${session.name}, run: npx ttysnap attach ${this.#name}`);
   }
 
-  /** Resolves when a person has detached, or the program has ended. */
+  /** Resolves when the user has detached, or the program has ended. */
   async holdOpen(failure: string): Promise<void> {
     const detached = deferred<void>();
     this.#onDetach = detached.resolve;
@@ -37,7 +37,7 @@ class DebugServer {
       'The tests go on when you detach with Ctrl+], or when the program exits.',
     ];
     tellDebugger([failure, '', ...advice].join('\n'));
-    // With its clock standing still, a program would seem to hang.
+    // Run the virtual clock, or the program would seem to hang.
     this.#session.pace.time.runFreely();
     await Promise.race([detached.promise, this.#session.exited]);
   }
@@ -47,7 +47,7 @@ class DebugServer {
     const client = new Client(socket, () => {
       socket.write(toLine({}));
       socket.on('close', () => this.#onDetach?.());
-      // The size belongs to the test, whose goldens depend on it.
+      // Ignore resizes, since the test's goldens depend on the size.
       client.forwardInput(attach(this.#session, socket, () => {}));
     });
   }
@@ -57,7 +57,7 @@ export function serveWhileDebugging(session: Session): void {
   if (isDebugging()) servers.set(session, new DebugServer(session));
 }
 
-/** Keeps the running terminals of a failed test open, until a person is done with one of them. */
+/** Keeps the running terminals of a failed test open, until the user is done with one of them. */
 export async function holdOpen(sessions: readonly Session[], failure: string): Promise<void> {
   const held = sessions.flatMap((session) => (session.isOver ? [] : (servers.get(session)?.holdOpen(failure) ?? [])));
   if (held.length > 0) await Promise.race(held);

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { shortHash } from '../../support/names.js';
 import { ensurePrivate, socketFolder } from '../../support/private-folder.js';
 
-/** A name that starts with this is that of a terminal in a test. No tab's name has a colon. */
+/** The prefix for the name of a terminal in a test. It cannot clash with a tab's name, which never has a colon. */
 export const DEBUGGED_PREFIX = 'test:';
 
 export function debuggedSocket(name: string): string {

@@ -11,7 +11,7 @@ const FRAME_INTERVAL_MS = 16;
 const TRACKING = { none: '', press: '9', click: '1000', drag: '1002', motion: '1003' };
 const ENCODING = { default: '', utf8: '1005', sgr: '1006', urxvt: '1015', 'sgr-pixels': '1016' };
 
-/** The codes that take a terminal from one set of input modes to another. */
+/** The escape sequences that switch a terminal from one set of input modes to another. */
 function switchModes(from: Modes, to: Modes): string {
   const flag = (name: keyof Modes, mode: number): string =>
     from[name] === to[name] ? '' : `\x1b[?${mode}${to[name] ? 'h' : 'l'}`;
@@ -29,19 +29,19 @@ function switchModes(from: Modes, to: Modes): string {
   ].join('');
 }
 
-/** Shows screens on a person's terminal, by sending only what has changed. */
+/** Shows screens on the user's terminal, by sending only what has changed. */
 export class Painter {
   #rows: readonly Row[] = [];
   #size: string = '';
   #cursor: string = '';
   #modes: Modes = INITIAL_MODES;
 
-  /** The next paint starts from a clear screen, because the person's terminal has changed. */
+  /** Makes the next paint start from a clear screen. Call it when the user's terminal has changed. */
   forget(): void {
     this.#size = '';
   }
 
-  /** `modes` are the input modes that the person's terminal should be in. */
+  /** `modes` are the input modes that the user's terminal should be in. */
   paint({ grid, cols, rows, cursor }: Screen, modes: Modes): string {
     const isFresh = this.#size !== `${cols}x${rows}`;
     const changed = grid.rows
@@ -64,7 +64,9 @@ export class Painter {
   }
 }
 
-/** Calls `draw` now, and soon after each event of a terminal, at most once a frame. Gives the way to stop. */
+/**
+ * Calls `draw` at once, and soon after each terminal event, at most once a frame. Returns a function that stops this.
+ */
 export function followSession(session: Session, draw: () => void): () => void {
   let cancel: (() => void) | undefined;
   const unsubscribe = session.subscribe(() => {

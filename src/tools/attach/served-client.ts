@@ -8,7 +8,7 @@ export const MOST_REQUEST_CHARACTERS = 16_000_000;
 const REQUEST_TIMEOUT_MS = 30_000;
 const MOST_EARLY_MESSAGES = 100;
 
-/** The runtime's end of one connection. The first message is the request; later ones are an attached person's input. */
+/** The runtime's end of one connection. The first message is the request; later ones are an attached user's input. */
 export class Client {
   readonly socket: Socket;
   readonly #gone = new AbortController();
@@ -30,7 +30,7 @@ export class Client {
     );
   }
 
-  /** It aborts when the client has gone. */
+  /** Aborts when the client disconnects. */
   get signal(): AbortSignal {
     return this.#gone.signal;
   }

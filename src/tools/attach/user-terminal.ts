@@ -16,7 +16,7 @@ export function assertTty(command: string): void {
   }
 }
 
-/** The size of the person's window, within what a terminal of ours can be. */
+/** The size of the user's window, clamped to the sizes that ttysnap supports. */
 export function windowSize(): { cols: number; rows: number } {
   return {
     cols: Math.min(Math.max(process.stdout.columns || 80, 2), MAX_SIZE),
@@ -25,8 +25,8 @@ export function windowSize(): { cols: number; rows: number } {
 }
 
 /**
- * Takes over the person's terminal while `body` runs, and puts it back however that ends. A signal resolves
- * `interrupted`. Input is passed on as latin1, one character a byte.
+ * Takes over the user's terminal while `body` runs, and restores it however `body` ends. A signal resolves
+ * `interrupted`. Input is passed on as latin1, one character per byte.
  */
 export async function withUserTerminal<T>(
   onInput: (bytes: string) => void,

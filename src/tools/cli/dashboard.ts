@@ -14,7 +14,7 @@ export interface DashboardFlags extends ServeOptions {
   readonly demo?: boolean;
 }
 
-/** Serves every publisher's terminals until a signal comes. */
+/** Serves every publisher's terminals until the process receives a signal. */
 export async function runDashboard({ host, port, dir, rescanMs, demo }: DashboardFlags): Promise<void> {
   between(10, 3_600_000)(rescanMs, '--rescan-ms');
   const board = new Board();

@@ -3,7 +3,7 @@ import type { Size } from '../../session/session.js';
 import type { ExploreFlags } from './explore.js';
 import { collect, examples, expectedExit, integer, withSize } from './flags.js';
 
-/** A comma that starts the list, or follows a comma or a plus, is the key itself. */
+/** Splits a list at commas. A comma that starts the list, or follows a comma or a plus, names the comma key. */
 const list = (text: string, earlier: string[] = []): string[] => [
   ...earlier,
   ...text.split(/(?<=[^,+]|[,+]\+|(?:^|,)[,+]), ?/),

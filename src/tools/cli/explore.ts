@@ -34,7 +34,9 @@ const AUDIENCE: Audience = {
 
 const CLEAR_LINE = '\r\x1b[K';
 
-/** The program starts in another folder, where it would not find `app.py`. A bare word such as `test` is no path. */
+/**
+ * Makes a file path such as `app.py` absolute, since the program starts in another folder. Skips bare words (`test`).
+ */
 function fromHere(word: string): string {
   try {
     return /[./\\]/.test(word) && statSync(word).isFile() ? resolve(word) : word;
@@ -48,7 +50,7 @@ function describeProgress(purpose: Purpose, { steps, screens }: Coverage, planne
   return purpose === 'shrink' ? 'Shrinking a finding' : 'Confirming a finding';
 }
 
-/** In a terminal, one line is rewritten. A log gets each new one. */
+/** Shows progress. In a terminal, one line is rewritten in place. In a log, each update is a new line. */
 class ProgressLine {
   #text: string = '';
 
@@ -70,7 +72,7 @@ export async function exploreCommand(words: readonly string[], flags: ExploreFla
   const surroundings = { files: {}, copyFrom: copyFrom && resolve(copyFrom), isolateHome: true, ready, expectExit };
   let isFirstStart = true;
   function start(offered: Size): Promise<Terminal> {
-    // The size of the first start is the usual one from then on.
+    // The size of the first start becomes the program's usual size.
     const size = isFirstStart ? { cols: cols ?? offered.cols, rows: rows ?? offered.rows } : offered;
     isFirstStart = false;
     return spawnTerminal(itemAt(command, 0), command.slice(1), { ...size, ...surroundings });

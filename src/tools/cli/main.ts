@@ -11,7 +11,7 @@ const ours = words.slice(0, words.includes('--') ? words.indexOf('--') : undefin
 const command = ours.find((word) => !word.startsWith('-'));
 output.isJson = ours.includes('--json');
 
-// A reader such as `head` may leave early.
+// A reader such as `head` may close the pipe early.
 process.stdout.on('error', (error) => {
   if (errnoOf(error) !== 'EPIPE') process.exitCode = 1;
 });
@@ -28,7 +28,7 @@ function explain({ code, message }: CommanderError): string {
 }
 
 async function main(): Promise<void> {
-  // After a command, as in `open tab node --version`, the flag is not meant for us.
+  // After a command, as in `open tab node --version`, the flag is not meant for ttysnap.
   const stray = command && ours.slice(ours.indexOf(command)).find((word) => /^(?:-V|--version$)/.test(word));
   if (stray) throw new CommanderError(2, 'commander.unknownOption', `unknown option '${stray}'`);
   if (command !== undefined && workingFolder() === undefined) {

@@ -21,7 +21,7 @@ function isStream(path: string): boolean {
   return stats !== undefined && (!stats.isFile() || /^\/(?:dev\/(?:fd\/|std)|proc\/)/.test(path));
 }
 
-/** A shell's wildcard easily puts a golden where the name of the output should stand. */
+/** Throws if `path` holds another kind of file. A shell wildcard can easily put a golden in the output's position. */
 export function assertWritableAs(kind: OutputKind, path: string): void {
   if (isStream(path) || !statSync(path, { throwIfNoEntry: false })?.size) return;
   const { name, extension, start } = KINDS[kind];

@@ -2,7 +2,7 @@ import { wantsColor } from '../../support/color.js';
 import { codeOf } from '../../support/command-error.js';
 import { messageOf } from '../../support/errors.js';
 
-/** Errors that mean that the call itself was wrong. */
+/** The error codes that mean a usage error. */
 const WRONG_CALL = ['INVALID_OPTION', 'OUT_OF_RANGE', 'UNKNOWN_KEY', 'UNKNOWN_TAB', 'NOT_A_TTY'];
 
 /** What a command prints: text for a person, or with `--json`, one object on stdout whatever happens. */
@@ -10,7 +10,7 @@ export class Output {
   isJson: boolean = false;
   readonly #warnings: string[] = [];
 
-  /** Whether to use colour, by the flag, else by the usual variables, else by whether stdout is a terminal. */
+  /** Whether to use colour. The flag decides first, then the usual variables, then whether stdout is a terminal. */
   hasColor(flag: boolean | undefined): boolean {
     return flag ?? wantsColor();
   }

@@ -1,4 +1,4 @@
-// `ttysnap review`: shows each change, and keeps or restores it at a key.
+// `ttysnap review`: shows each change, and keeps or restores it when the user presses a key.
 import { on } from 'node:events';
 import { emitKeypressEvents, type Key } from 'node:readline';
 import stripAnsi from 'strip-ansi';
@@ -37,7 +37,7 @@ class Review {
     this.#color = color;
   }
 
-  /** Tells whether to go on. */
+  /** Returns false if the user quits. */
   async stepThrough(groups: readonly Group[], outerPlace: string = ''): Promise<boolean> {
     for (const [index, group] of groups.entries()) {
       const place = `${outerPlace}${index + 1}/${groups.length}`;
@@ -53,7 +53,7 @@ class Review {
     return true;
   }
 
-  /** Where the pictures push the words out of the window, those come again, beside the question. */
+  /** If the pictures push the description out of the window, it is printed again just above the prompt. */
   #show(group: Group): void {
     const text = groupToText(group, this.#color);
     print(`${text}\n`);

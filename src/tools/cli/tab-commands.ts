@@ -36,7 +36,7 @@ async function execLine(tab: string, line: string, flags: { wait?: boolean; time
     process.exitCode = result.exitCode;
   } catch (error) {
     output.fail(error);
-    // As timeout(1) does, since 1 is what most failing commands give.
+    // Exit with 124, as timeout(1) does, since most failing commands exit with 1.
     if (codeOf(error) === 'WAIT_TIMEOUT') process.exitCode = 124;
   }
 }

@@ -8,7 +8,7 @@ import { output } from './output.js';
 /** Declares a command that drives a tab. */
 export type AddTabCommand = (usage: string, about: string) => Command;
 
-/** Without a runtime, a command that names no tab has nothing to do, and gets no result. */
+/** Returns undefined if no runtime is running and the action does not start one. */
 export async function sendIfRunning<Name extends ActionName>(
   request: ActionRequest<Name>,
 ): Promise<ActionResult<Name> | undefined> {

@@ -33,11 +33,11 @@ function asSilent(pane: Pane): Pane {
     : pane;
 }
 
-/** Puts one publisher's panes on the board. When it goes, those that were running are marked as lost. */
+/** Puts one publisher's panes on the board. When the publisher disconnects, its running panes are marked as lost. */
 function follow(board: Board, reruns: Reruns, socket: Socket, name: string, onMalformed: () => void): void {
   const panes = new Map<string, { pane: Pane; scrollback: Scrollback; waiting: Set<() => void> }>();
   const boardId = (id: string): string => `${name}/${id}`;
-  /** `ending` is what becomes of the pane if it has not ended. */
+  /** `ending` is the state to give the pane if it has not ended yet. */
   const letGo = (id: string, ending: Pick<PaneInfo, 'state' | 'status'>): void => {
     const entry = panes.get(id);
     if (!entry) return;
@@ -90,9 +90,9 @@ function follow(board: Board, reruns: Reruns, socket: Socket, name: string, onMa
   });
 }
 
-/** Follows every publisher in a folder, until the function that it gives is called. */
+/** Follows every publisher in a folder. Returns a function that stops this. */
 export function aggregate(board: Board, folder: string, rescanMs: number, warn: (message: string) => void): () => void {
-  /** A malformed publisher stays in here, closed, so that it is not tried again. */
+  /** A publisher that sent a malformed message stays in this map, closed, so that it is not retried. */
   const sockets = new Map<string, Socket>();
   const reruns = new Reruns(board);
   const attach = (name: string): void => {
@@ -102,7 +102,7 @@ export function aggregate(board: Board, folder: string, rescanMs: number, warn: 
     sockets.set(name, socket);
     socket.on('close', () => isMalformed || sockets.delete(name));
     socket.on('error', (error) => {
-      // A publisher listens before its file appears, so a refusal means that it is gone.
+      // A publisher listens before its file appears, so a refused connection means that it is gone.
       if (['ECONNREFUSED', 'ENOTSOCK', 'ENOENT'].includes(errnoOf(error) ?? '')) {
         rmSync(path, { force: true, recursive: true });
       }
@@ -130,8 +130,8 @@ export function aggregate(board: Board, folder: string, rescanMs: number, warn: 
       complaint = messageOf(error);
     }
   };
-  // Watching catches a test worker that is gone again before the next scan, and another dashboard that takes the beacon
-  // with it as it stops.
+  // The watcher catches a test worker that would be gone before the next scan. It also recreates the beacon file when
+  // another dashboard deletes it on exit.
   const relight = orWarn(() => existsSync(join(folder, BEACON)) || beat());
   const watcher = watch(folder, (_, name) => (name === BEACON ? relight : orWarn(scan))()).on('error', () => {});
   const timers = [setInterval(orWarn(scan), rescanMs), setInterval(orWarn(beat), BEACON_INTERVAL_MS)];

@@ -4,12 +4,12 @@ import { HEARTBEAT_MS, PING } from './live/pane.js';
 
 const MOST_UNANSWERED_PINGS = 2;
 
-/** Tells whether the process behind a socket still answers, until the socket closes. */
+/** Tracks whether the process behind a socket still answers, until the socket closes. */
 export class Pinger {
   readonly #onChange: () => void;
   #unansweredCount: number = 0;
 
-  /** `onChange` is called when the process falls silent, and when it is back. */
+  /** `onChange` is called when the process stops answering, and when it answers again. */
   constructor(socket: Socket, onChange: () => void) {
     this.#onChange = onChange;
     const timer = setInterval(() => this.#ping(socket), HEARTBEAT_MS);
@@ -20,7 +20,7 @@ export class Pinger {
     return this.#unansweredCount > MOST_UNANSWERED_PINGS;
   }
 
-  /** Any message counts as one. */
+  /** Any message counts as an answer. */
   noteAnswer(): void {
     const wasSilent = this.isSilent;
     this.#unansweredCount = 0;

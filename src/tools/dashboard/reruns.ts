@@ -13,7 +13,7 @@ export class Reruns {
     this.#board = board;
   }
 
-  /** Call it for a pane that is on the board, and new or changed. */
+  /** Call this for each pane that has been added to the board or has changed. */
   note(id: string, info: PaneInfo): void {
     if (info.origin === '') return;
     this.#infos.set(id, info);

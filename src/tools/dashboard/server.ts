@@ -12,15 +12,15 @@ import { HEARTBEAT_MS, NO_SCROLLBACK } from './live/pane.js';
 
 /** Where to listen. */
 export interface ServeOptions {
-  /** The default is `127.0.0.1`. Any host that is not loopback lets other machines connect, and gets a warning. */
+  /** The default is `127.0.0.1`. Any host that is not loopback lets other machines connect, and causes a warning. */
   readonly host?: string;
-  /** By default, a free one. */
+  /** The default is a free port. */
   readonly port?: number;
 }
 
 /** A running dashboard. */
 export interface Dashboard {
-  /** It holds a secret token. Anyone who has it, and can reach the host, can read the screens. */
+  /** The URL holds a secret token. Anyone who has it, and can reach the host, can read the screens. */
   readonly url: string;
   /** Closes the server and its connections. */
   readonly stop: () => Promise<void>;
@@ -78,7 +78,7 @@ export async function serveBoard(
     }
     if (request.method !== 'GET') return start(405, 'text/plain').end('The dashboard is read-only.\n');
     const route = path.slice(root.length);
-    // The page names its routes relative to the last slash.
+    // The page uses relative URLs, so its own URL must end in a slash.
     if (route === '') return start(308, 'text/plain', { Location: `${path}/` }).end();
     if (route === '/') return start(200, 'text/html').end(page);
     if (route === '/events') return streamEvents(board, start(200, 'text/event-stream'));

@@ -11,7 +11,7 @@ import { type Coverage, type ProgressListener, Search } from './search.js';
 /** @internal What differs between a test and the command line. */
 export interface Audience {
   readonly spelling: Spelling;
-  /** The lines that go before a test that is pasted. */
+  /** The import lines to print before a test that the user can paste. */
   readonly imports: readonly string[];
   readonly onProgress?: ProgressListener;
 }
@@ -51,8 +51,8 @@ export async function exploreFor(
 }
 
 /**
- * Looks for bugs by resizing a program and pressing the keys that are listed. It rejects with the first that it can
- * confirm, shrunk to the fewest actions.
+ * Looks for bugs by resizing a program and pressing the listed keys. Rejects with the first bug that it can confirm,
+ * shrunk to the fewest actions.
  *
  * @example
  * await explore((size) => spawnTerminal('./menu', { ...size, ready: 'Pick a task' }), { keys: ['Up', 'Down'], quit: 'q' });

@@ -5,7 +5,7 @@ import type { Checks, Run } from './options.js';
 /** What is wrong with a program at one moment. */
 export interface Fault {
   readonly check: keyof Checks;
-  /** It ends the sentence "The program …". Two faults with the same one count as the same bug. */
+  /** Completes the sentence "The program …". Two faults with the same headline count as the same bug. */
   readonly headline: string;
   readonly details?: readonly string[];
   readonly marks?: readonly Span[];
@@ -14,10 +14,10 @@ export interface Fault {
 export interface Finding extends Fault {
   /** The run up to the fault. */
   readonly run: Run;
-  /** Whether it came with the key that quits. */
+  /** Whether the fault appeared after the `quit` key. */
   readonly isAtQuit: boolean;
   readonly grid: Grid;
-  /** How the program stood, for the end of a message. */
+  /** The program's state, for the end of a message. */
   readonly notes: readonly string[];
   /** The terminal, which is closed. */
   readonly session: Session;

@@ -1,4 +1,4 @@
-// The checks, on one running program.
+// Runs the checks on one running program. A "trip" is a resize away from the usual size and back.
 import type { Action } from '../../emulator/input/action.js';
 import { attempt } from '../../goldens/trial.js';
 import type { Screen } from '../../screen/screen.js';
@@ -15,18 +15,18 @@ import type { Fault } from './finding.js';
 import { findLeftovers, type Sighting } from './leftovers.js';
 import { type ExploreOptions, isSameSize } from './options.js';
 
-/** How long a program gets for one action. Both waits end as soon as it is proven idle. */
+/** How long a program gets for one action. Both waits end as soon as the program is proven idle. */
 export interface Patience {
   readonly settleMs: number;
   readonly stallMs: number;
 }
 
-/** A program that neither moves its cursor nor erases only adds lines, and so has none to take back. */
+/** A program that neither moves its cursor nor erases only appends lines, so it cannot leave stale text. */
 const REDRAWING = /\x1b\[[\d;]*[AFHJKfd]/;
-/** A repaint shows what it is long before this. */
+/** A repaint is recognisable long before this many characters. */
 const MOST_TRIP_CHARACTERS = 100_000;
 
-/** A spinner would hold up every step, so the window counts from the input, and not from the last change. */
+/** The settle time counts from the input, not from the last change, or a spinner would hold up every step. */
 export async function rest(session: Session, settleMs: number): Promise<void> {
   const { grid } = session.engine.screen();
   const limits = { settle: settleMs, timeout: session.timeoutMs + settleMs };
@@ -61,7 +61,7 @@ export class Inspector {
     });
   }
 
-  /** Tells whether the program was still there to get the action. */
+  /** Returns whether the program was still running to receive the action. */
   async perform(action: Action): Promise<boolean> {
     const session = this.#session;
     const wasHome = isSameSize(session.size, this.#home);
@@ -69,7 +69,7 @@ export class Inspector {
     else if (wasHome) this.#beforeTrip = this.#sight();
     if (wasHome) this.#outputOfTrip = '';
     const isTrip = this.#beforeTrip !== undefined && !wasHome;
-    // The action may have to wait for its turn, and what the program writes until then is for the old size.
+    // The action may be queued, and what the program writes until it runs is for the old size.
     const unsubscribe = session.subscribe(
       ({ type }) => isTrip && type === 'action' && session.engine.marks.markCells(),
     );
@@ -85,7 +85,7 @@ export class Inspector {
     return session.input.actionCount > countBefore;
   }
 
-  /** Waits for the program, and gives what is then wrong with it. An exit is given even where its check is off. */
+  /** Waits for the program, and returns its fault, if any. An exit is returned even if the exit check is off. */
   async inspect({ settleMs, stallMs }: Patience): Promise<Fault | undefined> {
     const session = this.#session;
     const { checks = {} } = this.#options;
@@ -98,7 +98,7 @@ export class Inspector {
     return exitFault(session, 'unasked') ?? this.#leftoversFault() ?? this.#invariantFault(screen);
   }
 
-  /** Presses the key that should end the program, and gives what is wrong with its ending. */
+  /** Presses the key that should end the program, and returns any fault in how it ended. */
   async quit(key: string, { stallMs }: Patience): Promise<Fault | undefined> {
     const session = this.#session;
     const { checks = {} } = this.#options;
@@ -127,7 +127,7 @@ export class Inspector {
     const before = this.#beforeTrip;
     if (!before || !this.#isBackFromTrip || this.#options.checks?.leftovers === false) return undefined;
     const after = this.#sight();
-    // In the middle of a synchronized update, the screen is still that of the other size.
+    // In the middle of a synchronized update, the screen still has the previous size.
     if (!isSameSize(after.screen, before.screen)) return undefined;
     if (!after.screen.modes.alternateScreen && !REDRAWING.test(this.#outputOfTrip)) return undefined;
     const marks = findLeftovers(this.#first, before, after, (row, col) => engine.marks.isMarked(row, col));

@@ -1,5 +1,5 @@
-// Text that a program should have erased. A screen may well differ after a resize and back, as a list does that has
-// scrolled, so only cells count that the program has not written since.
+// Finds text that a program should have erased. A screen may rightly differ after a resize and back, for example when a
+// list has scrolled. So only the cells that the program has not written since then count.
 import { charAt, type Row, type Span, spansWhere, textOfSpan } from '../../screen/cells/grid.js';
 import type { Screen } from '../../screen/screen.js';
 import { unwrappedLines } from '../../screen/search/search.js';
@@ -17,13 +17,13 @@ type CellTest = (row: number, col: number) => boolean;
 const textOf = ({ screen, scrollback }: Sighting): string =>
   unwrappedLines([...scrollback, ...screen.grid.rows]).join('\n');
 
-/** How often a part stands in a text, other than within a word. */
+/** How many times `part` occurs in `text`, not counting occurrences inside a word. */
 function countOf(text: string, part: string): number {
   const pattern = new RegExp(String.raw`(?<![\p{L}\p{N}])${escapeRegExp(part)}(?![\p{L}\p{N}])`, 'gu');
   return text.match(pattern)?.length ?? 0;
 }
 
-/** Each stretch of unwritten cells that shows text where the earlier screen had other text, or none. */
+/** Each span of unwritten cells that shows text where the earlier screen had other text, or none. */
 function staleSpans(before: Screen, after: Screen, isUnwritten: CellTest): Span[] {
   return after.grid.rows.flatMap((cells, row) => {
     const oldCells = itemAt(before.grid.rows, row);
@@ -38,11 +38,11 @@ function staleSpans(before: Screen, after: Screen, isUnwritten: CellTest): Span[
   });
 }
 
-/** `first` is what the program showed at its start. All three have the same size. */
+/** `first` is what the program showed at its start. All three screens have the same size. */
 export function findLeftovers(first: Sighting, before: Sighting, after: Sighting, isUnwritten: CellTest): Span[] {
   const spans = staleSpans(before.screen, after.screen, isUnwritten);
   if (spans.length === 0 || after.screen.modes.alternateScreen) return spans;
-  // On the normal screen, lines scroll, and a program may add some for good. Only a further copy of its frame is wrong.
+  // On the normal screen, lines scroll, and a program may print lasting ones. Only an extra copy of its frame is a bug.
   const firstText = textOf(first);
   const oldText = textOf(before);
   const newText = textOf(after);

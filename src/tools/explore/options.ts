@@ -22,19 +22,19 @@ export type Start = (size: Size) => Terminal | Promise<Terminal>;
 
 /** The checks of `explore`. Each is on by default. */
 export interface Checks {
-  /** The program ends without the key `quit`, or badly with it. */
+  /** The program exits without the `quit` key, or exits with an unexpected status after it. */
   readonly exit?: boolean;
-  /** It does not stop computing, does not read its input, or does not quit. */
+  /** The program does not stop computing, does not read its input, or does not quit. */
   readonly hang?: boolean;
-  /** After a resize and back, it leaves old text on the screen. */
+  /** After a resize and back, the program leaves old text on the screen. */
   readonly leftovers?: boolean;
-  /** It quits without restoring the terminal. */
+  /** The program quits without restoring the terminal. */
   readonly restored?: boolean;
   /** The function `invariant` throws. */
   readonly invariant?: boolean;
 }
 
-/** One start of the program, and what is then done to it. */
+/** One start of the program, and the actions that follow. */
 export interface Run {
   /** The window to start in. With this, the run only checks that the program survives its start. */
   readonly size?: Size | undefined;
@@ -51,15 +51,15 @@ export interface ExploreOptions {
   readonly minSize?: Partial<Size>;
   /** The key that should end the program. It ends each run, and the terminal must then be restored. */
   readonly quit?: Key;
-  /** Throws for a screen that must never be. */
+  /** Throws for a screen that must never appear. */
   readonly invariant?: ScreenAssertions;
   /** How many actions to try. The default is 400. */
   readonly steps?: number;
-  /** Which actions to try. The default is 1. */
+  /** The random seed that picks the actions. The default is 1. */
   readonly seed?: number;
-  /** Turns single checks off. */
+  /** Turns individual checks off. */
   readonly checks?: Checks;
-  /** Tries this run alone. A finding gives the value for it. */
+  /** Tries only this run. The report of a bug prints the value to pass. */
   readonly replay?: Run;
 }
 
@@ -107,7 +107,7 @@ export const minSizeOf = ({ minSize }: ExploreOptions): Size => ({
   rows: minSize?.rows ?? 1,
 });
 
-/** A size, grown to one that the program claims to handle. */
+/** Returns the size, enlarged to at least `least`. */
 export function atLeast(least: Size, { cols, rows }: Size): Size {
   return { cols: Math.max(cols, least.cols), rows: Math.max(rows, least.rows) };
 }

@@ -1,4 +1,4 @@
-// A finding as a test that the user can keep.
+// Prints a finding as a test that the user can keep.
 import { isPlainData, literal } from '../../support/literal.js';
 import { dedent } from '../../support/text.js';
 import type { Finding } from './finding.js';
@@ -7,13 +7,13 @@ import type { ExploreOptions, Start } from './options.js';
 /** How Vitest and Babel rewrite the name of an import. */
 const REWRITTEN_IMPORT = /\(0, ?[\w$]+\.([\w$]+)\)|__(?:vi|vite_ssr)_import_\d+__\.([\w$]+)/g;
 
-/** A function's code, for a place that is indented this far. */
+/** A function's source code, with `indent` before each line but the first. */
 function sourceOf(code: (argument: never) => unknown, indent: string): string {
   const [first, ...others] = String(code).replace(REWRITTEN_IMPORT, '$1$2').replaceAll('\t', '  ').split('\n');
   return [first, ...dedent(others).map((line) => indent + line)].join('\n');
 }
 
-/** The call with its values, where it has only plain ones. The function's own code may need the test's variables. */
+/** Prints the spawn call if its arguments are plain data, since the source of `start` may need the test's variables. */
 function printStart({ session, run }: Finding, start: Start): string {
   const call = session.startCall;
   if (!call || !isPlainData([call.program, call.options])) return sourceOf(start, '  ');

@@ -1,4 +1,4 @@
-// Which runs to try. They depend on the options and the program's usual size alone, and never on what it does.
+// Plans the runs to try. They depend only on the options and the program's usual size, never on what the program does.
 import fc from 'fast-check';
 import type { Action } from '../../emulator/input/action.js';
 import { chordName, parseKey } from '../../emulator/input/key-names.js';
@@ -23,13 +23,13 @@ const TINY: Size = { cols: 12, rows: 5 };
 
 const resizeTo = ({ cols, rows }: Size): Action => ({ call: 'resize', args: [cols, rows] });
 
-/** The sizes that the program claims to handle and does not have, each once. */
+/** The distinct sizes, each enlarged to at least `least`, without the usual size `home`. */
 function usableSizes(sizes: readonly Size[], home: Size, least: Size): Size[] {
   const usable = sizes.map((size) => atLeast(least, size)).filter((size) => !isSameSize(size, home));
   return usable.filter((size, index) => usable.findIndex((other) => isSameSize(size, other)) === index);
 }
 
-/** The mildest come first, so that a finding names a size that people may really have. */
+/** The smallest changes come first, so that a finding names a size that people may really have. */
 function sweptSizes(home: Size, least: Size): Size[] {
   const { cols, rows } = home;
   const sizes = [
@@ -50,7 +50,7 @@ function sweptSizes(home: Size, least: Size): Size[] {
   return usableSizes(sizes, home, least);
 }
 
-/** A layout often fails at the one size that leaves its content no room at all, so each small one gets its turn. */
+/** A layout often fails at the one size that leaves no room for its content, so every small size is tried. */
 function narrowingSizes(home: Size, least: Size): Size[] {
   const downFrom = (most: number): number[] => Array.from({ length: most }, (_, index) => most - index);
   const narrow = downFrom(TINY.cols).map((cols) => ({ ...home, cols }));
@@ -95,13 +95,13 @@ function heldInputs(inputs: readonly Action[], least: Size, mostActions: number)
 
 function* randomActions(arbitrary: fc.Arbitrary<Action[]>, seed: number): Generator<Action[]> {
   for (let run = 0; ; run++) {
-    // Each run has a seed of its own, so that more steps try the same runs first.
+    // Each run has its own seed, so that raising `steps` keeps the earlier runs the same.
     const parameters = { seed: seed + run / 2 ** 20, numRuns: ACTIONS_PER_RUN, unbiased: true, examples: [] };
     yield fc.sample(arbitrary, parameters).flat().slice(0, ACTIONS_PER_RUN);
   }
 }
 
-/** The sweep of sizes, starts in small windows, held inputs, and then random actions until the steps are used up. */
+/** Yields the sweep of sizes, then starts in small windows, held inputs, and random actions until the steps run out. */
 export function* planRuns(options: ExploreOptions, home: Size): Generator<Run> {
   const { steps = DEFAULT_STEPS, seed = DEFAULT_SEED } = options;
   const least = minSizeOf(options);

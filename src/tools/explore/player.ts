@@ -13,37 +13,37 @@ import { exitFault, Inspector, type Patience, rest } from './inspector.js';
 import { atLeast, type ExploreOptions, minSizeOf, type Run, type Start } from './options.js';
 import { startProgram } from './start.js';
 
-/** Why a run is played. That decides how long the program gets. */
+/** Why a run is played, which decides how long the program gets. */
 export type Purpose = 'search' | 'shrink' | 'confirm';
 
 export interface Played {
-  /** How many of the actions the program got. */
+  /** How many of the actions the program received. */
   readonly steps: number;
-  /** A hash of each screen that it showed after one. */
+  /** A hash of each screen that the program showed, at the start and after each action. */
   readonly screens: readonly string[];
   readonly finding: Finding | undefined;
 }
 
-/** The test's own timeout is about to end it. */
+/** Thrown when the test's own timeout is about to expire. */
 export class OutOfTime extends Error {}
 
 const QUICK: Patience = { settleMs: 30, stallMs: 250 };
-/** dialog repaints 455 ms after a resize. */
+/** Long enough for the `dialog` program, which repaints 455 ms after a resize. */
 const LONG_WAIT_MS = 1000;
 
-/** The patience of the first look after an action, and of a second one where that has seen a fault. */
+/** The time limits for the first check after an action, and for the second check if the first finds a fault. */
 function patienceFor(purpose: Purpose, { settleMs, timeoutMs }: Session): [first: Patience, second: Patience] {
   const full = { settleMs: Math.max(settleMs, LONG_WAIT_MS), stallMs: Math.max(timeoutMs, LONG_WAIT_MS) };
   if (purpose === 'confirm') return [full, full];
   return [QUICK, purpose === 'search' ? full : { ...full, stallMs: LONG_WAIT_MS }];
 }
 
-/** A wait that the test's timeout has ended says nothing of the program. */
+/** A wait that was cut short by the test's timeout proves nothing about the program. */
 function assertTimeLeft(): void {
   if ((currentScope()?.timeLeftMs ?? Infinity) < 1) throw new OutOfTime();
 }
 
-/** Without `ready`, this keeps a boot screen from eating the first keys. */
+/** Without `ready`, this keeps a startup screen from swallowing the first keys. */
 async function waitForFirstPaint(session: Session): Promise<void> {
   const outcome = await waitQuietly(screenOf(session), { goal: 'pause', test: () => true });
   assertTimeLeft();
@@ -53,7 +53,7 @@ async function waitForFirstPaint(session: Session): Promise<void> {
 export class Player {
   readonly #start: Start;
   readonly #options: ExploreOptions;
-  /** The size that `start` is offered, until it has shown which it takes. */
+  /** The usual size: at first the size offered to `start`, and then the size that `start` really used. */
   #home: Size;
   #lastSession: Session | undefined;
 
@@ -85,7 +85,7 @@ export class Player {
     return this.#playActions(terminal, run, purpose).finally(() => this.#close(terminal.session));
   }
 
-  /** What `ready` waits for may not fit such a window, so the program is watched without it. */
+  /** The `ready` text may not fit a small window, so this watches the program without waiting for it. */
   async #playStart(size: Size, purpose: Purpose): Promise<Played> {
     const starting = startProgram(this.#start, size);
     const session = await Promise.race([starting.session, starting.terminal.then((terminal) => terminal.session)]);
@@ -136,7 +136,7 @@ export class Player {
     return { steps, screens, finding: isAccepted ? undefined : findingOf(fault, session, done, isAtQuit) };
   }
 
-  /** The checks have judged the program's ending, so the test's verdict does not. */
+  /** The checks have already judged how the program ended, so the test's own exit check is skipped. */
   async #close(session: Session): Promise<void> {
     await session.close();
     session.noteEndingStated();

@@ -1,4 +1,4 @@
-// What the user is told of a finding.
+// The messages that describe a finding to the user.
 import { printAction } from '../../emulator/input/action.js';
 import { traceLine } from '../../goldens/run-folder.js';
 import { drawPicture } from '../../screen/render/picture.js';
@@ -29,7 +29,7 @@ export function describeSuspicion(finding: Finding): string[] {
   return [`It had not yet confirmed that the program ${finding.headline}.`, ...describeActions(finding)];
 }
 
-/** The least size that rules out every window of a finding that is smaller than the usual one. */
+/** The smallest `minSize` that excludes each window of a finding that is smaller than the usual one. */
 function sizeAbove({ run }: Finding, home: Size): Size | undefined {
   const resizes = run.actions.flatMap(({ call, args }) =>
     call === 'resize' ? [{ cols: args[0], rows: args[1] }] : [],

@@ -12,17 +12,17 @@ import { shrink } from './shrink.js';
 
 /** What `explore` has tried. */
 export interface Coverage {
-  /** How many actions the program got. */
+  /** How many actions the program received. */
   readonly steps: number;
-  /** How often it was started for them. */
+  /** How many times the program was started for those actions. */
   readonly runs: number;
-  /** How many different screens it showed. */
+  /** How many different screens the program showed. */
   readonly screens: number;
 }
 
 export interface Report {
   readonly finding: Finding;
-  /** An exit is reported even if a fresh start does not show it again. */
+  /** Whether a fresh start reproduced the finding. An exit is reported even if not. */
   readonly isConfirmed: boolean;
 }
 
@@ -53,7 +53,7 @@ export class Search {
     return this.#player.home;
   }
 
-  /** Gives the first bug, if there is one. */
+  /** Returns the first bug, if there is one. */
   async run(): Promise<Report | undefined> {
     const { replay } = this.#options;
     try {
@@ -82,7 +82,7 @@ export class Search {
     }
   }
 
-  /** Where a run ends early without a bug, the rest of its actions get a fresh start. */
+  /** If a run ends early without a bug, the rest of its actions are played on a fresh start. */
   async #playWhole(run: Run, opened: Terminal | undefined): Promise<Report | undefined> {
     const { finding, steps } = this.#count(await this.#play(run, 'search', opened));
     const report = finding && (await this.#verify(finding));
@@ -102,7 +102,7 @@ export class Search {
       if (finding) return { finding, isConfirmed: true };
     }
     this.#suspicion = undefined;
-    // No longer wait would have undone an exit.
+    // An exit is reported even unconfirmed, since waiting longer could not have undone it.
     return shortest.check === 'exit' ? { finding: shortest, isConfirmed: false } : undefined;
   }
 

@@ -3,7 +3,7 @@ import type { Action } from '../../emulator/input/action.js';
 import { literal } from '../../support/literal.js';
 import type { Finding } from './finding.js';
 
-/** Plays some actions, and gives what they find. */
+/** Plays some actions, and returns the finding, if any. */
 type Trial = (actions: readonly Action[]) => Promise<Finding | undefined>;
 
 /** No action, the last one, and the last two. Most bugs need no more. */
@@ -19,7 +19,7 @@ function* candidatesFor(actions: readonly Action[]): Generator<readonly Action[]
   for (const { value } of subsets) yield value;
 }
 
-/** Gives ever shorter findings of the same bug. The last has no action that can be left out. */
+/** Yields shorter and shorter findings of the same bug. The last has no action that can be left out. */
 export async function* shrink(first: Finding, play: Trial): AsyncGenerator<Finding> {
   const tried = new Set<string>();
   async function findShorter({ run }: Finding): Promise<Finding | undefined> {

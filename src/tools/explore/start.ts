@@ -10,19 +10,19 @@ import { Terminal } from '../../terminal/terminal.js';
 import { ensureTrace } from '../trace/recorder.js';
 import { isSameSize, type Start } from './options.js';
 
-/** Tells which call of `start` a new terminal belongs to, while other tests run too. */
+/** Identifies the call of `start` that a new terminal belongs to, even while other tests run. */
 const spawnListeners = shared('explored starts', () => new AsyncLocalStorage<(session: Session) => void>());
 
 onSpawn('explore', (session) => spawnListeners.getStore()?.(session));
 
 export interface Starting {
-  /** What `start` gives. */
+  /** What `start` returns. */
   readonly terminal: Promise<Terminal>;
-  /** The session, as soon as one of the size that was asked for is there. It may never get ready. */
+  /** Resolves as soon as a session of the requested size is spawned. That session may never become ready. */
   readonly session: Promise<Session>;
 }
 
-/** A function that does more than spawn the program cannot be printed as that one call. */
+/** If `start` does more than spawn the program, it cannot be printed as the spawn call alone. */
 function forgetCallIfDriven(session: Session): () => void {
   let stepsLeft = session.options.ready === undefined ? 0 : 1;
   return session.subscribe(({ type }) => {

@@ -11,7 +11,7 @@ import type { StepRecorder } from './step-recorder.js';
 const STOP_KEY = 'Ctrl+\\';
 const SNAPSHOT_KEY = 'Ctrl+]';
 
-/** The person's keys stay in the plain encoding, which can be read back into names. */
+/** The user's keys stay in the plain encoding, which can be decoded into key names. */
 function inputModesFor({ modes }: Screen): Modes {
   const mouseTracking = modes.mouseTracking === 'motion' ? 'drag' : modes.mouseTracking;
   return { ...INITIAL_MODES, bracketedPaste: true, mouseEncoding: 'sgr', mouseTracking };
@@ -24,7 +24,7 @@ function statusLine(screen: Screen, snapshotCount: number): string {
   return `\x1b7\x1b[${screen.rows + 1}H\x1b[7m${help}\x1b[m\x1b[K\x1b8`;
 }
 
-/** Lets the person use the program until it exits or they stop. */
+/** Lets the user work with the program until it exits or they stop the recording. */
 export async function interact(terminal: Terminal, recorder: StepRecorder): Promise<void> {
   const painter = new Painter();
   const decoder = new StringDecoder();

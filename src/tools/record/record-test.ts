@@ -29,7 +29,7 @@ function sizeFor({ cols, rows }: RecordOptions): Size {
   throw invalid(`Your window is ${window.cols}x${window.rows}, which is too small for ${size.cols}x${size.rows}.`);
 }
 
-/** A recording cannot be made again, so one that cannot be saved goes into the error. */
+/** A recording cannot be repeated, so a test that cannot be saved is included in the error message. */
 function saveTest(file: string, test: string, mayReplace: boolean): void {
   try {
     mkdirSync(dirname(file), { recursive: true });
@@ -41,7 +41,7 @@ function saveTest(file: string, test: string, mayReplace: boolean): void {
   }
 }
 
-/** Runs a command in the person's terminal, and writes what they did as a test. */
+/** Runs a command in the user's terminal, and writes what they did as a test. */
 export async function recordTest(
   command: readonly string[],
   options: RecordOptions,

@@ -1,4 +1,4 @@
-// A recorded test holds no secret. It reads each from a variable.
+// A recorded test contains no secrets. It reads each secret from an environment variable.
 import { SHORTEST_SECRET } from '../../screen/masks/redact.js';
 import { Code, literal } from '../../support/literal.js';
 import { escapeRegExp } from '../../support/text.js';
@@ -6,9 +6,9 @@ import { escapeRegExp } from '../../support/text.js';
 const NEW_VARIABLE = 'TEST_PASSWORD';
 
 export class SecretVariables {
-  /** The longest comes first, since it may hold another. */
+  /** Longest first, since one secret may contain another. */
   readonly #values: readonly string[];
-  /** The variable of each secret that the test has a use for. */
+  /** The variable name of each secret that the test uses. */
   readonly #names = new Map<string, string>();
 
   constructor(values: readonly string[]) {
@@ -23,7 +23,7 @@ export class SecretVariables {
     return this.#values.filter((value) => text.includes(value));
   }
 
-  /** The code that gives a secret. One that the person has in a variable keeps that variable. */
+  /** The code that reads a secret. If the user already has the secret in a variable, that variable is used. */
   codeOf(value: string): Code {
     const own = Object.keys(process.env).find((name) => process.env[name] === value && /^[A-Za-z_]\w*$/.test(name));
     const newCount = this.names.filter((name) => name.startsWith(NEW_VARIABLE)).length;
@@ -32,7 +32,7 @@ export class SecretVariables {
     return new Code(`secret(${literal(name)})`);
   }
 
-  /** A text, or if it holds secrets, the code that puts it together. */
+  /** Returns the text or, if it contains secrets, an expression that builds it. */
   hide(text: string): string | Code {
     const found = this.foundIn(text);
     if (found.length === 0) return text;

@@ -18,12 +18,12 @@ import type { Step } from './test-script.js';
 
 /** How long to watch a moving screen, to learn which cells need a mask. */
 const MOTION_WATCH_MS = 2400;
-/** A screen that is still for this long has no clock. */
+/** A screen that is still for this long shows no ticking clock. */
 const CLOCK_TICK_MS = 1100;
 /** A screen that has not changed for this long has stopped its animation. */
 const ANIMATION_GAP_MS = 300;
 
-/** A digit that changes takes its whole number with it, since the other digits of a clock will differ next time. */
+/** Extends a changing digit's mask to its whole number, since the other digits of a clock will differ next time. */
 function maskFor({ row, col, width }: Span, { rows }: Grid): Region {
   const { chars } = itemAt(rows, row);
   const isNumeric = (at: number): boolean => /^[\d:.]$/.test(chars[at] ?? '');
@@ -34,25 +34,25 @@ function maskFor({ row, col, width }: Span, { rows }: Grid): Region {
   return { row, col: start, rows: 1, cols: end - start };
 }
 
-/** Plays a person's actions on a terminal through the calls that a test would make, and writes those calls down. */
+/** Plays the user's actions on a terminal through the calls that a test would make, and records those calls. */
 export class StepRecorder {
   /** The text that the first screen showed. */
   ready: string | undefined;
   readonly #terminal: Terminal;
   readonly #steps: Step[] = [];
-  /** The number that the terminal has given each call. */
+  /** The terminal's action number for each step. */
   readonly #numbers = new Map<Step, number>();
   /** The screen at the last wait. */
   #seen: Grid | undefined;
   #isTyping: boolean = false;
-  /** The cells of an animation that is running. Keys do not wait for it, and tests must not. */
+  /** The cells of a running animation. Keys do not wait for it to stop, and the recorded test must not either. */
   #animated: Region[] | undefined;
 
   constructor(terminal: Terminal) {
     this.#terminal = terminal;
   }
 
-  /** What was done. All that was typed or deleted at one password prompt is one step. */
+  /** The recorded steps. Everything typed or deleted at one password prompt is one step. */
   get steps(): Step[] {
     const { actions } = this.#terminal.session.secrets.read();
     const steps: Step[] = [];
@@ -95,7 +95,7 @@ export class StepRecorder {
     if (exit) this.#steps.push({ exit: exit.signal ? { signal: exit.signal } : { code: exit.code } });
   }
 
-  /** Writes the wait that brings a test to the screen that the person is looking at. */
+  /** Records the wait that brings a test to the screen that the user is looking at. */
   async #catchUp(): Promise<void> {
     const { session } = this.#terminal;
     if (now() - session.lastOutputAt > ANIMATION_GAP_MS || session.isOver) this.#animated = undefined;
@@ -116,7 +116,9 @@ export class StepRecorder {
     this.#seen = layOut(screen.masked);
   }
 
-  /** A wait sees the screen unmasked, and a temporary folder has another name in each run. */
+  /**
+   * Avoids `<cwd>` and `<home>`: a wait sees the screen unmasked, and a temporary folder's name differs in each run.
+   */
   #findNewText(screen: Screen, moving: readonly Region[] | undefined): string | undefined {
     const text = newText(this.#seen, layOut(compileMasks(moving)(screen.masked)));
     return text
@@ -125,7 +127,7 @@ export class StepRecorder {
       ?.trim();
   }
 
-  /** Waits for a settled screen. If none comes, it gives the cells that moved after the first fifth of the time. */
+  /** Waits for a settled screen. On timeout, also returns the cells that moved after the first fifth of the time. */
   async #watch(timeout: number, settle?: number): Promise<{ screen: Screen; moving?: Region[] }> {
     const from = now() + timeout / 5;
     let views: Grid[] = [];
@@ -143,7 +145,7 @@ export class StepRecorder {
     return { screen, moving: movingCells(views).map((span) => maskFor(span, screen.grid)) };
   }
 
-  /** The person's window may be larger than the program's. */
+  /** The user's window may be larger than the program's. */
   #takesMouseAt({ row = 0, col = 0 }: Partial<Position>): boolean {
     const { rows, cols, modes } = this.#terminal.screen();
     return modes.mouse && row < rows && col < cols;

@@ -1,4 +1,4 @@
-// Writes a recording as a test that a person would be glad to have written.
+// Prints a recording as a test that reads as if it were written by hand.
 import { basename, dirname, relative, resolve } from 'node:path';
 import { type Action, joinActions, printAction } from '../../emulator/input/action.js';
 import { toTemplate } from '../../goldens/storage/inline-source.js';
@@ -49,7 +49,7 @@ function merge(steps: readonly Step[]): Step[] {
   return merged;
 }
 
-/** The lines that give a test its names, and the folder that it stands in as `here`. */
+/** The test's imports, and the line that defines `here` as the test's folder. */
 function headerFor(file: string, runner: Runner): string[] {
   if (runner === 'jest' && !/\.(?:mjs|[cm]?tsx?)$/i.test(file)) {
     const imports = ["const { join } = require('node:path');", "const { spawnTerminal } = require('ttysnap');"];

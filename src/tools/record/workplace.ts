@@ -16,24 +16,24 @@ export interface PlaceFlags {
 export interface Workplace {
   readonly command: readonly string[];
   readonly options: Pick<TerminalOptions, 'cwd' | 'copyFrom' | 'copyExcept'>;
-  /** The absolute paths among those, which the test must find from its own place. */
+  /** The absolute paths in `command` and `options`, which the test must write relative to its own folder. */
   readonly paths: ReadonlySet<string>;
 }
 
 const MOST_ENTRIES = 20_000;
 const MOST_BYTES = 500_000_000;
-/** They find the program in `node_modules`, and what it is built into. */
+/** These commands need `node_modules` and the build output to find the program. */
 const PACKAGE_RUNNERS: ReadonlySet<string> = new Set(['npm', 'npx', 'yarn', 'pnpm', 'pnpx', 'bunx']);
-/** Their script finds its packages from where it stands. */
+/** A script that these commands run finds its packages relative to its own location. */
 const SCRIPT_RUNNERS: ReadonlySet<string> = new Set(['node', 'tsx', 'ts-node', 'bun', 'deno']);
 
-/** Folders such as `dist` and `target`. A file that git ignores, such as `.env`, may be the program's input. */
+/** The git-ignored folders, such as `dist`. Ignored files, such as `.env`, may be program input and are not listed. */
 function ignoredFoldersIn(folder: string): string[] {
   const folders = readdirSync(folder, { withFileTypes: true }).filter((entry) => entry.isDirectory());
   const input = folders.map(({ name }) => `${name}\0`).join('');
   const { stdout } = spawnSync('git', ['check-ignore', '-z', '--stdin'], { cwd: folder, input, encoding: 'utf8' });
   const ignored = stdout ? stdout.split('\0').filter(Boolean) : [];
-  // Where git ignores the folder itself, it says nothing about what is in it.
+  // If git ignores the folder itself, its answer says nothing about the folder's contents.
   return spawnSync('git', ['check-ignore', '-q', '.'], { cwd: folder }).status === 0 ? [] : ignored;
 }
 
@@ -63,7 +63,7 @@ function leftOutOf(folder: string, program: string, testFile: string): string[] 
   return [...new Set(all)].map((path) => path.replaceAll('\\', '/'));
 }
 
-/** The words of a command that name a file which the program would not find from its own folder. */
+/** The indexes of the command's words that name a file which the program would not find from its working folder. */
 function filesNamedBy(command: readonly string[], isFound: (path: string) => boolean): Set<number> {
   const [program = '', ...args] = command;
   const isThere = (word: string): boolean => word !== '' && !word.startsWith('-') && existsSync(word);

@@ -6,7 +6,7 @@ export interface Pair {
   readonly title: string;
   readonly before?: string | undefined;
   readonly after?: string | undefined;
-  /** What its own failure said. */
+  /** The message of this pair's own failure. */
   readonly message?: string | undefined;
 }
 
@@ -15,7 +15,7 @@ export interface Entry {
   readonly file: string;
   readonly status: 'added' | 'changed' | 'removed' | 'moved' | 'failed' | 'trace';
   readonly message: string;
-  /** One is shown at a time. */
+  /** The page shows one pair at a time. */
   readonly pairs: readonly Pair[];
   readonly timelines: readonly Timeline[];
 }

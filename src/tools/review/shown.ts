@@ -22,7 +22,7 @@ function readTrace(file: string, text: string, problems: Problem[]): Shown[] {
   return [{ name: cast.title, content: screen.content, timeline }];
 }
 
-/** What a file has to show. `wanted` chooses goldens by their whole name, or else by a part of it. */
+/** The goldens or the trace in a file. `wanted` selects goldens by their whole name, or else by a part of it. */
 export function readShown(file: string, text: string, wanted: string | undefined, problems: Problem[]): Shown[] {
   if (/\.cast$/i.test(file) || looksLikeCast(text)) {
     if (wanted !== undefined) throw invalid(`--name chooses among goldens, but ${quote(file)} is a trace.`);

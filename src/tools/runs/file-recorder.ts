@@ -6,16 +6,18 @@ import type { Execution } from '../../support/execution.js';
 import { uniqueName } from '../../support/names.js';
 import { type Failure, type FileRecord, saveRecord } from './records.js';
 
-/** What tells a test file from the same one in another project of the run. */
+/** Distinguishes runs of the same test file in different projects. */
 export interface Project {
   readonly name: string;
-  /** The runner does not name its projects, and runs no file twice for any other reason. */
+  /** True if the runner does not name its projects. Such a runner runs a file twice only for different projects. */
   readonly isNameless?: boolean;
 }
 
-/** Writes down how one test file fares, as it goes. Tests must still run in a folder that cannot be written to. */
+/**
+ * Records a test file's results as they arrive. It ignores write errors, since tests must run in a read-only folder.
+ */
 export class FileRecorder {
-  /** It tells apart the runs of test files within one run of the tests. */
+  /** Identifies this run of the test file within the whole test run. */
   readonly key: string;
   readonly execution: Execution;
   readonly #about: Pick<FileRecord, 'format' | 'file' | 'project' | 'twin' | 'startedAt'>;
@@ -42,7 +44,7 @@ export class FileRecorder {
     return this.#failures.has(test);
   }
 
-  /** It takes the place of an earlier attempt's. */
+  /** Replaces the failure from an earlier attempt of the same test. */
   addFailure(test: unknown, failure: Failure): void {
     this.forgetFailure(test);
     this.#failureCount++;

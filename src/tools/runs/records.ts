@@ -14,25 +14,25 @@ export interface Failure {
   readonly traces: readonly string[];
 }
 
-/** How one test file fared. Paths are relative to the folder that the tests ran in. */
+/** The result of one test file. Paths are relative to the folder that the tests ran in. */
 export interface FileRecord {
   readonly format: 1;
   readonly file: string;
   /** The Vitest project, if it has a name. */
   readonly project?: string | undefined;
-  /** Tells it from a record of the same file in another Jest project. */
+  /** Distinguishes this record from one for the same file in another Jest project. */
   readonly twin?: string | undefined;
   readonly startedAt: number;
   /**
-   * `unfinished` is written as the file starts, and stays if it fails to load, crashes or has no test to run. Until the
-   * file ends, each failure has an unfinished record of its own too, so that a crash cannot take it along.
+   * `unfinished` is written when the file starts, and stays if the file fails to load, crashes or has no test to run.
+   * Until the file ends, each failure also has its own unfinished record, so that a crash cannot lose it.
    */
   readonly outcome: 'passed' | 'failed' | 'partial' | 'unfinished';
   readonly failures: readonly Failure[];
   readonly goldenFiles: readonly string[];
 }
 
-/** A record is JSON, but Jest's watch mode would start the tests again for each file that is named so. */
+/** A record is JSON, but Jest's watch mode would rerun the tests for each `.json` file that is written. */
 const RECORD_EXTENSION = '.record';
 /** Records from ttysnap 0.1 end in `.json`. */
 export const RECORD_FILE = /\.(?:record|json)$/;
@@ -47,14 +47,14 @@ function fileName(title: string, key: string): string {
   return `${words}-${shortHash(key).slice(-6)}`;
 }
 
-/** Writes a trace, and gives its path. It replaces the one at `earlierPath`. */
+/** Writes a trace, and returns its path. With `earlierPath`, it replaces that file. */
 export function saveCast(cast: Cast, key: string, earlierPath?: string): string {
   const path = earlierPath ?? join(runFolder(), `${fileName(cast.title, key)}.cast`);
   writeFileSync(path, printCast(cast));
   return path;
 }
 
-/** Writes a record, and gives its path. In watch mode, a later record with the same key replaces the earlier one. */
+/** Writes a record, and returns its path. In watch mode, a later record with the same key replaces the earlier one. */
 export function saveRecord(record: FileRecord, key: string): string {
   const path = join(runFolder(), `${fileName(record.file, key)}${RECORD_EXTENSION}`);
   writeFileSync(`${path}.part`, JSON.stringify(record));

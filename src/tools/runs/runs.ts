@@ -61,7 +61,9 @@ function readRun(folder: string): Run {
   return { folder, records: withoutSuperseded(records), problems };
 }
 
-/** The runs in an output folder, latest first. It goes by the records' own times, which survive being downloaded. */
+/**
+ * The runs in an output folder, latest first. The order uses the times inside the records, which survive a download.
+ */
 export function runsIn(output: string): Run[] {
   const folders = statSync(output, { throwIfNoEntry: false })?.isDirectory()
     ? readdirSync(output, { withFileTypes: true }).filter((entry) => entry.isDirectory() && RUN_FOLDER.test(entry.name))

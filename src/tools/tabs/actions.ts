@@ -31,11 +31,11 @@ import type { Tabs } from './tabs.js';
 export interface ActionContext {
   readonly tabs: Tabs;
   readonly warn: Warn;
-  /** It aborts when the client has gone. */
+  /** Aborts when the client disconnects. */
   readonly signal: AbortSignal;
 }
 
-/** The runtime deals with the other two itself, since they are about its connections. */
+/** The runtime handles `attach` and `stop` itself, since they concern its connections. */
 type TabActionName = Exclude<ActionName, 'attach' | 'stop'>;
 type Handler<Name extends ActionName> = (
   request: ArgumentsOf<Name>,
@@ -44,7 +44,7 @@ type Handler<Name extends ActionName> = (
 
 /** How long a read waits for a screen that does not settle. */
 const SETTLE_TIMEOUT_MS = 2000;
-/** A `wait` that follows a key at once still has a process to start. */
+/** How far back `wait` looks. Even when it directly follows a key, its own process must start first. */
 const LOOK_BACK_MS = 2000;
 
 const FORMATS: Record<SnapshotFormat, (screen: Screen, options: RenderOptions) => string | object> = {

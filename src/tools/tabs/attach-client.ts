@@ -17,7 +17,7 @@ async function connectTo(name: string, warn: Warn): Promise<Connection> {
     : unknownTab(name, []);
 }
 
-/** Lets the person use a tab from their own terminal, and gives the reason why that ended. */
+/** Lets the user work in a tab from their own terminal. Returns the reason why the attachment ended. */
 export async function attachToTab(tab: string, warn: Warn): Promise<string> {
   assertTty('attach');
   const connection = await connectTo(tab, warn);
@@ -39,7 +39,7 @@ export async function attachToTab(tab: string, warn: Warn): Promise<string> {
     if (ended) ending.resolve(ended);
   }
 
-  // The first paint may come before the person's terminal is ready for it.
+  // The first paint may arrive before the user's terminal is ready for it.
   const earlyMessages: unknown[] = [];
   connection.onMessage = (message) => earlyMessages.push(message);
   try {

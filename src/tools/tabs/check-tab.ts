@@ -17,7 +17,7 @@ import type { Terminal } from '../../terminal/terminal.js';
 import type { ActionResult, Checking } from './messages.js';
 import { patternOf } from './pattern.js';
 
-/** Each check is a run of its own. */
+/** Each check is a separate run, so no other check can claim its golden. */
 const UNCONTESTED: Claims = { isSettledOn: () => false, take: () => () => {} };
 
 const REMEDIES: Remedies = {
@@ -29,7 +29,7 @@ const REMEDIES: Remedies = {
 
 const adviseFlag: Advisor = ({ signal, code }) => `pass --expect-exit ${signal ?? code}`;
 
-/** Each check gives the verdict anew, since a script goes on after one that failed. */
+/** Each check tests the exit status again, since a script continues after a failed check. */
 function assertEnding(session: Session, expected: ExpectedExit | undefined): void {
   const terms = { stated: expected };
   const demanded = demandedExit(terms);
@@ -38,7 +38,7 @@ function assertEnding(session: Session, expected: ExpectedExit | undefined): voi
   if (error) throw error;
 }
 
-/** Compares a tab with a golden file, and writes that where the mode allows. */
+/** Compares a tab with a golden file, and writes the file if the update mode allows. */
 export async function checkTab(terminal: Terminal, request: Checking): Promise<ActionResult<'check'>> {
   const {
     tab,

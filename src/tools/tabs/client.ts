@@ -13,14 +13,14 @@ import { findRuntimePaths, type Greeting, type RuntimePaths } from './protocol.j
 
 const GREETING_TIMEOUT_MS = 30_000;
 
-/** An open connection to a runtime that has greeted. */
+/** An open connection to a runtime that has sent its greeting. */
 export interface Connection {
   readonly socket: Socket;
   readonly greeting: Greeting;
   onMessage: (message: unknown) => void;
 }
 
-/** Gives nothing when no runtime answers. Nothing has been sent by then, so it is safe to start one and try again. */
+/** Returns undefined if no runtime answers. Nothing has been sent by then, so it is safe to start one and retry. */
 export function greet(path: string): Promise<Connection | undefined> {
   return new Promise((resolve, reject) => {
     const socket = connect(addressOf(path));
@@ -45,7 +45,7 @@ export function greet(path: string): Promise<Connection | undefined> {
   });
 }
 
-/** Starts a runtime, and waits until it listens or has left that to another. Tabs bring their own environment. */
+/** Starts a runtime, and waits until it listens or finds that another one does. Tabs bring their own environment. */
 function startRuntime(): Promise<void> {
   const isNeeded = ([name]: [string, unknown]): boolean =>
     /^(?:TTYSNAP_(?!DEBUG).*|PATH|XDG_RUNTIME_DIR|TMPDIR|TEMP|SystemRoot)$/i.test(name);
@@ -74,7 +74,7 @@ function startRuntime(): Promise<void> {
   });
 }
 
-/** What a killed runtime took with it. Of several commands at once, one gets to tell. */
+/** The warning about tabs that ended with a killed runtime. If several commands run at once, only one gets it. */
 export function claimLostTabs({ tabList }: RuntimePaths): string | undefined {
   const claimed = `${tabList}.${process.pid}`;
   try {
@@ -94,10 +94,10 @@ export async function connectToRuntime(action: ActionName, warn: Warn): Promise<
   const mayStart = opensTab(action);
   const paths = findRuntimePaths();
   let connection = await greet(paths.socket);
-  // A runtime that starts reports its predecessor's tabs itself, since by then the list may be a live one's.
+  // A new runtime reports its predecessor's tabs itself, since by then the list may belong to a live runtime.
   const lost = connection || mayStart ? undefined : claimLostTabs(paths);
   if (lost) warn(lost);
-  // More than one round is needed only if a runtime with no tabs left just as we came.
+  // A retry is needed only if a runtime with no tabs exited just as this command connected.
   for (let round = 0; !connection && mayStart && round < 5; round++) {
     connection = await startRuntime().then(() => greet(paths.socket));
   }
@@ -123,7 +123,7 @@ export async function connectToRuntime(action: ActionName, warn: Warn): Promise<
   );
 }
 
-/** Sends a request, and gives its result. */
+/** Sends a request, and returns its result. */
 export function ask<Name extends ActionName>(
   connection: Connection,
   request: ActionRequest<Name>,

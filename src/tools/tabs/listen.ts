@@ -10,7 +10,7 @@ const CLAIM_LIFETIME_MS = 60_000;
 
 /** The right to listen on a path, which one server has at a time. */
 export interface SocketLease {
-  /** Whether the path still leads to it. */
+  /** Whether the path still points to this server's socket. */
   isHeld(): boolean;
   leave(): void;
 }
@@ -25,7 +25,7 @@ function succeeds(action: () => void): boolean {
   }
 }
 
-/** Of several that try at once, one succeeds. */
+/** Takes a lock by creating a folder. If several processes try at once, only one succeeds. */
 function takeClaim(claim: string): boolean {
   const claimedAt = lstatSync(claim, { throwIfNoEntry: false })?.mtimeMs ?? Infinity;
   if (Date.now() - claimedAt > CLAIM_LIFETIME_MS) rmSync(claim, { recursive: true, force: true });
@@ -43,10 +43,10 @@ function isRefused(path: string): Promise<boolean> {
 }
 
 /**
- * Makes `server` the one that listens on `path`, unless another is.
+ * Makes `server` the only listener on `path`. Returns undefined if another server has the path.
  *
- * The socket listens under a name of its own and is then linked into place, which only one can do. A dead socket is
- * replaced by whoever first claims that very file, so that nobody can remove a live one in its place.
+ * The socket listens under a unique name and is then hard-linked into place, which only one process can do. A dead
+ * socket is replaced by the first process to lock that exact file, so nobody can remove a live socket by mistake.
  */
 export async function listenAlone(server: Server, path: string): Promise<SocketLease | undefined> {
   if (platform().isWindows) {

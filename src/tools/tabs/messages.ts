@@ -1,5 +1,5 @@
-// What a client may ask of the runtime, and what it gets back. These types bind our own two sides. The runtime still
-// checks each value, since a request comes from another process.
+// The requests that a client may send to the runtime, and their results. These types keep the two sides consistent. The
+// runtime still validates each value, since a request comes from another process.
 import type { Action } from '../../emulator/input/action.js';
 import type { ButtonOptions } from '../../emulator/input/mouse.js';
 import type { SnapshotStatus, UpdateMode } from '../../goldens/slot.js';
@@ -14,9 +14,9 @@ interface OnTab {
   readonly tab: string;
 }
 
-/** A request that opens its tab if that is missing. */
+/** A request that opens its tab if the tab does not exist. */
 export interface Opening extends OnTab, Partial<Size>, ProfileOptions {
-  /** Without one, the tab gets a shell. */
+  /** Without a command, the tab gets a shell. */
   readonly command?: readonly string[];
   readonly env?: Readonly<Record<string, string | undefined>>;
 }
@@ -27,10 +27,10 @@ export interface Reading extends OnTab {
 }
 
 export interface Checking extends OnTab {
-  /** The path of the golden as it was given, and the folder that it counts from. */
+  /** The path of the golden as it was given, and the folder that it is relative to. */
   readonly file: string;
   readonly folder: string;
-  /** The client decides, since the runtime has neither its environment nor its terminal. */
+  /** The client decides `mode` and `color`, since the runtime has neither the client's environment nor its terminal. */
   readonly mode: UpdateMode;
   readonly color: boolean;
   readonly transcript?: boolean | undefined;
@@ -66,7 +66,7 @@ export interface Protocol {
     { readonly output?: string; readonly exitCode?: number }
   >;
   perform: Exchange<OnTab & { readonly input: Action }>;
-  /** These two become actions only once the runtime has looked at the screen. */
+  /** `resize` and `click-text` are separate from `perform`, since the runtime must look at the screen first. */
   resize: Exchange<OnTab & Partial<Size>>;
   'click-text': Exchange<OnTab & { readonly text: string; readonly options: ButtonOptions }>;
   snapshot: Exchange<
@@ -92,9 +92,9 @@ export interface Protocol {
   >;
   list: Exchange<object, { readonly tabs: readonly TabInfo[] }>;
   close: Exchange<OnTab>;
-  /** After its answer, the connection goes on in both directions. */
+  /** After the answer, the connection stays open in both directions. */
   attach: Exchange<OnTab>;
-  /** It keeps its shape in every version, so that a runtime of another version can always be ended. */
+  /** This message is the same in every version, so that a runtime of another version can always be stopped. */
   stop: Exchange<object, { readonly closed: readonly string[] }>;
 }
 

@@ -1,5 +1,5 @@
-// One connection carries one command. The runtime greets, the client sends a request, and the runtime answers; each
-// is a line of JSON. `attach` then goes on in both directions.
+// One connection carries one command. The runtime greets, the client sends a request, and the runtime answers; each is
+// a line of JSON. For `attach`, messages then continue in both directions.
 import { realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { CommandError } from '../../support/command-error.js';
@@ -15,7 +15,7 @@ export interface Greeting {
 export interface RuntimePaths {
   readonly workspace: string;
   readonly socket: string;
-  /** Lists the open tabs, so that the next command can say what a killed runtime took with it. */
+  /** Lists the open tabs, so that the next command can report which tabs ended with a killed runtime. */
   readonly tabList: string;
 }
 

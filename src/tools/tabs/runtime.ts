@@ -19,7 +19,7 @@ import type { AnyRequest } from './messages.js';
 import { findRuntimePaths } from './protocol.js';
 import { Tabs } from './tabs.js';
 
-/** How long a runtime with no tabs waits for one. */
+/** How long a runtime with no tabs waits for one before it exits. */
 const IDLE_LIFETIME_MS = 3000;
 const LEASE_CHECK_MS = 2000;
 
@@ -28,7 +28,7 @@ class Runtime {
   readonly #paths = findRuntimePaths();
   readonly #tabs = new Tabs(this.#paths.tabList);
   #clientCount: number = 0;
-  /** For the first command to hear. */
+  /** Warnings to send to the first command. */
   readonly #news: string[] = [];
   #lease: SocketLease | undefined;
   #cancelExit: (() => void) | undefined;
@@ -51,7 +51,7 @@ class Runtime {
     return this.#lease !== undefined;
   }
 
-  /** A cleaner of temporary files may remove the socket. Tabs that no command can reach again are ended. */
+  /** A temp-file cleaner may remove the socket. If the runtime cannot listen again, it ends its unreachable tabs. */
   async #keepLease(server: Server): Promise<void> {
     if (this.#stopped) return;
     if (this.#lease?.isHeld()) return void after(LEASE_CHECK_MS, () => void this.#keepLease(server), 'background');
@@ -118,7 +118,7 @@ class Runtime {
   }
 }
 
-/** Runs this workspace's runtime, unless it has one. A line on stdout tells the command that started it to go on. */
+/** Runs this workspace's runtime, unless one is running. A line on stdout tells the parent command to continue. */
 export async function runRuntime(): Promise<void> {
   for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
   onSpawn('dashboard', publishWhileWatched);

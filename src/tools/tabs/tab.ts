@@ -8,7 +8,7 @@ const MOST_FRAMES = 100;
 /** A frame that is replaced sooner than this was part of a paint. */
 const SHORTEST_FRAME_MS = 30;
 
-/** A named terminal, which also remembers what full-screen programs showed, since that goes when they exit. */
+/** A named terminal. It also keeps the frames of full-screen programs, which disappear when those programs exit. */
 export class Tab {
   readonly name: string;
   readonly terminal: Terminal;

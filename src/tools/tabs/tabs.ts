@@ -42,7 +42,7 @@ async function spawnFor({ command = [], env, cols, rows, colors, terminalType }:
   }
   const terminal = await spawnTerminal(program, args, options);
   await waitForPause(programOf(terminal.session), { timeout: FIRST_PAINT_TIMEOUT_MS });
-  // A command that has run to its end by now counts as one of `runCommand`.
+  // A command that has already exited is treated as if `runCommand` had run it.
   if (terminal.exit) terminal.session.noteExitAwaited();
   return terminal;
 }
@@ -51,7 +51,7 @@ async function spawnFor({ command = [], env, cols, rows, colors, terminalType }:
 export class Tabs {
   readonly #tabs = new Map<string, Tab>();
   readonly #listFile: string;
-  /** Changes to one name happen one after another. */
+  /** One queue for each tab name, so that changes to a tab run one after another. */
   readonly #queues = new Map<string, Promise<unknown>>();
 
   constructor(listFile: string) {
@@ -73,7 +73,7 @@ export class Tabs {
     return tab;
   }
 
-  /** The tab that a request names. One that is missing, or that `isSpent`, is started anew. */
+  /** The tab that a request names. If the tab is missing, or `isSpent` returns true, a new one is started. */
   ensure(request: Opening, isSpent: (tab: Tab) => boolean): Promise<{ tab: Tab; created: boolean }> {
     assertTabName(request.tab, "A tab's name");
     const name = request.tab;

@@ -10,7 +10,7 @@ import type { Theme } from '../../screen/render/theme.js';
 import { getOrCreate, itemAt } from '../../support/collections.js';
 import type { Timeline, TimelineFrame } from './timeline.js';
 
-// A test is far faster than a reader, and may then wait for long.
+// Limits on how long a frame shows, since a test runs far faster than a person reads, but may also wait a long time.
 const SHORTEST_SECONDS = 0.06;
 const SHORTEST_STEP_SECONDS = 0.7;
 const LONGEST_SECONDS = 2;
@@ -24,7 +24,7 @@ function secondsOfFrames({ frames, steps }: Timeline): number[] {
   });
 }
 
-/** The frames lie below each other on a strip, which jumps from one to the next. */
+/** The frames are stacked vertically on a strip, which jumps from one frame to the next. */
 function stripStyle(seconds: readonly number[], pitch: number): string {
   const total = seconds.reduce((sum, each) => sum + each, 0);
   let elapsed = 0;
@@ -37,7 +37,7 @@ function stripStyle(seconds: readonly number[], pitch: number): string {
   return `<style>@keyframes play{${keyframes}}@media(prefers-reduced-motion:no-preference){${animation}}</style>`;
 }
 
-/** Where it cannot play, it shows the last screen. */
+/** Where the animation cannot play, the SVG shows the last screen. */
 export function toAnimatedSvg(timeline: Timeline, theme: Theme): string {
   const { frames, lines, widths } = timeline;
   const cols = frames.reduce((most, frame) => Math.max(most, frame.cols), 1);

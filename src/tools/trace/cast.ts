@@ -10,8 +10,8 @@ import { isRecord } from '../../support/validate.js';
 import { parseScreenEvent } from './live-screens.js';
 
 /**
- * Seconds since the start, a code, and the data. The codes are `o` output, `i` input, `r` resize and `m` marker, and
- * some of our own, which players pass over: `s` for the screen that the test had, and those of `PIPE_CODES`.
+ * Seconds since the start, a code, and the data. The codes are `o` output, `i` input, `r` resize and `m` marker.
+ * ttysnap adds codes that players ignore: `s` for the screen that the test saw, and those in `PIPE_CODES`.
  */
 export type CastEvent = readonly [time: number, code: string, data: string];
 
@@ -95,7 +95,7 @@ function fromVersion3([interval, code, data]: CastEvent, previousTime: number): 
   return code === 'x' ? [time, 'm', `exited with code ${data}`] : [time, code, data];
 }
 
-/** Reads as much of a trace as is whole. */
+/** Reads as much of a trace as is intact. */
 export function parseCast(text: string, file: string): { cast: Cast | undefined; problems: Problem[] } {
   const events: CastEvent[] = [];
   const problems: Problem[] = [];

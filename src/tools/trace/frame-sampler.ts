@@ -26,7 +26,7 @@ export class FrameSampler {
     return this.#latest;
   }
 
-  /** How many frames it was given. */
+  /** How many frames the sampler has received. */
   get count(): number {
     return this.#serial + 1;
   }
@@ -42,7 +42,7 @@ export class FrameSampler {
     }
   }
 
-  /** Keeps the latest frame for good, and gives it. */
+  /** Keeps the latest frame permanently, and returns it. */
   pin(): Frame {
     this.#sample.delete(this.#serial);
     if (this.#latest === this.#lastPinned.frame) return this.#latest;
@@ -51,7 +51,7 @@ export class FrameSampler {
     return this.#latest;
   }
 
-  /** Drops the frames since the last that was pinned, which is then the latest again. */
+  /** Drops the frames after the last pinned frame, which becomes the latest again. */
   forgetUnpinned(): void {
     for (const serial of this.#sample.keys()) {
       if (serial > this.#lastPinned.serial) this.#sample.delete(serial);
@@ -59,7 +59,7 @@ export class FrameSampler {
     this.#latest = this.#lastPinned.frame;
   }
 
-  /** In the order in which they came. */
+  /** The kept frames, in the order in which they arrived. */
   kept(): Frame[] {
     return [...this.#pinned, ...this.#sample].sort(([a], [b]) => a - b).map(([, frame]) => frame);
   }

@@ -1,4 +1,4 @@
-// The screens that a test had, as events of its trace. A replay can go astray, since it may lack the start of the output.
+// Stores the screens that a test saw as trace events. A replay alone may be wrong, if it lacks the start of the output.
 import { assertCols, assertRows, type Grid, MAX_SIZE } from '../../screen/cells/grid.js';
 import type { StoredImage } from '../../screen/cells/stored-images.js';
 import type { Widths } from '../../screen/cells/width.js';
@@ -7,7 +7,7 @@ import { type PackedScreen, ScreenPacker, unpackScreen } from './packed-screens.
 import { assertCursor, assertStoredImage } from './stored-rules.js';
 
 interface ScreenEvent extends PackedScreen {
-  /** It counts from 0, so that a reader can tell if it has missed one. */
+  /** Counts from 0, so that a reader can tell if it has missed an event. */
   readonly serial: number;
   /** The parts that no earlier event had. */
   readonly newLines: readonly string[];
@@ -33,7 +33,7 @@ export function parseScreenEvent(data: string): ScreenEvent {
   return event;
 }
 
-/** A component may have grown past the size of any terminal. */
+/** Crops a grid to its last rows, since a component may grow taller than any terminal. */
 function lastRowsOf(grid: Grid): Grid {
   const excess = grid.rows.length - MAX_SIZE;
   if (excess <= 0) return grid;
@@ -67,7 +67,7 @@ export class LiveScreenReader {
     this.#widths = widths;
   }
 
-  /** It gives nothing once an event is missing, whose parts the later ones may need. */
+  /** Returns undefined once an event is missing, since later events may need its lines and images. */
   read(data: string): Grid | undefined {
     const event = parseScreenEvent(data);
     if (event.serial !== this.#count) return undefined;

@@ -1,4 +1,4 @@
-// Many screens as plain data, in which each distinct row and each picture stands once. The review page imports this too.
+// Many screens as plain data, with each distinct row and image stored once. The review page imports this too.
 import type { Cursor, Grid, Row } from '../../screen/cells/grid.js';
 import { attachImages, type StoredImage, storeImages } from '../../screen/cells/stored-images.js';
 import type { Widths } from '../../screen/cells/width.js';

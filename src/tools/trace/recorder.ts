@@ -17,27 +17,27 @@ import { toCastEvents, type TraceEvent } from './to-cast-events.js';
 interface RecordedEvent {
   readonly timeMs: number;
   readonly code: string;
-  /** For a call and its input, the number of that call. It is 0 for all else. */
+  /** For a call and its input, the number of that call. 0 for every other event. */
   readonly action: number;
-  /** Its data ends at this offset in the segment's log, and starts where that of the event before it ends. */
+  /** The event's data ends at this offset in the segment's log, and starts at the previous event's `end`. */
   end: number;
   readonly grid: Grid | undefined;
 }
 
-/** A stretch of the record. */
+/** One part of the recording. */
 interface Segment {
-  /** The screen that it starts from, unless it is the first. */
+  /** The screen that the segment starts from. Undefined for the first segment. */
   readonly start: (Size & { readonly paint: string; readonly grid: Grid; readonly stepsBefore: number }) | undefined;
   readonly events: RecordedEvent[];
   readonly log: TextLog;
 }
 
-/** The record is the current segment and the one before it. */
+/** The size limit of a segment. The recording keeps only the current segment and the one before it. */
 const SEGMENT_BYTES = 500_000;
 const BYTES_PER_EVENT = 64;
 const MOST_INPUT_CHARACTERS = 4096;
 
-/** The events of a segment, without what the secret calls sent. */
+/** The events of a segment, without the input of calls that sent a secret. */
 function eventsOf({ events, log }: Segment, secretActions: ReadonlySet<number>): TraceEvent[] {
   return events.flatMap(({ timeMs, code, end, action, grid }, index): TraceEvent[] => {
     const data = log.read(events[index - 1]?.end ?? 0, end);
@@ -131,7 +131,7 @@ export class TraceRecorder {
     const { engine } = this.#session;
     const { cols, rows } = this.#session.size;
     const size = { cols, rows: Math.min(rows, MAX_SIZE) };
-    // Using the oldest log again spares a flood the garbage.
+    // Reuse the oldest log, so that a flood of output does not create garbage.
     const log = this.#previous?.log ?? new TextLog();
     log.keep(0);
     this.#previous = this.#current;
@@ -142,7 +142,7 @@ export class TraceRecorder {
 
 interface Trace {
   readonly recorder: TraceRecorder;
-  /** The trace of a closed terminal keeps its path, which a message may have named. */
+  /** A closed terminal's trace keeps this path, since a message may already have named it. */
   finalPath?: string;
 }
 
@@ -150,7 +150,7 @@ const traces = shared('traces', () => new WeakMap<Session, Trace>());
 
 export const recorderOf = (session: Session): TraceRecorder | undefined => traces.get(session)?.recorder;
 
-/** Writes a terminal's trace, and gives its path. */
+/** Writes a terminal's trace, and returns its path. */
 export function saveTrace(session: Session, title: string, key: string, redactor: Redactor): string | undefined {
   const trace = traces.get(session);
   const cast = trace?.recorder.cast(title, redactor);
@@ -160,7 +160,7 @@ export function saveTrace(session: Session, title: string, key: string, redactor
   return path;
 }
 
-/** Records a terminal from now on, unless it is to have no trace. */
+/** Starts recording a terminal, unless it is already being recorded or `trace` is `'off'`. */
 export function ensureTrace(session: Session): void {
   if (session.options.trace !== 'off' && !traces.has(session)) {
     traces.set(session, { recorder: new TraceRecorder(session) });

@@ -15,7 +15,7 @@ import type { PipedChunk, Timeline, TimelineStep } from './timeline.js';
 /** Output that follows within this many seconds belongs to the same paint. */
 const SAME_PAINT_SECONDS = 0.004;
 
-/** How things stood at a moment. */
+/** The state of the replay at one moment. */
 interface Moment {
   readonly frame: Frame;
   readonly pipedCount: number;
@@ -40,7 +40,9 @@ function toSteps(marks: readonly Mark[], last: Moment, frames: readonly Frame[])
   });
 }
 
-/** A step shows the screen that the test had. The frames between steps come from the output, as long as that agrees. */
+/**
+ * A step shows the screen that the test saw. Frames between steps are replayed from the output, while the two agree.
+ */
 class Player {
   readonly #cast: Cast;
   readonly #engine: Engine;
@@ -108,7 +110,7 @@ class Player {
   }
 }
 
-/** Plays a trace, and gives its last screen and its timeline. */
+/** Plays a trace, and returns its last screen and its timeline. */
 export function replay(cast: Cast): { screen: Screen; timeline: Timeline } {
   const player = new Player(cast);
   for (const [index, event] of cast.events.entries()) player.play(event, cast.events[index + 1]);

@@ -1,4 +1,5 @@
-// The last steps of a terminal with their screens. They outlast the output around them, of which a trace keeps little.
+// The last steps of a terminal, with their screens. They are kept longer than the output, of which a trace keeps
+// little.
 import { type Grid, MAX_SIZE } from '../../screen/cells/grid.js';
 import { toAnsi } from '../../screen/render/ansi.js';
 import { withoutArguments } from '../../session/state/secrets.js';
@@ -8,7 +9,7 @@ import type { TraceEvent } from './to-cast-events.js';
 interface LoggedStep {
   readonly timeMs: number;
   readonly label: string;
-  /** The number of its call, if it is one that sent input. */
+  /** The number of the step's call, if that call sent input. */
   readonly action: number;
   readonly grid: Grid;
 }
@@ -29,7 +30,7 @@ export class StepLog {
   readonly #steps: LoggedStep[] = [];
   #droppedCount: number = 0;
 
-  /** How many steps it was given. */
+  /** How many steps have been added, including the dropped ones. */
   get count(): number {
     return this.#droppedCount + this.#steps.length;
   }
@@ -41,7 +42,10 @@ export class StepLog {
     if (excess > 0) this.#droppedCount += this.#steps.splice(0, excess).length;
   }
 
-  /** Events that show each of the first steps on its screen. Those that are gone are counted at `nowMs`. */
+  /**
+   * Events that show each of the first `stepCount` steps on its screen. A marker counts the steps that were dropped, at
+   * the time of the first kept step or else at `nowMs`.
+   */
   eventsOfFirst(stepCount: number, nowMs: number, secretActions: ReadonlySet<number>): TraceEvent[] {
     const lostCount = Math.min(stepCount, this.#droppedCount);
     const steps = this.#steps.slice(0, stepCount - lostCount);

@@ -1,4 +1,4 @@
-// Checks the parts of a screen that come from a file or from another process. Pages put them into markup.
+// Validates the parts of a screen that come from a file or another process, since pages insert them into markup.
 import { type Cursor, MAX_SIZE, type Span } from '../../screen/cells/grid.js';
 import { type Drawing, IMAGE_PROTOCOLS, type ScreenImage } from '../../screen/cells/images.js';
 import type { StoredImage } from '../../screen/cells/stored-images.js';

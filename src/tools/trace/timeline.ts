@@ -23,13 +23,13 @@ export interface TimelineStep {
   /** Indexes into the timeline's `frames`. */
   readonly before: number;
   readonly after: number;
-  /** How many of the timeline's `piped` chunks had come by its end. */
+  /** How many of the timeline's `piped` chunks had arrived by the end of this step. */
   readonly pipedCount: number;
 }
 
 /** All steps of one terminal, with the screens before and after each, and some of those between. */
 export interface Timeline extends ScreenParts {
-  /** The terminal's command, where the trace tells it. */
+  /** The terminal's command, if the trace records it. */
   readonly name: string;
   readonly theme: Theme;
   readonly widths: Widths;
@@ -44,7 +44,7 @@ export function gridOfFrame(timeline: Timeline, frame: TimelineFrame): Grid {
   return unpackScreen(frame, timeline, timeline.widths);
 }
 
-/** What each pipe had got by a chunk, under a heading, with control characters spelled out. */
+/** The first `count` piped chunks, under a heading for each pipe, with control characters spelled out. */
 export function describePiped({ piped }: Timeline, count: number = piped.length): string {
   const chunks = piped.slice(0, count);
   const describe = (name: PipedStream): string[] => {

@@ -1,4 +1,4 @@
-// From what was recorded to the events of a trace, without secrets.
+// Converts recorded events to the events of a trace, with secrets removed.
 import type { Grid } from '../../screen/cells/grid.js';
 import type { Redactor } from '../../screen/masks/redact.js';
 import { itemAt } from '../../support/collections.js';
@@ -22,7 +22,7 @@ function redactedData(events: readonly TraceEvent[], redactor: Redactor): string
   return events.map(({ code, data }, index) => streams.get(code)?.[index] ?? redactor.text(data));
 }
 
-/** Each marker follows its screen, and `lastGrid` ends the trace. Times count from `originMs`. */
+/** Each marker comes after its screen event, and `lastGrid` ends the trace. Times count from `originMs`. */
 export function toCastEvents(
   events: readonly TraceEvent[],
   lastGrid: Grid,

@@ -14,7 +14,7 @@ const ENDED_PANE_LIFETIME_MS = 60_000;
 const FAILED_PANE_LIFETIME_MS = 600_000;
 const MOST_ENDED_PANES = 100;
 
-/** All panes, and their viewers. A viewer is sent what differs from what it has, so a slow one only skips frames. */
+/** All panes, and their viewers. A viewer is sent only what differs from its copy, so a slow one just skips frames. */
 export class Board {
   readonly sources = new Map<string, PaneSource>();
   readonly #viewers = new Set<{ readonly stale: Set<string>; flush(): void }>();
@@ -38,7 +38,9 @@ export class Board {
     for (const viewer of this.#viewers) viewer.flush();
   }
 
-  /** An ended pane stays for a while. A failed one stays longer, and is the last to make room. */
+  /**
+   * Schedules the removal of an ended pane. A failed pane stays longer, and is evicted last when there are too many.
+   */
   retire(id: string, hasFailed: boolean = false): void {
     if (this.#ended.get(id)?.hasFailed !== hasFailed) {
       this.revive(id);

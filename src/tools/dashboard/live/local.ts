@@ -21,7 +21,7 @@ function lineOf(row: Row, { secrets }: Session): string {
   return getOrCreate(printed, shown, () => printStyledLine(shown, 'last text'));
 }
 
-/** The test whose result a terminal shows. Of several that share it, one that failed counts first. */
+/** The test whose result a terminal shows. If several tests share the terminal, a failed one takes priority. */
 function decidingTest({ users }: Session): Scope | undefined {
   const withOutcome = (outcome?: TestResult['outcome']): Scope | undefined =>
     [...users].find(({ result }) => result?.outcome === outcome);
@@ -84,7 +84,7 @@ function paneOf(session: Session): Pane {
   };
 }
 
-/** Keeps the terminals of this process on a board, until the function that it gives is called. */
+/** Keeps the terminals of this process on a board. Returns a function that stops this. */
 export function showLocalTerminals(
   board: Board,
   onOver?: (id: string, scrollback: () => Scrollback) => void,
@@ -98,7 +98,7 @@ export function showLocalTerminals(
     const unsubscribe = session.subscribe(({ type }) => {
       board.touch(id);
       if (type !== 'exit' && type !== 'close') return;
-      // The process may be about to end, and its timers with it.
+      // Flush at once, since the process may exit before the board's timer fires.
       board.flush();
       if (!hasToldEnd) onOver?.(id, () => scrollbackOf(session));
       hasToldEnd = true;

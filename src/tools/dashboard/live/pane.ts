@@ -16,8 +16,8 @@ import {
 import { assertCursor, assertStoredImage } from '../../trace/stored-rules.js';
 
 /**
- * `undecided` has ended while its test goes on. `silent` means that its process does not answer, and `lost` that it went
- * away without a word.
+ * `undecided` means that the terminal has ended but its test is still running. `silent` means that its process does not
+ * answer, and `lost` that the process disconnected without reporting an end.
  */
 const STATES = ['running', 'undecided', 'passed', 'failed', 'closed', 'silent', 'lost'] as const;
 
@@ -27,29 +27,29 @@ export interface PaneInfo {
   readonly file: string;
   /** Why its test failed. */
   readonly message: string;
-  /** It is the same each time that its test is run, and empty outside tests. */
+  /** Identifies the test, and stays the same across reruns. Empty outside tests. */
   readonly origin: string;
-  /** A pane gives way to one of the same origin from a later round. */
+  /** Identifies the run. A pane is replaced by one with the same origin from a later round. */
   readonly round: string;
   readonly startedAt: number;
   readonly title: string;
   readonly cols: number;
   readonly rows: number;
-  /** In a test, `passed` and `failed` are the test's result. Elsewhere they go by the exit code. */
+  /** In a test, `passed` and `failed` are the test's result. Elsewhere they depend on the exit code. */
   readonly state: (typeof STATES)[number];
   readonly status: string;
   readonly theme: Theme;
   readonly widths: Widths;
 }
 
-/** It is replaced, never changed, so that a copy can be compared by identity. */
+/** A pane is replaced and never mutated, so that copies can be compared by identity. */
 export interface Pane {
   readonly info: PaneInfo;
   readonly cursor: Cursor;
   /** Styled lines. */
   readonly lines: readonly string[];
   readonly images: readonly StoredImage[];
-  /** How many rows have scrolled off above it. */
+  /** How many rows have scrolled off the top. */
   readonly scrolled: number;
 }
 
@@ -60,15 +60,15 @@ export interface Scrollback {
   readonly lines: readonly string[];
 }
 
-/** The server sends a sign of life this often, so that the page can tell a quiet dashboard from a frozen one. */
+/** The server sends a heartbeat this often, so that the page can tell a quiet dashboard from a frozen one. */
 export const HEARTBEAT_MS = 1500;
 
-/** The dashboard sends this to a process as often, and the process sends it back. */
+/** The dashboard sends this to each publisher every `HEARTBEAT_MS`, and the publisher sends it back. */
 export const PING = 'ping';
 
 export const NO_SCROLLBACK: Scrollback = { first: 0, lines: [] };
 
-/** Whether more is to be heard of a pane. */
+/** Whether more updates are expected for a pane. */
 export const isLive = ({ state }: PaneInfo): boolean => ['running', 'undecided', 'silent'].includes(state);
 
 /** A new pane in full, or what has changed in a known one. */

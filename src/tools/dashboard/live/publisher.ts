@@ -15,9 +15,9 @@ import { discoveryFolder, isDashboardRunning } from './discovery.js';
 import { showLocalTerminals } from './local.js';
 import { PING, type Scrollback } from './pane.js';
 
-/** The terminals of this process, on offer to a dashboard. */
+/** Makes the terminals of this process available to a dashboard. */
 export interface Publisher {
-  /** Stops offering them. */
+  /** Stops publishing them. */
   readonly stop: () => void;
 }
 
@@ -25,10 +25,10 @@ const RECHECK_INTERVAL_MS = 2000;
 const MOST_UNSENT_BYTES = 2 ** 24;
 
 interface Publishing {
-  /** There is one socket however often `publish` is called, so that each terminal appears once. */
+  /** Closes the socket. All `publish` calls share one socket, so that each terminal appears once. */
   close?: (() => void) | undefined;
   readonly holders: Set<object>;
-  /** The tests that have had a terminal, until they have a result to show. */
+  /** The tests that have opened a terminal and have no result yet. */
   readonly tests: Set<Scope>;
   isWatching: boolean;
 }
@@ -58,14 +58,14 @@ function open(): () => void {
       () => socket.destroy(),
     );
   });
-  // A socket refuses connections between bind and listen, and a dashboard deletes one that refuses. So it gets the name
-  // that dashboards look for only once it listens.
+  // A socket refuses connections between bind and listen, and a dashboard deletes a socket that refuses. So the socket
+  // is renamed to the name that dashboards look for only once it listens.
   const unlisted = path.replace(/sock$/, 'new');
   const isPipe = platform().isWindows;
   server.listen(isPipe ? path : unlisted).runInBackground(path);
   if (isPipe) writeFileSync(path, '');
   else if (server.server.listening) renameSync(unlisted, path);
-  // This process may be gone by the time that somebody wants to see the scrollback of an ended terminal.
+  // Send an ended terminal's scrollback right away, since this process may be gone before anybody asks for it.
   const hide = showLocalTerminals(board, (id, readScrollback) => {
     for (const socket of server.sockets) sendScrollback(socket, id, readScrollback());
   });
@@ -79,7 +79,7 @@ function open(): () => void {
 
 /**
  * Offers this process's terminals to `ttysnap dashboard`, as NDJSON on a socket that only this user can reach. It never
- * keeps the process alive. While a dashboard runs, this happens by itself.
+ * keeps the process alive. While a dashboard runs, ttysnap publishes automatically.
  *
  * @example
  * const publisher = publish();
@@ -98,7 +98,7 @@ export function publish(): Publisher {
   return publisher;
 }
 
-/** Publishes for as long as there are terminals and a dashboard, whichever came first. It never throws. */
+/** Publishes while there are both terminals and a dashboard, whichever started first. Never throws. */
 export function publishWhileWatched(): void {
   if (process.env.TTYSNAP_PUBLISH === '0') return;
   const { tests } = state;

@@ -30,13 +30,13 @@ export class Card {
     this.node = element('button', { className: 'pane', onclick }, ...about, this.#message, this.#view.node);
   }
 
-  /** Lower ones come first. */
+  /** The sort order. Cards with a lower rank come first. */
   get rank(): number {
     const rank = RANKS.indexOf(this.pane.info.state);
     return rank < 0 ? RANKS.length : rank;
   }
 
-  /** It is given its pane as the page is to show it. */
+  /** `pane` is the pane as the page should show it, which may differ from `this.pane`. */
   draw(pane: Pane, filter: string, theme: Theme): void {
     const { info, cursor } = pane;
     const { status, state, message } = info;

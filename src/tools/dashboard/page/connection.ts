@@ -4,7 +4,7 @@ import { HEARTBEAT_MS, type Update } from '../live/pane.js';
 export type ConnectionState = 'live' | 'silent' | 'closed' | 'refused';
 
 export interface ConnectionListener {
-  /** Every pane follows in full. */
+  /** Called when the connection opens. The server then sends every pane in full. */
   onOpen(): void;
   onUpdate(update: Update): void;
   onState(state: ConnectionState): void;
@@ -13,7 +13,7 @@ export interface ConnectionListener {
 const LONGEST_SILENCE_MS = 3 * HEARTBEAT_MS;
 const RETRY_MS = 5000;
 
-/** Listens to the dashboard for good, and connects again when it must. */
+/** Listens to the dashboard for as long as the page is open, and reconnects when needed. */
 export function listen(listener: ConnectionListener): void {
   const events = new EventSource('events');
   let silence: ReturnType<typeof setTimeout> | undefined;

@@ -1,4 +1,4 @@
-// One pane at full size, with its scrollback. It holds still while the reader selects text or is in the scrollback.
+// One pane at full size, with its scrollback. Updates pause while the reader selects text or views the scrollback.
 import type { Theme } from '../../../screen/render/theme.js';
 import { count } from '../../../support/text.js';
 import { byId } from '../../web/page/dom.js';
@@ -17,25 +17,25 @@ async function fetchScrollback(id: string): Promise<Scrollback> {
 
 function setText(id: string, text: string): void {
   const node = byId(id);
-  // Setting the same text again would undo a selection in it.
+  // Setting the same text again would clear a selection in it.
   if (node.textContent !== text) node.textContent = text;
   node.hidden = text === '';
 }
 
 export class Enlarged {
-  /** The pane that is shown, if any is. */
+  /** The id of the pane that is shown, if any. */
   id: string | undefined;
   readonly #dialog = byId('zoom') as HTMLDialogElement;
   readonly #body = byId('zoom-body');
   readonly #screen = new LinesView('readable');
   readonly #past = new LinesView('readable');
   #latest: { pane: Pane; theme: Theme } | undefined;
-  /** The scrollback comes by another way than the screen. These two fit together, unless rows were lost. */
+  /** The scrollback is fetched separately from the screen. This pair lines up, unless rows were lost. */
   #fitting: { pane: Pane; scrollback: Scrollback } | undefined;
   #isFetching: boolean = false;
   #isScrollbackStale: boolean = false;
   #isPressed: boolean = false;
-  /** How far below the top of the screen the reader has scrolled to. There is none at the end. */
+  /** How far below the top of the screen the reader has scrolled. Undefined while the view is at the end. */
   #place: number | undefined;
   #isBehind: boolean = false;
   #scrollTop: number = 0;
@@ -65,7 +65,7 @@ export class Enlarged {
     this.update(pane, theme);
   }
 
-  /** The heading is always up to date, even while the screen holds still. */
+  /** The heading is always updated, even while updates to the screen are paused. */
   update(pane: Pane, theme: Theme): void {
     const { info, scrolled } = pane;
     const hasScrolled = scrolled !== this.#latest?.pane.scrolled || info !== this.#latest.pane.info;
@@ -80,7 +80,7 @@ export class Enlarged {
     if (hasScrolled) void this.#refreshScrollback();
   }
 
-  /** For a pane that the dashboard no longer has. */
+  /** Marks the pane as one that the dashboard no longer has. */
   noteGone(): void {
     if (this.#dialog.dataset.state === 'failed' || this.#dialog.dataset.state === 'passed') return;
     this.#dialog.dataset.state = 'lost';
@@ -93,7 +93,7 @@ export class Enlarged {
     return this.#isPressed || (this.#place ?? 0) < -END_TOLERANCE || hasSelection;
   }
 
-  /** Where the screen starts within what scrolls. */
+  /** The offset of the screen within the scrolling content. */
   get #screenTop(): number {
     const topOf = (id: string): number => byId(id).getBoundingClientRect().top;
     return topOf('zoom-screen') - topOf('zoom-content');
@@ -110,7 +110,7 @@ export class Enlarged {
     this.#draw();
   }
 
-  /** Only a move upward counts as the reader's, since rows that come and go move the end too. */
+  /** Only an upward scroll counts as the reader leaving the end, since added and removed rows also move the end. */
   #readPlace(): void {
     const { scrollTop, scrollHeight, clientHeight } = this.#body;
     const isAtEnd = scrollHeight - scrollTop - clientHeight < END_TOLERANCE;
@@ -135,7 +135,7 @@ export class Enlarged {
   }
 
   #draw(): void {
-    // A scroll may have happened whose event is still to come.
+    // The reader may have scrolled, with the scroll event still to come.
     if (this.#latest) this.#readPlace();
     this.#isBehind = this.#isHeld;
     byId('zoom-follow').style.visibility = this.#isBehind ? 'visible' : 'hidden';
@@ -154,7 +154,9 @@ export class Enlarged {
     this.#keepPlace();
   }
 
-  /** `askedFor` is the pane as it was before the scrollback was asked for, which that therefore reaches. */
+  /**
+   * `askedFor` is the pane as it was just before the fetch, so the scrollback reaches at least to that pane's screen.
+   */
   #takeScrollback(scrollback: Scrollback, askedFor: Pane): void {
     const latest = this.#latest?.pane ?? askedFor;
     const reach = Math.max(scrollback.first + scrollback.lines.length, askedFor.scrolled);
@@ -171,7 +173,7 @@ export class Enlarged {
       this.#isScrollbackStale = false;
       const { id } = this;
       const { pane } = this.#latest;
-      // Without a connection, what has come so far stays, and the page says that it is stale.
+      // If the fetch fails, the earlier scrollback stays, and the page says that it is stale.
       const fetched = await fetchScrollback(id).catch(() => undefined);
       if (id === this.id) this.#takeScrollback(fetched ?? this.#fitting?.scrollback ?? NO_SCROLLBACK, pane);
       await new Promise((resolve) => setTimeout(resolve, SCROLLBACK_PAUSE_MS));

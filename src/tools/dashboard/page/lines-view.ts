@@ -8,7 +8,7 @@ import type { Pane, PaneInfo } from '../live/pane.js';
 
 type Content = Pick<Pane, 'lines'> & Partial<Pick<Pane, 'images'>>;
 
-/** A screen view of styled lines that keep changing. A line that it showed last time costs nothing. */
+/** A screen view of styled lines that keep changing. Lines from the previous draw are reused. */
 export class LinesView {
   readonly #view: ScreenView;
   #rowsByLine = new Map<string, Row>();

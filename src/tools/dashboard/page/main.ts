@@ -24,7 +24,7 @@ const changed = new Set<string>();
 let connection: ConnectionState = 'live';
 let isScheduled = false;
 
-/** Without a connection, nothing may claim to be running. */
+/** Without a connection, a live pane's state is shown as unknown. */
 function asKnown(pane: Pane): Pane {
   if (connection === 'live' || !isLive(pane.info)) return pane;
   return { ...pane, info: { ...pane.info, state: 'closed', status: 'unknown: not connected' } };

@@ -1,4 +1,4 @@
-// Reads the files that differ between two revisions, as far as they may hold goldens.
+// Reads the files that differ between two revisions and may hold goldens.
 import { closeSync, existsSync, lstatSync, openSync, readFileSync, readSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { holdsCode, isSnapFile } from '../../../goldens/storage/find.js';
@@ -13,18 +13,18 @@ export interface ChangedFile {
   readonly path: string;
   readonly before: string;
   readonly after: string;
-  /** Why it was not read, though it may hold goldens. */
+  /** Why the file was not read, though it may hold goldens. */
   readonly unread?: string | undefined;
 }
 
-/** Gives the changed files one by one. With `only`, it leaves out those of other paths. */
+/** Yields the changed files one by one. With `only`, it yields just the files with those paths. */
 export type ChangedFiles = (only?: ReadonlySet<string>) => Iterable<ChangedFile>;
 
-/** A golden of 1,000 by 1,000 cells is smaller. */
+/** Larger than a golden of 1,000 by 1,000 cells. */
 const MOST_GOLDEN_BYTES = 16_000_000;
 const MOST_CODE_BYTES = 256_000_000;
 
-/** git is run once for as many files as fill this. */
+/** Each git call reads about this many bytes of files. */
 const MOST_BATCH_BYTES = 4_000_000;
 
 /** This much of a file tells whether it is a golden. */
@@ -37,11 +37,11 @@ const limitFor = (path: string): number => (holdsCode(path) ? MOST_CODE_BYTES : 
 /** Most files hold no golden, and are neither decoded nor kept. */
 const textIfGolden = (bytes: Buffer): string => (mayHoldGolden(bytes) ? bytes.toString() : '');
 
-/** A path that differs, with the ids of its blobs. A side that git does not store has none. */
+/** A path that differs, with the ids of its blobs. A side that git does not store has no id. */
 interface ChangedPath {
   readonly path: string;
   readonly ids: readonly (string | undefined)[];
-  /** It is a symbolic link that has a new target, or has taken the place of a file. */
+  /** Whether the path is a symbolic link that has a new target, or has replaced a file. */
   readonly isNewLink?: boolean;
   /** For a submodule, its commits. */
   readonly commits?: readonly (string | undefined)[];
@@ -59,7 +59,7 @@ function sizesOfBlobs(root: string, ids: readonly string[]): Map<string, number>
   return new Map(Array.from(lines.matchAll(/^(\w+) blob (\d+)$/gm), ([, id = '', size]) => [id, Number(size)]));
 }
 
-/** Splits the paths into batches that are small enough to hold. */
+/** Splits the paths into batches that are small enough to hold in memory. */
 function toBatches(paths: readonly ChangedPath[], sizes: ReadonlyMap<string, number>): ChangedPath[][] {
   const batches: ChangedPath[][] = [];
   let bytesLeft = 0;
@@ -86,7 +86,7 @@ function readBlobs(root: string, ids: readonly string[], sizes: ReadonlyMap<stri
   return blobs;
 }
 
-/** The bytes of a file; none for one that is gone, is no plain file, or is too large to hold goldens. */
+/** The bytes of a file. Empty if the file is missing, is not a regular file, or is too large to hold goldens. */
 export function readWorkingFile(path: string): Buffer {
   const stats = existsSync(path) ? lstatSync(path) : undefined;
   return stats?.isFile() && stats.size <= limitFor(path) ? readFileSync(path) : Buffer.alloc(0);
@@ -141,7 +141,7 @@ function leadsToGolden(link: string): boolean {
   return existsSync(link) && statSync(link).isFile() && looksLikeGolden(startOfFile(link).toString());
 }
 
-/** The start of each side of a file that is past the limit. */
+/** The first bytes of each side of a file that exceeds the size limit. */
 function startsOfTooLarge(
   { root, head }: Revisions,
   { path, ids }: ChangedPath,

@@ -3,7 +3,7 @@ import { count, visible } from '../../../support/text.js';
 import { describeGroup, drawChange, headingOf, listAsides, otherNames } from './diff-text.js';
 import { type GoldenDiff, type Group, summarize } from './golden-change.js';
 
-/** A comment may have 65,536 characters, and a job summary more. */
+/** A pull-request comment may have 65,536 characters, and a job summary more. */
 const MOST_BYTES = 60_000;
 /** The room that is kept for bare names, if not all changes can be described. */
 const BYTES_FOR_NAMES = 20_000;
@@ -31,7 +31,7 @@ class Room {
     return this.#bytesLeft <= 200;
   }
 
-  /** Takes the room for a block if there is enough, and tells whether there was. */
+  /** Reserves room for a block if there is enough, and returns whether there was. */
   claim(block: string, bytesToSpare: number = 0): boolean {
     const bytes = Buffer.byteLength(`${block}\n\n`);
     if (bytes + bytesToSpare > this.#bytesLeft) return false;
@@ -53,7 +53,7 @@ function pictureBlock({ members }: Group, isOpen: boolean): string {
   return `<details${isOpen ? ' open' : ''}><summary>Screen</summary>\n\n${picture}\n\n</details>`;
 }
 
-/** A diff for a pull-request comment or a job summary. Words come first, then bare names, and then pictures. */
+/** A diff for a pull-request comment or a job summary. Room goes to descriptions first, then names, then pictures. */
 export function diffToMarkdown(diff: GoldenDiff): string {
   const room = new Room();
   const blocks = opening(diff).filter((block) => room.claim(block));

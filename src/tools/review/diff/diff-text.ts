@@ -17,13 +17,13 @@ import {
 
 const MOST_NAMES = 10;
 
-/** The words for a group: the exact changes of one golden, or what many have in common. */
+/** Describes a group: the exact changes of one golden, or what many have in common. */
 export function describeGroup({ gist, members }: Group): readonly string[] {
   if (members.length === 1) return gist;
   return [`The same change in ${members.length} goldens:`, ...gist.map((line) => `  ${line}`)];
 }
 
-/** The names of the goldens that the first stands for. One that has moved is never left out. */
+/** The names of the group's members after the first. A golden that has moved is never left out. */
 export function otherNames({ members }: Group): string[] {
   const named = members.slice(1).filter(({ from }, index) => index < MOST_NAMES || from);
   const names = named.map((member) => visible(titleOf(member)));
@@ -33,7 +33,7 @@ export function otherNames({ members }: Group): string[] {
 
 export const headingOf = (change: GoldenChange): string => `${change.status}: ${visible(titleOf(change))}`;
 
-/** The texts of the change must have been kept. */
+/** The change's `goldens` must have been kept. */
 export function drawChange({ goldens }: GoldenChange, color: boolean): string {
   const [before, after] = [goldens?.before, goldens?.after].map((text) => (text ? parseGolden(text) : undefined));
   if (before && after) return drawChanges([before, after], diff(before, after), ['Before', 'After'], color);

@@ -6,7 +6,7 @@ import { errnoOf } from '../../../support/errors.js';
 import { quote, visible } from '../../../support/text.js';
 import { invalid } from '../../../support/validate.js';
 
-/** What is compared. Without `head`, it is the working tree. */
+/** The revisions to compare. Without `head`, `base` is compared with the working tree. */
 export interface Revisions {
   readonly root: string;
   readonly base: string;
@@ -21,7 +21,7 @@ function run(cwd: string, args: readonly string[], input: string): SpawnSyncRetu
     env: { ...process.env, LANGUAGE: 'en' },
     maxBuffer: 2 ** 31 - 1,
   });
-  // EPIPE only means that git has given up before reading its input, and its status says why.
+  // EPIPE only means that git exited before reading its input, and its exit code says why.
   if (!result.error || errnoOf(result.error) === 'EPIPE') return result;
   throw new Error(
     `Cannot run git: ${result.error.message}.${errnoOf(result.error) === 'ENOENT' ? ' Is it installed?' : ''}`,
@@ -39,7 +39,7 @@ export function git(cwd: string, args: readonly string[], input: string = ''): B
   throw failure(args, result);
 }
 
-/** The answer to a question that may have none, which git tells by the status 1. */
+/** Runs a git query and returns its output, or undefined if git exits with code 1 to say that there is no result. */
 function line(cwd: string, ...args: string[]): string | undefined {
   const result = run(cwd, args, '');
   if (result.status === 0) return result.stdout.toString().replace(/\r?\n$/, '');
@@ -107,7 +107,7 @@ export function projectFiles(cwd: string): string[] {
   return [...new Set(names(output))].filter((path) => !/(?:^|\/)node_modules\//.test(path));
 }
 
-/** The files under a folder that git could bring back as they are now. */
+/** The files under a folder that git could restore with their current contents. */
 export function restorableFiles(cwd: string): Set<string> {
   const modified = new Set(names(git(cwd, ['ls-files', '-z', '--modified'])));
   return new Set(names(git(cwd, ['ls-files', '-z', '--cached'])).filter((path) => !modified.has(path)));
@@ -118,7 +118,7 @@ export function filesMatching(cwd: string, pattern: string): string[] {
   const exclusions = [':!*.md', ':!*node_modules/*'];
   const args = ['grep', '--no-recurse-submodules', '--untracked', '-I', '-l', '-z', '-E', pattern];
   const result = run(cwd, [...args, '--', '.', ...exclusions], '');
-  // The status 1 means no match. A file that cannot be read changes no status.
+  // Exit code 1 means no match. An unreadable file does not change the exit code, so stderr is checked too.
   const hasFailed = (result.status !== 0 && result.status !== 1) || /^error:/m.test(result.stderr.toString());
   if (hasFailed) throw failure(args, result);
   return names(result.stdout);

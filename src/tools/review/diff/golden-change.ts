@@ -1,8 +1,8 @@
-// What `ttysnap diff` finds, and the words for it that all its forms share.
+// The results of `ttysnap diff`, and the wording that all its output formats share.
 import type { Problem } from '../../../support/problem.js';
 import { count } from '../../../support/text.js';
 
-/** Where a golden stands. The name is empty for a file that is one golden. */
+/** The location of a golden. The name is empty if the whole file is one golden. */
 export interface GoldenPlace {
   readonly file: string;
   readonly name: string;
@@ -11,29 +11,29 @@ export interface GoldenPlace {
 /** One golden that was added, changed or removed. */
 export interface GoldenChange extends GoldenPlace {
   readonly status: 'added' | 'changed' | 'removed';
-  /** Where a changed golden stood before, if that was in another file or test. */
+  /** Where a changed golden was before, if that was in another file or test. */
   readonly from: GoldenPlace | undefined;
-  /** How many goldens follow it in its file. Unlike its name, that stays when one before it is taken out. */
+  /** How many goldens follow this one in its file. Unlike the name, this is stable when an earlier one is removed. */
   readonly indexFromEnd: number;
-  /** It came or went, and other goldens of its test have new numbers, perhaps its own. */
+  /** Whether adding or removing this golden renumbered other goldens of its test, one perhaps to this one's number. */
   readonly hasShiftedOthers: boolean;
-  /** Its texts, if they were kept. */
+  /** The golden's old and new text, if they were kept. */
   readonly goldens: { readonly before: string | undefined; readonly after: string | undefined } | undefined;
-  /** Its changes with their places, if they were kept. */
+  /** The golden's changes with their positions, if they were kept. */
   readonly changes: readonly string[] | undefined;
 }
 
-/** A golden that is as it was, but in another file or test. */
+/** A golden that is unchanged, but has moved to another file or test. */
 export interface GoldenMove {
   readonly from: GoldenPlace;
   readonly to: GoldenPlace;
 }
 
-/** Goldens that changed in the same way. The first stands for them all. */
+/** Goldens that changed in the same way. The first one represents the group. */
 export interface Group {
   /** Every change of every member, a line each. */
   readonly gist: readonly string[];
-  /** The gist tells what sets it apart from a larger group. */
+  /** Whether `gist` describes this group by how it differs from a larger group. */
   readonly hasBase?: boolean;
   readonly members: readonly [GoldenChange, ...GoldenChange[]];
 }
@@ -44,7 +44,7 @@ export interface GoldenDiff {
   /** Snapshots in the same `.snap` files that differ in something other than a golden. */
   readonly otherSnapshots: readonly GoldenPlace[];
   readonly problems: readonly Problem[];
-  /** How many of the problems are of files that were not read, and not of damaged goldens. */
+  /** How many of the problems are unread files rather than damaged goldens. */
   readonly unreadCount: number;
   /** Damage on the old side, which the change cannot be blamed for. */
   readonly oldProblems: readonly Problem[];

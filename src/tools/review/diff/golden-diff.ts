@@ -12,7 +12,7 @@ import { pairGoldens } from './pair-goldens.js';
 import { doubtfulMoves, fingerprintOf, type Lone, takeMoves, takeRenames } from './renames.js';
 import { findUnread } from './unread-goldens.js';
 
-/** What the output needs beyond the names of the goldens, and the texts of the first in each group. */
+/** What the output needs besides the names of the goldens and the texts of each group's first golden. */
 export interface Needs {
   readonly allGoldens?: boolean;
   readonly allChanges?: boolean;
@@ -34,20 +34,20 @@ interface LoneGolden extends GoldenPlace {
 
 const placeOf = ({ file, name }: GoldenPlace): GoldenPlace => ({ file, name });
 
-/** A piece of a string keeps the whole string in memory, and a copy does not. */
+/** Copies a value, since a slice of a string keeps the whole string in memory. */
 const detached = <Value>(value: Value): Value => structuredClone(value);
 
 function goldensIn({ path: file, before, after }: ChangedFile): Record<'gone' | 'come', PlacedGolden[]> {
   const old = findGoldens(file, before);
   const current = findGoldens(file, after);
-  // What was a golden and still has a frame is damaged, not removed.
+  // A file that was a golden and still has a frame is damaged, not removed.
   if (old[0]?.name === '' && current.length === 0 && after !== '') current.push(asOneGolden(after));
   const placed = (all: readonly FoundGolden[]): PlacedGolden[] =>
     all.map((found, index) => ({ ...found, file, indexFromEnd: all.length - 1 - index }));
   return { gone: placed(old), come: placed(current) };
 }
 
-/** The lone goldens that stand before one of the same test that is not lone. */
+/** The lone (unpaired) goldens that come before a paired golden of the same test. */
 function beforeOthers(goldens: readonly PlacedGolden[], lone: ReadonlySet<PlacedGolden>): PlacedGolden[] {
   const lastLines = new Map(goldens.filter((golden) => !lone.has(golden)).map(({ owner, line }) => [owner, line]));
   return goldens.filter((golden) => lone.has(golden) && golden.line < (lastLines.get(golden.owner) ?? 0));
@@ -58,7 +58,7 @@ function statusOf(hasBefore: boolean, hasAfter: boolean): GoldenChange['status']
   return hasBefore ? 'changed' : 'added';
 }
 
-/** Reads again lone goldens that are going to be shown. */
+/** Rereads the lone goldens that are going to be shown. */
 function readGoldens(chosen: Lone<LoneGolden>, changedFiles: ChangedFiles): Lone<PlacedGolden> {
   const keyOf = (side: string, { file, line }: Pick<LoneGolden, 'file' | 'line'>): string => `${side} ${line} ${file}`;
   const sides = ['gone', 'come'] as const;

@@ -1,4 +1,4 @@
-// Puts goldens that changed in the same way into groups. Each is in one group, whose words tell all its changes.
+// Groups goldens that changed in the same way. Each golden is in one group, whose description covers all its changes.
 import type { Words } from '../../../screen/diff/change.js';
 import { describeRepeated, gatherAlike } from '../../../screen/diff/describe.js';
 import { getOrCreate, itemAt } from '../../../support/collections.js';
@@ -8,7 +8,7 @@ import type { GoldenChange, Group } from './golden-change.js';
 interface OpenGroup {
   /** What all members have in common. */
   edits: readonly Words[];
-  /** The changes of the first member, as a failed test would tell them. */
+  /** The changes of the first member, as a failed test would describe them. */
   readonly firstChanges: readonly string[];
   readonly members: [GoldenChange, ...GoldenChange[]];
 }
@@ -17,7 +17,7 @@ interface OpenGroup {
 const MOST_CANDIDATES = 100;
 const MOST_BASES = 5;
 
-/** What two changes have in common, if that tells the whole of each. */
+/** What two changes have in common, if that fully describes each of them. */
 function commonEdit(first: Words, second: Words): Words | undefined {
   if (first.what !== second.what) return undefined;
   const subjects = first.subjects.filter((subject) => second.subjects.includes(subject));
@@ -38,7 +38,7 @@ function commonEdits(first: readonly Words[], second: readonly Words[]): Words[]
   return common;
 }
 
-/** The edits that are left once those of `base` are taken out, if it has them all, in the same order. */
+/** The edits that remain after removing those of `base`, if `edits` contains them all in the same order. */
 function editsBeyond(edits: readonly Words[], base: readonly Words[]): Words[] | undefined {
   const beyond: Words[] = [];
   let found = 0;
@@ -98,7 +98,7 @@ export class Grouping {
     if (edits.length > 0) this.#candidatesFor(edits).push(group);
   }
 
-  /** The changed goldens come first, the largest groups before the rest; then the added, and then the removed. */
+  /** Returns the groups: changed goldens first, then added, then removed. Within each kind, the largest come first. */
   close(): Group[] {
     const rankOf = ({ members }: OpenGroup): number => ['changed', 'added', 'removed'].indexOf(members[0].status);
     const groups = this.#groups.toSorted((a, b) => rankOf(a) - rankOf(b) || b.members.length - a.members.length);

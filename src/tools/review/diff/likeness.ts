@@ -1,6 +1,6 @@
-// How much two goldens have in common. Frames and blanks do not count, or all screens that are mostly empty would be alike.
+// Measures how similar two goldens are. Frames and blanks do not count, or all mostly empty screens would be alike.
 
-/** How often each word, and each line that has words, stands in a golden. Lines tell apart screens that share their words. */
+/** How often each word, and each line with words, occurs in a golden. Lines tell apart screens with the same words. */
 export type Words = ReadonlyMap<string, number>;
 
 const WORD = /[\p{L}\p{N}]+/gu;
@@ -31,7 +31,7 @@ export function likeness(first: Words, second: Words): number {
 /** The words of a name or a line, each once. */
 export const wordSetOf = (text: string): Words => new Map(text.match(WORD)?.map((word) => [word, 1]));
 
-/** The likeness of the rows that only one of two goldens has. All screens of a program may share a header. */
+/** The likeness of the rows that only one of two goldens has. Shared rows are skipped: they may be a common header. */
 export function likenessOfRest(first: string, second: string): number {
   const rowsOf = (golden: string): string[] =>
     Array.from(golden.matchAll(/│.*/g), ([row]) => row.match(WORD)?.join(' ') ?? '');

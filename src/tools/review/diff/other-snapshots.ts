@@ -1,4 +1,4 @@
-// A test often keeps a plain snapshot beside its goldens, such as a list of files. A diff must not pass over it in silence.
+// A test often keeps a plain snapshot beside its goldens, such as a list of files. A diff must not silently skip it.
 import { isSnapFile } from '../../../goldens/storage/find.js';
 import { mayHoldGolden } from '../../../goldens/storage/signs.js';
 import { snapEntriesOf } from '../../../goldens/storage/snap-entries.js';
@@ -10,7 +10,7 @@ const LINE_OF_A_GOLDEN = new RegExp(
   'gm',
 );
 
-/** What each entry holds besides goldens. Those that hold nothing else are left out. */
+/** What each entry holds besides goldens. Entries that hold only goldens are left out. */
 function plainPartsOf(text: string): Map<string, string> {
   const parts = new Map<string, string>();
   for (const { key, value } of snapEntriesOf(text)) {
@@ -20,7 +20,7 @@ function plainPartsOf(text: string): Map<string, string> {
   return parts;
 }
 
-/** The keys of a `.snap` file under which something other than a golden has changed, come or gone. */
+/** The keys of a `.snap` file under which something other than a golden was changed, added or removed. */
 export function otherChangedKeys({ path, before, after }: ChangedFile): string[] {
   if (!isSnapFile(path)) return [];
   const old = plainPartsOf(before);

@@ -1,4 +1,4 @@
-// Pairs the goldens that one test had with those that it has now.
+// Pairs each test's old goldens with its new ones.
 import type { FoundGolden } from '../../../goldens/storage/find.js';
 import { align, isWholePair, stretchesBetween } from '../../../support/align.js';
 import { getOrCreate, itemAt } from '../../../support/collections.js';
@@ -22,7 +22,7 @@ function pairByPosition<Golden extends FoundGolden>({ old, current }: Sides<Gold
   return Array.from({ length }, (_, index) => ({ from: old[index], to: current[index] }));
 }
 
-/** Where one side has more goldens, those that are most alike belong together. */
+/** If one side has more goldens, pairs the ones that are most alike. */
 function pairByLikeness<Golden extends FoundGolden>(sides: Sides<Golden>): GoldenPair<Golden>[] {
   const { old, current } = sides;
   if (old.length === current.length || old.length === 0 || current.length === 0) return pairByPosition(sides);
@@ -33,7 +33,7 @@ function pairByLikeness<Golden extends FoundGolden>(sides: Sides<Golden>): Golde
   return pairs.map((pair) => ({ from: old[pair.old ?? -1], to: current[pair.current ?? -1] }));
 }
 
-/** Goldens that are as they were have only been pushed along, if still in order. */
+/** Unchanged goldens that are still in order have only shifted position, so they are paired with each other. */
 function pairWithinTest<Golden extends FoundGolden>(sides: Sides<Golden>): GoldenPair<Golden>[] {
   const { old, current } = sides;
   const kept = align(old.map(textOf), current.map(textOf)).filter(isWholePair);

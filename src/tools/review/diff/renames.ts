@@ -1,4 +1,5 @@
-// Links goldens that went from one place with those that came in another. The screens decide, and never git's guess.
+// Links goldens removed in one place to goldens added in another. It compares screens, and ignores git's rename
+// guesses.
 import { createHash } from 'node:crypto';
 import { normalizeGolden } from '../../../screen/golden/parse.js';
 import { getOrCreate, itemAt } from '../../../support/collections.js';
@@ -16,17 +17,17 @@ export interface Link<Golden> {
   readonly to: Golden;
 }
 
-/** Two goldens that share no more of their words than this are unrelated. */
+/** Two goldens whose likeness is no higher than this are unrelated. */
 const LEAST_LIKENESS = 0.5;
-/** Each golden that went is compared with no more than this many, so that the time grows with their number. */
+/** Each removed golden is compared with at most this many added ones, so that the time stays linear. */
 const MOST_CANDIDATES = 12;
 
-/** It stands for a golden's text, which then need not be kept. */
+/** A hash of a golden's text, so that the text itself need not be kept. */
 export function fingerprintOf(golden: string): string {
   return createHash('sha256').update(normalizeGolden(golden)).digest('base64');
 }
 
-/** What stays of a place when its file is moved. */
+/** The part of a golden's location that stays the same when its file is moved. */
 const shortNameOf = ({ file, name }: GoldenPlace): string => name || file.slice(file.lastIndexOf('/') + 1);
 
 function split<Golden>(lone: Lone<Golden>, keyOf: (golden: Golden) => string): { gone: Golden[]; come: Golden[] }[] {
@@ -40,7 +41,7 @@ function split<Golden>(lone: Lone<Golden>, keyOf: (golden: Golden) => string): {
   return [...parts.values()];
 }
 
-/** Takes the links, in order, whose goldens are both still free, out of `lone`. */
+/** Accepts, in order, each link whose two goldens are still in `lone`, and removes them from `lone`. */
 function claim<Golden>(lone: Lone<Golden>, links: readonly Link<Golden>[]): Link<Golden>[] {
   const claimed: Link<Golden>[] = [];
   for (const link of links) {
@@ -52,10 +53,10 @@ function claim<Golden>(lone: Lone<Golden>, links: readonly Link<Golden>[]): Link
   return claimed;
 }
 
-/** The nearer two places are, the sooner their goldens are linked. */
+/** The order in which goldens are linked: those with the same name, then those in the same file, then any. */
 const NEARNESS: readonly ((place: GoldenPlace) => string)[] = [shortNameOf, ({ file }) => file, () => ''];
 
-/** Takes the goldens that are exactly as they were out of `lone`. */
+/** Links the goldens that moved without changing, and removes them from `lone`. */
 export function takeMoves<Golden extends GoldenPlace & { readonly fingerprint: string }>(
   lone: Lone<Golden>,
 ): Link<Golden>[] {
@@ -67,7 +68,7 @@ export function takeMoves<Golden extends GoldenPlace & { readonly fingerprint: s
   );
 }
 
-/** The goldens that share the rarest words with one. `holders` has the indexes of the goldens that hold each word. */
+/** The goldens that share the rarest of `words`. `holders` has the indexes of the goldens that hold each word. */
 function candidatesFor(words: Words, holders: ReadonlyMap<string, readonly number[]>): Set<number> {
   const lists = [...words.keys()].map((word) => holders.get(word) ?? []).sort((a, b) => a.length - b.length);
   const candidates = new Set<number>();
@@ -86,7 +87,7 @@ function holdersOf(all: readonly Words[]): Map<string, number[]> {
   return holders;
 }
 
-/** The moves that would fit their names and files as well if two of them had swapped their screens. */
+/** The moves that are ambiguous: the names and files would match just as well if two had swapped their screens. */
 export function doubtfulMoves<Golden extends GoldenPlace & { readonly fingerprint: string }>(
   moves: readonly Link<Golden>[],
 ): Set<Link<Golden>> {
@@ -113,7 +114,7 @@ interface OwnedGolden extends GoldenPlace {
   readonly text: string;
 }
 
-/** Those of one test have been found not to belong together. Under another name, a shared header is not enough. */
+/** Goldens of the same test have already failed to pair. Under a different name, a shared header is not enough. */
 function mayBeRename({ from, to }: Link<OwnedGolden>): boolean {
   if (from.file === to.file && from.owner === to.owner) return false;
   return shortNameOf(from) === shortNameOf(to) || likenessOfRest(from.text, to.text) >= LEAST_LIKENESS;
@@ -136,7 +137,7 @@ function likeliestLinks<Golden extends OwnedGolden>(gone: Golden[], come: Golden
   return links.filter((link) => link.score > LEAST_LIKENESS && mayBeRename(link)).sort((a, b) => b.score - a.score);
 }
 
-/** Takes the goldens that changed as they moved out of `lone`. */
+/** Links the goldens that both moved and changed, and removes them from `lone`. */
 export function takeRenames<Golden extends OwnedGolden>(lone: Lone<Golden>): Link<Golden>[] {
   return NEARNESS.flatMap((keyOf) =>
     split(lone, keyOf).flatMap(({ gone, come }) => claim(lone, likeliestLinks(gone, come))),

@@ -1,4 +1,4 @@
-// Goldens that a test can check, but that stand where a diff does not read them.
+// Finds goldens that a test can check, but that are stored where a diff does not read them.
 import { findGoldens, findInCode, type FoundGolden, holdsCode, SOURCE_FILE } from '../../../goldens/storage/find.js';
 import { INLINE_MATCHER } from '../../../goldens/storage/inline-calls.js';
 import type { ChangedFile } from './changed-files.js';
@@ -10,7 +10,7 @@ interface Unread {
 
 const PROSE_FILE = /\.(?:mdx?|markdown|rst|adoc|html?)$/i;
 const HEADER = String.raw`(?:screen \d+x\d+|transcript (?:exit|signal|running))[\w ,]*`;
-/** A header that `\n` or a quote ends, the rest of its line, and the strings that go on from there. */
+/** Matches a header that ends in `\n` or a quote, the rest of its line, and the strings that continue it. */
 const IN_QUOTES = new RegExp(String.raw`${HEADER}(?:\\[rn]|['"]).*(?:\s*\n[\s+]*['"].*)*`, 'g');
 
 type Located = Pick<FoundGolden, 'line' | 'text'>;
@@ -40,7 +40,7 @@ function goldenInPlainString(file: ChangedFile): Unread | undefined {
   return firstChange(file, goldensInQuotes, reason);
 }
 
-/** As in a file snapshot of an object. */
+/** Finds a changed golden inside other text, as in a file snapshot of an object. */
 function goldenAmongOtherText(file: ChangedFile): Unread | undefined {
   const { path, before, after } = file;
   if (holdsCode(path) || PROSE_FILE.test(path)) return undefined;

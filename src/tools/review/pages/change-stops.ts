@@ -6,7 +6,7 @@ export class ChangeStops {
   readonly #nodesByRow = new Map<number, Element>();
   #current: number = 0;
 
-  /** Where both screens have a stop in one row, that of the later call counts. */
+  /** If both screens have a stop in the same row, the later call wins. */
   add(view: ScreenView, marks: readonly Span[]): void {
     const rows = new Set(marks.map(({ row }) => row));
     for (const row of rows) {

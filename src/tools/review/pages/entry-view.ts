@@ -28,7 +28,7 @@ function gistOf(message: string): string {
   return ending && !first.includes(ending) ? `${first}\nThe program ${ending}.` : first;
 }
 
-/** The words above a pair are its own. One that the test caught, and went on from, says so. */
+/** The headline above a pair is that pair's own message. If the test caught that failure, the headline says so. */
 function headlineOf(message: string, pair: Pair | undefined): string {
   if (!pair?.message) return gistOf(message);
   if (message.includes(pair.message)) return gistOf(pair.message);
@@ -60,7 +60,7 @@ export class EntryView {
       setting.place.pair = this.#choice.selectedIndex;
       this.#drawPair();
     };
-    // Where no screen was expected, the message is all that tells what went wrong.
+    // If there is no expected screen, only the message explains the failure, so it starts open.
     const whole = element(
       'details',
       { hidden: !message.includes('\n\n'), open: !pairs.some(({ before }) => before) },
@@ -78,12 +78,12 @@ export class EntryView {
     ];
   }
 
-  /** The timeline that keys are meant for. */
+  /** The timeline that receives key presses. */
   get activeTimeline(): TimelineView | undefined {
     return this.#timelines.find(({ node }) => node.contains(document.activeElement)) ?? this.#timelines[0];
   }
 
-  /** Call it once the nodes are on the page, and again when the theme or the place has changed. */
+  /** Call this once the nodes are on the page, and again when the theme or the place has changed. */
   draw(): void {
     const { place, themes } = this.#setting;
     const frames = place.frames.split(',');
@@ -119,7 +119,7 @@ export class EntryView {
     this.stops = new ChangeStops();
     const setting = { view: place.view, theme, labels, images, stops: this.stops };
     this.#pair.replaceChildren(...(pair ? renderPair(pair, setting) : []));
-    // The screens get their size once the browser has reported their room.
+    // The screens are sized only after the browser has reported the space available to them.
     requestAnimationFrame(() => requestAnimationFrame(() => setting.stops.revealFirst()));
     savePlace(place);
   }

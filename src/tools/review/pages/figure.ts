@@ -1,4 +1,4 @@
-// Screens under their captions. They stand side by side while they can be read so, and otherwise below each other.
+// Screens with captions. They sit side by side while that keeps them readable, and otherwise below each other.
 import { element } from '../../web/page/dom.js';
 import { readableWidths } from '../../web/page/screen-view.js';
 

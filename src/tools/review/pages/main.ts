@@ -23,7 +23,7 @@ function createButton({ title, file, status, pairs }: Entry, index: number): HTM
   );
 }
 
-/** The first of an entry's pairs that the filter matches, with the entry's own words; or -1. */
+/** The index of the entry's first pair that the filter matches, by its title or with the entry's text; or -1. */
 function matchingPair({ title, file, status, message, pairs }: Entry): number {
   const byOwnName = pairs.findIndex((pair) => matchesFilter(place.filter, [pair.title]));
   if (byOwnName >= 0) return byOwnName;

@@ -21,13 +21,13 @@ export interface PairSetting {
   readonly view: number;
   readonly theme: Theme;
   readonly labels: Review['labels'];
-  /** Those whose pixels are at hand. */
+  /** The images whose pixels are available. */
   readonly images: readonly StoredImage[];
-  /** It is told where the changes are. */
+  /** Collects the positions of the changes. */
   readonly stops: ChangeStops;
 }
 
-/** With `isVeiled`, the marks are shown by fading all else. */
+/** With `isVeiled`, the marks are shown by fading everything else. */
 function drawn(grid: Grid, { theme, stops }: PairSetting, marks: readonly Span[], isVeiled?: boolean): HTMLElement {
   const view = new ScreenView();
   view.draw(grid, theme, isVeiled ? { veil: allBut(marks, grid) } : { marks });

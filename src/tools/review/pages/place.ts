@@ -1,4 +1,4 @@
-// Where the reader is. It stands in the address, so that a reload or a link keeps it.
+// The reader's position. It is stored in the URL, so that a reload or a link keeps it.
 
 export interface Place {
   entry: number;

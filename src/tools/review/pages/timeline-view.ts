@@ -60,7 +60,7 @@ export class TimelineView {
     return `${this.#step}.${this.#frame}`;
   }
 
-  /** Without a place, it opens at the last step that failed, or else at the end. */
+  /** Without `place`, shows the last step that failed, or else the end. */
   restore(place: string | undefined, theme: Theme): void {
     this.#theme = theme;
     const { steps, frames } = this.#timeline;
@@ -98,7 +98,7 @@ export class TimelineView {
     this.#show(index, itemAt(this.#timeline.steps, index).after);
   }
 
-  /** The list follows: it marks the first step that leads to this frame. */
+  /** Also selects the first step in the list that leads to this frame. */
   #showFrame(frame: number): void {
     const { steps } = this.#timeline;
     const leading = steps.findIndex(({ after }) => after >= frame);

@@ -1,4 +1,4 @@
-// The edit of a `.snap` file or a test that undoes the change of one golden, and touches nothing else.
+// Builds the edit to a `.snap` file or a test that undoes the change of one golden, and touches nothing else.
 import { type FoundGolden, isSnapFile } from '../../../goldens/storage/find.js';
 import { parseInlineCalls } from '../../../goldens/storage/inline-calls.js';
 import { escapeForTemplate } from '../../../goldens/storage/inline-source.js';
@@ -7,10 +7,10 @@ import { normalizeGolden } from '../../../screen/golden/parse.js';
 import { itemAt } from '../../../support/collections.js';
 import type { TextEdit } from '../../../support/text-edits.js';
 
-/** Why a change cannot be undone in its file alone. */
+/** Thrown when a change cannot be undone by editing its file alone. The message says why. */
 export class Refusal extends Error {}
 
-/** What stands between the key of an entry and its value. */
+/** The text between an entry's key and its value. */
 const OPENING = '`] = `';
 
 const PART_OF_A_VALUE = 'it is part of a larger snapshot';
@@ -37,7 +37,7 @@ export class CodeFile {
     this.#entries = isSnapFile(path) ? snapEntriesOf(text) : [];
   }
 
-  /** Puts another golden in the place of one, with the same indentation. */
+  /** Replaces one golden with another, at the same indentation. */
   replacing(found: FoundGolden, golden: string): TextEdit {
     const entry = this.#entries.find(({ key, value }) => key === found.name && normalizeGolden(value) === found.text);
     if (entry) return this.#replacingValue(entry, golden);
@@ -68,7 +68,7 @@ export class CodeFile {
     return { start, end: start, text: this.#lineBreak + entry + this.#lineBreak };
   }
 
-  /** Whether an edited text has no more syntax errors than this one. It throws for one that cannot be parsed at all. */
+  /** Whether the edited text has no more syntax errors than the original. Throws if a text cannot be parsed at all. */
   parsesAsWellAs(edited: string): boolean {
     if (isSnapFile(this.#path)) return true;
     return parseInlineCalls(edited, this.#path).faultCount <= parseInlineCalls(this.#text, this.#path).faultCount;

@@ -20,7 +20,7 @@ export interface Checkout {
 
 const CHANGED_MEANWHILE = 'it has changed since the review began';
 
-/** The text of a file, if it exists. One that is not UTF-8 throws, since it could not be written back as it is. */
+/** The text of a file, if it exists. Throws if the file is not UTF-8, since it could not be written back unchanged. */
 function readExactly(path: string): string | undefined {
   if (!existsSync(path)) return undefined;
   return new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(readFileSync(path));
@@ -43,14 +43,14 @@ function locate(change: GoldenChange, found: readonly FoundGolden[]): FoundGolde
   return golden;
 }
 
-/** The texts of the goldens that a file is to have once some are undone, in no special order. */
+/** The texts of the goldens that a file should have after `changes` are undone, in no special order. */
 function goldensAfterUndoing(found: readonly FoundGolden[], changes: readonly GoldenChange[]): string[] {
   const undone = new Set(changes.filter(({ status }) => status !== 'removed').map((change) => locate(change, found)));
   const restored = changes.flatMap(({ goldens }) => (goldens?.before ? [normalizeGolden(goldens.before)] : []));
   return [...found.filter((golden) => !undone.has(golden)).map(({ text }) => text), ...restored];
 }
 
-/** In a `.snap` file, an entry can come or go alone only if no other depends on its key. */
+/** In a `.snap` file, a single entry can be added or removed only if no other entry depends on its key. */
 function assertKeyIsFree(
   { status, file, name, hasShiftedOthers }: GoldenChange,
   oldTextOf: Checkout['oldTextOf'],
@@ -90,13 +90,13 @@ function restoreInCode({ root, oldTextOf }: Checkout, file: string, changes: rea
   else replaceFile(path, result);
 }
 
-/** Why the changes of one file were left as they are. */
+/** Why the changes of one file were not restored. */
 export interface NotRestored {
   readonly changes: readonly GoldenChange[];
   readonly reason: string;
 }
 
-/** Undoes changes whose texts were kept. In each file, that is done for all of them or for none. */
+/** Undoes changes whose texts were kept. In each file, either all the changes are undone or none. */
 export function restoreGoldens(checkout: Checkout, changes: readonly GoldenChange[]): NotRestored[] {
   const byFile = new Map<string, GoldenChange[]>();
   for (const change of changes) getOrCreate(byFile, change.file, () => []).push(change);

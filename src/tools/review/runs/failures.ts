@@ -23,7 +23,7 @@ function readTimeline(file: string, problems: Problem[]): Timeline[] {
   return parsed.cast ? [replay(parsed.cast).timeline] : [];
 }
 
-/** The mismatches that failed the test come first, in their order. Those that it caught follow, the last one first. */
+/** The mismatches that failed the test come first, in order. Those that the test caught follow, latest first. */
 function pairsOf(failure: Failure): Pair[] {
   const pairs = failure.mismatches.map(({ label, expected, actual, message }) => {
     const position = message ? failure.message.indexOf(message) : -1;

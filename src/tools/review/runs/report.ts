@@ -19,7 +19,7 @@ function describeUnfinished(runs: readonly Run[]): string[] {
   return [`These test files failed to load, crashed or had no test to run: ${files}`];
 }
 
-/** Runs that follow each other and share no test file may be the shards of one suite. Nothing tells for sure. */
+/** Consecutive runs that share no test file may be shards of one suite. There is no way to know for sure. */
 function describePossibleShards(runs: readonly Run[]): string[] {
   const seen = new Set<string>();
   const shards: Run[] = [];

@@ -14,7 +14,7 @@ const DECLARES_TESTS = /^\s*(?:describe|test|it)(?:\.\w+)*\s*[(`]/m;
 const RELATIVE_IMPORT = /\b(?:from|import|require)\s*\(?\s*['"](\.\.?(?:\/[^'"]*)?)['"]/g;
 const ALIASED_IMPORT = /\b(?:from|import|require)\s*\(?\s*['"][@~#][^'"/]*\/([^'"]+)['"]/g;
 
-/** `assertGolden` and `ttysnap check`, also as a list of arguments. They use golden files and leave no record. */
+/** Matches `assertGolden` and `ttysnap check`, even in an argument list. Both use golden files but leave no record. */
 const UNRECORDED_USE = 'assertGolden|ttysnap[^[:alnum:]]+(json[^[:alnum:]]+)?check';
 
 const stemOf = (path: string): string => path.replace(SOURCE_FILE, '').replace(/\/(?:index)?$/, '');
@@ -49,7 +49,7 @@ const isOneGolden = (text: string): boolean =>
 
 export interface Unused {
   readonly files: readonly string[];
-  /** Why the run does not prove that they are unused. Empty when it does. */
+  /** Why the run does not prove that the files are unused. Empty when it does. */
   readonly objections: readonly string[];
 }
 
@@ -113,7 +113,7 @@ export function provenUnusedFiles(): readonly string[] {
   throw new Error(lines.join('\n'));
 }
 
-/** Removes only what git could bring back, since a test may read a golden by a name that no run records. */
+/** Removes only files that git can restore, since a test may read a golden by a name that no run records. */
 export function removeRestorable(files: readonly string[], warn: Warn): string[] {
   const restorable = restorableFiles('.');
   const removed = files.filter((file) => restorable.has(file));

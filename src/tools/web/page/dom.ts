@@ -11,7 +11,7 @@ export function element<Tag extends keyof HTMLElementTagNameMap>(
   return made;
 }
 
-/** Whether each word of a filter stands in one of the texts, in any letter case. */
+/** Whether each word of a filter occurs in one of the texts, ignoring case. */
 export function matchesFilter(filter: string, texts: readonly string[]): boolean {
   const whole = texts.join('\n').toLowerCase();
   return filter

@@ -49,7 +49,7 @@ export class ScreenView {
   #theme: Theme | undefined;
   #cols: number = 1;
   #drawnImages: string = '';
-  /** In a screen that is wider than its room, this one is scrolled into view. */
+  /** If the screen is wider than its container, this mark is scrolled into view. */
   #markToReveal: Span | undefined;
 
   constructor(sizing: Sizing = 'readable') {
@@ -60,7 +60,7 @@ export class ScreenView {
     new ResizeObserver(() => requestAnimationFrame(() => this.#fit())).observe(this.node);
   }
 
-  /** Rows that it has drawn before, as the same objects, are not drawn again. */
+  /** Row objects from the previous draw are not drawn again. */
   draw(grid: Grid, theme: Theme, { marks = [], veil = [] }: Decoration = {}): void {
     if (theme !== this.#theme) this.#nodesByRow.clear();
     this.#theme = theme;
@@ -84,7 +84,7 @@ export class ScreenView {
     return this.#rows.children[row];
   }
 
-  /** An image that is put in again is decoded again, and blinks meanwhile. */
+  /** Skips unchanged markup, since a reinserted image is decoded again and flickers. */
   #placeImages(markup: string): void {
     if (markup !== this.#drawnImages) this.#images.innerHTML = `<svg aria-hidden="true">${markup}</svg>`;
     this.#drawnImages = markup;
@@ -110,7 +110,7 @@ export class ScreenView {
   #fit(): void {
     const room = this.node.clientWidth;
     if (room === 0) return;
-    // Rows that are no whole number of pixels high would show seams.
+    // Rows with a fractional height in pixels would show seams.
     const fitting = Math.floor((CELL_HEIGHT * room) / widthOf(this.#cols)) / CELL_HEIGHT;
     const zoom = Math.max(Math.min(fitting, 1), this.#leastZoom);
     this.#sheet.style.zoom = String(zoom);

@@ -3,7 +3,7 @@ import { element } from './dom.js';
 
 const CHOICES = { own: "Terminal's colours", dark: 'Dark', light: 'Light' };
 
-/** Lets the reader choose the theme in which screens are drawn. The browser's own scheme has no say in that. */
+/** Lets the reader choose the theme in which screens are drawn. The browser's colour scheme does not affect it. */
 export class ThemeSwitch {
   readonly node: HTMLSelectElement = element(
     'select',
@@ -11,7 +11,7 @@ export class ThemeSwitch {
     ...Object.entries(CHOICES).map(([value, text]) => element('option', { value }, text)),
   );
 
-  /** `own` is the theme of the terminal, where that is known. */
+  /** `own` is the terminal's own theme, if known. */
   themeFor(own: Theme | undefined): Theme {
     const { value } = this.node;
     return resolveTheme(value === 'dark' || value === 'light' ? value : own);
