@@ -1,13 +1,13 @@
-// Pairs the items of two lists with the fewest edits. It serves rows, lines, words and the goldens of a test alike.
+// Aligns two lists with the fewest edits. Used for rows, lines, words and the goldens of a test.
 import { getOrCreate } from './collections.js';
 
-/** The index of an item in each list, or of an item that only one list has. */
+/** An item's index in each list. One index is missing if only one list has the item. */
 export interface Pair {
   readonly old?: number;
   readonly current?: number;
 }
 
-/** What each edit costs. Two items with the same key pair for nothing. */
+/** The cost of each edit. Pairing two items with the same key costs 0. */
 export interface Costs {
   change(old: number, current: number): number;
   remove(old: number): number;
@@ -36,7 +36,7 @@ class Aligner {
     this.#costs = costs;
   }
 
-  /** Lists too long for one table are cut at equal items. That takes linear time, and seldom needs more edits. */
+  /** Splits lists that are too long for one table at equal items. This takes linear time and seldom adds edits. */
   run(): void {
     const end = { old: this.#oldKeys.length, current: this.#keys.length };
     let from = { old: 0, current: 0 };
@@ -103,7 +103,7 @@ class Aligner {
     while (old < to.old || current < to.current) {
       const cost = least(old, current);
       const mayRemove = cost === byRemoving(old, current);
-      // Of the cheapest steps, a lone item is best if it brings two equal ones together.
+      // Among the cheapest steps, prefer an insertion or removal that lines up two equal items.
       const differs = this.#oldKeys[old] !== this.#keys[current];
       if (differs && cost === byInserting(old, current) && this.#areAlike(old, current + 1)) {
         this.pairs.push({ current: current++ });
@@ -122,7 +122,7 @@ class Aligner {
   }
 }
 
-/** Each item of both lists, in order. An empty key stands for a blank, which says little of what belongs together. */
+/** Returns every item of both lists, in order. An empty key means a blank, which is a weak hint for pairing. */
 export function align(oldKeys: readonly string[], keys: readonly string[], costs: Costs = ONLY_EQUAL_ITEMS): Pair[] {
   const aligner = new Aligner(oldKeys, keys, costs);
   aligner.run();
@@ -131,7 +131,7 @@ export function align(oldKeys: readonly string[], keys: readonly string[], costs
 
 export const isWholePair = (pair: Pair): pair is Point => pair.old !== undefined && pair.current !== undefined;
 
-/** The stretches of two lists that lie before, between and after some pairs of their items. */
+/** Returns the slices of two lists before, between and after the given pairs. */
 export function stretchesBetween<Item>(
   oldItems: readonly Item[],
   items: readonly Item[],

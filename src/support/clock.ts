@@ -1,4 +1,4 @@
-// Real time. The globals are frozen under a runner's fake timers, and a mount with a clock later patches these modules too.
+// Real timers. A runner's fake timers freeze the globals, and a mount with a clock patches these Node modules later.
 import { performance } from 'node:perf_hooks';
 import * as timers from 'node:timers';
 
@@ -13,10 +13,10 @@ const OWN_TIMER = Symbol.for('ttysnap.timer');
 
 const markAsOwn = <Timer extends object>(timer: Timer): Timer => Object.assign(timer, { [OWN_TIMER]: true });
 
-/** Whether a timer or an immediate is one of ours, and so no sign that a mounted component has work to do. */
+/** Whether ttysnap created a timer or an immediate. Such a timer is not pending work of a mounted component. */
 export const isOwnTimer = (timer: object): boolean => OWN_TIMER in timer;
 
-/** Calls `action` after `ms`, and gives a function that cancels it. A `background` timer lets the process exit. */
+/** Calls `action` after `ms`. Returns a cancel function. A `background` timer does not keep the process alive. */
 export function after(ms: number, action: () => void, kind?: 'background'): () => void {
   const timer = markAsOwn(setTimeout(action, Math.min(Math.ceil(Math.max(ms, 0)), LONGEST_TIMER_MS)));
   if (kind === 'background') timer.unref();
@@ -33,7 +33,7 @@ export function nextTurn(): Promise<void> {
   return new Promise((resolve) => void markAsOwn(setImmediate(resolve)));
 }
 
-/** Tells whether `promise` resolves within `ms`. */
+/** Returns whether `promise` resolves within `ms`. */
 export async function resolvesWithin(
   promise: Promise<unknown>,
   ms: number,
@@ -48,13 +48,13 @@ export async function resolvesWithin(
   }
 }
 
-/** The time that a session and its waits go by. A test can hand in one that it moves itself. */
+/** The clock that a session and its waits use. A test can pass a fake one. */
 export interface Clock {
-  /** Milliseconds, on a clock that never goes back. */
+  /** Milliseconds on a monotonic clock. */
   now(): number;
-  /** Calls `action` after `ms`, and gives a function that cancels it. */
+  /** Calls `action` after `ms`. Returns a cancel function. */
   after(ms: number, action: () => void): () => void;
-  /** Resolves after `ms`. With 0, it only lets pending I/O through. */
+  /** Resolves after `ms`. With 0, only lets pending I/O run. */
   sleep(ms: number): Promise<void>;
 }
 

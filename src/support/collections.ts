@@ -1,4 +1,4 @@
-/** The value for a key, which is made and stored if the map has none. */
+/** Returns the value for a key. If the map has none, creates and stores it first. */
 export function getOrCreate<Key, Value>(
   map: { get(key: Key): Value | undefined; set(key: Key, value: Value): unknown },
   key: Key,
@@ -24,21 +24,19 @@ export function omit<T extends object, Key extends keyof T>(object: T, keys: rea
   return Object.fromEntries(kept) as Omit<T, Key>;
 }
 
-/** The first of the items with the highest score. There must be one. */
+/** Returns the first item with the highest score. `items` must not be empty. */
 export function maxBy<T>(items: readonly T[], score: (item: T) => number): T {
   const scores = items.map(score);
   return itemAt(items, scores.indexOf(Math.max(...scores)));
 }
 
-// For values that our own logic guarantees. A wrong guarantee fails here, by name, and not somewhere further on.
-
-/** A value that must be there. */
+/** Returns a value that our own logic guarantees. If it is missing, throws here instead of failing later. */
 export function required<T>(value: T | undefined | null): T {
   if (value === undefined || value === null) throw new TypeError('ttysnap has a bug: a required value is missing.');
   return value;
 }
 
-/** The item at an index that must be within the list. A negative index counts from the end. */
+/** Returns the item at an index, or throws if there is none. A negative index counts from the end. */
 export function itemAt<T>(list: ArrayLike<T>, index: number): T {
   const item = list[index < 0 ? list.length + index : index];
   if (item === undefined) throw new RangeError(`ttysnap has a bug: no item ${index} in a list of ${list.length}.`);

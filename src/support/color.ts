@@ -1,4 +1,4 @@
-/** Whether what we print is to have colour: by the usual variables, else by whether stdout is a terminal. */
+/** Whether to print in colour. `FORCE_COLOR` and `NO_COLOR` decide, or else whether stdout is a terminal. */
 export function wantsColor(): boolean {
   const { NO_COLOR, FORCE_COLOR } = process.env;
   if (FORCE_COLOR) return FORCE_COLOR !== '0';

@@ -1,6 +1,6 @@
 import { TtysnapError } from './errors.js';
 
-/** The errors of the command line that the library does not have. */
+/** An error that only the CLI throws, not the library. */
 export class CommandError extends Error {
   readonly code: string;
 
@@ -13,7 +13,7 @@ export class CommandError extends Error {
   }
 }
 
-/** The documented code of anything thrown. */
+/** Returns the documented error code for any thrown value. */
 export function codeOf(error: unknown): string {
   return error instanceof TtysnapError || error instanceof CommandError ? error.code : 'FAILED';
 }

@@ -3,7 +3,7 @@ import { rule, type Rule } from './validate.js';
 
 const ISO_DATE = /^\d{4}-\d\d-\d\d(?<time>T\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?<zone>Z|[+-]\d\d:\d\d)?)?$/;
 
-/** Gives NaN for anything but a date. Other texts than ISO's would be read in the zone of the machine. */
+/** Returns NaN for anything but a date. A string must be ISO 8601: other formats parse in the machine's time zone. */
 export function startTimeOf(value: unknown): number {
   if (isDate(value) || typeof value === 'number') return new Date(value).getTime();
   const parts = typeof value === 'string' ? ISO_DATE.exec(value) : null;

@@ -7,7 +7,7 @@ export function isDebugging(): boolean {
   return process.env.TTYSNAP_DEBUG === '1';
 }
 
-/** Tells that person at once. A runner would hold back what goes through `console`. */
+/** Prints straight to stderr for the person debugging, because a runner buffers `console` output. */
 export function tellDebugger(message: string): void {
   writeSync(STANDARD_ERROR, `\nttysnap: ${message}\n`);
 }

@@ -26,7 +26,7 @@ export class TtysnapError extends Error {
     this.code = code;
   }
 
-  /** The ESM and CommonJS builds can be loaded at once, and `instanceof` holds across them. */
+  /** Makes `instanceof` work across the ESM and CommonJS builds, which can both be loaded at once. */
   static override [Symbol.hasInstance](value: unknown): value is TtysnapError {
     return typeof value === 'object' && value !== null && BRAND in value;
   }
@@ -37,7 +37,7 @@ Object.defineProperties(TtysnapError.prototype, {
   name: { value: 'TtysnapError', writable: true, configurable: true },
 });
 
-/** Gives `error` the stack of `site`, less the first `skip` frames. */
+/** Replaces the stack of `error` with the stack of `site`, without its first `skip` frames. */
 export function adoptStack<E extends Error>(error: E, site: { stack?: string }, skip: number): E {
   const frames = (site.stack ?? '').split('\n').filter((line) => /^\s+at /.test(line));
   error.stack = [`${error.name}: ${error.message}`, ...frames.slice(skip)].join('\n');

@@ -1,8 +1,8 @@
-/** One time that a test file is run. */
+/** One run of a test file. */
 export interface Execution {
   /** The file, with its folder and its project. */
   readonly source: string;
-  /** Executions of one round stand side by side. One of a later round takes their place. */
+  /** Executions in the same round are all kept. An execution in a later round replaces them. */
   readonly round: string;
   readonly startedAt: number;
 }

@@ -1,7 +1,7 @@
 import { visible } from './text.js';
 import { isRecord, isRegExp } from './validate.js';
 
-/** Whether `literal` gives all of a value. */
+/** Whether `literal` can print a value without losing any of it. */
 export function isPlainData(value: unknown): boolean {
   if (Array.isArray(value)) return value.every(isPlainData);
   if (!isRecord(value)) return typeof value !== 'function';
@@ -20,7 +20,7 @@ export class Code {
 
 const keyLiteral = (key: string): string => (/^[A-Za-z_$][\w$]*$/.test(key) ? key : literal(key));
 
-/** A value as source code. Text from a screen cannot break out of it. */
+/** Prints a value as source code. Strings are escaped, so text from a screen cannot inject code. */
 export function literal(value: unknown): string {
   if (typeof value === 'string') return `'${visible(value.replace(/[\\']/g, '\\$&'))}'`;
   if (value instanceof Code) return value.source;

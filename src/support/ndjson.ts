@@ -1,6 +1,9 @@
 import type { Readable } from 'node:stream';
 
-/** Calls `onMessage` with each line of JSON. A line that is too long or is not JSON, or a throw, ends the reading. */
+/**
+ * Calls `onMessage` with each line of JSON. Stops and calls `onFault` if a line is too long or is not JSON, or if
+ * `onMessage` throws.
+ */
 export function readMessages(
   stream: Readable,
   longest: number,

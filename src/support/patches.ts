@@ -2,7 +2,9 @@ import { syncBuiltinESMExports } from 'node:module';
 
 type AnyFunction = (this: any, ...args: any[]) => any;
 
-/** Changes to built-in objects that hold only while `isActive`, and can be taken back. */
+/**
+ * Patches to built-in objects, which can be undone. An overridden method applies only while `isActive` returns true.
+ */
 export class Patches {
   readonly isActive: () => boolean;
   readonly #undoSteps: (() => void)[] = [];
@@ -11,7 +13,7 @@ export class Patches {
     this.isActive = isActive;
   }
 
-  /** Replaces a method by one that has the same name, length and properties. `call` gets the original first. */
+  /** Wraps a method, keeping its name, length and properties. `call` gets the original as its first argument. */
   override(owner: object, name: string, call: (original: AnyFunction, args: any[], self: unknown) => unknown): void {
     const value = new Proxy(Reflect.get(owner, name) as AnyFunction, {
       apply: (original, self, args) =>
@@ -20,7 +22,7 @@ export class Patches {
     this.define(owner, name, { value, writable: true });
   }
 
-  /** Replaces a property. What somebody else puts in its place later, such as a mock, is theirs to take back. */
+  /** Replaces a property. If other code replaces it again later, as a mock does, `undo` leaves that value in place. */
   define(owner: object, name: string, descriptor: PropertyDescriptor): void {
     const before = Object.getOwnPropertyDescriptor(owner, name);
     Object.defineProperty(owner, name, { ...descriptor, configurable: true });
@@ -32,7 +34,7 @@ export class Patches {
     });
   }
 
-  /** `undefined` unsets it. */
+  /** Sets an environment variable. `undefined` unsets it. */
   setVariable(env: NodeJS.ProcessEnv, name: string, value: string | undefined): void {
     function assign(next: string | undefined): void {
       if (next === undefined) delete env[name];

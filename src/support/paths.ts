@@ -1,6 +1,6 @@
 import { isAbsolute, relative, sep } from 'node:path';
 
-/** Whether an absolute path is a folder, or lies in it. Links are not followed. */
+/** Whether `path` is absolute, and is `folder` or inside it. Symlinks are not followed. */
 export function isWithin(folder: string, path: string): boolean {
   if (!isAbsolute(path)) return false;
   const route = relative(folder, path);

@@ -1,10 +1,10 @@
-// package.json lets any version of a peer be installed beside ttysnap, so each entry checks those that it needs.
+// package.json allows any version of a peer dependency, so each entry point checks the versions that it needs.
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { unsupported } from './errors.js';
 import { load } from './package.js';
 
-/** A package need not export its package.json, so that is looked for as Node would look for its folder. */
+/** Searches Node's module folders for the package.json, because a package may not export that file. */
 function installedVersion(name: string): string | undefined {
   const file = load.resolve
     .paths(name)
@@ -13,7 +13,7 @@ function installedVersion(name: string): string | undefined {
   return file && (JSON.parse(readFileSync(file, 'utf8')) as { version: string }).version;
 }
 
-/** A first `localeCompare` takes 5 ms, which a setup file would pay in each test file. */
+/** Avoids `localeCompare`: its first call takes 5 ms, which a setup file would add to every test file. */
 function isAtLeast(version: string, lowest: string): boolean {
   const padded = (text: string): string => text.replace(/\d+/g, (digits) => digits.padStart(8, '0'));
   return padded(version) >= padded(lowest);

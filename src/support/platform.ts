@@ -1,16 +1,16 @@
 /** What a system can do. */
 export interface Platform {
-  /** It has ConPTY, named pipes and taskkill, and no signals, Perl or shell. */
+  /** Windows has ConPTY, named pipes and taskkill, and no signals, Perl or shell. */
   readonly isWindows: boolean;
-  /** Linux tells of processes in /proc. */
+  /** Linux exposes processes in /proc. */
   readonly isLinux: boolean;
   /** Only node-pty's public API can be used, and there is no keeper. */
   readonly usesPortablePty: boolean;
   /** Whether the keeper should try to become the parent of each orphan. */
   readonly adoptsOrphans: boolean;
-  /** What makes `ps` list every process, where there is no /proc. */
+  /** The flags that make `ps` list every process, on systems without /proc. */
   readonly psFlags: string | undefined;
-  /** Whether the system holds up the first run of each new script, to scan it. */
+  /** Whether the system delays the first run of each new script to scan it. */
   readonly scansNewScripts: boolean;
 }
 
@@ -23,9 +23,9 @@ const NATIVE: Platform = {
   scansNewScripts: process.platform === 'darwin',
 };
 
-/** `TTYSNAP_PORTABLE` lets Linux test the paths of other systems. */
+/** `TTYSNAP_PORTABLE` selects one of these, so that the code paths for other systems can be tested on Linux. */
 const STAND_INS: Readonly<Record<string, Platform>> = {
-  // Its `ps` shows no environment, as on a Mac for the system's own programs.
+  // With these flags `ps` shows no environment, as macOS does for its system programs.
   macos: { ...NATIVE, isLinux: false, adoptsOrphans: false, psFlags: 'axww', scansNewScripts: true },
   // As under qemu-user and in some sandboxes.
   'no-adoption': { ...NATIVE, adoptsOrphans: false },

@@ -1,5 +1,5 @@
-// Yarn Plug'n'Play has no node_modules. A Node process finds modules through hooks that Yarn names in NODE_OPTIONS,
-// and some of the paths that those hooks give out exist only for processes that have them.
+// Yarn Plug'n'Play has no node_modules. Node finds modules through hooks that Yarn adds to NODE_OPTIONS, and some paths
+// that the hooks return exist only in processes that load the hooks.
 
 const HOOK = /--(?:require|import|(?:experimental-)?loader)[ =](?:"[^"]*\.pnp\.[^"]*"|[^\s"]*\.pnp\.\S*)/g;
 
@@ -18,7 +18,7 @@ interface PnpApi {
   resolveVirtual(path: string): string | null;
 }
 
-/** The path under which any program finds the file. `load` must be that of a module which Yarn has installed. */
+/** Turns a virtual Yarn path into one that any program can open. `load` must belong to a module that Yarn installed. */
 export function pathOnDisk(path: string, load: NodeJS.Require): string {
   if (!path.includes('__virtual__') || !process.versions.pnp) return path;
   return (load('pnpapi') as PnpApi).resolveVirtual(path) ?? path;

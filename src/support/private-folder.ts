@@ -8,7 +8,7 @@ import { invalid } from './validate.js';
 /** macOS allows 104 bytes for the path of a socket, with its NUL. This leaves room for our file names. */
 const MOST_FOLDER_BYTES = 103 - 24;
 
-/** Where sockets of one kind go: the chosen folder, else under `XDG_RUNTIME_DIR`, else under the temp folder. */
+/** The folder for sockets of one kind: `chosen`, else under `XDG_RUNTIME_DIR`, else under the temp folder. */
 export function socketFolder(chosen: string | undefined, kind: string): string {
   if (chosen) return resolve(chosen);
   const { XDG_RUNTIME_DIR, TMPDIR, TEMP } = process.env;
@@ -19,7 +19,7 @@ export function socketFolder(chosen: string | undefined, kind: string): string {
   return folders.find(isShortEnough) ?? join('/tmp', name);
 }
 
-/** Makes the folder if need be, and refuses one that another user could enter or that is too deep for a socket. */
+/** Creates the folder if needed. Throws if another user could enter it, or if its path is too long for a socket. */
 export function ensurePrivate(folder: string): string {
   const refuse = (reason: string): never => {
     throw invalid(`The folder ${quote(folder, 300)} cannot hold ttysnap's sockets: ${reason}.`);
@@ -39,7 +39,7 @@ export function ensurePrivate(folder: string): string {
   return folder;
 }
 
-/** What to listen on or connect to for a socket file. Windows has named pipes instead. */
+/** The address to listen on or connect to for a socket file. On Windows, this is a named pipe. */
 export function addressOf(path: string): string {
   return platform().isWindows ? `\\\\.\\pipe\\${path.replace(/[\\:]/g, '-')}` : path;
 }

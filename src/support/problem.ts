@@ -7,7 +7,7 @@ export interface Problem {
   readonly reason: string;
 }
 
-/** Tells the user of something that does not stop the command. */
+/** Warns the user of a problem that does not stop the command. */
 export type Warn = (message: string) => void;
 
 /** `menu.screen:3: the golden is cut off.` */

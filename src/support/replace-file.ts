@@ -1,4 +1,4 @@
-// A user's file is replaced whole, or left as it was.
+// Atomic writes: a user's file is either replaced completely or left unchanged.
 import {
   accessSync,
   chmodSync,
@@ -17,7 +17,7 @@ import {
 import { dirname, join, resolve } from 'node:path';
 import { uniqueName } from './names.js';
 
-/** The file that a path leads to through links, even if that file is yet to be made. */
+/** Resolves the symlinks in a path, even if the target file does not exist yet. */
 export function followLinks(path: string): string {
   if (statSync(path, { throwIfNoEntry: false })) return realpathSync(path);
   if (!lstatSync(path, { throwIfNoEntry: false })) return resolve(path);
@@ -25,12 +25,12 @@ export function followLinks(path: string): string {
 }
 
 function copyPermissions(from: Stats, to: string): void {
-  // Only root may give a file away, as it must in a container that works on a user's checkout.
+  // Only root can change a file's owner. It needs to when it runs in a container on a user's checkout.
   if (process.getuid?.() === 0 && from.uid !== 0) chownSync(to, from.uid, from.gid);
   chmodSync(to, from.mode);
 }
 
-/** Writes `content` to a new file beside `target`, and lets `use` have that file before it is removed. */
+/** Writes `content` to a temporary file beside `target`, calls `use` with its path, and then removes it. */
 function withDraft(target: string, content: string | Buffer, use: (draft: string) => void): void {
   const existing = statSync(target, { throwIfNoEntry: false });
   // A rename would replace even a file that is marked read-only.
@@ -46,7 +46,7 @@ function withDraft(target: string, content: string | Buffer, use: (draft: string
   }
 }
 
-/** Writes a file in one step, and makes its folder. It keeps the file's mode, and any link that leads to it. */
+/** Writes a file atomically, creating its folder if needed. Keeps the file's mode and any symlink to it. */
 export function replaceFile(path: string, content: string | Buffer): void {
   const target = followLinks(path);
   withDraft(target, content, (draft) => renameSync(draft, target));

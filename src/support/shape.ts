@@ -4,7 +4,7 @@ import { unsupported } from './errors.js';
 /** The `typeof` of each member that we use. */
 export type Shape<T> = { readonly [Key in keyof T]?: 'function' | 'object' | 'string' | 'number' | 'boolean' };
 
-/** Gives the value, or throws rather than go on with something that we would misread. `owner` names the package. */
+/** Returns `value` if it has the expected members, and throws otherwise. `owner` is the package's name. */
 export function withShape<T>(value: unknown, shape: Shape<T>, owner: string): T {
   const members = Object(value) as Record<string, unknown>;
   const misfit = Object.entries(shape).find(([key, type]) => typeof members[key] !== type)?.[0];

@@ -1,3 +1,6 @@
+// The ESM and CommonJS builds can be loaded at once. This file lets them share state, and lets our classes recognize
+// instances from either build by a shared symbol.
+
 // One Map holds it all, because Jest deletes the properties of any object that it finds on a finished file's global.
 
 const STORE = Symbol.for('ttysnap.shared');
@@ -14,15 +17,13 @@ export function shared<T>(name: string, create: () => T): T {
   return store.get(name) as T;
 }
 
-/** Whether no copy of ttysnap has yet asked this about an object, so that a host's object is patched only once. */
+/** Returns true only on the first call for an object and purpose in any copy of ttysnap, to avoid patching it twice. */
 export function isFirstUse(target: object, purpose: string): boolean {
   const used = shared(`used for ${purpose}`, () => new WeakSet<object>());
   const isFirst = !used.has(target);
   used.add(target);
   return isFirst;
 }
-
-// The ESM and CommonJS builds can be loaded at once, so our classes know their instances by a shared symbol.
 
 export type Kind = 'screen' | 'terminal' | 'shell' | 'transcript' | 'locator' | 'agent';
 
@@ -32,7 +33,7 @@ export function isKind(value: unknown, kind: Kind): boolean {
   return typeof value === 'object' && value !== null && symbolOf(kind) in value;
 }
 
-/** Makes `instanceof` hold for the instances that any build has made of this class. */
+/** Makes `instanceof` work for instances of this class from either build. */
 export function brand(type: { readonly prototype: object }, kind: Kind): void {
   Object.defineProperty(type.prototype, symbolOf(kind), { value: true });
   Object.defineProperty(type, Symbol.hasInstance, { value: (value: unknown) => isKind(value, kind) });

@@ -19,13 +19,13 @@ export class SocketServer {
     });
   }
 
-  /** It binds at once and in this process, even in a cluster worker. */
+  /** Binds immediately and in this process, even in a cluster worker. */
   listen(path: string, onError: (error: Error) => void = () => {}): this {
     this.server.on('error', onError).listen({ path: addressOf(path), exclusive: true });
     return this;
   }
 
-  /** Lets the process exit while this serves, and then removes the file by which clients find it. */
+  /** Keeps the server from holding the process open. On exit, removes `path`, the file by which clients find it. */
   runInBackground(path: string): this {
     this.#isInBackground = true;
     this.server.unref();
@@ -34,7 +34,7 @@ export class SocketServer {
     return this;
   }
 
-  /** Takes no more connections. Those that are open stay. */
+  /** Stops accepting connections. Open connections stay open. */
   stopListening(): void {
     this.server.close();
     if (!this.#removeFile) return;

@@ -1,8 +1,8 @@
 const isContinuationByte = (byte: number): boolean => (byte & 0xc0) === 0x80;
 
 /**
- * Text kept as bytes outside the JavaScript heap. Strings that are held for a moment and then dropped, as the tail of
- * a flood is, would pile up there between collections.
+ * Text stored as bytes outside the JavaScript heap. With heavy output, short-lived strings would pile up on the heap
+ * between garbage collections.
  */
 export class TextLog {
   /** In bytes. */
@@ -17,7 +17,7 @@ export class TextLog {
     this.length += this.#bytes.write(text, this.length);
   }
 
-  /** The text between two byte offsets, less any half character at its start. */
+  /** Returns the text between two byte offsets, skipping a partial character at the start. */
   read(from: number, to: number = this.length): string {
     let start = Math.max(from, 0);
     while (start < to && isContinuationByte(this.#bytes.readUInt8(start))) start++;

@@ -6,7 +6,7 @@ export function codePointName(code: number): string {
   return `U+${code.toString(16).toUpperCase().padStart(4, '0')}`;
 }
 
-/** Spells out the characters that could steer a terminal, break a line or reorder it. */
+/** Escapes the characters that could control a terminal, break a line or reorder it. */
 export function visible(text: string): string {
   return text.replace(/[\p{Cc}\p{Zl}\p{Zp}\p{Bidi_Control}]/gu, (char) => {
     const short = { '\n': '\\n', '\r': '\\r', '\t': '\\t' }[char];
@@ -15,7 +15,7 @@ export function visible(text: string): string {
   });
 }
 
-/** Text for a message: quoted, inert, and cut when it is long. */
+/** Quotes text for a message, escapes its control characters, and truncates it if it is long. */
 export function quote(text: string, limit: number = 120): string {
   if (text.length <= limit) return `"${visible(text)}"`;
   return `"${visible(text.slice(0, limit).replace(/[\uD800-\uDBFF]$/, ''))}…" (${text.length} characters)`;
@@ -48,7 +48,7 @@ export function dedent(lines: readonly string[]): string[] {
   return lines.map((line) => line.slice(margin));
 }
 
-/** Joins the blocks of a message that have something in them. */
+/** Joins the non-empty blocks of a message with blank lines. */
 export function paragraphs(...blocks: readonly (string | readonly string[])[]): string {
   return blocks
     .map((block) => (typeof block === 'string' ? block : block.join('\n')))
@@ -56,10 +56,10 @@ export function paragraphs(...blocks: readonly (string | readonly string[])[]): 
     .join('\n\n');
 }
 
-/** Text as the source of a pattern that matches just that text. */
+/** Escapes text so that a RegExp matches it literally. */
 export function escapeRegExp(text: string): string {
   return text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
 }
 
-/** One word for a POSIX shell. */
+/** Quotes one word for a POSIX shell. */
 export const forShell = (word: string): string => `'${word.replaceAll("'", String.raw`'\''`)}'`;

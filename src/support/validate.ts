@@ -2,13 +2,13 @@ import { TtysnapError } from './errors.js';
 import { didYouMean } from './similar.js';
 import { quote, visible } from './text.js';
 
-/** Throws when `value`, which the user knows as `name`, is not acceptable. */
+/** Throws if `value` is invalid. `name` is what the error message calls it. */
 export type Rule = (value: unknown, name: string) => void;
 
 /** One rule for each option of `T`. */
 export type Rules<T> = { readonly [K in keyof T]-?: Rule };
 
-/** Any value, briefly, for a message. */
+/** Describes any value briefly, for a message. */
 export function show(value: unknown): string {
   if (typeof value === 'string') return quote(value);
   if (typeof value === 'function') return 'a function';
@@ -23,7 +23,7 @@ export function invalid(message: string): TtysnapError {
   return new TtysnapError('INVALID_OPTION', message);
 }
 
-/** A rule from a test and the words for what passes it. */
+/** Builds a rule from a predicate and a description of the values that it accepts. */
 export function rule(wanted: string, accepts: (value: unknown) => boolean): Rule {
   return (value, name) => {
     if (!accepts(value)) throw invalid(`${name} must be ${wanted}, but got ${show(value)}.`);
@@ -74,7 +74,7 @@ export function listOf(item: Rule): Rule {
   };
 }
 
-/** Checks an options object, and gives a copy without its `undefined` entries. */
+/** Validates an options object, and returns a copy without its `undefined` entries. */
 export function checkOptions<T extends object>(options: T | undefined, rules: Rules<T>, owner: string): T {
   const checked: Record<string, unknown> = {};
   if (options === undefined) return checked as T;
@@ -100,7 +100,7 @@ export function shapedAs<T extends object>(rules: Rules<T>): Rule {
   };
 }
 
-/** As `checkOptions`, for an expectation: one with no entry would always hold, so it is refused. */
+/** Like `checkOptions`, for an expectation. Throws for an empty one, which would always pass. */
 export function checkExpectation<T extends object>(expected: T, rules: Rules<T>, owner: string): T {
   const misplaced = ['timeout', 'settle'].find((key) => isRecord(expected) && key in expected);
   if (misplaced) {

@@ -1,11 +1,11 @@
-// The timers, requests and handles that Node has under way. Nothing public tells when a timer is due, so this reads
-// private fields. It serves a mounted component, and the preload of a Node program.
+// Tracks Node's pending timers, requests and handles, for a mounted component and for the preload of a Node program. It
+// reads private fields, because no public API says when a timer is due.
 import { AsyncResource, createHook } from 'node:async_hooks';
 import * as timers from 'node:timers';
 import { isOwnTimer, now } from './clock.js';
 import { type Shape, withShape } from './shape.js';
 
-// A virtual clock replaces these later.
+// Saved here because a virtual clock replaces them later.
 const { clearTimeout, setTimeout } = timers;
 
 export type Callback = (this: unknown, ...args: unknown[]) => unknown;
@@ -49,7 +49,7 @@ function kindOf(type: string, resource: Resource): Work['kind'] | undefined {
   return /REQ|WRAP$|^ZLIB$/.test(type) ? 'request' : undefined;
 }
 
-/** Gives nothing for a resource that is no work, such as a promise. */
+/** Returns undefined for a resource that does not count as work, such as a promise. */
 export function workOf(type: string, resource: Resource): Work | undefined {
   const kind = kindOf(type, resource);
   return kind && { type, kind, resource, createdAt: now() };
@@ -60,7 +60,7 @@ function isOver({ kind, resource, createdAt }: Work): boolean {
   return kind === 'handle' ? resource.hasRef?.() === undefined : now() - createdAt > LONGEST_SILENT_REQUEST_MS;
 }
 
-/** Whether it is a timer that does not repeat, and that keeps a process alive. */
+/** Whether the work is a non-repeating timer that keeps the process alive. */
 export const isTimeout = ({ kind, resource }: Work): boolean =>
   kind === 'timer' && !resource._repeat && resource.hasRef?.() === true;
 
@@ -70,7 +70,7 @@ export class WorkLog<Entry extends Work> {
   #clockOffset: number = 0;
   #sizeAfterSweep: number = 0;
 
-  /** `admit` sees each new resource, and gives the entry to keep of it. To follow all slows each promise down. */
+  /** `admit` is called for each new resource and returns the entry to store. Following `'all'` slows every promise. */
   constructor(admit: (type: string, resource: Resource) => Entry | undefined, follows: 'all' | 'timers') {
     const init = (id: number, type: string, _trigger: number, resource: object): void =>
       this.#add(id, admit(type, resource));
@@ -88,7 +88,7 @@ export class WorkLog<Entry extends Work> {
     this.#entries.clear();
   }
 
-  /** Sets Node's clock for timers against ours. It throws if their private fields have changed. */
+  /** Measures the offset between Node's timer clock and ours. Throws if a timer's private fields have changed. */
   readClock(): void {
     const timer = setTimeout(() => {}, 1);
     try {
@@ -114,7 +114,7 @@ export class WorkLog<Entry extends Work> {
     return this.#clockOffset + start + delayMs - now();
   }
 
-  /** How long it is until the first of some timers is due. */
+  /** Milliseconds until the earliest of these timers is due. */
   firstDueInMs(entries: readonly Entry[]): number | undefined {
     const leastMs = entries.reduce((least, entry) => Math.min(least, this.dueInMs(entry)), Infinity);
     return leastMs === Infinity ? undefined : leastMs;
