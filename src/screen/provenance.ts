@@ -1,15 +1,18 @@
 import type { Grid } from './cells/grid.js';
 import type { Redactor } from './masks/redact.js';
 
-/** The marker that a screen was waited for had gone again when the wait ended. */
+/** Records that the marker a wait found had disappeared again by the time the wait ended. */
 export interface Replacement {
   /** The marker, as a message shows it. */
   readonly marker: string;
-  /** The screen that was there in the end. */
+  /** The screen when the wait ended. */
   readonly grid: Grid;
 }
 
-/** What a matcher must know of where a screen came from. Such a screen can be read, but is no proof of some things. */
+/**
+ * What a matcher needs to know about a screen's origin. The screen can always be read, but some assertions on it would
+ * be unreliable.
+ */
 export interface Provenance {
   readonly replacement?: Replacement;
   readonly losses?: Losses | undefined;
@@ -17,13 +20,13 @@ export interface Provenance {
   readonly whyNotStorable?: string | undefined;
   /** The option `secrets` of its terminal. */
   readonly secrets?: readonly string[] | undefined;
-  /** Gives what hides the secrets of its terminal in a message. */
+  /** Returns the redactor that hides the terminal's secrets in a message. */
   readonly redactor?: (() => Redactor) | undefined;
 }
 
-/** For each use of a transcript, the limit that has made it unfit for that use, if one has. */
+/** For each use of a transcript, a message about the limit that makes it unusable, if one was reached. */
 export interface Losses {
-  /** Its lines are not all there. */
+  /** Set if some lines are missing. */
   readonly text: string | undefined;
   readonly links: string | undefined;
 }

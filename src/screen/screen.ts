@@ -46,22 +46,22 @@ export interface RenderOptions {
 
 /** @internal */
 export interface ScreenState extends Provenance {
-  /** What its golden is made from. */
+  /** The content from which the golden is printed. */
   readonly content: Content;
   readonly title: string;
   readonly modes: Modes;
   readonly theme: Theme;
   /** The masks of the terminal, which apply to goldens and to settling but not to reading. */
   readonly masker: Masker;
-  /** For a screen made by `region` or `mask`, what the same steps make of a decoy of the first screen. */
+  /** For a screen made by `region` or `mask`: applies the same steps to a decoy of the original screen. */
   readonly maskedDecoy?: (index: DecoyIndex) => Content;
 }
 
 const NO_CURSOR: Cursor = Object.freeze({ row: 0, col: 0, visible: false, shape: 'block' });
 
 /**
- * `toEqual`, `toMatchObject` and `JSON.stringify` go by an object's own enumerable properties, and some skip symbols.
- * Without this one, any two screens would be alike to them.
+ * `toEqual`, `toMatchObject` and `JSON.stringify` use an object's own enumerable properties, and some skip symbols.
+ * Without this property, they would treat any two screens as equal.
  */
 const GOLDEN_PROPERTY: PropertyDescriptor = {
   enumerable: true,
@@ -124,7 +124,7 @@ export class Screen {
     return this.#grid;
   }
 
-  /** @internal As `masked`, had the program shown other words. */
+  /** @internal Like `masked`, but for a decoy: the same content with other words. */
   maskedDecoy(index: DecoyIndex): Content {
     return this.#state.maskedDecoy?.(index) ?? this.#state.masker(decoyOf(this.content, index));
   }
@@ -144,7 +144,7 @@ export class Screen {
     return this.grid.rows.length;
   }
 
-  /** The cursor. In a region that does not hold it, it is not visible. */
+  /** The cursor. In a region that does not contain the cursor, `visible` is false. */
   get cursor(): Cursor {
     return { ...(this.grid.cursor ?? NO_CURSOR) };
   }
@@ -159,7 +159,7 @@ export class Screen {
     return this.#state.modes;
   }
 
-  /** The images that show, by their corners in reading order. */
+  /** The visible images, sorted by top left corner in reading order. */
   get images(): ScreenImage[] {
     return imagesOf(this.grid);
   }
@@ -289,7 +289,7 @@ export class Screen {
   }
 
   /**
-   * Text with escape codes, for a terminal. Without a theme, named colours are left to that terminal.
+   * Text with escape codes, for a terminal. Without a theme, that terminal decides how named colours look.
    * @example console.log(screen.toAnsi());
    */
   toAnsi(options?: RenderOptions): string {

@@ -1,5 +1,5 @@
-// What kind of terminal a program meets. Its environment, the replies that it gets and the bytes of its keys all come
-// from the tables here, so that they cannot disagree.
+// The kinds of terminal that a program can run in. Its environment, the replies to its queries and the bytes for its
+// keys all come from the tables here, so that they cannot disagree.
 import { invalid } from '../support/validate.js';
 import type { Modes } from './modes.js';
 
@@ -9,9 +9,9 @@ export type ColorSupport = 'truecolor' | 256 | 16 | 'none';
 /** A kind of terminal. */
 export type TerminalType = 'modern' | 'xterm' | 'linux' | 'dumb';
 
-/** The kind of terminal that a program is to meet. */
+/** The kind of terminal that the program runs in. */
 export interface ProfileOptions {
-  /** The default is the most that the type has: `'truecolor'`, or 16 for `'linux'`, or `'none'` for `'dumb'`. */
+  /** The default is the most that the type supports: `'truecolor'`, or 16 for `'linux'`, or `'none'` for `'dumb'`. */
   readonly colors?: ColorSupport;
   /** `'xterm'` has no kitty keyboard and no synchronized output. The default is `'modern'`. */
   readonly terminalType?: TerminalType;
@@ -20,14 +20,14 @@ export interface ProfileOptions {
 export interface Keyboard {
   /** Keys that differ from xterm's. */
   readonly sequences: Readonly<Record<string, string>>;
-  /** Which of the keys that take an escape sequence it has. */
+  /** Which of the keys that are sent as escape sequences this keyboard has. */
   readonly specialKeys: 'all' | 'unmodified' | 'none';
 }
 
 interface TypeTraits {
-  /** The terminfo entry for each number of colours that it can have, best first. All are in ncurses' base set. */
+  /** The terminfo entry for each supported number of colours, best first. All are in ncurses' base set. */
   readonly entries: ReadonlyMap<ColorSupport, string>;
-  /** `status` stands for the device's name, its status and the cursor's position. */
+  /** Which queries get a reply. `status` means device attributes, device status and cursor position. */
   readonly answers: 'all' | 'xterm' | 'status' | 'none';
   readonly hasSynchronizedOutput: boolean;
   /** Modes that stay as they are, whatever the program asks. */
@@ -109,10 +109,10 @@ export function resolveProfile({ terminalType = 'modern', colors: asked }: Profi
   return { ...traits, colors, terminfoName, keyboard: KEYBOARDS[terminfoName] ?? XTERM_KEYBOARD };
 }
 
-/** The variables that tell a program of its terminal. `undefined` unsets one that was inherited. */
+/** The environment variables that describe the terminal. `undefined` unsets an inherited one. */
 export function variablesOf({ terminfoName, colors }: TerminalProfile): Record<string, string | undefined> {
   if (colors === 'truecolor') return { TERM: terminfoName, COLORTERM: 'truecolor' };
   const named = { TERM: terminfoName, COLORTERM: undefined, FORCE_COLOR: undefined };
-  // chalk takes any xterm for a colour terminal, and heeds only the second of these.
+  // chalk assumes that any xterm has colour, and respects FORCE_COLOR but not NO_COLOR.
   return colors === 'none' ? { ...named, NO_COLOR: '1', FORCE_COLOR: '0' } : named;
 }

@@ -1,4 +1,4 @@
-// A caret that a program blinks by itself: the cursor, or one cell that it paints in the cursor's place.
+// Detects a caret that a program blinks by itself: the cursor, or one cell that it paints in the cursor's place.
 import { itemAt } from '../../support/collections.js';
 import { type Content, exitIn, layOut } from './content.js';
 import { charAt, type Grid, type Row, styleAt } from './grid.js';
@@ -18,7 +18,7 @@ function rowsDifferInCaret(a: Row, b: Row): boolean {
   return changed.length === 1 && isCaretCell(a, b, itemAt(changed, 0));
 }
 
-/** Whether two grids differ as the two phases of a blinking caret do, and in nothing else. */
+/** Whether the only difference between two grids is a caret blinking on or off. */
 export function differInCaret(first: Content, second: Content): boolean {
   const a = layOut(first);
   const b = layOut(second);
@@ -36,7 +36,7 @@ function marksIn(row: Row): number {
   return row.chars.reduce((sum, _, col) => sum + marksAt(col), 0);
 }
 
-/** How much some content shows: its characters, the edges of its backgrounds and lines, and its cursor. A caret adds to that. */
+/** Counts visible marks: characters, edges of backgrounds and lines, and the cursor. A caret raises the count. */
 export function countMarks(content: Content): number {
   const { rows, cursor } = layOut(content);
   return rows.reduce((sum, row) => sum + marksIn(row), Number(cursor?.visible === true));
@@ -49,7 +49,7 @@ const cellKey = (row: Row, col: number): string => {
 
 const cellKeysOf = ({ rows }: Grid): string[] => rows.flatMap((row) => row.chars.map((_, col) => cellKey(row, col)));
 
-/** Whether a grid is known to show the caret, by which the two phases of an earlier blink differ. */
+/** Whether `grid` is known to show the caret. `first` and `second` are the two phases of an earlier blink. */
 export function showsCaret(grid: Grid, [first, second]: readonly [Grid, Grid]): boolean {
   if (first.cursor?.visible !== second.cursor?.visible) return grid.cursor?.visible === true;
   const isFirstOn = countMarks(first) > countMarks(second);

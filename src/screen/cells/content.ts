@@ -8,9 +8,9 @@ export const PIPED_STREAMS = ['stdout', 'stderr'] as const;
 export type PipedStream = (typeof PIPED_STREAMS)[number];
 
 export interface Section {
-  /** The first section has none. It holds the lines of the terminal, or of the one stream that was asked for. */
+  /** Absent in the first section, which holds the terminal's lines, or the one stream that was asked for. */
   readonly stream?: PipedStream;
-  /** Each has its own length. */
+  /** Lines are not padded, so their lengths vary. */
   readonly lines: readonly Row[];
 }
 
@@ -32,7 +32,7 @@ export function endingWords(ending: TranscriptEnding): string {
   return ending.signal ? `signal ${ending.signal}` : `exit ${ending.code}`;
 }
 
-/** The exit that a golden states, if it states one. */
+/** The exit status that a golden records, if any. */
 export function exitIn(content: Content): ExitStatus | undefined {
   return content.kind === 'transcript' && content.ending !== 'running' ? content.ending : undefined;
 }
@@ -58,7 +58,7 @@ export function mapRows<Kind extends Content>(content: Kind, change: (rows: read
   return { ...content, sections: content.sections.map((section) => ({ ...section, lines: change(section.lines) })) };
 }
 
-/** Content as it is drawn, with a heading above each piped stream. The row numbers of messages count these rows. */
+/** Lays content out as a grid, with a heading above each piped stream. Row numbers in messages refer to this grid. */
 export function layOut(content: Content): Grid {
   if (content.kind === 'screen') return content;
   const { sections, widths } = content;
@@ -69,7 +69,7 @@ export function layOut(content: Content): Grid {
   );
 }
 
-/** Whether it is a screen that grows with what it shows. */
+/** Whether the content is a screen that grows to fit its output. */
 export function isOpenEnded(content: Content): content is Grid & { isOpenEnded: true } {
   return content.kind === 'screen' && content.isOpenEnded === true;
 }

@@ -24,7 +24,7 @@ export interface Row {
   readonly text: string;
   /** Whether this row continues the one above. */
   readonly wrapped: boolean;
-  /** On a row that comes straight from a terminal, how many cells the program wrote. The rest were only erased. */
+  /** How many cells the program wrote; the rest were only erased. Set only on a row read directly from a terminal. */
   readonly writtenCols?: number;
 }
 
@@ -36,9 +36,9 @@ export interface Grid {
   /** Absent when the cursor is left out, which is not the same as hidden. */
   readonly cursor?: Cursor | undefined;
   readonly widths: Widths;
-  /** On the alternate screen, a row that fills the width often runs on into the next without being one line with it. */
+  /** On the alternate screen, a full-width row often wraps into the next although they are separate lines. */
   readonly isAlternate?: boolean;
-  /** The screen grows with what it shows, so the blank rows at its end do not count. */
+  /** The screen grows to fit its output, so trailing blank rows are ignored. */
   readonly isOpenEnded?: boolean;
 }
 
@@ -81,8 +81,8 @@ function wouldFuse(left: string, right: string, widths: Widths): boolean {
 }
 
 /**
- * As `makeRow`, for cells that were put side by side one at a time. Text that would fuse when read in order, such
- * as two halves of a flag, is fused or kept apart here, so that the row's text always lays out as its cells.
+ * Like `makeRow`, for cells that were written one at a time. Neighbours that would form one character, such as two
+ * halves of a flag, are merged or kept apart here, so that laying out the row's text always yields the same cells.
  */
 export function makeSeparatedRow(chars: string[], styles: Style[], wrapped: boolean, widths: Widths): Row {
   for (let col = 1, left = 0; col < chars.length; col++) {
@@ -122,7 +122,7 @@ export function padGrid(grid: Grid, cols: number, rows: number): Grid {
   return { ...grid, cols, rows: Array.from({ length: rows }, (_, index) => padRow(grid.rows[index] ?? blank, cols)) };
 }
 
-/** A grid as wide as the longest of its rows. The others are blank past their ends. */
+/** A grid as wide as its longest row. Shorter rows count as blank past their ends. */
 export const gridOfRows = (rows: readonly Row[], widths: Widths): Grid => ({
   kind: 'screen',
   cols: widestOf(rows),
@@ -130,7 +130,7 @@ export const gridOfRows = (rows: readonly Row[], widths: Widths): Grid => ({
   widths,
 });
 
-/** An unstyled grid that just holds `lines`. */
+/** An unstyled grid just large enough for `lines`. */
 export function gridOfLines(lines: readonly string[], widths: Widths): Grid {
   const rows = lines.map((line) => plainRow(line, widths));
   const cols = widestOf(rows);
@@ -145,7 +145,7 @@ export function widestOf(rows: readonly Row[]): number {
 const plainStylesByLength: (readonly Style[])[] = [];
 const longPlainStyles = new WeakSet<readonly Style[]>();
 
-/** Most lines have no style, and short ones of one length share one list. */
+/** Most lines are unstyled, so short lines of the same length share one array of styles. */
 export function plainStyles(length: number): readonly Style[] {
   const styles = plainStylesByLength[length] ?? Array<Style>(length).fill(PLAIN);
   if (length <= MAX_SIZE) plainStylesByLength[length] = styles;
@@ -153,7 +153,7 @@ export function plainStyles(length: number): readonly Style[] {
   return styles;
 }
 
-/** A row for which this is false may still have no style. */
+/** A fast check for an unstyled row. It can return false for a row that has no styles. */
 export function isKnownPlain({ styles }: Pick<Row, 'styles'>): boolean {
   return styles.length <= MAX_SIZE ? styles === plainStylesByLength[styles.length] : longPlainStyles.has(styles);
 }
@@ -165,7 +165,7 @@ export function plainRow(text: string, widths: Widths): Row {
   return { chars, styles: plainStyles(chars.length), wrapped: false, text: trimBlanks(laidOutText) };
 }
 
-/** The lines joined, without blank last ones. */
+/** Joins lines, dropping trailing blank ones. */
 export function joinLines(lines: readonly string[]): string {
   return lines.slice(0, lines.findLastIndex((line) => line !== '') + 1).join('\n');
 }
@@ -196,7 +196,7 @@ export function runsOf(row: Row, byLink: boolean = false): Run[] {
   return runs;
 }
 
-/** The spans of one row where `test` holds for each column. */
+/** The spans of one row in which the predicate `test` is true for every column. */
 export function spansWhere(row: number, cols: number, test: (col: number) => boolean): Span[] {
   const spans: Span[] = [];
   for (let col = 0; col < cols; col++) {
@@ -207,7 +207,7 @@ export function spansWhere(row: number, cols: number, test: (col: number) => boo
   return spans;
 }
 
-/** The character in a cell. Past the end of a row, all is blank. */
+/** The character in a cell, or a space past the end of the row. */
 export const charAt = (row: Pick<Row, 'chars'>, col: number): string => row.chars[col] ?? ' ';
 
 export const styleAt = (row: Pick<Row, 'styles'>, col: number): Style => row.styles[col] ?? PLAIN;
@@ -218,7 +218,7 @@ export function textOfSpan(rows: readonly Row[], { row, col, width }: Span): str
     .join('');
 }
 
-/** The rows of each line, which soft wraps may have spread over several. `end` is the row after its last. */
+/** Yields the range of rows that each line takes up after soft wrapping. `end` is exclusive. */
 export function* lineRanges(rows: readonly Row[]): Generator<{ top: number; end: number }> {
   let top = 0;
   while (top < rows.length) {

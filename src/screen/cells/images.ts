@@ -1,4 +1,4 @@
-// Images on a grid. Each cell that shows a part of one has a tile in its style, so whatever moves, cuts or masks cells
+// Images on a grid. Each cell that shows part of an image has a tile in its style, so moving, cropping or masking cells
 // does the same to the image.
 import { getOrCreate } from '../../support/collections.js';
 import { charAt, type Grid, isKnownPlain, makeRow, type Row, type Span, styleAt } from './grid.js';
@@ -9,7 +9,7 @@ export const IMAGE_PROTOCOLS = ['sixel', 'kitty', 'iterm'] as const;
 /** A way to send an image to a terminal. */
 export type ImageProtocol = (typeof IMAGE_PROTOCOLS)[number];
 
-/** What shows of an image. Where it is cut or covered, only the pixels that are left count. */
+/** The visible part of an image. If the image is cropped or covered, only the remaining pixels count. */
 export interface ScreenImage {
   readonly row: number;
   readonly col: number;
@@ -21,7 +21,7 @@ export interface ScreenImage {
   readonly height: number;
   /** The mean colour as `#rrggbb`, or null for an image that cannot be decoded. */
   readonly mean: string | null;
-  /** Twelve hex digits that stand for the decoded pixels, or else for the bytes that were sent. */
+  /** A 12-digit hex hash of the decoded pixels, or of the bytes sent if they cannot be decoded. */
   readonly hash: string;
 }
 
@@ -40,15 +40,15 @@ export interface Drawing {
 }
 
 export interface ShownCell extends CellPosition {
-  /** What shows through the image here, as far as the rest of a golden does not tell. */
+  /** What is visible through the image in this cell, if the rest of the golden does not record it. */
   readonly behind?: string | undefined;
 }
 
-/** An image, laid out in cells. All positions count from its own corner. */
+/** An image laid out in cells. Positions are relative to its top left corner. */
 export interface Picture {
-  /** What some of its cells show. They come in reading order. */
+  /** Describes the part of the image in these cells, which are in reading order. */
   describe(cells: readonly ShownCell[]): ScreenImage;
-  /** It has none where its pixels are not at hand. */
+  /** Returns undefined if the pixels are not available. */
   draw(): Drawing | undefined;
 }
 
@@ -64,7 +64,7 @@ export interface PlacedPicture {
   readonly cells: ShownCell[];
 }
 
-/** Stands in a cell that shows an image and no text. */
+/** The placeholder character for a cell that shows an image and no text. */
 export const IMAGE_CHAR = '▞';
 
 export const withTiles = (style: Style, tiles: readonly Tile[]): Style => ({ ...style, tiles });
@@ -99,14 +99,14 @@ export function imageOf({ picture, corner, cells }: PlacedPicture): ScreenImage 
   return { ...image, row: image.row + corner.row, col: image.col + corner.col };
 }
 
-/** The images of a grid, by their corners in reading order. */
+/** The images of a grid, sorted by top left corner in reading order. */
 export function imagesOf(grid: Pick<Grid, 'rows'>): ScreenImage[] {
   return placedPictures(grid)
     .map(imageOf)
     .sort((a, b) => a.row - b.row || a.col - b.col);
 }
 
-/** The least rectangle that holds some cells. */
+/** The bounding box of some cells. */
 export function boxAround(cells: readonly CellPosition[]): Pick<ScreenImage, 'row' | 'col' | 'rows' | 'cols'> {
   const least = (side: keyof CellPosition): number => cells.reduce((min, cell) => Math.min(min, cell[side]), Infinity);
   const most = (side: keyof CellPosition): number => cells.reduce((max, cell) => Math.max(max, cell[side]), -Infinity);
@@ -115,7 +115,7 @@ export function boxAround(cells: readonly CellPosition[]): Pick<ScreenImage, 'ro
   return { row, col, rows: most('row') - row + 1, cols: most('col') - col + 1 };
 }
 
-/** Cells in reading order, with neighbours joined. */
+/** Merges adjacent cells into spans. The cells must be in reading order. */
 export function spansOfCells(cells: readonly CellPosition[]): Span[] {
   const spans: Span[] = [];
   for (const { row, col } of cells) {
@@ -133,7 +133,7 @@ export function spansOfBox({ row, col, rows, cols }: ScreenImage): Span[] {
   return Array.from({ length: rows }, (_, offset) => ({ row: row + offset, col, width: cols }));
 }
 
-/** A row with the same characters and styles, that shows no image. */
+/** Removes a row's image tiles, keeping its characters and styles. */
 export function withoutTiles(row: Row): Row {
   if (!hasTiles(row)) return row;
   function untiled(style: Style): Style {
@@ -143,7 +143,7 @@ export function withoutTiles(row: Row): Row {
   return { ...row, styles: row.styles.map(untiled) };
 }
 
-/** A row with blanks where it shows only an image. */
+/** Removes a row's images. Cells that showed only an image become blank. */
 export function withoutImages(row: Row): Row {
   if (!hasTiles(row)) return row;
   const chars = row.chars.map((char, col) => (isImageAt(row, col) ? ' ' : char));
@@ -156,5 +156,5 @@ export function describeContent({ protocol, width, height, mean, hash }: ScreenI
   return `${protocol} ${mean === null ? 'undecodable bytes' : `${width}x${height}px mean ${mean} pixels`} ${hash}`;
 }
 
-/** All that a golden keeps of an image. Two with the same line look the same. */
+/** An image's line in a golden, which is all that the golden stores of it. Images with equal lines look the same. */
 export const printImageLine = (image: ScreenImage): string => `image ${describeBox(image)} ${describeContent(image)}`;

@@ -1,4 +1,4 @@
-// Lines, which have no padding, and which a soft wrap may have spread over several rows.
+// Converts rows to lines. A line has no padding, and may span several soft-wrapped rows.
 import { itemAt } from '../../support/collections.js';
 import { mapRows, type TranscriptContent } from './content.js';
 import { makeSeparatedRow, plainStyles, type Row, styleAt } from './grid.js';
@@ -6,7 +6,7 @@ import { isEmptyRow } from './look.js';
 import { blankLook, PLAIN, type Style } from './style.js';
 import type { Widths } from './width.js';
 
-/** How many cells of a row belong to its line. A wide character that did not fit leaves a blank that is no text. */
+/** How many cells of a row belong to its line. Excludes the blank left when a wide character wraps to the next row. */
 export function lengthInLine(row: Row, next: Row | undefined): number {
   if (row.writtenCols !== undefined) return row.writtenCols;
   const endsInSpareCell = next?.chars[1] === '' && row.chars.at(-1) === ' ';
@@ -18,7 +18,7 @@ function firstStyles({ styles }: Row, length: number): readonly Style[] {
   return own.every((style) => style === PLAIN) ? plainStyles(own.length) : own;
 }
 
-/** The rows over which a soft wrap has spread one line, as that line. */
+/** Joins soft-wrapped rows into one line. */
 export function joinRows(rows: readonly Row[], widths: Widths): Row {
   const first = itemAt(rows, 0);
   if (rows.length === 1) {
@@ -39,7 +39,7 @@ export function withoutBlankEnd(lines: readonly Row[]): readonly Row[] {
   return lines.slice(0, lines.findLastIndex((line) => !isEmptyRow(line)) + 1);
 }
 
-/** A line without the blanks at its end that cannot be seen. */
+/** Removes a line's trailing blanks, unless their style makes them visible. */
 export function trimLine(line: Row): Row {
   const isSeen = (col: number): boolean => line.chars[col] !== ' ' || blankLook(styleAt(line, col)).words !== '';
   let length = line.chars.length;
@@ -48,7 +48,7 @@ export function trimLine(line: Row): Row {
   return { ...line, chars: line.chars.slice(0, length), styles: line.styles.slice(0, length) };
 }
 
-/** A transcript without the blanks that cannot be seen, at the end of each line and of each section. */
+/** Removes invisible trailing blanks from each line, and trailing blank lines from each section. */
 export function trimTranscript(transcript: TranscriptContent): TranscriptContent {
   return mapRows(transcript, (lines) => withoutBlankEnd(lines).map(trimLine));
 }

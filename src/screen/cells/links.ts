@@ -1,10 +1,9 @@
+// Link targets. A golden stores them only for a transcript, or on request.
 import { getOrCreate } from '../../support/collections.js';
 import type { TextNeedle } from '../search/marker.js';
 import { type Content, mapRows } from './content.js';
 import { isKnownPlain, type Row } from './grid.js';
 import { makeStyle, namesTarget, type Style } from './style.js';
-
-// The targets of links, which a golden keeps only in a transcript or when it is asked to.
 
 function mapLinks<Kind extends Content>(content: Kind, change: (style: Style, target: string) => Style): Kind {
   const changed = new Map<Style, Style>();
@@ -21,17 +20,17 @@ export function hasLink(row: Row): boolean {
   return !isKnownPlain(row) && row.styles.some((style) => style.link !== null);
 }
 
-/** Content in which links with different targets look different. */
+/** Adds each link's target to its style words, so that links with different targets compare as different. */
 export function withLinkTargets<Kind extends Content>(content: Kind): Kind {
   return mapLinks(content, (style, target) => (target === '' ? style : makeStyle(style, 'with target')));
 }
 
-/** Content whose links have no targets left to keep. */
+/** Clears the target of every link. */
 export function forgetLinkTargets<Kind extends Content>(content: Kind): Kind {
   return mapLinks(content, (style) => makeStyle({ ...style, link: '' }));
 }
 
-/** Applies a mask for text to the targets too, since a link to a file holds the same path as its text. */
+/** Applies a text mask to link targets too, since a link to a file holds the same path as its text. */
 export function replaceInLinks<Kind extends Content>(
   content: Kind,
   needle: TextNeedle,

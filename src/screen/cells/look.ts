@@ -1,4 +1,4 @@
-// Screens that look the same are the same. This file decides what "look" means, for goldens and for settling.
+// Two screens are equal if they look the same. This file defines that comparison, for goldens and for settling.
 import { itemAt } from '../../support/collections.js';
 import { type Content, endingWords, mapRows, rowsOf } from './content.js';
 import { type Cursor, isKnownPlain, makeRow, plainStyles, type Row, styleAt, visibleChars } from './grid.js';
@@ -8,7 +8,7 @@ import { blankLook, PLAIN, type Style } from './style.js';
 
 const looks = new WeakMap<Row, Row>();
 
-/** A row without the styles that cannot be seen. Blanks between two equal runs join them where that looks the same. */
+/** Removes a row's invisible styles. Blanks between two runs of one style take that style if it looks the same. */
 export function lookOf(row: Row): Row {
   if (isKnownPlain(row)) return row;
   let look = looks.get(row);
@@ -45,14 +45,14 @@ export function sameRow(a: Row, b: Row): boolean {
   );
 }
 
-/** The cursor as a golden's header gives it. Where a hidden cursor is, and its shape, cannot be seen. */
+/** The cursor as written in a golden's header. A hidden cursor's position and shape are invisible, so are omitted. */
 export function cursorWords(cursor: Cursor | undefined): string {
   if (!cursor) return '';
   if (!cursor.visible) return 'hidden';
   return `${cursor.row},${cursor.col}${cursor.shape === 'block' ? '' : ` ${cursor.shape}`}`;
 }
 
-/** All of a golden but its rows: a screen's height and cursor, or a transcript's ending and the sizes of its sections. */
+/** Everything in a golden except its rows: a screen's height and cursor, or a transcript's ending and section sizes. */
 function outlineOf(content: Content): string {
   if (content.kind === 'screen') return `${content.rows.length} ${cursorWords(content.cursor)}`;
   return [
@@ -79,7 +79,7 @@ export function isBlankRow(row: Row): boolean {
 /** Whether a row holds nothing, not even concealed text. */
 export const isEmptyRow = (row: Row): boolean => isBlankRow(row) && row.chars.every((char) => char === ' ');
 
-/** Rows as masks search them. A golden keeps concealed text, so a mask must find that too. */
+/** Reveals concealed text for masks to search. A golden stores concealed text, so a mask must find it too. */
 export function revealed(rows: readonly Row[]): Row[] {
   return rows.map(withTabsAsOneBlank).map((row) => {
     const hasConcealed = row.styles.some((style) => style.hidden);

@@ -1,4 +1,4 @@
-// The escape codes that set a style, for text that goes through no terminal: a pipe's, or a string in a test.
+// Parses style escape codes in text that does not pass through a terminal: piped output, or a string in a test.
 import { type CellStyle, type Color, makeStyle, PALETTE, PLAIN, type Style, UNDERLINES } from './style.js';
 
 /** A colour code (SGR), or the start or end of a link (OSC 8). Its groups are the parameters and the target. */
@@ -29,7 +29,7 @@ const SWITCHES: Readonly<Record<number, Change>> = {
   55: { overline: false },
 };
 
-/** The codes that take a colour as their arguments. That of an underline is no part of a style. */
+/** The codes that take a colour as arguments. The underline colour is parsed, but is not part of a style. */
 const COLOR_SIDES: Readonly<Record<number, string>> = { 38: 'fg', 48: 'bg', 58: 'underline color' };
 const INDEXED = 5;
 const RGB = 2;
@@ -76,7 +76,7 @@ export interface StyledPiece {
   readonly style: Style;
 }
 
-/** Follows the style codes in text. A style lasts from one call to the next. */
+/** Tracks the current style through the style codes in text. The style carries over between calls. */
 export class Pen {
   style: Style;
 
@@ -84,7 +84,7 @@ export class Pen {
     this.style = style;
   }
 
-  /** The text without its style codes, in pieces of one style each. Any other code stays in the text. */
+  /** Splits text into pieces of one style each, removing the style codes. Other codes stay in the text. */
   split(text: string): StyledPiece[] {
     const pieces: StyledPiece[] = [];
     let start = 0;

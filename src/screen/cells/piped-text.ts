@@ -1,4 +1,5 @@
-// A pipe is no terminal, so nothing in it is redrawn or erased. Colours become styles, and other codes are made visible.
+// Turns piped output into rows. Unlike a terminal, a pipe redraws and erases nothing: colour codes become styles, and
+// other codes are shown as symbols.
 import { codePointName, codePointOf } from '../../support/text.js';
 import { charAt, makeRow, plainRow, type Row, styleAt } from './grid.js';
 import type { Pen, StyledPiece } from './pen.js';
@@ -6,7 +7,7 @@ import { makeStyle, PLAIN, type Style } from './style.js';
 import { rowOfPieces } from './styled-text.js';
 import type { Widths } from './width.js';
 
-/** This style tells the picture of a control code from the same character in the program's text. */
+/** Distinguishes the symbol for a control code from the same character in the program's text. */
 const CONTROL: Style = makeStyle({ inverse: true });
 const CONTROLS = /([\p{Cc}\p{Zl}\p{Zp}\p{Bidi_Control}\ufeff]+)/u;
 const FIRST_PICTURE = 0x2400;
@@ -27,7 +28,7 @@ function withControlsShown({ text, style }: StyledPiece): StyledPiece[] {
     );
 }
 
-/** One line of a pipe, which is given without its line break. */
+/** Converts one line of piped output, without its line break, to a row. */
 export function pipedRow(line: string, pen: Pen, widths: Widths): Row {
   if (pen.style.words === '' && !CONTROLS.test(line)) return plainRow(line, widths);
   return rowOfPieces(pen.split(line).flatMap(withControlsShown), widths);
@@ -35,7 +36,7 @@ export function pipedRow(line: string, pen: Pen, widths: Widths): Row {
 
 const noteRow = (text: string): Row => rowOfPieces([{ text, style: CONTROL }], 'grapheme');
 
-/** These stand below the last line with text, unless exactly one line break follows that. */
+/** Notes added below the last line of text, unless that line ends in exactly one line break. */
 export const NO_LINE_BREAK: Row = noteRow('␄ no newline at the end');
 export const EXTRA_LINE_BREAK: Row = noteRow('␊');
 
@@ -58,10 +59,10 @@ function withTabsAsBlanks(row: Row, widthAt: (col: number) => number): Row {
   return makeRow(chars, styles, row.wrapped);
 }
 
-/** A row in which a mask finds a blank for each tab, and every cell in its place. */
+/** Replaces each tab with one blank, so that a mask can match it and no cell moves. */
 export const withTabsAsOneBlank = (row: Row): Row => withTabsAsBlanks(row, () => 1);
 
-/** The lines of a transcript as they are searched and read: no notes, and a tab appears as spaces. */
+/** The lines of a transcript for searching and reading: notes are removed, and tabs are expanded to spaces. */
 export function readableLines(rows: readonly Row[]): Row[] {
   const printed = rows.filter((row) => !isNote(row));
   return printed.map((row) => withTabsAsBlanks(row, (col) => TAB_WIDTH - (col % TAB_WIDTH)));

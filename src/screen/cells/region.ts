@@ -3,7 +3,7 @@ import { assertInteger, between, checkOptions, invalid, type Rules } from '../..
 import { type Grid, makeRow, padGrid, resolveCol, resolveRow, type Row } from './grid.js';
 import { isEmptyRow } from './look.js';
 
-/** A rectangle of cells. What is left out reaches to the edge; a negative `row` or `col` counts from the end. */
+/** A rectangle of cells. Omitted fields extend it to the edge; a negative `row` or `col` counts from the end. */
 export interface Region {
   readonly row?: number;
   readonly col?: number;
@@ -18,7 +18,7 @@ export const REGION_RULES: Rules<Region> = {
   cols: between(1, Infinity),
 };
 
-/** Checks a region against a grid, and fills in what was left out. */
+/** Validates a region against a grid, and fills in the omitted fields. */
 export function resolveRegion(grid: Grid, region: Region): Required<Region> {
   const given = checkOptions(region, REGION_RULES, 'region');
   const row = resolveRow(given.row ?? 0, grid.rows.length);
@@ -47,7 +47,7 @@ export function crop(grid: Grid, { row, col, rows, cols }: Required<Region>): Gr
     kind: 'screen',
     cols,
     rows: cols === grid.cols ? kept : kept.map((each) => cropRow(each, col, cols)),
-    // Where a hidden cursor rests cannot be seen, so it must not decide what a region's golden says.
+    // A hidden cursor's position is invisible, so it must not affect a region's golden.
     cursor: inside && (at.visible || (rows === grid.rows.length && cols === grid.cols)) ? at : undefined,
     widths: grid.widths,
   };
@@ -57,7 +57,7 @@ export function noRectangles(call: string, remedy: string = 'Mask text.'): Ttysn
   return invalid(`${call} takes no region and no rectangle for a transcript, which has lines and no cells. ${remedy}`);
 }
 
-/** A screen with blank rows added or taken away at its end. It keeps more than `height` if they are in use. */
+/** Adds or removes blank rows at the bottom to reach `height`. Rows in use are never removed. */
 export function withHeight(grid: Grid, height: number): Grid {
   const lastRowInUse = Math.max(
     grid.rows.findLastIndex((row) => !isEmptyRow(row)),

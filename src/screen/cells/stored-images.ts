@@ -19,9 +19,9 @@ import type { Style } from './style.js';
 
 export interface StoredImage {
   readonly image: ScreenImage;
-  /** The cells that show it. A golden does not say which those are. */
+  /** The cells that show the image. A golden does not record them. */
   readonly spans?: readonly Span[] | undefined;
-  /** Its pixels, counted from the corner of `image`. */
+  /** The pixels, positioned relative to the top left corner of `image`. */
   readonly drawing?: Drawing | undefined;
 }
 
@@ -39,7 +39,7 @@ export function storeImages(grid: Pick<Grid, 'rows'>): StoredImage[] {
   });
 }
 
-/** What is cut from it has no known pixels, and so gets a hash that no live image has. */
+/** The pixels of a cropped part are unknown, so such a part gets a hash that matches no live image. */
 function storedPicture({ image, drawing }: StoredImage, cellCount: number): Picture {
   return {
     describe: (cells) =>
@@ -60,7 +60,7 @@ function likelySpans(rows: readonly Row[], image: ScreenImage): Span[] {
   return unmasked.length > 0 ? unmasked : box;
 }
 
-/** Puts images back onto the rows that they were taken from. A cell that the rows lack is passed over. */
+/** Puts images back onto the rows that they were taken from. Cells outside the rows are skipped. */
 export function attachImages(rows: readonly Row[], images: readonly StoredImage[]): readonly Row[] {
   if (images.length === 0) return rows;
   const stylesByRow = new Map<number, Style[]>();
@@ -83,7 +83,7 @@ export function attachImages(rows: readonly Row[], images: readonly StoredImage[
   });
 }
 
-/** A golden's grid, with pixels for those of its images that are among the `known` ones. */
+/** Adds pixels to each image in a golden's grid that matches one of the `known` images. */
 export function withKnownPixels(grid: Grid, known: readonly StoredImage[]): Grid {
   const keyOf = ({ image }: StoredImage): string => `${image.cols}x${image.rows} ${image.hash}`;
   const drawings = new Map(known.map((stored) => [keyOf(stored), stored.drawing]));

@@ -31,10 +31,10 @@ export interface CellStyle {
   readonly link: string | null;
 }
 
-/** The parts of a style to look for. `link: true` stands for any link. */
+/** The parts of a style to look for. `link: true` matches any link. */
 export type StyleQuery = Partial<Omit<CellStyle, 'link'>> & { readonly link?: string | boolean | null };
 
-/** A style with its words in a golden. Two styles look the same when their words are equal. */
+/** A style, with the words that describe it in a golden. Two styles look the same when their words are equal. */
 export interface Style extends CellStyle {
   readonly words: string;
   /** @internal The parts of images that the cell shows, the lowest first. */
@@ -51,7 +51,7 @@ export const PALETTE: readonly Color[] = [
 /** In the order of their SGR numbers, from `4:1`. */
 export const UNDERLINES: readonly UnderlineStyle[] = ['single', 'double', 'curly', 'dotted', 'dashed'];
 
-/** The on-or-off attributes, in the order of their words. */
+/** The boolean attributes, in the order in which a golden lists them. */
 export const FLAGS = [
   'bold',
   'dim',
@@ -72,10 +72,10 @@ function isColor(value: unknown): value is Color {
   );
 }
 
-/** `link(https://example.com)`. What would end the word or break its line is percent-encoded, as in any URL. */
+/** `link(https://example.com)`. Characters that would end the word or break the line are percent-encoded. */
 function wordForTarget(target: string): string {
   const encode = (char: string): string => ({ '(': '%28', ')': '%29' })[char] ?? encodeURIComponent(char);
-  // The link to a file names the machine that it is on.
+  // Drop the host name from a file URL, since it differs between machines.
   const portable = target.replace(/^file:\/\/[\w.-]+/, 'file://');
   return `link(${portable.replace(/[()‹›\s\p{Cc}\p{Bidi_Control}]/gu, encode)})`;
 }
@@ -101,7 +101,7 @@ export function makeStyle(parts: Partial<Style>, linkWord: 'with target' | 'with
 
 export const PLAIN: Style = makeStyle({});
 
-/** The style that has exactly these words in this order, if there is one. */
+/** Parses style words. Returns undefined unless they are valid and in the standard order. */
 export function styleFromWords(words: string): Style | undefined {
   const parts: Record<string, unknown> = {};
   let side = 'fg';
@@ -120,7 +120,7 @@ export function styleFromWords(words: string): Style | undefined {
 
 const blankLooks = new WeakMap<Style, Style>();
 
-/** What is left of a style on a blank: only its background and its lines can be seen. */
+/** The visible part of a style on a blank cell: its background, and any underline, overline or strikethrough. */
 export function blankLook(style: Style): Style {
   if (style.words === '') return style;
   let look = blankLooks.get(style);

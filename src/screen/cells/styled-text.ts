@@ -1,4 +1,4 @@
-// Text with colour codes that a test has written, such as `chalk.blue('Pick')`. It demands those styles.
+// Expected text with colour codes, such as `chalk.blue('Pick')`. A match must have those styles.
 import { makeRow, type Row, type Span } from './grid.js';
 import type { StyledPiece } from './pen.js';
 import { blankLook, type CellStyle, FLAGS, PLAIN, type Style } from './style.js';
@@ -6,7 +6,7 @@ import { toColumns, type Widths } from './width.js';
 
 const STYLE_PARTS: readonly (keyof CellStyle)[] = ['fg', 'bg', ...FLAGS, 'underlineStyle', 'link'];
 
-/** The cells of one line. An accent that follows a code joins the character before that code. */
+/** Builds a row from styled pieces. A combining accent after an escape code joins the character before the code. */
 export function rowOfPieces(pieces: readonly StyledPiece[], widths: Widths): Row {
   const chars = toColumns(pieces.map(({ text }) => text).join(''), widths);
   const styles: Style[] = [];
@@ -31,7 +31,7 @@ interface StyledChar {
   readonly style: Style;
 }
 
-/** Tells whether the cells of a match have the styles of a marker. */
+/** A predicate for whether the cells of a match have the styles of a marker. */
 export type StyleTest = (rows: readonly Row[], spans: readonly Span[]) => boolean;
 
 function charsIn(rows: readonly Row[], spans: readonly Span[]): StyledChar[] {
@@ -44,8 +44,8 @@ function charsIn(rows: readonly Row[], spans: readonly Span[]): StyledChar[] {
 }
 
 /**
- * Each part of a style that the marker sets anywhere must be as it says throughout. The other parts are free.
- * Codes that set nothing, as those of `chalk.reset`, demand plain text.
+ * A style attribute that the marker sets anywhere must match on every character. Other attributes are ignored. If the
+ * codes set nothing, as with `chalk.reset`, the text must be unstyled.
  */
 export function styleTestOf(pieces: readonly StyledPiece[]): StyleTest {
   const setParts = STYLE_PARTS.filter((part) => pieces.some(({ style }) => style[part] !== PLAIN[part]));
@@ -56,7 +56,7 @@ export function styleTestOf(pieces: readonly StyledPiece[]): StyleTest {
     const shown = charsIn(rows, spans);
     let next = 0;
     return wanted.every((each) => {
-      // A line break in the match may stand for a blank of the marker, and may bring blanks and borders of its own.
+      // A blank in the marker may match a line break, which may come with extra blanks and borders.
       if (/[ \n]/.test(each.char) && shown[next]?.char !== each.char) return true;
       while (next < shown.length && shown[next]?.char !== each.char) next++;
       const found = shown[next];

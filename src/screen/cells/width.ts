@@ -5,7 +5,7 @@ import { PICTOGRAPHIC, WIDE, ZERO_WIDTH } from './unicode-tables.js';
 /** How text is measured: by whole emoji sequence, as Ink does, or code point by code point, as wcwidth does. */
 export type Widths = 'grapheme' | 'codepoint';
 
-// What the last cluster can still be joined by. A state is packed as xterm wants it: kind << 3 | width << 1 | joined.
+// The kinds of cluster, which decide what can join one. A state uses xterm's packing: kind << 3 | width << 1 | joined.
 const BASE = 1;
 const EMOJI = 2;
 const EMOJI_AND_JOINER = 3;
@@ -14,7 +14,7 @@ const KEYCAP = 5;
 
 const pack = (kind: number, width: number, joins: number = 0): number => (kind << 3) | (width << 1) | joins;
 
-/** The cells that the last cluster of a state takes. */
+/** The width in cells of a state's last cluster. */
 export const widthIn = (state: number): number => (state >> 1) & 3;
 
 /** Whether the last code point of a state joined the cluster before it. */

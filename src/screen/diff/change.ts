@@ -1,14 +1,14 @@
 import type { Span } from '../cells/grid.js';
 
-/** A change in words. A failure and a review both tell it so. */
+/** The description of a change, used in both failure messages and reviews. */
 export interface Words {
-  /** What has happened, without its place: `"a" → "b"`, or `fg green → red`. */
+  /** The change without its location: `"a" → "b"`, or `fg green → red`. */
   readonly what: string;
-  /** The line that tells it, with its place. */
+  /** The full description, with the location. */
   readonly line: string;
-  /** Its place in a word or two, for a list of equal changes. */
+  /** The location in a word or two, for a list of identical changes. */
   readonly name: string;
-  /** Ways to name the place that may also hold in another golden, each enough to find it. The best comes first. */
+  /** Descriptions of the location that may also apply in another golden, best first. Each alone identifies it. */
   readonly subjects: readonly string[];
 }
 
@@ -17,11 +17,11 @@ export interface Change {
   /** The cells that it touches on each side. */
   readonly before: readonly Span[];
   readonly after: readonly Span[];
-  /** Longer text is cut. Words are made only on demand, since a transcript can have a million changes. */
+  /** Truncates text longer than `mostCharacters`. Lazy, since a transcript can have a million changes. */
   words(mostCharacters?: number): Words;
 }
 
-/** A change whose words need no place, such as that of the size. */
+/** A change with no location, such as a change of size. */
 export function changeOfWhole(what: string, line: string = what): Change {
   return { before: [], after: [], words: () => ({ what, line, name: '', subjects: [] }) };
 }

@@ -1,4 +1,4 @@
-// Tells a list of changes, in words and as pictures. Changes that are equal but for their place are told once.
+// Describes a list of changes, as text and as pictures. Changes that differ only in location are reported once.
 import { getOrCreate, itemAt } from '../../support/collections.js';
 import { count } from '../../support/text.js';
 import type { Content } from '../cells/content.js';
@@ -9,12 +9,12 @@ import type { Change, Words } from './change.js';
 const FEWEST_TOLD_ONCE = 3;
 const MOST_LINES = 12;
 const MOST_NAMES = 4;
-/** A message puts no more changes than this into words. */
+/** The most changes that a message describes. */
 const MOST_CHANGES_READ = 5000;
-/** To point at one change in more rows than this would double the height of a picture. */
+/** A change repeated in more rows than this is marked once, since marking each would double the picture's height. */
 const MOST_ROWS_MARKED_ALIKE = 6;
 
-/** The items in order, with those that tell of the same thing in one list at the place of the first. */
+/** Groups items that describe the same change, if there are enough of them. A group takes its first item's position. */
 export function gatherAlike<Item>(items: readonly Item[], wordsOf: (item: Item) => Words): Item[][] {
   const alike = new Map<string, Item[]>();
   const lists = items.map((item) => getOrCreate(alike, wordsOf(item).what, () => []));
@@ -44,7 +44,7 @@ function describeAlike(alike: readonly Words[], mostNames?: number): string {
   return alike.length === 1 ? line : describeRepeated(what, names, mostNames);
 }
 
-/** Every change, with its text uncut. */
+/** Describes every change, without truncating text. */
 export function describeAllChanges(changes: readonly Change[]): string[] {
   const words = changes.map((change) => change.words(Infinity));
   return gatherAlike(words, (each) => each).map((alike) => describeAlike(alike));
@@ -70,7 +70,7 @@ export function listChanges(changes: readonly Change[]): string[] {
 export const marksOf = (changes: readonly Change[], side: 'before' | 'after'): Span[] =>
   changes.flatMap((change) => change[side]);
 
-/** Both sides under their labels, with the changed cells marked. A change that is all over the screen is marked once. */
+/** Draws both sides under their labels, marking the changed cells. A change repeated in many rows is marked once. */
 export function drawChanges(
   [before, after]: readonly [Content, Content],
   changes: readonly Change[],

@@ -1,4 +1,4 @@
-// What has happened to the images of a grid.
+// Compares the images of two grids.
 import type { Row } from '../cells/grid.js';
 import {
   describeBox,
@@ -15,7 +15,7 @@ type Likeness = (old: ScreenImage, image: ScreenImage) => boolean;
 const hasSameCorner: Likeness = (old, image) => old.row === image.row && old.col === image.col;
 const hasSameSize: Likeness = (old, image) => old.rows === image.rows && old.cols === image.cols;
 
-/** The ways in which a new image can be an old one, the surest first. */
+/** The ways to match a new image to an old one, most reliable first. */
 const LIKENESSES: readonly Likeness[] = [
   (old, image) => printImageLine(old) === printImageLine(image),
   (old, image) => old.hash === image.hash,

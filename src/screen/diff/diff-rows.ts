@@ -1,4 +1,4 @@
-// What differs between two rows that belong together.
+// Compares two rows that have been aligned with each other.
 import { quote } from '../../support/text.js';
 import { charAt, type Row, type Span, styleAt } from '../cells/grid.js';
 import { lookOf } from '../cells/look.js';
@@ -7,11 +7,11 @@ import { type Change, describeSpan } from './change.js';
 import { describeCells, describeReplacement, describeRestyle, fitsStyle, sliceRow } from './wording.js';
 import { type Extent, hasSameText, PLAIN_BLANK, type Stretch, stretchesOf, type Token } from './words.js';
 
-/** The part of a longer line in which its text differs is compared word by word only up to this length. */
+/** The differing part of a line is compared word by word only up to this length. */
 const MOST_CELLS_BY_WORDS = 2000;
-/** That part takes in this much on each side, so that its words are whole. */
+/** The context added on each side of the differing part, so that its words are not cut. */
 const CONTEXT_CELLS = 40;
-/** Of a longer change, a message shows this much. */
+/** How much of a change longer than `MOST_CELLS_BY_WORDS` a message shows. */
 const SHOWN_CELLS = 60;
 
 /** A row, and its number. */
@@ -20,11 +20,11 @@ export interface NumberedRow {
   readonly number: number;
 }
 
-/** Where a text stands among the other words of its row. */
+/** The position of some text among the other words of its row. */
 interface Context {
   /** The word before it, if there is one. */
   readonly label: string | undefined;
-  /** How often the same text stands further left in the old row. */
+  /** How many times the same text occurs earlier in the old row. */
   readonly repeat: number;
 }
 
@@ -36,7 +36,7 @@ const spanOf = ({ number }: NumberedRow, extent: Extent): Span => ({
 });
 const cellsIn = ({ cells }: NumberedRow, { start, end }: Extent): Row => sliceRow(cells, start, end);
 
-/** A word that comes or goes brings one blank with it, on whichever side. */
+/** Drops the one blank that is added or removed along with a word, on either side of it. */
 function withoutSeparator(tokens: readonly Token[]): readonly Token[] {
   const isSeparator = (token: Token | undefined): boolean => token?.isBlank === true && widthOf(token) === 1;
   if (tokens.length < 2) return tokens;
@@ -76,7 +76,7 @@ class RowDiffer {
     const shift = lengthOf(chars) - lengthOf(oldChars);
     let end = lengthOf(chars);
     while (Math.min(end, end - shift) > start && (chars[end - 1] ?? ' ') === (oldChars[end - shift - 1] ?? ' ')) end--;
-    // Without the words that follow, blanks that have come or gone would pass for padding.
+    // Include the following words, or else added or removed blanks would be mistaken for padding.
     while (chars[end] === ' ') end++;
     end = Math.max(Math.min(end + CONTEXT_CELLS, lengthOf(chars)), start + Math.max(shift, 0));
     if (chars[end] === '') end++;
@@ -120,7 +120,7 @@ class RowDiffer {
     const after = extentOf(isOneSided ? withoutSeparator(current) : current);
     const describe = (most: number | undefined): string => this.#describeText(before, after, most);
     if (!isOneSided || hasNextMoved) return this.#addText(before, after, context, describe);
-    // Text has given way to blanks, or blanks to text, in the same cells.
+    // Blanks replaced text, or text replaced blanks, in the same cells.
     const cells = old.length > 0 ? before : after;
     this.#addText(cells, cells, context, describe);
   }
@@ -169,7 +169,7 @@ class RowDiffer {
     });
   }
 
-  /** Each stretch of cells that went from one style to another. The same text stands `shift` cells further left in the old row. */
+  /** Records each run of cells whose style changed. In the old row, the same text is `shift` cells further left. */
   #findRestyles({ start, end }: Extent, shift: number): void {
     const old = this.#old.cells;
     const current = this.#current.cells;

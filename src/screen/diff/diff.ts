@@ -1,4 +1,4 @@
-// All that differs between two screens or transcripts, for a failure and for a review alike.
+// Finds all differences between two screens or transcripts, for failure messages and reviews.
 import { align, type Costs } from '../../support/align.js';
 import { itemAt } from '../../support/collections.js';
 import { type Content, endingWords, mapRows, type PipedStream, rowsOf, sectionsOf } from '../cells/content.js';
@@ -13,7 +13,8 @@ import { describeCells } from './wording.js';
 
 // Two edited rows are cheaper than an insertion and a removal, unless one of those is a blank row.
 const EDIT_COST = 2;
-// To fill a blank row or to empty one costs what a lone row does, or it would stand in for one that came or went.
+// Filling or emptying a row costs as much as inserting one. If cheaper, it would be reported in place of an insertion
+// or a removal.
 const FILL_COST = 3;
 const LONE_ROW_COST = 3;
 const LONE_BLANK_ROW_COST = 1;
@@ -44,7 +45,7 @@ function costsOf(oldRows: readonly Row[], rows: readonly Row[]): Costs {
   };
 }
 
-/** It names the stream of a line, since that may only have moved to another. */
+/** An inserted or removed row. The description names the stream, since the line may only have moved to another. */
 function loneRow({ rows, top, stream }: Part, index: number, fate: 'inserted' | 'removed'): Change {
   const cells = itemAt(rows, index);
   const row = top + index;
@@ -59,7 +60,7 @@ function loneRow({ rows, top, stream }: Part, index: number, fate: 'inserted' | 
   };
 }
 
-/** A row on one side alone counts only up to that side's last row that is not empty. */
+/** Inserted or removed rows after a side's last non-empty row are ignored. */
 function diffParts(before: Part, after: Part): Change[] {
   const lastOldRow = before.rows.findLastIndex((row) => !isEmptyRow(row));
   const lastRow = after.rows.findLastIndex((row) => !isEmptyRow(row));
@@ -129,19 +130,19 @@ function diffScreens(first: Grid, second: Grid): Change[] {
 
 function diffText(before: Content, after: Content): Change[] {
   if (before.kind === 'screen' && after.kind === 'screen') return diffScreens(before, after);
-  // One may be a screen, where a test has changed what it takes its golden of.
+  // One side may be a screen, if the test has switched between snapshotting a screen and a transcript.
   const endingOf = (content: Content): string =>
     content.kind === 'screen' ? 'none (a screen)' : endingWords(content.ending);
   return diffSetting('ending', endingOf(before), endingOf(after)).concat(diffSections(before, after));
 }
 
-/** The changes of the images, and then all others from the top down. */
+/** Returns the image changes, and then all other changes from top to bottom. */
 export function diff(before: Content, after: Content): Change[] {
   const textOf = (content: Content): Content => mapRows(content, (rows) => rows.map(withoutImages));
   return diffImages(rowsOf(before), rowsOf(after)).concat(diffText(textOf(before), textOf(after)));
 }
 
-/** A rough measure of how far two contents are apart. A change that has no cells, such as the cursor's, counts as one. */
+/** A rough measure of how much two contents differ. A change without cells, such as a cursor move, counts as one. */
 export function countChangedCells(before: Content, after: Content): number {
   const widthOf = (change: Change): number => change.after.reduce((sum, { width }) => sum + width, 1);
   return diff(before, after).reduce((sum, change) => sum + widthOf(change), 0);

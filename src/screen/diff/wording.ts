@@ -1,4 +1,4 @@
-// How cells, and the difference between two styles or two texts, are put into words.
+// Describes cells, and the difference between two styles or two texts, for messages.
 import { codePointName, codePointOf, quote, trimBlanks } from '../../support/text.js';
 import { makeRow, padRow, type Row, styleAt } from '../cells/grid.js';
 import { blankLook, FLAGS, namesTarget, PLAIN, type Style } from '../cells/style.js';
@@ -25,7 +25,7 @@ export function describeRestyle(from: Style, to: Style): string {
 /** Longer texts are not searched for characters that look alike. */
 const LONGEST_LOOKALIKE = 2000;
 
-/** Names the first characters that differ by code point, unless both are ASCII and so cannot be mistaken. */
+/** Lists the code points of the differing characters, which may look alike. Returns `''` if they are all ASCII. */
 export function lookalikeNote(from: string, to: string): string {
   if (from.length + to.length > LONGEST_LOOKALIKE) return '';
   const a = Array.from(from);
@@ -59,7 +59,7 @@ export function sliceRow({ chars, styles }: Row, start: number, end: number): Ro
   return padRow(makeRow(chars.slice(start, end), styles.slice(start, end)), end - start);
 }
 
-/** The one style in which all of some cells can be written, if there is one. */
+/** The style that all of these cells share, if there is one. */
 function onlyStyleOf(cells: Row): string | undefined {
   const style =
     cells.styles[
@@ -82,7 +82,7 @@ export function describeCells(cells: Row, mostCharacters: number | undefined): s
   return `${quote(text, mostCharacters)}${note}${style === 'plain' ? '' : ` [${style}]`}`;
 }
 
-/** `"PASS" → "FAIL" [green → red]`. Concealed text is named even if its style is as it was. */
+/** `"PASS" → "FAIL" [green → red]`. The style of concealed text is shown even if it has not changed. */
 export function describeReplacement(old: Row, current: Row, mostCharacters: number | undefined): string {
   const oldStyle = onlyStyleOf(old);
   const style = onlyStyleOf(current);

@@ -1,27 +1,27 @@
-// Cuts two rows into words, and finds the stretches in which they differ. Words that were only pushed along are no
-// difference, and neither are the blanks that took up the push.
+// Splits two rows into words, and finds the stretches in which they differ. Words that only shifted do not count as a
+// difference, and neither do the blanks that absorbed the shift.
 import { align, isWholePair, type Pair, stretchesBetween } from '../../support/align.js';
 import { itemAt } from '../../support/collections.js';
 import { charAt, type Row, styleAt } from '../cells/grid.js';
 import { blankLook } from '../cells/style.js';
 
-/** Columns, up to but without `end`. */
+/** A range of columns. `end` is exclusive. */
 export interface Extent {
   readonly start: number;
   readonly end: number;
 }
 
-/** A word in one style, or a run of one other character, such as blanks or a rule. */
+/** A word in one style, or a run of one other character, such as blanks or a horizontal line. */
 export interface Token extends Extent {
   /** Its style and text. */
   readonly key: string;
   readonly text: string;
-  /** The style and character of a run. A word has none. */
+  /** The style and character of a run. Undefined for a word. */
   readonly filler: string | undefined;
   readonly isBlank: boolean;
 }
 
-/** What stands between two tokens that both rows have. The last stretch of a row has no `next`. */
+/** The tokens between two tokens that both rows share. The last stretch of a row has no `next`. */
 export interface Stretch {
   readonly old: Token[];
   readonly current: Token[];
@@ -53,12 +53,12 @@ function tokensOf(row: Row, extent: Extent): Token[] {
   return tokens;
 }
 
-/** The tokens that both rows have. In rows that have little in common, only those at the two ends count. */
+/** The tokens that both rows share. If the rows have little in common, only shared tokens at either end count. */
 function anchorsOf(oldTokens: readonly Token[], tokens: readonly Token[]): Required<Pair>[] {
-  // Blanks are everywhere, and would pair words that have nothing to do with each other.
+  // Skip blanks: they are everywhere, and would pair unrelated words.
   const solidIndexes = (all: readonly Token[]): number[] =>
     all.flatMap(({ isBlank }, index) => (isBlank ? [] : [index]));
-  // A rule or a bar is the same one at any length.
+  // A horizontal line or a bar matches itself at any length.
   const solidKeys = (all: readonly Token[]): string[] =>
     all.filter(({ isBlank }) => !isBlank).map(({ filler, key }) => filler ?? key);
   const oldIndexes = solidIndexes(oldTokens);

@@ -1,11 +1,11 @@
-// Reads the line that a golden has for each image.
+// Parses the image lines of a golden.
 import { quote } from '../../support/text.js';
 import type { Row } from '../cells/grid.js';
 import { IMAGE_PROTOCOLS, type ImageProtocol, type ScreenImage } from '../cells/images.js';
 import { attachImages } from '../cells/stored-images.js';
 import type { Fail } from './parse-transcript.js';
 
-/** The start of such a line, as the source of a pattern. */
+/** The RegExp source for the start of an image line. */
 export const IMAGE_LINE_START = String.raw`image \d+x\d+ at `;
 
 const PLACE = String.raw`([1-9]\d*)x([1-9]\d*) at (\d+),(\d+)`;
@@ -20,14 +20,14 @@ function parseImageLine(line: string): ScreenImage | undefined {
   return { ...box, protocol: protocol as ImageProtocol, width: Number(width), height: Number(height), mean, hash };
 }
 
-/** The index of a golden's first line for an image, or else `end`. */
+/** The index of a golden's first image line, or `end` if there is none. */
 export function startOfImageLines(lines: readonly string[], end: number): number {
   let start = end;
   while (/^image\b/i.test(lines[start - 1] ?? '')) start--;
   return start;
 }
 
-/** The rows of a golden, with the images of its lines from `start` to `end`. */
+/** Parses the image lines from `start` to `end`, and attaches the images to the rows. */
 export function withImageLines(
   rows: readonly Row[],
   lines: readonly string[],

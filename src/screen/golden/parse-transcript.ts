@@ -5,7 +5,7 @@ import type { Row } from '../cells/grid.js';
 import { startOfImageLines, withImageLines } from './parse-images.js';
 import { parseStyledLine } from './styled-line.js';
 
-/** The first line of a transcript's golden, in this or a later format, as the source of a pattern. */
+/** The RegExp source for the first line of a transcript's golden, in this or a later format. */
 export const TRANSCRIPT_HEADER = String.raw`transcript (?:v\d+ [\w ]*|exit -?\d+|signal \w+|running)`;
 
 /** Closes a transcript that is printed inside an object, where a comma may follow it. */

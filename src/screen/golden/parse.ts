@@ -21,7 +21,7 @@ export class GoldenError extends TtysnapError {
   }
 }
 
-/** The lines of a golden however it was saved or indented, and how many blank ones came before them. */
+/** Splits a golden into lines, ignoring its BOM, line endings and indentation. `skipped` counts leading blank lines. */
 function tidy(text: string): { lines: string[]; skipped: number } {
   const lines = text.replace(/^\ufeff/, '').split(/\r\n|\r|\n/);
   const hasText = (line: string): boolean => /[^ \t]/.test(line);

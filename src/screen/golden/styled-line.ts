@@ -1,4 +1,4 @@
-// One row as text with its styles written around it: `> ‹bold blue:Files›`.
+// Prints and parses a row as text with inline styles: `> ‹bold blue:Files›`.
 import { getOrCreate } from '../../support/collections.js';
 import { codePointName, quote } from '../../support/text.js';
 import { isKnownPlain, makeRow, padRow, plainRow, type Row, runsOf } from '../cells/grid.js';
@@ -9,7 +9,7 @@ import { toColumns, type Widths } from '../cells/width.js';
 const spellOut = (char: string): string => `‹${codePointName(char.charCodeAt(0))}›`;
 const escape = (text: string): string => text.replace(/[‹›]/g, spellOut);
 
-/** The brackets, and the blanks other than a space that a transcript spells out at the end of a line. */
+/** Matches an escaped bracket, or whitespace other than a space that a transcript escapes at the end of a line. */
 const ESCAPE = '‹U\\+(?:203[9A]|00A0|1680|200[0-9A]|202F|205F|3000|FEFF)›';
 const ESCAPES = new RegExp(ESCAPE, 'g');
 const unescape = (text: string): string =>
@@ -40,7 +40,7 @@ function styleOf(words: string): Style | undefined {
   return getOrCreate(knownStyles, words, () => styleFromWords(words));
 }
 
-/** The cells of a styled line, or what is wrong with it. */
+/** Returns the cells of a styled line, or an error message. */
 export function parseStyledLine(line: string, widths: Widths): Row | string {
   if (!/[‹›]/.test(line)) return plainRow(line, widths);
   const chars: string[] = [];
@@ -60,7 +60,7 @@ export function parseStyledLine(line: string, widths: Widths): Row | string {
   return makeRow(chars, styles);
 }
 
-/** A whole row from a line that was printed up to its last text. One that is damaged comes out blank. */
+/** Parses a line printed with `'last text'`, and pads it to `cols`. A damaged line becomes a blank row. */
 export function rowFromStyledLine(line: string, cols: number, widths: Widths): Row {
   const row = parseStyledLine(line, widths);
   return padRow(typeof row === 'string' || row.chars.length > cols ? makeRow([], []) : row, cols);

@@ -1,4 +1,4 @@
-// The one engine behind all masks. Each covers cells, or replaces text and has a layout put the line together again.
+// Applies masks. A mask either covers cells, or replaces text and then lays the line out again.
 import { getOrCreate, itemAt } from '../../support/collections.js';
 import { type Content, mapRows } from '../cells/content.js';
 import { type Grid, makeRow, type Row, type Span } from '../cells/grid.js';
@@ -12,10 +12,10 @@ import { flowInLines, flowOnScreen } from './layout-flowing.js';
 import { replaceInPadding } from './layout-padded.js';
 import type { TextReplacement } from './splice.js';
 
-/** Stands in each cell that a mask covers. */
+/** The character shown in each cell that a mask covers. */
 export const MASK_CHAR = '▒';
 
-/** A mask that has been checked, or several whose replacements are made in one go. */
+/** A validated mask, or several masks whose replacements are applied together. */
 export type MaskStep =
   | { readonly kind: 'cover text'; readonly needle: TextNeedle }
   | { readonly kind: 'cover rectangle'; readonly region: Region }
@@ -41,7 +41,7 @@ export function cover(rows: readonly Row[], spans: readonly Span[]): readonly Ro
   });
 }
 
-/** A mask outlives a resize, so a rectangle is cut to the screen and not refused. */
+/** A mask still applies after a resize, so a rectangle that does not fit is clipped instead of throwing. */
 function rectangle(grid: Grid, region: Region): Span[] {
   const range = (start: number = 0, length: number = Infinity, size: number): [number, number] => {
     const from = start < 0 ? start + size : start;
@@ -78,7 +78,8 @@ export function applyMask(content: Content, step: MaskStep): Content {
     case 'cover text':
       return coverText(content, step.needle);
     case 'cover rectangle':
-      // A terminal's masks serve its transcript too. A rectangle that is given for a transcript is refused before this.
+      // A terminal's masks also apply to its transcript, which ignores rectangles. A rectangle passed directly for a
+      // transcript has already been rejected.
       return content.kind === 'screen'
         ? { ...content, rows: cover(content.rows, rectangle(content, step.region)) }
         : content;

@@ -1,5 +1,5 @@
-// Tells a mask that hides one value, such as a time, from a mask that would hide whatever the program showed. A decoy
-// is a screen with other words in place of the text. If two decoys look the same once masked, the masks are blind.
+// Detects masks that would hide any output, not just one value such as a time. A decoy is a copy of the screen with
+// other words in place of its text. If two different decoys look the same once masked, the masks hide everything.
 import { type Content, mapRows, rowsOf } from '../cells/content.js';
 import { makeRow, type Row, visibleChars } from '../cells/grid.js';
 import { sameLook, withoutStyles } from '../cells/look.js';
@@ -20,7 +20,7 @@ function overwrite(row: Row, words: string, isFilled: boolean): Row {
   return makeRow(decoy, Array<Style>(decoy.length).fill(PLAIN));
 }
 
-/** Content with other words wherever it has text, or everywhere if it has none. */
+/** Replaces the content's text with other words. If it has no text, fills every cell. */
 export function decoyOf(content: Content, index: DecoyIndex): Content {
   const isEmpty = !hasText(content);
   return mapRows(content, (rows) => rows.map((row) => overwrite(row, WORDS[index], isEmpty)));
@@ -36,7 +36,7 @@ function hasColorPattern(content: Content): boolean {
   return new Set(blanks.map((style) => blankLook(style).words)).size > 1;
 }
 
-/** Whether `masked` holds nothing but the masks' own marks, and would hold just those for any other text too. */
+/** Whether `masked` shows only what the masks put there, and would look the same for any other text. */
 export function isBlinded(unmasked: Content, masked: Content, maskedDecoy: (index: DecoyIndex) => Content): boolean {
   const isSimplyBlank = !hasText(unmasked) && !hasText(masked);
   if (isSimplyBlank || hasColorPattern(masked)) return false;

@@ -1,10 +1,9 @@
+// Lays out a line that holds a value replaced by a ready-made mask. One screen cannot show whether a gap is fixed or is
+// padding, so each gap beside a value becomes one blank, and a border keeps its column. Goldens depend on these rules.
 import { itemAt } from '../../support/collections.js';
 import type { Row } from '../cells/grid.js';
 import { blankLook, PLAIN } from '../cells/style.js';
 import { type EditedCell, fitTo, isBlank, type LineEdit, type LinePosition } from './splice.js';
-
-// The layout of a line that holds the value of a ready-made mask. One screen cannot show whether a gap is fixed or is
-// padding, so each gap beside a value becomes one blank, and a border keeps its column. Goldens depend on these rules.
 
 const BARS = new Set('│┃║╎╏┆┇┊┋|');
 /** What a box's top or bottom edge is drawn with, and where such an edge ends. */
@@ -19,7 +18,7 @@ const isEdgeLine = (cell: EditedCell | undefined): boolean => EDGE_LINES.has(cel
 
 export const isBar = (char: string | undefined): boolean => BARS.has(char ?? '');
 
-/** Tells a border from a bar in running text, which moves with the length of a value. */
+/** Distinguishes a border from a bar in running text, which moves with the length of a value. */
 class Borders {
   readonly #lines: readonly Row[];
   readonly #editedLines = new Set<number>();
@@ -44,14 +43,14 @@ class Borders {
     return this.#known.get(`${from.line},${from.col}`) ?? this.#followColumn(from);
   }
 
-  /** The branch of a tree is drawn with a corner too, but no edge leads up to it. */
+  /** Whether a corner ends a box's edge. A tree's branch is also drawn with a corner, but has no edge before it. */
   #endsEdge({ line, col }: LinePosition): boolean {
     const edgeStart = itemAt(this.#lines, line).chars.findIndex((char) => EDGE_LINES.has(char));
     if (edgeStart < 0 || edgeStart > col) return false;
     return [line - 1, line + 1].some((index) => isBoxDrawing(this.#lines[index]?.chars[col] ?? ' '));
   }
 
-  /** Bars in lines with values may line up by chance, so the column must go on into another line, or end in a corner. */
+  /** Bars in edited lines may line up by chance, so a border must continue into an unedited line or end in a corner. */
   #followColumn({ line, col }: LinePosition): boolean {
     const charIn = (index: number): string => this.#lines[index]?.chars[col] ?? ' ';
     const provesNothing = (index: number): boolean => this.#editedLines.has(index) && isBar(charIn(index));
@@ -65,7 +64,7 @@ class Borders {
   }
 }
 
-/** A value that is padded inside its brackets has no gap there when it is long. */
+/** Whether a gap is between a bracket and a value. Such padding disappears when the value is long. */
 function isInsideBrackets(before: EditedCell, after: EditedCell): boolean {
   return (OPENING_BRACKETS.has(before.char) && isValue(after)) || (isValue(before) && CLOSING_BRACKETS.has(after.char));
 }
@@ -105,7 +104,7 @@ function collapseGaps(cells: readonly EditedCell[]): EditedCell[] {
   ]);
 }
 
-/** The indentation stays, unless the first word holds a value, which may be aligned to the right. */
+/** Keeps the indentation, unless the first word holds a value, which may be right-aligned. */
 function indentOf(cells: readonly EditedCell[], text: readonly EditedCell[], hasLeftBorder: boolean): EditedCell[] {
   const firstGap = text.findIndex(isBlank);
   const firstWord = firstGap < 0 ? text : text.slice(0, firstGap);
@@ -114,19 +113,19 @@ function indentOf(cells: readonly EditedCell[], text: readonly EditedCell[], has
   return hasLeftBorder ? [{ char: ' ', style: PLAIN }] : [];
 }
 
-/** The padding may be absent beside a long value, so the style of the text stands in for its own. */
+/** A blank to pad with. It takes the style of the text, because a long value may leave no padding to copy. */
 function blankAfter(cells: readonly EditedCell[]): EditedCell {
   return { char: ' ', style: blankLook(cells.findLast((cell) => !cell.standsInFor)?.style ?? PLAIN) };
 }
 
-/** The line that an edge is filled with. There is none if it has two looks, as a progress bar has. */
+/** The character and style that fill an edge. Undefined if they vary, as in a progress bar. */
 function edgeLineIn(cells: readonly EditedCell[]): EditedCell | undefined {
   const [first, ...others] = cells.filter(isEdgeLine);
   if (!first || others.some(({ char, style }) => char !== first.char || style.words !== first.style.words)) return;
   return { char: first.char, style: first.style };
 }
 
-/** The cells between two borders. Without a border on the right, there is no `width` to fill. */
+/** Lays out the cells between two borders. `width` is undefined if there is no right border. */
 function layOutPart(
   cells: readonly EditedCell[],
   hasLeftBorder: boolean,
@@ -138,7 +137,7 @@ function layOutPart(
   return width === undefined ? indented : fitTo(width, indented, blankAfter(indented));
 }
 
-/** The cells before a corner. A title may stand anywhere in an edge, so each stretch of line counts as a gap. */
+/** Lays out the cells before a corner. A title may be anywhere in an edge, so each run of line counts as a gap. */
 function layOutEdge(cells: readonly EditedCell[], hasLeftBorder: boolean, width: number): readonly EditedCell[] {
   const line = edgeLineIn(cells);
   if (!line || !cells.some(isValue)) return layOutPart(cells, hasLeftBorder, width);
@@ -162,7 +161,7 @@ function layOutLine(cells: readonly EditedCell[], borders: Borders): EditedCell[
   return parts.flat();
 }
 
-/** The edits of some lines, with fixed gaps in those that hold a value. */
+/** Applies the fixed-gap layout to each edit that holds a value. */
 export function fixGaps(lines: readonly Row[], edits: readonly LineEdit[]): LineEdit[] {
   const borders = new Borders(lines, edits);
   return edits.map((edit) => (edit.cells.some(isValue) ? { ...edit, cells: layOutLine(edit.cells, borders) } : edit));

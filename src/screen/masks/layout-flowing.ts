@@ -1,5 +1,5 @@
-// The layouts in which a stand-in moves the text after it. All replacements are made in one go, so that the layout of none
-// depends on the length of another's value.
+// The layouts in which a replacement shifts the text after it. All replacements are applied together, so that no layout
+// depends on the length of another mask's value.
 import { itemAt } from '../../support/collections.js';
 import { type Cursor, type Grid, padGrid, type Row, styleAt } from '../cells/grid.js';
 import { joinRows, lengthInLine, withoutBlankEnd } from '../cells/lines.js';
@@ -36,7 +36,7 @@ export function flowInLines(
   return [...parts, lines.slice(next)].flat();
 }
 
-/** The rows of each line. A full-screen program lets padded rows run on into the next, which makes no line of them. */
+/** Groups rows into lines. In a full-screen program, a padded row that wraps into the next is still its own line. */
 function rowsByLine({ rows, isAlternate }: Grid): Row[][] {
   const lines: Row[][] = [];
   for (const [index, row] of rows.entries()) {
@@ -52,7 +52,7 @@ function rowsByLine({ rows, isAlternate }: Grid): Row[][] {
 /** How many cells a line has up to its last character. */
 const textLength = (cells: readonly { char: string }[]): number => cells.findLastIndex(({ char }) => char !== ' ') + 1;
 
-/** The cell of its line that the cursor is on. In the last column, it waits behind a character that fills the row. */
+/** The cursor's offset in its line. In the last column of a full row, a wrap is pending, so it is one cell further. */
 function cursorOffset(rows: readonly Row[], { row, col }: Position): number {
   const rowsAbove = rows.slice(0, row);
   const start = rowsAbove.reduce((sum, each, index) => sum + lengthInLine(each, rows[index + 1]), 0);
@@ -62,7 +62,7 @@ function cursorOffset(rows: readonly Row[], { row, col }: Position): number {
   return start + col + Number(isWrapPending);
 }
 
-/** Where a cell of the old lines is in the new one. Past the end of the text, the distance to that end stays. */
+/** Maps a position in the old lines to the new line. A position past the text keeps its distance from the end. */
 function followCell(cells: readonly EditedCell[], old: Row, { line, col }: LinePosition): number {
   const oldLength = old.chars.findLastIndex((char) => char !== ' ') + 1;
   const index = cells.findIndex(({ from }) => from && (from.line > line || (from.line === line && from.col >= col)));
@@ -100,7 +100,7 @@ function wrap(
   return { rows, cursor };
 }
 
-/** Blank rows come or go at the bottom. A screen whose text no longer fits grows, so that nothing is hidden. */
+/** Adds or removes blank rows at the bottom. If the text no longer fits, the screen grows so that nothing is hidden. */
 function withHeight(grid: Grid, height: number): Grid {
   const needed = Math.max(withoutBlankEnd(grid.rows).length, (grid.cursor?.row ?? 0) + 1);
   return padGrid(grid, grid.cols, Math.max(height, needed));
@@ -132,7 +132,7 @@ export function flowOnScreen(grid: Grid, replacements: readonly TextReplacement[
   return withHeight({ ...grid, rows, cursor }, grid.rows.length);
 }
 
-/** The cursor within its line, both as an offset and among the rows of that line. */
+/** The cursor's position in its line, both as an offset and as a row and column within the line's rows. */
 function findCursor(
   groups: readonly (readonly Row[])[],
   cursor: Cursor | undefined,

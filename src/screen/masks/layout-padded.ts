@@ -1,4 +1,4 @@
-// The layouts `next gap` and `widest gap`. A gap of the row takes up the difference in length, so borders keep their column.
+// The layouts `next gap` and `widest gap`. One gap in the row absorbs the change in length, so borders do not move.
 import { itemAt } from '../../support/collections.js';
 import { type Grid, lineRanges, type Row } from '../cells/grid.js';
 import { revealed } from '../cells/look.js';
@@ -15,7 +15,7 @@ import {
   type TextReplacement,
 } from './splice.js';
 
-/** A match stays within a line. Where that wraps, its first row gets the stand-in. */
+/** A match never spans lines. If it spans soft-wrapped rows, the replacement text goes in the first. */
 function cutsInRows(rows: readonly Row[], replacement: TextReplacement): Cut[] {
   return [...lineRanges(rows)].flatMap(({ top, end }) =>
     search(rows.slice(top, end), { text: replacement.needle }).flatMap(({ spans }) =>
@@ -38,7 +38,7 @@ function widestGapFrom(row: Row, col: number): number {
   return Math.max(0, ...Array.from(field.matchAll(/ +/g), ([blanks]) => blanks.length));
 }
 
-/** The blanks from a cell on that also stood side by side in the old row. */
+/** The run of blanks from `start` that were also adjacent in the old row. */
 function gapAt(cells: readonly EditedCell[], start: number, col: number): EditedCell[] {
   const isInGap = (cell: EditedCell | undefined, at: number): boolean =>
     cell !== undefined && isBlank(cell) && cell.from?.col === col + at - start;

@@ -1,4 +1,4 @@
-// Masks as users give them, and their checking.
+// The public mask types, and their validation.
 import {
   assertBoolean,
   checkExpectation,
@@ -18,16 +18,16 @@ import { type Marker, toTextNeedle } from '../search/marker.js';
 import { applyMask, type MaskStep } from './apply.js';
 import type { Layout, TextReplacement } from './splice.js';
 
-/** A mask for text of varying length. On a screen, the row's next gap takes up the difference, unless it flows. */
+/** A mask for text of varying length. On a screen, the row's next gap absorbs the difference, unless `flow` is set. */
 export interface ReplaceMask {
   readonly pattern: Marker;
-  /** Literal text to stand in for each match. */
+  /** Literal text that replaces each match. */
   readonly replace: string;
-  /** Which gap takes up the difference: the next, or the widest before a border. The default is `'next'`. */
+  /** Which gap absorbs the difference in length: the next, or the widest before a border. The default is `'next'`. */
   readonly gap?: 'next' | 'widest';
-  /** For a value in running text on a screen: the text after it moves, and a soft-wrapped line is wrapped anew. */
+  /** For a value in running text on a screen: the text after it moves, and a soft-wrapped line is rewrapped. */
   readonly flow?: boolean;
-  /** As with the ready-made masks, it flows, each gap beside it becomes one blank, and borders keep their columns. */
+  /** Like the ready-made masks: the text flows, each gap beside a match becomes one blank, and borders do not move. */
   readonly fixGaps?: boolean;
   /** @internal With `fixGaps`, each match of this becomes a slash. */
   readonly backslashes?: RegExp;
@@ -81,7 +81,7 @@ function toStep(mask: unknown, name: string): MaskStep {
   return { kind: 'replace', replacements: toReplacements(mask as unknown as ReplaceMask, name) };
 }
 
-/** Checks one mask or a list, and gives the function that applies them: in order, but those that fix gaps last. */
+/** Validates masks, and returns a function that applies them in order. Masks with `fixGaps` are applied last. */
 export function compileMasks(masks: Mask | readonly Mask[] | undefined, name: string = 'A mask'): Masker {
   const all = masks === undefined ? [] : [masks].flat();
   const steps = all.filter((mask) => !fixesGaps(mask)).map((mask) => toStep(mask, name));

@@ -4,20 +4,20 @@ import { applyEdits } from '../../support/text-edits.js';
 import { type Grid, makeRow, type Row } from '../cells/grid.js';
 import { toColumns } from '../cells/width.js';
 
-/** A shorter value is no secret, and a shorter piece of one tells nothing. */
+/** Shorter values are not treated as secrets, and shorter pieces of a secret reveal nothing. */
 export const SHORTEST_SECRET = 4;
 
 /** Where a picture, a soft wrap, a colour, a mask or a quotation may have cut a secret. */
 const CUT_BEFORE = /(?:^|[\r\n│›…"▒>]|\x1b\[[\d;?]*[A-Za-z]|‹[^:‹›]*:) *$/;
 const CUT_AFTER = /^ *(?:$|[\r\n│‹›…"▒<\x1b])/;
 const CUT_LENGTH = 40;
-/** An escape code or a golden's mark for a style, which may stand between any two characters of a secret. */
+/** An escape code or a golden's style markup, which may appear between any two characters of a secret. */
 const MARKUP = /(\x1b\[[\d;:?]*[A-Za-z]|‹[^:‹›]*:|›)/;
 
 type Range = readonly [start: number, end: number];
 
 export class Redactor {
-  /** The places in secrets at which each shortest piece stands. */
+  /** Maps each substring of `SHORTEST_SECRET` characters to where it occurs in the secrets. */
   readonly #places = new Map<string, { readonly secret: string; readonly offset: number }[]>();
 
   constructor(secrets: Iterable<string>) {
@@ -33,7 +33,7 @@ export class Redactor {
     return this.#places.size === 0;
   }
 
-  /** Whether a text has a secret, or a piece of one that was cut. */
+  /** Whether the text contains a secret, or a cut-off piece of one. */
   isIn(text: string): boolean {
     return this.text(text) !== text;
   }
@@ -42,10 +42,10 @@ export class Redactor {
     return this.parts([text]).join('');
   }
 
-  /** Hides secrets in a text that came in parts, wherever those were cut. */
+  /** Hides secrets in text that is split into parts, even if a secret spans several parts. */
   parts(parts: readonly string[]): string[] {
     if (this.isEmpty) return [...parts];
-    // Splitting puts text at the even places of each list, and markup at the odd ones.
+    // After the split, text is at the even indexes and markup at the odd ones.
     const pieces = parts.map((part) => part.split(MARKUP));
     const hiddenTexts = this.#hide(pieces.flatMap((each) => each.filter((_, index) => index % 2 === 0))).values();
     const withMarkup = pieces.map((each) => each.map((piece, index) => (index % 2 ? piece : hiddenTexts.next().value)));

@@ -1,4 +1,5 @@
-// The first step of each mask that replaces text: stand-ins take the place of its matches. A layout then arranges the cells.
+// The first step of a mask that replaces text: swaps each match for its stand-in, the replacement text. A layout then
+// arranges the cells.
 import { itemAt } from '../../support/collections.js';
 import { charAt, makeSeparatedRow, type Row, styleAt } from '../cells/grid.js';
 import { revealed } from '../cells/look.js';
@@ -9,8 +10,8 @@ import { matchRanges, normalized } from '../search/search.js';
 
 /**
  * How a line is laid out once its length has changed:
- * - `next gap` and `widest gap`: that gap takes up the difference. A transcript has no padding, so there the text flows.
- * - `flow`: the text after the stand-in moves, and a screen's line is wrapped anew.
+ * - `next gap` and `widest gap`: that gap absorbs the difference. In a transcript, which has no padding, text flows.
+ * - `flow`: the text after the stand-in moves, and a screen's line is rewrapped.
  * - `fixed gaps`: it flows, each gap beside it becomes one blank, and borders keep their columns.
  * - `text`: it flows, and the stand-in keeps the style of what it replaces.
  */
@@ -22,7 +23,7 @@ export interface TextReplacement {
   readonly layout: Layout;
 }
 
-/** A place in the lines. `col` is the length of its line for the line break. */
+/** A position in the lines. For the line break, `col` is the length of the line. */
 export interface LinePosition {
   readonly line: number;
   readonly col: number;
@@ -31,7 +32,7 @@ export interface LinePosition {
 export interface EditedCell {
   readonly char: string;
   readonly style: Style;
-  /** Where it was. A stand-in was where its match began, and a blank that was added was nowhere. */
+  /** The original position. For a stand-in, the start of its match. Undefined for an added blank. */
   readonly from?: LinePosition;
   readonly standsInFor?: TextReplacement;
 }
@@ -43,7 +44,7 @@ export interface LineEdit {
   readonly cells: readonly EditedCell[];
 }
 
-/** Some cells that a stand-in replaces. They may span lines, which it then joins. */
+/** A range of cells that a stand-in replaces. If it spans lines, they are joined. */
 export interface Cut {
   readonly from: LinePosition;
   readonly to: LinePosition;
@@ -57,7 +58,7 @@ interface Found {
   readonly replacement: TextReplacement;
 }
 
-/** The matches in reading order. Where two overlap, the earlier replacement has its way. */
+/** The matches in reading order. If two overlap, the replacement listed first wins. */
 function findAll(text: string, replacements: readonly TextReplacement[]): Found[] {
   const found: Found[] = [];
   const isTaken = new Uint8Array(text.length);
@@ -71,7 +72,7 @@ function findAll(text: string, replacements: readonly TextReplacement[]): Found[
   return found.sort((a, b) => a.start - b.start);
 }
 
-/** Turns offsets in the text of the lines into cells. It must be asked in rising order. */
+/** Converts text offsets to cell positions. Offsets must be passed in ascending order. */
 class PositionFinder {
   readonly #lines: readonly Row[];
   readonly #texts: readonly string[];
@@ -124,7 +125,7 @@ export function cutsInLines(lines: readonly Row[], replacements: readonly TextRe
   }));
 }
 
-/** The lines that the cuts change. */
+/** Applies the cuts, and returns an edit for each changed line. */
 export function splice(lines: readonly Row[], cuts: readonly Cut[], widths: Widths): LineEdit[] {
   const edits: LineEdit[] = [];
   let open: { firstLine: number; cells: EditedCell[]; next: LinePosition } | undefined;
@@ -156,7 +157,7 @@ export function rowOfCells(cells: readonly EditedCell[], wrapped: boolean, width
   return makeSeparatedRow(chars, styles, wrapped, widths);
 }
 
-/** With no room left, the stand-ins give way: the program's own text is never lost. */
+/** Pads or shortens cells to `width`. Only stand-ins are shortened, so the program's own text is never lost. */
 export function fitTo(width: number, cells: readonly EditedCell[], padding: EditedCell): EditedCell[] {
   const fitted = [...cells];
   for (let at = fitted.length - 1; at >= 0 && fitted.length > width; at--) {
@@ -169,5 +170,5 @@ export function fitTo(width: number, cells: readonly EditedCell[], padding: Edit
   return fitted;
 }
 
-/** Whether a cell is a blank of the program's own. */
+/** Whether a cell is a blank that is not part of a stand-in. */
 export const isBlank = (cell: EditedCell): boolean => cell.char === ' ' && !cell.standsInFor;

@@ -23,7 +23,7 @@ function colorCode(color: Color, base: 30 | 40): string {
   return `${base + 8};5;${index}`;
 }
 
-/** The SGR parameters that set a style from a reset one. With a theme, every colour is spelled out. */
+/** The SGR parameters that set a style after a reset. With a theme, every colour is written as RGB. */
 export function sgrOf(style: CellStyle, theme?: Theme): string[] {
   const shape = UNDERLINES.indexOf(style.underlineStyle ?? 'single') + 1;
   const codes = FLAGS.filter((flag) => style[flag]).map((flag) =>

@@ -12,7 +12,7 @@ export interface TextContrast {
   readonly ratio: number;
 }
 
-/** Blanks, lines, blocks and a font's own icons are no text, and an emoji brings its own colours. */
+/** Blanks, lines, blocks and icon-font glyphs do not count as text, and emoji have their own colours. */
 const NO_TEXT = /^[\s\u2500-\u259f\u2800\p{Co}\p{Emoji_Presentation}]*$/u;
 const CHANNEL_WEIGHTS = [0.2126, 0.7152, 0.0722];
 

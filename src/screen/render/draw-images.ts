@@ -9,7 +9,7 @@ type Rows = Pick<Grid, 'rows'>;
 
 const UNDECODABLE_COLOR = '#808080';
 
-/** Text that stands on an image would be hard to read on its mean colour. */
+/** Leaves out cells with text, which would be hard to read on the image's mean colour. */
 function spansWithoutText({ rows }: Rows, spans: readonly Span[]): Span[] {
   const cells = spans.flatMap(({ row, col, width }) =>
     Array.from({ length: width }, (_, offset) => ({ row, col: col + offset })),
@@ -23,7 +23,7 @@ function drawImage(grid: Rows, { image, spans = [], drawing }: StoredImage): str
     return `<path d="${pathOfSpans(spansWithoutText(grid, spans))}" fill="${fill}" shape-rendering="crispEdges"/>`;
   }
   const path = pathOfSpans(spans);
-  // A page may hold several screens, and clips with one name have the same shape.
+  // A page may hold several screens. The id is derived from the shape, so clip paths that share an id are identical.
   const id = `clip${spans.map(({ row, col, width }) => `-${row}-${col}-${width}`).join('')}`;
   const corner = `x="${image.col * CELL_WIDTH + drawing.x}" y="${image.row * CELL_HEIGHT + drawing.y}"`;
   const size = `width="${drawing.width}" height="${drawing.height}" preserveAspectRatio="none"`;
@@ -31,7 +31,7 @@ function drawImage(grid: Rows, { image, spans = [], drawing }: StoredImage): str
   return `<clipPath id="${id}"><path d="${path}"/></clipPath>${picture}`;
 }
 
-/** SVG for the images of a grid. One whose pixels are not at hand is drawn in its mean colour. */
+/** SVG for the images of a grid. An image whose pixels are not available is drawn in its mean colour. */
 export function drawImages(grid: Rows): string {
   return storeImages(grid)
     .map((stored) => drawImage(grid, stored))

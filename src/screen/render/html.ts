@@ -7,7 +7,7 @@ import type { Theme } from './theme.js';
 /** The CSS that makes any monospace font fit the cells. */
 export const FONT_STYLE: string = `font:${FONT_SIZE}px/${CELL_HEIGHT}px ${FONTS};letter-spacing:calc(${CELL_WIDTH}px - 1ch);font-variant-ligatures:none`;
 
-/** The text of one row, each piece on its cells. */
+/** HTML for the text of one row, with each piece sized to its cells. */
 export function rowToHtml(row: Row, theme: Theme): string {
   let html = '';
   for (const run of runsOf(row)) {

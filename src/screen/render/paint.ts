@@ -1,4 +1,4 @@
-// What the SVG and HTML renderers share: the colours of a run, and all that is drawn rather than typeset.
+// Shared by the SVG and HTML renderers: the colours of a run, and everything drawn as shapes instead of text.
 import { itemAt } from '../../support/collections.js';
 import { charAt, type Cursor, type Row, type Run, runsOf } from '../cells/grid.js';
 import { isImageAt } from '../cells/images.js';
@@ -9,7 +9,7 @@ import { channelsOf, resolveColor, type Theme, toHex } from './theme.js';
 export const FONTS = "'DejaVu Sans Mono',Menlo,Consolas,'Liberation Mono',monospace";
 export const FONT_SIZE = 15;
 
-/** Makes text inert in HTML and XML, in content and in attributes. */
+/** Escapes text for HTML and XML, in content and in attributes. */
 export function escapeMarkup(text: string): string {
   return text
     .replace(/[&<>"']/g, (char) => `&#${char.charCodeAt(0)};`)

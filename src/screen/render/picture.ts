@@ -8,7 +8,7 @@ import type { Theme } from './theme.js';
 
 export interface PictureOptions {
   readonly color?: boolean;
-  /** Cells to point at from the line below. */
+  /** Cells to mark with `^` on the line below. */
   readonly marks?: readonly Span[];
   /** Shows every row, however many. */
   readonly isWhole?: boolean;
@@ -21,7 +21,7 @@ export const MOST_PICTURE_ROWS = 60;
 /** A long line of a transcript is shown only around its first mark, or else at its start. */
 export const MOST_LINE_CELLS = 400;
 
-/** The line of a picture for one row, and the column of the row that it starts at. */
+/** Returns the picture's line for one row, and the column of the row at which that line starts. */
 type RowDrawer = (row: Row, firstMarkedCol: number) => { readonly text: string; readonly firstCol: number };
 
 function drawCells(row: Row, { color, theme }: PictureOptions): string {
@@ -39,7 +39,7 @@ function drawPointer(marks: readonly Span[], firstCol: number, mostCells: number
 
 const gutterFor = (rowCount: number): string => ' '.repeat(String(Math.max(rowCount - 1, 0)).length);
 
-/** The rows with their numbers, and below each, a pointer at its marks. */
+/** Draws numbered rows, with a line of `^` below each row that has marks. */
 function drawRows(rows: readonly Row[], draw: RowDrawer, mostCells: number, options: PictureOptions): string[] {
   const marksByRow = new Map<number, Span[]>();
   for (const mark of options.marks ?? []) getOrCreate(marksByRow, mark.row, () => []).push(mark);
@@ -97,7 +97,10 @@ function drawTranscript(transcript: TranscriptContent, options: PictureOptions):
   return [rows.length === 0 ? `${header} (no lines)` : header, ...drawRows(rows, draw, MOST_LINE_CELLS + 1, options)];
 }
 
-/** A screen or a transcript for a message, with row numbers. A screen is framed, and lacks its blank last rows. */
+/**
+ * Draws a screen or a transcript for a message, with row numbers. A screen gets a frame, and trailing blank rows are
+ * collapsed.
+ */
 export function drawPicture(content: Content, options: PictureOptions = {}): string {
   const lines = content.kind === 'screen' ? drawScreen(content, options) : drawTranscript(content, options);
   // Runners paint a whole message red, which would hide the screen's own colours.

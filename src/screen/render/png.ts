@@ -7,7 +7,7 @@ interface Resvg {
   readonly Resvg: new (svg: string, options: object) => { render(): { asPng(): Buffer } };
 }
 
-/** Past this many pixels, a picture is drawn at its own size and not at double. */
+/** A picture is drawn at double size, unless that would exceed this many pixels. */
 const MOST_PIXELS = 16_000_000;
 
 /** resvg cannot read colour fonts, and would leave a blank for these. */

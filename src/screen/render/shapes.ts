@@ -12,8 +12,8 @@ export interface Shape {
   readonly opacity: number;
 }
 
-// The weights of the left, right, up and down arms of U+2500 to U+257F: 1 light, 2 heavy, 3 double. A dash leaves
-// the character to the font.
+// The weights of the left, right, up and down arms of U+2500 to U+257F: 1 light, 2 heavy, 3 double. A dash means that
+// the font draws the character.
 const ARMS = (
   '1100 2200 0011 0022 - - - - - - - - 0101 0201 0102 0202 1001 2001 1002 2002 0110 0210 0120 0220 1010 2010 1020 2020 ' +
   '0111 0211 0121 0112 0122 0221 0212 0222 1011 2011 1021 1012 1022 2021 2012 2022 1101 2101 1201 2201 1102 2102 1202 2202 ' +

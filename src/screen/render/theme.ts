@@ -64,7 +64,7 @@ export function channelsOf(hex: string): number[] {
   return [1, 3, 5].map((at) => parseInt(hex.slice(at, at + 2), 16));
 }
 
-/** One of the 256 indexed colours. Past the theme's own come the 6×6×6 cube and the greys. */
+/** One of the 256 indexed colours. Indexes past the theme's palette use the standard 6×6×6 cube and greys. */
 export function paletteColor(theme: Theme, index: number): string {
   const own = theme.palette[index];
   if (own) return own;
@@ -92,7 +92,8 @@ function parseThemeColor(spec: string): string | undefined {
 }
 
 /**
- * Reads the text of a Ghostty theme file. Colours that it leaves out come from the built-in theme of its brightness.
+ * Parses the text of a Ghostty theme file. Missing colours come from the built-in dark or light theme, whichever
+ * matches its background.
  * @example configure({ theme: parseGhosttyTheme('background = #1e1e2e\nforeground = #cdd6f4') });
  */
 export function parseGhosttyTheme(text: string): Theme {

@@ -1,7 +1,7 @@
 import { itemAt } from '../../support/collections.js';
 
 /**
- * An entry in the array form of `toMatchScreen` that stands for any number of lines, or for none.
+ * An entry in the array form of `toMatchScreen` that matches zero or more lines.
  *
  * @example
  * await expect(run.transcript).toMatchScreen(['Installing', anyLines, /^Done in/]);
@@ -10,7 +10,7 @@ export const anyLines: unique symbol = Symbol.for('ttysnap.anyLines');
 
 export type ExpectedRow = string | RegExp;
 
-/** A row that is expected, or a line that is there. */
+/** An expected row or an actual line. */
 interface HasText<Text> {
   readonly text: Text;
 }
@@ -21,7 +21,7 @@ type Line = HasText<string>;
 const fits = ({ text }: Wanted, line: Line | undefined): boolean =>
   line !== undefined && (typeof text === 'string' ? text === line.text : line.text.search(text) >= 0);
 
-/** The first line from `start` on at which a block matches, or else where most of it does, if any does. */
+/** The first line from `start` on where the whole block matches, or else the best partial match, if any. */
 function placeBlock(block: readonly Wanted[], lines: readonly Line[], start: number): number | undefined {
   let best = { start, fitting: 0 };
   for (let at = start; at < lines.length && best.fitting < block.length; at++) {
@@ -31,7 +31,7 @@ function placeBlock(block: readonly Wanted[], lines: readonly Line[], start: num
   return best.fitting > 0 || block.length === 0 ? best.start : undefined;
 }
 
-/** The expected rows, with the lines that each `anyLines` stands for in its place. Patterns must be folded. */
+/** Replaces each `anyLines` with the actual lines that it matches. Patterns must come from `foldPattern`. */
 export function fillAnyLines<W extends Wanted, L extends Line>(
   expected: readonly (W | typeof anyLines)[],
   allLines: readonly L[],
@@ -49,7 +49,7 @@ export function fillAnyLines<W extends Wanted, L extends Line>(
     if (index === 0) continue;
     const isLast = index === blocks.length - 1;
     const start = isLast ? lines.length - block.length : placeBlock(block, lines, nextLine);
-    // A block that is nowhere takes the place of no line, so that a failure tells of it as missing.
+    // A block that matches nowhere consumes no lines, so that the failure reports it as missing.
     const skipped = lines.slice(nextLine, Math.max(start ?? 0, 0));
     filled = filled.concat(skipped, block);
     if (start !== undefined) nextLine += skipped.length + block.length;

@@ -1,4 +1,4 @@
-// Screens with a part taken out, which show whether a check depends on that part.
+// Copies of a screen with a part removed, to find out whether a check depends on that part.
 import { mapRows } from '../cells/content.js';
 import { gridOfLines } from '../cells/grid.js';
 import { cover } from '../masks/apply.js';

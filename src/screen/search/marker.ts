@@ -5,20 +5,23 @@ import { Pen, type StyledPiece } from '../cells/pen.js';
 import { type StyleTest, styleTestOf } from '../cells/styled-text.js';
 import { isAscii } from '../cells/width.js';
 
-/** Text to look for on a screen. A string with colour codes demands those styles. In a RegExp, `^` and `$` are the ends of a line. */
+/**
+ * Text to look for on a screen. A string with colour codes must also match in style. In a RegExp, `^` and `$` match at
+ * the start and end of a line.
+ */
 export type Marker = string | RegExp;
 
-/** The text of a checked marker, folded as screen text is. A RegExp here is global. */
+/** The text of a validated marker, normalized like screen text. A RegExp here has the `g` flag. */
 export type TextNeedle = string | RegExp;
 
-/** A checked marker. */
+/** A validated marker. */
 export interface Needle {
   readonly text: TextNeedle;
   /** Only a marker with colour codes has this. */
   readonly styleTest?: StyleTest | undefined;
 }
 
-/** A user's text as it would stand on a screen, with the styles that it sets. */
+/** Normalizes a user's text to how it would appear on a screen, and splits it by style. */
 export function foldStyled(text: string, pen: Pen = new Pen()): StyledPiece[] {
   const fold = (plain: string): string => plain.replace(/\p{Bidi_Control}/gu, '').normalize('NFC');
   const pieces = pen.split(text.replaceAll('\r\n', '\n'));
@@ -27,7 +30,7 @@ export function foldStyled(text: string, pen: Pen = new Pen()): StyledPiece[] {
 
 export const textOfPieces = (pieces: readonly StyledPiece[]): string => pieces.map(({ text }) => text).join('');
 
-/** A copy that is folded, global and multi-line, so that the user's `lastIndex` plays no part. */
+/** Returns an NFC-normalized, global, multi-line copy, so that the user's `lastIndex` has no effect. */
 export function foldPattern(pattern: RegExp): RegExp {
   return new RegExp(pattern.source.normalize('NFC'), `${pattern.flags.replace(/[gmy]/g, '')}gm`);
 }
@@ -38,7 +41,7 @@ function matchesBlankScreen(marker: unknown, name: string): Error {
   );
 }
 
-/** Checks a marker. One that every screen shows, or that none can, is refused. */
+/** Validates a marker. Throws if it would match every screen, or could never match. */
 export function toNeedle(marker: unknown, name: string = 'The marker'): Needle {
   if (isRegExp(marker)) {
     const pattern = foldPattern(marker);
@@ -63,7 +66,7 @@ export function toNeedle(marker: unknown, name: string = 'The marker'): Needle {
   };
 }
 
-/** The text of a needle, for a search where there are no styles to compare. */
+/** The text of a needle, for a search that cannot compare styles. Throws if the needle has styles. */
 export function plainTextOf({ text, styleTest }: Needle, name: string = 'The marker'): TextNeedle {
   if (!styleTest) return text;
   throw invalid(`${name} has colour codes, but only text is compared here. Give it as ${show(text)}.`);
@@ -71,13 +74,13 @@ export function plainTextOf({ text, styleTest }: Needle, name: string = 'The mar
 
 export const toTextNeedle = (marker: unknown, name?: string): TextNeedle => plainTextOf(toNeedle(marker, name), name);
 
-/** Enough empty rows for a pattern to find as many line breaks as it counts. */
+/** A blank screen with enough line breaks to satisfy the pattern's `{n}` quantifiers. */
 function blankScreenFor({ source }: RegExp): string {
   const counts = Array.from(source.matchAll(/\{(\d+)/g), (match) => Number(match[1]));
   return '\n'.repeat(Math.min(8 + Math.max(0, ...counts), MAX_SIZE));
 }
 
-/** As `toNeedle`, for asking whether a screen has a match at all. To a pattern, its empty rows are line breaks. */
+/** Like `toNeedle`, for testing a whole screen. Also rejects a pattern that matches the line breaks of empty rows. */
 export function toScreenNeedle(marker: unknown, name: string = 'The marker'): Needle {
   const needle = toNeedle(marker, name);
   const { text } = needle;
@@ -92,7 +95,7 @@ export function toLineNeedle(marker: unknown): Needle {
   throw invalid(`The marker ${show(marker)} holds a line break, but is looked for within one line.`);
 }
 
-/** Whether one line of folded text, without its trailing blanks, has the needle. */
+/** Whether one line of normalized text, without trailing blanks, contains the needle. */
 export function lineHas(line: string, needle: TextNeedle): boolean {
   return typeof needle === 'string' ? `${line} `.includes(needle) : line.search(needle) >= 0;
 }

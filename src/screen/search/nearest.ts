@@ -3,7 +3,7 @@ import { closestPart } from '../../support/similar.js';
 import type { Row } from '../cells/grid.js';
 import type { TextNeedle } from './marker.js';
 
-/** A hint is not worth seconds, so only the end of a long transcript is searched. */
+/** Only the end of a long transcript is searched, so that a hint does not take seconds. */
 const MOST_ROWS = 20_000;
 
 /** The longest stretch of plain text in a pattern, which is the best guess at what its author expects to see. */

@@ -1,7 +1,7 @@
 import type { Grid } from '../cells/grid.js';
 import { contains } from './search.js';
 
-/** Text that is on `after` and was not on `before`, to wait for. Digits are avoided, since they tend to vary. */
+/** Finds text to wait for that is on `after` but not on `before`. Avoids digits, since they tend to vary. */
 export function newText(before: Grid | undefined, after: Grid): string | undefined {
   const phrases = after.rows.flatMap((row) =>
     row.text.normalize('NFC').split(/ {2,}|\S*\p{N}\S*|[\u2500-\u259f\u2800-\u28ff]+/u),
@@ -14,6 +14,6 @@ export function newText(before: Grid | undefined, after: Grid): string | undefin
         contains(after.rows, { text: phrase }) &&
         !(before && contains(before.rows, { text: phrase })),
     );
-  // What is painted last is usually lowest, and a phrase says more than a short word.
+  // Prefer the lowest text, which is usually painted last, and a phrase over a short word.
   return fresh.findLast((phrase) => phrase.length >= 4) ?? fresh.at(-1);
 }

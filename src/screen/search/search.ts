@@ -20,14 +20,14 @@ export interface Hit {
 
 export const normalized = (text: string): string => (isAscii(text) ? text : text.normalize('NFC'));
 
-/** The cells of a row that belong to its line. A wide character that did not fit leaves a blank that is no text. */
+/** The cells of a row that belong to its line. Excludes the blank left when a wide character wraps to the next row. */
 function cellsInLine(rows: readonly Row[], index: number): readonly string[] {
   const chars = visibleChars(itemAt(rows, index));
   const next = rows[index + 1];
   return next?.wrapped && next.chars[1] === '' && chars.at(-1) === ' ' ? chars.slice(0, -1) : chars;
 }
 
-/** Each row's share of the text, with its line break. With `padded`, trailing blanks stay. */
+/** The text of each row, with a line break unless it soft-wraps. With `padded`, trailing blanks are kept. */
 function pieces(rows: readonly Row[], padded: boolean): string[] {
   return rows.map((row, index) => {
     if (rows[index + 1]?.wrapped) return cellsInLine(rows, index).join('');
@@ -53,10 +53,10 @@ export function* matchRanges(text: string, needle: TextNeedle): Generator<[start
   }
 }
 
-/** The words at the start of a text, as far as no folding can bring them about. The Kelvin sign folds to K. */
+/** The leading words of a text that Unicode normalization cannot produce. Excludes K: the Kelvin sign becomes K. */
 const PLAIN_START = /^[a-zA-JL-Z\d]+(?: [a-zA-JL-Z\d]+)*/;
 
-/** A quick way to rule out most texts, which saves joining and folding the rows. */
+/** A fast check that rules out most texts without joining and normalizing the rows. */
 function lacksStart(rows: readonly Row[], text: string): boolean {
   const start = PLAIN_START.exec(text)?.[0];
   return start !== undefined && rows.every((row) => !row.wrapped && !row.text.includes(start));
@@ -70,7 +70,7 @@ export function contains(rows: readonly Row[], needle: Needle): boolean {
   return !matchRanges(pieces(rows, needsPadding(needle)).map(normalized).join(''), text).next().done;
 }
 
-/** Each match in reading order. A match is laid out in cells only when it is asked for. */
+/** Yields each match in reading order. The cells of a match are computed lazily. */
 export function* eachHit(rows: readonly Row[], needle: Needle): Generator<Hit, undefined> {
   const parts = pieces(rows, needsPadding(needle)).map(normalized);
   const text = parts.join('');

@@ -1,21 +1,23 @@
+// Text that a program has wrapped by itself, with line breaks and indents of its own.
 import { escapeRegExp } from '../../support/text.js';
 import { assertBoolean, checkOptions, invalid, type Rules, show } from '../../support/validate.js';
 import { foldPattern, type Needle, toNeedle } from './marker.js';
 
-// Text that a program has wrapped by itself, with line breaks and indents of its own.
-
 /** How to look for a marker. */
 export interface MarkerOptions {
-  /** The text may go on after a line break, an indent and a border that the program's own word wrap put in. For an absence, the default is `true`. */
+  /**
+   * Also match text that the program's own word wrap has split with a line break, an indent and a border. When checking
+   * that text is absent, the default is `true`.
+   */
   readonly wrapped?: boolean;
 }
 
 export const MARKER_RULES: Rules<MarkerOptions> = { wrapped: assertBoolean };
 
-/** The source of a pattern for a line break, with the padding and the borders on both its sides. */
+/** The RegExp source for a line break, with the padding and borders on both sides. */
 export const WORD_WRAP: string = String.raw`[ │┃║|]*\n[ │┃║|]*`;
 
-/** A word wrap breaks a word only if it is too long for a line. A shorter one in two parts is two words. */
+/** Word wrap breaks only a word that is too long for a line. A shorter word split across lines counts as two words. */
 const SHORTEST_BROKEN_WORD = 16;
 
 /** A line may also end after a hyphen or a slash, and anywhere in a script that has no spaces. */
@@ -38,7 +40,7 @@ function wrappedSource(text: string, neverAfter?: string): string {
     .join('');
 }
 
-/** A needle for a text, wherever a word wrap has broken it. */
+/** A needle that matches the text even if word wrap has split it. */
 export function wrappedNeedle(marker: unknown): Needle {
   if (typeof marker !== 'string') {
     throw invalid(`{ wrapped: true } needs a string to look for, but got ${show(marker)}.`);
@@ -47,7 +49,10 @@ export function wrappedNeedle(marker: unknown): Needle {
   return { ...needle, text: foldPattern(new RegExp(wrappedSource(String(needle.text).trim()))) };
 }
 
-/** An escape, a class, or a lone blank after a word. A wrap in a repeated blank would make the search exponential. */
+/**
+ * Matches an escape, a character class, or a single space after a word. Allowing a wrap in a repeated space would make
+ * the search exponential.
+ */
 const PATTERN_PARTS = /\\.|\[(?:\\.|[^\]\\])*\]|(?<=[\p{L}\p{N}]\S*) (?![ *+?{])/gsu;
 
 function orWrappedPattern(pattern: RegExp): RegExp {
@@ -58,9 +63,9 @@ function orWrappedPattern(pattern: RegExp): RegExp {
 }
 
 /**
- * For an absence: a needle that finds all that the plain one does, and also the same words where a wrap has parted them.
- * No line ends after its first symbols or after a slash. A prompt above a list would pass for `> Build` otherwise, and a
- * tree of files for `src/app`.
+ * For checking absence: a needle that matches everything the plain one does, and also the same words split by a wrap.
+ * No wrap is allowed after leading symbols or after a slash. Otherwise a prompt above a list would match `> Build`, and
+ * a file tree would match `src/app`.
  */
 export function orWrapped(needle: Needle): Needle {
   const { text } = needle;
@@ -72,7 +77,7 @@ export function orWrapped(needle: Needle): Needle {
   return { ...needle, text: foldPattern(new RegExp(escapeRegExp(symbols) + source + end)) };
 }
 
-/** The needle for a marker, if the options of the call `owner` say that it may be wrapped. */
+/** Returns a wrap-tolerant needle if `options.wrapped` is set. `owner` names the calling method in errors. */
 export function needleIfWrapped(
   marker: unknown,
   options: MarkerOptions | undefined,
