@@ -7,7 +7,7 @@ import type { SequenceHooks } from './virtual-terminal.js';
 const SPECIAL_COLORS = ['foreground', 'background', 'cursor'] as const;
 const FIRST_SPECIAL_ID = 10;
 const PALETTE_ID = 4;
-/** Added to the id that sets a colour, it gives the id that resets it. */
+/** Add this to the OSC id that sets a colour to get the id that resets it. */
 const RESET_OFFSET = 100;
 
 /** An X11 name, or `rgb:ff/88/00` or `#ff8800` with one to four digits a channel. */
@@ -27,10 +27,10 @@ function printColor(hex: string): string {
 
 const isSlot = (field: string): boolean => /^\d+$/.test(field) && Number(field) < 256;
 
-/** Gets the body of an answer, and of the query that it answers. */
+/** Called with the body of a reply and the body of its query. */
 type Reply = (answer: string, query: string) => void;
 
-/** The theme as the program sees it: it can ask for each colour, change it, and put it back. */
+/** The theme as the program sees it. The program can query, change and reset each colour. */
 export class Colors {
   #theme: Theme;
   readonly #original: Theme;
@@ -74,7 +74,7 @@ export class Colors {
     for (const slot of fields.filter(isSlot).map(Number)) this.#setSlot(slot, paletteColor(this.#original, slot));
   }
 
-  /** Each further field is for the next special colour. */
+  /** Each additional field applies to the next special colour. */
   #accessSpecial(firstIndex: number, fields: readonly string[], query: string): void {
     for (const [offset, spec] of fields.entries()) {
       const index = firstIndex + offset;

@@ -23,7 +23,7 @@ export interface EmulatorOptions {
   readonly theme?: ThemeOption;
   /** `'codepoint'` suits programs that measure text with wcwidth. The default is `'grapheme'`. */
   readonly widths?: Widths;
-  /** The protocols for images that the terminal says it has, or `true` for all. Images are recorded either way. */
+  /** The image protocols that the terminal advertises, or `true` for all. Images are recorded either way. */
   readonly graphics?: boolean | readonly ImageProtocol[];
   /** Masks for every golden of this terminal and its screens, and for settling. */
   readonly mask?: Mask | readonly Mask[];
@@ -31,13 +31,13 @@ export interface EmulatorOptions {
 
 /** The settings of an emulator that is fed output. */
 export interface FeedOptions extends EmulatorOptions {
-  /** The output has been through a PTY already, as that of a recording has, so LF does not return the cursor. */
+  /** The output has already passed through a PTY, as in a recording, so LF does not act as CRLF. */
   readonly raw?: boolean;
 }
 
 /** Which part of a terminal to read. */
 export interface ScreenOptions {
-  /** Put the rows that have scrolled off above the visible ones. */
+  /** Include the scrollback above the visible rows. */
   readonly scrollback?: boolean;
 }
 
@@ -57,20 +57,20 @@ export function sizeOf({ cols = 80, rows = 24 }: EmulatorOptions): { cols: numbe
   return { cols, rows };
 }
 
-/** What a kind of terminal adds to the user's options. */
+/** Internal options that each kind of terminal adds to the user's. */
 export interface OwnOptions {
-  /** Masks that come before those of the options, each in its turn. */
+  /** Masks applied one by one, before the user's masks. */
   readonly ownMasks?: readonly Mask[] | undefined;
-  /** The screen gets more rows where another would scroll. Its program is not told. */
+  /** The screen adds rows instead of scrolling. The program is not told of the new size. */
   readonly grows?: boolean | undefined;
-  /** For images that come as the name of a file. The default is `'none'`. */
+  /** File access for images that are sent as a file name. The default is `'none'`. */
   readonly fileAccess?: FileAccess | undefined;
   readonly redactor?: ScreenState['redactor'];
   readonly secrets?: ScreenState['secrets'];
   readonly whyNotStorable?: ScreenState['whyNotStorable'];
 }
 
-/** An engine for checked options. Without `reply` there is no PTY, and LF acts as CRLF as it would through one. */
+/** Creates an engine from validated options. Without `reply` there is no PTY, so the engine treats LF as CRLF. */
 export function createEngine(
   options: EmulatorOptions & ProfileOptions & OwnOptions,
   reply?: (text: string) => void,
@@ -123,7 +123,7 @@ export class Emulator {
   }
 
   /**
-   * Parses output at once. It may be cut anywhere, even inside a character.
+   * Parses output synchronously. Chunks may be split anywhere, even inside a character.
    * @example new Emulator({ cols: 20, rows: 2 }).feed('\x1b[1mhello');
    */
   feed(output: string | Uint8Array): void {
@@ -142,7 +142,7 @@ export class Emulator {
   }
 
   /**
-   * What is shown now. During a synchronized update, that is the frame before it.
+   * The current screen. During a synchronized update, this is the frame from before the update.
    * @example expect(emulator.screen()).toContainText('hello');
    */
   screen(options?: ScreenOptions): Screen {
@@ -151,7 +151,7 @@ export class Emulator {
 }
 
 /**
- * The screen that some output leaves. LF acts as CRLF, as it does in a PTY.
+ * Returns the screen that results from some output. LF acts as CRLF, as it does in a PTY.
  * @example expect(renderScreen('\x1b[31mError', { cols: 20, rows: 1 })).toMatchScreenSnapshot();
  */
 export function renderScreen(output: string | Uint8Array, options?: FeedOptions): Screen {

@@ -22,7 +22,7 @@ export interface EngineOptions extends VirtualTerminalOptions, GraphicsOptions {
   readonly profile: TerminalProfile;
   readonly masker: Masker;
   readonly clock: Clock;
-  /** Until it is resized, the screen gets more rows where another would scroll. */
+  /** Until it is resized, the screen adds rows instead of scrolling. */
   readonly grows: boolean;
   readonly redactor: ScreenState['redactor'];
   readonly secrets: ScreenState['secrets'];
@@ -31,7 +31,7 @@ export interface EngineOptions extends VirtualTerminalOptions, GraphicsOptions {
   readonly reply: (text: string) => void;
 }
 
-/** What may be read of the terminal behind an engine. */
+/** The read-only status of an engine's terminal. */
 export type TerminalStatus = Pick<
   VirtualTerminal,
   | 'rows'
@@ -45,12 +45,12 @@ export type TerminalStatus = Pick<
 >;
 
 export interface NormalRows {
-  /** These are read as they are asked for, so that a long scrollback is never held twice. */
+  /** Read lazily, so that a long scrollback is never in memory twice. */
   readonly scrolled: Iterable<Row>;
   readonly visible: readonly Row[];
 }
 
-/** A screen, and where it stood among the rows that have scrolled off. */
+/** A screen, and its position relative to the scrollback. */
 export interface Bookmark extends Pick<TerminalStatus, 'scrollbackVersion' | 'scrollbackClears'> {
   readonly screen: Screen;
   readonly scrolledRows: number;
@@ -82,7 +82,7 @@ export class Engine {
   #isStale: boolean = true;
   #grows: boolean;
   #scrolledRowsAtFrame: number = 0;
-  /** When the open synchronized update, and the unfinished sequence or character, stop holding up the screen. */
+  /** When to stop waiting for an open synchronized update, and for an unfinished sequence or character. */
   #updateDeadline: number = 0;
   #sequenceDeadline: number = 0;
 
@@ -118,7 +118,7 @@ export class Engine {
     return this.#terminal.pen;
   }
 
-  /** How many rows a full scrollback has let go. */
+  /** How many rows have been dropped because the scrollback was full. */
   get droppedRows(): number {
     return this.#terminal.droppedRows;
   }
@@ -131,13 +131,13 @@ export class Engine {
     return this.#terminal;
   }
 
-  /** For how much longer the program counts as being in the middle of a paint; 0 if it is not. */
+  /** How much longer the program counts as being in the middle of a paint, or 0 if it is not. */
   get paintingMsLeft(): number {
     const deadline = Math.max(this.#updateDeadline, this.#sequenceDeadline);
     return Math.max(deadline - this.#clock.now(), 0);
   }
 
-  /** Parses a chunk, and gives it as text. Fed bytes, xterm would drop characters that a chunk cuts in two. */
+  /** Parses a chunk and returns its text. Bytes are decoded here, as xterm drops characters split between chunks. */
   feed(chunk: string | Uint8Array): string {
     const text = typeof chunk === 'string' ? chunk : this.#decoder.write(chunk as Buffer);
     this.#counts.bytes += chunk.length;
@@ -154,7 +154,7 @@ export class Engine {
     return text;
   }
 
-  /** The program has gone, so nothing that it left unfinished will be finished. */
+  /** Called when the program has exited. Stops waiting for unfinished updates and sequences. */
   end(): void {
     this.feed(this.#decoder.end());
     this.#updateDeadline = 0;
@@ -167,7 +167,7 @@ export class Engine {
     this.#isStale = true;
   }
 
-  /** The last whole frame. It is the same object until something changes. */
+  /** The last complete frame. Returns the same object until something changes. */
   screen(): Screen {
     if (this.#screen && (!this.#isStale || this.#isInUpdate)) return this.#screen;
     this.#isStale = false;
@@ -185,7 +185,7 @@ export class Engine {
     return new PaintMeter(this.#terminal, this.#counts, this.screen().grid);
   }
 
-  /** Puts the present screen into the history, which may have skipped it. */
+  /** Adds the current screen to the history, which may have skipped it. */
   recordFrame(): void {
     this.history.add(this.screen());
   }
@@ -207,7 +207,9 @@ export class Engine {
     return this.droppedRows + this.#rowsAboveFrame;
   }
 
-  /** The screen with the scrollback above it. The alternate screen has none: what scrolled off is the normal one's. */
+  /**
+   * The screen with the scrollback above it. The scrollback belongs to the normal screen, so the alternate has none.
+   */
   screenWithScrollback(): Screen {
     const screen = this.screen();
     if (screen.modes.alternateScreen || screen.cols !== this.#terminal.cols) return screen;
@@ -224,7 +226,7 @@ export class Engine {
     return new PastOutput([...scrolled, ...visible], this.droppedRows);
   }
 
-  /** The normal screen from a row on, which counts from the first that ever scrolled off. */
+  /** The normal screen's rows from `firstRow` on. Row 0 is the first row that ever scrolled off. */
   normalRowsFrom(firstRow: number): NormalRows {
     const terminal = this.#terminal;
     const { grid, modes } = this.screen();
@@ -236,7 +238,7 @@ export class Engine {
     };
   }
 
-  /** Output that takes a new terminal to this screen, or to one with other cells, ready for what comes next. */
+  /** Output that recreates this screen on a new terminal, ready for further output. `grid` overrides the cells. */
   repaint(grid: Grid = this.screen().grid): string {
     const { cursor, modes } = this.screen();
     const { scrollTop, scrollBottom } = this.#terminal;
@@ -255,7 +257,7 @@ export class Engine {
     for (let index = start; index < end; index++) yield* this.#terminal.normalRows(index, index + 1);
   }
 
-  /** What an open update has scrolled off is still on the frame before it. */
+  /** Excludes rows that an open update has scrolled off, since the frame before the update still shows them. */
   get #rowsAboveFrame(): number {
     const scrolledInUpdate = Math.max(this.#scrolledRows - this.#scrolledRowsAtFrame, 0);
     return this.#terminal.scrollbackRows - scrolledInUpdate;
@@ -320,7 +322,7 @@ export class Engine {
   }
 }
 
-/** Parts that have not changed are the same objects. */
+/** Compares by identity, since parts that have not changed are the same objects. */
 function isSameState({ state: old, grid }: Screen, state: ScreenState & { content: Grid }): boolean {
   return (
     old.title === state.title &&

@@ -5,7 +5,7 @@ import type { Clock } from '../support/clock.js';
 const MOST_FRAMES = 256;
 const MOST_CELLS = 2_000_000;
 const REFILL_PER_MS = 0.1;
-/** A flood is more large chunks, with no gap between them, than any one repaint takes. */
+/** A flood is a run of large chunks, with no gap between them, that is longer than any single repaint. */
 const FLOOD_CHUNKS = 16;
 const LARGE_CHUNK_BYTES = 1024;
 const FLOOD_GAP_MS = 10;
@@ -21,7 +21,7 @@ export interface Frame {
 export class FrameHistory {
   readonly frames: Frame[] = [];
   serial: number = 0;
-  /** For an engine whose last screen is all that matters. */
+  /** Turns the history off, for an engine whose last screen is all that matters. */
   isOff: boolean = false;
   readonly #watchers = new Set<(screen: Screen) => void>();
   #allowance: number = MOST_FRAMES;
@@ -45,7 +45,7 @@ export class FrameHistory {
     for (const watcher of this.#watchers) watcher(screen);
   }
 
-  /** Tells `watcher` of every new frame, and gives the function that stops that. Meanwhile no frame is skipped. */
+  /** Calls `watcher` with each new frame; none is skipped while it watches. Returns a function that unsubscribes. */
   watch(watcher: (screen: Screen) => void): () => void {
     this.#watchers.add(watcher);
     return () => this.#watchers.delete(watcher);
@@ -55,12 +55,14 @@ export class FrameHistory {
     return this.#largeChunks >= FLOOD_CHUNKS && this.#clock.now() - this.#chunkAt <= FLOOD_GAP_MS;
   }
 
-  /** Whether to copy a screen that nobody has asked for yet. Copying each screen of a flood would halve its speed. */
+  /**
+   * Whether to capture frames that nobody has asked for yet. Capturing every frame of a flood would halve throughput.
+   */
   get wantsFrames(): boolean {
     return (this.#allowance >= 1 && !this.isOff && !this.isFlooded) || this.#watchers.size > 0;
   }
 
-  /** Time earns frames slowly. */
+  /** Refills the frame allowance by the time since the last chunk, and updates flood detection. */
   noteChunk(length: number): void {
     const pause = this.#clock.now() - this.#chunkAt;
     this.noteParsed();
@@ -70,12 +72,12 @@ export class FrameHistory {
     else this.#largeChunks = Math.floor(Math.min(this.#largeChunks, FLOOD_CHUNKS * 2) / 2);
   }
 
-  /** The gap before the next chunk counts from here, since the time that we take is no pause of the program's. */
+  /** Starts timing the gap before the next chunk, so that our parsing time does not count as a pause in the output. */
   noteParsed(): void {
     this.#chunkAt = this.#clock.now();
   }
 
-  /** An input earns a whole history of them. */
+  /** Input refills the frame allowance completely. */
   noteInput(): void {
     this.#allowance = MOST_FRAMES;
     this.#largeChunks = 0;

@@ -7,7 +7,7 @@ const SLICE_ROWS = 2000;
 /** Reads the normal screen of an engine as lines. A row that has scrolled off is read only once. */
 export class LineReader {
   readonly #engine: Engine;
-  /** The lines that have scrolled off whole, and the rows of the one that may still go on. */
+  /** The complete lines that have scrolled off, and the rows of the last line, which may still continue. */
   #finished: Row[] = [];
   #openRows: Row[] = [];
   /** The row on which each finished line starts. */
@@ -21,7 +21,7 @@ export class LineReader {
     this.#engine = engine;
   }
 
-  /** How many rows a full scrollback let go before they were read. */
+  /** How many rows a full scrollback dropped before they were read. */
   get missedRows(): number {
     return this.#missedRows;
   }
@@ -36,7 +36,7 @@ export class LineReader {
     this.#missedRows = this.#engine.status.lostRows;
   }
 
-  /** Takes in a slice of the rows that have scrolled off, if more than that are new, and tells whether they were. */
+  /** Reads `SLICE_ROWS` rows of scrollback if more than that many are unread. Returns whether it read any. */
   readAhead(): boolean {
     const engine = this.#engine;
     const hasBacklog = engine.paintingMsLeft === 0 && engine.scrolledRows - this.#nextRow > SLICE_ROWS;
@@ -45,11 +45,11 @@ export class LineReader {
     return this.#nextRow !== rowBefore;
   }
 
-  /** Takes in the rows that have scrolled off since the last call. */
+  /** Reads the rows that have scrolled off since the last call. */
   catchUp(mostRows: number = Infinity): void {
     const engine = this.#engine;
     if (this.#version !== engine.status.scrollbackVersion) {
-      // A program that clears and prints all again within one update must not be seen in between.
+      // If a program clears and reprints within one update, do not read the state in between.
       if (engine.paintingMsLeft > 0) return;
       this.reset();
     }
@@ -75,7 +75,7 @@ export class LineReader {
 
   /** The lines as they were at a bookmark. After a clear or a resize, only those on its screen are known. */
   readAt({ screen, scrolledRows, scrollbackVersion }: Bookmark): readonly Row[] {
-    // The normal screen stands still behind the alternate one.
+    // The normal screen does not change while the alternate one is shown.
     if (screen.modes.alternateScreen) return this.read();
     this.catchUp();
     const rowsAbove = scrollbackVersion === this.#version ? scrolledRows : 0;

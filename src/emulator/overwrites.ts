@@ -10,8 +10,8 @@ interface UnseenRange {
 export const ALTERNATE_SCREEN_MODES: readonly number[] = [47, 1047, 1049];
 
 /**
- * Tells when text that no frame has shown yet is about to be overwritten, erased or scrolled away. Without this,
- * whether a passing screen is seen would depend on where the kernel cut the output.
+ * Calls back when text that no frame has shown yet is about to be overwritten, erased or scrolled away. Without this,
+ * whether a short-lived screen is captured would depend on where the kernel split the output.
  */
 export class Overwrites implements WriteWatcher {
   readonly #unseen = new Map<object, UnseenRange>();
@@ -34,7 +34,7 @@ export class Overwrites implements WriteWatcher {
     });
   }
 
-  /** Forgets what was unseen, and goes on watching if the history wants frames. */
+  /** Clears the unseen ranges, and keeps watching only if the history wants frames. */
   reset({ wantsFrames }: FrameHistory): void {
     this.#unseen.clear();
     this.#terminal.watchWrites(wantsFrames ? this : undefined);

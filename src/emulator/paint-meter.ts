@@ -1,4 +1,4 @@
-// Counts what a paint does. It goes by the order of the bytes alone, and not by time or by where reads were cut.
+// Measures a paint. The result depends only on the order of the bytes, not on timing or on how reads were split.
 import { charAt, type Grid, padGrid, type Row } from '../screen/cells/grid.js';
 import { sameCell } from '../screen/cells/look.js';
 import { itemAt } from '../support/collections.js';
@@ -18,7 +18,7 @@ export interface Paint {
   readonly clearedScrollback: boolean;
 }
 
-/** Counts of all that an engine has been given. */
+/** Running totals for all output fed to an engine. */
 export interface OutputCounts {
   bytes: number;
   updates: number;
@@ -28,7 +28,7 @@ export interface OutputCounts {
 
 interface WatchedRow {
   readonly before: Row;
-  /** The columns that had text, and have been blank since. */
+  /** The columns that had text at the start, and have been blank at some point since. */
   readonly blankedCols: Set<number>;
   lastSeen: Row;
 }

@@ -4,7 +4,7 @@ import { unwrappedLines } from '../screen/search/search.js';
 /** What a program has printed, with the rows that have scrolled off. Every reader of past output goes through this. */
 export class PastOutput {
   readonly rows: readonly Row[];
-  /** How many rows a full scrollback had let go before the first of these. */
+  /** How many rows a full scrollback dropped before the first of `rows`. */
   readonly droppedRows: number;
 
   constructor(rows: readonly Row[], droppedRows: number) {

@@ -1,4 +1,4 @@
-// What a terminal that knows fewer queries says, in place of a modern one's reply.
+// Turns a modern terminal's reply into that of a terminal that supports fewer queries.
 import type { TerminalProfile } from '../screen/terminal-profile.js';
 
 /** The kitty keyboard's flags, and the colour scheme. */
@@ -9,7 +9,7 @@ const STATUS_OR_POSITION = /^\x1b\[(?:0n|\d+;\d+R)$/;
 const DEVICE_ATTRIBUTES = /^\x1b\[\?[\d;]+c$/;
 const LINUX_CONSOLE_ATTRIBUTES = '\x1b[?6c';
 
-/** Gives nothing where such a terminal stays silent. */
+/** Returns undefined if that kind of terminal would not reply. */
 export function replyAs(answers: TerminalProfile['answers'], reply: string): string | undefined {
   switch (answers) {
     case 'all':

@@ -1,4 +1,4 @@
-// Answers to the program's queries, beyond those that xterm gives truly by itself.
+// Replies to the program's queries that xterm does not answer correctly by itself.
 import type { Widths } from '../screen/cells/width.js';
 import { sgrOf } from '../screen/render/ansi.js';
 import { CELL_HEIGHT, CELL_WIDTH } from '../screen/render/shapes.js';
@@ -57,7 +57,7 @@ export class Replies {
   readonly #sources: ReplySources;
   #before: string = '';
   #chunk: string = '';
-  /** For the queries of this chunk. */
+  /** Caches whether each query in the current chunk ended in BEL. */
   readonly #endsInBell = new Map<string, boolean>();
 
   constructor(sources: ReplySources) {
@@ -68,7 +68,7 @@ export class Replies {
     };
     this.#sources = { ...sources, send };
     const { hooks } = sources.terminal;
-    // An answer ends as its query did, since some programs read up to that very byte.
+    // A reply uses the same terminator as its query, since some programs read up to that exact byte.
     const sendOsc = (answer: string, query: string): void => {
       const tail = `${query.slice(-16)}\x07`;
       if (!this.#endsInBell.has(tail)) this.#endsInBell.set(tail, (this.#before + this.#chunk).includes(tail));
@@ -93,7 +93,7 @@ export class Replies {
     this.#answerDcs();
   }
 
-  /** Sees each chunk before it is parsed. */
+  /** Called with each chunk before it is parsed. */
   preview(chunk: string): void {
     this.#before = (this.#before + this.#chunk.slice(-32)).slice(-32);
     this.#chunk = chunk;
@@ -111,7 +111,7 @@ export class Replies {
 
   #answerCsi(): void {
     const { terminal, state, widths, send } = this.#sources;
-    /** `answer` gives a reply, `null` for a query that gets none, or `undefined` to leave the sequence to xterm. */
+    /** `answer` returns a reply, `null` for a query that gets none, or `undefined` to leave the sequence to xterm. */
     const on = (id: SequenceId, answer: (first: number) => string | null | undefined): void => {
       terminal.hooks.handleCsi(id, (params) => {
         const reply = answer(params[0] ?? 0);
@@ -163,7 +163,7 @@ export class Replies {
       }
       return true;
     });
-    // For these two settings, xterm gives the default whatever the program has set.
+    // For these two settings, xterm reports the default regardless of what the program has set.
     terminal.hooks.handleDcs({ intermediates: '$', final: 'q' }, (data) => {
       const shape = { block: 2, underline: 4, bar: 6 }[terminal.cursor.shape] - Number(terminal.settings.cursorBlinks);
       if (data === 'm') send(`\x1bP1$r${['0', ...sgrOf(terminal.pen)].join(';')}m\x1b\\`);

@@ -50,7 +50,7 @@ export class TerminalState {
     hooks.watchEsc('c', () => this.#reset());
   }
 
-  /** Settings that change how later output is drawn, and that a screen does not tell of. */
+  /** Settings that change how later output is drawn, and that a `Screen` does not expose. */
   get drawing(): Record<'hasCharset' | 'hasScrollRegion' | 'isInserting' | 'isReversed', boolean> {
     const { settings, scrollTop, scrollBottom, rows } = this.#terminal;
     const hasScrollRegion = scrollTop > 0 || scrollBottom < rows - 1;

@@ -11,7 +11,7 @@ export interface VirtualTerminalOptions {
   readonly rows: number;
   readonly scrollback: number;
   readonly widths: Widths;
-  /** Whether LF also returns the cursor, as a PTY makes it do. */
+  /** Whether LF acts as CRLF, as it does through a PTY. */
   readonly convertEol: boolean;
 }
 
@@ -22,16 +22,18 @@ export interface SequenceId {
   readonly final: string;
 }
 
-/** Takes the payload of a sequence as it comes, however long it is. */
+/** Receives a sequence's payload in pieces as it arrives, with no length limit. */
 export interface PayloadHandler {
   begin(): void;
   /** The code points are valid only during the call. */
   put(codePoints: Uint32Array): void;
-  /** A sequence that was cancelled is not whole. */
+  /** `isWhole` is false if the sequence was cancelled. */
   end(isWhole: boolean): void;
 }
 
-/** Hooks run before the terminal acts on a sequence. A `handle` hook that gives true takes the terminal's place. */
+/**
+ * Hooks run before the terminal acts on a sequence. If a `handle` hook returns true, the terminal skips the sequence.
+ */
 export interface SequenceHooks {
   watchCsi(id: SequenceId, watcher: (params: number[]) => void): void;
   handleCsi(id: SequenceId, handler: (params: number[]) => boolean): void;
@@ -41,9 +43,9 @@ export interface SequenceHooks {
   streamDcs(id: SequenceId, handler: PayloadHandler): void;
   streamOsc(id: number, handler: PayloadHandler): void;
   streamApc(handler: PayloadHandler): void;
-  /** Tells of each piece of an OSC sequence that nothing handles. */
+  /** Calls `listener` with each piece of an unhandled OSC sequence. */
   onUnknownOsc(listener: (id: number, data: string) => void): void;
-  /** Tells of the answers that the terminal gives by itself. */
+  /** Calls `listener` with each reply that the terminal generates itself. */
   onReply(listener: (reply: string) => void): void;
   onTitle(listener: (title: string) => void): void;
   onBell(listener: () => void): void;
@@ -62,7 +64,7 @@ export interface TerminalSettings extends Omit<Modes, 'mouse' | 'mouseEncoding' 
 export interface WriteWatcher {
   /** Called before text is printed at the cursor, with the number of code points. */
   beforePrint(length: number): void;
-  /** Called before the top row of the scroll region goes. */
+  /** Called before the top row of the scroll region scrolls off. */
   beforeScroll(): void;
 }
 
@@ -73,10 +75,10 @@ export interface Stamp {
   readonly col: number;
 }
 
-/** Gives what a row shows. `identity` stands for the row, and goes with it as it scrolls. */
+/** Changes what a row shows. `identity` is an object that identifies the row, even after it scrolls. */
 export interface RowDecorator {
   decorate(row: Row, identity: object, stampAt: (col: number) => Stamp | undefined): Row;
-  /** The identity now stands for a new, blank row. */
+  /** Called when the identity is reused for a new, blank row. */
   forget(identity: object): void;
 }
 
@@ -84,7 +86,7 @@ export interface RowDecorator {
 export interface ImageCells {
   /** Fills cells from the cursor on with one row of a picture. Like text, they scroll and can be erased. */
   stamp(pictureId: number, pictureRow: number, cols: number): void;
-  /** Moves the cursor down in its column, and scrolls if it must. */
+  /** Moves the cursor down in its column, scrolling if needed. */
   lineFeed(): void;
   moveCursor(row: number, col: number): void;
   /** Every row that is read from now on goes through the decorator. */
@@ -111,33 +113,33 @@ export interface VirtualTerminal {
   readonly pen: Style;
   /** Whether the output so far ends inside an escape sequence. */
   readonly isInSequence: boolean;
-  /** How many rows of the normal screen have scrolled off and are kept, and how many a full scrollback has let go. */
+  /** How many rows of the normal screen are in the scrollback, and how many were dropped because it was full. */
   readonly scrollbackRows: number;
   readonly droppedRows: number;
-  /** Those of the dropped rows that the program has not cleared since. */
+  /** How many rows have been dropped since the program last cleared the scrollback. */
   readonly lostRows: number;
-  /** A row that has scrolled off stays as it is, and where it is, until a resize or a clear changes this number. */
+  /** Changes when rows in the scrollback may have changed or moved, as after a resize or a clear. */
   readonly scrollbackVersion: number;
   /** How often the program has cleared the scrollback. */
   readonly scrollbackClears: number;
   /** Whether there have been more links than are remembered. */
   readonly hasForgottenLinks: boolean;
-  /** Parses at once. */
+  /** Parses synchronously. */
   parse(text: string): void;
   resize(cols: number, rows: number): void;
-  /** Makes the normal screen so tall that it shows all of its scrollback again. */
+  /** Makes the normal screen tall enough to show all of its scrollback. */
   growOverScrollback(): void;
-  /** The visible rows. One that has not changed is the same object as last time. */
+  /** The visible rows. An unchanged row is the same object as in the last call. */
   viewport(): Row[];
   /** Rows of the normal screen, counted from the oldest in its scrollback. */
   normalRows(start: number, end: number): Row[];
-  /** Stands for a visible row, and goes with it as it scrolls. */
+  /** An object that identifies a visible row, even after it scrolls. */
   identityOf(row: number): object;
-  /** Marks each visible cell until the program writes or erases it. No screen shows a mark. */
+  /** Marks each visible cell until the program writes or erases it. Marks never appear on a screen. */
   markCells(): void;
   isMarked(row: number, col: number): boolean;
   /** There is one watcher at a time. */
   watchWrites(watcher: WriteWatcher | undefined): void;
-  /** Calls `watcher` between any two changes to the cells, however the output is cut. Gives the function that stops that. */
+  /** Calls `watcher` between any two cell changes, however the output is split. Returns an unsubscribe function. */
   watchChanges(watcher: () => void): () => void;
 }

@@ -11,7 +11,7 @@ import type { LivePicture } from './live-picture.js';
 import { Pixels } from './pixels.js';
 import { PLACEHOLDER, readPlaceholders } from './placeholders.js';
 
-/** A picture that floats above or below the text. Only its program removes it, or a clear of the whole screen. */
+/** A picture above or below the text. It stays until the program deletes it or clears the whole screen. */
 export interface Float {
   readonly picture: LivePicture;
   readonly col: number;
@@ -50,7 +50,7 @@ function describeBehind({ char, style }: Cell, z: number): string | undefined {
   return parts.filter(Boolean).join() || undefined;
 }
 
-/** Text stays where it can be seen: on top of the picture, or through it. */
+/** Lays a tile over a cell. Text is kept if it is visible, on top of the picture or through it. */
 function layOver({ char, style }: Cell, tile: Tile, { picture, z }: Float): Cell {
   const hidesAll = z >= 0 && picture.pixels.isOpaque;
   if (hidesAll) return imageCell([tile]);
@@ -71,12 +71,12 @@ function rowOf(cells: readonly Cell[], base: Row): Row {
 }
 
 export class Canvas implements RowDecorator {
-  /** The picture that kitty's placeholders for an image id stand for. */
+  /** The picture shown by kitty's placeholders, by image id. */
   readonly placeholderPictures = new Map<number, LivePicture>();
   readonly #terminal: VirtualTerminal;
   readonly #stamped = new Map<number, LivePicture>();
   readonly #strips = new WeakMap<object, Strip[]>();
-  /** Those that still have their memory, oldest first. */
+  /** The images whose pixels are still in memory, oldest first. */
   readonly #kept = new Set<Pixels>();
   #keptBytes: number = 0;
   #lastPictureId: number = 0;
@@ -87,7 +87,7 @@ export class Canvas implements RowDecorator {
     terminal.imageCells.decorateRows(this);
   }
 
-  /** What `decode` gives, or else what is known of `bytes`. An image past a limit throws. */
+  /** Returns the result of `decode`, or an undecodable image if that fails. Throws if the image exceeds a limit. */
   load(bytes: Uint8Array, decode: () => Bitmap, readSize?: () => PixelSize | undefined): Pixels {
     try {
       return this.keep(Pixels.decoded(decode()));
@@ -134,7 +134,7 @@ export class Canvas implements RowDecorator {
     return isVisible ? this.#stripsOf(this.#terminal.identityOf(row)).map(({ float }) => float) : [];
   }
 
-  /** To be called when a float has been removed, or placeholders stand for something else. */
+  /** Call this when a float has been removed, or `placeholderPictures` has changed. */
   noteChange(): void {
     this.#decorated = new WeakMap();
     this.#terminal.imageCells.noteChangedScrollback();
@@ -183,7 +183,7 @@ export class Canvas implements RowDecorator {
     return this.#strips.get(identity)?.filter(({ float }) => !float.isRemoved) ?? [];
   }
 
-  /** Takes the cursor down the rows of a picture. Without scrolling, it is cut at the bottom, and the cursor goes back. */
+  /** Moves the cursor down a picture's rows. Without scrolling, clips at the bottom and restores the cursor. */
   #forEachRow({ layout }: LivePicture, scrolls: boolean, place: (row: number) => void): void {
     const { imageCells, cursor, rows } = this.#terminal;
     imageCells.moveCursor(cursor.row, cursor.col);

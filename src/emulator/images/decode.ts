@@ -1,4 +1,4 @@
-// Bytes to pixels. Each library is loaded when its first image comes. They are pinned, since goldens hold their results.
+// Decodes images. Each library is loaded on first use. Their versions are pinned, since goldens depend on their output.
 import type * as Zlib from 'node:zlib';
 import type * as ImageSize from 'image-size';
 import type * as Jpeg from 'jpeg-js';
@@ -55,7 +55,7 @@ export function decodeRaw(bytes: Uint8Array, { width, height }: PixelSize, chann
   return { width, height, data };
 }
 
-/** Pixels that it does not set are transparent, so that the theme plays no part. */
+/** Pixels that the image does not set are transparent, so that the theme has no effect. */
 export function decodeSixel(bytes: Buffer): Bitmap {
   const { Decoder } = load('sixel') as typeof Sixel;
   const decoder = new Decoder({ fillColor: 0, paletteLimit: SIXEL_COLORS, memoryLimit: MOST_PIXELS * BYTES_PER_PIXEL });
@@ -70,7 +70,7 @@ export function decodeSixel(bytes: Buffer): Bitmap {
   }
 }
 
-/** pngjs inflates an interlaced image without a limit, so that is tried first with one. */
+/** pngjs inflates an interlaced image without a size limit, so inflate it with a limit first. */
 function assertInflatesWithinLimit(png: Buffer): void {
   const parts: Buffer[] = [];
   for (let start = PNG_SIGNATURE_BYTES; start + 8 <= png.length; start += png.readUInt32BE(start) + 12) {
@@ -90,7 +90,7 @@ function decodeJpeg(bytes: Buffer): Bitmap {
   return (load('jpeg-js') as typeof Jpeg).decode(bytes, options);
 }
 
-/** Only the plain kind that chafa sends, whose memory is bounded by its length. */
+/** Decodes only the uncompressed TIFF that chafa sends, whose memory use is bounded by its length. */
 function decodeTiff(bytes: Buffer): Bitmap {
   const { decode } = load('tiff') as typeof Tiff;
   const page = itemAt(decode(bytes, { pages: [0], ignoreImageData: true }), 0);

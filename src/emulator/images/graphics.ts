@@ -1,4 +1,4 @@
-// Joins the three protocols for images to a terminal. Until an image comes, it is no more than a few hooks.
+// Connects the three image protocols to a terminal. Until the first image arrives, it only registers a few hooks.
 import type { ImageProtocol } from '../../screen/cells/images.js';
 import { CELL_HEIGHT, CELL_WIDTH } from '../../screen/render/shapes.js';
 import { required } from '../../support/collections.js';
@@ -13,7 +13,7 @@ import type { FileAccess, Protocol, Surface } from './protocol.js';
 import { CURSOR_RIGHT_MODE, SIXEL_DISPLAY_MODE, SixelProtocol } from './sixel.js';
 
 export interface GraphicsOptions {
-  /** The protocols that the terminal says it has. It records the images of the others too. */
+  /** The protocols that the terminal advertises. Images sent with the others are recorded too. */
   readonly claimed: readonly ImageProtocol[];
   readonly fileAccess: FileAccess;
 }
@@ -49,7 +49,7 @@ export class Graphics {
     if (options.claimed.includes('sixel')) this.#claimSixel();
   }
 
-  /** The error for an image past a limit, if one has come since the last call. */
+  /** Returns and clears the error for an image that exceeded a limit, if there was one since the last call. */
   takeRefusal(): TtysnapError | undefined {
     const refusal = this.#refusal;
     this.#refusal = undefined;
@@ -70,7 +70,7 @@ export class Graphics {
     };
   }
 
-  /** An error that went through the parser would leave the rest of its chunk unread. */
+  /** Stores the error, because throwing through the parser would leave the rest of the chunk unparsed. */
   #guard(action: () => void): void {
     try {
       action();

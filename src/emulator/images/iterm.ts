@@ -11,7 +11,7 @@ function parseArguments(text: string): Arguments {
   return Object.fromEntries(text.split(';').map((pair) => pair.split('=', 2) as [string, string]));
 }
 
-/** A width or a height in pixels, unless it is left to the image. */
+/** A width or a height in pixels, or undefined to use the image's own. */
 function lengthOf(text: string = '', cellLength: number, cellCount: number): number | undefined {
   const [, digits, unit] = /^(\d+)(px|%)?$/.exec(text) ?? [];
   const amount = Number(digits);
@@ -31,7 +31,7 @@ function layOut(size: PixelSize, given: Arguments, { cols, rows }: { cols: numbe
   return layoutOf(fitInto(size, { width: width ?? Math.min(size.width, cols * CELL_WIDTH), height: Infinity }));
 }
 
-/** A format that has no decoder, such as GIF, still takes its room. */
+/** Reads the size from the header, so that a format without a decoder, such as GIF, still takes up its cells. */
 function sizeByHeader(file: Buffer): PixelSize | undefined {
   try {
     const { width, height } = readHeader(file);

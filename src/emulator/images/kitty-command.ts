@@ -1,4 +1,4 @@
-// The keys of a command in kitty's graphics protocol, under names of their own.
+// Parses a command in kitty's graphics protocol, and gives its one-letter keys readable names.
 
 const NUMBER_KEYS = {
   format: 'f',

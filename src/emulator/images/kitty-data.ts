@@ -1,4 +1,4 @@
-// From the payload of a kitty command to its pixels.
+// Loads the pixels for a kitty command from its payload.
 import { closeSync, openSync, readSync, realpathSync, rmSync, statSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { isAbsolute, join, sep } from 'node:path';
@@ -13,7 +13,7 @@ const PNG_FORMAT = 100;
 const CHANNELS: Readonly<Record<number, number>> = { 0: 4, 24: 3, 32: 4 };
 const SHARED_MEMORY = '/dev/shm';
 const SYSTEM_FILE = /^\/(?:proc|sys|dev(?!\/shm\/))\//;
-/** A temporary file is deleted only if its path says that it was made for this. */
+/** A temporary file is deleted only if its path contains this text. */
 const TEMPORARY_MARK = 'tty-graphics-protocol';
 
 function isTemporary(path: string): boolean {
@@ -25,7 +25,7 @@ function pathOf(name: string, medium: string): string {
   const isSharedMemory = medium === 's' && /^\/?[^/]+$/.test(name);
   if (!isSharedMemory && (medium === 's' || !isAbsolute(name))) throw new RangeError('The name is not valid');
   const path = realpathSync(isSharedMemory ? join(SHARED_MEMORY, name) : name);
-  // To open a pipe or a device may block, or have effects.
+  // Opening a pipe or a device may block, or have side effects.
   if (SYSTEM_FILE.test(path) || !statSync(path).isFile()) throw new RangeError('It is no regular file');
   return path;
 }

@@ -11,7 +11,7 @@ export function sourceOf({ width, height }: PixelSize, { x, y, sourceWidth, sour
   return { x, y, width: within(x, sourceWidth, width), height: within(y, sourceHeight, height) };
 }
 
-/** Where only the columns or the rows are given, the other side keeps the image's shape. */
+/** If only the columns or only the rows are given, the other side keeps the aspect ratio. */
 export function layOut(size: PixelSize, { cols, rows, cellX, cellY, isVirtual }: Command): Layout {
   const x = Math.min(cellX, CELL_WIDTH - 1);
   const y = Math.min(cellY, CELL_HEIGHT - 1);

@@ -9,7 +9,7 @@ import type { Pixels } from './pixels.js';
 import type { Protocol, Surface } from './protocol.js';
 
 interface KittyImage {
-  /** It is 0 for an image that cannot be named again. */
+  /** 0 for an image that later commands cannot refer to. */
   readonly id: number;
   readonly number: number;
   readonly pixels: Pixels;
@@ -22,7 +22,7 @@ interface Placement extends Float {
 
 const MOST_KEY_BYTES = 1000;
 const MOST_STORED = 10_000;
-/** The ids that the terminal hands out lie where programs seldom choose their own. */
+/** Ids that the terminal assigns start here, in a range that programs seldom use. */
 const FIRST_OWN_ID = 2 ** 23;
 
 export class KittyProtocol implements Protocol {
@@ -49,7 +49,7 @@ export class KittyProtocol implements Protocol {
     this.#perform(command, fromBase64(upload.data.toBuffer()));
   }
 
-  /** A clear of the whole screen takes its placements along. */
+  /** Clearing the whole screen removes the visible placements. */
   clearScreen(): void {
     this.#remove(this.#visible());
   }
@@ -99,7 +99,7 @@ export class KittyProtocol implements Protocol {
       : this.#images.get(imageId);
   }
 
-  /** An image that is sent again loses the placements of the old one. */
+  /** Sending an image with the same id again removes the old image's placements. */
   #store(image: KittyImage): void {
     const old = this.#images.get(image.id);
     if (old) this.#removeAllOf(old);
@@ -131,7 +131,7 @@ export class KittyProtocol implements Protocol {
     if (movesCursor) this.#moveCursorPast(picture);
   }
 
-  /** As in kitty itself, the cursor ends on the image's last row, or at the edge, at the start of the next. */
+  /** As in kitty, the cursor ends to the right of the image's last row. At the edge, it goes to the next row. */
   #moveCursorPast({ layout }: LivePicture): void {
     const { terminal } = this.#surface;
     const col = terminal.cursor.col + layout.cols;
@@ -139,7 +139,7 @@ export class KittyProtocol implements Protocol {
     terminal.imageCells.moveCursor(terminal.cursor.row, col < terminal.cols ? col : 0);
   }
 
-  /** With a capital letter, an image that has lost its last placement is forgotten. */
+  /** With an uppercase target, also deletes each image that has no placements left. */
   #delete(command: Command): void {
     const target = command.target.toLowerCase();
     const named = this.#imagesNamedBy(target, command);

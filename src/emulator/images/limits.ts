@@ -3,11 +3,11 @@ import { TtysnapError } from '../../support/errors.js';
 /** Twice a 4K screenshot. */
 export const MOST_PIXELS = 4096 * 4096;
 export const BYTES_PER_PIXEL = 4;
-/** The most pixels, uncompressed and in base64. */
+/** Enough for `MOST_PIXELS`, uncompressed and in base64. */
 export const MOST_IMAGE_BYTES = 100_000_000;
-/** In either direction. A stamp has no room for more. */
+/** The most rows, and the most columns. A stamp has no bits for more. */
 export const MOST_IMAGE_CELLS = 4096;
-/** Past this, the oldest images lose their pixels, and keep their hashes. */
+/** Above this, the oldest images' pixels are freed. Their hashes are kept. */
 export const MOST_KEPT_PIXEL_BYTES = 256_000_000;
 
 /** The error for an image past a limit. Any other error of a decoder means that the image is damaged. */

@@ -29,7 +29,7 @@ export function layoutOf({ width, height }: PixelSize, x: number = 0, y: number 
   return { x, y, width, height, cols, rows };
 }
 
-/** The largest size of the same shape that fits a room. */
+/** The largest size with the same aspect ratio that fits in `room`. */
 export function fitInto(size: PixelSize, room: PixelSize): PixelSize {
   const isWider = size.width * room.height >= size.height * room.width;
   if (isWider) return { width: room.width, height: (size.height * room.width) / size.width };
@@ -68,7 +68,9 @@ export class LivePicture implements Picture {
     return this.#href === undefined ? undefined : { href: this.#href, x, y, width, height };
   }
 
-  /** Where it lies within its cells, unless it starts in their corner, and has its own size or fills them. */
+  /**
+   * The position and size within its cells. Empty if the image starts in their corner, and is unscaled or fills them.
+   */
   #oddGeometry(): string[] {
     const { x, y, width, height, cols, rows } = this.layout;
     const { size } = this.pixels;
@@ -86,7 +88,7 @@ export class LivePicture implements Picture {
     return getOrCreate(this.#cuts, JSON.stringify(boxes), () => this.pixels.summarize(boxes));
   }
 
-  /** Every pixel that shows in a span, if only in part. */
+  /** The pixels that are at least partly visible in a span. */
   #pixelsUnder({ row, col, width }: Span): PixelBox {
     const range = (from: number, to: number, start: 'x' | 'y', length: keyof PixelSize): [number, number] => {
       const size = this.pixels.size[length];

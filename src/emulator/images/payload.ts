@@ -1,11 +1,11 @@
 import { MOST_IMAGE_BYTES, tooManyBytes } from './limits.js';
 
-/** The bytes of an image as they come in, up to the limit. */
+/** Collects the bytes of an image as they arrive, up to the limit. */
 export class Payload {
   #parts: Uint8Array[] = [];
   #length: number = 0;
 
-  /** A part that takes it past the limit throws. All later ones are dropped. */
+  /** Throws for the part that exceeds the limit, and drops all later parts. */
   append(part: Uint8Array | Uint32Array): void {
     const wasRefused = this.isRefused;
     this.#length += part.length;
@@ -24,7 +24,7 @@ export class Payload {
   }
 }
 
-/** chafa pads each chunk by itself, and Node stops reading at the first padding. */
+/** Decodes piece by piece, because chafa pads each chunk and Node stops decoding at the first padding. */
 export function fromBase64(bytes: Buffer): Buffer {
   const runs = bytes.toString('latin1').split('=');
   return Buffer.concat(runs.map((run) => Buffer.from(run, 'base64')));

@@ -22,7 +22,7 @@ export function hashOf(parts: readonly (string | Uint8Array)[]): string {
   return hash.digest('hex').slice(0, HASH_DIGITS);
 }
 
-/** Each pixel counts as much as it is opaque. */
+/** The mean colour, weighted by opacity. */
 function meanOf(parts: readonly Uint8Array[]): string {
   let red = 0;
   let green = 0;
@@ -40,7 +40,7 @@ function meanOf(parts: readonly Uint8Array[]): string {
   return toHex([red, green, blue].map((sum) => sum / (weight || 1)));
 }
 
-/** Takes the colour out of pixels that cannot be seen, and tells whether all are opaque. */
+/** Zeroes the colour of fully transparent pixels. Returns whether all pixels are opaque. */
 function clearInvisible(data: Uint8Array): boolean {
   let isOpaque = true;
   for (let at = 0; at < data.length; at += BYTES_PER_PIXEL) {
@@ -72,7 +72,7 @@ function shrink(bitmap: Bitmap, most: PixelSize): Bitmap {
 
 export class Pixels {
   readonly summary: Summary;
-  /** The size by which it is laid out. An image that cannot be decoded may still have one. */
+  /** The size used for layout. An image that cannot be decoded may still have one. */
   readonly size: PixelSize;
   readonly isOpaque: boolean;
   #bitmap: Bitmap | undefined;
@@ -99,7 +99,7 @@ export class Pixels {
     return this.#bitmap?.data.length ?? 0;
   }
 
-  /** Gives the memory back. A part of the image is from then on known by the whole. */
+  /** Frees the pixels. After this, the summary of a part is derived from that of the whole image. */
   release(): void {
     this.#bitmap = undefined;
   }
@@ -109,7 +109,7 @@ export class Pixels {
     return Pixels.decoded({ ...box, data: Buffer.concat(linesIn(this.#bitmap, box)) });
   }
 
-  /** What some rectangles of it hold. */
+  /** Summarizes the pixels in some rectangles. */
   summarize(boxes: readonly PixelBox[]): Summary {
     const bitmap = this.#bitmap;
     const shape = JSON.stringify(boxes.map(({ width, height }) => [width, height]));

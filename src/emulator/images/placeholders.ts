@@ -37,7 +37,7 @@ function numberOf(accent: string): number | undefined {
 
 const idOf = (color: Color): number => (color.startsWith('#') ? parseInt(color.slice(1), 16) : PALETTE.indexOf(color));
 
-/** For each cell of a row, the part of an image that it stands for. What one leaves out follows from its neighbour. */
+/** The image part that each cell of a row refers to. Omitted values are inferred from the cell to the left. */
 export function readPlaceholders(cells: Row): (Placeholder | undefined)[] {
   const found: (Placeholder | undefined)[] = [];
   for (const [index, char] of cells.chars.entries()) {

@@ -11,7 +11,7 @@ export const CURSOR_RIGHT_MODE = 8452;
 const NEXT_BAND = '-'.charCodeAt(0);
 const BAND_HEIGHT = 6;
 
-/** The row, counted from the image's first, to which its data moves. That is below it if the data ends in a new line. */
+/** The last row that the data reaches, relative to the image's top. A trailing newline can put it below the image. */
 function lastRowReached(payload: Buffer): number {
   let newLines = 0;
   for (let at = payload.indexOf(NEXT_BAND); at >= 0; at = payload.indexOf(NEXT_BAND, at + 1)) newLines++;
@@ -31,7 +31,7 @@ export class SixelProtocol implements Protocol {
   receive(payload: Buffer): void {
     const { terminal, canvas } = this.#surface;
     const pixels = canvas.load(payload, () => decodeSixel(payload));
-    // Such a sequence only sets colours.
+    // A sequence without pixels only sets colours.
     if (pixels.size.width * pixels.size.height === 0) return;
     const picture = new LivePicture('sixel', pixels, layoutOf(pixels.size));
     const { cursor, imageCells } = terminal;

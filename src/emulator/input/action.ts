@@ -12,7 +12,7 @@ export type MouseAction =
   | Call<'mouse.drag', readonly [from: MouseOptions, to: Position]>
   | Call<'mouse.wheel', readonly [WheelOptions]>;
 
-/** Something that a person does to a terminal, as the call that a test makes for it. It is plain data. */
+/** A user action on a terminal, as plain data that describes the call a test would make. */
 export type Action =
   | Call<'press', readonly Key[]>
   | Call<'type' | 'paste', readonly [text: string]>
@@ -26,7 +26,7 @@ export function printAction({ call, args }: Action): string {
   return `await term.${call}(${args.map(literal).join(', ')});`;
 }
 
-/** The one action that does what two do in a row, if there is one. */
+/** Merges two consecutive actions into one, if possible. */
 export function joinActions(first: Action, second: Action): Action | undefined {
   if (first.call === 'type' && second.call === 'type') return { call: 'type', args: [first.args[0] + second.args[0]] };
   if (first.call === 'press' && second.call === 'press') {

@@ -53,7 +53,7 @@ function mouseActions(code: number, col: number, row: number, isRelease: boolean
   return [{ call: isRelease ? 'mouse.up' : pressCall, args: [{ ...at, button: otherButton }] }];
 }
 
-/** The actions in some input, and the unfinished end of it, which belongs before the next. */
+/** Decodes input into actions. `rest` is an incomplete sequence at the end, to prepend to the next input. */
 export function decodeInput(input: string): { actions: Action[]; rest: string } {
   const actions: Action[] = [];
   for (const [whole, pasted, unfinished, code, col, row, final, text] of input.matchAll(TOKEN)) {

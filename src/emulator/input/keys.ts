@@ -95,7 +95,7 @@ function kittyKey(chord: Chord, modes: Modes): string {
   const release = flags & KITTY.events ? `\x1b[${code};${modifiers + 1}:3${final}` : '';
 
   if (flags & KITTY.allKeys) return press + release;
-  // These three stay as they were, so that a person can type `reset` after a crash.
+  // These three keys keep their legacy bytes, so that a person can type `reset` after a crash.
   if (modifiers === 0 && ['Enter', 'Tab', 'Backspace'].includes(key)) return base;
   return (text || press) + release;
 }
@@ -106,9 +106,9 @@ export function encodeKey(chord: Chord, modes: Modes, keyboard: Keyboard = XTERM
   return usesKitty ? kittyKey(asPhysicalKey(chord), modes) : legacyKey(chord, modes, keyboard);
 }
 
-/** Pasted text as a terminal sends it: line breaks become CR, and nothing in it can end the bracket. */
+/** Encodes a paste as a terminal does: line breaks become CR, and the text cannot end a bracketed paste early. */
 export function encodePaste(text: string, modes: Pick<Modes, 'bracketedPaste'>): string {
   const lines = text.replace(/\r?\n/g, '\r');
-  // The escape is replaced and not removed, since removal could join what is around it into another end mark.
+  // Replace the escape instead of removing it, since removal could join the text around it into another end marker.
   return modes.bracketedPaste ? `\x1b[200~${lines.replace(/(?:\x1b\[|\x9b)(?=0*201~)/g, '␛[')}\x1b[201~` : lines;
 }

@@ -29,7 +29,7 @@ function isReported({ action, button }: MouseEvent, tracking: Modes['mouseTracki
   return tracking === 'motion' || (tracking === 'drag' && button !== 'none');
 }
 
-/** The report of one event, or nothing when the program's tracking mode leaves it out. */
+/** Encodes one event. Returns undefined if the program's tracking mode does not report it. */
 export function encodeMouse(event: MouseEvent, { mouseTracking, mouseEncoding }: MouseModes): Buffer | undefined {
   if (!isReported(event, mouseTracking)) return undefined;
   const { action, row, col } = event;

@@ -1,4 +1,4 @@
-// xterm has no hook for APC, which carries kitty's images. So each APC is handed to it as a DCS that nothing else uses.
+// xterm has no hook for APC, which carries kitty's images, so each APC is rewritten as an otherwise unused DCS.
 import type { SequenceId } from '../virtual-terminal.js';
 
 export const APC_AS_DCS: SequenceId = { intermediates: '!', final: '_' };

@@ -20,7 +20,7 @@ import { stampAt } from './stamps.js';
 
 const ASCII = Array.from({ length: 128 }, (_, code) => String.fromCharCode(code || 32));
 
-/** All terminals share their styles, and so whatever has been worked out about each. */
+/** Styles are shared by all terminals, so that anything cached for a style is shared too. */
 const knownStyles = new Map<string, Style>();
 
 function colorOf(word: number): Color {
@@ -68,7 +68,7 @@ export class Capture {
       const wrapped = continues(active, index, cols);
       const fits = (known: CapturedRow | undefined): boolean =>
         known?.row.wrapped === wrapped && isCurrent(known, line, cols);
-      // Equal neighbours, as blank rows are, share one row too.
+      // Identical neighbouring rows, such as blank ones, also share one object.
       const captured: CapturedRow =
         [this.#lastViewport.get(line), neighbour].find(fits) ?? this.#capture(line, wrapped);
       viewport.set(line, captured);
@@ -141,7 +141,7 @@ export class Capture {
     return { chars, styles, wrapped, text, writtenCols: Math.min(writtenCols, cols) };
   }
 
-  /** xterm leaves old extended attributes in place, so `stale` counts only where `bg` says so. */
+  /** xterm leaves old extended attributes in place, so `stale` is used only if `bg` has the `extended` flag. */
   styleOf(fg: number, bg: number, stale: Extended | undefined): Style {
     const extended = bg & BG.extended ? stale : undefined;
     const shape = extended ? (extended._ext >> 26) & 7 : 0;
@@ -162,7 +162,7 @@ export class Capture {
     return style;
   }
 
-  /** A cluster that lays out as the cells it was given, without characters that would reorder or break a golden's line. */
+  /** Removes characters that would reorder or break a golden's line. Returns a substitute if the width is wrong. */
   #cluster(text: string, width: number): string {
     const kept = Array.from(text.replace(/[\p{Bidi_Control}\p{Zl}\p{Zp}]/gu, ''))
       .slice(0, MOST_CLUSTER_CODE_POINTS)
@@ -173,7 +173,7 @@ export class Capture {
   }
 }
 
-/** xterm keeps a row's mark of a soft wrap even when the end of the row above has since been erased. */
+/** Whether a row continues the one above. xterm keeps its wrap flag even after the end of that row is erased. */
 function continues({ lines }: XtermBuffer, index: number, cols: number): boolean {
   const line = lines.get(index);
   if (!line.isWrapped || index === 0) return line.isWrapped;
@@ -186,7 +186,7 @@ function bytesOf({ _data }: Line, cols: number): Uint8Array {
   return new Uint8Array(_data.buffer, _data.byteOffset, Math.min(cols * 12, _data.byteLength));
 }
 
-/** What a row holds outside its three words a cell. */
+/** Serializes the data that a row stores outside the three words of each cell. */
 function extrasOf(line: Line, cols: number): string {
   let extras = '';
   for (let col = 0; col < cols; col++) {

@@ -1,4 +1,4 @@
-// Small faults of xterm's, each with its remedy.
+// Workarounds for small bugs in xterm.
 import type { Core, Params, XtermBuffer } from './internals.js';
 
 /** Erasing above from the last column touches the line below the cursor, and throws when there is none. */
@@ -18,7 +18,7 @@ export function fixErasing(core: Core): void {
   }
 }
 
-/** Rapid blinking, SGR 6, is ignored. It becomes blinking, as in most terminals. */
+/** xterm ignores rapid blinking (SGR 6). Treat it as normal blinking, as most terminals do. */
 export function fixBlinking({ _inputHandler: { _parser: parser } }: Core): void {
   parser.registerCsiHandler({ final: 'm' }, (list) => {
     const { params, length } = list;
@@ -40,7 +40,7 @@ function withColorSpace(subParams: Int32Array | null): Int32Array | null {
   return isShortForm ? Int32Array.of(2, 0, ...subParams.subarray(1)) : subParams;
 }
 
-/** In `38:2:R:G:B`, which other terminals accept, xterm takes the red for a colour space and shifts the rest. */
+/** In `38:2:R:G:B`, which other terminals accept, xterm reads the red value as a colour space and shifts the rest. */
 export function fixShortColors({ _inputHandler: handler }: Core): void {
   const extractColor = handler._extractColor.bind(handler);
   handler._extractColor = (list, index, pen) => {

@@ -7,7 +7,7 @@ function cellsInRow({ lines }: XtermBuffer, row: number, cols: number): number {
   return cols - Number(endsEmpty && lines.get(row + 1).getWidth(0) === 2);
 }
 
-/** Notes where the cursor is in its line, and gives the function that puts it there again after a resize. */
+/** Records the cursor's offset in its line. Returns a function that restores it after a resize. */
 export function holdCursor(buffer: XtermBuffer, oldCols: number): (cols: number, rows: number) => void {
   const { lines } = buffer;
   let top = buffer.ybase + buffer.y;

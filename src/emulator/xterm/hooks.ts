@@ -76,7 +76,7 @@ export function hooksOf(terminal: Terminal, core: Core): SequenceHooks {
 
 /** The control sequences that erase, move or repeat cells. */
 const CHANGING_FINALS = 'JKXP@LMSTb';
-/** Those with a `?`: selective erasing, and the modes, among which is the alternate screen. */
+/** The sequences with a `?` prefix: selective erase, and the modes, which include the alternate screen. */
 const CHANGING_PRIVATE_FINALS = 'JKhl';
 /** A full reset, and a reverse index. */
 const CHANGING_ESCAPES = 'cM';

@@ -1,4 +1,5 @@
-// The private parts of @xterm/headless that this folder uses. The package is pinned, because its public API cannot parse
+// The private parts of @xterm/headless that this folder uses. The package is pinned, because its public API cannot
+// parse
 // without a timer (which fake timers freeze), read cells quickly, or tell the cursor's state.
 import type { CursorShape } from '../../screen/cells/grid.js';
 import type { SequenceId } from '../virtual-terminal.js';
@@ -30,7 +31,7 @@ export interface Line {
 }
 
 export interface Extended {
-  /** The public getter claims a dashed underline for every link. */
+  /** Read directly, because the public getter reports a dashed underline for every link. */
   readonly _ext: number;
   readonly urlId: number;
 }
@@ -92,7 +93,7 @@ export interface Core {
   readonly _inputHandler: {
     readonly _curAttrData: Pen;
     parse(text: string): void;
-    /** Gives `pen` the colour that starts at parameter `index`, and tells how many more parameters that took. */
+    /** Sets the colour that starts at parameter `index` on `pen`. Returns how many more parameters it used. */
     _extractColor(list: Params, index: number, pen: Pen): number;
     eraseInDisplay(list: { params: number[] }, isSelective: boolean): void;
     eraseInLine(list: { params: number[] }, isSelective: boolean): void;

@@ -15,8 +15,8 @@ export function limitRepeats({ _inputHandler: { _parser: parser } }: Core): void
 }
 
 /**
- * Drops an OSC or DCS sequence that is too long. By xterm's own limit, one that never ends holds 200 MB. It gives the
- * function that lifts the limit for the sequence that is being read.
+ * Drops an OSC or DCS sequence that is too long. With xterm's own limit, an unterminated one would hold 200 MB. Returns
+ * a function that lifts the limit for the current sequence.
  */
 export function limitPayloads({ _inputHandler: { _parser: parser } }: Core): () => void {
   const { _oscParser: osc, _dcsParser: dcs } = parser;

@@ -1,4 +1,4 @@
-// A mark on a cell, in a bit that xterm does not use. It moves with the cell, and goes when that is written or erased.
+// Marks cells in a bit that xterm does not use. A mark moves with its cell, until the cell is written or erased.
 import type { XtermBuffer } from './internals.js';
 
 const MARK = 1 << 31;

@@ -12,8 +12,8 @@ function leftOfCursor({ buffers: { active } }: Core): [Line, number] {
 }
 
 /**
- * Writes plain ASCII that fits its row straight into the cells, which takes a third off the time of a flood. The first
- * and last characters still go through xterm, which mends the wide characters that they cut.
+ * Writes plain ASCII that fits its row straight into the cells, which cuts the time for heavy output by a third. The
+ * first and last characters still go through xterm, which cleans up any wide character that they split.
  */
 function printAscii(
   core: Core,
@@ -39,7 +39,7 @@ function printAscii(
   return true;
 }
 
-/** Makes printing give the same cells wherever the output was cut, and calls `before` with the length of each text. */
+/** Makes printing independent of how the output was split, and calls `before` with the length of each text. */
 export function guardPrinting(core: Core, widths: Widths, before: (length: number) => void): void {
   const handler = core._inputHandler;
   const print = handler.print.bind(handler);

@@ -1,8 +1,8 @@
 import type { Core, Line, XtermBuffer } from './internals.js';
 
 /**
- * When a full scrollback reuses its oldest row, xterm gives that row two new tables. Each lives long enough to reach
- * the old heap, so memory would grow with a flood. The old tables do no harm, since a cell's flags say what is in use.
+ * When a full scrollback reuses its oldest row, xterm gives that row two new tables. They live long enough to reach the
+ * old heap, so heavy output would grow memory. Reusing the old tables is safe: a cell's flags say what is in use.
  */
 function reuseTables(lines: XtermBuffer['lines']): void {
   const recycle = lines.recycle.bind(lines);
@@ -17,7 +17,7 @@ function reuseTables(lines: XtermBuffer['lines']): void {
   lines.recycle = () => target;
 }
 
-/** Each time that a line feed or a wrap is about to scroll the screen, hands that scroll to `around`. */
+/** Calls `around` whenever a line feed or a wrap is about to scroll the screen. `around` must call `scroll`. */
 export function watchScrolling(core: Core, around: (scroll: () => void) => void): void {
   const scroll = core._bufferService.scroll.bind(core._bufferService);
   let patched: XtermBuffer['lines'] | undefined;

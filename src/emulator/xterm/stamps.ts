@@ -1,5 +1,5 @@
-// A cell that shows a picture holds a code point that no text has. Its two colours, in the mode "default", say which
-// picture and which part of it.
+// A cell that shows a picture holds a Unicode noncharacter. Its two colour fields, in the mode "default", store the
+// picture's id and the position within the picture.
 import type { Stamp } from '../virtual-terminal.js';
 import { CODE_POINT, type Core, type Line, WIDTH_SHIFT } from './internals.js';
 

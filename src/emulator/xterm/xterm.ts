@@ -46,7 +46,7 @@ function createTerminal({ cols, rows, scrollback, convertEol, widths }: VirtualT
   return terminal;
 }
 
-/** xterm.js, with its faults fixed. */
+/** xterm.js, with workarounds for its bugs. */
 export class Xterm implements VirtualTerminal {
   readonly hooks: SequenceHooks;
   readonly #terminal: Terminal;
@@ -55,7 +55,7 @@ export class Xterm implements VirtualTerminal {
   readonly #links: LinkStore;
   readonly #apc = new ApcRewriter();
   #writeWatcher: WriteWatcher | undefined;
-  /** Most terminals never have one, and are spared the hooks. */
+  /** Created on first use, so that most terminals avoid the cost of the hooks. */
   #changeWatchers: Set<() => void> | undefined;
   #droppedRows: number = 0;
   #droppedRowsAtClear: number = 0;
@@ -77,7 +77,7 @@ export class Xterm implements VirtualTerminal {
       if (active === normal && active.scrollTop === 0 && active.ybase >= options.scrollback) this.#droppedRows++;
       scroll();
       this.#capture.decorator?.forget(this.identityOf(active.scrollBottom));
-      // The text that has wrapped goes on at once.
+      // Wrapped text is printed right after the scroll, with no other hook in between.
       this.#tellChangeWatchers();
     });
     fixErasing(core);
