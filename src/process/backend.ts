@@ -4,14 +4,14 @@ import type { StubActivity } from './commands.js';
 import type { LineSettings } from './pty/line-settings.js';
 import type { Folders } from './surroundings/folders.js';
 
-/** What a backend tells its session. */
+/** The callbacks through which a backend reports to its session. */
 export interface BackendListener {
   /** The bytes are valid only during the call. */
   onOutput(bytes: Buffer): void;
   onPipedOutput(stream: PipedStream, bytes: Buffer): void;
-  /** An error on the test's own side of the program, such as that of a command's handler. */
+  /** An error in the test's own code, such as in a command handler. */
   onTestError(error: unknown): void;
-  /** The terminal has gone dead under a program that a hang-up did not end. */
+  /** The terminal was closed while the program was still running, because SIGHUP did not end it. */
   onDisconnect(): void;
   /** Called once, after the last output. */
   onExit(status: ExitStatus): void;
@@ -19,56 +19,56 @@ export interface BackendListener {
 
 /** An error of a component in the test's own process. */
 export interface Fault {
-  /** An error that was thrown ends all use of the terminal. A rejection is a result, which the test may expect. */
+  /** A thrown error makes the terminal unusable. A rejection is a result, which the test may expect. */
   readonly kind: 'thrown' | 'rejected';
   readonly error: unknown;
 }
 
-/** The terminal's side of a program: it takes input and sizes, and gives output and an end. */
+/** A program as its terminal sees it: it accepts input and resizes, and reports output and its exit. */
 export interface BackendIo {
-  /** How many bytes of input wait for the program to make room for them. */
+  /** How many bytes of input are queued until the program reads more. */
   readonly queuedBytes: number;
   /** False as soon as the program has ended, which may be a moment before `onExit`. */
   readonly isRunning: boolean;
-  /** The line settings that the program left, where they can be read. Those that it has not changed may be left out. */
+  /** The line settings at exit, if they can be read. May be undefined if the program did not change them. */
   readonly settingsAtExit: LineSettings | undefined;
   /** Called once, in the turn of the event loop in which the backend was made. */
   connect(listener: BackendListener): void;
   /** This and the other methods are safe to call after the exit. */
   write(bytes: Buffer): void;
   resize(cols: number, rows: number): void;
-  /** Hands over all output that has been written so far, without waiting. */
+  /** Synchronously delivers all output written so far. */
   flushOutput(): void;
   /** The line settings as they are now, where they can be read. */
   readSettings(): LineSettings | undefined;
-  /** Ends the program, gently at first, and removes what was made for it. It resolves after `onExit`. */
+  /** Ends the program, gracefully at first, and removes what was created for it. Resolves after `onExit`. */
   close(): Promise<void>;
 }
 
 export interface BackendProcess {
   readonly pid: number;
-  /** Where a program does not start at once, it has no pid until this resolves. */
+  /** If the program starts asynchronously, it has no pid until this resolves. */
   readonly started: Promise<void> | undefined;
   readonly cwd: string;
   /** The temporary folders that were made for it. */
   readonly folders: Pick<Folders, 'project' | 'home'>;
-  /** To be awaited before it gets a signal, or a key that stands for one. */
+  /** Await this before sending a signal, or a key that raises one. */
   beforeSignal(): Promise<void>;
   signal(name: NodeJS.Signals): void;
-  /** Ends it at once, with all that it started. It resolves after `onExit`. */
+  /** Kills the program and every process that it started. Resolves after `onExit`. */
   kill(): Promise<void>;
 }
 
-/** Whatever stands behind a terminal. */
+/** What runs behind a terminal: a process or a mounted component. */
 export interface Backend {
   readonly io: BackendIo;
-  /** A mounted component has none. */
+  /** Absent for a mounted component. */
   readonly process?: BackendProcess;
-  /** Only a mounted component can have one. */
+  /** Set only for a mounted component. */
   readonly fault?: Fault | undefined;
-  /** What the test is doing for the program, which does not rest meanwhile. It ends the sentence "The program …". */
+  /** What the program is waiting for the test to do, as the end of "The program …". Meanwhile it is not idle. */
   readonly awaited?: string | undefined;
-  /** Whether a mounted component has a timer, a request or a connection by which it may yet paint. */
+  /** Whether a mounted component has a timer, a request or a connection that may still cause a paint. */
   readonly hasPendingWork?: boolean;
   /** Only a program with `commands` has this. */
   readonly stubs?: StubActivity | undefined;
@@ -76,7 +76,7 @@ export interface Backend {
   readonly outputLoss?: string | undefined;
   /** The variables that the program was given. */
   readonly env: Readonly<Record<string, string | undefined>>;
-  /** Whether a process that the program started at that time or later is still running. The time may be rounded. */
+  /** Whether a process that the program started at or after `time` is still running. The time may be rounded. */
   hasChildSince?(time: number): boolean | Promise<boolean>;
   /** Lines for the end of a failure's message. */
   notes(state: { readonly hasExited: boolean; readonly hasStyles: boolean }): string[];

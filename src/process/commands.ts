@@ -1,4 +1,4 @@
-// The option `commands`, and what a program needs of the add-on that serves it.
+// The option `commands`, and the interface of the add-on that implements it.
 import { quote } from '../support/text.js';
 import { invalid, isRecord, rule, type Rule } from '../support/validate.js';
 
@@ -36,7 +36,7 @@ export const assertHandlers: Rule = (value, name) => {
   }
 };
 
-/** How the calls of a program's stubbed commands stand. */
+/** The status of the calls to a program's stubbed commands. */
 export interface StubActivity {
   /** When a call last came, reached its handler, got its answer or ended. */
   readonly lastEventAt: number;
@@ -53,13 +53,13 @@ export interface Invocation {
   readonly env: Readonly<Record<string, string>>;
 }
 
-/** Leads a program, and all that it starts, to its stubbed commands and modules. */
+/** Redirects a program, and every process that it starts, to its stubbed commands and modules. */
 export interface Guard {
   readonly stubs: StubActivity | undefined;
-  /** Gives what to start in the program's place. */
+  /** Returns the invocation to start instead of the original. */
   redirect(invocation: Invocation): Invocation;
   close(): void;
 }
 
-/** `folder` is one that only this user can enter. `onFailure` gets the error of a handler. */
+/** `folder` is private to this user. `onFailure` is called with a handler's error. */
 export type GuardMaker = (folder: string, onFailure: (error: unknown) => void) => Guard;

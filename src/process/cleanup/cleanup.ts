@@ -1,9 +1,9 @@
-// How the processes of a terminal are ended: with SIGHUP, then with a terminal that has gone dead, and then with SIGKILL.
+// Ends the processes of a terminal: sends SIGHUP, then closes the terminal, and then sends SIGKILL.
 import { delay, now, resolvesWithin } from '../../support/clock.js';
 
 /** How long a program gets to tidy up after SIGHUP. */
 const HANG_UP_GRACE_MS = 500;
-/** How long it gets, at least, to notice that its terminal has gone. */
+/** The minimum time that a program gets to notice that its terminal has closed. */
 const DEAD_TERMINAL_GRACE_MS = 250;
 /** A process that outlasts SIGKILL for this long is stuck in the kernel or is not ours to end. */
 export const KILL_TIMEOUT_MS = 3000;
@@ -12,25 +12,25 @@ const LONGEST_GAP_MS = 32;
 
 export interface Member {
   readonly pid: number;
-  /** Its start time, in the words of `ps` where that has listed it. */
+  /** The start time as `ps` printed it, if `ps` listed the process. */
   readonly started?: string | undefined;
 }
 
-/** All that one terminal has started. Each call gives those that were still there. */
+/** All processes that one terminal has started. Each method returns the ones that were still running. */
 export interface Processes {
   list(): Promise<Member[]>;
-  /** Sends SIGHUP to each that has not had it. */
+  /** Sends SIGHUP to each process that has not had it yet. */
   hangUp(): Promise<Member[]>;
   kill(): Promise<Member[]>;
 }
 
-/** The first of those processes, and its terminal. */
+/** A terminal's main process, and the terminal itself. */
 export interface MainProgram {
   readonly exit: Promise<void>;
   hasEnded(): boolean;
   /** Whether it is proven that none of the processes will run within that time. */
   sleepsFor(ms: number): Promise<boolean>;
-  /** Closes the terminal. Tells whether it was open. */
+  /** Closes the terminal. Returns whether it was open. */
   disconnect(): boolean;
 }
 
@@ -38,11 +38,11 @@ export function sendSignal(pid: number, signal: NodeJS.Signals): void {
   try {
     process.kill(pid, signal);
   } catch {
-    // It has just exited, or has become another user's.
+    // The process has just exited, or belongs to another user.
   }
 }
 
-/** Repeats a step until it finds no process, and tells whether it came to that. */
+/** Repeats `step` until it finds no process. Returns false if it gave up first. */
 async function untilGone(
   step: (round: number) => Promise<Member[]>,
   main: MainProgram | undefined,
@@ -65,9 +65,9 @@ export async function killAll(processes: Processes, main?: MainProgram): Promise
   );
 }
 
-/** The terminal stays open at first. A program that reads its end before the signal has come would exit with an error. */
+/** The terminal stays open at first: a program that reads EOF before SIGHUP arrives would exit with an error. */
 export async function hangUpAll(processes: Processes, main?: MainProgram): Promise<void> {
-  // What a program starts in order to tidy up is left alone while that program runs.
+  // Processes that the program starts in order to clean up are not signalled while it still runs.
   const step = (round: number): Promise<Member[]> =>
     round > 0 && main?.hasEnded() === false ? processes.list() : processes.hangUp();
   const graceEnd = now() + HANG_UP_GRACE_MS;

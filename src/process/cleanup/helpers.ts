@@ -1,8 +1,8 @@
-// What a program has left behind may still pass on its output, as a `tee` does.
+// A helper is a process that outlives the program and may still forward its output, as `tee` does.
 import { delay, now } from '../../support/clock.js';
 import type { Activity } from '../activity-probe.js';
 
-/** A helper that has neither printed nor worked for this long is taken for one that stays. */
+/** A helper that has neither printed nor been busy for this long is assumed to be long-running, and is not awaited. */
 const QUIET_MS = 1000;
 const LONGEST_WAIT_MS = 3000;
 const LONGEST_GAP_MS = 16;
@@ -17,7 +17,7 @@ export interface Helpers {
   stateWithin(horizonMs: number): Promise<Activity['state']>;
 }
 
-/** Waits for the helpers of a program that has ended. */
+/** Waits until the helpers of a program that has exited are gone or idle. */
 export async function untilHelpersRest(helpers: Helpers): Promise<'whole' | 'cut short'> {
   const startedAt = now();
   let workedAt = startedAt;

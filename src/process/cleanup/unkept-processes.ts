@@ -5,7 +5,7 @@ import { type Member, type Processes, sendSignal } from './cleanup.js';
 
 function endWithTaskkill(pid: number): void {
   const { status } = spawnSync('taskkill', ['/pid', String(pid), '/t', '/f'], { stdio: 'ignore', windowsHide: true });
-  // The children then end as their console closes.
+  // If taskkill fails, the children end when their console closes.
   if (status !== 0) sendSignal(pid, 'SIGKILL');
 }
 
@@ -13,11 +13,11 @@ function endWithTaskkill(pid: number): void {
 export class UnkeptProcesses implements Processes {
   readonly #tag: string;
   readonly #findChildren: () => number[];
-  /** The start time of each that has been found, since an orphan cannot be found through its parent again. */
+  /** The start time of each process found so far, since an orphan cannot be found through its parent again. */
   readonly #known = new Map<number, number>();
   readonly #hungUp = new Set<number>();
 
-  /** `findChildren` gives our own children, for as long as their pids are certain to be ours. */
+  /** `findChildren` returns our own children, for as long as their pids cannot have been reused. */
   constructor(tag: string, findChildren: () => number[]) {
     this.#tag = tag;
     this.#findChildren = findChildren;

@@ -1,5 +1,5 @@
-// One keeper without a terminal removes the temporary folders of this process, should it die. A home outlasts its
-// terminals, and the folder of `setup` is there before its terminal is.
+// The caretaker is a keeper without a terminal, which removes this process's temporary folders if the process dies. It
+// is needed because a home outlives its terminals, and the folder of `setup` exists before its terminal does.
 import { spawn } from 'node:child_process';
 import type { Socket } from 'node:net';
 import { toLine } from '../../support/ndjson.js';
@@ -41,7 +41,7 @@ function startUnderNode(): Caretaker {
   };
 }
 
-/** Without Perl there is none, and the spawn is about to be refused. */
+/** Returns undefined without Perl. The spawn is then about to fail anyway. */
 function startCaretaker(): Caretaker | undefined {
   if (platform().usesPortablePty) return startUnderNode();
   const perl = findPerl();

@@ -1,4 +1,4 @@
-// Keepers that have nothing to keep, and wait a moment for a later terminal.
+// Tracks idle keepers, which stay alive briefly so that a later terminal can use them.
 import { after } from '../../support/clock.js';
 import { shared } from '../../support/shared.js';
 
@@ -6,7 +6,7 @@ export const IDLE_LIFETIME_MS = 1000;
 
 const dismissals = shared('idle keepers', () => new Set<() => void>());
 
-/** Calls `dismiss` once the keeper has waited long enough. Gives a function that cancels that. */
+/** Calls `dismiss` after `IDLE_LIFETIME_MS`. Returns a cancel function. */
 export function dismissLater(dismiss: () => void): () => void {
   const cancelTimer = after(IDLE_LIFETIME_MS, dismissNow, 'background');
   function cancel(): void {

@@ -1,8 +1,8 @@
-# The keeper of one terminal. It leads the terminal's session, runs the program as a shell runs a job, and knows each
-# process that comes from it. If the test's process dies, it ends them all and removes their folders.
+# The keeper of one terminal. It leads the terminal's session, runs the program as a shell runs a job, and tracks every
+# process that the program starts. If the test's process dies, it ends them all and removes their folders.
 #
-# It is Perl, since Node can neither set a foreground group nor adopt orphans, and no shell can tell the exit code 139
-# from SIGSEGV. It loads no module, since POSIX alone would cost more than all the rest. keeper.ts gives the orders.
+# It is written in Perl, since Node can neither set a foreground group nor adopt orphans, and no shell can tell exit
+# code 139 from SIGSEGV. It loads no modules: POSIX alone would cost more than all the rest. keeper.ts sends the orders.
 #
 # Descriptors: 0 is the PTY's master, 3 is the channel, and 4 brings the program's piped input.
 
@@ -10,7 +10,7 @@ my ($WNOHANG, $EINTR, $F_SETFL, $PR_SET_CHILD_SUBREAPER) = (1, 4, 4, 36);
 my $BATCH_BYTES = 65536;
 
 my %system;                  # What differs between Linux and macOS. See system.ts.
-my $tag;                     # It is in the environment of each process of the terminal.
+my $tag;                     # Set in the environment of each process of the terminal.
 my %watched = (folder => {}, process => {});
 my ($device, $terminal, $first_settings);
 my $program;                 # Its pid, until it has been reaped.
@@ -22,7 +22,7 @@ my (%known, %was_hung_up);
 $0 = 'ttysnap';
 open my $channel, '+<&=', 3 or exit 1;
 
-# Unlike an ignored signal, one with a handler is back to normal in the program. SIGCHLD interrupts the select.
+# Use handlers: unlike an ignored signal, a handled one is reset to default in the program. SIGCHLD interrupts select.
 $SIG{$_} = sub { } for qw(CHLD HUP INT PIPE QUIT TERM TSTP USR1 USR2);
 
 ### Files and messages
@@ -37,7 +37,7 @@ sub contents {
     return join '', <$file>;
 }
 
-# Gives nothing at the end of the stream.
+# Returns an empty string at the end of the stream.
 sub read_some {
     my ($handle) = @_;
     my $bytes = '';
@@ -63,7 +63,7 @@ sub readable {
     return grep { vec $set, fileno $_, 1 } @handles;
 }
 
-# A message is a list of fields. Each field, and the whole, has its length in front.
+# A message is a list of fields. The message and each field are prefixed with their length.
 sub fields_of { return unpack '(N/a)*', shift }
 sub report    { write_all($channel, pack 'N/a', pack '(N/a)*', @_) }
 
@@ -89,7 +89,7 @@ sub open_terminal {
     open $terminal, '+<', $path or die "$path cannot be opened: $!\n";
     ioctl $terminal, $system{takeTerminal}, 0 or die "$path cannot become a controlling terminal: $!\n";
     $device = $path;    # Only now is it certain that no other terminal gets this name.
-    # Node makes a descriptor block as it passes it on, and shares that flag with us.
+    # Node makes a descriptor blocking when it passes it to a child, and both processes share that flag.
     fcntl STDIN, $F_SETFL, 0 + $system{nonBlocking} or die "its terminal cannot be made non-blocking: $!\n";
     open STDIN, '<', '/dev/null';
     control($terminal, $system{setSize},     $size);
@@ -104,7 +104,7 @@ sub new_pipe {
 
 sub new_process { return fork // die "no process could be made: $!\n" }
 
-# Node's own pipes are sockets, which a program cannot open as /dev/stdin or /dev/stdout. These two give real ones.
+# Node's pipes are sockets, which a program cannot open as /dev/stdin or /dev/stdout. These two subs make real pipes.
 sub piped_input {
     my ($source) = @_;
     my ($reader, $writer) = new_pipe();
@@ -123,7 +123,7 @@ sub piped_output {
     return $writer;
 }
 
-# It returns only if that fails.
+# Execs the program. Returns only on failure.
 sub become_program {
     my ($streams, $cwd, $variables, @command) = @_;
     setpgrp;
@@ -145,7 +145,7 @@ sub become_program {
 
 sub start {
     my ($size, $settings, $piped, @job) = @_;
-    # Opening a descriptor closes it at the end of the block. An inherited PTY would never hang up.
+    # Close inherited descriptors (each handle closes at the end of the block). An inherited PTY would never hang up.
     for my $number (grep { $_ > 4 } numbered_entries('/dev/fd')) {
         open my $inherited, '<&=', $number;
     }
@@ -157,7 +157,7 @@ sub start {
     my %streams = map { $_ => $terminal } qw(stdin stdout stderr);
     $streams{$_} = $_ eq 'stdin' ? piped_input($input) : piped_output($_) for fields_of($piped);
 
-    # The exec closes this pipe, so its end tells that the program has started.
+    # The exec closes this pipe, so EOF means that the program has started.
     my ($failure_reader, $failure_writer) = new_pipe();
     $program = new_process();
     if (!$program) {
@@ -178,7 +178,7 @@ sub copy_output {
     delete $outputs{$stream};
 }
 
-# A pipe holds at most 1 MB. The bound is for a process that goes on writing.
+# A pipe holds at most 1 MB. The loop is bounded in case a process keeps writing.
 sub flush_outputs {
     for my $stream (sort keys %outputs) {
         for (1 .. 17) {
@@ -209,7 +209,7 @@ sub descendants {
     return map { ($_, descendants($_)) } @children;
 }
 
-# These two list each live process of the machine. Slim images of Linux have no ps.
+# These two subs list every live process on the machine. Slim Linux images have no ps.
 sub table_from_proc {
     my @table;
     for my $pid (numbered_entries('/proc')) {
@@ -235,7 +235,7 @@ sub table_from_ps {
     return @table;
 }
 
-# A table that lacks this process has failed, as when no process can be made for a moment.
+# If the table lacks this process, the listing failed, as when fork fails for a moment. Retry in that case.
 sub other_processes {
     for (1 .. 20) {
         my @table = $system{psFlags} ? table_from_ps() : table_from_proc();
@@ -248,7 +248,7 @@ sub other_processes {
 
 # An orphan cannot be found through its parent again, so each process is remembered by its pid and its start time.
 sub search_table {
-    return unless $tag;    # Every process would seem to have an empty one.
+    return unless $tag;    # An empty tag would match every process.
     my @table = other_processes();
     my @found = grep {
         $_->{is_marked} || $watched{process}{ $_->{pid} } || ($known{ $_->{pid} } // '') eq $_->{started}
@@ -308,7 +308,7 @@ my %orders = (
 
 my $inbox = '';
 
-# Tells whether the channel is still open.
+# Returns whether the channel is still open.
 sub obey_orders {
     my $bytes = read_some($channel);
     $inbox .= $bytes;

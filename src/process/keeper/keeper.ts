@@ -1,4 +1,4 @@
-// Our side of keeper.pl: it gives the orders, and reads the reports.
+// The Node side of keeper.pl: sends it orders and reads its reports.
 import { AsyncResource } from 'node:async_hooks';
 import { type ChildProcess, spawn } from 'node:child_process';
 import type { Socket } from 'node:net';
@@ -18,9 +18,9 @@ export interface Start extends Root {
   readonly device: string;
 }
 
-/** A program for the keeper to run, and what the keeper tells of it. */
+/** A program for the keeper to run, and the callbacks for its reports. */
 export interface Job {
-  /** It is in `env`, and marks the terminal's processes. */
+  /** A value in `env` that identifies the terminal's processes. */
   readonly tag: string;
   readonly folders: readonly string[];
   readonly command: string;
@@ -34,16 +34,16 @@ export interface Job {
   onStart(start: Start): void;
   onPipedOutput(stream: PipedStream, bytes: Buffer): void;
   onExit(status: ExitStatus, hasChangedSettings: boolean): void;
-  /** The program could not be started, or the keeper has gone before it. */
+  /** The program could not be started, or the keeper died while it was running. */
   onFailure(error: Error): void;
 }
 
-/** What the keeper ends or removes, should this process die. */
+/** What the keeper ends or removes if this process dies. */
 export type Watched = 'folder' | 'process';
 
 const CHANNEL_FD = 3;
 const INPUT_FD = 4;
-/** A keeper that is this late may have been stopped by a signal. */
+/** A keeper that takes this long to answer may have been stopped by a signal. */
 const LATE_ANSWER_MS = 500;
 
 function statusOf(waitStatus: number): ExitStatus {
@@ -56,8 +56,8 @@ function membersIn(fields: readonly string[]): Member[] {
 }
 
 /**
- * One process of keeper.pl. Without a terminal, it keeps what it is told to watch, and the processes that have its tag.
- * It keeps this process alive only while its job runs or an answer is due.
+ * One keeper.pl process. Without a terminal, it looks after what it is told to watch, and the processes with its tag.
+ * It keeps the Node process alive only while its job runs or an answer is pending.
  */
 export class Keeper implements Processes {
   readonly #perl: string;
@@ -68,16 +68,16 @@ export class Keeper implements Processes {
   readonly #questions: ((fields: string[]) => void)[] = [];
   #runningJob: Job | undefined;
   #job: Job | undefined;
-  /** A keeper may be older than the test whose program it runs. */
+  /** The async context of the job, since a keeper may be older than the test whose program it runs. */
   #contextOfJob: AsyncResource | undefined;
   #tag: string = '';
-  /** It finds the processes by their tag, once this keeper has been killed. */
+  /** If this keeper is killed, a new one finds the processes by their tag. */
   #successor: Keeper | undefined;
   #isAlone: boolean = false;
   #hasGone: boolean = false;
   #wasKilled: boolean = false;
 
-  /** `master` is the descriptor of a new PTY, which stays ours. */
+  /** `master` is the descriptor of a new PTY. This process still owns it. */
   constructor(perl: string, master?: number) {
     const child = spawn(perl, [packageFile('dist', 'keeper.pl')], {
       cwd: '/',
@@ -101,12 +101,12 @@ export class Keeper implements Processes {
     return this.#isAlone;
   }
 
-  /** Whether it has gone without being told to. */
+  /** Whether the keeper exited without being told to. */
   get wasKilled(): boolean {
     return this.#wasKilled;
   }
 
-  /** Gives it the tag that marks its processes. Without a job, this comes before any question. */
+  /** Sends the tag that identifies the keeper's processes. Without a job, call this before any query. */
   setUp(tag: string): void {
     this.#tag = tag;
     this.#order('set up', tag, ...factsForKeeper());
@@ -120,7 +120,7 @@ export class Keeper implements Processes {
     const piped = stdin === undefined ? pipedStreams : ['stdin', ...pipedStreams];
     const variables = Object.entries(env).map(([name, value]) => `${name}=${value}`);
     const settings = lineSettingsOf(required(THIS_SYSTEM));
-    // In one write, the orders wake the keeper once.
+    // Send the orders in one write, so that the keeper wakes only once.
     this.#channel?.cork();
     this.setUp(job.tag);
     for (const folder of job.folders) this.watch('folder', folder);
@@ -138,12 +138,12 @@ export class Keeper implements Processes {
     this.#order('unwatch', kind, name);
   }
 
-  /** Hands over all that has been written to the pipes so far. Tells whether a process still has one of them open. */
+  /** Delivers all output written to the pipes so far. Returns whether a process still has one of them open. */
   async flushPipes(): Promise<boolean> {
     return (await this.#ask('flush')).length > 0;
   }
 
-  /** Whoever writes to them from now on gets SIGPIPE. */
+  /** Closes the pipes. A process that writes to them afterwards gets SIGPIPE. */
   dropPipes(): void {
     this.#input?.destroy();
     if (!this.#isAlone) this.#order('drop pipes');
@@ -161,7 +161,7 @@ export class Keeper implements Processes {
     return this.#askForMembers('kill');
   }
 
-  /** Lets the keeper go. It ends and removes nothing. */
+  /** Tells the keeper to exit without ending processes or removing folders. */
   quit(): void {
     this.#successor?.quit();
     this.#order('quit');

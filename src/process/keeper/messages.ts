@@ -1,4 +1,4 @@
-// What passes between the keeper and us. A message is a list of fields. Each field, and the whole, has its length in front.
+// The wire format for the keeper. A message is a list of fields. The message and each field have a length prefix.
 
 export type Field = string | number | Uint8Array | readonly Field[];
 
@@ -17,7 +17,7 @@ export function encode(field: Field): Buffer {
   return bytes;
 }
 
-/** The whole fields at the start of some bytes, and what follows them. */
+/** Returns the complete fields at the start of `bytes`, and the remaining bytes. */
 function split(bytes: Buffer): { fields: Buffer[]; rest: Buffer } {
   const fields: Buffer[] = [];
   let start = 0;
@@ -30,7 +30,7 @@ function split(bytes: Buffer): { fields: Buffer[]; rest: Buffer } {
   return { fields, rest: bytes.subarray(start) };
 }
 
-/** Gives a function that takes a stream's chunks, wherever they are cut. */
+/** Returns a function that decodes messages from a stream's chunks, however they are split. */
 export function decoding(onMessage: (fields: Buffer[]) => void): (chunk: Buffer) => void {
   let held: Buffer = Buffer.alloc(0);
   return (chunk) => {

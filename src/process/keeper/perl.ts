@@ -16,7 +16,7 @@ function isProgram(path: string): boolean {
   }
 }
 
-/** The Perl that runs the keeper, if there is one. That of the system comes first, since it is no shim of a version manager. */
+/** Finds the Perl for the keeper. Prefers the system's, since one on the PATH may be a version manager's shim. */
 export function findPerl(): string | undefined {
   if (platform().usesPortablePty) return undefined;
   const folders = ['/usr/bin', ...(process.env.PATH ?? '').split(delimiter).filter((folder) => isAbsolute(folder))];

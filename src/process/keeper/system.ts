@@ -1,5 +1,5 @@
-// The numbers that the keeper needs, which it has no module to look up. Linux's are from include/uapi/asm-generic, and
-// those of macOS from bsd/sys/ttycom.h and bsd/sys/termios.h in xnu 11417.
+// System constants for the keeper, which loads no module to look them up. Linux's are from include/uapi/asm-generic,
+// and those of macOS from bsd/sys/ttycom.h and bsd/sys/termios.h in xnu 11417.
 import { constants } from 'node:fs';
 import { CELL_HEIGHT, CELL_WIDTH } from '../../screen/render/shapes.js';
 import { platform } from '../../support/platform.js';
@@ -20,7 +20,7 @@ interface Requests {
 interface Termios {
   readonly length: number;
   readonly flagBytes: number;
-  /** Those of input, output, the hardware and the line discipline. */
+  /** The input, output, control and local flags. */
   readonly flags: readonly number[];
   readonly keysAt: number;
   /** The special keys, in the system's order. */
@@ -65,7 +65,7 @@ export const LINUX: System = {
   },
 };
 
-/** On macOS this turns a key off. Ctrl+Y and Ctrl+T would otherwise never reach a program, as they do on Linux. */
+/** Disables a special key on macOS. Otherwise Ctrl+Y and Ctrl+T would not reach the program, which they do on Linux. */
 const OFF = 0xff;
 
 export const MACOS: System = {
@@ -93,12 +93,12 @@ export const MACOS: System = {
   },
 };
 
-/** Other processors have other numbers, or another order of bytes. */
+/** Other processors use different constants or a different byte order. */
 const PROCESSORS: readonly string[] = ['x64', 'arm64', 'arm', 'ia32', 'riscv64', 'loong64'];
 const SYSTEMS: Partial<Record<NodeJS.Platform, System>> = { linux: LINUX, darwin: MACOS };
 const PRCTL_CALLS: Partial<Record<NodeJS.Architecture, number>> = { x64: 157, arm64: 167 };
 
-/** There is none where the keeper cannot set up a terminal. */
+/** Undefined on systems where the keeper cannot set up a terminal. */
 export const THIS_SYSTEM: System | undefined = PROCESSORS.includes(process.arch)
   ? SYSTEMS[process.platform]
   : undefined;

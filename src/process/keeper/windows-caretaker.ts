@@ -1,4 +1,4 @@
-// The caretaker as a program for Node. When its input ends, it removes the folders that are still guarded.
+// The caretaker as a Node script, for Windows. When its stdin ends, it removes the folders that are still guarded.
 import { rmSync } from 'node:fs';
 import { createInterface } from 'node:readline';
 

@@ -5,11 +5,13 @@ import type { ThreadWatcher } from './thread-watcher.js';
 export interface Traffic {
   readonly queuedBytes: number;
   hasUnreadInput(): Promise<boolean>;
-  /** Tells whether output was on its way. */
+  /** Returns whether any output was pending. */
   flushPipes(): Promise<boolean>;
 }
 
-/** Puts together what Linux tells of a program: whether its terminal holds input, and what its threads do. */
+/**
+ * Combines what Linux reports about a program: whether its terminal has unread input, and what its threads are doing.
+ */
 export class LinuxProbe implements ActivityProbe {
   readonly #traffic: Traffic;
   readonly #threads: ThreadWatcher;

@@ -1,7 +1,7 @@
 import { now } from '../../support/clock.js';
 import { canSignal, descendantsOf, isLive, readStat, readText } from './proc.js';
 
-/** Pids take far longer than this to come round again. */
+/** Pids take far longer than this to be reused. */
 const PID_REUSE_SAFE_MS = 2000;
 const MOST_WALKS = 4;
 
@@ -16,7 +16,7 @@ export interface Root {
   readonly adopts: boolean;
 }
 
-/** A process whose status cannot be read, for lack of a descriptor or under `hidepid`, is not dead for that. */
+/** If the status is unreadable (no free descriptor, or `hidepid`), the process may still be alive, so try signal 0. */
 export function isRunning(pid: number): boolean {
   const stat = readStat(`/proc/${pid}`);
   return stat ? isLive(stat) : canSignal(pid);
@@ -26,7 +26,7 @@ export function isRunning(pid: number): boolean {
 export class LinuxProcessTree {
   root: Root | undefined;
   readonly #lastPidBeforeFork: number = lastPid();
-  /** As it was at the last walk. */
+  /** The value of `lastPid()` at the last walk. */
   #lastPid: number | undefined;
   #walkedAt: number = 0;
   #walked: readonly number[] = [];
@@ -46,11 +46,11 @@ export class LinuxProcessTree {
     this.#lastPid = undefined;
   }
 
-  /** Gives nothing before the start, and while processes come and go too fast to be listed. */
+  /** Returns undefined before the program starts, and while processes start and exit too fast to be listed. */
   members(): number[] | undefined {
     if (!this.root) return undefined;
     const counter = lastPid();
-    // Some sandboxes show a counter that does not count.
+    // In some sandboxes, the pid counter never changes.
     const isCounting = this.#lastPidBeforeFork !== counter && this.root.pid <= counter;
     const pids = this.#walk(this.root.keeperPid);
     this.#lastPid = isCounting && pids ? counter : undefined;
@@ -59,7 +59,7 @@ export class LinuxProcessTree {
     return pids?.filter(isRunning);
   }
 
-  /** A process that is orphaned during one walk shows in the next, so two that agree have missed none. */
+  /** A process orphaned during one walk appears in the next, so two identical walks have missed nothing. */
   #walk(keeperPid: number): number[] | undefined {
     let before = descendantsOf(keeperPid);
     for (let walks = 1; walks < MOST_WALKS; walks++) {

@@ -9,7 +9,7 @@ const scratch = Buffer.allocUnsafeSlow(8192);
 const MOST_KEPT_OPEN = 64;
 const keptOpen = new Map<string, number>();
 
-/** Keeps these files open, and no others. A file that is read at each key costs several times less that way. */
+/** Keeps these files open and closes the others. This makes a read on every key press several times cheaper. */
 export function keepOpen(paths: readonly string[]): void {
   const wanted = new Set(paths.slice(0, MOST_KEPT_OPEN));
   for (const [path, fd] of keptOpen) {
@@ -49,7 +49,7 @@ export function readText(path: string): string | undefined {
   return readBytes(path)?.toString('latin1');
 }
 
-/** A file of any length. One that cannot be read is empty. */
+/** Reads a file of any length. Returns `''` if it cannot be read. */
 export function readWhole(path: string): string {
   try {
     return readFileSync(path, 'utf8');
@@ -75,13 +75,13 @@ export function listIds(path: string): number[] {
   }
 }
 
-/** Whether a process has a file open. One whose descriptors cannot be listed may have. */
+/** Whether a process has a file open. Also true if its descriptors cannot be listed. */
 export function hasOpen(pid: number, path: string): boolean {
   const descriptors = listIds(`/proc/${pid}/fd`);
   return descriptors.length === 0 || descriptors.some((fd) => readLink(`/proc/${pid}/fd/${fd}`) === path);
 }
 
-/** It misses a process that changes its parent meanwhile. */
+/** Can miss a process that is reparented during the walk. */
 export function descendantsOf(pid: number): number[] {
   const lists = listIds(`/proc/${pid}/task`).map((id) => readWhole(`/proc/${pid}/task/${id}/children`));
   const children = (lists.join(' ').match(/\d+/g) ?? []).map(Number);
@@ -97,7 +97,7 @@ export function canSignal(pid: number): boolean {
   }
 }
 
-/** Whether the thread that asks is the only one on the machine that runs or waits for a CPU. */
+/** Whether the calling thread is the only one on the machine that is running or waiting for a CPU. */
 export function isOnlyRunnable(): boolean {
   return readText('/proc/loadavg')?.includes(' 1/') === true;
 }
@@ -108,7 +108,7 @@ export interface Stat {
   readonly threads: number;
   /** The processor time that it has used, to the nearest 10 ms. */
   readonly cpuMs: number;
-  /** With the pid, this names one process for good. */
+  /** The start time. Together with the pid, it identifies a process uniquely. */
   readonly started: number;
   /** The signals that have a handler, with bit 0 for signal 1. */
   readonly caught: number;

@@ -1,4 +1,4 @@
-// A real sleeping thread, through its folder in /proc.
+// Implements `Sleeper` for a real thread, by reading its folder in /proc.
 import { runInNewContext } from 'node:vm';
 import { now } from '../../support/clock.js';
 import type { LineSettings } from '../pty/line-settings.js';
@@ -14,7 +14,7 @@ export interface Line {
 }
 
 const UNREADABLE = { reason: 'waits on a descriptor that cannot be read' };
-/** More than this has been cut off by `readText`. */
+/** Text longer than this may have been truncated by `readText`. */
 const LONGEST_FDINFO = 8000;
 const VTIME_UNIT_MS = 100;
 
@@ -27,7 +27,7 @@ function timerEnd(info: string, readAt: number): Wake {
   if (seconds === undefined) return UNREADABLE;
   const leftMs = Number(seconds) * 1000 + Number(nanoseconds) / 1e6;
   if (leftMs > 0) return readAt + leftMs;
-  // A timer that is just firing has no time left either, and nothing tells it from one that is not set.
+  // A timer that is just firing also has no time left, so it looks the same as one that is not set.
   return { reason: 'waits on a timerfd' };
 }
 
@@ -79,7 +79,7 @@ export class ThreadSleeper implements Sleeper {
       realDate ??= runInNewContext('Date') as DateConstructor;
       return now() - realDate.now() - 1;
     }
-    // Fake timers replace hrtime, and mark their stand-in with its clock.
+    // Fake timers replace hrtime, and their replacement has a `clock` property.
     const canRead = clock === MONOTONIC && !('clock' in process.hrtime);
     return canRead ? now() - Number(process.hrtime.bigint()) / 1e6 : undefined;
   }
@@ -113,7 +113,7 @@ export class ThreadSleeper implements Sleeper {
     }
   }
 
-  /** A set may name a number that has since been given to another set, even to itself. */
+  /** An epoll set may list a descriptor number that has since been reused for another set, or for the set itself. */
   #memberReadyAt(fd: number): Wake {
     const isSet = this.#targetOf(fd) === 'anon_inode:[eventpoll]';
     return isSet ? { reason: 'waits on one epoll set inside another' } : this.readyAt(fd);

@@ -1,4 +1,4 @@
-// When a sleeping thread will wake by itself, from the system call that it sleeps in.
+// Works out when a sleeping thread will wake by itself, from the system call that it is blocked in.
 import { itemAt } from '../../support/collections.js';
 import { AWAITS_ALARM, earliest, includesAlarm, type Wake } from './wake-sources.js';
 
@@ -20,9 +20,11 @@ export interface Sleeper {
   /** The earliest time at which the sleep can have begun. */
   readonly since: number;
   memory(address: bigint, length: number): Buffer | undefined;
-  /** When a descriptor gets ready. It never does if only the terminal or the program's own processes can make it so. */
+  /**
+   * When a descriptor becomes ready. Infinity if only the terminal or the program's own processes can make it ready.
+   */
   readyAt(fd: number): Wake;
-  /** When a read gives up, as one of a terminal does with `VTIME`. */
+  /** When a read times out, as a terminal read does with `VTIME`. */
   readTimeoutEnd(fd: number): Wake;
   /** What to add to a time on one of the kernel's clocks to get one on ours. */
   clockOffset(clock: number): number | undefined;
@@ -38,7 +40,7 @@ const TIMER_IS_ABSOLUTE = 1;
 const NANOSECONDS_PER_MS = 1e6;
 const MICROSECONDS_PER_MS = 1e3;
 
-/** The arguments of a system call, each read as what it stands for. A time is on our clock, and Infinity for never. */
+/** Typed access to the arguments of a system call. Times are on our clock, and Infinity means never. */
 class CallArguments {
   readonly #values: readonly bigint[];
   readonly #sleeper: Sleeper;
@@ -105,7 +107,7 @@ class CallArguments {
   }
 }
 
-/** What a call sleeps on, and until when. A part that cannot be told is undefined. */
+/** What a call waits on, and until when. A field is undefined if it cannot be determined. */
 interface Sleep {
   readonly descriptors: readonly number[] | undefined;
   readonly endsAt: Wake | undefined;

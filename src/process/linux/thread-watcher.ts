@@ -1,4 +1,4 @@
-// Tells from /proc whether a program is computing, or provably has nothing to do. In wakeSource, it proves nothing.
+// Uses /proc to tell whether a program is busy or provably idle. When in doubt, it never reports idle.
 import { now } from '../../support/clock.js';
 import { quote } from '../../support/text.js';
 import type { Activity } from '../activity-probe.js';
@@ -15,14 +15,14 @@ interface Thread {
   readonly folder: string;
   /** Its scheduler counters, which change whenever it has run. */
   counters: string;
-  /** It has run since this time, so its present sleep began no earlier. */
+  /** The thread has run since this time, so its current sleep began no earlier. */
   ranAfter: number;
   lookedAt: number;
   /** Whether it has been seen asleep with these counters. */
   wasAsleep: boolean;
-  /** Worked out once for each sleep. */
+  /** Calculated once for each sleep. */
   wakesAt: Wake | undefined;
-  /** Whether `wakesAt` must be worked out again once any other thread has run. */
+  /** Whether `wakesAt` must be recalculated after any other thread has run. */
   dependsOnOthers: boolean;
   /** Its processor time, on a kernel without scheduler statistics. */
   coarseCpuMs: number;
@@ -51,7 +51,7 @@ function describe(folder: string, { reason }: WakeSource): string {
   return `The thread ${quote(readText(`${folder}/comm`)?.trim() ?? '')} ${reason}.`;
 }
 
-/** A process that has just died counts too, since its exit is yet to be told. */
+/** A process that has just died also counts as busy, since its exit has not been reported yet. */
 const isAtWork = ({ state, threads }: Stat): boolean => 'RD'.includes(state) || (state === 'Z' && threads === 1);
 
 function areSameThreads(before: readonly Thread[], after: ThreadList): boolean {
@@ -80,7 +80,7 @@ export class ThreadWatcher {
   #listedAt: number = now();
   #cpuMs: number = 0;
 
-  /** With `needsProgram`, the program counts as busy from when it has gone, since its exit is yet to be told. */
+  /** With `needsProgram`, a program that has gone counts as busy, since its exit has not been reported yet. */
   constructor(tree: LinuxProcessTree, line: Line, { needsProgram }: { needsProgram: boolean }) {
     this.#tree = tree;
     this.#needsProgram = needsProgram;
@@ -94,8 +94,8 @@ export class ThreadWatcher {
   }
 
   /**
-   * Reads every thread's counters, and then goes round again. A thread that now sleeps with the same counters slept all
-   * the while, so between the rounds all slept, and none is left to wake another.
+   * Reads every thread's counters in two passes. A thread that is asleep with unchanged counters slept the whole time.
+   * If all did, they were all asleep at once between the passes, and none can wake another.
    */
   sample(horizonMs: number | undefined): Finding {
     const knownThreads = this.#threads;
@@ -103,13 +103,13 @@ export class ThreadWatcher {
     if (threads === 'hidden') return { state: 'unknown', reason: 'The threads of the program are hidden in /proc.' };
     if (threads !== 'exited') keepFilesOf(threads);
     const finding = threads === 'exited' ? BUSY : this.#judge(threads, horizonMs);
-    // A new pid is counted a moment before it can be listed, so a list is whole only if no thread was at work.
+    // A new pid is counted just before it can be listed, so a list is complete only if no thread was busy.
     const isListNew = this.#threads !== knownThreads || !this.#isListValid;
     if (finding === BUSY && isListNew) this.#tree.invalidate();
     return finding;
   }
 
-  /** Closes the files that make a sample quick. */
+  /** Closes the files that are kept open to speed up sampling. */
   release(): void {
     keepFilesOf([]);
   }
@@ -120,8 +120,8 @@ export class ThreadWatcher {
 
   #judge(threads: readonly Thread[], horizonMs: number | undefined): Finding {
     for (const thread of threads) this.#updateCounters(thread);
-    // A thread that has not run since it was seen asleep is asleep still, unless it waits for a CPU. That is good
-    // enough for pacing keys, but no proof: a thread that a quota holds back is not counted as waiting.
+    // A thread that has not run since it was seen asleep is still asleep, unless it is waiting for a CPU. That is good
+    // enough for pacing keys, but is not proof: a thread throttled by a CPU quota is not counted as waiting.
     const isQuickSample = horizonMs === undefined && isOnlyRunnable();
     let reason: string | undefined;
     for (const thread of threads.filter(({ wasAsleep }) => !isQuickSample || !wasAsleep)) {
@@ -131,7 +131,7 @@ export class ThreadWatcher {
       if (!stat || isAtWork(stat)) return BUSY;
       const wakeSource = horizonMs === undefined || reason ? undefined : this.#wakeSourceAt(thread, stat, horizonMs);
       if (wakeSource) reason = describe(thread.folder, wakeSource);
-      // The counters come last, to catch a thread that woke another and slept again behind our back.
+      // Read the counters last, to catch a thread that woke another and went back to sleep in the meantime.
       if (readCounters(thread) !== thread.counters) return BUSY;
       thread.wasAsleep = hasStatistics(thread.counters);
     }
@@ -224,7 +224,7 @@ export class ThreadWatcher {
         threads.push(known.get(folder) ?? fresh);
       }
     }
-    // A thread may have come, changed something and gone.
+    // A thread may have started, changed something and exited since the last listing.
     this.#forgetSharedWakes();
     this.#threads = threads;
     this.#isListValid = true;

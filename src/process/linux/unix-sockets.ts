@@ -1,5 +1,5 @@
-// Runtimes such as tokio, asyncio and libuv talk to themselves over Unix sockets. Only the kernel's own list of peers
-// tells those from a connection to a server outside: neighbouring inode numbers prove nothing.
+// Runtimes such as tokio, asyncio and libuv use Unix sockets internally. Only the kernel's list of peers distinguishes
+// those from a connection to an outside server: consecutive inode numbers prove nothing.
 import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { systemPath } from '../../support/platform.js';
@@ -15,7 +15,7 @@ const NO_PEERS: WakeSource = {
   reason: 'waits on a Unix socket, and ss (from iproute2) did not tell who is at its other end',
 };
 
-/** The flags of a Unix socket, or nothing for another kind of socket. */
+/** The flags of a Unix socket, or undefined for another kind of socket. */
 function flagsOf(folder: string, inode: string): number | undefined {
   try {
     const rows = readFileSync(`${folder}/net/unix`, 'latin1').split('\n');
@@ -28,7 +28,7 @@ function flagsOf(folder: string, inode: string): number | undefined {
 
 /** Reads `ss -xaH`. A row ends with the socket's inode, the peer's path and the peer's inode. */
 export function parsePeers(listing: string): Map<string, string> {
-  // A path may hold blanks, so only a row in which the peer has none, `*`, can be split with certainty.
+  // A path may contain spaces, so only rows in which the peer has no path (`*`) can be split reliably.
   const rows = listing.matchAll(/^u_\w+ +ESTAB .* (\d+) +\* (\d+) *$/gm);
   return new Map(Array.from(rows, ([, inode = '', peer = '']) => [inode, peer]));
 }
@@ -57,7 +57,7 @@ export class UnixSockets {
     this.#members = members;
   }
 
-  /** Gives nothing for a socket that listens, or whose other end the program holds too. */
+  /** Returns undefined for a listening socket, or if the program holds both ends. */
   wakeSourceAt(folder: string, inode: string): WakeSource | undefined {
     if (this.#wakeSources.size > MOST_REMEMBERED) this.#wakeSources.clear();
     if (!this.#wakeSources.has(inode)) this.#wakeSources.set(inode, this.#lookUp(folder, inode));

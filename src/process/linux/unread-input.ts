@@ -3,9 +3,9 @@ import { ReadStream } from 'node:tty';
 import { nextTurn } from '../../support/clock.js';
 
 /**
- * Asks Linux whether a terminal holds unread input, without taking any. Node has no poll(), but a stream with an
- * empty read buffer fails with ENOBUFS exactly when its descriptor is readable. The poll also makes the kernel finish
- * with earlier input, so that its echo and its signals have happened.
+ * Asks Linux whether a terminal has unread input, without consuming any. Node has no poll(), but a stream with an empty
+ * read buffer fails with ENOBUFS exactly when its descriptor is readable. The poll also makes the kernel finish
+ * processing earlier input, so its echo and its signals have already happened.
  */
 export class UnreadInput {
   readonly #fd: number;

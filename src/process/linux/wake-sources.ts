@@ -1,4 +1,5 @@
-// /proc shows neither whether an alarm is set nor when a POSIX timer is due. So a program that could have one is in wakeSource.
+// /proc shows neither whether an alarm is set nor when a POSIX timer is due, so a program that could have either may
+// wake at any time.
 import { readText, type Stat } from './proc.js';
 
 /** Why something may wake a program at any time. It completes a sentence such as "The thread vim …". */
@@ -21,7 +22,7 @@ export const AWAITS_ALARM: WakeSource = { reason: 'waits for SIGALRM, and so may
 /** `signals` has bit 0 for signal 1. */
 export const includesAlarm = (signals: number): boolean => (signals & SIGALRM) !== 0;
 
-/** A program that simply catches every signal, as shells and Go do, is not taken to have an alarm. */
+/** A program that simply catches every signal, as shells and Go do, is assumed to have no alarm. */
 export function caughtAlarm({ caught }: Stat): WakeSource | undefined {
   const isSingledOut = (caught & (SIGALRM | SIGVTALRM)) === SIGALRM;
   return isSingledOut ? { reason: 'catches SIGALRM, and so may have set an alarm' } : undefined;

@@ -12,7 +12,7 @@ export function isBatchFile(path: string): boolean {
   return platform().isWindows && /\.(?:cmd|bat)$/i.test(path);
 }
 
-/** The arguments come as one text, so that node-pty does not quote them again. */
+/** Returns the arguments as one string, so that node-pty does not quote them again. */
 export function throughCmd({ command, args, cwd, env }: PtyOptions): { command: string; args: string } {
   const crossSpawn = withShape<CrossSpawn>(load('cross-spawn'), { _parse: 'function' }, 'cross-spawn');
   const escaped = crossSpawn._parse(command, args, { cwd, env });

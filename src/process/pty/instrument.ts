@@ -9,14 +9,14 @@ export interface InstrumentedTerminal {
 
 /** Something that works inside a program on a PTY, such as the preload of `spawnNode`. */
 export interface Instrument {
-  /** Called once the program has been forked. It gives the way that output takes to `deliver`. */
+  /** Called once the program has been forked. Returns the function that receives output and passes it to `deliver`. */
   attach(terminal: InstrumentedTerminal, deliver: (bytes: Buffer) => void): (bytes: Buffer) => void;
-  /** Something is about to be sent that may wake the program. A resize or a signal has no bytes. */
+  /** Called before sending anything that may wake the program. `byteCount` is 0 for a resize or a signal. */
   beforeSend(byteCount: number): void;
   beforeSignal(): Promise<void>;
   /** The program has ended, or could not be started. */
   afterExit(): void;
-  /** The program's folders can still be read. It gives an error if the run was not the one that the test asked for. */
+  /** Called while the program's folders still exist. Returns an error if the run was not what the test asked for. */
   beforeRelease(): Error | undefined;
 }
 

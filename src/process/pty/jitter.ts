@@ -1,10 +1,10 @@
 import { after, now } from '../../support/clock.js';
 
-/** No byte is held back for longer, so that a screen which settles without jitter settles with it. */
+/** The longest delay for any byte, so that a screen that settles without jitter also settles with it. */
 const LONGEST_DELAY_MS = 40;
 const MOST_HELD_BYTES = 65_536;
 
-/** Cuts and delays output as a loaded machine would, to expose a test that depends on luck. */
+/** Splits and delays output as a busy machine would, to expose flaky tests. */
 export class Jitter {
   readonly #deliver: (bytes: Buffer) => void;
   readonly #held: { bytes: Buffer; due: number }[] = [];
@@ -49,7 +49,7 @@ export class Jitter {
     this.#schedule();
   }
 
-  /** From above 0 up to 1, by xorshift. */
+  /** A xorshift random number between 0 and 1, never 0. */
   #random(): number {
     this.#state ^= this.#state << 13;
     this.#state ^= this.#state >>> 17;

@@ -6,7 +6,7 @@ import { systemPath } from '../../support/platform.js';
 /** The words of `stty -a`, such as `-echo` and `intr=^C`, or why they could not be read. */
 export type LineSettings = { readonly words: ReadonlySet<string> } | { readonly problem: string };
 
-/** What a person at a shell would notice, by the word of `stty` that shows it. */
+/** The problems that a person at a shell would notice, keyed by the word in the output of `stty`. */
 const FAULTS: Readonly<Record<string, string>> = {
   '-echo': 'echo switched off (stty echo)',
   '-icanon': 'line editing switched off (stty icanon)',
@@ -44,7 +44,7 @@ export function readLineSettings(terminalFd: number): LineSettings {
   }
 }
 
-/** The settings that leave a terminal hard to use, each with the command that puts it right. */
+/** The settings that leave a terminal hard to use, each with the command that fixes it. */
 export function faultsIn(words: ReadonlySet<string>): string[] {
   const flags = Object.entries(FAULTS).flatMap(([word, fault]) => (words.has(word) ? [fault] : []));
   const keys = Object.entries(USUAL_KEYS).flatMap(([name, usual]) => {

@@ -1,4 +1,4 @@
-// Our side of a pseudo-terminal on Unix. We own the descriptor, so no output is lost at exit and nothing is written after it.
+// The master side of a Unix PTY. We own the descriptor, so no output is lost at exit and nothing is written afterwards.
 import { closeSync, constants, openSync, readSync, writeSync } from 'node:fs';
 import { ReadStream } from 'node:tty';
 import { after } from '../../support/clock.js';
@@ -9,7 +9,7 @@ import { setSize } from './node-pty.js';
 
 /** One batch is parsed before any other terminal or timer gets a turn. */
 const batch = Buffer.allocUnsafeSlow(65_536);
-/** For a child that the program left behind, still printing. */
+/** Bounds the final read, in case a child that outlives the program keeps printing. */
 const MOST_BATCHES_AT_EXIT = 16;
 
 export class Master {
@@ -26,7 +26,7 @@ export class Master {
   #isInUse: boolean = true;
   #hasWritten: boolean = false;
 
-  /** It takes the descriptor over, once the keeper has set the terminal up. If it throws, it has not. */
+  /** Takes ownership of `fd`, unless it throws. The keeper must have set up the terminal first. */
   constructor(fd: number, device: string, onData: (bytes: Buffer) => void) {
     this.#fd = fd;
     this.#device = device;
@@ -73,10 +73,10 @@ export class Master {
     if (this.#isUsable) setSize(this.#fd, cols, rows);
   }
 
-  /** Delivers what is ready, up to one batch. Tells whether there may be more. */
+  /** Delivers the available output, up to one batch. Returns whether there may be more. */
   read(): boolean {
     let length = 0;
-    // Each batch ends in an error, whose stack would cost more than the read.
+    // Each batch ends in an error, and capturing its stack trace would cost more than the read.
     const { stackTraceLimit } = Error;
     Error.stackTraceLimit = 0;
     try {
@@ -98,7 +98,7 @@ export class Master {
     }
   }
 
-  /** Nothing more is read or written, but the processes on the terminal do not notice that yet. */
+  /** Stops reading and writing. The terminal stays open, so its processes do not notice yet. */
   stop(): void {
     if (!this.#isInUse) return;
     this.#isInUse = false;
@@ -109,7 +109,7 @@ export class Master {
     closeSync(this.#slave);
   }
 
-  /** Tells whether it was open. */
+  /** Returns whether the terminal was open. */
   close(): boolean {
     const wasOpen = !this.#reader.destroyed;
     this.stop();

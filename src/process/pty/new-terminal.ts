@@ -1,4 +1,4 @@
-// A new PTY with its keeper. When spawns follow each other closely, the next is made while the last program boots.
+// Opens a PTY with its keeper. When spawns come close together, the next is prepared while the current program starts.
 import { constants, openSync } from 'node:fs';
 import { open } from 'node:fs/promises';
 import { getPriority } from 'node:os';
@@ -17,7 +17,7 @@ const MULTIPLEXER = '/dev/ptmx';
 const OPEN_FLAGS = constants.O_RDWR | constants.O_NOCTTY;
 
 export interface NewTerminal {
-  /** The descriptor, which its taker must close. */
+  /** The PTY's descriptor, which the caller must close. */
   readonly master: number;
   readonly keeper: Keeper;
 }
@@ -31,7 +31,7 @@ const state = shared<{ spare?: Spare | undefined; lastStartAt: number }>('spare 
   lastStartAt: -Infinity,
 }));
 
-/** A worker thread would close a descriptor from `openSync` once more as it ends, since it does not see a stream close it. */
+/** Avoids `openSync`: a worker thread does not see a stream close the descriptor, and would close it again on exit. */
 async function openUntracked(): Promise<number> {
   const file = await open(MULTIPLEXER, OPEN_FLAGS);
   const { fd } = file;
@@ -41,7 +41,7 @@ async function openUntracked(): Promise<number> {
   return fd;
 }
 
-/** A stream closes it, since a worker thread warns when `closeSync` gets a descriptor that it does not track. */
+/** Closes through a stream, since a worker thread warns when `closeSync` gets a descriptor that it does not track. */
 export function closeMaster(master: number): void {
   new ReadStream(master).destroy();
 }
@@ -55,7 +55,7 @@ function withKeeper(perl: string, master: number): NewTerminal {
   }
 }
 
-/** What a child takes over from this process, and a test can change. Only Linux tells the umask without setting it. */
+/** The state that a child inherits and a test can change. Only Linux lets us read the umask without setting it. */
 function currentInheritance(): string | undefined {
   const lines = readText('/proc/self/status')?.match(/^(?:Umask|Uid|Gid|Groups):.*/gm);
   return lines?.length === 4 ? [...lines, getPriority()].join() : undefined;
@@ -81,7 +81,7 @@ export function openTerminal(perl: string): NewTerminal | Promise<NewTerminal> {
   return takeSpare() ?? withKeeper(perl, openSync(MULTIPLEXER, OPEN_FLAGS));
 }
 
-/** Called as a program has started. */
+/** Called just after a program has started. */
 export function prepareNextTerminal(perl: string): void {
   const isInSeries = now() - state.lastStartAt < IDLE_LIFETIME_MS;
   state.lastStartAt = now();
@@ -93,6 +93,6 @@ export function prepareNextTerminal(perl: string): void {
     const cancelDismissal = dismissLater(dismissSpareTerminal);
     state.spare = { ...terminal, inheritance, cancelDismissal };
   } catch {
-    // The next spawn meets the same limit, and reports it.
+    // The next spawn will hit the same limit, and report it.
   }
 }

@@ -1,5 +1,5 @@
-// The only file that loads node-pty or reaches into it. On Unix it only sets a terminal's size, through its native module,
-// and the keeper starts the program. On Windows it does both.
+// The only file that loads node-pty or uses its internals. On Unix, node-pty only resizes the terminal, through its
+// native module, and the keeper starts the program. On Windows, node-pty does both.
 import { existsSync } from 'node:fs';
 import type { Socket } from 'node:net';
 import { dirname, join } from 'node:path';
@@ -39,11 +39,11 @@ export function setSize(fd: number, cols: number, rows: number): void {
   native.resize(fd, cols, rows, cols * CELL_WIDTH, rows * CELL_HEIGHT);
 }
 
-/** What node-pty keeps behind a terminal on Windows. Its public API tells of these too late, or not at all. */
+/** node-pty's internal state for a terminal on Windows. Its public API reports these too late, or not at all. */
 export interface ConPtyAgent {
-  /** It is 0 until the program has been started. */
+  /** 0 until the program has started. */
   _innerPid: number;
-  /** It is set as the program ends, a second before the exit event. */
+  /** Set when the program exits, a second before the exit event. */
   readonly exitCode: number | undefined;
   readonly outSocket: Socket;
   onError(listener: (error: Error) => void): unknown;
@@ -65,7 +65,7 @@ export function spawnPortable(options: PtyOptions): { child: PortableChild; agen
   child.onData((text) => onData(Buffer.from(text)));
   const agent = (child as { _agent?: ConPtyAgent })._agent;
   child.onExit(({ exitCode, signal }) => {
-    // On Windows this event tells that the output has ended, which can happen while the program runs.
+    // On Windows this event means that the output has ended, which can happen while the program runs.
     const isStillRunning = agent !== undefined && agent.exitCode === undefined;
     if (isStillRunning) agent._$onProcessExit = (code) => onExit(statusOf(code, undefined));
     else onExit(statusOf(exitCode, signal));

@@ -11,7 +11,7 @@ function untilStarted(agent: ConPtyAgent): Promise<void> {
   });
 }
 
-/** A pseudo-terminal behind node-pty's public API. On Windows that is ConPTY, and elsewhere it has no agent. */
+/** A PTY that uses node-pty's public API. On Windows that is ConPTY; elsewhere there is no `ConPtyAgent`. */
 export class PortablePty implements Pty {
   readonly queuedBytes: number = 0;
   readonly settingsAtExit: undefined;
@@ -49,14 +49,15 @@ export class PortablePty implements Pty {
 
   resize(cols: number, rows: number): void {
     if (this.hasEnded) return;
-    // The public call waits for the first output, and throws where nobody can catch it if the program has ended by then.
+    // The public call waits for the first output, and throws where nobody can catch it if the program has ended by
+    // then.
     if (this.#agent) this.#agent.resize(cols, rows);
     else this.#child.resize(cols, rows, { width: cols * CELL_WIDTH, height: rows * CELL_HEIGHT });
   }
 
   flushOutput(): void {}
 
-  /** Only `kill` ends the worker that keeps Node alive. The pid may be a stranger's by now, so it must not get that. */
+  /** Only `kill` ends the worker that keeps Node alive. Clear the pid first, since it may have been reused. */
   #dispose(): void {
     this.#isOpen = false;
     if (!this.#agent || this.#agent._innerPid === 0) return;

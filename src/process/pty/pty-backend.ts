@@ -37,7 +37,7 @@ export interface PtyBackendOptions extends Omit<EnvironmentOptions, 'home' | 'cw
 interface Started {
   readonly pty: Pty;
   readonly probe?: LinuxProbe;
-  /** It goes on once the program itself has gone, and takes no account of unread input. */
+  /** A probe that keeps working after the program itself has exited, and ignores unread input. */
   readonly probeOfAll?: LinuxProbe;
 }
 
@@ -45,7 +45,7 @@ function spawnFailure(command: string, cause: unknown): TtysnapError {
   return new TtysnapError('SPAWN_FAILED', `Cannot start ${quote(command)}: ${messageOf(cause)}`);
 }
 
-/** A program on a PTY, with all that it starts and all that was made for it. It starts as it is made. */
+/** A program on a PTY, with its child processes and everything created for it. The constructor starts it. */
 export class PtyBackend implements Backend, BackendIo, BackendProcess {
   readonly io: BackendIo = this;
   readonly process: BackendProcess = this;
@@ -174,7 +174,7 @@ export class PtyBackend implements Backend, BackendIo, BackendProcess {
   signal(name: NodeJS.Signals): void {
     if (this.#pty.hasEnded || this.pid === 0) return;
     this.#instrument.beforeSend(0);
-    // Ctrl+Z stops the whole job, so the whole job goes on, as with `fg`.
+    // Ctrl+Z stops the whole process group, so SIGCONT resumes the whole group, as `fg` does.
     sendSignal(name === 'SIGCONT' ? -this.pid : this.pid, name);
   }
 
@@ -218,7 +218,7 @@ export class PtyBackend implements Backend, BackendIo, BackendProcess {
     return notes;
   }
 
-  /** The program must not go on as if it had been given an answer. */
+  /** Reports a command handler's error and kills the program, which must not continue as if it had got an answer. */
   #fail(error: unknown): void {
     this.#listener?.onTestError(error);
     if (!this.#isClosing) this.#end(killAll).catch(() => {});
@@ -287,7 +287,7 @@ export class PtyBackend implements Backend, BackendIo, BackendProcess {
 
   async #end(endAll: typeof killAll): Promise<void> {
     this.#isEnding = true;
-    // A failure to start is for the caller of the spawn to report.
+    // The caller of the spawn reports a failure to start.
     if (this.started) await this.started.catch(() => {});
     const main: MainProgram = {
       exit: this.#exit.promise,

@@ -3,7 +3,7 @@ import type { ExitStatus } from '../../support/exit-status.js';
 import type { Processes } from '../cleanup/cleanup.js';
 import type { LineSettings } from './line-settings.js';
 
-/** Which of a program's streams are no terminal. */
+/** Which of a program's streams are pipes instead of the terminal. */
 export interface PipeOptions {
   readonly stdin?: string | Uint8Array | undefined;
   readonly stdout?: 'pipe' | 'tty' | undefined;
@@ -23,18 +23,18 @@ export interface PtyOptions extends PipeOptions {
   readonly env: Readonly<Record<string, string>>;
   readonly cols: number;
   readonly rows: number;
-  /** It is in `env`, and marks the terminal's processes. */
+  /** A value in `env` that identifies the terminal's processes. */
   readonly tag: string;
-  /** To be removed, once those have ended, should this process die. */
+  /** Folders to remove if this process dies, after the terminal's processes have ended. */
   readonly folders: readonly string[];
   /** The bytes are valid only during the call. */
   readonly onData: (bytes: Buffer) => void;
   readonly onPipedData: (stream: PipedStream, bytes: Buffer) => void;
-  /** The program can be followed no longer. `onExit` comes next. */
+  /** The program can no longer be monitored. `onExit` is called next. */
   readonly onError: (error: Error) => void;
-  /** Asked at exit: whether anybody can still want `settingsAtExit`, which takes a few milliseconds to read. */
+  /** Called at exit. Returns whether to read `settingsAtExit`, which takes a few milliseconds. */
   readonly wantsSettings: () => boolean;
-  /** Called once the program has ended, if it may have left a process. Its terminal is read until this resolves. */
+  /** Called after the program exits, if it may have left a process running. Output is read until this resolves. */
   readonly untilHelpersRest: (hasHelpers: () => Promise<boolean>) => Promise<void>;
   /** Called once, after the last output. */
   readonly onExit: (status: ExitStatus) => void;
@@ -42,13 +42,13 @@ export interface PtyOptions extends PipeOptions {
 
 /** A program on a pseudo-terminal. Every method is safe to call after it has exited. */
 export interface Pty {
-  /** It is 0 until `started` has resolved. */
+  /** 0 until `started` has resolved. */
   readonly pid: number;
   readonly started: Promise<void> | undefined;
-  /** The end may be known well before `onExit`. */
+  /** May become true well before `onExit` is called. */
   readonly hasEnded: boolean;
   readonly processes: Processes;
-  /** Set where it is known at once that the program has no other process. */
+  /** True if the program is known, without listing processes, to have no other process. */
   readonly isProgramAlone?: boolean;
   /** How many bytes of input wait for room in the kernel. */
   readonly queuedBytes: number;
@@ -60,9 +60,9 @@ export interface Pty {
   resize(cols: number, rows: number): void;
   /** Delivers the terminal's output that is ready, without waiting. */
   flushOutput(): void;
-  /** Delivers all that has been written to pipes so far. Tells whether that was anything. */
+  /** Delivers all output written to pipes so far. Returns whether there was any. */
   flushPipes?(): Promise<boolean>;
-  /** Makes the terminal go dead, as when its window is closed. Tells whether it was open. */
+  /** Closes the terminal, as closing its window would. Returns whether it was open. */
   disconnect?(): boolean;
   /** Called once, after its processes have been ended. */
   release?(): void;

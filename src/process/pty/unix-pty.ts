@@ -32,7 +32,7 @@ export class UnixPty implements Pty {
   #readsPipes: boolean;
   #pipedBytes: number = 0;
 
-  /** `tree` is told of the program as it starts. */
+  /** Sets `tree.root` when the program starts. */
   constructor(options: PtyOptions, tree: LinuxProcessTree | undefined) {
     const perl = findPerl();
     if (perl === undefined) throw new Error(NO_PERL);
@@ -81,7 +81,7 @@ export class UnixPty implements Pty {
     return this.#pipedBytes > bytesBefore;
   }
 
-  /** Whether a process that the program has left could still print. Only Linux tells who has the terminal open. */
+  /** Whether a process that outlived the program could still print. Only Linux shows who has the terminal open. */
   async hasHelpers(): Promise<boolean> {
     if (this.#readsPipes && (await this.#keeper?.flushPipes())) return true;
     if (!platform().isLinux) return canSignal(-this.pid);
@@ -100,7 +100,7 @@ export class UnixPty implements Pty {
   async #startKeeper(perl: string): Promise<void> {
     const options = this.#options;
     const opening = openTerminal(perl);
-    // Without an `await`, the program boots while our caller loads the emulator.
+    // Avoid `await` if possible, so that the program starts while our caller loads the emulator.
     const { master, keeper } = 'keeper' in opening ? opening : await opening;
     this.#newFd = master;
     this.#keeper = keeper;
@@ -159,7 +159,7 @@ export class UnixPty implements Pty {
     this.#options.onExit(status);
   }
 
-  /** A Mac has only 511 PTYs, and a test may run more commands than that. */
+  /** Frees the PTY right after the exit: macOS has only 511, and a test may run more commands than that. */
   async #freeTerminal(): Promise<void> {
     const members = await this.#keeper?.list();
     this.#master?.close();

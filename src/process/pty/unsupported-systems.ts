@@ -1,4 +1,4 @@
-// Where a program cannot be run, or node-pty would load and then crash.
+// Detects systems on which a program cannot be run, or on which node-pty would load and then crash.
 import { existsSync, readFileSync } from 'node:fs';
 import { forShell } from '../../support/text.js';
 import { THIS_SYSTEM } from '../keeper/system.js';
@@ -8,7 +8,7 @@ const ON_BUN =
   'Bun is not supported, because it cannot read from a terminal as Node does. Run the tests with Node 20 or later. ' +
   '"bun run vitest" does so, unless it is given --bun.';
 
-/** From version 12 on, `npm rebuild` runs no install script that the project has not approved. */
+/** Suggests `npm run install`, because from npm 12 on, `npm rebuild` skips install scripts that are not approved. */
 const onMusl = (): string =>
   'this system uses musl, as Alpine does, and node-pty comes built for glibc. Build it here with: apk add perl python3 ' +
   `make g++ && npm_config_build_from_source=true npm run install --prefix ${forShell(nodePtyFolder())}`;
@@ -23,7 +23,7 @@ function usesMusl(): boolean {
 
 let isKnownToWork: boolean = false;
 
-/** Throws, with the remedy where there is one. */
+/** Throws on an unsupported system, with the fix if there is one. */
 export function refuseUnsupportedSystem(): void {
   if (isKnownToWork) return;
   if (process.versions.bun) throw new Error(ON_BUN);

@@ -1,4 +1,5 @@
-// A failed exec only prints to the screen and exits with 1, so whatever can be is checked before the fork.
+// Checks a command before the fork, as far as possible, so that the error can name the cause. Under node-pty, a failed
+// exec only prints to the screen and exits with code 1.
 import { accessSync, closeSync, constants, existsSync, openSync, readSync, statSync } from 'node:fs';
 import { delimiter, isAbsolute, resolve } from 'node:path';
 import { TtysnapError } from '../../support/errors.js';
@@ -41,7 +42,7 @@ export function resolveCwd(command: string, cwd: string = '.'): string {
   );
 }
 
-/** The file that a command names. Throws `SPAWN_FAILED` when it could not be started in `cwd`. */
+/** Resolves a command to its file. Throws `SPAWN_FAILED` if it could not be started in `cwd`. */
 export function locateCommand(command: string, cwd: string, env: Readonly<Record<string, string>>): string {
   const fail = (reason: string): never => {
     throw new TtysnapError('SPAWN_FAILED', `Cannot start ${quote(command)}: ${reason}`);

@@ -27,13 +27,12 @@ function holds({ source, except }: Copied, path: string): boolean {
   return isWithin(source, path) && !except.some((name) => isWithin(join(source, name), path));
 }
 
-/** The real path, as far as the path exists. */
+/** Resolves symlinks in the part of the path that exists. */
 function realPathOf(path: string): string {
   return existsSync(path) ? realpathSync(path) : join(realPathOf(dirname(path)), basename(path));
 }
 
-/** The links and the repositories in a folder. */
-/** Each entry in a folder and below it, by its path from there. */
+/** Yields each entry in a folder, recursively, with its relative path. */
 function* entriesIn(folder: string, prefix: string = ''): Generator<{ name: string; isLink: boolean }> {
   for (const entry of readdirSync(join(folder, prefix), { withFileTypes: true })) {
     const name = join(prefix, entry.name);
@@ -47,7 +46,7 @@ function relink(link: string, target: string): void {
   symlinkSync(target, link);
 }
 
-/** Makes one link lead into a copy. What it leads to outside the fixture is copied in its place. */
+/** Points a symlink into a copy. If its target is outside the fixture, replaces the link with a copy of the target. */
 function confineLink(folder: Copied, name: string, copied: Copied[]): void {
   const original = join(folder.source, name);
   const link = join(folder.copy, name);

@@ -1,5 +1,5 @@
 // A checkout may keep its git repository elsewhere, as a worktree or a submodule does. A copy of that checkout must not
-// lead back there, or a commit in it would land on the user's branch.
+// point to the original repository, or a commit in the copy would land on the user's branch.
 import { existsSync, mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { isAbsolute, join, resolve } from 'node:path';
 import { isWithin } from '../../support/paths.js';
@@ -7,7 +7,7 @@ import { isWithin } from '../../support/paths.js';
 /** Copies a folder, without the entries that are named. */
 type CopyFolder = (source: string, copy: string, except: readonly string[]) => void;
 
-/** What a repository holds for other checkouts, and its objects, which are large and never change. */
+/** Not copied: a repository's data for other checkouts, and its objects, which are large and never change. */
 const LEFT_BEHIND = ['worktrees', 'modules', 'objects', 'gitdir', 'locked'];
 const WORKTREE_SETTING = /^[ \t]*worktree[ \t]*=[ \t]*"?([^"\r\n]*).*$/gim;
 
@@ -43,7 +43,7 @@ function copyRepository(source: string, copy: string, copyFolder: CopyFolder): v
   }
 }
 
-/** Makes the `.git` of a copied checkout lead to nothing outside `root`, which is the whole copy. */
+/** Ensures that the `.git` of a copied checkout points to nothing outside `root`, the top folder of the copy. */
 export function confineRepository(source: string, copy: string, root: string, copyFolder: CopyFolder): void {
   const entry = join(copy, '.git');
   const named = readPointer(copy, '.git');
@@ -53,7 +53,7 @@ export function confineRepository(source: string, copy: string, root: string, co
     return dropWorktreeSetting(repository, (path) => !isAbsolute(path) && isWithin(root, resolve(repository, path)));
   }
   const original = readPointer(source, '.git');
-  // A file of that name which names no repository is a fixture like any other.
+  // A `.git` file that does not point to a repository is an ordinary fixture file.
   if (!original || !existsSync(join(original, 'HEAD'))) return;
   rmSync(entry);
   copyRepository(original, entry, copyFolder);

@@ -7,19 +7,18 @@ import { toolVariables } from './tool-folders.js';
 import type { Variables } from './variables.js';
 
 // One locale for all systems: text is UTF-8, and dates, numbers, sorting and messages are those of C.
-
 export const LOCALE_VARIABLE: RegExp = /^(?:LC_[A-Z]+|LANGUAGE)$/;
 
 const PARTS_BESIDE_ENCODING: readonly string[] = ['LC_COLLATE', 'LC_MESSAGES', 'LC_MONETARY', 'LC_NUMERIC', 'LC_TIME'];
 
-/** Not every macOS has `C.UTF-8`. Nothing is fixed for a test that has chosen its own `LANG`. */
+/** Not every macOS has `C.UTF-8`. If the test sets its own `LANG`, no `LC_*` variable is set. */
 export function localeVariables(system: NodeJS.Platform, hasOwnLanguage: boolean): Record<string, string> {
   if (system !== 'darwin') return { LANG: 'C.UTF-8' };
   const parts = hasOwnLanguage ? [] : PARTS_BESIDE_ENCODING;
   return { LANG: 'en_US.UTF-8', ...Object.fromEntries(parts.map((name) => [name, 'C'])) };
 }
 
-/** The variable that marks each process of a terminal. It lists the tags of all terminals around the process. */
+/** The variable that marks each process of a terminal. With nested terminals, it lists the tags of them all. */
 const TAG_VARIABLE = 'TTYSNAP_TERMINAL';
 
 // prettier-ignore
@@ -33,7 +32,7 @@ const NEEDED_TO_START = [
 /** These describe the terminal that the tests run in, which is not the one that the program gets. */
 export const OUTER_TERMINAL = /^(?:COLUMNS|LINES|TERM_PROGRAM(?:_VERSION)?|TERMCAP|TMUX(?:_PANE)?|STY|WINDOWID)$/;
 
-/** The variable by which a program would take itself to be running in CI, if it has one. */
+/** The variable that would make a program think it is running in CI, if one is set. */
 export function ciVariableIn(env: Readonly<Record<string, string | undefined>>): string | undefined {
   const isOn = (name: string): boolean => !['0', 'false', undefined].includes(env[name]);
   return ['CI', 'CONTINUOUS_INTEGRATION'].find(isOn);
@@ -43,7 +42,7 @@ export interface EnvironmentOptions extends ProfileOptions {
   readonly env?: Readonly<Record<string, string | undefined>> | undefined;
   readonly inheritEnv?: boolean | readonly string[] | undefined;
   readonly isolateHome?: boolean | undefined;
-  /** A temporary one. */
+  /** The path of a temporary home folder. */
   readonly home: string | undefined;
   readonly cwd: string;
   readonly tag: string;

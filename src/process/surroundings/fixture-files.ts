@@ -22,7 +22,7 @@ export type FileMap = Readonly<Record<string, string | Uint8Array>>;
 const MOST_FILES = 100_000;
 const MOST_BYTES = 256_000_000;
 
-/** The parts of a path, which means the same on every system. */
+/** Splits a path into segments, in the same way on every system. */
 const partsOf = (path: string): string[] => posix.normalize(path.replaceAll('\\', '/')).split('/').filter(Boolean);
 
 const namesFolder = (path: string): boolean => /[\\/]$/.test(path);
@@ -33,7 +33,7 @@ function assertInside(path: string, name: string): void {
   if (!isInside) throw invalid(`${name}: the path ${quote(path)} must be relative, and stay inside the folder.`);
 }
 
-/** Checks all of a map, so that nothing is written if a part of it is wrong. */
+/** Validates the whole map first, so that nothing is written if any entry is invalid. */
 export const assertFileMap: Rule = (value, name) => {
   rule(
     'an object',
@@ -57,7 +57,7 @@ export const assertFileMap: Rule = (value, name) => {
   if (both) throw invalid(`${name}: ${quote(both)} cannot be both a file and a folder.`);
 };
 
-/** Makes the folders on a path. One that was copied may be a link, which could lead out. */
+/** Creates the folders on a path. Throws if one is a copied symlink, which could point outside the root. */
 function makeFolders(root: string, parts: readonly string[], path: string): string {
   let folder = root;
   for (const part of parts) {
@@ -69,7 +69,7 @@ function makeFolders(root: string, parts: readonly string[], path: string): stri
   return folder;
 }
 
-/** Writes a checked map. A file that starts with `#!` can be run. */
+/** Writes a validated map. A file that starts with `#!` is made executable. */
 export function writeFiles(root: string, files: FileMap): void {
   for (const [path, content] of Object.entries(files)) {
     const parts = partsOf(path);
@@ -117,7 +117,7 @@ function readEntry(path: Buffer): string | Uint8Array {
   return isUtf8(bytes) ? bytes.toString() : new Uint8Array(bytes);
 }
 
-/** What a folder holds, sorted by path. A link is told of, and not followed. */
+/** Reads a folder's files, sorted by path. A symlink is described, not followed. */
 export function readFiles(root: string): Record<string, string | Uint8Array> {
   const paths: string[] = [];
   let bytes = 0;
@@ -143,14 +143,14 @@ function* entriesAt(path: Buffer): Generator<[Buffer, Stats]> {
   for (const name of names) yield* entriesAt(Buffer.concat([path, Buffer.from(sep), name]));
 }
 
-/** Gives a folder and all in it one time. */
+/** Sets the timestamps of a folder and everything in it. */
 export function setFileTimes(folder: string, time: Date): void {
   lutimesSync(folder, time, time);
   const storedMs = lstatSync(folder).mtimeMs;
   for (const [path, stats] of entriesAt(Buffer.from(folder))) {
     // A local clone shares files with the repository that it came from.
     const mayBeOutsideToo = stats.isFile() && stats.nlink > 1;
-    // Git takes a file for changed once its time has been set, even to the same.
+    // Git treats a file as changed once its time has been set, even to the same value.
     if (!mayBeOutsideToo && stats.mtimeMs !== storedMs) lutimesSync(path, time, time);
   }
 }

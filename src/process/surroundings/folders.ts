@@ -21,7 +21,7 @@ export class Folders {
   #home: string | undefined;
   #sharedHome: SharedHome | undefined;
 
-  /** The folder that holds its own others, which is made when it is first needed. */
+  /** The parent of the program's own temporary folders, created on first use. */
   get temp(): string {
     this.#temp ??= createTempFolder();
     return this.#temp;
@@ -45,7 +45,7 @@ export class Folders {
     return this.#sharedHome !== undefined;
   }
 
-  /** If this throws, `remove` takes back what it has made. */
+  /** If this throws, call `remove` to delete what it has created. */
   prepare({ isolateHome, files, copyFrom, copyExcept, homeFiles }: FolderOptions): void {
     if (files || copyFrom !== undefined) {
       this.#project = join(this.temp, 'project');

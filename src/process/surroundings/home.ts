@@ -18,17 +18,19 @@ export const HOME_FOLDERS: Readonly<Record<string, string>> = {
   ...(platform().isWindows && { USERPROFILE: '', APPDATA: 'AppData/Roaming', LOCALAPPDATA: 'AppData/Local' }),
 };
 
-/** Makes a home in a temporary folder, and gives its path. */
+/** Creates a home in a temporary folder, and returns its path. */
 export function createHome(temp: string): string {
   const home = join(temp, 'home');
   for (const folder of Object.values(HOME_FOLDERS)) mkdirSync(join(home, folder), { recursive: true, mode: 0o700 });
-  // The shims of asdf and mise find no version without it, and no variable can name it.
+  // The shims of asdf and mise find no version without this file, and no variable can point to it.
   const versions = join(realHome(), '.tool-versions');
   if (existsSync(versions)) copyFileSync(versions, join(home, '.tool-versions'));
   return home;
 }
 
-/** It is made for its first terminal, and removed once its owner has ended and its last terminal is closed. */
+/**
+ * A home that is created for its first terminal, and removed once its owner has ended and its last terminal is closed.
+ */
 export class SharedHome {
   #temp: string | undefined;
   #terminalCount: number = 0;
@@ -43,7 +45,7 @@ export class SharedHome {
     return this.#temp;
   }
 
-  /** Gives the home to one more terminal. */
+  /** Registers one more terminal, and returns the home's path. */
   hold(): string {
     this.#temp ??= this.#make();
     this.#terminalCount++;

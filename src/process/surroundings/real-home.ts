@@ -1,4 +1,4 @@
-// Which variables would lead a program back to the user's own things.
+// Filters out the variables that would point a program at the user's real home, settings or repository.
 import { resolve } from 'node:path';
 import { isWithin, workingFolder } from '../../support/paths.js';
 import { platform } from '../../support/platform.js';
@@ -6,7 +6,7 @@ import { HOME_FOLDERS } from './home.js';
 import { realHome } from './tool-folders.js';
 import type { Variables } from './variables.js';
 
-/** Git sets these for a hook, and they would turn any git command of the program's on the user's repository. */
+/** Git sets these for a hook. They would make the program's git commands act on the user's repository. */
 const NAMES_REPOSITORY = /^GIT_(?:DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|OBJECT_DIRECTORY)$/;
 /** Such as KUBECONFIG, GH_CONFIG_DIR and npm_config_userconfig. */
 const NAMES_SETTINGS =
@@ -17,7 +17,7 @@ function isRunnersOwn(name: string, value: string | undefined): boolean {
   return Boolean(value && own) && resolve('/', value ?? '') === resolve('/', own ?? '');
 }
 
-/** Whether the test has chosen a home of its own. Windows has more variables for it, which need a folder all the same. */
+/** Whether the test has set its own `HOME`. False on Windows, whose other home variables still need a folder. */
 export function namesOwnHome({ HOME }: Variables): boolean {
   return Boolean(HOME) && !isRunnersOwn('HOME', HOME) && !platform().isWindows;
 }
@@ -29,15 +29,15 @@ function namesUsersThing(name: string, value: string): boolean {
   return NAMES_SETTINGS.test(name) && isWithin(realHome(), value) && !isInProject;
 }
 
-/** A test that copies the runner's variables may leave some out. One that names a few means each of them. */
+/** Whether the test copied most of the runner's variables, instead of choosing a few on purpose. */
 function isWholesale(variables: Variables): boolean {
   const names = Object.keys(process.env);
   return names.filter((name) => name in variables).length > names.length / 2;
 }
 
 /**
- * Variables without those by which the runner finds its home. Where all of the runner's have come along, as after
- * `...process.env`, also without those that name its settings and its repository.
+ * Removes the variables that point to the runner's home. If the runner's variables were copied in bulk, as with
+ * `...process.env`, also removes those that point to its settings and its repository.
  */
 export function withoutRealHome(variables: Variables): Variables {
   const leadsBack = ([name, value]: [string, string | undefined]): boolean =>

@@ -18,7 +18,7 @@ export interface Surroundings {
   readonly env: Variables;
 }
 
-/** Without `fileTime`, a home that is shared keeps the times that earlier programs have given it. */
+/** Sets the file times. Without `fileTime`, a shared home keeps the times that earlier programs left. */
 function stamp({ project, home, isHomeShared }: Folders, time: number, isAsked: boolean): void {
   const folders = [project, isHomeShared && !isAsked ? undefined : home];
   for (const folder of folders) if (folder) setFileTimes(folder, new Date(time));
@@ -32,14 +32,14 @@ function placesIn(
 ): Places {
   return {
     cwd: folders.project ?? resolveCwd(command, cwd),
-    // A test that names the home means to write there, so it never gets the real one.
+    // A test that reads `home` intends to write there, so it never gets the real one.
     get home() {
       return folders.home ?? (isolateHome === false ? folders.makeHome() : folders.shareHome(sharedHome));
     },
   };
 }
 
-/** Makes the surroundings, and gives them to `start`. Without `setup`, all that happens before this returns. */
+/** Creates the surroundings and passes them to `start`. Without `setup`, this all happens synchronously. */
 export async function withSurroundings<T>(
   command: string,
   options: SurroundingOptions,

@@ -11,7 +11,7 @@ import { makeGuardedFolder, stopGuardingFolder } from '../keeper/caretaker.js';
 const PREFIX = 'ttysnap-';
 const RANDOM_CHARACTERS = 6;
 
-/** That of `/private/tmp/ttysnap-XXXXXX` on macOS. Dashes make a shorter path up to it. */
+/** The length of `/private/tmp/ttysnap-XXXXXX` on macOS. Shorter paths are padded to it with dashes. */
 const PATH_LENGTH = 27;
 
 /** The temporary folder with the shortest path. */
@@ -25,7 +25,7 @@ export function shortTempFolder(): string {
   }
 }
 
-/** It ignores `TMPDIR` where it can, so that a program which wraps or shortens the path does so alike everywhere. */
+/** Ignores `TMPDIR` if possible, so that a program wraps or truncates the path in the same way on every machine. */
 export function createTempFolder(): string {
   const start = join(realpathSync(shortTempFolder()), PREFIX);
   return makeGuardedFolder(() => mkdtempSync(start.padEnd(PATH_LENGTH - RANDOM_CHARACTERS, '-')));

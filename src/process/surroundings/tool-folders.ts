@@ -1,12 +1,12 @@
-// Version managers keep their programs and caches in the real home, and need to be told so under a temporary one.
-// Folders that may hold tokens, such as that of CARGO_HOME, are not passed on.
+// Version managers keep their programs and caches in the real home, so under a temporary home they need variables that
+// point there. Folders that may hold tokens, such as that of CARGO_HOME, are not passed on.
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 
 type Variables = Readonly<Record<string, string | undefined>>;
 
-/** Under Jest, `os.homedir()` does not see what a test has set. */
+/** Reads `HOME` first, because under Jest `os.homedir()` does not see what a test has set. */
 export const realHome = (): string => process.env.HOME || homedir();
 
 /** Where each tool keeps a folder or a file, for a home and its variables. */
@@ -32,11 +32,11 @@ function defaultPlaces(home: string, env: Variables): Record<string, string> {
   };
 }
 
-/** `~/.local` is there for many reasons, and Python's packages are in its `lib`. */
+/** `~/.local` exists for many reasons, so for Python check its `lib`, which holds the packages. */
 const isInUse = (name: string, place: string): boolean =>
   existsSync(name === 'PYTHONUSERBASE' ? join(place, 'lib') : place);
 
-/** The variables of the tools that the user has. One whose files the test has put into its own home is left out. */
+/** The variables for the user's installed tools. Omits a tool if the test has put its files in the temporary home. */
 export function toolVariables(temporaryHome: string): Record<string, string> {
   const ownPlaces = defaultPlaces(temporaryHome, {});
   const entries = Object.entries(defaultPlaces(realHome(), process.env)).flatMap(([name, place]) => {
@@ -44,7 +44,7 @@ export function toolVariables(temporaryHome: string): Record<string, string> {
     return value && !isInUse(name, ownPlaces[name] ?? '') ? [[name, value] as const] : [];
   });
   const variables = Object.fromEntries(entries);
-  // npm keeps its logs in its cache, and they hold each command line.
+  // npm keeps its logs, which record each command line, in its cache. Keep them out of the real one.
   return variables.npm_config_cache
     ? { ...variables, npm_config_logs_dir: join(temporaryHome, '.npm/_logs') }
     : variables;

@@ -3,14 +3,14 @@ import { isRecord, rule, type Rule } from '../../support/validate.js';
 /** The folders of a program that is about to start. */
 export interface Places {
   readonly cwd: string;
-  /** It is a temporary one, even with `isolateHome: false`: to read this gives the program such a home. */
+  /** Always a temporary folder. With `isolateHome: false`, reading this property gives the program a temporary home. */
   readonly home: string;
 }
 
 /** Variables by their names. `undefined` unsets one. */
 export type Variables = Readonly<Record<string, string | undefined>>;
 
-/** Variables, or a function that gives them once the folders are known. */
+/** Variables, or a function that returns them once the folders are known. */
 export type Environment = Variables | ((places: Places) => Variables);
 
 /** A C string ends at NUL, so the program would get less than was given. */
@@ -39,7 +39,7 @@ export function resolveVariables(env: Environment | undefined, places: Places): 
   return variables;
 }
 
-/** The later one wins. */
+/** Merges two environments. `second` takes precedence. */
 export function mergeEnvironments(first: Environment | undefined, second: Environment | undefined): Environment {
   if (typeof first !== 'function' && typeof second !== 'function') return { ...first, ...second };
   return (places) => ({ ...resolveVariables(first, places), ...resolveVariables(second, places) });
