@@ -2,13 +2,13 @@ import { shared } from '../support/shared.js';
 import type { Session } from './session.js';
 
 const registry = shared('registry', () => ({
-  /** Each session that is not closed, with the terminal that stands for it. */
+  /** Each open session, with its Terminal. */
   open: new Map<Session, object>(),
   listeners: new Map<unknown, (session: Session) => void>(),
   lastId: 0,
 }));
 
-/** Tells `listener` of each new session, before its first output. A later listener with the same key replaces it. */
+/** Calls `listener` for each new session, before its first output. A later listener with the same key replaces it. */
 export function onSpawn(key: unknown, listener: (session: Session) => void): () => void {
   registry.listeners.set(key, listener);
   return () => void registry.listeners.delete(key);

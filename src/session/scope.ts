@@ -4,7 +4,7 @@ import type { Execution } from '../support/execution.js';
 import { shared } from '../support/shared.js';
 import type { Session } from './session.js';
 
-/** How a test has ended, by its runner's account. */
+/** A test's result, as the runner reports it. */
 export interface TestResult {
   readonly outcome: 'passed' | 'failed' | 'skipped';
   readonly message: string;
@@ -15,18 +15,18 @@ export interface Scope {
   readonly name: string;
   readonly file: string;
   readonly execution: Execution;
-  /** It has none until the runner has decided. */
+  /** Undefined until the runner has decided. */
   readonly result: TestResult | undefined;
-  /** How long a wait may still take, if its message is to come before the runner's timeout. */
+  /** How long a wait may still take and yet report its failure before the runner's timeout. */
   readonly timeLeftMs: number;
-  /** The temporary home of the terminals that it spawns now. */
+  /** The temporary home for terminals that the test spawns at this point. */
   readonly home: SharedHome;
-  /** Its own terminals, and those that all tests of its file share. */
+  /** The test's own terminals, and the terminals that all tests of its file share. */
   readonly visibleSessions: readonly Session[];
   noteWaitEnded(): void;
-  /** Forgets a closed terminal, so that a failure of the test does not bring its trace. */
+  /** Forgets a closed terminal, so that its trace is not saved if the test fails. */
   letGo(session: object): void;
-  /** Notes how to undo a change to a golden, in case the test fails. */
+  /** Registers a callback that undoes a change to a golden if the test fails. */
   onRollBack(undo: () => void): void;
 }
 
@@ -47,7 +47,7 @@ export function currentScope(): Scope | undefined {
   return state.findScope?.();
 }
 
-/** Tells `listener` of each test that has just got its result, and gives the function that stops that. */
+/** Calls `listener` whenever a test gets its result. Returns a function that unsubscribes. */
 export function onResult(listener: (scope: Scope) => void): () => void {
   state.resultListeners.add(listener);
   return () => state.resultListeners.delete(listener);
@@ -61,7 +61,7 @@ export function currentHome(): SharedHome {
   return state.freshHomes.getStore() ?? currentScope()?.home ?? homeOfProcess();
 }
 
-/** Gives the terminals that `start` spawns a home that no others have. */
+/** Runs `start`. The terminals that it spawns get a temporary home that no other terminal has. */
 export async function withFreshHome<T>(start: () => T | Promise<T>): Promise<T> {
   const home = new SharedHome();
   try {

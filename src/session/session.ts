@@ -33,7 +33,7 @@ export interface SessionSetup extends OwnOptions {
   readonly args: readonly string[];
   readonly options: SessionOptions;
   readonly paceOf: (session: Session) => Pace;
-  /** Whether the program is known to have nothing to show, so that a blank screen is its paint. */
+  /** Whether the program is known to have nothing to show, so that a blank screen counts as painted. */
   readonly isBlankOnPurpose?: () => boolean;
 }
 
@@ -46,10 +46,12 @@ export interface StartCall {
 }
 
 const OUTPUT_BYTES_KEPT = 1_000_000;
-/** A program that asks and never reads would otherwise pile up answers without bound. */
+/** A program that sends queries and never reads would otherwise pile up replies without limit. */
 const MOST_QUEUED_REPLY_BYTES = 4_000_000;
 
-/** One backend joined to one emulator. `Terminal` is its public face; waits, traces and the dashboard work on this. */
+/**
+ * One backend joined to one emulator. `Terminal` is its public API; waits, traces and the dashboard use it directly.
+ */
 export class Session implements PacedSession {
   readonly id: string = nextId();
   readonly command: string;
@@ -62,7 +64,7 @@ export class Session implements PacedSession {
   readonly clock: Clock;
   /** How messages and the dashboard name it. By default, that is the command line. */
   name: string;
-  /** The call that has started it, if that alone would start it again. */
+  /** The call that started the program, if repeating that call alone would start it again. */
   startCall: StartCall | undefined;
   /** The test or the tab that it belongs to. */
   owner: string = this.scope?.name ?? '';
@@ -145,12 +147,12 @@ export class Session implements PacedSession {
     return this.options.settle ?? DEFAULT_SETTLE_MS;
   }
 
-  /** How long a wait may still take, if its message is to come before the runner's timeout. */
+  /** How long a wait may still take and yet report its failure before the runner's timeout. */
   get testTimeLeftMs(): number {
     return currentScope()?.timeLeftMs ?? Infinity;
   }
 
-  /** Only this session changes it. */
+  /** Read-only, since only the session records ending events. */
   get ending(): Omit<Ending, 'note'> {
     return this.#ending;
   }
@@ -242,7 +244,9 @@ export class Session implements PacedSession {
     return this.hidesInput ? '…' : quote(text, 40);
   }
 
-  /** Throws the error that a component or a command's handler has thrown. The test then has that ending in hand. */
+  /**
+   * Rethrows the error that a component or a command's handler threw. That ending then counts as reported to the test.
+   */
   assertNoFault(): void {
     const fault = this.backend.fault?.kind === 'thrown' ? this.backend.fault : this.ending.testError;
     if (!fault) return;
@@ -250,7 +254,7 @@ export class Session implements PacedSession {
     throw fault.error;
   }
 
-  /** The test has said that the ending is right, or has been given it as an error. */
+  /** The test has asserted that the ending is right, or has received the ending as an error. */
   noteEndingStated(): void {
     this.#ending.note({ type: 'stated' });
   }
@@ -259,7 +263,7 @@ export class Session implements PacedSession {
     this.#ending.note({ type: 'awaited' });
   }
 
-  /** A transcript's golden has passed. `storedEnding` is what its header said before this run, if it was there. */
+  /** A transcript's golden has passed. `storedEnding` is the ending in its header before this run, if it existed. */
   noteGolden(storedEnding: string | undefined): void {
     this.#ending.note({ type: 'golden', storedEnding });
   }
@@ -277,7 +281,7 @@ export class Session implements PacedSession {
     this.#emit({ type: 'wake' });
   }
 
-  /** Tells `listener` of each event up to the close, and gives the function that stops that. */
+  /** Calls `listener` for each event until the session closes. Returns a function that unsubscribes. */
   subscribe(listener: SessionListener): () => void {
     this.#listeners.add(listener);
     return () => this.#listeners.delete(listener);
@@ -288,7 +292,7 @@ export class Session implements PacedSession {
     this.#emit({ type: 'wake' });
   }
 
-  /** Notes that the test that is running has to do with it. */
+  /** Records that the running test uses this session. */
   noteUse(): void {
     const scope = currentScope();
     if (scope) this.users.add(scope);
@@ -325,7 +329,7 @@ export class Session implements PacedSession {
     }
   }
 
-  /** Notes something that the program is about to answer. */
+  /** Records an input, a resize or a signal that the program is about to respond to. */
   noteKey(): void {
     this.#lastKey = new LastKey(this.moment(), false);
     this.#ending.note({ type: 'key' });
@@ -403,7 +407,7 @@ export class Session implements PacedSession {
   }
 
   async #hangUp(): Promise<void> {
-    // A program may be dead already, and we about to be told.
+    // The program may have exited already, with the exit event still to come.
     if (this.io.isRunning) this.#ending.note({ type: 'hang-up' });
     await this.io.close();
   }
@@ -418,7 +422,9 @@ export class Session implements PacedSession {
     else if (this.io.queuedBytes < MOST_QUEUED_REPLY_BYTES) this.io.write(Buffer.from(text));
   }
 
-  /** Answers all queries in one write. A program may stop listening soon, and each write can cost us our turn on a CPU. */
+  /**
+   * Sends all query replies in one write. A program may stop listening soon, and each write can cost us our CPU slice.
+   */
   #parse(bytes: Buffer): string {
     const replies: string[] = [];
     this.#heldReplies = replies;
@@ -431,7 +437,7 @@ export class Session implements PacedSession {
   }
 
   #receive(bytes: Buffer): void {
-    // The screen stays as the test last saw it, whatever the program prints as it is hung up on.
+    // The screen stays as the test last saw it, whatever the program prints while it is being closed.
     if (this.isClosed) return;
     const text = this.#parse(bytes);
     this.#lastOutputAt = this.clock.now();
@@ -445,7 +451,7 @@ export class Session implements PacedSession {
     this.#emit({ type: 'output', text });
   }
 
-  /** Traces and the dashboard take a screen that has grown for one that was resized, up to their limit. */
+  /** Reports a screen that has grown as a resize, for traces and the dashboard, up to their size limit. */
   #followGrowth(): void {
     const { rows } = this.engine.status;
     if (rows === this.#size.rows) return;

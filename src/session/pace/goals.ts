@@ -4,25 +4,31 @@ import type { WaitOptions } from '../state/options.js';
 
 /** The rules by which one kind of wait ends. */
 export interface Goal {
-  /** With a grace, a match also counts once it has held for a while on a screen that keeps moving. */
+  /** With a grace period, a match also counts once it has held for a while on a screen that keeps changing. */
   readonly settling: 'none' | 'with grace' | 'without grace';
-  /** What is kept when the test stops holding. The grace is kept only for a match that has come back before. */
+  /**
+   * What to remember when the predicate becomes false again. The grace period is kept only for a match that has
+   * reappeared before.
+   */
   readonly keeps?: 'match' | 'grace';
-  /** It may end only with a screen of which the test holds, though the match is kept. */
+  /** The wait may end only on a screen that passes the predicate, even though the match is remembered. */
   readonly mustHoldAtEnd?: true;
-  /** On a virtual clock, it runs only the timers that are due just after the last key. */
+  /** On a virtual clock, the wait runs only the timers that are due just after the last key. */
   readonly isBrief?: true;
-  /** It fails as soon as the subject has settled on a screen of which the test does not hold. */
+  /** The wait fails as soon as the subject has settled on a screen that fails the predicate. */
   readonly isRefutable?: true;
-  /** On a virtual clock, it searches no further than one window, and sees all of that after the last key. */
+  /**
+   * On a virtual clock, the wait searches no further than one quiet window, and sees all of the window after the last
+   * key.
+   */
   readonly looksOneWindow?: true;
   /** The subject may settle before it has shown anything. */
   readonly acceptsBlank?: boolean;
-  /** The goal of a check. If the check was true before the last key, this one takes its place. */
+  /** The goal to use instead if the predicate was already true before the last key. */
   readonly ifTrueBefore?: Goal;
-  /** No proof that the program is idle shortens the quiet window. */
+  /** The wait takes the whole quiet window, even if the program is proven idle. */
   readonly takesWholeWindow?: true;
-  /** Its caller goes on if it is missed, so its timeout holds under TTYSNAP_DEBUG too. */
+  /** The caller continues if the goal is missed, so the timeout applies under TTYSNAP_DEBUG too. */
   readonly isOptional?: true;
 }
 
@@ -35,13 +41,19 @@ export const GOALS = {
   exit: { settling: 'none' },
   /** A positive matcher. */
   presence: { settling: 'none', ifTrueBefore: { ...STILL_TRUE, isBrief: true } },
-  /** `waitFor`: the marker has been seen, and the rest of its paint has come. */
+  /** `waitFor`: the marker has been seen, and the rest of that paint has arrived. */
   appearance: { settling: 'with grace', keeps: 'match', ifTrueBefore: STILL_TRUE },
   /** A golden on a virtual clock, which looks once. */
   look: { settling: 'with grace', keeps: 'match' },
-  /** `.not`, for something that came with the last key. What was there before, or a check has found, gets longer. */
+  /**
+   * `.not`, for something that the last key may bring up. Text that was there before, or that a check has found, gets
+   * more time: see `removal` and `lasting`.
+   */
   absence: { settling: 'with grace', isRefutable: true, looksOneWindow: true },
-  /** `.not`, for something that the last key was to take away. A virtual clock is not run until it goes by itself. */
+  /**
+   * `.not`, for something that the last key should remove. A virtual clock is not advanced until it disappears by
+   * itself.
+   */
   removal: { settling: 'with grace', looksOneWindow: true },
   /** `waitForGone`, counts, and `.not` for something that a check has found. */
   lasting: { settling: 'with grace' },
@@ -49,9 +61,9 @@ export const GOALS = {
   target: { settling: 'with grace', keeps: 'grace' },
   /** A whole screen. */
   settled: { settling: 'without grace' },
-  /** A moment to go on in, or to close in. */
+  /** A pause in which it is safe to continue, or to close the terminal. */
   pause: { settling: 'with grace', isOptional: true },
-  /** A better screen for a golden than the one in hand. */
+  /** A better screen for a golden than the one already found. */
   candidate: { settling: 'without grace', isOptional: true },
   /** These two are for a program that waits on the network, as an agent does. */
   lastingWindow: { settling: 'with grace', takesWholeWindow: true },
@@ -70,18 +82,21 @@ export const NO_PATIENCE: Patience = () => 0;
 export interface WaitRequest extends WaitOptions {
   readonly goal: GoalName;
   readonly test: (screen: Screen) => boolean;
-  /** Once this holds, the goal counts as met, whatever `test` says. */
+  /** Once this returns true, the goal counts as met, whatever `test` returns. */
   readonly shortcut?: ((screen: Screen) => boolean) | undefined;
-  /** For an absence: a screen without what should be absent. It tells whether an earlier check has found just that. */
+  /**
+   * For an absence: removes what should be absent from a screen. Used to tell whether an earlier check found that very
+   * thing.
+   */
   readonly erase?: ((screen: Screen) => Screen) | undefined;
   readonly view?: View | undefined;
-  /** How far a screen is from passing. A wait that fails on a screen that blinks gives the nearer phase. */
+  /** How far a screen is from passing. A wait that fails on a blinking screen reports the closer phase. */
   readonly distance?: ((screen: Screen) => number) | undefined;
-  /** For how long after a key's call a check may still look back at what showed during it. The default is `settle`. */
+  /** How long after an input call resolves a check may still match screens shown during it. The default is `settle`. */
   readonly lookBackMs?: number | undefined;
-  /** For how long it bears with a screen once the program is proven to sleep until the timeout. */
+  /** How long to keep waiting on a screen once the program is proven to sleep until the timeout. */
   readonly patienceMs?: Patience | undefined;
-  /** It is a matcher's, and so leaves a virtual clock where the test has put it. */
+  /** The wait belongs to a matcher, and so leaves a virtual clock where the test has put it. */
   readonly isAssertion?: boolean | undefined;
 }
 
@@ -89,16 +104,16 @@ export interface Outcome {
   readonly ended: 'met' | 'refuted' | 'timeout' | 'asleep' | 'exit' | 'close';
   /** The screen that met the goal, or else the last one. */
   readonly value: Screen;
-  /** Whether the test held of the last screen. In a failed wait, only settling was missing then. */
+  /** Whether the last screen passed the predicate. If so, a failed wait lacked only settling. */
   readonly holds: boolean;
-  /** Whether an absence was judged without waiting for what is there to go by itself. */
+  /** Whether an absence check ended without waiting for the thing to disappear by itself. */
   readonly didNotWaitItOut: boolean;
   readonly allowedMs: number;
-  /** Whether the test's own timeout ended it. */
+  /** Whether the test's own timeout shortened the wait. */
   readonly wasCutShort: boolean;
-  /** Since when the subject has looked as it does, on the session's clock. It may have done so for longer. */
+  /** Since when the subject has been unchanged, on the session's clock. The real time may be earlier. */
   readonly stillSince: number;
-  /** The quiet window that the subject had to keep. */
+  /** How long the subject had to stay unchanged: the quiet window. */
   readonly settleMs: number;
   /** The last views of a subject that was still changing when time ran out. */
   readonly moving: readonly Content[];
@@ -108,10 +123,10 @@ export interface Outcome {
 
 /** What a wait has seen so far. */
 export interface Progress {
-  /** The last screen of which the test held, for as long as the wait could end with it. */
+  /** The last screen that passed the predicate, for as long as the wait could end with it. */
   readonly match: Screen | undefined;
   readonly holds: boolean;
-  /** How often the test has gone from failing to holding. */
+  /** How often the predicate has gone from false to true. */
   readonly appearances: number;
 }
 

@@ -1,4 +1,4 @@
-// What a failure says of a screen that never stopped changing.
+// The part of a failure message that describes a screen that never stopped changing.
 import { type Content, layOut, rowsOf } from '../../screen/cells/content.js';
 import { type Span, spansWhere, textOfSpan } from '../../screen/cells/grid.js';
 import { cursorWords, sameCell } from '../../screen/cells/look.js';
@@ -9,7 +9,7 @@ import { diff } from '../../screen/diff/diff.js';
 import { itemAt } from '../../support/collections.js';
 import { count, quote } from '../../support/text.js';
 
-/** The cells that differ between any two of the views that follow one another. */
+/** The cells that change in a sequence of views. */
 export function movingCells(views: readonly Content[]): Span[] {
   const last = views.at(-1);
   if (!last) return [];
@@ -18,7 +18,7 @@ export function movingCells(views: readonly Content[]): Span[] {
   return last.rows.flatMap((cells, row) => {
     const moves = (col: number): boolean =>
       col >= 0 && col < last.cols && alike.some((view) => !sameCell(itemAt(view.rows, row), cells, col));
-    // A wide character is marked whole, and so is a phrase, though a blank in it cannot show a new colour.
+    // Mark a wide character whole, and a phrase too, although a space in it cannot show a new colour.
     const continuesMove = (col: number): boolean =>
       cells.chars[col] === '' || (cells.chars[col] === ' ' && moves(col + 1));
     return spansWhere(row, last.cols, (col) => moves(col) || (moves(col - 1) && continuesMove(col)));

@@ -3,22 +3,22 @@ import type { Goal, Outcome, Progress, WaitRequest } from './goals.js';
 import type { Watched } from './paced-session.js';
 import type { ProgramTime } from './program-time.js';
 
-/** The one answer to "is the program at rest?". A session has one pace, which whoever starts its program chooses. */
+/** Decides whether the program is idle. A session has one pace, chosen by the code that starts its program. */
 export interface Pace {
-  /** Resolves when the next write may go, so that each reaches the program as from a person. */
+  /** Resolves when the next write may be sent, so that input reaches the program as it would from a person. */
   beforeInput(isLastOfCall?: boolean): Promise<void>;
   /** `data` is what was written. A resize or a signal has none. */
   afterInput(data: string | Uint8Array | undefined): Promise<void>;
-  /** Resolves once the program has read the last key and has stopped working. It waits for no timer. */
+  /** Resolves once the program has read the last key and has stopped working. Does not wait for timers. */
   untilAnswered(): Promise<void>;
   begin(wait: Wait): Watch;
   /** Whether the program is proven to do nothing for that long. */
   sleepsFor(ms: number): Promise<boolean>;
-  /** How long it is until a timer that does not repeat is due, on the program's clock. Infinity if none is known. */
+  /** The time until the next one-shot timer is due, on the program's clock. Infinity if none is known. */
   nextTimeoutMs(): Promise<number>;
   /** Why waits take the whole quiet window, unless the program is proven idle. */
   explain(): Promise<string | undefined>;
-  /** Waits until the program is done with its input. If it fails to be for `patienceMs` of its own time, tells how. */
+  /** Waits until the program has handled its input. If that takes over `patienceMs` of its own time, returns why. */
   findStall(patienceMs: number): Promise<Stall | undefined>;
   readonly time: ProgramTime;
 }
@@ -32,7 +32,7 @@ export interface Wait {
   readonly goal: Goal;
   readonly timeoutMs: number;
   readonly settleMs: number;
-  /** A person is debugging, so no real time is too long. */
+  /** The timeout is lifted because a person is debugging. */
   readonly isLifted: boolean;
 }
 
@@ -42,15 +42,17 @@ export interface Sample {
   readonly isOutOfTime: boolean;
 }
 
-/** How time passes for one wait. For each reading of the subject, the loop calls all but the last in this order. */
+/**
+ * How time passes for one wait. On each read of the subject, the wait loop calls all methods but `finish`, in order.
+ */
 export interface Watch {
   sample(): Promise<Sample>;
   observe(screen: Screen, progress: Progress): void;
   /** Whether the wait may end with its match. */
   hasSettled(progress: Progress): Promise<boolean>;
-  /** Whether the subject has had its time to come to a match, and has settled without one or gone on moving. */
+  /** Whether the subject has had enough time to match, and has either settled without a match or kept changing. */
   hasLasted(): Promise<boolean>;
-  /** Whether it has been proven for that long that the test's programs do nothing until the wait's time is up. */
+  /** Whether, for the last `ms`, the test's programs have been proven to sleep until the wait times out. */
   hasSleptFor(ms: number): Promise<boolean>;
   pause(): Promise<void>;
   finish(ended: Outcome['ended']): Timing;
@@ -62,16 +64,16 @@ export interface Timing extends Omit<Outcome, 'ended' | 'value' | 'holds' | 'set
   readonly blinkPhases: readonly Screen[];
 }
 
-/** A grace lasts this long, or three windows if that is longer. */
+/** A grace period lasts this long, or three quiet windows if that is longer. */
 export const SHORTEST_GRACE_MS = 500;
 /** Writes are this far apart, as a fast typist's are, unless the program is proven to do nothing meanwhile. */
 export const TYPING_GAP_MS = 12;
 /**
- * A paint that comes this soon after a key belongs to the answer, as with Ink's throttle or Bubble Tea's ticker. The last
- * key of a call waits for that of the key before, since checks go by the screen between the two.
+ * A paint this soon after a key is part of the response to it, as with Ink's throttle or Bubble Tea's ticker. The last
+ * key of a call waits for the previous key's paint, since checks rely on the screen between the two keys.
  */
 export const LATE_PAINT_MS = 40;
-/** An input waits for one stubbed command after another for at most this long. */
+/** The longest that an input waits for a chain of stubbed commands. */
 export const LONGEST_STUB_CHAIN_MS = 1000;
 /** Node's readline takes 500 ms to decide that Escape was not the start of Alt+key. */
 export const ESCAPE_HOLD_MS = 650;

@@ -33,14 +33,14 @@ export interface PacedSession {
 /** What a wait reads, as its pace sees it. */
 export interface Watched {
   readonly session: PacedSession;
-  /** Does a slice of the work for the next reading, if more than that is left, and tells whether it was. */
+  /** Does one slice of the work for the next read, if more than one slice is left. Returns whether it did. */
   readAhead?(): boolean;
-  /** What it is now. This is the same object until something changes. */
+  /** The current state. Returns the same object until something changes. */
   read(): Screen;
-  /** What it was at a moment since the last key. */
+  /** The state at a moment since the last key. */
   readAt(moment: Moment): Screen;
-  /** Until it has shown something, it does not count as settled. */
+  /** The subject does not count as settled until it has shown something. */
   hasShownAnything(): boolean;
-  /** Nor does it while input is on its way. */
+  /** The subject does not count as settled while input is queued. */
   hasQueuedInput(): boolean;
 }

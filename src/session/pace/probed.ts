@@ -17,24 +17,24 @@ import { BUSY_LOOP_CPU_MS, QuietTimer } from './quiet-timer.js';
 import { RealTimeWatch } from './real-time-watch.js';
 import { untilWorkEnds } from './work.js';
 
-/** A program that is quiet for this long and leaves input unread is not reading, and is not waited for. */
+/** A program that is quiet for this long and leaves input unread is not reading, so we stop waiting for it. */
 const READ_TIMEOUT_MS = 250;
-/** A program that computes for this long after a key may never rest, and is not waited for until it does. */
+/** A program that uses this much CPU time after a key may never go idle. Keys do not wait for it until it does. */
 const REST_CPU_MS = 250;
-/** Most programs read within this many checks, which is not worth a sample of their activity. */
+/** Most programs read their input within this many checks, so sampling their activity is not worth it until then. */
 const QUICK_READ_CHECKS = 8;
 /** A program with a fast ticker may be caught at work several times in a row. */
 const MOST_IDLE_SAMPLES = 20;
-/** A program that is busy, but gets less than this share of a processor, is waited for no longer. */
+/** Stop waiting for a busy program that gets less than this share of a CPU. */
 const LEAST_CPU_SHARE = 0.05;
 const UNREAD_POLL_MS = 5;
 
-/** The real time that a key may wait for its turn. */
+/** The longest real time that a key may wait before it is sent. */
 export function longestInputWaitMs(session: PacedSession): number {
   return Math.min(Math.max(session.timeoutMs, DEFAULT_TIMEOUT_MS), session.testTimeLeftMs);
 }
 
-/** For a program with a probe, which sees whether it has read its input, computes, or provably sleeps. */
+/** The pace for a program with a probe, which sees whether it has read its input, is computing, or provably sleeps. */
 export class ProbedPace implements Pace {
   readonly time: ProgramTime;
   readonly #session: PacedSession;
@@ -52,8 +52,8 @@ export class ProbedPace implements Pace {
   }
 
   /**
-   * Lets the program finish with one key before it gets the next. React, for one, takes in a key and only then swaps
-   * its handler, so a key that follows at once is handled with the state from before. It also paints before it listens.
+   * Lets the program finish with one key before it gets the next. React, for example, handles a key and only then swaps
+   * its handler, so a key that follows at once is handled with stale state. React also paints before it listens.
    */
   async beforeInput(isLastOfCall?: boolean): Promise<void> {
     const session = this.#session;
@@ -63,7 +63,7 @@ export class ProbedPace implements Pace {
     if (this.#isIgnoringInput || lastStep === 'start' || lastStep === 'settled') return;
     if (!this.#isKnownToRest) await this.#untilRest();
     if (this.#isAlwaysBusy || lastStep !== 'input') return;
-    // A key may set a timer that no person could overtake. Helix opens a popup 5 ms after a slash.
+    // A key may set a timer that is faster than any typist. Helix opens a popup 5 ms after a slash.
     await this.#untilQuietFor(TYPING_GAP_MS);
     if (isLastOfCall) await this.#untilQuietFor(LATE_PAINT_MS - TYPING_GAP_MS, () => session.lastKey.isAnswered);
   }
@@ -80,7 +80,7 @@ export class ProbedPace implements Pace {
     const { backend, process } = this.#session;
     await this.untilRead();
     await this.#untilRest();
-    // What a test checks on its next line does not retry, and must not race with a timer that has no real delay.
+    // The test's next line may check a side effect with no retry, and must not race with a near-zero timer.
     const hasSideEffects = backend.stubs !== undefined || process?.folders.project !== undefined;
     if (!hasSideEffects || this.#isAlwaysBusy) return;
     await this.#untilQuietFor(TYPING_GAP_MS);
@@ -165,7 +165,7 @@ export class ProbedPace implements Pace {
     return untilWorkEnds(this.#session, this.#probe, { cpuMs, timeoutMs });
   }
 
-  /** Waits until the program has had that long without work, or is proven to do nothing in it. */
+  /** Waits until the program has been quiet for `quietMs`, or is proven to do nothing for that long. */
   async #untilQuietFor(quietMs: number, isDone: () => boolean = () => false): Promise<void> {
     const { clock } = this.#session;
     const timer = new QuietTimer(clock, this.#probe);

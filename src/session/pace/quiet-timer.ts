@@ -27,7 +27,10 @@ export class QuietTimer {
     return this.#elapsedMs;
   }
 
-  /** Asks the probe and moves the timer. With a horizon, the probe tries to prove that the program is idle. */
+  /**
+   * Samples the probe and advances the timer. With `horizonMs`, the probe tries to prove the program idle for that
+   * long.
+   */
   async sample(horizonMs?: number): Promise<Activity['state']> {
     const activity = await this.#probe?.sample(horizonMs);
     const state = !activity || this.#isBusyLoop(activity) ? 'unknown' : activity.state;
@@ -38,7 +41,7 @@ export class QuietTimer {
     return state;
   }
 
-  /** Something has happened. The timer moves up to now without a sample, and the next samples come quickly again. */
+  /** Call this when something has happened. Advances the timer without a sample, and resets the sampling back-off. */
   noteChange(): void {
     this.#catchUp(this.#wasBusy);
     this.#sampleCount = 0;

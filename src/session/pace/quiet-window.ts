@@ -16,7 +16,7 @@ import { RealTimeWatch } from './real-time-watch.js';
 
 const clamp = (value: number, least: number, most: number): number => Math.min(Math.max(value, least), most);
 
-/** For a program of which only the output can be seen. It rests once its screen has been still for a while. */
+/** The pace for a program with no probe. The program counts as idle once its screen has been still for a while. */
 export class QuietWindowPace implements Pace {
   readonly time: ProgramTime;
   readonly #session: PacedSession;
@@ -29,7 +29,7 @@ export class QuietWindowPace implements Pace {
 
   async beforeInput(isLastOfCall?: boolean): Promise<void> {
     const { input, lastKey, lastOutputAt, settleMs } = this.#session;
-    // What a matcher saw may be the start of the program's work, so that gets the quiet window to end in.
+    // A matcher may have seen only the start of the program's work, so allow a quiet window for the rest.
     if (input.lastStep === 'first-sight') await this.#sleepUntil(lastOutputAt + settleMs);
     await this.#sleepUntil(this.#lastWriteAt + TYPING_GAP_MS);
     if (isLastOfCall) await this.#waitUntil(() => (lastKey.isAnswered ? 0 : this.#lastWriteAt + LATE_PAINT_MS));
@@ -63,10 +63,13 @@ export class QuietWindowPace implements Pace {
     return isTurnedOff ? 'TTYSNAP_IDLE_PROBE=0 has turned the probe off.' : 'There is no idle probe on this system.';
   }
 
-  /** A program that hangs looks like one that rests. */
+  /** Without a probe, a hung program looks the same as an idle one. */
   async findStall(): Promise<undefined> {}
 
-  /** An answer ends with a pause. A program with stubs may print first and call one then, so it gets the whole window. */
+  /**
+   * The response to a key ends with a pause in the output. A program with stubs may print first and call a stub
+   * afterwards, so it gets the whole quiet window.
+   */
   get #answerEndsAt(): number {
     const { lastKey, lastOutputAt, settleMs, backend } = this.#session;
     const sentAt = lastKey.before.at;
@@ -74,7 +77,7 @@ export class QuietWindowPace implements Pace {
     return Math.min(lastKey.isAnswered ? lastOutputAt + TYPING_GAP_MS : Infinity, sentAt + settleMs);
   }
 
-  /** Waits for a time that each event may move. */
+  /** Waits until `timeOf()`, which is recomputed after each event. */
   async #waitUntil(timeOf: () => number): Promise<void> {
     const session = this.#session;
     while (!session.isOver && timeOf() > session.clock.now()) {

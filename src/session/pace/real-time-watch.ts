@@ -11,12 +11,12 @@ import { pauseUntilEvent } from './pause.js';
 import { QuietTimer } from './quiet-timer.js';
 import { ViewLog } from './view-log.js';
 
-/** No event tells when the last queued call has ended, or when a program has gone to sleep. */
+/** These states are polled: no event fires when the last queued call ends, or when a program goes to sleep. */
 const QUEUE_POLL_MS = 5;
 const LONGEST_SLEEP_POLL_MS = 50;
 /** In this last part of a wait, even a spinner has no timer due before the end, and failing fast gains little. */
 const LAST_PART = 0.2;
-/** After a reading of a transcript that took longer, the program gets three times that. */
+/** If reading a transcript takes longer than this, the wait pauses for three times as long as the read took. */
 const CHEAP_READING_MS = 1;
 
 export class RealTimeWatch implements Watch {
@@ -26,7 +26,7 @@ export class RealTimeWatch implements Watch {
   readonly #allowedMs: number;
   readonly #deadline: number;
   readonly #views: ViewLog;
-  /** It starts with the first match, so that a wait that never has one never asks the probe. */
+  /** Created only when needed, usually at the first match, so that a wait with no match need not sample the probe. */
   #timer: QuietTimer | undefined;
   #lastInputAt: number;
   /** The last change or input, on the session's clock and on the quiet timer. Any earlier output counts as a change. */
@@ -35,12 +35,12 @@ export class RealTimeWatch implements Watch {
   #quietMsAtGraceStart: number | undefined;
   /** When the subject could first have settled, on the quiet timer. */
   #quietMsAtStart: number | undefined;
-  /** Since when the test has held without a break, on the session's clock. */
+  /** Since when the predicate has been true without a break, on the session's clock. */
   #holdsSince: number | undefined;
   #sleepChecks: number = 0;
-  /** The proof of sleep that has held at each check so far. */
+  /** Set while every check so far has proven that the program sleeps. */
   #sleep: { readonly since: number; readonly eventCount: number } | undefined;
-  /** What is known of the present reading. */
+  /** The state of the current read of the subject. */
   #reading = { at: 0, tookMs: 0, eventCount: 0, nextInMs: Infinity };
 
   constructor(wait: Wait, probe: ActivityProbe | undefined) {
@@ -103,11 +103,11 @@ export class RealTimeWatch implements Watch {
   async pause(): Promise<void> {
     const { clock, engine, exited } = this.#session;
     const { tookMs, eventCount } = this.#reading;
-    // Without this rest, a pending wait would make long output take quadratic time.
+    // Without this pause, a pending wait would make long output take quadratic time.
     if (this.#wait.subject.readAhead && tookMs > CHEAP_READING_MS) {
       await resolvesWithin(exited, Math.min(tookMs * 3, this.#deadline - clock.now()), clock);
     }
-    // An update that is never closed shows itself when its time is up, with no event to say so.
+    // An update that is never closed becomes visible when it times out, and no event fires for that.
     this.#readAgainIn(engine.paintingMsLeft || Infinity);
     this.#readAgainIn(this.#deadline - clock.now());
     await pauseUntilEvent(this.#session, eventCount, this.#reading.nextInMs);
@@ -135,7 +135,7 @@ export class RealTimeWatch implements Watch {
     return this.#reading.at >= this.#deadline;
   }
 
-  /** The time so far in which the program was not at work. */
+  /** The time so far in which the program was not busy. */
   get #quietMs(): number {
     return this.#timer?.elapsedMs ?? 0;
   }
@@ -173,18 +173,18 @@ export class RealTimeWatch implements Watch {
     return goal.keeps === 'match' || hasStoodStill || (isInGrace && (goal.keeps === 'grace' || hasHeldSteadily));
   }
 
-  /** Whether the quiet timer has come to a time. If not, the next reading comes no later than that. */
+  /** Whether the quiet timer has reached `quietMs`. If not, schedules the next read for no later than that. */
   #hasReached(quietMs: number): boolean {
     return this.#quietMs >= quietMs || this.#readAgainIn(quietMs - this.#quietMs);
   }
 
-  /** Gives `false`, as the answer of a check that has to be made again. */
+  /** Schedules the next read. Returns `false`, so that a check that must be retried can return this call. */
   #readAgainIn(ms: number): false {
     this.#reading.nextInMs = Math.min(this.#reading.nextInMs, ms);
     return false;
   }
 
-  /** Tells whether the screen or an input has started the window afresh. */
+  /** Returns whether a screen change or an input has restarted the quiet window. */
   #noteChanges(screen: Screen): boolean {
     const { input, clock } = this.#session;
     const hasNewView = this.#views.add(screen, clock.now());
@@ -196,7 +196,7 @@ export class RealTimeWatch implements Watch {
     return true;
   }
 
-  /** The window starts afresh once the program has its answer. */
+  /** Whether the program is waiting for the test, as for a stub's handler. The quiet window restarts once that ends. */
   #isHeldByTest(): boolean {
     if (!this.#session.backend.awaited) return false;
     this.#changedAt = this.#session.clock.now();
@@ -233,13 +233,13 @@ export class RealTimeWatch implements Watch {
   #hasGracePassed({ holds, appearances }: Progress): boolean {
     const { settling, keeps } = this.#wait.goal;
     if (settling !== 'with grace' || !this.#hasStarted) return false;
-    // A test may hold a handler to see what shows meanwhile, but nothing is known to be absent until that has ended.
+    // A test may block a handler to see what shows meanwhile, but absence is not known until the handler has ended.
     if (this.#session.backend.awaited && !keeps) {
       this.#quietMsAtGraceStart = undefined;
       return false;
     }
     this.#quietMsAtGraceStart ??= this.#quietMs;
-    // A marker that blinks gets a second grace to come back in, so that the result does not depend on its phase.
+    // A blinking marker gets a second grace period to reappear, so that the result does not depend on its phase.
     const graceCount = !holds && appearances > 1 ? 2 : 1;
     return this.#hasReached(this.#quietMsAtGraceStart + graceCount * this.#graceMs);
   }

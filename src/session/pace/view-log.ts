@@ -16,7 +16,7 @@ export class ViewLog {
     this.#viewOf = viewOf;
   }
 
-  /** Tells whether the screen replaces one that looked different. */
+  /** Returns whether the screen replaces one that looked different. */
   add(screen: Screen, time: number): boolean {
     if (screen === this.#lastScreen) return false;
     this.#lastScreen = screen;
@@ -32,7 +32,7 @@ export class ViewLog {
     return this.#views.filter(({ at }) => at > time).map(({ view }) => view);
   }
 
-  /** The two screens between which the subject has been blinking, slowly enough to settle on each, if it has. */
+  /** The two screens that the subject has been blinking between, if it blinks slowly enough to settle on each. */
   blinkPhases(settleMs: number): Screen[] {
     const views = this.#views;
     const lasting = views.filter(({ at }, index) => (views[index + 1]?.at ?? Infinity) - at >= settleMs);

@@ -1,11 +1,11 @@
-// Waits while a program that has a probe is at work.
+// Waits while a program that has a probe is busy.
 import type { ActivityProbe } from '../../process/activity-probe.js';
 import { LONGEST_STUB_CHAIN_MS } from './pace.js';
 import type { PacedSession } from './paced-session.js';
 import { pauseUntilEvent } from './pause.js';
 
 export interface WorkLimits {
-  /** The processor time that the program gets. It starts afresh at each call of a stubbed command. */
+  /** The CPU time that the program gets. It restarts at each call of a stubbed command. */
   readonly cpuMs: number;
   readonly timeoutMs: number;
 }
@@ -14,18 +14,18 @@ export interface WorkLimits {
 const QUICK_SAMPLES = 6;
 const LONGEST_SAMPLE_GAP_MS = 10;
 
-/** Whether a program that looked at rest is in fact about to get the answer of a stub. */
+/** Whether a program that looked idle is in fact about to get a stub's response. */
 async function isStubAtWork(session: PacedSession, lastEventSeen: number | undefined): Promise<boolean> {
   const { backend, clock, settleMs } = session;
   if (!backend.stubs) return false;
-  // A stub sleeps as soon as it has sent its call. Two turns, so that a whole poll phase lies between them.
+  // A stub sleeps as soon as it has sent its call. Wait two event loop turns, so that a whole poll phase runs.
   await clock.sleep(0);
   await clock.sleep(0);
   const { lastEventAt, isInTransit, isHandling } = backend.stubs;
   return lastEventAt !== lastEventSeen || isInTransit || (isHandling && clock.now() - lastEventAt < settleMs);
 }
 
-/** Tells whether the program came to rest or ended within the limits. */
+/** Returns whether the program went idle or exited within the limits. */
 export async function untilWorkEnds(session: PacedSession, probe: ActivityProbe, limits: WorkLimits): Promise<boolean> {
   const { backend, clock } = session;
   const deadline = clock.now() + limits.timeoutMs;

@@ -1,4 +1,5 @@
-// The first rule of the verdict: an ending must be good or stated.
+// The first rule of the verdict in docs/waiting.md: a bad ending fails the test, unless the test states that it expects
+// it.
 import { endingWords } from '../../screen/cells/content.js';
 import { type ExitStatus, SIGNAL_NUMBERS } from '../../support/exit-status.js';
 import { assertInteger, checkOptions, invalid, isRecord, oneOf, type Rule, rule } from '../../support/validate.js';
@@ -19,35 +20,42 @@ export type EndingEvent =
   | { readonly type: 'exit'; readonly status: ExitStatus }
   /** Cleanup has hung up on the program while it ran. */
   | { readonly type: 'hang-up' }
-  /** It outlasted that, and its terminal has gone dead. Node, for one, may then abort as it resets the terminal. */
+  /**
+   * The program outlived the hang-up and its terminal is gone. Node, for example, may then abort as it resets the TTY.
+   */
   | { readonly type: 'disconnect' }
-  /** What the test does for the program has failed, or has passed a limit. No status makes up for that. */
+  /**
+   * Work that the test does for the program has failed or exceeded a limit. The test fails whatever the exit status.
+   */
   | { readonly type: 'test-error'; readonly error: unknown }
   /** The test has sent a signal. */
   | { readonly type: 'signal'; readonly name: string }
   | { readonly type: 'input'; readonly text: string }
-  /** The test has said that the ending which has come is right, or has been given it as an error. */
+  /** The test has asserted that the ending is right, or has received the ending as an error. */
   | { readonly type: 'stated' }
   /** The test has waited for the exit, which says nothing of its status. */
   | { readonly type: 'awaited' }
-  /** The test has sent something else, or is about to. */
+  /** The test has sent another input, resize or signal, or is about to. */
   | { readonly type: 'key' }
-  /** A transcript's golden has passed. `storedEnding` is what its header said before this run, if it was there. */
+  /** A transcript's golden has passed. `storedEnding` is the ending in its header before this run, if it existed. */
   | { readonly type: 'golden'; readonly storedEnding: string | undefined };
 
-/** What was said ahead of how a program ends. A call's own `expectExit` is `stated`, and a default is only `permitted`. */
+/** The endings declared in advance. A call's own `expectExit` is `stated`, and a default is only `permitted`. */
 export interface ExitTerms {
   readonly stated?: ExpectedExit | undefined;
   readonly permitted?: ExpectedExit | undefined;
 }
 
-/** The exit that has to come. Any other terms also hold for a program that is still running. */
+/** The exit that must happen, if any. All other terms are also satisfied by a program that is still running. */
 export function demandedExit({ stated }: ExitTerms): Exclude<ExpectedExit, 'any'> | undefined {
   const isDemand = stated !== undefined && stated !== 'any' && !('code' in stated && stated.code === 0);
   return isDemand ? stated : undefined;
 }
 
-/** Keys that stand for a signal, in the plain, kitty and modifyOtherKeys encodings. In raw mode, a program raises it. */
+/**
+ * Keys that stand for a signal, in the plain, kitty and modifyOtherKeys encodings. In raw mode, the program raises the
+ * signal itself.
+ */
 const SIGNAL_KEYS: Readonly<Record<string, RegExp>> = {
   SIGINT: /\x03|\x1b\[(?:99[:\d]*;5u|27;5;99~)/,
   SIGQUIT: /\x1c|\x1b\[(?:92[:\d]*;5u|27;5;92~)/,
@@ -107,7 +115,7 @@ export class Ending {
     return this.#isNewInGolden;
   }
 
-  /** The other exit that such a golden had before. */
+  /** The different ending that the golden had before this run. */
   get replacedEnding(): string | undefined {
     return this.#replacedEnding;
   }
@@ -120,7 +128,7 @@ export class Ending {
     return this.#testError?.isTold === false || this.unstated() !== undefined;
   }
 
-  /** The status, if it must fail the test. */
+  /** The exit status, if it must fail the test. */
   unstated(terms: ExitTerms = this.terms): ExitStatus | undefined {
     const status = this.#status;
     if (!status || this.#isStated || this.#testError) return undefined;
@@ -143,7 +151,7 @@ export class Ending {
   #isAccepted(status: ExitStatus, terms: ExitTerms): boolean {
     const hasCrashed = crashSignalOf(status) !== undefined && !this.#wasDisconnected;
     if (demandedExit(terms)) {
-      // A program that only ends because its terminal has gone may give any code.
+      // A program that exits only because its terminal is gone may exit with any code.
       const isOwnExit = !this.#wasHungUp || hasCrashed || isEndedBy(status, 'SIGHUP');
       return isOwnExit && isExpected(status, terms.stated);
     }

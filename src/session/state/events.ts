@@ -7,16 +7,16 @@ const RECENT_ACTIONS_KEPT = 5;
 export class InputLog {
   /** The last few calls that sent input. */
   readonly recentActions: string[] = [];
-  /** How many calls have sent input. That is the number of the last one. */
+  /** How many calls have sent input, which is also the number of the last call. */
   actionCount: number = 0;
   lastInputAt: number;
   /** The serial number of the last frame before the latest call. */
   frameBeforeAction: number = 0;
   /** How many calls with input have not resolved. */
   pendingCalls: number = 0;
-  /** Whether the first of them has sent all its input. */
+  /** Whether the oldest pending call has sent all its input. */
   isAwaitingAnswer: boolean = false;
-  /** What happened last. After an input, or a wait that ended at first sight, the program may still be at work. */
+  /** What happened last. After an input, or a wait that ended at its first match, the program may still be busy. */
   lastStep: 'start' | 'input' | 'first-sight' | 'settled' = 'start';
   /** Whether the test has moved a virtual clock since its last input. */
   hasSetClock: boolean = false;

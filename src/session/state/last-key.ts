@@ -16,34 +16,34 @@ export interface Glimpse {
   readonly lastedMs: number;
 }
 
-/** A check that has passed, and the screen that it passed on. */
+/** A check that has passed, and the screen on which it passed. */
 export interface Finding {
   readonly test: (screen: Screen) => boolean;
   readonly screen: Screen;
 }
 
-/** What a verdict waits for, once for each key. */
+/** The waits before a verdict. Each runs once per key. */
 type LateWait = 'late work' | 'demanded exit';
 
 const MOST_FINDINGS = 32;
-/** A screen that is replaced sooner was a part of one paint. */
+/** A screen that is replaced sooner was only a partial paint. */
 const SHORTEST_GLIMPSE_MS = 5;
 const MOST_GLIMPSES = 256;
 
 export class LastKey {
   readonly isStart: boolean;
   readonly before: Moment;
-  /** Where the answer starts. A resize moves rows before the program knows of it. */
+  /** Where the program's response starts. A resize moves rows before the program knows of it. */
   sent: Moment;
-  /** The last checks that have passed since. */
+  /** The most recent checks that have passed since the key. */
   readonly findings: Finding[] = [];
-  /** Whether any output has come since. */
+  /** Whether any output has arrived since the key. */
   isAnswered: boolean = false;
-  /** Whether its call has let time pass, as that of Escape does. A screen may have settled and gone meanwhile. */
+  /** Whether the key's call let time pass, as it does for Escape. A screen may have settled and gone meanwhile. */
   isHeld: boolean = false;
-  /** What showed while the test waited for the key's call, and so could not look. The oldest is first. */
+  /** The screens shown while the test was awaiting the key's call, and so could not check them. Oldest first. */
   #glimpses: Glimpse[] = [];
-  /** What the last read has left. It becomes a glimpse if it lasts. */
+  /** The moment after the last read of output. It becomes a glimpse if its screen lasts. */
   #lastRead: Moment | undefined;
   #isWatched: boolean = false;
   #resolvedAt: number = Infinity;
@@ -58,7 +58,7 @@ export class LastKey {
     this.isStart = isStart;
   }
 
-  /** Those that a check may still ask for, oldest first. */
+  /** The moments that a check may still ask for, oldest first. */
   get moments(): readonly Moment[] {
     return [this.before, ...this.#glimpses.map(({ moment }) => moment), ...(this.#lastRead ? [this.#lastRead] : [])];
   }
@@ -95,8 +95,8 @@ export class LastKey {
   }
 
   /**
-   * The first glimpse that passes a test, unless the call had resolved before `notBefore`. Earlier glimpses are
-   * forgotten, so that checks hold only in the order in which the program showed their screens.
+   * The first glimpse that passes `test`, unless the call resolved before `notBefore`. Earlier glimpses are dropped, so
+   * that checks pass only in the order in which the program showed their screens.
    */
   findGlimpse(test: (moment: Moment) => boolean, notBefore: number): Moment | undefined {
     const index = this.#resolvedAt < notBefore ? -1 : this.#glimpses.findIndex(({ moment }) => test(moment));
@@ -109,7 +109,7 @@ export class LastKey {
     this.#glimpses = [];
   }
 
-  /** Tells whether that wait is yet to be done, and counts it as done. */
+  /** Returns true if that wait has not run yet, and marks it as done. */
   claim(wait: LateWait): boolean {
     const isNew = !this.#waitsDone.has(wait);
     this.#waitsDone.add(wait);

@@ -36,22 +36,24 @@ import { assertExpectedExit, type ExpectedExit } from './ending.js';
 export const DEFAULT_TIMEOUT_MS = 5000;
 export const DEFAULT_SETTLE_MS = 150;
 
-/** What to wait for: text, a pattern, or a test of the screen. */
+/** What to wait for: text, a pattern, or a predicate on the screen. */
 export type Condition = Marker | ((screen: Screen) => boolean);
 
 /** How long a wait or a matcher may take, and what counts as settled. */
 export interface WaitOptions {
-  /** How long to wait, in ms. The default is 5,000. Inside a test, a wait also gives up just before the test does. */
+  /**
+   * How long to wait, in ms. The default is 5,000. Inside a test, a wait also gives up just before the test times out.
+   */
   readonly timeout?: number;
   /** How long the screen must stay the same to count as settled, in ms. The default is 150. */
   readonly settle?: number;
 }
 
-/** When a screen that differs from its golden is given up on. */
+/** When to stop waiting for a screen that differs from its golden. */
 export interface FailFastOptions {
   /**
-   * Fail as soon as the program is proven to sleep until the timeout. By default, that proof must hold for 1.5 s, and is
-   * not sought once you set a `timeout`. `false` always waits the timeout out.
+   * Fail as soon as the program is proven to sleep until the timeout. By default, the wait fails once that has been
+   * true for 1.5 s, unless you set a `timeout`. `false` always waits for the whole timeout.
    */
   readonly failFast?: boolean;
 }
@@ -60,11 +62,11 @@ export interface FailFastOptions {
 export interface TerminalOptions extends EmulatorOptions, ProfileOptions, WaitOptions, FailFastOptions {
   /** The program's working folder. The default is the test's. */
   readonly cwd?: string;
-  /** Variables to add, or a function that gives them from the program's folders. `undefined` unsets one. */
+  /** Variables to add, or a function that takes the program's folders and returns them. `undefined` unsets one. */
   readonly env?: Environment;
-  /** Commands that stand first on the program's `PATH`. Their handlers run in the test, and so can be mocks. */
+  /** Stub commands, which come first on the program's `PATH`. Their handlers run in the test, and so can be mocks. */
   readonly commands?: CommandHandlers;
-  /** `true` passes on the whole environment of the test, and a list of names passes on those. */
+  /** `true` passes on the test's whole environment. A list of names passes on only those variables. */
   readonly inheritEnv?: boolean | readonly string[];
   /** The terminals of a test share a temporary home. `true` gives this one a fresh one, and `false` the real one. */
   readonly isolateHome?: boolean;
@@ -76,21 +78,30 @@ export interface TerminalOptions extends EmulatorOptions, ProfileOptions, WaitOp
   readonly copyExcept?: readonly string[];
   /** As `files`, for a temporary home folder, at `term.home`. */
   readonly homeFiles?: FileMap;
-  /** Runs once the folders are filled, and before the program starts. Without `cwd`, that is in a temporary folder. */
+  /** Runs after the files are written and before the program starts. Without `cwd`, it runs in a temporary folder. */
   readonly setup?: (places: Places) => unknown;
-  /** The time of all in the temporary folders, after `setup` too. By default, the fixture files share the time of the spawn. */
+  /**
+   * The timestamp of everything in the temporary folders, including what `setup` creates. By default, the fixture files
+   * all get the time of the spawn.
+   */
   readonly fileTime?: string | number | Date;
   /** Text or bytes that are piped in, and then closed. Keys still reach `/dev/tty`. */
   readonly stdin?: string | Uint8Array;
-  /** With `'pipe'`, the stream is no TTY, and `term.stdout` has what it gets. The default is `'tty'`. */
+  /** With `'pipe'`, the stream is not a TTY, and `term.stdout` has its output. The default is `'tty'`. */
   readonly stdout?: 'pipe' | 'tty';
   /** As `stdout`, for `term.stderr`. */
   readonly stderr?: 'pipe' | 'tty';
-  /** Wait for this before going on, so that a boot screen eats no keys. */
+  /** Wait for this before returning the terminal, so that no keys are lost to a boot screen. */
   readonly ready?: Condition;
-  /** How the program must end. A signal or a code other than 0 has to come; as a default of `configure`, it only may. */
+  /**
+   * How the program must end. A signal or a non-zero exit code is then required; set in `configure`, it is only
+   * allowed.
+   */
   readonly expectExit?: ExpectedExit;
-  /** Text to keep out of messages, traces, reports and the dashboard. Matchers still see it, and no golden is written with it. */
+  /**
+   * Text to keep out of messages, traces, reports and the dashboard. Matchers still see it, and no golden that contains
+   * it is written.
+   */
   readonly secrets?: readonly string[];
   /** When to save a recording. The default is `'on-failure'`. */
   readonly trace?: 'off' | 'on-failure' | 'on';
@@ -98,7 +109,7 @@ export interface TerminalOptions extends EmulatorOptions, ProfileOptions, WaitOp
   readonly closeAfter?: 'test' | 'file';
 }
 
-/** A call's options, laid over the defaults. */
+/** A call's options, merged over the defaults. */
 export interface SessionOptions extends TerminalOptions {
   /** @internal The `expectExit` of the defaults. */
   readonly permittedExit?: ExpectedExit | undefined;
@@ -145,7 +156,7 @@ export const TERMINAL_RULES: Rules<TerminalOptions> = {
 const defaults = shared<{ options: TerminalOptions }>('defaults', () => ({ options: {} }));
 
 /**
- * Sets defaults for the terminals spawned from now on. Each call adds to the last; `undefined` takes a default back.
+ * Sets defaults for terminals that are spawned later. Each call adds to the last; `undefined` resets a default.
  * @example configure({ cols: 100, timeout: 10_000 });
  */
 export function configure(options: TerminalOptions): void {
@@ -153,7 +164,7 @@ export function configure(options: TerminalOptions): void {
   defaults.options = checkOptions({ ...defaults.options, ...options }, TERMINAL_RULES, 'configure');
 }
 
-/** Checks options and lays them over the defaults. */
+/** Validates options and merges them over the defaults. */
 export function withDefaults(options: TerminalOptions | undefined, owner: string): SessionOptions {
   const own = checkOptions(options, TERMINAL_RULES, owner);
   if (own.cwd !== undefined && (own.files || own.copyFrom)) {
@@ -162,7 +173,7 @@ export function withDefaults(options: TerminalOptions | undefined, owner: string
   return overDefaults(own);
 }
 
-/** Variables, commands, masks and secrets add to the defaults' own. */
+/** Variables, commands, masks and secrets are added to those in the defaults, instead of replacing them. */
 function overDefaults(own: TerminalOptions): SessionOptions {
   const { expectExit: permittedExit, ...base } = defaults.options;
   const withoutFixtures = own.cwd === undefined ? {} : { files: undefined, copyFrom: undefined };
@@ -206,7 +217,7 @@ export const PROCESSLESS_RULES: Rules<ProcesslessOptions> = omit(TERMINAL_RULES,
   ...PROFILE_OPTIONS,
 ]);
 
-/** As `withDefaults`. An option that needs a process is refused in the call, and passed over among the defaults. */
+/** Like `withDefaults`. An option that needs a process throws if the call passes it, and is ignored in the defaults. */
 export function withMountDefaults<Own extends ProcesslessOptions>(
   options: Own | undefined,
   rules: Rules<Own>,

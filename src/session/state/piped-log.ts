@@ -10,7 +10,7 @@ export class PipedLog {
     return this.#length;
   }
 
-  /** Whether more came than is kept. */
+  /** Whether the program wrote more than the limit. */
   get hasOverflowed(): boolean {
     return this.#hasOverflowed;
   }

@@ -1,4 +1,4 @@
-// Tells from the screen and the line settings whether typed text answers a question for a secret.
+// Uses the screen and the TTY settings to decide whether typed text answers a prompt for a secret.
 import type { LineSettings } from '../../process/pty/line-settings.js';
 import { SHORTEST_SECRET } from '../../screen/masks/redact.js';
 import type { Screen } from '../../screen/screen.js';
@@ -16,18 +16,18 @@ const BETWEEN_LABELS = /[:?\r\n]| {2}|\x1b(?!\[[\d;]*m)/;
 /** What a prompt shows in place of each character. */
 const STARS = /[*•●▪]/g;
 
-/** What is asked of a terminal to tell a password from other text. */
+/** What we need from a terminal to tell a password from other text. */
 export interface PromptView {
   screen(): Screen;
   readSettings(): LineSettings | undefined;
-  /** Whether a key may overtake the timer that would paint the one before, as in a mount or under a virtual clock. */
+  /** Whether a key may arrive before the timer that paints the previous key, as in a mount or on a virtual clock. */
   overtakesTimers(): boolean;
 }
 
 export interface Typed {
   readonly text: string;
   readonly screenBefore: Screen;
-  /** Whether the screen has changed between its keys. */
+  /** Whether the screen changed while the text was typed. */
   readonly hasHadAnswer: boolean;
   /** In how many pieces it was sent. */
   readonly strokes: number;
@@ -39,7 +39,7 @@ const asksForSecret = (label: string): boolean => countSecretWords(label) > 0 &&
 
 const isSecretLabel = (label: string): boolean => PASSWORD.test(label) || asksForSecret(label);
 
-/** How often a piece of output may ask for a secret. */
+/** How many possible prompts for a secret a piece of output contains. */
 export function countQuestions(output: string): number {
   if (countSecretWords(output) === 0) return 0;
   const labels = output.split(BETWEEN_LABELS).filter(isSecretLabel);
@@ -54,7 +54,7 @@ function textBeforeCursor(screen: Screen): string {
 /** Whether the cursor stands after words such as "Password:" or "API token:". */
 export const isAtSecretLabel = (screen: Screen): boolean => isSecretLabel(textBeforeCursor(screen));
 
-/** Whether the program is seen to wait for an answer. Text that is sent at another time may be for a later prompt. */
+/** Whether the program is visibly waiting for an answer. Text sent at any other time may be for a later prompt. */
 export const isAtPrompt = (screen: Screen): boolean => END_OF_A_PROMPT.test(textBeforeCursor(screen));
 
 /** The words before the echo of a text, or above it, for a prompt that hides the cursor. */

@@ -1,4 +1,4 @@
-// The secrets that can be told before a program starts: from the names of variables and of flags, and from URLs.
+// Finds the secrets that are known before a program starts: by the names of variables and flags, and in URLs.
 import { existsSync } from 'node:fs';
 import { isAbsolute } from 'node:path';
 import { unescape } from 'node:querystring';
@@ -10,9 +10,9 @@ export interface NamedSecret {
 }
 
 const SECRET_ENDING = /(?:TOKEN|KEY|SECRET|PASSWORD|PASSWD|PASSPHRASE)S?(?![a-z])/i;
-/** These are too short to be told from the end of a word such as BYPASS, and `PWD` alone is the working folder. */
+/** These must be whole words, since they also end words such as BYPASS. `PWD` alone is the working folder. */
 const SECRET_WORD = /(?<![a-z])(?:(?:SSH|PG|DB)?PASS|PW|PAT|AUTH|CREDENTIALS?|COOKIE|JWT|WEBHOOK(?:_URL)?)$|[_-]PWD$/i;
-/** It says where a secret is kept, or is the key of a setting. */
+/** Names of variables that say where a secret is kept, or that hold the key of a setting. */
 const NAMES_A_PLACE = /[_-](?:FILE|PATH|DIR)$|^GIT_CONFIG_KEY_|^npm_package_/i;
 const PASSWORD_IN_URL = /:\/\/[^\s/:@]*:([^\s/]+)@/g;
 const TOKEN_IN_URL = /:\/\/([\w-]{16,})@/g;
@@ -20,11 +20,11 @@ const TOKEN_IN_URL = /:\/\/([\w-]{16,})@/g;
 const SETTING = /(?:^|[\s;?&:])([\w-]{1,100})=("[^"]*"|'[^']*'|[^\s;&]+)/g;
 const JSON_FIELD = /"([\w-]{1,100})"\s*:\s*"([^"]*)"/g;
 const HEADER = /\b(?:Bearer|Basic) ([\w.~+/=-]{12,})/g;
-/** A variable with such a name may also be a switch, such as `true` or `false`. */
+/** A variable with a secret-like name may also hold a switch, such as `true` or `false`. */
 const SHORTEST_VALUE = 6;
 const WORD_OF_A_COMMAND = /(?:"[^"]*"|'[^']*'|[^\s"';&|])+/g;
 const QUOTED = /"([^"]*)"|'([^']*)'/g;
-/** These take `name:password`. */
+/** These flags take `name:password`. */
 const LOGIN_FLAG = /^(?:-u|--user|--auth)$/;
 /** `--auth` may also take a token, or the name of a method, which is shorter. */
 const SHORTEST_TOKEN = 16;
@@ -49,7 +49,7 @@ function valuesNamed(text: string, pattern: RegExp, isSecret: (name: string) => 
   return pairs.map(([, , value = '']) => unquote(value)).filter(mayBeSecret);
 }
 
-/** The parts of a text that say of themselves that they are secrets. */
+/** The parts of a text that their context marks as secrets, such as the password in a URL. */
 function secretsWithin(text: string): string[] {
   const passwords = firstGroupsOf(text, PASSWORD_IN_URL);
   const found = [
@@ -79,7 +79,7 @@ function secretAfterFlag(flag: string, value: string): string | undefined {
   return /^[^:]*:(?!\/\/)(.*)/s.exec(value)?.[1] ?? (isToken ? value : undefined);
 }
 
-/** An argument may be a command line in turn, as that of `sh -c` is. */
+/** An argument may itself be a command line, as with `sh -c`. */
 export function secretsInArguments(args: readonly string[]): string[] {
   return args.flatMap((arg, index) => {
     const [flag = '', value = args[index + 1] ?? ''] = arg.split(/=(.*)/s);

@@ -1,4 +1,5 @@
-// The sixth rule of the verdict: which text is a secret, and so stays out of messages, traces, records and the dashboard.
+// The sixth rule of the verdict in docs/waiting.md: finds the secrets to keep out of messages, traces, records and the
+// dashboard.
 import { Redactor, SHORTEST_SECRET } from '../../screen/masks/redact.js';
 import type { Screen } from '../../screen/screen.js';
 import {
@@ -15,16 +16,16 @@ const INPUT_PART = /\x1b(?:\[[\d;:<]*[@-~]|O?.)?|\p{Cc}|\P{Cc}+/gsu;
 const PASTE_BRACKET = /^\x1b\[20[01]~$/;
 const MOST_TYPED_AHEAD = 20;
 
-/** Text that has been typed, up to the next other key. */
+/** A run of typed text, up to the next control key. */
 interface Entry {
   text: string;
   readonly screenBefore: Screen;
   /** The calls that sent it. */
   readonly actions: Set<number>;
-  /** Whether the screen has changed between its keys. */
+  /** Whether the screen changed while the text was typed. */
   hasHadAnswer: boolean;
   strokes: number;
-  /** For text that was sent at no prompt, how often the program has asked for a secret since and got no other answer. */
+  /** For text sent while no prompt was shown: how many prompts for a secret have come since and got no other answer. */
   questionsSince: number;
 }
 
@@ -34,7 +35,7 @@ export class Secrets {
   /** The calls that have sent a secret, by their numbers. */
   readonly #actions = new Set<number>();
   #entry: Entry | undefined;
-  /** What was sent at no prompt, and so may be the answer to one that is not painted yet. */
+  /** Text sent while no prompt was shown. It may answer a prompt that is not painted yet. */
   #typedAhead: Entry[] = [];
   #redactor: Redactor | undefined;
 
@@ -49,7 +50,7 @@ export class Secrets {
     return this.#redactor;
   }
 
-  /** The secrets and the calls that sent them, with what is still being typed. */
+  /** The secrets and the calls that sent them, including text that is still being typed. */
   read(): { readonly values: readonly string[]; readonly actions: ReadonlySet<number> } {
     const typing = this.#entry ? [this.#entry] : [];
     const passwords = [
@@ -76,7 +77,7 @@ export class Secrets {
   noteOutput(text: string): void {
     if (this.#typedAhead.length === 0) return;
     const count = countQuestions(text);
-    // The echo of `reset password` is no question.
+    // The echo of `reset password` is not a prompt.
     for (const entry of this.#typedAhead.filter((each) => count > countQuestions(each.text))) {
       entry.questionsSince += count;
       this.#redactor = undefined;

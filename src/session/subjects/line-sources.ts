@@ -1,3 +1,4 @@
+// Where the lines of a transcript come from.
 import { createEngine, DEFAULT_SCROLLBACK_ROWS, type EmulatorOptions } from '../../emulator/emulator.js';
 import type { Bookmark, Engine } from '../../emulator/engine.js';
 import { LineReader } from '../../emulator/line-reader.js';
@@ -9,18 +10,16 @@ import type { Session } from '../session.js';
 import type { SessionEvent } from '../state/events.js';
 import type { Moment } from '../state/last-key.js';
 
-// Where the lines of a transcript come from.
-
 export interface LineReading {
   readonly lines: readonly Row[];
-  /** Which limit has cost it lines, and what to do about that. */
+  /** If a limit has dropped lines: which limit, and what to do about it. */
   readonly loss: string | undefined;
   /** Whether there were more links than are remembered. */
   readonly hasForgottenLinks: boolean;
 }
 
 export interface LineSource {
-  /** Does a slice of the work for the next reading, if more than that is left, and tells whether it was. */
+  /** Does one slice of the work for the next read, if more than one slice is left. Returns whether it did. */
   readAhead(): boolean;
   read(): LineReading;
   linesAt(moment: Moment): readonly Row[];
@@ -67,18 +66,20 @@ export class ScreenLines implements LineSource {
   }
 }
 
-/** Stands in the cells that were printed before. Unicode keeps this code point out of all text. */
+/** A placeholder for cells that were printed earlier. This code point is a Unicode noncharacter, so no text has it. */
 const OLD_CELL = '\ufdd0';
 
 const MOST_PENDING_CHARACTERS = 1_000_000;
 
-/** Output that takes a new terminal to the state of this one, with each old cell above and before the cursor marked. */
+/**
+ * Output that brings a new terminal to this one's state, with `OLD_CELL` in the rows above and cells before the cursor.
+ */
 function paintOldCells({ engine, output }: Session): string {
   const { grid, cursor } = engine.screen();
   const { writeCol, isInSequence } = engine.status;
   const above = Array<string>(cursor.row).fill(OLD_CELL);
   const marked = gridOfLines([...above, OLD_CELL.repeat(writeCol)], grid.widths);
-  // A cursor that waits to wrap gets there only by printing.
+  // Only printing can put the cursor into the pending-wrap state.
   const pendingWrap = writeCol === grid.cols ? OLD_CELL : '';
   const unfinishedSequence = isInSequence ? output.slice(output.lastIndexOf('\x1b')) : '';
   return engine.repaint(marked) + pendingWrap + unfinishedSequence;
@@ -100,14 +101,14 @@ function newLinesIn(lines: readonly Row[]): readonly Row[] {
 }
 
 /**
- * What is printed from now on. A second emulator gets only that output, so a clear, a redraw or a resize can neither
- * hide new text nor pass old text off as new.
+ * The lines printed after this object is created. A second emulator gets only that output, so a clear, a redraw or a
+ * resize can neither hide new text nor make old text look new.
  */
 export class LaterLines implements LineSource {
   readonly #engine: Engine;
   readonly #lines: ScreenLines;
   readonly #session: Session;
-  /** How the second emulator stood at the moments that a check may ask for. */
+  /** The second emulator's state at the moments that a check may ask for. */
   readonly #bookmarks = new WeakMap<Moment, Bookmark>();
   readonly #start: number;
   #parsedUpTo: number;
@@ -124,7 +125,7 @@ export class LaterLines implements LineSource {
     LaterLines.#follow(session, new WeakRef(this));
   }
 
-  /** The session does not keep the lines alive, so a test may ask for thousands. */
+  /** The session holds only a weak reference to the lines, so a test may create thousands. */
   static #follow(session: Session, reference: WeakRef<LaterLines>): void {
     const stop = session.subscribe((event) => {
       const lines = reference.deref();

@@ -14,7 +14,7 @@ const MOST_LINES = 1_000_000;
 const SLICE_BYTES = 131_072;
 const LINE_FEED = 0x0a;
 
-/** It stops counting just past the limit. */
+/** Stops counting just past the limit. */
 function countLineFeeds(bytes: Buffer): number {
   let count = 0;
   let at = bytes.indexOf(LINE_FEED);
@@ -28,7 +28,7 @@ export class PipedLines implements LineSource {
   readonly #stream: PipedStream;
   readonly #start: number;
   readonly #pen = new Pen();
-  /** The lines whose line break has come, and the offset after the last of them. */
+  /** The complete lines, and the offset after the last of them. */
   readonly #finished: Row[] = [];
   #finishedUpTo: number;
   #lineCount: number = 0;
@@ -82,7 +82,7 @@ export class PipedLines implements LineSource {
     return this.#session.options.widths ?? 'grapheme';
   }
 
-  /** Counts the lines that have come since the last call, and tells which limit has been passed. */
+  /** Counts the lines added since the last call. Returns a message if a limit has been exceeded. */
   #findLoss(): string | undefined {
     if (this.overflow) return this.overflow;
     const uncounted = this.#log.from(this.#countedUpTo);
@@ -93,7 +93,7 @@ export class PipedLines implements LineSource {
     return `The program wrote more than the limit of ${limit} lines to ${this.#stream}. Check term.${this.#stream}.raw() instead.`;
   }
 
-  /** Adds the whole lines of some unread bytes to the finished ones, and gives the rest. */
+  /** Adds the complete lines in `unread` to the finished lines, and returns the rest. */
   #takeLines(unread: Buffer): string {
     const lines = unread.toString().split(/\r?\n/);
     const openLine = required(lines.pop());

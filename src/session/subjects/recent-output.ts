@@ -1,4 +1,4 @@
-// What `.not` reads of a terminal: its screen, and the lines that have scrolled off or gone to a pipe since the last key.
+// What `.not` reads of a terminal: its screen, and the lines that scrolled off or went to a pipe since the last key.
 import { DEFAULT_SCROLLBACK_ROWS } from '../../emulator/emulator.js';
 import { transcriptOfLines } from '../../screen/cells/content.js';
 import { plainRow, type Row } from '../../screen/cells/grid.js';
@@ -18,7 +18,7 @@ class OutputSinceKey {
   readonly #sent: Moment;
   readonly #pipes: readonly PipedLines[];
   #scrolled: Row[] = [];
-  /** Rows count from the first that ever scrolled off. A clear starts them afresh. */
+  /** Counted from the first row that ever scrolled off. Clearing the scrollback resets this. */
   #firstRow: number;
   #clears: number;
   #last: { readonly frame: Screen; readonly eventCount: number; readonly value: Screen } | undefined;
@@ -66,7 +66,7 @@ class OutputSinceKey {
   #catchUp(): void {
     const { engine } = this.#session;
     if (engine.status.scrollbackClears !== this.#clears) {
-      // A program that clears and prints all again within one update must not be seen in between.
+      // Do not read in the middle of an update, in which a program may clear and reprint everything.
       if (engine.paintingMsLeft > 0) return;
       this.#clears = engine.status.scrollbackClears;
       this.#firstRow = engine.droppedRows - engine.status.lostRows;
@@ -78,7 +78,7 @@ class OutputSinceKey {
     }
   }
 
-  /** A row that the key has only pushed off the screen has gone, as in a pager. */
+  /** A row that was on screen before the key and has only been pushed off counts as gone, as in a pager. */
   #wasShownBefore(nextRow: Row): boolean {
     const { screen, scrollbackClears } = this.#sent;
     return scrollbackClears === this.#clears && screen.grid.rows[this.#scrolled.length]?.text === nextRow.text;
@@ -87,7 +87,7 @@ class OutputSinceKey {
 
 const outputs = new WeakMap<LastKey, OutputSinceKey>();
 
-/** It is the screen itself for as long as nothing lies beyond that. */
+/** The subject for `.not`. It is simply the screen, as long as nothing has scrolled off or gone to a pipe. */
 export function recentOutputOf(session: Session): Subject {
   const output = (): OutputSinceKey =>
     getOrCreate(outputs, session.lastKey, () => new OutputSinceKey(session, session.lastKey.sent));

@@ -45,7 +45,7 @@ export class TranscriptSource implements Subject {
     return [this.lines, ...this.#sections.values()].some((source) => source.readAhead());
   }
 
-  /** The same object until something happens. */
+  /** Returns the same object until something happens. */
   read(): Screen {
     const { engine, eventCount } = this.session;
     const frame = engine.screen();

@@ -1,4 +1,4 @@
-// Before the verdict, a program deals with its last input, so that a crash on a test's last key does not race with it.
+// Lets a program handle its last input before the verdict, so that a crash on a test's last key is not missed.
 import { resolvesWithin } from '../../support/clock.js';
 import { NO_PATIENCE } from '../pace/goals.js';
 import type { Session } from '../session.js';
@@ -7,7 +7,7 @@ import { DEFAULT_TIMEOUT_MS } from '../state/options.js';
 import { programOf } from '../subjects/subject.js';
 import { waitQuietly } from '../waiting/wait.js';
 
-/** How long the children and timers that the last key has set off are waited for. */
+/** How long to wait for the child processes and timers that the last key started. */
 const LATE_WORK_MS = 1000;
 const POLL_MS = 20;
 
@@ -15,12 +15,14 @@ async function untilPause(session: Session): Promise<void> {
   await waitQuietly(programOf(session), { goal: 'pause', test: () => true, timeout: DEFAULT_TIMEOUT_MS });
 }
 
-/** What a program starts as it boots is often the real program, behind a wrapper, so only its first second counts. */
+/**
+ * A child that is started at boot is often the real program behind a wrapper, so only its first second is waited for.
+ */
 function childrenCountFrom({ lastKey, clock }: Session): number {
   return lastKey.isStart ? clock.now() - LATE_WORK_MS : lastKey.before.at;
 }
 
-/** Waits up to a deadline, for as long as there is a reason and the program may wake. Tells whether it had to. */
+/** Waits while `hasReason` is truthy and the program may wake, up to a deadline. Returns whether it had to wait. */
 async function linger(session: Session, deadline: number, hasReason: () => unknown): Promise<boolean> {
   const { pace, clock } = session;
   let hasWaited = false;
@@ -54,16 +56,16 @@ async function finishLateWork(session: Session, runsTimers: boolean): Promise<vo
   if (!(await time.restInPlace(false))) await untilPause(session);
 }
 
-/** What becomes of a terminal after a verdict: the same test goes on with it, a later one may, or it is closed. */
+/** What happens to a terminal after a verdict: the same test keeps using it, a later test may, or it is closed. */
 export type Future = 'in use' | 'shared' | 'closed with its test' | 'closed by hand';
 
-/** A terminal that is not about to be closed keeps its virtual time. */
+/** Lets the program handle its last input. Virtual time advances only if the terminal is about to be closed. */
 export async function finishLastInput(session: Session, future: Future): Promise<void> {
   if (session.isOver) return;
   const { input, lastKey } = session;
   const isClosing = future === 'closed with its test' || future === 'closed by hand';
   const keepsTime = await session.pace.time.restInPlace(isClosing);
-  // To close a mount cancels its timers, which a test may want to see.
+  // Closing a mount cancels its timers, which a test may want to check.
   const runsTimers = session.process !== undefined || (future !== 'closed by hand' && !lastKey.isStart);
   if (!keepsTime && (input.lastStep !== 'settled' || input.pendingCalls > 0)) await untilPause(session);
   if (future !== 'in use' && !keepsTime && lastKey.claim('late work')) await finishLateWork(session, runsTimers);
@@ -71,7 +73,7 @@ export async function finishLastInput(session: Session, future: Future): Promise
   if (!session.io.isRunning) await resolvesWithin(session.exited, DEFAULT_TIMEOUT_MS, session.clock);
 }
 
-/** Gives a program that has to exit its time to do so. */
+/** If the program is required to exit, gives it time to do so. */
 export async function awaitDemandedExit(session: Session, terms: ExitTerms = session.ending.terms): Promise<void> {
   const demanded = demandedExit(terms);
   const comesAtClose = demanded && 'signal' in demanded && demanded.signal === 'SIGHUP';

@@ -7,7 +7,7 @@ import type { Session } from '../session.js';
 /** ConPTY turns focus events on for itself, and does not pass on what the program asks for. */
 export const isOnConPty = (session: Session): boolean => platform().isWindows && session.process !== undefined;
 
-/** What the user's shell would inherit, each with the code that puts it right. */
+/** What the user's shell would inherit, each with the escape code that resets it. */
 export function leftBehind(session: Session): string[] {
   const { engine, io } = session;
   const { modes, cursor } = engine.screen();
@@ -38,9 +38,9 @@ export function leftBehind(session: Session): string[] {
   return [...modesLeft, ...settingsLeft].map((text) => `  ${text}`);
 }
 
-/** Why it cannot be told what the program left, if it cannot. */
+/** Why the state that the program left is unknown, if it is. */
 export function whyUnknown(session: Session): string | undefined {
-  // Until it exits, a program may yet change the terminal or put it back.
+  // Until it exits, a program may still change or restore the terminal.
   if (!session.exitBeforeClose) return 'The program has not exited. Make it quit first.';
   const settings = session.io.settingsAtExit;
   return settings && 'problem' in settings

@@ -1,4 +1,4 @@
-// A golden holds what the program showed, or is refused. These are the ways in which it would hold too little.
+// ttysnap refuses a golden that would miss some of what the program showed. This file detects those cases.
 import { type Content, rowsOf } from '../../screen/cells/content.js';
 import type { Grid } from '../../screen/cells/grid.js';
 import { isBlankRow } from '../../screen/cells/look.js';
@@ -14,13 +14,13 @@ export interface Remedies {
   readonly moreRows: (rows: number) => string;
   readonly runningScreen: string;
   readonly waitFirst: string;
-  /** The command line has no way to say these. */
+  /** Optional, because the command line has no equivalent for these two. */
   readonly screenAlone?: string;
   readonly emptyTranscript?: string;
 }
 
 export interface GoldenUse {
-  /** A golden that is stored and passes is refused in fewer cases, so that it goes on passing. */
+  /** A stored golden that passes is refused in fewer cases than a new one, so that it keeps passing. */
   readonly isNew: boolean;
   readonly region?: Region | undefined;
   readonly remedies?: Remedies | undefined;
@@ -88,10 +88,10 @@ export function explainTooLittle(subject: Subject, { content }: Screen, use: Gol
   const { region = {}, remedies = remediesInTest(session) } = use;
   const blank = rowsOf(content).every(isBlankRow) ? explainBlank(subject, content, remedies) : undefined;
   if (blank || content.kind === 'transcript') return blank;
-  // A program that has ended without any input was a command, however it was started.
+  // A program that ended without any input counts as a command, however it was started.
   const isNewOfCommand = use.isNew && session.lastKey.isStart && session.exitBeforeClose !== undefined;
   if (isNewOfCommand && session.hasPipedOutput) return explainPiped(remedies);
-  // Whoever leaves out the top of the screen has no use for what lies above it.
+  // If the region leaves out the top of the screen, the rows that scrolled off do not matter.
   const hasTop = resolveRegion(content, region).row === 0;
   return hasTop && (session.ending.wasAwaited || isNewOfCommand)
     ? explainScrolledOff(session, content, remedies)

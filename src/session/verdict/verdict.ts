@@ -1,4 +1,4 @@
-// What a test is told of an ending that is neither good nor stated.
+// The errors for a program that ended badly, when the test did not state that it expects that.
 import { isNativeError } from 'node:util/types';
 import { messageOf } from '../../support/errors.js';
 import { describeExit, type ExitStatus } from '../../support/exit-status.js';
@@ -7,7 +7,7 @@ import type { Session } from '../session.js';
 import { crashSignalOf, demandedExit, type ExitTerms } from '../state/ending.js';
 import { errorWithScreen } from '../waiting/describe-session.js';
 
-/** Gives the line that would state an ending. */
+/** Returns the line of code with which a test would accept an ending. */
 export type Advisor = (status: ExitStatus, session: Session) => string;
 
 function literalOf({ signal, code }: ExitStatus): string {
@@ -16,7 +16,10 @@ function literalOf({ signal, code }: ExitStatus): string {
 
 export const adviseOption: Advisor = (status) => `start it with the option expectExit: ${literalOf(status)}`;
 
-/** For a test that has the matchers. A matcher cannot see what comes after a hang-up or contradicts an option. */
+/**
+ * Advice for a test that has the matchers. A matcher cannot accept an exit that follows a hang-up or contradicts
+ * `expectExit`.
+ */
 export const adviseMatcher: Advisor = (status, session) => {
   const { fault } = session.backend;
   if (session.ending.wasHungUp || session.options.expectExit) return adviseOption(status, session);
@@ -32,7 +35,7 @@ function describeEnding(status: ExitStatus, { ending, backend }: Session): strin
   return `${when} program ${how}, and the test does not say that it should.`;
 }
 
-/** Why an ending fails its test, and what would state it. */
+/** Why an ending fails its test, and how the test could accept it. */
 function explainEnding(status: ExitStatus, session: Session, terms: ExitTerms, advise: Advisor): string[] {
   const { wasHungUp, replacedEnding } = session.ending;
   const demanded = demandedExit(terms);

@@ -6,7 +6,7 @@ import { isKind } from '../../support/shared.js';
 import { invalid, isRecord, show } from '../../support/validate.js';
 import type { Condition } from '../state/options.js';
 
-/** What is wrong with an answer that is truthy whatever the screen shows, if this is one. */
+/** If a predicate returned a value that is truthy whatever the screen shows, says what is wrong with it. */
 function faultOf(answer: unknown): string | undefined {
   if (typeof answer === 'function') return 'a function. Is a call missing?';
   if (answer === -1) return '-1, which counts as true. Compare the index with 0.';
@@ -19,7 +19,7 @@ function faultOf(answer: unknown): string | undefined {
   return undefined;
 }
 
-/** The answer of a user's function as true or false. A list of what was found counts only if it holds something. */
+/** Converts the result of a user's predicate to a boolean. An empty array or collection counts as false. */
 function toBoolean(answer: unknown): boolean {
   if (typeof answer === 'boolean') return answer;
   const fault = faultOf(answer);
@@ -29,14 +29,14 @@ function toBoolean(answer: unknown): boolean {
   return Boolean(answer);
 }
 
-/** A condition as a test of a screen. */
+/** Turns a condition into a predicate on a screen. */
 export function toTest(condition: Condition, isWrapped: boolean = false): (screen: Screen) => boolean {
   if (typeof condition === 'function' && !isWrapped) return (screen) => toBoolean(condition(screen));
   const needle = isWrapped ? wrappedNeedle(condition) : toScreenNeedle(condition);
   return (screen) => contains(screen.grid.rows, needle);
 }
 
-/** A condition as a test that a screen lacks it. Unless the test says otherwise, wrapped text counts as there. */
+/** A predicate that a screen lacks the condition. Unless `isWrapped` is false, wrapped text counts as present. */
 export function toAbsenceTest(condition: Condition, isWrapped: boolean | undefined): (screen: Screen) => boolean {
   if (typeof condition === 'function' || isWrapped !== undefined) {
     const isThere = toTest(condition, isWrapped);

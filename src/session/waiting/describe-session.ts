@@ -1,4 +1,4 @@
-// The end of every failure's message: how the program stood, and what may have held it up.
+// The end of every failure message: the program's state, and what may have held it up.
 import { type Content, layOut } from '../../screen/cells/content.js';
 import { drawPicture } from '../../screen/render/picture.js';
 import { type ErrorCode, TtysnapError } from '../../support/errors.js';
@@ -8,7 +8,7 @@ import type { Session } from '../session.js';
 import { redactorOf, withoutArguments } from '../state/secrets.js';
 import { describeLastLines } from './last-lines.js';
 
-/** The last few lines that came after the latest input and went again, such as a message that timed out. */
+/** The last few lines that appeared after the latest input and then disappeared, such as a message that timed out. */
 function goneSinceInput({ engine, input }: Session): string[] {
   const frames = engine.frames();
   const frameBefore = frames.findLast(({ serial }) => serial <= input.frameBeforeAction);
@@ -31,7 +31,7 @@ function describeActions({ input: { recentActions, actionCount }, secrets }: Ses
   return recentActions.map((label, index) => (actions.has(first + index) ? withoutArguments(label) : label));
 }
 
-/** `shown` is what the message has a picture of. */
+/** `shown` is the content that the message already pictures. */
 export function describeSession(session: Session, shown: Content = session.engine.screen().grid): string[] {
   const { io, engine, pace } = session;
   const { recentActions } = session.input;
@@ -45,7 +45,7 @@ export function describeSession(session: Session, shown: Content = session.engin
     ...pace.time.describe(),
   );
   if (recentActions.length > 0) notes.push(`Last inputs: ${describeActions(session).join(', ')}`);
-  // What came and went may be the echo of a secret.
+  // Lines that appeared and disappeared may be the echo of a secret.
   const gone = recentActions.length > 0 && !session.hidesInput ? goneSinceInput(session) : [];
   if (gone.length > 0) notes.push(`Shown since then, but gone: ${gone.map((line) => quote(line, 80)).join(', ')}`);
   if (io.queuedBytes > 0) {

@@ -1,4 +1,4 @@
-// What a failed wait says. It has to be enough for someone with only a CI log.
+// The message of a failed wait. It has to be enough for someone with only a CI log.
 import { lookalikeNote } from '../../screen/diff/wording.js';
 import { printStyledLine } from '../../screen/golden/styled-line.js';
 import { drawPicture } from '../../screen/render/picture.js';

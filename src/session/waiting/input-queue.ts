@@ -7,13 +7,13 @@ import { signalsIn } from '../state/ending.js';
 import { withoutArguments } from '../state/secrets.js';
 import { errorWithScreen } from './describe-session.js';
 
-/** One write, encoded at the last moment for the modes that hold then. It may give nothing to send. */
+/** One write, encoded at the last moment for the modes that are active then. It may return nothing to send. */
 export type Stroke = (modes: Modes, keyboard: Keyboard) => string | Uint8Array | undefined;
 
 export interface WriteOptions {
   /** The first write may end the program, as the press of a click can. The rest are then dropped. */
   readonly mayEndProgram?: boolean;
-  /** The caller knows a better sign of the answer, and waits for that. */
+  /** The caller has a better way to detect the program's response, and waits for that itself. */
   readonly skipsAnswer?: boolean;
   /** The strokes are one text, so the last follows as quickly as the others. */
   readonly isText?: boolean;
@@ -53,7 +53,7 @@ export class InputQueue {
     return done;
   }
 
-  /** The body of `send`, for an action whose turn in the queue has come. */
+  /** The body of `send`, for an action that is already running in the queue. */
   async writeNow(label: string, strokes: readonly Stroke[], options: WriteOptions = {}): Promise<void> {
     const session = this.#session;
     const keyBefore = session.lastKey;
@@ -85,7 +85,7 @@ export class InputQueue {
     }
   }
 
-  /** Refuses all input that is not yet sent. */
+  /** Rejects all input that has not been sent yet. */
   close(): void {
     this.#isClosed = true;
   }

@@ -1,3 +1,4 @@
+// The end of what a program printed, for a failure whose picture does not show it.
 import type { PipedStream } from '../../screen/cells/content.js';
 import type { Grid, Row } from '../../screen/cells/grid.js';
 import { withoutBlankEnd } from '../../screen/cells/lines.js';
@@ -8,8 +9,6 @@ import { required } from '../../support/collections.js';
 import { count, trimBlanks } from '../../support/text.js';
 import type { Session } from '../session.js';
 import { PipedLines } from '../subjects/piped-lines.js';
-
-// The end of what a program printed, for a failure whose picture does not show it.
 
 const LAST_LINES = 50;
 const NARROWEST_READABLE_COLS = 13;
@@ -50,7 +49,9 @@ function describeLines(source: string, lines: readonly string[], shown: Readonly
   ];
 }
 
-/** What the program printed last, unless the picture of `shown` has it all. Nothing else shows a pipe. */
+/**
+ * The last lines that the program printed, unless the picture of `shown` has them all. Only this shows piped output.
+ */
 export function describeLastLines(session: Session, shown: Grid): string[] {
   // The output may hold the echo of a secret.
   if (session.hidesInput && session.input.recentActions.length > 0) return [];

@@ -1,4 +1,4 @@
-// How the last key bears on a wait. These are the rules by which a check judges the program's answer to that key.
+// How the last key affects a wait: the rules by which a check judges the program's response to that key.
 import type { Screen } from '../../screen/screen.js';
 import { blankScreenLike } from '../../screen/search/erase.js';
 import { type Goal, GOALS, type WaitRequest } from '../pace/goals.js';
@@ -20,7 +20,7 @@ function readBeforeKey(subject: Subject): Screen {
   return subject.session.input.hasUnsentInput ? subject.read() : subject.readAt(subject.session.lastKey.before);
 }
 
-/** What the program showed while the last key was awaited, if the test holds of that. */
+/** A screen that passes the predicate, among those shown while the last key's call was pending. */
 function lookBack(subject: Subject, request: WaitRequest, settleMs: number): Screen | undefined {
   const { lastKey, clock, input } = subject.session;
   if (input.hasUnsentInput) return undefined;
@@ -29,7 +29,9 @@ function lookBack(subject: Subject, request: WaitRequest, settleMs: number): Scr
   return glimpse && subject.readAt(glimpse);
 }
 
-/** A check has found what should be absent if that was on its screen, and the check would have failed without it. */
+/**
+ * Whether an earlier check found what should be absent: it was on that check's screen, and the check fails without it.
+ */
 function hasFound(finding: Finding, request: WaitRequest): boolean {
   const { test, erase } = request;
   const wasThere = holdsOfPast({ test: (screen) => !test(screen) }, finding.screen);
@@ -44,7 +46,7 @@ function goalForAbsence(subject: Subject, request: WaitRequest): Goal {
   return holdsOfPast(request, readBeforeKey(subject)) ? GOALS.absence : GOALS.removal;
 }
 
-/** A screen that broke an absence for a whole window while the last key was held, and has gone since. */
+/** A screen that violated an absence check for a whole quiet window while the last key's call was pending. */
 function findMissedOffence(subject: Subject, request: WaitRequest, settleMs: number): Screen | undefined {
   const { lastKey, input } = subject.session;
   let lastedMs = 0;
@@ -65,7 +67,7 @@ export interface Plan {
   readonly goal: Goal;
   /** A match that the wait starts with. */
   readonly glimpse?: Screen | undefined;
-  /** A screen that fails it at once. */
+  /** A screen that fails the wait at once. */
   readonly offence?: Screen | undefined;
 }
 

@@ -19,7 +19,7 @@ import { toAbsenceTest, toTest } from './condition.js';
 import { describeCondition, waitError } from './diagnosis.js';
 import { wait } from './wait.js';
 
-/** Makes a wait that was met a step of the trace, or throws the full account of why it was not met. */
+/** Records a successful wait as a step in the trace, or throws an error that explains why the wait failed. */
 function conclude(session: Session, outcome: Outcome, what: string, marker?: Condition): Screen {
   if (outcome.ended !== 'met') throw waitError(session, outcome, what, marker);
   session.noteAssertion(`wait for ${what}`, true);
@@ -83,7 +83,7 @@ export async function waitForFrame(
   const { session } = subject;
   const { engine, input } = session;
   let found = engine.frames().find(({ screen, serial }) => serial > input.frameBeforeAction && shows(screen))?.screen;
-  // What a command wrote to a pipe is on no frame.
+  // What a command wrote to a pipe is not on any frame.
   if (!found && subject.name === 'output' && shows(subject.read())) found = subject.read();
   let failure: { error: unknown } | undefined;
   const stopWatching = engine.history.watch((screen) => {

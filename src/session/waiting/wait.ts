@@ -1,4 +1,4 @@
-// The one wait loop, behind every wait, retrying matcher, locator and command. It knows no kind of program.
+// The one wait loop behind every wait, retrying matcher, locator and command. It is the same for all kinds of program.
 import { drawPicture } from '../../screen/render/picture.js';
 import type { Screen } from '../../screen/screen.js';
 import { maxBy } from '../../support/collections.js';
@@ -14,14 +14,14 @@ import { type Plan, planWait } from './plan.js';
 const NOTHING_PAINTED = 'The program has painted nothing, and an empty terminal proves nothing yet.';
 
 interface Ending extends Pick<Outcome, 'ended' | 'value' | 'holds'> {
-  /** Whether it ended because the subject had settled, or had gone on moving for a grace. */
+  /** Whether the wait ended because the subject had settled, or had kept changing for a grace period. */
   readonly hasSettled: boolean;
 }
 
-/** A wait with less time than this still gets it for a long transcript, so that a look at one is not down to chance. */
+/** Even a shorter wait gets this long to read a long transcript, so that its result does not depend on chance. */
 const LEAST_READING_MS = 250;
 
-/** Reads a long transcript in slices, and gives up at the deadline. A part of it would prove nothing. */
+/** Reads a long transcript in slices. Throws at the deadline, since a partial transcript would prove nothing. */
 function readAhead(subject: Subject, deadline: number): void {
   const { session } = subject;
   const giveUpAt = Math.max(deadline, session.clock.now() + LEAST_READING_MS);
@@ -71,7 +71,7 @@ async function readUntilEnd(
   }
 }
 
-/** With TTYSNAP_DEBUG=1, a wait goes on for as long as a person needs. It says so, or it would hang in silence. */
+/** With TTYSNAP_DEBUG=1, a wait does not time out. Warns when it would have, so that it does not hang silently. */
 function warnWhenOverdue(session: Session, timeoutMs: number): () => void {
   return session.clock.after(timeoutMs, () => {
     const news = `A wait in "${session.owner}" would have timed out now, after ${timeoutMs} ms. It goes on.`;
@@ -79,7 +79,7 @@ function warnWhenOverdue(session: Session, timeoutMs: number): () => void {
   });
 }
 
-/** Tells the session what later keys and checks can take for known. */
+/** Records on the session what a successful wait has established, for later keys and checks. */
 function noteMet(
   subject: Subject,
   { request, goal, settleMs }: Pick<Wait, 'request' | 'goal' | 'settleMs'>,
@@ -93,17 +93,17 @@ function noteMet(
   if (request.goal === 'exit' && session.exitBeforeClose) session.noteExitAwaited();
   if (!hasSettled) return;
   session.lastKey.forgetGlimpses();
-  // A part of the screen may settle before the rest, and a handler that is held back has its answer yet to give.
+  // Part of the screen may settle before the rest, and a blocked handler has yet to respond.
   if (!request.view && !session.backend.awaited) session.lastKey.noteSettled(subject.name, settleMs);
 }
 
-/** A screen that blinks has settled, and its failure is not about what blinks. */
+/** A blinking screen counts as settled. Reports its phase closest to passing, so the failure is not about the blink. */
 function withNearestPhase(outcome: Outcome, phases: readonly Screen[], { test, distance }: WaitRequest): Outcome {
   if (!distance || phases.length === 0 || phases.some(test)) return outcome;
   return { ...outcome, value: maxBy(phases, (screen) => -distance(screen)), moving: [] };
 }
 
-/** As `wait`, but it leaves what a component has thrown to the verdict. */
+/** Like `wait`, but does not rethrow a component's error. The verdict reports that. */
 export async function waitQuietly(subject: Subject, request: WaitRequest): Promise<Outcome> {
   const { session } = subject;
   const scope = currentScope();
@@ -135,7 +135,7 @@ export async function wait(subject: Subject, request: WaitRequest): Promise<Outc
   return outcome;
 }
 
-/** Waits until the subject has settled, or has gone on moving for a grace. */
+/** Waits until the subject has settled, or has kept changing for a grace period. */
 export function waitForPause(subject: Subject, limits: Omit<WaitRequest, 'goal' | 'test'> = {}): Promise<Outcome> {
   return wait(subject, { ...limits, goal: 'pause', test: () => true });
 }
