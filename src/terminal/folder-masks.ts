@@ -5,10 +5,13 @@ import type { Mask } from '../screen/masks/mask.js';
 import { WORD_WRAP } from '../screen/search/wrapped-text.js';
 import { tempFolderMask } from './ready-made-masks.js';
 
-/** Every terminal has a home, so its mask must not take text such as `a/home` for a cut path in one run of sixty. */
+/**
+ * Every terminal has a home. With a lower minimum, its mask would mistake text such as `a/home` for a truncated path in
+ * one run out of sixty.
+ */
 const SHORTEST_REMAINS_OF_SHARED_HOME = 3;
 
-/** What is left of the random name in a path that the program has wrapped, or cut at either end. */
+/** Matches what is left of the random name in a path that the program has wrapped, or truncated at either end. */
 function remainsOf(temp: string, shortestEnd: number): RegExp {
   const random = randomPartOf(temp);
   const prefix = basename(temp).slice(0, -random.length);
@@ -16,13 +19,13 @@ function remainsOf(temp: string, shortestEnd: number): RegExp {
   const wrapped = Array.from(random).join(`(?:${WORD_WRAP})?`);
   const starts = lengths.map((length) => random.slice(0, length));
   const ends = lengths.filter((length) => length >= shortestEnd).map((length) => random.slice(-length));
-  // A folder of the user's may be called ttysnap-something too, but its name goes on.
+  // A user's folder may be called ttysnap-something too, but then its name has more characters.
   const cutAtEnd = String.raw`(?<=${prefix})(?:${starts.join('|')})(?![\da-zA-Z])`;
   const cutAtStart = String.raw`(?<![\da-zA-Z])(?:${ends.join('|')})(?=[\\/](?:project|home)\b)`;
   return new RegExp(`${wrapped}|${cutAtEnd}|${cutAtStart}`);
 }
 
-/** Hides the temporary folders, before any mask of the test's can cut them up. */
+/** Masks for the temporary folders. They apply first, before a test's own masks can break up the paths. */
 export function folderMasks({ project, home, isHomeShared }: Folders): Mask[] {
   const named = Object.entries({ cwd: project, home }).flatMap(([name, path]) => (path ? [{ name, path }] : []));
   const temps = new Set(named.map(({ path }) => dirname(path)));

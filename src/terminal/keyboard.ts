@@ -51,7 +51,9 @@ export function bursting(keys: readonly Key[], hidesInput: boolean): Stroke {
   };
 }
 
-/** One stroke a character. A control character, or one of several code points, has no key and is sent as it is. */
+/**
+ * One stroke per character. A control character, or one made of several code points, has no key and is sent as it is.
+ */
 export function typing(text: string): Stroke[] {
   assertString(text, 'The text');
   return graphemes(text).map((char) =>

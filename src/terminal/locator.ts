@@ -23,9 +23,9 @@ import { BUTTON_RULES, type Mouse } from './mouse.js';
 /** @internal What a locator looks for. */
 export interface Query {
   readonly label: string;
-  /** For an absence, text counts as there also where the program has wrapped it. */
+  /** With `isForAbsence`, also finds text that the program has wrapped. */
   readonly find: (grid: Grid, isForAbsence?: boolean) => Hit[];
-  /** The text that it needs, for hints when it finds nothing. */
+  /** The text to find, for hints when there is no match. */
   readonly marker?: Marker;
 }
 
@@ -45,7 +45,10 @@ export function describeQuery(query: object): string {
     .join(', ')} }`;
 }
 
-/** @internal The styles of a match's cells. Blanks are left out, unless there is nothing else, since most styles do not show on them. */
+/**
+ * @internal The styles of a match's cells. Blanks are left out, unless there is nothing else, since most styles do not
+ * show on them.
+ */
 export function stylesOf(grid: Grid, hit: Hit): Style[] {
   const cells = hit.spans.flatMap(({ row, col, width }) => {
     const { chars, styles } = itemAt(grid.rows, row);
@@ -71,7 +74,7 @@ export function textQuery(marker: Marker, options: TextOptions | undefined): Que
   };
 }
 
-/** @internal The query for a check that says there is no match. */
+/** @internal The query for a check that expects no match. */
 export const forAbsence = (query: Query): Query => ({ ...query, find: (grid) => query.find(grid, true) });
 
 /** @internal */
@@ -87,7 +90,7 @@ export function styleQuery(query: StyleQuery): Query {
   return { label: `getByStyle(${describeQuery(style)})`, find };
 }
 
-/** @internal One line a match. `total` also counts the matches that are not given. */
+/** @internal One line per match. `total` also counts the matches that are not in `hits`. */
 export function listHits(hits: readonly Hit[], total: number = hits.length): string[] {
   const lines = hits.slice(0, 10).map((hit) => `  ${describeSpan(hit.spans[0])} ${quote(hit.text)}`);
   return total > lines.length ? [...lines, `  and ${total - lines.length} more`] : lines;
@@ -100,7 +103,7 @@ export function misusedLocator(): TtysnapError {
   );
 }
 
-/** A way to find something on a terminal's screen. It looks afresh each time that it is used. */
+/** A way to find something on a terminal's screen. It searches again each time it is used. */
 export class Locator {
   readonly #subject: Subject;
   readonly #mouse: Mouse;
@@ -117,7 +120,7 @@ export class Locator {
     brand(this, 'locator');
   }
 
-  /** @internal Every runner's test for equality asks for this first, however deep in a value the locator lies. */
+  /** @internal Every runner's equality check reads this first, however deeply the locator is nested in a value. */
   get asymmetricMatch(): never {
     throw misusedLocator();
   }

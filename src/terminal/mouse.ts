@@ -171,7 +171,9 @@ export class Mouse {
     });
   }
 
-  /** @internal A program may paint first and ask for the mouse a moment later, so it gets until the screen settles. */
+  /**
+   * @internal A program may paint first and enable the mouse a moment later, so this waits until the screen settles.
+   */
   async isReported(): Promise<boolean> {
     const isOn = (): boolean => this.#session.engine.state.modes.mouse;
     if (isOn()) return true;

@@ -2,7 +2,7 @@ import type { Action } from '../emulator/input/action.js';
 import { invalid, show } from '../support/validate.js';
 import type { Terminal } from './terminal.js';
 
-/** Makes the call that an action stands for. An action from another process is checked by that call. */
+/** Calls the method that an action names. That method also validates an action that came from another process. */
 export function perform(terminal: Terminal, action: Action): Promise<void> {
   switch (action.call) {
     case 'press':

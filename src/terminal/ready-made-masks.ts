@@ -1,4 +1,5 @@
-// The ready-made masks. Goldens depend on what these match, so a released pattern changes only where it took a part of a value.
+// The ready-made masks. Goldens depend on what these match, so change a released pattern only where it matched just
+// part of a value.
 import { existsSync, realpathSync } from 'node:fs';
 import { hostname, userInfo } from 'node:os';
 import { dirname, resolve, win32 } from 'node:path';
@@ -50,7 +51,7 @@ const UUID = String.raw`(?<![\da-fA-F])[\da-fA-F]{8}(?:-[\da-fA-F]{4}){3}-[\da-f
 const HOST = String.raw`localhost|\d\.\d{1,3}\.\d{1,3}\.\d{1,3}|\[[\da-f:]{2,39}\]|::|://[\w.-]{1,253}`;
 const PORT = String.raw`(?<=(?:${HOST}):|\b(?:[Pp]ort|PORT)[:= ] {0,40})\d{1,5}\b`;
 
-// Braille cells that stand side by side are a chart, and no spinner.
+// Adjacent Braille cells are a chart, not a spinner.
 const FRAME = '[⠁-⣿◐-◓◴-◷◜-◡✶-✺]';
 const SPINNER = `(?<![⠀-⣿]|${FRAME})${FRAME}(?![⠀-⣿]|${FRAME})`;
 
@@ -58,7 +59,9 @@ const PLACE = String.raw`[A-Za-z>\]]:\d+(?::\d+\)?|\))|\((?:<anonymous>|index \d
 const CALL = String.raw`at [^\n│]{1,500}?(?:${PLACE})(?= *(?:[│┃║|{]|$))`;
 const OMISSION = String.raw`\.\.\. \d+ (?:more|lines matching cause stack trace \.\.\.)|\[Previous line repeated \d+ more times?\]`;
 
-/** Python's source lines are indented further than their `File`, and the exception is not. `indent` names a group. */
+/**
+ * Python indents source lines further than their `File` line, but not the exception. `indent` names a capture group.
+ */
 function stackFrame(indent: string): string {
   const file = String.raw`(?<=(?:^|[│┃║|])(?<${indent}> {0,40}))File "[^"\n]{1,500}", line \d+(?:, in \S+)?`;
   const sourceLine = String.raw`[ │┃║|]*\n(?: *[│┃║|])?\k<${indent}> {2}[^\n│]*[^\s│|]`;
@@ -70,8 +73,8 @@ const STACK = String.raw`\b(?=at |File )(?<=(?:^|[│┃║|]) {0,40})${stackFra
 const isWindowsPath = (text: string): boolean => /^(?:[A-Za-z]:|\\)\\/.test(text);
 
 /**
- * The folder as it was given, as the system resolves it, as a URL holds it, and as a quoted string does on Windows. The
- * longest comes first.
+ * The ways to write a folder's path, longest first: as given, with symlinks resolved, as in a URL, and as in a quoted
+ * string on Windows.
  */
 function spellingsOf(folder: string): string[] {
   const absolute = isWindowsPath(folder) ? win32.resolve(folder) : resolve(folder);
@@ -88,7 +91,7 @@ const assertFolder = rule(
 
 const assertName = rule('a word', (value) => typeof value === 'string' && /^[^\s\p{Cc}]+$/u.test(value));
 
-/** After one of these, a slash goes on with another path. A flag such as `-I` is none. */
+/** A slash after one of these continues another path. A flag such as `-I` does not count. */
 const END_OF_A_NAME = String.raw`[\p{L}\p{N}_.~*)\]}-]|<\w+>`;
 const PATH_START = String.raw`(?:(?<!${END_OF_A_NAME}|\w:/)|(?<=(?:^|\s)-[A-Za-z]|file:/))`;
 const PATH_END = String.raw`(?![\p{L}\p{N}_-]|[.@+]\w)`;
@@ -116,7 +119,7 @@ function path(folder: string, name: string): ReplaceMask {
   return folderMask(PATH_START, folder, name);
 }
 
-/** Programs show the number of a user who has no name. */
+/** For a user with no name, programs show the uid. */
 function userName(): string {
   try {
     return userInfo().username;
@@ -125,7 +128,7 @@ function userName(): string {
   }
 }
 
-/** A name often stands in a bar whose other end is aligned to the right, so the widest gap takes up the difference. */
+/** A name is often in a status bar whose other end is right-aligned, so the widest gap absorbs the change in length. */
 function nameMask(names: readonly string[], replace: string): ReplaceMask {
   const spellings = names.map(escapeRegExp).join('|');
   return {
@@ -135,7 +138,7 @@ function nameMask(names: readonly string[], replace: string): ReplaceMask {
   };
 }
 
-/** Masks for common values. Each gives one golden for values of any length: in text, in a padded column and in a box. */
+/** Masks for common values. A golden is the same for a value of any length: in text, a padded column or a box. */
 export interface Masks {
   /** `7ms`, `1.25 s` and `1m 30s` become `<duration>`. */
   readonly duration: ReplaceMask;
@@ -153,7 +156,7 @@ export interface Masks {
   readonly spinner: ReplaceMask;
   /** All frames of a stack trace from Node, Python or Java become one `<stack>`. */
   readonly stack: ReplaceMask;
-  /** The name of the user who runs the tests becomes `<user>`, wherever it stands as a word. */
+  /** The name of the user who runs the tests becomes `<user>`, wherever it appears as a word. */
   readonly user: ReplaceMask;
   /** The name of this machine, whole or up to its first dot, becomes `<host>`. */
   readonly host: ReplaceMask;

@@ -19,7 +19,7 @@ export function getTerminal(id: string): Terminal | undefined {
 }
 
 /**
- * Closes every terminal of this process. If one of them rejects, so does this, once all are closed.
+ * Closes every terminal of this process. If one fails to close, this rejects, once all the others are closed.
  * @example afterEach(closeAllTerminals);
  */
 export async function closeAllTerminals(): Promise<void> {

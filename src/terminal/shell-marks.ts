@@ -4,7 +4,7 @@ import type { Session } from '../session/session.js';
 
 /** A command whose Enter has been sent. */
 export interface Running {
-  /** Where its output is drawn, once the echo has ended. */
+  /** The emulator that draws the command's output, once the echo has ended. */
   engine?: Engine;
   exitCode?: number;
   isIncomplete?: true;
@@ -17,11 +17,11 @@ export class ShellMarks {
   isAtPrompt: boolean = false;
   /** Whether a line was entered while a command ran, so that the next prompt may not be the last. */
   hasTypedAhead: boolean = false;
-  /** Whether input has come since the last end of a line. */
+  /** Whether input has been sent since the last end of a line. */
   mayHaveDraft: boolean = false;
-  /** Whether the shell takes keys as they come, and not whole lines from the kernel. */
+  /** Whether the shell reads each key as it comes, instead of whole lines from the kernel. */
   editsItsLine: boolean;
-  /** Whether the shell tells when it starts on a command. */
+  /** Whether the shell prints a mark when it starts a command. */
   marksEachStart: boolean;
   running: Running | undefined;
   readonly #session: Session;
@@ -45,7 +45,7 @@ export class ShellMarks {
 
   #read(chunk: string): void {
     const text = this.#heldBack + chunk;
-    // A mark can be cut in two, so the start of a sequence waits for its end.
+    // A mark can be split across two chunks, so hold back an unfinished sequence.
     this.#heldBack = /\x1b(?:\][\w;=]{0,76})?$/.exec(text.slice(-80))?.[0] ?? '';
     const parts = text.slice(0, text.length - this.#heldBack.length).split(this.#pattern);
     for (let at = 0; at < parts.length; at += 3) {

@@ -12,11 +12,14 @@ export function markCommand(name: ShellName, key: string, body: string): string 
 }
 
 /**
- * How to start a shell with the prompt `$ `, no rc files and no history, and with OSC 133 marks: `B` after the prompt,
- * `C` before a command's output, `D` with its status, and `P` when it wants more of the line. A mark ends in `key` and
- * the shell's pid, which is filled in as it is printed. So neither `env` nor a nested shell prints one that counts.
- * bash and zsh put the mark back on a prompt that a command has replaced. Two more marks tell what a shell is like:
- * `E` comes from an `sh` that is bash and so edits its line, and `N` from a bash that is too old to print `C`.
+ * How to start a shell with the prompt `$ `, no rc files, no history, and OSC 133 marks: `B` after the prompt, `C`
+ * before a command's output, `D` with its exit code, and `P` when the line is incomplete.
+ *
+ * A mark ends in `key` and the shell's pid, which is expanded when the mark is printed. So neither `env` nor a nested
+ * shell prints a valid mark. bash and zsh add the mark again if a command replaces the prompt.
+ *
+ * Two more marks describe the shell: `E` comes from an `sh` that is really bash and so has line editing, and `N` from a
+ * bash that is too old to print `C`.
  */
 export function shellSetup(name: ShellName, key: string): { args: string[]; env: Record<string, string | undefined> } {
   const mark = (body: string): string => `\x1b]133;${body};k=${key}$$\x07`;
@@ -58,7 +61,7 @@ export function shellSetup(name: ShellName, key: string): { args: string[]; env:
     }
     default: {
       const onlyInBash = (text: string): string => `\${BASH_VERSION:+${text}}`;
-      // bash must be told that a mark takes no room, and other shells would show the brackets that tell it.
+      // bash needs `\[` and `\]` to know that a mark has no width, but other shells would print those brackets.
       const unseen = (text: string): string => `${onlyInBash('\\[')}${text}${onlyInBash('\\]')}`;
       const PS1 = `${unseen(mark('D;$?') + onlyInBash(mark('E')))}$ ${unseen(mark('B'))}`;
       const prompts = { PS0: mark('C'), PS1, PS2: `> ${unseen(mark('P'))}` };

@@ -27,14 +27,16 @@ import { Terminal } from './terminal.js';
 
 /** What a command printed, and how it ended. */
 export interface RunResult {
-  /** As it would stand on the screen, without the command's echo, escape codes, soft wraps or the last line break. */
+  /**
+   * The text as the screen would show it, without the command's echo, escape codes, soft wraps or the last line break.
+   */
   readonly output: string;
   readonly exitCode: number;
 }
 
 /** How long a command may take, and how it is meant to end. */
 export interface RunOptions extends Pick<WaitOptions, 'timeout'> {
-  /** The code that it must end with. Without this, each is a result but the shell's own 126 and 127. */
+  /** The required exit code. By default, any code is returned, except the shell's own 126 and 127, which throw. */
   readonly expectExit?: { readonly code: number } | 'any';
 }
 
@@ -55,7 +57,7 @@ const START_FAILURES: Readonly<Record<number, string>> = { 126: 'cannot be run',
 export interface Execution extends RunResult {
   /** Whether the start of the output was dropped. */
   readonly isCut: boolean;
-  /** Set when the command ended the shell itself, whose status it then has. */
+  /** Set when the command ended the shell itself. `exitCode` is then the shell's. */
   readonly lastWait: Outcome | undefined;
 }
 
@@ -82,7 +84,8 @@ export class Shell extends Terminal {
   }
 
   /**
-   * Runs one command line, and waits for it to end. A status other than 0 is a result, unless it says that no command ran.
+   * Runs one command line, and waits for it to end. A non-zero exit code is returned, but 126 and 127 (the command
+   * could not be started) throw.
    * @example expect(await shell.run('test -d src')).toMatchObject({ exitCode: 0 });
    */
   run(line: string, options?: RunOptions): Promise<RunResult> {
@@ -130,7 +133,7 @@ export class Shell extends Terminal {
     await until('sighting', () => marks.isAtPrompt);
     if (!marks.hasTypedAhead) return;
     if (!marks.marksEachStart) {
-      // It does not say when it starts on a line that was typed ahead, so a line of ours has to show that none is left.
+      // This shell does not mark the start of a typed-ahead line, so we send our own line to learn when none is left.
       await this.#clearDraft();
       await this.write(`${markCommand('sh', this.#key, 'S')}\r`);
       await until('sighting', () => marks.isAtPrompt && !marks.hasTypedAhead);
@@ -166,12 +169,14 @@ export class Shell extends Terminal {
     return waitError(this.session, { ...outcome, value: screen }, `${this.#describe(line)} to end`);
   }
 
-  /** Text that stands at the prompt would become part of the next command. The blank spares an empty line its bell. */
+  /**
+   * Clears text at the prompt, which would become part of the next command. The space avoids a bell on an empty line.
+   */
   async #clearDraft(): Promise<void> {
     if (this.#marks.mayHaveDraft) await this.write(this.#marks.editsItsLine ? '\x05 \x15' : '\x15');
   }
 
-  /** A line editor takes a tab for the key that completes, unless it is pasted or follows Ctrl+V. */
+  /** A line editor treats a tab as the completion key, unless it is pasted or follows Ctrl+V. */
   #encodeLine(line: string, modes: Modes): string {
     const needsQuoting = this.#marks.editsItsLine && !modes.bracketedPaste;
     return encodePaste(needsQuoting ? line.replaceAll('\t', '\x16\t') : line, modes);

@@ -25,7 +25,9 @@ import { Terminal } from './terminal.js';
 export class CommandTerminal extends Terminal {
   #output: TranscriptSource | undefined;
 
-  /** @internal All that it printed. That is its screen, unless a part has scrolled off, is hidden or went to a pipe. */
+  /**
+   * @internal All that the command printed: its screen, unless some output scrolled off, is hidden or went to a pipe.
+   */
   override get subject(): Subject {
     if (!this.exit || !this.#hasOutputBeyondScreen) return super.subject;
     this.#output ??= new TranscriptSource(this.session, 'output', 'from the start');
@@ -39,16 +41,18 @@ export class CommandTerminal extends Terminal {
   }
 }
 
-/** The entries put the add-on for `commands` here. */
+/** `src/wiring.ts` puts the add-on for the `commands` option here. */
 export const stubbing: { guardFor?: (commands: CommandHandlers) => GuardMaker | undefined } = {};
 
-/** Closes a terminal that the test will never get. The error that it gets instead says how the program stood. */
+/**
+ * Closes a terminal that the test will never get. The error that the test gets instead describes the program's state.
+ */
 async function abandon(session: Session): Promise<void> {
   await session.close();
   session.noteEndingStated();
 }
 
-/** Lists a new terminal and waits until it is ready. */
+/** Registers a new terminal and waits until it is ready. */
 export async function launch<T extends Terminal>(terminal: T, start?: () => Promise<unknown>): Promise<T> {
   const { session } = terminal;
   try {
@@ -63,7 +67,7 @@ export async function launch<T extends Terminal>(terminal: T, start?: () => Prom
   }
 }
 
-/** Starts a program, and gives its session to `use` in the same turn. The options already hold the defaults. */
+/** Starts a program, and passes its session to `use` in the same tick. The options already include the defaults. */
 export function openSession<T>(
   command: string,
   args: readonly string[],
@@ -119,7 +123,8 @@ export function argumentsOf<Options extends object>(
 }
 
 /**
- * As `spawnTerminal`, and then waits for the program to end. An exit code other than 0 must be stated.
+ * Like `spawnTerminal`, and then waits for the program to end. A non-zero exit code fails the test, unless the test
+ * expects it.
  *
  * @example
  * const run = await runCommand('git', ['status'], { files: { 'a.txt': '' }, expectExit: { code: 128 } });

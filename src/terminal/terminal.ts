@@ -43,7 +43,7 @@ export class Terminal {
     this.#session = session;
     this.#inputQueue = new InputQueue(session);
     this.mouse = new Mouse(session, this.#inputQueue);
-    // Without a property of its own to compare, `toEqual` and `toMatchObject` would take any terminal for this one.
+    // Without an own property to compare, `toEqual` and `toMatchObject` would treat all terminals as equal.
     Object.defineProperty(this, 'id', { value: session.id, enumerable: true });
   }
 
@@ -258,7 +258,7 @@ export class Terminal {
   }
 
   /**
-   * Pastes text, in brackets if the program asked for them.
+   * Pastes text, as a bracketed paste if the program has enabled that mode.
    * @example await term.paste('one\ntwo');
    */
   paste(text: string): Promise<void> {
@@ -316,7 +316,7 @@ export class Terminal {
   }
 
   /**
-   * Waits until the marker is seen and the screen has then settled, and gives the last screen that showed it.
+   * Waits until the marker is seen and the screen has then settled. Returns the last screen that showed the marker.
    * @example const saved = await term.waitFor('Saved');
    */
   waitFor(marker: Condition, options?: MarkerWaitOptions): Promise<Screen> {
@@ -356,7 +356,7 @@ export class Terminal {
   }
 
   /**
-   * Runs an action, and once the screen has settled, tells what the program painted.
+   * Runs an action, waits for the screen to settle, and returns what the program painted.
    * @example expect(await term.measure(() => term.press('Down'))).toMatchObject({ flickeredCells: 0 });
    */
   measure(action: () => unknown, options?: WaitOptions): Promise<Paint> {
@@ -396,15 +396,15 @@ export class Terminal {
   }
 
   /**
-   * Hangs up on the program and all that it started, and kills what is left. Calling it again does no harm.
-   * Without a runner's plugin, it rejects if the program's ending is neither good nor stated.
+   * Hangs up on the program and all that it started, and kills what is left. Calling it again does no harm. Without a
+   * runner's plugin, it rejects if the program ended badly and the test did not expect that.
    * @example await term.close();
    */
   close(): Promise<void> {
     return atCallSite(async () => {
       this.#inputQueue.close();
       await finishLastInput(this.#session, 'closed by hand').finally(() => this.#session.close());
-      // A plugin gives the verdict when the test ends, so the test can still state the ending.
+      // With a plugin, the verdict comes when the test ends, so the test can still assert how the program ended.
       if (!this.#session.scope) assertGoodEnding(this.#session);
     });
   }

@@ -8,19 +8,19 @@ import { waitFor } from '../session/waiting/screen-waits.js';
 import { atCallSite, TtysnapError } from '../support/errors.js';
 import { brand } from '../support/shared.js';
 
-/** Throws if a limit has cost a transcript lines, so that no answer rests on a part of it. */
+/** Throws if a limit has dropped lines from a transcript, so that no result is based on a partial transcript. */
 function assertWhole(loss: string | undefined): void {
   if (loss) throw new TtysnapError('OUT_OF_RANGE', loss);
 }
 
-/** What a program has printed, as lines: with the scrollback, and without soft wraps. It grows as the program prints. */
+/** What a program has printed, as lines, with the scrollback and without soft wraps. It grows as the program prints. */
 export class Transcript {
   readonly #source: TranscriptSource;
 
   /** @internal */
   constructor(source: TranscriptSource) {
     this.#source = source;
-    // Without a property of its own to compare, `toEqual` and `toMatchObject` would take any transcript for this one.
+    // Without an own property to compare, `toEqual` and `toMatchObject` would treat all transcripts as equal.
     Object.defineProperty(this, 'golden', { enumerable: true, get: () => source.read().toString() });
   }
 
@@ -63,7 +63,7 @@ export class Transcript {
   }
 
   /**
-   * Waits until the marker is printed and the transcript has then settled, and gives the transcript.
+   * Waits until the marker is printed and the transcript has then settled. Returns the transcript.
    * @example await term.transcript.waitFor('Listening');
    */
   waitFor(marker: Marker | ((transcript: this) => boolean), options?: MarkerWaitOptions): Promise<this> {
