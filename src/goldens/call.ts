@@ -5,11 +5,11 @@ export interface Mismatch {
   readonly label: string;
   readonly expected: string | undefined;
   readonly actual: string;
-  /** What the failure said. Records from ttysnap 0.1 lack it. */
+  /** The failure message. Records from ttysnap 0.1 lack it. */
   readonly message?: string;
 }
 
-/** A matcher's answer, in the shape that both runners take. */
+/** A matcher's result, in the shape that both runners accept. */
 export interface Verdict {
   readonly pass: boolean;
   readonly message: () => string;
@@ -19,10 +19,10 @@ export interface Verdict {
 export interface AssertionScope {
   /** A test that is meant to fail, or that has ended, neither writes nor counts goldens. */
   readonly mayRecordGoldens: boolean;
-  /** Whether a test of the same file has failed for good, so that failing fast cannot turn a green run red. */
+  /** Whether a test in the same file has failed with no retry left. Failing fast then cannot fail a passing run. */
   readonly isRunRed: boolean;
   readonly isMeantToFail: boolean;
-  /** Notes how to undo a change to a golden. */
+  /** Registers a callback that undoes a change to a golden. */
   onRollBack(undo: () => void): void;
   /** Runs snapshots one after another, so that goldens are numbered in call order under `Promise.all`. */
   inOrder<T>(snapshot: () => Promise<T>): Promise<T>;
@@ -35,10 +35,10 @@ export interface Call {
   readonly isNot: boolean;
   readonly color: boolean;
   readonly scope: AssertionScope | undefined;
-  /** How the user wrote the call, where that is not `expect(…).name(…)`. */
+  /** How the user wrote the call, if not as `expect(…).name(…)`. */
   readonly title?: string;
-  /** What the user gives to update goldens, where that is not the runner's `-u`. */
+  /** The flag or variable that updates goldens, if not the runner's `-u`. */
   readonly updateSwitch?: string;
-  /** How the user would mend a golden that holds too little, where that is not as in a test. */
+  /** How to fix a golden that would miss output, if the advice differs from that in a test. */
   readonly remedies?: Remedies;
 }

@@ -1,4 +1,4 @@
-// `toMatchScreenFile` without a runner. No hook comes at the end of a test, so the check stands in for one.
+// `toMatchScreenFile` without a runner. There is no end-of-test hook, so the check does that hook's work itself.
 import { Screen } from '../screen/screen.js';
 import type { Session } from '../session/session.js';
 import type { Subject } from '../session/subjects/subject.js';
@@ -15,7 +15,7 @@ export interface FileCheck {
   readonly givenPath: string;
   readonly mode: UpdateMode;
   readonly claims: Claims;
-  /** Throws for an ending that is neither good nor stated. The golden is then left as it was. */
+  /** Throws if the program ended badly and the test did not expect that. The golden is then left unchanged. */
   assertEnding(session: Session): void;
 }
 
@@ -23,9 +23,9 @@ export interface FileVerdict {
   readonly status: SnapshotStatus;
   /** What is wrong, if the status is `unmatched`. */
   readonly message: string;
-  /** The terminal that was checked, unless that was a screen. */
+  /** The session that was checked. Undefined for a Screen. */
   readonly session: Session | undefined;
-  /** Leaves the golden as it was before the check. */
+  /** Restores the golden to what it was before the check. */
   readonly rollBack: () => void;
 }
 
@@ -48,7 +48,7 @@ class CheckScope implements AssertionScope {
     return snapshot();
   }
 
-  /** Only the report of a run reads these, and there is no run. */
+  /** Only a run's report reads failures, and without a runner there is no report. */
   noteFailure(): void {}
 }
 

@@ -16,20 +16,23 @@ import { explainReplaced } from './view.js';
 export interface Check extends Partial<
   Pick<WaitRequest, 'goal' | 'erase' | 'distance' | 'view' | 'shortcut' | 'patienceMs'>
 > {
-  /** What was given to `expect()`, when it is not simply a screen or a terminal. */
+  /** How to name the argument of `expect()`, when it is not simply a screen or a terminal. */
   readonly subject?: string;
   /** The matcher's arguments, for the first line of a message. */
   readonly args: string;
   readonly test: (screen: Screen) => boolean;
-  /** What to wait for before `test` is asked, where that is not the test itself. */
+  /** A predicate to wait for instead of `test`. `test` then judges the screen that the wait ends with. */
   readonly precondition?: (screen: Screen) => boolean;
-  /** Why the last screen proves nothing, whatever `test` says of it. */
+  /** Why the last screen proves nothing, whatever `test` returns for it. */
   readonly objection?: (screen: Screen) => Explanation | undefined;
-  /** The limit that makes a transcript unfit for this check. By default, only a first match can do without some lines. */
+  /**
+   * The exceeded limit that makes a transcript unusable for this check. By default, only a check that ends at its first
+   * match tolerates lost lines.
+   */
   readonly loss?: (losses: Losses) => string | undefined;
-  /** For a failed absence, a line that waits for the thing to go by itself. */
+  /** The line of code to suggest when an absence check fails: it waits for the thing to disappear by itself. */
   readonly lineToWaitItOut?: string | undefined;
-  /** Whether the check, if it holds, says how the program has ended. */
+  /** Whether passing this check means that the test expects the way the program ended. */
   readonly statesEnding?: boolean;
   /** Says what is wrong with the last screen. */
   readonly explain: (screen: Screen, session: Session | undefined) => Explanation;
@@ -42,7 +45,7 @@ function adviseWaiting({ name }: Call, { subject = '…', args, lineToWaitItOut 
   return `If it is meant to go by itself, ${remedy}`;
 }
 
-/** Checks a screen at once, or a terminal until the check holds. Negation goes into the retry. */
+/** Checks a screen once, or retries on a terminal until the check passes. `.not` is applied inside the retry loop. */
 export function check(
   call: Call,
   subject: Screen | Subject,

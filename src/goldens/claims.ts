@@ -1,5 +1,5 @@
-// In one run, one golden gets one screen. The workers of a run agree on that through a log for each golden, to which
-// they only ever append.
+// Ensures that each golden gets only one screen per run. The workers of a run coordinate through an append-only log for
+// each golden.
 import { appendFileSync, existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { messageOf, writeFailure } from '../support/errors.js';
@@ -10,7 +10,7 @@ import { CLAIMS_EXTENSION, runFolder, runFolderPath } from './run-folder.js';
 /** Which screen each golden gets in this run. An `id` names one golden. */
 export interface Claims {
   isSettledOn(id: string, golden: string): boolean;
-  /** Settles a golden, and gives the function that undoes that. It gives nothing if another screen came first. */
+  /** Claims a golden for a screen, and returns an undo function. Returns undefined if another screen came first. */
   take(id: string, golden: string): (() => void) | undefined;
 }
 
@@ -23,11 +23,11 @@ export interface Claimant {
 export interface LoggedClaim extends Claimant {
   /** The hash of the screen. */
   readonly digest: string;
-  /** It takes back an earlier claim, whose test has failed. */
+  /** Cancels an earlier claim, whose test failed or which lost to another screen. */
   readonly isWithdrawal?: true;
 }
 
-/** The claim that holds, which is the first. In watch mode, a test file that is executed again starts a new round. */
+/** The winning claim, which is the first. In watch mode, rerunning a test file starts a new round. */
 export function winnerOf(log: readonly LoggedClaim[]): LoggedClaim | undefined {
   let round: LoggedClaim[] = [];
   for (const claim of log) {
@@ -68,7 +68,7 @@ function appendToLog(id: string, claim: LoggedClaim): void {
 
 export class RunClaims implements Claims {
   readonly #claimant: Claimant;
-  /** The goldens that this execution has claimed. What the log says of any other may be from an earlier round. */
+  /** The goldens that this execution has claimed. For any other golden, the log may be from an earlier round. */
   readonly #claimedIds = new Set<string>();
 
   constructor(claimant: Claimant) {

@@ -1,4 +1,4 @@
-// The one path on which every assertion waits, judges and explains.
+// The code path that all assertions share: wait, judge the screen, and explain a failure.
 import type { Span } from '../screen/cells/grid.js';
 import { drawPicture } from '../screen/render/picture.js';
 import { Screen } from '../screen/screen.js';
@@ -14,9 +14,9 @@ import type { Call, Mismatch, Verdict } from './call.js';
 export interface Explanation {
   readonly lines: readonly string[];
   readonly marks?: readonly Span[] | undefined;
-  /** Stands in for the picture of the screen. */
+  /** Replaces the picture of the screen. */
   readonly pictures?: string | undefined;
-  /** The goldens for a report. By default, it shows the screen alone. */
+  /** The goldens for a report. By default, the report shows only the actual screen. */
   readonly goldens?: Omit<Mismatch, 'label'> | undefined;
 }
 
@@ -33,7 +33,7 @@ export interface Expectation {
   readonly title: string;
   /** Waits on a terminal for the screen to judge. */
   waitOn(subject: Subject): Promise<Outcome>;
-  /** Judges the last screen, once. It gives nothing if the expectation holds. */
+  /** Judges the last screen, once. Returns undefined if the expectation is met. */
   conclude(screen: Screen, live: Live | undefined): Explanation | undefined;
 }
 
@@ -45,14 +45,14 @@ export function headline(call: Call, subject: string, args: string): string {
   return call.title ?? `expect(${subject})${call.isNot ? '.not' : ''}.${call.name}(${args})`;
 }
 
-/** A screen that differs and stays as it is. More time would not have helped. */
+/** Whether the screen differs and has stopped changing, so that more time would not have helped. */
 function isPlainMismatch({ goldens }: Explanation, { session, outcome }: Live): boolean {
   if (goldens?.expected === undefined) return false;
   const hasStoodStill = outcome.moving.length === 0 && session.hasShownAnything && !session.backend.awaited;
   return outcome.ended === 'asleep' || (outcome.ended === 'timeout' && hasStoodStill);
 }
 
-/** The one shape that all failures have. */
+/** Builds the message, in the format that all failures share. */
 function failureMessage(call: Call, title: string, screen: Screen, explanation: Explanation, live?: Live): string {
   const { lines, marks, pictures = drawPicture(screen.readable, { color: call.color, marks }) } = explanation;
   if (!live) return paragraphs(title, lines, pictures);
@@ -71,7 +71,7 @@ function verdictOn(call: Call, expectation: Expectation, screen: Screen, live?: 
   const { title } = expectation;
   const explanation = expectation.conclude(screen, live);
   live?.session.noteAssertion(title, explanation === undefined);
-  // A runner turns `pass` round for `.not`, which the expectation has already taken into account.
+  // The runner inverts `pass` for `.not`, but the expectation has already applied the negation.
   if (!explanation) return { pass: !call.isNot, message: () => '' };
   const fullMessage = failureMessage(call, title, screen, explanation, live);
   const redactor = screen.state.redactor?.();

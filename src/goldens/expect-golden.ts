@@ -1,5 +1,5 @@
-// An assertion against a golden. It peeks at the golden, retries with our own comparison, and then commits exactly
-// once, so that a runner's counts and `-u` behave as they do for its own snapshots.
+// An assertion against a golden. It reads the golden without using it up, retries with our own comparison, and then
+// commits exactly once, so that the runner's counts and `-u` behave as they do for its own snapshots.
 import { type Content, endingWords, exitIn, isOpenEnded, rowsOf } from '../screen/cells/content.js';
 import { sameLook } from '../screen/cells/look.js';
 import { withHeight } from '../screen/cells/region.js';
@@ -40,7 +40,9 @@ import { withWholeFrame } from './whole-frame.js';
 
 /** What goes into a golden, and when it is taken. */
 export interface SnapshotOptions extends CompareOptions {
-  /** Take the screen only once this is on it. Without it, a golden is written from the first screen that lasts for 1,200 ms. */
+  /**
+   * Take the screen only once it shows this. By default, a golden is written from the first screen that lasts 1,200 ms.
+   */
   readonly after?: Condition;
   /** Keep the blank lines at the end of a component that was rendered without `rows`. */
   readonly exact?: boolean;
@@ -82,7 +84,7 @@ function explainRejection(call: Call, slot: Slot, actual: Content): Explanation 
   return { lines, pictures: drawPicture(actual, { color: call.color }), goldens };
 }
 
-/** A golden that was stored before this run states the ending in its header. */
+/** The header of a golden that was stored before this run declares how the program is expected to end. */
 function noteEndingInGolden(session: Session, slot: Slot): void {
   const stored = readStored(slot);
   const isFromThisRun = slot.isTaken && session.ending.isNewInGolden;
@@ -101,7 +103,7 @@ function warnIfHurried({ name }: Slot, choice: Choice | undefined): void {
 /** Where a golden is kept. */
 export interface GoldenStore {
   readonly policy: GoldenPolicy;
-  /** Gives the slot as it is now. A concurrent test may write to it during a wait. */
+  /** Returns the slot's current state. A concurrent test may write to it during a wait. */
   openSlot(): Slot;
 }
 
@@ -180,7 +182,7 @@ class GoldenExpectation implements Expectation {
     return { ...explanation, lines: [...explanation.lines, ...explainMoving(live?.outcome.moving ?? [])] };
   }
 
-  /** Gives nothing for a golden that is missing or damaged, and so not worth waiting for. */
+  /** Returns undefined for a golden that is missing or damaged, and so not worth waiting for. */
   #testForStored(slot: Slot): ((screen: Screen) => boolean) | undefined {
     const stored = readStored(slot);
     if (slot.stored === undefined || !stored || stored instanceof Error) return undefined;
@@ -193,7 +195,7 @@ class GoldenExpectation implements Expectation {
     return stored && !(stored instanceof Error) ? countChangedCells(stored, this.#contentFor(slot, screen)) : 0;
   }
 
-  /** What is compared and stored. The blank rows below a component count for neither. */
+  /** The content to compare and store. Blank rows below a component are ignored in both. */
   #contentFor(slot: Slot, screen: Screen): Content {
     const content = this.view(screen);
     if (!isOpenEnded(content)) return content;
@@ -250,7 +252,7 @@ class GoldenExpectation implements Expectation {
   }
 }
 
-/** Compares a screen or a terminal with its golden, and writes that where the store's policy allows. */
+/** Compares a screen or a terminal with its golden, and writes the golden if the store's policy allows. */
 export function expectGolden(
   call: Call,
   subject: Screen | Subject,

@@ -14,7 +14,7 @@ import { invalid, isRegExp, show } from '../support/validate.js';
 
 export type GivenRow = ExpectedRow | typeof anyLines;
 
-/** A row with its text folded. A string keeps its pieces, and a pattern how a message shows it. */
+/** A row with its text normalized. A string also has its styled `pieces`, and a pattern has a `label` for messages. */
 interface CheckedRow {
   readonly text: ExpectedRow;
   readonly pieces?: readonly StyledPiece[];
@@ -23,7 +23,7 @@ interface CheckedRow {
 
 export function rowsOfText(text: string, isExact: boolean): string[] {
   const lines = text.split(/\r?\n/);
-  // Only a template that opens with a line break is indented code; in any other, leading blanks are content.
+  // Dedent only a template that starts with a line break. In any other text, leading spaces are content.
   return !isExact && lines.length > 1 && lines[0] === '' ? dedent(lines.slice(1)) : lines;
 }
 
@@ -37,7 +37,7 @@ function checkRow(row: ExpectedRow, pen: Pen): CheckedRow {
   );
 }
 
-/** A pattern stands for the nearest row that it matches, so that a shifted row is told as one. */
+/** Replaces a pattern with the nearest row that it matches, so that the diff reports a shifted row as shifted. */
 function rowForPattern({ text, label }: CheckedRow, lines: readonly Row[], index: number, widths: Widths): Row {
   const near = [0, 1, -1, 2, -2]
     .map((step) => lines[index + step] ?? plainRow('', widths))
@@ -46,7 +46,7 @@ function rowForPattern({ text, label }: CheckedRow, lines: readonly Row[], index
 }
 
 export class ExpectedRows {
-  /** Whether the rows are exact, or have colour codes. Then all of each string's styles count, and else none. */
+  /** Whether the rows are exact or have colour codes. If so, all styles of each string are compared; otherwise none. */
   readonly hasStyles: boolean;
   readonly #rows: readonly (CheckedRow | typeof anyLines)[];
 
@@ -59,7 +59,7 @@ export class ExpectedRows {
     }
   }
 
-  /** What is expected and what is there, in a form in which they can be compared. */
+  /** Returns the expected and the actual content in a form in which they can be compared. */
   pairWith(actual: Content): [expected: Content, actual: Content] {
     const { widths } = actual;
     const shown = actual.kind === 'screen' ? actual.rows : readableLines(rowsOf(actual));

@@ -1,4 +1,4 @@
-// When a comparison gives up on a program that is proven to sleep until its timeout.
+// Fail-fast: when a comparison gives up early on a program that is proven to sleep until the timeout.
 import type { Screen } from '../screen/screen.js';
 import { NO_PATIENCE, type Patience } from '../session/pace/goals.js';
 import type { FailFastOptions, WaitOptions } from '../session/state/options.js';
@@ -6,10 +6,10 @@ import type { Subject } from '../session/subjects/subject.js';
 import { isDebugging } from '../support/debugging.js';
 import type { Call } from './call.js';
 
-/** The test itself may be about to wake the program, as with a signal or a change to a store. */
+/** The wait before giving up. The test itself may be about to wake the program, with a signal or a store update. */
 const DEFAULT_PATIENCE_MS = 1500;
 
-/** `asked` are the matcher's own options. `isDue` tells whether the test has been shown all that it waits for. */
+/** `asked` holds the matcher's own options. `isDue` says whether a screen shows all that the test waits for. */
 export function patienceOf(
   { scope }: Call,
   { session: { options } }: Subject,

@@ -1,4 +1,4 @@
-// Follows a subject from one settled screen to the next, until one lasts or they come round again.
+// Follows a subject from one settled screen to the next, until one lasts or the screens start to repeat.
 import { differInCaret } from '../screen/cells/caret.js';
 import type { Content } from '../screen/cells/content.js';
 import { sameLook } from '../screen/cells/look.js';
@@ -8,7 +8,7 @@ import type { Subject } from '../session/subjects/subject.js';
 import { wait } from '../session/waiting/wait.js';
 import { itemAt } from '../support/collections.js';
 
-/** A debounce, a tick of a clock and a blink of a caret have all come within this time. */
+/** Long enough for a debounce, a clock tick or a caret blink to happen. */
 export const LASTING_MS = 1200;
 
 export type ViewRequest = WaitRequest & { readonly view: View };
@@ -17,16 +17,16 @@ export type ViewRequest = WaitRequest & { readonly view: View };
 export interface Phase {
   readonly outcome: Outcome;
   readonly view: Content;
-  /** Whether it differs from the phase before by more than a caret. */
+  /** Whether this phase differs from the previous one by more than a caret. */
   readonly isNews: boolean;
-  /** When it was seen to have gone. */
+  /** When the screen was seen to have been replaced. */
   endedAt?: number;
 }
 
 export class Phases {
   /** Oldest first. No two neighbours look the same. */
   readonly all: Phase[] = [];
-  /** The wait for the next phase, if the subject was still moving at its end. */
+  /** The outcome of the wait for the next phase, if the subject was still changing when that wait ended. */
   unsettled: Outcome | undefined;
   readonly #subject: Subject;
   readonly #request: ViewRequest;
@@ -41,7 +41,7 @@ export class Phases {
     return itemAt(this.all, -1);
   }
 
-  /** A screen that is cleared and painted again as it was stays one phase. */
+  /** A screen that is cleared and repainted identically stays one phase. */
   add(outcome: Outcome): void {
     const view = this.#request.view(outcome.value);
     const last = this.all.at(-1);
@@ -50,7 +50,7 @@ export class Phases {
     else this.all.push({ outcome, view, isNews: last !== undefined && !differInCaret(last.view, view) });
   }
 
-  /** Gives the phase that lasts or `isWanted`, or all of those that repeat. It gives nothing if the deadline comes first. */
+  /** Returns the phase that lasts or passes `isWanted`, or all phases of a cycle. Returns undefined at the deadline. */
   async follow(deadline: number, isWanted: (screen: Screen) => boolean): Promise<Phase[] | undefined> {
     const { clock } = this.#subject.session;
     const waitOn = (rules: Partial<WaitRequest>): Promise<Outcome> =>
@@ -85,7 +85,7 @@ export class Phases {
     return this.#subject.session.clock.now() - outcome.stillSince >= LASTING_MS;
   }
 
-  /** A screen that comes back may only have shown a toast. It repeats once the same step has been seen twice. */
+  /** A screen that comes back may only have shown a toast, so a cycle needs the same transition to be seen twice. */
   #findCycle(): Phase[] | undefined {
     const [previous, last] = this.all.slice(-2);
     if (!previous || !last) return undefined;

@@ -24,7 +24,7 @@ export function traceLine(path: string): string {
   return `Trace: ${isOutside ? path : relativePath}`;
 }
 
-/** Names the runner's main process, which all workers of one run share. */
+/** Sets the pid of the runner's main process, which all workers of one run share. */
 export function setRunner(pid: number): void {
   run.runner = pid;
 }
@@ -33,7 +33,7 @@ export function outputFolder(): string {
   return resolve(projectRoot, process.env.TTYSNAP_OUTPUT_DIR || '.ttysnap');
 }
 
-/** Makes the output folder, which ignores itself in git. */
+/** Creates the output folder, with a `.gitignore` that ignores everything in it. */
 export function ensureOutputFolder(): string {
   const folder = outputFolder();
   // A folder that was there before may hold the user's own files, which must not be ignored.
@@ -43,7 +43,7 @@ export function ensureOutputFolder(): string {
   return folder;
 }
 
-/** The output folder may be one of the user's own, where `run-2024-01` is not ours to remove. */
+/** The output folder may be the user's own, and we must not delete a folder of theirs such as `run-2024-01`. */
 function isOurRunFolder(path: string): boolean {
   try {
     const names = readdirSync(path);
@@ -63,7 +63,7 @@ export function runFolderPath(): string {
   return join(outputFolder(), `run-${run.runner}-${readStat(`/proc/${run.runner}`)?.started ?? 0}`);
 }
 
-/** Makes the folder of this run, and removes those of old runs. */
+/** Creates this run's folder, and removes the folders of old runs. */
 export function runFolder(): string {
   const parent = ensureOutputFolder();
   const folder = runFolderPath();

@@ -1,4 +1,4 @@
-// A golden is committed, so none is written that holds a secret.
+// Goldens are committed, so ttysnap refuses to write one that contains a secret.
 import { SHORTEST_SECRET } from '../screen/masks/redact.js';
 import { type NamedSecret, secretsInVariables } from '../session/state/secret-values.js';
 import { literal } from '../support/literal.js';
@@ -7,10 +7,10 @@ import { literal } from '../support/literal.js';
 const SHORTEST_FROM_VARIABLE = 16;
 /** A shorter value could be formed by chance, from the end of one word and the start of the next. */
 const SHORTEST_WRAPPED = 8;
-/** What a wrap, a golden's own marks or a runner's escapes may put into a value. */
+/** Characters that line wrapping, golden markup or the runner's escaping may insert into a value. */
 const FILLING = /‹[^:‹›]*:|│\*$|[\s│┃║|›\\]/gm;
 
-/** The secrets among some variables that must stay out of goldens. */
+/** The secrets in `env` that must stay out of goldens. */
 export function unstorableIn(env: Readonly<Record<string, string | undefined>>): NamedSecret[] {
   return secretsInVariables(env).filter(({ value }) => value.length >= SHORTEST_FROM_VARIABLE);
 }
@@ -21,7 +21,7 @@ function adviseMask({ name, value }: NamedSecret): string {
   return `mask: { pattern: ${pattern}, replace: ${literal(`<${isWhole ? name : 'secret'}>`)}, flow: true }`;
 }
 
-/** Why a text must not be stored, if it holds a value of the option `secrets` or of one of the runner's variables. */
+/** Why a text must not be stored, if it contains a value from the `secrets` option or a secret from `process.env`. */
 export function explainSecretIn(text: string, declared: readonly string[]): string[] | undefined {
   const fromOption = declared.filter(({ length }) => length >= SHORTEST_SECRET).map((value) => ({ name: '', value }));
   const secrets = [...unstorableIn(process.env), ...fromOption];

@@ -9,10 +9,10 @@ export type UpdateMode = 'all' | 'new' | 'none';
 /** The kinds of snapshot that a runner counts for its summary. */
 export type SnapshotStatus = 'added' | 'matched' | 'unmatched' | 'updated';
 
-/** What the owner of the goldens allows, and wants to know. */
+/** Which goldens may be written, and where their results are counted. */
 export interface GoldenPolicy {
   readonly mode: UpdateMode;
-  /** Adds to a summary, or with -1, takes back what was added. */
+  /** Adds 1 to a count in the summary, or undoes that with -1. */
   readonly count: (status: SnapshotStatus, change: 1 | -1) => void;
 }
 
@@ -24,15 +24,18 @@ export interface Slot {
   /** `The golden "menu 1"`. */
   readonly name: string;
   readonly stored: string | undefined;
-  /** An earlier call in this run has settled what the golden is, so not even `-u` may change it. */
+  /** An earlier call in this run has claimed the golden, so not even `-u` may change it. */
   readonly isTaken: boolean;
-  /** What to do about a mismatch, where that is not to run with `-u`. */
+  /** What to do about a mismatch, if running with `-u` is not the answer. */
   readonly advice?: string | undefined;
   /** Notes that the golden was used without being written. */
   use?(): void;
-  /** Settles what the golden is for the rest of this run, as `Claims` does. */
+  /** Claims the golden for the rest of this run, like `Claims.take`. */
   take(golden: string): (() => void) | undefined;
-  /** Stores a screen, and gives the function that undoes that. A runner's own snapshot is counted and undone as such. */
+  /**
+   * Stores a screen, and returns an undo function. If the runner writes it, it is counted and undone like the runner's
+   * own snapshots.
+   */
   write(screen: Screen): (() => void) | 'written by the runner';
 }
 
@@ -95,7 +98,7 @@ function write(call: Call, policy: GoldenPolicy, slot: Slot, screen: Screen): vo
   }
   if (undo === 'written by the runner') return;
   const status = slot.stored === undefined ? 'added' : 'updated';
-  // This is kept until the file ends, and the rest of a policy may hold a terminal.
+  // The undo callback lives until the file ends. It captures only `count`, since the policy may retain a terminal.
   const { count: addToCount } = policy;
   addToCount(status, 1);
   call.scope?.onRollBack(() => {

@@ -1,9 +1,10 @@
-// A runner's timeout cannot be moved, so the looks at new goldens must leave their test most of its time.
+// Budgets the time spent watching a screen (a "look") before a new golden is written. The runner's timeout cannot be
+// extended, so looks must leave a test most of its time.
 import { currentScope, type Scope } from '../session/scope.js';
 
-/** One short look takes at most this share of the time that is left. All long looks of a test get as much in all. */
+/** One short look takes at most this share of the time left. All long looks of a test get the same share together. */
 const SHARE_OF_TEST = 1 / 4;
-/** One long look leaves a third of that for the next. */
+/** One long look may use this share of that budget, which leaves a third for the next. */
 const SHARE_OF_LONG_LOOKS = 2 / 3;
 
 const leftForLongLooksMs = new WeakMap<Scope, number>();
@@ -15,7 +16,7 @@ function timeForAllLongLooksMs(): number {
   return Math.min((scope && leftForLongLooksMs.get(scope)) ?? Infinity, timeForShortLookMs());
 }
 
-/** How much longer than a short look the next long one may take, and the function that is told how much it took. */
+/** Returns how much longer than a short look the next long look may take, and a callback to report the time used. */
 export function beginLongLook(): { readonly extraMs: number; readonly end: (takenMs: number) => void } {
   const scope = currentScope();
   const leftMs = timeForAllLongLooksMs();

@@ -1,17 +1,17 @@
-// Assertions that are tried on screen after screen. Their failures are expected, and they must store nothing.
+// Assertions that are retried on each new screen. Their failures are expected, and they must not store snapshots.
 import type { Screen } from '../screen/screen.js';
 import { shared } from '../support/shared.js';
 import { invalid, isRecord } from '../support/validate.js';
 
 export type ScreenAssertions = (screen: Screen) => unknown;
 
-/** The names of the calls whose functions are running, innermost last. */
+/** The names of the calls whose callbacks are running, innermost last. */
 const trials = shared('trial owners', (): string[] => []);
 
-/** The name of the call whose function is running, if one is. */
+/** The name of the call whose callback is running, if any. */
 export const currentTrial = (): string | undefined => trials.at(-1);
 
-/** What the function that was given to `owner` throws for a screen, if it throws. */
+/** Runs the callback that was passed to `owner` on a screen. Returns what it threw, or undefined. */
 export function attempt(owner: string, assertions: ScreenAssertions, screen: Screen): { error: unknown } | undefined {
   let returned: unknown;
   trials.push(owner);
@@ -22,7 +22,7 @@ export function attempt(owner: string, assertions: ScreenAssertions, screen: Scr
   } finally {
     trials.pop();
   }
-  // Vitest's matchers give a thenable of their own, which is no Promise.
+  // Vitest's matchers return their own thenable, which is not a Promise instance.
   if (isRecord(returned) && Reflect.get(returned, Symbol.toStringTag) === 'Promise') {
     (returned as unknown as Promise<unknown>).catch(() => {});
     throw invalid(`${owner} cannot take an async function. Assert on the screen that it is given, with no await.`);

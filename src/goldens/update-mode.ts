@@ -2,7 +2,7 @@ import { load } from '../support/package.js';
 import { invalid, show } from '../support/validate.js';
 import type { UpdateMode } from './slot.js';
 
-/** Which goldens may be written where no runner says so. CI is told as Jest tells it. */
+/** Which goldens may be written when there is no runner to decide. CI is detected in the same way as in Jest. */
 export function updateModeOutsideRunner(hasUpdateFlag: boolean): UpdateMode {
   const { TTYSNAP_UPDATE } = process.env;
   if (hasUpdateFlag || TTYSNAP_UPDATE === '1') return 'all';

@@ -64,20 +64,20 @@ export function viewOf({ styles = true, cursor = true, links, region, mask }: Co
   };
 }
 
-/** Refuses the options that mean nothing for a transcript. */
+/** Throws for options that do not apply to a transcript. */
 export function assertComparable(call: Call, subject: Screen | Subject, { region, mask }: CompareOptions): void {
   const needsCells = region !== undefined || [mask].flat().some(isRectangle);
   if (!needsCells || !isTranscriptSubject(subject)) return;
   throw noRectangles(call.name, nounFor(subject) === 'output' ? ALL_OUTPUT : undefined);
 }
 
-/** The limit that has made a transcript unfit to be compared whole, if one has. */
+/** The exceeded limit, if any, that prevents comparing a transcript as a whole. */
 export function lossForGolden(losses: Losses, { styles = true, links = true }: CompareOptions): string | undefined {
   const linkLoss = styles && links && losses.links ? `${losses.links} Pass links: false.` : undefined;
   return losses.text ?? linkLoss;
 }
 
-/** The refusal of masks that hide all that the screen shows, and would hide anything else in its place. */
+/** The failure for masks that hide everything on the screen, and would also hide any other text in its place. */
 export function explainBlindMasks(
   screen: Screen,
   { mask, region }: CompareOptions,

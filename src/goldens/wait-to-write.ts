@@ -1,4 +1,4 @@
-// Which screen becomes a golden. Writing is rare and comparing is frequent, so writing takes its time.
+// Chooses which screen becomes a golden. Writing is rare and comparing is frequent, so writing can afford to be slow.
 import type { Frame } from '../emulator/frames.js';
 import { countMarks, differInCaret, showsCaret } from '../screen/cells/caret.js';
 import { type Content, layOut } from '../screen/cells/content.js';
@@ -16,18 +16,18 @@ import { literal } from '../support/literal.js';
 import { LASTING_MS, type Phase, Phases, type ViewRequest } from './phases.js';
 import { beginLongLook, timeForShortLookMs } from './time-to-look.js';
 
-/** A state that is shorter than this, such as the pressed look of a button, makes a golden that flakes. */
+/** A state that lasts less than this, such as a pressed button, would make a flaky golden. */
 const SHORT_LOOK_MS = 350;
-/** A caret that blinks, or a short animation, has come round within this time. */
+/** A blinking caret or a short animation repeats within this time. */
 const COMEBACK_MS = 2000;
-/** A frame that is replaced sooner is no phase of a blink. */
+/** A frame that is replaced sooner does not count as a phase of a blink. */
 const SHORTEST_BLINK_MS = 200;
 
 export interface Writing {
-  /** Any screen that may be written meets it. */
+  /** The wait request that a screen must satisfy to be written. */
   readonly request: ViewRequest;
   readonly hasAfter: boolean;
-  /** It is absent while there is no golden. */
+  /** Undefined if there is no usable golden. */
   readonly isStored: ((screen: Screen) => boolean) | undefined;
 }
 
@@ -35,11 +35,11 @@ export interface Choice {
   readonly outcome: Outcome;
   /** Why no screen can be written. */
   readonly refusal?: string[];
-  /** For how long the screen was watched, if the test had no time for the whole look. */
+  /** How long the screen was watched, if the test had no time to watch it for the full period. */
   readonly hurriedMs?: number | undefined;
 }
 
-/** The two phases of the last blink of a caret that the program has been seen to make. */
+/** The two phases of the last caret blink among the frames. */
 function findBlink(frames: readonly Frame[]): [Grid, Grid] | undefined {
   const lasting = frames.filter(({ at }, index) => (frames[index + 1]?.at ?? Infinity) - at >= SHORTEST_BLINK_MS);
   const steps = lasting
@@ -91,7 +91,7 @@ class ScreenChooser {
     const shortLookEnd = this.#settledSince + Math.min(SHORT_LOOK_MS, timeForShortLookMs());
     const look = beginLongLook();
     let kept = await phases.follow(Math.min(this.#deadline, shortLookEnd + look.extraMs), isStored);
-    // The time up to a change would have been needed with after, too.
+    // The time up to a change would have been needed with `after` too, so it is not charged to the budget.
     const lastNewsAt = phases.last.isNews ? phases.last.outcome.stillSince + SHORT_LOOK_MS : -Infinity;
     look.end(this.#now - Math.max(shortLookEnd, lastNewsAt));
     const keepsChanging = !kept && (phases.unsettled !== undefined || phases.all.length > 2);
@@ -111,7 +111,7 @@ class ScreenChooser {
     return { outcome: maxBy(kept, ({ view }) => countMarks(view)).outcome, hurriedMs };
   }
 
-  /** The stored screen, if the program settles on it soon. */
+  /** Waits briefly for the program to settle on the stored screen. Returns undefined if it does not. */
   async awaitComeback(): Promise<Outcome | undefined> {
     const request = this.#request;
     const isStored = this.#isStored;
@@ -133,13 +133,15 @@ class ScreenChooser {
     return Math.max(Math.min(this.#deadline - this.#now, timeForShortLookMs()), 0);
   }
 
-  /** Gives the screen of an optional wait, if it has found one. */
+  /** Runs an optional wait, and returns its outcome only if it found a screen. */
   async #findCandidate(rules: Partial<WaitRequest>): Promise<Outcome | undefined> {
     const outcome = await wait(this.#subject, { ...this.#request, ...rules, goal: 'candidate' });
     return outcome.ended === 'met' && outcome.holds ? outcome : undefined;
   }
 
-  /** If the program has been seen to blink a caret, this waits for the other phase, and takes the one that shows it. */
+  /**
+   * If the program has been seen to blink a caret, waits for the other phase and picks the one that shows the caret.
+   */
   async #withCaret(outcome: Outcome): Promise<Outcome> {
     const { view, test } = this.#request;
     const blink = findBlink(this.#subject.session.engine.frames());
@@ -151,7 +153,7 @@ class ScreenChooser {
     return other && countMarks(view(other.value)) > countMarks(shown) ? other : outcome;
   }
 
-  /** A screen that stayed for a while, and then gave way to the one from before the last key. */
+  /** Finds a toast: a screen that stayed for a while, and was then replaced by the screen from before the last key. */
   #findToast({ all }: Phases, kept: readonly Phase[]): Phase | undefined {
     const isKept = (view: Content): boolean =>
       kept.some((phase) => sameLook(phase.view, view) || differInCaret(phase.view, view));
@@ -173,7 +175,7 @@ class ScreenChooser {
   }
 }
 
-/** Waits for the screen to write. That is the stored one if the program settles on it, and else the first that lasts. */
+/** Waits for the screen to write: the stored one if the program settles on it, or else the first that lasts. */
 export async function waitToWrite(subject: Subject, writing: Writing): Promise<Choice> {
   const { request, hasAfter, isStored } = writing;
   const startedAt = subject.session.clock.now();
@@ -186,7 +188,9 @@ export async function waitToWrite(subject: Subject, writing: Writing): Promise<C
   return comeback ? { outcome: comeback } : choice;
 }
 
-/** Virtual time repeats itself, so no screen is searched for. A golden is what shows one window after its marker. */
+/**
+ * Virtual time is deterministic, so no search is needed. The golden is the screen one quiet window after its marker.
+ */
 export async function takeOnVirtualClock(subject: Subject, request: WaitRequest): Promise<Outcome> {
   const outcome = await wait(subject, { ...request, goal: 'look', isAssertion: true });
   return { ...outcome, value: subject.read() };

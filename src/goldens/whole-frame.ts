@@ -4,10 +4,10 @@ import { type Grid, padGrid, plainRow } from '../screen/cells/grid.js';
 import { withoutBlankEnd } from '../screen/cells/lines.js';
 import type { View } from '../session/pace/goals.js';
 
-/** Stands below the last row of a frame, where two grids are padded to one size. */
+/** Marks the end of a frame, so that its height still shows when two grids are padded to the same size. */
 export const END_OF_FRAME = '␄ end';
 
-/** Ink leaves the cursor hidden below its frame. If the component has put it elsewhere, `usualHeight` serves. */
+/** Ink leaves the cursor hidden below its frame, which gives the height. If it is elsewhere, `usualHeight` is used. */
 export function withWholeFrame(view: View, usualHeight: number = 0): View {
   return (screen) => {
     const grid = view(screen);

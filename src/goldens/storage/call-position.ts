@@ -1,4 +1,4 @@
-// Where in a user's source a matcher was called, from a stack that the runner has passed through its source maps.
+// Finds where in the user's source a matcher was called, from a stack that the runner has source-mapped.
 import { isAbsolute, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 

@@ -8,11 +8,11 @@ import type { Problem } from '../../support/problem.js';
 import { mayHoldGolden } from './signs.js';
 import { snapKeysByLine } from './snap-entries.js';
 
-/** A golden as it stands in a file. It is parsed only when it is needed. */
+/** A golden's text as found in a file. It is parsed only when needed. */
 export interface FoundGolden {
   /** Unique in its file, and the same after the golden is updated. Empty for a file that is one golden. */
   readonly name: string;
-  /** The test that holds it, perhaps among others. In a `.snap` file, that is the key without its number. */
+  /** The test that the golden belongs to, which may have others. In a `.snap` file, the key without its number. */
   readonly owner: string;
   readonly line: number;
   readonly text: string;
@@ -34,7 +34,7 @@ const MOST_LINE_CHARACTERS = 10_000;
 
 const unescape = (text: string): string => text.replace(/\\([`\\$'"])/g, '$1');
 
-/** Gives the `.snap` key that each line is under. It must be told of the lines in order. */
+/** Returns a function that finds the `.snap` key that a line is under. Call that function with the lines in order. */
 function keysOf(lines: readonly string[]): (index: number) => string {
   const keys = snapKeysByLine(lines);
   let key = 'snapshot';
@@ -44,7 +44,7 @@ function keysOf(lines: readonly string[]): (index: number) => string {
   };
 }
 
-/** As `keysOf`, for the titles of the test and its groups, which indentation nests. */
+/** Like `keysOf`, for the titles of a test and its `describe` blocks. Nesting is inferred from indentation. */
 function titlesOf(lines: readonly string[]): (index: number) => string {
   let open: { indent: number; title: string }[] = [];
   return (index) => {
@@ -60,7 +60,7 @@ function titlesOf(lines: readonly string[]): (index: number) => string {
   };
 }
 
-/** The lines of a golden below its header, and the index of the last line that it has to itself. */
+/** The lines of a golden below its header, and the index of its last line that no other golden shares. */
 interface Body {
   readonly body: string[];
   readonly lastIndex: number;
@@ -82,7 +82,7 @@ function readBody(lines: readonly string[], headerIndex: number): Body {
   }
 }
 
-/** The lines of a transcript below its header. `isQuoted` says that it was printed as a string, which a quote ends. */
+/** The lines of a transcript below its header. `isQuoted` means it was printed as a string and ends in a quote. */
 function readTranscriptBody(lines: readonly string[], headerIndex: number, isQuoted: boolean): Body {
   const body: string[] = [];
   let index = headerIndex + 1;
@@ -110,7 +110,7 @@ function goldenAt(lines: readonly string[], index: number): (Body & { header: st
   return { header: transcript, ...readTranscriptBody(lines, index, opening === '"') };
 }
 
-/** `use` counts the goldens under one title from 1. A `.snap` key has a number of its own already. */
+/** `use` numbers the goldens under one title, from 1. A `.snap` key already has its own number. */
 function nameOf(title: string, use: number, isSnap: boolean): string {
   if (!isSnap) return `${title} ${use}`;
   return use === 1 ? title : `${title} (${use})`;
@@ -154,7 +154,7 @@ export function findGoldens(path: string, text: string): FoundGolden[] {
   return holdsCode(path) && mayHoldGolden(text) ? findInCode(text, isSnapFile(path)) : [];
 }
 
-/** The grid of a golden. If it is damaged, that goes into `problems`, with the line in its file. */
+/** Parses a golden. If it is damaged, adds a problem with its line in the file to `problems`. */
 export function readFound(found: FoundGolden, file: string, problems: Problem[]): Content | undefined {
   try {
     return parseGolden(found.text);

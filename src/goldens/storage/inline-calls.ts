@@ -12,23 +12,23 @@ export interface SourceRange {
 }
 
 export interface InlineCall {
-  /** From the end of `expect(…)` to the matcher's first bracket. A stack points somewhere in here. */
+  /** From the end of `expect(…)` to the matcher's opening parenthesis. A stack frame points somewhere in this range. */
   readonly chain: SourceRange;
   /** The offset of the matcher's name. */
   readonly nameStart: number;
-  /** The offset after the last argument, or before the closing bracket if there is none. */
+  /** The offset after the last argument, or before the closing parenthesis if there are no arguments. */
   readonly argumentsEnd: number;
-  /** With a spread among them, the source does not tell. */
+  /** Undefined if one of the arguments is a spread. */
   readonly argumentCount: number | undefined;
   readonly hasArguments: boolean;
-  /** The last argument, if it is a string or a template with nothing in it to evaluate. */
+  /** The last argument, if it is a string literal or a template without expressions. */
   readonly literal: (SourceRange & { readonly value: string }) | undefined;
 }
 
 export interface ParsedSource {
   /** In the order of the text. */
   readonly calls: readonly InlineCall[];
-  /** How many faults the parser went past. A dialect that it does not know in full has some. */
+  /** How many errors the parser recovered from. A dialect that it does not fully support causes some. */
   readonly faultCount: number;
 }
 
@@ -88,16 +88,16 @@ function toInlineCall(call: CallExpression | OptionalCallExpression): InlineCall
   };
 }
 
-/** Throws the parser's own error for a text that it cannot read. The dialect goes by the file's name. */
+/** Throws the parser's own error for text that it cannot parse. The file's extension selects the dialect. */
 export function parseInlineCalls(source: string, path: string): ParsedSource {
-  // Jest allows no loading once the tests have ended, which is when a file is written.
+  // Load the parser once and keep it. Files are written after the tests have ended, when Jest allows no `require`.
   parser ??= load('@babel/parser') as typeof BabelParser;
   const file = parser.parse(source, {
     sourceType: 'unambiguous',
     plugins: pluginsFor(path),
     errorRecovery: true,
     attachComment: false,
-    // Otherwise the end of `(options)` would lie inside its brackets.
+    // Otherwise the end of `(options)` would lie inside its parentheses.
     createParenthesizedExpressions: true,
   });
   const calls: InlineCall[] = [];

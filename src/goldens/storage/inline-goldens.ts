@@ -1,5 +1,5 @@
-// The inline goldens that the tests of one file have made. Each is checked when it is made, so that its own test fails
-// if it cannot be written. All are written at the end, since a write moves every later line.
+// The inline goldens that the tests of one file have produced. Each is validated at once, so that its own test fails if
+// it cannot be written. All are written at the end, since a write shifts every later line.
 import { isUtf8 } from 'node:buffer';
 import { readFileSync } from 'node:fs';
 import { messageOf, type TtysnapError, writeFailure } from '../../support/errors.js';
@@ -35,7 +35,9 @@ function decode(bytes: Buffer): string {
   throw new Error('it is not saved as UTF-8');
 }
 
-/** Throws unless the source of a call has a place for its golden, and says what the running call was given. */
+/**
+ * Throws unless the call in the source has a place for its golden, and has the arguments that were passed at run time.
+ */
 function assertWritable(call: InlineCall, running: RunningCall): void {
   const hasGoldenArgument = running.golden !== undefined || running.argumentCount > 1;
   if (hasGoldenArgument && !call.literal) {
@@ -58,18 +60,18 @@ export class InlineGoldens {
     this.#testFile = testFile;
   }
 
-  /** The golden that an earlier run of this call has settled on. */
+  /** The golden that an earlier run of this call has claimed. */
   takenAt(position: SourcePosition): string | undefined {
     return this.#taken.get(keyOf(position));
   }
 
-  /** Settles the golden of a call, and gives the function that undoes that. */
+  /** Claims the golden of a call, and returns an undo function. */
   take(position: SourcePosition, golden: string): () => void {
     this.#taken.set(keyOf(position), golden);
     return () => this.#taken.delete(keyOf(position));
   }
 
-  /** Has a golden written at the end, and gives the function that undoes that. It throws if that cannot be done. */
+  /** Queues a golden to be written at the end, and returns an undo function. Throws if it cannot be written. */
   stage(running: RunningCall, golden: string): () => void {
     const { position } = running;
     if (!position) throw cannotWrite('the test', 'the stack does not show where the matcher was called');
@@ -88,7 +90,7 @@ export class InlineGoldens {
     }
   }
 
-  /** Call it before the runner writes its own inline snapshots, and call what it gives afterwards. */
+  /** Call this before the runner writes its own inline snapshots, and call the returned function afterwards. */
   prepareSave(): () => void {
     const files = [...this.#files].filter(([, file]) => file.goldens.size > 0);
     const writes = files.map(([path, file]) => {
@@ -111,11 +113,11 @@ export class InlineGoldens {
   }
 }
 
-/** By now the runner may have added snapshots of its own, so each call is found by its index and not by its place. */
+/** The runner may have added its own snapshots by this point, so calls are found by index instead of by position. */
 function write(path: string, { source, goldens }: StagedFile, wasUnchanged: boolean): void {
   try {
     const current = new InlineSource(decode(readFileSync(path)), path);
-    // Another worker, running the same file in another project, may have been first.
+    // Another worker, running the same file in another project, may have written them already.
     if (current.holds(goldens)) return;
     if (!wasUnchanged || current.calls.length !== source.calls.length) throw new Error(FILE_CHANGED);
     replaceFile(path, current.withGoldens(goldens));

@@ -47,7 +47,7 @@ export class InlineSource {
     return [...goldens].every(([index, golden]) => normalizeGolden(this.calls[index]?.literal?.value ?? '') === golden);
   }
 
-  /** The text with these goldens in their calls. It is parsed again, and throws unless it reads as it should. */
+  /** The text with these goldens in their calls. Parses the result again, and throws if it is not as intended. */
   withGoldens(goldens: GoldensByCall): string {
     const edits = this.calls.flatMap((call, index) => {
       const golden = goldens.get(index);

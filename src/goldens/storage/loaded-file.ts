@@ -1,7 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 
-/** A test file as the runner loaded it. An edit during the run must not shift the places in a stack. */
+/**
+ * A test file as the runner loaded it. Stack positions refer to this text, even if the file is edited during the run.
+ */
 export interface LoadedFile {
   readonly path: string;
   readonly bytes: Buffer | undefined;

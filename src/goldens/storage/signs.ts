@@ -1,6 +1,6 @@
 const SIGNS_OF_A_GOLDEN = ['─┐', '─┘', 'transcript exit ', 'transcript signal ', 'transcript running', 'transcript v'];
 
-/** A quick look that most files fail. */
+/** A cheap check that rules out most files. */
 export function mayHoldGolden(content: string | Buffer): boolean {
   return SIGNS_OF_A_GOLDEN.some((sign) => content.includes(sign));
 }

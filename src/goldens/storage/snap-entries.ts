@@ -1,7 +1,7 @@
 // The entries of a `.snap` file, as ranges of its text.
 import type { SourceRange } from './inline-calls.js';
 
-/** The range holds the line break that ends the entry. */
+/** The range includes the line break that ends the entry. */
 export interface SnapEntry extends SourceRange {
   readonly key: string;
   readonly value: string;
