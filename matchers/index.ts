@@ -3,8 +3,8 @@ import type { BoundMatcher } from './support/bind.js';
 import type { TtysnapMatchers } from './types.js';
 
 /**
- * The matchers for the `expect.extend` of any other Jest-compatible `expect`. The three that keep goldens, the
- * cleanup after each test and the check for a forgotten `await` need `ttysnap/vitest` or `ttysnap/jest`.
+ * The matchers, for `expect.extend` of any other Jest-compatible `expect`. The three golden matchers, the cleanup after
+ * each test and the check for a forgotten `await` need `ttysnap/vitest` or `ttysnap/jest`.
  */
 export const matchers: Record<keyof TtysnapMatchers, BoundMatcher> = bindAll();
 

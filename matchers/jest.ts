@@ -22,7 +22,7 @@ declare module 'expect' {
 
 assertVersionAtLeast('jest', '29.7.0', 'ttysnap/jest');
 
-// Jest answers for this name itself, so it works with `injectGlobals: false` and needs no dependency.
+// Jest resolves this module name itself, so it works with `injectGlobals: false` and needs no dependency.
 const api = load('@jest/globals') as JestApi;
 
 guardJestBuiltIns();

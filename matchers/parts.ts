@@ -1,4 +1,5 @@
-// All of the plugin that only a test with a terminal or a screen needs. Each entry that gives one of those loads this.
+// The parts of the plugin that only tests with a terminal or a screen need. Every entry point that can create a
+// terminal or a screen imports this file.
 import { screenSerializer } from '../serializers/screen.js';
 import { watchPlainSnapshots } from './runners/plain-snapshots.js';
 import { assertCanFail } from './support/built-ins.js';

@@ -15,7 +15,7 @@ import { subjectOf } from './support/subject.js';
 export const toContainOnRow: Matcher<[number, Marker, WaitOptions?]> = (call, received, row, marker, options) => {
   const subject = subjectOf(call, received);
   const needle = toLineNeedle(marker);
-  // A transcript may yet grow to any length.
+  // A transcript may still grow to any length, so any row is valid.
   if (isTranscriptSubject(subject)) assertInteger(row, 'The row');
   else resolveRow(row, subject instanceof Screen ? subject.rows : subject.session.size.rows);
   return check(call, subject, options, {

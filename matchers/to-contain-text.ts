@@ -23,7 +23,7 @@ const ONLY_WRAPPED = 'It goes on over a line break. If that is no word wrap, pas
 function needleFor(marker: Marker, isWrapped: boolean | undefined, isNot: boolean): Needle {
   if (isWrapped) return wrappedNeedle(marker);
   if (!isNot) return toScreenNeedle(marker);
-  // A pattern for empty rows is on every blank screen, but its absence says something.
+  // A pattern for empty rows matches every blank screen, but asserting its absence is meaningful.
   return isWrapped === false ? toNeedle(marker) : orWrapped(toNeedle(marker));
 }
 

@@ -13,9 +13,9 @@ export const toHaveCellStyle: Matcher<[StyleQuery, WaitOptions?]> = (call, recei
   return check(call, subject, options, {
     subject: query.label,
     args: describeQuery(wanted),
-    // What is not there yet may come with any style, so it is waited for.
+    // Text that has not appeared yet may come with any style, so wait for it.
     goal: call.isNot && query.find(subject.read().grid).length !== 1 ? 'lasting' : undefined,
-    // Without exactly one match there is nothing to judge, with or without `.not`.
+    // Without exactly one match, the check fails, with or without `.not`.
     test({ grid }) {
       const [hit, another] = query.find(grid);
       if (!hit || another) return call.isNot;

@@ -9,7 +9,7 @@ import { rule } from '../src/support/validate.js';
 import type { Matcher } from './support/call.js';
 import { subjectOf } from './support/subject.js';
 
-/** What WCAG asks of ordinary text, at level AA. */
+/** The WCAG minimum for normal text, at level AA. */
 const DEFAULT_RATIO = 4.5;
 
 const assertRatio = rule('above 1 and at most 21', (value) => typeof value === 'number' && value > 1 && value <= 21);
@@ -17,7 +17,7 @@ const assertRatio = rule('above 1 and at most 21', (value) => typeof value === '
 const contrastsOf = (screen: Screen): TextContrast[] => contrastsIn(screen.grid, screen.state.theme);
 
 function describeContrast({ span, text, ink, paper, ratio }: TextContrast): string {
-  // Rounding up could show the very ratio that was asked for.
+  // Rounding up could print exactly the required ratio for text that fails it.
   const shownRatio = Math.floor(ratio * 100) / 100;
   return `${describeSpan(span)} ${quote(text)}: ${ink} on ${paper} has a contrast of ${shownRatio}`;
 }

@@ -26,7 +26,7 @@ export const toHaveCursor: Matcher<[Partial<Cursor>, WaitOptions?]> = (call, rec
   };
   return check(call, subject, options, {
     args: describeQuery(given),
-    // In a region without the cursor, all that is known is that it cannot be seen.
+    // If the cursor is outside the region, all we know is that it is not visible.
     test: ({ grid }) =>
       Object.entries(wanted).every(([key, value]) => (grid.cursor ?? { visible: false })[key as 'visible'] === value),
     erase: (screen) => screenWith(screen, { content: { ...screen.grid, cursor: undefined } }),

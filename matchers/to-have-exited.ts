@@ -31,7 +31,7 @@ export const toHaveExited: Matcher<[(Partial<ExitStatus> & WaitOptions)?, WaitOp
       args,
       goal: call.isNot ? 'lasting' : 'exit',
       statesEnding: wanted.some(([, value]) => value !== null),
-      // A program that is still running may yet exit with the given status, so neither answer holds.
+      // A running program may still exit with the given status, so the check fails with or without `.not`.
       test() {
         const { exit } = session;
         if (!exit) return call.isNot && wanted.length > 0;

@@ -16,7 +16,7 @@ export const toHaveMatchCount: Matcher<[number, WaitOptions?]> = (call, received
   return check(call, subject, options, {
     subject: query.label,
     args: String(expected),
-    // A count also says that there are no more, and a half-painted list passes through every smaller count.
+    // A count needs a settled screen: it rules out more matches, and a half-painted list has every smaller count.
     goal: isAbsence ? 'absence' : 'lasting',
     lineToWaitItOut: `await term.waitFor(() => term.${query.label}.matches().length === 0);`,
     test: ({ grid }) => query.find(grid).length === expected,

@@ -10,7 +10,7 @@ export const toHaveRestoredTerminal: Matcher<[WaitOptions?]> = (call, received, 
   return check(call, screenOf(session), options, {
     args: '',
     goal: 'exit',
-    // While it cannot be told, neither answer holds.
+    // While the state is unknown, the check fails with or without `.not`.
     test: () => (whyUnknown(session) ? call.isNot : leftBehind(session).length === 0),
     explain() {
       const reason = whyUnknown(session);

@@ -5,7 +5,7 @@ import { quote } from '../src/support/text.js';
 import { type Matcher, runnerStore, scopeOf } from './support/call.js';
 import { goldenSubjectOf } from './support/subject.js';
 
-/** The runners differ here, and Jest has no file snapshots, so golden files are ours in both. */
+/** Vitest and Jest differ here (Jest has no file snapshots), so ttysnap manages golden files itself in both. */
 export const toMatchScreenFile: Matcher<[string, SnapshotOptions?]> = (call, received, path, options) => {
   assertGoldenPath(path, `The argument of ${call.name}`);
   const store = runnerStore(call, ({ testPath }) => {

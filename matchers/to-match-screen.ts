@@ -41,13 +41,16 @@ export type ExpectedScreen = string | readonly (string | RegExp | typeof anyLine
 
 /** Which parts of a screen to compare, and how to read expected text. */
 export interface ScreenCompareOptions extends CompareOptions {
-  /** Take text as a frame of Ink's: with its indentation and its blank lines, and as plain where it has no colour codes. */
+  /**
+   * Treat the text as an Ink frame: keep its indentation and blank lines, and expect no style where it has no colour
+   * codes.
+   */
   readonly exact?: boolean;
 }
 
 const RULES: Rules<ScreenCompareOptions> = { ...COMPARE_RULES, exact: assertBoolean };
 
-/** Gives what is expected and what is there, in a form in which they can be compared. */
+/** Returns the expected and the actual content in a form in which they can be compared. */
 type Pairing = (actual: Content) => [expected: Content, actual: Content];
 
 const assertRow = rule(
@@ -55,7 +58,7 @@ const assertRow = rule(
   (value) => value === anyLines || isRegExp(value) || (typeof value === 'string' && !value.includes('\n')),
 );
 
-/** Styles then play no part in settling either. */
+/** Drops styles from a view, so that they do not affect settling either. */
 function withTextOnly(view: View): View {
   return (screen) => {
     const content = view(screen);
@@ -68,7 +71,7 @@ function withMarkedEnd(view: View, usualHeight?: number): View {
   return (screen) => withEndOfFrame(layOut(wholeFrame(screen)));
 }
 
-/** A transcript's golden does not say how it was measured, so both sides are read from their text. */
+/** A transcript's golden does not record how widths were measured, so both sides are parsed from their text. */
 function pairTranscript(expected: Content, options: CompareOptions): Pairing {
   const wanted = viewOf({ styles: options.styles, links: options.links })({ masked: expected });
   return (actual) => [wanted, parseGolden(printGolden(actual))];
@@ -108,7 +111,7 @@ export const toMatchScreen: Matcher<[ExpectedScreen, ScreenCompareOptions?]> = (
   } else if (expected instanceof Screen) {
     assertSameKind(expected.content);
     statesEnding = exitIn(expected.content) !== undefined;
-    // A whole earlier screen gets the same region; one that is already a region is taken as it is.
+    // A whole expected screen is cropped to the same region. One that is already a region is used as it is.
     const isWhole = (actual: Grid): boolean => expected.cols !== actual.cols || expected.rows !== actual.rows.length;
     pair = (actual) =>
       pairWith(viewOf(isWhole(layOut(actual)) ? parts : { ...parts, region: undefined })(expected), parts)(actual);

@@ -23,14 +23,14 @@ export const toSatisfyScreen: Matcher<[ScreenAssertions, WaitOptions?]> = (call,
     return last.failure;
   }
 
-  /** The runner does not count the assertions of `node:assert`, so a blank screen gets the chance to fail them. */
+  /** The runner does not count `node:assert` assertions, so detect them by whether they fail on a blank screen. */
   function assertsNothing(screen: Screen): boolean {
     return !failureOn(screen) && !canFail && !attempt(call.name, assertions, renderScreen(''));
   }
 
   return check(call, subject, options, {
     args: '…',
-    // The function may say that something is absent, which holds of any screen that is half painted.
+    // The callback may assert that something is absent, which is true of any half-painted screen.
     goal: 'lasting',
     test: (screen) => failureOn(screen) === undefined,
     objection: (screen) =>

@@ -16,7 +16,7 @@ export const toShowDuringTurn: Matcher<[Marker, WaitOptions?]> = (call, received
     subject: 'agent',
     args: show(marker),
     goal: 'settledWindow',
-    // One occurrence decides it at once. Absence is known only when the turn has ended well.
+    // One occurrence decides the result at once. Absence is known only when the turn has ended normally.
     shortcut: () => findLine() !== undefined,
     precondition: (screen) => !session.isOver && agent.showsIdle(screen),
     test: () => findLine() !== undefined,

@@ -8,14 +8,17 @@ import type { MarkerWaitOptions, WaitOptions } from '../src/session/state/option
 import type { ExitStatus } from '../src/support/exit-status.js';
 import type { ExpectedScreen, ScreenCompareOptions } from './to-match-screen.js';
 
-/** Nothing for a Screen, which is checked at once, and a promise for anything live. */
+/** `void` for a Screen, which is checked synchronously, and a promise for anything live. */
 export type MatcherResult<Received> = 0 extends 1 & Received
   ? Promise<void>
   : Received extends { codePoints(): unknown }
     ? void
     : Promise<void>;
 
-/** Says what a matcher that takes both gives. `result` may depend on `assertion`, the type that `expect()` gave. */
+/**
+ * The return type of a matcher that takes a Screen or a live subject. `result` may depend on `assertion`, the type that
+ * `expect()` returned.
+ */
 export interface ResultRule<Result = unknown> {
   readonly assertion: unknown;
   readonly result: Result;
@@ -38,7 +41,7 @@ export interface MatchersGiving<Rule extends ResultRule> {
    */
   toContainOnRow(row: number, marker: Marker, options?: WaitOptions): ResultOf<Rule, this>;
   /**
-   * The whole screen is as expected. Styles count when that is a Screen or a golden.
+   * The whole screen is as expected. Styles are compared when `expected` is a Screen or a golden.
    * @example await expect(term).toMatchScreen(['Building', anyLines, /^took \d+ms$/]);
    */
   toMatchScreen(expected: ExpectedScreen, options?: ScreenCompareOptions): ResultOf<Rule, this>;
@@ -68,7 +71,7 @@ export interface MatchersGiving<Rule extends ResultRule> {
    */
   toMatchScreenFile(path: string, options?: SnapshotOptions): Promise<void>;
   /**
-   * The function throws nothing for a settled screen. On a terminal, it is called again for each new screen.
+   * The callback does not throw for a settled screen. On a terminal, it is called again for each new screen.
    *
    * @example
    * await expect(term).toSatisfyScreen((shown) => {
@@ -103,7 +106,7 @@ export interface MatchersGiving<Rule extends ResultRule> {
    */
   toHaveExited(expected?: Partial<ExitStatus>, options?: WaitOptions): Promise<void>;
   /**
-   * The program has ended. The code or signal and the wait's options may stand in one object.
+   * The program has ended. The exit code or signal and the wait options can go in one object.
    * @example await expect(term).toHaveExited({ code: 0, timeout: 60_000 });
    */
   toHaveExited(expected: Partial<ExitStatus> & WaitOptions): Promise<void>;
@@ -131,7 +134,7 @@ export interface MatchersGiving<Rule extends ResultRule> {
    */
   toHaveCellStyle(style: StyleQuery, options?: WaitOptions): Promise<void>;
   /**
-   * The agent shows no busy marker, and its screen has been still for the whole window.
+   * The agent shows no busy marker, and its screen has not changed for the whole `settle` time.
    * @example await expect(agent).toBeIdle();
    */
   toBeIdle(options?: WaitOptions): Promise<void>;

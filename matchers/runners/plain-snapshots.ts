@@ -1,5 +1,5 @@
-// Puts a runner's own snapshots under the rules for goldens: a test that fails stores none, and in one run, each gets
-// one screen. Snapshots that have nothing to do with a terminal are left alone.
+// Applies the rules for goldens to the runner's own snapshots: a failing test stores none, and each snapshot gets one
+// screen per run. Snapshots that have nothing to do with a terminal are left alone.
 import { notePrintedTranscripts } from '../../serializers/screen.js';
 import { explainSecretIn } from '../../src/goldens/secret-in-golden.js';
 import { OTHER_SCREEN } from '../../src/goldens/slot.js';
@@ -26,15 +26,15 @@ export interface WriteCounts {
   takeBack(write: Write, request: MatchRequest): void;
 }
 
-/** What one snapshot has done to the state. */
+/** The effect of one snapshot call on the snapshot state. */
 interface Taken {
   readonly result: ReturnType<CommonSnapshotState['match']>;
   readonly id: string;
-  /** What the snapshot holds now. */
+  /** The snapshot's current text. */
   readonly text: string;
-  /** What it held before this run. */
+  /** The snapshot's text before this run. */
   readonly storedText: string;
-  /** Only a snapshot that was written has this. */
+  /** Set only if the snapshot was written. */
   readonly undo: (() => void) | undefined;
 }
 
@@ -90,7 +90,7 @@ class PlainSnapshots {
     const result = this.#match(request);
     const write = WRITES.find((each, index) => this.#counts.read(each, request) !== countsBefore[index]);
     const { testId, testIdentity, isInline, inlineSnapshot, rawSnapshot } = request;
-    // What can be undone is kept until the file ends, so it must not hold on to the value, which may hold a terminal.
+    // The undo function lives until the file ends, so it must not retain the received value, which may hold a terminal.
     return this.#describe({ testId, testIdentity, isInline, inlineSnapshot, rawSnapshot }, result, write);
   }
 
@@ -121,7 +121,7 @@ class PlainSnapshots {
   }
 
   #lastQueued(request: MatchRequest, write: Write | undefined): { text: string; restore: () => void } {
-    // A runner replaces these lists when it tries a test again.
+    // The runner replaces these arrays when it retries a test.
     const queue = (): QueuedSnapshot[] =>
       (request.isInline ? this.#state._inlineSnapshots : this.#state._rawSnapshots) ?? [];
     const queued = write && queue().at(-1);
@@ -137,7 +137,7 @@ export function watchPlainSnapshots(state: CommonSnapshotState, counts: WriteCou
   const snapshots = new PlainSnapshots(state, counts);
   state.match = function match(request) {
     if (!request.isInline || request.error) return snapshots.match(request);
-    // A runner finds an inline snapshot's call in a stack of ten frames, which ours must not fill.
+    // The runner finds an inline snapshot's call in a stack of ten frames, so our own frames must not fill that stack.
     const error = new Error('snapshot');
     Error.captureStackTrace(error, match);
     return snapshots.match({ ...request, error });

@@ -9,7 +9,7 @@ import type { Shape } from '../../src/support/shape.js';
 import { quote } from '../../src/support/text.js';
 import type { SaveStep, SnapEntry } from '../support/call.js';
 
-/** What a runner's snapshot matcher asks of the state. */
+/** What the runner's snapshot matchers pass to `match`. */
 export interface MatchRequest {
   readonly testName?: string;
   readonly received?: unknown;
@@ -17,7 +17,7 @@ export interface MatchRequest {
   readonly testIdentity?: unknown;
   readonly isInline?: boolean | undefined;
   readonly inlineSnapshot?: string | undefined;
-  /** It has the stack of an inline snapshot's call. */
+  /** Has the stack of an inline snapshot's call. */
   readonly error?: Error;
   /** In Vitest, the file of `toMatchFileSnapshot`. */
   readonly rawSnapshot?: { readonly file: string; readonly content?: string } | undefined;
@@ -38,7 +38,7 @@ export interface CommonSnapshotState {
   /** The keys that no test has used. With `-u`, the runner deletes them. */
   readonly _uncheckedKeys: Set<string>;
   match(request: MatchRequest): { readonly key: string; readonly pass: boolean };
-  /** It gives a promise in Vitest. */
+  /** Returns a promise in Vitest. */
   save(): object;
 }
 
@@ -53,10 +53,10 @@ export const SNAPSHOT_STATE_SHAPE: Shape<CommonSnapshotState> = {
 
 const pathOf = (state: CommonSnapshotState): string => required(state.snapshotPath ?? state._snapshotPath);
 
-/** Names an entry among all goldens of a run. */
+/** An id for an entry that is unique among all goldens of a run. */
 export const idOfEntry = (state: CommonSnapshotState, key: string): string => `${pathOf(state)}\n${key}`;
 
-/** An inline snapshot takes an entry's number, and leaves an entry that is stored under it obsolete. */
+/** An inline snapshot uses up an entry's number. An entry that is stored under that number stays obsolete. */
 export function skipInline(state: CommonSnapshotState, entry: SnapEntry): void {
   const wasUnchecked = state._uncheckedKeys.has(entry.key);
   entry.skip();
@@ -65,7 +65,10 @@ export function skipInline(state: CommonSnapshotState, entry: SnapEntry): void {
 
 const joinedSteps = new WeakSet<SaveStep>();
 
-/** The runner finds its own inline snapshots by line and column, so nothing may move in a test file before it saves. */
+/**
+ * Runs `step` around the runner's save. The runner finds its own inline snapshots by line and column, so we must not
+ * edit a test file before it has saved.
+ */
 export function joinSave(state: CommonSnapshotState, step: SaveStep): void {
   if (joinedSteps.has(step)) return;
   joinedSteps.add(step);
@@ -80,8 +83,8 @@ export function joinSave(state: CommonSnapshotState, step: SaveStep): void {
 }
 
 /**
- * Keeps `-u` from deleting the snapshots that a test with goldens did not reach because it failed. `separator` comes
- * before a hint.
+ * Stops `-u` from deleting the snapshots that a failed test with goldens never reached. `separator` is what comes
+ * between the test's name and a hint.
  */
 export function keepGoldensOf(state: CommonSnapshotState, testName: string, separator: string): void {
   const keys = Object.keys(state._snapshotData).filter((key) => {
@@ -94,7 +97,7 @@ export function keepGoldensOf(state: CommonSnapshotState, testName: string, sepa
 
 const checkedStates = new WeakSet<CommonSnapshotState>();
 
-/** A runner overwrites its `.snap` file in place, so a full disk would empty it. This finds that out beforehand. */
+/** The runner overwrites its `.snap` file in place, so a full disk would empty the file. This checks beforehand. */
 export function assertSnapWritable(state: CommonSnapshotState, golden: string): void {
   if (checkedStates.has(state)) return;
   const path = pathOf(state);

@@ -14,11 +14,11 @@ export interface MatcherContext {
 
 /** @internal What matchers need of a test runner. `context` is the `this` that the runner gives a matcher. */
 export interface RunnerAdapter {
-  /** The runner's snapshot state. It throws where goldens cannot be used. */
+  /** The runner's snapshot state. Throws where goldens cannot be used. */
   goldens(context: never, scope: TestScope | undefined): Goldens;
   /** How many assertions the test has made so far. */
   countAssertions(scope: TestScope | undefined): number;
-  /** An error with the stack of the user's call, where the runner calls the matcher only later. */
+  /** An error with the stack of the user's call, for cases in which the runner calls the matcher later. */
   deferredSite(context: never): Error | undefined;
 }
 

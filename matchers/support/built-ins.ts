@@ -1,4 +1,4 @@
-// A runner's own matchers see our objects from the outside, where some of them can never fail.
+// The runner's built-in matchers cannot see inside our objects, so some of them could never fail on one.
 import { Screen } from '../../src/screen/screen.js';
 import { isKind } from '../../src/support/shared.js';
 import { invalid, isRecord, isRegExp } from '../../src/support/validate.js';
@@ -6,17 +6,17 @@ import { Locator, misusedLocator } from '../../src/terminal/locator.js';
 import { Terminal } from '../../src/terminal/terminal.js';
 import { Transcript } from '../../src/terminal/transcript.js';
 
-/** These take anything that is no list for an empty one. */
+/** These matchers treat anything that is not a list as an empty list. */
 const ABOUT_CONTENT: readonly string[] = ['toContain', 'toContainEqual'];
 const ABOUT_EQUALITY: readonly string[] = ['toBe', 'toEqual', 'toStrictEqual'];
 
-/** Whether it is a string, `expect.stringContaining` or `expect.stringMatching`. */
+/** Whether `expected` is a string, a RegExp, `expect.stringContaining` or `expect.stringMatching`. */
 function isText(expected: unknown): boolean {
   const sample = isRecord(expected) && 'sample' in expected ? expected.sample : expected;
   return typeof sample === 'string' || isRegExp(sample);
 }
 
-/** Refuses a built-in matcher whose result would not depend on the screen, and names the one to use. */
+/** Throws for a built-in matcher whose result would not depend on the screen, and names the matcher to use. */
 export function assertCanFail(name: string, received: unknown, expected: unknown): void {
   if (received instanceof Locator) throw misusedLocator();
   const refuse = (kind: string, remedy: string): void => {

@@ -9,18 +9,18 @@ import type { TestScope } from './test-scope.js';
 /** The next golden of a test in the runner's `.snap` file. */
 export interface SnapEntry {
   readonly key: string;
-  /** It names the entry among all goldens of a run. */
+  /** Unique among all goldens of a run. */
   readonly id: string;
   readonly stored: string | undefined;
   /** Hands a screen to the runner, which writes and counts it. */
   write(screen: Screen): void;
-  /** Uses up the entry's number, and keeps the runner from calling it obsolete. */
+  /** Uses up the entry's number, and stops the runner from reporting the entry as obsolete. */
   skip(): void;
 }
 
 /** Something to save when the runner saves a test file's snapshots. */
 export interface SaveStep {
-  /** Called before the runner writes. It gives what to do afterwards. */
+  /** Called before the runner writes. Returns the function to call afterwards. */
   prepareSave(): () => void;
 }
 
@@ -31,21 +31,21 @@ export interface Goldens extends GoldenPolicy {
   peek(hint: string | undefined): SnapEntry;
   /** Uses up a number, as the runner's own inline snapshots do. The keys of later entries depend on that. */
   skipInline(): void;
-  /** Has a step run around the runner's own saving of snapshots. It is run once, however often it is given. */
+  /** Runs `step` around the runner's own saving of snapshots. A step runs once, however often it is registered. */
   joinSave(step: SaveStep): void;
 }
 
 /** One call of a matcher, whatever the runner. */
 export interface MatcherCall extends Call {
   readonly scope: TestScope | undefined;
-  /** It has the stack of the user's call. */
+  /** Has the stack of the user's call. */
   readonly site: Error;
   /** Throws where goldens cannot be used. */
   readonly goldens: () => Goldens;
   readonly countAssertions: () => number;
 }
 
-/** Synchronous on a Screen, and a promise on anything live. */
+/** Synchronous for a Screen. Returns a promise for anything live, such as a terminal or a locator. */
 export type Matcher<Args extends unknown[] = never[]> = (
   call: MatcherCall,
   received: unknown,

@@ -1,4 +1,4 @@
-// What the errors of a failed test have to tell a report.
+// Extracts what a report needs from the errors of a failed test.
 import { inspect } from 'node:util';
 import stripAnsi from 'strip-ansi';
 import type { Mismatch } from '../../src/goldens/call.js';
@@ -26,7 +26,10 @@ function printField(value: unknown): string {
   }
 }
 
-/** Takes secrets out of an error. A field that holds one becomes text, since its value may be the test's own object. */
+/**
+ * Removes secrets from an error. A field that holds one is replaced by text, because its value may be an object of the
+ * test's, which must not be changed.
+ */
 export function redactThrown(error: Thrown | null, redactor: Redactor): void {
   if (redactor.isEmpty) return;
   for (const owner of ([error?.matcherResult, error] as unknown[]).filter(isRecord)) {
@@ -54,7 +57,7 @@ function goldensIn(printed: unknown): string[] {
   return findGoldens('printed.snap', escapeForTemplate(printed)).map(({ text }) => text);
 }
 
-/** The screens that differ in a failed snapshot of the runner's own. */
+/** The screens that differ in a failure of one of the runner's own snapshot matchers. */
 export function mismatchesOf(error: Thrown | null): Mismatch[] {
   const compared = error?.matcherResult ?? error;
   const expected = goldensIn(compared?.expected);

@@ -14,7 +14,7 @@ import { type FileGoldens, TestScope, type TestTraits } from './test-scope.js';
 import type { Report } from './test-verdict.js';
 import { describeThrown, type Thrown } from './thrown.js';
 
-/** How many closed terminals a test keeps for their traces, so that it can run thousands. */
+/** How many closed terminals a test keeps for their traces. The limit lets a test run thousands of terminals. */
 const CLOSED_TERMINALS_KEPT = 8;
 
 function isWorthKeeping({ isClosed, options, exit, ending }: Session): boolean {
@@ -22,7 +22,7 @@ function isWorthKeeping({ isClosed, options, exit, ending }: Session): boolean {
   return !isClosed || options.trace === 'on' || mayFailTest;
 }
 
-/** One run of one test file: it ends each test, closes what is left, and writes down how the file fared. */
+/** One run of one test file. Ends each test, closes the remaining terminals, and records the file's outcome. */
 export class FileScope {
   /** For hooks that belong to no test. */
   readonly outside: TestScope;
@@ -30,7 +30,7 @@ export class FileScope {
   readonly #recorder: FileRecorder;
   readonly #results: Results;
 
-  /** `suitesOfHook` gives those of the hook that is running, or the file alone. */
+  /** `suitesOfHook` returns the suites around the running hook, or only the file. */
   constructor(path: string, project: Project, suitesOfHook: () => Suites, homes: SuiteHomes = new SuiteHomes()) {
     const file = fromRoot(path);
     this.#recorder = new FileRecorder(file, project);
@@ -48,7 +48,7 @@ export class FileScope {
     this.outside = new TestScope(file, goldens, traits, homes);
   }
 
-  /** Notes that the run has reached this file, so that an older run is not taken for the last if it never ends. */
+  /** Records that this run has reached the file, so that if it never ends, an older run is not shown as the latest. */
   begin(): void {
     this.#recorder.begin();
   }
@@ -58,10 +58,10 @@ export class FileScope {
     return new TestScope(name, this.outside.goldens, traits, this.outside);
   }
 
-  /** Gives a new terminal to its test, or to the file. */
+  /** Assigns a new terminal to its test, or to the file. */
   own(session: Session, scope: TestScope): void {
     if (this.outside.isOver) {
-      // A test that timed out can run on after its file has ended, and nobody is left to close its terminals.
+      // A test that timed out can keep running after its file has ended, when nothing else would close its terminals.
       session.close().catch(() => {});
       return;
     }
@@ -72,8 +72,9 @@ export class FileScope {
   }
 
   /**
-   * For a test whose own code has passed. Its hooks may take away what the programs need, such as a server, so they deal
-   * with their last input first. An error of that must not keep the hooks from running, and comes again in the verdict.
+   * Called when a test's body has passed. Its hooks may remove what the programs need, such as a server, so the
+   * programs handle their last input first. An error here must not stop the hooks from running: it is ignored, and
+   * comes up again in the verdict.
    */
   async beforeHooks(scope: TestScope): Promise<void> {
     if (!scope.forgottenAwait()) {
@@ -84,8 +85,8 @@ export class FileScope {
   }
 
   /**
-   * Saves the traces of a test and closes its terminals. `error` is why it failed, if it did, and gets the paths of
-   * the traces. `laterErrors` are those that came after it, as from soft assertions. Throws if the test had passed, but must not.
+   * Saves the traces of a test and closes its terminals. `error` is why the test failed, if it did, and gets the trace
+   * paths appended. `laterErrors` came after it, as from soft assertions. Throws if the test passed but must fail.
    */
   async endTest(
     scope: TestScope,
@@ -111,12 +112,12 @@ export class FileScope {
     }
   }
 
-  /** Takes back all goldens of a test that the runner has failed: in a later repeat, or after its end. */
+  /** Rolls back all goldens of a test that the runner failed in a later repeat, or after the test ended. */
   rollBack(test: unknown): void {
     for (const attempt of this.#results.passedAttemptsAt(test).toReversed()) attempt.rollBack();
   }
 
-  /** `error` is that of a hook that belongs to no test. */
+  /** `error` comes from a hook that belongs to no test. */
   async end(outcome: FileRecord['outcome'], error: Thrown | undefined): Promise<void> {
     let finalOutcome: FileRecord['outcome'] = 'failed';
     try {
@@ -133,7 +134,7 @@ export class FileScope {
     scope.failure = summary;
     if (scope.isLastAttempt && !scope.isMeantToFail) {
       scope.goldens.hasFailure = true;
-      // The terminals may be held open for a debugger long before the runner has its say.
+      // Conclude at once: the terminals may be held open for a debugger long before the runner reports a result.
       scope.conclude({ outcome: 'failed', message: summary });
     }
     if (failure) this.#recorder.addFailure(test, failure);

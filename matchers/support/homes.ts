@@ -4,7 +4,7 @@ import { getOrCreate, itemAt } from '../../src/support/collections.js';
 /** The suites around a test or a hook, as its runner knows them. The innermost is first, and the file is last. */
 export type Suites = readonly unknown[];
 
-/** The homes that hooks such as `beforeAll` have made in one file. All within a hook's suite share its home. */
+/** The temporary homes that hooks such as `beforeAll` created in one file. A hook's whole suite shares its home. */
 export class SuiteHomes {
   readonly #homes = new Map<unknown, SharedHome>();
 

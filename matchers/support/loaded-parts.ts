@@ -1,5 +1,5 @@
-// A setup file loads for every test file of a project, and most have no terminal. So it holds only the runner's hooks,
-// and finds the rest here once the test has imported ttysnap.
+// A setup file loads for every test file of a project, and most of those use no terminal. So the setup file holds only
+// the runner's hooks, and gets the rest of the plugin from here once a test has imported ttysnap.
 import type { Serializer } from '../../serializers/screen.js';
 import { required } from '../../src/support/collections.js';
 import { shared } from '../../src/support/shared.js';
@@ -27,10 +27,10 @@ export function provideParts(parts: Parts): void {
   state.onLoad?.(parts);
 }
 
-/** Without them, there is no terminal and no screen in this process. */
+/** While this returns undefined, no terminal and no screen exists in this process. */
 export const loadedParts = (): Parts | undefined => state.parts;
 
-/** Runs `use` now, or once the parts are loaded. A later call takes the place of one that still waits. */
+/** Runs `use` at once, or when the parts are loaded. A later call replaces a callback that is still waiting. */
 export function withParts(use: (parts: Parts) => void): void {
   if (state.parts) use(state.parts);
   else state.onLoad = use;

@@ -8,7 +8,7 @@ import { explainMissing } from '../../src/session/waiting/diagnosis.js';
 import { count } from '../../src/support/text.js';
 import { listHits, type Query, stylesOf } from '../../src/terminal/locator.js';
 
-/** The distinct styles of a match, in a golden's words. */
+/** The distinct styles of a match, written as in a golden. */
 export function describeStyles(styles: ReturnType<typeof stylesOf>): string {
   return [...new Set(styles.map((style) => style.words || 'no style'))].join('; ');
 }

@@ -1,25 +1,26 @@
 import { adoptStack } from '../../src/support/errors.js';
 
-/** A matcher on something live, and whether the test has waited for it. */
+/** An async matcher call, and whether the test has awaited it. */
 export interface Pending {
   readonly name: string;
   readonly site: { stack?: string };
-  /** How many waits of the test had ended when it was called. */
+  /** How many of the test's waits had ended when the matcher was called. */
   readonly waitsEndedBefore: number;
   isAwaited: boolean;
   isSettled: boolean;
-  /** It has the stack of the code that last took hold of the promise. */
+  /** Has the stack of the code that last read the promise's `then`. */
   readonly consumer: { stack?: string };
 }
 
-/** Whether a matcher was handed to `Promise.race` or `Promise.any`, which only a stack tells apart from `await`. */
+/** Whether a matcher was passed to `Promise.race` or `Promise.any`. Only the stack distinguishes that from `await`. */
 export function isInRace({ consumer }: Pending): boolean {
   return /^\s+at (?:Promise\.|Function\.)?(?:race|any) \((?:<anonymous>|native)\)/m.test(consumer.stack ?? '');
 }
 
 /**
- * A promise that notes when it is awaited. `await`, `Promise.all` and a runner that is handed a promise all pass
- * `then` two functions; `expect` itself passes one. Errors from the matcher and from `expect` get the user's stack.
+ * A promise that records when it is awaited. `await`, `Promise.all` and a runner that receives a promise all call
+ * `then` with two callbacks; `expect` itself passes one. Errors from the matcher and from `expect` get the user's
+ * stack.
  */
 export function tracked<T>(source: Promise<T>, pending: Pending, depth: number = 0): Promise<T> {
   const promise = source.catch((error: unknown) => {
@@ -27,7 +28,7 @@ export function tracked<T>(source: Promise<T>, pending: Pending, depth: number =
       ? adoptStack(error as Error, pending.site, 0)
       : error;
   });
-  // If nobody awaits it, the test fails for that reason, which says more than an unhandled rejection.
+  // Handle rejections too. A missing `await` fails the test with a clearer message than an unhandled rejection.
   const settle = (): void => {
     pending.isSettled = true;
   };

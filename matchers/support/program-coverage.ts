@@ -1,4 +1,4 @@
-// What Node programs have run, told in terms of their source files, and then of any other build of those.
+// Maps the coverage of Node programs onto their source files, and from there onto any other build of those files.
 import { existsSync, readFileSync } from 'node:fs';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import type * as TraceMapping from '@jridgewell/trace-mapping';
@@ -6,19 +6,19 @@ import type { CountedRange, LoadedScript } from '../../src/addons/node/messages.
 import { getOrCreate } from '../../src/support/collections.js';
 import { load } from '../../src/support/package.js';
 
-/** A place in some code, and the place in a source file that it was made from. */
+/** A position in built code, and the position in the source file that it came from. */
 interface Origin {
   readonly offset: number;
   readonly path: string;
-  /** From 1. */
+  /** Starts at 1. */
   readonly line: number;
   readonly column: number;
 }
 
-/** For each line of a source file, the count that holds from each column on. */
+/** For each line of a source file, the execution count that applies from each column on. */
 type LineCounts = Map<number, Map<number, number>>;
 
-/** The last such comment counts. */
+/** If a file has several of these comments, the last one applies. */
 const MAP_COMMENT = /^\/\/[#@] sourceMappingURL=(\S+)\s*$/gm;
 const TOKEN = /[\w$]+|\S/g;
 
@@ -33,7 +33,7 @@ function sourceMapOf(code: string, path: string): TraceMapping.TraceMap | undefi
   return existsSync(mapUrl) ? new TraceMap(readFileSync(mapUrl, 'utf8'), mapUrl.href) : undefined;
 }
 
-/** In the order of the code. Code without a source map is its own source. */
+/** Sorted by position in the code. Code without a source map is its own source. */
 function originsOf(code: string, path: string): Origin[] {
   const lineStarts = [0, ...Array.from(code.matchAll(/\n/g), ({ index }) => index + 1)];
   const map = sourceMapOf(code, path);
@@ -67,9 +67,9 @@ function countAt(lines: LineCounts, { line, column }: Origin): number {
   return firstCount;
 }
 
-/** Adds up what several runs of programs have run. */
+/** Sums the coverage of several program runs. */
 export class ProgramCoverage {
-  /** For each path and each code that ran under it, the count of each character. */
+  /** The execution count of each character, by path and then by the code that ran under that path. */
   readonly #counts = new Map<string, Map<string, Uint32Array>>();
 
   add({ path, coverage }: LoadedScript): void {
@@ -97,7 +97,9 @@ export class ProgramCoverage {
   }
 }
 
-/** Of several places with one origin the last wins, since a compiler puts its helpers before the code that they serve. */
+/**
+ * If several positions share an origin, the last wins, since a compiler puts helpers before the code that uses them.
+ */
 function countsBySource(origins: readonly Origin[], counts: Uint32Array): Map<string, LineCounts> {
   const sources = new Map<string, LineCounts>();
   for (const { offset, path, line, column } of origins) {
@@ -107,7 +109,7 @@ function countsBySource(origins: readonly Origin[], counts: Uint32Array): Map<st
   return sources;
 }
 
-/** The ranges that V8 would have reported, had `code` run in place of the scripts. The first spans it all. */
+/** The ranges that V8 would have reported if `code` had run instead of the scripts. The first covers all of `code`. */
 export function rangesFor(code: string, path: string, scripts: readonly LineCounts[]): CountedRange[] {
   const changes: { startOffset: number; count: number }[] = [];
   for (const origin of originsOf(code, path)) {

@@ -1,4 +1,4 @@
-// Takes each test's result from its runner, which decides only after ttysnap's own hooks have ended.
+// Reads each test's result from the runner, which decides it only after ttysnap's own hooks have ended.
 import type { Redactor } from '../../src/screen/masks/redact.js';
 import type { TestResult } from '../../src/session/scope.js';
 import { after } from '../../src/support/clock.js';
@@ -8,7 +8,7 @@ import type { TestScope } from './test-scope.js';
 
 interface Attempt {
   readonly scope: TestScope;
-  /** It has none if it had no terminal. */
+  /** Undefined if the attempt had no terminal. */
   readonly redactor: Redactor | undefined;
 }
 
@@ -17,7 +17,7 @@ const ASK_AGAIN_MS = 50;
 export class Results {
   readonly #recorder: FileRecorder;
   readonly #attempts = new Map<unknown, Attempt[]>();
-  /** The tests that have no attempt under way or to come, as far as can be told, and no result yet. */
+  /** The tests that have no result yet and, as far as we know, no attempt running or still to come. */
   readonly #awaited = new Set<unknown>();
   #cancelAsking: (() => void) | undefined;
 
@@ -37,13 +37,13 @@ export class Results {
     this.#ask();
   }
 
-  /** Those that passed as far as could be told at their end. */
+  /** The attempts at a test that appeared to have passed when they ended. */
   passedAttemptsAt(test: unknown): TestScope[] {
     const attempts = this.#attempts.get(test) ?? [];
     return attempts.map(({ scope }) => scope).filter(({ failure }) => failure === undefined);
   }
 
-  /** Once the file has run, what the runner says of each test is final. */
+  /** Reads all remaining results. Once the file has run, the runner's result for each test is final. */
   takeAll(): void {
     this.#cancelAsking?.();
     this.#awaited.clear();
@@ -58,7 +58,7 @@ export class Results {
     if (this.#awaited.size > 0) this.#cancelAsking = after(ASK_AGAIN_MS, () => this.#ask(), 'background');
   }
 
-  /** Tells whether the runner had a result. */
+  /** Returns whether the runner had a result. */
   #take(test: unknown, isFileOver: boolean): boolean {
     const attempts = this.#attempts.get(test) ?? [];
     const last = itemAt(attempts, -1);

@@ -41,12 +41,12 @@ export function screenOrTerminalOf(call: Call, received: unknown): Screen | Subj
   return received instanceof Screen ? received : screenOf(sessionOf(call, received, 'a Screen or a Terminal'));
 }
 
-/** What a matcher of text was given. For the result of `runCommand`, that is all that it printed. */
+/** The subject of a text matcher. For the result of `runCommand`, that is everything the command printed. */
 export function subjectOf(call: Call, received: unknown): Screen | Subject {
   return received instanceof Terminal ? received.subject : goldenSubjectOf(call, received);
 }
 
-/** What a golden is taken of. That of a terminal is always a screen. */
+/** The subject of a golden. For a terminal, that is always its screen. */
 export function goldenSubjectOf(call: Call, received: unknown): Screen | Subject {
   return received instanceof Transcript ? received.source : screenOrTerminalOf(call, received);
 }

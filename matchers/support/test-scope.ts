@@ -12,16 +12,16 @@ import { invalid } from '../../src/support/validate.js';
 import type { SuiteHomes, Suites } from './homes.js';
 import { isInRace, type Pending } from './pending.js';
 
-/** What the tests of one file have done with goldens that the runner does not know. */
+/** The golden state of one test file that the runner does not track. */
 export interface FileGoldens {
   /** The test file, from the project's root. */
   readonly file: string;
   readonly execution: Execution;
-  /** The paths of the golden files that they have used. */
+  /** The paths of the golden files that the tests have used. */
   readonly usedFiles: Set<string>;
   readonly claims: Claims;
   readonly loadedFile: LoadedFile;
-  /** It is made for the first inline golden. */
+  /** Created for the first inline golden. */
   inline?: InlineGoldens;
   /** Whether one of the tests has failed, with no retry to come. */
   hasFailure: boolean;
@@ -29,30 +29,30 @@ export interface FileGoldens {
 
 /** What the runner knows of a test. */
 export interface TestTraits {
-  /** It is marked with `test.fails` or `test.failing`. */
+  /** The test is marked with `test.fails` or `test.failing`. */
   readonly isMeantToFail: boolean;
-  /** If this attempt fails, no other follows. */
+  /** If this attempt fails, there is no retry. */
   readonly isLastAttempt: boolean;
-  /** For the time outside tests, they are those of the hook that is running. */
+  /** The enclosing suites. Outside a test, these are the suites of the running hook. */
   readonly suites: () => Suites;
-  /** Gives nothing while the runner has not decided. */
+  /** Returns undefined until the runner has decided. */
   readonly readResult: (isFileOver: boolean) => TestResult | undefined;
 }
 
 const MISMATCHES_KEPT = 10;
 
-/** One attempt at a test, or the time of a file outside its tests. */
+/** One attempt at a test, or everything that a file runs outside its tests. */
 export class TestScope implements Scope, AssertionScope {
   readonly name: string;
   readonly goldens: FileGoldens;
   readonly isMeantToFail: boolean;
   readonly isLastAttempt: boolean;
   readonly readResult: TestTraits['readResult'];
-  /** The terminals to close at its end. */
+  /** The terminals to close when the scope ends. */
   readonly sessions = new Set<Session>();
   readonly mismatches: Mismatch[] = [];
   isOver: boolean = false;
-  /** Why this attempt has failed, if it has. The test may pass all the same. */
+  /** Why this attempt failed, if it did. The test may still pass in the end. */
   failure: string | undefined;
   result: TestResult | undefined;
   readonly #outside: TestScope | undefined;
@@ -65,7 +65,7 @@ export class TestScope implements Scope, AssertionScope {
   #undoSteps: (() => void)[] = [];
   #lastSnapshot: Promise<unknown> = Promise.resolve();
 
-  /** A test is given the scope of its file. */
+  /** For a test, `parent` is the scope of its file. */
   constructor(name: string, goldens: FileGoldens, traits: TestTraits, parent: TestScope | SuiteHomes) {
     this.#outside = 'goldens' in parent ? parent : undefined;
     this.#suiteHomes = 'goldens' in parent ? parent.#suiteHomes : parent;
@@ -94,7 +94,7 @@ export class TestScope implements Scope, AssertionScope {
     return [...new Set([...this.sessions, ...(this.#outside?.sessions ?? [])])];
   }
 
-  /** Whether it has started a terminal, or can see one that its file shares. */
+  /** Whether this scope has started a terminal, or can see one that its file shares. */
   get hasTerminals(): boolean {
     return this.sessions.size > 0 || this.#outside?.hasTerminals === true;
   }
@@ -111,7 +111,7 @@ export class TestScope implements Scope, AssertionScope {
     return Math.max(this.#deadline - now(), 0);
   }
 
-  /** The runner has started a function that it gives `timeout` ms, or with none, has finished one. */
+  /** Call this when the runner starts a function with a `timeout` in ms, and with undefined when the function ends. */
   startClock(timeout: number | undefined): void {
     this.#deadline = timeout ? now() + timeout - Math.min(timeout / 4, Math.max(timeout / 20, 250)) : Infinity;
   }
@@ -131,7 +131,7 @@ export class TestScope implements Scope, AssertionScope {
     this.#waitsEnded++;
   }
 
-  /** The error for the first matcher that the test has not waited for. */
+  /** The error for the first matcher that the test has not awaited. */
   forgottenAwait(): Error | undefined {
     const hasLostRace = (each: Pending): boolean => this.#waitsEnded > each.waitsEndedBefore && isInRace(each);
     const pending = this.#pending.find((each) => !each.isAwaited || !(each.isSettled || hasLostRace(each)));
@@ -156,7 +156,7 @@ export class TestScope implements Scope, AssertionScope {
     announceResult(this);
   }
 
-  /** Closes the terminals and lets go of them. The runner holds on to a scope until its whole file has ended. */
+  /** Closes the terminals and drops the references to them. The runner retains a scope until its file has ended. */
   async release(): Promise<void> {
     const sessions = [...this.sessions];
     this.sessions.clear();
@@ -175,14 +175,14 @@ export class TestScope implements Scope, AssertionScope {
     this.#undoSteps.push(undo);
   }
 
-  /** Leaves every golden as it was before this attempt. */
+  /** Restores every golden to what it was before this attempt. */
   rollBack(): void {
     for (const undo of this.#undoSteps.splice(0).reverse()) undo();
   }
 
   noteFailure(mismatch: Mismatch): void {
     this.mismatches.push(mismatch);
-    // The first is the one that the runner names, if they are soft. The last is, if the others were caught.
+    // Keep the first and the last: the runner reports the first soft failure, or the last if the others were caught.
     if (this.mismatches.length > MISMATCHES_KEPT) this.mismatches.splice(1, 1);
   }
 }

@@ -1,4 +1,4 @@
-// What the terminals of a test have to say at its end: whether it must fail after all, and what its report holds.
+// Inspects a test's terminals when it ends: whether the test must fail after all, and what goes into its report.
 import { basename } from 'node:path';
 import { traceLine } from '../../src/goldens/run-folder.js';
 import type { Redactor } from '../../src/screen/masks/redact.js';
@@ -16,7 +16,7 @@ import { append, describeThrown, type Thrown } from './thrown.js';
 
 export interface Report {
   readonly redactor: Redactor;
-  /** What the first error said, before anything was added to it. */
+  /** The message of the first error, before anything was appended to it. */
   readonly summary?: string | undefined;
   /** Only a failure that has to do with ttysnap is recorded. */
   readonly failure?: Failure | undefined;
@@ -35,7 +35,10 @@ export async function finishLastInputs(scope: TestScope): Promise<void> {
   await Promise.all(scope.visibleSessions.map(finish));
 }
 
-/** Why a test whose own code has passed must fail all the same, if it must. Its terminals stay open only then. */
+/**
+ * The error for a test whose body passed but which must still fail. Its terminals are closed unless an error is found
+ * first.
+ */
 export async function findHiddenFailure(scope: TestScope): Promise<Error | undefined> {
   const forgotten = scope.forgottenAwait();
   if (forgotten) return forgotten;
@@ -65,7 +68,7 @@ function saveTraces(
   }
 }
 
-/** Saves the traces of a test. Its errors lose their secrets, and the first gets the paths of the traces. */
+/** Saves the traces of a test. Removes secrets from its errors, and appends the trace paths to the first error. */
 export function reportOn(scope: TestScope, errors: readonly Thrown[], recordKey: string): Report {
   const redactor = redactorOf(scope.visibleSessions);
   const [cause] = errors;

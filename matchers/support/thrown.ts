@@ -14,7 +14,7 @@ export interface Thrown extends Compared {
   message?: string | undefined;
   stack?: string | undefined;
   cause?: unknown;
-  /** Vitest prints it below the message. Jest has it in the message. */
+  /** Vitest prints the diff below the message. Jest includes it in the message. */
   diff?: unknown;
   matcherResult?: Compared | undefined;
 }

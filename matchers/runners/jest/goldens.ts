@@ -1,5 +1,5 @@
-// Goldens in Jest's snapshot state. Its own matchers call `dontThrow()`, which would let a test run on after a
-// wrong screen, so we call the state as they do.
+// Stores goldens in Jest's snapshot state. Jest's snapshot matchers call `dontThrow()`, which would let a test continue
+// after a wrong screen. So we skip them and call the state directly, in the way that they do.
 import { invalid } from '../../../src/support/validate.js';
 import type { Goldens, SnapEntry } from '../../support/call.js';
 import { withParts } from '../../support/loaded-parts.js';
@@ -9,7 +9,7 @@ import type { SnapshotState } from './internals.js';
 export interface JestContext {
   readonly snapshotState?: SnapshotState;
   readonly testPath: string;
-  /** Under `.resolves` and `.rejects`, it has the stack of the user's call. */
+  /** Under `.resolves` and `.rejects`, this error has the stack of the user's call. */
   readonly error?: Error;
   readonly currentTestName?: string;
   readonly currentConcurrentTestName?: () => string | undefined;
@@ -45,7 +45,7 @@ export function jestGoldens(context: JestContext): Goldens {
   const peek = (hint: string | undefined): SnapEntry => {
     const testName = hint ? `${test}: ${hint}` : test;
     const key = `${testName} ${(state._counters.get(testName) ?? 0) + 1}`;
-    // Jest 30 spells out line breaks in a key.
+    // Jest 30 escapes line breaks in a key.
     const spelledKey = key.replaceAll('\r', '\\r').replaceAll('\n', '\\n');
     return {
       key,

@@ -1,4 +1,4 @@
-// All that ttysnap takes from inside Jest: the state of jest-circus, its default runner, and of snapshots and matchers.
+// All Jest internals that ttysnap uses: the state of jest-circus (the default runner), of snapshots and of matchers.
 import type { SnapshotStatus } from '../../../src/goldens/slot.js';
 import type { TestResult } from '../../../src/session/scope.js';
 import { LONGEST_TIMER_MS } from '../../../src/support/clock.js';
@@ -29,7 +29,7 @@ export interface Test extends Runnable {
   readonly failing?: boolean;
   readonly status?: 'skip' | 'todo' | 'done' | null;
   readonly errors: Caught[];
-  /** How often it has been started. */
+  /** How many times the test has been started. */
   readonly invocations: number;
 }
 
@@ -46,7 +46,7 @@ export interface Circus {
   readonly testTimeout: number;
   /** From 30.5, the blocks that are retried as a whole. */
   readonly describeRetryOptions?: Pick<Set<Block>, 'has'>;
-  /** Those of `afterAll` hooks. An error of `beforeAll` goes to each test that it keeps from starting. */
+  /** The errors of `afterAll` hooks. A `beforeAll` error goes to each test that it prevents from starting. */
   readonly unhandledErrors: Caught[];
 }
 
@@ -67,7 +67,7 @@ export const blocksIn = (block: Block): Block[] => [
   block,
   ...block.children.flatMap((child) => ('children' in child ? blocksIn(child) : [])),
 ];
-/** A block and those around it. */
+/** A block and its ancestors. */
 export const blocksFrom = (block: Block): Block[] => [block, ...(block.parent ? blocksFrom(block.parent) : [])];
 export const testsIn = (root: Block): Test[] =>
   blocksIn(root).flatMap((block) => block.children.filter((child) => 'fn' in child));
@@ -89,7 +89,7 @@ export function traitsOf(test: Test, circus: Circus): TestTraits {
   return { isMeantToFail: test.failing === true, isLastAttempt, suites: () => blocksFrom(test.parent), readResult };
 }
 
-/** The error that Jest will print. A timeout is thrown as a string, which then gets a stack. */
+/** The error that Jest will print. Jest throws a timeout as a string, which this turns into an error with a stack. */
 export function firstError([entry]: readonly Caught[]): Thrown | undefined {
   if (!Array.isArray(entry)) return entry;
   if (typeof entry[0] === 'string') {
@@ -101,7 +101,10 @@ export function firstError([entry]: readonly Caught[]): Thrown | undefined {
   return entry[0] as Thrown;
 }
 
-/** Jest reads a function's length to tell whether it takes `done`, and runs a generator in its own way. */
+/**
+ * Wraps a test or hook. Keeps its `length`, which tells Jest whether it takes `done`. Skips generators, which Jest runs
+ * in a special way.
+ */
 export function wrap(runnable: Runnable, around: (run: () => unknown) => unknown): void {
   const { fn } = runnable;
   if (typeof fn !== 'function' || fn.constructor.name === 'GeneratorFunction') return;
@@ -120,7 +123,7 @@ type Counts = Record<SnapshotStatus, number>;
 
 export interface SnapshotState extends CommonSnapshotState, Counts {
   readonly _counters: Map<string, number>;
-  /** From 30.5, a retry takes back what the failed attempt counted here. */
+  /** From Jest 30.5, a retry subtracts the counts that the failed attempt recorded here. */
   _recordFor?(testIdentity: unknown): { counts: Counts } | undefined;
   match(request: object): { key: string; pass: boolean };
   fail(testName: string, received: unknown, key: undefined, testIdentity: unknown): void;
@@ -139,7 +142,7 @@ export function snapshotStateOf(value: unknown): SnapshotState {
 type JestMatcher = (this: object, received: unknown, ...args: unknown[]) => unknown;
 
 function guarded(name: string, matcher: JestMatcher): JestMatcher {
-  // A proxy keeps the mark by which Jest knows its own matchers.
+  // A proxy keeps the flag by which Jest recognizes its built-in matchers.
   return new Proxy(matcher, {
     apply(target, context: object, [received, ...args]: unknown[]) {
       loadedParts()?.assertCanFail(name, received, args[0]);
@@ -149,8 +152,8 @@ function guarded(name: string, matcher: JestMatcher): JestMatcher {
 }
 
 /**
- * It guards all matchers that there are, so ours must be added afterwards. Each copy of the package `expect` that loads
- * sets Jest's own matchers again, so the guard sits in a setter.
+ * Guards every matcher registered so far, so ours must be added afterwards. Each copy of the `expect` package that
+ * loads registers Jest's built-in matchers again, so the guard is applied in a setter.
  */
 export function guardJestBuiltIns(): void {
   const registry: unknown = Reflect.get(globalThis, Symbol.for('$$jest-matchers-object'));

@@ -1,9 +1,10 @@
-// Runs our steps before and after all of the user's `afterEach` and `afterAll` hooks. A setup file's own hooks come first.
+// Runs our steps before and after all of the user's `afterEach` and `afterAll` hooks. By default, the hooks of a setup
+// file would run first.
 import { load } from '../../../src/support/package.js';
 import { type Block, blocksIn, type Body, type Circus, type Runnable } from './internals.js';
 
 export interface LastSteps {
-  /** It may be called several times for one test. */
+  /** May be called several times for one test. */
   readonly beforeHooks: () => Promise<void>;
   readonly afterEach: () => Promise<void>;
   readonly afterAll: () => Promise<void>;
@@ -16,12 +17,12 @@ interface CircusEvent {
   readonly hook?: Runnable;
 }
 
-/** Jest 30 has this. It is no dependency of ours, so a strict package manager may not let us find it. */
+/** Jest 30 exports this. jest-circus is not our dependency, so a strict package manager may not let us load it. */
 function addEventHandler(handler: (event: CircusEvent) => unknown): void {
   try {
     (load('jest-circus') as { addEventHandler?(handler: unknown): void }).addEventHandler?.(handler);
   } catch {
-    // The hooks are moved instead.
+    // Without events, `addLastSteps` reorders the hooks in the first `beforeAll`.
   }
 }
 
@@ -30,7 +31,7 @@ function moveToEnd(hooks: Runnable[], ours: Body): void {
   hooks.push(...hooks.splice(index, 1));
 }
 
-/** Makes our hook the last of its kind. Jest has already listed the hooks, so their contents move and not they. */
+/** Makes our hook the last of its type. Jest has already listed the hook objects, so this moves their contents. */
 function runLast(hooks: readonly Runnable[], ours: Body): void {
   const from = hooks.findIndex((hook) => hook.fn === ours);
   const later = hooks.slice(from).filter((hook) => hook.type === hooks[from]?.type);
@@ -38,7 +39,7 @@ function runLast(hooks: readonly Runnable[], ours: Body): void {
   for (const [index, hook] of later.entries()) Object.assign(hook, contents[(index + 1) % later.length]);
 }
 
-/** Adds a hook that runs before each `afterEach` hook that there is. Jest starts with those of the innermost block. */
+/** Adds a hook that runs before all other `afterEach` hooks. Jest starts with the hooks of the innermost block. */
 function runFirstAfterEach(root: Block, fn: Body, timeout: number): void {
   for (const { hooks } of blocksIn(root)) {
     const first = hooks.find((hook) => hook.type === 'afterEach');
@@ -46,7 +47,7 @@ function runFirstAfterEach(root: Block, fn: Body, timeout: number): void {
   }
 }
 
-/** Call it as the file loads, and call what it gives in the first `beforeAll` hook. */
+/** Call this while the file loads, and call the returned function in the first `beforeAll` hook. */
 export function addLastSteps(
   circus: Circus,
   api: Record<'afterEach' | 'afterAll', AddHook>,
@@ -55,7 +56,7 @@ export function addLastSteps(
 ): () => void {
   const root = circus.rootDescribeBlock;
   const ownHooks = [steps.afterEach, steps.afterAll];
-  // A copy of jest-circus that is not the one that runs would tell us nothing, so the events count once one has come.
+  // We may have loaded a copy of jest-circus that is not the running one, so rely on events only once one has arrived.
   let hasEvents = false;
   // Jest refuses `require` from the end of one hook to the start of the next, so no step may run on another event.
   addEventHandler(({ name, hook }) => {

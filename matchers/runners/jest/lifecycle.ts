@@ -1,5 +1,5 @@
-// No event of jest-circus goes around a test, and its each-hooks do not run for concurrent tests. So the functions in
-// its tree are wrapped, which tells each terminal its test.
+// jest-circus has no event that wraps a test, and its `beforeEach` and `afterEach` hooks do not run for concurrent
+// tests. So we wrap the functions in its test tree, to know which test each terminal belongs to.
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { isMainThread } from 'node:worker_threads';
 import { restoreEnvironment } from '../../../src/addons/mount/terminal-environment.js';
@@ -51,7 +51,7 @@ export interface JestApi extends Record<
   };
 }
 
-/** Closing a stubborn program must not run into a short `testTimeout`. */
+/** Closing a program that is slow to exit must not hit a short `testTimeout`. */
 const HOOK_TIMEOUT_MS = isDebugging() ? LONGEST_TIMER_MS : 60_000;
 
 /** Ties terminals to the tests of the file that is being loaded. */
@@ -83,7 +83,7 @@ export function installJestLifecycle(api: JestApi): void {
     scope.startClock(runnable.timeout || circus.testTimeout);
     return storage.run(scope, run);
   };
-  /** The concurrent tests whose functions have not ended. Jest tells nobody when it gives up on one. */
+  /** The concurrent tests whose functions have not finished. Jest sends no notice when one times out. */
   const concurrent = new Map<TestScope, Test>();
   const endConcurrent = async (scope: TestScope, test: Test, error: Thrown | undefined): Promise<void> => {
     if (concurrent.delete(scope)) await storage.run(scope, () => file.endTest(scope, test, error));
@@ -105,7 +105,7 @@ export function installJestLifecycle(api: JestApi): void {
     }
     await endConcurrent(scope, test, undefined);
   };
-  /** Only an error from its own function counts as the failure that `test.failing` expects. */
+  /** Only an error from the test function itself counts as the failure that `test.failing` expects. */
   const runFailing = async (test: Test, run: () => unknown): Promise<void> => {
     const scope = serial?.scope ?? file.outside;
     await timed(scope, test, run);

@@ -8,7 +8,10 @@ function argumentsOf(pid: number): readonly string[] {
   return spawnSync('ps', ['-o', 'args=', '-p', String(pid)], { encoding: 'utf8' }).stdout?.split(/\s/) ?? [];
 }
 
-/** Jest tells a test nothing of its mode. Where this cannot tell, a report has a failure too many, and none too few. */
+/**
+ * Jest does not tell a test whether it is in watch mode. If this misses watch mode, a report may show an extra failure,
+ * but never omits one.
+ */
 export function isWatching(runnerPid: number): boolean {
   return argumentsOf(runnerPid).some((argument) => /^--watch(?:All|-all)?(?:=true)?$/.test(argument));
 }

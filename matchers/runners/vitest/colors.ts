@@ -2,8 +2,8 @@ import { stripVTControlCharacters } from 'node:util';
 import type { Thrown } from '../../support/thrown.js';
 
 /**
- * Vitest's reporters expect colours only in an error's `diff`, which they print below its message. From a message, JUnit
- * gets the remains of the codes, and the HTML reporter shows one with colours twice.
+ * Vitest's reporters expect colours only in an error's `diff`, which they print below its message. With colours in the
+ * message, JUnit output gets fragments of the escape codes, and the HTML reporter shows the message twice.
  */
 export function moveColorsToDiff(error: Thrown): void {
   const { message = '', stack, diff } = error;

@@ -18,7 +18,7 @@ export function nameOf(task: vitest.RunnerTask): string {
   return task.suite ? `${nameOf(task.suite)} > ${task.name}` : task.name;
 }
 
-/** Vitest forgets a test's counts when it repeats the test, so there may be none left to take back. */
+/** Vitest resets a test's counts when it repeats the test, so there may be nothing left to subtract. */
 function counterFor(state: SnapshotState, testId: string): Goldens['count'] {
   return (status, change) => state[status].set(testId, Math.max((state[status].get(testId) ?? 0) + change, 0));
 }
@@ -40,7 +40,7 @@ export function vitestGoldens(context: Context, scope: TestScope | undefined): G
     );
   }
   if (!scope || !tasks.has(scope)) assertTestIsKnown();
-  // Under concurrency, the global `expect` takes the test that started last for its own.
+  // With concurrent tests, the global `expect` assumes that it belongs to the test that started last.
   const task = (scope && tasks.get(scope)) ?? context.task;
   if (!task) throw invalid('A screen snapshot can only be taken by expect() inside a test.');
   const state: SnapshotState = context.snapshotState;
@@ -75,7 +75,7 @@ export function deferredSite({ assertion, promise }: Context): Error | undefined
   return promise && assertion ? (vitest.chai.util.flag(assertion, 'error') as Error) : undefined;
 }
 
-/** The `expect` of a test's context keeps a count of its own. */
+/** The `expect` in a test's context counts its assertions separately. */
 export function countAssertions(scope: TestScope | undefined): number {
   const context = (scope && tasks.get(scope))?.context;
   const own = context && usesOwnExpect(context) ? context.expect.getState().assertionCalls : 0;

@@ -1,4 +1,4 @@
-// All that ttysnap takes from inside Vitest: its snapshot state, its worker, and the built-in matchers.
+// All Vitest internals that ttysnap uses: the snapshot state, the worker and the built-in matchers.
 import * as vitest from 'vitest';
 import type { SnapshotStatus } from '../../../src/goldens/slot.js';
 import { type Shape, withShape } from '../../../src/support/shape.js';
@@ -28,7 +28,7 @@ interface NextEntry {
   markAsChecked(): void;
 }
 
-/** The next entry of a test, which is not used up until it is marked. */
+/** The next snapshot entry of a test. Its number is not used up until `markAsChecked` is called. */
 export function nextEntryOf(state: SnapshotState, { testName, testId }: SnapshotTest): NextEntry {
   if (state.probeExpectedSnapshot) return state.probeExpectedSnapshot({ testName, testId });
   withShape<SnapshotState>(state, { _counters: 'object', _testIdToKeys: 'object' }, 'Vitest');
@@ -50,7 +50,7 @@ export interface TaskApi {
   ): Record<'beforeEach' | 'afterEach', ((context: { task: vitest.RunnerTestCase }) => unknown)[]>;
 }
 
-/** Before Vitest 4.1, which has `aroundEach`, the only way around a test is to replace its function. */
+/** Before Vitest 4.1 added `aroundEach`, the only way to wrap a test is to replace its function. */
 export interface EarlyTaskApi extends TaskApi {
   getFn(test: vitest.RunnerTestCase): () => unknown;
   setFn(test: vitest.RunnerTestCase, body: () => unknown): void;
@@ -58,7 +58,8 @@ export interface EarlyTaskApi extends TaskApi {
 
 export async function loadTaskApi(): Promise<TaskApi | EarlyTaskApi> {
   if ('aroundEach' in vitest) return vitest.TestRunner as unknown as TaskApi;
-  // Later versions have no such entry, so Vite must not look for it. Our build would put a plain string into the call.
+  // Later versions have no such entry point, so Vite must not try to resolve it. The name is joined at run time because
+  // our build would inline a plain string into the `import` call.
   const entry = ['vitest', 'suite'].join('/');
   const suite = (await import(/* @vite-ignore */ entry)) as Record<string, unknown>;
   return withShape<EarlyTaskApi>(
@@ -79,7 +80,7 @@ export interface WorkerState {
     readonly watch?: boolean;
     readonly isolate?: boolean;
     readonly experimental?: { readonly viteModuleRunner?: boolean };
-    /** Vitest 5 has the folder, and wants coverage in a file there. */
+    /** Vitest 5 sets `coverageFilesDirectory`, and expects coverage as a file in that folder. */
     readonly coverage?: {
       readonly enabled: boolean;
       readonly provider?: string;
@@ -123,14 +124,17 @@ function guard(name: string, builtIn: AssertionMethod): AssertionMethod {
 export function guardVitestBuiltIns(): void {
   const { prototype } = vitest.chai.Assertion;
   const methods = withShape<Record<string, AssertionMethod | undefined>>(prototype, { assert: 'function' }, 'Vitest');
-  // With `isolate: false`, each file's setup meets the same prototype again.
+  // With `isolate: false`, the setup of every test file sees the same prototype.
   if (!isFirstUse(methods, 'built-ins')) return;
-  // Each built-in matcher gives its result to `assert`. For these five, the argument decides whether they can fail.
+  // Every built-in matcher passes its result to `assert`. For the other five, the argument decides if they can fail.
   for (const name of ['assert', 'toContain', 'toContainEqual', 'toBe', 'toEqual', 'toStrictEqual']) {
     const builtIn = methods[name];
     if (builtIn) methods[name] = guard(name, builtIn);
   }
 }
 
-/** To read `expect` of a context makes Vitest forget what the global one was told, such as `expect.assertions(2)`. */
+/**
+ * Whether the test has used `context.expect`. Reading that property to find out would reset the state of the global
+ * `expect`, such as `expect.assertions(2)`.
+ */
 export const usesOwnExpect = (context: vitest.TestContext): boolean => Reflect.get(context, '_local') === true;

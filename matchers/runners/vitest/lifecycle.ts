@@ -25,7 +25,7 @@ import { VitestPrograms } from './programs.js';
 type Test = vitest.RunnerTestCase;
 type Suite = vitest.RunnerTestSuite;
 
-/** Closing a stubborn program must not run into a short `hookTimeout`. */
+/** Closing a program that is slow to exit must not hit a short `hookTimeout`. */
 const HOOK_TIMEOUT_MS = isDebugging() ? LONGEST_TIMER_MS : 60_000;
 
 // With `isolate: false`, this module is evaluated again for each file, in the same worker.
@@ -35,16 +35,18 @@ const state = shared('vitest', () => ({
   timedSuites: new WeakSet<Suite>(),
   files: new WeakMap<Suite, FileScope>(),
   file: undefined as FileScope | undefined,
-  /** The last file that was loaded, and the homes that its code has made meanwhile. */
+  /** The last file that was loaded, and the temporary homes that its code created while loading. */
   loading: undefined as { readonly path: string; readonly homes: SuiteHomes } | undefined,
 }));
 
-/** Code that runs as a file loads belongs to the file, before Vitest has an object for that. */
+/**
+ * Stands for the file as a suite. Code that runs while a file loads belongs to it, before Vitest has an object for it.
+ */
 const WHOLE_FILE = 'the file';
 
 const suitesAround = ({ suite }: Test | Suite): Suites => (suite ? [suite, ...suitesAround(suite)] : [WHOLE_FILE]);
 
-/** The suites of the hook that is running. Of several that run at once, it can only be told what is around them all. */
+/** The suites around the running hook. If several suites run at once, only their common ancestors are known. */
 function runningSuites(parent: Suite): Suites {
   const running = parent.tasks.filter((task): task is Suite => task.type === 'suite' && task.result?.state === 'run');
   const [only, another] = running;
@@ -70,7 +72,7 @@ async function endBody({ task }: { task: Test }): Promise<void> {
   if (scope?.hasTerminals && hasPassed) await state.storage.run(scope, () => enterFile(task.file).beforeHooks(scope));
 }
 
-/** Our hooks stand next to the test's body, in the innermost suite. Vitest may run `afterEach` hooks in either order. */
+/** Adds our hooks next to the test's body, in the innermost suite. Vitest may run `afterEach` hooks in either order. */
 function timeTestsOf(suite: Suite, api: TaskApi): void {
   if (state.timedSuites.has(suite)) return;
   state.timedSuites.add(suite);
@@ -80,7 +82,7 @@ function timeTestsOf(suite: Suite, api: TaskApi): void {
   hooks.afterEach.push(endBody);
 }
 
-/** Vitest sets a test's duration last, after its retries and repeats, and after it has turned round one that is to fail. */
+/** Vitest sets a test's duration last: after retries and repeats, and after inverting the result of `test.fails`. */
 function resultOf({ result }: Test, isFileOver: boolean): TestResult | undefined {
   if (result?.duration === undefined && !isFileOver) return undefined;
   if (result?.state === 'pass') return { outcome: 'passed', message: '' };
@@ -101,12 +103,15 @@ function traitsOf(task: Test): TestTraits {
   };
 }
 
-/** On Node 20, a first use of the storage slows every promise down. Without it, `lateScope` finds a test that runs alone. */
+/**
+ * On Node 20, using AsyncLocalStorage once slows down every promise, so this avoids it where it can. `lateScope` finds
+ * a non-concurrent test without it.
+ */
 function runIn<T>(scope: TestScope, task: Test, run: () => T): T {
   return loadedParts() || task.concurrent ? state.storage.run(scope, run) : run();
 }
 
-/** Starts a scope for one attempt at a test, and gives the function that ends it. */
+/** Starts a scope for one attempt at a test. Returns the scope and the function that ends it. */
 function startTest(task: Test): [TestScope, () => Promise<void>] {
   const file = enterFile(task.file);
   const scope = file.startTest(task, nameOf(task), traitsOf(task));
@@ -124,7 +129,10 @@ function startTest(task: Test): [TestScope, () => Promise<void>] {
   return [scope, end];
 }
 
-/** The scope of a test that no `aroundEach` of ours reaches. With `isolate: false`, an import runs for the first file only. */
+/**
+ * The scope of a test that our `aroundEach` did not wrap. With `isolate: false`, an import runs only for the first
+ * file.
+ */
 function lateScope(api: TaskApi): TestScope | undefined {
   const task = api.getCurrentTest();
   if (!task || task.concurrent || task.result?.state !== 'run') return undefined;
@@ -175,13 +183,13 @@ export async function installVitestLifecycle(): Promise<void> {
     const hookErrors = all.flatMap((task) => (task.type === 'suite' && task.result?.errors) || []);
     await file.end(outcomeOf(all), hookErrors[0]).finally(() => {
       if (file.outside.mismatches.length > 0) hookErrors.forEach(moveColorsToDiff);
-      // The terminals that were spawned as the file loaded share its result.
+      // Terminals that were spawned while the file loaded get the file's result.
       if (file.outside.result) loading.outside.conclude(file.outside.result);
       return programs.report();
     });
   }
 
-  // Vitest names the snapshot state only after `aroundEach` has begun.
+  // Vitest sets the snapshot state only after `aroundEach` has begun.
   vitest.beforeEach(watchVitestSnapshots);
   if ('setFn' in api) installPlainHooks(api, { startFile, endFile });
   else installAroundHooks(api, { startFile, endFile });
@@ -215,7 +223,7 @@ function runInOwnScope(task: Test, api: EarlyTaskApi): void {
   api.setFn(task, () => state.storage.run(required(state.scopes.get(task)), body));
 }
 
-/** Before Vitest 4.1, a hook for a whole file gets that as its first argument. */
+/** Before Vitest 4.1, `beforeAll` and `afterAll` hooks get the suite as their first argument. */
 function installPlainHooks(api: EarlyTaskApi, { startFile, endFile }: FileSteps): void {
   vitest.beforeAll((suite) => startFile(suite as unknown as Suite));
   vitest.afterAll((suite) => endFile(suite as unknown as Suite), HOOK_TIMEOUT_MS);

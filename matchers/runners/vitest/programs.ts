@@ -1,5 +1,5 @@
-// Tells Vitest what Node programs have loaded and run. Its worker's line to the main process is private, and the only
-// way to do that without a second line of config.
+// Tells Vitest which files Node programs have loaded and run. This uses the worker's private RPC channel to the main
+// process, the only way that needs no second line of config.
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -11,7 +11,7 @@ import { ProgramCoverage, rangesFor } from '../../support/program-coverage.js';
 import { type WorkerState, workerState } from './internals.js';
 import { mappedCodeOf } from './vite-build.js';
 
-/** Vitest adds up offsets by URL, and a test that imports the same file has other offsets. */
+/** Vitest merges coverage offsets by URL, and a test that imports the same file has different offsets. */
 const OWN_QUERY = '?ttysnap';
 
 const withSlashes = (path: string): string => path.replaceAll('\\', '/');
@@ -31,7 +31,7 @@ export class VitestPrograms implements ScriptObserver {
   }
 
   get isWanted(): boolean {
-    // Before 4.1, the worker's line has other calls.
+    // Before Vitest 4.1, the worker's RPC channel has different methods.
     const canReport = 'TestRunner' in vitest;
     return canReport && (this.wantsCoverage || this.#worker.config.watch === true);
   }
@@ -54,7 +54,7 @@ export class VitestPrograms implements ScriptObserver {
     return this.#worker.environment.viteEnvironment ?? this.#worker.environment.name;
   }
 
-  /** Vitest reads offsets as those of its own build of a file, so the counts are moved to that. */
+  /** Vitest reads offsets as positions in its own build of a file, so the counts are mapped onto that build. */
   async #reportCoverage(): Promise<void> {
     const result = [];
     for (const [path, scripts] of this.#coverage.bySource()) {
@@ -71,7 +71,7 @@ export class VitestPrograms implements ScriptObserver {
     });
   }
 
-  /** Gives nothing for a file that is gone or that Vite cannot build, which its report leaves out too. */
+  /** Returns undefined for a file that is deleted or that Vite cannot build. Vitest's report omits such files too. */
   async #vitestsCodeOf(path: string): Promise<string | undefined> {
     const runsFilesAsWritten = this.#worker.config.experimental?.viteModuleRunner === false;
     if (runsFilesAsWritten) return existsSync(path) ? readFileSync(path, 'utf8') : undefined;

@@ -9,7 +9,7 @@ export interface FetchedBuild {
   readonly tmp?: string;
 }
 
-/** In a file, that JSON follows this mark. */
+/** In a build file, the source map's JSON follows this marker. */
 const SOURCE_MAP_MARK = '\n//# vitestSourceMap=';
 const INLINE_MAP_COMMENT = '\n//# sourceMappingURL=data:application/json;';
 
@@ -20,7 +20,7 @@ function readBuild(file: string): FetchedBuild {
   return { code: text.slice(0, markAt), sourceMap: text.slice(markAt + SOURCE_MAP_MARK.length) };
 }
 
-/** The code, ending in its source map. Gives nothing without a map, since counts would land on the wrong lines. */
+/** The code with its source map appended. Returns undefined without a map, since counts would land on wrong lines. */
 export function mappedCodeOf(build: FetchedBuild): string | undefined {
   const { code, sourceMap } = build.tmp === undefined ? build : readBuild(build.tmp);
   if (code === undefined) return undefined;
