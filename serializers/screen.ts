@@ -20,7 +20,7 @@ export interface Serializer {
 /** While a runner takes a snapshot, the terminals whose transcripts go into it. */
 const printing = shared<{ sessions?: Session[] | undefined }>('printed transcripts', () => ({}));
 
-/** @internal Runs `print`, and tells whose transcripts it has printed. */
+/** @internal Runs `print`, and also returns the sessions whose transcripts it printed. */
 export function notePrintedTranscripts<T>(print: () => T): { value: T; sessions: readonly Session[] } {
   const sessions: Session[] = [];
   printing.sessions = sessions;
@@ -50,7 +50,10 @@ function goldenOfTranscript(transcript: Transcript, isNested: boolean): string {
   return isNested ? `${transcript.toString()}\n${TRANSCRIPT_END}` : transcript.toString();
 }
 
-/** Prints a Screen, or the transcript of a program that has ended, as its golden, so that plain `toMatchSnapshot()` stores it, inside objects too. */
+/**
+ * Prints a Screen, or the transcript of a program that has ended, in golden format. A plain `toMatchSnapshot()` then
+ * stores it, even inside an object.
+ */
 export const screenSerializer: Serializer = {
   test: (value) =>
     value instanceof Screen || value instanceof Transcript || value instanceof Terminal || value instanceof Locator,
