@@ -25,7 +25,7 @@ import type { Transcript } from './terminal/transcript.js';
 
 const run = shared('assertGolden', () => ({ execution: uniqueName(), claims: new Map<string, Claims>() }));
 
-/** No runner tells which test file is running. The main script and the caller's file stand in for it. */
+/** Without a runner, the test file is unknown. The main script and the caller's file identify it instead. */
 function claimsFor(site: object): Claims {
   const isWorker = process.connected || process.env.NODE_TEST_CONTEXT !== undefined;
   if (isWorker && !currentScope()) setRunner(process.ppid);
@@ -51,7 +51,7 @@ function checkFor(path: string | URL, site: object): FileCheck {
   };
 }
 
-/** A test that fails stores no screen. Without a plugin, the only failure that can be seen is that of the program. */
+/** A failing test must store no screen. Without a plugin, the only failure that we can see is the program's. */
 function rollBackOnFailure({ session, rollBack }: FileVerdict): void {
   const scope = currentScope();
   if (scope) return scope.onRollBack(rollBack);
@@ -62,7 +62,8 @@ function rollBackOnFailure({ session, rollBack }: FileVerdict): void {
 
 /**
  * Waits until `subject` equals the golden in a file, and rejects with an `AssertionError` if it does not. A relative
- * path counts from the working folder. A missing golden is written, but not in CI; with `TTYSNAP_UPDATE=1`, all are.
+ * path is resolved from the working folder. A missing golden is written, except in CI. With `TTYSNAP_UPDATE=1`, all
+ * goldens are written.
  * @example await assertGolden(term, 'goldens/menu.screen', { after: 'Pick a task' });
  */
 export async function assertGolden(

@@ -1,4 +1,5 @@
-// Joins the core to what it does not import. The plugin, traces, the dashboard and the debugger listen to every terminal.
+// Connects the core to modules that it does not import. The plugin, traces, the dashboard and the debugger listen to
+// every terminal.
 import { guardFor } from './addons/stubs/guard-for.js';
 import { stubbing } from './terminal/spawn.js';
 import '../matchers/parts.js';
