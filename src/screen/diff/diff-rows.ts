@@ -46,6 +46,8 @@ function withoutSeparator(tokens: readonly Token[]): readonly Token[] {
 
 const extentOf = (tokens: readonly Token[]): Extent => ({ start: tokens[0]?.start ?? 0, end: tokens.at(-1)?.end ?? 0 });
 
+const describeGrowth = (cells: number): string => `${cells > 0 ? 'grew' : 'shrank'} by ${Math.abs(cells)}`;
+
 class RowDiffer {
   readonly changes: Change[] = [];
   readonly #old: NumberedRow;
@@ -112,8 +114,12 @@ class RowDiffer {
     const gapFiller = hasNextMoved && old[0]?.isBlank && current[0] ? old[0].filler : PLAIN_BLANK;
     if (next && [...old, ...current].every(({ filler }) => filler === gapFiller)) {
       const word = next.current.filler ? charAt(this.#current.cells, next.current.start) : next.current.text;
-      const way = `${growth > 0 ? 'right' : 'left'} by ${Math.abs(growth)}`;
-      return this.#addText(next.old, next.current, context, (most) => `${quote(word, most)} moved ${way}`);
+      // If earlier text has moved too, the word has moved further than its own gap has grown.
+      const isOnlyShift = next.current.start - next.old.start === growth;
+      const move = `moved ${growth > 0 ? 'right' : 'left'} by ${Math.abs(growth)}`;
+      const describe = (most: number | undefined): string =>
+        isOnlyShift ? `${quote(word, most)} ${move}` : `the gap before ${quote(word, most)} ${describeGrowth(growth)}`;
+      return this.#addText(next.old, next.current, context, describe);
     }
     const isOneSided = old.length === 0 || current.length === 0;
     const before = extentOf(isOneSided ? withoutSeparator(old) : old);
@@ -140,7 +146,7 @@ class RowDiffer {
     const growth = widthOf(current) - widthOf(old);
     const { start } = current;
     const firstCell = { start, end: start + (charAt(this.#current.cells, start + 1) === '' ? 2 : 1) };
-    const way = `${growth > 0 ? 'grew' : 'shrank'} by ${Math.abs(growth)}`;
+    const way = describeGrowth(growth);
     this.#addText(
       old,
       current,

@@ -6,7 +6,7 @@ import { type Cursor, type Grid, padGrid, type Row, type Span } from '../cells/g
 import { withoutImages } from '../cells/images.js';
 import { trimLine } from '../cells/lines.js';
 import { cursorWords, isEmptyRow, lookOf, sameRow } from '../cells/look.js';
-import { type Change, changeOfWhole } from './change.js';
+import { type Change, changeOfWhole, type Words } from './change.js';
 import { diffImages } from './diff-images.js';
 import { diffRows } from './diff-rows.js';
 import { describeCells } from './wording.js';
@@ -60,6 +60,15 @@ function loneRow({ rows, top, stream }: Part, index: number, fate: 'inserted' | 
   };
 }
 
+function inStream(change: Change, stream: PipedStream | undefined): Change {
+  if (!stream) return change;
+  function words(most?: number): Words {
+    const own = change.words(most);
+    return { ...own, line: `${stream}, ${own.line}` };
+  }
+  return { ...change, words };
+}
+
 /** Inserted or removed rows after a side's last non-empty row are ignored. */
 function diffParts(before: Part, after: Part): Change[] {
   const lastOldRow = before.rows.findLastIndex((row) => !isEmptyRow(row));
@@ -72,7 +81,8 @@ function diffParts(before: Part, after: Part): Change[] {
     if (!oldRow) return current <= lastRow ? [loneRow(after, current, 'inserted')] : [];
     if (!row) return old <= lastOldRow ? [loneRow(before, old, 'removed')] : [];
     if (sameRow(oldRow, row)) return [];
-    return diffRows({ cells: oldRow, number: before.top + old }, { cells: row, number: after.top + current });
+    const changes = diffRows({ cells: oldRow, number: before.top + old }, { cells: row, number: after.top + current });
+    return changes.map((change) => inStream(change, after.stream));
   });
 }
 

@@ -27,6 +27,7 @@ test.each([
   ['\x1b[1;31ma b', '\x1b[1;31ma\x1b[44m \x1b[49mb', ['row 0, col 1 " ": bg default → blue']],
   ['\x1b[8mab', '\x1b[8mcd', ['row 0, cols 0-1: "ab" → "cd" [hidden]']],
   ['a\nb', '\x1b[1mnew\x1b[m\na\nb', ['row 0 inserted: "new" [bold]']],
+  ['a b c', 'a   b     c', ['row 0, col 4: "b" moved right by 2', 'row 0, col 10: the gap before "c" grew by 4']],
   ['a', 'a\x1b[?25h', ['cursor hidden → 0,1']],
 ])('%j against %j', (before, after, lines) => {
   expect(diff(grid(before), grid(after)).map(lineOf)).toEqual(lines);
