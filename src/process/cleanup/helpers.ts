@@ -11,6 +11,9 @@ export const STILL_PRINTING: string =
   `A process that the program had left behind was still printing ${LONGEST_WAIT_MS / 1000} s after the exit, so the output is not whole. ` +
   'Have the program wait for that process, or send its output elsewhere.';
 
+export const STILL_THERE: string =
+  'A process that the program left behind still had its terminal or pipes after the exit. What it prints later is not kept.';
+
 export interface Helpers {
   areThere(): Promise<boolean>;
   lastOutputAt(): number;
@@ -18,16 +21,16 @@ export interface Helpers {
 }
 
 /** Waits until the helpers of a program that has exited are gone or idle. */
-export async function untilHelpersRest(helpers: Helpers): Promise<'whole' | 'cut short'> {
+export async function untilHelpersRest(helpers: Helpers): Promise<'gone' | 'resting' | 'still printing'> {
   const startedAt = now();
   let workedAt = startedAt;
   for (let gapMs = 1; await helpers.areThere(); gapMs *= 2) {
     const state = await helpers.stateWithin(QUIET_MS);
     if (state === 'busy') workedAt = now();
     const isPrinting = now() - helpers.lastOutputAt() < QUIET_MS;
-    if (state === 'idle' || (!isPrinting && now() - workedAt >= QUIET_MS)) break;
-    if (now() - startedAt >= LONGEST_WAIT_MS) return isPrinting ? 'cut short' : 'whole';
+    if (state === 'idle' || (!isPrinting && now() - workedAt >= QUIET_MS)) return 'resting';
+    if (now() - startedAt >= LONGEST_WAIT_MS) return isPrinting ? 'still printing' : 'resting';
     await delay(Math.min(gapMs, LONGEST_GAP_MS));
   }
-  return 'whole';
+  return 'gone';
 }

@@ -8,7 +8,7 @@ import { quote, visible } from '../../support/text.js';
 import type { Activity } from '../activity-probe.js';
 import type { Backend, BackendIo, BackendListener, BackendProcess } from '../backend.js';
 import { hangUpAll, KILL_TIMEOUT_MS, killAll, type MainProgram, sendSignal } from '../cleanup/cleanup.js';
-import { STILL_PRINTING, untilHelpersRest } from '../cleanup/helpers.js';
+import { STILL_PRINTING, STILL_THERE, untilHelpersRest } from '../cleanup/helpers.js';
 import { latestStartOf } from '../cleanup/start-times.js';
 import type { Guard, GuardMaker, StubActivity } from '../commands.js';
 import { LinuxProbe } from '../linux/linux-probe.js';
@@ -69,6 +69,7 @@ export class PtyBackend implements Backend, BackendIo, BackendProcess {
   #lastOutputAt: number = 0;
   #isClosing: boolean = false;
   #isEnding: boolean = false;
+  #hasRestingHelpers: boolean = false;
   #wasHungUp: boolean = false;
 
   constructor(options: PtyBackendOptions, folders: Folders, instrument: Instrument = NO_INSTRUMENT) {
@@ -214,6 +215,7 @@ export class PtyBackend implements Backend, BackendIo, BackendProcess {
       const advice = `To hide it, pass env: { ${name}: undefined }.`;
       notes.push(`It sees the variable ${name}, with which Ink and others paint nothing until they exit. ${advice}`);
     }
+    if (this.#hasRestingHelpers) notes.push(STILL_THERE);
     if (this.#jitterSeed) notes.push(`Output was cut and delayed: TTYSNAP_JITTER=${visible(this.#jitterSeed)}`);
     return notes;
   }
@@ -252,12 +254,13 @@ export class PtyBackend implements Backend, BackendIo, BackendProcess {
   }
 
   async #untilHelpersRest(hasHelpers: () => Promise<boolean>): Promise<void> {
-    const output = await untilHelpersRest({
+    const helpers = await untilHelpersRest({
       areThere: async () => !this.#isEnding && hasHelpers(),
       lastOutputAt: () => this.#lastOutputAt,
       stateWithin: (horizonMs) => this.#stateOfAll(horizonMs),
     });
-    if (output === 'cut short') this.outputLoss = STILL_PRINTING;
+    this.#hasRestingHelpers = helpers === 'resting';
+    if (helpers === 'still printing') this.outputLoss = STILL_PRINTING;
   }
 
   #receivePiped(stream: PipedStream, bytes: Buffer): void {

@@ -90,6 +90,7 @@ describe('a helper outlives its program', () => {
   test('but one that sleeps on does not hold up the exit', async () => {
     const term = await run('sleep 600 & echo $!');
     await expect(term).not.toContainText('never');
+    await expect(expect(term).toContainText('never')).rejects.toThrow('What it prints later is not kept.');
     expect(isRunning(Number(term.transcript.text()))).toBe(true);
   });
 
