@@ -2,7 +2,7 @@ import { AsyncLocalStorage } from 'node:async_hooks';
 import { homeOfProcess, SharedHome } from '../process/surroundings/home.js';
 import type { Execution } from '../support/execution.js';
 import { shared } from '../support/shared.js';
-import type { Session } from './session.js';
+import type { SessionReader } from './session.js';
 
 /** A test's result, as the runner reports it. */
 export interface TestResult {
@@ -22,7 +22,7 @@ export interface Scope {
   /** The temporary home for terminals that the test spawns at this point. */
   readonly home: SharedHome;
   /** The test's own terminals, and the terminals that all tests of its file share. */
-  readonly visibleSessions: readonly Session[];
+  readonly visibleSessions: readonly SessionReader[];
   noteWaitEnded(): void;
   /** Forgets a closed terminal, so that its trace is not saved if the test fails. */
   letGo(session: object): void;

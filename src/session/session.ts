@@ -474,3 +474,9 @@ export class Session implements PacedSession {
     this.#exit.resolve(status);
   }
 }
+
+type Driving =
+  'send' | 'resize' | 'signal' | 'kill' | 'close' | 'relabel' | 'beginAction' | 'trackInput' | 'awaitAnswer';
+
+/** A session for code that only looks at it. It cannot send input, end the program or change the verdict. */
+export type SessionReader = Readonly<Omit<Session, Driving | `note${string}` | 'assertNoFault'>>;

@@ -8,7 +8,7 @@ import { drawPicture } from '../screen/render/picture.js';
 import { type Marker, toNeedle } from '../screen/search/marker.js';
 import { type Hit, type Match, search, toMatch } from '../screen/search/search.js';
 import { MARKER_RULES, type MarkerOptions, orWrapped, wrappedNeedle } from '../screen/search/wrapped-text.js';
-import type { Session } from '../session/session.js';
+import type { SessionReader } from '../session/session.js';
 import { WAIT_RULES, type WaitOptions } from '../session/state/options.js';
 import type { Subject } from '../session/subjects/subject.js';
 import { sessionError } from '../session/waiting/describe-session.js';
@@ -237,7 +237,7 @@ export class Locator {
 }
 
 /** The one match, or else an error that lists them all. */
-function onlyHit(session: Session, label: string, grid: Grid, hits: readonly Hit[]): Hit {
+function onlyHit(session: SessionReader, label: string, grid: Grid, hits: readonly Hit[]): Hit {
   if (hits.length === 1) return itemAt(hits, 0);
   const advice = [`${label} has ${hits.length} matches:`, ...listHits(hits), CHOOSE_ONE];
   throw sessionError(

@@ -1,6 +1,6 @@
 import { createEngine } from '../emulator/emulator.js';
 import type { Engine } from '../emulator/engine.js';
-import type { Session } from '../session/session.js';
+import type { SessionReader } from '../session/session.js';
 
 /** A command whose Enter has been sent. */
 export interface Running {
@@ -24,12 +24,12 @@ export class ShellMarks {
   /** Whether the shell prints a mark when it starts a command. */
   marksEachStart: boolean;
   running: Running | undefined;
-  readonly #session: Session;
+  readonly #session: SessionReader;
   readonly #pattern: RegExp;
   #pid: string | undefined;
   #heldBack: string = '';
 
-  constructor(session: Session, key: string) {
+  constructor(session: SessionReader, key: string) {
     this.#session = session;
     this.editsItsLine = session.command !== 'sh';
     this.marksEachStart = session.command !== 'sh';

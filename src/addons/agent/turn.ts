@@ -3,7 +3,7 @@ import type { Row } from '../../screen/cells/grid.js';
 import type { Screen } from '../../screen/screen.js';
 import { lineHas, type TextNeedle } from '../../screen/search/marker.js';
 import { unwrappedLines } from '../../screen/search/search.js';
-import type { Session } from '../../session/session.js';
+import type { SessionReader } from '../../session/session.js';
 import { itemAt } from '../../support/collections.js';
 import { TtysnapError } from '../../support/errors.js';
 
@@ -50,7 +50,7 @@ export class Turn {
   readonly prompt: string;
   /** Whether the agent has shown that it accepted the prompt. Until then, a still screen does not end the turn. */
   hasStarted: boolean = false;
-  readonly #session: Session;
+  readonly #session: SessionReader;
   readonly #stopWatching: () => void;
   /** The transcript as it was before the prompt was typed. */
   readonly #before: PastOutput;
@@ -60,7 +60,7 @@ export class Turn {
   #size: number = 0;
 
   /** Create the turn just before Enter is sent. */
-  constructor(session: Session, prompt: string, before: PastOutput, showsStart: (screen: Screen) => boolean) {
+  constructor(session: SessionReader, prompt: string, before: PastOutput, showsStart: (screen: Screen) => boolean) {
     this.#session = session;
     this.prompt = prompt;
     this.#before = before;

@@ -6,7 +6,7 @@ import { gridOfLines, makeRow, type Row } from '../../screen/cells/grid.js';
 import { withoutBlankEnd } from '../../screen/cells/lines.js';
 import { isEmptyRow } from '../../screen/cells/look.js';
 import { count } from '../../support/text.js';
-import type { Session } from '../session.js';
+import type { SessionReader } from '../session.js';
 import type { SessionEvent } from '../state/events.js';
 import type { Moment } from '../state/last-key.js';
 
@@ -74,7 +74,7 @@ const MOST_PENDING_CHARACTERS = 1_000_000;
 /**
  * Output that brings a new terminal to this one's state, with `OLD_CELL` in the rows above and cells before the cursor.
  */
-function paintOldCells({ engine, output }: Session): string {
+function paintOldCells({ engine, output }: SessionReader): string {
   const { grid, cursor } = engine.screen();
   const { writeCol, isInSequence } = engine.status;
   const above = Array<string>(cursor.row).fill(OLD_CELL);
@@ -107,14 +107,14 @@ function newLinesIn(lines: readonly Row[]): readonly Row[] {
 export class LaterLines implements LineSource {
   readonly #engine: Engine;
   readonly #lines: ScreenLines;
-  readonly #session: Session;
+  readonly #session: SessionReader;
   /** The second emulator's state at the moments that a check may ask for. */
   readonly #bookmarks = new WeakMap<Moment, Bookmark>();
   readonly #start: number;
   #parsedUpTo: number;
   #pending: string = '';
 
-  constructor(session: Session) {
+  constructor(session: SessionReader) {
     this.#session = session;
     this.#start = session.moment().outputLength;
     this.#parsedUpTo = this.#start;
@@ -126,7 +126,7 @@ export class LaterLines implements LineSource {
   }
 
   /** The session holds only a weak reference to the lines, so a test may create thousands. */
-  static #follow(session: Session, reference: WeakRef<LaterLines>): void {
+  static #follow(session: SessionReader, reference: WeakRef<LaterLines>): void {
     const stop = session.subscribe((event) => {
       const lines = reference.deref();
       if (lines) lines.#take(event);

@@ -5,7 +5,7 @@ import { Pen } from '../../screen/cells/pen.js';
 import { EXTRA_LINE_BREAK, NO_LINE_BREAK, pipedRow } from '../../screen/cells/piped-text.js';
 import type { Widths } from '../../screen/cells/width.js';
 import { required } from '../../support/collections.js';
-import type { Session } from '../session.js';
+import type { SessionReader } from '../session.js';
 import type { Moment } from '../state/last-key.js';
 import { MOST_PIPED_BYTES, type PipedLog } from '../state/piped-log.js';
 import type { LineReading, LineSource } from './line-sources.js';
@@ -24,7 +24,7 @@ function countLineFeeds(bytes: Buffer): number {
 
 /** What has been written to a pipe from an offset on. */
 export class PipedLines implements LineSource {
-  readonly #session: Session;
+  readonly #session: SessionReader;
   readonly #stream: PipedStream;
   readonly #start: number;
   readonly #pen = new Pen();
@@ -34,7 +34,7 @@ export class PipedLines implements LineSource {
   #lineCount: number = 0;
   #countedUpTo: number;
 
-  constructor(session: Session, stream: PipedStream, start: number) {
+  constructor(session: SessionReader, stream: PipedStream, start: number) {
     this.#session = session;
     this.#stream = stream;
     this.#start = start;

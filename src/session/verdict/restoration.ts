@@ -2,13 +2,13 @@
 import { faultsIn } from '../../process/pty/line-settings.js';
 import { makeStyle } from '../../screen/cells/style.js';
 import { platform } from '../../support/platform.js';
-import type { Session } from '../session.js';
+import type { SessionReader } from '../session.js';
 
 /** ConPTY turns focus events on for itself, and does not pass on what the program asks for. */
-export const isOnConPty = (session: Session): boolean => platform().isWindows && session.process !== undefined;
+export const isOnConPty = (session: SessionReader): boolean => platform().isWindows && session.process !== undefined;
 
 /** What the user's shell would inherit, each with the escape code that resets it. */
-export function leftBehind(session: Session): string[] {
+export function leftBehind(session: SessionReader): string[] {
   const { engine, io } = session;
   const { modes, cursor } = engine.screen();
   const { drawing } = engine.state;
@@ -39,7 +39,7 @@ export function leftBehind(session: Session): string[] {
 }
 
 /** Why the state that the program left is unknown, if it is. */
-export function whyUnknown(session: Session): string | undefined {
+export function whyUnknown(session: SessionReader): string | undefined {
   // Until it exits, a program may still change or restore the terminal.
   if (!session.exitBeforeClose) return 'The program has not exited. Make it quit first.';
   const settings = session.io.settingsAtExit;

@@ -5,7 +5,7 @@ import { isBlankRow } from '../../screen/cells/look.js';
 import { type Region, resolveRegion } from '../../screen/cells/region.js';
 import type { Screen } from '../../screen/screen.js';
 import { count } from '../../support/text.js';
-import type { Session } from '../session.js';
+import type { SessionReader } from '../session.js';
 import type { Subject } from '../subjects/subject.js';
 
 /** How the user would write each remedy. */
@@ -26,7 +26,7 @@ export interface GoldenUse {
   readonly remedies?: Remedies | undefined;
 }
 
-function remediesInTest({ ending, process }: Session): Remedies {
+function remediesInTest({ ending, process }: SessionReader): Remedies {
   const name = ending.wasAwaited ? 'run' : 'term';
   const waitForExit = process ? `, or write this first: await ${name}.waitForExit();` : '.';
   return {
@@ -41,7 +41,7 @@ function remediesInTest({ ending, process }: Session): Remedies {
 
 const offer = (purpose: string, remedy: string | undefined): string[] => (remedy ? [`${purpose}, ${remedy}`] : []);
 
-function explainScrolledOff({ engine }: Session, grid: Grid, remedies: Remedies): string[] | undefined {
+function explainScrolledOff({ engine }: SessionReader, grid: Grid, remedies: Remedies): string[] | undefined {
   if (grid.isAlternate || engine.scrolledRows === 0) return undefined;
   const { scrollbackRows, lostRows } = engine.status;
   if (lostRows === 0 && engine.scrollback().every(isBlankRow)) return undefined;

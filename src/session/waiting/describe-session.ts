@@ -4,12 +4,12 @@ import { drawPicture } from '../../screen/render/picture.js';
 import { type ErrorCode, TtysnapError } from '../../support/errors.js';
 import { describeExit } from '../../support/exit-status.js';
 import { count, paragraphs, quote } from '../../support/text.js';
-import type { Session } from '../session.js';
+import type { SessionReader } from '../session.js';
 import { redactorOf, withoutArguments } from '../state/secrets.js';
 import { describeLastLines } from './last-lines.js';
 
 /** The last few lines that appeared after the latest input and then disappeared, such as a message that timed out. */
-function goneSinceInput({ engine, input }: Session): string[] {
+function goneSinceInput({ engine, input }: SessionReader): string[] {
   const frames = engine.frames();
   const frameBefore = frames.findLast(({ serial }) => serial <= input.frameBeforeAction);
   const lastingText = `${frameBefore?.screen.text()}\n${engine.screen().text()}`;
@@ -20,19 +20,19 @@ function goneSinceInput({ engine, input }: Session): string[] {
   return gone.filter((line) => !isPartOfAnother(line)).slice(-3);
 }
 
-function describeState({ exitBeforeClose, isClosed }: Session): string {
+function describeState({ exitBeforeClose, isClosed }: SessionReader): string {
   if (exitBeforeClose) return describeExit(exitBeforeClose);
   return isClosed ? 'closed' : 'still running';
 }
 
-function describeActions({ input: { recentActions, actionCount }, secrets }: Session): string[] {
+function describeActions({ input: { recentActions, actionCount }, secrets }: SessionReader): string[] {
   const { actions } = secrets.read();
   const first = actionCount - recentActions.length + 1;
   return recentActions.map((label, index) => (actions.has(first + index) ? withoutArguments(label) : label));
 }
 
 /** `shown` is the content that the message already pictures. */
-export function describeSession(session: Session, shown: Content = session.engine.screen().grid): string[] {
+export function describeSession(session: SessionReader, shown: Content = session.engine.screen().grid): string[] {
   const { io, engine, pace } = session;
   const { recentActions } = session.input;
   const notes = [`Program: ${session.name} (${describeState(session)})`];
@@ -57,12 +57,16 @@ export function describeSession(session: Session, shown: Content = session.engin
 }
 
 /** An error about a terminal, without its secrets. */
-export function sessionError(session: Session, code: ErrorCode, message: string): TtysnapError {
+export function sessionError(session: SessionReader, code: ErrorCode, message: string): TtysnapError {
   return new TtysnapError(code, redactorOf([session]).text(message));
 }
 
 /** An error that gives its cause, the present screen and the state of the program. */
-export function errorWithScreen(session: Session, code: ErrorCode, cause: string | readonly string[]): TtysnapError {
+export function errorWithScreen(
+  session: SessionReader,
+  code: ErrorCode,
+  cause: string | readonly string[],
+): TtysnapError {
   const picture = drawPicture(session.engine.screen().grid);
   return sessionError(session, code, paragraphs(cause, picture, describeSession(session)));
 }

@@ -7,7 +7,7 @@ import { MOST_LINE_CELLS, MOST_PICTURE_ROWS } from '../../screen/render/picture.
 import { unwrappedLines } from '../../screen/search/search.js';
 import { required } from '../../support/collections.js';
 import { count, trimBlanks } from '../../support/text.js';
-import type { Session } from '../session.js';
+import type { SessionReader } from '../session.js';
 import { PipedLines } from '../subjects/piped-lines.js';
 
 const LAST_LINES = 50;
@@ -18,7 +18,7 @@ const LAST_PIPED_BYTES = 64_000;
 const LAST_ROWS = 1000;
 
 /** The last lines of a pipe, which are found without parsing all that came before them. */
-export function lastLinesOf(session: Session, stream: PipedStream): readonly Row[] {
+export function lastLinesOf(session: SessionReader, stream: PipedStream): readonly Row[] {
   const start = Math.max(required(session.pipes.get(stream)).length - LAST_PIPED_BYTES, 0);
   return readableLines(new PipedLines(session, stream, start).read().lines);
 }
@@ -33,7 +33,7 @@ function joinFullLines(lines: readonly string[], cols: number): string[] {
   return pieces.join('').split('\n');
 }
 
-function lastLinesOnScreen({ engine, size }: Session): string[] {
+function lastLinesOnScreen({ engine, size }: SessionReader): string[] {
   const { scrolled, visible } = engine.normalRowsFrom(engine.droppedRows + engine.status.scrollbackRows - LAST_ROWS);
   const lines = unwrappedLines([...scrolled, ...visible]);
   return size.cols < NARROWEST_READABLE_COLS ? joinFullLines(lines, size.cols) : lines;
@@ -52,7 +52,7 @@ function describeLines(source: string, lines: readonly string[], shown: Readonly
 /**
  * The last lines that the program printed, unless the picture of `shown` has them all. Only this shows piped output.
  */
-export function describeLastLines(session: Session, shown: Grid): string[] {
+export function describeLastLines(session: SessionReader, shown: Grid): string[] {
   // The output may hold the echo of a secret.
   if (session.hidesInput && session.input.recentActions.length > 0) return [];
   const isDrawnWhole = withoutBlankEnd(shown.rows).length <= MOST_PICTURE_ROWS;

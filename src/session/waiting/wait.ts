@@ -7,7 +7,7 @@ import { TtysnapError } from '../../support/errors.js';
 import { GOALS, nextProgress, NO_PROGRESS, type Outcome, type WaitRequest } from '../pace/goals.js';
 import type { Wait, Watch } from '../pace/pace.js';
 import { currentScope } from '../scope.js';
-import type { Session } from '../session.js';
+import type { SessionReader } from '../session.js';
 import type { Subject } from '../subjects/subject.js';
 import { type Plan, planWait } from './plan.js';
 
@@ -72,7 +72,7 @@ async function readUntilEnd(
 }
 
 /** With TTYSNAP_DEBUG=1, a wait does not time out. Warns when it would have, so that it does not hang silently. */
-function warnWhenOverdue(session: Session, timeoutMs: number): () => void {
+function warnWhenOverdue(session: SessionReader, timeoutMs: number): () => void {
   return session.clock.after(timeoutMs, () => {
     const news = `A wait in "${session.owner}" would have timed out now, after ${timeoutMs} ms. It goes on.`;
     tellDebugger(`${news}\n${drawPicture(session.engine.screen().grid)}`);

@@ -3,7 +3,7 @@ import { sameRow } from '../../screen/cells/look.js';
 import { INITIAL_MODES, type Modes } from '../../screen/modes.js';
 import { rowToAnsi } from '../../screen/render/ansi.js';
 import type { Screen } from '../../screen/screen.js';
-import type { Session } from '../../session/session.js';
+import type { SessionReader } from '../../session/session.js';
 import { after } from '../../support/clock.js';
 import { itemAt } from '../../support/collections.js';
 
@@ -67,7 +67,7 @@ export class Painter {
 /**
  * Calls `draw` at once, and soon after each terminal event, at most once a frame. Returns a function that stops this.
  */
-export function followSession(session: Session, draw: () => void): () => void {
+export function followSession(session: SessionReader, draw: () => void): () => void {
   let cancel: (() => void) | undefined;
   const unsubscribe = session.subscribe(() => {
     cancel ??= after(FRAME_INTERVAL_MS, () => {

@@ -1,5 +1,5 @@
 import type { Grid, Span } from '../../screen/cells/grid.js';
-import type { Session } from '../../session/session.js';
+import type { SessionReader } from '../../session/session.js';
 import type { Checks, Run } from './options.js';
 
 /** What is wrong with a program at one moment. */
@@ -20,5 +20,5 @@ export interface Finding extends Fault {
   /** The program's state, for the end of a message. */
   readonly notes: readonly string[];
   /** The terminal, which is closed. */
-  readonly session: Session;
+  readonly session: SessionReader;
 }

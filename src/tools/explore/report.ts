@@ -2,7 +2,7 @@
 import { printAction } from '../../emulator/input/action.js';
 import { traceLine } from '../../goldens/run-folder.js';
 import { drawPicture } from '../../screen/render/picture.js';
-import type { Session, Size } from '../../session/session.js';
+import type { SessionReader, Size } from '../../session/session.js';
 import { redactorOf } from '../../session/state/secrets.js';
 import { messageOf } from '../../support/errors.js';
 import { count } from '../../support/text.js';
@@ -74,7 +74,7 @@ export function describeFinding(finding: Finding, isConfirmed: boolean): (string
   ];
 }
 
-export function describeTrace(session: Session): string {
+export function describeTrace(session: SessionReader): string {
   try {
     const path = saveTrace(session, session.owner || session.name, 'explore', redactorOf([session]));
     return path === undefined ? '' : traceLine(path);

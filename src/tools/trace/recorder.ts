@@ -3,7 +3,7 @@ import type { PipedStream } from '../../screen/cells/content.js';
 import { type Grid, MAX_SIZE } from '../../screen/cells/grid.js';
 import type { Redactor } from '../../screen/masks/redact.js';
 import { resolveTheme } from '../../screen/render/theme.js';
-import type { Session, Size } from '../../session/session.js';
+import type { SessionReader, Size } from '../../session/session.js';
 import type { SessionEvent } from '../../session/state/events.js';
 import { redactorOf, withoutArguments } from '../../session/state/secrets.js';
 import { describeExit } from '../../support/exit-status.js';
@@ -71,7 +71,7 @@ function toEvent(event: SessionEvent, decoders: PipeDecoders): [code: string, da
 
 /** Keeps the last part of what happened in a terminal. It holds no environment variables. */
 export class TraceRecorder {
-  readonly #session: Session;
+  readonly #session: SessionReader;
   readonly #firstSize: Size;
   readonly #startedAt: number;
   readonly #steps = new StepLog();
@@ -79,7 +79,7 @@ export class TraceRecorder {
   #previous: Segment | undefined;
   #current: Segment = { start: undefined, events: [], log: new TextLog() };
 
-  constructor(session: Session) {
+  constructor(session: SessionReader) {
     this.#session = session;
     this.#firstSize = session.size;
     this.#startedAt = session.clock.now();
@@ -146,12 +146,12 @@ interface Trace {
   finalPath?: string;
 }
 
-const traces = shared('traces', () => new WeakMap<Session, Trace>());
+const traces = shared('traces', () => new WeakMap<SessionReader, Trace>());
 
-export const recorderOf = (session: Session): TraceRecorder | undefined => traces.get(session)?.recorder;
+export const recorderOf = (session: SessionReader): TraceRecorder | undefined => traces.get(session)?.recorder;
 
 /** Writes a terminal's trace, and returns its path. */
-export function saveTrace(session: Session, title: string, key: string, redactor: Redactor): string | undefined {
+export function saveTrace(session: SessionReader, title: string, key: string, redactor: Redactor): string | undefined {
   const trace = traces.get(session);
   const cast = trace?.recorder.cast(title, redactor);
   if (!trace || !cast) return undefined;
@@ -161,14 +161,14 @@ export function saveTrace(session: Session, title: string, key: string, redactor
 }
 
 /** Starts recording a terminal, unless it is already being recorded or `trace` is `'off'`. */
-export function ensureTrace(session: Session): void {
+export function ensureTrace(session: SessionReader): void {
   if (session.options.trace !== 'off' && !traces.has(session)) {
     traces.set(session, { recorder: new TraceRecorder(session) });
   }
 }
 
 /** Starts recording a new terminal. Outside a runner, `trace: 'on'` saves the trace when the terminal closes. */
-export function startTrace(session: Session): void {
+export function startTrace(session: SessionReader): void {
   const { trace = 'on-failure' } = session.options;
   if (trace === 'off' || (trace === 'on-failure' && !session.scope)) return;
   ensureTrace(session);

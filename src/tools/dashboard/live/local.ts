@@ -3,7 +3,7 @@ import { storeImages } from '../../../screen/cells/stored-images.js';
 import { printStyledLine } from '../../../screen/golden/styled-line.js';
 import { onSpawn, openSessions } from '../../../session/registry.js';
 import { onResult, type Scope, type TestResult } from '../../../session/scope.js';
-import type { Session } from '../../../session/session.js';
+import type { SessionReader } from '../../../session/session.js';
 import { getOrCreate } from '../../../support/collections.js';
 import { describeExit } from '../../../support/exit-status.js';
 import { shortHash } from '../../../support/names.js';
@@ -16,21 +16,21 @@ const MOST_MESSAGE_CHARACTERS = 20_000;
 
 const printed = new WeakMap<Row, string>();
 
-function lineOf(row: Row, { secrets }: Session): string {
+function lineOf(row: Row, { secrets }: SessionReader): string {
   const shown = secrets.redactor.row(row);
   return getOrCreate(printed, shown, () => printStyledLine(shown, 'last text'));
 }
 
 /** The test whose result a terminal shows. If several tests share the terminal, a failed one takes priority. */
-function decidingTest({ users }: Session): Scope | undefined {
+function decidingTest({ users }: SessionReader): Scope | undefined {
   const withOutcome = (outcome?: TestResult['outcome']): Scope | undefined =>
     [...users].find(({ result }) => result?.outcome === outcome);
   return withOutcome('failed') ?? withOutcome(undefined) ?? withOutcome('passed') ?? withOutcome('skipped');
 }
 
-const hasFailed = (session: Session): boolean => decidingTest(session)?.result?.outcome === 'failed';
+const hasFailed = (session: SessionReader): boolean => decidingTest(session)?.result?.outcome === 'failed';
 
-function stateOf({ exitBeforeClose: exit, isOver }: Session, test?: Scope): Pick<PaneInfo, 'state' | 'status'> {
+function stateOf({ exitBeforeClose: exit, isOver }: SessionReader, test?: Scope): Pick<PaneInfo, 'state' | 'status'> {
   if (!isOver) return { state: 'running', status: 'running' };
   const ending = exit ? describeExit(exit) : 'closed';
   if (!test) {
@@ -45,13 +45,13 @@ function stateOf({ exitBeforeClose: exit, isOver }: Session, test?: Scope): Pick
   };
 }
 
-function scrollbackOf(session: Session): Scrollback {
+function scrollbackOf(session: SessionReader): Scrollback {
   const { engine } = session;
   const first = Math.max(engine.scrolledRows - MOST_SCROLLBACK_ROWS, engine.droppedRows);
   return { first, lines: Array.from(engine.normalRowsFrom(first).scrolled, (row) => lineOf(row, session)) };
 }
 
-function paneOf(session: Session): Pane {
+function paneOf(session: SessionReader): Pane {
   const { engine, name, owner, scope } = session;
   const { redactor } = session.secrets;
   const test = decidingTest(session);
@@ -90,8 +90,8 @@ export function showLocalTerminals(
   onOver?: (id: string, scrollback: () => Scrollback) => void,
 ): () => void {
   const detachers = new Set<() => void>();
-  const sessionsBySource = new WeakMap<PaneSource, Session>();
-  const show = (session: Session): void => {
+  const sessionsBySource = new WeakMap<PaneSource, SessionReader>();
+  const show = (session: SessionReader): void => {
     const { id } = session;
     if (board.sources.has(id)) return;
     let hasToldEnd = false;
