@@ -127,6 +127,8 @@ export class UnixPty implements Pty {
     try {
       this.#master = new Master(required(this.#newFd), device, this.#options.onData);
       this.#newFd = undefined;
+      // A quick program has printed by now. The first wait should see that, and not have to probe.
+      this.#master.read();
       this.#start.resolve(undefined);
     } catch (error) {
       this.#fail(error as Error);
