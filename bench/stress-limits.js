@@ -97,10 +97,8 @@ async function killedTests({ scaled, random, report }) {
   await pause(500);
   const processes = processesWith(seconds).filter(isNew).length;
   const folders = tempFolders().filter(isNew);
-  // A kill can come between the making of a folder and the word to its keeper. Nothing has been put into it by then.
-  const filled = folders.filter((name) => readdirSync(`/tmp/${name}`).length > 0);
   const result = `${processes} processes and ${folders.length} folders left`;
-  report(`${scaled(200)} test processes killed at a random moment`, result, processes === 0 && filled.length === 0);
+  report(`${scaled(200)} test processes killed at a random moment`, result, processes === 0 && folders.length === 0);
 }
 
 async function atOnce({ report }) {

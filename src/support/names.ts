@@ -8,9 +8,11 @@ export function uniqueName(): string {
   return parts.map((part) => `${Math.round(part).toString(36)}_`).join('');
 }
 
-/** Hashes text to at most 13 letters and digits, for a file name. Uses FNV-1a, since node:crypto is slow to load. */
-export function shortHash(text: string): string {
-  return Buffer.from(text)
-    .reduce((sum, byte) => BigInt.asUintN(64, (sum ^ BigInt(byte)) * 0x100000001b3n), 0xcbf29ce484222325n)
-    .toString(36);
+/** Hashes text to 64 bits. Uses FNV-1a, since node:crypto is slow to load. */
+export function hashOf(text: string): bigint {
+  const addByte = (sum: bigint, byte: number): bigint => BigInt.asUintN(64, (sum ^ BigInt(byte)) * 0x100000001b3n);
+  return Buffer.from(text).reduce(addByte, 0xcbf29ce484222325n);
 }
+
+/** Hashes text to at most 13 letters and digits, for a file name. */
+export const shortHash = (text: string): string => hashOf(text).toString(36);

@@ -48,17 +48,15 @@ function startCaretaker(): Caretaker | undefined {
   return perl === undefined ? undefined : new Keeper(perl);
 }
 
-/** The caretaker starts first, so that the new folder is unguarded for microseconds only. */
-export function makeGuardedFolder(make: () => string): string {
+/** Call it before the folder is created, so that there is no moment at which a kill would leave it behind. */
+export function guardFolder(folder: string): void {
   if (!state.caretaker || state.caretaker.wasKilled) {
     state.caretaker = startCaretaker();
     for (const earlier of state.folders) state.caretaker?.watch('folder', earlier);
   }
-  const folder = make();
   state.cancelDismissal?.();
   state.folders.add(folder);
   state.caretaker?.watch('folder', folder);
-  return folder;
 }
 
 export function stopGuardingFolder(folder: string): void {

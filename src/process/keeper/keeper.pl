@@ -339,7 +339,7 @@ sub clean_up {
         last unless @left;
         readable(0.025);
     }
-    my @folders = keys %{ $watched{folder} } or return;
+    my @folders = grep { !-l && -d && -O } keys %{ $watched{folder} } or return;
     system 'chmod', '-R', 'u+rwx', @folders;
     system 'rm', '-rf', @folders;
 }

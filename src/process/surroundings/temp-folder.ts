@@ -2,14 +2,18 @@
 // even if this process dies.
 
 import { spawnSync } from 'node:child_process';
-import { accessSync, constants, mkdtempSync, realpathSync, rmSync } from 'node:fs';
+import { accessSync, constants, mkdirSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
+import { errnoOf } from '../../support/errors.js';
+import { hashOf, uniqueName } from '../../support/names.js';
 import { platform } from '../../support/platform.js';
-import { makeGuardedFolder, stopGuardingFolder } from '../keeper/caretaker.js';
+import { guardFolder, stopGuardingFolder } from '../keeper/caretaker.js';
 
 const PREFIX = 'ttysnap-';
 const RANDOM_CHARACTERS = 6;
+const ALPHABET = 'ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789';
+const MOST_ATTEMPTS = 100;
 
 /** The length of `/private/tmp/ttysnap-XXXXXX` on macOS. Shorter paths are padded to it with dashes. */
 const PATH_LENGTH = 27;
@@ -25,10 +29,29 @@ export function shortTempFolder(): string {
   }
 }
 
+/** A test may have mocked `Math.random`, and `node:crypto` is slow to load, so the name comes from the clock and the pid. */
+function randomName(): string {
+  const hash = hashOf(uniqueName());
+  const base = BigInt(ALPHABET.length);
+  const characterAt = (index: number): string => ALPHABET.charAt(Number((hash / base ** BigInt(index)) % base));
+  return Array.from({ length: RANDOM_CHARACTERS }, (_, index) => characterAt(index)).join('');
+}
+
 /** Ignores `TMPDIR` if possible, so that a program wraps or truncates the path in the same way on every machine. */
 export function createTempFolder(): string {
   const start = join(realpathSync(shortTempFolder()), PREFIX);
-  return makeGuardedFolder(() => mkdtempSync(start.padEnd(PATH_LENGTH - RANDOM_CHARACTERS, '-')));
+  // `mkdtemp` would reveal the name only once the folder exists, which is too late to guard it.
+  for (let attempt = 1; ; attempt++) {
+    const folder = start.padEnd(PATH_LENGTH - RANDOM_CHARACTERS, '-') + randomName();
+    guardFolder(folder);
+    try {
+      mkdirSync(folder, { mode: 0o700 });
+      return folder;
+    } catch (error) {
+      stopGuardingFolder(folder);
+      if (errnoOf(error) !== 'EEXIST' || attempt === MOST_ATTEMPTS) throw error;
+    }
+  }
 }
 
 /** The part of the path that differs from run to run. */
