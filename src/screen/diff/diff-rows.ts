@@ -5,7 +5,7 @@ import { lookOf } from '../cells/look.js';
 import { blankLook, type Style } from '../cells/style.js';
 import { type Change, describeSpan } from './change.js';
 import { describeCells, describeReplacement, describeRestyle, fitsStyle, sliceRow } from './wording.js';
-import { type Extent, hasSameText, PLAIN_BLANK, type Stretch, stretchesOf, type Token } from './words.js';
+import { type Extent, hasSameText, PLAIN_BLANK, type Stretch, stretchesOf, styleWordsAt, type Token } from './words.js';
 
 /** The differing part of a line is compared word by word only up to this length. */
 const MOST_CELLS_BY_WORDS = 2000;
@@ -179,9 +179,7 @@ class RowDiffer {
   #findRestyles({ start, end }: Extent, shift: number): void {
     const old = this.#old.cells;
     const current = this.#current.cells;
-    const looksAt = (row: Row, col: number): string =>
-      (charAt(row, col) === ' ' ? blankLook(styleAt(row, col)) : styleAt(row, col)).words;
-    const isRestyled = (col: number): boolean => looksAt(old, col - shift) !== looksAt(current, col);
+    const isRestyled = (col: number): boolean => styleWordsAt(old, col - shift) !== styleWordsAt(current, col);
     for (let col = start; col < end; col++) {
       if (!isRestyled(col)) continue;
       const from = styleAt(old, col - shift);

@@ -32,7 +32,7 @@ export const PLAIN_BLANK = '\n ';
 
 const isLetter = (char: string): boolean => /^[\p{L}\p{N}]/u.test(char);
 
-function styleWordsAt(row: Row, col: number): string {
+export function styleWordsAt(row: Row, col: number): string {
   const style = styleAt(row, col);
   return charAt(row, col) === ' ' ? blankLook(style).words : style.words;
 }
