@@ -210,3 +210,15 @@ test('after damaged image data, the terminal goes on', () => {
     { numRuns: rounds(1000) },
   );
 });
+
+test.for([
+  ['a=a,i=1,s=3', []],
+  ['a=a,i=2,s=3', ['\x1b_Gi=2;ENOENT:there is no such image\x1b\\']],
+  ['a=f,i=1,s=1,v=1', ['\x1b_Gi=1;OK\x1b\\']],
+  ['a=f,i=1,s=1,v=1,q=1', []],
+  ['a=c,i=1,r=1,c=1', ['\x1b_Gi=1;OK\x1b\\']],
+  ['a=z,i=1', []],
+] as const)('the command %s gets the answer that kitty gives', ([keys, answers]) => {
+  const output = kitty(9, 18, RED, 'a=T,i=1,q=1') + kittyCommand(keys);
+  expect(repliesTo(output, { graphics: true })).toEqual(answers);
+});

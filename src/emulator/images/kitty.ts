@@ -24,6 +24,7 @@ const MOST_KEY_BYTES = 1000;
 const MOST_STORED = 10_000;
 /** Ids that the terminal assigns start here, in a range that programs seldom use. */
 const FIRST_OWN_ID = 2 ** 23;
+const NO_SUCH_IMAGE = 'ENOENT:there is no such image';
 
 export class KittyProtocol implements Protocol {
   readonly #surface: Surface;
@@ -65,9 +66,18 @@ export class KittyProtocol implements Protocol {
       case 'T':
       case 'q':
         return this.#transmit(command, data);
-      default:
-        return this.#answer(command, 'ENOTSUP:the action is not supported');
+      case 'a':
+      case 'c':
+      case 'f':
+        return this.#animate(command);
     }
+  }
+
+  /** Only an animation's first frame is shown, but its commands get kitty's answers. `a` is answered only if it fails. */
+  #animate(command: Command): void {
+    const image = this.#find(command);
+    if (!image) return this.#answer(command, NO_SUCH_IMAGE);
+    if (command.action !== 'a') this.#answer({ ...command, imageId: image.id }, 'OK');
   }
 
   #transmit(command: Command, data: Buffer): void {
@@ -83,7 +93,7 @@ export class KittyProtocol implements Protocol {
   #put(command: Command): void {
     const image = this.#find(command);
     if (image) this.#place(image, command);
-    const status = image?.pixels.summary.mean ? 'OK' : 'ENOENT:there is no such image';
+    const status = image?.pixels.summary.mean ? 'OK' : NO_SUCH_IMAGE;
     this.#answer({ ...command, imageId: image?.id ?? command.imageId }, status);
   }
 
