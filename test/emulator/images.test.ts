@@ -222,3 +222,15 @@ test.for([
   const output = kitty(9, 18, RED, 'a=T,i=1,q=1') + kittyCommand(keys);
   expect(repliesTo(output, { graphics: true })).toEqual(answers);
 });
+
+test.for([
+  ['', '', '12x2 at 0,0'],
+  ['123456', '', '6x1 at 0,6'],
+  ['', ';width=24', '12x2 at 0,0'],
+  ['', ';height=4', '12x2 at 0,0'],
+  ['', ';width=24;height=4;preserveAspectRatio=0', '12x2 at 0,0'],
+])('an iTerm2 image that is too wide is scaled, after %j and with %j', ([text, keys, box]) => {
+  const screen = shown(text + itermFile(pngOf(216, 72), keys));
+  expect(boxesOf(screen)).toEqual([box]);
+  expect(screen.images[0].width).toBe(216);
+});

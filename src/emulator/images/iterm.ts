@@ -28,7 +28,13 @@ function layOut(size: PixelSize, given: Arguments, { cols, rows }: { cols: numbe
     return { ...layoutOf(room), ...(given.preserveAspectRatio === '0' ? room : fitInto(size, room)) };
   }
   if (height) return layoutOf(fitInto(size, { width: Infinity, height }));
-  return layoutOf(fitInto(size, { width: width ?? Math.min(size.width, cols * CELL_WIDTH), height: Infinity }));
+  return layoutOf(fitInto(size, { width: width ?? size.width, height: Infinity }));
+}
+
+/** An image that would pass the right edge is scaled down to the columns that are left. */
+function shrinkToFit(layout: Layout, colsLeft: number): Layout {
+  if (layout.cols <= colsLeft) return layout;
+  return layoutOf(fitInto(layout, { width: colsLeft * CELL_WIDTH, height: layout.height }));
 }
 
 /** Reads the size from the header, so that a format without a decoder, such as GIF, still takes up its cells. */
@@ -91,7 +97,8 @@ export class ItermProtocol implements Protocol {
       () => decodeFile(file),
       () => sizeByHeader(file),
     );
-    const picture = new LivePicture('iterm', pixels, layOut(pixels.size, given, terminal));
+    const layout = shrinkToFit(layOut(pixels.size, given, terminal), terminal.cols - terminal.cursor.col);
+    const picture = new LivePicture('iterm', pixels, layout);
     const movesCursor = given.doNotMoveCursor !== '1';
     canvas.stamp(picture, movesCursor);
     if (movesCursor) moveRightOf(terminal, picture);
