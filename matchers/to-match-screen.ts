@@ -14,6 +14,7 @@ import {
 import { END_OF_FRAME, withEndOfFrame, withWholeFrame } from '../src/goldens/whole-frame.js';
 import { type Content, exitIn, layOut, mapRows } from '../src/screen/cells/content.js';
 import { type Grid, padGrid } from '../src/screen/cells/grid.js';
+import { forgetLinkTargets } from '../src/screen/cells/links.js';
 import { sameLook, withoutStyles } from '../src/screen/cells/look.js';
 import { readableLines } from '../src/screen/cells/piped-text.js';
 import { countChangedCells } from '../src/screen/diff/diff.js';
@@ -77,8 +78,9 @@ function pairTranscript(expected: Content, options: CompareOptions): Pairing {
   return (actual) => [wanted, parseGolden(printGolden(actual))];
 }
 
-function pairScreen(expected: Grid, { styles = true, cursor = true }: CompareOptions): Pairing {
-  const wanted = { ...(styles ? expected : withoutStyles(expected)), cursor: cursor ? expected.cursor : undefined };
+function pairScreen(expected: Grid, { styles = true, cursor = true, links }: CompareOptions): Pairing {
+  const linked = links === false ? forgetLinkTargets(expected) : expected;
+  const wanted = { ...(styles ? linked : withoutStyles(expected)), cursor: cursor ? expected.cursor : undefined };
   return (content) => {
     const actual = layOut(content);
     const cols = Math.max(wanted.cols, actual.cols);
@@ -106,19 +108,25 @@ export const toMatchScreen: Matcher<[ExpectedScreen, ScreenCompareOptions?]> = (
     throw invalid(`${call.name} cannot compare a transcript with a screen. ${remedy}`);
   }
   if (expected instanceof Screen && marksEnd && expected.grid.isOpenEnded) {
-    view = withMarkedEnd(view);
+    view = withMarkedEnd(viewOf(parts, 2));
     pair = pairWith(view(expected), parts);
   } else if (expected instanceof Screen) {
     assertSameKind(expected.content);
     statesEnding = exitIn(expected.content) !== undefined;
+    const { format = 2 } = expected.content;
+    view = viewOf(parts, format);
     // A whole expected screen is cropped to the same region. One that is already a region is used as it is.
     const isWhole = (actual: Grid): boolean => expected.cols !== actual.cols || expected.rows !== actual.rows.length;
     pair = (actual) =>
-      pairWith(viewOf(isWhole(layOut(actual)) ? parts : { ...parts, region: undefined })(expected), parts)(actual);
+      pairWith(
+        viewOf(isWhole(layOut(actual)) ? parts : { ...parts, region: undefined }, format)(expected),
+        parts,
+      )(actual);
   } else if (typeof expected === 'string' && looksLikeGolden(expected)) {
     const golden = parseGolden(expected);
     assertSameKind(golden);
     statesEnding = exitIn(golden) !== undefined;
+    view = viewOf(parts, golden.format);
     pair = pairWith(golden, parts);
   } else if (typeof expected === 'string' || Array.isArray(expected)) {
     if (typeof expected !== 'string') listOf(assertRow)(expected, 'The expected rows');

@@ -13,7 +13,7 @@ import { invalid } from '../../src/support/validate.js';
 import type { TestScope } from '../support/test-scope.js';
 import { type CommonSnapshotState, idOfEntry, type MatchRequest, type QueuedSnapshot } from './snapshot-state.js';
 
-const GOLDEN_HEADER = new RegExp(String.raw`\b(?:screen \d+x\d+.*\s+┌|${TRANSCRIPT_HEADER}$)`, 'm');
+const GOLDEN_HEADER = new RegExp(String.raw`\b(?:screen (?:v\d+ )?\d+x\d+.*\s+┌|${TRANSCRIPT_HEADER}$)`, 'm');
 
 const TRANSCRIPT_HEADERS = new RegExp(`${TRANSCRIPT_HEADER}$(?<!│.*)`, 'gm');
 

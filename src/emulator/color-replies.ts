@@ -1,3 +1,5 @@
+import type { RedefinedColors } from '../screen/cells/grid.js';
+import { PALETTE } from '../screen/cells/style.js';
 import { colorNamed } from '../screen/render/color-names.js';
 import { channelsOf, isDark, paletteColor, type Theme, toHex } from '../screen/render/theme.js';
 import { itemAt } from '../support/collections.js';
@@ -27,12 +29,25 @@ function printColor(hex: string): string {
 
 const isSlot = (field: string): boolean => /^\d+$/.test(field) && Number(field) < 256;
 
+function colorsByName(theme: Theme): [name: string, hex: string][] {
+  const palette = PALETTE.map((name, slot): [string, string] => [name, paletteColor(theme, slot)]);
+  return [['foreground', theme.foreground], ['background', theme.background], ...palette];
+}
+
+function differencesOf(theme: Theme, original: Theme): RedefinedColors {
+  const originals = new Map(colorsByName(original));
+  return Object.fromEntries(
+    colorsByName(theme).filter(([name, hex]) => hex.toLowerCase() !== originals.get(name)?.toLowerCase()),
+  );
+}
+
 /** Called with the body of a reply and the body of its query. */
 type Reply = (answer: string, query: string) => void;
 
 /** The theme as the program sees it. The program can query, change and reset each colour. */
 export class Colors {
   #theme: Theme;
+  #redefined: RedefinedColors | undefined;
   readonly #original: Theme;
   readonly #reply: Reply;
 
@@ -52,6 +67,13 @@ export class Colors {
 
   get theme(): Theme {
     return this.#theme;
+  }
+
+  /** The colours that differ from the terminal's own. The cursor's is left out. */
+  get redefined(): RedefinedColors | undefined {
+    if (this.#theme === this.#original) return undefined;
+    this.#redefined ??= differencesOf(this.#theme, this.#original);
+    return this.#redefined;
   }
 
   get isDark(): boolean {
@@ -93,5 +115,6 @@ export class Colors {
 
   #change(colors: Partial<Theme>): void {
     this.#theme = { ...this.#theme, ...colors };
+    this.#redefined = undefined;
   }
 }

@@ -68,6 +68,7 @@ export interface OwnOptions {
   readonly redactor?: ScreenState['redactor'];
   readonly secrets?: ScreenState['secrets'];
   readonly whyNotStorable?: ScreenState['whyNotStorable'];
+  readonly cwd?: ScreenState['cwd'];
 }
 
 /** Creates an engine from validated options. Without `reply` there is no PTY, so the engine treats LF as CRLF. */
@@ -93,6 +94,7 @@ export function createEngine(
     redactor: options.redactor,
     secrets: options.secrets,
     whyNotStorable: options.whyNotStorable,
+    cwd: options.cwd,
     reply: reply ?? (() => {}),
   });
 }

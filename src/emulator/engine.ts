@@ -27,6 +27,7 @@ export interface EngineOptions extends VirtualTerminalOptions, GraphicsOptions {
   readonly redactor: ScreenState['redactor'];
   readonly secrets: ScreenState['secrets'];
   readonly whyNotStorable: ScreenState['whyNotStorable'];
+  readonly cwd: ScreenState['cwd'];
   /** Sends an answer to the program. */
   readonly reply: (text: string) => void;
 }
@@ -290,7 +291,7 @@ export class Engine {
   }
 
   #refresh(): Screen {
-    const { widths, masker, redactor, secrets, whyNotStorable } = this.#options;
+    const { widths, masker, redactor, secrets, whyNotStorable, cwd } = this.#options;
     const terminal = this.#terminal;
     const grid: Grid = {
       kind: 'screen',
@@ -300,6 +301,7 @@ export class Engine {
       widths,
       isAlternate: this.state.modes.alternateScreen,
       isOpenEnded: this.#grows,
+      colors: this.replies.colors.redefined,
     };
     const losses = this.#grows && terminal.lostRows > 0 ? TOO_TALL : undefined;
     const { title, modes } = this.state;
@@ -313,6 +315,7 @@ export class Engine {
       redactor,
       secrets,
       whyNotStorable,
+      cwd,
     };
     if (!this.#screen || !isSameState(this.#screen, state)) this.#screen = new Screen(state);
     this.#scrolledRowsAtFrame = this.#scrolledRows;

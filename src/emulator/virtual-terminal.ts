@@ -24,7 +24,8 @@ export interface SequenceId {
 
 /** Receives a sequence's payload in pieces as it arrives, with no length limit. */
 export interface PayloadHandler {
-  begin(): void;
+  /** `params` are the numbers at the start of a DCS sequence. */
+  begin(params: readonly number[]): void;
   /** The code points are valid only during the call. */
   put(codePoints: Uint32Array): void;
   /** `isWhole` is false if the sequence was cancelled. */
@@ -75,9 +76,15 @@ export interface Stamp {
   readonly col: number;
 }
 
+/** A row as the terminal holds it, before its stamps are turned into images. */
+export interface StampedRow {
+  readonly base: Row;
+  readonly stampAt: (col: number) => Stamp | undefined;
+}
+
 /** Changes what a row shows. `identity` is an object that identifies the row, even after it scrolls. */
 export interface RowDecorator {
-  decorate(row: Row, identity: object, stampAt: (col: number) => Stamp | undefined): Row;
+  decorate(row: StampedRow, identity: object): Row;
   /** Called when the identity is reused for a new, blank row. */
   forget(identity: object): void;
 }
@@ -86,6 +93,8 @@ export interface RowDecorator {
 export interface ImageCells {
   /** Fills cells from the cursor on with one row of a picture. Like text, they scroll and can be erased. */
   stamp(pictureId: number, pictureRow: number, cols: number): void;
+  /** The row that the cursor is on. */
+  readRow(): StampedRow;
   /** Moves the cursor down in its column, scrolling if needed. */
   lineFeed(): void;
   moveCursor(row: number, col: number): void;

@@ -1,10 +1,11 @@
 // An assertion against a golden. It reads the golden without using it up, retries with our own comparison, and then
 // commits exactly once, so that the runner's counts and `-u` behave as they do for its own snapshots.
 import { type Content, endingWords, exitIn, isOpenEnded, rowsOf } from '../screen/cells/content.js';
+import type { GoldenFormat } from '../screen/cells/grid.js';
 import { sameLook } from '../screen/cells/look.js';
 import { withHeight } from '../screen/cells/region.js';
 import { countChangedCells } from '../screen/diff/diff.js';
-import { type GoldenError, normalizeGolden, parseGolden } from '../screen/golden/parse.js';
+import { formatOf, type GoldenError, normalizeGolden, parseGolden } from '../screen/golden/parse.js';
 import { printGolden } from '../screen/golden/print.js';
 import { NO_MASK } from '../screen/masks/mask.js';
 import { drawPicture } from '../screen/render/picture.js';
@@ -18,6 +19,7 @@ import { explainTooLittle } from '../session/verdict/too-little.js';
 import { toTest } from '../session/waiting/condition.js';
 import { describeCondition, explainMissing } from '../session/waiting/diagnosis.js';
 import { wait } from '../session/waiting/wait.js';
+import { required } from '../support/collections.js';
 import { assertBoolean, checkOptions, invalid, type Rules } from '../support/validate.js';
 import type { Call, Verdict } from './call.js';
 import { evaluate, type Expectation, type Explanation, headline, type Live, nounFor } from './evaluate.js';
@@ -100,6 +102,11 @@ function warnIfHurried({ name }: Slot, choice: Choice | undefined): void {
   );
 }
 
+function goldenViewOf(options: SnapshotOptions, format: GoldenFormat): View {
+  const view = viewOf(options, format);
+  return options.exact && !options.region ? withWholeFrame(view) : view;
+}
+
 /** Where a golden is kept. */
 export interface GoldenStore {
   readonly policy: GoldenPolicy;
@@ -109,17 +116,17 @@ export interface GoldenStore {
 
 class GoldenExpectation implements Expectation {
   readonly title: string;
-  readonly view: View;
   readonly #call: Call;
   readonly #options: SnapshotOptions;
   readonly #store: GoldenStore;
   readonly #showsAfter: (screen: Screen) => boolean;
+  readonly #views: Readonly<Record<GoldenFormat, View>>;
   /** How the screen to write was chosen, if one was. */
   #choice: Choice | undefined;
 
   constructor(call: Call, title: string, options: SnapshotOptions, store: GoldenStore) {
     this.title = title;
-    this.view = options.exact && !options.region ? withWholeFrame(viewOf(options)) : viewOf(options);
+    this.#views = { 1: goldenViewOf(options, 1), 2: goldenViewOf(options, 2) };
     this.#call = call;
     this.#options = options;
     this.#store = store;
@@ -137,7 +144,7 @@ class GoldenExpectation implements Expectation {
       settle,
       shortcut,
       test: this.#showsAfter,
-      view: this.view,
+      view: this.#viewFor(slot),
     };
     if (subject.session.pace.time.standsStill) return takeOnVirtualClock(subject, request);
     if (this.#mayWrite(slot)) {
@@ -174,7 +181,8 @@ class GoldenExpectation implements Expectation {
     if (hasPassed && live && exitIn(content)) noteEndingInGolden(live.session, slot);
     if (hasPassed) {
       warnIfHurried(slot, this.#choice);
-      const test = (other: Screen): boolean => sameLook(this.view(other), this.view(screen));
+      const view = this.#viewFor(slot);
+      const test = (other: Screen): boolean => sameLook(view(other), view(screen));
       live?.session.lastKey.noteFinding({ test, screen });
       return undefined;
     }
@@ -182,12 +190,19 @@ class GoldenExpectation implements Expectation {
     return { ...explanation, lines: [...explanation.lines, ...explainMoving(live?.outcome.moving ?? [])] };
   }
 
+  /** A golden that an earlier run stored in format 1 is compared without what format 2 adds, until it is rewritten. */
+  #viewFor(slot: Slot): View {
+    const isKept = slot.stored !== undefined && !slot.isTaken && !this.#mayWrite(slot);
+    return this.#views[isKept ? formatOf(required(slot.stored)) : 2];
+  }
+
   /** Returns undefined for a golden that is missing or damaged, and so not worth waiting for. */
   #testForStored(slot: Slot): ((screen: Screen) => boolean) | undefined {
     const stored = readStored(slot);
     if (slot.stored === undefined || !stored || stored instanceof Error) return undefined;
     const wanted = normalizeGolden(slot.stored);
-    return (screen) => printGolden(fitTo(stored, this.view(screen))) === wanted;
+    const view = this.#viewFor(slot);
+    return (screen) => printGolden(fitTo(stored, view(screen))) === wanted;
   }
 
   #distanceFromStored(slot: Slot, screen: Screen): number {
@@ -197,7 +212,7 @@ class GoldenExpectation implements Expectation {
 
   /** The content to compare and store. Blank rows below a component are ignored in both. */
   #contentFor(slot: Slot, screen: Screen): Content {
-    const content = this.view(screen);
+    const content = this.#viewFor(slot)(screen);
     if (!isOpenEnded(content)) return content;
     const stored = readStored(slot);
     const fitted = stored && !(stored instanceof Error) ? fitTo(stored, content) : content;
@@ -228,7 +243,7 @@ class GoldenExpectation implements Expectation {
     const golden = printGolden(content);
     const isStored = holdsGolden(slot, golden);
     const willWrite = isWritable && !isStored;
-    const blindMasks = willWrite ? explainBlindMasks(screen, this.#options, this.view) : undefined;
+    const blindMasks = willWrite ? explainBlindMasks(screen, this.#options, this.#viewFor(slot)) : undefined;
     if (blindMasks) return blindMasks;
     const { whyNotStorable } = live?.session ?? screen.state;
     if (willWrite && whyNotStorable) return { lines: [whyNotStorable] };

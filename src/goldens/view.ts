@@ -1,10 +1,13 @@
 import { type Content, layOut } from '../screen/cells/content.js';
+import type { GoldenFormat } from '../screen/cells/grid.js';
 import { trimTranscript } from '../screen/cells/lines.js';
 import { forgetLinkTargets, withLinkTargets } from '../screen/cells/links.js';
 import { withoutStyles } from '../screen/cells/look.js';
 import { crop, noRectangles, type Region, REGION_RULES, resolveRegion } from '../screen/cells/region.js';
+import { uncover } from '../screen/cells/uncover.js';
 import { drawChanges, listChanges } from '../screen/diff/describe.js';
 import { diff } from '../screen/diff/diff.js';
+import { withDetails } from '../screen/golden/details.js';
 import { printGolden } from '../screen/golden/print.js';
 import { isBlinded } from '../screen/masks/decoy.js';
 import { assertMasks, compileMasks, isRectangle, type Mask } from '../screen/masks/mask.js';
@@ -14,6 +17,8 @@ import type { Screen } from '../screen/screen.js';
 import type { View } from '../session/pace/goals.js';
 import { type FailFastOptions, WAIT_RULES, type WaitOptions } from '../session/state/options.js';
 import type { Subject } from '../session/subjects/subject.js';
+import { workingFolder } from '../support/paths.js';
+import { followLinks } from '../support/replace-file.js';
 import { paragraphs } from '../support/text.js';
 import { assertBoolean, checkOptions, type Rules } from '../support/validate.js';
 import type { Call } from './call.js';
@@ -25,7 +30,7 @@ export interface CompareOptions extends WaitOptions, FailFastOptions {
   readonly styles?: boolean;
   /** `false` leaves the cursor out. */
   readonly cursor?: boolean;
-  /** `true` keeps the targets of links. That is the default for a transcript, and not for a screen. */
+  /** `false` leaves out the targets of links. `true` compares them even with a screen's golden in format 1. */
   readonly links?: boolean;
   /** Compare only this rectangle. */
   readonly region?: Region;
@@ -43,22 +48,32 @@ export const COMPARE_RULES: Rules<CompareOptions> = {
   mask: assertMasks,
 };
 
-function withLinksAsAsked(content: Content, links: boolean | undefined): Content {
-  if (links ?? content.kind === 'transcript') return withLinkTargets(content);
-  return links === false ? forgetLinkTargets(content) : content;
+/** The path of a program's working folder, and the path without symlinks. */
+function spellingsOf(cwd: string | undefined = workingFolder()): string[] {
+  return cwd === undefined ? [] : [cwd, followLinks(cwd)];
 }
 
-/** The part of a screen that the options ask for. */
-export function viewOf({ styles = true, cursor = true, links, region, mask }: CompareOptions): View {
+/** The part of a screen that the options ask for, with the details that a golden format keeps. */
+export function viewOf(options: CompareOptions, format: GoldenFormat = 1): View {
+  const { styles = true, cursor = true, links, region, mask } = options;
+  const hasDetails = styles && format === 2;
   const masks = [mask ?? []].flat();
   // Text is masked before the region is cut out, since the cut may go through a match.
   const isLate = (each: Mask): boolean => region !== undefined && isRectangle(each);
   const early = compileMasks(masks.filter((each) => !isLate(each)));
   const late = compileMasks(masks.filter(isLate));
-  return ({ masked }) => {
+
+  function withStylesAsAsked(part: Content, cwd: string | undefined): Content {
+    if (!styles) return withoutStyles(part);
+    const linked = links === false ? forgetLinkTargets(part) : part;
+    const detailed = hasDetails ? withDetails(linked, () => spellingsOf(cwd)) : linked;
+    return (links ?? part.kind === 'transcript') ? withLinkTargets(detailed) : detailed;
+  }
+
+  return ({ masked, state }) => {
+    const whole = early(hasDetails ? uncover(masked) : masked);
     const area = region && resolveRegion(layOut(masked), region);
-    const part = area ? late(crop(layOut(early(masked)), area)) : early(masked);
-    const styled = styles ? withLinksAsAsked(part, links) : withoutStyles(part);
+    const styled = withStylesAsAsked(area ? late(crop(layOut(whole), area)) : whole, state?.cwd);
     if (styled.kind === 'transcript') return trimTranscript(styled);
     return { ...styled, cursor: cursor ? styled.cursor : undefined };
   };

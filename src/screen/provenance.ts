@@ -18,6 +18,8 @@ export interface Provenance {
   readonly losses?: Losses | undefined;
   /** Why no golden may be written from it. */
   readonly whyNotStorable?: string | undefined;
+  /** The folder that its program started in, if that is a process of its own. */
+  readonly cwd?: string | undefined;
   /** The option `secrets` of its terminal. */
   readonly secrets?: readonly string[] | undefined;
   /** Returns the redactor that hides the terminal's secrets in a message. */

@@ -17,6 +17,7 @@ import { imagesOf, type ScreenImage } from './cells/images.js';
 import { readableLines } from './cells/piped-text.js';
 import { crop, noRectangles, type Region, resolveRegion } from './cells/region.js';
 import type { CellStyle } from './cells/style.js';
+import { asDrawn } from './golden/details.js';
 import { parseGolden } from './golden/parse.js';
 import { printGolden } from './golden/print.js';
 import { type DecoyIndex, decoyOf } from './masks/decoy.js';
@@ -71,7 +72,7 @@ const GOLDEN_PROPERTY: PropertyDescriptor = {
 };
 
 function cellOf(row: Row, col: number): Cell {
-  const { words: _, tiles: __, ...style } = styleAt(row, col);
+  const { words: _, tiles: __, underlineColor: ___, ...style } = styleAt(row, col);
   const char = charAt(row, col);
   const width = row.chars[col + 1] === '' ? 2 : 1;
   return { char, width: char === '' ? 0 : width, ...style };
@@ -281,7 +282,7 @@ export class Screen {
   }
 
   /**
-   * The golden: text, styles and cursor, with the masks of its terminal applied.
+   * The golden in format 1: text, styles and cursor, with the masks of its terminal applied.
    * @example writeFileSync('menu.screen', screen.toString());
    */
   toString(): string {
@@ -302,7 +303,7 @@ export class Screen {
    * @example writeFileSync('menu.html', screen.toHtml({ theme: 'light' }));
    */
   toHtml(options?: RenderOptions): string {
-    return toHtml(layOut(this.content), this.#theme(options, 'toHtml'));
+    return toHtml(layOut(asDrawn(this.content)), this.#theme(options, 'toHtml'));
   }
 
   /**
@@ -310,7 +311,7 @@ export class Screen {
    * @example writeFileSync('menu.svg', screen.toSvg());
    */
   toSvg(options?: RenderOptions): string {
-    return toSvg(layOut(this.content), this.#theme(options, 'toSvg'));
+    return toSvg(layOut(asDrawn(this.content)), this.#theme(options, 'toSvg'));
   }
 
   /** @internal */

@@ -116,7 +116,13 @@ export class Session implements PacedSession {
       overtakesTimers: () => !this.process || this.pace.time.standsStill,
     });
     this.engine = createEngine(
-      { ...options, ...own, fileAccess: 'read and delete', redactor: () => redactorOf([this]) },
+      {
+        ...options,
+        ...own,
+        cwd: backend.process?.cwd,
+        fileAccess: 'read and delete',
+        redactor: () => redactorOf([this]),
+      },
       (reply) => this.#reply(reply),
       clock,
     );

@@ -1,10 +1,11 @@
 // The images of one terminal, and how they show in its rows.
 import { makeRow, type Row, styleAt } from '../../screen/cells/grid.js';
-import { IMAGE_CHAR, type Tile, withTiles } from '../../screen/cells/images.js';
-import { blankLook, PLAIN, type Style } from '../../screen/cells/style.js';
+import { IMAGE_CHAR, type StyledCell, type Tile, withTiles } from '../../screen/cells/images.js';
+import { blankLook, makeStyle, PLAIN } from '../../screen/cells/style.js';
 import { itemAt } from '../../support/collections.js';
 import { TtysnapError } from '../../support/errors.js';
-import type { RowDecorator, Stamp, VirtualTerminal } from '../virtual-terminal.js';
+import type { RowDecorator, StampedRow, VirtualTerminal } from '../virtual-terminal.js';
+import { CoveredCells, remainsOf, type ShowsThrough } from './covered-cells.js';
 import type { Bitmap, PixelSize } from './decode.js';
 import { MOST_KEPT_PIXEL_BYTES } from './limits.js';
 import type { LivePicture } from './live-picture.js';
@@ -28,19 +29,14 @@ interface Strip {
   readonly row: number;
 }
 
-interface Cell {
-  readonly char: string;
-  readonly style: Style;
-}
-
 const MOST_STAMPED_PICTURES = 100_000;
 const MOST_PICTURE_ID = 0xffffff;
 /** In kitty, an image with a lower `z` lies under the backgrounds of cells too. */
 const LOWEST_ABOVE_BACKGROUND = -(2 ** 30);
 
-const imageCell = (tiles: readonly Tile[]): Cell => ({ char: IMAGE_CHAR, style: withTiles(PLAIN, tiles) });
+const imageCell = (tiles: readonly Tile[]): StyledCell => ({ char: IMAGE_CHAR, style: withTiles(PLAIN, tiles) });
 
-function describeBehind({ char, style }: Cell, z: number): string | undefined {
+function describeBehind({ char, style }: StyledCell, z: number): string | undefined {
   const background = blankLook(style).words;
   const parts = [
     style.tiles && `${style.tiles.length} images`,
@@ -51,7 +47,7 @@ function describeBehind({ char, style }: Cell, z: number): string | undefined {
 }
 
 /** Lays a tile over a cell. Text is kept if it is visible, on top of the picture or through it. */
-function layOver({ char, style }: Cell, tile: Tile, { picture, z }: Float): Cell {
+function layOver({ char, style }: StyledCell, tile: Tile, { picture, z }: Float): StyledCell {
   const hidesAll = z >= 0 && picture.pixels.isOpaque;
   if (hidesAll) return imageCell([tile]);
   const behind = describeBehind({ char, style }, z);
@@ -60,7 +56,7 @@ function layOver({ char, style }: Cell, tile: Tile, { picture, z }: Float): Cell
 }
 
 /** Half of a wide character shows as a blank. */
-function rowOf(cells: readonly Cell[], base: Row): Row {
+function rowOf(cells: readonly StyledCell[], base: Row): Row {
   const isHalf = (col: number): boolean =>
     (cells[col]?.char === '' && cells[col - 1]?.char !== base.chars[col - 1]) ||
     (base.chars[col + 1] === '' && cells[col + 1]?.char !== '' && cells[col]?.char === base.chars[col]);
@@ -76,6 +72,7 @@ export class Canvas implements RowDecorator {
   readonly #terminal: VirtualTerminal;
   readonly #stamped = new Map<number, LivePicture>();
   readonly #strips = new WeakMap<object, Strip[]>();
+  readonly #covered = new CoveredCells();
   /** The images whose pixels are still in memory, oldest first. */
   readonly #kept = new Set<Pixels>();
   #keptBytes: number = 0;
@@ -110,13 +107,14 @@ export class Canvas implements RowDecorator {
   }
 
   /** Puts a picture into the cells from the cursor on. If it `scrolls`, the cursor ends on its last row. */
-  stamp(picture: LivePicture, scrolls: boolean): void {
+  stamp(picture: LivePicture, scrolls: boolean, showsThrough: ShowsThrough): void {
     this.#lastPictureId = (this.#lastPictureId % MOST_PICTURE_ID) + 1;
     this.#stamped.set(this.#lastPictureId, picture);
     this.#stamped.delete(this.#lastPictureId - MOST_STAMPED_PICTURES);
-    this.#forEachRow(picture, scrolls, (row) =>
-      this.#terminal.imageCells.stamp(this.#lastPictureId, row, picture.layout.cols),
-    );
+    this.#forEachRow(picture, scrolls, (row) => {
+      if (showsThrough !== 'nothing' && !picture.pixels.isOpaque) this.#rememberCovered(picture, row, showsThrough);
+      this.#terminal.imageCells.stamp(this.#lastPictureId, row, picture.layout.cols);
+    });
   }
 
   /** As `stamp`, for a picture that floats. */
@@ -145,30 +143,49 @@ export class Canvas implements RowDecorator {
     this.#decorated.delete(identity);
   }
 
-  decorate(base: Row, identity: object, stampAt: (col: number) => Stamp | undefined): Row {
+  decorate(stamped: StampedRow, identity: object): Row {
+    const { base } = stamped;
     const known = this.#decorated.get(identity);
     if (known?.base === base) return known.row;
     const strips = this.#stripsOf(identity);
     const mayHaveImages =
       strips.length > 0 || /\p{Noncharacter_Code_Point}/u.test(base.text) || base.text.includes(PLACEHOLDER);
     if (!mayHaveImages) return base;
-    const row = rowOf(this.#cellsOf(base, strips, stampAt), base);
+    const row = rowOf(this.#cellsOf(stamped, identity, strips), base);
     this.#decorated.set(identity, { base, row });
     return row;
   }
 
-  #cellsOf(base: Row, strips: readonly Strip[], stampAt: (col: number) => Stamp | undefined): Cell[] {
+  /** Call this before a row of a picture is stamped at the cursor. */
+  #rememberCovered(picture: LivePicture, row: number, showsThrough: ShowsThrough): void {
+    const { imageCells, writeRow, cursor } = this.#terminal;
+    const identity = this.#terminal.identityOf(writeRow);
+    const stamped = imageCells.readRow();
+    const covered = this.#cellsOf(stamped, identity, []).slice(cursor.col, cursor.col + picture.layout.cols);
+    const remains = covered.map((cell, col) =>
+      picture.isTransparentAt({ row, col }) ? remainsOf(cell, { picture, row, col }, showsThrough) : undefined,
+    );
+    const shownIds = new Set(stamped.base.chars.map((_, col) => stamped.stampAt(col)?.pictureId));
+    this.#covered.remember(identity, this.#lastPictureId, remains, shownIds);
+  }
+
+  #cellsOf({ base, stampAt }: StampedRow, identity: object, strips: readonly Strip[]): StyledCell[] {
     const placeholders = readPlaceholders(base);
-    const cells = base.chars.map((char, col): Cell => {
+    const cells = base.chars.map((char, col): StyledCell => {
+      const style = styleAt(base, col);
       const stamp = stampAt(col);
       const placeholder = placeholders[col];
       const picture = stamp
         ? this.#stamped.get(stamp.pictureId)
         : this.placeholderPictures.get(placeholder?.imageId ?? 0);
       const part = stamp ?? placeholder;
-      if (!picture || !part) return { char, style: styleAt(base, col) };
+      if (!picture || !part) return { char, style };
       const isInside = part.row < picture.layout.rows && part.col < picture.layout.cols;
-      return isInside ? imageCell([{ picture, row: part.row, col: part.col }]) : { char: ' ', style: PLAIN };
+      if (!isInside) return { char: ' ', style: PLAIN };
+      const tile = { picture, row: part.row, col: part.col };
+      if (stamp) return imageCell([{ ...tile, under: this.#covered.under(identity, stamp) }]);
+      const background = { char: ' ', style: makeStyle({ bg: style.bg }) };
+      return imageCell([{ ...tile, under: picture.isTransparentAt(tile) ? background : undefined }]);
     });
     for (const { float, row } of strips.toSorted((a, b) => a.float.z - b.float.z || a.float.rank - b.float.rank)) {
       const { picture, col: firstCol } = float;

@@ -1,5 +1,6 @@
 // Decodes images. Each library is loaded on first use. Their versions are pinned, since goldens depend on their output.
 import type * as Zlib from 'node:zlib';
+import type * as FastPng from 'fast-png';
 import type * as ImageSize from 'image-size';
 import type * as Jpeg from 'jpeg-js';
 import type * as Png from 'pngjs';
@@ -122,4 +123,9 @@ export function decodeFile(bytes: Buffer): Bitmap {
 export function encodePng({ width, height, data }: Bitmap): Buffer {
   const png = { width, height, data: Buffer.from(data.buffer, data.byteOffset, data.byteLength) };
   return (load('pngjs') as typeof Png).PNG.sync.write(png as Png.PNG);
+}
+
+/** Slower than `encodePng`, but it does not use Node's zlib, whose output varies with its version and the processor. */
+export function encodeStablePng({ width, height, data }: Bitmap): Buffer {
+  return Buffer.from((load('fast-png') as typeof FastPng).encode({ width, height, data }, { zlib: { level: 6 } }));
 }

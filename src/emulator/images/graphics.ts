@@ -58,13 +58,15 @@ export class Graphics {
 
   #handlerFor(name: ImageProtocol): PayloadHandler {
     let payload = new Payload();
+    let params: readonly number[] = [];
     return {
-      begin() {
+      begin(given) {
+        params = given;
         payload = new Payload();
       },
       put: (codePoints) => this.#guard(() => payload.append(codePoints)),
       end: (isWhole) => {
-        if (isWhole && !payload.isRefused) this.#guard(() => this.#protocol(name).receive(payload.toBuffer()));
+        if (isWhole && !payload.isRefused) this.#guard(() => this.#protocol(name).receive(payload.toBuffer(), params));
         payload = new Payload();
       },
     };

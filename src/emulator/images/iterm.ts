@@ -100,7 +100,7 @@ export class ItermProtocol implements Protocol {
     const layout = shrinkToFit(layOut(pixels.size, given, terminal), terminal.cols - terminal.cursor.col);
     const picture = new LivePicture('iterm', pixels, layout);
     const movesCursor = given.doNotMoveCursor !== '1';
-    canvas.stamp(picture, movesCursor);
+    canvas.stamp(picture, movesCursor, 'text');
     if (movesCursor) moveRightOf(terminal, picture);
   }
 }

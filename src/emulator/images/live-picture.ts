@@ -1,6 +1,7 @@
 import type { Span } from '../../screen/cells/grid.js';
 import {
   boxAround,
+  type CellPosition,
   type Drawing,
   type ImageProtocol,
   type Picture,
@@ -41,19 +42,20 @@ export class LivePicture implements Picture {
   readonly protocol: ImageProtocol;
   readonly pixels: Pixels;
   readonly layout: Layout;
+  readonly aspect: string | undefined;
   readonly #cuts = new Map<string, Summary>();
   #href: string | undefined;
 
-  constructor(protocol: ImageProtocol, pixels: Pixels, layout: Layout) {
+  constructor(protocol: ImageProtocol, pixels: Pixels, layout: Layout, aspect?: string) {
     if (Math.max(layout.cols, layout.rows) > MOST_IMAGE_CELLS) throw tooLarge(`${MOST_IMAGE_CELLS} rows or columns`);
     this.protocol = protocol;
     this.pixels = pixels;
     this.layout = layout;
+    this.aspect = aspect;
   }
 
   describe(cells: readonly ShownCell[]): ScreenImage {
-    const isWhole = cells.length === this.layout.cols * this.layout.rows;
-    const summary = isWhole ? this.pixels.summary : this.#summarize(spansOfCells(cells));
+    const summary = this.#isWhole(cells) ? this.pixels.summary : this.#summarize(this.#boxesUnder(cells));
     const setting = [
       ...this.#oddGeometry(),
       ...cells.flatMap(({ behind }, index) => (behind ? [`${index} ${behind}`] : [])),
@@ -66,6 +68,18 @@ export class LivePicture implements Picture {
     const { x, y, width, height } = this.layout;
     this.#href ??= this.pixels.toUrl({ width, height });
     return this.#href === undefined ? undefined : { href: this.#href, x, y, width, height };
+  }
+
+  encode(cells: readonly CellPosition[]): Buffer | undefined {
+    return this.pixels.toPng(this.#isWhole(cells) ? [{ x: 0, y: 0, ...this.pixels.size }] : this.#boxesUnder(cells));
+  }
+
+  isTransparentAt(cell: CellPosition): boolean {
+    return this.pixels.isTransparentIn(this.#pixelsUnder({ ...cell, width: 1 }));
+  }
+
+  #isWhole(cells: readonly CellPosition[]): boolean {
+    return cells.length === this.layout.cols * this.layout.rows;
   }
 
   /**
@@ -82,9 +96,13 @@ export class LivePicture implements Picture {
     return isUsual ? [] : [[x, y, width, height].map(Math.round).join()];
   }
 
-  #summarize(spans: readonly Span[]): Summary {
+  #boxesUnder(cells: readonly CellPosition[]): PixelBox[] {
+    const boxes = spansOfCells(cells).map((span) => this.#pixelsUnder(span));
+    return boxes.filter(({ width, height }) => width * height > 0);
+  }
+
+  #summarize(boxes: readonly PixelBox[]): Summary {
     if (this.#cuts.size >= MOST_KNOWN_CUTS) this.#cuts.clear();
-    const boxes = spans.map((span) => this.#pixelsUnder(span)).filter(({ width, height }) => width * height > 0);
     return getOrCreate(this.#cuts, JSON.stringify(boxes), () => this.pixels.summarize(boxes));
   }
 

@@ -3,7 +3,7 @@ import type * as Crypto from 'node:crypto';
 import type { ScreenImage } from '../../screen/cells/images.js';
 import { toHex } from '../../screen/render/theme.js';
 import { load } from '../../support/package.js';
-import { type Bitmap, encodePng, type PixelSize } from './decode.js';
+import { type Bitmap, encodePng, encodeStablePng, type PixelSize } from './decode.js';
 import { BYTES_PER_PIXEL } from './limits.js';
 
 export type Summary = Pick<ScreenImage, 'width' | 'height' | 'mean' | 'hash'>;
@@ -15,6 +15,8 @@ export interface PixelBox extends PixelSize {
 
 const HASH_DIGITS = 12;
 const OPAQUE = 255;
+/** In pixels. A stored image goes into the user's repository. */
+const LONGEST_STORED_SIDE = 1600;
 
 export function hashOf(parts: readonly (string | Uint8Array)[]): string {
   const hash = (load('node:crypto') as typeof Crypto).createHash('sha256');
@@ -70,6 +72,27 @@ function shrink(bitmap: Bitmap, most: PixelSize): Bitmap {
   return { width, height, data };
 }
 
+/** The least rectangle that holds all the others. */
+function boundsOf(boxes: readonly PixelBox[]): PixelBox {
+  const x = boxes.reduce((least, box) => Math.min(least, box.x), Infinity);
+  const y = boxes.reduce((least, box) => Math.min(least, box.y), Infinity);
+  const width = boxes.reduce((most, box) => Math.max(most, box.x + box.width - x), 0);
+  const height = boxes.reduce((most, box) => Math.max(most, box.y + box.height - y), 0);
+  return { x, y, width, height };
+}
+
+/** The pixels in some rectangles. What lies between them is transparent. */
+function cutOut(bitmap: Bitmap, boxes: readonly PixelBox[]): Bitmap {
+  const { x, y, width, height } = boundsOf(boxes);
+  const data = new Uint8Array(width * height * BYTES_PER_PIXEL);
+  for (const box of boxes) {
+    for (const [index, line] of linesIn(bitmap, box).entries()) {
+      data.set(line, ((box.y - y + index) * width + box.x - x) * BYTES_PER_PIXEL);
+    }
+  }
+  return { width, height, data };
+}
+
 export class Pixels {
   readonly summary: Summary;
   /** The size used for layout. An image that cannot be decoded may still have one. */
@@ -115,16 +138,26 @@ export class Pixels {
     const shape = JSON.stringify(boxes.map(({ width, height }) => [width, height]));
     if (!bitmap) return { ...this.summary, hash: hashOf([this.summary.hash, JSON.stringify(boxes)]) };
     const lines = boxes.flatMap((box) => linesIn(bitmap, box));
-    const extent = (start: 'x' | 'y', length: keyof PixelSize): number => {
-      const first = boxes.reduce((least, box) => Math.min(least, box[start]), bitmap[length]);
-      return boxes.reduce((most, box) => Math.max(most, box[start] + box[length] - first), 0);
-    };
-    return {
-      width: extent('x', 'width'),
-      height: extent('y', 'height'),
-      mean: meanOf(lines),
-      hash: hashOf([shape, ...lines]),
-    };
+    const { width, height } = boundsOf(boxes);
+    return { width, height, mean: meanOf(lines), hash: hashOf([shape, ...lines]) };
+  }
+
+  /** False if the pixels are not known. */
+  isTransparentIn(box: PixelBox): boolean {
+    if (this.isOpaque || !this.#bitmap) return false;
+    const isAlpha = (at: number): boolean => at % BYTES_PER_PIXEL === 3;
+    return linesIn(this.#bitmap, box).some((line) => line.some((value, at) => isAlpha(at) && value !== OPAQUE));
+  }
+
+  /** The pixels in some rectangles, as a PNG to store. */
+  toPng(boxes: readonly PixelBox[]): Buffer | undefined {
+    if (!this.#bitmap || boxes.length === 0) return undefined;
+    const part = cutOut(this.#bitmap, boxes);
+    const isTooLarge = Math.max(part.width, part.height) > LONGEST_STORED_SIDE;
+    const scale = LONGEST_STORED_SIDE / Math.max(part.width, part.height);
+    return encodeStablePng(
+      isTooLarge ? shrink(part, { width: part.width * scale, height: part.height * scale }) : part,
+    );
   }
 
   /** A `data:` URL of at most this size. */

@@ -16,7 +16,7 @@ export interface Surface {
 
 export interface Protocol {
   /** Handles the payload of one complete sequence. Throws only if an image exceeds a limit. */
-  receive(payload: Buffer): void;
+  receive(payload: Buffer, params: readonly number[]): void;
 }
 
 /**

@@ -2,15 +2,17 @@ import { makeRow, makeSeparatedRow, type Row } from '../../screen/cells/grid.js'
 import { type Color, makeStyle, PALETTE, PLAIN, type Style, UNDERLINES } from '../../screen/cells/style.js';
 import { advance, toColumns, widthIn, type Widths } from '../../screen/cells/width.js';
 import { itemAt } from '../../support/collections.js';
-import type { RowDecorator } from '../virtual-terminal.js';
+import type { RowDecorator, StampedRow } from '../virtual-terminal.js';
 import {
   BG,
   CODE_POINT,
+  COLOR_FIELD,
   type Core,
   type Extended,
   FG,
   IS_CLUSTER,
   type Line,
+  WHITE_UNDERLINE,
   WIDTH_SHIFT,
   type XtermBuffer,
 } from './internals.js';
@@ -27,6 +29,11 @@ function colorOf(word: number): Color {
   const mode = (word >> 24) & 3;
   if (mode === 3) return `#${(word & 0xffffff).toString(16).padStart(6, '0')}`;
   return mode === 0 ? 'default' : itemAt(PALETTE, word & 0xff);
+}
+
+function underlineColorOf(field: number): Color {
+  if (field === WHITE_UNDERLINE) return '#ffffff';
+  return field === COLOR_FIELD ? 'default' : colorOf(field);
 }
 
 interface CapturedRow {
@@ -88,8 +95,12 @@ export class Capture {
     return rows;
   }
 
+  undecorated(line: Line): StampedRow {
+    return { base: this.#row(line, false), stampAt: (col) => stampAt(line, col) };
+  }
+
   #decorate(row: Row, line: Line): Row {
-    return this.decorator?.decorate(row, line, (col) => stampAt(line, col)) ?? row;
+    return this.decorator?.decorate({ base: row, stampAt: (col) => stampAt(line, col) }, line) ?? row;
   }
 
   #capture(line: Line, wrapped: boolean): CapturedRow {
@@ -146,7 +157,8 @@ export class Capture {
     const extended = bg & BG.extended ? stale : undefined;
     const shape = extended ? (extended._ext >> 26) & 7 : 0;
     const link = extended?.urlId ? this.#links.targetOf(extended.urlId) : null;
-    const key = `${fg},${bg},${shape}${link === null ? '' : `,${link}`}`;
+    const underline = extended ? extended._ext & COLOR_FIELD : 0;
+    const key = `${fg},${bg},${shape},${underline}${link === null ? '' : `,${link}`}`;
     let style = knownStyles.get(key);
     if (style) return style;
     style = makeStyle({
@@ -155,6 +167,7 @@ export class Capture {
       fg: colorOf(fg),
       bg: colorOf(bg),
       underlineStyle: UNDERLINES[shape - 1] ?? 'single',
+      underlineColor: underlineColorOf(underline),
       link,
     });
     if (knownStyles.size >= 4096) knownStyles.clear();

@@ -1,5 +1,5 @@
 // Workarounds for small bugs in xterm.
-import type { Core, Params, XtermBuffer } from './internals.js';
+import { COLOR_FIELD, type Core, type Params, WHITE_UNDERLINE, type XtermBuffer } from './internals.js';
 
 /** Erasing above from the last column touches the line below the cursor, and throws when there is none. */
 export function fixErasing(core: Core): void {
@@ -52,6 +52,17 @@ export function fixShortColors({ _inputHandler: handler }: Core): void {
       getSubParams: (at) => withColorSpace(list.getSubParams(at)),
     };
     return extractColor(longForm, index, pen);
+  };
+}
+
+/** xterm stores a white underline as it stores the default colour. */
+export function fixWhiteUnderlines({ _inputHandler: handler }: Core): void {
+  const extractColor = handler._extractColor.bind(handler);
+  handler._extractColor = (list, index, pen) => {
+    const usedCount = extractColor(list, index, pen);
+    const isWhite = list.params[index] === 58 && pen.extended.underlineColor === COLOR_FIELD;
+    if (isWhite) pen.extended.underlineColor = WHITE_UNDERLINE;
+    return usedCount;
   };
 }
 

@@ -1,7 +1,7 @@
 import type { Terminal } from '@xterm/headless';
 import type { PayloadHandler, SequenceHooks, SequenceId } from '../virtual-terminal.js';
 import { APC_AS_DCS } from './apc.js';
-import type { Core } from './internals.js';
+import type { Core, Params } from './internals.js';
 import { limitPayloads } from './limits.js';
 
 /** The first number of each parameter. A sub-parameter comes as an array. */
@@ -11,7 +11,7 @@ function numbersOf(params: readonly (number | number[])[]): number[] {
 
 /** A handler in the form that xterm calls. */
 interface PiecewiseHandler {
-  readonly begin: () => void;
+  readonly begin: (list?: Params) => void;
   readonly put: (data: Uint32Array, start: number, end: number) => void;
   readonly end: (isWhole: boolean) => boolean;
 }
@@ -21,9 +21,9 @@ export function hooksOf(terminal: Terminal, core: Core): SequenceHooks {
   const liftLimit = limitPayloads(core);
   function piecewise(handler: PayloadHandler): PiecewiseHandler {
     return {
-      begin() {
+      begin(list) {
         liftLimit();
-        handler.begin();
+        handler.begin(list ? [...list.params.subarray(0, list.length)] : []);
       },
       put: (data, start, end) => handler.put(data.subarray(start, end)),
       end(isWhole) {

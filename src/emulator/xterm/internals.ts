@@ -1,6 +1,5 @@
 // The private parts of @xterm/headless that this folder uses. The package is pinned, because its public API cannot
-// parse
-// without a timer (which fake timers freeze), read cells quickly, or tell the cursor's state.
+// parse without a timer (which fake timers freeze), read cells quickly, or tell the cursor's state.
 import type { CursorShape } from '../../screen/cells/grid.js';
 import type { SequenceId } from '../virtual-terminal.js';
 
@@ -18,6 +17,11 @@ export const FG = {
 };
 export const BG = { italic: 1 << 26, dim: 1 << 27, extended: 1 << 28, overline: 1 << 30 };
 
+/** The bits of a colour and its mode. SGR 59 sets them all for an underline, which would also mean white. */
+export const COLOR_FIELD = 0x3ffffff;
+/** So we store a white underline as this, which no other colour gives. */
+export const WHITE_UNDERLINE = 0x1ffffff;
+
 /** A row as xterm stores it: three words a cell, for content, foreground and background. */
 export interface Line {
   readonly _data: Uint32Array;
@@ -33,6 +37,7 @@ export interface Line {
 export interface Extended {
   /** Read directly, because the public getter reports a dashed underline for every link. */
   readonly _ext: number;
+  underlineColor: number;
   readonly urlId: number;
 }
 
@@ -105,7 +110,10 @@ export interface Core {
       readonly _oscParser: PayloadParser & { start(): void };
       readonly _dcsParser: PayloadParser & { hook(...args: unknown[]): void };
       registerCsiHandler(id: { prefix?: string; final: string }, handler: (list: Params) => boolean): void;
-      registerDcsHandler(id: SequenceId, handler: Pieces & { hook(): void; unhook(isWhole: boolean): boolean }): void;
+      registerDcsHandler(
+        id: SequenceId,
+        handler: Pieces & { hook(list: Params): void; unhook(isWhole: boolean): boolean },
+      ): void;
       registerOscHandler(id: number, handler: Pieces & { start(): void; end(isWhole: boolean): boolean }): void;
       setOscHandlerFallback(handler: (id: number, action: string, data: unknown) => void): void;
     };

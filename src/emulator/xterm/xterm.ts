@@ -13,7 +13,7 @@ import type {
 } from '../virtual-terminal.js';
 import { ApcRewriter } from './apc.js';
 import { Capture } from './capture.js';
-import { fixBlinking, fixErasing, fixResizedBuffer, fixShortColors } from './fixes.js';
+import { fixBlinking, fixErasing, fixResizedBuffer, fixShortColors, fixWhiteUnderlines } from './fixes.js';
 import { holdCursor } from './hold-cursor.js';
 import { hooksOf, watchChangingSequences } from './hooks.js';
 import type { Core } from './internals.js';
@@ -82,6 +82,7 @@ export class Xterm implements VirtualTerminal {
     });
     fixErasing(core);
     fixBlinking(core);
+    fixWhiteUnderlines(core);
     fixShortColors(core);
     limitRepeats(core);
     // xterm leaves the cursor hidden at a full reset.
@@ -111,6 +112,8 @@ export class Xterm implements VirtualTerminal {
         this.#beforePrint(cols);
         stampCells(core, pictureId, pictureRow, cols);
       },
+      readRow: () =>
+        this.#capture.undecorated(core.buffers.active.lines.get(core.buffers.active.ybase + this.writeRow)),
       lineFeed: () => {
         const { x } = core.buffers.active;
         core._inputHandler.lineFeed();

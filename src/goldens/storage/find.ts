@@ -21,7 +21,7 @@ export interface FoundGolden {
 export const SOURCE_FILE = /\.[cm]?[jt]sx?$/i;
 export const isSnapFile = (path: string): boolean => /\.snap$/i.test(path);
 
-const HEADER = /(?:^|[\s`"])(screen (?:v\d+ )?\d[\w ,]*)$/i;
+const HEADER = /(?:^|[\s`"])(screen (?:v\d+ )?\d[\w ,#-]*)$/i;
 const TRANSCRIPT_IN_CODE = new RegExp(`(^|[\\s\`"])(${TRANSCRIPT_HEADER})(\`[;),]*)?$`, 'i');
 const CONFLICT = /^(?:<{7}|={7}|>{7}|\|{7})(?: |$)/;
 /** `test.only('…'`, or the second call of `test.each(…)('…'`. */

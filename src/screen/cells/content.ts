@@ -1,7 +1,8 @@
 // What a golden holds: a screen, or a transcript.
-import { itemAt } from '../../support/collections.js';
+import { getOrCreate, itemAt } from '../../support/collections.js';
 import type { ExitStatus } from '../../support/exit-status.js';
-import { type Grid, gridOfRows, plainRow, type Row } from './grid.js';
+import { type GoldenFormat, type Grid, gridOfRows, isKnownPlain, plainRow, type Row } from './grid.js';
+import type { Style } from './style.js';
 import type { Widths } from './width.js';
 
 export const PIPED_STREAMS = ['stdout', 'stderr'] as const;
@@ -22,6 +23,7 @@ export interface TranscriptContent {
   readonly sections: readonly Section[];
   readonly ending: TranscriptEnding;
   readonly widths: Widths;
+  readonly format?: GoldenFormat | undefined;
 }
 
 export type Content = Grid | TranscriptContent;
@@ -56,6 +58,26 @@ export function rowsOf(content: Content): readonly Row[] {
 export function mapRows<Kind extends Content>(content: Kind, change: (rows: readonly Row[]) => readonly Row[]): Kind {
   if (content.kind === 'screen') return { ...content, rows: change(content.rows) };
   return { ...content, sections: content.sections.map((section) => ({ ...section, lines: change(section.lines) })) };
+}
+
+/** Whether the predicate is true for the style of any cell of a row. It must be false for the plain style. */
+export function hasStyleWhere(row: Row, predicate: (style: Style) => boolean): boolean {
+  return !isKnownPlain(row) && row.styles.some(predicate);
+}
+
+/** Changes each style for which `isAffected` is true. Returns the same object if there is none. */
+export function mapStyles<Kind extends Content>(
+  content: Kind,
+  isAffected: (style: Style) => boolean,
+  change: (style: Style) => Style,
+): Kind {
+  const changed = new Map<Style, Style>();
+  const changeStyle = (style: Style): Style =>
+    isAffected(style) ? getOrCreate(changed, style, () => change(style)) : style;
+  const changeRow = (row: Row): Row =>
+    hasStyleWhere(row, isAffected) ? { ...row, styles: row.styles.map(changeStyle) } : row;
+  const result = mapRows(content, (rows) => rows.map(changeRow));
+  return changed.size > 0 ? result : content;
 }
 
 /** Lays content out as a grid, with a heading above each piped stream. Row numbers in messages refer to this grid. */

@@ -28,6 +28,15 @@ export interface Row {
   readonly writtenCols?: number;
 }
 
+/**
+ * The format of the golden that content was read from, or has been prepared for by `golden/details.ts`. What comes
+ * straight from a terminal has none, and is printed in format 1.
+ */
+export type GoldenFormat = 1 | 2;
+
+/** The colours that a program has redefined, as `#rrggbb`: `foreground`, `background`, and names such as `red`. */
+export type RedefinedColors = Readonly<Record<string, string>>;
+
 /** A screen: a rectangle of cells. */
 export interface Grid {
   readonly kind: 'screen';
@@ -40,7 +49,13 @@ export interface Grid {
   readonly isAlternate?: boolean;
   /** The screen grows to fit its output, so trailing blank rows are ignored. */
   readonly isOpenEnded?: boolean;
+  readonly format?: GoldenFormat | undefined;
+  /** These count only in format 2. */
+  readonly colors?: RedefinedColors | undefined;
 }
+
+/** The redefined colours that a screen's golden holds. */
+export const keptColors = ({ format, colors = {} }: Grid): RedefinedColors => (format === 2 ? colors : {});
 
 /** Neighbouring cells of one row. */
 export interface Span {

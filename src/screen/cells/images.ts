@@ -1,7 +1,8 @@
 // Images on a grid. Each cell that shows part of an image has a tile in its style, so moving, cropping or masking cells
 // does the same to the image.
 import { getOrCreate } from '../../support/collections.js';
-import { charAt, type Grid, isKnownPlain, makeRow, type Row, type Span, styleAt } from './grid.js';
+import { hasStyleWhere } from './content.js';
+import { charAt, type Grid, makeRow, type Row, type Span, styleAt } from './grid.js';
 import type { Style } from './style.js';
 
 export const IMAGE_PROTOCOLS = ['sixel', 'kitty', 'iterm'] as const;
@@ -23,6 +24,8 @@ export interface ScreenImage {
   readonly mean: string | null;
   /** A 12-digit hex hash of the decoded pixels, or of the bytes sent if they cannot be decoded. */
   readonly hash: string;
+  /** @internal The height of a sixel's pixels to their width, such as `2:1`. Only format 2 has it. */
+  readonly aspect?: string | undefined;
 }
 
 export interface CellPosition {
@@ -46,15 +49,26 @@ export interface ShownCell extends CellPosition {
 
 /** An image laid out in cells. Positions are relative to its top left corner. */
 export interface Picture {
+  /** The aspect ratio of a sixel's pixels. */
+  readonly aspect?: string | undefined;
   /** Describes the part of the image in these cells, which are in reading order. */
   describe(cells: readonly ShownCell[]): ScreenImage;
   /** Returns undefined if the pixels are not available. */
   draw(): Drawing | undefined;
+  /** The pixels that show in these cells, as a PNG whose bytes are the same on every machine. */
+  encode(cells: readonly CellPosition[]): Buffer | undefined;
+}
+
+export interface StyledCell {
+  readonly char: string;
+  readonly style: Style;
 }
 
 /** One cell of a picture. */
 export interface Tile extends ShownCell {
   readonly picture: Picture;
+  /** What a transparent tile has replaced, and lets show through. It becomes `'uncovered'` once it is back in its cell. */
+  readonly under?: StyledCell | 'uncovered' | undefined;
 }
 
 /** A picture at one place of a grid, with the cells of the grid that show it. */
@@ -69,7 +83,7 @@ export const IMAGE_CHAR = '▞';
 
 export const withTiles = (style: Style, tiles: readonly Tile[]): Style => ({ ...style, tiles });
 
-const hasTiles = (row: Row): boolean => !isKnownPlain(row) && row.styles.some((style) => style.tiles !== undefined);
+const hasTiles = (row: Row): boolean => hasStyleWhere(row, (style) => style.tiles !== undefined);
 
 export const isImageAt = (row: Row, col: number): boolean =>
   charAt(row, col) === IMAGE_CHAR && styleAt(row, col).tiles !== undefined;
@@ -92,10 +106,14 @@ export function placedPictures({ rows }: Pick<Grid, 'rows'>): PlacedPicture[] {
   return all;
 }
 
-export function imageOf({ picture, corner, cells }: PlacedPicture): ScreenImage {
-  const image = picture.describe(
-    cells.map((cell) => ({ ...cell, row: cell.row - corner.row, col: cell.col - corner.col })),
-  );
+/** The cells that show a picture, counted from its own corner. */
+export function ownCells({ corner, cells }: PlacedPicture): ShownCell[] {
+  return cells.map((cell) => ({ ...cell, row: cell.row - corner.row, col: cell.col - corner.col }));
+}
+
+export function imageOf(placed: PlacedPicture): ScreenImage {
+  const { picture, corner } = placed;
+  const image = picture.describe(ownCells(placed));
   return { ...image, row: image.row + corner.row, col: image.col + corner.col };
 }
 
@@ -152,8 +170,11 @@ export function withoutImages(row: Row): Row {
 
 export const describeBox = ({ cols, rows, row, col }: ScreenImage): string => `${cols}x${rows} at ${row},${col}`;
 
-export function describeContent({ protocol, width, height, mean, hash }: ScreenImage): string {
-  return `${protocol} ${mean === null ? 'undecodable bytes' : `${width}x${height}px mean ${mean} pixels`} ${hash}`;
+export const SQUARE_PIXELS = '1:1';
+
+export function describeContent({ protocol, width, height, mean, hash, aspect = SQUARE_PIXELS }: ScreenImage): string {
+  const kind = aspect === SQUARE_PIXELS ? protocol : `${protocol} aspect ${aspect}`;
+  return `${kind} ${mean === null ? 'undecodable bytes' : `${width}x${height}px mean ${mean} pixels`} ${hash}`;
 }
 
 /** An image's line in a golden, which is all that the golden stores of it. Images with equal lines look the same. */

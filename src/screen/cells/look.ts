@@ -1,7 +1,17 @@
 // Two screens are equal if they look the same. This file defines that comparison, for goldens and for settling.
 import { itemAt } from '../../support/collections.js';
 import { type Content, endingWords, mapRows, rowsOf } from './content.js';
-import { type Cursor, isKnownPlain, makeRow, plainStyles, type Row, styleAt, visibleChars } from './grid.js';
+import {
+  type Cursor,
+  type Grid,
+  isKnownPlain,
+  keptColors,
+  makeRow,
+  plainStyles,
+  type Row,
+  styleAt,
+  visibleChars,
+} from './grid.js';
 import { imagesOf, printImageLine } from './images.js';
 import { withTabsAsOneBlank } from './piped-text.js';
 import { blankLook, PLAIN, type Style } from './style.js';
@@ -52,9 +62,12 @@ export function cursorWords(cursor: Cursor | undefined): string {
   return `${cursor.row},${cursor.col}${cursor.shape === 'block' ? '' : ` ${cursor.shape}`}`;
 }
 
-/** Everything in a golden except its rows: a screen's height and cursor, or a transcript's ending and section sizes. */
+/** The colours that the program has redefined, as written in a golden's header. */
+export const colorWords = (grid: Grid): string => Object.entries(keptColors(grid)).flat().join(' ');
+
+/** Everything in a golden except its rows: a screen's header, or a transcript's ending and section sizes. */
 function outlineOf(content: Content): string {
-  if (content.kind === 'screen') return `${content.rows.length} ${cursorWords(content.cursor)}`;
+  if (content.kind === 'screen') return `${content.rows.length} ${cursorWords(content.cursor)} ${colorWords(content)}`;
   return [
     endingWords(content.ending),
     ...content.sections.map(({ stream, lines }) => `${stream} ${lines.length}`),
@@ -89,5 +102,5 @@ export function revealed(rows: readonly Row[]): Row[] {
 
 export function withoutStyles<Kind extends Content>(content: Kind): Kind {
   const unstyled = (row: Row): Row => makeRow(visibleChars(row), plainStyles(row.chars.length), row.wrapped);
-  return mapRows(content, (rows) => rows.map(unstyled));
+  return mapRows({ ...content, format: undefined }, (rows) => rows.map(unstyled));
 }

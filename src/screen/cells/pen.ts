@@ -4,7 +4,7 @@ import { type CellStyle, type Color, makeStyle, PALETTE, PLAIN, type Style, UNDE
 /** A colour code (SGR), or the start or end of a link (OSC 8). Its groups are the parameters and the target. */
 const STYLE_CODE = /\x1b\[([\d;:]*)m|\x1b\]8;[^;\p{Cc}]*;(\P{Cc}*)(?:\x07|\x1b\\)/gu;
 
-type Change = Partial<CellStyle>;
+type Change = Partial<Style>;
 
 const SWITCHES: Readonly<Record<number, Change>> = {
   1: { bold: true },
@@ -27,10 +27,11 @@ const SWITCHES: Readonly<Record<number, Change>> = {
   49: { bg: 'default' },
   53: { overline: true },
   55: { overline: false },
+  59: { underlineColor: undefined },
 };
 
-/** The codes that take a colour as arguments. The underline colour is parsed, but is not part of a style. */
-const COLOR_SIDES: Readonly<Record<number, string>> = { 38: 'fg', 48: 'bg', 58: 'underline color' };
+/** The codes that take a colour as arguments. */
+const COLOR_SIDES: Readonly<Record<number, string>> = { 38: 'fg', 48: 'bg', 58: 'underlineColor' };
 const INDEXED = 5;
 const RGB = 2;
 
@@ -51,7 +52,7 @@ function basicColorOf(code: number): Change {
 }
 
 function changeOf(code: number, args: readonly number[], style: CellStyle): Change {
-  if (code === 0) return { ...PLAIN, link: style.link };
+  if (code === 0) return { ...PLAIN, underlineColor: undefined, link: style.link };
   if (code === 4) return { underline: args[0] !== 0, underlineStyle: UNDERLINES[(args[0] ?? 1) - 1] ?? 'single' };
   const side = COLOR_SIDES[code];
   if (!side) return SWITCHES[code] ?? basicColorOf(code);
@@ -59,16 +60,17 @@ function changeOf(code: number, args: readonly number[], style: CellStyle): Chan
   return color ? { [side]: color } : {};
 }
 
-function afterColorCode(style: Style, parameters: string): Style {
+function afterColorCode(before: Style, parameters: string): Style {
   const groups = parameters.split(';').map((group) => group.split(':').map(Number));
-  let parts: CellStyle = style;
+  let parts = before;
   for (let group = groups.shift(); group; group = groups.shift()) {
     const [code = 0, ...args] = group;
     const takesNextGroups = code in COLOR_SIDES && args.length === 0;
     if (takesNextGroups) args.push(...groups.splice(0, groups[0]?.[0] === RGB ? 4 : 2).flat());
     parts = { ...parts, ...changeOf(code, args, parts) };
   }
-  return makeStyle(parts);
+  // An underline's colour may be set ahead of the underline.
+  return { ...makeStyle(parts), underlineColor: parts.underlineColor };
 }
 
 export interface StyledPiece {

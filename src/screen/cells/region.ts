@@ -50,6 +50,8 @@ export function crop(grid: Grid, { row, col, rows, cols }: Required<Region>): Gr
     // A hidden cursor's position is invisible, so it must not affect a region's golden.
     cursor: inside && (at.visible || (rows === grid.rows.length && cols === grid.cols)) ? at : undefined,
     widths: grid.widths,
+    format: grid.format,
+    colors: grid.colors,
   };
 }
 

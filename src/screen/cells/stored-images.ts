@@ -47,6 +47,7 @@ function storedPicture({ image, drawing }: StoredImage, cellCount: number): Pict
         ? { ...image, row: 0, col: 0 }
         : { ...image, ...boxAround(cells), hash: Array.from(image.hash).reverse().join('') },
     draw: () => drawing,
+    encode: () => undefined,
   };
 }
 

@@ -37,6 +37,8 @@ export type StyleQuery = Partial<Omit<CellStyle, 'link'>> & { readonly link?: st
 /** A style, with the words that describe it in a golden. Two styles look the same when their words are equal. */
 export interface Style extends CellStyle {
   readonly words: string;
+  /** @internal Absent if there is no underline, or if it has the colour of the text. */
+  readonly underlineColor?: Color | undefined;
   /** @internal The parts of images that the cell shows, the lowest first. */
   readonly tiles?: readonly Tile[];
 }
@@ -64,7 +66,7 @@ export const FLAGS = [
   'hidden',
 ] as const;
 
-function isColor(value: unknown): value is Color {
+export function isColor(value: unknown): value is Color {
   return (
     value === 'default' ||
     PALETTE.includes(value as Color) ||
@@ -80,41 +82,81 @@ function wordForTarget(target: string): string {
   return `link(${portable.replace(/[()‹›\s\p{Cc}\p{Bidi_Control}]/gu, encode)})`;
 }
 
-export const namesTarget = ({ words }: Style): boolean => words.includes('link(');
+/** Which details a style's words name. Format 1 has no underline colours, and has targets only on request. */
+export interface NamedDetails {
+  readonly target?: boolean;
+  readonly underlineColor?: boolean;
+}
 
-export function makeStyle(parts: Partial<Style>, linkWord: 'with target' | 'without target' = 'without target'): Style {
-  const { fg = 'default', bg = 'default', link = null } = parts;
+function detailsNamedIn(words: string): NamedDetails {
+  return { target: words.includes('link('), underlineColor: /underline[\w-]*\(/.test(words) };
+}
+
+export const namesTarget = ({ words }: Style): boolean => detailsNamedIn(words).target === true;
+
+/** The colour of an underline, if the style's words name it. */
+export function namedUnderlineColor({ words, underlineColor }: Style): Color | undefined {
+  return underlineColor && detailsNamedIn(words).underlineColor ? underlineColor : undefined;
+}
+
+/** `underline`, `underline-curly` or `underline-curly(red)`. */
+function wordForUnderline(shape: UnderlineStyle, color: Color | undefined): string {
+  const word = shape === 'single' ? 'underline' : `underline-${shape}`;
+  return color ? `${word}(${color})` : word;
+}
+
+export function makeStyle(parts: Partial<Style>, named: NamedDetails = {}): Style {
+  const { fg = 'default', bg = 'default', link = null, tiles } = parts;
   const underlineStyle = parts.underline ? (parts.underlineStyle ?? 'single') : null;
+  const underlineColor = parts.underline && parts.underlineColor !== 'default' ? parts.underlineColor : undefined;
   const flags = {} as Record<(typeof FLAGS)[number], boolean>;
   const words: string[] = [];
   for (const flag of FLAGS) {
     flags[flag] = parts[flag] ?? false;
-    if (flags[flag]) {
-      words.push(flag === 'underline' && underlineStyle !== 'single' ? `underline-${underlineStyle}` : flag);
+    if (flag === 'underline' && underlineStyle) {
+      words.push(wordForUnderline(underlineStyle, named.underlineColor ? underlineColor : undefined));
+    } else if (flags[flag]) {
+      words.push(flag);
     }
   }
-  if (link !== null) words.push(linkWord === 'with target' ? wordForTarget(link) : 'link');
+  if (link !== null) words.push(named.target && link !== '' ? wordForTarget(link) : 'link');
   if (fg !== 'default') words.push(fg);
   if (bg !== 'default') words.push('on', bg);
-  return { fg, bg, ...flags, underlineStyle, link, words: words.join(' '), ...(parts.tiles && { tiles: parts.tiles }) };
+  const rareParts = { ...(underlineColor && { underlineColor }), ...(tiles && { tiles }) };
+  return { fg, bg, ...flags, underlineStyle, link, words: words.join(' '), ...rareParts };
+}
+
+/** A style with some parts changed. Its words name the details that they named before, and those in `alsoNamed`. */
+export function restyle(style: Style, changes: Partial<CellStyle>, alsoNamed?: NamedDetails): Style {
+  return makeStyle({ ...style, ...changes }, { ...detailsNamedIn(style.words), ...alsoNamed });
 }
 
 export const PLAIN: Style = makeStyle({});
+
+const UNDERLINE_WORD = /^underline(?:-(\w+))?(?:\((.*)\))?$/;
 
 /** Parses style words. Returns undefined unless they are valid and in the standard order. */
 export function styleFromWords(words: string): Style | undefined {
   const parts: Record<string, unknown> = {};
   let side = 'fg';
   for (const word of words.split(' ')) {
-    const shape = UNDERLINES.find((name) => word === `underline-${name}`);
-    if (shape) Object.assign(parts, { underline: true, underlineStyle: shape });
-    else if (word === 'on') side = 'bg';
-    else if (word === 'link') parts.link = '';
-    else if (word.startsWith('link(')) parts.link = word.slice('link('.length, -1);
-    else if (FLAGS.some((flag) => flag === word)) parts[word] = true;
-    else if (isColor(word)) parts[side] = word;
+    const [, shapeName = 'single', color = 'default'] = UNDERLINE_WORD.exec(word) ?? [];
+    const underlineStyle = word.startsWith('underline') && UNDERLINES.find((name) => name === shapeName);
+    if (underlineStyle && isColor(color)) {
+      Object.assign(parts, { underline: true, underlineStyle, underlineColor: color });
+    } else if (word === 'on') {
+      side = 'bg';
+    } else if (word === 'link') {
+      parts.link = '';
+    } else if (word.startsWith('link(')) {
+      parts.link = word.slice('link('.length, -1);
+    } else if (FLAGS.some((flag) => flag === word)) {
+      parts[word] = true;
+    } else if (isColor(word)) {
+      parts[side] = word;
+    }
   }
-  const style = makeStyle(parts, words.includes('link(') ? 'with target' : 'without target');
+  const style = makeStyle(parts, detailsNamedIn(words));
   return style.words === words ? style : undefined;
 }
 
@@ -127,7 +169,7 @@ export function blankLook(style: Style): Style {
   if (!look) {
     const { fg, bg, dim, inverse } = style;
     const lined = !style.hidden && (style.underline || style.overline || style.strikethrough);
-    if (lined) look = makeStyle({ ...style, bold: false, italic: false, link: null });
+    if (lined) look = restyle(style, { bold: false, italic: false, link: null });
     else look = makeStyle(inverse ? { fg, dim, inverse } : { bg });
     blankLooks.set(style, look);
   }

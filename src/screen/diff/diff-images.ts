@@ -7,6 +7,7 @@ import {
   printImageLine,
   type ScreenImage,
   spansOfBox,
+  SQUARE_PIXELS,
 } from '../cells/images.js';
 import { type Change, changeOfWhole } from './change.js';
 
@@ -22,6 +23,8 @@ const LIKENESSES: readonly Likeness[] = [
   hasSameCorner,
 ];
 
+const aspectOf = ({ aspect = SQUARE_PIXELS }: ScreenImage): string => aspect;
+
 function describePair(old: ScreenImage, image: ScreenImage): string {
   const pixelsOf = ({ mean, width, height, hash }: ScreenImage): string =>
     mean === null ? `undecodable ${hash}` : `${width}x${height}px mean ${mean} ${hash}`;
@@ -30,6 +33,7 @@ function describePair(old: ScreenImage, image: ScreenImage): string {
     [!hasSameSize(old, image), `resized to ${image.cols}x${image.rows}`],
     [pixelsOf(old) !== pixelsOf(image), `other pixels, ${pixelsOf(old)} → ${pixelsOf(image)}`],
     [old.protocol !== image.protocol, `sent as ${image.protocol}, not as ${old.protocol}`],
+    [aspectOf(old) !== aspectOf(image), `aspect ratio ${aspectOf(old)} → ${aspectOf(image)}`],
   ];
   return differences.flatMap(([holds, words]) => (holds ? [words] : [])).join('; ');
 }

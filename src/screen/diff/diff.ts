@@ -2,7 +2,15 @@
 import { align, type Costs } from '../../support/align.js';
 import { itemAt } from '../../support/collections.js';
 import { type Content, endingWords, mapRows, type PipedStream, rowsOf, sectionsOf } from '../cells/content.js';
-import { type Cursor, type Grid, padGrid, type Row, type Span } from '../cells/grid.js';
+import {
+  type Cursor,
+  type Grid,
+  keptColors,
+  padGrid,
+  type RedefinedColors,
+  type Row,
+  type Span,
+} from '../cells/grid.js';
 import { withoutImages } from '../cells/images.js';
 import { trimLine } from '../cells/lines.js';
 import { cursorWords, isEmptyRow, lookOf, sameRow } from '../cells/look.js';
@@ -115,6 +123,13 @@ function diffCursors(from: Cursor | undefined, to: Cursor | undefined): Change[]
   return [changeOfWhole(what, `${what} (${oldWords} → ${words})`)];
 }
 
+function diffColors(old: RedefinedColors, current: RedefinedColors): Change[] {
+  const names = new Set([...Object.keys(old), ...Object.keys(current)]);
+  return [...names].flatMap((name) =>
+    diffSetting(`the terminal's ${name}`, old[name] ?? 'default', current[name] ?? 'default'),
+  );
+}
+
 function spansWithin(grid: Grid, spans: readonly Span[]): Span[] {
   return spans
     .filter((span) => span.row < grid.rows.length && span.col < grid.cols)
@@ -129,6 +144,7 @@ function diffScreens(first: Grid, second: Grid): Change[] {
   return [
     ...diffSetting('size', sizeOf(first), sizeOf(second)),
     ...diffSetting('widths', first.widths, second.widths),
+    ...diffColors(keptColors(first), keptColors(second)),
     ...cells.map((each) => ({
       ...each,
       before: spansWithin(first, each.before),

@@ -1,8 +1,13 @@
 // Describes cells, and the difference between two styles or two texts, for messages.
 import { codePointName, codePointOf, quote, trimBlanks } from '../../support/text.js';
 import { makeRow, padRow, type Row, styleAt } from '../cells/grid.js';
-import { blankLook, FLAGS, namesTarget, PLAIN, type Style } from '../cells/style.js';
+import { blankLook, FLAGS, namedUnderlineColor, namesTarget, PLAIN, type Style } from '../cells/style.js';
 import { printStyledLine } from '../golden/styled-line.js';
+
+const LONGEST_TARGET = 500;
+
+/** A link's target as a golden writes it. */
+const targetOf = ({ words }: Style): string => /link\((.*?)\)/.exec(words)?.[1] ?? '';
 
 /** `fg green → red, bold added`. */
 export function describeRestyle(from: Style, to: Style): string {
@@ -13,9 +18,11 @@ export function describeRestyle(from: Style, to: Style): string {
   if (from.underline && to.underline && from.underlineStyle !== to.underlineStyle) {
     parts.push(`underline ${from.underlineStyle} → ${to.underlineStyle}`);
   }
+  const [oldColor = 'default', color = 'default'] = [from, to].map(namedUnderlineColor);
+  if (to.underline && oldColor !== color) parts.push(`underline colour ${oldColor} → ${color}`);
   if ((from.link === null) !== (to.link === null)) parts.push(`link ${to.link === null ? 'removed' : 'added'}`);
-  if (namesTarget(from) && namesTarget(to) && from.link !== to.link) {
-    parts.push(`link ${quote(from.link ?? '')} → ${quote(to.link ?? '')}`);
+  if (namesTarget(from) && namesTarget(to) && targetOf(from) !== targetOf(to)) {
+    parts.push(`link ${quote(targetOf(from), LONGEST_TARGET)} → ${quote(targetOf(to), LONGEST_TARGET)}`);
   } else if (from.link !== null && to.link !== null && namesTarget(from) !== namesTarget(to)) {
     parts.push(`link target ${namesTarget(to) ? 'now' : 'no longer'} kept`);
   }

@@ -9,15 +9,17 @@ import type { Fail } from './parse-transcript.js';
 export const IMAGE_LINE_START = String.raw`image \d+x\d+ at `;
 
 const PLACE = String.raw`([1-9]\d*)x([1-9]\d*) at (\d+),(\d+)`;
+const ASPECT = String.raw`(?: aspect (\d+:\d+))?`;
 const CONTENT = String.raw`(?:(\d+)x(\d+)px mean (#[\da-f]{6}) pixels|undecodable bytes) ([\da-f]{12})`;
-const IMAGE_LINE = new RegExp(`^image ${PLACE} (${IMAGE_PROTOCOLS.join('|')}) ${CONTENT}$`);
+const IMAGE_LINE = new RegExp(`^image ${PLACE} (${IMAGE_PROTOCOLS.join('|')})${ASPECT} ${CONTENT}$`);
 
 function parseImageLine(line: string): ScreenImage | undefined {
   const match = IMAGE_LINE.exec(line);
   if (!match) return undefined;
-  const [, cols, rows, row, col, protocol, width = 0, height = 0, mean = null, hash = ''] = match;
+  const [, cols, rows, row, col, protocol, aspect, width = 0, height = 0, mean = null, hash = ''] = match;
   const box = { row: Number(row), col: Number(col), rows: Number(rows), cols: Number(cols) };
-  return { ...box, protocol: protocol as ImageProtocol, width: Number(width), height: Number(height), mean, hash };
+  const pixels = { width: Number(width), height: Number(height), mean, hash };
+  return { ...box, protocol: protocol as ImageProtocol, ...pixels, ...(aspect && { aspect }) };
 }
 
 /** The index of a golden's first image line, or `end` if there is none. */

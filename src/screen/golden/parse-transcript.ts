@@ -6,7 +6,7 @@ import { startOfImageLines, withImageLines } from './parse-images.js';
 import { parseStyledLine } from './styled-line.js';
 
 /** The RegExp source for the first line of a transcript's golden, in this or a later format. */
-export const TRANSCRIPT_HEADER = String.raw`transcript (?:v\d+ [\w ]*|exit -?\d+|signal \w+|running)`;
+export const TRANSCRIPT_HEADER = String.raw`transcript (?:v\d+ [\w -]*|exit -?\d+|signal \w+|running)`;
 
 /** Closes a transcript that is printed inside an object, where a comma may follow it. */
 export const TRANSCRIPT_END = '└';
@@ -15,15 +15,15 @@ export const TRANSCRIPT_END = '└';
 export type Fail = (index: number, reason: string) => never;
 
 function parseEnding(header: string, fail: Fail): TranscriptEnding {
-  if (/^transcript v\d/.test(header)) fail(0, 'it is in a newer format, so upgrade ttysnap');
+  if (/^transcript v(?!2 )\d/.test(header)) fail(0, 'it is in a newer format, so upgrade ttysnap');
   const [, code, signal] =
-    /^transcript (?:exit (0|-?[1-9]\d*)|signal (SIG[A-Z\d]+)|running)$/.exec(header) ??
+    /^transcript (?:v2 )?(?:exit (0|-?[1-9]\d*)|signal (SIG[A-Z\d]+)|running)$/.exec(header) ??
     fail(0, `expected a header such as "transcript exit 0", but found ${quote(header)}`);
   if (signal !== undefined) return { code: null, signal };
   return code === undefined ? 'running' : { code: Number(code), signal: null };
 }
 
-/** Reads transcript format 1 from the tidied lines of a golden. */
+/** Reads a transcript from the tidied lines of a golden. */
 export function parseTranscript(lines: readonly string[], fail: Fail): TranscriptContent {
   const ending = parseEnding(itemAt(lines, 0), fail);
   const end = lines.at(-1) === TRANSCRIPT_END ? lines.length - 1 : lines.length;
@@ -45,5 +45,6 @@ export function parseTranscript(lines: readonly string[], fail: Fail): Transcrip
     (piped.at(-1)?.lines ?? ownLines).push(typeof row === 'string' ? fail(index, row) : row);
   }
   const sections = [{ lines: withImageLines(ownLines, lines, imageLines, fail) }, ...piped];
-  return { kind: 'transcript', sections, ending, widths: 'grapheme' };
+  const format = itemAt(lines, 0).startsWith('transcript v2 ') ? 2 : 1;
+  return { kind: 'transcript', sections, ending, widths: 'grapheme', format };
 }

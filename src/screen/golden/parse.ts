@@ -2,9 +2,18 @@ import { itemAt } from '../../support/collections.js';
 import { TtysnapError } from '../../support/errors.js';
 import { count, dedent, quote, trimBlanks } from '../../support/text.js';
 import type { Content } from '../cells/content.js';
-import { type Cursor, type CursorShape, type Grid, makeRow, MAX_SIZE, type Row, visibleChars } from '../cells/grid.js';
-import { PLAIN, type Style } from '../cells/style.js';
-import { toColumns, type Widths } from '../cells/width.js';
+import {
+  type CursorShape,
+  type GoldenFormat,
+  type Grid,
+  makeRow,
+  MAX_SIZE,
+  type RedefinedColors,
+  type Row,
+  visibleChars,
+} from '../cells/grid.js';
+import { type Color, PALETTE, PLAIN, type Style } from '../cells/style.js';
+import { toColumns } from '../cells/width.js';
 import { startOfImageLines, withImageLines } from './parse-images.js';
 import { type Fail, parseTranscript, TRANSCRIPT_HEADER } from './parse-transcript.js';
 import { parseStyledLine } from './styled-line.js';
@@ -45,26 +54,47 @@ export function looksLikeGolden(text: string): boolean {
   return /^\s*(?:<{7}.*\s+)?screen (?:v\d+ )?\d+x\d+(?: .*)?\r?\n\s*(?:┌|={7})/i.test(text);
 }
 
-const HEADER = /^screen (\d+)x(\d+)(?: cursor (?:(hidden)|(\d+),(\d+)(?: (underline|bar))?))?(?: widths (codepoint))?$/;
+/** The format that a golden's header names. */
+export const formatOf = (golden: string): GoldenFormat => (/^\s*\w+ v2 /.test(golden) ? 2 : 1);
 
-function parseHeader(line: string, fail: Fail): { cols: number; rows: number; cursor?: Cursor; widths: Widths } {
-  if (/^screen v\d/.test(line)) fail(0, 'it is in a newer format, so upgrade ttysnap');
-  const match =
+const CURSOR = String.raw`(?: cursor (?:(hidden)|(\d+),(\d+)(?: (underline|bar))?))?`;
+const HEADER = new RegExp(
+  String.raw`^screen (v2 )?(\d+)x(\d+)${CURSOR}( widths codepoint)?((?: [\w-]+ #[\da-f]{6})*)$`,
+);
+
+type Header = Omit<Grid, 'kind' | 'rows'> & { readonly height: number };
+
+/** `words` is a list such as ` background #ffffff red #aa0000`. */
+function parseColors(words: string, fail: Fail): RedefinedColors | undefined {
+  const entries = Array.from(words.matchAll(/(\S+) (\S+)/g), ([, name = '', hex = '']) => [name, hex] as const);
+  for (const [name] of entries) {
+    const isKnown = name === 'foreground' || name === 'background' || PALETTE.includes(name as Color);
+    if (!isKnown) fail(0, `${quote(name)} is not a colour that a program can redefine`);
+  }
+  return entries.length > 0 ? Object.fromEntries(entries) : undefined;
+}
+
+function parseHeader(line: string, fail: Fail): Header {
+  if (/^screen v(?!2 )\d/.test(line)) fail(0, 'it is in a newer format, so upgrade ttysnap');
+  const [, version, width, rows, hidden, row, col, shape = 'block', codepoint, colorList = ''] =
     HEADER.exec(line) ?? fail(0, `expected a header such as "screen 80x24 cursor 0,0", but found ${quote(line)}`);
-  const cols = Number(match[1]);
-  const rows = Number(match[2]);
-  if (cols < 1 || cols > MAX_SIZE || rows < 1) fail(0, `a screen cannot be ${match[1]}x${match[2]}`);
-  const size = { cols, rows, widths: (match[7] ?? 'grapheme') as Widths };
-  if (match[3]) return { ...size, cursor: { row: 0, col: 0, visible: false, shape: 'block' } };
-  if (!match[4]) return size;
-  const cursor = {
-    row: Number(match[4]),
-    col: Number(match[5]),
-    visible: true,
-    shape: (match[6] ?? 'block') as CursorShape,
+  const cols = Number(width);
+  const height = Number(rows);
+  if (cols < 1 || cols > MAX_SIZE || height < 1) fail(0, `a screen cannot be ${width}x${rows}`);
+  if (colorList && !version) fail(0, 'only a header that starts with "screen v2" has colours');
+  const colors = parseColors(colorList, fail);
+  const header: Header = {
+    cols,
+    height,
+    widths: codepoint ? 'codepoint' : 'grapheme',
+    format: version ? 2 : 1,
+    colors,
   };
-  if (cursor.row >= rows || cursor.col >= cols) fail(0, 'the cursor is outside the screen');
-  return { ...size, cursor };
+  if (hidden) return { ...header, cursor: { row: 0, col: 0, visible: false, shape: 'block' } };
+  if (row === undefined) return header;
+  const cursor = { row: Number(row), col: Number(col), visible: true, shape: shape as CursorShape };
+  if (cursor.row >= height || cursor.col >= cols) fail(0, 'the cursor is outside the screen');
+  return { ...header, cursor };
 }
 
 /** Reads the golden of a screen or of a transcript. */
@@ -81,7 +111,8 @@ export function parseGolden(text: string): Content {
 }
 
 function parseFramed(lines: readonly string[], fail: Fail): Grid {
-  const { cols, rows: height, cursor, widths } = parseHeader(lines[0] ?? '', fail);
+  const { height, ...header } = parseHeader(lines[0] ?? '', fail);
+  const { cols, widths } = header;
   const lineAt = (index: number): string => lines[index] ?? fail(index, 'the golden is cut off');
   const edge = '─'.repeat(cols);
   if (lineAt(1) !== `┌${edge}┐`) fail(1, `expected the top of a frame ${count(cols, 'column')} wide`);
@@ -115,5 +146,5 @@ function parseFramed(lines: readonly string[], fail: Fail): Grid {
   });
   const imageLines = { start: startOfImageLines(lines, lines.length), end: lines.length };
   if (next + 1 < imageLines.start) fail(next + 1, 'nothing in the picture is marked with * for this line');
-  return { kind: 'screen', cols, rows: withImageLines(rows, lines, imageLines, fail), cursor, widths };
+  return { kind: 'screen', ...header, rows: withImageLines(rows, lines, imageLines, fail) };
 }

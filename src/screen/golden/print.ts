@@ -3,8 +3,11 @@ import { type Grid, type Row, visibleChars } from '../cells/grid.js';
 import { imagesOf, printImageLine } from '../cells/images.js';
 import { trimTranscript } from '../cells/lines.js';
 import { withLinkTargets } from '../cells/links.js';
-import { cursorWords } from '../cells/look.js';
+import { colorWords, cursorWords } from '../cells/look.js';
 import { printStyledLine, protectEnd } from './styled-line.js';
+
+/** `screen`, or `screen v2`. */
+const kindWords = ({ kind, format }: Content): string => (format === 2 ? `${kind} v2` : kind);
 
 function printTranscriptLine(line: Row): string {
   const text = protectEnd(printStyledLine(line, 'last text'));
@@ -15,7 +18,7 @@ function printTranscript(transcript: TranscriptContent): string {
   const { sections } = trimTranscript(withLinkTargets(transcript));
   const body = sections.flatMap(({ stream, lines }) => [stream ? [`├ ${stream}`] : [], lines.map(printTranscriptLine)]);
   const images = imagesOf({ rows: rowsOf(transcript) }).map(printImageLine);
-  return [`transcript ${endingWords(transcript.ending)}`].concat(...body, images).join('\n');
+  return [`${kindWords(transcript)} ${endingWords(transcript.ending)}`].concat(...body, images).join('\n');
 }
 
 /** A screen or a transcript in its golden format, which docs/golden-format.md specifies. */
@@ -25,16 +28,17 @@ export function printGolden(content: Content): string {
 
 function printScreen(grid: Grid): string {
   const header = [
-    `screen ${grid.cols}x${grid.rows.length}`,
-    ...(grid.cursor ? [`cursor ${cursorWords(grid.cursor)}`] : []),
-    ...(grid.widths === 'codepoint' ? ['widths codepoint'] : []),
+    `${kindWords(grid)} ${grid.cols}x${grid.rows.length}`,
+    grid.cursor && `cursor ${cursorWords(grid.cursor)}`,
+    grid.widths === 'codepoint' && 'widths codepoint',
+    colorWords(grid),
   ];
   const styled = grid.rows.map((row) =>
     row.styles.some((style) => style.words !== '') ? printStyledLine(row, 'last style') : '',
   );
   const edge = '─'.repeat(grid.cols);
   return [
-    header.join(' '),
+    header.filter(Boolean).join(' '),
     `┌${edge}┐`,
     ...grid.rows.map((row, index) => `│${visibleChars(row).join('')}│${styled[index] ? '*' : ''}`),
     `└${edge}┘`,

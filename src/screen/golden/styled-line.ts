@@ -31,7 +31,7 @@ export function printStyledLine(row: Row, upTo: 'last style' | 'last text'): str
 }
 
 const TEXT = `(?:[^‹›]|${ESCAPE})[^‹›]*(?:${ESCAPE}[^‹›]*)*`;
-const WORDS = '[^:‹›(]+(?:\\([^()‹›]*\\)[^:‹›(]*)?';
+const WORDS = '[^:‹›(]+(?:\\([^()‹›]*\\)[^:‹›(]*){0,2}';
 const TOKEN = new RegExp(`(${TEXT})|‹(${WORDS}):(${TEXT})›`, 'y');
 const knownStyles = new Map<string, Style | undefined>();
 

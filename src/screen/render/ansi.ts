@@ -1,7 +1,7 @@
 import { trimBlanks } from '../../support/text.js';
 import { type Grid, type Row, runsOf } from '../cells/grid.js';
 import { lookOf } from '../cells/look.js';
-import { type CellStyle, type Color, FLAGS, PALETTE, UNDERLINES } from '../cells/style.js';
+import { type Color, FLAGS, namedUnderlineColor, PALETTE, type Style, UNDERLINES } from '../cells/style.js';
 import { channelsOf, resolveColor, type Theme } from './theme.js';
 
 const CODES = {
@@ -16,15 +16,15 @@ const CODES = {
   hidden: 8,
 };
 
-function colorCode(color: Color, base: 30 | 40): string {
+function colorCode(color: Color, base: 30 | 40 | 50): string {
   if (color.startsWith('#')) return `${base + 8};2;${channelsOf(color).join(';')}`;
   const index = PALETTE.indexOf(color);
-  if (index < 16) return String(index < 8 ? base + index : base + 52 + index);
+  if (index < 16 && base !== 50) return String(index < 8 ? base + index : base + 52 + index);
   return `${base + 8};5;${index}`;
 }
 
 /** The SGR parameters that set a style after a reset. With a theme, every colour is written as RGB. */
-export function sgrOf(style: CellStyle, theme?: Theme): string[] {
+export function sgrOf(style: Style, theme?: Theme): string[] {
   const shape = UNDERLINES.indexOf(style.underlineStyle ?? 'single') + 1;
   const codes = FLAGS.filter((flag) => style[flag]).map((flag) =>
     flag === 'underline' && shape > 1 ? `4:${shape}` : String(CODES[flag]),
@@ -33,6 +33,9 @@ export function sgrOf(style: CellStyle, theme?: Theme): string[] {
   const bg = theme ? (resolveColor(theme, style.bg, 'background') as Color) : style.bg;
   if (fg !== 'default') codes.push(colorCode(fg, 30));
   if (bg !== 'default') codes.push(colorCode(bg, 40));
+  const underlineColor = namedUnderlineColor(style);
+  // With colons, a terminal that has no coloured underlines skips the whole code.
+  if (underlineColor) codes.push(colorCode(underlineColor, 50).replace('58;2;', '58;2;;').replaceAll(';', ':'));
   return codes;
 }
 

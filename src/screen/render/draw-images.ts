@@ -2,8 +2,9 @@ import { itemAt } from '../../support/collections.js';
 import type { Grid, Span } from '../cells/grid.js';
 import { isImageAt, spansOfCells } from '../cells/images.js';
 import { type StoredImage, storeImages } from '../cells/stored-images.js';
-import { escapeMarkup } from './paint.js';
+import { drawBackgrounds, escapeMarkup } from './paint.js';
 import { CELL_HEIGHT, CELL_WIDTH, pathOfSpans } from './shapes.js';
+import type { Theme } from './theme.js';
 
 type Rows = Pick<Grid, 'rows'>;
 
@@ -32,8 +33,9 @@ function drawImage(grid: Rows, { image, spans = [], drawing }: StoredImage): str
 }
 
 /** SVG for the images of a grid. An image whose pixels are not available is drawn in its mean colour. */
-export function drawImages(grid: Rows): string {
-  return storeImages(grid)
-    .map((stored) => drawImage(grid, stored))
-    .join('');
+export function drawImages(grid: Rows, theme: Theme): string {
+  const images = storeImages(grid).map((stored) => drawImage(grid, stored));
+  if (images.length === 0) return '';
+  const backgrounds = grid.rows.map((row, index) => drawBackgrounds(row, index, theme, 'with images'));
+  return [...backgrounds, ...images].join('');
 }

@@ -1,9 +1,9 @@
 // Shared by the SVG and HTML renderers: the colours of a run, and everything drawn as shapes instead of text.
 import { itemAt } from '../../support/collections.js';
-import { charAt, type Cursor, type Row, type Run, runsOf } from '../cells/grid.js';
+import { charAt, type Cursor, type Row, type Run, runsOf, spansWhere, styleAt } from '../cells/grid.js';
 import { isImageAt } from '../cells/images.js';
-import type { CellStyle } from '../cells/style.js';
-import { CELL_HEIGHT, CELL_WIDTH, rect, shapeOf } from './shapes.js';
+import { type CellStyle, namedUnderlineColor } from '../cells/style.js';
+import { CELL_HEIGHT, CELL_WIDTH, pathOfSpans, rect, shapeOf } from './shapes.js';
 import { channelsOf, resolveColor, type Theme, toHex } from './theme.js';
 
 export const FONTS = "'DejaVu Sans Mono',Menlo,Consolas,'Liberation Mono',monospace";
@@ -27,36 +27,55 @@ export function colorsOf(style: CellStyle, theme: Theme): { ink: string; paper: 
   };
 }
 
-function lines({ style, col, width }: Run, top: number, ink: string): string {
+function lines({ style, col, width }: Run, top: number, theme: Theme): string {
+  const { ink } = colorsOf(style, theme);
+  const underlineColor = namedUnderlineColor(style);
+  const underlineInk = underlineColor ? resolveColor(theme, underlineColor, 'foreground') : ink;
   const x = col * CELL_WIDTH;
   const length = width * CELL_WIDTH;
   const at = (y: number): string => `M${x} ${top + y}h${length}`;
-  const stroke = (path: string, dashes: string = ''): string =>
-    `<path d="${path}" fill="none" stroke="${ink}"${dashes && ` stroke-dasharray="${dashes}"`}/>`;
+  const stroke = (path: string, color: string, dashes: string = ''): string =>
+    `<path d="${path}" fill="none" stroke="${color}"${dashes && ` stroke-dasharray="${dashes}"`}/>`;
   const underlines = {
-    single: () => stroke(at(16.5)),
-    double: () => stroke(at(15.5) + at(17.5)),
-    curly: () => stroke(`M${x} ${top + 16}${'q2.25 -3 4.5 0t4.5 0'.repeat(width)}`),
-    dotted: () => stroke(at(16.5), '1 2'),
-    dashed: () => stroke(at(16.5), '6 3'),
+    single: () => stroke(at(16.5), underlineInk),
+    double: () => stroke(at(15.5) + at(17.5), underlineInk),
+    curly: () => stroke(`M${x} ${top + 16}${'q2.25 -3 4.5 0t4.5 0'.repeat(width)}`, underlineInk),
+    dotted: () => stroke(at(16.5), underlineInk, '1 2'),
+    dashed: () => stroke(at(16.5), underlineInk, '6 3'),
   };
   const underline = style.underlineStyle ?? (style.link === null ? null : 'dotted');
   return (
     (underline ? underlines[underline]() : '') +
-    (style.overline ? stroke(at(0.5)) : '') +
-    (style.strikethrough ? stroke(at(9.5)) : '')
+    (style.overline ? stroke(at(0.5), ink) : '') +
+    (style.strikethrough ? stroke(at(9.5), ink) : '')
   );
 }
 
-/** SVG for one row's backgrounds, box and block characters, and lines. */
+/** SVG for the backgrounds of a row's cells: of those that show an image, or of the others. */
+export function drawBackgrounds(
+  row: Row,
+  index: number,
+  theme: Theme,
+  cells: 'with images' | 'without images',
+): string {
+  const isWanted = (col: number): boolean => (styleAt(row, col).tiles !== undefined) === (cells === 'with images');
+  let svg = '';
+  for (const { style, col: start, width } of runsOf(row)) {
+    const { paper } = colorsOf(style, theme);
+    if (paper === theme.background) continue;
+    const spans = spansWhere(index, width, (offset) => isWanted(start + offset));
+    const path = pathOfSpans(spans.map((span) => ({ ...span, col: start + span.col })));
+    if (path) svg += `<path d="${path}" fill="${paper}" shape-rendering="crispEdges"/>`;
+  }
+  return svg;
+}
+
+/** SVG for one row's backgrounds, box and block characters, and lines. It goes on top of the images. */
 export function drawRow(row: Row, index: number, theme: Theme): string {
   const top = index * CELL_HEIGHT;
-  let svg = '';
+  let svg = drawBackgrounds(row, index, theme, 'without images');
   for (const run of runsOf(row)) {
-    const { ink, paper } = colorsOf(run.style, theme);
-    if (paper !== theme.background) {
-      svg += `<path d="${rect(run.col * CELL_WIDTH, top, run.width * CELL_WIDTH, CELL_HEIGHT)}" fill="${paper}" shape-rendering="crispEdges"/>`;
-    }
+    const { ink } = colorsOf(run.style, theme);
     if (run.style.hidden) continue;
     const paths = new Map<number, string>();
     for (let col = run.col; col < run.col + run.width; col++) {
@@ -67,7 +86,7 @@ export function drawRow(row: Row, index: number, theme: Theme): string {
     for (const [opacity, path] of paths) {
       svg += `<path d="${path}" fill="${ink}"${opacity < 1 ? ` opacity="${opacity}"` : ''}/>`;
     }
-    svg += lines(run, top, ink);
+    svg += lines(run, top, theme);
   }
   return svg;
 }

@@ -2,7 +2,7 @@ import { type Grid, type Row, runsOf } from '../cells/grid.js';
 import { drawImages } from './draw-images.js';
 import { colorsOf, drawCursor, drawRow, escapeMarkup, FONT_SIZE, FONTS, piecesOf } from './paint.js';
 import { CELL_HEIGHT, CELL_WIDTH } from './shapes.js';
-import type { Theme } from './theme.js';
+import { type Theme, themeOf } from './theme.js';
 
 const MARGIN = 8;
 const BASELINE = 14;
@@ -37,8 +37,9 @@ export function wrapSvg(cols: number, rows: number, theme: Theme, body: string):
   return `<svg xmlns="http://www.w3.org/2000/svg" ${size} font-family="${FONTS}" font-size="${FONT_SIZE}">${background}${body}</svg>`;
 }
 
-export function toSvg(grid: Grid, theme: Theme): string {
+export function toSvg(grid: Grid, terminalTheme: Theme): string {
+  const theme = themeOf(grid, terminalTheme);
   const rows = grid.rows.map((row, index) => rowToSvg(row, index, theme)).join('\n');
   const cursor = drawCursor(grid.cursor, grid.rows[grid.cursor?.row ?? 0], theme);
-  return wrapSvg(grid.cols, grid.rows.length, theme, drawImages(grid) + rows + cursor);
+  return wrapSvg(grid.cols, grid.rows.length, theme, drawImages(grid, theme) + rows + cursor);
 }

@@ -1,5 +1,6 @@
 import { quote } from '../../support/text.js';
 import { assertString, checkOptions, invalid, listOf, oneOf, rule, type Rule } from '../../support/validate.js';
+import { type Grid, keptColors } from '../cells/grid.js';
 import { type Color, PALETTE } from '../cells/style.js';
 import { colorNamed } from './color-names.js';
 
@@ -78,6 +79,15 @@ export function paletteColor(theme: Theme, index: number): string {
 export function resolveColor(theme: Theme, color: Color, side: 'foreground' | 'background'): string {
   if (color === 'default') return theme[side];
   return color.startsWith('#') ? color : paletteColor(theme, PALETTE.indexOf(color));
+}
+
+/** The theme in which a screen is drawn, with the colours that its program has redefined. */
+export function themeOf(grid: Grid, theme: Theme): Theme {
+  const colors = keptColors(grid);
+  if (Object.keys(colors).length === 0) return theme;
+  const { foreground = theme.foreground, background = theme.background } = colors;
+  const palette = PALETTE.map((name, slot) => colors[name] ?? paletteColor(theme, slot));
+  return { foreground, background, cursor: colors.foreground ?? theme.cursor, palette };
 }
 
 export function isDark(background: string): boolean {

@@ -71,7 +71,7 @@ export const GOALS = {
 } as const satisfies Record<string, Goal>;
 
 /** The part of a screen that has to settle. */
-export type View = (screen: Pick<Screen, 'masked'> & Partial<Pick<Screen, 'cursor'>>) => Content;
+export type View = (screen: Pick<Screen, 'masked'> & Partial<Pick<Screen, 'cursor' | 'state'>>) => Content;
 
 export type GoalName = keyof typeof GOALS;
 

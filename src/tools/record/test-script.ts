@@ -2,10 +2,10 @@
 import { basename, dirname, relative, resolve } from 'node:path';
 import { type Action, joinActions, printAction } from '../../emulator/input/action.js';
 import { toTemplate } from '../../goldens/storage/inline-source.js';
+import { viewOf } from '../../goldens/view.js';
 import type { Grid } from '../../screen/cells/grid.js';
 import type { Region } from '../../screen/cells/region.js';
 import { printGolden } from '../../screen/golden/print.js';
-import { compileMasks } from '../../screen/masks/mask.js';
 import { Redactor } from '../../screen/masks/redact.js';
 import { unwrappedLines } from '../../screen/search/search.js';
 import { Code, literal } from '../../support/literal.js';
@@ -116,7 +116,7 @@ class TestWriter {
       replace: '<secret>',
       flow: true,
     });
-    const text = printGolden(compileMasks([...moving, ...shown.map(maskOf)])(golden));
+    const text = printGolden(viewOf({ mask: [...moving, ...shown.map(maskOf)] }, 2)({ masked: golden }));
     const masks = [...moving, ...shown.map((value) => maskOf(this.variables.codeOf(value)))];
     const options = literal({ after: this.#marker(after), mask: masks.length > 0 ? masks : undefined });
     const start = options === '{}' ? '' : `${options}, `;

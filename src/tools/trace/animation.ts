@@ -60,7 +60,7 @@ export function toAnimatedSvg(timeline: Timeline, theme: Theme): string {
       frame.images.map((image) => itemAt(timeline.images, image)),
     );
     const cursor = drawCursor(frame.cursor, shown[frame.cursor?.row ?? 0], theme);
-    const body = use(drawImages({ rows: shown }), 0) + shown.map(useRow).join('') + cursor;
+    const body = use(drawImages({ rows: shown }, theme), 0) + shown.map(useRow).join('') + cursor;
     return `<g transform="translate(0 ${index * pitch})">${body}</g>`;
   };
   const strip = `<g class="strip" transform="translate(0 ${-(frames.length - 1) * pitch})">${frames.map(drawFrame).join('\n')}</g>`;

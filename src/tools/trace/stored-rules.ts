@@ -35,6 +35,7 @@ export const assertStoredImage = shapedAs<StoredImage>({
     height: assertNumber,
     mean: rule('a colour', (value) => value === null || isLike(/^#[\da-f]{6}$/, value)),
     hash: rule('a hash', (value) => isLike(/^[\da-f]{12}$/, value)),
+    aspect: rule('a ratio', (value) => value === undefined || isLike(/^\d+:\d+$/, value)),
   }),
   spans: listOf(shapedAs<Span>({ row: assertPlace, col: assertPlace, width: assertExtent })),
   drawing: (drawing, name) => drawing === undefined || assertDrawing(drawing, name),

@@ -85,7 +85,7 @@ test.each([
 describe('a damaged golden is refused with its line', () => {
   test.each([
     ['screen 20x4', 'screen 20', 1, 'expected a header'],
-    ['screen 20x4', 'screen v2 20x4', 1, 'newer format'],
+    ['screen 20x4', 'screen v3 20x4', 1, 'newer format'],
     ['screen 20x4', 'screen 99999999x4', 1, 'cannot be'],
     ['screen 20x4', 'screen 20x99999999999', 7, 'expected row 4'],
     ['cursor 2,7', 'cursor 4,7', 1, 'outside'],

@@ -63,7 +63,7 @@ test('a line that ends in a no-break space spells it out', () => {
 test.each([
   ['transcript exit', 1, 'expected a header'],
   ['TRANSCRIPT EXIT 0', 1, 'expected a header'],
-  ['transcript v2 exit 0', 1, 'newer format'],
+  ['transcript v3 exit 0', 1, 'newer format'],
   ['transcript exit 0\n│ a\nb', 3, 'must start with'],
   ['transcript exit 0\n├ stderr\n├ stdout', 3, 'in that order'],
   ['transcript exit 0\n│ ‹bolt:a›', 2, 'not a style'],
@@ -87,9 +87,9 @@ test('links: true keeps a target in the golden of a screen, however odd it is', 
   );
 });
 
-test('only links: true tells two targets apart, and then names both', async () => {
-  expect(linkTo('https://a')).toMatchScreen(linkTo('https://b'));
-  const message = await failure(() => expect(linkTo('https://a')).toMatchScreen(linkTo('https://b'), { links: true }));
+test('two targets differ unless links is false, and the failure names both', async () => {
+  expect(linkTo('https://a')).toMatchScreen(linkTo('https://b'), { links: false });
+  const message = await failure(() => expect(linkTo('https://a')).toMatchScreen(linkTo('https://b')));
   expect(message).toContain('link "https://b" → "https://a"');
 });
 

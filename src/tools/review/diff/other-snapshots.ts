@@ -6,7 +6,7 @@ import { IMAGE_LINE_START } from '../../../screen/golden/parse-images.js';
 import type { ChangedFile } from './changed-files.js';
 
 const LINE_OF_A_GOLDEN = new RegExp(
-  String.raw`^[ \t]*(?:[┌│├└*]|${IMAGE_LINE_START}).*|(?:screen \d+x\d+|transcript (?:exit|signal|running)).*`,
+  String.raw`^[ \t]*(?:[┌│├└*]|${IMAGE_LINE_START}).*|(?:screen (?:v\d+ )?\d+x\d+|transcript (?:v\d+ )?(?:exit|signal|running)).*`,
   'gm',
 );
 

@@ -4,7 +4,7 @@ import { drawImages } from '../../../screen/render/draw-images.js';
 import { FONT_STYLE, rowToHtml } from '../../../screen/render/html.js';
 import { drawCursor, drawRow } from '../../../screen/render/paint.js';
 import { CELL_HEIGHT, CELL_WIDTH, pathOfSpans } from '../../../screen/render/shapes.js';
-import type { Theme } from '../../../screen/render/theme.js';
+import { type Theme, themeOf } from '../../../screen/render/theme.js';
 import { getOrCreate } from '../../../support/collections.js';
 import { element } from './dom.js';
 
@@ -61,11 +61,12 @@ export class ScreenView {
   }
 
   /** Row objects from the previous draw are not drawn again. */
-  draw(grid: Grid, theme: Theme, { marks = [], veil = [] }: Decoration = {}): void {
+  draw(grid: Grid, terminalTheme: Theme, { marks = [], veil = [] }: Decoration = {}): void {
+    const theme = themeOf(grid, terminalTheme);
     if (theme !== this.#theme) this.#nodesByRow.clear();
     this.#theme = theme;
     this.#placeRows(grid.rows, theme);
-    this.#placeImages(drawImages(grid));
+    this.#placeImages(drawImages(grid, theme));
     const layers = [
       drawCursor(grid.cursor, grid.rows[grid.cursor?.row ?? 0], theme),
       veil.length > 0 ? `<path class="veil" d="${pathOfSpans(veil)}" fill="${theme.background}"/>` : '',
