@@ -1,6 +1,7 @@
 import { expectGolden, type SnapshotOptions } from '../src/goldens/expect-golden.js';
 import type { Slot } from '../src/goldens/slot.js';
 import { callerOf } from '../src/goldens/storage/call-position.js';
+import { ImageFiles } from '../src/goldens/storage/image-files.js';
 import { InlineGoldens } from '../src/goldens/storage/inline-goldens.js';
 import { normalizeGolden } from '../src/screen/golden/parse.js';
 import { assertString } from '../src/support/validate.js';
@@ -23,6 +24,7 @@ function inlineSlot(call: MatcherCall, goldens: Goldens, argumentCount: number, 
   return {
     name: 'The inline golden',
     stored: taken ?? given,
+    images: new ImageFiles(goldens.snapPath),
     isTaken: taken !== undefined,
     advice: taken === undefined ? undefined : SHARED_CALL,
     use: () => goldens.skipInline(),

@@ -51,10 +51,10 @@ export const SNAPSHOT_STATE_SHAPE: Shape<CommonSnapshotState> = {
   save: 'function',
 };
 
-const pathOf = (state: CommonSnapshotState): string => required(state.snapshotPath ?? state._snapshotPath);
+export const snapPathOf = (state: CommonSnapshotState): string => required(state.snapshotPath ?? state._snapshotPath);
 
 /** An id for an entry that is unique among all goldens of a run. */
-export const idOfEntry = (state: CommonSnapshotState, key: string): string => `${pathOf(state)}\n${key}`;
+export const idOfEntry = (state: CommonSnapshotState, key: string): string => `${snapPathOf(state)}\n${key}`;
 
 /** An inline snapshot uses up an entry's number. An entry that is stored under that number stays obsolete. */
 export function skipInline(state: CommonSnapshotState, entry: SnapEntry): void {
@@ -100,7 +100,7 @@ const checkedStates = new WeakSet<CommonSnapshotState>();
 /** The runner overwrites its `.snap` file in place, so a full disk would empty the file. This checks beforehand. */
 export function assertSnapWritable(state: CommonSnapshotState, golden: string): void {
   if (checkedStates.has(state)) return;
-  const path = pathOf(state);
+  const path = snapPathOf(state);
   try {
     assertReplaceable(path, JSON.stringify(state._snapshotData) + golden);
   } catch (error) {

@@ -27,6 +27,8 @@ export interface SaveStep {
 /** The runner's snapshot state, for one call of a matcher. */
 export interface Goldens extends GoldenPolicy {
   readonly testPath: string;
+  /** The test file's `.snap` file, which may not exist. */
+  readonly snapPath: string;
   /** Looks at the next entry, without using it up. */
   peek(hint: string | undefined): SnapEntry;
   /** Uses up a number, as the runner's own inline snapshots do. The keys of later entries depend on that. */

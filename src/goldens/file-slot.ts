@@ -14,11 +14,12 @@ export function fileSlot(absolutePath: string, givenPath: string, claims: Claims
   return {
     name: `The golden file ${quote(givenPath)}`,
     stored: file.stored,
+    images: file.images,
     isTaken,
     advice: isTaken ? OTHER_SCREEN : undefined,
     take: (golden) => claims.take(realPath, golden),
     write(screen) {
-      file.write(screen.toString());
+      file.write(screen);
       return () => file.restore();
     },
   };

@@ -1,4 +1,5 @@
 // The rules for reading and writing one golden, wherever it is kept.
+import type { Content } from '../screen/cells/content.js';
 import { normalizeGolden } from '../screen/golden/parse.js';
 import type { Screen } from '../screen/screen.js';
 import type { Call } from './call.js';
@@ -19,6 +20,13 @@ export interface GoldenPolicy {
 export const OTHER_SCREEN =
   'An earlier call in this run gave this golden another screen. Give each screen a golden of its own, and mask what differs from one repeat to the next.';
 
+export interface ImageStore {
+  /** The PNG of an image, if it is there. */
+  read(hash: string): Buffer | undefined;
+  /** Stores the images of a golden, and returns an undo function. */
+  keep(content: Content): () => void;
+}
+
 /** The place where one golden is kept. */
 export interface Slot {
   /** `The golden "menu 1"`. */
@@ -28,6 +36,8 @@ export interface Slot {
   readonly isTaken: boolean;
   /** What to do about a mismatch, if running with `-u` is not the answer. */
   readonly advice?: string | undefined;
+  /** Where the pixels of the golden's images are kept. */
+  readonly images: ImageStore;
   /** Notes that the golden was used without being written. */
   use?(): void;
   /** Claims the golden for the rest of this run, like `Claims.take`. */
@@ -84,6 +94,11 @@ export function commit(
     count(call, policy, 'matched');
   } else {
     write(call, policy, slot, screen);
+  }
+  // A golden that matches gets its images too, so that its next change can be shown beside them.
+  if (policy.mode !== 'none' && mayRecord(call)) {
+    const removeImages = slot.images.keep(screen.content);
+    call.scope?.onRollBack(removeImages);
   }
   return 'passed';
 }

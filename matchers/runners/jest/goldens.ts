@@ -3,7 +3,7 @@
 import { invalid } from '../../../src/support/validate.js';
 import type { Goldens, SnapEntry } from '../../support/call.js';
 import { withParts } from '../../support/loaded-parts.js';
-import { assertSnapWritable, joinSave, idOfEntry, skipInline } from '../snapshot-state.js';
+import { assertSnapWritable, joinSave, idOfEntry, skipInline, snapPathOf } from '../snapshot-state.js';
 import type { SnapshotState } from './internals.js';
 
 export interface JestContext {
@@ -65,6 +65,7 @@ export function jestGoldens(context: JestContext): Goldens {
   return {
     mode: state._updateSnapshot,
     testPath,
+    snapPath: snapPathOf(state),
     peek,
     count,
     skipInline: () => skipInline(state, peek(undefined)),

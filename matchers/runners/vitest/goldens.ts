@@ -4,7 +4,7 @@ import { invalid } from '../../../src/support/validate.js';
 import type { Goldens, SnapEntry } from '../../support/call.js';
 import type { TestScope } from '../../support/test-scope.js';
 import { withParts } from '../../support/loaded-parts.js';
-import { assertSnapWritable, joinSave, idOfEntry, skipInline } from '../snapshot-state.js';
+import { assertSnapWritable, joinSave, idOfEntry, skipInline, snapPathOf } from '../snapshot-state.js';
 import { assertTestIsKnown } from './concurrency.js';
 import { currentSnapshotState, nextEntryOf, type SnapshotState, usesOwnExpect } from './internals.js';
 
@@ -63,6 +63,7 @@ export function vitestGoldens(context: Context, scope: TestScope | undefined): G
   return {
     mode: state._updateSnapshot,
     testPath: task.file.filepath,
+    snapPath: snapPathOf(state),
     peek,
     count: counterFor(state, task.id),
     skipInline: () => skipInline(state, peek(undefined)),

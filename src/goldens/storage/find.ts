@@ -3,6 +3,7 @@ import type { Content } from '../../screen/cells/content.js';
 import { IMAGE_LINE_START } from '../../screen/golden/parse-images.js';
 import { TRANSCRIPT_HEADER } from '../../screen/golden/parse-transcript.js';
 import { type GoldenError, looksLikeGolden, normalizeGolden, parseGolden } from '../../screen/golden/parse.js';
+import { extractGolden, isPictureGolden } from '../../screen/golden/picture-text.js';
 import { itemAt } from '../../support/collections.js';
 import type { Problem } from '../../support/problem.js';
 import { mayHoldGolden } from './signs.js';
@@ -138,7 +139,12 @@ export function findInCode(text: string, isSnap: boolean): FoundGolden[] {
 }
 
 /** A file that is meant to be one golden. */
-export const asOneGolden = (text: string): FoundGolden => ({ name: '', owner: '', line: 1, text });
+export function asOneGolden(text: string): FoundGolden {
+  return { name: '', owner: '', ...(isPictureGolden(text) ? extractGolden(text) : { line: 1, text }) };
+}
+
+/** Whether a file that starts with this text is meant to be one golden, as text or as a picture. */
+export const isGoldenFile = (text: string): boolean => looksLikeGolden(text) || isPictureGolden(text);
 
 /** The line of a file's first merge conflict, or 0. */
 export const conflictLine = (text: string): number =>
@@ -150,7 +156,7 @@ export function holdsCode(path: string): boolean {
 }
 
 export function findGoldens(path: string, text: string): FoundGolden[] {
-  if (looksLikeGolden(text)) return [asOneGolden(text)];
+  if (isGoldenFile(text)) return [asOneGolden(text)];
   return holdsCode(path) && mayHoldGolden(text) ? findInCode(text, isSnapFile(path)) : [];
 }
 

@@ -7,6 +7,7 @@ import {
   boxAround,
   type Drawing,
   imageOf,
+  ownCells,
   type Picture,
   placedPictures,
   type ScreenImage,
@@ -84,10 +85,44 @@ export function attachImages(rows: readonly Row[], images: readonly StoredImage[
   });
 }
 
-/** Adds pixels to each image in a golden's grid that matches one of the `known` images. */
-export function withKnownPixels(grid: Grid, known: readonly StoredImage[]): Grid {
-  const keyOf = ({ image }: StoredImage): string => `${image.cols}x${image.rows} ${image.hash}`;
-  const drawings = new Map(known.map((stored) => [keyOf(stored), stored.drawing]));
-  const images = storeImages(grid).map((stored) => ({ ...stored, drawing: drawings.get(keyOf(stored)) }));
+/** PNGs as `data:` URLs, by the hash in an image's line. */
+export type PixelsByHash = Readonly<Record<string, string>>;
+
+export const toDataUrl = (png: Buffer): string => `data:image/png;base64,${png.toString('base64')}`;
+
+/** The visible pixels of each image as a PNG, by its hash. `isWanted` can save the work for some. */
+export function encodeImages(
+  grid: Pick<Grid, 'rows'>,
+  isWanted: (hash: string) => boolean = () => true,
+): Map<string, Buffer> {
+  const pngs = new Map<string, Buffer>();
+  for (const placed of placedPictures(grid)) {
+    const { hash } = imageOf(placed);
+    const png = !pngs.has(hash) && isWanted(hash) && placed.picture.encode(ownCells(placed));
+    if (png) pngs.set(hash, png);
+  }
+  return pngs;
+}
+
+/** A golden does not say how an image was scaled. This takes the first size that would need exactly its cells. */
+function likelySize({ width, height, cols, rows }: ScreenImage): { width: number; height: number } {
+  const box = { width: cols * CELL_WIDTH, height: rows * CELL_HEIGHT };
+  const scale = Math.min(box.width / width, box.height / height);
+  const fitted = { width: Math.round(width * scale), height: Math.round(height * scale) };
+  const needsAllCells = (size: typeof box): boolean =>
+    Math.ceil(size.width / CELL_WIDTH) === cols && Math.ceil(size.height / CELL_HEIGHT) === rows;
+  return [{ width, height }, fitted].find(needsAllCells) ?? box;
+}
+
+/** Draws a grid's images from PNGs. One that is not among them is drawn as in a trace, if `traced` has it. */
+export function withPixels(grid: Grid, pixels: PixelsByHash, traced: readonly StoredImage[] = []): Grid {
+  const keyOf = (image: ScreenImage): string => `${image.cols}x${image.rows} ${image.hash}`;
+  const tracedDrawings = new Map(traced.map(({ image, drawing }) => [keyOf(image), drawing]));
+  const images = placedPictures(grid).map((placed): StoredImage => {
+    const image = imageOf(placed);
+    const href = pixels[image.hash];
+    const drawing = href === undefined ? tracedDrawings.get(keyOf(image)) : { href, x: 0, y: 0, ...likelySize(image) };
+    return { image, spans: spansOfCells(placed.cells), drawing };
+  });
   return { ...grid, rows: attachImages(grid.rows.map(withoutTiles), images) };
 }

@@ -47,3 +47,10 @@ export function withImageLines(
   });
   return attachImages(rows, images);
 }
+
+const HASH_IN_LINE = new RegExp(String.raw`${IMAGE_LINE_START}.* pixels ([\da-f]{12})`, 'g');
+
+/** The hash of each decodable image in a text that holds goldens. */
+export function imageHashesIn(text: string): string[] {
+  return Array.from(text.matchAll(HASH_IN_LINE), ([, hash = '']) => hash);
+}

@@ -28,7 +28,7 @@ function drawImage(grid: Rows, { image, spans = [], drawing }: StoredImage): str
   const id = `clip${spans.map(({ row, col, width }) => `-${row}-${col}-${width}`).join('')}`;
   const corner = `x="${image.col * CELL_WIDTH + drawing.x}" y="${image.row * CELL_HEIGHT + drawing.y}"`;
   const size = `width="${drawing.width}" height="${drawing.height}" preserveAspectRatio="none"`;
-  const picture = `<image ${corner} ${size} clip-path="url(#${id})" href="${escapeMarkup(drawing.href)}"/>`;
+  const picture = `<image data-hash="${escapeMarkup(image.hash)}" ${corner} ${size} clip-path="url(#${id})" href="${escapeMarkup(drawing.href)}"/>`;
   return `<clipPath id="${id}"><path d="${path}"/></clipPath>${picture}`;
 }
 

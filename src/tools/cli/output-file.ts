@@ -2,6 +2,7 @@
 import { readFileSync, statSync, writeFileSync } from 'node:fs';
 import { extname } from 'node:path';
 import { holdsOnlyGolden } from '../../goldens/storage/golden-file.js';
+import { isPictureGolden } from '../../screen/golden/picture-text.js';
 import { messageOf } from '../../support/errors.js';
 import { followLinks, replaceFile } from '../../support/replace-file.js';
 import { quote } from '../../support/text.js';
@@ -28,6 +29,9 @@ export function assertWritableAs(kind: OutputKind, path: string): void {
   const content = readFileSync(path, 'utf8');
   const ending = extname(followLinks(path));
   const isOfKind = ending === '' ? start.test(content) : extension.test(ending);
+  if (isPictureGolden(content)) {
+    throw invalid(`${quote(path)} holds a golden, so it is left as it is. Name a new file.`);
+  }
   if (isOfKind && !holdsOnlyGolden(content)) return;
   throw invalid(`${quote(path)} is no ${name}, so it is left as it is. Name a new file, such as out.${kind}.`);
 }

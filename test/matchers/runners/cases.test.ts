@@ -3,6 +3,7 @@ import './cases/awaiting.js';
 import './cases/built-ins.js';
 import './cases/endings.js';
 import './cases/fail-fast.js';
+import './cases/formats.js';
 import './cases/golden-safety.js';
 import './cases/goldens.js';
 import './cases/inline.js';
