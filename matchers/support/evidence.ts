@@ -2,11 +2,13 @@
 import { inspect } from 'node:util';
 import stripAnsi from 'strip-ansi';
 import type { Mismatch } from '../../src/goldens/call.js';
+import { sidesOf } from '../../src/goldens/mismatch.js';
 import { findGoldens } from '../../src/goldens/storage/find.js';
 import { escapeForTemplate } from '../../src/goldens/storage/inline-source.js';
 import { mayHoldGolden } from '../../src/goldens/storage/signs.js';
 import { looksLikeGolden } from '../../src/screen/golden/parse.js';
 import type { Redactor } from '../../src/screen/masks/redact.js';
+import type { FailedWait, SessionReader } from '../../src/session/session.js';
 import { messageOf } from '../../src/support/errors.js';
 import { load } from '../../src/support/package.js';
 import { isRecord } from '../../src/support/validate.js';
@@ -42,12 +44,16 @@ export function redactThrown(error: Thrown | null, redactor: Redactor): void {
   }
 }
 
-export function redactMismatch({ label, expected, actual, message = '' }: Mismatch, redactor: Redactor): Mismatch {
+export function redactMismatch(
+  { label, expected, actual, message = '', theme }: Mismatch,
+  redactor: Redactor,
+): Mismatch {
   return {
     label: redactor.text(label),
     expected: expected && redactor.text(expected),
     actual: redactor.text(actual),
     message: redactor.text(stripAnsi(message)),
+    theme,
   };
 }
 
@@ -65,4 +71,11 @@ export function mismatchesOf(error: Thrown | null): Mismatch[] {
   return goldensIn(compared?.actual)
     .map((actual, index) => ({ label, expected: expected[index], actual, message: describeThrown(error) }))
     .filter((mismatch) => mismatch.expected !== mismatch.actual);
+}
+
+/** What a terminal showed when the test failed, for a failure that compared no screen, such as a timeout. */
+export function lastScreenOf(session: SessionReader, failedWait: FailedWait | undefined): Mismatch {
+  const { masked, state } = failedWait?.screen ?? session.engine.screen();
+  const label = failedWait?.label ?? `The last screen of ${session.name}`;
+  return { label, ...sidesOf(undefined, masked), theme: state.theme };
 }

@@ -1,5 +1,7 @@
 // Inspects a test's terminals when it ends: whether the test must fail after all, and what goes into its report.
 import { basename } from 'node:path';
+import stripAnsi from 'strip-ansi';
+import type { Mismatch } from '../../src/goldens/call.js';
 import { traceLine } from '../../src/goldens/run-folder.js';
 import type { Redactor } from '../../src/screen/masks/redact.js';
 import type { Session } from '../../src/session/session.js';
@@ -8,9 +10,9 @@ import { finishLastInput } from '../../src/session/verdict/last-input.js';
 import { adviseMatcher, endingError } from '../../src/session/verdict/verdict.js';
 import { messageOf } from '../../src/support/errors.js';
 import { holdOpen } from '../../src/tools/attach/debug-server.js';
-import type { Failure } from '../../src/tools/runs/records.js';
+import { type Failure, saveImages } from '../../src/tools/runs/records.js';
 import { saveTrace } from '../../src/tools/trace/recorder.js';
-import { mismatchesOf, redactMismatch, redactThrown } from './evidence.js';
+import { lastScreenOf, mismatchesOf, redactMismatch, redactThrown } from './evidence.js';
 import type { TestScope } from './test-scope.js';
 import { append, describeThrown, type Thrown } from './thrown.js';
 
@@ -68,6 +70,18 @@ function saveTraces(
   }
 }
 
+/** The screens that the test compared. If none of them has failed it, also what its terminals showed. */
+function screensOfFailure(scope: TestScope, errors: readonly Thrown[], sessions: readonly Session[]): Mismatch[] {
+  const theme = sessions[0]?.engine.screen().state.theme;
+  const plain = errors.flatMap(mismatchesOf).map((mismatch) => ({ ...mismatch, theme }));
+  const compared = [...scope.mismatches, ...plain];
+  const whole = errors.map(describeThrown).join('\n\n');
+  if (compared.some(({ message = '' }) => whole.includes(stripAnsi(message).trim()))) return compared;
+  const timedOut = sessions.filter(({ lastFailure }) => lastFailure && errors[0]?.name === 'TtysnapError');
+  const shown = timedOut.map((session) => lastScreenOf(session, session.lastFailure));
+  return [...compared, ...(shown.length > 0 ? shown : sessions.map((session) => lastScreenOf(session, undefined)))];
+}
+
 /** Saves the traces of a test. Removes secrets from its errors, and appends the trace paths to the first error. */
 export function reportOn(scope: TestScope, errors: readonly Thrown[], recordKey: string): Report {
   const redactor = redactorOf(scope.visibleSessions);
@@ -77,12 +91,15 @@ export function reportOn(scope: TestScope, errors: readonly Thrown[], recordKey:
     saveTraces(traced, scope, recordKey, redactor);
     return { redactor };
   }
-  const compared = [...scope.mismatches, ...errors.flatMap(mismatchesOf)];
-  const mismatches = compared.map((each) => redactMismatch(each, redactor));
+  const sessions = scope.visibleSessions.filter((session) => scope.sessions.has(session) || !session.isClosed);
+  const screens = screensOfFailure(scope, errors, sessions);
+  const mismatches = screens.map((each) => redactMismatch(each, redactor));
   for (const error of errors) redactThrown(error, redactor);
   const summary = redactor.text(describeThrown(cause));
   const message = redactor.text(errors.map(describeThrown).join('\n\n'));
-  const sessions = scope.visibleSessions.filter((session) => scope.sessions.has(session) || !session.isClosed);
+  for (const { readImages } of screens) {
+    if (readImages) saveImages(readImages);
+  }
   const { paths, notes } = saveTraces(sessions, scope, recordKey, redactor);
   append(cause, [...paths.map(traceLine).filter((line) => !message.includes(line)), ...notes]);
   // This test has failed already, so the ending of a shared terminal must not fail the next one too.

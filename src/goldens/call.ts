@@ -1,3 +1,4 @@
+import type { Theme } from '../screen/render/theme.js';
 import type { Remedies } from '../session/verdict/too-little.js';
 
 /** A screen that was not as expected, as two goldens. */
@@ -7,6 +8,10 @@ export interface Mismatch {
   readonly actual: string;
   /** The failure message. Records from ttysnap 0.1 lack it. */
   readonly message?: string;
+  /** The theme of the terminal. Records from before ttysnap 0.4 lack it. */
+  readonly theme?: Theme | undefined;
+  /** Gives the PNGs of both goldens' images, by hash. They are saved beside a record, and are no part of it. */
+  readonly readImages?: (() => ReadonlyMap<string, Buffer>) | undefined;
 }
 
 /** A matcher's result, in the shape that both runners accept. */

@@ -9,6 +9,7 @@ import { describeSession } from '../session/waiting/describe-session.js';
 import { describeEnd } from '../session/waiting/diagnosis.js';
 import { paragraphs } from '../support/text.js';
 import type { Call, Mismatch, Verdict } from './call.js';
+import { sidesOf } from './mismatch.js';
 
 /** What is wrong with a screen. */
 export interface Explanation {
@@ -76,8 +77,8 @@ function verdictOn(call: Call, expectation: Expectation, screen: Screen, live?: 
   const fullMessage = failureMessage(call, title, screen, explanation, live);
   const redactor = screen.state.redactor?.();
   const message = redactor?.text(fullMessage) ?? fullMessage;
-  const goldens = explanation.goldens ?? { expected: undefined, actual: screen.toString() };
-  call.scope?.noteFailure({ label: title, ...goldens, message });
+  const goldens = explanation.goldens ?? sidesOf(undefined, screen.masked);
+  call.scope?.noteFailure({ label: title, ...goldens, message, theme: screen.state.theme });
   return { pass: call.isNot, message: () => message };
 }
 

@@ -23,6 +23,7 @@ import { required } from '../support/collections.js';
 import { assertBoolean, checkOptions, invalid, type Rules } from '../support/validate.js';
 import type { Call, Verdict } from './call.js';
 import { evaluate, type Expectation, type Explanation, headline, type Live, nounFor } from './evaluate.js';
+import { sidesOf } from './mismatch.js';
 import { patienceOf } from './patience.js';
 import type { ViewRequest } from './phases.js';
 import { explainSecretIn } from './secret-in-golden.js';
@@ -68,7 +69,7 @@ function explainRejection(call: Call, slot: Slot, actual: Content): Explanation 
   const { updateSwitch = '-u' } = call;
   const update = slot.advice ?? `If the new screen is right, update the golden with ${updateSwitch}.`;
   if (expected && !(expected instanceof Error)) {
-    const { lines, pictures, goldens } = explainDifference(call, expected, actual);
+    const { lines, pictures, goldens } = explainDifference(call, expected, actual, slot.images);
     const what = lines.length > 0 ? lines : ['it shows the same screen, but is not written as ttysnap writes it'];
     return {
       lines: [`${slot.name} does not match:`, ...what.map((line) => `  ${line}`)],
@@ -82,7 +83,7 @@ function explainRejection(call: Call, slot: Slot, actual: Content): Explanation 
         `${slot.name} does not exist, and none is written in CI.`,
         `Run the test on your own machine, or with ${updateSwitch}, and commit the golden.`,
       ];
-  const goldens = { expected: undefined, actual: printGolden(actual) };
+  const goldens = sidesOf(undefined, actual);
   return { lines, pictures: drawPicture(actual, { color: call.color }), goldens };
 }
 

@@ -50,6 +50,7 @@ function isOurRunFolder(path: string): boolean {
     const isOurs = (name: string): boolean =>
       name === '.gitignore' ||
       name.endsWith(CLAIMS_EXTENSION) ||
+      /^image-[\da-f]{12}\.png$/.test(name) ||
       /-\w{1,6}\.(?:record|json|cast)(?:\.part)?$/.test(name);
     return names.includes('.gitignore') && names.every(isOurs);
   } catch {

@@ -8,7 +8,6 @@ import { uncover } from '../screen/cells/uncover.js';
 import { drawChanges, listChanges } from '../screen/diff/describe.js';
 import { diff } from '../screen/diff/diff.js';
 import { withDetails } from '../screen/golden/details.js';
-import { printGolden } from '../screen/golden/print.js';
 import { isBlinded } from '../screen/masks/decoy.js';
 import { assertMasks, compileMasks, isRectangle, type Mask } from '../screen/masks/mask.js';
 import { explainReplacement, type Losses } from '../screen/provenance.js';
@@ -23,6 +22,8 @@ import { paragraphs } from '../support/text.js';
 import { assertBoolean, checkOptions, type Rules } from '../support/validate.js';
 import type { Call } from './call.js';
 import { ALL_OUTPUT, type Explanation, isTranscriptSubject, nounFor } from './evaluate.js';
+import { sidesOf } from './mismatch.js';
+import type { ImageStore } from './slot.js';
 
 /** Which parts of a screen to compare. */
 export interface CompareOptions extends WaitOptions, FailFastOptions {
@@ -111,12 +112,12 @@ export function explainBlindMasks(
 }
 
 /** What differs, in words, and then both screens with those cells marked. */
-export function explainDifference(call: Call, expected: Content, actual: Content): Explanation {
+export function explainDifference(call: Call, expected: Content, actual: Content, store?: ImageStore): Explanation {
   const changes = diff(expected, actual);
   return {
     lines: listChanges(changes),
-    pictures: drawChanges([expected, actual], changes, ['Expected', 'Received'], call.color),
-    goldens: { expected: printGolden(expected), actual: printGolden(actual) },
+    pictures: drawChanges([expected, actual], changes, ['Expected', 'Received'], { color: call.color }),
+    goldens: sidesOf(expected, actual, store),
   };
 }
 

@@ -5,6 +5,7 @@ import { pipedStreamsOf } from '../process/pty/pty.js';
 import type { PipedStream } from '../screen/cells/content.js';
 import { MAX_SIZE } from '../screen/cells/grid.js';
 import { isBlankRow } from '../screen/cells/look.js';
+import { Screen } from '../screen/screen.js';
 import { type Clock, deferred } from '../support/clock.js';
 import type { ExitStatus } from '../support/exit-status.js';
 import { TextLog } from '../support/text-log.js';
@@ -43,6 +44,12 @@ export interface StartCall {
   readonly program: string | URL;
   readonly args: readonly string[];
   readonly options: object | undefined;
+}
+
+/** A wait or an assertion that has failed, and the screen at that moment. */
+export interface FailedWait {
+  readonly label: string;
+  readonly screen: Screen;
 }
 
 const OUTPUT_BYTES_KEPT = 1_000_000;
@@ -89,6 +96,7 @@ export class Session implements PacedSession {
   #hasPainted: boolean = false;
   #closed: Promise<void> | undefined;
   #heldReplies: string[] | undefined;
+  #lastFailure: FailedWait | undefined;
 
   constructor(
     { command, args, options, paceOf, isBlankOnPurpose, ...own }: SessionSetup,
@@ -169,6 +177,10 @@ export class Session implements PacedSession {
 
   get lastKey(): LastKey {
     return this.#lastKey;
+  }
+
+  get lastFailure(): FailedWait | undefined {
+    return this.#lastFailure;
   }
 
   get size(): Size {
@@ -306,6 +318,7 @@ export class Session implements PacedSession {
 
   noteAssertion(label: string, pass: boolean): void {
     this.noteUse();
+    if (!pass) this.#lastFailure = { label, screen: this.engine.screen() };
     this.#emit({ type: 'assertion', label, pass });
   }
 

@@ -54,6 +54,17 @@ export function saveCast(cast: Cast, key: string, earlierPath?: string): string 
   return path;
 }
 
+export const imageFileName = (hash: string): string => `image-${hash}.png`;
+
+/** Writes the PNGs of a failure's images. A report can do without them, so errors are ignored. */
+export function saveImages(readImages: () => ReadonlyMap<string, Buffer>): void {
+  try {
+    for (const [hash, png] of readImages()) writeFileSync(join(runFolder(), imageFileName(hash)), png);
+  } catch {
+    // The report then says that the pixels are missing.
+  }
+}
+
 /** Writes a record, and returns its path. In watch mode, a later record with the same key replaces the earlier one. */
 export function saveRecord(record: FileRecord, key: string): string {
   const path = join(runFolder(), `${fileName(record.file, key)}${RECORD_EXTENSION}`);

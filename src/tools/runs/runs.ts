@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { RUN_FOLDER } from '../../goldens/run-folder.js';
+import { assertTheme } from '../../screen/render/theme.js';
 import { getOrCreate } from '../../support/collections.js';
 import type { Problem } from '../../support/problem.js';
 import { quote } from '../../support/text.js';
@@ -53,6 +54,10 @@ function readRun(folder: string): Run {
     try {
       const record: unknown = JSON.parse(readFileSync(file, 'utf8').trim());
       if (!isFileRecord(record)) throw new TypeError();
+      // A page puts these colours into its markup.
+      for (const { theme } of record.failures.flatMap(({ mismatches }) => mismatches)) {
+        if (theme) assertTheme(theme, 'its theme');
+      }
       records.push(record);
     } catch {
       problems.push({ file, line: 1, reason: 'the record is damaged or cut off' });

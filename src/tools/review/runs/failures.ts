@@ -1,8 +1,10 @@
 // The failures of a run, as entries of the review page.
 import { existsSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { type PixelsByHash, toDataUrl } from '../../../screen/cells/stored-images.js';
+import { imageHashesIn } from '../../../screen/golden/parse-images.js';
 import type { Problem } from '../../../support/problem.js';
-import type { Failure } from '../../runs/records.js';
+import { type Failure, imageFileName } from '../../runs/records.js';
 import { labelOf, type Run } from '../../runs/runs.js';
 import { parseCast } from '../../trace/cast.js';
 import { replay } from '../../trace/replay.js';
@@ -23,14 +25,28 @@ function readTimeline(file: string, problems: Problem[]): Timeline[] {
   return parsed.cast ? [replay(parsed.cast).timeline] : [];
 }
 
-/** The mismatches that failed the test come first, in order. Those that the test caught follow, latest first. */
+/**
+ * The mismatches that failed the test come first, in order, and then the last screens, which have no message. Those
+ * that the test caught follow, latest first.
+ */
 function pairsOf(failure: Failure): Pair[] {
-  const pairs = failure.mismatches.map(({ label, expected, actual, message }) => {
+  const pairs = failure.mismatches.map(({ label, expected, actual, message, theme }) => {
     const position = message ? failure.message.indexOf(message) : -1;
-    return { title: label, before: expected, after: actual, message, position };
+    return { title: label, before: expected, after: actual, message, theme, position };
   });
   const causes = pairs.filter(({ position }) => position >= 0).sort((a, b) => a.position - b.position);
-  return [...causes, ...pairs.filter(({ position }) => position < 0).reverse()];
+  const lastScreens = pairs.filter(({ message }) => message === '');
+  const caught = pairs.filter(({ position, message }) => position < 0 && message !== '');
+  return [...causes, ...lastScreens, ...caught.reverse()];
+}
+
+/** The pixels of the images in a run's failures, as far as the run has saved them. */
+export function pixelsOf({ folder, records }: Run): PixelsByHash {
+  const mismatches = records.flatMap(({ failures }) => failures).flatMap((failure) => failure.mismatches);
+  const hashes = new Set(mismatches.flatMap(({ expected = '', actual }) => imageHashesIn(`${expected}\n${actual}`)));
+  const pathOf = (hash: string): string => join(folder, imageFileName(hash));
+  const saved = [...hashes].filter((hash) => existsSync(pathOf(hash)));
+  return Object.fromEntries(saved.map((hash) => [hash, toDataUrl(readFileSync(pathOf(hash)))]));
 }
 
 /** What cannot be read goes into `problems`. */

@@ -3,7 +3,7 @@ import { describeProblem } from '../../../support/problem.js';
 import { commandLine, count, visible } from '../../../support/text.js';
 import { labelOf, noRunIn, type Run, runsIn } from '../../runs/runs.js';
 import type { Review } from '../review.js';
-import { type FailureEntry, failuresOf } from './failures.js';
+import { type FailureEntry, failuresOf, pixelsOf } from './failures.js';
 
 export interface RunReport {
   readonly review: Review;
@@ -61,6 +61,7 @@ export function reportOn(folders: readonly string[]): RunReport {
     labels: ['Expected', 'Received'],
     problems: [...missing, ...shardNotes, ...describeUnfinished(runs), ...problems.map(describeProblem)],
     entries,
+    pixels: Object.fromEntries(runs.flatMap((run) => Object.entries(pixelsOf(run)))),
   };
   return { review, failures: entries, hasGaps: problems.length + missing.length > 0 };
 }
