@@ -8,7 +8,7 @@ interface Unread {
   readonly reason: string;
 }
 
-const PROSE_FILE = /\.(?:mdx?|markdown|rst|adoc|html?)$/i;
+export const PROSE_FILE = /\.(?:mdx?|markdown|rst|adoc|html?)$/i;
 const HEADER = String.raw`(?:screen (?:v\d+ )?\d+x\d+|transcript (?:v\d+ )?(?:exit|signal|running))[\w ,#-]*`;
 /** Matches a header that ends in `\n` or a quote, the rest of its line, and the strings that continue it. */
 const IN_QUOTES = new RegExp(String.raw`${HEADER}(?:\\[rn]|['"]).*(?:\s*\n[\s+]*['"].*)*`, 'g');

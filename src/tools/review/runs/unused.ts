@@ -1,14 +1,17 @@
-import { rmSync, statSync } from 'node:fs';
+import { existsSync, rmSync, statSync } from 'node:fs';
 import { basename, join, posix } from 'node:path';
 import { outputFolder } from '../../../goldens/run-folder.js';
-import { asOneGolden, holdsCode, readFound, SOURCE_FILE } from '../../../goldens/storage/find.js';
-import { looksLikeGolden } from '../../../screen/golden/parse.js';
+import { asOneGolden, holdsCode, isGoldenFile, readFound, SOURCE_FILE } from '../../../goldens/storage/find.js';
+import { hashOfImageFile } from '../../../goldens/storage/image-files.js';
+import { imageHashesIn } from '../../../screen/golden/parse-images.js';
+import { isPicturePath } from '../../../screen/golden/picture-text.js';
 import { getOrCreate } from '../../../support/collections.js';
 import type { Warn } from '../../../support/problem.js';
 import { visible } from '../../../support/text.js';
 import { noRunIn, type Run, runsIn } from '../../runs/runs.js';
 import { readIfGolden, readWorkingFile } from '../diff/changed-files.js';
 import { filesMatching, projectFiles, restorableFiles } from '../diff/git.js';
+import { PROSE_FILE } from '../diff/unread-goldens.js';
 
 const DECLARES_TESTS = /^\s*(?:describe|test|it)(?:\.\w+)*\s*[(`]/m;
 const RELATIVE_IMPORT = /\b(?:from|import|require)\s*\(?\s*['"](\.\.?(?:\/[^'"]*)?)['"]/g;
@@ -44,8 +47,23 @@ function filesThatMustRun(sources: ReadonlyMap<string, string>, ran: ReadonlySet
   return new Set([...reached, ...tests.map(([path]) => path)].filter((path) => !isHelper(path)));
 }
 
-const isOneGolden = (text: string): boolean =>
-  looksLikeGolden(text) && readFound(asOneGolden(text), '', []) !== undefined;
+const isOneGolden = (text: string): boolean => isGoldenFile(text) && readFound(asOneGolden(text), '', []) !== undefined;
+
+function isNamedIn(texts: readonly string[], path: string): boolean {
+  const textsBeforeName = (text: string): string[] => text.split(basename(path)).slice(0, -1);
+  return texts.some((text) => textsBeforeName(text).some((before) => !/[\w-]/.test(before.slice(-1))));
+}
+
+/** The stored images that no golden under `root` shows, apart from the goldens in `unusedFiles`. */
+function findUnusedImages(root: string, unusedFiles: readonly string[]): string[] {
+  const paths = projectFiles(root).filter((path) => existsSync(join(root, path)));
+  const images = paths.filter(hashOfImageFile);
+  if (images.length === 0) return [];
+  const unused = new Set([...unusedFiles, ...images]);
+  const holders = paths.filter((path) => !unused.has(path) && !isPicturePath(path) && !PROSE_FILE.test(path));
+  const shown = new Set(holders.flatMap((path) => imageHashesIn(readIfGolden(join(root, path)))));
+  return images.filter((path) => !shown.has(hashOfImageFile(path) ?? ''));
+}
 
 export interface Unused {
   readonly files: readonly string[];
@@ -61,14 +79,11 @@ export function findUnused(root: string, run: Run): Unused {
   );
   const used = new Set(run.records.flatMap((record) => record.goldenFiles));
   const unrecorded = filesMatching(root, UNRECORDED_USE);
-  const texts = [...sources.values(), ...unrecorded.map((path) => readWorkingFile(join(root, path)).toString())];
-  const isNamed = (path: string): boolean =>
-    texts.some((text) =>
-      text
-        .split(basename(path))
-        .slice(0, -1)
-        .some((before) => !/[\w-]/.test(before.slice(-1))),
-    );
+  const read = (path: string): string => readWorkingFile(join(root, path)).toString();
+  const texts = [...sources.values(), ...unrecorded.map(read)];
+  // A README may show a picture that no test checks any more.
+  const prose = paths.some(isPicturePath) ? paths.filter((path) => PROSE_FILE.test(path)).map(read) : [];
+  const isNamed = (path: string): boolean => isNamedIn(texts, path) || (isPicturePath(path) && isNamedIn(prose, path));
   const files = paths.filter(
     (path) => !used.has(path) && !holdsCode(path) && isOneGolden(readIfGolden(join(root, path))) && !isNamed(path),
   );
@@ -97,12 +112,12 @@ export function findUnused(root: string, run: Run): Unused {
 
 const MOST_OBJECTIONS_SHOWN = 10;
 
-/** The unused golden files of the working folder. It throws unless the last run proves that they are unused. */
+/** The unused golden files and images of the working folder. It throws unless the last run proves that they are unused. */
 export function provenUnusedFiles(): readonly string[] {
   const run = runsIn(outputFolder())[0];
   if (!run) throw new Error(noRunIn(outputFolder()));
   const { files, objections } = findUnused('.', run);
-  if (files.length === 0 || objections.length === 0) return files;
+  if (files.length === 0 || objections.length === 0) return [...files, ...findUnusedImages('.', files)];
   const reasons = objections.slice(0, MOST_OBJECTIONS_SHOWN);
   if (objections.length > reasons.length) reasons.push(`and ${objections.length - reasons.length} more`);
   const lines = [
