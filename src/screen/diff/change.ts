@@ -10,6 +10,17 @@ export interface Words {
   readonly name: string;
   /** Descriptions of the location that may also apply in another golden, best first. Each alone identifies it. */
   readonly subjects: readonly string[];
+  /** For a change that only puts one colour in place of another: `cyan → blue`. */
+  readonly recolor?: string | undefined;
+  /** For a row that a screen has gained or lost. */
+  readonly loneRow?: LoneRow | undefined;
+}
+
+export interface LoneRow {
+  readonly fate: 'inserted' | 'removed';
+  readonly row: number;
+  /** Its cells, as `describeCells` gives them. */
+  readonly text: string;
 }
 
 /** One way in which two screens or transcripts differ. */

@@ -3,7 +3,7 @@ import { getOrCreate, itemAt } from '../../support/collections.js';
 import { count } from '../../support/text.js';
 import type { Content } from '../cells/content.js';
 import type { Span } from '../cells/grid.js';
-import { drawPicture } from '../render/picture.js';
+import { drawPicture, type PictureOptions } from '../render/picture.js';
 import type { Change, Words } from './change.js';
 
 const FEWEST_TOLD_ONCE = 3;
@@ -44,9 +44,8 @@ function describeAlike(alike: readonly Words[], mostNames?: number): string {
   return alike.length === 1 ? line : describeRepeated(what, names, mostNames);
 }
 
-/** Describes every change, without truncating text. */
-export function describeAllChanges(changes: readonly Change[]): string[] {
-  const words = changes.map((change) => change.words(Infinity));
+/** Describes every change. */
+export function describeWords(words: readonly Words[]): string[] {
   return gatherAlike(words, (each) => each).map((alike) => describeAlike(alike));
 }
 
@@ -70,19 +69,24 @@ export function listChanges(changes: readonly Change[]): string[] {
 export const marksOf = (changes: readonly Change[], side: 'before' | 'after'): Span[] =>
   changes.flatMap((change) => change[side]);
 
+export interface PairOptions extends Pick<PictureOptions, 'color' | 'mostCols'> {
+  /** Draws one picture whenever both would be the same, and not only if the same change is all over them. */
+  readonly mergesEqual?: boolean;
+}
+
 /** Draws both sides under their labels, marking the changed cells. A change repeated in many rows is marked once. */
 export function drawChanges(
   [before, after]: readonly [Content, Content],
   changes: readonly Change[],
   labels: readonly [string, string],
-  color: boolean,
+  { mergesEqual, ...options }: PairOptions,
 ): string {
   const isAllOver = (alike: readonly Change[]): boolean => rowsTouchedBy(alike).length > MOST_ROWS_MARKED_ALIKE;
   const gathered = gatherFirstChanges(changes);
   const marked = gathered.flatMap((alike) => (isAllOver(alike) ? alike.slice(0, 1) : alike));
-  const oldPicture = drawPicture(before, { color, marks: marksOf(marked, 'before') });
-  const picture = drawPicture(after, { color, marks: marksOf(marked, 'after') });
-  if (oldPicture === picture && gathered.some(isAllOver)) {
+  const oldPicture = drawPicture(before, { ...options, marks: marksOf(marked, 'before') });
+  const picture = drawPicture(after, { ...options, marks: marksOf(marked, 'after') });
+  if (oldPicture === picture && (mergesEqual || gathered.some(isAllOver))) {
     return `${labels.join(' and ')}, with the same text:\n${picture}`;
   }
   return `${labels[0]}:\n${oldPicture}\n\n${labels[1]}:\n${picture}`;

@@ -4,7 +4,7 @@ import { charAt, type Row, type Span, styleAt } from '../cells/grid.js';
 import { lookOf } from '../cells/look.js';
 import { blankLook, type Style } from '../cells/style.js';
 import { type Change, describeSpan } from './change.js';
-import { describeCells, describeReplacement, describeRestyle, fitsStyle, sliceRow } from './wording.js';
+import { describeCells, describeReplacement, describeRestyle, fitsStyle, recolorIn, sliceRow } from './wording.js';
 import { type Extent, hasSameText, PLAIN_BLANK, type Stretch, stretchesOf, styleWordsAt, type Token } from './words.js';
 
 /** The differing part of a line is compared word by word only up to this length. */
@@ -208,7 +208,13 @@ class RowDiffer {
         const endsAtGap = charAt(cells, extent.end) === ' ' && charAt(cells, extent.end + 1) === ' ';
         if (endsAtGap && !/^ | $| {2}/.test(text)) subjects.push(`row ${row}, the phrase from col ${span.col}`);
         const name = text.trim() === '' ? 'blanks' : quote(text.trim(), most);
-        return { what, line: `${describeSpan(span)} ${quote(text, most)}: ${what}`, name, subjects };
+        return {
+          what,
+          line: `${describeSpan(span)} ${quote(text, most)}: ${what}`,
+          name,
+          subjects,
+          recolor: recolorIn(what),
+        };
       },
     });
   }

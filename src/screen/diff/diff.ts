@@ -32,6 +32,7 @@ interface Part {
   readonly rows: readonly Row[];
   readonly top: number;
   readonly stream: PipedStream | undefined;
+  readonly isScreen: boolean;
 }
 
 function partsOf(content: Content): Part[] {
@@ -39,7 +40,7 @@ function partsOf(content: Content): Part[] {
   return sectionsOf(content).map(({ stream, lines }) => {
     const top = next + (stream ? 1 : 0);
     next = top + lines.length;
-    return { rows: lines, top, stream };
+    return { rows: lines, top, stream, isScreen: content.kind === 'screen' };
   });
 }
 
@@ -54,7 +55,7 @@ function costsOf(oldRows: readonly Row[], rows: readonly Row[]): Costs {
 }
 
 /** An inserted or removed row. The description names the stream, since the line may only have moved to another. */
-function loneRow({ rows, top, stream }: Part, index: number, fate: 'inserted' | 'removed'): Change {
+function loneRow({ rows, top, stream, isScreen }: Part, index: number, fate: 'inserted' | 'removed'): Change {
   const cells = itemAt(rows, index);
   const row = top + index;
   const marks = [{ row, col: 0, width: Math.max(cells.chars.findLastIndex((char) => char !== ' ') + 1, 1) }];
@@ -62,8 +63,10 @@ function loneRow({ rows, top, stream }: Part, index: number, fate: 'inserted' | 
     before: fate === 'removed' ? marks : [],
     after: fate === 'inserted' ? marks : [],
     words(most) {
-      const news = `${fate}${stream ? ` in ${stream}` : ''}: ${describeCells(trimLine(lookOf(cells)), most)}`;
-      return { what: `row ${news}`, line: `row ${row} ${news}`, name: `row ${row}`, subjects: [] };
+      const text = describeCells(trimLine(lookOf(cells)), most);
+      const news = `${fate}${stream ? ` in ${stream}` : ''}: ${text}`;
+      const words = { what: `row ${news}`, line: `row ${row} ${news}`, name: `row ${row}`, subjects: [] };
+      return isScreen ? { ...words, loneRow: { fate, row, text } } : words;
     },
   };
 }
@@ -101,7 +104,7 @@ function diffSections(before: Content, after: Content): Change[] {
   return [...streams].flatMap((stream) => {
     const old = oldParts.find((part) => part.stream === stream);
     const current = parts.find((part) => part.stream === stream);
-    const none = { rows: [], top: 0, stream };
+    const none = { rows: [], top: 0, stream, isScreen: false };
     const changes = diffParts(old ?? none, current ?? none);
     return old && current ? changes : [changeOfWhole(`section ${stream} ${old ? 'removed' : 'added'}`), ...changes];
   });

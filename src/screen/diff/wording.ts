@@ -29,6 +29,12 @@ export function describeRestyle(from: Style, to: Style): string {
   return parts.join(', ');
 }
 
+/** `cyan → blue`, if that is all that a text from `describeRestyle` says, of the text, its background or its underline. */
+export function recolorIn(restyle: string): string | undefined {
+  const recolors = restyle.split(', ').map((part) => /^(?:fg|bg|underline colour) (.*)/.exec(part)?.[1]);
+  return recolors.every((each) => each === recolors[0]) ? recolors[0] : undefined;
+}
+
 /** Longer texts are not searched for characters that look alike. */
 const LONGEST_LOOKALIKE = 2000;
 

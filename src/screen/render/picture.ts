@@ -13,6 +13,8 @@ export interface PictureOptions {
   /** Shows every row, however many. */
   readonly isWhole?: boolean;
   readonly theme?: Theme | undefined;
+  /** The width of the window. A wider screen loses as many of its blank columns on the right as it takes to fit. */
+  readonly mostCols?: number | undefined;
 }
 
 /** A tall screen is shown only around its first marks, or else at its end. */
@@ -64,19 +66,31 @@ function drawRows(rows: readonly Row[], draw: RowDrawer, mostCells: number, opti
   return lines;
 }
 
+/** How many of a screen's columns to draw in the room that there is. No text and no mark is left out. */
+function colsToDraw({ cols, rows }: Grid, marks: readonly Span[], room: number): number {
+  if (cols <= room) return cols;
+  const textEnds = rows.map((row) => visibleChars(row).findLastIndex((char) => char !== ' ') + 1);
+  const markStarts = marks.map(({ col }) => col + 1);
+  return [...textEnds, ...markStarts].reduce((most, end) => Math.max(most, end), Math.max(room, 1));
+}
+
 function drawScreen(grid: Grid, options: PictureOptions): string[] {
   const markedRows = new Set(options.marks?.map((mark) => mark.row));
   const lastShown = grid.rows.findLastIndex((row, index) => !isBlankRow(row) || markedRows.has(index));
   const last = Math.max(lastShown, 0);
   const end = grid.rows.length - last > 3 ? last + 1 : grid.rows.length;
-  const draw: RowDrawer = (row) => ({ text: `│${drawCells(row, options)}│`, firstCol: 0 });
   const gutter = gutterFor(end);
-  const edge = '─'.repeat(grid.cols);
+  const cols = colsToDraw(grid, options.marks ?? [], (options.mostCols ?? Infinity) - `${gutter} ││`.length);
+  const isCut = cols < grid.cols;
+  const cut = (row: Row): Row => (isCut ? makeRow(row.chars.slice(0, cols), row.styles.slice(0, cols)) : row);
+  const draw: RowDrawer = (row) => ({ text: `│${drawCells(cut(row), options)}${isCut ? '┆' : '│'}`, firstCol: 0 });
+  const edge = '─'.repeat(cols);
   return [
     `${gutter} ┌${edge}┐`,
-    ...drawRows(grid.rows.slice(0, end), draw, grid.cols, options),
+    ...drawRows(grid.rows.slice(0, end), draw, cols, options),
     ...(end < grid.rows.length ? [`${gutter} ┆ ${count(grid.rows.length - end, 'blank row')}`] : []),
     `${gutter} └${edge}┘`,
+    ...(isCut ? [`${gutter} ${count(grid.cols - cols, 'blank column')} on the right not shown`] : []),
   ];
 }
 

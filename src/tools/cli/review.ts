@@ -1,6 +1,7 @@
 // The commands that look at goldens and at what a test run left.
 import { join, relative } from 'node:path';
 import { ensureOutputFolder, outputFolder } from '../../goldens/run-folder.js';
+import { hashOfImageFile } from '../../goldens/storage/image-files.js';
 import { describeProblem } from '../../support/problem.js';
 import { count, visible } from '../../support/text.js';
 import { changedFiles } from '../review/diff/changed-files.js';
@@ -8,8 +9,9 @@ import { diffToMarkdown, MOST_MARKDOWN_PICTURES } from '../review/diff/diff-mark
 import { diffToReview } from '../review/diff/diff-page.js';
 import { diffToText } from '../review/diff/diff-text.js';
 import { resolveRevisions } from '../review/diff/git.js';
-import { type GoldenDiff, summarize } from '../review/diff/golden-change.js';
+import { type GoldenDiff, needsReview, summarize } from '../review/diff/golden-change.js';
 import { diffGoldens } from '../review/diff/golden-diff.js';
+import { pixelsOfChanges } from '../review/diff/image-pixels.js';
 import type { Review } from '../review/review.js';
 import { reportOn } from '../review/runs/report.js';
 import { provenUnusedFiles, removeRestorable } from '../review/runs/unused.js';
@@ -31,21 +33,23 @@ export interface DiffFlags {
 function printDiff(found: GoldenDiff, flags: DiffFlags): string {
   if (flags.markdown) return diffToMarkdown(found);
   if (flags.html) return `${summarize(found)}. Wrote ${flags.html}.`;
-  return diffToText(found, output.hasColor(flags.color));
+  return diffToText(found, { color: output.hasColor(flags.color), mostCols: process.stdout.columns || undefined });
 }
 
 export function diff(base: string | undefined, head: string | undefined, flags: DiffFlags): void {
   const revisions = resolveRevisions('.', base, head);
-  const found = diffGoldens(changedFiles(revisions), {
+  const readFiles = changedFiles(revisions);
+  const found = diffGoldens(readFiles, {
     allGoldens: flags.html !== undefined,
     allChanges: output.isJson,
     mostPictures: flags.markdown ? MOST_MARKDOWN_PICTURES : Infinity,
   });
   [...found.problems, ...found.oldProblems].map(describeProblem).forEach(output.warn);
-  if (flags.html) writeReview(flags.html, diffToReview(found, revisions.labels));
-  const goldens = found.groups
-    .flatMap((group) => group.members)
-    .map(({ file, name, status, changes, from }) => ({ file, name, status, changes, from }));
+  const members = found.groups.flatMap((group) => group.members);
+  if (flags.html) {
+    writeReview(flags.html, diffToReview(found, revisions.labels, pixelsOfChanges(members, revisions, readFiles)));
+  }
+  const goldens = members.map(({ file, name, status, changes, like }) => ({ file, name, status, changes, like }));
   const text = printDiff(found, flags);
   const { moves, otherSnapshots } = found;
   const result = {
@@ -54,7 +58,7 @@ export function diff(base: string | undefined, head: string | undefined, flags: 
     ...(otherSnapshots.length > 0 && { otherSnapshots }),
   };
   output.result(flags.markdown ? { ...result, markdown: text } : result, text);
-  if (found.problems.length > 0 || (flags.exitCode && goldens.length + otherSnapshots.length > 0)) process.exitCode = 1;
+  if (found.problems.length > 0 || (flags.exitCode && needsReview(found))) process.exitCode = 1;
 }
 
 export function report(folders: readonly string[], flags: { html?: string }): void {
@@ -68,12 +72,16 @@ export function report(folders: readonly string[], flags: { html?: string }): vo
   if (hasGaps) process.exitCode = 1;
 }
 
+function countUnused(files: readonly string[]): string {
+  const imageCount = files.filter(hashOfImageFile).length;
+  const goldens = count(files.length - imageCount, 'unused golden');
+  return imageCount > 0 ? `${goldens} and ${count(imageCount, 'unused image')}` : goldens;
+}
+
 export function unused(flags: { remove?: boolean }): void {
   const files = provenUnusedFiles();
   const removed = flags.remove ? removeRestorable(files, output.warn) : [];
   const advice = files.length > 0 ? ' Remove with: ttysnap unused --remove' : '';
-  const summary = flags.remove
-    ? `Removed ${count(removed.length, 'unused golden')}.`
-    : `${count(files.length, 'unused golden')}.${advice}`;
+  const summary = flags.remove ? `Removed ${countUnused(removed)}.` : `${countUnused(files)}.${advice}`;
   output.result({ files, removed }, [...files.map(visible), summary].join('\n'));
 }

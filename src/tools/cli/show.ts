@@ -55,7 +55,7 @@ function writePictures(
       pairs: [],
       timelines: [{ ...timeline, theme }],
     } as const;
-    writeReview(flags.html, { title: 'Trace', labels: ['', ''], problems, entries: [entry] });
+    writeReview(flags.html, { title: 'Trace', labels: ['', ''], problems, entries: [entry], pixels: {} });
   } else if (flags.html) {
     const figures = shown.map((each) => captioned(toHtml(layOut(each.content), theme), each.name));
     writePicture(flags.html, 'html', figures.join('\n'), shown.length === 1 && name ? name : file);

@@ -1,4 +1,6 @@
 // The data of the review page, which shows both diffs and failures. The page imports these types too.
+import type { PixelsByHash } from '../../screen/cells/stored-images.js';
+import type { Theme } from '../../screen/render/theme.js';
 import type { Timeline } from '../trace/timeline.js';
 
 /** Two goldens to compare, or one to look at. */
@@ -8,6 +10,8 @@ export interface Pair {
   readonly after?: string | undefined;
   /** The message of this pair's own failure. */
   readonly message?: string | undefined;
+  /** The theme of the terminal that the pair comes from, if that is known. */
+  readonly theme?: Theme | undefined;
 }
 
 export interface Entry {
@@ -15,6 +19,8 @@ export interface Entry {
   readonly file: string;
   readonly status: 'added' | 'changed' | 'removed' | 'moved' | 'failed' | 'trace';
   readonly message: string;
+  /** More words that the filter finds. */
+  readonly keywords?: string;
   /** The page shows one pair at a time. */
   readonly pairs: readonly Pair[];
   readonly timelines: readonly Timeline[];
@@ -24,5 +30,9 @@ export interface Review {
   readonly title: string;
   readonly labels: readonly [before: string, after: string];
   readonly problems: readonly string[];
+  /** What holds for several entries. */
+  readonly notes?: readonly string[];
   readonly entries: readonly Entry[];
+  /** For the images in the pairs. */
+  readonly pixels: PixelsByHash;
 }

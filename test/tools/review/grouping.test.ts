@@ -35,7 +35,7 @@ describe('one change in 200 goldens', () => {
       [199, '"Acme": fg green → red'],
       [1, 'row 1, cols 3-8 "PASSED": fg green → red', 'and, as in 199 other goldens:', '  "Acme": fg green → red'],
     ]);
-    for (const text of [diffToText(diff, false), diffToMarkdown(diff)]) {
+    for (const text of [diffToText(diff, {}), diffToMarkdown(diff)]) {
       expect(text).toMatch(/t77 1\n.*"PASSED": fg/);
     }
     expect(diffToReview(diff, ['', '']).entries[1].title).toBe('t77 1');
@@ -105,7 +105,7 @@ describe('one change in 200 goldens', () => {
   test('has every one of its changes listed', () => {
     const words = Array.from({ length: 20 }, (_, index) => `w${index}`);
     const draw = (paint: typeof red) => () => words.map(paint).join(' - ');
-    const text = diffToText(diffOfMany(draw(green), draw(red)), false);
+    const text = diffToText(diffOfMany(draw(green), draw(red)), {});
     expect(text).toContain(`fg green → red, in 20 places: ${words.map((word) => `"${word}"`).join(', ')}\n`);
   });
 });
@@ -129,7 +129,7 @@ test('a plain snapshot that changed beside goldens is named, in each form', () =
     allGoldens: true,
   });
   expect(diff.otherSnapshots).toEqual([{ file: 'a.snap', name: 'a > files 1' }]);
-  for (const text of [diffToText(diff, false), diffToMarkdown(diff), diffToReview(diff, ['', '']).problems[0]]) {
+  for (const text of [diffToText(diff, {}), diffToMarkdown(diff), diffToReview(diff, ['', '']).problems[0]]) {
     expect(text).toContain('not a golden, see git diff: a.snap › a > files 1');
   }
 });
@@ -169,7 +169,7 @@ test('two rows that differ always differ in some word', () => {
 
 describe('goldens that come, go and move', () => {
   const lines = (files: Parameters<typeof diffOf>[0]) =>
-    diffToText(diffOf(files), false).match(/^(?:changed|added|removed|moved): .*/gm);
+    diffToText(diffOf(files), {}).match(/^(?:changed|added|removed|moved): .*/gm);
   const steps = (...texts: string[]) => snap(Object.fromEntries(texts.map((text, n) => [`t ${n + 1}`, golden(text)])));
 
   test('one snapshot before three others is one added', () => {
@@ -193,7 +193,7 @@ describe('goldens that come, go and move', () => {
     );
   });
 
-  test('600 goldens whose tests were renamed as they changed are one entry', () => {
+  test('600 goldens whose tests were renamed as they changed are one entry on each side', () => {
     const template = golden('Acme      \nthe page of item ###');
     const all = (group: string, header: string) =>
       snap(
@@ -205,7 +205,10 @@ describe('goldens that come, go and move', () => {
         ),
       );
     const { groups } = diffOf([{ path: 'a.snap', before: all('old', 'Acme      '), after: all('new', 'Acme Cloud') }]);
-    expect(groups.map(({ members }) => members.length)).toEqual([600]);
+    expect(groups.map(({ members, gist }) => [members[0].status, members.length, ...gist])).toEqual([
+      ['added', 600, 'after "Acme": "Cloud" added'],
+      ['removed', 600, 'after "Acme": "Cloud" added'],
+    ]);
   });
 
   test('a transcript of one line is found in a call that Prettier has wrapped', () => {
@@ -242,9 +245,13 @@ describe('goldens that come, go and move', () => {
       },
       { path: 'b.screen', before: '', after: `${golden('same')}\n` },
     ];
-    expect(lines(files)).toEqual(['changed: a.snap › new 1 (was a.snap › old 1)', 'moved: a.snap › same 1 → b.screen']);
+    expect(lines(files)).toEqual([
+      'added: a.snap › new 1',
+      'removed: a.snap › old 1',
+      'moved: a.snap › same 1 → b.screen',
+    ]);
     expect(diffToMarkdown(diffOf(files))).toMatch(
-      /1 golden changed, 1 moved[^]*was a.snap › old 1[^]*same 1 → b.screen/,
+      /1 golden added, 1 removed, 1 moved[^]*Like the removed a.snap › old 1[^]*same 1 → b.screen/,
     );
   });
 
@@ -287,7 +294,7 @@ test('for any edits, each changed word is told by the entry of its golden, and a
         after: fate === 'goes' ? '' : draw(edited[n]),
       })),
     );
-    const text = diffToText(diff, false);
+    const text = diffToText(diff, {});
     for (const [n, { cells, edits, fate }] of stories.entries()) {
       const path = `g${n}.screen`;
       if (fate !== 'stays') {
@@ -312,4 +319,58 @@ test('for any edits, each changed word is told by the entry of its golden, and a
     }
   });
   fc.assert(property, { seed: 19, numRuns: rounds(150) });
+});
+
+describe('a header row on 200 full screens', () => {
+  const items = (n: number) => ['a', 'b', 'c', 'd'].map((letter) => `item ${letter}${n} is ready`);
+  const plain: Draw = (n) => items(n).join('\n');
+  const headed: Draw = (n) => ['Acme', ...items(n).slice(0, 3)].join('\n');
+
+  test('is one entry when it comes, and a lost word has its own', () => {
+    expect(gists(plain, (n) => (n === 77 ? headed(n).replace('b77 is', 'b77') : headed(n)))).toEqual([
+      [
+        199,
+        'row inserted: "Acme"',
+        'row 3 is pushed out, with different texts:',
+        ...[0, 1, 2, 3, 4].map((n) => `  "item d${n} is ready"`),
+        '  and 194 more',
+      ],
+      [
+        1,
+        'row 2, cols 9-10: "is" removed',
+        'and, as in 199 other goldens:',
+        '  row inserted: "Acme"',
+        '  row 3 is pushed out',
+      ],
+    ]);
+  });
+
+  test('is one entry when it goes, which quotes every row that comes into view', () => {
+    const [[size, ...gist], ...others] = gists(headed, plain);
+    expect([size, others, gist.length]).toEqual([200, [], 202]);
+    expect(gist).toContain('  "item d199 is ready"');
+  });
+
+  test('does not hide a screen that has lost another row instead', () => {
+    const after: Draw = (n) => (n === 5 ? ['Acme', ...items(n).toSpliced(2, 1)].join('\n') : headed(n));
+    expect(gists(plain, after).map(([size]) => size)).toEqual([199, 1]);
+  });
+
+  test('is not assumed where each screen gains and loses a row of its own', () => {
+    expect(gists(plain, (n) => headed(n).replace('Acme', `Page ${n}`))).toHaveLength(200);
+  });
+});
+
+test('Markdown draws a change of colour once, and says how far it goes', () => {
+  const texts = ['Acme', 'Acme', 'x  Build', 'x  Build'];
+  const all = (color: typeof red) => snap(Object.fromEntries(texts.map((text, n) => [`t${n} 1`, golden(color(text))])));
+  const markdown = diffToMarkdown(diffOf([{ path: 'a.snap', before: all(green), after: all(red) }]));
+  expect(markdown).toContain('green → red is the only change in 4 goldens, in 2 entries.');
+  expect(markdown.match(/│Acme/g)).toHaveLength(1);
+});
+
+test('an upgrade to format 2 is a change', () => {
+  const before = golden('a');
+  const { groups } = diffOf([{ path: 'a.screen', before, after: before.replace('screen', 'screen v2') }]);
+  expect(groups.map(({ gist }) => gist)).toEqual([['format 1 → 2']]);
 });

@@ -23,20 +23,38 @@ test('A, B, C that become X, A, B have gained one and lost one, and no restoring
   expect(project.read('a.snap')).toBe(after);
 });
 
-test('a shared header makes no rename, and an edited row does', () => {
-  const page = (body: string) => `Acme Cloud Console version 2\nFile Edit View Help\n${body}`;
-  const old = goldens({ 'shows the bill 1': page('Total due: 12') }, 3);
-  const summaryFor = (body: string) => summarize(diff(old, goldens({ 'shows the users 1': page(body) }, 3)));
-  expect(summaryFor('alice and bob')).toBe('1 golden added, 1 removed');
-  expect(summaryFor('Total due: 13')).toBe('1 golden changed');
+test('likeness is a hint on a removed and an added golden, and does not change the counts', () => {
+  const page = (body: string) => `Acme Cloud Console version 2\n${body}\nFile Edit View Help`;
+  const found = diff(goldens({ 'loading 1': page('') }, 3), goldens({ 'dialog 1': page('Delete?') }, 3));
+  expect(summarize(found)).toBe('1 golden added, 1 removed');
+  expect(found.groups.map(({ gist }) => gist)).toEqual([
+    ['Like the removed a.snap › loading 1, but for:', '  row 1, cols 0-6: "Delete?" added'],
+    ['Like the added a.snap › dialog 1'],
+  ]);
+});
+
+test('ten tests with new verbs have moved, and count for --exit-code only while a swap is possible', async () => {
+  const verbs = ['open', 'close', 'save', 'load', 'sort', 'print', 'quit', 'scroll', 'edit', 'find'];
+  const named = (nameOf: (verb: string) => string) =>
+    goldens(Object.fromEntries(verbs.map((verb) => [`${nameOf(verb)} 1`, verb])));
+  const project = new Project({ 'a.snap': named((verb) => `${verb}s`) });
+  await project.commit();
+  project.write({ 'a.snap': named((verb) => `should ${verb}`) });
+  const { code, stdout } = await project.cli('diff', '--exit-code');
+  expect([code, stdout.match(/^\w+:/gm)]).toEqual([1, Array(10).fill('moved:')]);
+  expect(stdout).toContain('10 moved, 10 of them perhaps swapped.');
+  project.write({ 'a.snap': named((verb) => `it ${verb}s`) });
+  expect((await project.cli('diff', '--exit-code')).code).toBe(0);
 });
 
 test('renamed tests have only moved if their names show that they have kept their screens', () => {
   const old = goldens({ 'opens 1': 'open', 'closes 1': 'shut' });
   const summaryFor = (entries: Record<string, string>) => summarize(diff(old, goldens(entries)));
   expect(summaryFor({ 'door > opens 1': 'open', 'door > closes 1': 'shut' })).toBe('No golden changed, 2 moved');
-  expect(summaryFor({ 'door > opens 1': 'shut', 'door > closes 1': 'open' })).toBe('2 goldens added, 2 removed');
-  expect(summaryFor({ 'first 1': 'shut', 'second 1': 'open' })).toBe('2 goldens added, 2 removed');
+  expect(summaryFor({ 'door > opens 1': 'shut', 'door > closes 1': 'open' })).toBe(
+    '2 moved, 2 of them perhaps swapped',
+  );
+  expect(summaryFor({ 'first 1': 'shut', 'second 1': 'open' })).toBe('2 moved, 2 of them perhaps swapped');
 });
 
 test('a version at the right end of an inverse bar is one change, whatever stands to its left', () => {
@@ -111,7 +129,7 @@ test('files that are renamed and swap their screens have not only moved', () => 
     summarize(diffOf([...moved('ok', 'PASS', ok), ...moved('bad', 'FAIL', bad)]));
   expect([summaryFor('PASS', 'FAIL'), summaryFor('FAIL', 'PASS')]).toEqual([
     'No golden changed, 2 moved',
-    '2 goldens added, 2 removed',
+    '2 moved, 2 of them perhaps swapped',
   ]);
 });
 

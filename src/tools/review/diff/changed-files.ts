@@ -1,9 +1,8 @@
 // Reads the files that differ between two revisions and may hold goldens.
 import { closeSync, existsSync, lstatSync, openSync, readFileSync, readSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { holdsCode, isSnapFile } from '../../../goldens/storage/find.js';
+import { holdsCode, isGoldenFile, isSnapFile } from '../../../goldens/storage/find.js';
 import { mayHoldGolden } from '../../../goldens/storage/signs.js';
-import { looksLikeGolden } from '../../../screen/golden/parse.js';
 import { itemAt, required } from '../../../support/collections.js';
 import { messageOf } from '../../../support/errors.js';
 import { emptyTree, git, names, type Revisions, startOfBlob } from './git.js';
@@ -138,7 +137,7 @@ function startOfFile(path: string): Buffer {
 }
 
 function leadsToGolden(link: string): boolean {
-  return existsSync(link) && statSync(link).isFile() && looksLikeGolden(startOfFile(link).toString());
+  return existsSync(link) && statSync(link).isFile() && isGoldenFile(startOfFile(link).toString());
 }
 
 /** The first bytes of each side of a file that exceeds the size limit. */
@@ -191,7 +190,7 @@ export function changedFiles(revisions: Revisions): ChangedFiles {
       continue;
     }
     const starts = startsOfTooLarge(revisions, changed, sizes);
-    const mayBeGolden = (start: Buffer): boolean => holdsCode(path) || looksLikeGolden(start.toString());
+    const mayBeGolden = (start: Buffer): boolean => holdsCode(path) || isGoldenFile(start.toString());
     if (starts.length === 0) paths.push(changed);
     if (starts.some(mayBeGolden)) unread.push(unreadFile(path, `it is larger than ${limitFor(path) / 1e6} MB`));
   }

@@ -11,8 +11,8 @@ export interface GoldenPlace {
 /** One golden that was added, changed or removed. */
 export interface GoldenChange extends GoldenPlace {
   readonly status: 'added' | 'changed' | 'removed';
-  /** Where a changed golden was before, if that was in another file or test. */
-  readonly from: GoldenPlace | undefined;
+  /** For an added golden, a removed one that is much like it, and the other way round. */
+  readonly like: GoldenPlace | undefined;
   /** How many goldens follow this one in its file. Unlike the name, this is stable when an earlier one is removed. */
   readonly indexFromEnd: number;
   /** Whether adding or removing this golden renumbered other goldens of its test, one perhaps to this one's number. */
@@ -27,6 +27,8 @@ export interface GoldenChange extends GoldenPlace {
 export interface GoldenMove {
   readonly from: GoldenPlace;
   readonly to: GoldenPlace;
+  /** The old and new names do not show which test was which, so two tests may have swapped their screens. */
+  readonly mayBeSwapped?: boolean;
 }
 
 /** Goldens that changed in the same way. The first one represents the group. */
@@ -35,6 +37,8 @@ export interface Group {
   readonly gist: readonly string[];
   /** Whether `gist` describes this group by how it differs from a larger group. */
   readonly hasBase?: boolean;
+  /** If the goldens differ only in their colours: each pair of an old and a new one, such as `cyan → blue`. */
+  readonly recolors?: readonly string[] | undefined;
   readonly members: readonly [GoldenChange, ...GoldenChange[]];
 }
 
@@ -52,29 +56,38 @@ export interface GoldenDiff {
 
 export const describePlace = ({ file, name }: GoldenPlace): string => (name ? `${file} › ${name}` : file);
 
-/** `menu.test.js.snap › menu 1`, with its old place if it had another. */
-export function titleOf(change: GoldenPlace & Pick<GoldenChange, 'from'>): string {
-  return change.from ? `${describePlace(change)} (was ${describePlace(change.from)})` : describePlace(change);
+export function describeMove({ from, to, mayBeSwapped }: GoldenMove): string {
+  return `${describePlace(from)} → ${describePlace(to)}${mayBeSwapped ? ' (check the name)' : ''}`;
 }
 
-export function describeMove({ from, to }: GoldenMove): string {
-  return `${describePlace(from)} → ${describePlace(to)}`;
+export const SWAP_NOTE =
+  'Where it says "check the name", the names do not rule out that tests have swapped their screens.';
+
+/** Whether a diff holds anything that a reviewer must look at. */
+export function needsReview({ groups, otherSnapshots, moves }: GoldenDiff): boolean {
+  return groups.length + otherSnapshots.length > 0 || moves.some(({ mayBeSwapped }) => mayBeSwapped);
+}
+
+export function countGoldens(groups: readonly Group[]): number {
+  return groups.reduce((sum, { members }) => sum + members.length, 0);
 }
 
 /** `3 goldens changed, 1 added`. */
 export function summarize({ groups, moves, problems, unreadCount }: GoldenDiff): string {
   const totals = (['changed', 'added', 'removed'] as const).map((status) => ({
     status,
-    total: groups.reduce((sum, { members }) => sum + (members[0].status === status ? members.length : 0), 0),
+    total: countGoldens(groups.filter(({ members }) => members[0].status === status)),
   }));
   const summary = [...totals, { status: 'damaged', total: problems.length - unreadCount }]
     .filter(({ total }) => total > 0)
     .map(({ status, total }, index) => `${index === 0 ? count(total, 'golden') : total} ${status}`)
     .join(', ');
+  const doubtfulCount = moves.filter(({ mayBeSwapped }) => mayBeSwapped).length;
   const parts = [
-    summary || (unreadCount > 0 ? '' : 'No golden changed'),
+    summary || (unreadCount + doubtfulCount > 0 ? '' : 'No golden changed'),
     unreadCount > 0 ? `${count(unreadCount, 'file')} not read` : '',
     moves.length > 0 ? `${moves.length} moved` : '',
+    doubtfulCount > 0 ? `${doubtfulCount} of them perhaps swapped` : '',
   ];
   return parts.filter(Boolean).join(', ');
 }

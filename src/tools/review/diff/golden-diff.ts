@@ -1,15 +1,19 @@
 // Finds what happened to the goldens of the changed files. It holds one file at a time, and keeps only what is shown.
 import { asOneGolden, conflictLine, findGoldens, type FoundGolden, readFound } from '../../../goldens/storage/find.js';
-import { describeAllChanges } from '../../../screen/diff/describe.js';
+import type { Content } from '../../../screen/cells/content.js';
+import { type Change, changeOfWhole, type Words } from '../../../screen/diff/change.js';
+import { describeWords, listChanges } from '../../../screen/diff/describe.js';
 import { diff } from '../../../screen/diff/diff.js';
 import { required } from '../../../support/collections.js';
 import type { Problem } from '../../../support/problem.js';
+import { visible } from '../../../support/text.js';
 import type { ChangedFile, ChangedFiles } from './changed-files.js';
-import type { GoldenChange, GoldenDiff, GoldenPlace } from './golden-change.js';
+import { describePlace, type GoldenChange, type GoldenDiff, type GoldenPlace } from './golden-change.js';
 import { Grouping } from './groups.js';
+import { findLookalikes } from './likeness.js';
+import { fingerprintOf, type Lone, takeMoves } from './moves.js';
 import { otherChangedKeys } from './other-snapshots.js';
 import { pairGoldens } from './pair-goldens.js';
-import { doubtfulMoves, fingerprintOf, type Lone, takeMoves, takeRenames } from './renames.js';
 import { findUnread } from './unread-goldens.js';
 
 /** What the output needs besides the names of the goldens and the texts of each group's first golden. */
@@ -53,9 +57,13 @@ function beforeOthers(goldens: readonly PlacedGolden[], lone: ReadonlySet<Placed
   return goldens.filter((golden) => lone.has(golden) && golden.line < (lastLines.get(golden.owner) ?? 0));
 }
 
-function statusOf(hasBefore: boolean, hasAfter: boolean): GoldenChange['status'] {
-  if (!hasAfter) return 'removed';
-  return hasBefore ? 'changed' : 'added';
+type Fate = Pick<GoldenChange, 'status' | 'goldens'> & Partial<Pick<GoldenChange, 'like'>>;
+
+/** The changes from the removed to the added one of two goldens that are alike. */
+function changesBetween(content: Content, status: 'added' | 'removed', lookalike: PlacedGolden): Change[] {
+  const other = readFound(lookalike, lookalike.file, []);
+  if (!other) return [];
+  return status === 'added' ? diff(other, content) : diff(content, other);
 }
 
 /** Rereads the lone goldens that are going to be shown. */
@@ -93,19 +101,11 @@ class Differ {
 
   diff(changedFiles: ChangedFiles): GoldenDiff {
     for (const file of changedFiles()) this.#compareFile(file);
-    const allMoves = takeMoves(this.#lone);
-    const doubtful = doubtfulMoves(allMoves);
-    const moves = allMoves.flatMap((move) =>
-      doubtful.has(move) ? [] : [{ from: placeOf(move.from), to: placeOf(move.to) }],
-    );
-    const lone = readGoldens(this.#lone, changedFiles);
-    for (const { from, to } of takeRenames(lone)) this.#add(from, to, placeOf(from));
-    const gone = new Set(Array.from(doubtful, ({ from }) => from));
-    const come = new Set(Array.from(doubtful, ({ to }) => to));
-    for (const unlinked of [lone, readGoldens({ gone, come }, changedFiles)]) {
-      for (const to of unlinked.come) this.#add(undefined, to);
-      for (const from of unlinked.gone) this.#add(from, undefined);
-    }
+    const moves = takeMoves(this.#lone);
+    const { gone, come } = readGoldens(this.#lone, changedFiles);
+    const lookalikes = findLookalikes([...gone], [...come]);
+    for (const to of come) this.#addLone(to, 'added', lookalikes.get(to));
+    for (const from of gone) this.#addLone(from, 'removed', lookalikes.get(from));
     const damagedFiles = new Set(this.#problems.map(({ file }) => file));
     const problems = [...this.#problems, ...this.#conflicts.filter(({ file }) => !damagedFiles.has(file))];
     return {
@@ -129,7 +129,7 @@ class Differ {
     const shifting = new Set([...beforeOthers(gone, lone), ...beforeOthers(come, lone), ...displaced]);
     for (const { from, to } of pairs) {
       if (from && to) {
-        this.#add(from, to);
+        this.#addPair(from, to);
         continue;
       }
       const golden = required(from ?? to);
@@ -149,31 +149,51 @@ class Differ {
     if (line > 0) this.#conflicts.push({ file: file.path, line, reason: 'the file holds a merge conflict' });
   }
 
-  #add(from: PlacedGolden | undefined, to: PlacedGolden | undefined, oldPlace?: GoldenPlace): void {
-    const before = from && readFound(from, `${from.file} (before)`, this.#oldProblems);
-    const after = to && readFound(to, to.file, this.#problems);
-    const found = before && after && diff(before, after);
-    const isDamaged = to ? !after : !before;
-    if (isDamaged || (found?.length === 0 && !oldPlace)) return;
+  #addPair(from: PlacedGolden, to: PlacedGolden): void {
+    const before = readFound(from, `${from.file} (before)`, this.#oldProblems);
+    const after = readFound(to, to.file, this.#problems);
+    if (!after) return;
+    if (!before) return this.#add(to, { status: 'added', goldens: { before: undefined, after: to.text } }, [], []);
+    const upgrade = before.format === 1 && after.format === 2 ? [changeOfWhole('format 1 → 2')] : [];
+    const edits = [...upgrade, ...diff(before, after)].map((each) => each.words(Infinity));
+    if (edits.length === 0) return;
+    this.#add(to, { status: 'changed', goldens: { before: from.text, after: to.text } }, edits, describeWords(edits));
+  }
 
-    const edits = found?.map((each) => each.words(Infinity)) ?? [];
-    const fellows = this.#grouping.join(edits);
+  #addLone(golden: PlacedGolden, status: 'added' | 'removed', lookalike: PlacedGolden | undefined): void {
+    const isAdded = status === 'added';
+    const content = isAdded
+      ? readFound(golden, golden.file, this.#problems)
+      : readFound(golden, `${golden.file} (before)`, this.#oldProblems);
+    if (!content) return;
+    const goldens = isAdded ? { before: undefined, after: golden.text } : { before: golden.text, after: undefined };
+    if (!lookalike) return this.#add(golden, { status, goldens }, [], []);
+    const changes = changesBetween(content, status, lookalike);
+    const hint = `Like the ${isAdded ? 'removed' : 'added'} ${visible(describePlace(lookalike))}`;
+    const gist = isAdded ? [`${hint}, but for:`, ...listChanges(changes).map((line) => `  ${line}`)] : [hint];
+    const edits = changes.map((each) => each.words(Infinity));
+    this.#add(golden, { status, goldens, like: placeOf(lookalike) }, edits, gist);
+  }
+
+  /** `gist` describes the golden if it stays alone in its group. */
+  #add(golden: PlacedGolden, { status, goldens, like }: Fate, edits: readonly Words[], gist: readonly string[]): void {
+    const fellows = this.#grouping.join(status, edits);
     const { allGoldens, allChanges, mostPictures = Infinity } = this.#needs;
     const keepsGoldens = allGoldens || (!fellows && this.#grouping.size < mostPictures);
-    const changes = allChanges ? edits.map(({ line }) => line) : undefined;
-    const { file, name, indexFromEnd, hasShiftedOthers = false } = required(to ?? from);
+    const lines = status === 'changed' ? edits.map(({ line }) => line) : [];
+    const { file, name, indexFromEnd, hasShiftedOthers = false } = golden;
     const change: GoldenChange = detached({
       file,
       name,
       indexFromEnd,
       hasShiftedOthers,
-      status: statusOf(before !== undefined, after !== undefined),
-      from: oldPlace,
-      goldens: keepsGoldens ? { before: before && from.text, after: to?.text } : undefined,
-      changes,
+      status,
+      like,
+      goldens: keepsGoldens ? goldens : undefined,
+      changes: allChanges ? lines : undefined,
     });
     if (fellows) fellows.push(change);
-    else this.#grouping.open(change, detached(edits), detached(describeAllChanges(found ?? [])));
+    else this.#grouping.open(change, detached(edits), detached(gist));
   }
 }
 

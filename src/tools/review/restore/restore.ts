@@ -1,10 +1,11 @@
 // Brings goldens in the working tree back to what git has.
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { findGoldens, type FoundGolden, isSnapFile } from '../../../goldens/storage/find.js';
+import { asOneGolden, findGoldens, type FoundGolden, isGoldenFile, isSnapFile } from '../../../goldens/storage/find.js';
 import { holdsOnlyGolden } from '../../../goldens/storage/golden-file.js';
 import { snapEntriesOf } from '../../../goldens/storage/snap-entries.js';
-import { looksLikeGolden, normalizeGolden } from '../../../screen/golden/parse.js';
+import { normalizeGolden } from '../../../screen/golden/parse.js';
+import { isPicturePath } from '../../../screen/golden/picture-text.js';
 import { getOrCreate, required } from '../../../support/collections.js';
 import { messageOf } from '../../../support/errors.js';
 import { removeFile, replaceFile } from '../../../support/replace-file.js';
@@ -26,13 +27,14 @@ function readExactly(path: string): string | undefined {
   return new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(readFileSync(path));
 }
 
-function restoreGoldenFile(path: string, { goldens, from }: GoldenChange): void {
+function restoreGoldenFile({ root, oldTextOf }: Checkout, { file, goldens }: GoldenChange): void {
   const { before, after } = required(goldens);
+  const path = join(root, file);
   const text = readExactly(path);
-  if (text !== after) throw new Refusal(CHANGED_MEANWHILE);
+  if ((text && asOneGolden(text).text) !== after) throw new Refusal(CHANGED_MEANWHILE);
   if (text !== undefined && !holdsOnlyGolden(text)) throw new Refusal('the file holds more than a golden');
   if (before === undefined) removeFile(path);
-  else replaceFile(path, from?.name ? `${before}\n` : before);
+  else replaceFile(path, isPicturePath(file) ? oldTextOf(file) : before);
 }
 
 function locate(change: GoldenChange, found: readonly FoundGolden[]): FoundGolden {
@@ -104,9 +106,9 @@ export function restoreGoldens(checkout: Checkout, changes: readonly GoldenChang
   for (const [file, inFile] of byFile) {
     const first = required(inFile[0]);
     try {
-      const hasDamagedOld = first.status === 'added' && first.name === '' && looksLikeGolden(checkout.oldTextOf(file));
+      const hasDamagedOld = first.status === 'added' && first.name === '' && isGoldenFile(checkout.oldTextOf(file));
       if (hasDamagedOld) throw new Refusal('the golden that git has is damaged');
-      if (first.name === '') restoreGoldenFile(join(checkout.root, file), first);
+      if (first.name === '') restoreGoldenFile(checkout, first);
       else restoreInCode(checkout, file, inFile);
     } catch (error) {
       failures.push({ changes: inFile, reason: messageOf(error) });
