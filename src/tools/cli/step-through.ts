@@ -10,14 +10,22 @@ import { assertTty, windowSize } from '../attach/user-terminal.js';
 import { changedFiles } from '../review/diff/changed-files.js';
 import { groupToText, groupToWords, listAsides } from '../review/diff/diff-text.js';
 import { resolveRevisions } from '../review/diff/git.js';
-import { type Group, summarize, titleOf } from '../review/diff/golden-change.js';
+import { countGoldens, describePlace, type Group, summarize } from '../review/diff/golden-change.js';
 import { diffGoldens } from '../review/diff/golden-diff.js';
 import { type Checkout, restoreGoldens } from '../review/restore/restore.js';
 import { output } from './output.js';
 
-type Choice = 'keep' | 'restore' | 'each' | 'quit';
+type Choice = 'keep' | 'keep this colour' | 'restore' | 'each' | 'quit';
 
-const CHOICES: Readonly<Record<string, Choice>> = { k: 'keep', r: 'restore', e: 'each', q: 'quit' };
+const CHOICES: Readonly<Record<string, Choice>> = {
+  k: 'keep',
+  a: 'keep this colour',
+  r: 'restore',
+  e: 'each',
+  q: 'quit',
+};
+
+const MOST_SUBJECTS = 12;
 
 function choiceOf({ name = '', ctrl, meta }: Key): Choice | undefined {
   if (ctrl) return name === 'c' || name === 'd' ? 'quit' : undefined;
@@ -26,10 +34,21 @@ function choiceOf({ name = '', ctrl, meta }: Key): Choice | undefined {
 
 const print = (text: string): void => void process.stdout.write(`${text}\n`);
 
+/** What else a reader would keep with a colour, so that a stray use of it can be seen. */
+function describeRecolored(groups: readonly Group[]): string {
+  const changes = groups.flatMap(({ members }) => members.flatMap((member) => member.changes ?? []));
+  const subjects = [...new Set(changes.flatMap((line) => /".*"/.exec(line)?.[0].replace(/^" +| +"$/g, '"') ?? []))];
+  const rest = subjects.length > MOST_SUBJECTS ? ` and ${subjects.length - MOST_SUBJECTS} more` : '';
+  const where = `${subjects.slice(0, MOST_SUBJECTS).join(', ')}${rest}`;
+  return `These colours are the only change in ${count(countGoldens(groups), 'later golden')} too, of ${where}.`;
+}
+
 class Review {
   readonly #checkout: Checkout;
   readonly #color: boolean;
   readonly #keys = on(process.stdin, 'keypress', { close: ['end'] }) as AsyncIterator<[string, Key], undefined>;
+  /** The changes of colour that the user has kept everywhere. */
+  readonly #keptRecolors = new Set<string>();
   readonly totals = { kept: 0, restored: 0, notRestored: 0 };
 
   constructor(checkout: Checkout, color: boolean) {
@@ -39,13 +58,22 @@ class Review {
 
   /** Returns false if the user quits. */
   async stepThrough(groups: readonly Group[], outerPlace: string = ''): Promise<boolean> {
+    const answered = new Set<Group>();
     for (const [index, group] of groups.entries()) {
+      if (answered.has(group)) continue;
       const place = `${outerPlace}${index + 1}/${groups.length}`;
+      const alike = this.#recoloredLike(group, groups.slice(index + 1)).filter((later) => !answered.has(later));
       this.#show(group);
-      const choice = await this.#ask(place, group.members.length);
+      if (alike.length > 0) print(describeRecolored(alike));
+      const choice = await this.#ask(place, group, alike);
       if (choice === 'quit') return false;
       if (choice === 'keep') this.totals.kept += group.members.length;
       if (choice === 'restore') this.#restore(group);
+      if (choice === 'keep this colour') {
+        for (const recolor of group.recolors ?? []) this.#keptRecolors.add(recolor);
+        for (const later of alike) answered.add(later);
+        this.totals.kept += countGoldens([group, ...alike]);
+      }
       if (choice !== 'each') continue;
       const singles = group.members.map((member): Group => ({ gist: member.changes ?? [], members: [member] }));
       if (!(await this.stepThrough(singles, `${place}, `))) return false;
@@ -53,28 +81,43 @@ class Review {
     return true;
   }
 
+  /** The groups that would have nothing left to review, if the colours of `group` were kept everywhere. */
+  #recoloredLike({ recolors }: Group, others: readonly Group[]): Group[] {
+    if (!recolors) return [];
+    const isKept = (recolor: string): boolean => recolors.includes(recolor) || this.#keptRecolors.has(recolor);
+    return others.filter((other) => other.recolors?.every(isKept));
+  }
+
   /** If the pictures push the description out of the window, it is printed again just above the prompt. */
   #show(group: Group): void {
-    const text = groupToText(group, this.#color);
-    print(`${text}\n`);
     const { cols, rows } = windowSize();
+    const display = { color: this.#color, mostCols: cols };
+    const text = groupToText(group, display);
+    print(`${text}\n`);
     const height = stripAnsi(text)
       .split('\n')
       .reduce((sum, line) => sum + Math.ceil((line.length || 1) / cols), 2);
     if (height <= rows) return;
-    const words = groupToWords(group, this.#color);
+    const words = groupToWords(group, display);
     const rest = words.splice(Math.floor(rows / 3));
     if (rest.length > 0) words.push(`  and ${rest.length} more, above`);
     print(`${words.join('\n')}\n`);
   }
 
-  async #ask(place: string, size: number): Promise<Choice> {
-    const offer = size > 1 ? `k keep all ${size}, r restore all ${size}, e each alone` : 'k keep, r restore';
-    process.stdout.write(`[${place}] ${offer}, q quit: `);
+  async #ask(place: string, { members, recolors = [] }: Group, alike: readonly Group[]): Promise<Choice> {
+    const all = members.length > 1 ? ` all ${members.length}` : '';
+    const offers: Readonly<Record<Choice, string | false>> = {
+      keep: `k keep${all}`,
+      'keep this colour': alike.length > 0 && `a keep every ${recolors.join(' and ')}`,
+      restore: `r restore${all}`,
+      each: members.length > 1 && 'e each alone',
+      quit: 'q quit',
+    };
+    process.stdout.write(`[${place}] ${Object.values(offers).filter(Boolean).join(', ')}: `);
     for (;;) {
       const { value } = await this.#keys.next();
       const choice = value ? choiceOf(value[1]) : 'quit';
-      if (!choice || (choice === 'each' && size === 1)) continue;
+      if (!choice || !offers[choice]) continue;
       print(`${choice}\n`);
       return choice;
     }
@@ -83,7 +126,7 @@ class Review {
   #restore({ members }: Group): void {
     const failures = restoreGoldens(this.#checkout, members);
     const lines = failures.flatMap(({ changes, reason }) =>
-      changes.map((change) => visible(`Not restored: ${titleOf(change)}: ${reason}.`)),
+      changes.map((change) => visible(`Not restored: ${describePlace(change)}: ${reason}.`)),
     );
     this.totals.notRestored += lines.length;
     this.totals.restored += members.length - lines.length;
@@ -116,8 +159,7 @@ export async function stepThroughChanges(base: string | undefined, flags: { colo
     process.stdin.setRawMode(false).pause();
   }
   const { kept, restored, notRestored } = review.totals;
-  const total = diff.groups.reduce((sum, { members }) => sum + members.length, 0);
-  const unseen = total - kept - restored - notRestored;
+  const unseen = countGoldens(diff.groups) - kept - restored - notRestored;
   const parts = [`${count(kept, 'golden')} kept`, `${restored} restored`];
   if (notRestored > 0) parts.push(`${notRestored} not restored`);
   if (unseen > 0) parts.push(`${unseen} not reviewed`);

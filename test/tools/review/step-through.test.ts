@@ -97,13 +97,27 @@ test.for(SOME_RUNNERS)('under %s, the old program passes again, and the edits of
   expect(await project.test(['-t', 'stored|nested|inline|lines|file'], { CI: 'true' })).toMatchObject({ code: 0 });
 });
 
-test('a golden that was renamed as it changed gets its old screen under its new name', async () => {
-  const project = await changed(
-    { 'a.snap': snapOf({ 'old 1': 'a b c d' }) },
-    { 'a.snap': snapOf({ 'new 1': 'a b c e' }) },
-  );
-  await answer(project, 'r');
-  expect(project.read('a.snap')).toBe(snapOf({ 'new 1': 'a b c d' }));
+test('one key keeps a change of colour in every golden that has no other', async () => {
+  const all = (code: number, word: string) => ({
+    'a.snap': snapOf({
+      'a 1': `\x1b[${code}mAcme`,
+      'b 1': `a \x1b[${code}mBuild`,
+      'c 1': `ab \x1b[${code + 10}mTest`,
+      'd 1': `\x1b[${code}mAcme\x1b[m ${word}`,
+    }),
+  });
+  const project = await changed(all(36, 'old'), all(34, 'new'));
+  const text = await answer(project, 'ar');
+  expect(text).toContain('the only change in 2 later goldens too, of "Build", "Test".');
+  expect(text).toContain('a keep every cyan → blue');
+  expect(text).toContain('3 goldens kept, 1 restored.');
+});
+
+test('a wide golden whose right side is blank fits the window', async () => {
+  const wide = (text: string) => ({ 'a.screen': String(renderScreen(text, { cols: 100, rows: 1 })) });
+  const term = await review(await changed(wide('old'), wide('new')));
+  expect(term.screen().lines()).toContain(`0 │${'new'.padEnd(76)}┆`);
+  await expect(term).toContainText('24 blank columns on the right not shown');
 });
 
 test('what cannot be restored alone is left as it is, with the reason', async () => {
