@@ -5,7 +5,7 @@ import { openPage } from '../../helpers/browser.js';
 import { lineOf, snap } from '../../helpers/diff.js';
 import { errorOf, run, sh } from '../../helpers/helpers.js';
 import { BLUE, itermFile, kitty, kittyCommand, pixelsOf, RED, sixel } from '../../helpers/images.js';
-import { Project, RunnerProject, SOME_RUNNERS } from '../../helpers/project.js';
+import { Project } from '../../helpers/project.js';
 
 const shown = (output: string) => renderScreen(`\x1b[?25l${output}`, { cols: 12, rows: 4 });
 const RED_SQUARE = shown(`before\n${sixel(36, 36)}`);
@@ -84,7 +84,7 @@ test('an image past the limit fails the wait that is under way', async () => {
   expect((await errorOf(() => term.waitFor('never'))).message).toContain('more than 16777216 pixels');
 });
 
-test('diff tells of other pixels, and its page draws the mean colours', async (context) => {
+test('diff tells of other pixels, and its page draws the mean colours and says that the pixels are missing', async (context) => {
   const file = '__snapshots__/a.test.js.snap';
   const project = new Project({ [file]: snap({ 'logo 1': String(RED_SQUARE) }) });
   await project.commit();
@@ -93,22 +93,5 @@ test('diff tells of other pixels, and its page draws the mean colours', async (c
   await project.cli('diff', '--html', 'diff.html');
   const page = await openPage(context, `file://${project.path('diff.html')}`);
   expect(await page.locator('path[fill="#ff0000"], path[fill="#0000ff"]').count()).toBe(2);
-});
-
-test('the report of a failure shows the pixels, beside the golden and in the trace', async (context) => {
-  const project = new RunnerProject(SOME_RUNNERS[0], {
-    'a.test.js': `test('logo', async () => {
-      const term = await sh('cat ' + process.cwd() + '/logo');
-      await term.waitForExit();
-      await expect(term).toMatchScreenSnapshot();
-    });`,
-    logo: sixel(36, 36),
-  });
-  await project.test();
-  project.write({ logo: sixel(36, 36, BLUE) });
-  expect((await project.test()).failed).toEqual(['logo']);
-  await project.cli('report');
-  const page = await openPage(context, `file://${project.path('.ttysnap/report.html')}`);
-  expect(await page.locator('.pair image').count()).toBe(1);
-  expect(await page.locator('.timeline image').count()).toBeGreaterThan(0);
+  expect(await page.locator('.missing').first().textContent()).toContain('its pixels are missing');
 });

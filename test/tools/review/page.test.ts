@@ -1,4 +1,5 @@
 // The screen view, on the page of a diff.
+import type { Locator } from 'playwright-core';
 import { expect, test, type TestContext } from 'vitest';
 import { renderScreen } from '../../../src/index.js';
 import { dragOver, openPage, rowsOf, selectedText } from '../../helpers/browser.js';
@@ -96,7 +97,7 @@ test('an entry opens at its first change, and n goes to the next, also after a d
   expect([await isInView('new one'), await isInView('new two')]).toEqual([false, true]);
 });
 
-test('the page says what the terminal does: a lost word, a rename in a group and an exit code', async (context) => {
+test('the page says what the terminal does: a lost word, a lookalike and an exit code', async (context) => {
   const all = (version: string, rest: string, lastName: string) => ({
     'a 1': golden(`Acme ${version}\nfirst`),
     [lastName]: golden(`Acme ${version}\nthe second page of all`),
@@ -104,11 +105,79 @@ test('the page says what the terminal does: a lost word, a rename in a group and
   });
   const after = { ...all('v2', 'delete', 'renamed 1'), 'd 1': 'transcript exit 3\n│ hello' };
   const page = await openDiff(context, all('v1', 'do delete', 'b 1'), after);
-  expect(await page.textContent('.headline')).toContain('Renamed: a.snap › renamed 1 (was a.snap › b 1)');
   await page.keyboard.press('j');
-  expect(await page.textContent('.headline')).toContain('"do" removed');
+  expect(await page.textContent('.changes')).toContain('"do" removed');
+  await page.keyboard.press('j');
+  expect(await page.textContent('.headline')).toContain('Like the removed a.snap › b 1');
   await page.keyboard.press('j');
   expect(await page.textContent('figcaption')).toContain('exit 3');
+});
+
+const isInSight = (locator: Locator) =>
+  locator.evaluate((node) => {
+    const { x, y, height } = node.getBoundingClientRect();
+    const top = node.ownerDocument.elementFromPoint(x + 3, y + Math.min(height / 2, 8));
+    return top !== null && (node.contains(top) || top.contains(node)) && top.tagName !== 'HTML';
+  });
+
+test('the title, the problems and the changes stay in sight above a change far down', async (context) => {
+  const tall = (word: string) => golden(`\x1b[250H${word} one`, 40, 300);
+  const page = await openDiff(context, { 'a 1': tall('old'), 'b 1': '1' }, { 'a 1': tall('new'), 'b 1': '2' });
+  await expect.poll(() => isInSight(page.locator('.row', { hasText: 'new one' }))).toBe(true);
+  for (const selector of ['h2', '#problems', '.changes', 'figcaption']) {
+    expect(await isInSight(page.locator(selector).first()), selector).toBe(true);
+  }
+});
+
+test('n scrolls sideways, and ends at the exit code', async (context) => {
+  const lines = (word: string, code: number) => `transcript exit ${code}\n│ ${word}1 ${'x '.repeat(200)}${word}2`;
+  const page = await openDiff(context, { 'a 1': lines('old', 0) }, { 'a 1': lines('new', 3) });
+  const scrolled = () => page.locator('.screen').evaluateAll((nodes) => nodes.map((node) => node.scrollLeft > 1000));
+  await page.keyboard.press('n');
+  expect(await scrolled()).toEqual([true, true]);
+  await page.keyboard.press('n');
+  expect(await page.textContent('.current')).toContain('exit 3');
+  await page.keyboard.type('pp');
+  expect(await scrolled()).toEqual([false, false]);
+});
+
+test('the filter finds the changed text of any entry', async (context) => {
+  const before = { 'a 1': golden('Save worked'), 'b 1': golden('\x1b[32mok') };
+  const after = { 'a 1': golden('Save failed'), 'b 1': golden('\x1b[31mok'), 'c 1': golden('Welcome') };
+  const page = await openDiff(context, before, after);
+  for (const [words, name] of [
+    ['save failed', 'a 1'],
+    ['green → red', 'b 1'],
+    ['welcome', 'c 1'],
+  ]) {
+    await page.fill('#filter', words);
+    expect(await page.locator('#list button:visible span.cut').allTextContents()).toEqual([name]);
+  }
+});
+
+test('a wide frame pushes "After" down only while it is shown', async (context) => {
+  const events = [
+    [0, 'r', '300x3'],
+    [1, 'o', 'wide'],
+    [2, 'm', 'one'],
+    [3, 'r', '40x3'],
+    [4, 'm', 'two'],
+    [5, 'o', '!'],
+  ];
+  const cast = [{ version: 2, width: 40, height: 3 }, ...events].map((line) => JSON.stringify(line)).join('\n');
+  const project = new Project({ 'a.cast': cast });
+  await project.cli('show', 'a.cast', '--html', 'a.html');
+  const page = await openPage(context, `file://${project.path('a.html')}`);
+  const [before, after] = await Promise.all([0, 1].map((index) => page.locator('figure').nth(index).boundingBox()));
+  expect(after!.y).toBe(before!.y);
+});
+
+test('a screen is drawn on the background that its program has set', async (context) => {
+  const on = (color: string) =>
+    golden('a').replace('screen', 'screen v2').replace('hidden', `hidden background ${color}`);
+  const page = await openDiff(context, { 'a 1': on('#ff0000') }, { 'a 1': on('#0000ff') });
+  const backgrounds = await page.locator('.sheet').evaluateAll((sheets) => sheets.map(({ style }) => style.background));
+  expect(backgrounds).toEqual(['rgb(255, 0, 0)', 'rgb(0, 0, 255)']);
 });
 
 test('the page of show names its goldens', async (context) => {

@@ -10,6 +10,7 @@ import { TimelineView } from './timeline-view.js';
 /** What all entries share. Their views keep `place` up to date. */
 export interface Setting {
   readonly labels: Review['labels'];
+  readonly pixels: Review['pixels'];
   readonly place: Place;
   readonly themes: ThemeSwitch;
 }
@@ -104,7 +105,7 @@ export class EntryView {
   }
 
   #drawPair(): void {
-    const { labels, place, themes } = this.#setting;
+    const { labels, pixels, place, themes } = this.#setting;
     const { pairs, message, timelines } = this.#entry;
     if (place.pair >= pairs.length) place.pair = 0;
     const pair = pairs[place.pair];
@@ -114,10 +115,10 @@ export class EntryView {
     for (const [index, button] of this.#viewButtons.entries()) {
       Object.assign(button, { ariaPressed: String(index === place.view), hidden: !pair?.before || !pair.after });
     }
-    const theme = themes.themeFor(timelines[0]?.theme);
-    const images = timelines.flatMap((timeline) => timeline.images);
+    const theme = themes.themeFor(pair?.theme ?? timelines[0]?.theme);
+    const tracedImages = timelines.flatMap((timeline) => timeline.images);
     this.stops = new ChangeStops();
-    const setting = { view: place.view, theme, labels, images, stops: this.stops };
+    const setting = { view: place.view, theme, labels, pixels, tracedImages, stops: this.stops };
     this.#pair.replaceChildren(...(pair ? renderPair(pair, setting) : []));
     // The screens are sized only after the browser has reported the space available to them.
     requestAnimationFrame(() => requestAnimationFrame(() => setting.stops.revealFirst()));

@@ -2,11 +2,15 @@
 import { element } from '../../web/page/dom.js';
 import { readableWidths } from '../../web/page/screen-view.js';
 
-export function figure(caption: Node | string, screen: Node, cols: number): HTMLElement {
-  const node = element('figure', {}, element('figcaption', {}, caption), screen);
+export function sizeFigure(node: HTMLElement, cols: number): void {
   const { least, most } = readableWidths(cols);
   node.style.flexBasis = `${least}px`;
   node.style.maxWidth = `max(${most}px, 18em)`;
+}
+
+export function figure(caption: Node | string, screen: Node, cols: number): HTMLElement {
+  const node = element('figure', {}, element('figcaption', {}, caption), screen);
+  sizeFigure(node, cols);
   return node;
 }
 

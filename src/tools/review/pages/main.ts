@@ -1,8 +1,9 @@
 import { itemAt, required } from '../../../support/collections.js';
-import { byId, element, matchesFilter, onKey } from '../../web/page/dom.js';
+import { byId, element, onKey } from '../../web/page/dom.js';
 import { ThemeSwitch } from '../../web/page/theme-switch.js';
 import type { Entry, Review } from '../review.js';
 import { EntryView } from './entry-view.js';
+import { matchingPair } from './filter.js';
 import { readPlace, savePlace } from './place.js';
 
 const review = JSON.parse(byId('data').textContent) as Review;
@@ -13,7 +14,7 @@ const buttons = review.entries.map(createButton);
 let shown: EntryView | undefined;
 
 function createButton({ title, file, status, pairs }: Entry, index: number): HTMLButtonElement {
-  const times = status === 'changed' && pairs.length > 1 ? ` × ${pairs.length}` : '';
+  const times = status !== 'failed' && pairs.length > 1 ? ` × ${pairs.length}` : '';
   return element(
     'button',
     { onclick: () => select(index), title },
@@ -21,15 +22,6 @@ function createButton({ title, file, status, pairs }: Entry, index: number): HTM
     element('span', { className: 'cut' }, title),
     element('small', { className: 'cut faint' }, file),
   );
-}
-
-/** The index of the entry's first pair that the filter matches, by its title or with the entry's text; or -1. */
-function matchingPair({ title, file, status, message, pairs }: Entry): number {
-  const byOwnName = pairs.findIndex((pair) => matchesFilter(place.filter, [pair.title]));
-  if (byOwnName >= 0) return byOwnName;
-  const words = [title, file, status, message];
-  if (matchesFilter(place.filter, words)) return 0;
-  return pairs.findIndex((pair) => matchesFilter(place.filter, [...words, pair.title]));
 }
 
 const listed = (): number[] => buttons.flatMap((button, index) => (button.hidden ? [] : [index]));
@@ -43,7 +35,12 @@ function showEntry(): void {
     return savePlace(place);
   }
   button.scrollIntoView({ block: 'nearest' });
-  shown = new EntryView(itemAt(review.entries, place.entry), { labels: review.labels, place, themes });
+  shown = new EntryView(itemAt(review.entries, place.entry), {
+    labels: review.labels,
+    pixels: review.pixels,
+    place,
+    themes,
+  });
   byId('entry').replaceChildren(...shown.nodes);
   required(document.querySelector('main')).scrollTop = 0;
   shown.draw();
@@ -53,12 +50,14 @@ function select(index: number): void {
   const entry = review.entries[index];
   if (index !== place.entry) place.frames = '';
   place.entry = index;
-  place.pair = entry ? Math.max(matchingPair(entry), 0) : 0;
+  place.pair = entry ? Math.max(matchingPair(entry, place.filter), 0) : 0;
   showEntry();
 }
 
 function applyFilter(): void {
-  for (const [index, entry] of review.entries.entries()) itemAt(buttons, index).hidden = matchingPair(entry) < 0;
+  for (const [index, entry] of review.entries.entries()) {
+    itemAt(buttons, index).hidden = matchingPair(entry, place.filter) < 0;
+  }
 }
 
 function moveBy(entries: number): void {
@@ -99,11 +98,14 @@ themes.node.onchange = () => {
   place.theme = themes.node.value;
   shown?.draw();
 };
+addEventListener('resize', () => shown?.stops.fit());
 byId('widen').onclick = toggleList;
 
 document.title = review.title;
 required(document.querySelector('h1')).textContent = review.title;
-Object.assign(byId('problems'), { textContent: review.problems.join('\n'), hidden: review.problems.length === 0 });
+for (const [id, lines] of Object.entries({ problems: review.problems, notes: review.notes ?? [] })) {
+  Object.assign(byId(id), { textContent: lines.join('\n'), hidden: lines.length === 0 });
+}
 for (const button of buttons) byId('list').append(button);
 byId('tools').append(themes.node);
 // A single trace has no use for the list.

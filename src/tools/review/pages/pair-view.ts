@@ -1,7 +1,8 @@
 import { type Content, endingWords, layOut } from '../../../screen/cells/content.js';
 import { type Grid, padGrid, type Span, spansWhere } from '../../../screen/cells/grid.js';
-import { type StoredImage, withKnownPixels } from '../../../screen/cells/stored-images.js';
-import { describeAllChanges, marksOf } from '../../../screen/diff/describe.js';
+import { describeBox } from '../../../screen/cells/images.js';
+import { type PixelsByHash, type StoredImage, storeImages, withPixels } from '../../../screen/cells/stored-images.js';
+import { describeWords, marksOf } from '../../../screen/diff/describe.js';
 import { diff } from '../../../screen/diff/diff.js';
 import { parseGolden } from '../../../screen/golden/parse.js';
 import type { Theme } from '../../../screen/render/theme.js';
@@ -21,10 +22,25 @@ export interface PairSetting {
   readonly view: number;
   readonly theme: Theme;
   readonly labels: Review['labels'];
-  /** The images whose pixels are available. */
-  readonly images: readonly StoredImage[];
+  readonly pixels: PixelsByHash;
+  /** The images in the entry's traces. */
+  readonly tracedImages: readonly StoredImage[];
   /** Collects the positions of the changes. */
   readonly stops: ChangeStops;
+}
+
+const gridOf = (content: Content, { pixels, tracedImages }: PairSetting): Grid =>
+  withPixels(layOut(content), pixels, tracedImages);
+
+/** A note for each image that can only be drawn as a rectangle. */
+function notesOnImages(label: string, content: Content, setting: PairSetting): HTMLElement[] {
+  const undrawn = storeImages(gridOf(content, setting)).filter(({ drawing }) => !drawing);
+  return undrawn.map(({ image }) => {
+    const reason = image.mean
+      ? `its pixels are missing (__snapshots__/images/${image.hash}.png), so it is drawn in its mean colour`
+      : 'it cannot be decoded, so it is drawn in grey';
+    return element('p', { className: 'missing' }, `${label}, image ${describeBox(image)}: ${reason}.`);
+  });
 }
 
 /** With `isVeiled`, the marks are shown by fading everything else. */
@@ -42,7 +58,7 @@ function side(
   marks: readonly Span[],
   isVeiled?: boolean,
 ): HTMLElement {
-  const grid = withKnownPixels(layOut(content), setting.images);
+  const grid = gridOf(content, setting);
   const caption = content.kind === 'screen' ? label : `${label} (transcript, ${endingWords(content.ending)})`;
   return figure(caption, drawn(grid, setting, marks, isVeiled), grid.cols);
 }
@@ -57,8 +73,8 @@ function allBut(marks: readonly Span[], grid: Grid): Span[] {
 
 /** Both screens get the size of the larger, so that each cell lies on its counterpart. */
 function overlay(before: Content, after: Content, marks: readonly Span[], setting: PairSetting): HTMLElement {
-  const { labels, images } = setting;
-  const grids = [withKnownPixels(layOut(before), images), withKnownPixels(layOut(after), images)] as const;
+  const { labels } = setting;
+  const grids = [gridOf(before, setting), gridOf(after, setting)] as const;
   const cols = Math.max(...grids.map((grid) => grid.cols));
   const rows = Math.max(...grids.map((grid) => grid.rows.length));
   const bottom = drawn(padGrid(grids[0], cols, rows), setting, marks);
@@ -81,7 +97,18 @@ function compared(before: Content, after: Content, setting: PairSetting): Node[]
     view === 1
       ? [overlay(before, after, [...oldMarks, ...marks], setting)]
       : [side(labels[0], before, setting, oldMarks, view === 2), side(labels[1], after, setting, marks, view === 2)];
-  return [element('pre', { className: 'changes' }, describeAllChanges(changes).join('\n')), figures(...shown)];
+  const hasChangeInNoCell = changes.some((change) => change.before.length + change.after.length === 0);
+  const caption = shown.at(-1)?.querySelector('figcaption');
+  if (caption && hasChangeInNoCell) setting.stops.addCaption(caption);
+  const lines = describeWords(changes.map((change) => change.words(Infinity)));
+  const notes = [...notesOnImages(labels[0], before, setting), ...notesOnImages(labels[1], after, setting)];
+  return [element('pre', { className: 'changes' }, lines.join('\n')), ...notes, inBox(shown, setting)];
+}
+
+function inBox(shown: readonly HTMLElement[], { stops }: PairSetting): HTMLElement {
+  const box = figures(...shown);
+  stops.scrollIn(box);
+  return box;
 }
 
 /** A pair of goldens in one of the views. */
@@ -89,7 +116,9 @@ export function renderPair(pair: Pair, setting: PairSetting): Node[] {
   try {
     const [before, after] = [pair.before, pair.after].map((golden) => (golden ? parseGolden(golden) : undefined));
     if (before && after) return compared(before, after, setting);
-    return [figures(side(setting.labels[after ? 1 : 0], required(after ?? before), setting, []))];
+    const label = setting.labels[after ? 1 : 0];
+    const only = required(after ?? before);
+    return [...notesOnImages(label, only, setting), inBox([side(label, only, setting, [])], setting)];
   } catch (error) {
     return [element('pre', { className: 'failed' }, messageOf(error))];
   }

@@ -6,7 +6,7 @@ import { count } from '../../../support/text.js';
 import { describePiped, gridOfFrame, type Timeline } from '../../trace/timeline.js';
 import { element } from '../../web/page/dom.js';
 import { ScreenView } from '../../web/page/screen-view.js';
-import { figure, figures } from './figure.js';
+import { figure, figures, sizeFigure } from './figure.js';
 
 /** The steps of a terminal, with the screens before and after the chosen one. */
 export class TimelineView {
@@ -16,6 +16,8 @@ export class TimelineView {
   readonly #before = new ScreenView();
   readonly #after = new ScreenView();
   readonly #afterCaption = element('span');
+  readonly #beforeFigure = figure('Before', this.#before.node, 1);
+  readonly #afterFigure = figure(this.#afterCaption, this.#after.node, 1);
   readonly #position = element('span', { className: 'faint position' });
   readonly #slider = element('input', { type: 'range', min: '0', ariaLabel: 'Frame' });
   readonly #list = element('div', { className: 'steps' });
@@ -39,11 +41,8 @@ export class TimelineView {
       };
       this.#list.append(element('button', properties, seconds, label));
     }
-    const cols = timeline.frames.reduce((most, frame) => Math.max(most, frame.cols), 1);
-    const before = figure('Before', this.#before.node, cols);
-    before.hidden = timeline.steps.length === 0;
-    const screens = figures(figure(this.#afterCaption, this.#after.node, cols));
-    screens.prepend(before);
+    this.#beforeFigure.hidden = timeline.steps.length === 0;
+    const screens = figures(this.#beforeFigure, this.#afterFigure);
     this.node = element(
       'section',
       { className: 'timeline' },
@@ -113,6 +112,8 @@ export class TimelineView {
     const frame = itemAt(frames, this.#frame);
     const before = gridOfFrame(this.#timeline, itemAt(frames, step?.before ?? this.#frame));
     const after = gridOfFrame(this.#timeline, frame);
+    sizeFigure(this.#beforeFigure, before.cols);
+    sizeFigure(this.#afterFigure, after.cols);
     this.#before.draw(before, this.#theme);
     this.#after.draw(after, this.#theme, { marks: marksOf(diff(before, after), 'after') });
     this.#afterCaption.textContent = step?.after === this.#frame ? 'After' : `At ${frame.time.toFixed(3)} s`;

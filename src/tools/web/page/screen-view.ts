@@ -20,6 +20,8 @@ export interface Decoration {
 
 const PADDING = 8;
 const NARROWEST_CELL = 6;
+/** The share of the view that stays to the left of a column that is scrolled to, and as much to the right. */
+const SIDE_MARGIN = 0.15;
 
 const widthOf = (cols: number): number => cols * CELL_WIDTH + 2 * PADDING;
 
@@ -48,6 +50,7 @@ export class ScreenView {
   #nodesByRow = new Map<Row, HTMLElement[]>();
   #theme: Theme | undefined;
   #cols: number = 1;
+  #zoom: number = 1;
   #drawnImages: string = '';
   /** If the screen is wider than its container, this mark is scrolled into view. */
   #markToReveal: Span | undefined;
@@ -85,6 +88,16 @@ export class ScreenView {
     return this.#rows.children[row];
   }
 
+  /** How many columns are in sight after `revealCol`, from that one on. Infinite if the whole screen is. */
+  get colsInSight(): number {
+    const { clientWidth, scrollWidth } = this.node;
+    return scrollWidth > clientWidth ? (clientWidth * (1 - 2 * SIDE_MARGIN)) / (CELL_WIDTH * this.#zoom) : Infinity;
+  }
+
+  revealCol(col: number): void {
+    this.node.scrollLeft = (col * CELL_WIDTH + PADDING) * this.#zoom - this.node.clientWidth * SIDE_MARGIN;
+  }
+
   /** Skips unchanged markup, since a reinserted image is decoded again and flickers. */
   #placeImages(markup: string): void {
     if (markup !== this.#drawnImages) this.#images.innerHTML = `<svg aria-hidden="true">${markup}</svg>`;
@@ -113,11 +126,11 @@ export class ScreenView {
     if (room === 0) return;
     // Rows with a fractional height in pixels would show seams.
     const fitting = Math.floor((CELL_HEIGHT * room) / widthOf(this.#cols)) / CELL_HEIGHT;
-    const zoom = Math.max(Math.min(fitting, 1), this.#leastZoom);
-    this.#sheet.style.zoom = String(zoom);
+    this.#zoom = Math.max(Math.min(fitting, 1), this.#leastZoom);
+    this.#sheet.style.zoom = String(this.#zoom);
     if (this.#markToReveal === undefined) return;
-    const markEnd = widthOf(this.#markToReveal.col + 1) * zoom;
-    if (markEnd > room) this.node.scrollLeft = markEnd - room / 2;
+    const { col } = this.#markToReveal;
+    if (widthOf(col + 1) * this.#zoom > room) this.revealCol(col);
     this.#markToReveal = undefined;
   }
 }
