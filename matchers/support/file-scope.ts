@@ -7,9 +7,10 @@ import { isDebugging } from '../../src/support/debugging.js';
 import { uniqueName } from '../../src/support/names.js';
 import { FileRecorder, type Project } from '../../src/tools/runs/file-recorder.js';
 import type { FileRecord } from '../../src/tools/runs/records.js';
-import { SuiteHomes, type Suites } from './homes.js';
+import { SuiteHomes } from './homes.js';
 import { loadedParts } from './loaded-parts.js';
 import { Results } from './results.js';
+import { resultOfSuite, type SuiteEnding, type SuiteReader, SuiteResults } from './suite-results.js';
 import { type FileGoldens, TestScope, type TestTraits } from './test-scope.js';
 import type { Report } from './test-verdict.js';
 import { describeThrown, type Thrown } from './thrown.js';
@@ -29,13 +30,20 @@ export class FileScope {
   readonly homes: SuiteHomes;
   readonly #recorder: FileRecorder;
   readonly #results: Results;
+  readonly #suiteResults: SuiteResults;
 
-  /** `suitesOfHook` returns the suites around the running hook, or only the file. */
-  constructor(path: string, project: Project, suitesOfHook: () => Suites, homes: SuiteHomes = new SuiteHomes()) {
+  constructor(path: string, project: Project, suites: SuiteReader, homes: SuiteHomes = new SuiteHomes()) {
     const file = fromRoot(path);
     this.#recorder = new FileRecorder(file, project);
     this.#results = new Results(this.#recorder);
-    const traits = { isMeantToFail: false, isLastAttempt: true, suites: suitesOfHook, readResult: () => undefined };
+    this.#suiteResults = new SuiteResults(suites);
+    const traits: TestTraits = {
+      isMeantToFail: false,
+      isLastAttempt: true,
+      suites: () => suites.running(),
+      suiteOfHook: () => this.#suiteResults.current(),
+      readResult: () => undefined,
+    };
     const goldens: FileGoldens = {
       file,
       execution: this.#recorder.execution,
@@ -101,7 +109,6 @@ export class FileScope {
       const cause = error ?? hiddenFailure;
       const report = parts?.reportOn(scope, cause ? [cause, ...laterErrors] : [], this.#recorder.key);
       if (cause) this.#fail(scope, test, report?.summary ?? describeThrown(cause), report?.failure);
-      else if (scope === this.outside) scope.conclude({ outcome: 'passed', message: '' });
       const attempt = { scope, redactor: scope.hasTerminals ? report?.redactor : undefined };
       if (scope !== this.outside) this.#results.noteEnd(test, attempt);
       if (cause && isDebugging()) await parts?.holdForDebugger(scope, cause);
@@ -118,13 +125,15 @@ export class FileScope {
   }
 
   /** `error` comes from a hook that belongs to no test. */
-  async end(outcome: FileRecord['outcome'], error: Thrown | undefined): Promise<void> {
+  async end(outcome: FileRecord['outcome'], error: Thrown | undefined, ending: SuiteEnding): Promise<void> {
     let finalOutcome: FileRecord['outcome'] = 'failed';
     try {
       this.#results.takeAll();
       await this.endTest(this.outside, this, error);
       finalOutcome = outcome;
     } finally {
+      this.#suiteResults.conclude();
+      if (!this.outside.result) this.outside.conclude(resultOfSuite(ending));
       dismissIdleKeepers();
       this.#recorder.end(finalOutcome, Array.from(this.outside.goldens.usedFiles, fromRoot));
     }

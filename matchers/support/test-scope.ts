@@ -3,7 +3,7 @@ import type { Claims } from '../../src/goldens/claims.js';
 import type { InlineGoldens } from '../../src/goldens/storage/inline-goldens.js';
 import type { LoadedFile } from '../../src/goldens/storage/loaded-file.js';
 import { SharedHome } from '../../src/process/surroundings/home.js';
-import { announceResult, type Scope, type TestResult } from '../../src/session/scope.js';
+import { announceResult, type Owner, type Scope, type TestResult } from '../../src/session/scope.js';
 import type { Session } from '../../src/session/session.js';
 import { now } from '../../src/support/clock.js';
 import { adoptStack } from '../../src/support/errors.js';
@@ -35,6 +35,8 @@ export interface TestTraits {
   readonly isLastAttempt: boolean;
   /** The enclosing suites. Outside a test, these are the suites of the running hook. */
   readonly suites: () => Suites;
+  /** Outside a test, the suite whose hook is running, unless that is the whole file. */
+  readonly suiteOfHook?: () => Owner | undefined;
   /** Returns undefined until the runner has decided. */
   readonly readResult: (isFileOver: boolean) => TestResult | undefined;
 }
@@ -42,7 +44,7 @@ export interface TestTraits {
 const MISMATCHES_KEPT = 10;
 
 /** One attempt at a test, or everything that a file runs outside its tests. */
-export class TestScope implements Scope, AssertionScope {
+export class TestScope implements Scope, AssertionScope, Owner {
   readonly name: string;
   readonly goldens: FileGoldens;
   readonly isMeantToFail: boolean;
@@ -57,6 +59,7 @@ export class TestScope implements Scope, AssertionScope {
   result: TestResult | undefined;
   readonly #outside: TestScope | undefined;
   readonly #suites: TestTraits['suites'];
+  readonly #suiteOfHook: TestTraits['suiteOfHook'];
   readonly #suiteHomes: SuiteHomes;
   readonly #ownHome = new SharedHome();
   #deadline: number = Infinity;
@@ -70,11 +73,16 @@ export class TestScope implements Scope, AssertionScope {
     this.#outside = 'goldens' in parent ? parent : undefined;
     this.#suiteHomes = 'goldens' in parent ? parent.#suiteHomes : parent;
     this.#suites = traits.suites;
+    this.#suiteOfHook = traits.suiteOfHook;
     this.name = name;
     this.goldens = goldens;
     this.isMeantToFail = traits.isMeantToFail;
     this.isLastAttempt = traits.isLastAttempt;
     this.readResult = traits.readResult;
+  }
+
+  get kind(): Owner['kind'] {
+    return this.#outside ? 'test' : 'file';
   }
 
   get file(): string {
@@ -109,6 +117,11 @@ export class TestScope implements Scope, AssertionScope {
 
   get timeLeftMs(): number {
     return Math.max(this.#deadline - now(), 0);
+  }
+
+  ownerFor(closeAfter: 'test' | 'file' | undefined): Owner {
+    if (closeAfter === 'file') return this.#outside ?? this;
+    return this.#suiteOfHook?.() ?? this;
   }
 
   /** Call this when the runner starts a function with a `timeout` in ms, and with undefined when the function ends. */

@@ -26,7 +26,6 @@ export interface Report {
 
 function findBadEnding(sessions: readonly Session[]): Error | undefined {
   const failed = sessions.find(({ ending }) => ending.failsTest);
-  failed?.noteUse();
   return failed && endingError(failed, adviseMatcher);
 }
 

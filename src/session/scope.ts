@@ -10,19 +10,27 @@ export interface TestResult {
   readonly message: string;
 }
 
+/** The test, suite or file that a terminal belongs to. Nobody knows which tests use a shared terminal. */
+export interface Owner {
+  readonly kind: 'test' | 'suite' | 'file';
+  readonly name: string;
+  /** Undefined until the runner has decided. */
+  readonly result: TestResult | undefined;
+}
+
 /** The test that is running, as far as terminals need to know it. */
 export interface Scope {
   readonly name: string;
   readonly file: string;
   readonly execution: Execution;
-  /** Undefined until the runner has decided. */
-  readonly result: TestResult | undefined;
   /** How long a wait may still take and yet report its failure before the runner's timeout. */
   readonly timeLeftMs: number;
   /** The temporary home for terminals that the test spawns at this point. */
   readonly home: SharedHome;
   /** The test's own terminals, and the terminals that all tests of its file share. */
   readonly visibleSessions: readonly SessionReader[];
+  /** The owner of a terminal that is spawned at this point. */
+  ownerFor(closeAfter: 'test' | 'file' | undefined): Owner;
   noteWaitEnded(): void;
   /** Forgets a closed terminal, so that its trace is not saved if the test fails. */
   letGo(session: object): void;
@@ -32,7 +40,7 @@ export interface Scope {
 
 interface ScopeState {
   findScope?: () => Scope | undefined;
-  readonly resultListeners: Set<(scope: Scope) => void>;
+  readonly resultListeners: Set<(owner: Owner) => void>;
   readonly freshHomes: AsyncLocalStorage<SharedHome>;
 }
 
@@ -47,14 +55,14 @@ export function currentScope(): Scope | undefined {
   return state.findScope?.();
 }
 
-/** Calls `listener` whenever a test gets its result. Returns a function that unsubscribes. */
-export function onResult(listener: (scope: Scope) => void): () => void {
+/** Calls `listener` whenever a test, a suite or a file gets its result. Returns a function that unsubscribes. */
+export function onResult(listener: (owner: Owner) => void): () => void {
   state.resultListeners.add(listener);
   return () => state.resultListeners.delete(listener);
 }
 
-export function announceResult(scope: Scope): void {
-  for (const listener of state.resultListeners) listener(scope);
+export function announceResult(owner: Owner): void {
+  for (const listener of state.resultListeners) listener(owner);
 }
 
 export function currentHome(): SharedHome {

@@ -14,7 +14,7 @@ import { invalid } from '../support/validate.js';
 import type { Pace } from './pace/pace.js';
 import type { PacedSession } from './pace/paced-session.js';
 import { nextId, openSessions } from './registry.js';
-import { currentScope, type Scope } from './scope.js';
+import { currentScope, type Owner, type Scope } from './scope.js';
 import { Ending } from './state/ending.js';
 import { InputLog, type SessionEvent, type SessionListener } from './state/events.js';
 import { LastKey, type Moment } from './state/last-key.js';
@@ -66,15 +66,15 @@ export class Session implements PacedSession {
   readonly options: SessionOptions;
   /** The test that spawned it. */
   readonly scope: Scope | undefined = currentScope();
-  /** The tests that have spawned it, sent it input or looked at it. */
-  readonly users = new Set<Scope>(this.scope && [this.scope]);
+  /** Whose result the dashboard shows for it. */
+  readonly resultOwner: Owner | undefined;
   readonly clock: Clock;
   /** How messages and the dashboard name it. By default, that is the command line. */
   name: string;
   /** The call that started the program, if repeating that call alone would start it again. */
   startCall: StartCall | undefined;
-  /** The test or the tab that it belongs to. */
-  owner: string = this.scope?.name ?? '';
+  /** The name of the test, suite or tab that has started it. */
+  owner: string;
   readonly engine: Engine;
   readonly secrets: Secrets;
   /** What the program has written to each stream that is piped. */
@@ -106,6 +106,8 @@ export class Session implements PacedSession {
     this.command = command;
     this.args = Object.freeze([...args]);
     this.options = options;
+    this.resultOwner = this.scope?.ownerFor(options.closeAfter);
+    this.owner = this.scope?.ownerFor('test').name ?? '';
     this.#ending = new Ending({ stated: options.expectExit, permitted: options.permittedExit });
     this.clock = clock;
     this.backend = backend;
@@ -310,14 +312,7 @@ export class Session implements PacedSession {
     this.#emit({ type: 'wake' });
   }
 
-  /** Records that the running test uses this session. */
-  noteUse(): void {
-    const scope = currentScope();
-    if (scope) this.users.add(scope);
-  }
-
   noteAssertion(label: string, pass: boolean): void {
-    this.noteUse();
     if (!pass) this.#lastFailure = { label, screen: this.engine.screen() };
     this.#emit({ type: 'assertion', label, pass });
   }
@@ -359,7 +354,6 @@ export class Session implements PacedSession {
 
   /** Notes the start of a call that sends input. */
   beginAction(label: string): void {
-    this.noteUse();
     this.engine.history.noteInput();
     this.engine.recordFrame();
     this.#input.addAction(label, this.engine.history.serial);

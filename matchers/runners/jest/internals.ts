@@ -9,6 +9,7 @@ import { loadedParts } from '../../support/loaded-parts.js';
 import type { TestTraits } from '../../support/test-scope.js';
 import { describeThrown, type Thrown } from '../../support/thrown.js';
 import { type CommonSnapshotState, SNAPSHOT_STATE_SHAPE } from '../snapshot-state.js';
+import type { SuiteEnding } from '../../support/suite-results.js';
 
 export type Body = (this: unknown, ...args: unknown[]) => unknown;
 
@@ -87,6 +88,25 @@ export function traitsOf(test: Test, circus: Circus): TestTraits {
     return error ? { outcome: 'failed', message: describeThrown(error) } : { outcome: 'passed', message: '' };
   };
   return { isMeantToFail: test.failing === true, isLastAttempt, suites: () => blocksFrom(test.parent), readResult };
+}
+
+/** Jest pairs the error of an `afterAll` hook with the error that holds the stack of that hook's definition. */
+export function endingOf(block: Block, { unhandledErrors }: Circus): SuiteEnding {
+  const tests = testsIn(block);
+  const failedTests = tests.filter(({ errors }) => errors.length > 0);
+  const failedHooks = blocksIn(block)
+    .flatMap(({ hooks }) => hooks)
+    .flatMap(({ parent, asyncError }) => {
+      const error = firstError(unhandledErrors.filter((caught) => Array.isArray(caught) && caught[1] === asyncError));
+      return error ? [{ name: fullNameOf(parent), error }] : [];
+    });
+  return {
+    failures: [
+      ...failedTests.map((test) => ({ name: fullNameOf(test), error: firstError(test.errors) })),
+      ...failedHooks,
+    ],
+    hasRunTests: tests.some(({ status }) => status === 'done'),
+  };
 }
 
 /** The error that Jest will print. Jest throws a timeout as a string, which this turns into an error with a stack. */

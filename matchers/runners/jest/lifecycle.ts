@@ -17,7 +17,9 @@ import type { Thrown } from '../../support/thrown.js';
 import { keepGoldensOf } from '../snapshot-state.js';
 import { watchJestSnapshots } from './goldens.js';
 import {
+  type Block,
   blocksFrom,
+  endingOf,
   blocksIn,
   circusState,
   firstError,
@@ -66,7 +68,11 @@ export function installJestLifecycle(api: JestApi): void {
   setRunner(runnerPid);
   let blockOfHook = circus.rootDescribeBlock;
   const project = { name: '', isNameless: !isWatching(runnerPid) };
-  const file = new FileScope(testPath, project, () => blocksFrom(blockOfHook));
+  const file = new FileScope(testPath, project, {
+    running: () => blocksFrom(blockOfHook),
+    nameOf: (block) => fullNameOf(block as Block),
+    endingOf: (block) => endingOf(block as Block, circus),
+  });
   const storage = new AsyncLocalStorage<TestScope>();
   let serial: { test: Test; scope: TestScope } | undefined;
   const current = (): TestScope => storage.getStore() ?? serial?.scope ?? file.outside;
@@ -146,7 +152,10 @@ export function installJestLifecycle(api: JestApi): void {
     const hasFailed = hookErrors.length > 0 || tests.some((test) => test.errors.length > 0);
     const isWhole = tests.every((test) => test.status === 'done' || test.status === 'todo');
     const outcomeWithoutFailure = isWhole ? 'passed' : 'partial';
-    await file.end(hasFailed ? 'failed' : outcomeWithoutFailure, firstError(hookErrors)).finally(restoreEnvironment);
+    const outcome = hasFailed ? 'failed' : outcomeWithoutFailure;
+    await file
+      .end(outcome, firstError(hookErrors), endingOf(circus.rootDescribeBlock, circus))
+      .finally(restoreEnvironment);
   };
 
   const orderLastSteps = addLastSteps(circus, api, { beforeHooks, afterEach, afterAll }, HOOK_TIMEOUT_MS);

@@ -21,6 +21,7 @@ import { assertTestIsKnown, noteConcurrentTest } from './concurrency.js';
 import { nameOf, tasks, watchVitestSnapshots } from './goldens.js';
 import { currentSnapshotState, type EarlyTaskApi, loadTaskApi, type TaskApi, workerState } from './internals.js';
 import { VitestPrograms } from './programs.js';
+import { allTasks, endingOf, suiteReaderOf, suitesAround } from './suites.js';
 
 type Test = vitest.RunnerTestCase;
 type Suite = vitest.RunnerTestSuite;
@@ -39,24 +40,10 @@ const state = shared('vitest', () => ({
   loading: undefined as { readonly path: string; readonly homes: SuiteHomes } | undefined,
 }));
 
-/**
- * Stands for the file as a suite. Code that runs while a file loads belongs to it, before Vitest has an object for it.
- */
-const WHOLE_FILE = 'the file';
-
-const suitesAround = ({ suite }: Test | Suite): Suites => (suite ? [suite, ...suitesAround(suite)] : [WHOLE_FILE]);
-
-/** The suites around the running hook. If several suites run at once, only their common ancestors are known. */
-function runningSuites(parent: Suite): Suites {
-  const running = parent.tasks.filter((task): task is Suite => task.type === 'suite' && task.result?.state === 'run');
-  const [only, another] = running;
-  return only && !another ? [...runningSuites(only).slice(0, -1), only, WHOLE_FILE] : [WHOLE_FILE];
-}
-
 function enterFile(file: vitest.RunnerTestFile): FileScope {
   const homes = state.loading?.path === file.filepath ? state.loading.homes : undefined;
   const create = (): FileScope =>
-    new FileScope(file.filepath, { name: file.projectName ?? '' }, () => runningSuites(file), homes);
+    new FileScope(file.filepath, { name: file.projectName ?? '' }, suiteReaderOf(file), homes);
   state.file = getOrCreate(state.files, file, create);
   return state.file;
 }
@@ -141,10 +128,6 @@ function lateScope(api: TaskApi): TestScope | undefined {
   return state.scopes.get(task);
 }
 
-function allTasks(task: vitest.RunnerTask): vitest.RunnerTask[] {
-  return [task, ...('tasks' in task ? task.tasks.flatMap(allTasks) : [])];
-}
-
 function outcomeOf(all: readonly vitest.RunnerTask[]): FileRecord['outcome'] {
   if (all.some((task) => task.result?.state === 'fail')) return 'failed';
   return all.every((task) => task.type !== 'test' || task.mode === 'todo' || task.result?.state === 'pass')
@@ -158,7 +141,7 @@ export async function installVitestLifecycle(): Promise<void> {
   setRunner(isMainThread ? process.ppid : process.pid);
   const testPath = required(vitest.expect.getState().testPath);
   const { ctx } = workerState();
-  state.file = new FileScope(testPath, { name: ctx.projectName ?? '' }, () => [WHOLE_FILE]);
+  state.file = new FileScope(testPath, { name: ctx.projectName ?? '' }, suiteReaderOf(undefined));
   const loading = state.file;
   state.loading = { path: testPath, homes: loading.homes };
   loading.begin();
@@ -181,7 +164,7 @@ export async function installVitestLifecycle(): Promise<void> {
     const all = allTasks(suite);
     for (const task of all.filter(({ result }) => result?.state === 'fail')) file.rollBack(task);
     const hookErrors = all.flatMap((task) => (task.type === 'suite' && task.result?.errors) || []);
-    await file.end(outcomeOf(all), hookErrors[0]).finally(() => {
+    await file.end(outcomeOf(all), hookErrors[0], endingOf(suite)).finally(() => {
       if (file.outside.mismatches.length > 0) hookErrors.forEach(moveColorsToDiff);
       // Terminals that were spawned while the file loaded get the file's result.
       if (file.outside.result) loading.outside.conclude(file.outside.result);

@@ -1,8 +1,7 @@
 import type { Board } from './live/board.js';
-import { isLive, type PaneInfo } from './live/pane.js';
+import { isLive, isRerunOf, type PaneInfo } from './live/pane.js';
 
-const givesWayTo = (old: PaneInfo, info: PaneInfo): boolean =>
-  old.origin === info.origin && old.round !== info.round && old.startedAt < info.startedAt && !isLive(old);
+const givesWayTo = (old: PaneInfo, info: PaneInfo): boolean => isRerunOf(old, info) && !isLive(old);
 
 /** Takes the ended panes of a test off the board once that test runs again. */
 export class Reruns {

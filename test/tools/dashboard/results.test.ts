@@ -28,7 +28,7 @@ async function watchPanes(project: Project) {
     await expect.poll(() => [...panes.values()].some(({ state }) => state === 'running')).toBe(true);
     project.write({ seen: '' });
   };
-  return { all: () => [...panes.values()], letRun };
+  return { all: () => [...panes.values()], letRun, url };
 }
 
 const GATE = `test('gate', async () => { await (await sh('until [ -e seen ]; do sleep 0.05; done; rm seen')).waitForExit({ timeout: 90000 }); });`;
@@ -75,29 +75,49 @@ test.for(RUNNERS)("under %s, each pane and each record has the runner's own resu
   expect(await failuresIn(project)).toEqual(failed);
 });
 
-test.for(SOME_RUNNERS)('under %s, a shared terminal is red if a test fails on it, until a rerun', async (runner) => {
+test.for(RUNNERS)('under %s, a shared terminal shows how its suite or its file has ended', async (runner) => {
   const project = new RunnerProject(runner, {
     'a.test.js': `
-      let used;
-      beforeAll(() => sh('cat # unrelated'));
+      const suite = (name, declare) => describe(name, () => { beforeAll(() => sh('cat # shared')); declare(); });
+      beforeAll(() => sh('cat # shared'));
       ${GATE}
-      test('starts it', async () => { used = await sh('cat # used', { closeAfter: 'file' }); });
-      test('uses it', async () => { await used.type('hi'); if (!fs.existsSync('fixed')) throw new Error('no'); });`,
+      test('starts it', () => sh('cat # shared', { closeAfter: 'file' }));
+      suite('good', () => test('passes', () => {}));
+      suite('bad', () => test('never looks at it', () => { throw new Error('no'); }));
+      suite('broken hook', () => { afterAll(() => { throw new Error('no'); }); test('passes', () => {}); });
+      ${runner === 'vitest' ? `suite('skipped', () => test('skips', (context) => context.skip()));` : ''}`,
   });
   const panes = await watchPanes(project);
-  const states = () =>
-    panes.all().flatMap(({ command, state, test }) => (command.includes('#') ? [[test, state]] : []));
   await Promise.all([project.test(), panes.letRun()]);
-  await expect.poll(states).toEqual([
-    ['a.test.js', 'passed'],
-    ['uses it', 'failed'],
-  ]);
+  const states = () =>
+    panes.all().flatMap(({ command, status, test }) => (command.includes('#') ? [`${test}: ${status}`] : []));
+  await expect
+    .poll(states)
+    .toEqual([
+      'a.test.js: file failed',
+      'starts it: file failed',
+      'good: suite passed',
+      'bad: suite failed',
+      'broken hook: suite failed',
+      ...(runner === 'vitest' ? ['skipped: suite skipped'] : []),
+    ]);
+  expect(panes.all().find(({ test }) => test === 'bad')!.message).toContain('bad > never looks at it\n\nno');
+});
+
+test('a rerun replaces the panes of a test, and an enlarged one too', async (context) => {
+  const project = new RunnerProject(SOME_RUNNERS[0], {
+    'a.test.js': `${GATE}
+      test('flips', async () => { await sh('cat'); if (!fs.existsSync('fixed')) throw new Error('not yet'); });`,
+  });
+  const panes = await watchPanes(project);
+  await Promise.all([project.test(), panes.letRun()]);
+  const page = await openPage(context, panes.url);
+  await page.locator('.pane', { hasText: 'not yet' }).click();
   project.write({ fixed: '' });
   await Promise.all([project.test(), panes.letRun()]);
-  await expect.poll(states).toEqual([
-    ['a.test.js', 'passed'],
-    ['starts it', 'passed'],
-  ]);
+  await expect.poll(() => page.textContent('#zoom-state')).toBe('test passed');
+  expect(await page.textContent('#zoom-message')).toBe('');
+  expect(await page.locator('.pane', { hasText: 'flips' }).count()).toBe(1);
 });
 
 test.runIf(RUNNERS.includes('jest'))('the report has the failures of two Jest projects on one file', async () => {

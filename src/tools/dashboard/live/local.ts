@@ -2,7 +2,7 @@ import { MAX_SIZE, type Row } from '../../../screen/cells/grid.js';
 import { storeImages } from '../../../screen/cells/stored-images.js';
 import { printStyledLine } from '../../../screen/golden/styled-line.js';
 import { onSpawn, openSessions } from '../../../session/registry.js';
-import { onResult, type Scope, type TestResult } from '../../../session/scope.js';
+import { onResult, type Owner } from '../../../session/scope.js';
 import type { SessionReader } from '../../../session/session.js';
 import { getOrCreate } from '../../../support/collections.js';
 import { describeExit } from '../../../support/exit-status.js';
@@ -21,27 +21,22 @@ function lineOf(row: Row, { secrets }: SessionReader): string {
   return getOrCreate(printed, shown, () => printStyledLine(shown, 'last text'));
 }
 
-/** The test whose result a terminal shows. If several tests share the terminal, a failed one takes priority. */
-function decidingTest({ users }: SessionReader): Scope | undefined {
-  const withOutcome = (outcome?: TestResult['outcome']): Scope | undefined =>
-    [...users].find(({ result }) => result?.outcome === outcome);
-  return withOutcome('failed') ?? withOutcome(undefined) ?? withOutcome('passed') ?? withOutcome('skipped');
-}
+const hasFailed = ({ resultOwner }: SessionReader): boolean => resultOwner?.result?.outcome === 'failed';
 
-const hasFailed = (session: SessionReader): boolean => decidingTest(session)?.result?.outcome === 'failed';
-
-function stateOf({ exitBeforeClose: exit, isOver }: SessionReader, test?: Scope): Pick<PaneInfo, 'state' | 'status'> {
+function stateOf({ exitBeforeClose: exit, isOver, resultOwner }: SessionReader): Pick<PaneInfo, 'state' | 'status'> {
   if (!isOver) return { state: 'running', status: 'running' };
   const ending = exit ? describeExit(exit) : 'closed';
-  if (!test) {
+  if (!resultOwner) {
     const byExitCode = exit?.code === 0 ? 'passed' : 'failed';
     return { state: exit ? byExitCode : 'closed', status: ending };
   }
-  if (!test.result) return { state: 'undecided', status: `${ending}; the test goes on` };
-  const { outcome } = test.result;
+  const { kind, result } = resultOwner;
+  // The result of a suite is read when its file ends.
+  if (!result) return { state: 'undecided', status: `${ending}; the ${kind === 'test' ? 'test' : 'file'} goes on` };
+  const { outcome } = result;
   return {
     state: outcome === 'skipped' ? 'closed' : outcome,
-    status: exit ? `test ${outcome} · ${ending}` : `test ${outcome}`,
+    status: exit ? `${kind} ${outcome} · ${ending}` : `${kind} ${outcome}`,
   };
 }
 
@@ -52,17 +47,16 @@ function scrollbackOf(session: SessionReader): Scrollback {
 }
 
 function paneOf(session: SessionReader): Pane {
-  const { engine, name, owner, scope } = session;
+  const { engine, name, owner, scope, resultOwner } = session;
   const { redactor } = session.secrets;
-  const test = decidingTest(session);
   const screen = engine.screen();
   const { cols, rows, cursor, title, grid, state } =
     screen.rows > MAX_SIZE ? screen.region({ row: -MAX_SIZE }) : screen;
   const about = {
     command: redactor.text(name).slice(0, MOST_NAME_CHARACTERS),
-    test: redactor.text(test?.result?.outcome === 'failed' ? test.name : owner).slice(0, MOST_NAME_CHARACTERS),
+    test: redactor.text(owner).slice(0, MOST_NAME_CHARACTERS),
     file: scope?.file ?? '',
-    message: test?.result?.message.slice(0, MOST_MESSAGE_CHARACTERS) ?? '',
+    message: redactor.text(resultOwner?.result?.message ?? '').slice(0, MOST_MESSAGE_CHARACTERS),
     origin: scope ? shortHash(`${scope.execution.source} ${owner}`) : '',
     round: shortHash(scope?.execution.round ?? ''),
     startedAt: Math.floor(scope?.execution.startedAt ?? 0),
@@ -73,7 +67,7 @@ function paneOf(session: SessionReader): Pane {
       title: redactor.text(title),
       cols,
       rows,
-      ...stateOf(session, test),
+      ...stateOf(session),
       theme: state.theme,
       widths: grid.widths,
     },
@@ -112,10 +106,10 @@ export function showLocalTerminals(
     board.sources.set(id, source);
     board.touch(id);
   };
-  const showResult = (scope: Scope): void => {
+  const showResult = (owner: Owner): void => {
     for (const [id, source] of board.sources) {
       const session = sessionsBySource.get(source);
-      if (!session?.users.has(scope)) continue;
+      if (session?.resultOwner !== owner) continue;
       board.touch(id);
       if (session.isClosed) board.retire(id, hasFailed(session));
     }

@@ -35,7 +35,7 @@ export interface PaneInfo {
   readonly title: string;
   readonly cols: number;
   readonly rows: number;
-  /** In a test, `passed` and `failed` are the test's result. Elsewhere they depend on the exit code. */
+  /** Under a runner, `passed` and `failed` are the result of its test, suite or file. Elsewhere they depend on the exit code. */
   readonly state: (typeof STATES)[number];
   readonly status: string;
   readonly theme: Theme;
@@ -70,6 +70,11 @@ export const NO_SCROLLBACK: Scrollback = { first: 0, lines: [] };
 
 /** Whether more updates are expected for a pane. */
 export const isLive = ({ state }: PaneInfo): boolean => ['running', 'undecided', 'silent'].includes(state);
+
+/** Whether a pane is from a later run of the same test as an older one. */
+export function isRerunOf(old: PaneInfo, info: PaneInfo): boolean {
+  return old.origin !== '' && old.origin === info.origin && old.round !== info.round && old.startedAt < info.startedAt;
+}
 
 /** A new pane in full, or what has changed in a known one. */
 export interface Update {

@@ -2,7 +2,8 @@ import { renameSync, writeFileSync } from 'node:fs';
 import type { Socket } from 'node:net';
 import { join } from 'node:path';
 import { openSessions } from '../../../session/registry.js';
-import { currentScope, type Scope } from '../../../session/scope.js';
+import type { Owner } from '../../../session/scope.js';
+import type { SessionReader } from '../../../session/session.js';
 import { after } from '../../../support/clock.js';
 import { shortHash, uniqueName } from '../../../support/names.js';
 import { readMessages, toLine } from '../../../support/ndjson.js';
@@ -28,12 +29,12 @@ interface Publishing {
   /** Closes the socket. All `publish` calls share one socket, so that each terminal appears once. */
   close?: (() => void) | undefined;
   readonly holders: Set<object>;
-  /** The tests that have opened a terminal and have no result yet. */
-  readonly tests: Set<Scope>;
+  /** The tests, suites and files that own a terminal and have no result yet. */
+  readonly owners: Set<Owner>;
   isWatching: boolean;
 }
 
-const state = shared<Publishing>('publisher', () => ({ holders: new Set(), tests: new Set(), isWatching: false }));
+const state = shared<Publishing>('publisher', () => ({ holders: new Set(), owners: new Set(), isWatching: false }));
 
 function sendScrollback(socket: Socket, id: string, { first, lines }: Scrollback): void {
   if (socket.writable && socket.writableLength < MOST_UNSENT_BYTES) {
@@ -99,19 +100,18 @@ export function publish(): Publisher {
 }
 
 /** Publishes while there are both terminals and a dashboard, whichever started first. Never throws. */
-export function publishWhileWatched(): void {
+export function publishWhileWatched({ resultOwner }: SessionReader): void {
   if (process.env.TTYSNAP_PUBLISH === '0') return;
-  const { tests } = state;
-  const test = currentScope();
-  if (test) tests.add(test);
+  const { owners } = state;
+  if (resultOwner) owners.add(resultOwner);
   if (state.isWatching) return;
   state.isWatching = true;
   let publisher: Publisher | undefined;
   const check = (): void => {
-    for (const each of tests) {
-      if (each.result) tests.delete(each);
+    for (const each of owners) {
+      if (each.result) owners.delete(each);
     }
-    state.isWatching = openSessions().length + tests.size > 0;
+    state.isWatching = openSessions().length + owners.size > 0;
     try {
       if (!state.isWatching) return publisher?.stop();
       if (!publisher && isDashboardRunning()) publisher = publish();

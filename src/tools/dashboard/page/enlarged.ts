@@ -2,7 +2,7 @@
 import type { Theme } from '../../../screen/render/theme.js';
 import { count } from '../../../support/text.js';
 import { byId } from '../../web/page/dom.js';
-import { NO_SCROLLBACK, type Pane, type Scrollback } from '../live/pane.js';
+import { NO_SCROLLBACK, type Pane, type PaneInfo, type Scrollback } from '../live/pane.js';
 import { subtitleOf, titleOf } from './card.js';
 import { LinesView } from './lines-view.js';
 
@@ -56,10 +56,14 @@ export class Enlarged {
     new ResizeObserver(() => this.#keepPlace()).observe(byId('zoom-content'));
   }
 
+  get info(): PaneInfo | undefined {
+    return this.#latest?.pane.info;
+  }
+
   open(id: string, pane: Pane, theme: Theme): void {
     this.id = id;
     this.#fitting = { pane, scrollback: { first: pane.scrolled, lines: [] } };
-    this.#dialog.showModal();
+    if (!this.#dialog.open) this.#dialog.showModal();
     this.#latest = undefined;
     this.#follow();
     this.update(pane, theme);

@@ -2,7 +2,7 @@ import { required } from '../../../support/collections.js';
 import { count } from '../../../support/text.js';
 import { byId, onKey } from '../../web/page/dom.js';
 import { ThemeSwitch } from '../../web/page/theme-switch.js';
-import { applyUpdate, isLive, type Pane, type Update } from '../live/pane.js';
+import { applyUpdate, isLive, isRerunOf, type Pane, type Update } from '../live/pane.js';
 import { Card } from './card.js';
 import { type ConnectionState, listen } from './connection.js';
 import { Enlarged } from './enlarged.js';
@@ -55,6 +55,15 @@ function summarize(): string {
   return parts.join(', ');
 }
 
+/** The enlarged pane is gone. If its test has run again, the pane of that run takes its place. */
+function followRerun(): void {
+  const old = required(enlarged.info);
+  const reruns = [...cards].filter(([, { pane }]) => isRerunOf(old, pane.info));
+  const [id] = reruns.find(([, { pane }]) => pane.info.command === old.command) ?? reruns[0] ?? [];
+  if (id === undefined) enlarged.noteGone();
+  else enlarge(id);
+}
+
 function render(): void {
   isScheduled = false;
   for (const id of changed) {
@@ -65,7 +74,7 @@ function render(): void {
     card.draw(pane, filter.value, theme);
     if (id === enlarged.id) enlarged.update(pane, theme);
   }
-  if (enlarged.id && !cards.has(enlarged.id)) enlarged.noteGone();
+  if (enlarged.id && !cards.has(enlarged.id)) followRerun();
   changed.clear();
   placeCards();
   const texts = { summary: summarize(), warning: WARNINGS[connection], 'zoom-warning': WARNINGS[connection] };
