@@ -12,7 +12,7 @@ import { isBlinded } from '../screen/masks/decoy.js';
 import { assertMasks, compileMasks, isRectangle, type Mask } from '../screen/masks/mask.js';
 import { explainReplacement, type Losses } from '../screen/provenance.js';
 import { drawPicture } from '../screen/render/picture.js';
-import type { Screen } from '../screen/screen.js';
+import type { Screen, ScreenState } from '../screen/screen.js';
 import type { View } from '../session/pace/goals.js';
 import { type FailFastOptions, WAIT_RULES, type WaitOptions } from '../session/state/options.js';
 import type { Subject } from '../session/subjects/subject.js';
@@ -54,6 +54,12 @@ function spellingsOf(cwd: string | undefined = workingFolder()): string[] {
   return cwd === undefined ? [] : [cwd, followLinks(cwd)];
 }
 
+/** A screen with what shows through its images. The masks of its terminal must see that too, so they are applied anew. */
+function uncovered(masked: Content, state: ScreenState | undefined): Content {
+  const whole = state && uncover(state.content);
+  return uncover(state && whole && whole !== state.content ? state.masker(whole) : masked);
+}
+
 /** The part of a screen that the options ask for, with the details that a golden format keeps. */
 export function viewOf(options: CompareOptions, format: GoldenFormat = 1): View {
   const { styles = true, cursor = true, links, region, mask } = options;
@@ -72,7 +78,7 @@ export function viewOf(options: CompareOptions, format: GoldenFormat = 1): View 
   }
 
   return ({ masked, state }) => {
-    const whole = early(hasDetails ? uncover(masked) : masked);
+    const whole = early(hasDetails ? uncovered(masked, state) : masked);
     const area = region && resolveRegion(layOut(masked), region);
     const styled = withStylesAsAsked(area ? late(crop(layOut(whole), area)) : whole, state?.cwd);
     if (styled.kind === 'transcript') return trimTranscript(styled);

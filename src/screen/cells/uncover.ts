@@ -1,5 +1,5 @@
 // Puts back what shows through transparent images. Format 1 has the image alone in such a cell.
-import { type Content, hasStyleWhere, mapRows } from './content.js';
+import { type Content, hasStyleWhere, mapRows, rowsOf } from './content.js';
 import { makeRow, type Row, styleAt } from './grid.js';
 import { IMAGE_CHAR, type StyledCell, withTiles } from './images.js';
 import { blankLook, type Style } from './style.js';
@@ -23,8 +23,10 @@ export function uncoverCell(cell: StyledCell): StyledCell {
   return { char: under.char, style: withTiles(under.style, tiles) };
 }
 
+const hasCoveredCells = (row: Row): boolean => hasStyleWhere(row, (style) => cellUnder(style) !== undefined);
+
 function uncoverRow(row: Row, widths: Widths): Row {
-  if (!hasStyleWhere(row, (style) => cellUnder(style) !== undefined)) return row;
+  if (!hasCoveredCells(row)) return row;
   const charUnder = (col: number): string | undefined => cellUnder(styleAt(row, col))?.char;
   const isWide = (char: string = ''): boolean => char !== '' && toColumns(char, widths).length === 2;
   function isHalf(col: number): boolean {
@@ -36,6 +38,8 @@ function uncoverRow(row: Row, widths: Widths): Row {
   return { ...row, ...makeRow(chars, styles, row.wrapped) };
 }
 
+/** Returns the same object if nothing is covered. */
 export function uncover<Kind extends Content>(content: Kind): Kind {
+  if (!rowsOf(content).some(hasCoveredCells)) return content;
   return mapRows(content, (rows) => rows.map((row) => uncoverRow(row, content.widths)));
 }

@@ -110,6 +110,11 @@ test('a mask finds text under a transparent image', () => {
   expect(first).toBe(second);
 });
 
+test("so does a mask in a terminal's options", () => {
+  const [first, second] = ['12', '34'].map((text) => renderScreen(`a ${text}\r${glassSixel()}`, { mask: /\d+/ }));
+  expect(goldenOf(first)).toBe(goldenOf(second));
+});
+
 test('any mix of text and transparent images gives a golden that reads back', () => {
   const pieces = ['日本', 'a', '\r', '\b', '\x1b[41m', '\x1b[@', '\x1b[P', glassSixel(), glassSixel(2), GLASS_FILE];
   const readsBack = (chosen: string[]) => {
