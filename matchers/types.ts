@@ -66,7 +66,8 @@ export interface MatchersGiving<Rule extends ResultRule> {
    */
   toMatchInlineScreenSnapshot(options: SnapshotOptions, golden?: string): ResultOf<Rule, this>;
   /**
-   * The screen equals the golden in a file of its own. The path is relative to the test file.
+   * The screen equals the golden in a file of its own. The path is relative to the test file. If it ends in `.svg`,
+   * the file is a picture of the screen.
    * @example await expect(term).toMatchScreenFile('goldens/menu.screen');
    */
   toMatchScreenFile(path: string, options?: SnapshotOptions): Promise<void>;

@@ -2,6 +2,7 @@
 // every terminal.
 import { guardFor } from './addons/stubs/guard-for.js';
 import { stubbing } from './terminal/spawn.js';
+import { tracing } from './terminal/terminal.js';
 import '../matchers/parts.js';
 import { onSpawn } from './session/registry.js';
 import { serveWhileDebugging } from './tools/attach/debug-server.js';
@@ -12,3 +13,4 @@ onSpawn('trace', startTrace);
 onSpawn('dashboard', publishWhileWatched);
 onSpawn('debugger', serveWhileDebugging);
 stubbing.guardFor = guardFor;
+tracing.save = async (session, path) => (await import('./tools/trace/save-as.js')).saveTraceAs(session, path);

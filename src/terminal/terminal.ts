@@ -1,3 +1,5 @@
+import { resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { readScreen, type ScreenOptions } from '../emulator/emulator.js';
 import type { Key } from '../emulator/input/key-names.js';
 import { encodePaste } from '../emulator/input/keys.js';
@@ -17,7 +19,7 @@ import { finishLastInput } from '../session/verdict/last-input.js';
 import { assertGoodEnding } from '../session/verdict/verdict.js';
 import { InputQueue } from '../session/waiting/input-queue.js';
 import { waitFor, waitForExit, waitForFrame, waitForGone, waitForSettled } from '../session/waiting/screen-waits.js';
-import { getOrCreate } from '../support/collections.js';
+import { getOrCreate, required } from '../support/collections.js';
 import { atCallSite, TtysnapError } from '../support/errors.js';
 import type { ExitStatus } from '../support/exit-status.js';
 import { brand } from '../support/shared.js';
@@ -28,6 +30,9 @@ import { Locator, styleQuery, type TextOptions, textQuery } from './locator.js';
 import { measure } from './measure.js';
 import { Mouse } from './mouse.js';
 import { PipedTranscript, Transcript } from './transcript.js';
+
+/** `src/wiring.ts` puts the tool that writes traces here. */
+export const tracing: { save?: (session: Session, path: string) => Promise<void> } = {};
 
 /** A program running in a real PTY. Inside a test, it is closed when the test ends. */
 export class Terminal {
@@ -149,7 +154,6 @@ export class Terminal {
    * @example const { cursor } = term.screen();
    */
   screen(options?: ScreenOptions): Screen {
-    this.#session.noteUse();
     return readScreen(this.#session.engine, options);
   }
 
@@ -361,6 +365,21 @@ export class Terminal {
    */
   measure(action: () => unknown, options?: WaitOptions): Promise<Paint> {
     return atCallSite(() => measure(this.#session, action, options));
+  }
+
+  /**
+   * Writes what has happened so far as an animation (`.gif` or `.svg`), a page of steps (`.html`) or a recording for
+   * asciinema (`.cast`). A relative path starts at the working folder of this process.
+   * @example await term.saveTrace('docs/demo.gif');
+   */
+  saveTrace(path: string | URL): Promise<void> {
+    return atCallSite(async () => {
+      const given = path instanceof URL ? fileURLToPath(path) : path;
+      assertString(given, 'The path');
+      const absolutePath = resolve(given);
+      await finishLastInput(this.#session, 'in use');
+      await required(tracing.save)(this.#session, absolutePath);
+    });
   }
 
   /**

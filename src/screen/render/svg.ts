@@ -1,10 +1,11 @@
+import { getOrCreate } from '../../support/collections.js';
 import { type Grid, type Row, runsOf } from '../cells/grid.js';
 import { drawImages } from './draw-images.js';
 import { colorsOf, drawCursor, drawRow, escapeMarkup, FONT_SIZE, FONTS, piecesOf } from './paint.js';
 import { CELL_HEIGHT, CELL_WIDTH } from './shapes.js';
 import { type Theme, themeOf } from './theme.js';
 
-const MARGIN = 8;
+export const MARGIN = 8;
 const BASELINE = 14;
 
 /** One row. Text is pinned to its cells, so that no font can shift it. */
@@ -28,12 +29,30 @@ export function rowToSvg(row: Row, index: number, theme: Theme): string {
   return svg;
 }
 
+/** Returns a function that draws a row at the top of a picture, and remembers the result. */
+export function rowDrawer(): (row: Row, theme: Theme) => string {
+  const drawn = new Map<Theme, Map<Row, string>>();
+  return (row, theme) => {
+    const inTheme = getOrCreate(drawn, theme, () => new Map<Row, string>());
+    return getOrCreate(inTheme, row, () => rowToSvg(row, 0, theme));
+  };
+}
+
+/** The size in pixels of the picture of a screen. */
+export function pictureSize(cols: number, rows: number): { width: number; height: number } {
+  return { width: cols * CELL_WIDTH + 2 * MARGIN, height: rows * CELL_HEIGHT + 2 * MARGIN };
+}
+
+export function drawBackground(cols: number, rows: number, theme: Theme): string {
+  const { width, height } = pictureSize(cols, rows);
+  return `<rect x="${-MARGIN}" y="${-MARGIN}" width="${width}" height="${height}" rx="4" fill="${theme.background}"/>`;
+}
+
 /** The `<svg>` element around the drawing of a screen of this size. */
 export function wrapSvg(cols: number, rows: number, theme: Theme, body: string): string {
-  const width = cols * CELL_WIDTH + 2 * MARGIN;
-  const height = rows * CELL_HEIGHT + 2 * MARGIN;
+  const { width, height } = pictureSize(cols, rows);
   const size = `width="${width}" height="${height}" viewBox="${-MARGIN} ${-MARGIN} ${width} ${height}"`;
-  const background = `<rect x="${-MARGIN}" y="${-MARGIN}" width="${width}" height="${height}" rx="4" fill="${theme.background}"/>`;
+  const background = drawBackground(cols, rows, theme);
   return `<svg xmlns="http://www.w3.org/2000/svg" ${size} font-family="${FONTS}" font-size="${FONT_SIZE}">${background}${body}</svg>`;
 }
 

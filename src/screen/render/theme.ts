@@ -81,13 +81,22 @@ export function resolveColor(theme: Theme, color: Color, side: 'foreground' | 'b
   return color.startsWith('#') ? color : paletteColor(theme, PALETTE.indexOf(color));
 }
 
-/** The theme in which a screen is drawn, with the colours that its program has redefined. */
-export function themeOf(grid: Grid, theme: Theme): Theme {
+let lastRedefined: { readonly key: string; readonly base: Theme; readonly theme: Theme } | undefined;
+
+/**
+ * The theme in which a screen is drawn, with the colours that its program has redefined. A series of screens with the
+ * same colours gets the same object, so that what was drawn for one can be kept for the next.
+ */
+export function themeOf(grid: Grid, base: Theme): Theme {
   const colors = keptColors(grid);
-  if (Object.keys(colors).length === 0) return theme;
-  const { foreground = theme.foreground, background = theme.background } = colors;
-  const palette = PALETTE.map((name, slot) => colors[name] ?? paletteColor(theme, slot));
-  return { foreground, background, cursor: colors.foreground ?? theme.cursor, palette };
+  if (Object.keys(colors).length === 0) return base;
+  const key = JSON.stringify(colors);
+  if (lastRedefined?.key === key && lastRedefined.base === base) return lastRedefined.theme;
+  const { foreground = base.foreground, background = base.background } = colors;
+  const palette = PALETTE.map((name, slot) => colors[name] ?? paletteColor(base, slot));
+  const theme = { foreground, background, cursor: colors.foreground ?? base.cursor, palette };
+  lastRedefined = { key, base, theme };
+  return theme;
 }
 
 export function isDark(background: string): boolean {

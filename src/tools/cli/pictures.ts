@@ -1,6 +1,6 @@
 import { escapeMarkup } from '../../screen/render/paint.js';
 import { svgToPng } from '../../screen/render/png.js';
-import { type OutputKind, writeOutput } from './output-file.js';
+import { type OutputKind, writeOutput } from '../output/output-file.js';
 import { output } from './output.js';
 
 /** Writes a picture. `markup` is an HTML fragment for `html`, and SVG otherwise. */

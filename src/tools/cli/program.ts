@@ -39,6 +39,7 @@ function addReviewCommands(program: Command): void {
     .option('--name <text>', 'only the goldens whose name has this text')
     .option('--svg <file>', 'write an SVG picture; for a trace, an animated one')
     .option('--png <file>', 'write a PNG picture (needs @resvg/resvg-js)')
+    .option('--gif <file>', 'write a trace as an animated GIF (needs @resvg/resvg-js)')
     .option('--html <file>', 'write a page; for a trace, with its steps')
     .addOption(themeFlag())
     .addHelpText('after', examples('ttysnap show __snapshots__/menu.test.js.snap --name "arrow key" --svg menu.svg'))

@@ -4,6 +4,7 @@ import { ensureOutputFolder, outputFolder } from '../../goldens/run-folder.js';
 import { hashOfImageFile } from '../../goldens/storage/image-files.js';
 import { describeProblem } from '../../support/problem.js';
 import { count, visible } from '../../support/text.js';
+import { writeOutput } from '../output/output-file.js';
 import { changedFiles } from '../review/diff/changed-files.js';
 import { diffToMarkdown, MOST_MARKDOWN_PICTURES } from '../review/diff/diff-markdown.js';
 import { diffToReview } from '../review/diff/diff-page.js';
@@ -16,7 +17,6 @@ import type { Review } from '../review/review.js';
 import { reportOn } from '../review/runs/report.js';
 import { provenUnusedFiles, removeRestorable } from '../review/runs/unused.js';
 import { buildPage } from '../web/build-page.js';
-import { writeOutput } from './output-file.js';
 import { output } from './output.js';
 
 export function writeReview(path: string, review: Review): void {

@@ -7,7 +7,6 @@ import { deferred } from '../../support/clock.js';
 import { shared } from '../../support/shared.js';
 import { invalid, show } from '../../support/validate.js';
 import { Terminal } from '../../terminal/terminal.js';
-import { ensureTrace } from '../trace/recorder.js';
 import { isSameSize, type Start } from './options.js';
 
 /** Identifies the call of `start` that a new terminal belongs to, even while other tests run. */
@@ -35,7 +34,6 @@ export function startProgram(start: Start, size: Size): Starting {
   const sized = deferred<Session>();
   const spawned = new Map<Session, () => void>();
   function onSession(session: Session): void {
-    ensureTrace(session);
     spawned.set(session, forgetCallIfDriven(session));
     if (isSameSize(session.size, size)) sized.resolve(session);
   }

@@ -36,3 +36,9 @@ export interface Review {
   /** For the images in the pairs. */
   readonly pixels: PixelsByHash;
 }
+
+/** The page of a single trace. */
+export function reviewOfTrace(title: string, file: string, timeline: Timeline, problems: readonly string[]): Review {
+  const entry: Entry = { title, file, status: 'trace', message: '', pairs: [], timelines: [timeline] };
+  return { title: 'Trace', labels: ['', ''], problems, entries: [entry], pixels: {} };
+}

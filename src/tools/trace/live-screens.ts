@@ -3,10 +3,10 @@ import { assertCols, assertRows, type Grid, MAX_SIZE } from '../../screen/cells/
 import type { StoredImage } from '../../screen/cells/stored-images.js';
 import type { Widths } from '../../screen/cells/width.js';
 import { assertString, between, listOf, shapedAs } from '../../support/validate.js';
-import { type PackedScreen, ScreenPacker, unpackScreen } from './packed-screens.js';
+import { type PackedScreen, ScreenPacker, unpacker } from './packed-screens.js';
 import { assertCursor, assertStoredImage } from './stored-rules.js';
 
-interface ScreenEvent extends PackedScreen {
+interface ScreenEvent extends Omit<PackedScreen, 'colors'> {
   /** Counts from 0, so that a reader can tell if it has missed an event. */
   readonly serial: number;
   /** The parts that no earlier event had. */
@@ -76,6 +76,6 @@ export class LiveScreenReader {
     for (const line of event.newLines) lines.push(line);
     for (const image of event.newImages) images.push(image);
     const isWhole = event.rows.every((row) => row < lines.length) && event.images.every((each) => each < images.length);
-    return isWhole ? unpackScreen(event, this.#parts, this.#widths) : undefined;
+    return isWhole ? unpacker(this.#parts, this.#widths)(event) : undefined;
   }
 }

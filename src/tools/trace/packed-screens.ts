@@ -1,5 +1,5 @@
 // Many screens as plain data, with each distinct row and image stored once. The review page imports this too.
-import type { Cursor, Grid, Row } from '../../screen/cells/grid.js';
+import type { Cursor, Grid, RedefinedColors, Row } from '../../screen/cells/grid.js';
 import { attachImages, type StoredImage, storeImages } from '../../screen/cells/stored-images.js';
 import type { Widths } from '../../screen/cells/width.js';
 import { printStyledLine, rowFromStyledLine } from '../../screen/golden/styled-line.js';
@@ -19,6 +19,8 @@ export interface PackedScreen {
   readonly rows: readonly number[];
   /** Indexes into `images`. */
   readonly images: readonly number[];
+  /** Only a replay has these. */
+  readonly colors?: RedefinedColors | undefined;
 }
 
 export class ScreenPacker implements ScreenParts {
@@ -48,9 +50,14 @@ export class ScreenPacker implements ScreenParts {
   }
 }
 
-export function unpackScreen(screen: PackedScreen, parts: ScreenParts, widths: Widths): Grid {
-  const { cols, cursor } = screen;
-  const rows = screen.rows.map((index) => rowFromStyledLine(itemAt(parts.lines, index), cols, widths));
-  const images = screen.images.map((index) => itemAt(parts.images, index));
-  return { kind: 'screen', cols, cursor, widths, rows: attachImages(rows, images) };
+/** Returns a function that unpacks screens. Their equal rows are the same object. */
+export function unpacker(parts: ScreenParts, widths: Widths): (screen: PackedScreen) => Grid {
+  const known = new Map<string, Row>();
+  return ({ cols, cursor, colors, ...screen }) => {
+    const rowOf = (index: number): Row =>
+      getOrCreate(known, `${cols} ${index}`, () => rowFromStyledLine(itemAt(parts.lines, index), cols, widths));
+    const images = screen.images.map((index) => itemAt(parts.images, index));
+    const rows = attachImages(screen.rows.map(rowOf), images);
+    return { kind: 'screen', cols, cursor, widths, rows, ...(colors && { colors, format: 2 }) };
+  };
 }

@@ -160,18 +160,11 @@ export function saveTrace(session: SessionReader, title: string, key: string, re
   return path;
 }
 
-/** Starts recording a terminal, unless it is already being recorded or `trace` is `'off'`. */
-export function ensureTrace(session: SessionReader): void {
-  if (session.options.trace !== 'off' && !traces.has(session)) {
-    traces.set(session, { recorder: new TraceRecorder(session) });
-  }
-}
-
 /** Starts recording a new terminal. Outside a runner, `trace: 'on'` saves the trace when the terminal closes. */
 export function startTrace(session: SessionReader): void {
-  const { trace = 'on-failure' } = session.options;
-  if (trace === 'off' || (trace === 'on-failure' && !session.scope)) return;
-  ensureTrace(session);
-  if (session.scope) return;
+  const { trace } = session.options;
+  if (trace === 'off') return;
+  traces.set(session, { recorder: new TraceRecorder(session) });
+  if (session.scope || trace !== 'on') return;
   session.subscribe((event) => event.type === 'close' && saveTrace(session, session.name, '', redactorOf([session])));
 }

@@ -3,6 +3,7 @@ import type { Engine } from '../../emulator/engine.js';
 import { PIPED_STREAMS } from '../../screen/cells/content.js';
 import type { Grid } from '../../screen/cells/grid.js';
 import { sameLook } from '../../screen/cells/look.js';
+import { asDrawn } from '../../screen/golden/details.js';
 import { resolveTheme } from '../../screen/render/theme.js';
 import { Screen } from '../../screen/screen.js';
 import { required } from '../../support/collections.js';
@@ -50,13 +51,15 @@ class Player {
   readonly #liveScreens: LiveScreenReader;
   readonly #marks: Mark[] = [];
   readonly #piped: PipedChunk[] = [];
+  #lastGrid: Grid;
   #isAstray: boolean = false;
 
   constructor(cast: Cast) {
     const { cols, rows, widths, theme } = cast;
     this.#cast = cast;
     this.#engine = createEngine({ cols, rows, widths, theme }, () => {});
-    this.#sampler = new FrameSampler({ time: 0, grid: this.#engine.screen().grid });
+    this.#lastGrid = this.#engine.screen().grid;
+    this.#sampler = new FrameSampler({ time: 0, grid: asDrawn(this.#lastGrid) });
     this.#liveScreens = new LiveScreenReader(widths);
   }
 
@@ -84,14 +87,14 @@ class Player {
       name: command,
       theme: resolveTheme(theme),
       widths,
-      frames: kept.map(({ time, grid }) => ({ time, ...packer.pack(grid) })),
+      frames: kept.map(({ time, grid }) => ({ time, ...packer.pack(grid), colors: grid.colors })),
       lines: packer.lines,
       images: packer.images,
       steps: toSteps(this.#marks, last, kept),
       piped: this.#piped,
       skippedFrames: this.#sampler.count - kept.length,
     };
-    return { screen: new Screen({ ...this.#engine.screen().state, content: last.frame.grid }), timeline };
+    return { screen: new Screen({ ...this.#engine.screen().state, content: this.#lastGrid }), timeline };
   }
 
   #pin(): Moment {
@@ -106,7 +109,9 @@ class Player {
   }
 
   #show(time: number, grid: Grid): void {
-    if (!sameLook(this.#sampler.latest.grid, grid)) this.#sampler.add({ time, grid });
+    this.#lastGrid = grid;
+    const drawn = asDrawn({ ...grid, colors: this.#engine.screen().grid.colors });
+    if (!sameLook(this.#sampler.latest.grid, drawn)) this.#sampler.add({ time, grid: drawn });
   }
 }
 

@@ -4,7 +4,7 @@ import type { Grid } from '../../screen/cells/grid.js';
 import type { Widths } from '../../screen/cells/width.js';
 import type { Theme } from '../../screen/render/theme.js';
 import { visible } from '../../support/text.js';
-import { type PackedScreen, type ScreenParts, unpackScreen } from './packed-screens.js';
+import { type PackedScreen, type ScreenParts, unpacker } from './packed-screens.js';
 
 export interface TimelineFrame extends PackedScreen {
   readonly time: number;
@@ -41,7 +41,7 @@ export interface Timeline extends ScreenParts {
 }
 
 export function gridOfFrame(timeline: Timeline, frame: TimelineFrame): Grid {
-  return unpackScreen(frame, timeline, timeline.widths);
+  return unpacker(timeline, timeline.widths)(frame);
 }
 
 /** The first `count` piped chunks, under a heading for each pipe, with control characters spelled out. */

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import type { Terminal } from '../../../src/index.js';
 import { printGolden } from '../../../src/screen/golden/print.js';
 import { parseCast, printCast } from '../../../src/tools/trace/cast.js';
-import { ensureTrace, recorderOf } from '../../../src/tools/trace/recorder.js';
+import { startTrace, recorderOf } from '../../../src/tools/trace/recorder.js';
 import { replay } from '../../../src/tools/trace/replay.js';
 import { describePiped, gridOfFrame, type Timeline } from '../../../src/tools/trace/timeline.js';
 import { output } from '../../helpers/arbitraries.js';
@@ -24,7 +24,7 @@ const goldenAt = (timeline: Timeline, frame: number) => printGolden(gridOfFrame(
 
 function traced(options = {}) {
   const { term, program } = scripted(options);
-  ensureTrace(term.session);
+  startTrace(term.session);
   return { term, program, session: term.session };
 }
 

@@ -102,7 +102,7 @@ test('the SVG of a trace plays its frames in order, and is the last screen where
       const shown = [...document.querySelectorAll('use')].filter((use) => Math.abs(use.getBoundingClientRect().y - 8) < 9);
       return shown.map((use) => document.querySelector(use.getAttribute('href')).textContent).join();
     })()`);
-  expect([await shownAt(100), await shownAt(1000), await shownAt(5000)]).toEqual(['', '<b>0', '<b>4']);
+  expect([await shownAt(100), await shownAt(1000), await shownAt(5000)]).toEqual(['<b>0', '<b>1', '<b>5']);
   // Firefox cannot be told to prefer less motion while it runs.
   await (usesFirefox
     ? page.evaluate(`document.querySelector('style').remove()`)

@@ -1,4 +1,4 @@
-// Writes a page or a picture, but never over a file of another kind.
+// Writes a page, a picture or a trace, but never over a file of another kind.
 import { readFileSync, statSync, writeFileSync } from 'node:fs';
 import { extname } from 'node:path';
 import { holdsOnlyGolden } from '../../goldens/storage/golden-file.js';
@@ -8,11 +8,13 @@ import { followLinks, replaceFile } from '../../support/replace-file.js';
 import { quote } from '../../support/text.js';
 import { invalid } from '../../support/validate.js';
 
-export type OutputKind = 'svg' | 'png' | 'html';
+export type OutputKind = 'svg' | 'png' | 'gif' | 'html' | 'cast';
 
 const KINDS: Readonly<Record<OutputKind, { name: string; extension: RegExp; start: RegExp }>> = {
   svg: { name: 'SVG picture', extension: /^\.svg$/i, start: /^<svg\b/ },
   png: { name: 'PNG picture', extension: /^\.png$/i, start: /^\ufffdPNG/ },
+  gif: { name: 'GIF', extension: /^\.gif$/i, start: /^GIF8/ },
+  cast: { name: 'trace', extension: /^\.cast$/i, start: /^\{"version"/ },
   html: { name: 'HTML page', extension: /^\.html?$/i, start: /^<!doctype html>/ },
 };
 
