@@ -7,7 +7,7 @@ import { workingFolder } from '../../support/paths.js';
 import { platform } from '../../support/platform.js';
 import { quote } from '../../support/text.js';
 
-function kindOf(path: string): 'missing' | 'folder' | 'file' | 'program' {
+export function kindOf(path: string): 'missing' | 'folder' | 'file' | 'program' {
   let kind: 'missing' | 'file' = 'missing';
   try {
     const stats = statSync(path, { throwIfNoEntry: false });
