@@ -5,6 +5,7 @@ globalThis[Symbol.for('ttysnap.shared')].get('scope').findScope = () => ({
   name: 'bench',
   execution: { source: 'bench', round: '', startedAt: 0 },
   timeLeftMs: Infinity,
+  ownerFor: () => ({ kind: 'test', name: 'bench' }),
   noteWaitEnded() {},
   letGo() {},
 });
