@@ -193,7 +193,7 @@ class GoldenExpectation implements Expectation {
 
   /** A golden that an earlier run stored in format 1 is compared without what format 2 adds, until it is rewritten. */
   #viewFor(slot: Slot): View {
-    const isKept = slot.stored !== undefined && !slot.isTaken && !this.#mayWrite(slot);
+    const isKept = slot.stored !== undefined && !slot.isPicture && !slot.isTaken && !this.#mayWrite(slot);
     return this.#views[isKept ? formatOf(required(slot.stored)) : 2];
   }
 

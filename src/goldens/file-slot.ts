@@ -1,4 +1,5 @@
 import { normalizeGolden } from '../screen/golden/parse.js';
+import { isPicturePath } from '../screen/golden/picture-text.js';
 import { followLinks } from '../support/replace-file.js';
 import { quote } from '../support/text.js';
 import { invalid, rule } from '../support/validate.js';
@@ -15,6 +16,7 @@ export function fileSlot(absolutePath: string, givenPath: string, claims: Claims
     name: `The golden file ${quote(givenPath)}`,
     stored: file.stored,
     images: file.images,
+    isPicture: isPicturePath(absolutePath),
     isTaken,
     advice: isTaken ? OTHER_SCREEN : undefined,
     take: (golden) => claims.take(realPath, golden),

@@ -36,6 +36,8 @@ export interface Slot {
   readonly isTaken: boolean;
   /** What to do about a mismatch, if running with `-u` is not the answer. */
   readonly advice?: string | undefined;
+  /** Every picture was written with the details of format 2 in view, so one in format 1 had none. */
+  readonly isPicture?: boolean;
   /** Where the pixels of the golden's images are kept. */
   readonly images: ImageStore;
   /** Notes that the golden was used without being written. */
