@@ -51,8 +51,13 @@ function layOver({ char, style }: StyledCell, tile: Tile, { picture, z }: Float)
   const hidesAll = z >= 0 && picture.pixels.isOpaque;
   if (hidesAll) return imageCell([tile]);
   const behind = describeBehind({ char, style }, z);
-  const tiles = [...(style.tiles ?? []), { ...tile, behind }];
-  return char === ' ' ? imageCell(tiles) : { char, style: withTiles(style, tiles) };
+  const below = style.tiles ?? [];
+  if (char !== ' ') {
+    const coversText = z >= 0 && !picture.isTransparentAt(tile);
+    return { char, style: withTiles(style, [...below, { ...tile, behind, coversText }]) };
+  }
+  const showsBackground = behind !== undefined && z >= LOWEST_ABOVE_BACKGROUND && picture.isTransparentAt(tile);
+  return imageCell([...below, { ...tile, behind, under: showsBackground ? { char, style } : undefined }]);
 }
 
 /** Half of a wide character shows as a blank. */

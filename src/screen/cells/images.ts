@@ -69,6 +69,8 @@ export interface Tile extends ShownCell {
   readonly picture: Picture;
   /** What a transparent tile has replaced, and lets show through. It becomes `'uncovered'` once it is back in its cell. */
   readonly under?: StyledCell | 'uncovered' | undefined;
+  /** The cell keeps its text, since other parts of the picture are transparent, but this part is not. */
+  readonly coversText?: boolean;
 }
 
 /** A picture at one place of a grid, with the cells of the grid that show it. */
@@ -159,6 +161,14 @@ export function withoutTiles(row: Row): Row {
     return rest;
   }
   return { ...row, styles: row.styles.map(untiled) };
+}
+
+/** A row as it is drawn: without the text that opaque parts of its images lie on. */
+export function withoutCoveredText(row: Row): Row {
+  if (!hasTiles(row)) return row;
+  const isCovered = (col: number): boolean => styleAt(row, col).tiles?.some(({ coversText }) => coversText) ?? false;
+  const chars = row.chars.map((char, col) => (isCovered(char === '' ? col - 1 : col) ? IMAGE_CHAR : char));
+  return { ...row, ...makeRow(chars, row.styles, row.wrapped) };
 }
 
 /** Removes a row's images. Cells that showed only an image become blank. */

@@ -1,4 +1,5 @@
 import { type Grid, type Row, runsOf } from '../cells/grid.js';
+import { withoutCoveredText } from '../cells/images.js';
 import { drawImages } from './draw-images.js';
 import { colorsOf, drawCursor, drawRow, escapeMarkup, FONT_SIZE, FONTS, piecesOf } from './paint.js';
 import { CELL_HEIGHT, CELL_WIDTH } from './shapes.js';
@@ -8,7 +9,8 @@ import { type Theme, themeOf } from './theme.js';
 export const FONT_STYLE: string = `font:${FONT_SIZE}px/${CELL_HEIGHT}px ${FONTS};letter-spacing:calc(${CELL_WIDTH}px - 1ch);font-variant-ligatures:none`;
 
 /** HTML for the text of one row, with each piece sized to its cells. */
-export function rowToHtml(row: Row, theme: Theme): string {
+export function rowToHtml(cells: Row, theme: Theme): string {
+  const row = withoutCoveredText(cells);
   let html = '';
   for (const run of runsOf(row)) {
     const { style } = run;

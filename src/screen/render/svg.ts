@@ -1,5 +1,6 @@
 import { getOrCreate } from '../../support/collections.js';
 import { type Grid, type Row, runsOf } from '../cells/grid.js';
+import { withoutCoveredText } from '../cells/images.js';
 import { drawImages } from './draw-images.js';
 import { colorsOf, drawCursor, drawRow, escapeMarkup, FONT_SIZE, FONTS, piecesOf } from './paint.js';
 import { CELL_HEIGHT, CELL_WIDTH } from './shapes.js';
@@ -9,7 +10,8 @@ export const MARGIN = 8;
 const BASELINE = 14;
 
 /** One row. Text is pinned to its cells, so that no font can shift it. */
-export function rowToSvg(row: Row, index: number, theme: Theme): string {
+export function rowToSvg(cells: Row, index: number, theme: Theme): string {
+  const row = withoutCoveredText(cells);
   let svg = drawRow(row, index, theme);
   for (const run of runsOf(row)) {
     const { style } = run;

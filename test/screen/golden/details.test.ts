@@ -6,6 +6,8 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { type CompareOptions, viewOf } from '../../../src/goldens/view.js';
 import { parseScreen, renderScreen, type Screen } from '../../../src/index.js';
+import { assertGolden } from '../../../src/assert.js';
+import { printPicture } from '../../../src/screen/golden/print-picture.js';
 import { printGolden } from '../../../src/screen/golden/print.js';
 import { run, scratch } from '../../helpers/helpers.js';
 import { BLUE, itermFile, kittyCommand, pngOf, RED, sixel } from '../../helpers/images.js';
@@ -26,6 +28,7 @@ const GLASS = Buffer.alloc(36 * 18 * 4, Buffer.from([255, 0, 0, 40]));
 const glassSixel = (color = 1, background = 1) => `\x1bP0;${background}q"1;1;36;18#${color}!36@\x1b\\`;
 const GLASS_FILE = itermFile(pngOf(36, 18, GLASS));
 const GLASS_PLACEMENT = kittyCommand('a=T,U=1,i=1,q=2,s=36,v=18,c=1,r=1', GLASS);
+const GLASS_KITTY = kittyCommand('a=T,q=2,s=36,v=18', GLASS);
 const placeholderOn = (background: number) => `${GLASS_PLACEMENT}\x1b[38;5;1;${background}m\u{10eeee}`;
 
 describe.for([
@@ -95,6 +98,28 @@ test('a golden of format 2 reads like one of format 1', () => {
     expect.stringMatching(/^image 4x1 at 1,0 sixel aspect 2:1 36x18px mean #\w{6} pixels \w{12}$/),
   ]);
 });
+
+test('a background under a kitty image is named, and format 1 still notices it', () => {
+  const [red, blue] = [41, 44].map((code) => shown(`\x1b[${code}m  \r${GLASS_KITTY}`));
+  expect(() => expect(blue).toMatchScreen(goldenOf(red))).toThrow('bg red → blue');
+  expect(blue).not.toMatchScreen(String(red));
+});
+
+test('text is not drawn under the opaque part of a kitty image', () => {
+  const halfOpaque = Buffer.from(GLASS).map((value, at) => (at % 4 === 3 && (at >> 2) % 36 < 18 ? 255 : value));
+  const screen = shown(`abYZ\r${kittyCommand('a=T,q=2,s=36,v=18', Buffer.from(halfOpaque))}`);
+  expect([...screen.toSvg().matchAll(/>(\w+)<\/text>/g)].map(([, text]) => text)).toEqual(['YZ']);
+});
+
+test.for(['\x1b]11;#ffffff\x07\x1b[4ma', '\x1b[4;58;5;1ma'])(
+  'a picture fails on its first detail, %j',
+  async (output) => {
+    const path = join(scratch(), 'a.svg');
+    writeFileSync(path, printPicture(viewOf({}, 2)(shown('\x1b[4ma')), shown('').state.theme));
+    await expect(shown('\x1b[4ma')).toMatchScreenFile(path);
+    expect(await failure(() => assertGolden(shown(output), path))).toMatch(/default → /);
+  },
+);
 
 test('a sixel that paints its own background hides what it covers', () => {
   expect(goldenOf(shown(`old\r${glassSixel(1, 0)}`))).toBe(goldenOf(shown(`new\r${glassSixel(1, 0)}`)));
