@@ -10,7 +10,7 @@ import type { FileRecord } from '../../src/tools/runs/records.js';
 import { SuiteHomes } from './homes.js';
 import { loadedParts } from './loaded-parts.js';
 import { Results } from './results.js';
-import { resultOfSuite, type SuiteEnding, type SuiteReader, SuiteResults } from './suite-results.js';
+import { type FailedTask, resultOfSuite, type SuiteEnding, type SuiteReader, SuiteResults } from './suite-results.js';
 import { type FileGoldens, TestScope, type TestTraits } from './test-scope.js';
 import type { Report } from './test-verdict.js';
 import { describeThrown, type Thrown } from './thrown.js';
@@ -95,6 +95,7 @@ export class FileScope {
   /**
    * Saves the traces of a test and closes its terminals. `error` is why the test failed, if it did, and gets the trace
    * paths appended. `laterErrors` came after it, as from soft assertions. Throws if the test passed but must fail.
+   * Without `test`, the error has been reported already.
    */
   async endTest(
     scope: TestScope,
@@ -107,7 +108,8 @@ export class FileScope {
       const hiddenFailure = error ? undefined : await parts?.findHiddenFailure(scope);
       scope.isOver = true;
       const cause = error ?? hiddenFailure;
-      const report = parts?.reportOn(scope, cause ? [cause, ...laterErrors] : [], this.#recorder.key);
+      const errors = cause && test !== undefined ? [cause, ...laterErrors] : [];
+      const report = parts?.reportOn(scope, errors, this.#recorder.key);
       if (cause) this.#fail(scope, test, report?.summary ?? describeThrown(cause), report?.failure);
       const attempt = { scope, redactor: scope.hasTerminals ? report?.redactor : undefined };
       if (scope !== this.outside) this.#results.noteEnd(test, attempt);
@@ -129,7 +131,10 @@ export class FileScope {
     let finalOutcome: FileRecord['outcome'] = 'failed';
     try {
       this.#results.takeAll();
-      await this.endTest(this.outside, this, error);
+      const failedSuites = ending.failures.filter(({ isSuite }) => isSuite);
+      for (const suite of failedSuites) this.#reportSuite(suite);
+      const isOfSuite = failedSuites.some((suite) => suite.error === error);
+      await this.endTest(this.outside, isOfSuite ? undefined : this, error);
       finalOutcome = outcome;
     } finally {
       this.#suiteResults.conclude();
@@ -137,6 +142,11 @@ export class FileScope {
       dismissIdleKeepers();
       this.#recorder.end(finalOutcome, Array.from(this.outside.goldens.usedFiles, fromRoot));
     }
+  }
+
+  #reportSuite(suite: FailedTask): void {
+    const report = suite.error && loadedParts()?.reportOn(this.outside, [suite.error], this.#recorder.key, suite.name);
+    if (report?.failure) this.#recorder.addFailure(suite, report.failure);
   }
 
   #fail(scope: TestScope, test: unknown, summary: string, failure: Report['failure']): void {

@@ -4,10 +4,16 @@ import { getOrCreate } from '../../src/support/collections.js';
 import type { Suites } from './homes.js';
 import { describeThrown, type Thrown } from './thrown.js';
 
+/** A test that has failed, or a suite whose hook has. */
+export interface FailedTask {
+  readonly name: string;
+  readonly error: Thrown | undefined;
+  readonly isSuite?: boolean;
+}
+
 /** What a runner knows of a suite that has ended, and of all that is nested in it. */
 export interface SuiteEnding {
-  /** Each test or hook that has failed. */
-  readonly failures: readonly { readonly name: string; readonly error: Thrown | undefined }[];
+  readonly failures: readonly FailedTask[];
   readonly hasRunTests: boolean;
 }
 

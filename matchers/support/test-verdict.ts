@@ -53,7 +53,7 @@ export async function findHiddenFailure(scope: TestScope): Promise<Error | undef
 
 function saveTraces(
   sessions: readonly Session[],
-  { name }: TestScope,
+  name: string,
   key: string,
   redactor: Redactor,
 ): { paths: string[]; notes: string[] } {
@@ -81,16 +81,26 @@ function screensOfFailure(scope: TestScope, errors: readonly Thrown[], sessions:
   return [...compared, ...(shown.length > 0 ? shown : sessions.map((session) => lastScreenOf(session, undefined)))];
 }
 
-/** Saves the traces of a test. Removes secrets from its errors, and appends the trace paths to the first error. */
-export function reportOn(scope: TestScope, errors: readonly Thrown[], recordKey: string): Report {
+/** Whether the hooks of a suite can have used a terminal: it is their own, or that of a suite or the file around them. */
+const isInReachOf = (suite: string, { resultOwner }: Session): boolean =>
+  resultOwner?.kind !== 'suite' || `${suite} `.startsWith(`${resultOwner.name} `);
+
+/**
+ * Saves the traces of a test, or of the `suite` whose hook has failed. Removes secrets from its errors, and appends the
+ * trace paths to the first error.
+ */
+export function reportOn(scope: TestScope, errors: readonly Thrown[], recordKey: string, suite?: string): Report {
+  const name = suite ?? scope.name;
   const redactor = redactorOf(scope.visibleSessions);
   const [cause] = errors;
   if (!cause) {
     const traced = [...scope.sessions].filter((session) => session.options.trace === 'on');
-    saveTraces(traced, scope, recordKey, redactor);
+    saveTraces(traced, name, recordKey, redactor);
     return { redactor };
   }
-  const sessions = scope.visibleSessions.filter((session) => scope.sessions.has(session) || !session.isClosed);
+  const sessions = scope.visibleSessions
+    .filter((session) => scope.sessions.has(session) || !session.isClosed)
+    .filter((session) => suite === undefined || isInReachOf(suite, session));
   const screens = screensOfFailure(scope, errors, sessions);
   const mismatches = screens.map((each) => redactMismatch(each, redactor));
   for (const error of errors) redactThrown(error, redactor);
@@ -99,12 +109,12 @@ export function reportOn(scope: TestScope, errors: readonly Thrown[], recordKey:
   for (const { readImages } of screens) {
     if (readImages) saveImages(readImages);
   }
-  const { paths, notes } = saveTraces(sessions, scope, recordKey, redactor);
+  const { paths, notes } = saveTraces(sessions, name, recordKey, redactor);
   append(cause, [...paths.map(traceLine).filter((line) => !message.includes(line)), ...notes]);
   // This test has failed already, so the ending of a shared terminal must not fail the next one too.
   for (const session of scope.visibleSessions) session.noteEndingStated();
   const isOurs = sessions.length + mismatches.length > 0 || cause.name === 'TtysnapError';
-  const failure = { test: redactor.text(scope.name), message, mismatches, traces: paths.map((path) => basename(path)) };
+  const failure = { test: redactor.text(name), message, mismatches, traces: paths.map((path) => basename(path)) };
   return { redactor, summary, failure: isOurs ? failure : undefined };
 }
 

@@ -94,11 +94,14 @@ export function traitsOf(test: Test, circus: Circus): TestTraits {
 export function endingOf(block: Block, { unhandledErrors }: Circus): SuiteEnding {
   const tests = testsIn(block);
   const failedTests = tests.filter(({ errors }) => errors.length > 0);
+  // Jest gives the error of a `beforeAll` to each test under it.
+  const errors = [...unhandledErrors, ...failedTests.flatMap((test) => test.errors)];
   const failedHooks = blocksIn(block)
     .flatMap(({ hooks }) => hooks)
+    .filter(({ type }) => type.endsWith('All'))
     .flatMap(({ parent, asyncError }) => {
-      const error = firstError(unhandledErrors.filter((caught) => Array.isArray(caught) && caught[1] === asyncError));
-      return error ? [{ name: fullNameOf(parent), error }] : [];
+      const error = firstError(errors.filter((caught) => Array.isArray(caught) && caught[1] === asyncError));
+      return error ? [{ name: fullNameOf(parent), error, isSuite: parent.parent !== undefined }] : [];
     });
   return {
     failures: [

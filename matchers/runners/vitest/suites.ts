@@ -32,7 +32,11 @@ export function endingOf(suite: Suite): SuiteEnding {
     type === 'test' ? result?.state === 'fail' : result?.errors?.length,
   );
   return {
-    failures: failed.map((task) => ({ name: nameOf(task), error: task.result?.errors?.[0] })),
+    failures: failed.map((task) => ({
+      name: nameOf(task),
+      error: task.result?.errors?.[0],
+      isSuite: task.type === 'suite' && task !== suite.file,
+    })),
     hasRunTests: all.some(({ type, result }) => type === 'test' && result?.state === 'pass'),
   };
 }

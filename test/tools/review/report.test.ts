@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { renderScreen, spawnTerminal } from '../../../src/index.js';
+import { reportOn } from '../../../src/tools/review/runs/report.js';
 import { parseCast } from '../../../src/tools/trace/cast.js';
 import { recorderOf } from '../../../src/tools/trace/recorder.js';
 import { replay } from '../../../src/tools/trace/replay.js';
@@ -72,6 +73,25 @@ describe.each(SOME_RUNNERS)('%s', (runner) => {
     expect(await reported(project)).toEqual(['a.test.js', 'b.test.js', 'plain']);
   });
 
+  test("each suite whose hook has failed is reported by its name, with its own terminal's screen", async () => {
+    const suite = (name: string, hook: string, body = '') =>
+      `describe('${name}', () => { let term; beforeAll(async () => { term = await ${hook}; }); test('x', async () => { ${body} }); });`;
+    const project = new RunnerProject(runner, {
+      'a.test.js': [
+        suite('A', "sh('echo first; cat')", "await term.waitFor('never', { timeout: 0 });"),
+        suite('B', "sh('echo second', { ready: 'never' })"),
+        suite('C', "sh('echo third', { ready: 'never' })"),
+      ].join('\n'),
+    });
+    await project.test();
+    const { failures } = reportOn([project.path('.ttysnap')]);
+    const shownFor = (name: string) => JSON.stringify(failures.filter(({ title }) => title === name));
+    expect(['B', 'C'].map((name) => [...new Set(shownFor(name).match(/first|second|third/g))])).toEqual([
+      ['second'],
+      ['third'],
+    ]);
+  });
+
   test('unused goldens are removed only after a whole, passing run', async () => {
     const uses = (name: string) =>
       `test('${name}', async () => { await expect(renderScreen('a')).toMatchScreenFile('g/${name}' + '.screen'); });`;
@@ -100,6 +120,8 @@ describe.each(SOME_RUNNERS)('%s', (runner) => {
     await project.test();
     expect((await project.cli('unused')).stdout).toMatch(/^(?:g\/(?:old|untracked)\.screen\n){2}2 unused goldens\./);
     expect(project.has('g/old.screen')).toBe(true);
+    await project.test(['a.test']);
+    await project.test(['b.test']);
     await project.cli('unused', '--remove');
     expect(readdirSync(project.path('g')).sort()).toEqual([
       'essay.md',
