@@ -84,3 +84,16 @@ export function runsIn(output: string): Run[] {
 
 export const noRunIn = (output: string): string =>
   `There is no test run in ${quote(output)}. Run the tests first, with ttysnap/vitest or ttysnap/jest set up.`;
+
+/** The latest runs that share no test file. They may be the shards of one suite, or its parts for two runners. */
+export function possibleShards(runs: readonly Run[]): Run[] {
+  const seen = new Set<string>();
+  const shards: Run[] = [];
+  for (const run of runs) {
+    const files = run.records.map(labelOf);
+    if (files.some((file) => seen.has(file))) break;
+    for (const file of files) seen.add(file);
+    shards.push(run);
+  }
+  return shards;
+}

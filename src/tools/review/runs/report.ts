@@ -1,7 +1,7 @@
 import { relative, resolve } from 'node:path';
 import { describeProblem } from '../../../support/problem.js';
 import { commandLine, count, visible } from '../../../support/text.js';
-import { labelOf, noRunIn, type Run, runsIn } from '../../runs/runs.js';
+import { labelOf, noRunIn, possibleShards, type Run, runsIn } from '../../runs/runs.js';
 import type { Review } from '../review.js';
 import { type FailureEntry, failuresOf, pixelsOf } from './failures.js';
 
@@ -19,16 +19,8 @@ function describeUnfinished(runs: readonly Run[]): string[] {
   return [`These test files failed to load, crashed or had no test to run: ${files}`];
 }
 
-/** Consecutive runs that share no test file may be shards of one suite. There is no way to know for sure. */
 function describePossibleShards(runs: readonly Run[]): string[] {
-  const seen = new Set<string>();
-  const shards: Run[] = [];
-  for (const run of runs) {
-    const files = run.records.map(labelOf);
-    if (files.some((file) => seen.has(file))) break;
-    for (const file of files) seen.add(file);
-    shards.push(run);
-  }
+  const shards = possibleShards(runs);
   const earlier = shards.slice(1);
   if (earlier.length === 0) return [];
   const failed = earlier.flatMap(({ records }) => records.flatMap(({ failures }) => failures)).length;

@@ -8,7 +8,7 @@ import { isPicturePath } from '../../../screen/golden/picture-text.js';
 import { getOrCreate } from '../../../support/collections.js';
 import type { Warn } from '../../../support/problem.js';
 import { visible } from '../../../support/text.js';
-import { noRunIn, type Run, runsIn } from '../../runs/runs.js';
+import { noRunIn, possibleShards, type Run, runsIn } from '../../runs/runs.js';
 import { readIfGolden, readWorkingFile } from '../diff/changed-files.js';
 import { filesMatching, projectFiles, restorableFiles } from '../diff/git.js';
 import { PROSE_FILE } from '../diff/unread-goldens.js';
@@ -110,13 +110,26 @@ export function findUnused(root: string, run: Run): Unused {
   return { files, objections };
 }
 
+/** Judges by the last run. If that proves nothing, adds the runs before it that ran other test files. */
+function findUnusedAfter(runs: readonly Run[]): Unused {
+  const [last, ...earlier] = possibleShards(runs);
+  if (!last) throw new Error(noRunIn(outputFolder()));
+  const afterLast = findUnused('.', last);
+  let joined = last;
+  let unused = afterLast;
+  for (const { records, problems } of earlier) {
+    if (unused.objections.length === 0) break;
+    joined = { ...joined, records: [...joined.records, ...records], problems: [...joined.problems, ...problems] };
+    unused = findUnused('.', joined);
+  }
+  return unused.objections.length === 0 ? unused : afterLast;
+}
+
 const MOST_OBJECTIONS_SHOWN = 10;
 
 /** The unused golden files and images of the working folder. It throws unless the last run proves that they are unused. */
 export function provenUnusedFiles(): readonly string[] {
-  const run = runsIn(outputFolder())[0];
-  if (!run) throw new Error(noRunIn(outputFolder()));
-  const { files, objections } = findUnused('.', run);
+  const { files, objections } = findUnusedAfter(runsIn(outputFolder()));
   if (files.length === 0 || objections.length === 0) return [...files, ...findUnusedImages('.', files)];
   const reasons = objections.slice(0, MOST_OBJECTIONS_SHOWN);
   if (objections.length > reasons.length) reasons.push(`and ${objections.length - reasons.length} more`);
