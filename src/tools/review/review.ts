@@ -30,8 +30,6 @@ export interface Review {
   readonly title: string;
   readonly labels: readonly [before: string, after: string];
   readonly problems: readonly string[];
-  /** What holds for several entries. */
-  readonly notes?: readonly string[];
   readonly entries: readonly Entry[];
   /** For the images in the pairs. */
   readonly pixels: PixelsByHash;

@@ -361,11 +361,11 @@ describe('a header row on 200 full screens', () => {
   });
 });
 
-test('Markdown draws a change of colour once, and says how far it goes', () => {
-  const texts = ['Acme', 'Acme', 'x  Build', 'x  Build'];
+test('a change of colour is one entry, which is drawn once and names the rarest text first', () => {
+  const texts = ['Acme', 'Acme', 'Acme', '   Build', '   Build'];
   const all = (color: typeof red) => snap(Object.fromEntries(texts.map((text, n) => [`t${n} 1`, golden(color(text))])));
   const markdown = diffToMarkdown(diffOf([{ path: 'a.snap', before: all(green), after: all(red) }]));
-  expect(markdown).toContain('green → red is the only change in 4 goldens, in 2 entries.');
+  expect(markdown).toContain('The same change in 5 goldens:\n    fg green → red: "Build" (2×), "Acme" (3×)');
   expect(markdown.match(/│Acme/g)).toHaveLength(1);
 });
 

@@ -100,16 +100,16 @@ test.for(SOME_RUNNERS)('under %s, the old program passes again, and the edits of
 test('one key keeps a change of colour in every golden that has no other', async () => {
   const all = (code: number, word: string) => ({
     'a.snap': snapOf({
-      'a 1': `\x1b[${code}mAcme`,
-      'b 1': `a \x1b[${code}mBuild`,
+      'a 1': `\x1b[${code}mAcme \x1b[${code - 1}mInc`,
+      'b 1': `\x1b[${code}mAcme \x1b[${code - 1}mInc`,
       'c 1': `ab \x1b[${code + 10}mTest`,
       'd 1': `\x1b[${code}mAcme\x1b[m ${word}`,
     }),
   });
   const project = await changed(all(36, 'old'), all(34, 'new'));
   const text = await answer(project, 'ar');
-  expect(text).toContain('the only change in 2 later goldens too, of "Build", "Test".');
-  expect(text).toContain('a keep every cyan → blue');
+  expect(text).toContain('the only change in 1 later golden too, of "Test".');
+  expect(text).toContain('a keep every cyan → blue and magenta → yellow');
   expect(text).toContain('3 goldens kept, 1 restored.');
 });
 

@@ -1,6 +1,6 @@
 // All text from a screen, a test or a path goes inside a code block, where Markdown, HTML and mentions do nothing.
 import { count, visible } from '../../../support/text.js';
-import { describeGroup, describeRecolors, drawChange, headingOf, listAsides, otherNames } from './diff-text.js';
+import { describeGroup, drawChange, headingOf, listAsides, otherNames } from './diff-text.js';
 import { type GoldenDiff, type Group, summarize } from './golden-change.js';
 
 /** A pull-request comment may have 65,536 characters, and a job summary more. */
@@ -45,12 +45,7 @@ function opening(diff: GoldenDiff): string[] {
   const problems = [...diff.problems, ...diff.oldProblems]
     .slice(0, 20)
     .map(({ file, line, reason }) => visible(`${file}:${line}: ${reason}`).slice(0, 500));
-  const recolors = describeRecolors(diff).slice(0, 20);
-  return [
-    heading,
-    ...(problems.length > 0 ? ['Some goldens could not be read:', codeBlock(problems)] : []),
-    ...(recolors.length > 0 ? [codeBlock(recolors)] : []),
-  ];
+  return [heading, ...(problems.length > 0 ? ['Some goldens could not be read:', codeBlock(problems)] : [])];
 }
 
 function pictureBlock({ members }: Group, isOpen: boolean): string {

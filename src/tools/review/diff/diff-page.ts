@@ -2,7 +2,7 @@ import type { PixelsByHash } from '../../../screen/cells/stored-images.js';
 import { describeProblem } from '../../../support/problem.js';
 import { count } from '../../../support/text.js';
 import type { Entry, Review } from '../review.js';
-import { describeGroup, describeRecolors, listAsides } from './diff-text.js';
+import { describeGroup, listAsides } from './diff-text.js';
 import type { Revisions } from './git.js';
 import {
   describeMove,
@@ -48,7 +48,6 @@ export function diffToReview(diff: GoldenDiff, [base, head]: Revisions['labels']
     title: summarize(diff),
     labels: [`Before: ${base}`, `After: ${head}`],
     problems: [...[...diff.problems, ...diff.oldProblems].map(describeProblem), ...listAsides({ ...diff, moves: [] })],
-    notes: describeRecolors(diff),
     entries: [...diff.groups.map(entryOf), ...(diff.moves.length > 0 ? [entryOfMoves(diff.moves)] : [])],
     pixels,
   };

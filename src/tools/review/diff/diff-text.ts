@@ -3,10 +3,9 @@ import { diff } from '../../../screen/diff/diff.js';
 import { parseGolden } from '../../../screen/golden/parse.js';
 import { printGolden } from '../../../screen/golden/print.js';
 import { drawPicture, type PictureOptions } from '../../../screen/render/picture.js';
-import { getOrCreate, required } from '../../../support/collections.js';
-import { count, paragraphs, visible } from '../../../support/text.js';
+import { required } from '../../../support/collections.js';
+import { paragraphs, visible } from '../../../support/text.js';
 import {
-  countGoldens,
   describeMove,
   describePlace,
   type GoldenChange,
@@ -53,20 +52,6 @@ export function drawChange({ goldens }: GoldenChange, display: Display): string 
   return display.color ? drawPicture(only, { ...display, isWhole: true }) : printGolden(only);
 }
 
-/** A line for each change of colour that is spread over several entries. */
-export function describeRecolors({ groups }: GoldenDiff): string[] {
-  const byRecolors = new Map<string, Group[]>();
-  for (const group of groups) {
-    if (group.recolors) getOrCreate(byRecolors, group.recolors.toSorted().join(', '), () => []).push(group);
-  }
-  return [...byRecolors]
-    .filter(([, alike]) => alike.length > 1)
-    .map(
-      ([recolors, alike]) =>
-        `${recolors} is the only change in ${count(countGoldens(alike), 'golden')}, in ${alike.length} entries.`,
-    );
-}
-
 /** The heading of a group, and its changes. */
 export function groupToWords(group: Group, { color }: Display): string[] {
   const heading = headingOf(group.members[0]);
@@ -95,5 +80,5 @@ export function listAsides({ moves, otherSnapshots }: GoldenDiff): string[] {
 /** A diff for a terminal. */
 export function diffToText(diff: GoldenDiff, display: Display): string {
   const groups = diff.groups.map((group) => groupToText(group, display));
-  return paragraphs(groups.join('\n\n'), listAsides(diff), [...describeRecolors(diff), `${summarize(diff)}.`]);
+  return paragraphs(groups.join('\n\n'), listAsides(diff), `${summarize(diff)}.`);
 }

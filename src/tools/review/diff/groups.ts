@@ -1,9 +1,9 @@
 // Groups goldens that changed in the same way. Each golden is in one group, whose description covers all its changes.
 import type { Words } from '../../../screen/diff/change.js';
-import { getOrCreate } from '../../../support/collections.js';
+import { getOrCreate, itemAt } from '../../../support/collections.js';
 import { count } from '../../../support/text.js';
 import type { GoldenChange, Group } from './golden-change.js';
-import { commonEdits, describeShared, editsBeyond, kindOf, type SharedEdit } from './shared-edits.js';
+import { commonEdits, describeShared, editsBeyond, kindOf, nameOf, type SharedEdit } from './shared-edits.js';
 
 type Status = GoldenChange['status'];
 
@@ -18,6 +18,8 @@ interface OpenGroup {
 /** Looking further back would take quadratic time. A miss costs one more entry, and hides nothing. */
 const MOST_CANDIDATES = 100;
 const MOST_BASES = 5;
+/** Goldens that differ from this many times as many others may be a mistake, so they keep an entry of their own. */
+const EXCEPTION_RATIO = 10;
 
 function recolorsOf(edits: readonly Words[]): string[] | undefined {
   const recolors = edits.flatMap(({ recolor }) => recolor ?? []);
@@ -37,6 +39,26 @@ function closeGroup({ edits, firstChanges, members }: OpenGroup, bases: readonly
     return { gist: [...describe(beyond), bridge, ...shared], members, recolors, hasBase: true };
   }
   return { gist: members.length > 1 ? describe(edits) : firstChanges, members, recolors };
+}
+
+/** Lists each text that has changed its colour, the rarest first, so that one which should have kept it stands out. */
+function joinRecolors(groups: readonly OpenGroup[]): Group {
+  const countsByRestyle = new Map<string, Map<string, number>>();
+  for (const { edits, members } of groups) {
+    for (const edit of edits) {
+      const name = nameOf(edit);
+      const counts = getOrCreate(countsByRestyle, edit.what, () => new Map<string, number>());
+      counts.set(name, (counts.get(name) ?? 0) + members.length);
+    }
+  }
+  const gist = Array.from(countsByRestyle, ([what, counts]) => {
+    const names = [...counts].sort((a, b) => a[1] - b[1]).map(([name, total]) => `${name} (${total}×)`);
+    return `${what}: ${names.join(', ')}`;
+  });
+  const { edits, members } = itemAt(groups, 0);
+  const [first] = members;
+  const others = groups.flatMap((group) => group.members).slice(1);
+  return { gist, members: [first, ...others], recolors: recolorsOf(edits) };
 }
 
 export class Grouping {
@@ -71,7 +93,17 @@ export class Grouping {
     const bases = groups
       .filter(({ members }) => members.length > 1 && members[0].status === 'changed')
       .slice(0, MOST_BASES);
-    return groups.map((group) => closeGroup(group, bases));
+    const entries = new Map<OpenGroup | string, OpenGroup[]>();
+    for (const group of groups) {
+      const recolors = group.members[0].status === 'changed' ? recolorsOf(group.edits) : undefined;
+      const key = recolors?.toSorted().join() ?? group;
+      const largest = entries.get(key)?.[0] ?? group;
+      const isException = largest.members.length >= EXCEPTION_RATIO * group.members.length;
+      getOrCreate(entries, isException ? group : key, () => []).push(group);
+    }
+    return Array.from(entries.values(), (alike) =>
+      alike.length > 1 ? joinRecolors(alike) : closeGroup(itemAt(alike, 0), bases),
+    );
   }
 
   #candidatesFor(status: Status, edits: readonly Words[]): OpenGroup[] {

@@ -82,13 +82,16 @@ function describeDifferentRows({ fate, row }: LoneRow, texts: readonly string[],
   return [`${news}, with different texts:`, ...[...quoted, ...rest].map((line) => `  ${line}`)];
 }
 
+/** What an edit has changed, in words that fit each golden that shares it. */
+export const nameOf = ({ name, subjects: [subject = ''] }: SharedEdit): string => (name === 'blanks' ? name : subject);
+
 /** The changes that many goldens share. */
 export function describeShared(edits: readonly SharedEdit[], quotesTexts: boolean): string[] {
   const keyOf = (edit: SharedEdit): Words => (edit.texts ? { ...edit, what: edit.name } : edit);
   return gatherAlike(edits, keyOf).flatMap((alike) => {
     const first = itemAt(alike, 0);
     if (first.texts && first.loneRow) return describeDifferentRows(first.loneRow, first.texts, quotesTexts);
-    const names = alike.map(({ name, subjects: [subject = ''] }) => (name === 'blanks' ? name : subject));
+    const names = alike.map(nameOf);
     return alike.length === 1 ? describeSharedEdit(first) : describeRepeated(first.what, names);
   });
 }

@@ -103,9 +103,7 @@ byId('widen').onclick = toggleList;
 
 document.title = review.title;
 required(document.querySelector('h1')).textContent = review.title;
-for (const [id, lines] of Object.entries({ problems: review.problems, notes: review.notes ?? [] })) {
-  Object.assign(byId(id), { textContent: lines.join('\n'), hidden: lines.length === 0 });
-}
+Object.assign(byId('problems'), { textContent: review.problems.join('\n'), hidden: review.problems.length === 0 });
 for (const button of buttons) byId('list').append(button);
 byId('tools').append(themes.node);
 // A single trace has no use for the list.
