@@ -15,6 +15,7 @@ my %watched = (folder => {}, process => {});
 my ($device, $terminal, $first_settings);
 my $program;                 # Its pid, until it has been reaped.
 my $feeder;                  # The process that copies piped input.
+my ($gate, $exec_failure);   # Pipes to and from the program before its exec.
 my %outputs;                 # Our ends of the program's pipes, by the name of the stream.
 my ($adopts, $is_alone);
 my (%known, %was_hung_up);
@@ -123,6 +124,18 @@ sub piped_output {
     return $writer;
 }
 
+# Waits for the order 'go', and does as it says. A filter is sent only on x64, so these are its numbers.
+sub pass_gate {
+    my ($SYS_PERSONALITY, $SYS_PRCTL, $SYS_SECCOMP) = (135, 157, 317);
+    my ($ADDR_NO_RANDOMIZE, $PR_SET_NO_NEW_PRIVS, $SET_MODE_FILTER, $ALLOW_SPECULATION) = (0x40000, 38, 1, 4);
+    my ($filter, $has_fixed_addresses) = fields_of(read_some(shift)) or return 0;
+    return 1 unless length $filter;
+    syscall $SYS_PERSONALITY, $ADDR_NO_RANDOMIZE if $has_fixed_addresses;
+    my $compiled = pack 'S x6 P', length($filter) / 8, $filter;
+    my $install  = sub { syscall($SYS_SECCOMP, $SET_MODE_FILTER, $ALLOW_SPECULATION, $compiled) == 0 };
+    return $install->() || (syscall($SYS_PRCTL, $PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0 && $install->());
+}
+
 # Execs the program. Returns only on failure.
 sub become_program {
     my ($streams, $cwd, $variables, @command) = @_;
@@ -144,7 +157,7 @@ sub become_program {
 }
 
 sub start {
-    my ($size, $settings, $piped, @job) = @_;
+    my ($size, $settings, $piped, $is_gated, @job) = @_;
     # Close inherited descriptors (each handle closes at the end of the block). An inherited PTY would never hang up.
     for my $number (grep { $_ > 4 } numbered_entries('/dev/fd')) {
         open my $inherited, '<&=', $number;
@@ -158,17 +171,32 @@ sub start {
     $streams{$_} = $_ eq 'stdin' ? piped_input($input) : piped_output($_) for fields_of($piped);
 
     # The exec closes this pipe, so EOF means that the program has started.
-    my ($failure_reader, $failure_writer) = new_pipe();
+    ($exec_failure, my $failure_writer) = new_pipe();
+    (my $gate_reader, $gate) = $is_gated ? new_pipe() : ();
     $program = new_process();
     if (!$program) {
-        become_program(\%streams, @job);
+        undef $gate;
+        become_program(\%streams, @job) if !$is_gated || pass_gate($gate_reader);
         write_all($failure_writer, "$!");
         exit 127;
     }
     close $failure_writer;
-    my $failure = read_some($failure_reader);
+    return report('forked', $program, $device, $feeder // 0) if $is_gated;
+    await_exec();
+}
+
+sub await_exec {
+    my $failure = read_some($exec_failure);
+    undef $exec_failure;
     die "$failure\n" if length $failure;
     report('started', $program, $device, $adopts ? 1 : 0);
+}
+
+# Without any fields, the program ends instead. They fit into one write, and so into one read.
+sub open_gate {
+    write_all($gate, pack '(N/a)*', @_);
+    undef $gate;
+    await_exec();
 }
 
 sub copy_output {
@@ -296,6 +324,7 @@ sub quit {
 my %orders = (
     'set up'     => sub { ($tag, %system) = @_ },
     'start'      => sub { eval { start(@_); 1 } or report('failed', $@) },
+    'go'         => sub { eval { open_gate(@_); 1 } or report('failed', $@) },
     'watch'      => sub { my ($kind, $name) = @_; $watched{$kind}{$name} = 1 },
     'unwatch'    => sub { my ($kind, $name) = @_; delete $watched{$kind}{$name} },
     'flush'      => sub { flush_outputs(); report('answer', keys %outputs) },

@@ -10,6 +10,8 @@ import { packageFile } from '../../support/package.js';
 import { systemPath } from '../../support/platform.js';
 import type { Member, Processes } from '../cleanup/cleanup.js';
 import type { Root } from '../linux/linux-process-tree.js';
+import type { PtyOptions } from '../pty/pty.js';
+import type { Forked } from '../pty/supervisor.js';
 import { decoding, encode, type Field } from './messages.js';
 import { factsForKeeper, lineSettingsOf, THIS_SYSTEM, windowSize } from './system.js';
 
@@ -19,17 +21,10 @@ export interface Start extends Root {
 }
 
 /** A program for the keeper to run, and the callbacks for its reports. */
-export interface Job {
-  /** A value in `env` that identifies the terminal's processes. */
-  readonly tag: string;
-  readonly folders: readonly string[];
-  readonly command: string;
-  readonly args: readonly string[];
-  readonly cwd: string;
-  readonly env: Readonly<Record<string, string>>;
-  readonly cols: number;
-  readonly rows: number;
-  readonly stdin?: string | Uint8Array | undefined;
+export interface Job extends Pick<
+  PtyOptions,
+  'tag' | 'folders' | 'command' | 'args' | 'cwd' | 'env' | 'cols' | 'rows' | 'stdin' | 'onFork'
+> {
   readonly pipedStreams: readonly PipedStream[];
   onStart(start: Start): void;
   onPipedOutput(stream: PipedStream, bytes: Buffer): void;
@@ -124,7 +119,8 @@ export class Keeper implements Processes {
     this.#channel?.cork();
     this.setUp(job.tag);
     for (const folder of job.folders) this.watch('folder', folder);
-    this.#order('start', windowSize(cols, rows), settings, piped, cwd, variables, command, ...args);
+    const isGated = job.onFork ? 1 : 0;
+    this.#order('start', windowSize(cols, rows), settings, piped, isGated, cwd, variables, command, ...args);
     this.#channel?.uncork();
     if (stdin !== undefined) this.#input?.end(stdin);
     this.#holdProcessIfNeeded();
@@ -209,6 +205,9 @@ export class Keeper implements Processes {
     const words = fields.map(String);
     const [first = '', second = '', third] = words;
     if (kind === 'answer') this.#questions.shift()?.(words);
+    if (kind === 'forked') {
+      void this.#openGate({ pid: Number(first), device: second, feederPid: Number(third) || undefined });
+    }
     if (kind === 'started') {
       this.#runningJob?.onStart({
         keeperPid: required(this.#child.pid),
@@ -223,6 +222,16 @@ export class Keeper implements Processes {
       this.#takeJob()?.onExit(statusOf(Number(first)), second === '1');
     }
     this.#holdProcessIfNeeded();
+  }
+
+  async #openGate(forked: Forked): Promise<void> {
+    try {
+      const confinement = await this.#runningJob?.onFork?.(forked);
+      this.#order('go', confinement?.filter ?? '', confinement?.hasFixedAddresses ? 1 : 0);
+    } catch (error) {
+      this.#order('go');
+      this.#takeJob()?.onFailure(error as Error);
+    }
   }
 
   #takeJob(): Job | undefined {

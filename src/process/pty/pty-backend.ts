@@ -22,12 +22,14 @@ import { Jitter } from './jitter.js';
 import type { LineSettings } from './line-settings.js';
 import { PortablePty } from './portable-pty.js';
 import { type PipeOptions, type Pty, type PtyOptions, usesPipes } from './pty.js';
+import type { Supervisor } from './supervisor.js';
 import { UnixPty } from './unix-pty.js';
 import { refuseUnsupportedSystem } from './unsupported-systems.js';
 
 export interface PtyBackendOptions extends Omit<EnvironmentOptions, 'home' | 'cwd' | 'tag'>, PipeOptions {
   readonly cwd?: string | undefined;
   readonly makeGuard?: GuardMaker | undefined;
+  readonly supervisor?: Supervisor | undefined;
   readonly command: string;
   readonly args: readonly string[];
   readonly cols: number;
@@ -57,6 +59,7 @@ export class PtyBackend implements Backend, BackendIo, BackendProcess {
   outputLoss: string | undefined;
   readonly #guard: Guard | undefined;
   readonly #instrument: Instrument;
+  readonly #supervisor: Supervisor | undefined;
   readonly #deliver: (bytes: Buffer) => void;
   readonly #jitterSeed: string | undefined = process.env.TTYSNAP_JITTER || undefined;
   readonly #tag: string = `_${uniqueName()}`;
@@ -75,6 +78,8 @@ export class PtyBackend implements Backend, BackendIo, BackendProcess {
   constructor(options: PtyBackendOptions, folders: Folders, instrument: Instrument = NO_INSTRUMENT) {
     this.folders = folders;
     this.#instrument = instrument;
+    const { supervisor } = options;
+    this.#supervisor = supervisor;
     if (this.#jitterSeed) this.#jitter = new Jitter(this.#jitterSeed, (bytes) => this.#deliver(bytes));
     try {
       refuseUnsupportedSystem();
@@ -97,6 +102,7 @@ export class PtyBackend implements Backend, BackendIo, BackendProcess {
         env,
         tag: this.#tag,
         folders: folders.inUse,
+        onFork: supervisor && ((forked) => supervisor.attach(forked, (error) => this.#fail(error))),
         onData: (bytes) => this.#receive(bytes),
         onPipedData: (stream, bytes) => this.#receivePiped(stream, bytes),
         onError: (error) => this.#listener?.onTestError(error),
@@ -220,7 +226,7 @@ export class PtyBackend implements Backend, BackendIo, BackendProcess {
     return notes;
   }
 
-  /** Reports a command handler's error and kills the program, which must not continue as if it had got an answer. */
+  /** Reports an error, such as a command handler's, and kills the program, which must not continue as if it had got an answer. */
   #fail(error: unknown): void {
     this.#listener?.onTestError(error);
     if (!this.#isClosing) this.#end(killAll).catch(() => {});
@@ -228,6 +234,7 @@ export class PtyBackend implements Backend, BackendIo, BackendProcess {
 
   #release(): void {
     this.#guard?.close();
+    this.#supervisor?.release();
     this.folders.remove();
   }
 
@@ -250,10 +257,12 @@ export class PtyBackend implements Backend, BackendIo, BackendProcess {
   }
 
   async #stateOfAll(horizonMs: number): Promise<Activity['state']> {
-    return (await this.#probeOfAll?.sample(horizonMs))?.state ?? 'unknown';
+    const state = (await this.#probeOfAll?.sample(horizonMs))?.state ?? 'unknown';
+    return state === 'idle' && (await this.#supervisor?.mayWakeWithin(horizonMs)) ? 'unknown' : state;
   }
 
   async #untilHelpersRest(hasHelpers: () => Promise<boolean>): Promise<void> {
+    this.#supervisor?.letGo();
     const helpers = await untilHelpersRest({
       areThere: async () => !this.#isEnding && hasHelpers(),
       lastOutputAt: () => this.#lastOutputAt,
@@ -292,6 +301,7 @@ export class PtyBackend implements Backend, BackendIo, BackendProcess {
     this.#isEnding = true;
     // The caller of the spawn reports a failure to start.
     if (this.started) await this.started.catch(() => {});
+    this.#supervisor?.letGo();
     const main: MainProgram = {
       exit: this.#exit.promise,
       hasEnded: () => this.#pty.hasEnded,

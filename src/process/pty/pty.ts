@@ -2,6 +2,7 @@ import { PIPED_STREAMS, type PipedStream } from '../../screen/cells/content.js';
 import type { ExitStatus } from '../../support/exit-status.js';
 import type { Processes } from '../cleanup/cleanup.js';
 import type { LineSettings } from './line-settings.js';
+import type { Confinement, Forked } from './supervisor.js';
 
 /** Which of a program's streams are pipes instead of the terminal. */
 export interface PipeOptions {
@@ -27,6 +28,8 @@ export interface PtyOptions extends PipeOptions {
   readonly tag: string;
   /** Folders to remove if this process dies, after the terminal's processes have ended. */
   readonly folders: readonly string[];
+  /** If given, the program waits for this between its fork and its exec. */
+  readonly onFork?: ((forked: Forked) => Promise<Confinement | undefined>) | undefined;
   /** The bytes are valid only during the call. */
   readonly onData: (bytes: Buffer) => void;
   readonly onPipedData: (stream: PipedStream, bytes: Buffer) => void;
