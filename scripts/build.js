@@ -54,7 +54,7 @@ const requireBuiltins = {
 const CORE_PARTS = [
   'matchers/parts',
   'src/(support|screen|emulator|process|session|terminal|wiring|goldens/run-folder)',
-  'src/addons/(mount|node|clock|stubs)',
+  'src/addons/(mount|node|clock|time|stubs)',
   'src/tools/(attach|dashboard/live|runs/records|trace/(recorder|step-log|to-cast-events|cast|stored-rules))',
 ];
 const core = new RegExp(CORE_PARTS.join('|').replaceAll('/', '.'));
@@ -85,6 +85,7 @@ await Promise.all([
   forNode(helpers, 'esm', 'js'),
   forNode({ preload: 'src/addons/node/preload/main.ts' }, 'cjs', 'cjs'),
   forNode({ guard: 'src/addons/stubs/guard/guard.ts' }, 'cjs', 'cjs'),
+  forNode({ tracer: 'src/addons/time/tracer/main.ts' }, 'cjs', 'cjs'),
   forNode({ stub: 'src/addons/stubs/stub.ts' }, 'cjs', 'cjs'),
   // On its own and as CommonJS, so that a one-shot command loads a few small files, quickly.
   forNode({ cli: 'src/tools/cli/main.ts' }, 'cjs', 'cjs'),

@@ -10,6 +10,7 @@ const SESSION_FLOORS = ['state', 'pace', 'session', 'subjects', 'waiting', 'verd
 const HOMES = {
   '@xterm/headless': 'src/emulator/xterm/',
   'node-pty': 'src/process/pty/node-pty.ts',
+  koffi: 'src/addons/time/',
   ink: 'src/addons/ink/',
   react: 'src/addons/ink/',
 };

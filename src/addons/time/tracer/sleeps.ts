@@ -1,0 +1,131 @@
+// A call with a timeout runs without one. When the program's time is up, the tracer interrupts it and gives it the
+// result of a timeout.
+import { uptimeMs } from '../messages.js';
+import { type Call, type Detour, RESTART_UNLESS_HANDLED, wasInterrupted } from './call.js';
+import { type Condition, LARGEST_INT, type Trap } from './filter.js';
+import { SLEEP_CALLS, type SleepCall } from './sleep-calls.js';
+import { isVirtualClock, type Timeline, toMs, toNs } from './timeline.js';
+import { encodeTime, type TracedThread } from './tracee.js';
+
+/** How a sleep has ended: its time was up, a signal came, or it got the result that it waited for. */
+export type Waking = 'timeout' | 'signal' | number;
+
+const SYS_PAUSE = 34;
+const CLOCK_MONOTONIC = 1;
+/** A shorter sleep is a nap, as Go's scheduler takes by the hundred. It ends once all other threads sleep. */
+const LONGEST_NAP_MS = 1;
+/** Naps take no time, until a thread has taken this much of them in a row. It then sleeps for all of that. */
+const MOST_FREE_NAPS_MS = 5;
+
+/** Follows a detour that has no timeout, and ends it at `exactDueMs`. */
+export function sleepUntil(
+  timeline: Timeline,
+  call: Call,
+  exactDueMs: number,
+  detour: Detour,
+  conclude: (waking: Waking, leftMs: number) => number | 'again',
+): void {
+  const { thread } = call;
+  const dueMs = thread.carriedDueMs ?? exactDueMs;
+  thread.carriedDueMs = undefined;
+  let isUp = false;
+  thread.timer = timeline.add(dueMs, thread.id, () => {
+    isUp = true;
+    call.interrupt();
+  });
+  call.follow(detour, (result) => {
+    timeline.cancel(thread.timer);
+    const leftMs = Math.max(dueMs - timeline.nowMs, 0);
+    if (!wasInterrupted(result)) return conclude(result, leftMs);
+    if (isUp) return conclude('timeout', 0);
+    thread.carriedDueMs = dueMs;
+    return conclude('signal', leftMs);
+  });
+}
+
+function hasTimeout({ arg, form }: SleepCall): Condition {
+  return form === 'milliseconds' ? { arg, from: 1, to: LARGEST_INT } : { arg, isSet: true };
+}
+
+function clearSets(call: Call): void {
+  const empty = Buffer.alloc(Math.ceil(Math.max(call.int(0), 0) / 64) * 8);
+  for (const index of [1, 2, 3]) call.process.write(call.word(index), empty);
+}
+
+interface Nap {
+  readonly call: Call;
+  readonly dueMs: number;
+  readonly realEndMs: number;
+}
+
+export class Sleeps {
+  readonly traps: readonly Trap[] = Object.values(SLEEP_CALLS).map((kind) => ({
+    number: kind.number,
+    when: [...(kind.when ? [kind.when] : []), hasTimeout(kind)],
+    handle: (call) => this.#begin(call, kind),
+  }));
+  readonly #timeline: Timeline;
+  readonly #naps: Nap[] = [];
+  /** How much time each thread's last naps should have taken, and did not. */
+  readonly #owedMs = new WeakMap<TracedThread, number>();
+
+  constructor(timeline: Timeline) {
+    this.#timeline = timeline;
+  }
+
+  get hasNaps(): boolean {
+    return this.#naps.length > 0;
+  }
+
+  /** Ends the oldest nap, if all other threads sleep or it has lasted really. Returns whether it did. */
+  endNap(areOthersAsleep: boolean): boolean {
+    const [nap] = this.#naps;
+    if (!nap || (!areOthersAsleep && uptimeMs() < nap.realEndMs)) return false;
+    this.#naps.shift();
+    const { thread } = nap.call;
+    const missedMs = areOthersAsleep ? Math.max(nap.dueMs - this.#timeline.nowMs, 0) : 0;
+    this.#owedMs.set(thread, (this.#owedMs.get(thread) ?? 0) + missedMs);
+    thread.halt = undefined;
+    nap.call.answer(0);
+    return true;
+  }
+
+  #begin(call: Call, kind: SleepCall): boolean {
+    const { arg, form } = kind;
+    const { thread, process } = call;
+    const clock = kind.clockOf?.(call) ?? CLOCK_MONOTONIC;
+    const isAbsolute = kind.isAbsolute?.(call) ?? false;
+    const ns = form === 'milliseconds' ? toNs(call.int(arg)) : process.readTime(call.word(arg), form);
+    if (ns === undefined || !isVirtualClock(clock) || (ns === 0n && !isAbsolute)) {
+      thread.carriedDueMs = undefined;
+      return false;
+    }
+    const { nowMs } = this.#timeline;
+    const dueMs = isAbsolute ? this.#timeline.timeOf(clock, ns) : nowMs + toMs(ns);
+    const owedMs = this.#owedMs.get(thread) ?? 0;
+    const isShort = kind.isPlain && !isAbsolute && toMs(ns) < LONGEST_NAP_MS && thread.carriedDueMs === undefined;
+    if (isShort && owedMs < MOST_FREE_NAPS_MS) {
+      thread.halt = 'parked';
+      this.#naps.push({ call, dueMs, realEndMs: uptimeMs() + LONGEST_NAP_MS });
+      return true;
+    }
+    this.#owedMs.delete(thread);
+    this.#sleep(call, kind, isShort ? dueMs + owedMs : dueMs, isAbsolute);
+    return true;
+  }
+
+  #sleep(call: Call, kind: SleepCall, dueMs: number, isAbsolute: boolean): void {
+    const { arg, form, errno = 0, leftArg, isPlain } = kind;
+    const detour = isPlain ? { number: SYS_PAUSE } : { args: { [arg]: form === 'milliseconds' ? -1 : 0 } };
+    sleepUntil(this.#timeline, call, dueMs, detour, (waking, leftMs) => {
+      const tellsTimeLeft = !isAbsolute && !(isPlain && waking === 'timeout');
+      if (leftArg !== undefined && form !== 'milliseconds' && tellsTimeLeft) {
+        call.process.write(call.word(leftArg), encodeTime(toNs(leftMs), form));
+      }
+      if (waking === 'signal') return RESTART_UNLESS_HANDLED;
+      if (waking !== 'timeout') return waking;
+      if (kind.hasSets) clearSets(call);
+      return -errno;
+    });
+  }
+}
