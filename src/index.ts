@@ -47,6 +47,7 @@ export { mountTerminal, type MountedTerminal, type MountOptions } from './addons
 export type { TerminalIo } from './addons/mount/stream-backend.js';
 export { masks, type Masks } from './terminal/ready-made-masks.js';
 export { spawnNode, type NodeOptions, type NodeTerminal } from './addons/node/spawn-node.js';
-export type { VirtualClock, VirtualOptions } from './addons/clock/virtual-clock.js';
+export type { TimeOptions, VirtualOptions } from './session/state/options.js';
+export type { VirtualClock } from './terminal/virtual-clock.js';
 export { runCommand, spawnTerminal } from './terminal/spawn.js';
 export type { Terminal } from './terminal/terminal.js';

@@ -50,6 +50,8 @@ export async function resolvesWithin(
 
 /** The clock that a session and its waits use. A test can pass a fake one. */
 export interface Clock {
+  /** How far it is ahead of the real clock, where time has been skipped. */
+  readonly leadMs: number;
   /** Milliseconds on a monotonic clock. */
   now(): number;
   /** Calls `action` after `ms`. Returns a cancel function. */
@@ -58,7 +60,7 @@ export interface Clock {
   sleep(ms: number): Promise<void>;
 }
 
-export const REAL_CLOCK: Clock = { now, after, sleep: (ms) => (ms > 0 ? delay(ms) : nextTurn()) };
+export const REAL_CLOCK: Clock = { leadMs: 0, now, after, sleep: (ms) => (ms > 0 ? delay(ms) : nextTurn()) };
 
 export interface Deferred<T> {
   readonly promise: Promise<T>;

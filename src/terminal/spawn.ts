@@ -5,8 +5,6 @@ import { withSurroundings } from '../process/surroundings/surroundings.js';
 import { assertCString } from '../process/surroundings/variables.js';
 import { isBlankRow } from '../screen/cells/look.js';
 import type { Pace } from '../session/pace/pace.js';
-import { ProbedPace } from '../session/pace/probed.js';
-import { QuietWindowPace } from '../session/pace/quiet-window.js';
 import { register } from '../session/registry.js';
 import { currentHome } from '../session/scope.js';
 import { Session } from '../session/session.js';
@@ -14,12 +12,12 @@ import { type TerminalOptions, withDefaults } from '../session/state/options.js'
 import { screenOf, type Subject } from '../session/subjects/subject.js';
 import { TranscriptSource } from '../session/subjects/transcript-source.js';
 import { waitFor, waitForExit } from '../session/waiting/screen-waits.js';
-import { REAL_CLOCK } from '../support/clock.js';
 import { required } from '../support/collections.js';
 import { atCallSite } from '../support/errors.js';
 import { listOf } from '../support/validate.js';
 import { folderMasks } from './folder-masks.js';
 import { Terminal } from './terminal.js';
+import { timekeeping } from './timing.js';
 
 /** The terminal of a program that `runCommand` has run to its end. */
 export class CommandTerminal extends Terminal {
@@ -79,11 +77,12 @@ export function openSession<T>(
   const hasCommands = Object.keys(options.commands ?? {}).length > 0;
   const makeGuard = hasCommands ? required(stubbing.guardFor)(required(options.commands)) : undefined;
   return withSurroundings(command, options, currentHome(), ({ folders, env }) => {
+    const { clock, supervisor, paceOf: paceOn } = required(timekeeping.timingFor)(options);
     // The program starts first, so that it boots while the emulator loads.
-    const backend = new PtyBackend({ ...options, ...sizeOf(options), command, args, env, makeGuard }, folders);
-    const { probe } = backend;
-    const paceOf = (session: Session): Pace => (probe ? new ProbedPace(session, probe) : new QuietWindowPace(session));
-    return use(new Session({ command, args, options, ownMasks: folderMasks(folders), paceOf }, backend, REAL_CLOCK));
+    const settings = { ...options, ...sizeOf(options), command, args, env, makeGuard, supervisor };
+    const backend = new PtyBackend(settings, folders);
+    const paceOf = (session: Session): Pace => paceOn(session, backend, backend.probe);
+    return use(new Session({ command, args, options, ownMasks: folderMasks(folders), paceOf }, backend, clock));
   });
 }
 

@@ -30,6 +30,7 @@ import { Locator, styleQuery, type TextOptions, textQuery } from './locator.js';
 import { measure } from './measure.js';
 import { Mouse } from './mouse.js';
 import { PipedTranscript, Transcript } from './transcript.js';
+import { VirtualClock } from './virtual-clock.js';
 
 /** `src/wiring.ts` puts the tool that writes traces here. */
 export const tracing: { save?: (session: Session, path: string) => Promise<void> } = {};
@@ -111,6 +112,11 @@ export class Terminal {
   /** The temporary home folder. There is none with `isolateHome: false`, or with a `HOME` of the test's own. */
   get home(): string | undefined {
     return this.#session.process?.folders.home;
+  }
+
+  /** The program's virtual clock. It needs the option `clock`. */
+  get clock(): VirtualClock {
+    return new VirtualClock(this.#session, this.#inputQueue);
   }
 
   /** All that the program has printed on the normal screen, as lines. */

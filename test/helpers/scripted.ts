@@ -10,6 +10,7 @@ import { Terminal } from '../../src/terminal/terminal.js';
 
 /** Time that jumps to the next timer whenever nothing else is left to do. */
 export class VirtualClock implements Clock {
+  readonly leadMs = 0;
   #time = 0;
   #timers: { due: number; action: () => void }[] = [];
 

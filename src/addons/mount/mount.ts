@@ -8,7 +8,6 @@ import { atCallSite } from '../../support/errors.js';
 import { assertBoolean, assertFunction, rule, type Rules } from '../../support/validate.js';
 import { launch } from '../../terminal/spawn.js';
 import { Terminal } from '../../terminal/terminal.js';
-import { VIRTUAL_RULES, VirtualClock, type VirtualOptions } from '../clock/virtual-clock.js';
 import { VirtualTimePace } from '../clock/virtual-time.js';
 import type { ComponentScope } from './component-scope.js';
 import { InProcessPace } from './in-process-pace.js';
@@ -16,7 +15,7 @@ import { StreamBackend, type TerminalIo } from './stream-backend.js';
 import { whyColorless } from './terminal-environment.js';
 
 /** The settings of a terminal that has no process. */
-export interface MountOptions extends ProcesslessOptions, VirtualOptions {
+export interface MountOptions extends ProcesslessOptions {
   /**
    * Whether keys are echoed while the input is not in raw mode. The default is `true`, but `false` for Ink's `render`.
    */
@@ -24,7 +23,7 @@ export interface MountOptions extends ProcesslessOptions, VirtualOptions {
 }
 
 /** @internal */
-export const MOUNT_RULES: Rules<MountOptions> = { ...PROCESSLESS_RULES, ...VIRTUAL_RULES, echo: assertBoolean };
+export const MOUNT_RULES: Rules<MountOptions> = { ...PROCESSLESS_RULES, echo: assertBoolean };
 
 /** Returns a promise that reports when a caller receives its rejection, which is not an unhandled one before then. */
 function observed<T>(promise: Promise<T>, onRejectionRead: () => void): Promise<T> {
@@ -58,11 +57,6 @@ export class MountedTerminal<Result = unknown> extends Terminal {
     const noteAwaited = (): void => this.session.noteExitAwaited();
     void this.session.exited.then(noteAwaited);
     return this.#result;
-  }
-
-  /** The component's virtual clock. It needs the option `clock`. */
-  get clock(): VirtualClock {
-    return new VirtualClock(this.session, this.inputQueue);
   }
 
   /**

@@ -76,6 +76,11 @@ export class NodeInstrument implements Instrument {
     return { ...entry.env, [SETTINGS_VARIABLE]: JSON.stringify(settings) };
   }
 
+  /** Where the program connects to the test. */
+  get address(): string {
+    return this.#channel.address;
+  }
+
   /** The connection to the program. It exists once the program has been forked. */
   get link(): ProgramLink {
     return required(this.#link);

@@ -3,11 +3,9 @@ import { PtyBackend } from '../../process/pty/pty-backend.js';
 import { withSurroundings } from '../../process/surroundings/surroundings.js';
 import { assertCString } from '../../process/surroundings/variables.js';
 import type { Pace } from '../../session/pace/pace.js';
-import { ProbedPace } from '../../session/pace/probed.js';
 import { currentHome } from '../../session/scope.js';
 import { Session } from '../../session/session.js';
 import { TERMINAL_RULES, type TerminalOptions, withDefaults } from '../../session/state/options.js';
-import { REAL_CLOCK } from '../../support/clock.js';
 import { startTimeOf } from '../../support/dates.js';
 import { atCallSite } from '../../support/errors.js';
 import { commandLine } from '../../support/text.js';
@@ -15,9 +13,9 @@ import { checkOptions, listOf, type Rules } from '../../support/validate.js';
 import { folderMasks } from '../../terminal/folder-masks.js';
 import { argumentsOf, launch } from '../../terminal/spawn.js';
 import { Terminal } from '../../terminal/terminal.js';
-import { VIRTUAL_RULES, VirtualClock, type VirtualOptions } from '../clock/virtual-clock.js';
 import { VirtualTimePace } from '../clock/virtual-time.js';
 import { guardFor } from '../stubs/guard-for.js';
+import { timingFor } from '../time/timing.js';
 import { findEntry } from './entry.js';
 import { assertModuleMap, assertPathOrUrl, type ModuleMap, standInSettings } from './module-stand-ins.js';
 import { NodeClock } from './node-clock.js';
@@ -25,7 +23,7 @@ import { NodeInstrument } from './node-instrument.js';
 import { NodeProbe } from './node-probe.js';
 
 /** The settings of a Node program's terminal. */
-export interface NodeOptions extends TerminalOptions, VirtualOptions {
+export interface NodeOptions extends TerminalOptions {
   /** Flags for Node itself. */
   readonly nodeArgs?: readonly string[];
   /** Maps a package name or a file path to the file that replaces it. Relative paths resolve as the entry's does. */
@@ -34,24 +32,19 @@ export interface NodeOptions extends TerminalOptions, VirtualOptions {
 
 const NODE_RULES: Rules<NodeOptions> = {
   ...TERMINAL_RULES,
-  ...VIRTUAL_RULES,
   nodeArgs: listOf(assertCString),
   modules: assertModuleMap,
 };
 
 /** A Node program in a PTY. */
-export class NodeTerminal extends Terminal {
-  /** The program's virtual clock. It needs the option `clock`. */
-  get clock(): VirtualClock {
-    return new VirtualClock(this.session, this.inputQueue);
-  }
-}
+export type NodeTerminal = Terminal;
 
 function open(entry: string | URL, args: readonly string[], given: NodeOptions | undefined): Promise<NodeTerminal> {
   assertPathOrUrl(entry, 'The entry');
   listOf(assertCString)(args, 'args');
-  const { clock, seed, nodeArgs = [], modules = {}, ...own } = checkOptions(given, NODE_RULES, 'spawnNode');
+  const { nodeArgs = [], modules = {}, ...own } = checkOptions(given, NODE_RULES, 'spawnNode');
   const options = withDefaults(own, 'spawnNode');
+  const { clock, seed } = options;
   const startTime = clock === undefined ? undefined : startTimeOf(clock);
   const found = findEntry(entry, nodeArgs);
   return withSurroundings(String(entry), options, currentHome(), ({ folders, env }) => {
@@ -59,19 +52,23 @@ function open(entry: string | URL, args: readonly string[], given: NodeOptions |
     const preload = new NodeInstrument({ entry: found, nodeArgs, startTime, seed, standIns }, folders.temp);
     const program = { command: process.execPath, args: [...preload.args, ...args], env: { ...preload.env, ...env } };
     const makeGuard = guardFor(options.commands, standIns);
-    const backend = new PtyBackend({ ...options, ...sizeOf(options), ...program, makeGuard }, folders, preload);
+    // The preload has the clock and the seed, on every system. Only skipping time takes the tracer.
+    const timing = timingFor({ fastForward: options.fastForward && startTime === undefined }, preload.address);
+    const { supervisor } = timing;
+    const settings = { ...options, ...sizeOf(options), ...program, makeGuard, supervisor };
+    const backend = new PtyBackend(settings, folders, preload);
 
     function paceOf(session: Session): Pace {
-      const probed = new ProbedPace(session, new NodeProbe(preload.link, backend.probe));
-      if (startTime === undefined) return probed;
-      return new VirtualTimePace(session, new NodeClock(startTime, preload.link, backend.probe), probed);
+      const pace = timing.paceOf(session, backend, new NodeProbe(preload.link, backend.probe));
+      if (startTime === undefined) return pace;
+      return new VirtualTimePace(session, new NodeClock(startTime, preload.link, backend.probe), pace);
     }
     const ownMasks = folderMasks(folders);
     const setup = { command: process.execPath, args: [...nodeArgs, found.path, ...args], options, ownMasks, paceOf };
-    const session = new Session(setup, backend, REAL_CLOCK);
+    const session = new Session(setup, backend, timing.clock);
     session.relabel({ name: commandLine('node', [...nodeArgs, String(entry), ...args]) });
     session.startCall = { name: 'spawnNode', program: entry, args, options: given };
-    return launch(new NodeTerminal(session));
+    return launch(new Terminal(session));
   });
 }
 

@@ -43,7 +43,7 @@ export interface Sample {
 }
 
 /**
- * How time passes for one wait. On each read of the subject, the wait loop calls all methods but `finish`, in order.
+ * How time passes for one wait. On each read of the subject, the wait loop calls the methods up to `pause`, in order.
  */
 export interface Watch {
   sample(): Promise<Sample>;
@@ -55,6 +55,8 @@ export interface Watch {
   /** Whether, for the last `ms`, the test's programs have been proven to sleep until the wait times out. */
   hasSleptFor(ms: number): Promise<boolean>;
   pause(): Promise<void>;
+  /** Called when the reading ends, even by an error. */
+  release?(): void;
   finish(ended: Outcome['ended']): Timing;
 }
 

@@ -2,7 +2,7 @@
 import type { ActivityProbe } from '../../process/activity-probe.js';
 import type { Content } from '../../screen/cells/content.js';
 import type { Screen } from '../../screen/screen.js';
-import { LONGEST_TIMER_MS, resolvesWithin } from '../../support/clock.js';
+import { type Clock, LONGEST_TIMER_MS, resolvesWithin } from '../../support/clock.js';
 import type { Outcome, Progress } from './goals.js';
 import { explainMoving } from './moving-cells.js';
 import { type Sample, SHORTEST_GRACE_MS, type Timing, type Wait, type Watch } from './pace.js';
@@ -23,6 +23,7 @@ export class RealTimeWatch implements Watch {
   readonly #wait: Wait;
   readonly #session: PacedSession;
   readonly #probe: ActivityProbe | undefined;
+  readonly #pauseClock: Clock;
   readonly #allowedMs: number;
   readonly #deadline: number;
   readonly #views: ViewLog;
@@ -43,11 +44,13 @@ export class RealTimeWatch implements Watch {
   /** The state of the current read of the subject. */
   #reading = { at: 0, tookMs: 0, eventCount: 0, nextInMs: Infinity };
 
-  constructor(wait: Wait, probe: ActivityProbe | undefined) {
+  /** `pauseClock` shows the time of the session's clock. The wait pauses on it. */
+  constructor(wait: Wait, probe: ActivityProbe | undefined, pauseClock: Clock = wait.subject.session.clock) {
     const { session } = wait.subject;
     this.#wait = wait;
     this.#session = session;
     this.#probe = probe;
+    this.#pauseClock = pauseClock;
     this.#allowedMs = Math.min(this.#timeoutMs, session.testTimeLeftMs);
     this.#deadline = session.clock.now() + this.#allowedMs;
     this.#views = new ViewLog(wait.request.view);
@@ -101,7 +104,8 @@ export class RealTimeWatch implements Watch {
   }
 
   async pause(): Promise<void> {
-    const { clock, engine, exited } = this.#session;
+    const { engine, exited } = this.#session;
+    const clock = this.#pauseClock;
     const { tookMs, eventCount } = this.#reading;
     // Without this pause, a pending wait would make long output take quadratic time.
     if (this.#wait.subject.readAhead && tookMs > CHEAP_READING_MS) {
@@ -110,7 +114,7 @@ export class RealTimeWatch implements Watch {
     // An update that is never closed becomes visible when it times out, and no event fires for that.
     this.#readAgainIn(engine.paintingMsLeft || Infinity);
     this.#readAgainIn(this.#deadline - clock.now());
-    await pauseUntilEvent(this.#session, eventCount, this.#reading.nextInMs);
+    await pauseUntilEvent(this.#session, eventCount, this.#reading.nextInMs, clock);
   }
 
   finish(ended: Outcome['ended']): Timing {

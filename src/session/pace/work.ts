@@ -15,14 +15,15 @@ const QUICK_SAMPLES = 6;
 const LONGEST_SAMPLE_GAP_MS = 10;
 
 /** Whether a program that looked idle is in fact about to get a stub's response. */
-async function isStubAtWork(session: PacedSession, lastEventSeen: number | undefined): Promise<boolean> {
+export async function isStubAtWork(session: PacedSession, lastEventSeen: number | undefined): Promise<boolean> {
   const { backend, clock, settleMs } = session;
   if (!backend.stubs) return false;
   // A stub sleeps as soon as it has sent its call. Wait two event loop turns, so that a whole poll phase runs.
   await clock.sleep(0);
   await clock.sleep(0);
   const { lastEventAt, isInTransit, isHandling } = backend.stubs;
-  return lastEventAt !== lastEventSeen || isInTransit || (isHandling && clock.now() - lastEventAt < settleMs);
+  const handlingMs = clock.now() - clock.leadMs - lastEventAt;
+  return lastEventAt !== lastEventSeen || isInTransit || (isHandling && handlingMs < settleMs);
 }
 
 /** Returns whether the program went idle or exited within the limits. */

@@ -58,8 +58,25 @@ export interface FailFastOptions {
   readonly failFast?: boolean;
 }
 
+/** The settings that make a program deterministic. Outside `spawnNode` and mounts, they need Linux on x64. */
+export interface VirtualOptions {
+  /** Makes the program's time virtual, and starts it at this date. A string without a time zone is in UTC. */
+  readonly clock?: string | number | Date;
+  /** Makes the program's random numbers the same in each run. A whole number from 0 to 2³² − 1. */
+  readonly seed?: number;
+}
+
+/** How time passes for a program. */
+export interface TimeOptions extends VirtualOptions {
+  /**
+   * Whenever a wait finds the program asleep, its time jumps to its next timer. This needs Linux on x64. Elsewhere,
+   * waits take real time, with the same results.
+   */
+  readonly fastForward?: boolean;
+}
+
 /** The settings of a terminal. */
-export interface TerminalOptions extends EmulatorOptions, ProfileOptions, WaitOptions, FailFastOptions {
+export interface TerminalOptions extends EmulatorOptions, ProfileOptions, WaitOptions, FailFastOptions, TimeOptions {
   /** The program's working folder. The default is the test's. */
   readonly cwd?: string;
   /** Variables to add, or a function that takes the program's folders and returns them. `undefined` unsets one. */
@@ -130,6 +147,9 @@ export const TERMINAL_RULES: Rules<TerminalOptions> = {
   ...EMULATOR_RULES,
   ...WAIT_RULES,
   failFast: assertBoolean,
+  clock: assertStartTime,
+  seed: rule('a whole number from 0 to 4294967295', (value) => typeof value === 'number' && value === value >>> 0),
+  fastForward: assertBoolean,
   colors: oneOf(...COLOR_SUPPORTS),
   terminalType: oneOf(...TERMINAL_TYPES),
   cwd: assertCString,

@@ -19,7 +19,7 @@ async function untilPause(session: Session): Promise<void> {
  * A child that is started at boot is often the real program behind a wrapper, so only its first second is waited for.
  */
 function childrenCountFrom({ lastKey, clock }: Session): number {
-  return lastKey.isStart ? clock.now() - LATE_WORK_MS : lastKey.before.at;
+  return (lastKey.isStart ? clock.now() - LATE_WORK_MS : lastKey.before.at) - clock.leadMs;
 }
 
 /** Waits while `hasReason` is truthy and the program may wake, up to a deadline. Returns whether it had to wait. */

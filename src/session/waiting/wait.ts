@@ -115,7 +115,10 @@ export async function waitQuietly(subject: Subject, request: WaitRequest): Promi
   const { goal } = plan;
   const watch = session.pace.begin({ subject, request, goal, timeoutMs, settleMs, isLifted });
   const cancelWarning = isLifted ? warnWhenOverdue(session, timeoutMs) : undefined;
-  const ending = await readUntilEnd(subject, request, plan, watch, deadline).finally(cancelWarning);
+  const ending = await readUntilEnd(subject, request, plan, watch, deadline).finally(() => {
+    cancelWarning?.();
+    watch.release?.();
+  });
   const { ended, value, holds } = ending;
   scope?.noteWaitEnded();
   if (ended === 'met') noteMet(subject, { request, goal, settleMs }, value, ending.hasSettled);

@@ -1,29 +1,15 @@
-import type { ProgramTime } from '../../session/pace/program-time.js';
-import type { Session } from '../../session/session.js';
-import type { InputQueue } from '../../session/waiting/input-queue.js';
-import { assertStartTime } from '../../support/dates.js';
-import { atCallSite } from '../../support/errors.js';
-import { invalid, rule, type Rules } from '../../support/validate.js';
-
-/** The settings that make a program deterministic. */
-export interface VirtualOptions {
-  /** Makes the program's time virtual, and starts it at this date. A string without a time zone is in UTC. */
-  readonly clock?: string | number | Date;
-  /** Seeds `Math.random` and the random functions of `crypto`. A whole number from 0 to 2³² − 1. */
-  readonly seed?: number;
-}
-
-export const VIRTUAL_RULES: Rules<VirtualOptions> = {
-  clock: assertStartTime,
-  seed: rule('a whole number from 0 to 4294967295', (value) => typeof value === 'number' && value === value >>> 0),
-};
+import type { ProgramTime } from '../session/pace/program-time.js';
+import type { Session } from '../session/session.js';
+import type { InputQueue } from '../session/waiting/input-queue.js';
+import { atCallSite } from '../support/errors.js';
+import { invalid, rule } from '../support/validate.js';
 
 const assertStep = rule(
   'a whole number of milliseconds, 0 or more',
   (value) => Number.isSafeInteger(value) && Number(value) >= 0,
 );
 
-/** The time that a Node program or a component sees. It stands still unless a wait or `advance` moves it. */
+/** The time that a program or a component sees. It stands still unless a wait or `advance` moves it. */
 export class VirtualClock {
   readonly #session: Session;
   readonly #inputQueue: InputQueue;
@@ -41,7 +27,7 @@ export class VirtualClock {
   }
 
   /**
-   * What `Date.now()` returns in the program.
+   * The program's date, as `Date.now()` would give it.
    * @example const today = new Date(term.clock.now());
    */
   now(): number {
