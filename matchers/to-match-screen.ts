@@ -1,7 +1,7 @@
 import { check } from '../src/goldens/check.js';
 import { ALL_OUTPUT, isTranscriptSubject, nounFor } from '../src/goldens/evaluate.js';
 import { ExpectedRows, rowsOfText } from '../src/goldens/expected-rows.js';
-import { patienceOf } from '../src/goldens/patience.js';
+import { mayFailFast, patienceOf } from '../src/goldens/patience.js';
 import {
   assertComparable,
   COMPARE_RULES,
@@ -150,6 +150,7 @@ export const toMatchScreen: Matcher<[ExpectedScreen, ScreenCompareOptions?]> = (
       goal: call.isNot ? 'absence' : 'settled',
       patienceMs:
         call.isNot || subject instanceof Screen ? undefined : patienceOf(call, subject, { failFast, timeout }),
+      mayEndEarly: () => !call.isNot && !(subject instanceof Screen) && mayFailFast(subject, { failFast }),
       view,
       loss,
       statesEnding,

@@ -14,7 +14,7 @@ import { explainReplaced } from './view.js';
 
 /** What a matcher asks of a screen. */
 export interface Check extends Partial<
-  Pick<WaitRequest, 'goal' | 'erase' | 'distance' | 'view' | 'shortcut' | 'patienceMs'>
+  Pick<WaitRequest, 'goal' | 'erase' | 'distance' | 'view' | 'shortcut' | 'patienceMs' | 'mayEndEarly'>
 > {
   /** How to name the argument of `expect()`, when it is not simply a screen or a terminal. */
   readonly subject?: string;
@@ -53,7 +53,15 @@ export function check(
   spec: Check,
 ): Verdict | Promise<Verdict> {
   const waiting = checkOptions(options, WAIT_RULES, call.name);
-  const { precondition, erase, distance, view, patienceMs, goal = call.isNot ? 'absence' : 'presence' } = spec;
+  const {
+    precondition,
+    erase,
+    distance,
+    view,
+    patienceMs,
+    mayEndEarly,
+    goal = call.isNot ? 'absence' : 'presence',
+  } = spec;
   const endsAtFirstMatch = GOALS[goal].settling === 'none';
   const holds = (screen: Screen): boolean => spec.test(screen) !== call.isNot;
 
@@ -83,7 +91,17 @@ export function check(
   const patienceIfMeantToFail = (live: Subject): Patience | undefined =>
     call.scope?.isMeantToFail ? patienceOf(call, live, {}) : undefined;
   const test = precondition ?? holds;
-  const request: WaitRequest = { ...waiting, goal, test, erase, distance, view, shortcut, isAssertion: true };
+  const request: WaitRequest = {
+    ...waiting,
+    goal,
+    test,
+    erase,
+    distance,
+    view,
+    shortcut,
+    mayEndEarly,
+    isAssertion: true,
+  };
   return evaluate(call, subject, {
     title: headline(call, spec.subject ?? nounFor(subject), spec.args),
     waitOn: (live) =>

@@ -24,7 +24,7 @@ import { assertBoolean, checkOptions, invalid, type Rules } from '../support/val
 import type { Call, Verdict } from './call.js';
 import { evaluate, type Expectation, type Explanation, headline, type Live, nounFor } from './evaluate.js';
 import { sidesOf } from './mismatch.js';
-import { patienceOf } from './patience.js';
+import { mayFailFast, patienceOf } from './patience.js';
 import type { ViewRequest } from './phases.js';
 import { explainSecretIn } from './secret-in-golden.js';
 import { commit, type GoldenPolicy, holdsGolden, mayWrite, OTHER_SCREEN, reject, type Slot } from './slot.js';
@@ -160,6 +160,7 @@ class GoldenExpectation implements Expectation {
       test,
       distance: (screen) => this.#distanceFromStored(slot, screen),
       patienceMs,
+      mayEndEarly: mayFailFast(subject, this.#options) ? this.#showsAfter : undefined,
     });
   }
 

@@ -22,3 +22,6 @@ export function patienceOf(
   if (failFast === false || (asked.timeout ?? options.timeout) !== undefined) return undefined;
   return (screen) => (isDue(screen) ? DEFAULT_PATIENCE_MS : Infinity);
 }
+
+export const mayFailFast = ({ session }: Subject, asked: FailFastOptions): boolean =>
+  (asked.failFast ?? session.options.failFast) !== false;

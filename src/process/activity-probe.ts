@@ -10,6 +10,8 @@ export interface Activity {
   readonly cpuMs: number;
   /** A sentence that explains why the state is `unknown`. Set only if `horizonMs` was passed. */
   readonly reason?: string | undefined;
+  /** The probe wakes the waits when the program gets busy, so they need not sample it until their window ends. */
+  readonly isWatched?: boolean;
 }
 
 /** Observes a program's activity from outside its terminal. Answers are async, and an unknown one proves nothing. */

@@ -13,9 +13,11 @@ export interface Waiter {
   /** Time does not jump past this, on this clock. */
   readonly limit: number;
   /** Whether it asks for jumps. One that does not still keeps time from jumping while it reads the screen. */
-  readonly isEager: boolean;
+  isEager: boolean;
+  /** The real time that it must still last before it may fail. */
+  readonly realLeftMs: number;
   /** How long time should stand still now, once it has reached the limit. */
-  holdMs(): number;
+  claimHoldMs(): number;
 }
 
 interface Alarm {
@@ -31,7 +33,7 @@ const FIRST_RETRY_MS = 1;
 const LONGEST_RETRY_MS = 10;
 
 export class SkippingClock implements Clock {
-  readonly waiters = new Set<Waiter>();
+  readonly #waiters = new Set<Waiter>();
   readonly #program: TracedProgram;
   /** What this clock shows at the program's time 0. */
   readonly #zero: number = now() - uptimeMs();
@@ -50,6 +52,7 @@ export class SkippingClock implements Clock {
 
   connect(session: PacedSession, probe: TracedProbe): void {
     this.#watched = { session, probe };
+    probe.isWatched = !isDebugging();
   }
 
   now(): number {
@@ -68,14 +71,22 @@ export class SkippingClock implements Clock {
     return ms > 0 ? new Promise((resolve) => void this.after(ms, resolve, waiter)) : nextTurn();
   }
 
-  /** The same clock, for the pauses of a wait. */
-  for(waiter: Waiter): Clock {
+  /** Returns the same clock, for the pauses of that wait. */
+  begin(waiter: Waiter): Clock {
+    this.#waiters.add(waiter);
     return {
       leadMs: this.leadMs,
       now: () => this.now(),
       after: (ms, action) => this.after(ms, action, waiter),
       sleep: (ms) => this.sleep(ms, waiter),
     };
+  }
+
+  /** The test goes on from here, so a wait that is left, such as the loser of a race, must not move time under it. */
+  end(waiter: Waiter): void {
+    this.#waiters.delete(waiter);
+    for (const other of this.#waiters) other.isEager = false;
+    this.#program.resume();
   }
 
   #remove(alarm: Alarm): void {
@@ -98,7 +109,7 @@ export class SkippingClock implements Clock {
   /** How far time may jump now. Returns undefined while the session has something else to do than to wait. */
   get #reach(): { readonly due: number; readonly limit: number; readonly isPause: boolean } | undefined {
     const alarms = [...this.#alarms];
-    const waiters = [...this.waiters];
+    const waiters = [...this.#waiters];
     const isPause = alarms.some(({ waiter }) => !waiter);
     const hasInputToSend = (this.#watched?.session.input.pendingCalls ?? 0) > 0;
     const areAllWaiting = waiters.every((waiter) => alarms.some((alarm) => alarm.waiter === waiter));
@@ -134,7 +145,10 @@ export class SkippingClock implements Clock {
     const stubEventAt = session.backend.stubs?.lastEventAt;
     const report = await probe.look();
     if (!report || report.hasEnded || session.isOver) return false;
-    if (!report.isAsleep) return true;
+    if (!report.isAsleep) {
+      session.wakeWaits();
+      return true;
+    }
     const { eventCount } = session;
     if (realWakeSourceIn(report) || (await isStubAtWork(session, stubEventAt)) || session.backend.awaited) return false;
     if (!(await session.othersSleepFor(0))) return false;
@@ -146,12 +160,13 @@ export class SkippingClock implements Clock {
     if (!reach) return false;
     const { due, limit, isPause } = reach;
     if (this.now() >= limit) {
-      const holdMs = Math.max(...Array.from(this.waiters, (waiter) => waiter.holdMs()));
+      const holdMs = Math.max(...Array.from(this.#waiters, (waiter) => waiter.claimHoldMs()));
       if (holdMs > 0) this.#program.holdFor(holdMs);
       return false;
     }
     // With no timer in reach, a wait can be ended only by something that takes real time.
-    if (!isPause && programDue > limit) return false;
+    const mustLast = [...this.#waiters].some(({ realLeftMs }) => realLeftMs > 0);
+    if (!isPause && programDue > limit && mustLast) return false;
     this.#program.skipTo(Math.min(programDue, due, limit) - this.#zero);
     for (const alarm of Array.from(this.#alarms)) this.#ringOrSet(alarm);
     return true;

@@ -25,6 +25,8 @@ export const realWakeSourceIn = ({ obstacle, outside }: Report): string | undefi
 
 /** Asks the tracer, which knows all timers of a program. Without the tracer, it asks the probe of real time. */
 export class TracedProbe implements ActivityProbe {
+  /** Set by a clock that looks at the program during each pause. */
+  isWatched: boolean = false;
   readonly #setup: ProbeSetup;
 
   constructor(setup: ProbeSetup) {
@@ -61,8 +63,9 @@ export class TracedProbe implements ActivityProbe {
     if (!report) return (await realProbe?.sample(horizonMs)) ?? { state: 'unknown', cpuMs: 0 };
     const { cpuMs } = report;
     if (!report.isAsleep) return { state: 'busy', cpuMs };
+    const isWatched = this.isWatched && !realWakeSourceIn(report);
     const reason = horizonMs === undefined ? undefined : this.#wakeSourceIn(report, horizonMs);
-    if (horizonMs === undefined || reason) return { state: 'unknown', cpuMs, reason };
+    if (horizonMs === undefined || reason) return { state: 'unknown', cpuMs, reason, isWatched };
     const isSkipped = controlsTime && horizonMs <= LONGEST_SKIPPED_REST_MS;
     if (horizonMs === 0 || (isSkipped && (await session.othersSleepFor(0)))) return { state: 'idle', cpuMs };
     const real = await realProbe?.sample(horizonMs);

@@ -96,6 +96,8 @@ export interface WaitRequest extends WaitOptions {
   readonly lookBackMs?: number | undefined;
   /** How long to keep waiting on a screen once the program is proven to sleep until the timeout. */
   readonly patienceMs?: Patience | undefined;
+  /** Where time is skipped: whether the wait may time out on this screen before that much real time has passed. */
+  readonly mayEndEarly?: ((screen: Screen) => boolean) | undefined;
   /** The wait belongs to a matcher, and so leaves a virtual clock where the test has put it. */
   readonly isAssertion?: boolean | undefined;
 }

@@ -26,6 +26,7 @@ export interface PacedSession {
   moment(): Moment;
   flushOutput(): void;
   subscribe(listener: SessionListener): () => void;
+  wakeWaits(): void;
   assertNoFault(): void;
   othersSleepFor(ms: number): Promise<boolean>;
 }

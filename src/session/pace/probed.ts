@@ -29,6 +29,8 @@ const MOST_IDLE_SAMPLES = 20;
 const LEAST_CPU_SHARE = 0.05;
 const UNREAD_POLL_MS = 5;
 
+export const NEVER_RESTS = 'The program does not stop computing.';
+
 /** The longest real time that a key may wait before it is sent. */
 export function longestInputWaitMs(session: PacedSession): number {
   return Math.min(Math.max(session.timeoutMs, DEFAULT_TIMEOUT_MS), session.testTimeLeftMs);
@@ -130,7 +132,7 @@ export class ProbedPace implements Pace {
       const { state, reason } = await this.#probe.sample(session.settleMs);
       if (state !== 'busy') return reason;
     }
-    return 'The program does not stop computing.';
+    return NEVER_RESTS;
   }
 
   async findStall(patienceMs: number): Promise<Stall | undefined> {

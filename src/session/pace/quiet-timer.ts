@@ -14,6 +14,7 @@ export class QuietTimer {
   #elapsedMs: number = 0;
   #countedUpTo: number;
   #wasBusy: boolean = false;
+  #isWatched: boolean = false;
   #cpuAtStartMs: number | undefined;
   #sampleCount: number = 0;
 
@@ -37,6 +38,7 @@ export class QuietTimer {
     const isBusy = state === 'busy';
     this.#catchUp(isBusy || this.#wasBusy);
     this.#wasBusy = isBusy;
+    this.#isWatched = activity?.isWatched === true;
     this.#sampleCount++;
     return state;
   }
@@ -49,7 +51,7 @@ export class QuietTimer {
 
   /** How long to wait before the next sample, when `missingMs` of quiet are still needed. */
   gapBeforeNextSample(missingMs: number): number {
-    if (!this.#probe) return Math.max(missingMs, 1);
+    if (!this.#probe || this.#isWatched) return Math.max(missingMs, 1);
     if (this.#sampleCount < IMMEDIATE_SAMPLES) return 0;
     const backOffMs = Math.min(1.5 ** (this.#sampleCount - IMMEDIATE_SAMPLES), LONGEST_SAMPLE_GAP_MS);
     return Math.max(this.#wasBusy ? backOffMs : Math.min(backOffMs, missingMs), 1);
