@@ -32,6 +32,9 @@ interface Alarm {
 const FIRST_RETRY_MS = 1;
 const LONGEST_RETRY_MS = 10;
 
+/** A timer runs a little late, as in real time. A program that rounds its timeouts down is then spared a second sleep. */
+const LATENESS = { share: 1 / 12, mostMs: 1 };
+
 export class SkippingClock implements Clock {
   readonly #waiters = new Set<Waiter>();
   readonly #program: TracedProgram;
@@ -167,7 +170,8 @@ export class SkippingClock implements Clock {
     // With no timer in reach, a wait can be ended only by something that takes real time.
     const mustLast = [...this.#waiters].some(({ realLeftMs }) => realLeftMs > 0);
     if (!isPause && programDue > limit && mustLast) return false;
-    this.#program.skipTo(Math.min(programDue, due, limit) - this.#zero);
+    const latenessMs = Math.min((programDue - this.now()) * LATENESS.share, LATENESS.mostMs);
+    this.#program.skipTo(Math.min(programDue + latenessMs, due, limit) - this.#zero);
     for (const alarm of Array.from(this.#alarms)) this.#ringOrSet(alarm);
     return true;
   }

@@ -121,7 +121,7 @@ export class Supervision implements Observer {
     const proof = !hasActed && this.isUrgent && this.#prover.prove();
     const hasStopped = proof === true && serveStops();
     const isQuiet = proof === true && !hasStopped;
-    const hasWoken = isQuiet && this.#sleeps.endNap(true);
+    const hasWoken = isQuiet && (this.#timeline.runDue(true) || this.#sleeps.endNap(true));
     const isAsleep = isQuiet && !hasWoken && this.#hasStarted;
     if (this.#deadlines[0] !== undefined && (isAsleep || uptimeMs() >= this.#deadlines[0])) this.#answer(isAsleep);
     return hasActed || hasStopped || proof === 'again';

@@ -98,10 +98,13 @@ export class Timeline {
     if (timer) this.#timers.delete(timer);
   }
 
-  /** Runs the first timer that is due. While time stands still, that takes a step. Returns whether there was one. */
-  runDue(isStep: boolean = false): boolean {
+  /**
+   * Runs the first timer that is due, and returns whether there was one. While time stands still, timers run one at a
+   * time, each while the program sleeps.
+   */
+  runDue(isAsleep: boolean = false): boolean {
     const { nowMs } = this;
-    const timer = this.#first(({ dueMs, isOverdue }) => dueMs <= nowMs && (this.flows || isStep || isOverdue));
+    const timer = this.#first(({ dueMs, isOverdue }) => dueMs <= nowMs && (this.flows || isAsleep || isOverdue));
     this.cancel(timer);
     timer?.run();
     return timer !== undefined;
