@@ -12,6 +12,8 @@ export interface ProgramClock {
   /** What `Date.now()` returned at the start. */
   readonly startTime: number;
   readonly elapsedMs: number;
+  /** How long a timer with no delay takes, where the clock cannot tell it from another. */
+  readonly noDelayMs?: number;
   /** How many times `step` has been called. */
   readonly stepCount: number;
   /** What the last sample showed. */

@@ -53,6 +53,7 @@ export class VirtualTimePace implements Pace, ProgramTime {
     await this.#realPace.untilAnswered();
     const { stepCount } = this.#clock;
     await this.#finishWork(this.#isAlwaysBusy ? 0 : LONGEST_ANSWER_MS);
+    await this.#borrowForNoDelay();
     if (this.#clock.stepCount !== stepCount) await this.#realPace.untilAnswered();
   }
 
@@ -135,6 +136,16 @@ export class VirtualTimePace implements Pace, ProgramTime {
       }
     };
     run().catch(() => {});
+  }
+
+  async #borrowForNoDelay(): Promise<void> {
+    const { standing, elapsedMs, noDelayMs } = this.#clock;
+    if (!noDelayMs || this.#session.isOver) return;
+    if (standing.state !== 'resting' || standing.nextTimerMs > elapsedMs + noDelayMs) return;
+    this.#lead.followKey();
+    this.#lead.borrow(standing.nextTimerMs - elapsedMs);
+    this.#clock.step(standing.nextTimerMs);
+    await this.#finishWork(LONGEST_ANSWER_MS);
   }
 
   /** Lets the program finish its work without moving the clock. Returns whether it finished in time. */

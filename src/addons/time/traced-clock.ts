@@ -10,6 +10,8 @@ const WORKING: Standing = { state: 'working', reason: 'is computing, or waits fo
 /** The virtual clock of a traced program. Its children have the same clock, so only the outside can hold it. */
 export class TracedClock implements ProgramClock {
   readonly startTime: number;
+  /** Node, for one, gives the kernel a timeout of 1 ms for `setTimeout(…, 0)`. */
+  readonly noDelayMs: number = 1;
   elapsedMs: number = 0;
   stepCount: number = 0;
   standing: Standing = WORKING;
