@@ -1,8 +1,7 @@
 // Connects the core to modules that it does not import. The plugin, traces, the dashboard and the debugger listen to
 // every terminal.
 import { guardFor } from './addons/stubs/guard-for.js';
-import { timingFor } from './addons/time/timing.js';
-import { timekeeping } from './terminal/timing.js';
+import './addons/time/timing.js';
 import { stubbing } from './terminal/spawn.js';
 import { tracing } from './terminal/terminal.js';
 import '../matchers/parts.js';
@@ -15,5 +14,4 @@ onSpawn('trace', startTrace);
 onSpawn('dashboard', publishWhileWatched);
 onSpawn('debugger', serveWhileDebugging);
 stubbing.guardFor = guardFor;
-timekeeping.timingFor = timingFor;
 tracing.save = async (session, path) => (await import('./tools/trace/save-as.js')).saveTraceAs(session, path);

@@ -17,7 +17,7 @@ import { atCallSite } from '../support/errors.js';
 import { listOf } from '../support/validate.js';
 import { folderMasks } from './folder-masks.js';
 import { Terminal } from './terminal.js';
-import { timekeeping } from './timing.js';
+import { timingOf } from './timing.js';
 
 /** The terminal of a program that `runCommand` has run to its end. */
 export class CommandTerminal extends Terminal {
@@ -77,7 +77,7 @@ export function openSession<T>(
   const hasCommands = Object.keys(options.commands ?? {}).length > 0;
   const makeGuard = hasCommands ? required(stubbing.guardFor)(required(options.commands)) : undefined;
   return withSurroundings(command, options, currentHome(), ({ folders, env }) => {
-    const { clock, supervisor, paceOf: paceOn } = required(timekeeping.timingFor)(options);
+    const { clock, supervisor, paceOf: paceOn } = timingOf(options);
     // The program starts first, so that it boots while the emulator loads.
     const settings = { ...options, ...sizeOf(options), command, args, env, makeGuard, supervisor };
     const backend = new PtyBackend(settings, folders);

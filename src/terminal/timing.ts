@@ -7,6 +7,7 @@ import { QuietWindowPace } from '../session/pace/quiet-window.js';
 import type { Session } from '../session/session.js';
 import type { TimeOptions } from '../session/state/options.js';
 import { type Clock, REAL_CLOCK } from '../support/clock.js';
+import { required } from '../support/collections.js';
 
 /** How time passes for one program on a PTY. */
 export interface Timing {
@@ -21,5 +22,11 @@ export const REAL_TIME: Timing = {
   paceOf: (session, _backend, probe) => (probe ? new ProbedPace(session, probe) : new QuietWindowPace(session)),
 };
 
-/** `src/wiring.ts` puts the add-on for `clock`, `seed` and `fastForward` here. */
-export const timekeeping: { timingFor?: (options: TimeOptions) => Timing } = {};
+/** The add-on for `clock`, `seed` and `fastForward` puts itself here. */
+export const timekeeping: { timingFor?: (options: TimeOptions, ownSocket?: string) => Timing } = {};
+
+/** `ownSocket` is the path of a socket on which ttysnap talks to the program. */
+export function timingOf(options: TimeOptions, ownSocket?: string): Timing {
+  const isReal = options.clock === undefined && options.seed === undefined && !options.fastForward;
+  return isReal ? REAL_TIME : required(timekeeping.timingFor)(options, ownSocket);
+}

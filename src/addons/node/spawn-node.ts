@@ -13,9 +13,9 @@ import { checkOptions, listOf, type Rules } from '../../support/validate.js';
 import { folderMasks } from '../../terminal/folder-masks.js';
 import { argumentsOf, launch } from '../../terminal/spawn.js';
 import { Terminal } from '../../terminal/terminal.js';
+import { timingOf } from '../../terminal/timing.js';
 import { VirtualTimePace } from '../clock/virtual-time.js';
 import { guardFor } from '../stubs/guard-for.js';
-import { timingFor } from '../time/timing.js';
 import { findEntry } from './entry.js';
 import { assertModuleMap, assertPathOrUrl, type ModuleMap, standInSettings } from './module-stand-ins.js';
 import { NodeClock } from './node-clock.js';
@@ -53,7 +53,7 @@ function open(entry: string | URL, args: readonly string[], given: NodeOptions |
     const program = { command: process.execPath, args: [...preload.args, ...args], env: { ...preload.env, ...env } };
     const makeGuard = guardFor(options.commands, standIns);
     // The preload has the clock and the seed, on every system. Only skipping time takes the tracer.
-    const timing = timingFor({ fastForward: options.fastForward && startTime === undefined }, preload.address);
+    const timing = timingOf({ fastForward: options.fastForward && startTime === undefined }, preload.address);
     const { supervisor } = timing;
     const settings = { ...options, ...sizeOf(options), ...program, makeGuard, supervisor };
     const backend = new PtyBackend(settings, folders, preload);

@@ -1,4 +1,5 @@
-// Chooses how time passes for a program, from the options `clock`, `seed` and `fastForward`.
+// Chooses how time passes for a program, from the options `clock`, `seed` and `fastForward`. Importing this
+// file gives every spawn those options.
 import type { Pace } from '../../session/pace/pace.js';
 import { ProbedPace } from '../../session/pace/probed.js';
 import type { TimeOptions } from '../../session/state/options.js';
@@ -7,7 +8,7 @@ import { startTimeOf } from '../../support/dates.js';
 import { unsupported } from '../../support/errors.js';
 import { load } from '../../support/package.js';
 import { platform } from '../../support/platform.js';
-import { REAL_TIME, type Timing } from '../../terminal/timing.js';
+import { REAL_TIME, timekeeping, type Timing } from '../../terminal/timing.js';
 import { VirtualTimePace } from '../clock/virtual-time.js';
 import { FastForwardPace, inRealTime } from './fast-forward.js';
 import { SkippingClock } from './skipping-clock.js';
@@ -39,9 +40,7 @@ function realTimeSince(cause: string): Timing {
   return { ...REAL_TIME, paceOf };
 }
 
-/** `ownSocket` is the path of a socket on which ttysnap talks to the program. */
-export function timingFor({ clock, seed, fastForward }: TimeOptions, ownSocket?: string): Timing {
-  if (clock === undefined && seed === undefined && !fastForward) return REAL_TIME;
+function timingFor({ clock, seed, fastForward }: TimeOptions, ownSocket?: string): Timing {
   const startTime = clock === undefined ? undefined : startTimeOf(clock);
   const demanded = startTime === undefined ? seed !== undefined && 'seed' : 'clock';
   const cause = whyUntraceable();
@@ -68,3 +67,5 @@ export function timingFor({ clock, seed, fastForward }: TimeOptions, ownSocket?:
   };
   return { clock: skipping ?? REAL_CLOCK, supervisor: program, paceOf };
 }
+
+timekeeping.timingFor = timingFor;

@@ -173,7 +173,13 @@ export const TERMINAL_RULES: Rules<TerminalOptions> = {
   closeAfter: oneOf('test', 'file'),
 };
 
-const defaults = shared<{ options: TerminalOptions }>('defaults', () => ({ options: {} }));
+interface Defaults {
+  options: TerminalOptions;
+  /** The defaults that a tool adds for the terminals that its own callbacks start. */
+  ofCaller?: () => TerminalOptions | undefined;
+}
+
+export const defaults: Defaults = shared<Defaults>('defaults', () => ({ options: {} }));
 
 /**
  * Sets defaults for terminals that are spawned later. Each call adds to the last; `undefined` resets a default.
@@ -195,7 +201,7 @@ export function withDefaults(options: TerminalOptions | undefined, owner: string
 
 /** Variables, commands, masks and secrets are added to those in the defaults, instead of replacing them. */
 function overDefaults(own: TerminalOptions): SessionOptions {
-  const { expectExit: permittedExit, ...base } = defaults.options;
+  const { expectExit: permittedExit, ...base } = { ...defaults.options, ...defaults.ofCaller?.() };
   const withoutFixtures = own.cwd === undefined ? {} : { files: undefined, copyFrom: undefined };
   return {
     ...base,

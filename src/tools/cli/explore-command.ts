@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import type { Size } from '../../session/session.js';
 import type { ExploreFlags } from './explore.js';
-import { collect, examples, expectedExit, integer, withSize } from './flags.js';
+import { collect, examples, expectedExit, integer, withSize, withTime } from './flags.js';
 
 /** Splits a list at commas. A comma that starts the list, or follows a comma or a plus, names the comma key. */
 const list = (text: string, earlier: string[] = []): string[] => [
@@ -16,7 +16,7 @@ function size(text: string): Size {
 }
 
 export function addExploreCommand(command: Command): void {
-  withSize(command)
+  withTime(withSize(command))
     .option('--keys <keys>', 'the keys that may be pressed, such as Up,Down,Tab (default: none)', list)
     .option('--text <text>', 'text that may be typed; may be repeated', collect)
     .option('--quit <key>', 'the key that should end the program, and restore the terminal')

@@ -1,5 +1,6 @@
 import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
+import '../../addons/time/timing.js';
 import type { Size } from '../../session/session.js';
 import type { TerminalOptions } from '../../session/state/options.js';
 import { itemAt } from '../../support/collections.js';
@@ -14,7 +15,7 @@ import { output } from './output.js';
 
 export interface ExploreFlags
   extends
-    Pick<ExploreOptions, 'keys' | 'text' | 'quit' | 'seed' | 'steps' | 'minSize'>,
+    Pick<ExploreOptions, 'keys' | 'text' | 'quit' | 'seed' | 'steps' | 'minSize' | 'fastForward' | 'clock'>,
     Pick<TerminalOptions, 'cols' | 'rows' | 'ready' | 'expectExit' | 'copyFrom'> {
   readonly skip?: readonly string[];
 }

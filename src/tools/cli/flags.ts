@@ -23,6 +23,12 @@ export function withSize(command: Command): Command {
   return command.option('--cols <n>', 'width in cells', integer).option('--rows <n>', 'height in rows', integer);
 }
 
+export function withTime(command: Command): Command {
+  return command
+    .option('--fast-forward', 'skip the time in which the program sleeps, while a command waits')
+    .option('--clock <date>', 'make its time virtual, from a date such as 2026-01-01T09:00:00Z');
+}
+
 export function withColor(command: Command): Command {
   return command.option('--color', 'use colour even in a pipe').option('--no-color', 'use no colour');
 }

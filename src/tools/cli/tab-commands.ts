@@ -1,10 +1,11 @@
 import type { Command } from 'commander';
 import type { ProfileOptions } from '../../screen/terminal-profile.js';
 import type { Size } from '../../session/session.js';
+import type { TimeOptions } from '../../session/state/options.js';
 import { codeOf } from '../../support/command-error.js';
 import { invalid } from '../../support/validate.js';
 import { addCheckCommand } from './check-command.js';
-import { examples, heldModifiers, integer, type ModifierFlags, withModifiers, withSize } from './flags.js';
+import { examples, heldModifiers, integer, type ModifierFlags, withModifiers, withSize, withTime } from './flags.js';
 import { addMouseCommands } from './mouse-commands.js';
 import { output } from './output.js';
 import { addReadCommands } from './read-commands.js';
@@ -26,6 +27,9 @@ function addInputCommands(add: AddTabCommand): void {
     if (size.cols === undefined && size.rows === undefined) throw invalid('resize needs --cols or --rows.');
     return runOnTab({ action: 'resize', tab, ...size });
   });
+  add('advance <tab>', 'move the clock of a tab that was opened with --clock')
+    .argument('<ms>', 'by how many milliseconds', integer)
+    .action((tab: string, ms: number) => runOnTab({ action: 'advance', tab, ms }));
 }
 
 async function execLine(tab: string, line: string, flags: { wait?: boolean; timeout?: number }): Promise<void> {
@@ -70,14 +74,15 @@ async function closeTabs(tab: string | undefined, { all = false }: { all?: boole
 /** The commands that drive the tabs of this folder's runtime. */
 export function addTabCommands(program: Command): void {
   const add: AddTabCommand = (usage, about) => program.command(usage).description(about).helpGroup('Drive terminals:');
-  withSize(add('open <tab> [command...]', 'make sure that a tab exists: a shell, or a command'))
+  withTime(withSize(add('open <tab> [command...]', 'make sure that a tab exists: a shell, or a command')))
+    .option('--seed <n>', 'make its random numbers the same in each run', integer)
     .option('--colors <colors>', 'truecolor, 256, 16 or none', (text) => Number(text) || text)
     .option('--terminal-type <type>', 'modern, xterm, linux or dumb')
     .addHelpText(
       'after',
       examples('ttysnap open build', 'ttysnap open editor --cols 100 --rows 30 -- vim -n notes.txt'),
     )
-    .action((tab: string, command: string[], flags: Partial<Size> & ProfileOptions) =>
+    .action((tab: string, command: string[], flags: Partial<Size> & ProfileOptions & TimeOptions) =>
       runOnTab({ action: 'open', tab, command, ...flags }),
     );
   add('exec <tab> <line>', 'type a line and Enter, opening a shell if need be')

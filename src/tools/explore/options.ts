@@ -3,6 +3,7 @@ import { type Key, parseKey } from '../../emulator/input/key-names.js';
 import type { ScreenAssertions } from '../../goldens/trial.js';
 import { assertCols, assertRows } from '../../screen/cells/grid.js';
 import type { Size } from '../../session/session.js';
+import { TERMINAL_RULES, type TimeOptions } from '../../session/state/options.js';
 import {
   assertBoolean,
   assertFunction,
@@ -41,8 +42,8 @@ export interface Run {
   readonly actions: readonly Action[];
 }
 
-/** What `explore` may do, and what it checks. */
-export interface ExploreOptions {
+/** What `explore` may do, and what it checks. `fastForward` and `clock` apply to each terminal that it has started. */
+export interface ExploreOptions extends Pick<TimeOptions, 'fastForward' | 'clock'> {
   /** The keys that may be pressed. By default, none are. */
   readonly keys?: readonly Key[];
   /** What may be typed. By default, nothing is. */
@@ -97,6 +98,8 @@ const RULES: Rules<ExploreOptions> = {
   seed: between(0, 2 ** 31 - 1),
   checks: (value, name) => void checkOptions(value as Checks, CHECK_RULES, name),
   replay: assertRun,
+  fastForward: TERMINAL_RULES.fastForward,
+  clock: TERMINAL_RULES.clock,
 };
 
 export const checkExploreOptions = (options: ExploreOptions | undefined): ExploreOptions =>

@@ -27,8 +27,15 @@ function printReplay({ run: { size, actions } }: Finding): string[] {
 }
 
 export function printTest(finding: Finding, start: Start, options: ExploreOptions): string {
-  const { invariant, checks, minSize } = options;
-  const settings = Object.entries({ minSize, quit: finding.isAtQuit ? options.quit : undefined, checks })
+  const { invariant, checks, minSize, fastForward } = options;
+  const clock = typeof options.clock === 'object' ? options.clock.toISOString() : options.clock;
+  const settings = Object.entries({
+    minSize,
+    quit: finding.isAtQuit ? options.quit : undefined,
+    checks,
+    fastForward,
+    clock,
+  })
     .filter(([, value]) => value !== undefined)
     .map(([name, value]) => `${name}: ${literal(value)},`);
   if (invariant && finding.check === 'invariant') {

@@ -70,7 +70,7 @@ export class Player {
   /** Starts the program in its usual window. */
   async open(): Promise<Terminal> {
     try {
-      const terminal = await startProgram(this.#start, this.#home).terminal;
+      const terminal = await startProgram(this.#start, this.#home, this.#options).terminal;
       this.#home = terminal.session.size;
       return terminal;
     } catch (error) {
@@ -87,7 +87,7 @@ export class Player {
 
   /** The `ready` text may not fit a small window, so this watches the program without waiting for it. */
   async #playStart(size: Size, purpose: Purpose): Promise<Played> {
-    const starting = startProgram(this.#start, size);
+    const starting = startProgram(this.#start, size, this.#options);
     const session = await Promise.race([starting.session, starting.terminal.then((terminal) => terminal.session)]);
     try {
       const [, { stallMs, settleMs }] = patienceFor(purpose, session);

@@ -3,16 +3,23 @@ import { AsyncLocalStorage } from 'node:async_hooks';
 import { onSpawn } from '../../session/registry.js';
 import { withFreshHome } from '../../session/scope.js';
 import type { Session, Size } from '../../session/session.js';
+import { defaults, TERMINAL_RULES, type TimeOptions } from '../../session/state/options.js';
 import { deferred } from '../../support/clock.js';
 import { shared } from '../../support/shared.js';
-import { invalid, show } from '../../support/validate.js';
+import { checkOptions, invalid, show } from '../../support/validate.js';
 import { Terminal } from '../../terminal/terminal.js';
-import { isSameSize, type Start } from './options.js';
+import { type ExploreOptions, isSameSize, type Start } from './options.js';
+
+interface CallOfStart {
+  readonly time: TimeOptions;
+  onSession(session: Session): void;
+}
 
 /** Identifies the call of `start` that a new terminal belongs to, even while other tests run. */
-const spawnListeners = shared('explored starts', () => new AsyncLocalStorage<(session: Session) => void>());
+const starts = shared('explored starts', () => new AsyncLocalStorage<CallOfStart>());
 
-onSpawn('explore', (session) => spawnListeners.getStore()?.(session));
+onSpawn('explore', (session) => starts.getStore()?.onSession(session));
+defaults.ofCaller = () => starts.getStore()?.time;
 
 export interface Starting {
   /** What `start` returns. */
@@ -30,7 +37,8 @@ function forgetCallIfDriven(session: Session): () => void {
   });
 }
 
-export function startProgram(start: Start, size: Size): Starting {
+export function startProgram(start: Start, size: Size, options: ExploreOptions): Starting {
+  const time = checkOptions({ fastForward: options.fastForward, clock: options.clock }, TERMINAL_RULES, 'explore');
   const sized = deferred<Session>();
   const spawned = new Map<Session, () => void>();
   function onSession(session: Session): void {
@@ -47,5 +55,5 @@ export function startProgram(start: Start, size: Size): Starting {
     if (spawned.size > 1) terminal.session.startCall = undefined;
     return terminal;
   }
-  return { terminal: spawnListeners.run(onSession, callStart), session: sized.promise };
+  return { terminal: starts.run({ time, onSession }, callStart), session: sized.promise };
 }

@@ -103,6 +103,12 @@ async function settled(
   return screen;
 }
 
+const TIME_FLAGS = [
+  ['fastForward', '--fast-forward'],
+  ['clock', '--clock'],
+  ['seed', '--seed'],
+] as const;
+
 const ACTIONS: { readonly [Name in TabActionName]: Handler<Name> } = {
   async open(request, { tabs, warn }) {
     const { tab, created } = await tabs.ensure(request, ({ terminal }) => !terminal.isAlive);
@@ -110,6 +116,10 @@ const ACTIONS: { readonly [Name in TabActionName]: Handler<Name> } = {
     const { cols = terminal.cols, rows = terminal.rows, command = [] } = request;
     if (command.length > 0 && String(command) !== String([terminal.command, ...terminal.args])) {
       warn(`The tab was already running ${terminal.session.name}, and still is. To replace it, close it first.`);
+    }
+    for (const [name, flag] of TIME_FLAGS) {
+      const isOther = request[name] !== undefined && request[name] !== terminal.session.options[name];
+      if (isOther) throw invalid(`The tab is already running without this ${flag}. Close it first.`);
     }
     if (cols !== terminal.cols || rows !== terminal.rows) await terminal.resize(cols, rows);
     return { ...tab.describe(), created };
@@ -136,6 +146,12 @@ const ACTIONS: { readonly [Name in TabActionName]: Handler<Name> } = {
     await perform(terminal, input);
   }),
   resize: onTerminal((terminal, { cols = terminal.cols, rows = terminal.rows }) => terminal.resize(cols, rows)),
+  advance: onTerminal(async (terminal, { ms }) => {
+    if (terminal.session.options.clock === undefined) {
+      throw invalid('advance needs a tab that was opened with --clock.');
+    }
+    await terminal.clock.advance(ms);
+  }),
   'click-text': onTerminal(async (terminal, { text, options }, warn) => {
     await warnUnlessMouseIsOn(terminal, warn);
     await terminal.getByText(text).click({ ...options, timeout: DEFAULT_TIMEOUT_MS });

@@ -8,6 +8,7 @@ import type { Match } from '../../screen/search/search.js';
 import type { ProfileOptions } from '../../screen/terminal-profile.js';
 import type { Size } from '../../session/session.js';
 import type { ExpectedExit } from '../../session/state/ending.js';
+import type { TimeOptions } from '../../session/state/options.js';
 import type { ExitStatus } from '../../support/exit-status.js';
 
 interface OnTab {
@@ -15,7 +16,7 @@ interface OnTab {
 }
 
 /** A request that opens its tab if the tab does not exist. */
-export interface Opening extends OnTab, Partial<Size>, ProfileOptions {
+export interface Opening extends OnTab, Partial<Size>, ProfileOptions, TimeOptions {
   /** Without a command, the tab gets a shell. */
   readonly command?: readonly string[];
   readonly env?: Readonly<Record<string, string | undefined>>;
@@ -69,6 +70,7 @@ export interface Protocol {
   /** `resize` and `click-text` are separate from `perform`, since the runtime must look at the screen first. */
   resize: Exchange<OnTab & Partial<Size>>;
   'click-text': Exchange<OnTab & { readonly text: string; readonly options: ButtonOptions }>;
+  advance: Exchange<OnTab & { readonly ms: number }>;
   snapshot: Exchange<
     Reading & {
       readonly transcript?: boolean | undefined;

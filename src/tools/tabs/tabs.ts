@@ -1,5 +1,6 @@
 import { rmSync, writeFileSync } from 'node:fs';
 import { basename } from 'node:path';
+import '../../addons/time/timing.js';
 import { unstorableIn } from '../../goldens/secret-in-golden.js';
 import { OUTER_TERMINAL } from '../../process/surroundings/environment.js';
 import { resolveProfile, variablesOf } from '../../screen/terminal-profile.js';
@@ -23,9 +24,11 @@ const assertTabName = rule(
   (value) => typeof value === 'string' && /^[\p{L}\p{N}_.-]{1,64}$/u.test(value),
 );
 
-async function spawnFor({ command = [], env, cols, rows, colors, terminalType }: Opening): Promise<Terminal> {
+async function spawnFor(opening: Opening): Promise<Terminal> {
+  const { command = [], env, cols, rows, colors, terminalType, fastForward, clock, seed } = opening;
   listOf(assertString)(command, 'The command');
-  const given = checkOptions({ env, cols, rows, colors, terminalType } as TerminalOptions, TERMINAL_RULES, 'open');
+  const asked: TerminalOptions = { env, cols, rows, colors, terminalType, fastForward, clock, seed };
+  const given = checkOptions(asked, TERMINAL_RULES, 'open');
   const ours = variablesOf(resolveProfile(given));
   const kept = Object.entries(given.env ?? {}).filter(([name]) => !OUTER_TERMINAL.test(name) && !(name in ours));
   const options: TerminalOptions = {

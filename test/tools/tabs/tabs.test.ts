@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { fixture, need } from '../../helpers/helpers.js';
+import { fixture, hasTracer, need } from '../../helpers/helpers.js';
 import { json, workspace } from '../../helpers/workspace.js';
 
 test('a shell script edits and saves a file in vim, with no sleep', async ({ skip }) => {
@@ -191,4 +191,20 @@ test('--transcript reads and waits for lines that have scrolled off', async () =
   expect(await json(project, 'wait', 'a', 'first', '--transcript')).toMatchObject({ match: { row: 0 } });
   const { stdout } = await project.cli('snapshot', 'a', '--transcript', '--format', 'golden');
   expect(stdout).toBe('transcript exit 0\n│ first\n│ 1\n│ 2\n│ 3\n│ 4\n');
+});
+
+test.runIf(hasTracer)('a tab can have a clock and a seed, or skip time', async () => {
+  const project = workspace();
+  const script = 'od -An -N4 -tx1 /dev/urandom; sleep 3600; date +%T; cat';
+  const open = (tab: string, ...flags: string[]) => project.cli('open', tab, ...flags, '--', 'sh', '-c', script);
+  for (const tab of ['a', 'b']) {
+    await open(tab, '--clock', '2026-01-01T09:00:00Z', '--seed', '1');
+    await project.cli('advance', tab, '3600000');
+  }
+  const [first, second] = [await project.cli('snapshot', 'a'), await project.cli('snapshot', 'b')];
+  expect([first.stdout, second.stdout]).toEqual([expect.stringContaining('10:00:00'), first.stdout]);
+  expect(await open('a', '--seed', '2')).toMatchObject({ code: 2, stderr: expect.stringContaining('Close it first') });
+  await open('c', '--fast-forward');
+  expect(await project.cli('advance', 'c', '1')).toMatchObject({ code: 2 });
+  expect(await project.cli('wait', 'c', ':', '--timeout', '9000000')).toMatchObject({ code: 0 });
 });
