@@ -19,6 +19,7 @@ export const scratch = () => mkdtempSync(join(process.env.TTYSNAP_TEST_FOLDER!, 
 
 export const hasLinuxPaths = platform().isLinux;
 export const hasProbe = process.env.TTYSNAP_IDLE_PROBE !== '0' && hasLinuxPaths;
+export const hasTracer = hasProbe && process.arch === 'x64';
 
 /** Where a program or file is, if it is installed. */
 export function locate(name: string) {

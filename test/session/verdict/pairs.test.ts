@@ -7,7 +7,7 @@ import { mountTerminal, spawnNode, spawnTerminal, type Terminal, type TerminalOp
 import { finishLastInput } from '../../../src/session/verdict/last-input.js';
 import { adviseMatcher, endingError } from '../../../src/session/verdict/verdict.js';
 import { start } from '../../fixtures/pairs.js';
-import { errorOf, fixture, hasProbe, scratch } from '../../helpers/helpers.js';
+import { errorOf, fixture, hasProbe, hasTracer, scratch } from '../../helpers/helpers.js';
 
 const PROGRAM = fixture('pairs.js');
 const CLOCK = { clock: '2026-01-01T09:00:00Z' };
@@ -43,9 +43,16 @@ const unprobed = (launch: Launch) =>
     ...forProcess(launch),
   });
 
+const traced = (launch: Launch, time: TerminalOptions) =>
+  spawnTerminal(process.execPath, [PROGRAM, ...launch.args], { ...forProcess(launch), ...time });
+
 const WAYS = {
   'the probe': (launch: Launch) => spawnTerminal(process.execPath, [PROGRAM, ...launch.args], forProcess(launch)),
   'no probe': (launch: Launch) => withoutProbe(() => unprobed(launch)),
+  fastForward: (launch: Launch) => traced(launch, { fastForward: true }),
+  'the clock of the tracer': (launch: Launch) => traced(launch, CLOCK),
+  'spawnNode and fastForward': (launch: Launch) =>
+    spawnNode(PROGRAM, launch.args, { ...forProcess(launch), fastForward: true }),
   spawnNode: (launch: Launch) => spawnNode(PROGRAM, launch.args, forProcess(launch)),
   'spawnNode and a clock': (launch: Launch) => spawnNode(PROGRAM, launch.args, { ...forProcess(launch), ...CLOCK }),
   'a mount': (launch: Launch) => mount(launch),
@@ -54,7 +61,8 @@ const WAYS = {
 
 type Way = keyof typeof WAYS;
 const MOUNTS: Way[] = ['a mount', 'a mount and a clock'];
-const CLOCKS: Way[] = ['spawnNode and a clock', 'a mount and a clock'];
+const CLOCKS: Way[] = ['the clock of the tracer', 'spawnNode and a clock', 'a mount and a clock'];
+const TRACED: Way[] = ['fastForward', 'the clock of the tracer', 'spawnNode and fastForward'];
 const allBut = (ways: Way[]) => (Object.keys(WAYS) as Way[]).filter((way) => !ways.includes(way));
 
 interface Tools {
@@ -279,7 +287,7 @@ const PAIRS: Record<string, Pair> = {
   'nor does one that it blocks on': savedAndNoCrash('late blocking child'),
   'nor does it crash 200 ms later': savedAndNoCrash('slow crash'),
   // The kernel does not tell a timer that repeats from one that does not.
-  'nor on a later timer': savedAndNoCrash('late timer', allBut(['the probe', 'no probe'])),
+  'nor on a later timer': savedAndNoCrash('late timer', allBut(['the probe', 'no probe', 'fastForward'])),
   'the program exits with the code that is expected': {
     program: 'refuser',
     ready: 'Task?',
@@ -324,7 +332,7 @@ async function runTest(pair: Pair, way: Way, form: 'right' | 'broken', expect: E
 
 /** The stress run repeats each test, and tries only the right programs. */
 const repeats = Number(process.env.TTYSNAP_TEST_PAIR_REPEATS ?? 0);
-const ways = (Object.keys(WAYS) as Way[]).filter((way) => hasProbe || way !== 'the probe');
+const ways = allBut([...(hasProbe ? [] : (['the probe'] as Way[])), ...(hasTracer ? [] : TRACED)]);
 
 // The ways run side by side, since most of the time is spent waiting. The pairs of one way take turns.
 describe.concurrent.each(ways)('with %s', (way) => {
