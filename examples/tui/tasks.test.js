@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import { spawnTerminal } from 'ttysnap';
 import { expect, test } from 'vitest';
 
-const start = () => spawnTerminal(resolve('bin/tasks'), { cols: 20, rows: 5, ready: 'Width: 20' });
+const start = () => spawnTerminal(resolve('bin/tasks'), { fastForward: true, cols: 20, rows: 5, ready: 'Width: 20' });
 
 test('keys move the selection and edit the note', async () => {
   const term = await start();

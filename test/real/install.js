@@ -5,10 +5,11 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 const here = (path) => fileURLToPath(new URL(path, import.meta.url));
-const run = (command, args, env) => execFileSync(command, args, { stdio: 'inherit', env: { ...process.env, ...env } });
+const run = (command, args, env) =>
+  execFileSync(command, args, { stdio: ['ignore', 2, 2], env: { ...process.env, ...env } });
 
 const PREFIX = process.env.TTYSNAP_REAL_PREFIX ?? here('../../node_modules/.cache/ttysnap-real');
-const DEBIAN = ['fzf', 'git', 'golang-github-charmbracelet-bubbletea-dev', 'iproute2', 'ncdu', 'neovim', 'tig', 'tmux'];
+const DEBIAN = ['fzf', 'git', 'golang-github-charmbracelet-bubbles-dev', 'iproute2', 'ncdu', 'neovim', 'tig', 'tmux'];
 const CONDA_FORGE = [
   'bottom=0.12.2',
   'go-nocgo=1.26.3',
@@ -33,14 +34,19 @@ export const GO_ENV = {
   GOCACHE: join(PREFIX, 'go-cache'),
 };
 
-export function install() {
-  if (spawnSync('dpkg', ['--status', ...DEBIAN]).status !== 0) {
+export function installDebian(packages) {
+  if (spawnSync('dpkg', ['--status', ...packages]).status !== 0) {
     const asRoot = process.getuid() === 0 ? 'env' : 'sudo';
     run(asRoot, ['apt-get', 'update', '-qq']);
-    run(asRoot, ['apt-get', 'install', '-y', '-qq', '--no-install-recommends', ...DEBIAN]);
+    run(asRoot, ['apt-get', 'install', '-y', '-qq', '--no-install-recommends', ...packages]);
   }
+}
+
+export function install() {
+  installDebian(DEBIAN);
   if (!existsSync(installed('go'))) {
     run('micromamba', ['create', '--yes', '--quiet', '--prefix', PREFIX, '--channel', 'conda-forge', ...CONDA_FORGE]);
   }
   run(installed('go'), ['build', '-o', installed('tea'), here('../../examples/tui/main.go')], GO_ENV);
+  run(installed('go'), ['build', '-o', installed('moving'), here('apps/moving.go')], GO_ENV);
 }

@@ -24,7 +24,8 @@ export function makeRepository(folder) {
   return folder;
 }
 
-/** `steps` are two keys that undo each other, for the benchmark. */
+/** For the benchmark, `steps` are two keys that undo each other, and `hasTicker` marks a program that wakes on a timer and
+ * survives Escape. */
 export const programs = (repository) => ({
   ncdu: {
     command: ['ncdu', '--apparent-size'],
@@ -173,6 +174,7 @@ export const programs = (repository) => ({
       },
       ready: '$',
     },
+    hasTicker: true,
     steps: ['a', 'backspace'],
     async session(term, golden) {
       await term.submit('echo $((6 * 7))');
@@ -229,6 +231,7 @@ export const programs = (repository) => ({
     command: [installed('btm'), '--default_widget_type', 'proc', '--expanded'],
     options: { ready: 'PID' },
     before: ['/', 'z', 'q', 'z'],
+    hasTicker: true,
     steps: ['a', 'backspace'],
     async session(term, golden) {
       await term.press('/');
@@ -243,6 +246,7 @@ export const programs = (repository) => ({
   Textual: {
     command: [installed('python'), fileURLToPath(new URL('apps/textual_app.py', import.meta.url))],
     options: { ready: 'Nobody yet' },
+    hasTicker: true,
     steps: ['tab', 'tab'],
     async session(term, golden) {
       await term.press('Tab');
@@ -258,6 +262,7 @@ export const programs = (repository) => ({
   'Bubble Tea': {
     command: [installed('tea')],
     options: { ready: 'Width: 80' },
+    hasTicker: true,
     steps: ['down', 'down'],
     async session(term, golden) {
       await term.press('Down');
@@ -270,3 +275,12 @@ export const programs = (repository) => ({
     },
   },
 });
+
+/** Two programs that never stand still, for `clock` and `seed`. */
+export const movingPrograms = {
+  'Bubble Tea on a clock': { command: [installed('moving')], quit: 'q' },
+  'Textual on a clock': {
+    command: [installed('python'), fileURLToPath(new URL('apps/moving.py', import.meta.url))],
+    quit: 'Ctrl+Q',
+  },
+};
