@@ -9,3 +9,5 @@ globalThis[Symbol.for('ttysnap.shared')].get('scope').findScope = () => ({
   noteWaitEnded() {},
   letGo() {},
 });
+
+export { assertGolden } from '../dist/assert.js';
