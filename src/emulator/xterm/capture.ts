@@ -18,7 +18,7 @@ import {
 } from './internals.js';
 import type { LinkStore } from './links.js';
 import { MOST_CLUSTER_CODE_POINTS } from './printing.js';
-import { stampAt } from './stamps.js';
+import { stampAt, withoutStamp } from './stamps.js';
 
 const ASCII = Array.from({ length: 128 }, (_, code) => String.fromCharCode(code || 32));
 
@@ -44,8 +44,8 @@ interface CapturedRow {
 
 // A cell is three words.
 const contentAt = (data: Uint32Array, col: number): number => data[col * 3] ?? 0;
-const foregroundAt = (data: Uint32Array, col: number): number => data[col * 3 + 1] ?? 0;
-const backgroundAt = (data: Uint32Array, col: number): number => data[col * 3 + 2] ?? 0;
+const foregroundAt = (data: Uint32Array, col: number): number => withoutStamp(data[col * 3 + 1] ?? 0);
+const backgroundAt = (data: Uint32Array, col: number): number => withoutStamp(data[col * 3 + 2] ?? 0);
 
 /** Turns xterm's rows into ours. */
 export class Capture {

@@ -9,6 +9,9 @@ import { setSize } from './node-pty.js';
 
 /** One batch is parsed before any other terminal or timer gets a turn. */
 const batch = Buffer.allocUnsafeSlow(65_536);
+/** A few bytes can be slow to parse, as those of a large image are. Batches then shrink to this much CPU time. */
+const BATCH_CPU_MS = 250;
+const SMALLEST_BATCH_BYTES = 1024;
 /** Bounds the final read, in case a child that outlives the program keeps printing. */
 const MOST_BATCHES_AT_EXIT = 16;
 
@@ -21,6 +24,7 @@ export class Master {
   readonly #onData: (bytes: Buffer) => void;
   readonly #queue: Buffer[] = [];
   #queuedBytes: number = 0;
+  #batchBytes: number = batch.length;
   #unread: UnreadInput | undefined;
   #cancelRetry: (() => void) | undefined;
   #isInUse: boolean = true;
@@ -32,10 +36,10 @@ export class Master {
     this.#device = device;
     this.#onData = onData;
     this.#slave = openSync(device, constants.O_RDWR | constants.O_NOCTTY);
-    function onRead(length: number): boolean {
-      onData(batch.subarray(0, length));
+    const onRead = (length: number): boolean => {
+      this.#deliver(length);
       return true;
-    }
+    };
     this.#reader = new ReadStream(fd, { onread: { buffer: batch, callback: onRead } } as object);
     // A read fails if the system takes the terminal away. The stream then closes the descriptor.
     this.#reader.on('error', () => {}).resume();
@@ -74,26 +78,26 @@ export class Master {
   }
 
   /** Delivers the available output, up to one batch. Returns whether there may be more. */
-  read(): boolean {
+  read(mostBytes: number = this.#batchBytes): boolean {
     let length = 0;
     // Each batch ends in an error, and capturing its stack trace would cost more than the read.
     const { stackTraceLimit } = Error;
     Error.stackTraceLimit = 0;
     try {
-      for (let last = 1; last > 0 && length < batch.length && this.#isUsable; length += last) {
-        last = readSync(this.#fd, batch, length, batch.length - length, null);
+      for (let last = 1; last > 0 && length < mostBytes && this.#isUsable; length += last) {
+        last = readSync(this.#fd, batch, length, mostBytes - length, null);
       }
     } catch {
       // Nothing more is ready.
     }
     Error.stackTraceLimit = stackTraceLimit;
-    if (length > 0) this.#onData(batch.subarray(0, length));
-    return length === batch.length;
+    if (length > 0) this.#deliver(length);
+    return length === mostBytes;
   }
 
   readRest(): void {
     for (let batches = 0; batches < MOST_BATCHES_AT_EXIT; batches++) {
-      const hasMore = this.read();
+      const hasMore = this.read(batch.length);
       if (!hasMore) break;
     }
   }
@@ -115,6 +119,14 @@ export class Master {
     this.stop();
     this.#reader.destroy();
     return wasOpen;
+  }
+
+  #deliver(length: number): void {
+    const before = process.cpuUsage();
+    this.#onData(batch.subarray(0, length));
+    const cpuMs = process.cpuUsage(before).user / 1000;
+    const fittingBytes = cpuMs > BATCH_CPU_MS ? Math.floor((length * BATCH_CPU_MS) / cpuMs) : this.#batchBytes * 2;
+    this.#batchBytes = Math.min(Math.max(fittingBytes, SMALLEST_BATCH_BYTES), batch.length);
   }
 
   #writeQueue(pause: number): void {

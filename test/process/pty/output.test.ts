@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import { closeSync, openSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
@@ -80,4 +81,23 @@ test('a flood starves neither timeouts nor other terminals', async () => {
   const flood = await spawnTerminal('yes');
   await expect(await sh('echo alive')).toContainText('alive');
   await expect(flood.waitFor('never', { timeout: 100 })).rejects.toMatchObject({ code: 'WAIT_TIMEOUT' });
+});
+
+test('output that is slow to parse is read in smaller batches, so that a timeout can come between them', async () => {
+  const term = await sh('echo up; read x; exec yes', { ready: 'up' });
+  const lengths: number[] = [];
+  const unsubscribe = term.session.subscribe((event) => {
+    const before = process.cpuUsage();
+    if (event.type === 'output') {
+      lengths.push(event.text.length);
+    }
+    while (lengths.length === 2 && event.type === 'output' && process.cpuUsage(before).user < 600_000);
+  });
+  term.session.io.write(Buffer.from('\n'));
+  while (lengths.length < 3) {
+    spawnSync('sleep', ['0.05']);
+    term.session.flushOutput();
+  }
+  unsubscribe();
+  expect(lengths[2]).toBeLessThanOrEqual(Math.max(lengths[1] / 2, 1024));
 });
