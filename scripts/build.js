@@ -5,6 +5,7 @@ import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'rolldown';
+import { cachedCore } from './cached-core.js';
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 rmSync('dist', { recursive: true, force: true });
@@ -27,22 +28,29 @@ const helpers = {
 const pages = { review: 'src/tools/review/pages', dashboard: 'src/tools/dashboard/page' };
 
 // Importing one of Node's modules as ESM runs all its lazy getters, which loads many more. `require` does not.
+// Importing a CommonJS package starts a parser for its exports, which is slow too.
 const requireBuiltins = {
   name: 'require-builtins',
   resolveId(id) {
     if (id === 'node:module') {
       return { id, external: true };
     }
-    return id.startsWith('node:') ? `\0${id}` : null;
+    return id.startsWith('node:') || id === 'strip-ansi' || id === 'require' ? `\0${id}` : null;
   },
   load(id) {
+    if (id === '\0require') {
+      return "import { createRequire } from 'node:module'; export default createRequire(import.meta.url);";
+    }
+    if (id === '\0strip-ansi') {
+      return "import load from 'require'; export default (text) => load('strip-ansi')(text);";
+    }
     if (!id.startsWith('\0node:')) {
       return null;
     }
     const names = Object.keys(createRequire(import.meta.url)(id.slice(1))).filter((name) => /^[a-z]\w+$/i.test(name));
     return [
-      "import { createRequire } from 'node:module';",
-      `const builtin = createRequire(import.meta.url)('${id.slice(1)}');`,
+      "import load from 'require';",
+      `const builtin = load('${id.slice(1)}');`,
       ...names.map(
         (name) => `const _${name} = /* @__PURE__ */ Reflect.get(builtin, '${name}'); export { _${name} as ${name} };`,
       ),
@@ -63,12 +71,13 @@ const forNode = (input, format, extension) =>
   build({
     input,
     platform: 'node',
-    external: ['vitest', 'commander', 'fast-check', 'strip-ansi', 'ink', 'react'],
-    plugins: format === 'esm' ? [requireBuiltins] : [],
+    external: ['vitest', 'commander', 'fast-check', 'ink', 'react', ...(format === 'esm' ? [] : ['strip-ansi'])],
+    plugins: format === 'esm' ? [requireBuiltins, cachedCore] : [],
     transform: { target: 'node20' },
     output: {
       dir: 'dist',
       format,
+      comments: { jsdoc: false },
       codeSplitting: { groups: 'index' in input ? [{ name: 'core', test: core }] : [] },
       entryFileNames: `[name].${extension}`,
       chunkFileNames: `chunks/[name]-[hash].${extension}`,
@@ -82,6 +91,7 @@ await Promise.all([
   forNode({ jest: 'matchers/jest.ts' }, 'esm', 'js'),
   forNode({ jest: 'matchers/jest.ts' }, 'cjs', 'cjs'),
   forNode(library, 'cjs', 'cjs'),
+  forNode({ 'code-cache': 'src/support/code-cache.ts' }, 'esm', 'js'),
   forNode(helpers, 'esm', 'js'),
   forNode({ preload: 'src/addons/node/preload/main.ts' }, 'cjs', 'cjs'),
   forNode({ guard: 'src/addons/stubs/guard/guard.ts' }, 'cjs', 'cjs'),

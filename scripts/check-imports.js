@@ -49,7 +49,7 @@ const files = ['src', 'serializers', 'matchers'].flatMap((root) =>
 
 const faults = files.flatMap((file) =>
   Array.from(
-    readFileSync(file, 'utf8').matchAll(/(?:from |import |import\(|load\(|load\.resolve\()'([^']+)'/g),
+    readFileSync(file, 'utf8').matchAll(/(?:from |import |import\(|load\(|loadBundle\(|load\.resolve\()'([^']+)'/g),
   ).flatMap(([found, name]) => {
     const target = name.startsWith('.') ? join(dirname(file), name).replaceAll(sep, '/') : undefined;
     if (target && !mayImport(file, target)) {

@@ -6,10 +6,12 @@ import { stubbing } from './terminal/spawn.js';
 import { tracing } from './terminal/terminal.js';
 import '../matchers/parts.js';
 import { onSpawn } from './session/registry.js';
+import { saveCompiledCode } from './support/code-cache.js';
 import { serveWhileDebugging } from './tools/attach/debug-server.js';
 import { publishWhileWatched } from './tools/dashboard/live/publisher.js';
 import { startTrace } from './tools/trace/recorder.js';
 
+onSpawn('code cache', (session) => void session.exited.then(saveCompiledCode));
 onSpawn('trace', startTrace);
 onSpawn('dashboard', publishWhileWatched);
 onSpawn('debugger', serveWhileDebugging);

@@ -2,7 +2,7 @@ import type { Terminal } from '@xterm/headless';
 import type { Cursor, Row } from '../../screen/cells/grid.js';
 import type { Style } from '../../screen/cells/style.js';
 import { advance } from '../../screen/cells/width.js';
-import { load } from '../../support/package.js';
+import { loadBundle } from '../../support/code-cache.js';
 import type {
   ImageCells,
   SequenceHooks,
@@ -36,7 +36,7 @@ const ERASE_SCROLLBACK = 3;
 const MOUSE_TRACKING = { none: 'none', x10: 'press', vt200: 'click', drag: 'drag', any: 'motion' } as const;
 
 function createTerminal({ cols, rows, scrollback, convertEol, widths }: VirtualTerminalOptions): Terminal {
-  const xterm = load('@xterm/headless') as { Terminal: typeof Terminal };
+  const xterm = loadBundle('@xterm/headless') as { Terminal: typeof Terminal };
   const windowOptions = Object.fromEntries(WINDOW_SEQUENCES.map((name) => [name, true]));
   const options = { cols, rows, scrollback, convertEol, windowOptions, reflowCursorLine: true };
   const terminal = new xterm.Terminal({ ...options, allowProposedApi: true, logLevel: 'off' });

@@ -1,0 +1,44 @@
+// A plugin for the ESM build. Node cannot cache the compiled code of a module, so the core becomes the body of a
+// function, which src/support/code-cache.ts compiles. What is left of its module imports and exports for it.
+import { parse } from '@babel/parser';
+
+const localsOf = (nodes) => nodes.flatMap(({ specifiers }) => specifiers.map(({ local }) => local.name));
+
+function split(code, bodyName) {
+  const { body } = parse(code, { sourceType: 'module', attachComment: false }).program;
+  const imports = body.filter(({ type }) => type === 'ImportDeclaration');
+  const exports = body.filter(({ type }) => type === 'ExportNamedDeclaration');
+  const exported = [...new Set(localsOf(exports))].filter((name) => !localsOf(imports).includes(name));
+  const changing = body.filter(({ kind }) => kind === 'let').flatMap(({ declarations }) => declarations);
+  if (changing.some(({ id }) => exported.includes(id.name))) {
+    throw new Error('The core exports a variable, whose changes its importers would not see.');
+  }
+  const textOf = (nodes) => nodes.map(({ start, end }) => code.slice(start, end));
+  const statements = code
+    .slice(imports.at(-1).end, exports[0].start)
+    .replaceAll('import.meta.url', 'ownUrl')
+    .replaceAll('import("./', 'importChunk("./');
+  const parameters = [...localsOf(imports), 'ownUrl', 'importChunk'];
+  const wrapper = [
+    ...textOf(imports),
+    "import { compileFile as compileBody } from '../code-cache.js';",
+    `const runBody = compileBody(new URL('${bodyName}', import.meta.url), ${JSON.stringify(parameters)});`,
+    `const { ${exported.join(', ')} } = runBody(${localsOf(imports).join(', ')}, import.meta.url, (path) => import(path));`,
+    ...textOf(exports),
+  ];
+  return { wrapper: wrapper.join('\n'), source: `'use strict';${statements}return { ${exported.join(', ')} };\n` };
+}
+
+export const cachedCore = {
+  name: 'cached-core',
+  generateBundle(_options, bundle) {
+    const core = Object.values(bundle).find(({ name }) => name === 'core');
+    if (!core) {
+      return;
+    }
+    const fileName = core.fileName.replace(/js$/, 'body');
+    const { wrapper, source } = split(core.code, fileName.replace('chunks/', ''));
+    core.code = wrapper;
+    this.emitFile({ type: 'asset', fileName, source });
+  },
+};
