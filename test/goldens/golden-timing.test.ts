@@ -13,9 +13,10 @@ type Scripted = ReturnType<typeof scripted>;
 async function snapshot({ term, clock }: Scripted, mode: UpdateMode, old?: string, options?: SnapshotOptions) {
   let golden = old && String(renderScreen(old, { cols: 20, rows: 3 }));
   const write = (screen: object) => ((golden = String(screen as never)), () => {});
+  const images = { keep() {} } as never;
   const store = {
     policy: { mode, count() {} },
-    openSlot: () => ({ name: 'It', stored: golden, isTaken: false, take: () => () => {}, write }),
+    openSlot: () => ({ name: 'It', stored: golden, isTaken: false, images, take: () => () => {}, write }),
   };
   const call = { name: 'snapshot', isNot: false, color: false, scope: undefined };
   const verdict = await clock.run(
