@@ -11,6 +11,8 @@ export interface Pace {
   afterInput(data: string | Uint8Array | undefined): Promise<void>;
   /** Resolves once the program has read the last key and has stopped working. Does not wait for timers. */
   untilAnswered(): Promise<void>;
+  /** Where that can be seen, waits while the program computes, for at most `ms`. */
+  whileBusy?(ms: number): Promise<unknown>;
   begin(wait: Wait): Watch;
   /** Whether the program is proven to do nothing for that long. */
   sleepsFor(ms: number): Promise<boolean>;

@@ -111,6 +111,10 @@ export class ProbedPace implements Pace {
     this.#isIgnoringInput = false;
   }
 
+  whileBusy(ms: number): Promise<unknown> {
+    return this.#waitWhileBusy(ms, ms);
+  }
+
   begin(wait: Wait): Watch {
     return new RealTimeWatch(wait, this.#probe);
   }

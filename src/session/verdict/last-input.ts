@@ -22,14 +22,21 @@ function childrenCountFrom({ lastKey, clock }: Session): number {
   return (lastKey.isStart ? clock.now() - LATE_WORK_MS : lastKey.before.at) - clock.leadMs;
 }
 
-/** Waits while `hasReason` is truthy and the program may wake, up to a deadline. Returns whether it had to wait. */
+/**
+ * Waits while `hasReason` is truthy and the program may wake, up to a deadline. Time in which the program computes, as
+ * when it formats a traceback, postpones that. Returns whether it had to wait.
+ */
 async function linger(session: Session, deadline: number, hasReason: () => unknown): Promise<boolean> {
   const { pace, clock } = session;
   let hasWaited = false;
-  while (!session.isOver && clock.now() < deadline && (await hasReason())) {
-    if (await pace.sleepsFor(deadline - clock.now())) break;
+  let busyMs = 0;
+  while (!session.isOver && clock.now() < deadline + busyMs && (await hasReason())) {
+    if (await pace.sleepsFor(deadline + busyMs - clock.now())) break;
     hasWaited = true;
     await resolvesWithin(session.exited, POLL_MS, clock);
+    const before = clock.now();
+    await pace.whileBusy?.(LATE_WORK_MS - busyMs);
+    busyMs = Math.min(busyMs + clock.now() - before, LATE_WORK_MS);
   }
   return hasWaited;
 }
