@@ -14,6 +14,8 @@ export interface ProgramClock {
   readonly elapsedMs: number;
   /** How long a timer with no delay takes, where the clock cannot tell it from another. */
   readonly noDelayMs?: number;
+  /** Lines for the end of a failure's message. */
+  readonly notes?: readonly string[];
   /** How many times `step` has been called. */
   readonly stepCount: number;
   /** What the last sample showed. */

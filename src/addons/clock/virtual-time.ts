@@ -84,6 +84,10 @@ export class VirtualTimePace implements Pace, ProgramTime {
   }
 
   describe(): string[] {
+    return [...this.#describeTime(), ...(this.#clock.notes ?? [])];
+  }
+
+  #describeTime(): string[] {
     const { elapsedMs, standing, nextTimerAtRestMs } = this.#clock;
     const time = `Virtual time: ${new Date(this.now()).toISOString()}, ${elapsedMs} ms after the start`;
     if (this.#session.isOver) return [time];

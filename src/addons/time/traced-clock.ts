@@ -16,6 +16,7 @@ export class TracedClock implements ProgramClock {
   stepCount: number = 0;
   standing: Standing = WORKING;
   nextTimerAtRestMs: number = Infinity;
+  notes: readonly string[] = [];
   readonly #session: PacedSession;
   readonly #program: TracedProgram;
   readonly #probe: TracedProbe;
@@ -47,6 +48,11 @@ export class TracedClock implements ProgramClock {
   #judge({ outside, obstacle, nextTimerMs }: Report, answerMs: number): Standing {
     if (outside && (outside.requestAgeMs < LONGEST_REQUEST_MS || outside.trafficAgeMs < answerMs)) {
       return { state: 'awaiting', reason: 'waits for the answer to a request' };
+    }
+    if (outside) {
+      this.notes = [
+        `${outside.reason} The clock waits for an answer on that for ${LONGEST_REQUEST_MS} real ms at most.`,
+      ];
     }
     if (!obstacle) return { state: 'resting', nextTimerMs };
     this.#program.fail(obstacle);

@@ -3,12 +3,15 @@
 import { type Outside, uptimeMs } from '../messages.js';
 import type { Call } from './call.js';
 import { type Condition, LARGEST_INT, type Trap } from './filter.js';
+import { Answer } from './http-answer.js';
 import { READ_CALLS } from './timed-reads.js';
 import type { TracedProcess } from './tracee.js';
 
 const SYS = { connect: 42, accept: 43, sendto: 44, bind: 49, accept4: 288 };
 /** write, writev, sendto, sendmsg and sendmmsg. */
 const WRITE_CALLS = [1, 20, 44, 46, 307];
+/** read and recvfrom, which fill a single buffer. */
+const PLAIN_READS = [0, 45];
 const FAMILY = { unix: 1, inet: 2, inet6: 10 };
 const LONGEST_ADDRESS = 128;
 const NOT_STANDARD: Condition[] = [{ arg: 0, from: 3, to: LARGEST_INT }];
@@ -17,8 +20,8 @@ interface Connection {
   readonly reason: string;
   /** What the program writes on a connection that it has accepted is an answer, and no request. */
   readonly isAccepted: boolean;
-  /** The connect, or the first write since data last came, if nothing has come since. */
-  request: { readonly at: number; readonly isWrite: boolean } | undefined;
+  /** The connect, or the first write since the last answer, until its own answer has come whole. */
+  request: { readonly at: number; readonly isWrite: boolean; readonly answer: Answer } | undefined;
   trafficAt: number;
 }
 
@@ -107,7 +110,7 @@ export class Connections {
       return false;
     }
     const reason = call.thread.describe(`has a connection to ${address.name}`);
-    const request = { at: uptimeMs(), isWrite: false };
+    const request = { at: uptimeMs(), isWrite: false, answer: new Answer() };
     this.#open.set(call.process.targetOf(call.int(0)), { reason, isAccepted: false, request, trafficAt: request.at });
     return false;
   }
@@ -136,7 +139,7 @@ export class Connections {
     const connection = this.#connectionOf(call);
     if (!connection || connection.request?.isWrite) return false;
     connection.trafficAt = uptimeMs();
-    if (!connection.isAccepted) connection.request = { at: connection.trafficAt, isWrite: true };
+    if (!connection.isAccepted) connection.request = { at: connection.trafficAt, isWrite: true, answer: new Answer() };
     return false;
   }
 
@@ -145,7 +148,9 @@ export class Connections {
     if (!connection) return false;
     call.follow({}, (length) => {
       if (length < 0) return length;
-      connection.request = undefined;
+      const bytes = PLAIN_READS.includes(call.number) ? call.process.read(call.word(1), length) : undefined;
+      const isPartial = length > 0 && bytes && connection.request?.answer.add(bytes.toString('latin1')) === false;
+      if (!isPartial) connection.request = undefined;
       connection.trafficAt = uptimeMs();
       return length;
     });
