@@ -10,12 +10,12 @@ import type { TracedProgram } from './traced-program.js';
 
 /** A wait that is under way. */
 export interface Waiter {
-  /** Time does not jump past this, on this clock. */
-  readonly limit: number;
+  /** Time does not jump past this. Both are times on this clock. */
+  limitFor(timerDue: number): number;
+  /** With no timer in reach, a wait can be ended only by something that takes real time. */
+  isInReach(timerDue: number): boolean;
   /** Whether it asks for jumps. One that does not still keeps time from jumping while it reads the screen. */
   isEager: boolean;
-  /** The real time that it must still last before it may fail. */
-  readonly realLeftMs: number;
   /** How long time should stand still now, once it has reached the limit. */
   claimHoldMs(): number;
 }
@@ -110,7 +110,7 @@ export class SkippingClock implements Clock {
   }
 
   /** How far time may jump now. Returns undefined while the session has something else to do than to wait. */
-  get #reach(): { readonly due: number; readonly limit: number; readonly isPause: boolean } | undefined {
+  get #reach(): { readonly due: number; readonly isPause: boolean } | undefined {
     const alarms = [...this.#alarms];
     const waiters = [...this.#waiters];
     const isPause = alarms.some(({ waiter }) => !waiter);
@@ -119,7 +119,7 @@ export class SkippingClock implements Clock {
     const isAsked = isPause || (!hasInputToSend && waiters.some(({ isEager }) => isEager));
     if (!areAllWaiting || !isAsked) return undefined;
     const due = Math.min(...alarms.map((alarm) => alarm.due));
-    return { due, limit: Math.min(...waiters.map(({ limit }) => limit)), isPause };
+    return { due, isPause };
   }
 
   #skipSoon(retryMs: number): void {
@@ -161,15 +161,15 @@ export class SkippingClock implements Clock {
   #jumpToward(programDue: number): boolean {
     const reach = this.#reach;
     if (!reach) return false;
-    const { due, limit, isPause } = reach;
+    const { due, isPause } = reach;
+    const waiters = [...this.#waiters];
+    const limit = Math.min(...waiters.map((waiter) => waiter.limitFor(programDue)));
     if (this.now() >= limit) {
-      const holdMs = Math.max(...Array.from(this.#waiters, (waiter) => waiter.claimHoldMs()));
+      const holdMs = Math.max(...waiters.map((waiter) => waiter.claimHoldMs()));
       if (holdMs > 0) this.#program.holdFor(holdMs);
       return false;
     }
-    // With no timer in reach, a wait can be ended only by something that takes real time.
-    const mustLast = [...this.#waiters].some(({ realLeftMs }) => realLeftMs > 0);
-    if (!isPause && programDue > limit && mustLast) return false;
+    if (!isPause && !waiters.every((waiter) => waiter.isInReach(programDue))) return false;
     const latenessMs = Math.min((programDue - this.now()) * LATENESS.share, LATENESS.mostMs);
     this.#program.skipTo(Math.min(programDue + latenessMs, due, limit) - this.#zero);
     for (const alarm of Array.from(this.#alarms)) this.#ringOrSet(alarm);

@@ -4,7 +4,7 @@ import type { Screen } from '../../screen/screen.js';
 import type { Progress } from '../../session/pace/goals.js';
 import type { Wait } from '../../session/pace/pace.js';
 import { RealTimeWatch } from '../../session/pace/real-time-watch.js';
-import { now } from '../../support/clock.js';
+import { LONGEST_TIMER_MS, now } from '../../support/clock.js';
 import type { SkippingClock, Waiter } from './skipping-clock.js';
 import type { TracedProbe } from './traced-probe.js';
 
@@ -17,26 +17,38 @@ const RUN_MS = 10;
 
 class Deadlines implements Waiter {
   isEager: boolean = true;
-  readonly allowedMs: number;
-  realLengthMs: number;
+  readonly timeoutMs: number;
   readonly #clock: SkippingClock;
   readonly #deadline: number;
   readonly #realStart: number = now();
+  readonly #testTimeLeftMs: number;
+  /** The share of the timeout that the wait must last in real time. */
+  share: number = 1;
   #nextHoldAt: number = 0;
 
-  constructor({ goal, subject, timeoutMs }: Wait, clock: SkippingClock) {
-    this.allowedMs = Math.min(timeoutMs, subject.session.testTimeLeftMs);
-    this.realLengthMs = goal.isOptional ? 0 : this.allowedMs;
+  constructor({ subject, timeoutMs }: Wait, clock: SkippingClock) {
+    this.timeoutMs = Math.min(timeoutMs, LONGEST_TIMER_MS);
     this.#clock = clock;
-    this.#deadline = clock.now() + this.allowedMs;
+    this.#deadline = clock.now() + this.timeoutMs;
+    this.#testTimeLeftMs = subject.session.testTimeLeftMs;
+  }
+
+  get #realLengthMs(): number {
+    return Math.min(this.timeoutMs * this.share, this.#testTimeLeftMs);
   }
 
   get realLeftMs(): number {
-    return Math.max(this.#realStart + this.realLengthMs - now(), 0);
+    return Math.max(this.#realStart + this.#realLengthMs - now(), 0);
   }
 
-  get limit(): number {
-    return this.#deadline - Math.min(this.realLeftMs, this.realLengthMs * STRETCHED_SHARE);
+  /** One sleep that takes most of the timeout is what the wait is for, so that is skipped whole. */
+  limitFor(timerDue: number): number {
+    const isOneSleep = timerDue < this.#deadline && timerDue - this.#clock.now() > this.timeoutMs / 2;
+    return this.#deadline - (isOneSleep ? 0 : Math.min(this.realLeftMs, this.#realLengthMs * STRETCHED_SHARE));
+  }
+
+  isInReach(timerDue: number): boolean {
+    return timerDue <= this.#deadline || this.realLeftMs === 0;
   }
 
   /** Each hold makes up for several runs, so that the program's deadline never comes first. */
@@ -56,6 +68,7 @@ export class SkippingWatch extends RealTimeWatch {
   readonly #deadlines: Deadlines;
   #isAlone: Promise<boolean> | undefined;
   #mayEndEarly: boolean = false;
+  #isBoundToEnd: boolean = false;
 
   constructor(wait: Wait, probe: TracedProbe, clock: SkippingClock) {
     const deadlines = new Deadlines(wait, clock);
@@ -67,16 +80,17 @@ export class SkippingWatch extends RealTimeWatch {
 
   override observe(screen: Screen, progress: Progress): void {
     super.observe(screen, progress);
+    const { isOptional, settling } = this.#wait.goal;
+    this.#isBoundToEnd = isOptional === true || (progress.holds && settling === 'with grace');
     this.#mayEndEarly = this.#wait.request.mayEndEarly?.(screen) ?? false;
   }
 
   override async pause(): Promise<void> {
     const deadlines = this.#deadlines;
-    if (this.#mayEndEarly) {
-      // Another terminal of the test that has a timer may yet do what the golden waits for.
-      this.#isAlone ??= this.#wait.subject.session.othersSleepFor(deadlines.allowedMs);
-      if (await this.#isAlone) deadlines.realLengthMs = deadlines.allowedMs * GOLDEN_SHARE;
-    }
+    // Another terminal of the test that has a timer may yet do what the golden waits for.
+    if (this.#mayEndEarly) this.#isAlone ??= this.#wait.subject.session.othersSleepFor(deadlines.timeoutMs);
+    const share = this.#mayEndEarly && (await this.#isAlone) ? GOLDEN_SHARE : 1;
+    deadlines.share = this.#isBoundToEnd ? 0 : share;
     await super.pause();
   }
 

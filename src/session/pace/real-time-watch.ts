@@ -24,8 +24,7 @@ export class RealTimeWatch implements Watch {
   readonly #session: PacedSession;
   readonly #probe: ActivityProbe | undefined;
   readonly #pauseClock: Clock;
-  readonly #allowedMs: number;
-  readonly #deadline: number;
+  readonly #start: { readonly at: number; readonly leadMs: number; readonly testTimeLeftMs: number };
   readonly #views: ViewLog;
   /** Created only when needed, usually at the first match, so that a wait with no match need not sample the probe. */
   #timer: QuietTimer | undefined;
@@ -51,8 +50,7 @@ export class RealTimeWatch implements Watch {
     this.#session = session;
     this.#probe = probe;
     this.#pauseClock = pauseClock;
-    this.#allowedMs = Math.min(this.#timeoutMs, session.testTimeLeftMs);
-    this.#deadline = session.clock.now() + this.#allowedMs;
+    this.#start = { at: session.clock.now(), leadMs: session.clock.leadMs, testTimeLeftMs: session.testTimeLeftMs };
     this.#views = new ViewLog(wait.request.view);
     this.#lastInputAt = session.input.lastInputAt;
     this.#changedAt = Math.max(session.lastOutputAt, this.#lastInputAt);
@@ -133,6 +131,16 @@ export class RealTimeWatch implements Watch {
 
   get #timeoutMs(): number {
     return this.#wait.isLifted ? LONGEST_TIMER_MS : this.#wait.timeoutMs;
+  }
+
+  /** Time that is skipped costs the test none of its own. */
+  get #allowedMs(): number {
+    const { leadMs, testTimeLeftMs } = this.#start;
+    return Math.min(this.#timeoutMs, testTimeLeftMs + this.#session.clock.leadMs - leadMs);
+  }
+
+  get #deadline(): number {
+    return this.#start.at + this.#allowedMs;
   }
 
   get #isOutOfTime(): boolean {

@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { mountTerminal, renderScreen, type Terminal, type TerminalOptions } from '../../../src/index.js';
+import { finishLastInput } from '../../../src/session/verdict/last-input.js';
 import { errorOf, hasTracer, node, nodeFile, scratch, sh } from '../../helpers/helpers.js';
 
 const fast = (script: string, options?: TerminalOptions) => sh(script, { fastForward: true, ...options });
@@ -33,6 +34,34 @@ describe.runIf(hasTracer)('fastForward', () => {
     const term = await fast('echo up; for n in 1 2 3 4 5 6; do sleep 0.25; done; echo late; cat', { ready: 'up' });
     expect((await errorOf(() => term.waitFor('late', { timeout: 1000 }))).code).toBe('WAIT_TIMEOUT');
   });
+
+  test.for([
+    ["longer than the test's own timeout", 600, 700_000],
+    ['nearly as long as the timeout', 19, 20_000],
+    ['with no timeout', 60, Infinity],
+  ] as const)('a sleep is skipped that is %s', async ([, seconds, timeout]) => {
+    const term = await fast(`sleep ${seconds}; echo done; cat`);
+    await term.waitFor('done', { timeout });
+    expect(skippedMs(term)).toBeGreaterThan(seconds * 500);
+  });
+
+  test('a failure says how much was skipped', async () => {
+    const term = await fast('sleep 20');
+    expect((await errorOf(() => term.waitFor('done'))).message).toMatch(/time is \d+ ms ahead of the test's/);
+  });
+
+  test.for([{}, { fastForward: true }])(
+    'a crash is seen that computes for long before it ends, with %j',
+    async (time) => {
+      const script = `process.stdin.setRawMode(true).on('data', () => setTimeout(crash, 200)); console.log('up');
+      function crash() { for (const end = Date.now() + 600; Date.now() < end; ); setTimeout(() => process.exit(3), 170); }`;
+      const term = await node(script, { ...time, ready: 'up' });
+      await term.press('x');
+      await finishLastInput(term.session, 'closed with its test');
+      expect(term.exit).toEqual({ code: 3, signal: null });
+      term.session.noteEndingStated();
+    },
+  );
 
   test('a wait fails no sooner than in real time', async () => {
     const term = await fast(POLLING, { ready: 'up' });
