@@ -21,16 +21,17 @@ import { clockTraps, patchVdso, publish } from './vdso.js';
 
 const SYS_PTRACE = 101;
 const SET_USER_ID = 0o4000;
-const SET_GROUP_ID = 0o2000;
 /** A question about a program that keeps working is answered after this long. */
 const LONGEST_QUESTION_MS = 5;
 
-/** The path of a program that would have gained rights, had it not been traced. */
+/**
+ * The path of a program that would have become another user, had it not been traced. One that is only setgid is let
+ * through: that is mostly a helper such as tmux's utempter, without which its caller works.
+ */
 function privilegedProgramOf({ pid }: TracedProcess): string | undefined {
-  const { mode = 0, uid, gid } = statSync(`/proc/${pid}/exe`, { throwIfNoEntry: false }) ?? {};
-  const changesUser = (mode & SET_USER_ID) !== 0 && uid !== process.geteuid?.();
-  const changesGroup = (mode & SET_GROUP_ID) !== 0 && gid !== process.getegid?.();
-  return (changesUser || changesGroup) && process.geteuid?.() !== 0 ? readLink(`/proc/${pid}/exe`) : undefined;
+  const { mode = 0, uid } = statSync(`/proc/${pid}/exe`, { throwIfNoEntry: false }) ?? {};
+  const changesUser = (mode & SET_USER_ID) !== 0 && ![0, uid].includes(process.geteuid?.());
+  return changesUser ? readLink(`/proc/${pid}/exe`) : undefined;
 }
 
 export class Supervision implements Observer {
@@ -144,7 +145,7 @@ export class Supervision implements Observer {
     this.#hasStarted = true;
     this.#kernelTimers.forget(process, 'exec');
     const privileged = privilegedProgramOf(process);
-    if (privileged) this.onFault(`${quote(privileged)} is setuid or setgid, and gains no rights while it is traced.`);
+    if (privileged) this.onFault(`${quote(privileged)} is setuid, and gains no rights while it is traced.`);
     if (!call.is64Bit) {
       process.obstacle = thread.describe('is a 32-bit program');
     } else if (!patchVdso(process, this.#timeline)) {
