@@ -77,11 +77,20 @@ export function openSession<T>(
   const hasCommands = Object.keys(options.commands ?? {}).length > 0;
   const makeGuard = hasCommands ? required(stubbing.guardFor)(required(options.commands)) : undefined;
   return withSurroundings(command, options, currentHome(), ({ folders, env }) => {
-    const { clock, supervisor, paceOf: paceOn } = timingOf(options);
+    const timing = timingOf(options);
+    const { clock, supervisor } = timing;
     // The program starts first, so that it boots while the emulator loads.
-    const settings = { ...options, ...sizeOf(options), command, args, env, makeGuard, supervisor };
+    const settings = {
+      ...options,
+      ...sizeOf(options),
+      command,
+      args,
+      env: { ...timing.env, ...env },
+      makeGuard,
+      supervisor,
+    };
     const backend = new PtyBackend(settings, folders);
-    const paceOf = (session: Session): Pace => paceOn(session, backend, backend.probe);
+    const paceOf = (session: Session): Pace => timing.paceOf(session, backend, backend.probe);
     return use(new Session({ command, args, options, ownMasks: folderMasks(folders), paceOf }, backend, clock));
   });
 }

@@ -13,6 +13,8 @@ import { required } from '../support/collections.js';
 export interface Timing {
   readonly clock: Clock;
   readonly supervisor?: Supervisor;
+  /** Variables for the program, unless the test sets them itself. */
+  readonly env?: Readonly<Record<string, string>>;
   /** `probe` tells what the program does in real time. */
   readonly paceOf: (session: Session, backend: PtyBackend, probe: ActivityProbe | undefined) => Pace;
 }

@@ -8,6 +8,7 @@ import { startTimeOf } from '../../support/dates.js';
 import { unsupported } from '../../support/errors.js';
 import { load } from '../../support/package.js';
 import { platform } from '../../support/platform.js';
+import { invalid } from '../../support/validate.js';
 import { REAL_TIME, timekeeping, type Timing } from '../../terminal/timing.js';
 import { VirtualTimePace } from '../clock/virtual-time.js';
 import { FastForwardPace, inRealTime } from './fast-forward.js';
@@ -15,6 +16,9 @@ import { SkippingClock } from './skipping-clock.js';
 import { TracedClock } from './traced-clock.js';
 import { TracedProbe } from './traced-probe.js';
 import { TracedProgram } from './traced-program.js';
+
+/** Otherwise Go's `math/rand` has a generator for each thread, and a goroutine may run on any. */
+const SEEDED_ENV = { GODEBUG: 'randautoseed=0' };
 
 function hasKoffi(): boolean {
   try {
@@ -42,6 +46,9 @@ function realTimeSince(cause: string): Timing {
 
 function timingFor({ clock, seed, fastForward }: TimeOptions, ownSocket?: string): Timing {
   const startTime = clock === undefined ? undefined : startTimeOf(clock);
+  if (startTime !== undefined && startTime < 0) {
+    throw invalid('clock cannot be before 1970, where the time of Linux starts.');
+  }
   const demanded = startTime === undefined ? seed !== undefined && 'seed' : 'clock';
   const cause = whyUntraceable();
   if (cause && demanded) {
@@ -65,7 +72,7 @@ function timingFor({ clock, seed, fastForward }: TimeOptions, ownSocket?: string
     if (startTime === undefined) return probed;
     return new VirtualTimePace(session, new TracedClock(startTime, session, program, probe), probed);
   };
-  return { clock: skipping ?? REAL_CLOCK, supervisor: program, paceOf };
+  return { clock: skipping ?? REAL_CLOCK, supervisor: program, env: seed === undefined ? {} : SEEDED_ENV, paceOf };
 }
 
 timekeeping.timingFor = timingFor;

@@ -23,10 +23,15 @@ export function withSize(command: Command): Command {
   return command.option('--cols <n>', 'width in cells', integer).option('--rows <n>', 'height in rows', integer);
 }
 
+function date(text: string): string {
+  if (/^\d{4}-/.test(text)) return text;
+  throw new InvalidArgumentError('It must be a date such as 2026-01-01T09:00:00Z.');
+}
+
 export function withTime(command: Command): Command {
   return command
     .option('--fast-forward', 'skip the time in which the program sleeps, while a command waits')
-    .option('--clock <date>', 'make its time virtual, from a date such as 2026-01-01T09:00:00Z');
+    .option('--clock <date>', 'make its time virtual, from a date such as 2026-01-01T09:00:00Z', date);
 }
 
 export function withColor(command: Command): Command {

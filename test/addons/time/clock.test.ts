@@ -1,5 +1,6 @@
 // The options `clock` and `seed` for a program in any language.
 import { once } from 'node:events';
+import http from 'node:http';
 import { createServer } from 'node:net';
 import { setTimeout as pause } from 'node:timers/promises';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
@@ -47,6 +48,27 @@ link = socket.create_connection(('127.0.0.1', ${(server.address() as { port: num
 for word in b'one', b'two':
     link.send(word); print(link.recv(9), time.time()); time.sleep(5)`;
     expect((await python(script, { clock: 0 })).transcript.lines()).toEqual(["b'one' 0.0", "b'two' 5.0"]);
+  });
+
+  test.for([{}, { 'content-length': 3 }])(
+    'time waits for all of an HTTP answer with the headers %j',
+    async (headers) => {
+      const server = http.createServer((_, response) => {
+        response.writeHead(200, headers).write('a');
+        setTimeout(() => response.write('b'), 400);
+        setTimeout(() => response.end('c'), 800);
+      });
+      await once(server.listen(0, '127.0.0.1'), 'listening');
+      onTestFinished(() => void server.close());
+      const script = `import http.client, time
+link = http.client.HTTPConnection('127.0.0.1', ${(server.address() as { port: number }).port}, timeout=0.01)
+link.request('GET', '/'); print(link.getresponse().read(), time.time())`;
+      expect((await python(script, { clock: 0 })).transcript.text()).toBe("b'abc' 0.0");
+    },
+  );
+
+  test.for(['1969-12-31', '2026-02-30'])('the date %s is refused', async (clock) => {
+    expect((await errorOf(() => run('true', { clock }))).code).toBe('INVALID_OPTION');
   });
 
   test('time waits for a stub, and for piped input', async () => {

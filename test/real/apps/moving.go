@@ -39,7 +39,7 @@ func (m model) Update(message tea.Msg) (tea.Model, tea.Cmd) {
 		if event.String() == "q" {
 			return m, tea.Quit
 		}
-		m.id = "new " + newID()
+		m.id = fmt.Sprintf("new %s-%d", newID(), rand.Intn(1000000))
 	}
 	var command tea.Cmd
 	m.spinner, command = m.spinner.Update(message)
