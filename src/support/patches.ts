@@ -8,6 +8,8 @@ type AnyFunction = (this: any, ...args: any[]) => any;
 export class Patches {
   readonly isActive: () => boolean;
   readonly #undoSteps: (() => void)[] = [];
+  /** Whether a patch may be of something that one of Node's modules exports. Updating those is slow. */
+  #mayBeExported: boolean = false;
 
   constructor(isActive: () => boolean = () => true) {
     this.isActive = isActive;
@@ -25,6 +27,7 @@ export class Patches {
   /** Replaces a property. If other code replaces it again later, as a mock does, `undo` leaves that value in place. */
   define(owner: object, name: string, descriptor: PropertyDescriptor): void {
     const before = Object.getOwnPropertyDescriptor(owner, name);
+    this.#mayBeExported ||= owner !== globalThis && owner !== globalThis.performance;
     Object.defineProperty(owner, name, { ...descriptor, configurable: true });
     this.onUndo(() => {
       const now = Object.getOwnPropertyDescriptor(owner, name);
@@ -51,6 +54,6 @@ export class Patches {
 
   undo(): void {
     for (const step of this.#undoSteps.splice(0).reverse()) step();
-    syncBuiltinESMExports();
+    if (this.#mayBeExported) syncBuiltinESMExports();
   }
 }

@@ -1,8 +1,6 @@
-import { performance, type PerformanceMeasure } from 'node:perf_hooks';
 import { Box, type DOMElement, type Instance, render as renderInk, type RenderOptions } from 'ink';
 import { Component, createElement, type ReactElement, type ReactNode, version } from 'react';
 import { type Shape, withShape } from '../../support/shape.js';
-import { isRecord } from '../../support/validate.js';
 import type { ComponentScope } from '../mount/component-scope.js';
 import { borrowRunningCode, type Owner, takeOverTask } from '../mount/origin.js';
 import { assertReactTasksAreBound } from '../mount/react-tasks.js';
@@ -15,6 +13,8 @@ interface BoundaryProps {
 
 /** Before it renders one tree, React 18 runs the effects that another has left pending. */
 const RUNS_EFFECTS_OF_OTHER_TREES = version.startsWith('18.');
+
+const YOGA_DISPLAY_NONE = 1;
 
 interface Fiber {
   readonly return: Fiber | null;
@@ -98,13 +98,6 @@ function paintAtOnce(root: Root, scope: ComponentScope): void {
   root.onRender = () => scope.runUnwatched(paint);
 }
 
-/** React's development build records each render for a profiler, and Node keeps those records for ever. */
-function clearReactMeasures(): void {
-  const measures = performance.getEntriesByType('measure') as PerformanceMeasure[];
-  const names = measures.filter(({ detail }) => isRecord(detail) && 'devtools' in detail).map(({ name }) => name);
-  for (const name of new Set(names)) performance.clearMeasures(name);
-}
-
 const hasText = (node: DOMElement['childNodes'][number]): boolean =>
   'nodeValue' in node ? node.nodeValue.trim() !== '' : node.childNodes.some(hasText);
 
@@ -137,8 +130,9 @@ export class InkTree {
     if (RUNS_EFFECTS_OF_OTHER_TREES) borrowRunningCode(backend);
     this.exited = this.#instance.waitUntilExit();
     signal.addEventListener('abort', () => {
+      // Ink paints once more as it unmounts, which nobody sees after a close.
+      this.#root?.yogaNode?.setDisplay(YOGA_DISPLAY_NONE);
       this.unmount();
-      clearReactMeasures();
     });
   }
 

@@ -12,6 +12,7 @@ import { watchChildren } from './component-children.js';
 import { currentOwner } from './origin.js';
 import { redirectOutput } from './own-streams.js';
 import { patchActFlag } from './react-act.js';
+import { dropReactMeasures } from './react-measures.js';
 
 const hasVirtualTimers = (): boolean => currentOwner()?.locals.timers !== undefined;
 const virtualTimers = (): VirtualTimers => required(currentOwner()?.locals.timers);
@@ -51,6 +52,7 @@ const INSTALLERS = {
   keptTimers: patchKeptTimers,
   randomness: patchRandomness,
   act: patchActFlag,
+  measures: dropReactMeasures,
 };
 type Name = keyof typeof INSTALLERS;
 

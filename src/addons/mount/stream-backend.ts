@@ -72,7 +72,13 @@ export class StreamBackend implements Backend, BackendIo, Owner {
 
   constructor({ cols, rows, echo, startTime, seed }: StreamOptions) {
     const [clockPatches, releaseClock] = startTime === undefined ? [] : hold('clock');
-    const held = [hold('output'), hold('children'), hold('act'), ...(seed === undefined ? [] : [hold('randomness')])];
+    const held = [
+      hold('output'),
+      hold('children'),
+      hold('act'),
+      hold('measures'),
+      ...(seed === undefined ? [] : [hold('randomness')]),
+    ];
     this.#releases = [...held.map(([, release]) => release), ...(releaseClock ? [releaseClock] : [])];
     this.#echoes = echo;
     this.#stdin = new TtyInput(

@@ -20,6 +20,8 @@ const TOKEN_IN_URL = /:\/\/([\w-]{16,})@/g;
 const SETTING = /(?:^|[\s;?&:])([\w-]{1,100})=("[^"]*"|'[^']*'|[^\s;&]+)/g;
 const JSON_FIELD = /"([\w-]{1,100})"\s*:\s*"([^"]*)"/g;
 const HEADER = /\b(?:Bearer|Basic) ([\w.~+/=-]{12,})/g;
+/** Each of the five patterns above needs one of these, and most variables have none. */
+const SIGN_OF_CONTEXT = /:\/\/|[="]|Bearer |Basic /;
 /** A variable with a secret-like name may also hold a switch, such as `true` or `false`. */
 const SHORTEST_VALUE = 6;
 const WORD_OF_A_COMMAND = /(?:"[^"]*"|'[^']*'|[^\s"';&|])+/g;
@@ -51,6 +53,7 @@ function valuesNamed(text: string, pattern: RegExp, isSecret: (name: string) => 
 
 /** The parts of a text that their context marks as secrets, such as the password in a URL. */
 function secretsWithin(text: string): string[] {
+  if (!SIGN_OF_CONTEXT.test(text)) return [];
   const passwords = firstGroupsOf(text, PASSWORD_IN_URL);
   const found = [
     ...passwords,
