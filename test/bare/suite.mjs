@@ -121,6 +121,15 @@ for (const [system, daemon] of [
   });
 }
 
+await test('on x64, any program has a clock, but a setuid one fails; elsewhere, a clock is refused', async () => {
+  const options = { clock: '2026-01-01T09:00:00Z', seed: 1 };
+  if (process.arch !== 'x64') {
+    return assert.rejects(run('true', options), /needs Linux on x64/);
+  }
+  assert.equal((await run('sleep 90; date +%T', options)).transcript.text(), '09:01:30');
+  return assert.rejects(run('su --version; sleep 1', options), /is setuid, and gains no rights/);
+});
+
 await test("a mount's orphans end with it", async () => {
   const term = await mountTerminal(({ stdout }) => void spawn('sh', ['-c', 'sleep 600 & echo $!']).stdout.pipe(stdout));
   const pid = Number((await term.waitFor(/\d/)).text());
