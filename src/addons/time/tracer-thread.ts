@@ -3,6 +3,7 @@ import { MessageChannel, type MessagePort, Worker } from 'node:worker_threads';
 import { after } from '../../support/clock.js';
 import { messageOf } from '../../support/errors.js';
 import { packageFile } from '../../support/package.js';
+import { withYarnHooks } from '../../support/plug-and-play.js';
 import type { Addressed, Channel, Notice, Order } from './messages.js';
 
 export interface TracerClient {
@@ -29,7 +30,7 @@ export class TracerThread {
     const { port1, port2 } = new MessageChannel();
     const workerData: Channel = { port: port2, bell: this.#bell };
     // Without the flags and variables of this process, no loader or coverage tool starts in the thread.
-    const options = { workerData, transferList: [port2], execArgv: [], env: {} };
+    const options = { workerData, transferList: [port2], execArgv: [], env: { NODE_OPTIONS: withYarnHooks() ?? '' } };
     this.#worker = new Worker(packageFile('dist', 'tracer.cjs'), options);
     this.#worker.on('error', (error) => this.#lose(error)).unref();
     this.#port = port1;

@@ -61,7 +61,6 @@ function obeyOrders(): boolean {
 function dropReleased(): void {
   for (const id of released) {
     const program = programs.get(id);
-    program?.release();
     if (program && (!program.isGone || program.isUrgent)) continue;
     programs.delete(id);
     released.delete(id);
@@ -69,9 +68,10 @@ function dropReleased(): void {
 }
 
 function gapAfter(quietMs: number): number {
-  let gapMs = programs.size === 0 ? Infinity : Math.min(quietMs * GAP.share, GAP.longestMs);
-  for (const { isUrgent, idleMs } of programs.values()) {
-    gapMs = Math.min(gapMs, isUrgent ? GAP.longestUrgentMs : idleMs);
+  let gapMs = Infinity;
+  for (const { isGone, isUrgent, idleMs } of programs.values()) {
+    if (isGone && !isUrgent) continue;
+    gapMs = Math.min(gapMs, quietMs * GAP.share, GAP.longestMs, isUrgent ? GAP.longestUrgentMs : idleMs);
   }
   return Math.max(gapMs, GAP.shortestMs);
 }

@@ -65,7 +65,7 @@ export class Sleeps {
     handle: (call) => this.#begin(call, kind),
   }));
   readonly #timeline: Timeline;
-  readonly #naps: Nap[] = [];
+  #naps: Nap[] = [];
   /** How much time each thread's last naps should have taken, and did not. */
   readonly #owedMs = new WeakMap<TracedThread, number>();
 
@@ -88,6 +88,12 @@ export class Sleeps {
     thread.halt = undefined;
     nap.call.answer(0);
     return true;
+  }
+
+  /** After an exec, another thread has the id of this one. */
+  forget(thread: TracedThread): void {
+    this.#timeline.cancel(thread.timer);
+    this.#naps = this.#naps.filter(({ call }) => call.thread !== thread);
   }
 
   #begin(call: Call, kind: SleepCall): boolean {

@@ -109,10 +109,6 @@ export class Supervision implements Observer {
     this.#timeline.runDue(true);
   }
 
-  release(): void {
-    this.#terminals.release();
-  }
-
   /**
    * Runs timers, ends naps and answers questions. `serveStops` handles all pending stops, and returns whether there was
    * one. Returns whether there is more to do at once.
@@ -156,11 +152,12 @@ export class Supervision implements Observer {
   }
 
   onThreadGone(thread: TracedThread): void {
-    this.#timeline.cancel(thread.timer);
+    this.#sleeps.forget(thread);
   }
 
   onExit(process: TracedProcess): void {
     this.#kernelTimers.forget(process, 'exit');
+    if (this.isGone) this.#terminals.release();
   }
 
   onFault(reason: string): void {
