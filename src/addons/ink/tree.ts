@@ -130,8 +130,9 @@ export class InkTree {
     if (RUNS_EFFECTS_OF_OTHER_TREES) borrowRunningCode(backend);
     this.exited = this.#instance.waitUntilExit();
     signal.addEventListener('abort', () => {
-      // Ink paints once more as it unmounts, which nobody sees after a close.
+      // Ink paints once more as it unmounts, which nobody sees after a close. An empty tree is quick to paint.
       this.#root?.yogaNode?.setDisplay(YOGA_DISPLAY_NONE);
+      this.#root?.onRender?.();
       this.unmount();
     });
   }
