@@ -1,6 +1,6 @@
 // Builds dist/: ESM and CommonJS code with types for each, the programs that ship, and the scripts of the pages.
 import { execFileSync } from 'node:child_process';
-import { chmodSync, cpSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -67,17 +67,21 @@ const CORE_PARTS = [
 ];
 const core = new RegExp(CORE_PARTS.join('|').replaceAll('/', '.'));
 
+// Finding and reading commander's files would take a tenth of a one-shot command's time, so the CLI has a copy.
+const commanderNotice = `/*! This file includes commander.\n\n${readFileSync('node_modules/commander/LICENSE', 'utf8')}*/`;
+
 const forNode = (input, format, extension) =>
   build({
     input,
     platform: 'node',
-    external: ['vitest', 'commander', 'fast-check', 'ink', 'react', ...(format === 'esm' ? [] : ['strip-ansi'])],
+    external: ['vitest', 'fast-check', 'ink', 'react', ...(format === 'esm' ? [] : ['strip-ansi'])],
     plugins: format === 'esm' ? [requireBuiltins, cachedCore] : [],
     transform: { target: 'node20' },
     output: {
       dir: 'dist',
       format,
       comments: { jsdoc: false },
+      postFooter: ({ moduleIds }) => (moduleIds.some((id) => /node_modules.commander/.test(id)) ? commanderNotice : ''),
       codeSplitting: { groups: 'index' in input ? [{ name: 'core', test: core }] : [] },
       entryFileNames: `[name].${extension}`,
       chunkFileNames: `chunks/[name]-[hash].${extension}`,
