@@ -218,8 +218,9 @@ describe('in a series of spawns', () => {
       const term = await storage.run(index, () => sh('read x; echo piped', { stdout: 'pipe' }));
       const seen = new Set();
       term.session.subscribe(({ type }) => ['output', 'piped', 'exit'].includes(type) && seen.add(storage.getStore()));
-      await term.submit();
-      await term.waitForExit();
+      // An input call may read the echo itself, in its own context.
+      await storage.run(0, () => term.submit().then(() => term.waitForExit()));
+      seen.delete(0);
       expect([...seen]).toEqual([index]);
     }
   });
