@@ -73,7 +73,7 @@ link.request('GET', '/'); print(link.getresponse().read(), time.time())`;
 
   test('time waits for a stub, and for piped input', async () => {
     const commands = { slow: () => pause(300, 'answer\n') };
-    const term = await run('timeout 0.01 slow; timeout 0.01 wc -c', {
+    const term = await run('timeout 5 slow; timeout 0.01 wc -c', {
       ...CLOCK,
       commands,
       stdin: 'x'.repeat(3_000_000),

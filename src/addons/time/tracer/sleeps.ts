@@ -1,5 +1,6 @@
 // A call with a timeout runs without one. When the program's time is up, the tracer interrupts it and gives it the
 // result of a timeout.
+import { required } from '../../../support/collections.js';
 import { uptimeMs } from '../messages.js';
 import { type Call, type Detour, RESTART_UNLESS_HANDLED, wasInterrupted } from './call.js';
 import { type Condition, LARGEST_INT, type Trap } from './filter.js';
@@ -52,6 +53,20 @@ function clearSets(call: Call): void {
   for (const index of [1, 2, 3]) call.process.write(call.word(index), empty);
 }
 
+/**
+ * A signal that the program ignores wakes a traced thread, and `epoll_wait` then fails with EINTR. Another thread may take
+ * the signal, so this cannot be put right when it is delivered.
+ */
+const ENDLESS_EPOLLS: readonly Trap[] = [SLEEP_CALLS.epoll_wait, SLEEP_CALLS.epoll_pwait].map((kind) => {
+  const { number, arg } = required(kind);
+  function handle(call: Call): boolean {
+    if (call.int(arg) >= 0) return false;
+    call.follow({}, (result) => (wasInterrupted(result) ? RESTART_UNLESS_HANDLED : result));
+    return true;
+  }
+  return { number, when: [{ arg, from: LARGEST_INT + 1, to: 2 * LARGEST_INT + 1 }], handle };
+});
+
 interface Nap {
   readonly call: Call;
   readonly dueMs: number;
@@ -59,11 +74,14 @@ interface Nap {
 }
 
 export class Sleeps {
-  readonly traps: readonly Trap[] = Object.values(SLEEP_CALLS).map((kind) => ({
-    number: kind.number,
-    when: [...(kind.when ? [kind.when] : []), hasTimeout(kind)],
-    handle: (call) => this.#begin(call, kind),
-  }));
+  readonly traps: readonly Trap[] = [
+    ...ENDLESS_EPOLLS,
+    ...Object.values(SLEEP_CALLS).map((kind) => ({
+      number: kind.number,
+      when: [...(kind.when ? [kind.when] : []), hasTimeout(kind)],
+      handle: (call: Call) => this.#begin(call, kind),
+    })),
+  ];
   readonly #timeline: Timeline;
   #naps: Nap[] = [];
   /** How much time each thread's last naps should have taken, and did not. */
@@ -110,7 +128,7 @@ export class Sleeps {
     const dueMs = isAbsolute ? this.#timeline.timeOf(clock, ns) : nowMs + toMs(ns);
     const owedMs = this.#owedMs.get(thread) ?? 0;
     const isShort = kind.isPlain && !isAbsolute && toMs(ns) < LONGEST_NAP_MS && thread.carriedDueMs === undefined;
-    if (isShort && owedMs < MOST_FREE_NAPS_MS) {
+    if ((isShort && owedMs < MOST_FREE_NAPS_MS) || (kind.isPlain && process.isStub)) {
       thread.halt = 'parked';
       this.#naps.push({ call, dueMs, realEndMs: uptimeMs() + LONGEST_NAP_MS });
       return true;

@@ -1,6 +1,6 @@
 // One traced program: its traps, its time and the answers to the test's questions. `Family` tracks its threads.
 import { statSync } from 'node:fs';
-import { readLink } from '../../../process/linux/proc.js';
+import { readLink, readText } from '../../../process/linux/proc.js';
 import type { Confinement, Forked } from '../../../process/pty/supervisor.js';
 import { getOrCreate } from '../../../support/collections.js';
 import { quote } from '../../../support/text.js';
@@ -140,6 +140,7 @@ export class Supervision implements Observer {
     const { process, thread } = call;
     this.#hasStarted = true;
     this.#kernelTimers.forget(process, 'exec');
+    process.isStub = readText(`/proc/${process.pid}/cmdline`)?.includes('/dist/stub.cjs\0') === true;
     const privileged = privilegedProgramOf(process);
     if (privileged) this.onFault(`${quote(privileged)} is setuid, and gains no rights while it is traced.`);
     if (!call.is64Bit) {

@@ -26,6 +26,8 @@ export class TracedProcess {
   vdsoAt: number | undefined;
   /** Why this process may have a timeout in real time. */
   obstacle: string | undefined;
+  /** Whether it is a stubbed command. The clock waits for those, so they must never wait for the clock. */
+  isStub: boolean = false;
   readonly #memory: number;
   #childCount: number = 0;
 
