@@ -1,6 +1,7 @@
 // Reading Linux's /proc, where any file can vanish or be forbidden.
 import { closeSync, openSync, readdirSync, readFileSync, readlinkSync, readSync } from 'node:fs';
 import { itemAt } from '../../support/collections.js';
+import { quote } from '../../support/text.js';
 
 export const MS_PER_TICK = 10;
 
@@ -56,6 +57,11 @@ export function readWhole(path: string): string {
   } catch {
     return '';
   }
+}
+
+/** A sentence about the thread whose folder is given. */
+export function describeThread(folder: string, predicate: string): string {
+  return `The thread ${quote(readText(`${folder}/comm`)?.trim() ?? '')} ${predicate}.`;
 }
 
 export function readLink(path: string): string | undefined {

@@ -3,7 +3,7 @@ import { runInNewContext } from 'node:vm';
 import { now } from '../../support/clock.js';
 import type { LineSettings } from '../pty/line-settings.js';
 import { readBytes, readLink, readText } from './proc.js';
-import { MONOTONIC, REALTIME, type Sleeper } from './syscalls.js';
+import { MONOTONIC, REALTIME, type Sleeper, VTIME_UNIT_MS } from './syscalls.js';
 import type { UnixSockets } from './unix-sockets.js';
 import { AWAITS_ALARM, earliest, includesAlarm, type Wake } from './wake-sources.js';
 
@@ -16,7 +16,6 @@ export interface Line {
 const UNREADABLE = { reason: 'waits on a descriptor that cannot be read' };
 /** Text longer than this may have been truncated by `readText`. */
 const LONGEST_FDINFO = 8000;
-const VTIME_UNIT_MS = 100;
 
 /** A `Date` that no fake timers have replaced. */
 let realDate: DateConstructor | undefined;

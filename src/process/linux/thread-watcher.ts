@@ -1,9 +1,8 @@
 // Uses /proc to tell whether a program is busy or provably idle. When in doubt, it never reports idle.
 import { now } from '../../support/clock.js';
-import { quote } from '../../support/text.js';
 import type { Activity } from '../activity-probe.js';
 import { isRunning, type LinuxProcessTree } from './linux-process-tree.js';
-import { canSignal, isOnlyRunnable, keepOpen, listIds, readStat, readText, type Stat } from './proc.js';
+import { canSignal, describeThread, isOnlyRunnable, keepOpen, listIds, readStat, readText, type Stat } from './proc.js';
 import { type Line, ThreadSleeper } from './sleeper.js';
 import { wakeTime } from './syscalls.js';
 import { UnixSockets } from './unix-sockets.js';
@@ -45,10 +44,6 @@ const readCounters = ({ folder }: Thread): string => readText(`${folder}/schedst
 function hasStatistics(counters: string): boolean {
   const timesScheduled = Number(counters.split(' ')[2]);
   return timesScheduled > 0;
-}
-
-function describe(folder: string, { reason }: WakeSource): string {
-  return `The thread ${quote(readText(`${folder}/comm`)?.trim() ?? '')} ${reason}.`;
 }
 
 /** A process that has just died also counts as busy, since its exit has not been reported yet. */
@@ -130,7 +125,7 @@ export class ThreadWatcher {
       if (stat && !hasStatistics(thread.counters)) this.#countCoarseCpu(thread, stat);
       if (!stat || isAtWork(stat)) return BUSY;
       const wakeSource = horizonMs === undefined || reason ? undefined : this.#wakeSourceAt(thread, stat, horizonMs);
-      if (wakeSource) reason = describe(thread.folder, wakeSource);
+      if (wakeSource) reason = describeThread(thread.folder, wakeSource.reason);
       // Read the counters last, to catch a thread that woke another and went back to sleep in the meantime.
       if (readCounters(thread) !== thread.counters) return BUSY;
       thread.wasAsleep = hasStatistics(thread.counters);

@@ -1,5 +1,6 @@
 // Alarms, timerfds and POSIX timers. The kernel never sets them. When one is due, the tracer does what the kernel would.
 import { constants } from 'node:os';
+import { MONOTONIC, REALTIME, TIMER_IS_ABSOLUTE } from '../../../process/linux/syscalls.js';
 import { readText } from '../../../process/linux/proc.js';
 import { sendSignal } from '../../../process/cleanup/cleanup.js';
 import type { Call } from './call.js';
@@ -29,8 +30,6 @@ const SYS = {
   queueToThread: 297,
 };
 const IS_REAL_ITIMER = [{ arg: 0, oneOf: [0] }];
-const TIMER_ABSTIME = 1;
-const CLOCK_MONOTONIC = 1;
 const TFD_IOC_SET_TICKS = 0x4008_5400;
 const SI_TIMER = -2;
 const SIGINFO = { signal: 0, code: 8, timer: 16, overrun: 20, value: 24, bytes: 128 };
@@ -57,7 +56,7 @@ function alarmOf({ pid }: TracedProcess): Device {
     sendSignal(pid, 'SIGALRM');
     return true;
   }
-  return { key: `${pid} alarm`, owner: pid, clock: CLOCK_MONOTONIC, expire };
+  return { key: `${pid} alarm`, owner: pid, clock: MONOTONIC, expire };
 }
 
 function posixTimerOf({ pid }: TracedProcess, id: number): Device | undefined {
@@ -176,7 +175,7 @@ export class KernelTimers {
     }
     this.#tell(call, call.word(hasFlags ? 3 : 2), device, form);
     this.#disarm(device.key);
-    const isAbsolute = hasFlags && (call.int(1) & TIMER_ABSTIME) !== 0;
+    const isAbsolute = hasFlags && (call.int(1) & TIMER_IS_ABSOLUTE) !== 0;
     const dueMs = isAbsolute ? this.#timeline.timeOf(device.clock, first) : this.#timeline.nowMs + toMs(first);
     if (first > 0n) this.#arm(device, dueMs, toMs(every));
     call.answer(0);
@@ -240,10 +239,10 @@ export class KernelTimers {
     process.obstacle ??= thread.describe(reason);
     const every = process.read(call.word(2), TIME_BYTES);
     const first = process.readTime(call.word(2) + TIME_BYTES, 'timespec');
-    if ((call.int(1) & TIMER_ABSTIME) === 0 || !every || !first) return false;
+    if ((call.int(1) & TIMER_IS_ABSOLUTE) === 0 || !every || !first) return false;
     // Without the clock's id, only a date is as late as this.
     const isDate = first > 1_000_000_000n * NS_PER_SECOND;
-    const left = first - this.#timeline.read(clock ?? (isDate ? 0 : CLOCK_MONOTONIC));
+    const left = first - this.#timeline.read(clock ?? (isDate ? REALTIME : MONOTONIC));
     process.write(call.scratchAt, every);
     process.write(call.scratchAt + TIME_BYTES, encodeTime(left > 0n ? left : 1n, 'timespec'));
     call.follow({ args: { 1: 0, 2: call.scratchAt } }, (result) => result);

@@ -1,5 +1,6 @@
 // The system calls that wait with a timeout.
 import { constants } from 'node:os';
+import { MONOTONIC, REALTIME, TIMER_IS_ABSOLUTE } from '../../../process/linux/syscalls.js';
 import type { Call } from './call.js';
 import type { Condition } from './filter.js';
 import type { TimeForm } from './tracee.js';
@@ -25,8 +26,6 @@ export interface SleepCall {
 }
 
 const { EAGAIN, ETIMEDOUT } = constants.errno;
-const CLOCK = { realtime: 0, monotonic: 1 };
-const TIMER_ABSTIME = 1;
 const FUTEX = { wait: 0, lockPi: 6, waitBitset: 9, waitRequeuePi: 11, lockPi2: 13 };
 const FUTEX_OPERATION = 0x7f;
 const FUTEX_CLOCK_REALTIME = 0x100;
@@ -35,13 +34,13 @@ const futexOperation = (call: Call): number => call.int(1) & FUTEX_OPERATION;
 
 function futexClock(call: Call): number {
   const isOnWall = (call.int(1) & FUTEX_CLOCK_REALTIME) !== 0 || futexOperation(call) === FUTEX.lockPi;
-  return isOnWall ? CLOCK.realtime : CLOCK.monotonic;
+  return isOnWall ? REALTIME : MONOTONIC;
 }
 
 const messageQueue = {
   arg: 4,
   form: 'timespec',
-  clockOf: () => CLOCK.realtime,
+  clockOf: () => REALTIME,
   isAbsolute: () => true,
   errno: ETIMEDOUT,
 } as const;
@@ -60,7 +59,7 @@ export const SLEEP_CALLS: Readonly<Record<string, SleepCall>> = {
     arg: 2,
     form: 'timespec',
     clockOf: (call) => call.int(0),
-    isAbsolute: (call) => (call.int(1) & TIMER_ABSTIME) !== 0,
+    isAbsolute: (call) => (call.int(1) & TIMER_IS_ABSOLUTE) !== 0,
     leftArg: 3,
     isPlain: true,
   },

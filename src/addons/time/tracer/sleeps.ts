@@ -1,5 +1,6 @@
 // A call with a timeout runs without one. When the program's time is up, the tracer interrupts it and gives it the
 // result of a timeout.
+import { MONOTONIC } from '../../../process/linux/syscalls.js';
 import { required } from '../../../support/collections.js';
 import { uptimeMs } from '../messages.js';
 import { type Call, type Detour, RESTART_UNLESS_HANDLED, wasInterrupted } from './call.js';
@@ -12,7 +13,6 @@ import { encodeTime, type TracedThread } from './tracee.js';
 export type Waking = 'timeout' | 'signal' | number;
 
 const SYS_PAUSE = 34;
-const CLOCK_MONOTONIC = 1;
 /** A shorter sleep is a nap, as Go's scheduler takes by the hundred. It ends once all other threads sleep. */
 const LONGEST_NAP_MS = 1;
 /** Naps take no time, until a thread has taken this much of them in a row. It then sleeps for all of that. */
@@ -117,7 +117,7 @@ export class Sleeps {
   #begin(call: Call, kind: SleepCall): boolean {
     const { arg, form } = kind;
     const { thread, process } = call;
-    const clock = kind.clockOf?.(call) ?? CLOCK_MONOTONIC;
+    const clock = kind.clockOf?.(call) ?? MONOTONIC;
     const isAbsolute = kind.isAbsolute?.(call) ?? false;
     const ns = form === 'milliseconds' ? toNs(call.int(arg)) : process.readTime(call.word(arg), form);
     if (ns === undefined || !isVirtualClock(clock) || (ns === 0n && !isAbsolute)) {

@@ -2,6 +2,7 @@
 // first waits in a `poll` on the program's time. Any other call with such a timeout is an obstacle.
 import { constants as files } from 'node:fs';
 import { constants } from 'node:os';
+import { VTIME_UNIT_MS } from '../../../process/linux/syscalls.js';
 import { type Call, RESTART_IF_ASKED, RESTART_UNLESS_HANDLED } from './call.js';
 import type { Condition, Trap } from './filter.js';
 import { BORROWING_IS_REFUSED, fcntl, getsockopt, ioctl, isReadable, pollEntryFor, withBorrowed } from './libc.js';
@@ -29,7 +30,6 @@ const SET_TERMIOS = [0x5402, 0x5403, 0x5404, 0x402c_542b, 0x402c_542c, 0x402c_54
 const SET_TERMIO = [0x5406, 0x5407, 0x5408];
 const TERMIOS = { localFlags: 12, time: 22, min: 23, bytes: 36 };
 const ICANON = 2;
-const VTIME_UNIT_MS = 100;
 const SOL_SOCKET = 1;
 const SO = { receiveTimeout: 20, sendTimeout: 21, newReceiveTimeout: 66, newSendTimeout: 67 };
 const MSG_DONTWAIT = 0x40;

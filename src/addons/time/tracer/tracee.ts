@@ -1,7 +1,6 @@
 // The processes and threads of a traced program.
 import { closeSync, openSync } from 'node:fs';
-import { listIds, readLink, readText } from '../../../process/linux/proc.js';
-import { quote } from '../../../support/text.js';
+import { describeThread, listIds, readLink, readText } from '../../../process/linux/proc.js';
 import { pread, pwrite } from './libc.js';
 import type { Timer } from './timeline.js';
 
@@ -116,7 +115,7 @@ export class TracedThread {
 
   /** A sentence about this thread. */
   describe(predicate: string): string {
-    return `The thread ${quote(readText(`${this.#folder}/comm`)?.trim() ?? '')} ${predicate}.`;
+    return describeThread(this.#folder, predicate);
   }
 
   release(): void {

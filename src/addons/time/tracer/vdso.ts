@@ -1,5 +1,6 @@
 // A program reads the clock through the vDSO, a small library that the kernel maps into it, and so without a system
 // call. This adds a stub to each process's own copy, and points the library's symbols at it.
+import { REALTIME } from '../../../process/linux/syscalls.js';
 import { readBytes } from '../../../process/linux/proc.js';
 import type { Trap } from './filter.js';
 import { isVirtualClock, type Timeline } from './timeline.js';
@@ -138,8 +139,6 @@ export function patchVdso(process: TracedProcess, timeline: Timeline): boolean {
   return true;
 }
 
-const CLOCK_REALTIME = 0;
-
 /** For programs that ask the kernel for the time. The stub's own question gets the real time. */
 export function clockTraps(timeline: Timeline): Trap[] {
   const clockGettime: Trap['handle'] = (call) => {
@@ -151,13 +150,13 @@ export function clockTraps(timeline: Timeline): Trap[] {
     return true;
   };
   const gettimeofday: Trap['handle'] = (call) => {
-    call.process.write(call.word(0), encodeTime(timeline.read(CLOCK_REALTIME), 'timeval'));
+    call.process.write(call.word(0), encodeTime(timeline.read(REALTIME), 'timeval'));
     call.process.write(call.word(1), BigInt64Array.of(0n));
     call.answer(0);
     return true;
   };
   const time: Trap['handle'] = (call) => {
-    const seconds = timeline.read(CLOCK_REALTIME) / NS_PER_SECOND;
+    const seconds = timeline.read(REALTIME) / NS_PER_SECOND;
     call.process.write(call.word(0), BigInt64Array.of(seconds));
     call.answer(Number(seconds));
     return true;
