@@ -49,7 +49,8 @@ export class RestProver {
     const threads = [...this.#threads].filter(({ halt }) => halt !== 'parked');
     if (!threads.every((thread) => this.#isFoundAsleep(thread))) return false;
     this.#terminals.flush();
-    const woken = threads.filter((thread) => !syscallOf(thread) || !this.#look(thread).syscall);
+    // A thread that another processor has yet to pick up still shows its system call. Only its state tells.
+    const woken = threads.filter((thread) => !this.#isInSleepingState(thread) || !this.#look(thread).syscall);
     for (const thread of woken) this.forget(thread);
     return woken.length === 0 || 'again';
   }
