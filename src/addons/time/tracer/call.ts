@@ -86,6 +86,12 @@ export class Call {
     ptrace(PTRACE.continue, this.thread.id, 0, 0);
   }
 
+  /** Lets the kernel run the call, and stops the thread again when it returns. */
+  passUntilReturn(): void {
+    this.thread.onReturn = undefined;
+    ptrace(PTRACE.continueUntilReturn, this.thread.id, 0, 0);
+  }
+
   /** Skips the call, and gives the program this result. */
   answer(result: number): void {
     this.#registers[REGISTER.number] = -1n;

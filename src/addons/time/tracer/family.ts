@@ -11,6 +11,9 @@ export interface Observer {
   onStop(thread: TracedThread): void;
   /** The filter has stopped a call. This must let it go on, now or later. */
   onCall(call: Call): void;
+  /** The stop has been dealt with. This must call `goOn`, now or later. */
+  onResume(thread: TracedThread, goOn: () => void): void;
+  onNewThread(thread: TracedThread): void;
   onFork(child: TracedProcess): void;
   /** The new program has yet to run its first instruction. */
   onExec(call: Call): void;
@@ -104,7 +107,9 @@ export class Family {
       const hasGone = errnoOf(error) === 'ENOENT' || errnoOf(error) === 'ESRCH';
       if (!hasGone) this.#observer.onFault(thread.describe(`cannot be traced: ${messageOf(error)}`));
     }
-    ptrace(PTRACE.continue, thread.id, 0, isSignal ? signal : 0);
+    // An exec has replaced the thread.
+    const current = members.get(thread.id)?.thread ?? thread;
+    this.#observer.onResume(current, () => ptrace(PTRACE.continue, thread.id, 0, isSignal ? signal : 0));
   }
 
   #noteEvent(thread: TracedThread, event: number): void {
@@ -147,6 +152,7 @@ export class Family {
     const id = Number(message[0]);
     const isThread = existsSync(`/proc/${parent.pid}/task/${id}`);
     const child = this.#add(id, isThread ? parent : parent.fork(id));
+    this.#observer.onNewThread(child);
     if (!isThread) this.#observer.onFork(child.process);
     const earlyStatus = earlyStatuses.get(id);
     earlyStatuses.delete(id);

@@ -33,13 +33,11 @@ const IS_REAL_ITIMER = [{ arg: 0, oneOf: [0] }];
 const TFD_IOC_SET_TICKS = 0x4008_5400;
 const SI_TIMER = -2;
 const SIGINFO = { signal: 0, code: 8, timer: 16, overrun: 20, value: 24, bytes: 128 };
-/** The owner of timers that outlive the process that has set them. */
-const NO_OWNER = 0;
 
 /** A timer as the program knows it. */
 interface Device {
+  /** It starts with a pid, unless the timer outlives the process that has set it. */
   readonly key: string;
-  readonly owner: number;
   readonly clock: number;
   /** `count` is how often it has expired. Returns false if it no longer exists. */
   expire(count: number): boolean;
@@ -56,7 +54,7 @@ function alarmOf({ pid }: TracedProcess): Device {
     sendSignal(pid, 'SIGALRM');
     return true;
   }
-  return { key: `${pid} alarm`, owner: pid, clock: MONOTONIC, expire };
+  return { key: `${pid} alarm`, clock: MONOTONIC, expire };
 }
 
 function posixTimerOf({ pid }: TracedProcess, id: number): Device | undefined {
@@ -75,7 +73,7 @@ function posixTimerOf({ pid }: TracedProcess, id: number): Device | undefined {
     else syscallWithThird(SYS.queueToProcess, pid, Number(signal), info);
     return true;
   }
-  return { key: `${pid} timer ${id}`, owner: pid, clock: Number(clock), expire };
+  return { key: `${pid} timer ${id}`, clock: Number(clock), expire };
 }
 
 /** A timerfd that is not set still keeps an interval. That holds a label, which stays with it through `dup` and `fork`. */
@@ -136,7 +134,7 @@ export class KernelTimers {
   }
 
   #arm(device: Device, dueMs: number, everyMs: number): void {
-    const timer = this.#timeline.add(dueMs, device.owner, () => {
+    const timer = this.#timeline.add(dueMs, () => {
       const count = everyMs > 0 ? Math.max(Math.floor((this.#timeline.nowMs - dueMs) / everyMs), 0) + 1 : 1;
       this.#settings.delete(device.key);
       if (device.expire(count) && everyMs > 0) this.#arm(device, dueMs + count * everyMs, everyMs);
@@ -230,7 +228,7 @@ export class KernelTimers {
     const tickAnywhere = (count: number): boolean =>
       [...this.#processes].some((process) => process.descriptors().some(({ fd }) => tick(process.pid, fd, count)));
     const expire = (count: number): boolean => tick(call.process.pid, call.int(0), count) || tickAnywhere(count);
-    return { key: `timerfd ${label}`, owner: NO_OWNER, clock, expire };
+    return { key: `timerfd ${label}`, clock, expire };
   }
 
   /** The timer then runs in real time. A reading of the program's clock means nothing there, so it becomes a duration. */

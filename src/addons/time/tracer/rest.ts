@@ -19,6 +19,8 @@ function syscallOf(thread: TracedThread): string | undefined {
 export class RestProver {
   /** The processor time that the threads have been seen to use. */
   cpuMs: number = 0;
+  /** How long they have been seen to wait for a processor. */
+  queuedMs: number = 0;
   readonly #threads: ReadonlySet<TracedThread>;
   readonly #terminals: Terminals;
   readonly #sightings = new WeakMap<TracedThread, Sighting>();
@@ -59,8 +61,10 @@ export class RestProver {
     const counters = thread.status('schedstat');
     const last = this.#sightings.get(thread);
     if (last?.counters === counters) return last;
-    const ranNs = parseInt(counters) - parseInt(last?.counters ?? '0');
-    if (ranNs > 0) this.cpuMs += ranNs / 1e6;
+    const [ranNs = 0, queuedNs = 0] = counters.split(' ').map(Number);
+    const [lastRanNs = 0, lastQueuedNs = 0] = last?.counters.split(' ').map(Number) ?? [];
+    this.cpuMs += Math.max(ranNs - lastRanNs, 0) / 1e6;
+    this.queuedMs += Math.max(queuedNs - lastQueuedNs, 0) / 1e6;
     const sighting = { counters, syscall: undefined };
     this.#sightings.set(thread, sighting);
     return sighting;

@@ -2,12 +2,12 @@
 // result of a timeout.
 import { MONOTONIC } from '../../../process/linux/syscalls.js';
 import { required } from '../../../support/collections.js';
-import { uptimeMs } from '../messages.js';
 import { type Call, type Detour, RESTART_UNLESS_HANDLED, wasInterrupted } from './call.js';
 import { type Condition, LARGEST_INT, type Trap } from './filter.js';
 import { SLEEP_CALLS, type SleepCall } from './sleep-calls.js';
 import { isVirtualClock, type Timeline, toMs, toNs } from './timeline.js';
 import { encodeTime, type TracedThread } from './tracee.js';
+import type { Turns } from './turns.js';
 
 /** How a sleep has ended: its time was up, a signal came, or it got the result that it waited for. */
 export type Waking = 'timeout' | 'signal' | number;
@@ -30,7 +30,7 @@ export function sleepUntil(
   const dueMs = thread.carriedDueMs ?? exactDueMs;
   thread.carriedDueMs = undefined;
   let isUp = false;
-  thread.timer = timeline.add(dueMs, thread.id, () => {
+  thread.timer = timeline.add(dueMs, () => {
     isUp = true;
     call.interrupt();
   });
@@ -67,12 +67,6 @@ const ENDLESS_EPOLLS: readonly Trap[] = [SLEEP_CALLS.epoll_wait, SLEEP_CALLS.epo
   return { number, when: [{ arg, from: LARGEST_INT + 1, to: 2 * LARGEST_INT + 1 }], handle };
 });
 
-interface Nap {
-  readonly call: Call;
-  readonly dueMs: number;
-  readonly realEndMs: number;
-}
-
 export class Sleeps {
   readonly traps: readonly Trap[] = [
     ...ENDLESS_EPOLLS,
@@ -83,35 +77,13 @@ export class Sleeps {
     })),
   ];
   readonly #timeline: Timeline;
-  #naps: Nap[] = [];
+  readonly #turns: Turns;
   /** How much time each thread's last naps should have taken, and did not. */
   readonly #owedMs = new WeakMap<TracedThread, number>();
 
-  constructor(timeline: Timeline) {
+  constructor(timeline: Timeline, turns: Turns) {
     this.#timeline = timeline;
-  }
-
-  get hasNaps(): boolean {
-    return this.#naps.length > 0;
-  }
-
-  /** Ends the oldest nap, if all other threads sleep or it has lasted really. Returns whether it did. */
-  endNap(areOthersAsleep: boolean): boolean {
-    const [nap] = this.#naps;
-    if (!nap || (!areOthersAsleep && uptimeMs() < nap.realEndMs)) return false;
-    this.#naps.shift();
-    const { thread } = nap.call;
-    const missedMs = areOthersAsleep ? Math.max(nap.dueMs - this.#timeline.nowMs, 0) : 0;
-    this.#owedMs.set(thread, (this.#owedMs.get(thread) ?? 0) + missedMs);
-    thread.halt = undefined;
-    nap.call.answer(0);
-    return true;
-  }
-
-  /** After an exec, another thread has the id of this one. */
-  forget(thread: TracedThread): void {
-    this.#timeline.cancel(thread.timer);
-    this.#naps = this.#naps.filter(({ call }) => call.thread !== thread);
+    this.#turns = turns;
   }
 
   #begin(call: Call, kind: SleepCall): boolean {
@@ -120,7 +92,7 @@ export class Sleeps {
     const clock = kind.clockOf?.(call) ?? MONOTONIC;
     const isAbsolute = kind.isAbsolute?.(call) ?? false;
     const ns = form === 'milliseconds' ? toNs(call.int(arg)) : process.readTime(call.word(arg), form);
-    if (ns === undefined || !isVirtualClock(clock) || (ns === 0n && !isAbsolute)) {
+    if (ns === undefined || ns < 0n || !isVirtualClock(clock) || (ns === 0n && !isAbsolute)) {
       thread.carriedDueMs = undefined;
       return false;
     }
@@ -129,13 +101,21 @@ export class Sleeps {
     const owedMs = this.#owedMs.get(thread) ?? 0;
     const isShort = kind.isPlain && !isAbsolute && toMs(ns) < LONGEST_NAP_MS && thread.carriedDueMs === undefined;
     if ((isShort && owedMs < MOST_FREE_NAPS_MS) || (kind.isPlain && process.isStub)) {
-      thread.halt = 'parked';
-      this.#naps.push({ call, dueMs, realEndMs: uptimeMs() + LONGEST_NAP_MS });
+      this.#nap(call, dueMs);
       return true;
     }
     this.#owedMs.delete(thread);
     this.#sleep(call, kind, isShort ? dueMs + owedMs : dueMs, isAbsolute);
     return true;
+  }
+
+  #nap(call: Call, dueMs: number): void {
+    const { thread } = call;
+    this.#turns.nap(thread, (areOthersAsleep) => {
+      const missedMs = areOthersAsleep ? Math.max(dueMs - this.#timeline.nowMs, 0) : 0;
+      this.#owedMs.set(thread, (this.#owedMs.get(thread) ?? 0) + missedMs);
+      call.answer(0);
+    });
   }
 
   #sleep(call: Call, kind: SleepCall, dueMs: number, isAbsolute: boolean): void {

@@ -17,6 +17,7 @@ import { Terminals } from './terminals.js';
 import { TimedReads } from './timed-reads.js';
 import { Timeline } from './timeline.js';
 import type { TracedProcess, TracedThread } from './tracee.js';
+import { Turns } from './turns.js';
 import { clockTraps, patchVdso, publish } from './vdso.js';
 
 const SYS_PTRACE = 101;
@@ -39,7 +40,7 @@ export class Supervision implements Observer {
   readonly #tell: (notice: Notice) => void;
   readonly #family: Family = new Family(this);
   readonly #timeline: Timeline;
-  readonly #sleeps: Sleeps;
+  readonly #turns: Turns;
   readonly #timedReads: TimedReads;
   readonly #kernelTimers: KernelTimers;
   readonly #connections: Connections;
@@ -59,7 +60,6 @@ export class Supervision implements Observer {
     this.#tell = tell;
     this.#pid = forked.pid;
     this.#timeline = timeline;
-    this.#sleeps = new Sleeps(timeline);
     // Stopping at each read is slow. Where time flows, a timeout that is missed only means that it is waited for.
     this.#timedReads = new TimedReads(timeline, timeline.flows ? [{ arg: 0, from: 0, to: 2 }] : []);
     this.#kernelTimers = new KernelTimers(timeline, processes);
@@ -68,13 +68,15 @@ export class Supervision implements Observer {
     this.#family.seize(forked.pid);
     this.#terminals = new Terminals(forked, processes);
     this.#prover = new RestProver(threads, this.#terminals);
+    this.#turns = new Turns(timeline, threads, this.#prover);
     const parts = [
       this.#random,
-      this.#sleeps,
+      new Sleeps(timeline, this.#turns),
       this.#timedReads,
       this.#kernelTimers,
       this.#connections,
       this.#terminals,
+      this.#turns,
     ];
     const traps = [
       ...parts.flatMap((part) => part?.traps ?? []),
@@ -87,7 +89,7 @@ export class Supervision implements Observer {
 
   /** Whether the tracer should look at the program again very soon. */
   get isUrgent(): boolean {
-    return this.#deadlines.length > 0 || this.#sleeps.hasNaps;
+    return this.#deadlines.length > 0 || this.#turns.hasParked;
   }
 
   get isGone(): boolean {
@@ -110,15 +112,15 @@ export class Supervision implements Observer {
   }
 
   /**
-   * Runs timers, ends naps and answers questions. `serveStops` handles all pending stops, and returns whether there was
+   * Runs timers, passes the turn on and answers questions. `serveStops` handles all pending stops, and returns whether there was
    * one. Returns whether there is more to do at once.
    */
   proceed(serveStops: () => boolean): boolean {
-    const hasActed = this.#timeline.runDue() || this.#sleeps.endNap(false);
+    const hasActed = this.#timeline.runDue() || this.#turns.releaseOverdue();
     const proof = !hasActed && this.isUrgent && this.#prover.prove();
     const hasStopped = proof === true && serveStops();
-    const isQuiet = proof === true && !hasStopped;
-    const hasWoken = isQuiet && (this.#timeline.runDue(true) || this.#sleeps.endNap(true));
+    const isQuiet = proof === true && !hasStopped && !this.#isTurnHeldUpByOutput;
+    const hasWoken = isQuiet && (this.#turns.passOn() || this.#timeline.runDue(true) || this.#turns.endNap());
     const isAsleep = isQuiet && !hasWoken && this.#hasStarted;
     if (this.#deadlines[0] !== undefined && (isAsleep || uptimeMs() >= this.#deadlines[0])) this.#answer(isAsleep);
     return hasActed || hasStopped || proof === 'again';
@@ -130,6 +132,14 @@ export class Supervision implements Observer {
 
   onCall(call: Call): void {
     if (!this.#traps.get(call.number)?.some((trap) => trap.handle(call))) call.pass();
+  }
+
+  onResume(thread: TracedThread, goOn: () => void): void {
+    this.#turns.resume(thread, goOn);
+  }
+
+  onNewThread(thread: TracedThread): void {
+    this.#turns.giveTo(thread);
   }
 
   onFork(child: TracedProcess): void {
@@ -153,7 +163,8 @@ export class Supervision implements Observer {
   }
 
   onThreadGone(thread: TracedThread): void {
-    this.#sleeps.forget(thread);
+    this.#timeline.cancel(thread.timer);
+    this.#turns.forget(thread);
   }
 
   onExit(process: TracedProcess): void {
@@ -163,6 +174,12 @@ export class Supervision implements Observer {
 
   onFault(reason: string): void {
     this.#tell({ name: 'fault', reason });
+  }
+
+  /** Whether a write has to wait for room depends on when the test reads, so it does not end a turn. */
+  get #isTurnHeldUpByOutput(): boolean {
+    const { holder } = this.#turns;
+    return holder !== undefined && this.#terminals.isWrittenToBy(holder, this.#prover.syscallOf(holder));
   }
 
   #refuseDebugger(call: Call): false {

@@ -4,9 +4,10 @@ import { readText } from '../../../process/linux/proc.js';
 import type { Forked } from '../../../process/pty/supervisor.js';
 import type { Trap } from './filter.js';
 import { BORROWING_IS_REFUSED, isReadable, withBorrowed } from './libc.js';
-import type { TracedProcess } from './tracee.js';
+import type { TracedProcess, TracedThread } from './tracee.js';
 
 const SYS_WRITE = 1;
+const SYS_WRITEV = 20;
 const SYS_IOCTL = 16;
 /** `unlockpt`, without which a new PTY cannot be used. */
 const TIOCSPTLCK = 0x4004_5431;
@@ -37,6 +38,13 @@ export class Terminals {
     const status = readText(`/proc/${this.#feederPid}/stat`);
     if (status === undefined || status.includes(') Z ')) this.#feederPid = undefined;
     return this.#feederPid !== undefined && !readText(`/proc/${this.#feederPid}/syscall`)?.startsWith(`${SYS_WRITE} `);
+  }
+
+  /** Whether a thread sleeps in a write to the program's terminal. `syscall` is the text of its file of that name. */
+  isWrittenToBy(thread: TracedThread, syscall: string): boolean {
+    const [number, fd = -1] = syscall.split(' ', 2).map(Number);
+    const isWrite = number === SYS_WRITE || number === SYS_WRITEV;
+    return isWrite && [this.#device, '/dev/tty'].includes(thread.process.targetOf(fd));
   }
 
   /** Returns once all bytes have arrived. */

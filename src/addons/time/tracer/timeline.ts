@@ -3,8 +3,6 @@ import { type Position, timeAt, uptimeMs } from '../messages.js';
 
 export interface Timer {
   readonly dueMs: number;
-  /** The id of a thread or a process. Of timers that are due at once, that of the older one runs first. */
-  readonly owner: number;
   /** It was due when it was set, so it runs even while time stands still. */
   readonly isOverdue: boolean;
   run(): void;
@@ -87,9 +85,9 @@ export class Timeline {
   }
 
   /** A clock that stands still moves in whole milliseconds. One that flows leaves room for rounding. */
-  add(exactDueMs: number, owner: number, run: () => void): Timer {
+  add(exactDueMs: number, run: () => void): Timer {
     const dueMs = this.flows ? exactDueMs + 0.002 : Math.ceil(exactDueMs - 1e-7);
-    const timer = { dueMs, owner, run, isOverdue: dueMs <= this.nowMs };
+    const timer = { dueMs, run, isOverdue: dueMs <= this.nowMs };
     this.#timers.add(timer);
     return timer;
   }
@@ -100,7 +98,7 @@ export class Timeline {
 
   /**
    * Runs the first timer that is due, and returns whether there was one. While time stands still, timers run one at a
-   * time, each while the program sleeps.
+   * time, each while the program sleeps. Of two that are due at once, that which was set first runs first.
    */
   runDue(isAsleep: boolean = false): boolean {
     const { nowMs } = this;
@@ -117,8 +115,7 @@ export class Timeline {
   #first(counts: (timer: Timer) => boolean): Timer | undefined {
     let first: Timer | undefined;
     for (const timer of this.#timers) {
-      const isEarlier = !first || (timer.dueMs - first.dueMs || timer.owner - first.owner) < 0;
-      if (isEarlier && counts(timer)) first = timer;
+      if (timer.dueMs < (first?.dueMs ?? Infinity) && counts(timer)) first = timer;
     }
     return first;
   }
