@@ -82,6 +82,7 @@ export class Session implements PacedSession {
   readonly backend: Backend;
   readonly pace: Pace;
   readonly whyNotStorable: string | undefined;
+  scheduleReply: (send: () => void) => void = (send) => send();
   readonly #listeners = new Set<SessionListener>();
   readonly #ending: Ending;
   readonly #input: InputLog;
@@ -432,7 +433,11 @@ export class Session implements PacedSession {
 
   #reply(text: string): void {
     if (this.#heldReplies) this.#heldReplies.push(text);
-    else if (this.io.queuedBytes < MOST_QUEUED_REPLY_BYTES) this.io.write(Buffer.from(text));
+    else this.scheduleReply(() => this.#sendReply(text));
+  }
+
+  #sendReply(text: string): void {
+    if (this.io.queuedBytes < MOST_QUEUED_REPLY_BYTES) this.io.write(Buffer.from(text));
   }
 
   /**

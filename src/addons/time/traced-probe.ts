@@ -9,6 +9,9 @@ import type { TracedProgram } from './traced-program.js';
  */
 export const LONGEST_SKIPPED_REST_MS = 1500;
 
+/** A program that computes for this long gets its replies although it does not sleep. */
+const MOST_CPU_BEFORE_REPLY_MS = 1000;
+
 export interface ProbeSetup {
   readonly session: PacedSession;
   readonly program: TracedProgram;
@@ -28,22 +31,27 @@ export class TracedProbe implements ActivityProbe {
   /** Set by a clock that looks at the program during each pause. */
   isWatched: boolean = false;
   readonly #setup: ProbeSetup;
+  readonly #heldReplies: (() => void)[] = [];
+  #sentReplyCount: number = 0;
 
   constructor(setup: ProbeSetup) {
     this.#setup = setup;
+    if (setup.program.standsStill) setup.session.scheduleReply = (send) => void this.#replyAtRest(send);
   }
 
   /** Returns a report that calls the program asleep only if its output has been parsed, and nothing has woken it since. */
   async look(): Promise<Report | undefined> {
     const { session, program, flushPipes } = this.#setup;
     for (let isSecondLook = false; ; isSecondLook = true) {
-      const { eventCount } = session;
+      const activity = this.#activityCount;
       const report = await program.report();
       if (!report?.isAsleep) return report;
       await flushPipes();
       session.flushOutput();
       const isMoreToRead = session.io.queuedBytes > 0 && !report.hasUnreadInput;
-      if (session.eventCount === eventCount && !isMoreToRead && !report.hasEnded) return report;
+      const isUnchanged = this.#activityCount === activity && !isMoreToRead && !report.hasEnded;
+      if (isUnchanged && this.#sendHeldReplies()) return { ...report, isAsleep: false };
+      if (isUnchanged) return report;
       if (isSecondLook) return { ...report, isAsleep: false };
     }
   }
@@ -78,6 +86,32 @@ export class TracedProbe implements ActivityProbe {
     if (!program.standsStill) return realProbe?.nextTimeoutMs?.(setSince);
     const report = await this.look();
     return report && report.nextTimerMs - program.nowMs;
+  }
+
+  /** Goes up with anything that outdates a report. */
+  get #activityCount(): number {
+    return this.#setup.session.eventCount + this.#sentReplyCount;
+  }
+
+  /** On a clock that stands still, the answer to a query would race with the program's work. */
+  async #replyAtRest(send: () => void): Promise<void> {
+    const held = this.#heldReplies;
+    held.push(send);
+    let startCpuMs: number | undefined;
+    while (held[0] === send) {
+      const report = await this.look();
+      startCpuMs ??= report?.cpuMs ?? 0;
+      const mayRest = report && !report.hasEnded && report.cpuMs - startCpuMs < MOST_CPU_BEFORE_REPLY_MS;
+      if (!mayRest) this.#sendHeldReplies();
+    }
+  }
+
+  /** Returns whether there were any. */
+  #sendHeldReplies(): boolean {
+    const replies = this.#heldReplies.splice(0);
+    for (const send of replies) send();
+    this.#sentReplyCount += replies.length;
+    return replies.length > 0;
   }
 
   #wakeSourceIn(report: Report, horizonMs: number): string | undefined {

@@ -23,6 +23,8 @@ export interface PacedSession {
   readonly settleMs: number;
   readonly timeoutMs: number;
   readonly testTimeLeftMs: number;
+  /** Decides when the answer to a query is sent. */
+  scheduleReply: (send: () => void) => void;
   moment(): Moment;
   flushOutput(): void;
   subscribe(listener: SessionListener): () => void;
