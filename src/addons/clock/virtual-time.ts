@@ -23,6 +23,8 @@ export class VirtualTimePace implements Pace, ProgramTime {
   readonly #realPace: Pace;
   readonly #lead: ClockLead;
   #isAlwaysBusy: boolean = false;
+  /** The clock's step count when the last call stopped waiting for a program that was still at work. */
+  #unansweredAtStep: number | undefined;
 
   constructor(session: Session, clock: ProgramClock, realPace: Pace) {
     this.#session = session;
@@ -35,6 +37,8 @@ export class VirtualTimePace implements Pace, ProgramTime {
   async beforeInput(): Promise<void> {
     const hasFinished = await this.#finishWork(this.#isAlwaysBusy ? 0 : longestInputWaitMs(this.#session));
     this.#isAlwaysBusy = !hasFinished;
+    if (this.#unansweredAtStep === this.#clock.stepCount) await this.#borrowForNoDelay();
+    this.#unansweredAtStep = undefined;
   }
 
   async afterInput(data: string | Uint8Array | undefined): Promise<void> {
@@ -52,7 +56,8 @@ export class VirtualTimePace implements Pace, ProgramTime {
   async untilAnswered(): Promise<void> {
     await this.#realPace.untilAnswered();
     const { stepCount } = this.#clock;
-    await this.#finishWork(this.#isAlwaysBusy ? 0 : LONGEST_ANSWER_MS);
+    const hasAnswered = await this.#finishWork(this.#isAlwaysBusy ? 0 : LONGEST_ANSWER_MS);
+    if (!hasAnswered) this.#unansweredAtStep = this.#clock.stepCount;
     await this.#borrowForNoDelay();
     if (this.#clock.stepCount !== stepCount) await this.#realPace.untilAnswered();
   }
