@@ -1,4 +1,4 @@
-// Usage: node test/real/run.js [--runs N] [--load writing|comparing] [--time fast|real] [--skip END-OF-NAME] [--keep FOLDER] [program...]
+// Usage: node test/real/run.js [--runs N] [--load writing|comparing] [--time fast|real] [--keep FOLDER] [program...]
 // The goldens depend on each program's version, so one pass writes them in real time, and the next compares with them.
 // That one uses `fastForward`, unless the time is real.
 import { spawn, spawnSync } from 'node:child_process';
@@ -16,7 +16,6 @@ const { values, positionals } = parseArgs({
     runs: { type: 'string', default: '2' },
     load: { type: 'string' },
     time: { type: 'string', default: 'fast' },
-    skip: { type: 'string' },
     keep: { type: 'string' },
   },
   allowPositionals: true,
@@ -28,8 +27,7 @@ function pass(name, runs, time, flags) {
   // Each ends by itself if this process dies.
   const startHog = () => spawn('sh', ['-c', 'while kill -0 $PPID; do :; done'], { stdio: 'ignore' });
   const hogs = Array.from({ length: isLoaded ? 8 : 0 }, startHog);
-  const notSkipped = values.skip ? `(?!.*${values.skip} run)` : '';
-  const filter = ['-t', `^${notSkipped}(${positionals.join('|') || '.*'}) `];
+  const filter = positionals.length > 0 ? ['-t', `^(${positionals.join('|')}) `] : [];
   const vitest = ['node_modules/vitest/vitest.mjs', 'run', '--config', 'test/real/vitest.config.js'];
   // Beside eight busy processes, IPython alone needs more than the default timeout to start.
   const env = {
