@@ -5,6 +5,7 @@ import type { ComponentScope } from '../mount/component-scope.js';
 import { borrowRunningCode, type Owner, takeOverTask } from '../mount/origin.js';
 import { assertReactTasksAreBound } from '../mount/react-tasks.js';
 import type { StreamBackend, TerminalIo } from '../mount/stream-backend.js';
+import { skipOwnerStacks } from './owner-stacks.js';
 
 interface BoundaryProps {
   readonly owner: StreamBackend;
@@ -117,6 +118,7 @@ export class InkTree {
     backend: StreamBackend,
   ) {
     assertReactTasksAreBound();
+    skipOwnerStacks();
     this.#owner = backend;
     const findRoot = (box: DOMElement | null): void => {
       if (!box) return;
