@@ -51,7 +51,7 @@ export function setTerminalEnvironment(): void {
   if (Object.keys(process.env).some(isCiVariable)) {
     patches.define(process, 'env', { value: hidingCi(process.env), writable: true });
   }
-  for (const name of ['output', 'keptTimers'] as const) {
+  for (const name of ['output', 'keptTimers', 'children'] as const) {
     const [, release] = hold(name);
     patches.onUndo(release);
   }
