@@ -60,6 +60,7 @@ export interface Bookmark extends Pick<TerminalStatus, 'scrollbackVersion' | 'sc
 /** How long an unfinished update or escape sequence may hold up the screen. */
 const PAINT_TIMEOUT_MS = 1000;
 const SYNCHRONIZED_UPDATE = 2026;
+const BEGIN_UPDATE = `\x1b[?${SYNCHRONIZED_UPDATE}h`;
 
 const TOO_TALL: Losses = {
   text: 'The component has grown by more rows at once than its scrollback holds. Raise the option scrollback.',
@@ -81,6 +82,8 @@ export class Engine {
   readonly #counts: OutputCounts = { bytes: 0, updates: 0, isUpdateOpen: false };
   #screen: Screen | undefined;
   #isStale: boolean = true;
+  /** Whether the chunk begins with an update, whose frame before it has been captured already. */
+  #opensOnKnownScreen: boolean = false;
   #grows: boolean;
   #scrolledRowsAtFrame: number = 0;
   /** When to stop waiting for an open synchronized update, and for an unfinished sequence or character. */
@@ -145,12 +148,12 @@ export class Engine {
     this.history.noteChunk(chunk.length);
     this.#overwrites.reset(this.history);
     this.replies.preview(text);
+    this.#opensOnKnownScreen = !this.#isStale && !this.#terminal.isInSequence && text.startsWith(BEGIN_UPDATE);
     this.#terminal.parse(text);
     if (this.#grows) this.#terminal.growOverScrollback();
-    this.#isStale = true;
     const isUnfinished = this.#terminal.isInSequence || (typeof chunk !== 'string' && endsInCharacter(chunk, text));
     this.#sequenceDeadline = isUnfinished ? this.#clock.now() + PAINT_TIMEOUT_MS : 0;
-    this.#keepFrame();
+    this.#isStale = !this.#keepFrame();
     this.history.noteParsed();
     return text;
   }
@@ -275,8 +278,10 @@ export class Engine {
   #beginUpdate(): void {
     if (!this.#counts.isUpdateOpen) this.#counts.updates++;
     this.#counts.isUpdateOpen = true;
+    const isScreenKnown = this.#opensOnKnownScreen;
+    this.#opensOnKnownScreen = false;
     if (this.#isInUpdate) return;
-    this.#refresh();
+    if (!isScreenKnown) this.#refresh();
     this.#updateDeadline = this.#clock.now() + PAINT_TIMEOUT_MS;
   }
 
@@ -285,9 +290,12 @@ export class Engine {
     this.#updateDeadline = 0;
   }
 
-  #keepFrame(): void {
-    if (this.history.wantsFrames && !this.#isInUpdate) this.#refresh();
+  /** Returns whether it did. */
+  #keepFrame(): boolean {
+    const isWanted = this.history.wantsFrames && !this.#isInUpdate;
+    if (isWanted) this.#refresh();
     else this.#overwrites.reset(this.history);
+    return isWanted;
   }
 
   #refresh(): Screen {
