@@ -61,13 +61,11 @@ export async function snapshots(folder) {
   try {
     await ours('open', 'tab', '--', ...COUNTER.flat());
     await theirs('launch', COUNTER.flat().join(' '), '-s', 'tab', '--cols', '80', '--rows', '24');
-    const [time, bare, tuistory] = await race(40, [
-      () => ours('snapshot', 'tab'),
-      () => run(['-e', ''], { env }),
-      () => theirs('snapshot', '-s', 'tab'),
-    ]);
-    report('`ttysnap snapshot` of a quiet tab', [time, bare], 'ms', '`node -e ""`', { most: 2 });
-    report('`ttysnap snapshot` of a quiet tab', [time, tuistory], 'ms', 'tuistory', { faster: 1 });
+    const snapshot = () => ours('snapshot', 'tab');
+    const withBare = await race(200, [snapshot, () => run(['-e', ''], { env })]);
+    const withTuistory = await race(20, [snapshot, () => theirs('snapshot', '-s', 'tab')]);
+    report('`ttysnap snapshot` of a quiet tab', withBare, 'ms', '`node -e ""`', { most: 2 });
+    report('`ttysnap snapshot` of a quiet tab', withTuistory, 'ms', 'tuistory', { faster: 1 });
   } finally {
     await Promise.allSettled([
       ours('close', '--all'),

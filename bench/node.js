@@ -46,7 +46,7 @@ export async function nodePrograms() {
   report('skipping a 60-second timer', [await skipAMinute(), MINUTE_MS], 'ms', 'waiting', { faster: 50 });
 
   for (const [name, args, marker, rounds] of [
-    ['a small program', [COUNTER], 'count 0.', 60],
+    ['a small program', [COUNTER], 'count 0.', 200],
     ['an Ink menu', MENU, ready, 15],
   ]) {
     const ours = startUp(() => spawnNode(args[0], args.slice(1), { ready: marker }));

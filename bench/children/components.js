@@ -35,4 +35,13 @@ const mounted = async () => drive(await render(createElement(Menu)), { settle: 0
 const program = [here('../test/fixtures/components.js'), 'ink'];
 const spawned = async () => drive(await spawnTerminal(process.execPath, program, { ready: '> Build' }));
 
-console.log(JSON.stringify([...(await race(100, [mounted, library])), ...(await race(9, [spawned]))]));
+// A garbage collection comes about every second mount. If the two took single turns, one would pay for all of them.
+const MOUNTS_PER_TURN = 10;
+const repeated = (work) => async () => {
+  for (let count = 0; count < MOUNTS_PER_TURN; count++) {
+    await work();
+  }
+};
+
+const turns = await race(60, [repeated(mounted), repeated(library)]);
+console.log(JSON.stringify([...turns.map((ms) => ms / MOUNTS_PER_TURN), ...(await race(9, [spawned]))]));
