@@ -51,6 +51,7 @@ const requireBuiltins = {
     return [
       "import load from 'require';",
       `const builtin = load('${id.slice(1)}');`,
+      'export default builtin;',
       ...names.map(
         (name) => `const _${name} = /* @__PURE__ */ Reflect.get(builtin, '${name}'); export { _${name} as ${name} };`,
       ),
@@ -98,6 +99,7 @@ await Promise.all([
   forNode({ 'code-cache': 'src/support/code-cache.ts' }, 'esm', 'js'),
   forNode(helpers, 'esm', 'js'),
   forNode({ preload: 'src/addons/node/preload/main.ts' }, 'cjs', 'cjs'),
+  forNode({ 'preload-extras': 'src/addons/node/preload/extras.ts' }, 'cjs', 'cjs'),
   forNode({ guard: 'src/addons/stubs/guard/guard.ts' }, 'cjs', 'cjs'),
   forNode({ tracer: 'src/addons/time/tracer/main.ts' }, 'cjs', 'cjs'),
   forNode({ stub: 'src/addons/stubs/stub.ts' }, 'cjs', 'cjs'),

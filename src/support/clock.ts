@@ -1,6 +1,7 @@
 // Real timers. A runner's fake timers freeze the globals, and a mount with a clock patches these Node modules later.
 import { performance } from 'node:perf_hooks';
-import * as timers from 'node:timers';
+import timers from 'node:timers';
+import { markAsOwn } from './own-timers.js';
 
 const { clearTimeout, setImmediate, setTimeout } = timers;
 
@@ -8,13 +9,6 @@ const { clearTimeout, setImmediate, setTimeout } = timers;
 export const now: () => number = performance.now.bind(performance);
 
 export const LONGEST_TIMER_MS = 2 ** 31 - 1;
-
-const OWN_TIMER = Symbol.for('ttysnap.timer');
-
-const markAsOwn = <Timer extends object>(timer: Timer): Timer => Object.assign(timer, { [OWN_TIMER]: true });
-
-/** Whether ttysnap created a timer or an immediate. Such a timer is not pending work of a mounted component. */
-export const isOwnTimer = (timer: object): boolean => OWN_TIMER in timer;
 
 /** Calls `action` after `ms`. Returns a cancel function. A `background` timer does not keep the process alive. */
 export function after(ms: number, action: () => void, kind?: 'background'): () => void {

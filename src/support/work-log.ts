@@ -1,8 +1,8 @@
 // Tracks Node's pending timers, requests and handles, for a mounted component and for the preload of a Node program. It
 // reads private fields, because no public API says when a timer is due.
 import { AsyncResource, createHook } from 'node:async_hooks';
-import * as timers from 'node:timers';
-import { isOwnTimer, now } from './clock.js';
+import timers from 'node:timers';
+import { isOwnTimer } from './own-timers.js';
 import { type Shape, withShape } from './shape.js';
 
 // Saved here because a virtual clock replaces them later.
@@ -50,12 +50,12 @@ function kindOf(type: string, resource: Resource): Work['kind'] | undefined {
 }
 
 /** Returns undefined for a resource that does not count as work, such as a promise. */
-export function workOf(type: string, resource: Resource): Work | undefined {
+export function workOf(type: string, resource: Resource, now: () => number): Work | undefined {
   const kind = kindOf(type, resource);
   return kind && { type, kind, resource, createdAt: now() };
 }
 
-function isOver({ kind, resource, createdAt }: Work): boolean {
+function isOver({ kind, resource, createdAt }: Work, now: () => number): boolean {
   if (kind === 'timer' || kind === 'immediate') return resource._destroyed === true || isOwnTimer(resource);
   return kind === 'handle' ? resource.hasRef?.() === undefined : now() - createdAt > LONGEST_SILENT_REQUEST_MS;
 }
@@ -67,11 +67,17 @@ export const isTimeout = ({ kind, resource }: Work): boolean =>
 export class WorkLog<Entry extends Work> {
   readonly #entries = new Map<number, Entry>();
   readonly #hook: ReturnType<typeof createHook>;
+  readonly #now: () => number;
   #clockOffset: number = 0;
   #sizeAfterSweep: number = 0;
 
   /** `admit` is called for each new resource and returns the entry to store. Following `'all'` slows every promise. */
-  constructor(admit: (type: string, resource: Resource) => Entry | undefined, follows: 'all' | 'timers') {
+  constructor(
+    admit: (type: string, resource: Resource) => Entry | undefined,
+    follows: 'all' | 'timers',
+    now: () => number,
+  ) {
+    this.#now = now;
     const init = (id: number, type: string, _trigger: number, resource: object): void =>
       this.#add(id, admit(type, resource));
     const after = (id: number): void => this.#noteCallback(id);
@@ -92,14 +98,14 @@ export class WorkLog<Entry extends Work> {
   readClock(): void {
     const timer = setTimeout(() => {}, 1);
     try {
-      this.#clockOffset = now() - (withShape(timer, TIMER_SHAPE, 'Node')._idleStart ?? 0);
+      this.#clockOffset = this.#now() - (withShape(timer, TIMER_SHAPE, 'Node')._idleStart ?? 0);
     } finally {
       clearTimeout(timer);
     }
   }
 
   list(): Entry[] {
-    this.forget(isOver);
+    this.#forgetFinished();
     return [...this.#entries.values()];
   }
 
@@ -111,7 +117,7 @@ export class WorkLog<Entry extends Work> {
   }
 
   dueInMs({ resource: { _idleStart: start = 0, _idleTimeout: delayMs = 0 } }: Work): number {
-    return this.#clockOffset + start + delayMs - now();
+    return this.#clockOffset + start + delayMs - this.#now();
   }
 
   /** Milliseconds until the earliest of these timers is due. */
@@ -120,9 +126,13 @@ export class WorkLog<Entry extends Work> {
     return leastMs === Infinity ? undefined : leastMs;
   }
 
+  #forgetFinished(): void {
+    this.forget((entry) => isOver(entry, this.#now));
+  }
+
   #add(id: number, entry: Entry | undefined): void {
     if (!entry) return;
-    if (this.#entries.size > this.#sizeAfterSweep * 2 + FEWEST_TO_SWEEP) this.forget(isOver);
+    if (this.#entries.size > this.#sizeAfterSweep * 2 + FEWEST_TO_SWEEP) this.#forgetFinished();
     this.#entries.set(id, entry);
   }
 

@@ -1,5 +1,5 @@
 // The real timer functions, saved before a virtual clock or the program's own fake timers can replace them.
-import * as timers from 'node:timers';
+import timers from 'node:timers';
 
 export const { setImmediate, setInterval, setTimeout, clearTimeout } = timers;
 

@@ -35,7 +35,7 @@ function guardCallback(resource: Resource, key: '_onTimeout' | '_onImmediate', o
 
 export class PendingWork {
   readonly #open = new Set<Owner>();
-  readonly #log = new WorkLog((type, resource) => this.#admit(type, resource), 'all');
+  readonly #log = new WorkLog((type, resource) => this.#admit(type, resource), 'all', now);
 
   get openCount(): number {
     return this.#open.size;
@@ -148,7 +148,7 @@ export class PendingWork {
   #admit(type: string, resource: Resource): OwnedWork | undefined {
     const origin = this.#originFor(type);
     if (origin) setOrigin(resource, origin);
-    const work = workOf(type, resource);
+    const work = workOf(type, resource, now);
     // When the test itself changes a component's state, the throttle timer that delays the paint has no origin.
     if (!work || (!origin && !isShortTimer(work, SHORT_TIMER_MS))) return undefined;
     if (origin?.starter && work.kind === 'timer') guardCallback(resource, '_onTimeout', origin.starter);

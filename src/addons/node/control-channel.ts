@@ -1,5 +1,4 @@
 import type { Socket } from 'node:net';
-import { join } from 'node:path';
 import { deferred } from '../../support/clock.js';
 import { readMessages, toLine } from '../../support/ndjson.js';
 import { addressOf } from '../../support/private-folder.js';
@@ -19,8 +18,7 @@ export class ControlChannel {
   #socket: Socket | undefined;
   #isClosed: boolean = false;
 
-  constructor(folder: string) {
-    const path = join(folder, 'control');
+  constructor(path: string) {
     this.address = addressOf(path);
     this.#server.listen(path, () => this.close());
   }

@@ -3,6 +3,7 @@ import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { isBuiltin } from 'node:module';
 import { isAbsolute, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import type { Folders } from '../../process/surroundings/folders.js';
 import type { TtysnapError } from '../../support/errors.js';
 import { quote } from '../../support/text.js';
 import { invalid, isRecord, rule, type Rule } from '../../support/validate.js';
@@ -31,13 +32,13 @@ function findFile(name: string): string {
   throw invalid(`modules names ${quote(name, 300)}, but ${quote(path, 300)} is no file.`);
 }
 
-export function standInSettings(modules: ModuleMap, entry: string, folder: string): StandInSettings | undefined {
+export function standInSettings(modules: ModuleMap, entry: string, folders: Folders): StandInSettings | undefined {
   const standIns = Object.entries(modules).map(([key, file]): StandIn => ({
     key,
     original: namesFile(key) ? findFile(key) : undefined,
     file: findFile(String(file)),
   }));
-  return standIns.length > 0 ? { entry, standIns, usesFile: join(folder, 'stand-ins') } : undefined;
+  return standIns.length > 0 ? { entry, standIns, usesFile: join(folders.temp, 'stand-ins') } : undefined;
 }
 
 /** The error for the keys that the program has not imported, if there are any. */

@@ -4,6 +4,7 @@ import type { Instrument, InstrumentedTerminal } from '../../process/pty/instrum
 import { now, resolvesWithin } from '../../support/clock.js';
 import { required } from '../../support/collections.js';
 import { isDebugging, tellDebugger } from '../../support/debugging.js';
+import { uniqueName } from '../../support/names.js';
 import { packageFile } from '../../support/package.js';
 import { platform } from '../../support/platform.js';
 import { ControlChannel } from './control-channel.js';
@@ -44,8 +45,9 @@ export class NodeInstrument implements Instrument {
   /** `folder` must be accessible only to this user. */
   constructor(launch: NodeLaunch, folder: string) {
     this.#launch = launch;
-    this.#channel = new ControlChannel(folder);
-    this.#scriptFile = join(folder, 'scripts');
+    const path = join(folder, uniqueName());
+    this.#channel = new ControlChannel(`${path}.control`);
+    this.#scriptFile = `${path}.scripts`;
   }
 
   /** Node's command-line arguments, up to the program's own arguments. */

@@ -21,8 +21,9 @@ interface Inquiry {
 
 /** `report` returns after this time at most, so that a blocked program cannot hang a wait. */
 const ANSWER_WAIT_MS = 20;
-const QUICK_SAMPLES = 4;
-const MOST_SAMPLES = 8;
+/** A busy program is sampled without a pause at first, and then once a millisecond. */
+const QUICK_SAMPLING_MS = 2;
+const LONGEST_SAMPLING_MS = 5;
 
 export class ProgramLink {
   readonly #terminal: InstrumentedTerminal;
@@ -74,11 +75,13 @@ export class ProgramLink {
   async #isComputing(): Promise<boolean> {
     const { probe } = this.#terminal;
     if (!probe) return false;
-    for (let samples = 0; samples < MOST_SAMPLES; samples++) {
-      if ((await probe.sample()).state !== 'busy') return false;
-      await REAL_CLOCK.sleep(samples < QUICK_SAMPLES ? 0 : 1);
+    const startedAt = now();
+    while ((await probe.sample()).state === 'busy') {
+      const spentMs = now() - startedAt;
+      if (spentMs >= LONGEST_SAMPLING_MS) return true;
+      await REAL_CLOCK.sleep(spentMs < QUICK_SAMPLING_MS ? 0 : 1);
     }
-    return true;
+    return false;
   }
 
   async #inquire(): Promise<Report | undefined> {

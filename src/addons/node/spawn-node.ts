@@ -48,8 +48,8 @@ function open(entry: string | URL, args: readonly string[], given: NodeOptions |
   const startTime = clock === undefined ? undefined : startTimeOf(clock);
   const found = findEntry(entry, nodeArgs);
   return withSurroundings(String(entry), options, currentHome(), ({ folders, env }) => {
-    const standIns = standInSettings(modules, found.path, folders.temp);
-    const preload = new NodeInstrument({ entry: found, nodeArgs, startTime, seed, standIns }, folders.temp);
+    const standIns = standInSettings(modules, found.path, folders);
+    const preload = new NodeInstrument({ entry: found, nodeArgs, startTime, seed, standIns }, folders.scratch);
     const program = { command: process.execPath, args: [...preload.args, ...args], env: { ...preload.env, ...env } };
     const makeGuard = guardFor(options.commands, standIns);
     // The preload has the clock and the seed, on every system. Only skipping time takes the tracer.

@@ -27,6 +27,11 @@ export class Folders {
     return this.#temp;
   }
 
+  /** A folder that only this user can enter. Other terminals may share it, so names in it must be unique. */
+  get scratch(): string {
+    return this.#temp ?? this.#sharedHome?.temp ?? this.temp;
+  }
+
   /** The temporary folders that the program uses, whether or not it shares them. */
   get inUse(): string[] {
     return [this.#temp, this.#sharedHome?.temp].filter((folder) => folder !== undefined);

@@ -3,15 +3,9 @@ import { writeSync } from 'node:fs';
 import { connect } from 'node:net';
 import { isatty } from 'node:tty';
 import { readMessages, toLine } from '../../../support/ndjson.js';
-import { load } from '../../../support/package.js';
-import { Patches } from '../../../support/patches.js';
-import { installVirtualClock } from '../../clock/install-clock.js';
 import { setImmediate } from '../../clock/real-time.js';
-import { Requests } from '../../clock/requests.js';
-import { generatorsFor, seedRandomness } from '../../clock/seeded-random.js';
-import { VirtualTimers } from '../../clock/virtual-timers.js';
 import { type Command, FENCE, type Notice, type PreloadSettings, SETTINGS_VARIABLE } from '../messages.js';
-import { ScriptLog } from './script-log.js';
+import type { Extras } from './extras.js';
 import { Surveyor } from './surveyor.js';
 
 const LONGEST_COMMAND = 1000;
@@ -24,27 +18,22 @@ function writeFence(): boolean {
   return fd !== undefined;
 }
 
-function openInspector(): string | undefined {
-  const inspector = load('node:inspector') as typeof import('node:inspector');
-  if (inspector.url() === undefined) inspector.open(0, '127.0.0.1');
-  return inspector.url();
+function extrasFor(settings: PreloadSettings): Extras {
+  const { startTime, seed, scriptLog, opensInspector } = settings;
+  if (startTime === undefined && seed === undefined && !scriptLog && !opensInspector) return {};
+  const { startExtras } = require(`${__dirname}/preload-extras.cjs`) as typeof import('./extras.js');
+  return startExtras(settings);
 }
 
-function serve({ address, startTime, seed, scriptLog, opensInspector }: PreloadSettings): void {
+function serve(settings: PreloadSettings): void {
   // Ignore errors: the test's process may exit first, and the hang-up then ends the program.
-  const socket = connect(address)
+  const socket = connect(settings.address)
     .on('error', () => {})
     .unref();
   const send = (notice: Notice): void => void socket.write(toLine(notice));
-  const url = opensInspector ? openInspector() : undefined;
-  if (url) send({ name: 'inspector', url });
-  const scripts = scriptLog && new ScriptLog(scriptLog);
-  const patches = new Patches();
-  const timers = startTime === undefined ? undefined : new VirtualTimers(startTime);
-  const surveyor = new Surveyor(timers && new Requests(patches));
-  if (timers) installVirtualClock(patches, () => timers);
-  const generators = seed === undefined ? undefined : generatorsFor(seed);
-  if (generators) seedRandomness(patches, () => generators);
+  const { inspectorUrl, scripts, timers, requests } = extrasFor(settings);
+  if (inspectorUrl) send({ name: 'inspector', url: inspectorUrl });
+  const surveyor = new Surveyor(requests);
 
   function obey(command: Command): void {
     switch (command.name) {
@@ -61,7 +50,7 @@ function serve({ address, startTime, seed, scriptLog, opensInspector }: PreloadS
         break;
       case 'save-scripts':
         scripts?.save();
-        if (process.env.NODE_V8_COVERAGE) (load('node:v8') as typeof import('node:v8')).takeCoverage();
+        if (process.env.NODE_V8_COVERAGE) (require('node:v8') as typeof import('node:v8')).takeCoverage();
         send({ name: 'scripts-saved' });
         break;
     }

@@ -45,7 +45,7 @@ export function openStreams(): OpenStream[] {
 export const isStandardOutput = (stream: OpenStream): boolean => stream._isStdio === true;
 
 export class Resources {
-  readonly #timers = new WorkLog((type, resource) => this.#admit(type, resource), 'timers');
+  readonly #timers = new WorkLog((type, resource) => this.#admit(type, resource), 'timers', realNowMs);
   readonly #bytesRead = new Map<TtyHandle, number>();
   readonly #compressors = new Set<WeakRef<ZlibHandle>>();
   #cryptoJobCount: number = 0;
@@ -119,7 +119,7 @@ export class Resources {
     else if (type === 'ZLIB') this.#addCompressor(resource);
     else if (type === 'PROCESSWRAP' || type === 'WORKER') this.#lastChildAt = realNowMs();
     else if (/^[A-Z0-9]+REQUEST$/.test(type)) this.#watchJob(resource);
-    return type === 'Timeout' ? workOf(type, resource) : undefined;
+    return type === 'Timeout' ? workOf(type, resource, realNowMs) : undefined;
   }
 
   /** A job reports its end through a callback or, in WebCrypto from Node 24 on, through a promise. */
