@@ -4,6 +4,14 @@ import { parse } from '@babel/parser';
 
 const localsOf = (nodes) => nodes.flatMap(({ specifiers }) => specifiers.map(({ local }) => local.name));
 
+/**
+ * Node reads, and V8 takes in, a text with one byte for each character several times as fast. The core's raw strings
+ * are all parts of patterns, where an escape means the same as its character.
+ */
+function toAscii(code) {
+  return code.replace(/[^\0-\x7f]/g, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`);
+}
+
 function split(code, bodyName) {
   const { body } = parse(code, { sourceType: 'module', attachComment: false }).program;
   const imports = body.filter(({ type }) => type === 'ImportDeclaration');
@@ -22,7 +30,7 @@ function split(code, bodyName) {
   const wrapper = [
     ...textOf(imports),
     "import { compileFile as compileBody } from '../code-cache.js';",
-    `const runBody = compileBody(new URL('${bodyName}', import.meta.url), ${JSON.stringify(parameters)});`,
+    `const runBody = compileBody(new URL('${bodyName}', import.meta.url), ${JSON.stringify(parameters)}, 'latin1');`,
     `const { ${exported.join(', ')} } = runBody(${localsOf(imports).join(', ')}, import.meta.url, (path) => import(path));`,
     ...textOf(exports),
   ];
@@ -36,9 +44,14 @@ export const cachedCore = {
     if (!core) {
       return;
     }
+    // Rolldown makes a chunk for its helpers even if there are none, and each module takes time to load.
+    const hasHelpers = Object.values(bundle).some(({ name, exports }) => name === 'rolldown-runtime' && exports.length);
+    for (const chunk of hasHelpers ? [] : Object.values(bundle)) {
+      chunk.code = chunk.code.replace(/^import ".*rolldown-runtime.*\n/m, '');
+    }
     const fileName = core.fileName.replace(/js$/, 'body');
     const { wrapper, source } = split(core.code, fileName.replace('chunks/', ''));
     core.code = wrapper;
-    this.emitFile({ type: 'asset', fileName, source });
+    this.emitFile({ type: 'asset', fileName, source: toAscii(source) });
   },
 };

@@ -24,9 +24,13 @@ function readIfThere(path: string): Buffer | undefined {
 const isInSandbox = (): boolean => runInThisContext('globalThis') !== globalThis;
 
 /** Compiles a file as the body of a function with these parameters. */
-export function compileFile(file: string | URL, parameters: readonly string[]): (...args: unknown[]) => unknown {
+export function compileFile(
+  file: string | URL,
+  parameters: readonly string[],
+  encoding: BufferEncoding = 'utf8',
+): (...args: unknown[]) => unknown {
   const path = typeof file === 'string' ? file : fileURLToPath(file.href);
-  const source = `(function (${parameters.join()}) {${readFileSync(path, 'utf8')}\n})`;
+  const source = `(function (${parameters.join()}) {${readFileSync(path, encoding)}\n})`;
   // oxlint-disable-next-line no-eval -- Only this runs a script with the globals of a sandbox.
   if (isInSandbox()) return globalThis.eval(`${source}\n//# sourceURL=${encodeURI(path)}`) as () => unknown;
   const cachePath = cachePathFor(path);
