@@ -44,6 +44,26 @@ flag[0] = 1; os.wait()`;
     expect(await python(script)).toEqual(['seen']);
   });
 
+  test('threads take turns again after one has computed for long', async () => {
+    const script = `import hashlib, os, select, threading, time
+def work(bell, name, megabytes):
+    select.select([bell], [], []); hashlib.md5(bytes(megabytes << 20)); print(name, flush=True)
+early, late = os.pipe(), os.pipe()
+for job in (early[0], 'starved', 0), (late[0], 'slow', 20), (late[0], 'quick', 0):
+    threading.Thread(target=work, args=job).start()
+os.write(early[1], b'.')
+while time.process_time() < 1.3: hashlib.md5(bytes(1 << 20))
+os.write(late[1], b'.')`;
+    const run = await runCommand(PYTHON, ['-c', script], { ...CLOCK, timeout: 20_000 });
+    expect(run.transcript.lines()).toEqual(['starved', 'slow', 'quick']);
+  });
+
+  test('a loop that polls until its clock is past the present ends', async () => {
+    const script = `from concurrent.futures import ProcessPoolExecutor
+with ProcessPoolExecutor(2) as pool: print(list(pool.map(abs, [-1, -2])))`;
+    expect(await python(script)).toEqual(['[1, 2]']);
+  });
+
   test('a query is answered when the program sleeps, and before its clock moves', async () => {
     const script = `import os, select, time, tty
 tty.setcbreak(0); os.write(1, b'\\x1b[5n')

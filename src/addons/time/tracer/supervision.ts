@@ -68,7 +68,7 @@ export class Supervision implements Observer {
     this.#family.seize(forked.pid);
     this.#terminals = new Terminals(forked, processes);
     this.#prover = new RestProver(threads, this.#terminals);
-    this.#turns = new Turns(timeline, threads, this.#prover);
+    this.#turns = new Turns(timeline, threads, this.#prover, () => this.#nudgeClock());
     const parts = [
       this.#random,
       new Sleeps(timeline, this.#turns),
@@ -107,7 +107,7 @@ export class Supervision implements Observer {
 
   move(position: Position): void {
     this.#timeline.moveTo(position);
-    for (const process of this.#family.processes) publish(process, this.#timeline);
+    this.#publishTime();
     this.#timeline.runDue(true);
   }
 
@@ -180,6 +180,15 @@ export class Supervision implements Observer {
   get #isTurnHeldUpByOutput(): boolean {
     const { holder } = this.#turns;
     return holder !== undefined && this.#terminals.isWrittenToBy(holder, this.#prover.syscallOf(holder));
+  }
+
+  #publishTime(): void {
+    for (const process of this.#family.processes) publish(process, this.#timeline);
+  }
+
+  #nudgeClock(): void {
+    this.#timeline.nudge();
+    this.#publishTime();
   }
 
   #refuseDebugger(call: Call): false {

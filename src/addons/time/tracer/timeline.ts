@@ -11,6 +11,8 @@ export interface Timer {
 const NS_PER_MS = 1e6;
 /** What the monotonic clock shows at the start of a clock that stands still. */
 const BOOT_MS = 1_000_000;
+/** The least that still shows in a date that is kept as a floating-point number of seconds. */
+const NUDGE_NS = 1000n;
 /** Far enough behind that the real clock never counts. */
 const NEVER_AHEAD_MS = -1e12;
 /** Longer times count as this one, so that they still fit into 64 bits of nanoseconds. */
@@ -39,8 +41,8 @@ export class Timeline {
   /** What the kernel's monotonic clock showed when this process started. */
   readonly #realZeroNs: bigint = process.hrtime.bigint() - toNs(uptimeMs());
   /** What the program's two clocks show at the time 0. */
-  readonly #monotonicZeroNs: bigint;
-  readonly #wallZeroNs: bigint;
+  #monotonicZeroNs: bigint;
+  #wallZeroNs: bigint;
 
   constructor(startTime: number | undefined) {
     const flows = startTime === undefined;
@@ -82,6 +84,12 @@ export class Timeline {
   /** Time never goes back, although the order may have taken a while to arrive. */
   moveTo({ aheadMs, floorMs }: Position): void {
     this.#position = { aheadMs, floorMs: Math.max(floorMs, this.nowMs) };
+  }
+
+  /** Makes the program's clocks show a little more, without moving its time or its timers. */
+  nudge(): void {
+    this.#monotonicZeroNs += NUDGE_NS;
+    this.#wallZeroNs += NUDGE_NS;
   }
 
   /** A clock that stands still moves in whole milliseconds. One that flows leaves room for rounding. */

@@ -5,6 +5,7 @@ import type { Call } from './call.js';
 import type { Trap } from './filter.js';
 import type { RestProver } from './rest.js';
 import { SLEEP_CALLS } from './sleep-calls.js';
+import { Starvation } from './starvation.js';
 import { READ_CALLS } from './timed-reads.js';
 import type { Timeline } from './timeline.js';
 import type { TracedThread } from './tracee.js';
@@ -14,15 +15,13 @@ const OTHER_BLOCKING_CALLS = [...READ_CALLS.keys(), 43, 61, 73, 219, 247, 288];
 const SYS = { schedYield: 24, schedGetaffinity: 204 };
 /** A thread that asks for events this often without getting to sleep probably waits for another thread. */
 const MOST_POLLS_IN_A_TURN = 100;
-/** After a thread has been parked for this long, all run at once until they sleep. Waits for a processor do not count. */
-const LONGEST_TURN_MS = 1000;
+/** Or it waits for its clock to pass a deadline that is now, as Python's `multiprocessing` does. */
+const POLLS_BEFORE_NUDGE = 20;
 /** The real time after which a nap ends while threads run at once. */
 const LONGEST_FREE_NAP_MS = 1;
 
 interface Parked {
   readonly sinceMs: number;
-  /** `RestProver.queuedMs` at that time. */
-  readonly queuedMs: number;
   goOn(areOthersAsleep: boolean): void;
 }
 
@@ -39,19 +38,20 @@ export class Turns {
   readonly traps: readonly Trap[];
   readonly #timeline: Timeline;
   readonly #threads: ReadonlySet<TracedThread>;
-  readonly #prover: RestProver;
   readonly #woken = new Map<TracedThread, Parked>();
   readonly #napping = new Map<TracedThread, Parked>();
-  /** The id of the thread whose turn it is. */
-  #holderId: number | undefined;
+  readonly #starvation: Starvation;
+  readonly #nudgeClock: () => void;
+  /** The id of the thread whose turn it is, and then those that could not wait for their own. */
+  #runningIds: number[] = [];
   #pollCount: number = 0;
-  #hasGivenUp: boolean = false;
 
   /** `threads` has the oldest thread first. */
-  constructor(timeline: Timeline, threads: ReadonlySet<TracedThread>, prover: RestProver) {
+  constructor(timeline: Timeline, threads: ReadonlySet<TracedThread>, prover: RestProver, nudgeClock: () => void) {
     this.#timeline = timeline;
     this.#threads = threads;
-    this.#prover = prover;
+    this.#starvation = new Starvation(prover);
+    this.#nudgeClock = nudgeClock;
     this.traps = timeline.flows ? [] : this.#createTraps();
   }
 
@@ -61,18 +61,20 @@ export class Turns {
 
   /** The thread whose turn it is, while another waits for its own. */
   get holder(): TracedThread | undefined {
-    return this.#areTaken && this.hasParked ? [...this.#threads].find(({ id }) => id === this.#holderId) : undefined;
+    return this.#areTaken && this.hasParked
+      ? [...this.#threads].find(({ id }) => id === this.#runningIds[0])
+      : undefined;
   }
 
   /** A new thread goes first, since the parent of a `vfork` cannot sleep. */
   giveTo({ id }: TracedThread): void {
-    this.#holderId = id;
+    this.#runningIds = [id];
     this.#pollCount = 0;
   }
 
   /** Lets a stopped thread go on, now or in its turn. */
   resume(thread: TracedThread, goOn: () => void): void {
-    if (this.#areTaken && thread.id !== this.#holderId) return this.#park(this.#woken, thread, goOn);
+    if (this.#areTaken && !this.#runningIds.includes(thread.id)) return this.#park(this.#woken, thread, goOn);
     goOn();
   }
 
@@ -89,7 +91,8 @@ export class Turns {
   /** Call this while all threads sleep. Returns whether one had woken, which then goes on. */
   passOn(): boolean {
     const oldest = this.#woken.size > 0 ? [...this.#threads].find((thread) => this.#woken.has(thread)) : undefined;
-    this.#hasGivenUp &&= this.hasParked;
+    this.#runningIds.splice(1);
+    this.#pollCount = 0;
     return this.#release(oldest, true);
   }
 
@@ -102,16 +105,13 @@ export class Turns {
   /** Lets a thread go on that must not wait any longer. Returns whether there was one. */
   releaseOverdue(): boolean {
     if (!this.hasParked) return false;
-    const [woken] = this.#woken;
-    const [napping] = this.#napping;
-    if (this.#areTaken) this.#hasGivenUp = [woken, napping].some((entry) => entry && this.#isStarving(entry[1]));
-    if (this.#areTaken) return false;
-    const hasNapped = napping && uptimeMs() - napping[1].sinceMs >= LONGEST_FREE_NAP_MS;
-    return this.#release(woken?.[0] ?? (hasNapped ? napping[0] : undefined), false);
+    const candidates = [this.#woken, this.#napping].flatMap(([oldest]) => (oldest ? [oldest] : []));
+    const [overdue] = candidates.find(([thread, parked]) => this.#isOverdue(thread, parked)) ?? [];
+    return this.#release(overdue, false);
   }
 
   get #areTaken(): boolean {
-    return !this.#timeline.flows && !this.#hasGivenUp;
+    return !this.#timeline.flows;
   }
 
   /** A thread that is alone is spared the stops. */
@@ -139,6 +139,7 @@ export class Turns {
 
   #poll(call: Call): boolean {
     this.#pollCount++;
+    if (this.#areTaken && this.#pollCount % POLLS_BEFORE_NUDGE === 0) this.#nudgeClock();
     return this.#pollCount > MOST_POLLS_IN_A_TURN ? this.#yield(call) : this.#stopAtReturn(call);
   }
 
@@ -149,23 +150,22 @@ export class Turns {
 
   #park(queue: Map<TracedThread, Parked>, thread: TracedThread, goOn: Parked['goOn']): void {
     thread.halt = 'parked';
-    queue.set(thread, { sinceMs: uptimeMs(), queuedMs: this.#prover.queuedMs, goOn });
+    queue.set(thread, { sinceMs: uptimeMs(), goOn });
   }
 
   #release(thread: TracedThread | undefined, areOthersAsleep: boolean): boolean {
     if (!thread) return false;
     const parked = this.#woken.get(thread) ?? this.#napping.get(thread);
     this.forget(thread);
-    this.giveTo(thread);
+    if (areOthersAsleep) this.giveTo(thread);
+    else if (this.#areTaken) this.#runningIds.push(thread.id);
     thread.halt = undefined;
     parked?.goOn(areOthersAsleep);
     return true;
   }
 
-  #isStarving({ sinceMs, queuedMs }: Parked): boolean {
-    const parkedMs = uptimeMs() - sinceMs;
-    if (parkedMs < LONGEST_TURN_MS) return false;
-    this.#prover.countCpu();
-    return parkedMs - (this.#prover.queuedMs - queuedMs) >= LONGEST_TURN_MS;
+  #isOverdue(thread: TracedThread, parked: Parked): boolean {
+    if (this.#areTaken) return this.#starvation.hasReached(parked);
+    return this.#woken.has(thread) || uptimeMs() - parked.sinceMs >= LONGEST_FREE_NAP_MS;
   }
 }
