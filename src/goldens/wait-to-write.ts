@@ -108,7 +108,10 @@ class ScreenChooser {
     kept ??= [phases.last];
     const toast = kept.some(({ outcome }) => isStored(outcome.value)) ? undefined : this.#findToast(phases, kept);
     if (toast) return { outcome: toast.outcome, refusal: explainToast(toast, phases.last.view) };
-    return { outcome: maxBy(kept, ({ view }) => countMarks(view)).outcome, hurriedMs };
+    const { outcome } = maxBy(kept, ({ view }) => countMarks(view));
+    // On a busy machine, a phase may come and go without ever counting as settled.
+    const frames = this.#subject.session.engine.frames().filter(({ at }) => at >= this.#first.stillSince);
+    return { outcome: findBlink(frames) ? await this.#withCaret(outcome) : outcome, hurriedMs };
   }
 
   /** Waits briefly for the program to settle on the stored screen. Returns undefined if it does not. */
