@@ -7,7 +7,7 @@ const MOST_HELD_BYTES = 65_536;
 /** Splits and delays output as a busy machine would, to expose flaky tests. */
 export class Jitter {
   readonly #deliver: (bytes: Buffer) => void;
-  readonly #held: { bytes: Buffer; due: number }[] = [];
+  readonly #held: { bytes: Buffer; due: number; isFirstOfBurst: boolean }[] = [];
   #state: number;
   #cancel: (() => void) | undefined;
 
@@ -24,7 +24,7 @@ export class Jitter {
         Math.max(this.#held.at(-1)?.due ?? 0, now()) + this.#random() * 10,
         now() + LONGEST_DELAY_MS,
       );
-      this.#held.push({ bytes: Buffer.from(chunk.subarray(start, end)), due });
+      this.#held.push({ bytes: Buffer.from(chunk.subarray(start, end)), due, isFirstOfBurst: this.#held.length === 0 });
       start = end;
     }
     this.#schedule();
@@ -42,8 +42,10 @@ export class Jitter {
     if (next) this.#cancel = after(next.due - now(), () => this.#deliverUpTo(Math.max(next.due, now())));
   }
 
+  /** The first piece comes alone even if its timer is late, so that a busy machine does not undo the cut. */
   #deliverUpTo(time: number): void {
-    const firstLate = this.#held.findIndex(({ due }) => due > time);
+    const isFirst = this.#held[0]?.isFirstOfBurst;
+    const firstLate = isFirst ? 1 : this.#held.findIndex(({ due }) => due > time);
     const ready = this.#held.splice(0, firstLate < 0 ? this.#held.length : firstLate);
     for (const { bytes } of ready) this.#deliver(bytes);
     this.#schedule();
