@@ -1,12 +1,13 @@
 // Regenerates src/screen/cells/unicode-tables.ts. Goldens depend on these tables, so they are checked in and do not follow
 // the Unicode version of whichever Node runs the tests.
 import { writeFileSync } from 'node:fs';
-import { eastAsianWidth } from 'get-east-asian-width';
+import { eastAsianWidth, eastAsianWidthType } from 'get-east-asian-width';
 
 const matching = (pattern) => (code) => pattern.test(String.fromCodePoint(code));
 
 const tables = {
   WIDE: ['East Asian Wide and Fullwidth.', (code) => eastAsianWidth(code) === 2],
+  AMBIGUOUS: ['East Asian Ambiguous.', (code) => eastAsianWidthType(code) === 'ambiguous'],
   ZERO_WIDTH: [
     'Combining marks, format characters, line separators, and the vowels and finals of decomposed Hangul.',
     matching(/(?!\u00AD)[\p{Mn}\p{Me}\p{Cf}\p{Zl}\p{Zp}\u1160-\u11FF\uD7B0-\uD7FF]/u),
@@ -33,4 +34,4 @@ const source = [
       `\n/** ${about} */\nexport const ${name}: readonly number[] = [${boundaries(includes)}];`,
   ),
 ];
-writeFileSync(new URL('../src/grid/unicode-tables.ts', import.meta.url), `${source.join('\n')}\n`);
+writeFileSync(new URL('../src/screen/cells/unicode-tables.ts', import.meta.url), `${source.join('\n')}\n`);

@@ -1,6 +1,6 @@
 import { assertCols, assertRows } from '../screen/cells/grid.js';
 import { IMAGE_PROTOCOLS, type ImageProtocol } from '../screen/cells/images.js';
-import type { Widths } from '../screen/cells/width.js';
+import { type WidthOptions, widthsOf } from '../screen/cells/width.js';
 import { assertMasks, chainMaskers, compileMasks, type Mask } from '../screen/masks/mask.js';
 import { assertTheme, resolveTheme, type ThemeOption } from '../screen/render/theme.js';
 import type { Screen, ScreenState } from '../screen/screen.js';
@@ -12,7 +12,7 @@ import type { FileAccess } from './images/protocol.js';
 import { Xterm } from './xterm/xterm.js';
 
 /** The settings of an emulated terminal. */
-export interface EmulatorOptions {
+export interface EmulatorOptions extends WidthOptions {
   /** From 2 to 1,000. The default is 80. */
   readonly cols?: number;
   /** From 1 to 1,000. The default is 24. */
@@ -21,8 +21,6 @@ export interface EmulatorOptions {
   readonly scrollback?: number;
   /** The colours that the program is told about and that pictures use. The default is `'dark'`. */
   readonly theme?: ThemeOption;
-  /** `'codepoint'` suits programs that measure text with wcwidth. The default is `'grapheme'`. */
-  readonly widths?: Widths;
   /** The image protocols that the terminal advertises, or `true` for all. Images are recorded either way. */
   readonly graphics?: boolean | readonly ImageProtocol[];
   /** Masks for every golden of this terminal and its screens, and for settling. */
@@ -49,6 +47,7 @@ export const EMULATOR_RULES: Rules<EmulatorOptions> = {
   scrollback: between(0, 1_000_000),
   theme: assertTheme,
   widths: oneOf('grapheme', 'codepoint'),
+  ambiguousWidth: oneOf(1, 2),
   graphics: (value, name) => (Array.isArray(value) ? listOf(oneOf(...IMAGE_PROTOCOLS)) : assertBoolean)(value, name),
   mask: assertMasks,
 };
@@ -78,7 +77,8 @@ export function createEngine(
   clock: Clock = REAL_CLOCK,
 ): Engine {
   const { cols, rows } = sizeOf(options);
-  const { scrollback = DEFAULT_SCROLLBACK_ROWS, widths = 'grapheme' } = options;
+  const { scrollback = DEFAULT_SCROLLBACK_ROWS } = options;
+  const widths = widthsOf(options);
   const theme = resolveTheme(options.theme);
   const masker = chainMaskers([...(options.ownMasks ?? []), options.mask].map((mask) => compileMasks(mask)));
   const terminalOptions = { cols, rows, scrollback, widths, convertEol: !reply };

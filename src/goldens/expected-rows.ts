@@ -6,7 +6,7 @@ import { trimTranscript, withoutBlankEnd } from '../screen/cells/lines.js';
 import { Pen, type StyledPiece } from '../screen/cells/pen.js';
 import { readableLines } from '../screen/cells/piped-text.js';
 import { rowOfPieces } from '../screen/cells/styled-text.js';
-import type { Widths } from '../screen/cells/width.js';
+import type { WidthModel } from '../screen/cells/width.js';
 import { anyLines, type ExpectedRow, fillAnyLines } from '../screen/search/any-lines.js';
 import { foldPattern, foldStyled, textOfPieces } from '../screen/search/marker.js';
 import { dedent, trimBlanks } from '../support/text.js';
@@ -38,7 +38,7 @@ function checkRow(row: ExpectedRow, pen: Pen): CheckedRow {
 }
 
 /** Replaces a pattern with the nearest row that it matches, so that the diff reports a shifted row as shifted. */
-function rowForPattern({ text, label }: CheckedRow, lines: readonly Row[], index: number, widths: Widths): Row {
+function rowForPattern({ text, label }: CheckedRow, lines: readonly Row[], index: number, widths: WidthModel): Row {
   const near = [0, 1, -1, 2, -2]
     .map((step) => lines[index + step] ?? plainRow('', widths))
     .find((line, at) => (at === 0 || line.text !== '') && line.text.search(text) >= 0);
@@ -78,7 +78,7 @@ export class ExpectedRows {
     return [contentOf(expected), contentOf(lines)];
   }
 
-  #fold(row: Row, widths: Widths): Row {
+  #fold(row: Row, widths: WidthModel): Row {
     if (!this.hasStyles) return plainRow(row.text.normalize('NFC'), widths);
     const chars = row.chars.map((char) => char.normalize('NFC'));
     return { chars, styles: withoutTiles(row).styles, text: row.text.normalize('NFC'), wrapped: false };

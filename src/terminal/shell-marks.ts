@@ -1,5 +1,6 @@
 import { createEngine } from '../emulator/emulator.js';
 import type { Engine } from '../emulator/engine.js';
+import { optionsOf, widthsOf } from '../screen/cells/width.js';
 import type { SessionReader } from '../session/session.js';
 
 /** A command whose Enter has been sent. */
@@ -86,7 +87,7 @@ export class ShellMarks {
 
   #newEngine(): Engine {
     const engine = createEngine(
-      { ...this.#session.size, scrollback: MOST_OUTPUT_ROWS, widths: this.#session.options.widths },
+      { ...this.#session.size, scrollback: MOST_OUTPUT_ROWS, ...optionsOf(widthsOf(this.#session.options)) },
       () => {},
     );
     engine.history.isOff = true;

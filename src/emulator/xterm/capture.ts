@@ -1,6 +1,6 @@
 import { makeRow, makeSeparatedRow, type Row } from '../../screen/cells/grid.js';
 import { type Color, makeStyle, PALETTE, PLAIN, type Style, UNDERLINES } from '../../screen/cells/style.js';
-import { advance, toColumns, widthIn, type Widths } from '../../screen/cells/width.js';
+import { advance, toColumns, widensAmbiguous, widthIn, type WidthModel } from '../../screen/cells/width.js';
 import { itemAt } from '../../support/collections.js';
 import type { RowDecorator, StampedRow } from '../virtual-terminal.js';
 import {
@@ -52,12 +52,12 @@ export class Capture {
   decorator: RowDecorator | undefined;
   readonly #core: Core;
   readonly #links: LinkStore;
-  readonly #widths: Widths;
+  readonly #widths: WidthModel;
   /** Whether the row read last had a cluster, a link or a shaped underline. */
   #hadExtras: boolean = false;
   #lastViewport = new Map<Line, CapturedRow>();
 
-  constructor(core: Core, links: LinkStore, widths: Widths) {
+  constructor(core: Core, links: LinkStore, widths: WidthModel) {
     this.#core = core;
     this.#links = links;
     this.#widths = widths;
@@ -182,7 +182,8 @@ export class Capture {
       .join('');
     const columns = toColumns(kept, this.#widths);
     if (columns[0] === kept && columns.length === width) return kept;
-    return width === 2 ? '\uff1f' : '\ufffd';
+    if (width === 2) return '\uff1f';
+    return widensAmbiguous(this.#widths) ? '?' : '\ufffd';
   }
 }
 

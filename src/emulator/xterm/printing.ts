@@ -1,4 +1,4 @@
-import { advance, stateAfter, type Widths } from '../../screen/cells/width.js';
+import { advance, stateAfter, type WidthModel } from '../../screen/cells/width.js';
 import { BG, type Core, type Line, WIDTH_SHIFT } from './internals.js';
 
 /** In code points. */
@@ -40,7 +40,7 @@ function printAscii(
 }
 
 /** Makes printing independent of how the output was split, and calls `before` with the length of each text. */
-export function guardPrinting(core: Core, widths: Widths, before: (length: number) => void): void {
+export function guardPrinting(core: Core, widths: WidthModel, before: (length: number) => void): void {
   const handler = core._inputHandler;
   const print = handler.print.bind(handler);
   handler.print = (data, from, end) => {

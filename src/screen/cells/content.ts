@@ -3,7 +3,7 @@ import { getOrCreate, itemAt } from '../../support/collections.js';
 import type { ExitStatus } from '../../support/exit-status.js';
 import { type GoldenFormat, type Grid, gridOfRows, isKnownPlain, plainRow, type Row } from './grid.js';
 import type { Style } from './style.js';
-import type { Widths } from './width.js';
+import type { WidthModel } from './width.js';
 
 export const PIPED_STREAMS = ['stdout', 'stderr'] as const;
 export type PipedStream = (typeof PIPED_STREAMS)[number];
@@ -22,7 +22,7 @@ export interface TranscriptContent {
   readonly kind: 'transcript';
   readonly sections: readonly Section[];
   readonly ending: TranscriptEnding;
-  readonly widths: Widths;
+  readonly widths: WidthModel;
   readonly format?: GoldenFormat | undefined;
 }
 
@@ -39,7 +39,11 @@ export function exitIn(content: Content): ExitStatus | undefined {
   return content.kind === 'transcript' && content.ending !== 'running' ? content.ending : undefined;
 }
 
-export function transcriptOfLines(lines: readonly Row[], ending: TranscriptEnding, widths: Widths): TranscriptContent {
+export function transcriptOfLines(
+  lines: readonly Row[],
+  ending: TranscriptEnding,
+  widths: WidthModel,
+): TranscriptContent {
   return { kind: 'transcript', sections: [{ lines }], ending, widths };
 }
 

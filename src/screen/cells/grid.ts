@@ -3,7 +3,7 @@ import { TtysnapError } from '../../support/errors.js';
 import { codePointOf, trimBlanks } from '../../support/text.js';
 import { assertInteger, between, type Rule } from '../../support/validate.js';
 import { PLAIN, type Style } from './style.js';
-import { advance, isAscii, joined, stateAfter, toColumns, type Widths } from './width.js';
+import { advance, isAscii, joined, stateAfter, toColumns, type WidthModel } from './width.js';
 
 /** The shape of the cursor. */
 export type CursorShape = 'block' | 'underline' | 'bar';
@@ -44,7 +44,7 @@ export interface Grid {
   readonly rows: readonly Row[];
   /** Absent when the cursor is left out, which is not the same as hidden. */
   readonly cursor?: Cursor | undefined;
-  readonly widths: Widths;
+  readonly widths: WidthModel;
   /** On the alternate screen, a full-width row often wraps into the next although they are separate lines. */
   readonly isAlternate?: boolean;
   /** The screen grows to fit its output, so trailing blank rows are ignored. */
@@ -90,7 +90,7 @@ export function makeRow(chars: readonly string[], styles: readonly Style[], wrap
   return { chars, styles, wrapped, text: trimBlanks(visibleChars({ chars, styles }).join('')) };
 }
 
-function wouldFuse(left: string, right: string, widths: Widths): boolean {
+function wouldFuse(left: string, right: string, widths: WidthModel): boolean {
   const code = codePointOf(right);
   return code >= 0xa9 && joined(advance(code, stateAfter(left, widths), widths));
 }
@@ -99,7 +99,7 @@ function wouldFuse(left: string, right: string, widths: Widths): boolean {
  * Like `makeRow`, for cells that were written one at a time. Neighbours that would form one character, such as two
  * halves of a flag, are merged or kept apart here, so that laying out the row's text always yields the same cells.
  */
-export function makeSeparatedRow(chars: string[], styles: Style[], wrapped: boolean, widths: Widths): Row {
+export function makeSeparatedRow(chars: string[], styles: Style[], wrapped: boolean, widths: WidthModel): Row {
   for (let col = 1, left = 0; col < chars.length; col++) {
     const char = itemAt(chars, col);
     if (char === '') continue;
@@ -138,7 +138,7 @@ export function padGrid(grid: Grid, cols: number, rows: number): Grid {
 }
 
 /** A grid as wide as its longest row. Shorter rows count as blank past their ends. */
-export const gridOfRows = (rows: readonly Row[], widths: Widths): Grid => ({
+export const gridOfRows = (rows: readonly Row[], widths: WidthModel): Grid => ({
   kind: 'screen',
   cols: widestOf(rows),
   rows,
@@ -146,7 +146,7 @@ export const gridOfRows = (rows: readonly Row[], widths: Widths): Grid => ({
 });
 
 /** An unstyled grid just large enough for `lines`. */
-export function gridOfLines(lines: readonly string[], widths: Widths): Grid {
+export function gridOfLines(lines: readonly string[], widths: WidthModel): Grid {
   const rows = lines.map((line) => plainRow(line, widths));
   const cols = widestOf(rows);
   return padGrid(gridOfRows(rows, widths), cols, rows.length);
@@ -174,7 +174,7 @@ export function isKnownPlain({ styles }: Pick<Row, 'styles'>): boolean {
 }
 
 /** A row of cells that are all unstyled. */
-export function plainRow(text: string, widths: Widths): Row {
+export function plainRow(text: string, widths: WidthModel): Row {
   const chars = toColumns(text, widths);
   const laidOutText = isAscii(text) ? text : chars.join('');
   return { chars, styles: plainStyles(chars.length), wrapped: false, text: trimBlanks(laidOutText) };

@@ -4,7 +4,7 @@ import { mapRows, type TranscriptContent } from './content.js';
 import { makeSeparatedRow, plainStyles, type Row, styleAt } from './grid.js';
 import { isEmptyRow } from './look.js';
 import { blankLook, PLAIN, type Style } from './style.js';
-import type { Widths } from './width.js';
+import type { WidthModel } from './width.js';
 
 /** How many cells of a row belong to its line. Excludes the blank left when a wide character wraps to the next row. */
 export function lengthInLine(row: Row, next: Row | undefined): number {
@@ -19,7 +19,7 @@ function firstStyles({ styles }: Row, length: number): readonly Style[] {
 }
 
 /** Joins soft-wrapped rows into one line. */
-export function joinRows(rows: readonly Row[], widths: Widths): Row {
+export function joinRows(rows: readonly Row[], widths: WidthModel): Row {
   const first = itemAt(rows, 0);
   if (rows.length === 1) {
     const length = lengthInLine(first, undefined);

@@ -5,7 +5,7 @@ import { charAt, makeRow, plainRow, type Row, styleAt } from './grid.js';
 import type { Pen, StyledPiece } from './pen.js';
 import { makeStyle, PLAIN, type Style } from './style.js';
 import { rowOfPieces } from './styled-text.js';
-import type { Widths } from './width.js';
+import type { WidthModel } from './width.js';
 
 /** Distinguishes the symbol for a control code from the same character in the program's text. */
 const CONTROL: Style = makeStyle({ inverse: true });
@@ -29,7 +29,7 @@ function withControlsShown({ text, style }: StyledPiece): StyledPiece[] {
 }
 
 /** Converts one line of piped output, without its line break, to a row. */
-export function pipedRow(line: string, pen: Pen, widths: Widths): Row {
+export function pipedRow(line: string, pen: Pen, widths: WidthModel): Row {
   if (pen.style.words === '' && !CONTROLS.test(line)) return plainRow(line, widths);
   return rowOfPieces(pen.split(line).flatMap(withControlsShown), widths);
 }

@@ -2,12 +2,12 @@
 import { makeRow, type Row, type Span } from './grid.js';
 import type { StyledPiece } from './pen.js';
 import { blankLook, type CellStyle, FLAGS, PLAIN, type Style } from './style.js';
-import { toColumns, type Widths } from './width.js';
+import { toColumns, type WidthModel } from './width.js';
 
 const STYLE_PARTS: readonly (keyof CellStyle)[] = ['fg', 'bg', ...FLAGS, 'underlineStyle', 'link'];
 
 /** Builds a row from styled pieces. A combining accent after an escape code joins the character before the code. */
-export function rowOfPieces(pieces: readonly StyledPiece[], widths: Widths): Row {
+export function rowOfPieces(pieces: readonly StyledPiece[], widths: WidthModel): Row {
   const chars = toColumns(pieces.map(({ text }) => text).join(''), widths);
   const styles: Style[] = [];
   let offset = 0;

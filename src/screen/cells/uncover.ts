@@ -3,7 +3,7 @@ import { type Content, hasStyleWhere, mapRows, rowsOf } from './content.js';
 import { makeRow, type Row, styleAt } from './grid.js';
 import { IMAGE_CHAR, type StyledCell, withTiles } from './images.js';
 import { blankLook, type Style } from './style.js';
-import { toColumns, type Widths } from './width.js';
+import { toColumns, type WidthModel } from './width.js';
 
 function cellUnder({ tiles }: Style): StyledCell | undefined {
   const under = tiles?.[0]?.under;
@@ -25,7 +25,7 @@ export function uncoverCell(cell: StyledCell): StyledCell {
 
 const hasCoveredCells = (row: Row): boolean => hasStyleWhere(row, (style) => cellUnder(style) !== undefined);
 
-function uncoverRow(row: Row, widths: Widths): Row {
+function uncoverRow(row: Row, widths: WidthModel): Row {
   if (!hasCoveredCells(row)) return row;
   const charUnder = (col: number): string | undefined => cellUnder(styleAt(row, col))?.char;
   const isWide = (char: string = ''): boolean => char !== '' && toColumns(char, widths).length === 2;

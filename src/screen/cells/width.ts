@@ -1,9 +1,35 @@
 import { itemAt } from '../../support/collections.js';
 import { codePointOf } from '../../support/text.js';
-import { PICTOGRAPHIC, WIDE, ZERO_WIDTH } from './unicode-tables.js';
+import { AMBIGUOUS, PICTOGRAPHIC, WIDE, ZERO_WIDTH } from './unicode-tables.js';
 
 /** How text is measured: by whole emoji sequence, as Ink does, or code point by code point, as wcwidth does. */
 export type Widths = 'grapheme' | 'codepoint';
+
+/** A rule, and whether East Asian ambiguous characters take two cells. */
+export const ALL_WIDTHS = ['grapheme', 'codepoint', 'grapheme, ambiguous 2', 'codepoint, ambiguous 2'] as const;
+export type WidthModel = (typeof ALL_WIDTHS)[number];
+
+export interface WidthOptions {
+  /** `'codepoint'` suits programs that measure text with wcwidth. The default is `'grapheme'`. */
+  readonly widths?: Widths;
+  /** With 2, characters such as `─`, `●` and `→` take two cells, as in many East Asian terminals. The default is 1. */
+  readonly ambiguousWidth?: 1 | 2;
+}
+
+export const widthsOf = ({ widths = 'grapheme', ambiguousWidth }: WidthOptions): WidthModel =>
+  ambiguousWidth === 2 ? `${widths}, ambiguous 2` : widths;
+
+export const joinsEmoji = (widths: WidthModel): boolean => widths === 'grapheme' || widths === 'grapheme, ambiguous 2';
+
+export const widensAmbiguous = (widths: WidthModel): boolean => widths !== 'grapheme' && widths !== 'codepoint';
+
+export const optionsOf = (widths: WidthModel): Required<WidthOptions> => ({
+  widths: joinsEmoji(widths) ? 'grapheme' : 'codepoint',
+  ambiguousWidth: widensAmbiguous(widths) ? 2 : 1,
+});
+
+/** Kitty's placeholder for a cell of an image. */
+const IMAGE_PLACEHOLDER = 0x10eeee;
 
 // The kinds of cluster, which decide what can join one. A state uses xterm's packing: kind << 3 | width << 1 | joined.
 const BASE = 1;
@@ -32,10 +58,12 @@ function includes(table: readonly number[], code: number): boolean {
 }
 
 /** The state after `code`, given the state before it (0 at the start of a row). */
-export function advance(code: number, before: number, widths: Widths): number {
+export function advance(code: number, before: number, widths: WidthModel): number {
+  const isWidened = widensAmbiguous(widths) && code !== IMAGE_PLACEHOLDER && includes(AMBIGUOUS, code);
+  if (code < 0xa9 && isWidened) return pack(BASE, 2);
   if (code < 0xa9) return pack(code === 0x23 || code === 0x2a || (code >= 0x30 && code <= 0x39) ? KEYCAP : BASE, 1);
-  if (code >= 0x2500 && code <= 0x259f) return pack(BASE, 1);
-  const kind = widths === 'grapheme' ? before >> 3 : BASE;
+  if (code >= 0x2500 && code <= 0x259f) return pack(BASE, isWidened ? 2 : 1);
+  const kind = joinsEmoji(widths) ? before >> 3 : BASE;
   if (includes(ZERO_WIDTH, code)) {
     if (before === 0) return 0;
     if (code === 0xfe0f && (kind === EMOJI || kind === KEYCAP)) return pack(kind, 2, 1);
@@ -46,11 +74,11 @@ export function advance(code: number, before: number, widths: Widths): number {
   if (code >= 0x1f3fb && code <= 0x1f3ff && kind === EMOJI) return pack(EMOJI, 2, 1);
   const pictographic = includes(PICTOGRAPHIC, code);
   if (pictographic && kind === EMOJI_AND_JOINER) return pack(EMOJI, 2, 1);
-  return pack(pictographic ? EMOJI : BASE, includes(WIDE, code) ? 2 : 1);
+  return pack(pictographic ? EMOJI : BASE, isWidened || includes(WIDE, code) ? 2 : 1);
 }
 
 /** The state after all of `text`. */
-export function stateAfter(text: string, widths: Widths): number {
+export function stateAfter(text: string, widths: WidthModel): number {
   let state = 0;
   for (const char of text) state = advance(codePointOf(char), state, widths);
   return state;
@@ -62,7 +90,7 @@ export function isAscii(text: string): boolean {
 }
 
 /** Lays text out in cells. The second cell of a wide character is `''`. */
-export function toColumns(text: string, widths: Widths): string[] {
+export function toColumns(text: string, widths: WidthModel): string[] {
   if (isAscii(text)) return text.split('');
   const columns: string[] = [];
   let state = 0;

@@ -13,7 +13,7 @@ import {
   visibleChars,
 } from '../cells/grid.js';
 import { type Color, PALETTE, PLAIN, type Style } from '../cells/style.js';
-import { toColumns } from '../cells/width.js';
+import { toColumns, widthsOf } from '../cells/width.js';
 import { startOfImageLines, withImageLines } from './parse-images.js';
 import { type Fail, parseTranscript, TRANSCRIPT_HEADER } from './parse-transcript.js';
 import { parseStyledLine } from './styled-line.js';
@@ -59,7 +59,7 @@ export const formatOf = (golden: string): GoldenFormat => (/^\s*\w+ v2 /.test(go
 
 const CURSOR = String.raw`(?: cursor (?:(hidden)|(\d+),(\d+)(?: (underline|bar))?))?`;
 const HEADER = new RegExp(
-  String.raw`^screen (v2 )?(\d+)x(\d+)${CURSOR}( widths codepoint)?((?: [\w-]+ #[\da-f]{6})*)$`,
+  String.raw`^screen (v2 )?(\d+)x(\d+)${CURSOR}( widths codepoint)?( ambiguous 2)?((?: [\w-]+ #[\da-f]{6})*)$`,
 );
 
 type Header = Omit<Grid, 'kind' | 'rows'> & { readonly height: number };
@@ -76,7 +76,7 @@ function parseColors(words: string, fail: Fail): RedefinedColors | undefined {
 
 function parseHeader(line: string, fail: Fail): Header {
   if (/^screen v(?!2 )\d/.test(line)) fail(0, 'it is in a newer format, so upgrade ttysnap');
-  const [, version, width, rows, hidden, row, col, shape = 'block', codepoint, colorList = ''] =
+  const [, version, width, rows, hidden, row, col, shape = 'block', codepoint, ambiguous, colorList = ''] =
     HEADER.exec(line) ?? fail(0, `expected a header such as "screen 80x24 cursor 0,0", but found ${quote(line)}`);
   const cols = Number(width);
   const height = Number(rows);
@@ -86,7 +86,7 @@ function parseHeader(line: string, fail: Fail): Header {
   const header: Header = {
     cols,
     height,
-    widths: codepoint ? 'codepoint' : 'grapheme',
+    widths: widthsOf({ widths: codepoint ? 'codepoint' : 'grapheme', ambiguousWidth: ambiguous ? 2 : 1 }),
     format: version ? 2 : 1,
     colors,
   };

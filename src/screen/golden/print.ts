@@ -4,6 +4,7 @@ import { imagesOf, printImageLine } from '../cells/images.js';
 import { trimTranscript } from '../cells/lines.js';
 import { withLinkTargets } from '../cells/links.js';
 import { colorWords, cursorWords } from '../cells/look.js';
+import { joinsEmoji, widensAmbiguous } from '../cells/width.js';
 import { printStyledLine, protectEnd } from './styled-line.js';
 
 /** `screen`, or `screen v2`. */
@@ -30,7 +31,8 @@ function printScreen(grid: Grid): string {
   const header = [
     `${kindWords(grid)} ${grid.cols}x${grid.rows.length}`,
     grid.cursor && `cursor ${cursorWords(grid.cursor)}`,
-    grid.widths === 'codepoint' && 'widths codepoint',
+    !joinsEmoji(grid.widths) && 'widths codepoint',
+    widensAmbiguous(grid.widths) && 'ambiguous 2',
     colorWords(grid),
   ];
   const styled = grid.rows.map((row) =>

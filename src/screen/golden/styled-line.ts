@@ -4,7 +4,7 @@ import { codePointName, quote } from '../../support/text.js';
 import { isKnownPlain, makeRow, padRow, plainRow, type Row, runsOf } from '../cells/grid.js';
 import { lookOf } from '../cells/look.js';
 import { PLAIN, type Style, styleFromWords } from '../cells/style.js';
-import { toColumns, type Widths } from '../cells/width.js';
+import { toColumns, type WidthModel } from '../cells/width.js';
 
 const spellOut = (char: string): string => `‹${codePointName(char.charCodeAt(0))}›`;
 const escape = (text: string): string => text.replace(/[‹›]/g, spellOut);
@@ -41,7 +41,7 @@ function styleOf(words: string): Style | undefined {
 }
 
 /** Returns the cells of a styled line, or an error message. */
-export function parseStyledLine(line: string, widths: Widths): Row | string {
+export function parseStyledLine(line: string, widths: WidthModel): Row | string {
   if (!/[‹›]/.test(line)) return plainRow(line, widths);
   const chars: string[] = [];
   const styles: Style[] = [];
@@ -61,7 +61,7 @@ export function parseStyledLine(line: string, widths: Widths): Row | string {
 }
 
 /** Parses a line printed with `'last text'`, and pads it to `cols`. A damaged line becomes a blank row. */
-export function rowFromStyledLine(line: string, cols: number, widths: Widths): Row {
+export function rowFromStyledLine(line: string, cols: number, widths: WidthModel): Row {
   const row = parseStyledLine(line, widths);
   return padRow(typeof row === 'string' || row.chars.length > cols ? makeRow([], []) : row, cols);
 }

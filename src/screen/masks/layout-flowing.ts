@@ -4,7 +4,7 @@ import { itemAt } from '../../support/collections.js';
 import { type Cursor, type Grid, padGrid, type Row, styleAt } from '../cells/grid.js';
 import { joinRows, lengthInLine, withoutBlankEnd } from '../cells/lines.js';
 import { blankLook, type Style } from '../cells/style.js';
-import type { Widths } from '../cells/width.js';
+import type { WidthModel } from '../cells/width.js';
 import { fixGaps, isBar } from './layout-fixed-gaps.js';
 import {
   cutsInLines,
@@ -18,14 +18,14 @@ import {
 
 type Position = Pick<Cursor, 'row' | 'col'>;
 
-function editsOf(lines: readonly Row[], replacements: readonly TextReplacement[], widths: Widths): LineEdit[] {
+function editsOf(lines: readonly Row[], replacements: readonly TextReplacement[], widths: WidthModel): LineEdit[] {
   return fixGaps(lines, splice(lines, cutsInLines(lines, replacements), widths));
 }
 
 export function flowInLines(
   lines: readonly Row[],
   replacements: readonly TextReplacement[],
-  widths: Widths,
+  widths: WidthModel,
 ): readonly Row[] {
   const parts: (readonly Row[])[] = [];
   let next = 0;

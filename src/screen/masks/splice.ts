@@ -4,7 +4,7 @@ import { itemAt } from '../../support/collections.js';
 import { charAt, makeSeparatedRow, type Row, styleAt } from '../cells/grid.js';
 import { revealed } from '../cells/look.js';
 import { PLAIN, type Style } from '../cells/style.js';
-import { toColumns, type Widths } from '../cells/width.js';
+import { toColumns, type WidthModel } from '../cells/width.js';
 import type { TextNeedle } from '../search/marker.js';
 import { matchRanges, normalized } from '../search/search.js';
 
@@ -126,7 +126,7 @@ export function cutsInLines(lines: readonly Row[], replacements: readonly TextRe
 }
 
 /** Applies the cuts, and returns an edit for each changed line. */
-export function splice(lines: readonly Row[], cuts: readonly Cut[], widths: Widths): LineEdit[] {
+export function splice(lines: readonly Row[], cuts: readonly Cut[], widths: WidthModel): LineEdit[] {
   const edits: LineEdit[] = [];
   let open: { firstLine: number; cells: EditedCell[]; next: LinePosition } | undefined;
   function closeEdit(): void {
@@ -151,7 +151,7 @@ export function splice(lines: readonly Row[], cuts: readonly Cut[], widths: Widt
   return edits;
 }
 
-export function rowOfCells(cells: readonly EditedCell[], wrapped: boolean, widths: Widths): Row {
+export function rowOfCells(cells: readonly EditedCell[], wrapped: boolean, widths: WidthModel): Row {
   const chars = cells.map((cell) => cell.char);
   const styles = cells.map((cell) => cell.style);
   return makeSeparatedRow(chars, styles, wrapped, widths);

@@ -3,7 +3,7 @@ import type { Row } from '../../screen/cells/grid.js';
 import { withoutBlankEnd } from '../../screen/cells/lines.js';
 import { Pen } from '../../screen/cells/pen.js';
 import { EXTRA_LINE_BREAK, NO_LINE_BREAK, pipedRow } from '../../screen/cells/piped-text.js';
-import type { Widths } from '../../screen/cells/width.js';
+import { type WidthModel, widthsOf } from '../../screen/cells/width.js';
 import { required } from '../../support/collections.js';
 import type { SessionReader } from '../session.js';
 import type { Moment } from '../state/last-key.js';
@@ -78,8 +78,8 @@ export class PipedLines implements LineSource {
     return withoutBlankEnd([...finished, pipedRow(openLine, new Pen(), this.#widths)]);
   }
 
-  get #widths(): Widths {
-    return this.#session.options.widths ?? 'grapheme';
+  get #widths(): WidthModel {
+    return widthsOf(this.#session.options);
   }
 
   /** Counts the lines added since the last call. Returns a message if a limit has been exceeded. */

@@ -2,7 +2,7 @@
 // Version 3, which asciinema writes, is read too.
 import type { PipedStream } from '../../screen/cells/content.js';
 import { assertCols, assertRows } from '../../screen/cells/grid.js';
-import type { Widths } from '../../screen/cells/width.js';
+import { ALL_WIDTHS, type WidthModel } from '../../screen/cells/width.js';
 import { assertTheme, type Theme } from '../../screen/render/theme.js';
 import { messageOf } from '../../support/errors.js';
 import type { Problem } from '../../support/problem.js';
@@ -21,7 +21,7 @@ export interface Cast {
   readonly title: string;
   /** The command line of the terminal, or `''`. */
   readonly command: string;
-  readonly widths: Widths;
+  readonly widths: WidthModel;
   readonly theme: Theme | undefined;
   readonly events: readonly CastEvent[];
 }
@@ -70,7 +70,7 @@ function parseHeader(line: string): Header {
     rows: size.rows as number,
     title: typeof header.title === 'string' ? header.title : '',
     command: typeof header.command === 'string' ? header.command : '',
-    widths: own.widths === 'codepoint' ? 'codepoint' : 'grapheme',
+    widths: ALL_WIDTHS.find((widths) => widths === own.widths) ?? 'grapheme',
     theme: isRecord(own.theme) ? (own.theme as unknown as Theme) : undefined,
   };
 }

@@ -1,7 +1,7 @@
 // Stores the screens that a test saw as trace events. A replay alone may be wrong, if it lacks the start of the output.
 import { assertCols, assertRows, type Grid, MAX_SIZE } from '../../screen/cells/grid.js';
 import type { StoredImage } from '../../screen/cells/stored-images.js';
-import type { Widths } from '../../screen/cells/width.js';
+import type { WidthModel } from '../../screen/cells/width.js';
 import { assertString, between, listOf, shapedAs } from '../../support/validate.js';
 import { type PackedScreen, ScreenPacker, unpacker } from './packed-screens.js';
 import { assertCursor, assertStoredImage } from './stored-rules.js';
@@ -60,10 +60,10 @@ export class LiveScreenWriter {
 
 export class LiveScreenReader {
   readonly #parts = { lines: [] as string[], images: [] as StoredImage[] };
-  readonly #widths: Widths;
+  readonly #widths: WidthModel;
   #count: number = 0;
 
-  constructor(widths: Widths) {
+  constructor(widths: WidthModel) {
     this.#widths = widths;
   }
 

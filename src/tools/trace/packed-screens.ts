@@ -1,7 +1,7 @@
 // Many screens as plain data, with each distinct row and image stored once. The review page imports this too.
 import type { Cursor, Grid, RedefinedColors, Row } from '../../screen/cells/grid.js';
 import { attachImages, type StoredImage, storeImages } from '../../screen/cells/stored-images.js';
-import type { Widths } from '../../screen/cells/width.js';
+import type { WidthModel } from '../../screen/cells/width.js';
 import { printStyledLine, rowFromStyledLine } from '../../screen/golden/styled-line.js';
 import { getOrCreate, itemAt } from '../../support/collections.js';
 
@@ -51,7 +51,7 @@ export class ScreenPacker implements ScreenParts {
 }
 
 /** Returns a function that unpacks screens. Their equal rows are the same object. */
-export function unpacker(parts: ScreenParts, widths: Widths): (screen: PackedScreen) => Grid {
+export function unpacker(parts: ScreenParts, widths: WidthModel): (screen: PackedScreen) => Grid {
   const known = new Map<string, Row>();
   return ({ cols, cursor, colors, ...screen }) => {
     const rowOf = (index: number): Row =>

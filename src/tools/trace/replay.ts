@@ -3,6 +3,7 @@ import type { Engine } from '../../emulator/engine.js';
 import { PIPED_STREAMS } from '../../screen/cells/content.js';
 import type { Grid } from '../../screen/cells/grid.js';
 import { sameLook } from '../../screen/cells/look.js';
+import { optionsOf } from '../../screen/cells/width.js';
 import { asDrawn } from '../../screen/golden/details.js';
 import { resolveTheme } from '../../screen/render/theme.js';
 import { Screen } from '../../screen/screen.js';
@@ -57,7 +58,7 @@ class Player {
   constructor(cast: Cast) {
     const { cols, rows, widths, theme } = cast;
     this.#cast = cast;
-    this.#engine = createEngine({ cols, rows, widths, theme }, () => {});
+    this.#engine = createEngine({ cols, rows, ...optionsOf(widths), theme }, () => {});
     this.#lastGrid = this.#engine.screen().grid;
     this.#sampler = new FrameSampler({ time: 0, grid: asDrawn(this.#lastGrid) });
     this.#liveScreens = new LiveScreenReader(widths);

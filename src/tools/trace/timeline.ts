@@ -1,7 +1,7 @@
 // A replayed trace, as data. The review page imports this too.
 import { PIPED_STREAMS, type PipedStream } from '../../screen/cells/content.js';
 import type { Grid } from '../../screen/cells/grid.js';
-import type { Widths } from '../../screen/cells/width.js';
+import type { WidthModel } from '../../screen/cells/width.js';
 import type { Theme } from '../../screen/render/theme.js';
 import { visible } from '../../support/text.js';
 import { type PackedScreen, type ScreenParts, unpacker } from './packed-screens.js';
@@ -32,7 +32,7 @@ export interface Timeline extends ScreenParts {
   /** The terminal's command, if the trace records it. */
   readonly name: string;
   readonly theme: Theme;
-  readonly widths: Widths;
+  readonly widths: WidthModel;
   readonly frames: readonly TimelineFrame[];
   readonly steps: readonly TimelineStep[];
   readonly piped: readonly PipedChunk[];

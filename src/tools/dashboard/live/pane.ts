@@ -1,7 +1,7 @@
 // What is known of one terminal, and the messages that keep a copy of it up to date. The page imports this too.
 import { assertCols, assertRows, type Cursor } from '../../../screen/cells/grid.js';
 import type { StoredImage } from '../../../screen/cells/stored-images.js';
-import type { Widths } from '../../../screen/cells/width.js';
+import { ALL_WIDTHS, type WidthModel } from '../../../screen/cells/width.js';
 import { assertTheme, type Theme } from '../../../screen/render/theme.js';
 import {
   assertBoolean,
@@ -39,7 +39,7 @@ export interface PaneInfo {
   readonly state: (typeof STATES)[number];
   readonly status: string;
   readonly theme: Theme;
-  readonly widths: Widths;
+  readonly widths: WidthModel;
 }
 
 /** A pane is replaced and never mutated, so that copies can be compared by identity. */
@@ -138,7 +138,7 @@ const UPDATE_RULES: Rules<Update> = {
     rows: assertRows,
     state: oneOf(...STATES),
     theme: (theme, name) => assertTheme(typeof theme === 'object' ? theme : 0, name),
-    widths: oneOf('grapheme', 'codepoint'),
+    widths: oneOf(...ALL_WIDTHS),
   }),
 };
 
