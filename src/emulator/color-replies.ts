@@ -7,6 +7,7 @@ import type { SequenceHooks } from './virtual-terminal.js';
 
 /** The colours of OSC 10, 11 and 12. */
 const SPECIAL_COLORS = ['foreground', 'background', 'cursor'] as const;
+type SpecialColor = (typeof SPECIAL_COLORS)[number];
 const FIRST_SPECIAL_ID = 10;
 const PALETTE_ID = 4;
 /** Add this to the OSC id that sets a colour to get the id that resets it. */
@@ -34,7 +35,7 @@ function colorsByName(theme: Theme): [name: string, hex: string][] {
   return [['foreground', theme.foreground], ['background', theme.background], ...palette];
 }
 
-function differencesOf(theme: Theme, original: Theme): RedefinedColors {
+export function differencesOf(theme: Theme, original: Theme): RedefinedColors {
   const originals = new Map(colorsByName(original));
   return Object.fromEntries(
     colorsByName(theme).filter(([name, hex]) => hex.toLowerCase() !== originals.get(name)?.toLowerCase()),
@@ -44,16 +45,26 @@ function differencesOf(theme: Theme, original: Theme): RedefinedColors {
 /** Called with the body of a reply and the body of its query. */
 type Reply = (answer: string, query: string) => void;
 
+/** The sequences that give a terminal the colours of a theme. */
+export function sequencesFor(theme: Theme): string {
+  const special = SPECIAL_COLORS.map((name, index) => `${FIRST_SPECIAL_ID + index};${printColor(theme[name])}`);
+  const palette = theme.palette.map((hex, slot) => `${PALETTE_ID};${slot};${printColor(hex)}`);
+  return [...special, ...palette].map((body) => `\x1b]${body}\x07`).join('');
+}
+
 /** The theme as the program sees it. The program can query, change and reset each colour. */
 export class Colors {
-  #theme: Theme;
+  /** The terminal's own theme. */
+  #base: Theme;
+  /** What the program has set. It outlasts a change of the terminal's theme. */
+  readonly #special = new Map<SpecialColor, string>();
+  readonly #slots = new Map<number, string>();
+  #theme: Theme | undefined;
   #redefined: RedefinedColors | undefined;
-  readonly #original: Theme;
   readonly #reply: Reply;
 
-  constructor(hooks: SequenceHooks, original: Theme, reply: Reply) {
-    this.#theme = original;
-    this.#original = original;
+  constructor(hooks: SequenceHooks, base: Theme, reply: Reply) {
+    this.#base = base;
     this.#reply = reply;
     const handle = (id: number, action: (fields: string[], query: string) => void): void =>
       hooks.handleOsc(id, (data) => action(data.split(';', 512), `${id};${data}`));
@@ -61,23 +72,46 @@ export class Colors {
     handle(PALETTE_ID + RESET_OFFSET, (fields) => this.#resetPalette(fields));
     for (const [index, name] of SPECIAL_COLORS.entries()) {
       handle(FIRST_SPECIAL_ID + index, (fields, query) => this.#accessSpecial(index, fields, query));
-      handle(FIRST_SPECIAL_ID + index + RESET_OFFSET, () => this.#change({ [name]: original[name] }));
+      handle(FIRST_SPECIAL_ID + index + RESET_OFFSET, () => this.#change(() => this.#special.delete(name)));
     }
   }
 
+  get base(): Theme {
+    return this.#base;
+  }
+
+  set base(theme: Theme) {
+    this.#change(() => {
+      this.#base = theme;
+    });
+  }
+
+  /** The same object for as long as no colour changes. */
   get theme(): Theme {
+    this.#theme ??= this.#combine();
     return this.#theme;
   }
 
   /** The colours that differ from the terminal's own. The cursor's is left out. */
   get redefined(): RedefinedColors | undefined {
-    if (this.#theme === this.#original) return undefined;
-    this.#redefined ??= differencesOf(this.#theme, this.#original);
+    if (this.theme === this.#base) return undefined;
+    this.#redefined ??= differencesOf(this.theme, this.#base);
     return this.#redefined;
   }
 
+  /** Which parts of the terminal's own theme the program has changed. */
+  get changed(): Record<SpecialColor | 'palette', boolean> {
+    const { foreground, background, ...palette } = this.redefined ?? {};
+    return {
+      foreground: foreground !== undefined,
+      background: background !== undefined,
+      cursor: this.theme.cursor.toLowerCase() !== this.#base.cursor.toLowerCase(),
+      palette: Object.keys(palette).length > 0,
+    };
+  }
+
   get isDark(): boolean {
-    return isDark(this.#theme.background);
+    return isDark(this.theme.background);
   }
 
   /** The fields are pairs of a slot and a colour or `?`. */
@@ -86,14 +120,14 @@ export class Colors {
       const slot = Number(fields[at]);
       const spec = itemAt(fields, at + 1);
       const color = parseColor(spec);
-      if (spec === '?') this.#reply(`${PALETTE_ID};${slot};${printColor(paletteColor(this.#theme, slot))}`, query);
-      else if (color) this.#setSlot(slot, color);
+      if (spec === '?') this.#reply(`${PALETTE_ID};${slot};${printColor(paletteColor(this.theme, slot))}`, query);
+      else if (color) this.#change(() => this.#slots.set(slot, color));
     }
   }
 
   #resetPalette(fields: readonly string[]): void {
-    if (fields[0] === '') this.#change({ palette: this.#original.palette });
-    for (const slot of fields.filter(isSlot).map(Number)) this.#setSlot(slot, paletteColor(this.#original, slot));
+    if (fields[0] === '') this.#change(() => this.#slots.clear());
+    for (const slot of fields.filter(isSlot).map(Number)) this.#change(() => this.#slots.delete(slot));
   }
 
   /** Each additional field applies to the next special colour. */
@@ -103,18 +137,25 @@ export class Colors {
       const name = SPECIAL_COLORS[index];
       if (!name) return;
       const color = parseColor(spec);
-      if (spec === '?') this.#reply(`${FIRST_SPECIAL_ID + index};${printColor(this.#theme[name])}`, query);
-      else if (color) this.#change({ [name]: color });
+      if (spec === '?') this.#reply(`${FIRST_SPECIAL_ID + index};${printColor(this.theme[name])}`, query);
+      else if (color) this.#change(() => this.#special.set(name, color));
     }
   }
 
-  #setSlot(slot: number, color: string): void {
-    const palette = Array.from({ length: 256 }, (_, index) => paletteColor(this.#theme, index));
-    this.#change({ palette: palette.with(slot, color) });
+  #change(action: () => unknown): void {
+    action();
+    this.#theme = undefined;
+    this.#redefined = undefined;
   }
 
-  #change(colors: Partial<Theme>): void {
-    this.#theme = { ...this.#theme, ...colors };
-    this.#redefined = undefined;
+  #combine(): Theme {
+    const base = this.#base;
+    if (this.#special.size + this.#slots.size === 0) return base;
+    const fullPalette = (): string[] => PALETTE.map((_, slot) => this.#slots.get(slot) ?? paletteColor(base, slot));
+    return {
+      ...base,
+      ...Object.fromEntries(this.#special),
+      palette: this.#slots.size > 0 ? fullPalette() : base.palette,
+    };
   }
 }

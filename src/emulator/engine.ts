@@ -43,6 +43,7 @@ export type TerminalStatus = Pick<
   | 'hasForgottenLinks'
   | 'isInSequence'
   | 'writeCol'
+  | 'cursor'
 >;
 
 export interface NormalRows {
@@ -168,6 +169,11 @@ export class Engine {
   resize(cols: number, rows: number): void {
     this.#grows = false;
     this.#terminal.resize(cols, rows);
+    this.#isStale = true;
+  }
+
+  setTheme(theme: Theme): void {
+    this.replies.colors.base = theme;
     this.#isStale = true;
   }
 

@@ -3,8 +3,8 @@ import type { TerminalProfile } from '../screen/terminal-profile.js';
 
 /** The kitty keyboard's flags, and the colour scheme. */
 const UNKNOWN_TO_XTERM = /^\x1b\[\?(?:\d+u|997;\dn)$/;
-/** The state of synchronized output, or of grapheme clustering. */
-const NEWER_MODE_REPORT = /^(\x1b\[\?202[67]);\d\$y$/;
+/** The state of synchronized output, of grapheme clustering, or of the reports of theme and size. */
+const NEWER_MODE_REPORT = /^(\x1b\[\?20(?:26|27|31|48));\d\$y$/;
 const STATUS_OR_POSITION = /^\x1b\[(?:0n|\d+;\d+R)$/;
 const DEVICE_ATTRIBUTES = /^\x1b\[\?[\d;]+c$/;
 const LINUX_CONSOLE_ATTRIBUTES = '\x1b[?6c';

@@ -1,5 +1,5 @@
 // Replies to the program's queries that xterm does not answer correctly by itself.
-import type { Widths } from '../screen/cells/width.js';
+import { joinsEmoji, type WidthModel } from '../screen/cells/width.js';
 import { sgrOf } from '../screen/render/ansi.js';
 import { CELL_HEIGHT, CELL_WIDTH } from '../screen/render/shapes.js';
 import type { Theme } from '../screen/render/theme.js';
@@ -7,6 +7,7 @@ import type { TerminalProfile } from '../screen/terminal-profile.js';
 import { dropOldest } from '../support/collections.js';
 import { version } from '../support/package.js';
 import { Colors } from './color-replies.js';
+import { MODE } from './mode-switches.js';
 import { replyAs } from './poor-replies.js';
 import { MOUSE_ENCODINGS, type TerminalState } from './state.js';
 import type { SequenceId, VirtualTerminal } from './virtual-terminal.js';
@@ -41,12 +42,21 @@ const UNANSWERED = [
   { intermediates: '"', final: 'v' },
 ];
 
+/** The modes whose state xterm does not know, or reports as fixed. */
+const OWN_MODES: readonly string[] = [
+  MODE.autoRepeat,
+  MODE.backspaceIsCtrlH,
+  MODE.alternateScroll,
+  MODE.themeReports,
+  MODE.resizeReports,
+];
+
 export interface ReplySources {
   readonly terminal: VirtualTerminal;
   readonly state: TerminalState;
   readonly theme: Theme;
   readonly profile: TerminalProfile;
-  readonly widths: Widths;
+  readonly widths: WidthModel;
   readonly send: (reply: string) => void;
 }
 
@@ -88,6 +98,10 @@ export class Replies {
       const isQuery = /(?:^|[;=])\?$/.test(data);
       if (isQuery) this.noteUnanswered(`\x1b]${id};${data.slice(-40)}`);
     });
+    hooks.watchCsi({ prefix: '?', final: 'h' }, (modes) => {
+      const isAsked = modes.some((mode) => `?${mode}` === MODE.resizeReports);
+      if (isAsked && profile.fixedModes.resizeReports !== false) send(this.sizeReport);
+    });
     hooks.watchEsc('Z', () => this.noteUnanswered('\x1bZ'));
     this.#answerCsi();
     this.#answerDcs();
@@ -102,6 +116,16 @@ export class Replies {
 
   send(reply: string): void {
     this.#sources.send(reply);
+  }
+
+  /** What tells a program whether the theme is dark or light. */
+  get themeReport(): string {
+    return `\x1b[?997;${this.colors.isDark ? 1 : 2}n`;
+  }
+
+  get sizeReport(): string {
+    const { cols, rows } = this.#sources.terminal;
+    return `\x1b[48;${rows};${cols};${rows * CELL_HEIGHT};${cols * CELL_WIDTH}t`;
   }
 
   noteUnanswered(query: string): void {
@@ -133,7 +157,7 @@ export class Replies {
       return what === 5 ? undefined : null;
     });
     on({ prefix: '?', final: 'n' }, (what) => {
-      if (what === 996) return `\x1b[?997;${this.colors.isDark ? 1 : 2}n`;
+      if (what === 996) return this.themeReport;
       return what === 6 ? `\x1b[?${position()}R` : null;
     });
     on({ prefix: '?', final: 'u' }, () => `\x1b[?${state.modes.kittyKeyboard}u`);
@@ -146,7 +170,8 @@ export class Replies {
       return what === 16 ? `\x1b[6;${CELL_HEIGHT};${CELL_WIDTH}t` : undefined;
     });
     on({ prefix: '?', intermediates: '$', final: 'p' }, (mode) => {
-      if (mode === 2027) return `\x1b[?2027;${widths === 'grapheme' ? 3 : 4}$y`;
+      if (mode === 2027) return `\x1b[?2027;${joinsEmoji(widths) ? 3 : 4}$y`;
+      if (OWN_MODES.includes(`?${mode}`)) return `\x1b[?${mode};${state.switches.isOn(`?${mode}`) ? 1 : 2}$y`;
       return MOUSE_ENCODINGS[mode] && `\x1b[?${mode};${MOUSE_ENCODINGS[mode] === state.modes.mouseEncoding ? 1 : 2}$y`;
     });
     for (const id of UNANSWERED) on(id, () => null);

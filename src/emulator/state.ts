@@ -1,5 +1,6 @@
 import { INITIAL_MODES, type Modes } from '../screen/modes.js';
 import { KittyFlags } from './kitty-flags.js';
+import { MODE, ModeSwitches } from './mode-switches.js';
 import type { VirtualTerminal } from './virtual-terminal.js';
 
 export const MOUSE_ENCODINGS: Readonly<Record<number, Modes['mouseEncoding']>> = {
@@ -9,8 +10,9 @@ export const MOUSE_ENCODINGS: Readonly<Record<number, Modes['mouseEncoding']>> =
   1016: 'sgr-pixels',
 };
 
-const REVERSE_VIDEO = 5;
 const MODIFY_OTHER_KEYS = 4;
+/** OSC 9 shows a notification, unless it starts with this. */
+const PROGRESS = /^4;(\d*)/;
 const MOST_TITLE_CHARACTERS = 4096;
 
 /** What the program has set, apart from the cells: modes, title, bells and clipboard. */
@@ -18,11 +20,15 @@ export class TerminalState {
   title: string = '';
   bells: number = 0;
   clipboard: string = '';
+  /** Whether the window shows a progress bar. */
+  showsProgress: boolean = false;
+  /** The mouse encoding that every terminal still has. Unlike xterm, most go back to the default at the reset of any. */
+  surelySetEncoding: number | undefined;
+  readonly switches: ModeSwitches;
   readonly #terminal: VirtualTerminal;
   readonly #fixedModes: Partial<Modes>;
   #mouseEncoding: Modes['mouseEncoding'] = 'default';
   #modifyOtherKeys: number = 0;
-  #isReversed: boolean = false;
   #normalKittyFlags = new KittyFlags();
   #alternateKittyFlags = new KittyFlags();
   #modes: Modes = INITIAL_MODES;
@@ -31,6 +37,11 @@ export class TerminalState {
     this.#terminal = terminal;
     this.#fixedModes = fixedModes;
     const { hooks } = terminal;
+    this.switches = new ModeSwitches(hooks);
+    hooks.handleOsc(9, (data) => {
+      const [, kind] = PROGRESS.exec(data) ?? [];
+      if (kind !== undefined) this.showsProgress = Number(kind) !== 0;
+    });
     hooks.onTitle((title) => {
       this.title = title.slice(0, MOST_TITLE_CHARACTERS);
     });
@@ -51,16 +62,17 @@ export class TerminalState {
   }
 
   /** Settings that change how later output is drawn, and that a `Screen` does not expose. */
-  get drawing(): Record<'hasCharset' | 'hasScrollRegion' | 'isInserting' | 'isReversed', boolean> {
+  get drawing(): Record<'hasCharset' | 'hasScrollRegion' | 'isInserting', boolean> {
     const { settings, scrollTop, scrollBottom, rows } = this.#terminal;
     const hasScrollRegion = scrollTop > 0 || scrollBottom < rows - 1;
     const { hasCharset, isInserting } = settings;
-    return { hasCharset, hasScrollRegion, isInserting, isReversed: this.#isReversed };
+    return { hasCharset, hasScrollRegion, isInserting };
   }
 
   /** The same object for as long as no mode changes. */
   get modes(): Modes {
     const { settings } = this.#terminal;
+    const { switches } = this;
     const current: Modes = {
       alternateScreen: settings.alternateScreen,
       applicationCursor: settings.applicationCursor,
@@ -73,6 +85,12 @@ export class TerminalState {
       mouseEncoding: this.#mouseEncoding,
       kittyKeyboard: this.#kittyFlags.current,
       modifyOtherKeys: this.#modifyOtherKeys,
+      autoRepeat: switches.isOn(MODE.autoRepeat),
+      newline: switches.isOn(MODE.newline),
+      backspaceIsCtrlH: switches.isOn(MODE.backspaceIsCtrlH),
+      alternateScroll: switches.isOn(MODE.alternateScroll),
+      themeReports: switches.isOn(MODE.themeReports),
+      resizeReports: switches.isOn(MODE.resizeReports),
       ...this.#fixedModes,
     };
     const names = Object.keys(current) as (keyof Modes)[];
@@ -86,12 +104,12 @@ export class TerminalState {
 
   #setMode(mode: number): void {
     this.#mouseEncoding = MOUSE_ENCODINGS[mode] ?? this.#mouseEncoding;
-    if (mode === REVERSE_VIDEO) this.#isReversed = true;
+    if (MOUSE_ENCODINGS[mode]) this.surelySetEncoding = mode;
   }
 
   #resetMode(mode: number): void {
     if (MOUSE_ENCODINGS[mode] === this.#mouseEncoding) this.#mouseEncoding = 'default';
-    if (mode === REVERSE_VIDEO) this.#isReversed = false;
+    if (MOUSE_ENCODINGS[mode]) this.surelySetEncoding = undefined;
   }
 
   #reset(): void {
@@ -99,6 +117,7 @@ export class TerminalState {
     this.#modifyOtherKeys = 0;
     this.#normalKittyFlags = new KittyFlags();
     this.#alternateKittyFlags = new KittyFlags();
-    this.#isReversed = false;
+    this.showsProgress = false;
+    this.surelySetEncoding = undefined;
   }
 }

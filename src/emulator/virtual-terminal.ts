@@ -1,6 +1,6 @@
 import type { Cursor, Row } from '../screen/cells/grid.js';
 import type { Style } from '../screen/cells/style.js';
-import type { Widths } from '../screen/cells/width.js';
+import type { WidthModel } from '../screen/cells/width.js';
 import type { Modes } from '../screen/modes.js';
 
 /** How many targets of links a terminal remembers. */
@@ -10,7 +10,7 @@ export interface VirtualTerminalOptions {
   readonly cols: number;
   readonly rows: number;
   readonly scrollback: number;
-  readonly widths: Widths;
+  readonly widths: WidthModel;
   /** Whether LF acts as CRLF, as it does through a PTY. */
   readonly convertEol: boolean;
 }
@@ -38,6 +38,8 @@ export interface PayloadHandler {
 export interface SequenceHooks {
   watchCsi(id: SequenceId, watcher: (params: number[]) => void): void;
   handleCsi(id: SequenceId, handler: (params: number[]) => boolean): void;
+  /** Acts as if the program had sent this sequence with one parameter. A hook may call it. */
+  runCsi(id: SequenceId, param: number): void;
   watchEsc(final: string, watcher: () => void): void;
   handleDcs(id: SequenceId, handler: (data: string) => boolean): void;
   handleOsc(id: number, handler: (data: string) => void): void;
@@ -52,8 +54,17 @@ export interface SequenceHooks {
   onBell(listener: () => void): void;
 }
 
+type OwnMode =
+  | 'alternateScreen'
+  | 'applicationCursor'
+  | 'applicationKeypad'
+  | 'autoWrap'
+  | 'bracketedPaste'
+  | 'focusEvents'
+  | 'mouseTracking';
+
 /** The modes that the terminal keeps itself. */
-export interface TerminalSettings extends Omit<Modes, 'mouse' | 'mouseEncoding' | 'kittyKeyboard' | 'modifyOtherKeys'> {
+export interface TerminalSettings extends Pick<Modes, OwnMode> {
   readonly cursorBlinks: boolean;
   /** Whether letters print as something else, such as lines. */
   readonly hasCharset: boolean;

@@ -15,6 +15,18 @@ export interface Modes {
   readonly kittyKeyboard: number;
   /** The level of xterm's modifyOtherKeys; 0 when it is off. */
   readonly modifyOtherKeys: number;
+  /** Whether a key that is held down repeats (mode 8). */
+  readonly autoRepeat: boolean;
+  /** Whether Enter sends a line feed too (mode 20). */
+  readonly newline: boolean;
+  /** Whether Backspace sends what Ctrl+H does (mode 67). */
+  readonly backspaceIsCtrlH: boolean;
+  /** Whether the wheel sends arrow keys on the alternate screen (mode 1007). */
+  readonly alternateScroll: boolean;
+  /** Whether the program is told when the theme changes (mode 2031). */
+  readonly themeReports: boolean;
+  /** Whether the program gets each new size as input (mode 2048). */
+  readonly resizeReports: boolean;
 }
 
 /** A mode that is either on or off. */
@@ -32,6 +44,12 @@ export const INITIAL_MODES: Modes = Object.freeze({
   mouseEncoding: 'default',
   kittyKeyboard: 0,
   modifyOtherKeys: 0,
+  autoRepeat: true,
+  newline: false,
+  backspaceIsCtrlH: false,
+  alternateScroll: false,
+  themeReports: false,
+  resizeReports: false,
 });
 
 export const MODE_NAMES = (Object.keys(INITIAL_MODES) as (keyof Modes)[]).filter(

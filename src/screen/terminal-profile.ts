@@ -13,7 +13,7 @@ export type TerminalType = 'modern' | 'xterm' | 'linux' | 'dumb';
 export interface ProfileOptions {
   /** The default is the most that the type supports: `'truecolor'`, or 16 for `'linux'`, or `'none'` for `'dumb'`. */
   readonly colors?: ColorSupport;
-  /** `'xterm'` has no kitty keyboard and no synchronized output. The default is `'modern'`. */
+  /** `'xterm'` has no kitty keyboard, no synchronized output and no reports of theme or size. The default is `'modern'`. */
   readonly terminalType?: TerminalType;
 }
 
@@ -47,11 +47,15 @@ const XTERM_ENTRIES = new Map<ColorSupport, string>([
   ['none', 'xterm-mono'],
 ]);
 
+const XTERM_MODES: Partial<Modes> = { kittyKeyboard: 0, themeReports: false, resizeReports: false };
+
 const CONSOLE_MODES: Partial<Modes> = {
+  ...XTERM_MODES,
+  alternateScroll: false,
+  backspaceIsCtrlH: false,
   applicationKeypad: false,
   bracketedPaste: false,
   focusEvents: false,
-  kittyKeyboard: 0,
   modifyOtherKeys: 0,
   mouse: false,
   mouseTracking: 'none',
@@ -59,7 +63,7 @@ const CONSOLE_MODES: Partial<Modes> = {
 
 const TYPES: Readonly<Record<TerminalType, TypeTraits>> = {
   modern: { entries: XTERM_ENTRIES, answers: 'all', hasSynchronizedOutput: true, fixedModes: {} },
-  xterm: { entries: XTERM_ENTRIES, answers: 'xterm', hasSynchronizedOutput: false, fixedModes: { kittyKeyboard: 0 } },
+  xterm: { entries: XTERM_ENTRIES, answers: 'xterm', hasSynchronizedOutput: false, fixedModes: XTERM_MODES },
   linux: {
     entries: new Map<ColorSupport, string>([
       [16, 'linux'],

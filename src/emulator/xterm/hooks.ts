@@ -50,6 +50,11 @@ export function hooksOf(terminal: Terminal, core: Core): SequenceHooks {
       });
     },
     handleCsi: (id, handler) => parser.registerCsiHandler(id, (params) => handler(numbersOf(params))),
+    runCsi(id, param) {
+      const inner = core._inputHandler._parser;
+      const list = { length: 1, params: [param], toArray: () => [param] };
+      inner._csiHandlers[inner._identifier(id)]?.findLast((handler) => handler(list));
+    },
     watchEsc(final, watcher) {
       parser.registerEscHandler({ final }, () => {
         watcher();

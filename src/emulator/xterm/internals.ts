@@ -109,6 +109,9 @@ export interface Core {
       precedingJoinState: number;
       readonly _oscParser: PayloadParser & { start(): void };
       readonly _dcsParser: PayloadParser & { hook(...args: unknown[]): void };
+      /** The handlers of each sequence, the oldest first. */
+      readonly _csiHandlers: Record<number, ((list: object) => unknown)[] | undefined>;
+      _identifier(id: SequenceId): number;
       registerCsiHandler(id: { prefix?: string; final: string }, handler: (list: Params) => boolean): void;
       registerDcsHandler(
         id: SequenceId,

@@ -1,4 +1,5 @@
 import type { PipedStream } from '../../screen/cells/content.js';
+import type { Theme } from '../../screen/render/theme.js';
 import type { ExitStatus } from '../../support/exit-status.js';
 
 const RECENT_ACTIONS_KEPT = 5;
@@ -44,6 +45,8 @@ export type SessionEvent =
   | { readonly type: 'input'; readonly text: string }
   | { readonly type: 'action'; readonly label: string }
   | { readonly type: 'resize'; readonly cols: number; readonly rows: number }
+  /** `theme` has the colours that the program has set too. */
+  | { readonly type: 'theme'; readonly theme: Theme }
   | { readonly type: 'assertion'; readonly label: string; readonly pass: boolean }
   | { readonly type: 'exit'; readonly status: ExitStatus }
   | { readonly type: 'close' }

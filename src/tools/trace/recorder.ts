@@ -1,8 +1,10 @@
 import { StringDecoder } from 'node:string_decoder';
+import { differencesOf, sequencesFor } from '../../emulator/color-replies.js';
 import type { PipedStream } from '../../screen/cells/content.js';
 import { type Grid, MAX_SIZE } from '../../screen/cells/grid.js';
+import { widthsOf } from '../../screen/cells/width.js';
 import type { Redactor } from '../../screen/masks/redact.js';
-import { resolveTheme } from '../../screen/render/theme.js';
+import type { Theme } from '../../screen/render/theme.js';
 import type { SessionReader, Size } from '../../session/session.js';
 import type { SessionEvent } from '../../session/state/events.js';
 import { redactorOf, withoutArguments } from '../../session/state/secrets.js';
@@ -58,6 +60,8 @@ function toEvent(event: SessionEvent, decoders: PipeDecoders): [code: string, da
       return ['i', event.text.slice(0, MOST_INPUT_CHARACTERS)];
     case 'resize':
       return ['r', `${event.cols}x${event.rows}`];
+    case 'theme':
+      return ['o', sequencesFor(event.theme)];
     case 'action':
       return ['m', event.label];
     case 'assertion':
@@ -73,6 +77,7 @@ function toEvent(event: SessionEvent, decoders: PipeDecoders): [code: string, da
 export class TraceRecorder {
   readonly #session: SessionReader;
   readonly #firstSize: Size;
+  readonly #firstTheme: Theme;
   readonly #startedAt: number;
   readonly #steps = new StepLog();
   readonly #decoders: PipeDecoders = { stdout: new StringDecoder(), stderr: new StringDecoder() };
@@ -82,6 +87,7 @@ export class TraceRecorder {
   constructor(session: SessionReader) {
     this.#session = session;
     this.#firstSize = session.size;
+    this.#firstTheme = session.engine.replies.colors.base;
     this.#startedAt = session.clock.now();
     session.subscribe((event) => this.#record(event));
   }
@@ -101,11 +107,19 @@ export class TraceRecorder {
       );
     }
     const originMs = start ? (recorded[0]?.timeMs ?? 0) : 0;
-    const events = toCastEvents(recorded, this.#session.engine.screen().grid, originMs, redactor);
-    const { widths = 'grapheme', theme } = this.#session.options;
+    const events = toCastEvents(recorded, this.#grid, originMs, redactor);
+    const widths = widthsOf(this.#session.options);
     const { cols, rows } = start ?? this.#firstSize;
     const command = redactor.text(this.#session.name);
-    return { cols, rows, title: redactor.text(title), command, widths, theme: resolveTheme(theme), events };
+    return { cols, rows, title: redactor.text(title), command, widths, theme: this.#firstTheme, events };
+  }
+
+  /** A trace has one theme, so it shows a later one as colours that the program has set. */
+  get #grid(): Grid {
+    const { engine } = this.#session;
+    const { grid, state } = engine.screen();
+    const hasFirstTheme = engine.replies.colors.base === this.#firstTheme;
+    return hasFirstTheme ? grid : { ...grid, colors: differencesOf(state.theme, this.#firstTheme) };
   }
 
   #record(event: SessionEvent): void {
@@ -118,7 +132,7 @@ export class TraceRecorder {
     const timeMs = clock.now() - this.#startedAt;
     const action = event.type === 'action' || event.type === 'input' ? this.#session.input.actionCount : 0;
     const last = events.at(-1);
-    const grid = code === 'm' ? engine.screen().grid : undefined;
+    const grid = code === 'm' ? this.#grid : undefined;
     if (code === 'o' && last?.code === 'o' && engine.history.isFlooded) last.end = log.length;
     else events.push({ timeMs, code, action, end: log.length, grid });
     if (grid) this.#steps.add({ timeMs, label: data, action, grid });
@@ -135,7 +149,7 @@ export class TraceRecorder {
     const log = this.#previous?.log ?? new TextLog();
     log.keep(0);
     this.#previous = this.#current;
-    const start = { ...size, paint: engine.repaint(), grid: engine.screen().grid, stepsBefore: this.#steps.count };
+    const start = { ...size, paint: engine.repaint(), grid: this.#grid, stepsBefore: this.#steps.count };
     this.#current = { start, events: [], log };
   }
 }
