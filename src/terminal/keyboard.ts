@@ -1,14 +1,25 @@
-import { type Chord, chordOfCharacter, graphemes, type Key, MODIFIERS, parseKey } from '../emulator/input/key-names.js';
+import {
+  type Chord,
+  chordOfCharacter,
+  graphemes,
+  isModifierName,
+  type Key,
+  MODIFIERS,
+  parseKey,
+} from '../emulator/input/key-names.js';
 import { encodeKey } from '../emulator/input/keys.js';
 import type { Stroke } from '../session/waiting/input-queue.js';
 import { TtysnapError } from '../support/errors.js';
 import { quote } from '../support/text.js';
 import { assertString, invalid } from '../support/validate.js';
 
+/** Returns the bits of the modifier keys that are down. */
+type Held = () => number;
+
 const strokeOf =
-  (chord: Chord): Stroke =>
+  ({ key, modifiers }: Chord, held?: Held): Stroke =>
   (modes, keyboard) =>
-    encodeKey(chord, modes, keyboard);
+    encodeKey({ key, modifiers: modifiers | (held?.() ?? 0) }, modes, keyboard);
 
 export const ENTER: Stroke = strokeOf(parseKey('Enter'));
 
@@ -31,19 +42,19 @@ function typesCharacter({ key, modifiers }: Chord): boolean {
 
 /** Keys for a message. With `hidesInput`, a key that types a character is left out. */
 export function describeKeys(keys: readonly Key[], hidesInput: boolean): string {
-  const isHidden = (key: Key): boolean => hidesInput && typesCharacter(parseKey(key));
+  const isHidden = (key: Key): boolean => hidesInput && !isModifierName(key) && typesCharacter(parseKey(key));
   return keys.map((key) => (isHidden(key) ? '…' : quote(key))).join(', ');
 }
 
 /** All keys are checked before the first is sent. */
-export function pressing(keys: readonly Key[], hidesInput: boolean = false): Stroke[] {
+export function pressing(keys: readonly Key[], hidesInput: boolean = false, held?: Held): Stroke[] {
   if (keys.length === 0) throw new TtysnapError('UNKNOWN_KEY', 'press needs at least one key, such as "Enter".');
-  return keys.map(hidesInput ? parseSecretKey : parseKey).map(strokeOf);
+  return keys.map(hidesInput ? parseSecretKey : parseKey).map((chord) => strokeOf(chord, held));
 }
 
 /** All keys as one stroke. */
-export function bursting(keys: readonly Key[], hidesInput: boolean): Stroke {
-  const strokes = pressing(keys, hidesInput);
+export function bursting(keys: readonly Key[], hidesInput: boolean, held: Held): Stroke {
+  const strokes = pressing(keys, hidesInput, held);
   return (modes, keyboard) => {
     const encoded = strokes.map((stroke) => stroke(modes, keyboard));
     if (!encoded.slice(0, -1).includes('\x1b')) return encoded.join('');

@@ -1,5 +1,7 @@
 import { parseModifier } from '../emulator/input/key-names.js';
+import { encodeKey } from '../emulator/input/keys.js';
 import {
+  arrowFor,
   type ButtonOptions,
   cellsBetween,
   encodeMouse,
@@ -13,7 +15,7 @@ import { resolveCol, resolveRow } from '../screen/cells/grid.js';
 import type { Session } from '../session/session.js';
 import { screenOf } from '../session/subjects/subject.js';
 import { errorWithScreen } from '../session/waiting/describe-session.js';
-import type { InputQueue } from '../session/waiting/input-queue.js';
+import type { InputQueue, Stroke } from '../session/waiting/input-queue.js';
 import { waitForPause } from '../session/waiting/wait.js';
 import { itemAt } from '../support/collections.js';
 import { atCallSite } from '../support/errors.js';
@@ -42,11 +44,13 @@ export class Mouse {
   isForced: boolean = false;
   readonly #session: Session;
   readonly #inputQueue: InputQueue;
+  readonly #heldModifiers: () => number;
   #at: Position = { row: 0, col: 0 };
   #held: MouseButton | 'none' = 'none';
 
   /** @internal */
-  constructor(session: Session, inputQueue: InputQueue) {
+  constructor(session: Session, inputQueue: InputQueue, heldModifiers: () => number) {
+    this.#heldModifiers = heldModifiers;
     this.#session = session;
     this.#inputQueue = inputQueue;
   }
@@ -155,13 +159,15 @@ export class Mouse {
 
   #send(label: string, plan: () => MouseEvent[]): Promise<void> {
     return this.#inputQueue.enqueue(label, async () => {
-      const events = plan();
-      if (!this.isForced) await this.#requireReporting(label);
+      const events = plan().map((event) => ({ ...event, modifiers: event.modifiers | this.#heldModifiers() }));
+      const scrollsByKeys = events.every((event) => arrowFor(event, this.#session.engine.state.modes));
+      if (!this.isForced && !scrollsByKeys) await this.#requireReporting(label);
       const forced = this.isForced && !this.#session.engine.state.modes.mouse;
-      const strokes = events.map(
-        (event) => (modes: Parameters<typeof encodeMouse>[1]) =>
-          encodeMouse(event, forced ? { mouseTracking: 'motion', mouseEncoding: 'sgr' } : modes),
-      );
+      const strokes = events.map((event): Stroke => (modes, keyboard) => {
+        const arrow = arrowFor(event, modes);
+        if (arrow) return encodeKey(arrow, modes, keyboard);
+        return encodeMouse(event, forced ? { mouseTracking: 'motion', mouseEncoding: 'sgr' } : modes);
+      });
       await this.#inputQueue.writeNow(label, strokes, { mayEndProgram: true });
       const { row, col, action, button } = itemAt(events, -1);
       this.#at = { row, col };

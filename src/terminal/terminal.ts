@@ -1,13 +1,14 @@
 import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { readScreen, type ScreenOptions } from '../emulator/emulator.js';
-import type { Key } from '../emulator/input/key-names.js';
+import type { Key, Modifier } from '../emulator/input/key-names.js';
 import { encodePaste } from '../emulator/input/keys.js';
 import type { Paint } from '../emulator/paint-meter.js';
 import { readFiles } from '../process/surroundings/fixture-files.js';
 import type { PipedStream } from '../screen/cells/content.js';
 import { assertCols, assertRows } from '../screen/cells/grid.js';
 import type { StyleQuery } from '../screen/cells/style.js';
+import { assertTheme, resolveTheme, type ThemeOption } from '../screen/render/theme.js';
 import type { Screen } from '../screen/screen.js';
 import type { Marker } from '../screen/search/marker.js';
 import type { Session } from '../session/session.js';
@@ -25,6 +26,7 @@ import type { ExitStatus } from '../support/exit-status.js';
 import { brand } from '../support/shared.js';
 import { count, quote } from '../support/text.js';
 import { assertData, assertString, invalid } from '../support/validate.js';
+import { HeldKeys } from './held-keys.js';
 import { bursting, describeKeys, ENTER, pressing, typing } from './keyboard.js';
 import { Locator, styleQuery, type TextOptions, textQuery } from './locator.js';
 import { measure } from './measure.js';
@@ -41,6 +43,7 @@ export class Terminal {
   readonly mouse: Mouse;
   readonly #session: Session;
   readonly #inputQueue: InputQueue;
+  readonly #heldKeys = new HeldKeys();
   readonly #pipedTranscripts = new Map<PipedStream, PipedTranscript>();
   #transcript: Transcript | undefined;
 
@@ -48,7 +51,7 @@ export class Terminal {
   constructor(session: Session) {
     this.#session = session;
     this.#inputQueue = new InputQueue(session);
-    this.mouse = new Mouse(session, this.#inputQueue);
+    this.mouse = new Mouse(session, this.#inputQueue, this.#heldKeys.modifiers);
     // Without an own property to compare, `toEqual` and `toMatchObject` would treat all terminals as equal.
     Object.defineProperty(this, 'id', { value: session.id, enumerable: true });
   }
@@ -239,7 +242,7 @@ export class Terminal {
   press(...keys: Key[]): Promise<void> {
     return atCallSite(() => {
       const { hidesInput } = this.#session;
-      const strokes = pressing(keys, hidesInput);
+      const strokes = pressing(keys, hidesInput, this.#heldKeys.modifiers);
       return this.#inputQueue.send(`press(${describeKeys(keys, hidesInput)})`, strokes);
     });
   }
@@ -251,8 +254,31 @@ export class Terminal {
   burst(...keys: Key[]): Promise<void> {
     return atCallSite(() => {
       const { hidesInput } = this.#session;
-      const stroke = bursting(keys, hidesInput);
+      const stroke = bursting(keys, hidesInput, this.#heldKeys.modifiers);
       return this.#inputQueue.send(`burst(${count(keys.length, 'key')})`, [stroke]);
+    });
+  }
+
+  /**
+   * Presses a key and keeps it down. A second call for that key is a repeat. A modifier that is down, such as `'Shift'`,
+   * applies to later keys and clicks, but not to text.
+   * @example await term.keyDown('Right');
+   */
+  keyDown(key: Key | Modifier): Promise<void> {
+    return atCallSite(() => {
+      const stroke = this.#heldKeys.down(key);
+      return this.#inputQueue.send(`keyDown(${describeKeys([key], this.#session.hidesInput)})`, [stroke]);
+    });
+  }
+
+  /**
+   * Releases a key that is down. Only a program that has asked for releases is told.
+   * @example await term.keyUp('Right');
+   */
+  keyUp(key: Key | Modifier): Promise<void> {
+    return atCallSite(() => {
+      const stroke = this.#heldKeys.up(key);
+      return this.#inputQueue.send(`keyUp(${describeKeys([key], this.#session.hidesInput)})`, [stroke]);
     });
   }
 
@@ -311,6 +337,23 @@ export class Terminal {
       assertCols(cols, 'cols');
       assertRows(rows, 'rows');
       return this.#inputQueue.send(`resize(${cols}, ${rows})`, [() => void this.#session.resize(cols, rows)]);
+    });
+  }
+
+  /**
+   * Changes the terminal's colours, as when the system switches to light or dark. A program is told if it has asked to be.
+   * @example await term.setTheme('light');
+   */
+  setTheme(theme: ThemeOption): Promise<void> {
+    return atCallSite(() => {
+      assertTheme(theme, 'The theme');
+      const session = this.#session;
+      return this.#inputQueue.send(`setTheme(${typeof theme === 'string' ? quote(theme) : '…'})`, [
+        (modes) => {
+          session.setTheme(resolveTheme(theme));
+          return modes.themeReports ? session.engine.replies.themeReport : undefined;
+        },
+      ]);
     });
   }
 

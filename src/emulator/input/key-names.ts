@@ -69,6 +69,8 @@ function unknown(message: string): TtysnapError {
   return new TtysnapError('UNKNOWN_KEY', `${message} Nothing was sent.`);
 }
 
+export const isModifierName = (name: unknown): boolean => MODIFIER_BITS.has(String(name).toLowerCase());
+
 /** The bit of a modifier's name. */
 export function parseModifier(name: string): number {
   const bit = MODIFIER_BITS.get(name.toLowerCase());

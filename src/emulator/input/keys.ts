@@ -14,6 +14,9 @@ import {
 
 const { Shift, Alt, Ctrl, Meta } = MODIFIERS;
 
+/** What happens to a key. A tap is a press and a release. */
+export type KeyEvent = 'tap' | 'press' | 'repeat' | 'release';
+
 // prettier-ignore
 const CONTROL_BYTES: Readonly<Record<string, number>> = {
   ' ': 0, '2': 0, '`': 0, '3': 27, '{': 27, '4': 28, '|': 28, '5': 29, '}': 29, '6': 30, '~': 30, '7': 31, '/': 31, '-': 31,
@@ -45,6 +48,8 @@ function xtermKey({ key, modifiers }: Chord, modes: Modes): string {
   if (TILDE_KEYS[key]) return `\x1b[${TILDE_KEYS[key]}${modifiers ? `;${modifiers + 1}` : ''}~`;
   const keypad = KEYPAD[key];
   if (keypad && modes.applicationKeypad) return `\x1bO${modifiers ? modifiers + 1 : ''}${keypad[1]}`;
+  if (key === 'Enter' && modifiers === 0 && modes.newline) return '\r\n';
+  if (key === 'Backspace' && modifiers === 0 && modes.backspaceIsCtrlH) return '\b';
   return characterKey(
     keypad?.[0] ?? BYTE_KEYS[key] ?? key,
     keypad ? modifiers & ~Shift : modifiers,
@@ -72,8 +77,8 @@ function asPhysicalKey(chord: Chord): Chord {
   return key ? { key, modifiers: chord.modifiers | Shift } : chord;
 }
 
-/** The press of a key and, if the program asked for it, the release. */
-function kittyKey(chord: Chord, modes: Modes): string {
+/** A release is sent only if the program has asked for it. */
+function kittyKey(chord: Chord, modes: Modes, event: KeyEvent): string {
   const { key, modifiers } = chord;
   const flags = modes.kittyKeyboard;
   const base = KEYPAD[key]?.[0] ?? BYTE_KEYS[key] ?? (LETTER_KEYS[key] || TILDE_KEYS[key] ? '' : key);
@@ -90,20 +95,46 @@ function kittyKey(chord: Chord, modes: Modes): string {
     code += `:${shifted(base).codePointAt(0)}`;
   }
   const typed = flags & KITTY.text ? Array.from(text, (char) => char.codePointAt(0)).join(':') : '';
-  const fields = [code, modifiers ? String(modifiers + 1) : '', typed].join(';').replace(/;+$/, '');
-  const press = `\x1b[${fields === '1' ? '' : fields}${final}`;
-  const release = flags & KITTY.events ? `\x1b[${code};${modifiers + 1}:3${final}` : '';
-
-  if (flags & KITTY.allKeys) return press + release;
+  const tellsEvents = (flags & KITTY.events) !== 0;
+  const pressState = modifiers ? String(modifiers + 1) : '';
+  const state = event === 'repeat' && tellsEvents ? `${modifiers + 1}:2` : pressState;
+  const fields = [code, state, typed].join(';').replace(/;+$/, '');
+  const reportsAll = (flags & KITTY.allKeys) !== 0;
   // These three keys keep their legacy bytes, so that a person can type `reset` after a crash.
-  if (modifiers === 0 && ['Enter', 'Tab', 'Backspace'].includes(key)) return base;
-  return (text || press) + release;
+  const isLegacy = !reportsAll && modifiers === 0 && ['Enter', 'Tab', 'Backspace'].includes(key);
+  if (isLegacy) return event === 'release' ? '' : base;
+  const press = (!reportsAll && text) || `\x1b[${fields === '1' ? '' : fields}${final}`;
+  const release = tellsEvents ? `\x1b[${code};${modifiers + 1}:3${final}` : '';
+  if (event === 'tap') return press + release;
+  return event === 'release' ? release : press;
 }
 
 /** The bytes of one key, in the encoding that the program chose. */
-export function encodeKey(chord: Chord, modes: Modes, keyboard: Keyboard = XTERM_KEYBOARD): string {
+export function encodeKey(
+  chord: Chord,
+  modes: Modes,
+  keyboard: Keyboard = XTERM_KEYBOARD,
+  event: KeyEvent = 'tap',
+): string {
+  if (event === 'repeat' && !modes.autoRepeat) return '';
   const usesKitty = modes.kittyKeyboard & (KITTY.disambiguate | KITTY.events | KITTY.allKeys);
-  return usesKitty ? kittyKey(asPhysicalKey(chord), modes) : legacyKey(chord, modes, keyboard);
+  if (usesKitty) return kittyKey(asPhysicalKey(chord), modes, event);
+  return event === 'release' ? '' : legacyKey(chord, modes, keyboard);
+}
+
+/** The codes of the modifier keys on the left, by their bits. */
+const KITTY_MODIFIER_KEYS: Readonly<Record<number, number>> = {
+  [Shift]: 57441,
+  [Ctrl]: 57442,
+  [Alt]: 57443,
+  [Meta]: 57444,
+};
+
+/** A modifier key by itself, which only the kitty protocol reports. `held` has the modifiers that are down afterwards. */
+export function encodeModifierKey(bit: number, held: number, { kittyKeyboard: flags }: Modes): string {
+  const isRelease = (held & bit) === 0;
+  if (!(flags & KITTY.allKeys) || (isRelease && !(flags & KITTY.events))) return '';
+  return `\x1b[${KITTY_MODIFIER_KEYS[bit]};${held + 1}${isRelease ? ':3' : ''}u`;
 }
 
 /** Encodes a paste as a terminal does: line breaks become CR, and the text cannot end a bracketed paste early. */

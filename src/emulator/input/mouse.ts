@@ -1,7 +1,7 @@
 import type { Modes } from '../../screen/modes.js';
 import { CELL_HEIGHT, CELL_WIDTH } from '../../screen/render/shapes.js';
 import { TtysnapError } from '../../support/errors.js';
-import { type Modifier, MODIFIERS } from './key-names.js';
+import { type Chord, type Modifier, MODIFIERS } from './key-names.js';
 
 /** A button of the mouse. */
 export type MouseButton = 'left' | 'middle' | 'right';
@@ -58,6 +58,13 @@ export function encodeMouse(event: MouseEvent, { mouseTracking, mouseEncoding }:
     `\x1b[M${String.fromCharCode(code, col + 33, row + 33)}`,
     mouseEncoding === 'utf8' ? 'utf8' : 'latin1',
   );
+}
+
+/** The key that a notch of the wheel stands for, if the program has asked for that instead of mouse reports. */
+export function arrowFor({ button }: MouseEvent, modes: Modes): Chord | undefined {
+  const isAsked = modes.alternateScroll && modes.alternateScreen && !modes.mouse;
+  if (!isAsked || !button.startsWith('wheel')) return undefined;
+  return { key: button === 'wheel-up' ? 'Up' : 'Down', modifiers: 0 };
 }
 
 /** The cells that a straight move crosses, without the first. */
