@@ -2,6 +2,7 @@ import { check, expectedAndReceived } from '../src/goldens/check.js';
 import { assertSignalName } from '../src/session/state/ending.js';
 import { WAIT_RULES, type WaitOptions } from '../src/session/state/options.js';
 import { programOf } from '../src/session/subjects/subject.js';
+import { describeState } from '../src/session/waiting/describe-session.js';
 import type { ExitStatus } from '../src/support/exit-status.js';
 import { assertInteger, checkOptions, type Rules } from '../src/support/validate.js';
 import { describeQuery } from '../src/terminal/locator.js';
@@ -41,7 +42,7 @@ export const toHaveExited: Matcher<[(Partial<ExitStatus> & WaitOptions)?, WaitOp
         lines: expectedAndReceived(
           call,
           args || 'an exit',
-          session.exit ? describeQuery(session.exit) : 'still running',
+          session.exit ? describeQuery(session.exit) : describeState(session),
         ),
       }),
     },

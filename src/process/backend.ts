@@ -13,6 +13,8 @@ export interface BackendListener {
   onTestError(error: unknown): void;
   /** The terminal was closed while the program was still running, because SIGHUP did not end it. */
   onDisconnect(): void;
+  /** `BackendProcess.isStopped` has changed. */
+  onStopOrContinue(): void;
   /** Called once, after the last output. */
   onExit(status: ExitStatus): void;
 }
@@ -52,9 +54,13 @@ export interface BackendProcess {
   readonly cwd: string;
   /** The temporary folders that were made for it. */
   readonly folders: Pick<Folders, 'project' | 'home'>;
+  /** Whether a signal such as that of Ctrl+Z has stopped it. */
+  readonly isStopped: boolean;
   /** Await this before sending a signal, or a key that raises one. */
   beforeSignal(): Promise<void>;
   signal(name: NodeJS.Signals): void;
+  /** Does what closing the window does, and no more: the terminal goes, and the program gets SIGHUP. */
+  loseTerminal(): void;
   /** Kills the program and every process that it started. Resolves after `onExit`. */
   kill(): Promise<void>;
 }

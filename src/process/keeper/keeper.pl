@@ -6,7 +6,8 @@
 #
 # Descriptors: 0 is the PTY's master, 3 is the channel, and 4 brings the program's piped input.
 
-my ($WNOHANG, $EINTR, $F_SETFL, $PR_SET_CHILD_SUBREAPER) = (1, 4, 4, 36);
+my ($WNOHANG, $WUNTRACED, $EINTR, $F_SETFL, $PR_SET_CHILD_SUBREAPER) = (1, 2, 4, 4, 36);
+my $WCONTINUED = $^O eq 'linux' ? 8 : 16;
 my $BATCH_BYTES = 65536;
 
 my %system;                  # What differs between Linux and macOS. See system.ts.
@@ -218,8 +219,15 @@ sub flush_outputs {
 
 sub reap {
     my ($child, $status);
-    while (($child = waitpid -1, $WNOHANG) > 0) {
-        $status = $? if $program && $child == $program;
+    while (($child = waitpid -1, $WNOHANG | $WUNTRACED | $WCONTINUED) > 0) {
+        my $change = ${^CHILD_ERROR_NATIVE};
+        my $is_program = $program && $child == $program;
+        if (($change & 0x7f) == 0x7f) {
+            # For a process that goes on, Linux gives 0xffff, and macOS a stop by SIGCONT.
+            report($change == ($^O eq 'linux' ? 0xffff : 0x137f) ? 'continued' : 'stopped') if $is_program;
+            next;
+        }
+        $status = $change if $is_program;
         undef $feeder if $feeder && $child == $feeder;
     }
     $is_alone = $child < 0;

@@ -23,7 +23,7 @@ export interface Start extends Root {
 /** A program for the keeper to run, and the callbacks for its reports. */
 export interface Job extends Pick<
   PtyOptions,
-  'tag' | 'folders' | 'command' | 'args' | 'cwd' | 'env' | 'cols' | 'rows' | 'stdin' | 'onFork'
+  'tag' | 'folders' | 'command' | 'args' | 'cwd' | 'env' | 'cols' | 'rows' | 'stdin' | 'onFork' | 'onStopOrContinue'
 > {
   readonly pipedStreams: readonly PipedStream[];
   onStart(start: Start): void;
@@ -216,6 +216,7 @@ export class Keeper implements Processes {
         adopts: third === '1',
       });
     }
+    if (kind === 'stopped' || kind === 'continued') this.#runningJob?.onStopOrContinue(kind === 'stopped');
     if (kind === 'failed') this.#takeJob()?.onFailure(new Error(`${first.trim()}.`));
     if (kind === 'exited') {
       this.#isAlone = third === '1';

@@ -74,6 +74,7 @@ export class PtyBackend implements Backend, BackendIo, BackendProcess {
   #isEnding: boolean = false;
   #hasRestingHelpers: boolean = false;
   #wasHungUp: boolean = false;
+  #isStopped: boolean = false;
 
   constructor(options: PtyBackendOptions, folders: Folders, instrument: Instrument = NO_INSTRUMENT) {
     this.folders = folders;
@@ -106,6 +107,7 @@ export class PtyBackend implements Backend, BackendIo, BackendProcess {
         onData: (bytes) => this.#receive(bytes),
         onPipedData: (stream, bytes) => this.#receivePiped(stream, bytes),
         onError: (error) => this.#listener?.onTestError(error),
+        onStopOrContinue: (isStopped) => this.#noteStop(isStopped),
         onExit: (status) => this.#finish(status),
         untilHelpersRest: (hasHelpers) => this.#untilHelpersRest(hasHelpers),
         wantsSettings: () => !this.#wasHungUp,
@@ -128,6 +130,10 @@ export class PtyBackend implements Backend, BackendIo, BackendProcess {
 
   get pid(): number {
     return this.#pty.pid;
+  }
+
+  get isStopped(): boolean {
+    return this.#isStopped && !this.#pty.hasEnded;
   }
 
   get awaited(): string | undefined {
@@ -181,8 +187,17 @@ export class PtyBackend implements Backend, BackendIo, BackendProcess {
   signal(name: NodeJS.Signals): void {
     if (this.#pty.hasEnded || this.pid === 0) return;
     this.#instrument.beforeSend(0);
+    if (name === 'SIGCONT') this.#isStopped = false;
     // Ctrl+Z stops the whole process group, so SIGCONT resumes the whole group, as `fg` does.
     sendSignal(name === 'SIGCONT' ? -this.pid : this.pid, name);
+  }
+
+  loseTerminal(): void {
+    if (this.#pty.hasEnded || this.pid === 0) return;
+    this.#supervisor?.letGo();
+    this.#wasHungUp = true;
+    this.#disconnect();
+    sendSignal(-this.pid, 'SIGHUP');
   }
 
   beforeSignal(): Promise<void> {
@@ -250,6 +265,12 @@ export class PtyBackend implements Backend, BackendIo, BackendProcess {
       probe,
       probeOfAll: new LinuxProbe(outputOnly, new ThreadWatcher(tree, pty, { needsProgram: false })),
     };
+  }
+
+  #noteStop(isStopped: boolean): void {
+    this.#isStopped = isStopped;
+    this.flushOutput();
+    this.#listener?.onStopOrContinue();
   }
 
   #noteStart(): void {

@@ -33,6 +33,8 @@ export interface PtyOptions extends PipeOptions {
   /** The bytes are valid only during the call. */
   readonly onData: (bytes: Buffer) => void;
   readonly onPipedData: (stream: PipedStream, bytes: Buffer) => void;
+  /** A signal such as that of Ctrl+Z has stopped the program, or it goes on. */
+  readonly onStopOrContinue: (isStopped: boolean) => void;
   /** The program can no longer be monitored. `onExit` is called next. */
   readonly onError: (error: Error) => void;
   /** Called at exit. Returns whether to read `settingsAtExit`, which takes a few milliseconds. */
