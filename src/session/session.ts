@@ -5,6 +5,7 @@ import { pipedStreamsOf } from '../process/pty/pty.js';
 import type { PipedStream } from '../screen/cells/content.js';
 import { MAX_SIZE } from '../screen/cells/grid.js';
 import { isBlankRow } from '../screen/cells/look.js';
+import type { Theme } from '../screen/render/theme.js';
 import { Screen } from '../screen/screen.js';
 import { type Clock, deferred } from '../support/clock.js';
 import type { ExitStatus } from '../support/exit-status.js';
@@ -18,6 +19,7 @@ import { currentScope, type Owner, type Scope } from './scope.js';
 import { Ending } from './state/ending.js';
 import { InputLog, type SessionEvent, type SessionListener } from './state/events.js';
 import { LastKey, type Moment } from './state/last-key.js';
+import { Link } from './state/link.js';
 import { DEFAULT_SETTLE_MS, DEFAULT_TIMEOUT_MS, type SessionOptions } from './state/options.js';
 import { PipedLog } from './state/piped-log.js';
 import { secretsInArguments, secretsInStdin, secretsInVariables } from './state/secret-values.js';
@@ -81,6 +83,7 @@ export class Session implements PacedSession {
   readonly pipes: ReadonlyMap<PipedStream, PipedLog>;
   readonly backend: Backend;
   readonly pace: Pace;
+  readonly link: Link;
   readonly whyNotStorable: string | undefined;
   scheduleReply: (send: () => void) => void = (send) => send();
   readonly #listeners = new Set<SessionListener>();
@@ -115,6 +118,7 @@ export class Session implements PacedSession {
     this.whyNotStorable = own.whyNotStorable;
     this.#isBlankOnPurpose = isBlankOnPurpose;
     this.pace = paceOf(this);
+    this.link = new Link(options.latency ?? 0, this.pace.time, clock);
     this.name = commandLine(command, args);
     this.#size = sizeOf(options);
     this.#input = new InputLog(clock.now());
@@ -144,6 +148,7 @@ export class Session implements PacedSession {
       onPipedOutput: (stream, bytes) => this.#receivePiped(stream, bytes),
       onTestError: (error) => this.#ending.note({ type: 'test-error', error }),
       onDisconnect: () => this.#ending.note({ type: 'disconnect' }),
+      onStopOrContinue: () => this.wakeWaits(),
       onExit: (status) => this.#finish(status),
     });
   }
@@ -384,7 +389,13 @@ export class Session implements PacedSession {
     this.engine.resize(cols, rows);
     this.#lastKey.sent = this.moment();
     this.io.resize(cols, rows);
+    if (this.engine.state.modes.resizeReports) this.io.write(Buffer.from(this.engine.replies.sizeReport));
     this.#emit({ type: 'resize', cols, rows });
+  }
+
+  setTheme(theme: Theme): void {
+    this.engine.setTheme(theme);
+    this.#emit({ type: 'theme', theme: this.engine.replies.colors.theme });
   }
 
   /** The test has sent the program a signal, in whatever way. */
@@ -423,6 +434,7 @@ export class Session implements PacedSession {
   async #hangUp(): Promise<void> {
     // The program may have exited already, with the exit event still to come.
     if (this.io.isRunning) this.#ending.note({ type: 'hang-up' });
+    this.link.cut();
     await this.io.close();
   }
 
@@ -433,11 +445,15 @@ export class Session implements PacedSession {
 
   #reply(text: string): void {
     if (this.#heldReplies) this.#heldReplies.push(text);
-    else this.scheduleReply(() => this.#sendReply(text));
+    else if (!this.isOver) this.link.carry(() => this.scheduleReply(() => this.#sendReply(text)));
   }
 
   #sendReply(text: string): void {
     if (this.io.queuedBytes < MOST_QUEUED_REPLY_BYTES) this.io.write(Buffer.from(text));
+    if (!this.options.latency) return;
+    // The program's response to a late reply needs a quiet window of its own.
+    this.#input.lastInputAt = this.clock.now();
+    this.wakeWaits();
   }
 
   /**
@@ -487,6 +503,7 @@ export class Session implements PacedSession {
 
   #finish(status: ExitStatus): void {
     if (!this.ending.wasHungUp) this.engine.end();
+    this.link.cut();
     this.#ending.note({ type: 'exit', status });
     this.#emit({ type: 'exit', status });
     this.#exit.resolve(status);
@@ -494,7 +511,16 @@ export class Session implements PacedSession {
 }
 
 type Driving =
-  'send' | 'resize' | 'signal' | 'kill' | 'close' | 'relabel' | 'beginAction' | 'trackInput' | 'awaitAnswer';
+  | 'send'
+  | 'resize'
+  | 'setTheme'
+  | 'signal'
+  | 'kill'
+  | 'close'
+  | 'relabel'
+  | 'beginAction'
+  | 'trackInput'
+  | 'awaitAnswer';
 
 /** A session for code that only looks at it. It cannot send input, end the program or change the verdict. */
 export type SessionReader = Readonly<Omit<Session, Driving | `note${string}` | 'assertNoFault'>>;

@@ -35,6 +35,11 @@ export class ClockDriver {
     return this.#clock.elapsedMs;
   }
 
+  /** When the next reply arrives over a slow link, or Infinity. */
+  get nextReplyMs(): number {
+    return this.elapsedMs + this.#session.link.dueInMs;
+  }
+
   get isOutOfTime(): boolean {
     return this.#session.clock.now() >= Math.min(this.#movedAt + this.#realTimeoutMs, this.#testDeadline);
   }
@@ -49,7 +54,11 @@ export class ClockDriver {
     const standing = await this.#clock.sample(this.#answerMs);
     const { awaited } = this.#session.backend;
     if (awaited && standing.state === 'resting') return { state: 'awaiting', reason: awaited };
-    if (standing.state !== 'resting' || standing.nextTimerMs > this.elapsedMs) return standing;
+    if (standing.state !== 'resting') return standing;
+    if (this.#session.link.deliverDue()) return { state: 'working', reason: 'has just been sent a reply' };
+    if (standing.nextTimerMs > this.elapsedMs) {
+      return { state: 'resting', nextTimerMs: Math.min(standing.nextTimerMs, this.nextReplyMs) };
+    }
     this.#timersAtOnce++;
     if (this.#timersAtOnce > MOST_TIMERS_AT_ONCE) this.assertNoEndlessChain();
     this.step(this.elapsedMs);
@@ -60,7 +69,7 @@ export class ClockDriver {
   step(limitMs: number): void {
     if (this.#stepsAtSample !== this.#clock.stepCount) return;
     const before = this.elapsedMs;
-    this.#clock.step(limitMs);
+    this.#clock.step(Math.min(limitMs, this.nextReplyMs));
     this.#pauseCount = 0;
     if (this.elapsedMs === before) return;
     this.#movedAt = this.#session.clock.now();

@@ -62,10 +62,12 @@ export class VirtualWatch implements Watch {
 
   observe(_screen: Screen, { match, holds }: Progress): void {
     const { goal, settleMs } = this.#wait;
-    const { elapsedMs } = this.#driver;
+    const { elapsedMs, nextReplyMs } = this.#driver;
     const isLost = goal.mustHoldAtEnd && !holds && elapsedMs >= (this.#settledAtMs ?? elapsedMs);
     if (!match || isLost) this.#settledAtMs = undefined;
     else this.#settledAtMs ??= elapsedMs + this.#lead.payBack(goal.isBrief ? 0 : settleMs);
+    if (this.#settledAtMs === undefined || nextReplyMs === Infinity) return;
+    this.#settledAtMs = Math.max(this.#settledAtMs, nextReplyMs + (goal.isBrief ? 0 : settleMs));
   }
 
   async hasSettled(): Promise<boolean> {

@@ -76,7 +76,7 @@ export class MountedTerminal<Result = unknown> extends Terminal {
       this.session.noteKey();
       this.#scope.schedule(change);
     };
-    return this.inputQueue.send(label, [stroke]);
+    return this.inputQueue.send(label, [stroke], { isLocal: true });
   }
 }
 

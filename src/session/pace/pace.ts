@@ -82,3 +82,6 @@ export const LONGEST_STUB_CHAIN_MS = 1000;
 /** Node's readline takes 500 ms to decide that Escape was not the start of Alt+key. */
 export const ESCAPE_HOLD_MS = 650;
 export const ESCAPE = '\x1b';
+
+/** Nearly every debounce and delayed repaint comes within this time of its key. */
+export const LATE_WORK_WINDOW_MS = 600;

@@ -6,6 +6,7 @@ import type { Clock } from '../../support/clock.js';
 import type { ExitStatus } from '../../support/exit-status.js';
 import { InputLog, type SessionListener } from '../state/events.js';
 import { LastKey, type Moment } from '../state/last-key.js';
+import { Link } from '../state/link.js';
 
 export interface PacedSession {
   readonly clock: Clock;
@@ -14,6 +15,7 @@ export interface PacedSession {
   readonly process: BackendProcess | undefined;
   readonly engine: Pick<Engine, 'history' | 'paintingMsLeft'>;
   readonly input: Readonly<InputLog>;
+  readonly link: Link;
   readonly lastKey: LastKey;
   readonly lastOutputAt: number;
   readonly eventCount: number;

@@ -120,7 +120,7 @@ export class ProbedPace implements Pace {
   }
 
   async sleepsFor(ms: number): Promise<boolean> {
-    return (await this.#probe.sample(ms)).state === 'idle';
+    return this.#session.link.dueInMs > ms && (await this.#probe.sample(ms)).state === 'idle';
   }
 
   async nextTimeoutMs(): Promise<number> {

@@ -152,9 +152,14 @@ export class RealTimeWatch implements Watch {
     return this.#timer?.elapsedMs ?? 0;
   }
 
+  get #isInputToCome(): boolean {
+    const { link, isOver } = this.#session;
+    return this.#wait.subject.hasQueuedInput() || (link.isCarrying && !isOver);
+  }
+
   get #hasStarted(): boolean {
     const { subject, goal } = this.#wait;
-    return !subject.hasQueuedInput() && (goal.acceptsBlank === true || subject.hasShownAnything());
+    return !this.#isInputToCome && (goal.acceptsBlank === true || subject.hasShownAnything());
   }
 
   get #canSettle(): boolean {
@@ -171,7 +176,7 @@ export class RealTimeWatch implements Watch {
     if ((await this.#probe?.sample(ms))?.state !== 'idle') return false;
     if (!(await session.othersSleepFor(ms))) return false;
     session.flushOutput();
-    const isMoreToCome = session.input.pendingCalls > 0 || session.engine.paintingMsLeft > 0;
+    const isMoreToCome = session.input.pendingCalls > 0 || session.link.isCarrying || session.engine.paintingMsLeft > 0;
     return !isMoreToCome && session.eventCount === this.#reading.eventCount;
   }
 
@@ -267,6 +272,7 @@ export class RealTimeWatch implements Watch {
     if (awaited) return [`The program is not at rest: it ${awaited}.`];
     const changes = explainMoving(moving);
     if (changes.length > 0) return changes;
+    if (this.#session.link.isCarrying) return ['The screen had no time to settle: a reply was still on its way.'];
     if (subject.hasQueuedInput()) return ['The screen had no time to settle: input was still being sent.'];
     if (this.#session.engine.paintingMsLeft > 0) {
       return ['The program is in the middle of an escape sequence or an update.'];

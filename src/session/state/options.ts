@@ -22,6 +22,7 @@ import {
   assertDuration,
   assertFunction,
   assertString,
+  between,
   checkOptions,
   invalid,
   isRecord,
@@ -77,6 +78,8 @@ export interface TimeOptions extends VirtualOptions {
 
 /** The settings of a terminal. */
 export interface TerminalOptions extends EmulatorOptions, ProfileOptions, WaitOptions, FailFastOptions, TimeOptions {
+  /** Input, and the answers to the program's queries, take this many ms to arrive, as on a slow link. */
+  readonly latency?: number;
   /** The program's working folder. The default is the test's. */
   readonly cwd?: string;
   /** Variables to add, or a function that takes the program's folders and returns them. `undefined` unsets one. */
@@ -147,6 +150,7 @@ export const TERMINAL_RULES: Rules<TerminalOptions> = {
   ...EMULATOR_RULES,
   ...WAIT_RULES,
   failFast: assertBoolean,
+  latency: between(0, 60_000),
   clock: assertStartTime,
   seed: rule('a whole number from 0 to 4294967295', (value) => typeof value === 'number' && value === value >>> 0),
   fastForward: assertBoolean,

@@ -17,6 +17,8 @@ export interface WriteOptions {
   readonly skipsAnswer?: boolean;
   /** The strokes are one text, so the last follows as quickly as the others. */
   readonly isText?: boolean;
+  /** It does not come from the terminal, so `latency` does not delay it. */
+  readonly isLocal?: boolean;
 }
 
 /** Sends input in the order of the calls, whether or not they are awaited. */
@@ -38,7 +40,7 @@ export class InputQueue {
     return this.enqueue(label, async () => {
       await this.#session.pace.beforeInput();
       await this.#session.process?.beforeSignal();
-      await this.writeNow(label, [() => void this.#session.signal(name)]);
+      await this.writeNow(label, [() => void this.#session.signal(name)], { isLocal: true });
     });
   }
 
@@ -64,8 +66,9 @@ export class InputQueue {
   }
 
   async #write(label: string, strokes: readonly Stroke[], options: WriteOptions): Promise<void> {
-    const { mayEndProgram, skipsAnswer, isText } = options;
+    const { mayEndProgram, skipsAnswer, isText, isLocal } = options;
     const session = this.#session;
+    if (!isLocal) await session.link.cross();
     for (const [index, stroke] of strokes.entries()) {
       await session.pace.beforeInput(index === strokes.length - 1 && !skipsAnswer && !(isText && index > 0));
       if (mayEndProgram && index > 0 && session.isOver) return;
