@@ -20,12 +20,46 @@ test.each([
   ['[2;3r', 'scroll region'],
   ['[4h', 'insert mode'],
   ['[?5h', 'reverse video'],
+  ['[?2031h', 'reports of the theme'],
+  ['[?2048h', 'reports of the size'],
+  ['[?2026h', 'open synchronized update'],
+  ['[?1006h', 'mouse encoding "sgr" (\\x1b[?1006l)'],
+  ['[?1007h', 'arrow keys for the wheel'],
+  ['[?8l', 'do not repeat'],
+  ['[20h', 'line feed after each Enter'],
+  ['[?67h', 'Ctrl+H for Backspace'],
+  ['[2h', 'locked keyboard'],
+  ['[12l', 'local echo (\\x1b[12h)'],
+  ['[?3h', '132 columns'],
+  ['[?4h', 'smooth scrolling'],
+  ['[?6h', 'origin mode'],
+  ['[?12h', 'blinking cursor'],
+  ['[?45h', 'reverse wrapping'],
+  ['[?69h', 'left and right margins'],
+  [']10;#123456\x07', 'another text colour'],
+  [']11;#123456\x07', 'another background'],
+  [']12;#123456\x07', 'another cursor colour'],
+  [']4;200;#123456\x07', 'another palette'],
+  [']9;4;1;50\x07', 'a progress bar'],
   [']8;;x\x07', 'open link'],
   ['[1;31m', 'open style "bold red"'],
 ])('it notices ESC %s', async (code, words) => {
   const term = await sh(`printf '\x1b${code}'`);
   expect((await failure(() => expect(term).toHaveRestoredTerminal())).split('Program:')[0]).toContain(words);
   await expect(term).not.toHaveRestoredTerminal();
+});
+
+test.each([
+  '[?1000;1006s\x1b[?1000;1006h\x1b[?1000;1006r',
+  '[?1016h\x1b[?1006l',
+  '[?6;69h\x1b[!p',
+  '[?2031h\x1bc',
+  ']11;#123456\x07\x1b]111\x07',
+  ']11;#123456\x07\x1b]11;rgb:1616/1818/1d1d\x07',
+  ']9;4;3\x07\x1b]9;4;0\x07',
+  ']9;Done\x07',
+])('it holds after ESC %j', async (codes) => {
+  await expect(await sh(`printf '\x1b${codes}'`)).toHaveRestoredTerminal();
 });
 
 test('it holds only after exit', async () => {
