@@ -20,9 +20,10 @@ function goneSinceInput({ engine, input }: SessionReader): string[] {
   return gone.filter((line) => !isPartOfAnother(line)).slice(-3);
 }
 
-function describeState({ exitBeforeClose, isClosed }: SessionReader): string {
+export function describeState({ exitBeforeClose, isClosed, process }: SessionReader): string {
   if (exitBeforeClose) return describeExit(exitBeforeClose);
-  return isClosed ? 'closed' : 'still running';
+  if (isClosed) return 'closed';
+  return process?.isStopped ? 'stopped by a signal' : 'still running';
 }
 
 function describeActions({ input: { recentActions, actionCount }, secrets }: SessionReader): string[] {
@@ -31,8 +32,12 @@ function describeActions({ input: { recentActions, actionCount }, secrets }: Ses
   return recentActions.map((label, index) => (actions.has(first + index) ? withoutArguments(label) : label));
 }
 
-/** `shown` is the content that the message already pictures. */
-export function describeSession(session: SessionReader, shown: Content = session.engine.screen().grid): string[] {
+/** `shown` is the content that the message already pictures. Without `hasLastLines`, it has the last output too. */
+export function describeSession(
+  session: SessionReader,
+  shown: Content = session.engine.screen().grid,
+  { hasLastLines = true } = {},
+): string[] {
   const { io, engine, pace } = session;
   const { recentActions } = session.input;
   const notes = [`Program: ${session.name} (${describeState(session)})`];
@@ -46,14 +51,14 @@ export function describeSession(session: SessionReader, shown: Content = session
   );
   if (recentActions.length > 0) notes.push(`Last inputs: ${describeActions(session).join(', ')}`);
   // Lines that appeared and disappeared may be the echo of a secret.
-  const gone = recentActions.length > 0 && !session.hidesInput ? goneSinceInput(session) : [];
+  const gone = hasLastLines && recentActions.length > 0 && !session.hidesInput ? goneSinceInput(session) : [];
   if (gone.length > 0) notes.push(`Shown since then, but gone: ${gone.map((line) => quote(line, 80)).join(', ')}`);
   if (io.queuedBytes > 0) {
     notes.push(`It is not reading: ${count(io.queuedBytes, 'byte')} of input still wait.`);
   }
   const unanswered = Array.from(engine.replies.unanswered, (query) => quote(query));
   if (unanswered.length > 0) notes.push(`Queries that got no answer: ${unanswered.join(', ')}`);
-  return [...notes, ...describeLastLines(session, layOut(shown))];
+  return hasLastLines ? [...notes, ...describeLastLines(session, layOut(shown))] : notes;
 }
 
 /** An error about a terminal, without its secrets. */

@@ -9,9 +9,9 @@ import { required } from '../../support/collections.js';
 import { count, trimBlanks } from '../../support/text.js';
 import type { SessionReader } from '../session.js';
 import { PipedLines } from '../subjects/piped-lines.js';
+import { joinFullLines, lastWordsIn, looksLikeCrash, NARROWEST_READABLE_COLS } from './last-words.js';
 
 const LAST_LINES = 50;
-const NARROWEST_READABLE_COLS = 13;
 const LAST_PIPED_BYTES = 64_000;
 
 /** Enough for the last lines, unless they are very long. */
@@ -23,20 +23,13 @@ export function lastLinesOf(session: SessionReader, stream: PipedStream): readon
   return readableLines(new PipedLines(session, stream, start).read().lines);
 }
 
-/** Undoes the wrapping that a program has done itself, also within a box. */
-function joinFullLines(lines: readonly string[], cols: number): string[] {
-  const pieces = lines.map((line) => {
-    if (/^[\u2500-\u257f]+$/.test(line)) return '\n';
-    const text = /^[│┃║] ?(.*?) ?[│┃║]$/.exec(line)?.[1] ?? line;
-    return line.length >= cols ? text : `${text}\n`;
-  });
-  return pieces.join('').split('\n');
-}
-
-function lastLinesOnScreen({ engine, size }: SessionReader): string[] {
+function lastLinesOnScreen({ engine, size, output }: SessionReader): string[] {
+  // The report of a crash is lost with the alternate screen, or painted over what was there.
+  const lastWords = engine.hasUsedAlternateScreen ? lastWordsIn(output, size.cols) : [];
+  if (looksLikeCrash(lastWords.join('\n'))) return lastWords;
   const { scrolled, visible } = engine.normalRowsFrom(engine.droppedRows + engine.status.scrollbackRows - LAST_ROWS);
   const lines = unwrappedLines([...scrolled, ...visible]);
-  return size.cols < NARROWEST_READABLE_COLS ? joinFullLines(lines, size.cols) : lines;
+  return size.cols < NARROWEST_READABLE_COLS ? joinFullLines(lines, size.cols, '\n') : lines;
 }
 
 function describeLines(source: string, lines: readonly string[], shown: ReadonlySet<string>): string[] {
