@@ -91,3 +91,10 @@ test('measure refuses an action that has already begun', async () => {
   const term = await sh('echo hi');
   await expect(term.measure(Promise.resolve() as never)).rejects.toThrow('must be a function, but got a promise');
 });
+
+test('a repaint that comes after the screen has settled counts', async () => {
+  const term = await sh(String.raw`stty -echo; printf ab; read x; sleep 0.2; printf '\r\033[Kab'; read x`, {
+    ready: 'ab',
+  });
+  expect(await term.measure(() => term.press('Enter'))).toMatchObject({ flickeredCells: 2 });
+});
