@@ -1,24 +1,43 @@
+import type { Action } from '../../emulator/input/action.js';
 import type { Grid, Span } from '../../screen/cells/grid.js';
 import type { SessionReader } from '../../session/session.js';
+import { literal } from '../../support/literal.js';
 import type { Checks, Run } from './options.js';
 
 /** What is wrong with a program at one moment. */
 export interface Fault {
   readonly check: keyof Checks;
-  /** Completes the sentence "The program …". Two faults with the same headline count as the same bug. */
+  /** Completes the sentence "The program …". */
   readonly headline: string;
+  /** What tells it from other bugs with that headline, such as the place of an error. Empty if nothing does. */
+  readonly mark?: string;
   readonly details?: readonly string[];
+  /** What the program printed as it ended. */
+  readonly lastWords?: readonly string[];
   readonly marks?: readonly Span[];
 }
 
 export interface Finding extends Fault {
   /** The run up to the fault. */
   readonly run: Run;
-  /** Whether the fault appeared after the `quit` key. */
+  /** Whether the fault appeared after the `quit` keys. */
   readonly isAtQuit: boolean;
   readonly grid: Grid;
   /** The program's state, for the end of a message. */
   readonly notes: readonly string[];
   /** The terminal, which is closed. */
   readonly session: SessionReader;
+}
+
+export const isSameFault = (a: Fault, b: Fault): boolean => a.headline === b.headline && a.mark === b.mark;
+
+/** All resizes are of one kind, and so are all clicks. */
+export function kindOf(action: Action | undefined): string {
+  if (action === undefined || action.call === 'resize') return 'size';
+  return action.call.startsWith('mouse.') ? action.call : literal(action);
+}
+
+/** Two faults with one signature count as one bug. An exit that says nothing is known by what has brought it about. */
+export function signatureOf({ headline, mark }: Fault, lastAction: Action | undefined): string {
+  return `${headline}: ${mark === '' ? kindOf(lastAction) : mark}`;
 }

@@ -2,46 +2,26 @@
 import type { Action } from '../../emulator/input/action.js';
 import { attempt } from '../../goldens/trial.js';
 import type { Screen } from '../../screen/screen.js';
-import { currentScope } from '../../session/scope.js';
 import type { Session, Size } from '../../session/session.js';
-import { programOf } from '../../session/subjects/subject.js';
-import { leftBehind } from '../../session/verdict/restoration.js';
-import { waitQuietly } from '../../session/waiting/wait.js';
 import { messageOf } from '../../support/errors.js';
-import { describeExit } from '../../support/exit-status.js';
 import { perform } from '../../terminal/perform.js';
 import type { Terminal } from '../../terminal/terminal.js';
+import { Exit } from './exits.js';
 import type { Fault } from './finding.js';
 import { findLeftovers, type Sighting } from './leftovers.js';
 import { type ExploreOptions, isSameSize } from './options.js';
-
-/** How long a program gets for one action. Both waits end as soon as the program is proven idle. */
-export interface Patience {
-  readonly settleMs: number;
-  readonly stallMs: number;
-}
+import { LONG_WAIT_MS, type Patience, rest } from './patience.js';
 
 /** A program that neither moves its cursor nor erases only appends lines, so it cannot leave stale text. */
 const REDRAWING = /\x1b\[[\d;]*[AFHJKfd]/;
 /** A repaint is recognisable long before this many characters. */
 const MOST_TRIP_CHARACTERS = 100_000;
 
-/** The settle time counts from the input, not from the last change, or a spinner would hold up every step. */
-export async function rest(session: Session, settleMs: number): Promise<void> {
-  const { grid } = session.engine.screen();
-  const limits = { settle: settleMs, timeout: session.timeoutMs + settleMs };
-  await waitQuietly(programOf(session), { ...limits, goal: 'pause', test: () => true, view: () => grid });
-  session.flushOutput();
-}
-
-export function exitFault({ exitBeforeClose, backend }: Session, circumstance: string): Fault | undefined {
-  const how = backend.fault ? 'has thrown an error' : exitBeforeClose && describeExit(exitBeforeClose);
-  return how === undefined ? undefined : { check: 'exit', headline: `${how} ${circumstance}` };
-}
-
 export class Inspector {
-  readonly #terminal: Terminal;
-  readonly #session: Session;
+  readonly terminal: Terminal;
+  readonly session: Session;
+  /** How many characters the program has written since its first screen. */
+  outputLength: number = 0;
   readonly #options: ExploreOptions;
   readonly #home: Size;
   readonly #first: Sighting;
@@ -49,21 +29,39 @@ export class Inspector {
   #beforeTrip: Sighting | undefined;
   #isBackFromTrip: boolean = false;
   #outputOfTrip: string = '';
+  /** `outputLength` at the last two actions. A program may print its error and get one more key before it ends. */
+  #actionStarts: [number, number] = [-Infinity, -Infinity];
 
   constructor(terminal: Terminal, options: ExploreOptions) {
-    this.#terminal = terminal;
-    this.#session = terminal.session;
+    this.terminal = terminal;
+    this.session = terminal.session;
     this.#options = options;
     this.#home = terminal.session.size;
     this.#first = this.#sight();
-    this.#session.subscribe((event) => {
-      if (event.type === 'output' && this.#outputOfTrip.length < MOST_TRIP_CHARACTERS) this.#outputOfTrip += event.text;
+    this.session.subscribe((event) => {
+      if (event.type === 'action') this.#actionStarts = [this.#actionStarts[1], this.outputLength];
+      if (event.type === 'piped') this.outputLength += event.bytes.length;
+      if (event.type !== 'output') return;
+      this.outputLength += event.text.length;
+      if (this.#outputOfTrip.length < MOST_TRIP_CHARACTERS) this.#outputOfTrip += event.text;
     });
+  }
+
+  get isInSmallWindow(): boolean {
+    const { cols, rows } = this.session.size;
+    return cols < this.#home.cols || rows < this.#home.rows;
+  }
+
+  /** Call this once the program has ended. */
+  exit(): Exit {
+    const { output } = this.session;
+    const recentLength = this.outputLength - this.#actionStarts[0];
+    return new Exit(this.session, output.slice(Math.max(output.length - recentLength, 0)));
   }
 
   /** Returns whether the program was still running to receive the action. */
   async perform(action: Action): Promise<boolean> {
-    const session = this.#session;
+    const { session } = this;
     const wasHome = isSameSize(session.size, this.#home);
     if (action.call !== 'resize') this.#beforeTrip = undefined;
     else if (wasHome) this.#beforeTrip = this.#sight();
@@ -75,7 +73,7 @@ export class Inspector {
     );
     const countBefore = session.input.actionCount;
     try {
-      await perform(this.#terminal, action);
+      await perform(this.terminal, action);
     } catch (error) {
       if (!session.exitBeforeClose) throw error;
     } finally {
@@ -85,45 +83,48 @@ export class Inspector {
     return session.input.actionCount > countBefore;
   }
 
-  /** Waits for the program, and returns its fault, if any. An exit is returned even if the exit check is off. */
-  async inspect({ settleMs, stallMs }: Patience): Promise<Fault | undefined> {
-    const session = this.#session;
-    const { checks = {} } = this.#options;
-    const stall = checks.hang === false ? undefined : await session.pace.findStall(stallMs);
-    if (stall && !session.isOver) return { check: 'hang', headline: stall };
-    await rest(session, settleMs);
-    if (session.ending.testError) session.assertNoFault();
-    if (!session.io.isRunning) await session.exited;
-    const screen = session.engine.screen();
-    return exitFault(session, 'unasked') ?? this.#leftoversFault() ?? this.#invariantFault(screen);
+  /**
+   * Takes a small window back to its usual size, and returns whether the program then reads its input. Some programs
+   * only say that they need more room, until they get it.
+   */
+  async readsOnceEnlarged(stallMs: number): Promise<boolean> {
+    if (!this.isInSmallWindow) return false;
+    const { cols, rows } = this.#home;
+    this.session.resize(cols, rows);
+    const stall = await this.session.pace.findStall(stallMs);
+    return this.session.isOver ? this.exit().isClean : stall === undefined;
   }
 
-  /** Presses the key that should end the program, and returns any fault in how it ended. */
-  async quit(key: string, { stallMs }: Patience): Promise<Fault | undefined> {
-    const session = this.#session;
-    const { checks = {} } = this.#options;
-    if (!(await this.perform({ call: 'press', args: [key] }))) return exitFault(session, 'unasked');
-    await session.pace.findStall(stallMs);
-    const timeout = Math.min(stallMs, currentScope()?.timeLeftMs ?? Infinity);
-    await waitQuietly(programOf(session), { goal: 'sighting', test: () => session.isOver, timeout });
-    if (!session.isOver) return checks.hang === false ? undefined : { check: 'hang', headline: 'does not quit' };
-    const { stated, permitted } = session.ending.terms;
-    if (checks.exit !== false && session.ending.unstated({ permitted: stated ?? permitted })) {
-      return exitFault(session, 'as it quit');
+  async findHang(stallMs: number): Promise<Fault | undefined> {
+    const { session } = this;
+    if (this.#options.checks?.hang === false) return undefined;
+    // In a small window, input that is left unread gets the rest of its time in `readsOnceEnlarged`.
+    const firstMs = this.isInSmallWindow ? Math.min(stallMs, LONG_WAIT_MS) : stallMs;
+    let stall = await session.pace.findStall(firstMs);
+    if (stall === 'does not stop computing' && firstMs < stallMs) {
+      stall = await session.pace.findStall(stallMs - firstMs);
     }
-    const left = checks.restored === false ? [] : leftBehind(session);
-    if (left.length === 0) return undefined;
-    return { check: 'restored', headline: 'does not restore the terminal', details: ['It left behind:', ...left] };
+    return stall && !session.isOver ? { check: 'hang', headline: stall } : undefined;
+  }
+
+  /** Waits for the program, and returns its fault, if it has one and is still running. */
+  async inspect({ settleMs, stallMs }: Patience): Promise<Fault | undefined> {
+    const { session } = this;
+    const hang = await this.findHang(stallMs);
+    if (hang) return hang;
+    await rest(session, settleMs);
+    if (session.ending.testError) session.assertNoFault();
+    return session.isOver ? undefined : (this.#leftoversFault() ?? this.#invariantFault(session.engine.screen()));
   }
 
   #sight(): Sighting {
-    const { engine } = this.#session;
+    const { engine } = this.session;
     const screen = engine.screen();
     return { screen, scrollback: screen.modes.alternateScreen ? [] : engine.scrollback() };
   }
 
   #leftoversFault(): Fault | undefined {
-    const { engine } = this.#session;
+    const { engine } = this.session;
     const before = this.#beforeTrip;
     if (!before || !this.#isBackFromTrip || this.#options.checks?.leftovers === false) return undefined;
     const after = this.#sight();
@@ -139,8 +140,8 @@ export class Inspector {
   #invariantFault(screen: Screen): Fault | undefined {
     const { invariant, checks } = this.#options;
     const failure = invariant && checks?.invariant !== false ? attempt('invariant', invariant, screen) : undefined;
-    return (
-      failure && { check: 'invariant', headline: 'breaks the invariant', details: messageOf(failure.error).split('\n') }
-    );
+    if (!failure) return undefined;
+    const details = messageOf(failure.error).split('\n');
+    return { check: 'invariant', headline: 'breaks the invariant', mark: details[0]?.replace(/\d+/g, '0'), details };
   }
 }
