@@ -3,7 +3,7 @@ import type { Action } from '../../emulator/input/action.js';
 import { literal } from '../../support/literal.js';
 import type { Finding } from './finding.js';
 
-/** Plays some actions, and returns the finding, if any. */
+/** Plays some actions, and returns the finding, if it is of the same bug. */
 type Trial = (actions: readonly Action[]) => Promise<Finding | undefined>;
 
 /** No action, the last one, and the last two. Most bugs need no more. */
@@ -28,7 +28,7 @@ export async function* shrink(first: Finding, play: Trial): AsyncGenerator<Findi
       if (tried.has(key)) continue;
       tried.add(key);
       const finding = await play(actions);
-      if (finding?.headline === first.headline) return finding;
+      if (finding) return finding;
     }
     return undefined;
   }

@@ -38,7 +38,7 @@ test('shrinking leaves just the actions that a bug needs', async () => {
   const all = Array.from({ length: 40 }, (_, index): Action => ({ call: 'type', args: [String(index)] }));
   const property = fc.asyncProperty(fc.subarray(all, { maxLength: 4 }), async (needed) => {
     const play = async (actions: readonly Action[]) =>
-      needed.every((action) => actions.includes(action)) ? ({ headline: '', run: { actions } } as Finding) : undefined;
+      needed.every((action) => actions.includes(action)) ? ({ run: { actions } } as Finding) : undefined;
     let shortest = (await play(all))!;
     for await (const shorter of shrink(shortest, play)) {
       shortest = shorter;
