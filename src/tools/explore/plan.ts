@@ -1,7 +1,6 @@
 // Plans the runs to try. They depend only on the options and the program's usual size, never on what the program does.
 import fc from 'fast-check';
 import type { Action } from '../../emulator/input/action.js';
-import { chordName, parseKey } from '../../emulator/input/key-names.js';
 import { MAX_SIZE } from '../../screen/cells/grid.js';
 import type { Size } from '../../session/session.js';
 import {
@@ -11,6 +10,8 @@ import {
   type ExploreOptions,
   isSameSize,
   minSizeOf,
+  pressesOf,
+  resizeTo,
   type Run,
 } from './options.js';
 
@@ -20,8 +21,6 @@ const ACTIONS_PER_RUN = 60;
 const MOST_REPEATS = 30;
 const LARGE: Size = { cols: 250, rows: 80 };
 const TINY: Size = { cols: 12, rows: 5 };
-
-const resizeTo = ({ cols, rows }: Size): Action => ({ call: 'resize', args: [cols, rows] });
 
 /** The distinct sizes, each enlarged to at least `least`, without the usual size `home`. */
 function usableSizes(sizes: readonly Size[], home: Size, least: Size): Size[] {
@@ -58,10 +57,35 @@ function narrowingSizes(home: Size, least: Size): Size[] {
   return usableSizes([...narrow, ...low], home, least);
 }
 
-function inputsOf({ keys = [], text = [], quit }: ExploreOptions): Action[] {
-  const isQuit = (key: string): boolean => quit !== undefined && chordName(parseKey(key)) === chordName(parseKey(quit));
-  const presses = keys.filter((key) => !isQuit(key)).map((key): Action => ({ call: 'press', args: [key] }));
-  return [...presses, ...[text].flat().map((each): Action => ({ call: 'type', args: [each] }))];
+function inputsOf(options: ExploreOptions): Action[] {
+  const texts = [options.text ?? []].flat();
+  return [...pressesOf(options), ...texts.map((text): Action => ({ call: 'type', args: [text] }))];
+}
+
+const clickAt = (row: number, col: number): Action => ({ call: 'mouse.click', args: [{ row, col }] });
+
+const scrollAt = (row: number, col: number, deltaY: number): Action => ({
+  call: 'mouse.wheel',
+  args: [{ row, col, deltaY }],
+});
+
+/** A click is often off by a header or a border, so those on the edges come first. A negative place counts from the end. */
+function edgeClicks({ cols, rows }: Size): Action[] {
+  const middleRow = rows >> 1;
+  const middleCol = cols >> 1;
+  const clicks = [0, 1, 2, middleRow, -2, -1].flatMap((row) => [0, middleCol, -1].map((col) => clickAt(row, col)));
+  return [...clicks, ...[-3, 30, -30].map((deltaY) => scrollAt(middleRow, middleCol, deltaY))];
+}
+
+function mouseActions({ cols, rows }: Size): fc.Arbitrary<Action[]> {
+  const place = fc.tuple(fc.nat(rows - 1), fc.nat(cols - 1));
+  const scroll = fc
+    .tuple(place, fc.constantFrom(-3, -1, 1, 3))
+    .map(([[row, col], deltaY]) => [scrollAt(row, col, deltaY)]);
+  return fc.oneof(
+    { weight: 3, arbitrary: place.map(([row, col]) => [clickAt(row, col)]) },
+    { weight: 1, arbitrary: scroll },
+  );
 }
 
 /** A few actions that belong together: a visit to another size, or an input that may be repeated. */
@@ -101,7 +125,23 @@ function* randomActions(arbitrary: fc.Arbitrary<Action[]>, seed: number): Genera
   }
 }
 
-/** Yields the sweep of sizes, then starts in small windows, held inputs, and random actions until the steps run out. */
+/**
+ * For a program that has turned out to need `accepted`: the windows just above that, and the smallest ones of
+ * `before`, which it must refuse without a crash.
+ */
+export function runsAround(accepted: Size, before: Size, home: Size): Run[] {
+  const sides = (['cols', 'rows'] as const).filter((side) => accepted[side] > before[side]);
+  const justAbove = sides.flatMap((side) =>
+    [4, 3, 2, 1, 0].map((more) => ({ ...home, [side]: accepted[side] + more })),
+  );
+  const smallest = sides.map((side) => ({ actions: [resizeTo({ ...home, [side]: before[side] })] }));
+  return [{ actions: [...justAbove, accepted].map(resizeTo) }, ...smallest];
+}
+
+/**
+ * Yields a run that only quits, the sweep of sizes, starts in small windows, the program's life, held inputs, clicks on
+ * the edges, and random actions until the steps run out.
+ */
 export function* planRuns(options: ExploreOptions, home: Size): Generator<Run> {
   const { steps = DEFAULT_STEPS, seed = DEFAULT_SEED } = options;
   const least = minSizeOf(options);
@@ -113,11 +153,18 @@ export function* planRuns(options: ExploreOptions, home: Size): Generator<Run> {
     if (affordable.length > 0) yield { actions: affordable };
   }
 
+  if (options.quit !== undefined) yield { actions: [] };
   const trips = sweptSizes(home, least).flatMap((size) => [size, home]);
   yield* runOf([...trips, ...narrowingSizes(home, least)].map(resizeTo));
   for (const size of usableSizes([TINY, least], home, least)) yield { size, actions: [] };
+  for (const last of ['suspend', 'hangUp'] as const) {
+    if (options.checks?.[last] !== false) yield { actions: [], last };
+  }
   yield* runOf(heldInputs(inputs, least, DEFAULT_STEPS / 4));
-  for (const actions of randomActions(gestures(inputs, home, least), seed)) {
+  const withoutMouse = gestures(inputs, home, least);
+  const all = options.mouse ? fc.oneof(withoutMouse, mouseActions(home)) : withoutMouse;
+  if (options.mouse) yield* runOf(edgeClicks(home));
+  for (const actions of randomActions(all, seed)) {
     if (stepsLeft === 0) return;
     yield* runOf(actions);
   }
