@@ -9,13 +9,13 @@ import { spawnTerminal } from '../../terminal/spawn.js';
 import type { Terminal } from '../../terminal/terminal.js';
 import { type Audience, exploreFor } from '../explore/explore.js';
 import { DEFAULT_STEPS, type ExploreOptions } from '../explore/options.js';
-import type { Purpose } from '../explore/player.js';
+import type { Purpose } from '../explore/patience.js';
 import type { Coverage } from '../explore/search.js';
 import { output } from './output.js';
 
 export interface ExploreFlags
   extends
-    Pick<ExploreOptions, 'keys' | 'text' | 'quit' | 'seed' | 'steps' | 'minSize' | 'fastForward' | 'clock'>,
+    Pick<ExploreOptions, 'keys' | 'text' | 'mouse' | 'quit' | 'seed' | 'steps' | 'minSize' | 'fastForward' | 'clock'>,
     Pick<TerminalOptions, 'cols' | 'rows' | 'ready' | 'expectExit' | 'copyFrom'> {
   readonly skip?: readonly string[];
 }
@@ -51,6 +51,15 @@ function describeProgress(purpose: Purpose, { steps, screens }: Coverage, planne
   return purpose === 'shrink' ? 'Shrinking a finding' : 'Confirming a finding';
 }
 
+function describeCoverage({ steps, runs, screens, minSize, waysToQuit }: Coverage): string {
+  const lines = [
+    `No bug found in ${count(steps, 'step')}, ${count(runs, 'run')} and ${count(screens, 'screen')}.`,
+    minSize && `It refuses a window that is smaller than ${minSize.cols}x${minSize.rows}.`,
+    waysToQuit && `It also quits on ${waysToQuit.join(', ')}.`,
+  ];
+  return lines.filter(Boolean).join('\n');
+}
+
 /** Shows progress. In a terminal, one line is rewritten in place. In a log, each update is a new line. */
 class ProgressLine {
   #text: string = '';
@@ -83,9 +92,5 @@ export async function exploreCommand(words: readonly string[], flags: ExploreFla
     progress.show(describeProgress(purpose, coverage, options.steps ?? DEFAULT_STEPS));
   const exploring = exploreFor({ ...AUDIENCE, onProgress }, start, { ...options, checks });
   const coverage = await exploring.finally(() => progress.clear());
-  const { steps, runs, screens } = coverage;
-  output.result(
-    coverage,
-    `No bug found in ${count(steps, 'step')}, ${count(runs, 'run')} and ${count(screens, 'screen')}.`,
-  );
+  output.result(coverage, describeCoverage(coverage));
 }

@@ -1,8 +1,9 @@
-import { sessionError } from '../../session/waiting/describe-session.js';
-import { atCallSite } from '../../support/errors.js';
+import { redactorOf } from '../../session/state/secrets.js';
+import { atCallSite, TtysnapError } from '../../support/errors.js';
 import { literal } from '../../support/literal.js';
 import { paragraphs } from '../../support/text.js';
 import { rule } from '../../support/validate.js';
+import type { Report } from './bug-log.js';
 import { checkExploreOptions, DEFAULT_SEED, type ExploreOptions, type Start } from './options.js';
 import { printTest } from './pasted-test.js';
 import { describeFinding, describeRemedies, describeTrace, type Spelling } from './report.js';
@@ -37,21 +38,26 @@ export async function exploreFor(
   assertStart(start, 'The first argument of explore');
   const options = checkExploreOptions(given);
   const search = new Search(start, options, audience.onProgress);
-  const report = await search.run();
-  if (!report) return search.coverage;
-  const { finding, isConfirmed } = report;
+  const reports = await search.run();
+  if (reports.length === 0) return search.coverage;
   const origin = `The seed is ${options.seed ?? DEFAULT_SEED}. This test fails in the same way:`;
-  const message = paragraphs(
-    ...describeFinding(finding, isConfirmed),
-    describeRemedies(finding, search.home, audience.spelling),
-    ...(options.replay ? [] : [origin, audience.imports, printTest(finding, start, options)]),
-    describeTrace(finding.session),
-  );
-  throw sessionError(finding.session, 'BUG_FOUND', message);
+  const describe = (report: Report, index: number): string =>
+    paragraphs(
+      reports.length > 1 ? `── Bug ${index + 1} of ${reports.length} ──` : '',
+      ...describeFinding(report),
+      describeRemedies(report, audience.spelling),
+      ...(options.replay ? [] : [origin, audience.imports, printTest(report.finding, start, options)]),
+      describeTrace(report.finding.session),
+    );
+  const headlines = reports.map(({ finding }, index) => `  ${index + 1}. The program ${finding.headline}.`);
+  const summary = reports.length > 1 ? [`explore has found ${reports.length} bugs:`, ...headlines] : [];
+  const message = paragraphs(summary, ...reports.map(describe), search.cutShortBy ?? '');
+  const redactor = redactorOf(reports.map(({ finding }) => finding.session));
+  throw new TtysnapError('BUG_FOUND', redactor.text(message));
 }
 
 /**
- * Looks for bugs by resizing a program and pressing the listed keys. Rejects with the first bug that it can confirm,
+ * Looks for bugs by resizing a program and pressing the listed keys. Rejects with each bug that it can confirm,
  * shrunk to the fewest actions.
  *
  * @example

@@ -21,8 +21,8 @@ function printStart({ session, run }: Finding, start: Start): string {
   return `() => ${call.name}(${[call.program, call.args, options ?? {}].map(literal).join(', ')})`;
 }
 
-function printReplay({ run: { size, actions } }: Finding): string[] {
-  if (size || actions.length === 0) return [`replay: ${literal({ size, actions })},`];
+function printReplay({ run: { size, actions, last } }: Finding): string[] {
+  if (size || actions.length === 0) return [`replay: ${literal({ size, actions, last })},`];
   return ['replay: {', '  actions: [', ...actions.map((action) => `    ${literal(action)},`), '  ],', '},'];
 }
 

@@ -1,12 +1,16 @@
 // The messages that describe a finding to the user.
 import { printAction } from '../../emulator/input/action.js';
 import { traceLine } from '../../goldens/run-folder.js';
-import { drawPicture } from '../../screen/render/picture.js';
+import { isBlankRow } from '../../screen/cells/look.js';
+import { drawPicture, MOST_LINE_CELLS } from '../../screen/render/picture.js';
 import type { SessionReader, Size } from '../../session/session.js';
+import { crashSignalOf } from '../../session/state/ending.js';
 import { redactorOf } from '../../session/state/secrets.js';
+import { looksLikeCrash } from '../../session/waiting/last-words.js';
 import { messageOf } from '../../support/errors.js';
 import { count } from '../../support/text.js';
 import { saveTrace } from '../trace/recorder.js';
+import type { Report } from './bug-log.js';
 import type { Finding } from './finding.js';
 import type { Checks } from './options.js';
 
@@ -17,10 +21,16 @@ export interface Spelling {
   expectExit(ending: string | number): string;
 }
 
+const MOST_LAST_WORDS = 40;
+
+const printSize = ({ cols, rows }: Size): string => `${cols}x${rows}`;
+
 function describeActions({ run, isAtQuit }: Finding): string[] {
-  const ending = isAtQuit ? ' and the key that quits' : '';
-  if (run.size) return [`It does so when it is started at ${run.size.cols}x${run.size.rows}.`];
-  if (run.actions.length === 0) return [isAtQuit ? 'It takes only the key that quits.' : 'It takes no action.'];
+  const ending = isAtQuit ? ' and the keys that quit' : '';
+  if (run.size) return [`It does so when it is started at ${printSize(run.size)}.`];
+  if (run.last === 'suspend') return ['It takes only Ctrl+Z on its first screen.'];
+  if (run.last === 'hangUp') return ['It takes only closing its window, after which it gets SIGHUP.'];
+  if (run.actions.length === 0) return [isAtQuit ? 'It takes only the keys that quit.' : 'It takes no action.'];
   const lines = run.actions.map((action) => `  ${printAction(action)}`);
   return [`It takes ${count(run.actions.length, 'action')}${ending}:`, ...lines];
 }
@@ -29,47 +39,56 @@ export function describeSuspicion(finding: Finding): string[] {
   return [`It had not yet confirmed that the program ${finding.headline}.`, ...describeActions(finding)];
 }
 
-/** The smallest `minSize` that excludes each window of a finding that is smaller than the usual one. */
-function sizeAbove({ run }: Finding, home: Size): Size | undefined {
-  const resizes = run.actions.flatMap(({ call, args }) =>
-    call === 'resize' ? [{ cols: args[0], rows: args[1] }] : [],
-  );
-  const sizes = run.size ? [run.size] : resizes;
-  const above = (side: keyof Size, least: number): number =>
-    Math.max(least, ...sizes.filter((size) => size[side] < home[side]).map((size) => size[side] + 1));
-  const size = { cols: above('cols', 2), rows: above('rows', 1) };
-  const isSmall = sizes.some(({ cols, rows }) => cols <= home.cols / 2 || rows <= home.rows / 2);
-  return isSmall ? size : undefined;
-}
-
 /** The options that would accept a finding. */
-export function describeRemedies(finding: Finding, home: Size, spelling: Spelling): string[] {
+export function describeRemedies({ finding, windows }: Report, spelling: Spelling): string[] {
   const { check, isAtQuit, run, session } = finding;
   const status = session.exitBeforeClose;
-  if (check === 'exit' && isAtQuit && status) {
-    return [`If that is meant to happen, ${spelling.expectExit(status.signal ?? status.code ?? 0)}.`];
-  }
-  if (check === 'exit' && !run.size && run.actions.length === 0) {
+  const isByInput = isAtQuit || (run.actions.at(-1)?.call ?? 'resize') !== 'resize';
+  const mayBeMeant =
+    check === 'exit' &&
+    isByInput &&
+    status &&
+    !crashSignalOf(status) &&
+    !looksLikeCrash(finding.lastWords?.join('\n') ?? '');
+  if (check === 'exit' && !isAtQuit && !run.size && run.actions.length === 0) {
     return ['Only a program that runs on can be explored.'];
   }
-  const size = sizeAbove(finding, home);
   return [
-    ...(size ? [`If the program need not handle so small a window, pass ${spelling.minSize(size)} or more.`] : []),
-    ...(check === 'exit' && run.actions.at(-1)?.call === 'press'
-      ? ['If that key should end it, make it the key that quits.']
-      : []),
+    ...(mayBeMeant ? [`If that is meant to happen, ${spelling.expectExit(status.signal ?? status.code ?? 0)}.`] : []),
+    ...(windows ? [`If the program need not handle so small a window, pass ${spelling.minSize(windows.safe)}.`] : []),
     `To accept all such findings, pass ${spelling.checkOff(check)}.`,
   ];
 }
 
-export function describeFinding(finding: Finding, isConfirmed: boolean): (string | readonly string[])[] {
-  const { headline, details = [], grid, marks, notes } = finding;
+function describeWindows({ windows }: Report): string {
+  const sizes = windows?.largest.map(printSize) ?? [];
+  if (sizes.length === 0) return '';
+  return sizes.length === 1
+    ? `The largest window that fails is ${sizes[0]}.`
+    : `The largest windows that fail are ${sizes.join(' and ')}.`;
+}
+
+/** Python has its error at the end of a report, and most others at the start. */
+function describeLastWords(lines: readonly string[]): string[] {
+  if (lines.length === 0) return [];
+  const half = MOST_LAST_WORDS / 2;
+  const kept = lines.length > MOST_LAST_WORDS ? [...lines.slice(0, half), '…', ...lines.slice(-half)] : lines;
+  return ['It printed:', ...kept.map((line) => `  │ ${line.slice(0, MOST_LINE_CELLS)}`.trimEnd())];
+}
+
+export function describeFinding(report: Report): (string | readonly string[])[] {
+  const { finding, isConfirmed } = report;
+  const { headline, details = [], lastWords = [], grid, marks, notes } = finding;
+  // The screen of a program that has ended with a message holds only pieces of that.
+  const hasPicture = lastWords.length === 0 && !grid.rows.every(isBlankRow);
   return [
     `The program ${headline}.`,
     describeActions(finding),
+    describeWindows(report),
     isConfirmed ? '' : 'That did not happen again on a fresh start with longer waits, so it may depend on timing.',
     details,
-    drawPicture(grid, { marks }),
+    describeLastWords(lastWords),
+    hasPicture ? drawPicture(grid, { marks }) : '',
     notes,
   ];
 }

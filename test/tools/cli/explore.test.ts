@@ -19,7 +19,7 @@ test('explore shows progress, and exits with 0 for a right program', async () =>
     'python3',
     'menu.py',
   );
-  expect(result).toMatchObject({ code: 0, stdout: expect.stringMatching(/^No bug found in 60 steps, 4 runs and/) });
+  expect(result).toMatchObject({ code: 0, stdout: expect.stringMatching(/^No bug found in 60 steps, 7 runs and/) });
   expect(result.stderr).toContain('Exploring: 0 of 60 steps');
 });
 
@@ -35,9 +35,9 @@ test('the program starts in a temporary folder with a temporary home', async () 
 
 test('a finding exits with 1, and its test fails for the same reason until the program is mended', async () => {
   const project = new RunnerProject('vitest', { 'menu.py': MENU });
-  const found = await project.cli('explore', '--', 'python3', 'menu.py', 'divides-by-height');
+  const found = await project.cli('explore', '--steps', '30', '--', 'python3', 'menu.py', 'divides-by-height');
   expect(found.code).toBe(1);
-  expect(found.stderr).toContain('pass --min-size 2x2 or more');
+  expect(found.stderr).toContain('pass --min-size 2x2.');
   const pasted = /^import [^]*60_000\);$/m.exec(found.stderr)![0];
   project.write({ 'found.spec.mjs': pasted });
   const failed = await project.test();

@@ -28,7 +28,7 @@ const ansi =
   (size: object) =>
     spawnNode(fixture('explore/menu.cjs'), traits, { ...size, ...ready });
 const curses = (bug: string) => (size: object) =>
-  spawnTerminal('python3', ['-B', fixture('explore/menu.py'), bug], { ...size, ...ready });
+  spawnTerminal('/usr/bin/python3', ['-B', fixture('explore/menu.py'), bug], { ...size, ...ready });
 
 function Tabs({ bug }: { bug: string }) {
   const names = ['Files', 'Logs', 'Help'];
@@ -51,28 +51,46 @@ const gist = async (exploring: Promise<unknown>) =>
     .replace(/\n +await term\./g, ' ');
 
 describe('a planted bug is found, and shrunk', () => {
+  // A search goes on after its finding, so each is told where to look.
+  const checks = { suspend: false, hangUp: false };
+  const IN_KEYS = { minSize: { cols: 80, rows: 24 }, steps: 130 };
+  const IN_SIZES = { steps: 24 };
   const TAB = "press('Tab');";
   test.concurrent.for([
-    ['a crash at the end of a list', ansi('runs-past-end'), {}, `exited with code 1 unasked. It takes 12 actions:`],
-    ['a crash on wide text', ansi('ascii-only'), { text: ['a', '漢'] }, `It takes 1 action: type('漢');`],
-    ['a crash at a small start', ansi('needs-room-to-start'), {}, 'It does so when it is started at 12x5.'],
-    ['a bad code at the end', ansi('fails-at-quit'), {}, 'exited with code 3 as it quit. It takes only the key'],
-    ['leftovers', ansi('never-clears'), {}, 'leaves old text on the screen. It takes 2 actions: resize('],
-    ['a mode that is left on', ansi('keeps-mouse'), {}, `terminal. It takes 1 action and the key that quits: ${TAB}`],
     [
-      'a key that does not quit',
-      impatient(ansi('ignores-quit')),
-      {},
-      `does not quit. It takes 1 action and the key that quits: ${TAB}`,
+      'a crash at the end of a list',
+      ansi('runs-past-end'),
+      IN_KEYS,
+      `exited with code 1 unasked. It takes 12 actions:`,
     ],
-    ['a broken invariant', ansi('two-marks'), { invariant: oneMark }, 'breaks the invariant. It takes 2 actions:'],
-    ['a division by zero', curses('divides-by-height'), {}, 'code 1 unasked. It takes 1 action: resize(80, 1);'],
-    ['a write past the edge', curses('writes-past-edge'), {}, 'code 1 unasked. It takes 1 action: resize('],
+    ['a crash on wide text', ansi('ascii-only'), { ...IN_KEYS, text: ['a', '漢'] }, `It takes 1 action: type('漢');`],
+    ['a crash at a small start', ansi('needs-room-to-start'), { steps: 1 }, 'It does so when it is started at 19x24.'],
+    [
+      'a bad code at the end',
+      ansi('fails-at-quit'),
+      { steps: 1 },
+      'exited with code 3 as it quit. It takes only the key',
+    ],
+    ['leftovers', ansi('never-clears'), IN_SIZES, 'leaves old text on the screen. It takes 2 actions: resize('],
+    [
+      'a mode that is left on',
+      ansi('keeps-mouse'),
+      IN_KEYS,
+      `terminal. It takes 1 action and the keys that quit: ${TAB}`,
+    ],
+    [
+      'a broken invariant',
+      ansi('two-marks'),
+      { ...IN_KEYS, invariant: oneMark },
+      'breaks the invariant. It takes 2 actions:',
+    ],
+    ['a division by zero', curses('divides-by-height'), IN_SIZES, 'code 1 unasked. It takes 1 action: resize(80, 1);'],
+    ['a write past the edge', curses('writes-past-edge'), IN_SIZES, 'code 1 unasked. It takes 1 action: resize('],
     [
       'a missing endwin',
       curses('skips-endwin'),
-      {},
-      'does not restore the terminal. It takes only the key that quits.',
+      { steps: 1 },
+      'does not restore the terminal. It takes only the keys that quit.',
     ],
     [
       'an error in a render',
@@ -87,18 +105,24 @@ describe('a planted bug is found, and shrunk', () => {
       'breaks the invariant. It takes 3 actions:',
     ],
   ] as const)('%s', async ([, start, options, expected], { expect }) => {
-    expect(await gist(explore(start, { ...MENU, ...options }))).toContain(expected);
+    expect(await gist(explore(start, { ...MENU, checks, ...options }))).toContain(expected);
   });
 
   test.runIf(hasProbe).concurrent.for([
-    ['an endless loop', impatient(ansi('loops-when-narrow')), 'does not stop computing. It takes 1 action: resize('],
+    [
+      'an endless loop',
+      impatient(ansi('loops-when-narrow')),
+      { steps: 18, minSize: { cols: 6, rows: 24 } },
+      'does not stop computing. It takes 1 action: resize(',
+    ],
     [
       'a deadlock',
       impatient(curses('deadlocks')),
+      { ...IN_KEYS, steps: 160 },
       `does not read its input. It takes 3 actions: press('Tab'); press('Up');`,
     ],
-  ] as const)('%s', async ([, start, expected], { expect }) => {
-    expect(await gist(explore(start, { keys: MENU.keys }))).toContain(expected);
+  ] as const)('%s', async ([, start, options, expected], { expect }) => {
+    expect(await gist(explore(start, { keys: MENU.keys, checks, ...options }))).toContain(expected);
   });
 });
 
@@ -107,9 +131,14 @@ describe('no alarm is raised', () => {
   const shell = (script: string) => (size: object) => sh(script, size);
   test.concurrent.for([
     ['a scroll offset', ansi('long'), { ...MENU, invariant: oneMark }],
+    ['a state in which the key does not quit', ansi('ignores-quit'), MENU],
     ['a spinner', ansi('spinner'), MENU],
     ['curses', curses(''), MENU],
-    ['lines that only the terminal moves', shell('stty -echo; seq 1000 1040; cat >/dev/null'), {}],
+    [
+      'lines that only the terminal moves',
+      shell('stty -echo; seq 1000 1040; cat >/dev/null'),
+      { checks: { suspend: false } },
+    ],
     ['a line for each resize', shell('trap "stty size" WINCH; stty size; while :; do read x; done'), {}],
   ] as const)('by %s', async ([, start, options], { expect }) => {
     expect(await explore(start, { ...options, steps })).toMatchObject({ steps });
@@ -132,8 +161,10 @@ describe('no alarm is raised', () => {
 });
 
 test('a finding gives the screen, the remedies, the seed, a test and a trace', async () => {
-  const script = `trap '[ "$(stty size)" = "24 6" ] && printf "Oh no,\\n it is\\n small\\n" && exit' WINCH; echo up; while :; do read x; done`;
-  const error = await errorOf(() => explore((size) => spawnTerminal('sh', ['-c', script], size), { seed: 7 }));
+  const script = `trap '[ "$(stty size)" = "24 6" ] && printf "Oh no,\\n it\\n broke\\n" && exit' WINCH; echo up; while :; do read x; done`;
+  const error = await errorOf(() =>
+    explore((size) => spawnTerminal('sh', ['-c', script], size), { seed: 7, steps: 40 }),
+  );
   const [text, trace] = error.message.split('\n\nTrace: ');
   expect(error.code).toBe('BUG_FOUND');
   expect(text).toMatchInlineSnapshot(`
@@ -142,27 +173,24 @@ test('a finding gives the screen, the remedies, the seed, a test and a trace', a
     It takes 1 action:
       await term.resize(6, 24);
 
-      ┌──────┐
-    0 │up    │
-    1 │Oh no,│
-    2 │ it is│
-    3 │ small│
-      ┆ 20 blank rows
-      └──────┘
+    The largest window that fails is 6x24.
 
-    Program: sh -c "trap '[ "$(stty size)" = "24 6" ] && printf "Oh no,\\n it is\\…" (120 characters) (exited with code 1)
-    Last inputs: resize(6, 24)
-    The last 2 lines of its output:
+    It printed:
       │ up
-      │ Oh no, it is small
+      │ Oh no,
+      │  it
+      │  broke
 
-    If the program need not handle so small a window, pass minSize: { cols: 7, rows: 1 } or more.
+    Program: sh -c "trap '[ "$(stty size)" = "24 6" ] && printf "Oh no,\\n it\\n b…" (117 characters) (exited with code 1)
+    Last inputs: resize(6, 24)
+
+    If the program need not handle so small a window, pass minSize: { cols: 7, rows: 1 }.
     To accept all such findings, pass checks: { exit: false }.
 
     The seed is 7. This test fails in the same way:
 
     test('passes the exit check', async () => {
-      await explore(() => spawnTerminal('sh', ['-c', 'trap \\'[ "$(stty size)" = "24 6" ] && printf "Oh no,\\\\n it is\\\\n small\\\\n" && exit\\' WINCH; echo up; while :; do read x; done'], { cols: 80, rows: 24 }), {
+      await explore(() => spawnTerminal('sh', ['-c', 'trap \\'[ "$(stty size)" = "24 6" ] && printf "Oh no,\\\\n it\\\\n broke\\\\n" && exit\\' WINCH; echo up; while :; do read x; done'], { cols: 80, rows: 24 }), {
         replay: {
           actions: [
             { call: 'resize', args: [6, 24] },
@@ -202,7 +230,7 @@ test('minSize and checks accept what the message says', async () => {
 test('an exit that does not come again is still told', async () => {
   const script = `trap 'mkdir once 2>/dev/null && exit 4' WINCH; echo up; while :; do read x; done`;
   const cwd = scratch();
-  const error = await errorOf(() => explore((size) => sh(script, { ...size, cwd })));
+  const error = await errorOf(() => explore((size) => sh(script, { ...size, cwd }), { steps: 4 }));
   expect(error.message).toContain('That did not happen again on a fresh start');
 });
 
