@@ -28,15 +28,19 @@ const MOST_PIXELS = 16_000_000;
 /** The pixels of a frame as indexes into a palette. A pixel is one word of RGBA. */
 function toIndexed(pixels: Uint32Array, previous: Uint32Array | undefined): { indexes: Uint8Array; palette: Palette } {
   const { quantize, applyPalette } = load('gifenc') as Gifenc;
-  const changedAt: number[] = [];
+  const changedAt = new Uint32Array(pixels.length);
+  let changedCount = 0;
   for (let at = 0; at < pixels.length; at++) {
-    if (pixels[at] !== previous?.[at]) changedAt.push(at);
+    if (pixels[at] !== previous?.[at]) changedAt[changedCount++] = at;
   }
-  const changed = new Uint8Array(Uint32Array.from(changedAt, (at) => pixels[at] ?? 0).buffer);
+  // gifenc reads the whole buffer of an array, so this one must be of the right size.
+  const changedPixels = new Uint32Array(changedCount);
+  for (let index = 0; index < changedCount; index++) changedPixels[index] = pixels[changedAt[index] ?? 0] ?? 0;
+  const changed = new Uint8Array(changedPixels.buffer);
   const palette = changed.length > 0 ? quantize(changed, UNCHANGED) : [[0, 0, 0]];
   const changedIndexes = applyPalette(changed, palette);
   const indexes = new Uint8Array(pixels.length).fill(UNCHANGED);
-  for (const [index, at] of changedAt.entries()) indexes[at] = changedIndexes[index] ?? 0;
+  for (let index = 0; index < changedCount; index++) indexes[changedAt[index] ?? 0] = changedIndexes[index] ?? 0;
   return { indexes, palette: Array.from({ length: UNCHANGED + 1 }, (_, slot) => palette[slot] ?? [0, 0, 0]) };
 }
 
