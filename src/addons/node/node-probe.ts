@@ -64,6 +64,7 @@ export class NodeProbe implements ActivityProbe {
   }
 
   async nextTimeoutMs(): Promise<number | undefined> {
+    if (this.#link.awaitsOnlyInput) return undefined;
     // On a busy machine an answer may be late. A blocked program does not answer, but runs no timer either.
     let report = await this.#link.report();
     const deadline = now() + LONGEST_WORK_MS;

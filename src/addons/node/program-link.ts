@@ -25,6 +25,10 @@ const ANSWER_WAIT_MS = 20;
 const QUICK_SAMPLING_MS = 2;
 const LONGEST_SAMPLING_MS = 5;
 
+function isFastAsleep({ work, outside, isBlind, realTimerMs, timeoutMs, inputStanding }: Report): boolean {
+  return (work ?? outside ?? realTimerMs ?? timeoutMs) === undefined && !isBlind && inputStanding === 'read';
+}
+
 export class ProgramLink {
   readonly #terminal: InstrumentedTerminal;
   readonly #channel: ControlChannel;
@@ -33,6 +37,7 @@ export class ProgramLink {
   #sendCount: number = 0;
   #lastSentAt: number = now();
   #inquiry: Inquiry | undefined;
+  #sendCountAtSleep: number | undefined;
 
   constructor(terminal: InstrumentedTerminal, channel: ControlChannel, fence: OutputFence | undefined) {
     this.#terminal = terminal;
@@ -42,6 +47,11 @@ export class ProgramLink {
 
   get lastSentAt(): number {
     return this.#lastSentAt;
+  }
+
+  /** Whether the program has reported that only input can wake it, and has been sent nothing since. */
+  get awaitsOnlyInput(): boolean {
+    return this.#sendCountAtSleep === this.#sendCount;
   }
 
   /** Records that something was sent that may wake the program, which makes any pending answer out of date. */
@@ -63,6 +73,7 @@ export class ProgramLink {
     if (!(await resolvesWithin(inquiry.report, ANSWER_WAIT_MS))) return undefined;
     const report = await inquiry.report;
     if (this.#inquiry === inquiry) this.#inquiry = undefined;
+    this.#sendCountAtSleep = report && isFastAsleep(report) ? inquiry.sendCount : undefined;
     const isCurrent = inquiry.sendCount === this.#sendCount;
     return isCurrent || !report ? report : { ...report, work: 'has just been sent something', virtualTime: undefined };
   }

@@ -2,7 +2,7 @@
 import { writeSync } from 'node:fs';
 import { connect } from 'node:net';
 import { isatty } from 'node:tty';
-import { readMessages, toLine } from '../../../support/ndjson.js';
+import { messageParser, toLine } from '../../../support/ndjson.js';
 import { setImmediate } from '../../clock/real-time.js';
 import { type Command, FENCE, type Notice, type PreloadSettings, SETTINGS_VARIABLE } from '../messages.js';
 import type { Extras } from './extras.js';
@@ -26,8 +26,19 @@ function extrasFor(settings: PreloadSettings): Extras {
 }
 
 function serve(settings: PreloadSettings): void {
-  // Ignore errors: the test's process may exit first, and the hang-up then ends the program.
-  const socket = connect(settings.address)
+  const parse = messageParser(LONGEST_COMMAND, (message) => obey(message as Command));
+  const buffer = Buffer.allocUnsafe(LONGEST_COMMAND);
+  function callback(length: number): true {
+    try {
+      parse(buffer.toString('latin1', 0, length));
+    } catch {
+      socket.destroy();
+    }
+    return true;
+  }
+  // `onread` spares the program the start of a stream. Errors are ignored: the test's process may exit first, and the
+  // hang-up then ends the program.
+  const socket = connect({ path: settings.address, onread: { buffer, callback } })
     .on('error', () => {})
     .unref();
   const send = (notice: Notice): void => void socket.write(toLine(notice));
@@ -55,12 +66,6 @@ function serve(settings: PreloadSettings): void {
         break;
     }
   }
-  readMessages(
-    socket,
-    LONGEST_COMMAND,
-    (message) => obey(message as Command),
-    () => socket.destroy(),
-  );
 }
 
 const settings = process.env[SETTINGS_VARIABLE];
