@@ -1,6 +1,6 @@
 // Whether a program has left its terminal as it found it.
 import { MODE } from '../../emulator/mode-switches.js';
-import { faultsIn, type LineSettings } from '../../process/pty/line-settings.js';
+import { faultsIn } from '../../process/pty/line-settings.js';
 import { makeStyle } from '../../screen/cells/style.js';
 import { platform } from '../../support/platform.js';
 import type { SessionReader } from '../session.js';
@@ -22,12 +22,7 @@ const OTHER_MODES: readonly (readonly [mode: string, isOn: boolean, text: string
   [MODE.synchronizedUpdate, true, 'an open synchronized update'],
 ];
 
-/** The line settings that the shell gets back, if they can be read and may have changed. */
-function settingsLeftBy({ io, process }: SessionReader): LineSettings | undefined {
-  return process?.isStopped ? io.readSettings() : io.settingsAtExit;
-}
-
-/** What the user's shell would inherit, each with the escape code that resets it. */
+/** What the user's shell would inherit, each with the escape code that resets it. Line settings count only after an exit, since a shell resets them when a job stops. */
 export function leftBehind(session: SessionReader): string[] {
   const { engine, link } = session;
   const { modes, drawing, switches, showsProgress, surelySetEncoding } = engine.state;
@@ -70,7 +65,7 @@ export function leftBehind(session: SessionReader): string[] {
     [words, `the open style "${words}" (\\x1b[0m)`],
   ];
   const modesLeft = faults.filter(([isLeft]) => isLeft).map(([, text]) => text);
-  const settings = settingsLeftBy(session);
+  const settings = session.io.settingsAtExit;
   const settingsLeft = settings && 'words' in settings ? faultsIn(settings.words) : [];
   return [...modesLeft, ...settingsLeft].map((text) => `  ${text}`);
 }
@@ -80,7 +75,7 @@ export function whyUnknown(session: SessionReader): string | undefined {
   // Until it exits or stops, a program may still change or restore the terminal.
   const isAway = session.exitBeforeClose !== undefined || session.process?.isStopped === true;
   if (!isAway) return 'The program has not exited. Make it quit or stop first.';
-  const settings = settingsLeftBy(session);
+  const settings = session.io.settingsAtExit;
   return settings && 'problem' in settings
     ? `The terminal's settings cannot be read with stty: ${settings.problem}`
     : undefined;
