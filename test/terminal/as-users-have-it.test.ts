@@ -10,7 +10,7 @@ import {
   spawnTerminal,
   type TerminalOptions,
 } from '../../src/index.js';
-import { errorOf, fixture, hasTracer, listener, readsOf } from '../helpers/helpers.js';
+import { errorOf, fixture, hasTracer, listener, readsOf, sh } from '../helpers/helpers.js';
 
 const PROGRAMS = fixture('real-terminals.py');
 type Start = (options?: TerminalOptions) => ReturnType<typeof spawnTerminal>;
@@ -92,6 +92,11 @@ describe('ambiguousWidth', () => {
     const golden = String(renderScreen('\x1b[1m─é→\x1b[m¡a', { cols: 10, rows: 1, ambiguousWidth: 2 }));
     expect(golden.split('\n').slice(0, 3)).toEqual(['screen 10x1 cursor 0,9 ambiguous 2', '┌──────────┐', '│─é→¡a │*']);
     expect(String(parseScreen(golden))).toBe(golden);
+  });
+
+  test("a failure's picture keeps its columns", async () => {
+    const screen = renderScreen('●漢x', { cols: 6, rows: 1, ambiguousWidth: 2 });
+    expect((await errorOf(() => expect(screen).toContainText('y'))).message).toContain('│● 漢x │');
   });
 
   test('it goes with either rule for emoji', () => {
@@ -218,4 +223,10 @@ describe('modes', () => {
     },
     '(stopped by a signal)',
   );
+
+  test('the line settings of a program that stops are left to the shell', async () => {
+    const term = await sh('stty -echo; echo up; read x', { ready: 'up' });
+    await term.press('Ctrl+Z');
+    await expect(term).toHaveRestoredTerminal();
+  });
 });

@@ -3,6 +3,7 @@ import { count, trimBlanks } from '../../support/text.js';
 import { type Content, endingWords, layOut, type TranscriptContent } from '../cells/content.js';
 import { type Grid, makeRow, type Row, type Span, visibleChars } from '../cells/grid.js';
 import { isBlankRow } from '../cells/look.js';
+import { optionsOf, toColumns, widensAmbiguous, widthsOf } from '../cells/width.js';
 import { rowToAnsi } from './ansi.js';
 import type { Theme } from './theme.js';
 
@@ -74,6 +75,20 @@ function colsToDraw({ cols, rows }: Grid, marks: readonly Span[], room: number):
   return [...textEnds, ...markStarts].reduce((most, end) => Math.max(most, end), Math.max(room, 1));
 }
 
+/** Gives a blank second cell to each character that is wide only by `ambiguousWidth`, so that the columns line up here. */
+function inOrdinaryWidths(grid: Grid): Grid {
+  if (!widensAmbiguous(grid.widths)) return grid;
+  const widths = widthsOf({ ...optionsOf(grid.widths), ambiguousWidth: 1 });
+  const padded = ({ chars, styles }: Row): Row => {
+    const isSpare = (col: number): boolean => chars[col] === '' && toColumns(chars[col - 1] ?? '', widths).length === 1;
+    return makeRow(
+      chars.map((char, col) => (isSpare(col) ? ' ' : char)),
+      styles,
+    );
+  };
+  return { ...grid, widths, rows: grid.rows.map(padded) };
+}
+
 function drawScreen(grid: Grid, options: PictureOptions): string[] {
   const markedRows = new Set(options.marks?.map((mark) => mark.row));
   const lastShown = grid.rows.findLastIndex((row, index) => !isBlankRow(row) || markedRows.has(index));
@@ -116,7 +131,8 @@ function drawTranscript(transcript: TranscriptContent, options: PictureOptions):
  * collapsed.
  */
 export function drawPicture(content: Content, options: PictureOptions = {}): string {
-  const lines = content.kind === 'screen' ? drawScreen(content, options) : drawTranscript(content, options);
+  const lines =
+    content.kind === 'screen' ? drawScreen(inOrdinaryWidths(content), options) : drawTranscript(content, options);
   // Runners paint a whole message red, which would hide the screen's own colours.
   return lines.map((line) => (options.color ? `\x1b[0m${line}` : line)).join('\n');
 }
