@@ -33,6 +33,7 @@ const AUDIENCE: Audience = {
   ],
 };
 
+const SLOW_SECONDS = 30;
 const CLEAR_LINE = '\r\x1b[K';
 
 /**
@@ -50,6 +51,9 @@ function describeProgress(purpose: Purpose, { steps, screens }: Coverage, planne
   if (purpose === 'search') return `Exploring: ${steps} of ${count(plannedSteps, 'step')}, ${count(screens, 'screen')}`;
   return purpose === 'shrink' ? 'Shrinking a finding' : 'Confirming a finding';
 }
+
+const hintIfSlow = ({ fastForward, clock }: ExploreFlags): string =>
+  process.uptime() > SLOW_SECONDS && !fastForward && clock === undefined ? ' (try --fast-forward)' : '';
 
 function describeCoverage({ steps, runs, screens, minSize, waysToQuit }: Coverage): string {
   const lines = [
@@ -89,7 +93,7 @@ export async function exploreCommand(words: readonly string[], flags: ExploreFla
   }
   const progress = new ProgressLine();
   const onProgress = (purpose: Purpose, coverage: Coverage): void =>
-    progress.show(describeProgress(purpose, coverage, options.steps ?? DEFAULT_STEPS));
+    progress.show(describeProgress(purpose, coverage, options.steps ?? DEFAULT_STEPS) + hintIfSlow(flags));
   const exploring = exploreFor({ ...AUDIENCE, onProgress }, start, { ...options, checks });
   const coverage = await exploring.finally(() => progress.clear());
   output.result(coverage, describeCoverage(coverage));

@@ -12,6 +12,7 @@ import type { Checks } from './options.js';
 
 /** What many programs exit with when they are cancelled, as after Ctrl+C. */
 const CANCELLED = 130;
+const MARK_CHARACTERS = 10;
 const ABOUT_SIZE =
   /small|narrow|short|tiny|large|big|wide|tall|size|width|height|at least|minimum|enough|room|\bfit\b|col(?:umn)?s\b|lines|rows|\d+ ?[x×] ?\d+/i;
 
@@ -20,11 +21,22 @@ const FIRST_PLACE =
   /panicked at (?:'.*', )?(\S+)|^\s+at (?!.*node:).*?([^\s/(]+:\d+)|^\s+(?!.*\/runtime\/)(\S+\.go:\d+)/m;
 const PYTHON_PLACE = /File "[^"]*?([^"/]+", line \d+)/g;
 
-/** The C library words a corrupted heap in many ways, so a message of a crash by signal counts only if it has a place. */
-function markOf(lastWords: readonly string[], isBySignal: boolean): string {
+/**
+ * Without a place, the end of a message must do, since its start may be joined to the last paint. Not so after a signal:
+ * the C library words one corrupted heap in many ways.
+ */
+function markOf(lastWords: readonly string[], isBySignal: boolean): Pick<Fault, 'mark' | 'isVague'> {
   const text = lastWords.join('\n');
   const place = [...text.matchAll(PYTHON_PLACE)].at(-1)?.[1] ?? FIRST_PLACE.exec(text)?.slice(1).join('');
-  return place ?? (isBySignal ? '' : (lastWords.at(-1) ?? '').replace(/[\d\s]+/g, ''));
+  if (place) return { mark: place };
+  return { mark: isBySignal ? '' : text.replace(/[\d\s]+/g, '').slice(-MARK_CHARACTERS), isVague: true };
+}
+
+/** A program that paints with line breaks may print its message right below a paint. */
+function withoutPaint(lines: readonly string[], painted: readonly string[]): readonly string[] {
+  const isPainted = (line: string): boolean => painted.some((row) => row.trim().startsWith(line.trim()));
+  const start = lines.findIndex((line) => !isPainted(line));
+  return lines.slice(start < 0 ? -1 : start);
 }
 
 export function restorationFault(session: Session, checks: Checks): Fault | undefined {
@@ -39,11 +51,11 @@ export class Exit {
   readonly #session: Session;
   readonly #lastWords: readonly string[];
 
-  /** `output` is what it has written since its last few actions. */
-  constructor(session: Session, output: string) {
+  /** `output` is what it has written since its last few actions, and `painted` has the rows that it showed before. */
+  constructor(session: Session, output: string, painted: readonly string[] = []) {
     this.#session = session;
     const piped = session.pipes.has('stderr') ? lastLinesOf(session, 'stderr').map(({ text }) => text) : [];
-    this.#lastWords = piped.length > 0 ? piped : lastWordsIn(output, session.size.cols);
+    this.#lastWords = piped.length > 0 ? piped : withoutPaint(lastWordsIn(output, session.size.cols), painted);
   }
 
   /** Whether it has said that its window is too small. */
@@ -79,6 +91,6 @@ export class Exit {
     }
     const lastWords = this.#lastWords;
     const mark = markOf(lastWords, crashSignalOf(exit) !== undefined);
-    return { check: 'exit', headline: `${describeExit(exit)} ${circumstance}`, mark, lastWords };
+    return { check: 'exit', headline: `${describeExit(exit)} ${circumstance}`, ...mark, lastWords };
   }
 }

@@ -6,7 +6,7 @@ import { rule } from '../../support/validate.js';
 import type { Report } from './bug-log.js';
 import { checkExploreOptions, DEFAULT_SEED, type ExploreOptions, type Start } from './options.js';
 import { printTest } from './pasted-test.js';
-import { describeFinding, describeRemedies, describeTrace, type Spelling } from './report.js';
+import { describeFinding, describeRemedies, describeTrace, type Spelling, summarize } from './report.js';
 import { type Coverage, type ProgressListener, Search } from './search.js';
 
 /** @internal What differs between a test and the command line. */
@@ -49,7 +49,7 @@ export async function exploreFor(
       ...(options.replay ? [] : [origin, audience.imports, printTest(report.finding, start, options)]),
       describeTrace(report.finding.session),
     );
-  const headlines = reports.map(({ finding }, index) => `  ${index + 1}. The program ${finding.headline}.`);
+  const headlines = reports.map(({ finding }, index) => `  ${index + 1}. ${summarize(finding)}`);
   const summary = reports.length > 1 ? [`explore has found ${reports.length} bugs:`, ...headlines] : [];
   const message = paragraphs(summary, ...reports.map(describe), search.cutShortBy ?? '');
   const redactor = redactorOf(reports.map(({ finding }) => finding.session));

@@ -9,8 +9,10 @@ export interface Fault {
   readonly check: keyof Checks;
   /** Completes the sentence "The program …". */
   readonly headline: string;
-  /** What tells it from other bugs with that headline, such as the place of an error. Empty if nothing does. */
+  /** What tells it from other bugs with that headline, such as the place of an error. */
   readonly mark?: string;
+  /** Whether other bugs may have that mark too, so that the action that has brought it about counts as well. */
+  readonly isVague?: boolean;
   readonly details?: readonly string[];
   /** What the program printed as it ended. */
   readonly lastWords?: readonly string[];
@@ -37,7 +39,7 @@ export function kindOf(action: Action | undefined): string {
   return action.call.startsWith('mouse.') ? action.call : literal(action);
 }
 
-/** Two faults with one signature count as one bug. An exit that says nothing is known by what has brought it about. */
-export function signatureOf({ headline, mark }: Fault, lastAction: Action | undefined): string {
-  return `${headline}: ${mark === '' ? kindOf(lastAction) : mark}`;
+/** Two faults with one signature count as one bug. */
+export function signatureOf({ headline, mark, isVague }: Fault, lastAction: Action | undefined): string {
+  return `${headline}: ${mark} ${isVague ? kindOf(lastAction) : ''}`;
 }

@@ -39,7 +39,7 @@ export class Inspector {
     this.#home = terminal.session.size;
     this.#first = this.#sight();
     this.session.subscribe((event) => {
-      if (event.type === 'action') this.#actionStarts = [this.#actionStarts[1], this.outputLength];
+      if (event.type === 'action') this.#actionStarts = [Math.max(this.#actionStarts[1], 0), this.outputLength];
       if (event.type === 'piped') this.outputLength += event.bytes.length;
       if (event.type !== 'output') return;
       this.outputLength += event.text.length;
@@ -56,7 +56,7 @@ export class Inspector {
   exit(): Exit {
     const { output } = this.session;
     const recentLength = this.outputLength - this.#actionStarts[0];
-    return new Exit(this.session, output.slice(Math.max(output.length - recentLength, 0)));
+    return new Exit(this.session, output.slice(Math.max(output.length - recentLength, 0)), this.#first.screen.lines());
   }
 
   /** Returns whether the program was still running to receive the action. */

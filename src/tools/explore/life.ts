@@ -34,7 +34,7 @@ function missingSince(before: SetUp, session: Session): string[] {
   const after = setUpOf(session);
   const lacksText = after.writtenRows < before.writtenRows * LEAST_SHARE_OF_ROWS;
   const parts = [...before.parts].filter((part) => !after.parts.has(part));
-  return [...(lacksText ? ['its text'] : []), ...parts].map((text) => `  ${text}`);
+  return [...(lacksText ? ['its text: most of the screen is blank'] : []), ...parts].map((text) => `  ${text}`);
 }
 
 function crashAt(inspector: Inspector, circumstance: string): Fault | undefined {

@@ -10,15 +10,19 @@ export class Pauses {
   readonly #screens = new Set<string>();
   #stepsSincePause: number = 0;
 
-  /** Each kind of action gets one pause. `hasOwnTimer` tells whether the last action, and no ticker, has set a timer. */
-  async isDue(action: Action, screen: string, hasOwnTimer: () => Promise<boolean>): Promise<boolean> {
+  /** Each kind of action gets one long pause. `hasOwnTimer` tells whether the last action, and no ticker, has set a timer. */
+  async after(
+    action: Action,
+    screen: string,
+    hasOwnTimer: () => Promise<boolean>,
+  ): Promise<'long' | 'short' | undefined> {
     this.#stepsSincePause++;
     const isNewKind = !this.#pausedKinds.has(kindOf(action));
     const mayPause = this.#stepsSincePause >= STEPS_BETWEEN_PAUSES && !this.#screens.has(screen);
-    if (!isNewKind && !(mayPause && (await hasOwnTimer()))) return false;
+    if (!isNewKind && !(mayPause && (await hasOwnTimer()))) return undefined;
     this.#pausedKinds.add(kindOf(action));
     this.#screens.add(screen);
     this.#stepsSincePause = 0;
-    return true;
+    return isNewKind ? 'long' : 'short';
   }
 }

@@ -38,6 +38,9 @@ export interface Guide {
 
 const UNREAD: Stall = 'does not read its input';
 
+/** How long a pause may be where that costs little: the program sleeps unless it has a timer, or time is skipped. */
+const LONGEST_PAUSE_MS = 2500;
+
 const NEEDS_MORE_KEYS =
   'The program answers the keys that should quit it, but goes on, even from its first screen. List all that it takes, such as q and then y.';
 
@@ -96,6 +99,9 @@ export class Performance {
     const session = this.#session;
     let fault = await this.#inspect();
     const hasTicker = !(await session.pace.sleepsFor(LATE_WORK_WINDOW_MS));
+    const isTimeCheap = session.options.fastForward || session.pace.time.standsStill;
+    const longPauseMs =
+      isTimeCheap || (await session.pace.sleepsFor(LONGEST_PAUSE_MS)) ? LONGEST_PAUSE_MS : LATE_WORK_WINDOW_MS;
     const hasOwnTimer = async (): Promise<boolean> =>
       !hasTicker && !(await session.pace.sleepsFor(LATE_WORK_WINDOW_MS));
     for (const each of planned) {
@@ -104,10 +110,10 @@ export class Performance {
       const action = fitted(each, session);
       if (!action || (this.#isSearch && !this.#guide.detours.allows(action, this.#screen))) continue;
       fault = await this.#step(action);
-      const pauses = !fault && this.#isSearch && (await this.#guide.pauses.isDue(action, this.#screen, hasOwnTimer));
-      if (pauses) fault = await this.#pause();
+      const pause = !fault && this.#isSearch && (await this.#guide.pauses.after(action, this.#screen, hasOwnTimer));
+      if (pause) fault = await this.#pause(pause === 'long' ? longPauseMs : LATE_WORK_WINDOW_MS);
     }
-    return fault ?? (this.#actions.length > 0 ? this.#pause() : undefined);
+    return fault ?? (this.#actions.length > 0 ? this.#pause(longPauseMs) : undefined);
   }
 
   async #step(action: Action): Promise<Fault | undefined> {
@@ -119,9 +125,8 @@ export class Performance {
   }
 
   /** Lets a debounce run out. */
-  #pause(): Promise<Fault | undefined> {
-    const isOwed = this.#first.settleMs < LATE_WORK_WINDOW_MS;
-    return isOwed ? this.#findFault({ ...this.#first, settleMs: LATE_WORK_WINDOW_MS }) : Promise.resolve(undefined);
+  async #pause(settleMs: number): Promise<Fault | undefined> {
+    return this.#first.settleMs < settleMs ? this.#findFault({ ...this.#first, settleMs }) : undefined;
   }
 
   async #inspect(): Promise<Fault | undefined> {
@@ -138,7 +143,9 @@ export class Performance {
     if (this.#isSearch && this.#guide.isKnown(suspicion, this.#actions.at(-1))) {
       return suspicion.check === 'hang' ? suspicion : undefined;
     }
-    const fault = await this.#inspector.inspect(this.#second);
+    // A program that was only slow to read needs no more time to paint.
+    const settleMs = suspicion.check === 'hang' ? patience.settleMs : this.#second.settleMs;
+    const fault = await this.#inspector.inspect({ ...this.#second, settleMs });
     assertTimeLeft();
     return fault;
   }

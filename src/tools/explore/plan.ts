@@ -139,8 +139,8 @@ export function runsAround(accepted: Size, before: Size, home: Size): Run[] {
 }
 
 /**
- * Yields a run that only quits, the sweep of sizes, starts in small windows, the program's life, held inputs, clicks on
- * the edges, and random actions until the steps run out.
+ * Yields a run that only quits, clicks on the edges, the sweep of sizes, starts in small windows, the program's life,
+ * held inputs, and random actions until the steps run out.
  */
 export function* planRuns(options: ExploreOptions, home: Size): Generator<Run> {
   const { steps = DEFAULT_STEPS, seed = DEFAULT_SEED } = options;
@@ -154,6 +154,7 @@ export function* planRuns(options: ExploreOptions, home: Size): Generator<Run> {
   }
 
   if (options.quit !== undefined) yield { actions: [] };
+  if (options.mouse) yield* runOf(edgeClicks(home));
   const trips = sweptSizes(home, least).flatMap((size) => [size, home]);
   yield* runOf([...trips, ...narrowingSizes(home, least)].map(resizeTo));
   for (const size of usableSizes([TINY, least], home, least)) yield { size, actions: [] };
@@ -163,7 +164,6 @@ export function* planRuns(options: ExploreOptions, home: Size): Generator<Run> {
   yield* runOf(heldInputs(inputs, least, DEFAULT_STEPS / 4));
   const withoutMouse = gestures(inputs, home, least);
   const all = options.mouse ? fc.oneof(withoutMouse, mouseActions(home)) : withoutMouse;
-  if (options.mouse) yield* runOf(edgeClicks(home));
   for (const actions of randomActions(all, seed)) {
     if (stepsLeft === 0) return;
     yield* runOf(actions);

@@ -1,5 +1,5 @@
 // The messages that describe a finding to the user.
-import { printAction } from '../../emulator/input/action.js';
+import { type Action, printAction } from '../../emulator/input/action.js';
 import { traceLine } from '../../goldens/run-folder.js';
 import { isBlankRow } from '../../screen/cells/look.js';
 import { drawPicture, MOST_LINE_CELLS } from '../../screen/render/picture.js';
@@ -24,6 +24,16 @@ export interface Spelling {
 const MOST_LAST_WORDS = 40;
 
 const printSize = ({ cols, rows }: Size): string => `${cols}x${rows}`;
+
+export const callOf = (action: Action): string => printAction(action).replace(/^await term\.|;$/g, '');
+
+/** One line that tells a finding from the others. */
+export function summarize({ headline, run, mark, isVague, lastWords }: Finding): string {
+  const lastAction = run.actions.at(-1);
+  const cause = run.size ? `at its start in ${printSize(run.size)}` : lastAction && `after ${callOf(lastAction)}`;
+  const place = lastWords?.length && !isVague ? `at ${mark?.replace('", line ', ':')}` : undefined;
+  return `The program ${[headline, cause, place].filter(Boolean).join(', ')}.`;
+}
 
 function describeActions({ run, isAtQuit }: Finding): string[] {
   const ending = isAtQuit ? ' and the keys that quit' : '';

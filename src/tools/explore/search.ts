@@ -1,5 +1,5 @@
 // Plays the plan, learns what the program refuses, and collects its bugs.
-import { type Action, isMouseAction, printAction } from '../../emulator/input/action.js';
+import { isMouseAction } from '../../emulator/input/action.js';
 import type { Size } from '../../session/session.js';
 import { TtysnapError } from '../../support/errors.js';
 import { count } from '../../support/text.js';
@@ -24,7 +24,7 @@ import { Pauses } from './pauses.js';
 import type { Guide, Played } from './performance.js';
 import { planRuns, runsAround } from './plan.js';
 import { Player } from './player.js';
-import { describeSuspicion } from './report.js';
+import { callOf, describeSuspicion } from './report.js';
 import { verify } from './verify.js';
 
 /** What `explore` has tried, and what it has learnt. */
@@ -46,8 +46,6 @@ export type ProgressListener = (purpose: Purpose, coverage: Coverage) => void;
 const MOST_BUGS = 10;
 /** Once a bug of small windows has come this often, the search stays above them. */
 const MOST_SIGHTINGS = 3;
-
-const callOf = (action: Action): string => printAction(action).replace(/^await term\.|;$/g, '');
 
 export class Search {
   /** Why the search has stopped before its last step, if it has. */
@@ -130,7 +128,7 @@ export class Search {
       await opened?.session.close();
     }
     if (this.#options.mouse && !this.#hasUsedMouse && this.#bugs.reports.length === 0) {
-      throw invalid('explore has used no mouse, since the program never asked for it, or the steps ran out before.');
+      throw invalid('explore has used no mouse, since the program never asked for it.');
     }
   }
 
@@ -208,10 +206,11 @@ export class Search {
   }
 
   #describeCut(): string {
-    const { steps = DEFAULT_STEPS, replay } = this.#options;
+    const { steps = DEFAULT_STEPS, replay, fastForward } = this.#options;
+    const remedies = fastForward ? 'Raise it, or lower steps.' : 'Raise it, lower steps, or pass fastForward: true.';
     const planned = count(replay?.actions.length ?? steps, 'step');
     const lines = [
-      `The test's timeout has cut explore short, after ${this.#steps} of ${planned}. Raise it, or lower steps.`,
+      `The test's timeout has cut explore short, after ${this.#steps} of ${planned}. ${remedies}`,
       ...(this.#suspicion ? ['', ...describeSuspicion(this.#suspicion)] : []),
     ];
     return lines.join('\n');

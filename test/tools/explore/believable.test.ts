@@ -24,7 +24,7 @@ describe.concurrent('no alarm is raised', () => {
     ['a form that q is typed into', '', pressing('/')],
     ['a question before quitting', 'asks', { quit: ['q', 'y'], steps: 1 }],
     ['a program that ignores Ctrl+Z', 'ignores-ctrl-z', { steps: 1 }],
-    ['clicks', '', { mouse: true, steps: 70 }],
+    ['clicks', '', { mouse: true, steps: 21 }],
   ] as const)('by %s', async ([, traits, options], { expect }) => {
     expect(await exploring(traits, options)).toMatchObject({ steps: 'steps' in options ? options.steps : 1 });
   });
@@ -50,7 +50,7 @@ describe.concurrent('a bug is found', () => {
     ['a key that quits untidily', 'escapes-untidily', { keys: ['Escape'] }, /not restore[^]*press\('Escape'\)/],
     ['a key that never quits', 'never-quits', { steps: 1 }, /does not quit/],
     ['a frozen screen', 'freezes', pressing('x'), /has stopped answering/],
-    ['a click in the top row', 'divides-by-row', { mouse: true, steps: 70 }, /click\(\{ row: 0[^]*ZeroDivisionError/],
+    ['a click in the top row', 'divides-by-row', { mouse: true, steps: 21 }, /click\(\{ row: 0[^]*ZeroDivisionError/],
     ['an untidy stop', 'stops-untidily', { steps: 1 }, /when it stops[^]*alternate screen/],
     ['a screen that stays blank', 'stays-blank', { steps: 1 }, /not come back after fg[^]*its text/],
     ['a program without a terminal', 'outlives-terminal', { steps: 1 }, /runs on when its terminal is gone/],
@@ -60,6 +60,15 @@ describe.concurrent('a bug is found', () => {
 
   test.runIf(hasProbe)('a crash after a debounce', async ({ expect }) => {
     expect(await messageOf('debounces', { keys: ['/', 'x'], steps: 200 })).toMatch(/2 actions[^]*LookupError/);
+  });
+
+  test.runIf(hasProbe)('a crash after a long debounce', async ({ expect }) => {
+    expect(await messageOf('debounces slowly', pressing('/', 'x'))).toContain('LookupError');
+  });
+
+  test('an error that the program catches, once', async ({ expect }) => {
+    const message = await messageOf('divides-by-row catches', { mouse: true, steps: 18 });
+    expect(message).toMatch(/^The program exited with code 1 unasked[^]*It printed:\n {2}│ Oops/);
   });
 
   test('with the text of its error, and the largest window that has it', async ({ expect }) => {
@@ -80,9 +89,9 @@ describe.concurrent('a bug is found', () => {
     expect(message.split('\n\n')[0]).toBe(
       [
         'explore has found 3 bugs:',
-        '  1. The program was ended by SIGABRT unasked.',
+        '  1. The program was ended by SIGABRT unasked, after resize(80, 1).',
         '  2. The program does not come back after fg.',
-        '  3. The program exited with code 1 unasked.',
+        "  3. The program exited with code 1 unasked, after press('x'), at habits.py:86.",
       ].join('\n'),
     );
   });
@@ -90,7 +99,7 @@ describe.concurrent('a bug is found', () => {
 
 test.concurrent.for([
   ['asks', {}, 'List all that it takes'],
-  ['no-mouse', { mouse: true, steps: 70 }, 'never asked for it'],
+  ['no-mouse', { mouse: true, steps: 21 }, 'never asked for it'],
 ] as const)(
   'options that can check nothing in a program that %s are refused',
   async ([traits, options, text], { expect }) => {

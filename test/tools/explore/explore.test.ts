@@ -134,11 +134,7 @@ describe('no alarm is raised', () => {
     ['a state in which the key does not quit', ansi('ignores-quit'), MENU],
     ['a spinner', ansi('spinner'), MENU],
     ['curses', curses(''), MENU],
-    [
-      'lines that only the terminal moves',
-      shell('stty -echo; seq 1000 1040; cat >/dev/null'),
-      { checks: { suspend: false } },
-    ],
+    ['lines that only the terminal moves', shell('stty -echo; seq 1000 1040; cat >/dev/null'), {}],
     ['a line for each resize', shell('trap "stty size" WINCH; stty size; while :; do read x; done'), {}],
   ] as const)('by %s', async ([, start, options], { expect }) => {
     expect(await explore(start, { ...options, steps })).toMatchObject({ steps });
@@ -176,10 +172,7 @@ test('a finding gives the screen, the remedies, the seed, a test and a trace', a
     The largest window that fails is 6x24.
 
     It printed:
-      │ up
-      │ Oh no,
-      │  it
-      │  broke
+      │ Oh no, it broke
 
     Program: sh -c "trap '[ "$(stty size)" = "24 6" ] && printf "Oh no,\\n it\\n b…" (117 characters) (exited with code 1)
     Last inputs: resize(6, 24)
