@@ -19,17 +19,19 @@ const ABOUT_SIZE =
 /** Where an error was raised: the innermost frame of Rust, Node or Go that is not the runtime's. */
 const FIRST_PLACE =
   /panicked at (?:'.*', )?(\S+)|^\s+at (?!.*node:).*?([^\s/(]+:\d+)|^\s+(?!.*\/runtime\/)(\S+\.go:\d+)/m;
+const NAMED_ERROR = /(?:Error|Exception):.{0,20}/;
 const PYTHON_PLACE = /File "[^"]*?([^"/]+", line \d+)/g;
 
 /**
- * Without a place, the end of a message must do, since its start may be joined to the last paint. Not so after a signal:
+ * Without a place or a named error, the end of a message must do, since its start may be joined to the last paint. Not so after a signal:
  * the C library words one corrupted heap in many ways.
  */
 function markOf(lastWords: readonly string[], isBySignal: boolean): Pick<Fault, 'mark' | 'isVague'> {
   const text = lastWords.join('\n');
   const place = [...text.matchAll(PYTHON_PLACE)].at(-1)?.[1] ?? FIRST_PLACE.exec(text)?.slice(1).join('');
   if (place) return { mark: place };
-  return { mark: isBySignal ? '' : text.replace(/[\d\s]+/g, '').slice(-MARK_CHARACTERS), isVague: true };
+  const letters = text.replace(/[\d\s]+/g, '');
+  return { mark: isBySignal ? '' : (NAMED_ERROR.exec(letters)?.[0] ?? letters.slice(-MARK_CHARACTERS)), isVague: true };
 }
 
 /** A program that paints with line breaks may print its message right below a paint. */

@@ -1,5 +1,6 @@
 // Plays one run on a fresh start of the program.
 import { sizeOf } from '../../emulator/emulator.js';
+import { LATE_WORK_WINDOW_MS } from '../../session/pace/pace.js';
 import type { Session, Size } from '../../session/session.js';
 import { screenOf } from '../../session/subjects/subject.js';
 import { waitError } from '../../session/waiting/diagnosis.js';
@@ -72,7 +73,7 @@ export class Player {
     try {
       const [, { stallMs, settleMs }] = patienceFor(purpose, session);
       await session.pace.findStall(stallMs);
-      await rest(session, purpose === 'confirm' ? settleMs : session.settleMs);
+      await rest(session, purpose === 'confirm' ? settleMs : Math.max(session.settleMs, LATE_WORK_WINDOW_MS));
       assertTimeLeft();
       const run = { size, actions: [] };
       const played = { run, plannedSteps: 0, screens: [] };
