@@ -179,7 +179,7 @@ export class Search {
     const lastResize = run.actions.findLastIndex(({ call }) => call === 'resize');
     const sinceResize = { ...run, actions: run.actions.slice(lastResize) };
     const boundary = await findBoundary(sinceResize, this.#limits, playIfRefused);
-    if (boundary?.needsOnlyAChange === false) await this.#stayAbove(atLeast(known, boundary.safe), known);
+    if (boundary) await this.#stayAbove(atLeast(known, boundary.safe), known);
     for (const finding of findings) await this.#examine(finding);
   }
 

@@ -38,9 +38,15 @@ describe.concurrent('no alarm is raised', () => {
     expect(await exploring('waits-for-room', { replay })).toMatchObject({ steps: 1 });
   });
 
-  test('by an exit in a window that is too small', async ({ expect }) => {
-    expect(await exploring('needs-room')).toMatchObject({ steps: 50, minSize: { cols: 30, rows: 7 } });
-  });
+  test.for([
+    ['needs-room', { cols: 30, rows: 7 }],
+    ['needs-all-room', { cols: 80, rows: 24 }],
+  ] as const)(
+    'by an exit in a window that is too small for a program that %s',
+    async ([traits, minSize], { expect }) => {
+      expect(await exploring(traits)).toMatchObject({ steps: 50, minSize });
+    },
+  );
 });
 
 describe.concurrent('a bug is found', () => {
