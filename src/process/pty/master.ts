@@ -12,6 +12,8 @@ const batch = Buffer.allocUnsafeSlow(65_536);
 /** A few bytes can be slow to parse, as those of a large image are. Batches then shrink to this much CPU time. */
 const BATCH_CPU_MS = 250;
 const SMALLEST_BATCH_BYTES = 1024;
+/** Timing the response to one key would cost as much as parsing it. */
+const FEWEST_TIMED_BYTES = 256;
 /** Bounds the final read, in case a child that outlives the program keeps printing. */
 const MOST_BATCHES_AT_EXIT = 16;
 
@@ -122,6 +124,7 @@ export class Master {
   }
 
   #deliver(length: number): void {
+    if (length < FEWEST_TIMED_BYTES) return this.#onData(batch.subarray(0, length));
     const before = process.cpuUsage();
     this.#onData(batch.subarray(0, length));
     const cpuMs = process.cpuUsage(before).user / 1000;
