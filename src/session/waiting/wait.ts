@@ -7,8 +7,8 @@ import { TtysnapError } from '../../support/errors.js';
 import { GOALS, nextProgress, NO_PROGRESS, type Outcome, type WaitRequest } from '../pace/goals.js';
 import type { Wait, Watch } from '../pace/pace.js';
 import { currentScope } from '../scope.js';
-import { Session, type SessionReader } from '../session.js';
-import { programOf, type Subject } from '../subjects/subject.js';
+import type { SessionReader } from '../session.js';
+import type { Subject } from '../subjects/subject.js';
 import { type Plan, planWait } from './plan.js';
 
 const NOTHING_PAINTED = 'The program has painted nothing, and an empty terminal proves nothing yet.';
@@ -141,12 +141,4 @@ export async function wait(subject: Subject, request: WaitRequest): Promise<Outc
 /** Waits until the subject has settled, or has kept changing for a grace period. */
 export function waitForPause(subject: Subject, limits: Omit<WaitRequest, 'goal' | 'test'> = {}): Promise<Outcome> {
   return wait(subject, { ...limits, goal: 'pause', test: () => true });
-}
-
-/** Lets `ms` of the program's quiet time pass since its last input, whatever it paints, unless it is proven idle. */
-export async function watchFor(session: Session, ms: number): Promise<void> {
-  const { grid } = session.engine.screen();
-  const limits = { settle: ms, timeout: session.timeoutMs + ms };
-  await waitQuietly(programOf(session), { ...limits, goal: 'pause', test: () => true, view: () => grid });
-  session.flushOutput();
 }

@@ -3,7 +3,7 @@ import { NO_PATIENCE } from '../../session/pace/goals.js';
 import { currentScope } from '../../session/scope.js';
 import type { Session } from '../../session/session.js';
 import { programOf } from '../../session/subjects/subject.js';
-import { waitQuietly, watchFor } from '../../session/waiting/wait.js';
+import { waitQuietly } from '../../session/waiting/wait.js';
 
 /** Why a run is played, which decides how long the program gets. */
 export type Purpose = 'search' | 'shrink' | 'confirm';
@@ -33,8 +33,12 @@ export function assertTimeLeft(): void {
   if ((currentScope()?.timeLeftMs ?? Infinity) < 1) throw new OutOfTime();
 }
 
+/** Lets `settleMs` of the program's quiet time pass since its last input, whatever it paints. */
 export async function rest(session: Session, settleMs: number): Promise<void> {
-  await watchFor(session, settleMs);
+  const { grid } = session.engine.screen();
+  const limits = { settle: settleMs, timeout: session.timeoutMs + settleMs };
+  await waitQuietly(programOf(session), { ...limits, goal: 'pause', test: () => true, view: () => grid });
+  session.flushOutput();
   if (!session.io.isRunning) await session.exited;
 }
 
