@@ -4,7 +4,7 @@ import { MAX_SIZE } from '../../screen/cells/grid.js';
 import { restorationFault } from './exits.js';
 import type { Fault } from './finding.js';
 import type { Inspector } from './inspector.js';
-import { type ExploreOptions, pressesOf, quitKeysOf } from './options.js';
+import { type ExploreOptions, pressesOf, quitKeysOf, resizeTo } from './options.js';
 import { LONG_WAIT_MS, type Patience, QUICK, rest, untilEnd } from './patience.js';
 
 /** The first tries may only close a dialog. */
@@ -43,7 +43,7 @@ function endingFault(inspector: Inspector, { checks = {} }: ExploreOptions): Fau
 function pokes({ session }: Inspector, options: ExploreOptions): Action[] {
   const { cols, rows } = session.size;
   const otherCols = cols < MAX_SIZE ? cols + 1 : cols - 1;
-  return [{ call: 'resize', args: [otherCols, rows] }, { call: 'resize', args: [cols, rows] }, ...pressesOf(options)];
+  return [resizeTo({ cols: otherCols, rows }), resizeTo({ cols, rows }), ...pressesOf(options)];
 }
 
 export async function quit(inspector: Inspector, options: ExploreOptions, { stallMs }: Patience): Promise<Quitting> {
