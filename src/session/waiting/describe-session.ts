@@ -32,7 +32,7 @@ function describeActions({ input: { recentActions, actionCount }, secrets }: Ses
   return recentActions.map((label, index) => (actions.has(first + index) ? withoutArguments(label) : label));
 }
 
-/** `shown` is the content that the message already pictures. Without `hasLastLines`, it has the last output too. */
+/** `shown` is the content that the message already pictures. `hasLastLines: false` omits the last output. */
 export function describeSession(
   session: SessionReader,
   shown: Content = session.engine.screen().grid,
