@@ -1,5 +1,6 @@
 import type { Activity, ActivityProbe } from '../../process/activity-probe.js';
-import { now } from '../../support/clock.js';
+import type { Supervisor } from '../../process/pty/supervisor.js';
+import { nextTurn, now } from '../../support/clock.js';
 import type { ProgramLink, Report } from './program-link.js';
 
 /** Work that lasts this long may really be a blocking wait, such as a synchronous read from the terminal. */
@@ -33,13 +34,15 @@ function wakeSourceIn(
 export class NodeProbe implements ActivityProbe {
   readonly #link: ProgramLink;
   readonly #system: ActivityProbe | undefined;
+  readonly #supervisor: Supervisor | undefined;
   #workingSince: number | undefined;
   #cpuMs: number = 0;
   #sampledAt: number = now();
 
-  constructor(link: ProgramLink, system: ActivityProbe | undefined) {
+  constructor(link: ProgramLink, system: ActivityProbe | undefined, supervisor: Supervisor | undefined) {
     this.#link = link;
     this.#system = system;
+    this.#supervisor = supervisor;
   }
 
   async hasUnreadInput(): Promise<boolean> {
@@ -65,13 +68,25 @@ export class NodeProbe implements ActivityProbe {
 
   async nextTimeoutMs(): Promise<number | undefined> {
     if (this.#link.awaitsOnlyInput) return undefined;
-    // On a busy machine an answer may be late. A blocked program does not answer, but runs no timer either.
-    let report = await this.#link.report();
-    const deadline = now() + LONGEST_WORK_MS;
-    while (!report && now() < deadline && (await this.#system?.sample())?.state === 'busy') {
-      report = await this.#link.report();
+    const startedAt = now();
+    let mayAnswer = true;
+    while (now() < startedAt + LONGEST_WORK_MS) {
+      const report = await this.#link.report();
+      if (report && report.askedAt >= startedAt) return report.timeoutMs;
+      // This is the late answer to an earlier question, which knows nothing of the timers that were set since.
+      if (report) continue;
+      // On a busy machine an answer may be late. A blocked program does not answer, but runs no timer either.
+      if (!mayAnswer) break;
+      mayAnswer = await this.#isAtWork();
+      await nextTurn();
     }
-    return (report ?? (await this.#link.report()))?.timeoutMs;
+    return undefined;
+  }
+
+  /** The system does not call a program busy that waits for its supervisor. */
+  async #isAtWork(): Promise<boolean> {
+    if (await this.#supervisor?.mayWakeWithin(0)) return true;
+    return (await this.#system?.sample())?.state === 'busy';
   }
 
   /** Without a system probe to show whether a child is busy, a child that has just started is assumed to be. */

@@ -59,7 +59,7 @@ function open(entry: string | URL, args: readonly string[], given: NodeOptions |
     const backend = new PtyBackend(settings, folders, preload);
 
     function paceOf(session: Session): Pace {
-      const pace = timing.paceOf(session, backend, new NodeProbe(preload.link, backend.probe));
+      const pace = timing.paceOf(session, backend, new NodeProbe(preload.link, backend.probe, supervisor));
       if (startTime === undefined) return pace;
       return new VirtualTimePace(session, new NodeClock(startTime, preload.link, backend.probe), pace);
     }
