@@ -17,6 +17,11 @@ const LAST_PIPED_BYTES = 64_000;
 /** Enough for the last lines, unless they are very long. */
 const LAST_ROWS = 1000;
 
+/** Whether the output may hold the echo of something that no message may repeat. */
+export function mayEchoSecret({ hidesInput, input }: SessionReader): boolean {
+  return hidesInput && input.recentActions.length > 0;
+}
+
 /** The last lines of a pipe, which are found without parsing all that came before them. */
 export function lastLinesOf(session: SessionReader, stream: PipedStream): readonly Row[] {
   const start = Math.max(required(session.pipes.get(stream)).length - LAST_PIPED_BYTES, 0);
@@ -46,8 +51,7 @@ function describeLines(source: string, lines: readonly string[], shown: Readonly
  * The last lines that the program printed, unless the picture of `shown` has them all. Only this shows piped output.
  */
 export function describeLastLines(session: SessionReader, shown: Grid): string[] {
-  // The output may hold the echo of a secret.
-  if (session.hidesInput && session.input.recentActions.length > 0) return [];
+  if (mayEchoSecret(session)) return [];
   const isDrawnWhole = withoutBlankEnd(shown.rows).length <= MOST_PICTURE_ROWS;
   const shownLines = new Set(isDrawnWhole ? unwrappedLines(shown.rows) : []);
   const onScreen = session.exitBeforeClose ? describeLines('its output', lastLinesOnScreen(session), shownLines) : [];

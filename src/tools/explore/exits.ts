@@ -3,7 +3,7 @@ import type { Action } from '../../emulator/input/action.js';
 import type { Session } from '../../session/session.js';
 import { crashSignalOf } from '../../session/state/ending.js';
 import { leftBehind } from '../../session/verdict/restoration.js';
-import { lastLinesOf } from '../../session/waiting/last-lines.js';
+import { lastLinesOf, mayEchoSecret } from '../../session/waiting/last-lines.js';
 import { lastWordsIn, looksLikeCrash } from '../../session/waiting/last-words.js';
 import { messageOf } from '../../support/errors.js';
 import { describeExit } from '../../support/exit-status.js';
@@ -91,8 +91,9 @@ export class Exit {
       const mark = messageOf(backend.fault?.error).replace(/\d+/g, '0');
       return { check: 'exit', headline: `has thrown an error ${circumstance}`, mark };
     }
-    const lastWords = this.#lastWords;
-    const mark = markOf(lastWords, crashSignalOf(exit) !== undefined);
-    return { check: 'exit', headline: `${describeExit(exit)} ${circumstance}`, ...mark, lastWords };
+    const headline = `${describeExit(exit)} ${circumstance}`;
+    const mark = markOf(this.#lastWords, crashSignalOf(exit) !== undefined);
+    const lastWords = mayEchoSecret(this.#session) ? [] : this.#lastWords;
+    return { check: 'exit', headline, ...mark, lastWords, isCrash: this.isCrash };
   }
 }

@@ -16,6 +16,8 @@ export interface Fault {
   readonly details?: readonly string[];
   /** What the program printed as it ended. */
   readonly lastWords?: readonly string[];
+  /** Whether the program has ended by a signal or with the report of a bug, which it cannot have meant. */
+  readonly isCrash?: boolean;
   readonly marks?: readonly Span[];
 }
 

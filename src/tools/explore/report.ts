@@ -4,9 +4,7 @@ import { traceLine } from '../../goldens/run-folder.js';
 import { isBlankRow } from '../../screen/cells/look.js';
 import { drawPicture, MOST_LINE_CELLS } from '../../screen/render/picture.js';
 import type { SessionReader, Size } from '../../session/session.js';
-import { crashSignalOf } from '../../session/state/ending.js';
 import { redactorOf } from '../../session/state/secrets.js';
-import { looksLikeCrash } from '../../session/waiting/last-words.js';
 import { messageOf } from '../../support/errors.js';
 import { count } from '../../support/text.js';
 import { saveTrace } from '../trace/recorder.js';
@@ -54,12 +52,7 @@ export function describeRemedies({ finding, windows }: Report, spelling: Spellin
   const { check, isAtQuit, run, session } = finding;
   const status = session.exitBeforeClose;
   const isByInput = isAtQuit || (run.actions.at(-1)?.call ?? 'resize') !== 'resize';
-  const mayBeMeant =
-    check === 'exit' &&
-    isByInput &&
-    status &&
-    !crashSignalOf(status) &&
-    !looksLikeCrash(finding.lastWords?.join('\n') ?? '');
+  const mayBeMeant = check === 'exit' && isByInput && status && !finding.isCrash;
   if (check === 'exit' && !isAtQuit && !run.size && run.actions.length === 0) {
     return ['Only a program that runs on can be explored.'];
   }

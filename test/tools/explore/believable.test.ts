@@ -115,3 +115,16 @@ test.concurrent.for([
     });
   },
 );
+
+test("with trace: 'off', the last words of a crash do not repeat what the test has typed", async ({ expect }) => {
+  const script = 'echo Name:; read name; echo Welcome; read line; echo "Error: $name"; seq 30; exit 3';
+  async function start(size) {
+    const term = await spawnTerminal('sh', ['-c', script], { ...size, ready: 'Name:', trace: 'off' });
+    await term.type('hunter2\n');
+    await term.waitFor('Welcome');
+    return term;
+  }
+  const { message } = await errorOf(() => explore(start, pressing('Enter')));
+  expect(message).toContain('code 3');
+  expect(message).not.toContain('hunter2');
+});
