@@ -39,7 +39,7 @@ export async function steps() {
   const naive = spawnNaive(...COUNTER);
   await naive.waitFor('count 0.');
   const [oursTime, naiveTime] = await race(
-    10,
+    50,
     [pressAndAssert(ours), stepper((text) => (naive.write('a'), naive.waitFor(text)))],
     200,
   );
