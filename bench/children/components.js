@@ -43,5 +43,5 @@ const repeated = (work) => async () => {
   }
 };
 
-const turns = await race(60, [repeated(mounted), repeated(library)]);
+const turns = await race(200, [repeated(mounted), repeated(library)]);
 console.log(JSON.stringify([...turns.map((ms) => ms / MOUNTS_PER_TURN), ...(await race(9, [spawned]))]));
