@@ -5,7 +5,7 @@ import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'rolldown';
-import { cachedCore } from './cached-core.js';
+import { cachedCli, cachedCore } from './cached-core.js';
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 rmSync('dist', { recursive: true, force: true });
@@ -71,12 +71,12 @@ const core = new RegExp(CORE_PARTS.join('|').replaceAll('/', '.'));
 // Finding and reading commander's files would take a tenth of a one-shot command's time, so the CLI has a copy.
 const commanderNotice = `/*! This file includes commander.\n\n${readFileSync('node_modules/commander/LICENSE', 'utf8')}*/`;
 
-const forNode = (input, format, extension) =>
+const forNode = (input, format, extension, plugins = []) =>
   build({
     input,
     platform: 'node',
     external: ['vitest', 'fast-check', 'ink', 'react', ...(format === 'esm' ? [] : ['strip-ansi'])],
-    plugins: format === 'esm' ? [requireBuiltins, cachedCore] : [],
+    plugins: format === 'esm' ? [requireBuiltins, cachedCore] : plugins,
     transform: { target: 'node20' },
     output: {
       dir: 'dist',
@@ -104,7 +104,8 @@ await Promise.all([
   forNode({ tracer: 'src/addons/time/tracer/main.ts' }, 'cjs', 'cjs'),
   forNode({ stub: 'src/addons/stubs/stub.ts' }, 'cjs', 'cjs'),
   // On its own and as CommonJS, so that a one-shot command loads a few small files, quickly.
-  forNode({ cli: 'src/tools/cli/main.ts' }, 'cjs', 'cjs'),
+  forNode({ cli: 'src/tools/cli/main.ts' }, 'cjs', 'cjs', [cachedCli]),
+  forNode({ cli: 'src/tools/cli/launcher.ts' }, 'cjs', 'cjs'),
   ...Object.entries(pages).map(async ([name, folder]) => {
     await build({
       input: `${folder}/main.ts`,

@@ -55,3 +55,12 @@ export const cachedCore = {
     this.emitFile({ type: 'asset', fileName, source: toAscii(source) });
   },
 };
+
+/** The same for the CLI, whose entry becomes the body that src/tools/cli/launcher.ts runs under the entry's name. */
+export const cachedCli = {
+  name: 'cached-cli',
+  generateBundle(_options, bundle) {
+    this.emitFile({ type: 'asset', fileName: 'cli.body', source: toAscii(bundle['cli.cjs'].code) });
+    delete bundle['cli.cjs'];
+  },
+};

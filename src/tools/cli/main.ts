@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { CommanderError } from 'commander';
 import { errnoOf } from '../../support/errors.js';
 import { workingFolder } from '../../support/paths.js';
