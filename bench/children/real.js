@@ -65,7 +65,7 @@ async function withFastForward(program) {
   const term = await start(program, { fastForward: true });
   const fastTime = await medianStep(program.steps, (key) => settledStep(term, key), FAST_STEPS);
   const ticking = program.hasTicker && {
-    fastEscapeTime: await escapeAndKey(term, program.steps),
+    fastEscapeTime: await escapeAndKey(term, program.steps, FAST_STEPS),
     wrongTime: await wrongGolden(term),
   };
   await term.close();
