@@ -298,15 +298,18 @@ sub search_table {
     return keys %known;
 }
 
+# The test's process may know that the program has started no other, which spares a walk.
 sub members {
+    my ($is_program_alone) = @_;
     reap();
+    return $program if $program && $is_program_alone;
     my %pids = map { $_ => 1 } $program // (), $adopts ? descendants($$) : search_table();
     delete $pids{$feeder} if $feeder;
     return keys %pids;
 }
 
 sub hang_up {
-    my @members = members();
+    my @members = members(@_);
     my @new     = grep { !$was_hung_up{$_}++ } @members;
     kill 'HUP', @new;
     kill 'CONT', @new;    # A stopped process would not act on the hang-up.
@@ -338,7 +341,7 @@ my %orders = (
     'flush'      => sub { flush_outputs(); report('answer', keys %outputs) },
     'drop pipes' => sub { %outputs = () },
     'list'       => sub { report_members(members()) },
-    'hang up'    => sub { report_members(hang_up()) },
+    'hang up'    => sub { report_members(hang_up(@_)) },
     'kill'       => sub { report_members(kill_all()) },
     'quit'       => \&quit,
 );

@@ -26,6 +26,8 @@ export interface Job extends Pick<
   'tag' | 'folders' | 'command' | 'args' | 'cwd' | 'env' | 'cols' | 'rows' | 'stdin' | 'onFork' | 'onStopOrContinue'
 > {
   readonly pipedStreams: readonly PipedStream[];
+  /** Whether it is known that the program has no process beside its own. */
+  isProgramAlone(): boolean;
   onStart(start: Start): void;
   onPipedOutput(stream: PipedStream, bytes: Buffer): void;
   onExit(status: ExitStatus, hasChangedSettings: boolean): void;
@@ -150,7 +152,7 @@ export class Keeper implements Processes {
   }
 
   async hangUp(): Promise<Member[]> {
-    return this.#askForMembers('hang up');
+    return this.#askForMembers('hang up', this.#runningJob?.isProgramAlone() ? 1 : 0);
   }
 
   async kill(): Promise<Member[]> {
@@ -174,24 +176,24 @@ export class Keeper implements Processes {
     if (!this.#hasGone) this.#channel?.write(encode(fields));
   }
 
-  async #ask(question: string): Promise<string[]> {
+  async #ask(...question: Field[]): Promise<string[]> {
     if (this.#hasGone || this.#isAlone) return [];
     const answer = deferred<string[]>();
     this.#questions.push(answer.resolve);
-    this.#order(question);
+    this.#order(...question);
     this.#holdProcessIfNeeded();
     while (!(await resolvesWithin(answer.promise, LATE_ANSWER_MS))) this.#child.kill('SIGCONT');
     return answer.promise;
   }
 
-  async #askForMembers(question: string): Promise<Member[]> {
-    const answer = await this.#ask(question);
+  async #askForMembers(...question: Field[]): Promise<Member[]> {
+    const answer = await this.#ask(...question);
     if (!this.#wasKilled) return membersIn(answer);
     if (!this.#successor) {
       this.#successor = new Keeper(this.#perl);
       this.#successor.setUp(this.#tag);
     }
-    return membersIn(await this.#successor.#ask(question));
+    return membersIn(await this.#successor.#ask(...question));
   }
 
   #holdProcessIfNeeded(): void {

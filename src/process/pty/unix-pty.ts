@@ -107,6 +107,7 @@ export class UnixPty implements Pty {
     keeper.run({
       ...options,
       pipedStreams: pipedStreamsOf(options),
+      isProgramAlone: () => this.isProgramAlone,
       onStart: (start) => {
         this.#noteStart(start);
         prepareNextTerminal(perl);
