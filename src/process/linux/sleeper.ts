@@ -51,8 +51,7 @@ export class ThreadSleeper implements Sleeper {
     return bytes?.length === length ? bytes : undefined;
   }
 
-  readyAt(fd: number): Wake {
-    const target = this.#targetOf(fd);
+  readyAt(fd: number, target: string | undefined = this.#targetOf(fd)): Wake {
     if (target === undefined) return UNREADABLE;
     if (this.#isTerminal(target) || /^(?:pipe:|anon_inode:\[(?:eventfd|pidfd)\])/.test(target)) return Infinity;
     const socket = /^socket:\[(\d+)\]$/.exec(target)?.[1];
@@ -114,7 +113,8 @@ export class ThreadSleeper implements Sleeper {
 
   /** An epoll set may list a descriptor number that has since been reused for another set, or for the set itself. */
   #memberReadyAt(fd: number): Wake {
-    const isSet = this.#targetOf(fd) === 'anon_inode:[eventpoll]';
-    return isSet ? { reason: 'waits on one epoll set inside another' } : this.readyAt(fd);
+    const target = this.#targetOf(fd);
+    const isSet = target === 'anon_inode:[eventpoll]';
+    return isSet ? { reason: 'waits on one epoll set inside another' } : this.readyAt(fd, target);
   }
 }
