@@ -94,7 +94,9 @@ export const isEmptyRow = (row: Row): boolean => isBlankRow(row) && row.chars.ev
 
 /** Reveals concealed text for masks to search. A golden stores concealed text, so a mask must find it too. */
 export function revealed(rows: readonly Row[]): Row[] {
-  return rows.map(withTabsAsOneBlank).map((row) => {
+  return rows.map((whole) => {
+    if (isKnownPlain(whole)) return whole;
+    const row = withTabsAsOneBlank(whole);
     const hasConcealed = row.styles.some((style) => style.hidden);
     return hasConcealed ? makeRow(row.chars, Array<Style>(row.chars.length).fill(PLAIN), row.wrapped) : row;
   });

@@ -6,8 +6,10 @@ import { lookOf } from '../cells/look.js';
 import { PLAIN, type Style, styleFromWords } from '../cells/style.js';
 import { toColumns, type WidthModel } from '../cells/width.js';
 
+const BRACKET = /[‹›]/;
+
 const spellOut = (char: string): string => `‹${codePointName(char.charCodeAt(0))}›`;
-const escape = (text: string): string => text.replace(/[‹›]/g, spellOut);
+const escape = (text: string): string => (BRACKET.test(text) ? text.replace(/[‹›]/g, spellOut) : text);
 
 /** Matches an escaped bracket, or whitespace other than a space that a transcript escapes at the end of a line. */
 const ESCAPE = '‹U\\+(?:203[9A]|00A0|1680|200[0-9A]|202F|205F|3000|FEFF)›';
@@ -16,7 +18,7 @@ const unescape = (text: string): string =>
   text.replace(ESCAPES, (name) => String.fromCharCode(parseInt(name.slice(3), 16)));
 
 /** Keeps an editor or a runner from trimming a last character such as a no-break space. */
-export const protectEnd = (line: string): string => line.replace(/\s$/, spellOut);
+export const protectEnd = (line: string): string => (line.trimEnd() === line ? line : line.replace(/\s$/, spellOut));
 
 /** A row up to the end of its last styled run (`''` when it has none), or up to the end of its text. */
 export function printStyledLine(row: Row, upTo: 'last style' | 'last text'): string {
@@ -42,7 +44,7 @@ function styleOf(words: string): Style | undefined {
 
 /** Returns the cells of a styled line, or an error message. */
 export function parseStyledLine(line: string, widths: WidthModel): Row | string {
-  if (!/[‹›]/.test(line)) return plainRow(line, widths);
+  if (!BRACKET.test(line)) return plainRow(line, widths);
   const chars: string[] = [];
   const styles: Style[] = [];
   for (let at = 0; at < line.length; at = TOKEN.lastIndex) {

@@ -6,7 +6,7 @@ import { revealed } from '../cells/look.js';
 import { PLAIN, type Style } from '../cells/style.js';
 import { toColumns, type WidthModel } from '../cells/width.js';
 import type { TextNeedle } from '../search/marker.js';
-import { matchRanges, normalized } from '../search/search.js';
+import { matchRanges, joinNormalized, normalized } from '../search/search.js';
 
 /**
  * How a line is laid out once its length has changed:
@@ -115,9 +115,10 @@ function copyCells(lines: readonly Row[], { line, col: start }: LinePosition, en
 
 /** The cuts for all matches in whole lines, in reading order. */
 export function cutsInLines(lines: readonly Row[], replacements: readonly TextReplacement[]): Cut[] {
-  const texts = revealed(lines).map((line) => normalized(line.text));
-  const finder = new PositionFinder(lines, texts);
-  return findAll(texts.join('\n'), replacements).map(({ start, end, replacement }) => ({
+  const texts = revealed(lines).map((line) => line.text);
+  const { parts, text } = joinNormalized(texts, '\n');
+  const finder = new PositionFinder(lines, parts);
+  return findAll(text, replacements).map(({ start, end, replacement }) => ({
     from: finder.find(start, 'within'),
     to: finder.find(end, 'after'),
     standIn: replacement.standIn,

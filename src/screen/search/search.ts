@@ -18,7 +18,20 @@ export interface Hit {
   readonly spans: readonly [Span, ...Span[]];
 }
 
-export const normalized = (text: string): string => (isAscii(text) ? text : text.normalize('NFC'));
+const BEYOND_ASCII = /[^\0-\x7f]/;
+
+export const normalized = (text: string): string => (BEYOND_ASCII.test(text) ? text.normalize('NFC') : text);
+
+/** Normalizes each text on its own, and joins them. One look at the whole tells whether any needs that. */
+export function joinNormalized(
+  texts: readonly string[],
+  separator: string,
+): { parts: readonly string[]; text: string } {
+  const text = texts.join(separator);
+  if (!BEYOND_ASCII.test(text)) return { parts: texts, text };
+  const parts = texts.map(normalized);
+  return { parts, text: parts.join(separator) };
+}
 
 /** The cells of a row that belong to its line. Excludes the blank left when a wide character wraps to the next row. */
 function cellsInLine(rows: readonly Row[], index: number): readonly string[] {
@@ -67,13 +80,12 @@ export function contains(rows: readonly Row[], needle: Needle): boolean {
   if (styleTest) return !eachHit(rows, needle).next().done;
   if (typeof text === 'string' && rows.some((row) => row.text.includes(text) && isAscii(row.text))) return true;
   if (typeof text === 'string' && lacksStart(rows, text)) return false;
-  return !matchRanges(pieces(rows, needsPadding(needle)).map(normalized).join(''), text).next().done;
+  return !matchRanges(joinNormalized(pieces(rows, needsPadding(needle)), '').text, text).next().done;
 }
 
 /** Yields each match in reading order. The cells of a match are computed lazily. */
 export function* eachHit(rows: readonly Row[], needle: Needle): Generator<Hit, undefined> {
-  const parts = pieces(rows, needsPadding(needle)).map(normalized);
-  const text = parts.join('');
+  const { parts, text } = joinNormalized(pieces(rows, needsPadding(needle)), '');
   let row = 0;
   let rowStart = 0;
   let columns: number[] | undefined;
@@ -119,9 +131,9 @@ export function firstHits(rows: readonly Row[], needle: Needle, limit: number): 
 
 /** The row on which the last match starts. */
 export function rowOfLastHit(rows: readonly Row[], needle: Needle): number | undefined {
-  const parts = pieces(rows, needsPadding(needle)).map(normalized);
+  const { parts, text } = joinNormalized(pieces(rows, needsPadding(needle)), '');
   let lastStart: number | undefined;
-  for (const [start] of matchRanges(parts.join(''), needle.text)) lastStart = start;
+  for (const [start] of matchRanges(text, needle.text)) lastStart = start;
   if (lastStart === undefined) return undefined;
   let rowEnd = 0;
   for (const [row, part] of parts.entries()) {
