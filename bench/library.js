@@ -90,13 +90,13 @@ export async function lifetimes() {
   ];
   const noHome = { isolateHome: false };
   const lifetime = 'spawn, ready, snapshot, close (Node program, `isolateHome: false`)';
-  report(lifetime, await race(200, works(...COUNTER, noHome)), 'ms', 'naive', { most: 1.1 });
+  report(lifetime, await race(800, works(...COUNTER, noHome)), 'ms', 'naive', { most: 1.1 });
   // By default, the first spawn of each test makes a home.
-  report('the same with a new home', await race(200, works(...COUNTER, { isolateHome: true })), 'ms', 'naive');
+  report('the same with a new home', await race(100, works(...COUNTER, { isolateHome: true })), 'ms', 'naive');
   const oneLiner = works('sh', ['-c', 'echo count 0.; read x'], noHome);
   report('the same for a shell one-liner, with no home', await race(200, oneLiner), 'ms', 'naive');
   const firsts = [[], []];
-  for (let round = 0; round < 41; round++) {
+  for (let round = 0; round < 201; round++) {
     for (const [index, name] of ['ours', 'naive'].entries()) {
       firsts[index].push(Number((await run([here('children/first-spawn.js'), name])).stdout));
     }
