@@ -2,6 +2,7 @@
 import {
   cpSync,
   existsSync,
+  lstatSync,
   readdirSync,
   readlinkSync,
   realpathSync,
@@ -70,10 +71,20 @@ function confineLink(folder: Copied, name: string, copied: Copied[]): void {
   else copyFolder({ source: target, copy: link, except: [] }, copied);
 }
 
+/** A socket or a named pipe, as git's file monitor has one, belongs to a running process and holds nothing. */
+function canCopy(path: string): boolean {
+  const stats = lstatSync(path);
+  return !stats.isSocket() && !stats.isFIFO();
+}
+
 function copyFolder(folder: Copied, copied: Copied[]): void {
   const { source, copy } = folder;
   copied.push(folder);
-  cpSync(source, copy, { recursive: true, verbatimSymlinks: true, filter: (path) => holds(folder, path) });
+  cpSync(source, copy, {
+    recursive: true,
+    verbatimSymlinks: true,
+    filter: (path) => holds(folder, path) && canCopy(path),
+  });
   const entries = [...entriesIn(copy)];
   for (const { name } of entries.filter(({ isLink }) => isLink)) confineLink(folder, name, copied);
   const copyPart = (from: string, to: string, except: readonly string[]): void =>

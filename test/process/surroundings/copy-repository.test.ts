@@ -48,6 +48,13 @@ test.each(Object.entries(LAYOUTS))('a commit in a copy of %s changes nothing of 
   expect(await contents()).toBe(before);
 });
 
+test('a named pipe is left out of a copy', async () => {
+  const source = new Project({ file: '' });
+  await source.exec('mkfifo', ['pipe']);
+  const term = await run('ls -d file pipe 2>/dev/null; true', { copyFrom: source.dir, copyExcept: ['node_modules'] });
+  expect(term.fullText()).toBe('file');
+});
+
 test('copyExcept leaves paths out', async () => {
   const source = new Project({ 'a/b': '', 'a/c': '', 'big/d': '' });
   const term = await run('echo */*', { copyFrom: source.dir, copyExcept: ['big', 'a/c', 'missing'] });
