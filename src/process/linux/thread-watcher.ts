@@ -42,7 +42,7 @@ const readCounters = ({ folder }: Thread): string => readText(`${folder}/schedst
  * tell: on some virtual machines it is 0 for a thread that has run only briefly.
  */
 function hasStatistics(counters: string): boolean {
-  const timesScheduled = Number(counters.split(' ')[2]);
+  const timesScheduled = Number(counters.slice(counters.lastIndexOf(' ') + 1));
   return timesScheduled > 0;
 }
 
