@@ -30,7 +30,7 @@ function parseSecretKey(key: Key, index: number): Chord {
   } catch {
     throw new TtysnapError(
       'UNKNOWN_KEY',
-      `Argument ${index + 1} of press is not a key. To send text, use type(). Nothing was sent.`,
+      `Argument ${index + 1} of press is not a key. To send text, use \`type\`. Nothing was sent.`,
     );
   }
 }

@@ -99,7 +99,7 @@ export function parseKey(text: Key): Chord {
   }
   const chord = /^(?:(c|ctrl)-|\^|(m|alt)-)(.+)$/i.exec(text);
   const hint = chord ? ` Did you mean "${chord[2] ? 'Alt' : 'Ctrl'}+${chord[3]}"?` : didYouMean(name, NAMES);
-  throw unknown(`${quote(text)} is not a key.${hint} To send text, use type().`);
+  throw unknown(`${quote(text)} is not a key.${hint} To send text, use \`type\`.`);
 }
 
 /** A chord as it is written in a test. */

@@ -118,7 +118,7 @@ test.each([
   ['Dwon', 'Did you mean "Down"?'],
   ['Crtl+A', 'Did you mean "Ctrl"?'],
   ['C-c', 'Did you mean "Ctrl+c"?'],
-  ['hello world', 'use type()'],
+  ['hello world', 'use `type`'],
   ['', 'not a key'],
   ['constructor', 'not a key'],
 ])('%j is not a key', (key, hint) => {
