@@ -3,7 +3,7 @@ import { type ProfileOptions, resolveProfile, variablesOf } from '../../screen/t
 import { withYarnHooks } from '../../support/plug-and-play.js';
 import { HOME_FOLDERS } from './home.js';
 import { withoutRealHome } from './real-home.js';
-import { toolVariables } from './tool-folders.js';
+import { isToolVariable, toolVariables } from './tool-folders.js';
 import type { Variables } from './variables.js';
 
 // One locale for all systems: text is UTF-8, and dates, numbers, sorting and messages are those of C.
@@ -31,6 +31,24 @@ const NEEDED_TO_START = [
 
 /** These describe the terminal that the tests run in, which is not the one that the program gets. */
 export const OUTER_TERMINAL = /^(?:COLUMNS|LINES|TERM_PROGRAM(?:_VERSION)?|TERMCAP|TMUX(?:_PANE)?|STY|WINDOWID)$/;
+
+/** The variables by which programs choose their colours, take a terminal for a log, or recognise an emulator. */
+const TRAITS_OF_TERMINAL: readonly RegExp[] = [
+  /^(?:TERM|COLORTERM|COLORFGBG|LANG|TZ|PWD|NCURSES_NO_UTF8_ACS)$/,
+  /^(?:NO_COLOR|FORCE_COLOR|FORCE_HYPERLINK|CLICOLOR(?:_FORCE)?|NODE_DISABLE_COLORS|PY(?:THON)?_COLORS|TTY_COMPATIBLE)$/,
+  /^(?:CI|CONTINUOUS_INTEGRATION|GITHUB_ACTIONS|TF_BUILD|TEAMCITY_VERSION)$/,
+  /^(?:KITTY|WEZTERM|GHOSTTY|ITERM|KONSOLE|ALACRITTY|WT)_|^(?:VTE_VERSION|TERMINAL_EMULATOR|TERM_SESSION_ID|ZELLIJ|INSIDE_EMACS)$/,
+];
+
+/** Whether a variable tells a program of its terminal, its language or its time zone, which a test decides for itself. */
+export function describesTerminal(name: string): boolean {
+  return [OUTER_TERMINAL, LOCALE_VARIABLE, ...TRAITS_OF_TERMINAL].some((pattern) => pattern.test(name));
+}
+
+/** Whether a test passes a variable on to its program, which has a temporary home. */
+export function isNeededToStart(name: string): boolean {
+  return (NEEDED_TO_START.includes(name) || isToolVariable(name)) && !(name in HOME_FOLDERS);
+}
 
 /** The variable that would make a program think it is running in CI, if one is set. */
 export function ciVariableIn(env: Readonly<Record<string, string | undefined>>): string | undefined {

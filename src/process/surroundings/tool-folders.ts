@@ -32,6 +32,8 @@ function defaultPlaces(home: string, env: Variables): Record<string, string> {
   };
 }
 
+export const isToolVariable = (name: string): boolean => Object.hasOwn(defaultPlaces('', {}), name);
+
 /** `~/.local` exists for many reasons, so for Python check its `lib`, which holds the packages. */
 const isInUse = (name: string, place: string): boolean =>
   existsSync(name === 'PYTHONUSERBASE' ? join(place, 'lib') : place);
