@@ -1,4 +1,5 @@
 // A recorded test contains no secrets. It reads each secret from an environment variable.
+import type { Variables } from '../../process/surroundings/variables.js';
 import { SHORTEST_SECRET } from '../../screen/masks/redact.js';
 import { Code, literal } from '../../support/literal.js';
 import { escapeRegExp } from '../../support/text.js';
@@ -8,10 +9,13 @@ const NEW_VARIABLE = 'TEST_PASSWORD';
 export class SecretVariables {
   /** Longest first, since one secret may contain another. */
   readonly #values: readonly string[];
+  readonly #env: Variables;
   /** The variable name of each secret that the test uses. */
   readonly #names = new Map<string, string>();
 
-  constructor(values: readonly string[]) {
+  /** `env` has the user's variables. */
+  constructor(values: readonly string[], env: Variables) {
+    this.#env = env;
     this.#values = values.filter(({ length }) => length >= SHORTEST_SECRET).sort((a, b) => b.length - a.length);
   }
 
@@ -25,7 +29,7 @@ export class SecretVariables {
 
   /** The code that reads a secret. If the user already has the secret in a variable, that variable is used. */
   codeOf(value: string): Code {
-    const own = Object.keys(process.env).find((name) => process.env[name] === value && /^[A-Za-z_]\w*$/.test(name));
+    const own = Object.keys(this.#env).find((name) => this.#env[name] === value && /^[A-Za-z_]\w*$/.test(name));
     const newCount = this.names.filter((name) => name.startsWith(NEW_VARIABLE)).length;
     const name = this.#names.get(value) ?? own ?? (newCount === 0 ? NEW_VARIABLE : `${NEW_VARIABLE}_${newCount + 1}`);
     this.#names.set(value, name);

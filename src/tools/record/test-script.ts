@@ -1,58 +1,36 @@
 // Prints a recording as a test that reads as if it were written by hand.
-import { basename, dirname, relative, resolve } from 'node:path';
-import { type Action, joinActions, printAction } from '../../emulator/input/action.js';
-import { toTemplate } from '../../goldens/storage/inline-source.js';
-import { viewOf } from '../../goldens/view.js';
-import type { Grid } from '../../screen/cells/grid.js';
-import type { Region } from '../../screen/cells/region.js';
-import { printGolden } from '../../screen/golden/print.js';
+import { basename } from 'node:path';
+import type { Variables } from '../../process/surroundings/variables.js';
 import { Redactor } from '../../screen/masks/redact.js';
-import { unwrappedLines } from '../../screen/search/search.js';
+import type { TerminalOptions } from '../../session/state/options.js';
 import { Code, literal } from '../../support/literal.js';
+import type { Outline } from './outline.js';
 import { SECRET_FUNCTION, SecretVariables } from './secret-variables.js';
+import { routeTo, StatementWriter } from './statements.js';
+import type { Step } from './steps.js';
 import type { Workplace } from './workplace.js';
-
-interface Snapshot {
-  readonly golden: Grid;
-  readonly after: string | undefined;
-  readonly moving: readonly Region[];
-}
-
-/** One statement. */
-export type Step =
-  | Action
-  /** Text that was typed at a password prompt. */
-  | { readonly password: string }
-  /** A wait for this text, or with none, for a settled screen. */
-  | { readonly awaited: string | undefined }
-  | Snapshot
-  | { readonly exit: object };
 
 export interface Recording {
   readonly workplace: Workplace;
-  readonly size: { readonly cols: number; readonly rows: number };
-  readonly ready: string | undefined;
-  readonly steps: readonly Step[];
+  /** With this, the test starts that shell, and the workplace has no command. */
+  readonly shell?: string | undefined;
+  /** The spawn's options, which must be plain data. */
+  readonly options: TerminalOptions & { readonly env?: Readonly<Record<string, string>>; readonly ready?: string };
+  readonly outline: Outline;
   readonly secrets: readonly string[];
+  /** The user's variables, which may hold those secrets. */
+  readonly env: Variables;
 }
 
 export type Runner = 'vitest' | 'jest';
 
-function merge(steps: readonly Step[]): Step[] {
-  const merged: Step[] = [];
-  for (const step of steps) {
-    const last = merged.at(-1);
-    const joined = last && 'call' in last && 'call' in step ? joinActions(last, step) : undefined;
-    if (joined) merged.pop();
-    merged.push(joined ?? step);
-  }
-  return merged;
-}
+/** A test gets this long, and the time that its steps have asked for on top. */
+const TEST_SECONDS = 60;
 
 /** The test's imports, and the line that defines `here` as the test's folder. */
-function headerFor(file: string, runner: Runner): string[] {
+function headerFor(file: string, runner: Runner, spawn: string): string[] {
   if (runner === 'jest' && !/\.(?:mjs|[cm]?tsx?)$/i.test(file)) {
-    const imports = ["const { join } = require('node:path');", "const { spawnTerminal } = require('ttysnap');"];
+    const imports = ["const { join } = require('node:path');", `const { ${spawn} } = require('ttysnap');`];
     return [...imports, "require('ttysnap/jest');", '', 'const here = __dirname;'];
   }
   const isJestModule = runner === 'jest' && /\.m[jt]s$/i.test(file);
@@ -60,7 +38,7 @@ function headerFor(file: string, runner: Runner): string[] {
   return [
     "import { join } from 'node:path';",
     ...(isJestModule ? ["import { fileURLToPath } from 'node:url';"] : []),
-    "import { spawnTerminal } from 'ttysnap';",
+    `import { ${spawn} } from 'ttysnap';`,
     `import 'ttysnap/${runner}';`,
     ...(runner === 'vitest' ? ["import { expect, test } from 'vitest';"] : []),
     '',
@@ -68,89 +46,76 @@ function headerFor(file: string, runner: Runner): string[] {
   ];
 }
 
+function timeoutOf(step: Step): number {
+  if (step.kind === 'file') return step.options.timeout ?? 0;
+  return step.kind === 'wait' || step.kind === 'run' ? (step.timeout ?? 0) : 0;
+}
+
 class TestWriter {
-  readonly variables: SecretVariables;
+  readonly #variables: SecretVariables;
   readonly #redactor: Redactor;
+  readonly #statements: StatementWriter;
   readonly #recording: Recording;
   readonly #file: string;
 
   constructor(recording: Recording, file: string) {
-    this.variables = new SecretVariables(recording.secrets);
+    this.#variables = new SecretVariables(recording.secrets, recording.env);
     this.#redactor = new Redactor(recording.secrets);
+    this.#statements = new StatementWriter(this.#variables, this.#redactor, file);
     this.#recording = recording;
     this.#file = file;
   }
 
-  get title(): string {
-    const words = this.#recording.workplace.command.map((word) => basename(this.#redactor.text(word)));
-    return words.join(' ');
+  print(runner: Runner): { code: string; variables: string[] } {
+    const { steps } = this.#recording.outline;
+    const body = [this.#spawn(), ...steps.map((step) => this.#statements.print(step))];
+    const variables = this.#variables.names;
+    const usesJoin = body.some((line) => line.includes('join(here'));
+    const askedMs = steps.reduce((sum, step) => sum + timeoutOf(step), 0);
+    const lines = [
+      ...headerFor(this.#file, runner, this.#spawnName).filter((line) => usesJoin || !line.includes('node:path')),
+      ...(variables.length > 0 ? ['', ...SECRET_FUNCTION] : []),
+      '',
+      `test(${literal(this.#title)}, async () => {`,
+      ...body.map((line) => `  ${line}`),
+      `}, ${TEST_SECONDS + Math.ceil(askedMs / 1000)}_000);`,
+      '',
+    ];
+    return { code: lines.join('\n'), variables };
   }
 
-  spawn(): string {
-    const { workplace, size, ready } = this.#recording;
+  get #spawnName(): string {
+    return this.#recording.shell ? 'spawnShell' : 'spawnTerminal';
+  }
+
+  get #title(): string {
+    const { shell, workplace } = this.#recording;
+    return shell ?? workplace.command.map((word) => basename(this.#redactor.text(word))).join(' ');
+  }
+
+  #spawn(): string {
+    const { workplace, shell, options, outline } = this.#recording;
     const { cwd, copyFrom, copyExcept } = workplace.options;
     const [program, ...args] = workplace.command.map((word) => this.#word(word));
     const place = { cwd: cwd && this.#word(cwd), copyFrom: copyFrom && this.#word(copyFrom), copyExcept };
-    const options = Object.entries({ ...size, ...place, ready: this.#marker(ready) })
+    const variables = Object.entries(options.env ?? {}).map(([name, value]) => [name, this.#variables.hide(value)]);
+    const env: unknown = options.env && Object.fromEntries(variables);
+    const ready = this.#statements.marker(options.ready ?? outline.ready);
+    const lines = Object.entries({ ...options, env, ...place, ready })
       .filter(([, value]) => value !== undefined)
       .map(([name, value]) => `    ${name}: ${literal(value)},\n`);
-    return `const term = await spawnTerminal(${literal(program)}, ${literal(args)}, {\n${options.join('')}  });`;
-  }
-
-  statement(step: Step): string {
-    if ('password' in step) return `await term.type(${literal(this.variables.codeOf(step.password))});`;
-    if ('exit' in step) return `await expect(term).toHaveExited(${literal(step.exit)});`;
-    if ('golden' in step) return this.#snapshot(step);
-    if ('awaited' in step) {
-      const marker = this.#marker(step.awaited);
-      return marker ? `await term.waitFor(${literal(marker)});` : 'await term.waitForSettled();';
-    }
-    if (step.call !== 'type' && step.call !== 'paste') return printAction(step);
-    return `await term.${step.call}(${literal(this.variables.hide(step.args[0]))});`;
-  }
-
-  #snapshot({ golden, after, moving }: Snapshot): string {
-    const shown = this.variables.foundIn(unwrappedLines(golden.rows).join('\n'));
-    const maskOf = <Pattern>(pattern: Pattern): { pattern: Pattern; replace: string; flow: true } => ({
-      pattern,
-      replace: '<secret>',
-      flow: true,
-    });
-    const text = printGolden(viewOf({ mask: [...moving, ...shown.map(maskOf)] }, 2)({ masked: golden }));
-    const masks = [...moving, ...shown.map((value) => maskOf(this.variables.codeOf(value)))];
-    const options = literal({ after: this.#marker(after), mask: masks.length > 0 ? masks : undefined });
-    const start = options === '{}' ? '' : `${options}, `;
-    return `await expect(term).toMatchInlineScreenSnapshot(${start}${toTemplate(text, '  ')});`;
-  }
-
-  /** Text to wait for, up to any secret in it. */
-  #marker(text: string | undefined): string | undefined {
-    if (text === undefined || !this.#redactor.isIn(text)) return text;
-    const [start = ''] = this.#redactor.text(text).split('*');
-    return start.trim() || undefined;
+    const command = shell ? literal(shell) : `${literal(program)}, ${literal(args)}`;
+    return `const term = await ${this.#spawnName}(${command}, {\n${lines.join('')}  });`;
   }
 
   #word(word: string): string | Code {
-    if (!this.#recording.workplace.paths.has(word)) return this.variables.hide(word);
-    const route = relative(dirname(resolve(this.#file)), word).replaceAll('\\', '/');
+    if (!this.#recording.workplace.paths.has(word)) return this.#variables.hide(word);
+    const route = routeTo(word, this.#file);
     return new Code(route === '' ? 'here' : `join(here, ${literal(route)})`);
   }
 }
 
 /** The test's code, and the variables that it reads. */
 export function printTest(recording: Recording, file: string, runner: Runner): { code: string; variables: string[] } {
-  const writer = new TestWriter(recording, file);
-  const body = [writer.spawn(), ...merge(recording.steps).map((step) => writer.statement(step))];
-  const variables = writer.variables.names;
-  const usesJoin = body.some((line) => line.includes('join(here'));
-  const lines = [
-    ...headerFor(file, runner).filter((line) => usesJoin || !line.includes('node:path')),
-    ...(variables.length > 0 ? ['', ...SECRET_FUNCTION] : []),
-    '',
-    `test(${literal(writer.title)}, async () => {`,
-    ...body.map((line) => `  ${line}`),
-    '}, 60_000);',
-    '',
-  ];
-  return { code: lines.join('\n'), variables };
+  return new TestWriter(recording, file).print(runner);
 }

@@ -37,7 +37,8 @@ function ignoredFoldersIn(folder: string): string[] {
   return spawnSync('git', ['check-ignore', '-q', '.'], { cwd: folder }).status === 0 ? [] : ignored;
 }
 
-function assertSmallEnough(folder: string, except: readonly string[]): void {
+/** All that a copy of the folder would hold. Throws if that is too much. */
+export function listCopied(folder: string, except: readonly string[]): string[] {
   const left = [folder];
   let bytes = 0;
   for (const path of left) {
@@ -50,15 +51,17 @@ function assertSmallEnough(folder: string, except: readonly string[]): void {
       `${quote(folder, 300)} is too large to be copied for each run. Name a smaller folder with --copy-from, or pass --cwd . to let the program work on the real files.`,
     );
   }
+  return left;
 }
 
 function assertFolder(path: string, flag: string): void {
   if (!statSync(path, { throwIfNoEntry: false })?.isDirectory()) throw invalid(`${flag}: ${quote(path)} is no folder.`);
 }
 
-function leftOutOf(folder: string, program: string, testFile: string): string[] {
+function leftOutOf(folder: string, program: string, testFile: string | undefined): string[] {
   const built = PACKAGE_RUNNERS.has(program) ? [] : ['node_modules', ...ignoredFoldersIn(folder)];
-  const ofTest = [testFile, join(dirname(testFile), '__snapshots__')].filter((path) => isWithin(folder, path));
+  const testPaths = testFile ? [resolve(testFile), resolve(dirname(testFile), '__snapshots__')] : [];
+  const ofTest = testPaths.filter((path) => isWithin(folder, path));
   const all = [...built, '.ttysnap', ...ofTest.map((path) => relative(folder, path))];
   return [...new Set(all)].map((path) => path.replaceAll('\\', '/'));
 }
@@ -76,12 +79,12 @@ function filesNamedBy(command: readonly string[], isFound: (path: string) => boo
   );
 }
 
-export function chooseWorkplace(command: readonly string[], flags: PlaceFlags, testFile: string): Workplace {
+export function chooseWorkplace(command: readonly string[], flags: PlaceFlags, testFile?: string): Workplace {
   const folder = resolve(flags.cwd ?? flags.copyFrom ?? '.');
   const isCopy = flags.cwd === undefined;
   assertFolder(folder, isCopy ? '--copy-from' : '--cwd');
-  const copyExcept = isCopy ? leftOutOf(folder, basename(command[0] ?? ''), resolve(testFile)) : [];
-  if (isCopy) assertSmallEnough(folder, copyExcept);
+  const copyExcept = isCopy ? leftOutOf(folder, basename(command[0] ?? ''), testFile) : [];
+  if (isCopy) listCopied(folder, copyExcept);
   function isFound(word: string): boolean {
     const path = resolve(folder, word);
     const isCopied = isWithin(folder, path) && !copyExcept.some((name) => isWithin(join(folder, name), path));

@@ -109,7 +109,7 @@ test('once an animation is known, keys do not wait for it', async () => {
   await terminal.waitForFrame('hard');
   const sent = recorder.play({ call: 'press', args: ['Down'] });
   await Promise.resolve().then();
-  expect([terminal.session.input.pendingCalls, recorder.ready]).toEqual([1, 'hard']);
+  expect([terminal.session.input.pendingCalls, recorder.outline.ready]).toEqual([1, 'hard']);
   await sent;
 });
 
@@ -161,4 +161,20 @@ test('--cwd records in the folder itself, and the test names it', async () => {
   await (await inTerminal(project, ['record', '--cwd', 'app', '--', 'touch', 'b'])).waitForExit();
   expect(project.has('app/b')).toBe(true);
   expect(project.read('recorded.test.js')).toContain("cwd: join(here, 'app'),");
+});
+
+test('a hotkey is kept apart from the text after it', async () => {
+  const project = new Project({ 'tasks.cjs': readFileSync(fixture('tasks.cjs'), 'utf8') });
+  const term = await inTerminal(project, ['record', '--', 'node', 'tasks.cjs'], { ready: 'Build' });
+  await term.type('aship it\rq');
+  await term.waitForExit();
+  expect(project.read('recorded.test.js').match(/term\.\w+\(.*\)/g)).toEqual([
+    "term.press('a')",
+    "term.waitFor('Add a task:')",
+    "term.type('ship it')",
+    "term.waitFor('Add a task: ship it')",
+    "term.press('Enter')",
+    "term.waitFor('q quits')",
+    "term.press('q')",
+  ]);
 });
