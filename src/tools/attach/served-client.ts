@@ -8,7 +8,7 @@ export const MOST_REQUEST_CHARACTERS = 16_000_000;
 const REQUEST_TIMEOUT_MS = 30_000;
 const MOST_EARLY_MESSAGES = 100;
 
-/** The runtime's end of one connection. The first message is the request; later ones are an attached user's input. */
+/** The runtime's end of one connection. A message that comes before the last request is answered is an attached user's input. */
 export class Client {
   readonly socket: Socket;
   readonly #gone = new AbortController();
@@ -38,6 +38,12 @@ export class Client {
   forwardInput(onInput: (input: AttachInput) => void): void {
     this.#onInput = onInput;
     for (const input of this.#earlyInput.splice(0)) onInput(input);
+  }
+
+  /** Sends the answer, and waits for the next request. */
+  answer(answer: object): void {
+    this.#hasRequest = false;
+    this.socket.write(toLine(answer));
   }
 
   /** Sends the answer, and ends the connection. */

@@ -48,7 +48,7 @@ export function greet(path: string): Promise<Connection | undefined> {
 /** Starts a runtime, and waits until it listens or finds that another one does. Tabs bring their own environment. */
 function startRuntime(): Promise<void> {
   const isNeeded = ([name]: [string, unknown]): boolean =>
-    /^(?:TTYSNAP_(?!DEBUG).*|PATH|XDG_RUNTIME_DIR|TMPDIR|TEMP|SystemRoot)$/i.test(name);
+    /^(?:TTYSNAP_(?!DEBUG).*|PATH|HOME|XDG_\w+_(?:DIR|HOME)|TMPDIR|TEMP|SystemRoot)$/i.test(name);
   const env = { ...Object.fromEntries(Object.entries(process.env).filter(isNeeded)), NODE_OPTIONS: withYarnHooks() };
   const child = spawn(process.execPath, [packageFile('dist', 'cli.cjs'), 'serve'], {
     env,
@@ -87,7 +87,7 @@ export function claimLostTabs({ tabList }: RuntimePaths): string | undefined {
   return names ? `The runtime of this folder was killed, and these tabs ended with it: ${names}.` : undefined;
 }
 
-export const opensTab = (action: ActionName): boolean => action === 'open' || action === 'exec';
+const opensTab = (action: ActionName): boolean => action === 'open' || action === 'exec';
 
 /** Connects to this workspace's runtime. It starts one only for an action that opens a tab. */
 export async function connectToRuntime(action: ActionName, warn: Warn): Promise<Connection | undefined> {
@@ -134,16 +134,16 @@ export function ask<Name extends ActionName>(
     if (line.length > MOST_REQUEST_CHARACTERS) {
       throw new CommandError('OUT_OF_RANGE', `A command may carry at most ${MOST_REQUEST_CHARACTERS} characters.`);
     }
-    const next = connection.onMessage;
+    const { socket, onMessage: next } = connection;
+    const onClose = (): void => reject(new CommandError('RUNTIME_FAILED', 'The runtime ended before it answered.'));
     connection.onMessage = (message) => {
       const { result, warnings = [], error } = message as Answer<Name>;
       connection.onMessage = next;
+      socket.off('close', onClose);
       warnings.forEach((warning) => warn(warning));
       if (error) reject(new CommandError(error.code, error.message));
       else resolve(result as ActionResult<Name>);
     };
-    connection.socket
-      .on('close', () => reject(new CommandError('RUNTIME_FAILED', 'The runtime ended before it answered.')))
-      .write(line);
+    socket.on('close', onClose).write(line);
   });
 }

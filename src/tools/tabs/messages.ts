@@ -10,16 +10,41 @@ import type { Size } from '../../session/session.js';
 import type { ExpectedExit } from '../../session/state/ending.js';
 import type { TimeOptions } from '../../session/state/options.js';
 import type { ExitStatus } from '../../support/exit-status.js';
+import type { Variables } from '../../process/surroundings/variables.js';
+import type { TestFlags, WrittenTest } from '../record/test-file.js';
 
 interface OnTab {
   readonly tab: string;
 }
 
-/** A request that opens its tab if the tab does not exist. */
-export interface Opening extends OnTab, Partial<Size>, ProfileOptions, TimeOptions {
+/** How a tab's program is started. */
+export interface TabSettings extends Partial<Size>, ProfileOptions, TimeOptions {
   /** Without a command, the tab gets a shell. */
   readonly command?: readonly string[];
-  readonly env?: Readonly<Record<string, string | undefined>>;
+  readonly ready?: string;
+  /** The variables that were set for this tab alone. */
+  readonly env?: Readonly<Record<string, string>> | undefined;
+  /** Whether it gets a test's variables and home. */
+  readonly sealed?: boolean;
+  readonly copyFrom?: string;
+  readonly theme?: ThemeOption | undefined;
+  readonly graphics?: boolean;
+  readonly expectExit?: ExpectedExit;
+}
+
+/** A request that opens its tab if the tab does not exist. */
+export interface Opening extends OnTab {
+  readonly settings?: TabSettings;
+  /** The variables of the caller. */
+  readonly env?: Variables;
+}
+
+export interface Waiting extends OnTab {
+  readonly text: string;
+  readonly regex?: boolean;
+  readonly gone?: boolean;
+  readonly transcript?: boolean;
+  readonly timeout?: number;
 }
 
 export interface Reading extends OnTab {
@@ -74,26 +99,22 @@ export interface Protocol {
   snapshot: Exchange<
     Reading & {
       readonly transcript?: boolean | undefined;
-      readonly format: SnapshotFormat;
+      /** Without a format, the screen comes as text, with notes. */
+      readonly format?: SnapshotFormat | undefined;
+      /** Whether an exported test compares this screen. */
+      readonly isGolden: boolean;
       readonly theme?: ThemeOption | undefined;
     },
-    { readonly screen: string | object; readonly exit: ExitStatus | null }
+    { readonly screen: string | object; readonly notes?: readonly string[]; readonly exit: ExitStatus | null }
   >;
   /** A mismatch is an error. */
   check: Exchange<Checking, { readonly status: Exclude<SnapshotStatus, 'unmatched'> }>;
   fetch: Exchange<Reading, { readonly text: string; readonly frames: string[]; readonly exit: ExitStatus | null }>;
-  wait: Exchange<
-    OnTab & {
-      readonly text: string;
-      readonly regex?: boolean;
-      readonly gone?: boolean;
-      readonly transcript?: boolean;
-      readonly timeout?: number;
-    },
-    { readonly match: Match | null }
-  >;
+  wait: Exchange<Waiting, { readonly match: Match | null }>;
+  export: Exchange<OnTab & TestFlags, WrittenTest>;
   list: Exchange<object, { readonly tabs: readonly TabInfo[] }>;
-  close: Exchange<OnTab>;
+  /** A bad ending is an error, which comes after the tab has been closed. */
+  close: Exchange<OnTab & { readonly expectExit?: ExpectedExit | undefined }>;
   /** After the answer, the connection stays open in both directions. */
   attach: Exchange<OnTab>;
   /** This message is the same in every version, so that a runtime of another version can always be stopped. */
@@ -103,7 +124,12 @@ export interface Protocol {
 export type ActionName = keyof Protocol;
 export type ArgumentsOf<Name extends ActionName> = Protocol[Name]['request'];
 export type ActionResult<Name extends ActionName> = Protocol[Name]['result'];
-export type ActionRequest<Name extends ActionName> = { readonly action: Name } & ArgumentsOf<Name>;
+export type Snapshot = ActionResult<'snapshot'>;
+/** With `thenSnapshot`, the result also has the fields of a snapshot of the tab, which saves a request. */
+export type ActionRequest<Name extends ActionName> = {
+  readonly action: Name;
+  readonly thenSnapshot?: true;
+} & ArgumentsOf<Name>;
 export type AnyRequest = { [Name in ActionName]: ActionRequest<Name> }[ActionName];
 
 export interface Answer<Name extends ActionName = ActionName> {

@@ -1,5 +1,5 @@
-// One connection carries one command. The runtime greets, the client sends a request, and the runtime answers; each is
-// a line of JSON. For `attach`, messages then continue in both directions.
+// The runtime greets, and then answers one request after another, until one fails. Each message is a line of JSON.
+// After `attach`, messages continue in both directions.
 import { realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { CommandError } from '../../support/command-error.js';
@@ -30,6 +30,6 @@ export function unknownTab(name: string, known: readonly string[]): CommandError
   const tabs =
     known.length > 0
       ? `The tabs here are: ${known.join(', ')}.`
-      : 'This folder has no tabs. Open one with: ttysnap open NAME';
+      : 'There are no tabs here. Start one with the command open.';
   return new CommandError('UNKNOWN_TAB', `There is no tab ${JSON.stringify(name)}. ${tabs}`);
 }

@@ -1,4 +1,4 @@
-import { rmSync } from 'node:fs';
+import { rmSync, writeFileSync } from 'node:fs';
 import type { Server, Socket } from 'node:net';
 import { dirname } from 'node:path';
 import { onSpawn } from '../../session/registry.js';
@@ -26,7 +26,7 @@ const LEASE_CHECK_MS = 2000;
 /** Owns the tabs of one workspace, and serves its commands. */
 class Runtime {
   readonly #paths = findRuntimePaths();
-  readonly #tabs = new Tabs(this.#paths.tabList);
+  readonly #tabs = new Tabs((names) => this.#writeTabList(names));
   #clientCount: number = 0;
   /** Warnings to send to the first command. */
   readonly #news: string[] = [];
@@ -75,26 +75,37 @@ class Runtime {
 
   async #serve(request: AnyRequest, client: Client): Promise<void> {
     const warnings = this.#news.splice(0);
+    const context = { tabs: this.#tabs, warn: (text: string) => warnings.push(text), signal: client.signal };
     try {
       if (request.action === 'attach') {
-        const { terminal } = await this.#tabs.get(request.tab);
+        const { terminal, journal } = await this.#tabs.get(request.tab);
         client.socket.write(toLine({ warnings }));
-        const resize = (cols: number, rows: number): void => void terminal.resize(cols, rows).catch(() => {});
-        client.forwardInput(attach(terminal.session, client.socket, resize));
+        const resize = (cols: number, rows: number): void => {
+          if (cols !== terminal.cols || rows !== terminal.rows) journal.noteUnknownStep();
+          terminal.resize(cols, rows).catch(() => {});
+        };
+        const forward = attach(terminal.session, client.socket, resize);
+        client.forwardInput((message) => {
+          if (message.input) journal.noteUnknownStep();
+          forward(message);
+        });
       } else if (request.action === 'stop') {
-        const closed = this.#tabs.list().map((tab) => tab.name);
+        const result = await runAction(request, context);
         await this.#stop();
         rmSync(this.#paths.tabList, { force: true });
-        client.finish({ result: { closed }, warnings }, () => process.exit());
+        client.finish({ result, warnings }, () => process.exit());
       } else {
-        const context = { tabs: this.#tabs, warn: (text: string) => warnings.push(text), signal: client.signal };
-        const result = await runAction(request, context);
-        client.finish({ result: result ?? {}, warnings });
+        client.answer({ result: await runAction(request, context), warnings });
       }
     } catch (error) {
       client.finish({ error: { code: codeOf(error), message: messageOf(error) }, warnings });
     }
     this.#exitIfIdle();
+  }
+
+  #writeTabList(names: readonly string[]): void {
+    if (names.length > 0) writeFileSync(this.#paths.tabList, names.join(', '));
+    else rmSync(this.#paths.tabList, { force: true });
   }
 
   #exitIfIdle(): void {

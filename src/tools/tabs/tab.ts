@@ -1,8 +1,11 @@
+import type { Variables } from '../../process/surroundings/variables.js';
+import type { ExpectedExit } from '../../session/state/ending.js';
 import type { Screen } from '../../screen/screen.js';
 import { now } from '../../support/clock.js';
 import { dropOldest } from '../../support/collections.js';
 import type { Terminal } from '../../terminal/terminal.js';
-import type { TabInfo } from './messages.js';
+import { Journal } from './journal.js';
+import type { Opening, TabInfo, TabSettings } from './messages.js';
 
 const MOST_FRAMES = 100;
 /** A frame that is replaced sooner than this was part of a paint. */
@@ -12,13 +15,23 @@ const SHORTEST_FRAME_MS = 30;
 export class Tab {
   readonly name: string;
   readonly terminal: Terminal;
+  readonly settings: TabSettings;
+  /** The variables of whoever opened it. */
+  readonly callersEnv: Variables;
+  readonly journal: Journal;
+  /** The endings that `open` and passed checks have stated. */
+  readonly statedEndings: ExpectedExit[];
   readonly #frames = new Set<string>();
   #latest: { screen: Screen; at: number } | undefined;
   #serial: number = 0;
 
-  constructor(name: string, terminal: Terminal) {
+  constructor({ tab: name, settings = {}, env = {} }: Opening, terminal: Terminal) {
     this.name = name;
     this.terminal = terminal;
+    this.settings = settings;
+    this.callersEnv = env;
+    this.journal = new Journal(terminal);
+    this.statedEndings = settings.expectExit ? [settings.expectExit] : [];
     terminal.session.relabel({ owner: `tab ${name}` });
     terminal.mouse.isForced = true;
     terminal.session.subscribe(({ type }) => (type === 'output' ? this.#catchUp() : this.#keep()));

@@ -106,7 +106,7 @@ test('snapshot has every format, and prints a blank or moving screen in the end'
     json(project, 'snapshot', 'moving', '--wait-stable', '1000'),
   ]);
   expect([blank, moving.warnings]).toEqual([
-    { screen: '', exit: null, warnings: ['The program has painted nothing yet.'] },
+    { screen: '', notes: ['Cursor: row 0, col 0'], exit: null, warnings: ['The program has painted nothing yet.'] },
     ['The screen is still changing.'],
   ]);
 });
@@ -203,7 +203,7 @@ test.runIf(hasTracer)('a tab can have a clock and a seed, or skip time', async (
   }
   const [first, second] = [await project.cli('snapshot', 'a'), await project.cli('snapshot', 'b')];
   expect([first.stdout, second.stdout]).toEqual([expect.stringContaining('10:00:00'), first.stdout]);
-  expect(await open('a', '--seed', '2')).toMatchObject({ code: 2, stderr: expect.stringContaining('Close it first') });
+  expect(await open('a', '--seed', '2')).toMatchObject({ code: 1, stderr: expect.stringContaining('Close it first') });
   await open('c', '--fast-forward');
   expect(await project.cli('advance', 'c', '1')).toMatchObject({ code: 2 });
   expect(await project.cli('wait', 'c', ':', '--timeout', '9000000')).toMatchObject({ code: 0 });
