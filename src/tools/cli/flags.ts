@@ -14,6 +14,11 @@ export function expectedExit(text: string): ExpectedExit {
   throw new InvalidArgumentError('It must be an exit code, a signal such as SIGTERM, or any.');
 }
 
+export const expectExitFlag = (): Option =>
+  new Option('--expect-exit <ending>', 'how the program is meant to end: a code, a signal, or any').argParser(
+    expectedExit,
+  );
+
 export const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
 export const themeFlag = (): Option =>

@@ -4,6 +4,7 @@ import { workingFolder } from '../../support/paths.js';
 import { invalid } from '../../support/validate.js';
 import { output } from './output.js';
 import { createProgram } from './program.js';
+import { explainUsage } from './usage.js';
 
 const words = process.argv.slice(2);
 const ours = words.slice(0, words.includes('--') ? words.indexOf('--') : undefined);
@@ -15,17 +16,6 @@ process.stdout.on('error', (error) => {
   if (errnoOf(error) !== 'EPIPE') process.exitCode = 1;
 });
 
-function explain({ code, message }: CommanderError): string {
-  const isKnown = command !== undefined && code !== 'commander.unknownCommand';
-  const takesText =
-    code === 'commander.unknownOption' && /^(?:open|record|explore|exec|type|paste|press|wait)$/.test(command ?? '');
-  return [
-    message.replace(/^error: /, ''),
-    ...(takesText ? ["Put -- before a program's command line, or before text that starts with a dash."] : []),
-    `See: ttysnap ${isKnown ? `${command} ` : ''}--help`,
-  ].join('\n');
-}
-
 async function main(): Promise<void> {
   // After a command, as in `open tab node --version`, the flag is not meant for ttysnap.
   const stray = command && ours.slice(ours.indexOf(command)).find((word) => /^(?:-V|--version$)/.test(word));
@@ -33,11 +23,11 @@ async function main(): Promise<void> {
   if (command !== undefined && workingFolder() === undefined) {
     throw new Error('The working folder has been deleted. Change to a folder that exists.');
   }
-  await createProgram().parseAsync(words, { from: 'user' });
+  await createProgram(command).parseAsync(words, { from: 'user' });
 }
 
 main().catch((error: unknown) => {
   if (!(error instanceof CommanderError)) return output.fail(error);
   if (error.code === 'commander.help' && error.exitCode !== 0) process.exitCode = 2;
-  else if (error.exitCode !== 0) output.fail(invalid(explain(error)));
+  else if (error.exitCode !== 0) output.fail(invalid(explainUsage(error, command)));
 });

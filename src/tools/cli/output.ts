@@ -1,9 +1,6 @@
 import { wantsColor } from '../../support/color.js';
-import { codeOf } from '../../support/command-error.js';
+import { codeOf, exitCodeOf } from '../../support/command-error.js';
 import { messageOf } from '../../support/errors.js';
-
-/** The error codes that mean a usage error. */
-const WRONG_CALL = ['INVALID_OPTION', 'OUT_OF_RANGE', 'UNKNOWN_KEY', 'UNKNOWN_TAB', 'NOT_A_TTY'];
 
 /** What a command prints: text for a person, or with `--json`, one object on stdout whatever happens. */
 export class Output {
@@ -22,19 +19,23 @@ export class Output {
 
   result(data: object, text: string = ''): void {
     if (this.isJson) {
-      process.stdout.write(
-        `${JSON.stringify({ ...data, ...(this.#warnings.length > 0 && { warnings: this.#warnings }) })}\n`,
-      );
+      const warnings = this.#warnings.splice(0);
+      process.stdout.write(`${JSON.stringify({ ...data, ...(warnings.length > 0 && { warnings }) })}\n`);
     } else if (text !== '') {
       process.stdout.write(`${text}\n`);
     }
+  }
+
+  /** Prints something for a reader, and keeps it out of a pipe. */
+  aside(text: string | undefined): void {
+    if (text && !this.isJson) process.stderr.write(`${text}\n`);
   }
 
   fail(error: unknown): void {
     const code = codeOf(error);
     if (this.isJson) this.result({ error: { code, message: messageOf(error) } });
     else this.warn(messageOf(error));
-    process.exitCode = WRONG_CALL.includes(code) ? 2 : 1;
+    process.exitCode = exitCodeOf(error);
   }
 }
 

@@ -1,16 +1,20 @@
 // Each command loads its own code only when it runs, so that a one-shot command starts fast.
 import { cpSync } from 'node:fs';
 import { join } from 'node:path';
-import { Command, Option } from 'commander';
+import { Command } from 'commander';
 import { packageFile, version } from '../../support/package.js';
 import type { RecordOptions } from '../record/record-test.js';
+import { runBatch } from './batch.js';
 import type { DashboardFlags } from './dashboard.js';
 import { addExploreCommand } from './explore-command.js';
+import { withTestFlags } from './export-command.js';
 import { examples, integer, themeFlag, withColor, withSize } from './flags.js';
 import { output } from './output.js';
 import type { DiffFlags } from './review.js';
+import { RuntimeCaller } from './runtime-caller.js';
 import type { ShowFlags } from './show.js';
-import { addTabCommands } from './tab-commands.js';
+import type { TabCommand } from './tab-command.js';
+import { declareTabCommand, findTabCommand, runTabCommand, TAB_COMMANDS } from './tab-commands.js';
 
 function addReviewCommands(program: Command): void {
   const command = (usage: string, about: string): Command =>
@@ -38,8 +42,8 @@ function addReviewCommands(program: Command): void {
   withColor(command('show <file>', 'show a golden, a .snap file, a test file or a trace'))
     .option('--name <text>', 'only the goldens whose name has this text')
     .option('--svg <file>', 'write an SVG picture; for a trace, an animated one')
-    .option('--png <file>', 'write a PNG picture (needs @resvg/resvg-js)')
-    .option('--gif <file>', 'write a trace as an animated GIF (needs @resvg/resvg-js)')
+    .option('--png <file>', 'write a PNG picture')
+    .option('--gif <file>', 'write a trace as an animated GIF')
     .option('--html <file>', 'write a page; for a trace, with its steps')
     .addOption(themeFlag())
     .addHelpText('after', examples('ttysnap show __snapshots__/menu.test.js.snap --name "arrow key" --svg menu.svg'))
@@ -55,17 +59,44 @@ function addReviewCommands(program: Command): void {
     .action(async (flags: { remove?: boolean }) => (await import('./review.js')).unused(flags));
 }
 
+const DRIVING = 'Drive terminals:';
+
+function addTabCommand(program: Command, tabCommand: TabCommand): void {
+  const command = declareTabCommand(program, tabCommand).helpGroup(DRIVING);
+  command.action(async () => {
+    const caller = new RuntimeCaller();
+    const reply = await runTabCommand(tabCommand, command, caller).finally(() => caller.disconnect());
+    output.result(reply.data, reply.text);
+    output.aside(reply.aside);
+    process.exitCode = reply.exitCode;
+  });
+}
+
+function addDrivingCommands(program: Command): void {
+  const command = (usage: string, about: string): Command =>
+    program.command(usage).description(about).helpGroup(DRIVING);
+  command('batch', 'run the commands on the standard input, one on each line, until one fails')
+    .addHelpText(
+      'after',
+      examples("ttysnap batch <<'END'", 'open app -- node menu.js', 'press app Down Enter --snapshot', 'END'),
+    )
+    .action(runBatch);
+  command('mcp', 'serve these commands over the Model Context Protocol, on stdio').action(async () =>
+    (await import('../mcp/server.js')).serveMcp(),
+  );
+  command('attach <tab>', 'use a tab from your own terminal; Ctrl+] detaches').action(async (tab: string) => {
+    const reason = await (await import('../tabs/attach-client.js')).attachToTab(tab, output.warn);
+    output.result({ reason }, reason);
+  });
+}
+
 function addOtherCommands(program: Command): void {
   const command = (usage: string, about: string): Command =>
     program.command(usage).description(about).helpGroup('More:');
-  withSize(command('record <command...>', 'use a program, and get a test of what you did'))
-    .option('-o, --output <file>', 'the test to write (default: recorded.test.js)')
-    .addOption(
-      new Option('--runner <runner>', 'the runner to write it for').choices(['vitest', 'jest']).default('vitest'),
-    )
-    .option('--force', 'replace the file if it exists')
-    .option('--copy-from <dir>', 'run in a copy of this folder (default: the current one)')
-    .addOption(new Option('--cwd <dir>', 'run in this folder itself, and not in a copy').conflicts('copyFrom'))
+  withTestFlags(
+    withSize(command('record <command...>', 'use a program, and get a test of what you did')),
+    'recorded.test.js',
+  )
     .addHelpText(
       'after',
       `\nCtrl+] takes a snapshot. Ctrl+\\ stops, and so does the program's exit.\n${examples('ttysnap record -o menu.test.js -- node menu.js')}`,
@@ -89,7 +120,8 @@ function addOtherCommands(program: Command): void {
   program.command('serve', { hidden: true }).action(async () => (await import('../tabs/runtime.js')).runRuntime());
 }
 
-export function createProgram(): Command {
+/** If `name` is that of a command that drives tabs, most others are not declared, which saves time on each step of a script. */
+export function createProgram(name: string | undefined): Command {
   const program = new Command('ttysnap')
     .description('Review terminal snapshots, and drive terminals from scripts.')
     .version(version())
@@ -103,13 +135,18 @@ export function createProgram(): Command {
       examples(
         'ttysnap diff main... --html diff.html',
         'ttysnap open app -- node menu.js',
-        'ttysnap press app Down Enter',
-        'ttysnap snapshot app',
+        'ttysnap press app Down Enter --snapshot',
+        'ttysnap export app -o menu.test.js',
       ),
     )
     .addHelpText('after', '\nExit codes: 0 done, 1 failed, 2 a wrong call.');
+  const tabCommand = findTabCommand(name);
+  if (tabCommand) addTabCommand(program, tabCommand);
+  if (name === 'batch') addDrivingCommands(program);
+  if (program.commands.length > 0) return program;
   addReviewCommands(program);
-  addTabCommands(program);
+  for (const each of TAB_COMMANDS) addTabCommand(program, each);
+  addDrivingCommands(program);
   addOtherCommands(program);
   return program;
 }

@@ -67,14 +67,14 @@ function writePictures(
   }
   const demo = timeline && toDemo(timeline, theme);
   const still = (): string => toSvg(demo ? itemAt(demo.frames, -1).grid : gridOf(content), theme);
-  if (flags.svg) writePicture(flags.svg, 'svg', demo ? toAnimatedSvg(demo) : still(), name);
-  if (flags.png) writePicture(flags.png, 'png', still(), name);
+  if (flags.svg) writePicture(flags.svg, 'svg', demo ? toAnimatedSvg(demo) : still(), name, output.warn);
+  if (flags.png) writePicture(flags.png, 'png', still(), name, output.warn);
   if (flags.gif && demo) writeOutput('gif', flags.gif, toGif(demo, output.warn));
   if (flags.html && timeline) {
     writeReview(flags.html, reviewOfTrace(name, file, { ...timeline, theme }, problems));
   } else if (flags.html) {
     const figures = shown.map((each) => captioned(toHtml(gridOf(each.content), theme), each.name));
-    writePicture(flags.html, 'html', figures.join('\n'), shown.length === 1 && name ? name : file);
+    writePicture(flags.html, 'html', figures.join('\n'), shown.length === 1 && name ? name : file, output.warn);
   }
   return [flags.svg, flags.png, flags.gif, flags.html].filter((path) => path !== undefined);
 }
