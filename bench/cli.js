@@ -47,6 +47,15 @@ export async function diffs(folder) {
   report('diff of 1,000 changed goldens', await race(5, works), 'ms', '100 goldens', { most: 11 });
 }
 
+async function batch(cwd, env) {
+  const running = run([CLI, 'batch'], { cwd, env });
+  running.child.stdin.end('press tab a --snapshot\n'.repeat(20));
+  const { stdout } = await running;
+  if (new Set(stdout.match(/^count \d+/gm)).size !== 20) {
+    throw new Error('The batch has not shown each step');
+  }
+}
+
 export async function snapshots(folder) {
   const probe = createServer().listen(0, '127.0.0.1');
   await once(probe, 'listening');
@@ -64,6 +73,8 @@ export async function snapshots(folder) {
     const snapshot = () => ours('snapshot', 'tab');
     const withBare = await race(200, [snapshot, () => run(['-e', ''], { env })]);
     const withTuistory = await race(20, [snapshot, () => theirs('snapshot', '-s', 'tab')]);
+    const withOne = await race(200, [() => batch(folder, env), snapshot]);
+    report('twenty keys with a snapshot each, in one `batch`', withOne, 'ms', 'one `snapshot`', { most: 2 });
     report('`ttysnap snapshot` of a quiet tab', withBare, 'ms', '`node -e ""`', { most: 2 });
     report('`ttysnap snapshot` of a quiet tab', withTuistory, 'ms', 'tuistory', { faster: 1 });
   } finally {
