@@ -75,7 +75,14 @@ const forNode = (input, format, extension, plugins = []) =>
   build({
     input,
     platform: 'node',
-    external: ['vitest', 'fast-check', 'ink', 'react', ...(format === 'esm' ? [] : ['strip-ansi'])],
+    external: [
+      /^@modelcontextprotocol\//,
+      'vitest',
+      'fast-check',
+      'ink',
+      'react',
+      ...(format === 'esm' ? [] : ['strip-ansi']),
+    ],
     plugins: format === 'esm' ? [requireBuiltins, cachedCore] : plugins,
     transform: { target: 'node20' },
     output: {

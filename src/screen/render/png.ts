@@ -27,7 +27,7 @@ function loadResvg(format: string): Resvg {
   } catch (error) {
     if (errnoOf(error) !== 'MODULE_NOT_FOUND') throw error;
     throw invalid(
-      `A ${format} needs the package @resvg/resvg-js. Install it with: npm install --save-dev @resvg/resvg-js`,
+      `A ${format} needs the optional package @resvg/resvg-js. Install it with: npm install --save-dev @resvg/resvg-js`,
     );
   }
 }
