@@ -56,7 +56,7 @@ export async function transcripts() {
   report('`runCommand` of 100 lines, `isolateHome: false`', withoutHome, 'ms', '`execFile`', { most: 1.2 });
   report('the same with a new home', await race(200, [ours(true), theirs]), 'ms', '`execFile`');
 
-  const lengths = await race(7, [() => printLines(100_000), () => printLines(10_000)]);
+  const lengths = await race(21, [() => printLines(100_000), () => printLines(10_000)]);
   report('a transcript of 100,000 lines', lengths, 'ms', '10,000 lines', { most: 11 });
 
   const stdin = 'Grüße, 日本\t\x1b[1m\r\n'.repeat(5e6 / 20);

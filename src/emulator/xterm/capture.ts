@@ -1,4 +1,4 @@
-import { makeRow, makeSeparatedRow, type Row } from '../../screen/cells/grid.js';
+import { makeRow, makeSeparatedRow, plainStyles, type Row } from '../../screen/cells/grid.js';
 import { type Color, makeStyle, PALETTE, PLAIN, type Style, UNDERLINES } from '../../screen/cells/style.js';
 import { advance, toColumns, widensAmbiguous, widthIn, type WidthModel } from '../../screen/cells/width.js';
 import { itemAt } from '../../support/collections.js';
@@ -114,7 +114,8 @@ export class Capture {
     const data = line._data;
     const end = Math.min(cols, line.length);
     const chars = Array<string>(cols).fill(' ');
-    const styles = Array<Style>(cols).fill(PLAIN);
+    // Most rows have no style, and share one array.
+    let ownStyles: Style[] | undefined;
     let fg = 0;
     let bg = 0;
     let style = PLAIN;
@@ -127,8 +128,9 @@ export class Capture {
         fg = foregroundAt(data, col);
         bg = backgroundAt(data, col);
         style = this.styleOf(fg, bg, line._extendedAttrs[col]);
+        ownStyles ??= Array<Style>(cols).fill(PLAIN);
       }
-      styles[col] = style;
+      if (ownStyles) ownStyles[col] = style;
       if (content & IS_CLUSTER || bg & BG.extended) this.#hadExtras = true;
       const code = content & (CODE_POINT | IS_CLUSTER);
       if (code !== 0) writtenCols = col + Math.max(content >> WIDTH_SHIFT, 1);
@@ -145,10 +147,13 @@ export class Capture {
       if (width === 2) {
         col++;
         chars[col] = '';
-        styles[col] = style;
+        if (ownStyles) ownStyles[col] = style;
       }
     }
-    const { text } = isAscii ? makeRow(chars, styles) : makeSeparatedRow(chars, styles, wrapped, this.#widths);
+    const styles = ownStyles ?? plainStyles(cols);
+    const { text } = isAscii
+      ? makeRow(chars.slice(0, writtenCols), styles)
+      : makeSeparatedRow(chars, ownStyles ?? [...styles], wrapped, this.#widths);
     return { chars, styles, wrapped, text, writtenCols: Math.min(writtenCols, cols) };
   }
 

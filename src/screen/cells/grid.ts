@@ -81,7 +81,7 @@ export const assertRows: Rule = between(1, MAX_SIZE);
 /** The characters of a row as they are seen, with concealed ones blank. */
 export function visibleChars(row: Pick<Row, 'chars' | 'styles'>): readonly string[] {
   const { chars, styles } = row;
-  return styles.some((style) => style.hidden)
+  return !isKnownPlain(row) && styles.some((style) => style.hidden)
     ? chars.map((char, col) => (styleAt(row, col).hidden ? ' ' : char))
     : chars;
 }

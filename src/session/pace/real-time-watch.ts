@@ -16,8 +16,10 @@ const QUEUE_POLL_MS = 5;
 const LONGEST_SLEEP_POLL_MS = 50;
 /** In this last part of a wait, even a spinner has no timer due before the end, and failing fast gains little. */
 const LAST_PART = 0.2;
-/** If reading a transcript takes longer than this, the wait pauses for three times as long as the read took. */
+/** If reading a transcript takes longer than this, the wait pauses for a multiple of that time, in slices. */
 const CHEAP_READING_MS = 1;
+const PAUSE_FACTOR = 3;
+const PAUSE_SLICES = 6;
 
 export class RealTimeWatch implements Watch {
   readonly #wait: Wait;
@@ -102,13 +104,10 @@ export class RealTimeWatch implements Watch {
   }
 
   async pause(): Promise<void> {
-    const { engine, exited } = this.#session;
+    const { engine } = this.#session;
     const clock = this.#pauseClock;
     const { tookMs, eventCount } = this.#reading;
-    // Without this pause, a pending wait would make long output take quadratic time.
-    if (this.#wait.subject.readAhead && tookMs > CHEAP_READING_MS) {
-      await resolvesWithin(exited, Math.min(tookMs * 3, this.#deadline - clock.now()), clock);
-    }
+    if (this.#wait.subject.readAhead && tookMs > CHEAP_READING_MS) await this.#letOutputCome(tookMs);
     // An update that is never closed becomes visible when it times out, and no event fires for that.
     this.#readAgainIn(engine.paintingMsLeft || Infinity);
     this.#readAgainIn(this.#deadline - clock.now());
@@ -168,6 +167,18 @@ export class RealTimeWatch implements Watch {
 
   get #graceMs(): number {
     return Math.max(SHORTEST_GRACE_MS, this.#wait.settleMs * 3);
+  }
+
+  /** Without this pause, a pending wait would make long output take quadratic time. It ends early when that stops. */
+  async #letOutputCome(readingMs: number): Promise<void> {
+    const session = this.#session;
+    const clock = this.#pauseClock;
+    for (let slice = 0; slice < PAUSE_SLICES; slice++) {
+      const { eventCount } = session;
+      const sliceMs = Math.min((readingMs * PAUSE_FACTOR) / PAUSE_SLICES, this.#deadline - clock.now());
+      const hasExited = await resolvesWithin(session.exited, sliceMs, clock);
+      if (hasExited || session.eventCount === eventCount) return;
+    }
   }
 
   /** Another terminal of the test may be about to write a file, or to send a signal. */
