@@ -1,4 +1,4 @@
-import { Text } from 'ink';
+import { Text, useApp, useInput } from 'ink';
 import SelectInput from 'ink-select-input';
 import Spinner from 'ink-spinner';
 import { UncontrolledTextInput } from 'ink-text-input';
@@ -38,4 +38,38 @@ test('a spinner gives way to the result', async () => {
   await expect(term).toMatchScreenSnapshot();
   await term.rerender(h(Status, { isDone: true }));
   await expect(term).toMatchScreen('Saved');
+});
+
+function Confirm({ save }) {
+  const { exit } = useApp();
+  useInput((input) => {
+    if (input === 'y') {
+      save();
+      exit();
+    }
+    if (input === 'n') {
+      exit(new Error('Cancelled'));
+    }
+  });
+  return h(Text, null, 'Save? y/n');
+}
+
+test('y saves and exits', async () => {
+  const term = await render(h(Confirm, { save: vi.fn() }));
+  await term.press('y');
+  await expect(term).toHaveExited({ code: 0 });
+});
+
+test('n exits with an error', async () => {
+  const term = await render(h(Confirm));
+  await term.press('n');
+  await expect(term.result).rejects.toThrow('Cancelled');
+});
+
+test('a handler that throws rejects its key', async () => {
+  const save = vi.fn(() => {
+    throw new Error('The disk is full');
+  });
+  const term = await render(h(Confirm, { save }));
+  await expect(term.press('y')).rejects.toThrow('The disk is full');
 });
