@@ -1,4 +1,4 @@
-// Usage: node bench/run.js [section...]. docs/performance.md gives the method.
+// Usage: node bench/run.js [section...]. README.md gives the method.
 import { spawnSync } from 'node:child_process';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';

@@ -1,4 +1,4 @@
-// Usage: node bench/stress.js [--short] [--seed N] [section...]. docs/performance.md gives the method.
+// Usage: node bench/stress.js [--short] [--seed N] [section...]. README.md gives the method.
 import { spawn } from 'node:child_process';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';

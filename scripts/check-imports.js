@@ -1,5 +1,5 @@
 // A part imports only from lower floors, so the core imports no add-on and no tool. Some dependencies have one home.
-// docs/architecture.md has the floors.
+// ARCHITECTURE.md has the floors.
 import { readdirSync, readFileSync } from 'node:fs';
 import { dirname, join, sep } from 'node:path';
 

@@ -8,6 +8,8 @@ const PAGES = [
   'README.md',
   'CONTRIBUTING.md',
   'CHANGELOG.md',
+  'ARCHITECTURE.md',
+  'bench/README.md',
   'examples/README.md',
   ...readdirSync('docs')
     .filter((name) => name.endsWith('.md'))
@@ -21,9 +23,9 @@ const blocks = (page: string, language: string) =>
 
 test.for<[string, Runner]>([
   ['README.md', 'vitest'],
-  ['docs/vitest.md', 'vitest'],
-  ['docs/jest.md', 'jest'],
-])('the code in %s runs', async ([page, runner]) => {
+  ['docs/getting-started.md', 'vitest'],
+  ['docs/getting-started.md', 'jest'],
+])('the code in %s runs under %s', async ([page, runner]) => {
   const project = new RunnerProject(runner, {});
   await project.exec('sh', ['-c', 'rm vitest.config.mjs jest.config.json']);
   project.write({
@@ -31,8 +33,13 @@ test.for<[string, Runner]>([
     'menu.js': readFileSync('examples/vitest/menu.js', 'utf8'),
   });
   // Each sample names its file on its first line.
-  for (const code of blocks(page, 'js')) {
+  const otherConfig = runner === 'vitest' ? 'jest.config' : 'vitest.config';
+  for (const code of blocks(page, 'js').filter((each) => each.startsWith('// ') && !each.includes(otherConfig))) {
     project.write({ [/^\/\/ (\S+)/.exec(code)![1]]: code });
+  }
+  if (runner === 'jest') {
+    const [, imports] = /In Jest, replace the imports with `(.*?)`/.exec(readFileSync(page, 'utf8'));
+    project.edit('greet.test.js', /(?:^import .*\n)+/m, `${imports}\n`);
   }
   // The samples keep the default timeouts, which a machine under heavy load can exceed.
   for (const name of readdirSync(project.dir).filter((each) => each.endsWith('.test.js'))) {
@@ -73,7 +80,7 @@ test.each(PAGES)('the links and goldens in %s are whole', (page) => {
   }
 });
 
-const GUIDES = ['ink', 'prompts', 'commands', 'tuis', 'shells', 'things-that-change', 'coverage', 'ci', 'migrating'];
+const GUIDES = ['programs', 'components', 'time', 'review'];
 
 test.each(GUIDES)('the samples and goldens in docs/%s.md are parts of examples that are run', (guide) => {
   const page = `docs/${guide}.md`;
@@ -90,7 +97,20 @@ test.each(GUIDES)('the samples and goldens in docs/%s.md are parts of examples t
       goldens += readFileSync(snapPath, 'utf8');
     }
   }
-  for (const golden of blocks(page, 'text')) {
+  for (const golden of blocks(page, 'text').filter((text) => /^(?:screen|│) /.test(text))) {
     expect(goldens).toContain(golden);
   }
+});
+
+test('the manual stays short, and nothing names a page that it lacks', () => {
+  const pages = PAGES.filter((page) => page.startsWith('docs/'));
+  expect(pages.length).toBeLessThanOrEqual(14);
+  expect(pages.flatMap((page) => readFileSync(page, 'utf8').split(/\s+/)).length).toBeLessThanOrEqual(18_000);
+  const code = ['src', 'matchers', 'serializers', 'skills', 'scripts'].flatMap((folder) =>
+    readdirSync(folder, { recursive: true, encoding: 'utf8' }).map((name) => join(folder, name)),
+  );
+  const named = code
+    .filter((path) => /\.(?:[jt]s|md)$/.test(path))
+    .flatMap((path) => readFileSync(path, 'utf8').match(/docs\/[\w-]+\.md/g) ?? []);
+  expect(named.filter((page) => !pages.includes(page))).toEqual([]);
 });

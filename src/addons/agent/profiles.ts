@@ -1,4 +1,4 @@
-// Written from the screens of the versions that docs/agents.md names. `npm run test:agents` checks them.
+// Written from the screens of the versions that docs/exploring-and-agents.md names. `npm run test:agents` checks them.
 import { dedent } from '../../support/text.js';
 import type { AgentProfile } from './profile.js';
 

@@ -1,4 +1,8 @@
-// Goldens hold these values, so they must never change. docs/node.md specifies them.
+// Goldens hold these values, so they must never change. There are three Mulberry32 generators:
+//
+// - `Math.random` starts at the seed, and divides each number by 2³².
+// - `randomUUID` and `randomUUIDv7` start at `~seed`.
+// - `randomBytes`, `randomFill`, `getRandomValues` and `randomInt` start at `seed ^ BYTES_STREAM`.
 import type { UUID } from 'node:crypto';
 import { syncBuiltinESMExports } from 'node:module';
 import { load } from '../../support/package.js';

@@ -1,4 +1,4 @@
-// A wait on a program with a virtual clock. Goldens depend on these rules, which docs/node.md specifies.
+// A wait on a program with a virtual clock. Goldens depend on these rules, which docs/time.md specifies.
 import type { Screen } from '../../screen/screen.js';
 import type { Outcome, Progress } from '../../session/pace/goals.js';
 import {

@@ -22,7 +22,7 @@ function printTranscript(transcript: TranscriptContent): string {
   return [`${kindWords(transcript)} ${endingWords(transcript.ending)}`].concat(...body, images).join('\n');
 }
 
-/** A screen or a transcript in its golden format, which docs/golden-format.md specifies. */
+/** A screen or a transcript in its golden format, which docs/formats.md specifies. */
 export function printGolden(content: Content): string {
   return content.kind === 'screen' ? printScreen(content) : printTranscript(content);
 }

@@ -1,5 +1,4 @@
-// The first rule of the verdict in docs/waiting.md: a bad ending fails the test, unless the test states that it expects
-// it.
+// A bad ending fails the test, unless the test states that it expects it. docs/waiting.md gives the rules.
 import { endingWords } from '../../screen/cells/content.js';
 import { type ExitStatus, SIGNAL_NUMBERS } from '../../support/exit-status.js';
 import { assertInteger, checkOptions, invalid, isRecord, oneOf, type Rule, rule } from '../../support/validate.js';

@@ -1,5 +1,4 @@
-// The sixth rule of the verdict in docs/waiting.md: finds the secrets to keep out of messages, traces, records and the
-// dashboard.
+// Finds the secrets to keep out of messages, traces, records and the dashboard.
 import { Redactor, SHORTEST_SECRET } from '../../screen/masks/redact.js';
 import type { Screen } from '../../screen/screen.js';
 import {

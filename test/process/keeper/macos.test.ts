@@ -1,4 +1,4 @@
-// What Apple's kernel does otherwise than Linux, as far as Linux can imitate it. docs/limits.md names the sources.
+// What Apple's kernel does otherwise than Linux, as far as Linux can imitate it. ARCHITECTURE.md names the sources.
 import { lstatSync, realpathSync } from 'node:fs';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { runCommand } from '../../../src/index.js';

@@ -1,5 +1,7 @@
 // Gives a program seeded bytes wherever the kernel would give it random ones. Goldens hold these values, so they must
-// never change. docs/time.md specifies them.
+// never change. A request gets the SHAKE256 hash of a text such as `1.2 getrandom 0 16 3`: the seed, the process's place in
+// the family, the source, the length, and the number of such requests since the process's last exec. The place is empty
+// for the program, and `.2` for its second child. The source is `getrandom` with its flags, `device` or `start`.
 import { createHash } from 'node:crypto';
 import { getOrCreate } from '../../../support/collections.js';
 import type { Call } from './call.js';

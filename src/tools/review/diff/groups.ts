@@ -1,4 +1,6 @@
 // Groups goldens that changed in the same way. Each golden is in one group, whose description covers all its changes.
+// Two changes of text are the same if they follow the same word, or stand in the same row. Two changes of style are the
+// same if they are of the same text, the same cells, or a phrase in the same place.
 import type { Words } from '../../../screen/diff/change.js';
 import { getOrCreate, itemAt } from '../../../support/collections.js';
 import { count } from '../../../support/text.js';
