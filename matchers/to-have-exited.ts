@@ -2,6 +2,7 @@ import { check, expectedAndReceived } from '../src/goldens/check.js';
 import { assertSignalName } from '../src/session/state/ending.js';
 import { WAIT_RULES, type WaitOptions } from '../src/session/state/options.js';
 import { programOf } from '../src/session/subjects/subject.js';
+import { HIDDEN_CRASH } from '../src/session/verdict/verdict.js';
 import { describeState } from '../src/session/waiting/describe-session.js';
 import type { ExitStatus } from '../src/support/exit-status.js';
 import { assertInteger, checkOptions, type Rules } from '../src/support/validate.js';
@@ -36,14 +37,19 @@ export const toHaveExited: Matcher<[(Partial<ExitStatus> & WaitOptions)?, WaitOp
       test() {
         const { exit } = session;
         if (!exit) return call.isNot && wanted.length > 0;
+        if (code === 0 && session.ending.hidesCrash()) return false;
         return wanted.every(([key, value]) => exit[key as keyof ExitStatus] === value);
       },
       explain: () => ({
-        lines: expectedAndReceived(
-          call,
-          args || 'an exit',
-          session.exit ? describeQuery(session.exit) : describeState(session),
-        ),
+        isAboutEnding: true,
+        lines:
+          code === 0 && session.ending.hidesCrash()
+            ? HIDDEN_CRASH
+            : expectedAndReceived(
+                call,
+                args || 'an exit',
+                session.exit ? describeQuery(session.exit) : describeState(session),
+              ),
       }),
     },
   );

@@ -5,8 +5,11 @@ import { Screen } from '../screen/screen.js';
 import type { Outcome } from '../session/pace/goals.js';
 import type { Session } from '../session/session.js';
 import type { Subject } from '../session/subjects/subject.js';
+import { HIDDEN_CRASH } from '../session/verdict/verdict.js';
 import { describeSession } from '../session/waiting/describe-session.js';
 import { describeEnd } from '../session/waiting/diagnosis.js';
+import { itemAt } from '../support/collections.js';
+import { describeExit } from '../support/exit-status.js';
 import { paragraphs } from '../support/text.js';
 import type { Call, Mismatch, Verdict } from './call.js';
 import { sidesOf } from './mismatch.js';
@@ -15,6 +18,8 @@ import { sidesOf } from './mismatch.js';
 export interface Explanation {
   readonly lines: readonly string[];
   readonly marks?: readonly Span[] | undefined;
+  /** Whether the lines tell how the program has ended. */
+  readonly isAboutEnding?: boolean | undefined;
   /** Replaces the picture of the screen. */
   readonly pictures?: string | undefined;
   /** The goldens for a report. By default, the report shows only the actual screen. */
@@ -53,6 +58,16 @@ function isPlainMismatch({ goldens }: Explanation, { session, outcome }: Live): 
   return outcome.ended === 'asleep' || (outcome.ended === 'timeout' && hasStoodStill);
 }
 
+/** A crash explains all else that is wrong, so it comes first. */
+function describeCrash({ ending, exitBeforeClose: exit }: Session, { isAboutEnding }: Explanation): string[] {
+  if (!exit || !ending.unstated() || isAboutEnding) return [];
+  return [
+    ending.hidesCrash()
+      ? itemAt(HIDDEN_CRASH, 0)
+      : `The program ${describeExit(exit)}, which the test does not expect.`,
+  ];
+}
+
 /** Builds the message, in the format that all failures share. */
 function failureMessage(call: Call, title: string, screen: Screen, explanation: Explanation, live?: Live): string {
   const { lines, marks, pictures = drawPicture(screen.readable, { color: call.color, marks }) } = explanation;
@@ -61,7 +76,7 @@ function failureMessage(call: Call, title: string, screen: Screen, explanation: 
     live.outcome.ended === 'met' || isPlainMismatch(explanation, live)
       ? []
       : [`${describeEnd(live.session, live.outcome)}.`];
-  return paragraphs(title, lines, pictures, [
+  return paragraphs(title, describeCrash(live.session, explanation), lines, pictures, [
     ...(live.subject.name === 'output' ? [ALL_OUTPUT] : []),
     ...ending,
     ...describeSession(live.session, explanation.goldens ? screen.content : screen.readable),

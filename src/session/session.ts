@@ -24,6 +24,7 @@ import { DEFAULT_SETTLE_MS, DEFAULT_TIMEOUT_MS, type SessionOptions } from './st
 import { PipedLog } from './state/piped-log.js';
 import { secretsInArguments, secretsInStdin, secretsInVariables } from './state/secret-values.js';
 import { redactorOf, Secrets } from './state/secrets.js';
+import { leavesScreenToReportCrash } from './state/last-words.js';
 
 export interface Size {
   readonly cols: number;
@@ -501,10 +502,17 @@ export class Session implements PacedSession {
     this.#emit({ type: 'piped', stream, bytes });
   }
 
+  get #outputSinceKey(): string {
+    const { output } = this;
+    const length = this.#outputLength - this.#lastKey.before.outputLength;
+    return output.slice(Math.max(output.length - length, 0));
+  }
+
   #finish(status: ExitStatus): void {
     if (!this.ending.wasHungUp) this.engine.end();
     this.link.cut();
-    this.#ending.note({ type: 'exit', status });
+    const hasReportedCrash = status.code === 0 && leavesScreenToReportCrash(this.#outputSinceKey);
+    this.#ending.note({ type: 'exit', status, hasReportedCrash });
     this.#emit({ type: 'exit', status });
     this.#exit.resolve(status);
   }

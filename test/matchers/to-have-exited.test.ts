@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { assertGoodEnding } from '../../src/session/verdict/verdict.js';
 import { sh } from '../helpers/helpers.js';
 import { failure, screen } from '../helpers/matchers.js';
 
@@ -36,4 +37,34 @@ test('a screen is refused', async () => {
   expect(await failure(() => expect(screen).toHaveExited())).toContain(
     'needs a Terminal, but expect() was given a Screen',
   );
+});
+
+const leavesScreenWith = (words) => `printf '\\033[?1049hApp'; read x; printf '\\033[?1049l'; echo '${words}'`;
+
+test.for(['Traceback (most recent call last):', 'Caught panic:'])(
+  'a full-screen program that ends with "%s" has crashed, though its code is 0',
+  async (report) => {
+    const term = await sh(leavesScreenWith(report), { ready: 'App' });
+    await term.press('Enter');
+    expect(await failure(() => expect(term).toHaveExited({ code: 0 }))).toContain('to report a crash');
+    expect(() => assertGoodEnding(term.session)).toThrow('to report a crash');
+    const expected = await sh(leavesScreenWith(report), { ready: 'App', expectExit: 'any' });
+    await expected.press('Enter');
+    await expect(expected).toHaveExited({ code: 0 });
+  },
+);
+
+test('a traceback that a program survives is no crash', async () => {
+  const term = await sh(`${leavesScreenWith('Traceback (most recent call last):')}; read y`, { ready: 'App' });
+  await term.press('Enter');
+  await term.waitFor('Traceback');
+  await term.press('Enter');
+  await expect(term).toHaveExited({ code: 0 });
+});
+
+test('a crash is the first thing that another failure tells', async () => {
+  const term = await sh('echo Hello; exit 2');
+  const message = await failure(() => expect(term).toContainText('Saved'));
+  expect(message.split('\n')[2]).toBe('The program exited with code 2, which the test does not expect.');
+  await expect(term).toHaveExited({ code: 2 });
 });

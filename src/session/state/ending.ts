@@ -16,7 +16,7 @@ export const assertExpectedExit: Rule = (value, name) => {
 };
 
 export type EndingEvent =
-  | { readonly type: 'exit'; readonly status: ExitStatus }
+  | { readonly type: 'exit'; readonly status: ExitStatus; readonly hasReportedCrash?: boolean }
   /** Cleanup has hung up on the program while it ran. */
   | { readonly type: 'hang-up' }
   /**
@@ -81,6 +81,7 @@ function isExpected(status: ExitStatus, expected: ExpectedExit | undefined): boo
 export class Ending {
   readonly terms: ExitTerms;
   #status: ExitStatus | undefined;
+  #hasReportedCrash: boolean = false;
   #wasHungUp: boolean = false;
   #wasDisconnected: boolean = false;
   #wasAwaited: boolean = false;
@@ -127,6 +128,12 @@ export class Ending {
     return this.#testError?.isTold === false || this.unstated() !== undefined;
   }
 
+  /** Whether the program has crashed though its code is 0. Only the ending 'any' accepts that. */
+  hidesCrash({ stated, permitted }: ExitTerms = this.terms): boolean {
+    const wasToldToStop = this.#wasHungUp || this.#sentSignals.size > 0 || this.#keySignals.length > 0;
+    return this.#hasReportedCrash && !wasToldToStop && (stated ?? permitted) !== 'any';
+  }
+
   /** The exit status, if it must fail the test. */
   unstated(terms: ExitTerms = this.terms): ExitStatus | undefined {
     const status = this.#status;
@@ -139,7 +146,7 @@ export class Ending {
     if (event.type === 'test-error') this.#testError ??= { error: event.error, isTold: false };
     else if (event.type === 'awaited') this.#wasAwaited = true;
     else if (this.#status) this.#noteAfterExit(event, this.#status);
-    else if (event.type === 'exit') this.#status = event.status;
+    else if (event.type === 'exit') this.#noteExit(event.status, event.hasReportedCrash);
     else if (event.type === 'hang-up') this.#wasHungUp = true;
     else if (event.type === 'disconnect') this.#wasDisconnected = true;
     else if (event.type === 'signal') this.#sentSignals.add(event.name);
@@ -147,7 +154,13 @@ export class Ending {
     else if (event.type === 'input') this.#keySignals = signalsIn(event.text);
   }
 
+  #noteExit(status: ExitStatus, hasReportedCrash: boolean = false): void {
+    this.#status = status;
+    this.#hasReportedCrash = hasReportedCrash;
+  }
+
   #isAccepted(status: ExitStatus, terms: ExitTerms): boolean {
+    if (this.hidesCrash(terms)) return false;
     const hasCrashed = crashSignalOf(status) !== undefined && !this.#wasDisconnected;
     if (demandedExit(terms)) {
       // A program that exits only because its terminal is gone may exit with any code.

@@ -21,9 +21,7 @@ export const adviseOption: Advisor = (status) => `start it with the option expec
  * `expectExit`.
  */
 export const adviseMatcher: Advisor = (status, session) => {
-  const { fault } = session.backend;
   if (session.ending.wasHungUp || session.options.expectExit) return adviseOption(status, session);
-  if (fault) return 'add: await expect(term.result).rejects.toThrow();';
   return `add: await expect(term).toHaveExited(${literalOf(status)});`;
 };
 
@@ -35,8 +33,14 @@ function describeEnding(status: ExitStatus, { ending, backend }: Session): strin
   return `${when} program ${how}, and the test does not say that it should.`;
 }
 
+export const HIDDEN_CRASH: readonly string[] = [
+  'The program left its screen to report a crash, though it then exited with code 0.',
+  "If that is meant to happen, expect the ending 'any'.",
+];
+
 /** Why an ending fails its test, and how the test could accept it. */
 function explainEnding(status: ExitStatus, session: Session, terms: ExitTerms, advise: Advisor): string[] {
+  if (session.ending.hidesCrash(terms)) return [...HIDDEN_CRASH];
   const { wasHungUp, replacedEnding } = session.ending;
   const demanded = demandedExit(terms);
   if (demanded && wasHungUp && !crashSignalOf(status)) return explainMissingExit(demanded);

@@ -9,7 +9,7 @@ import { required } from '../../support/collections.js';
 import { count, trimBlanks } from '../../support/text.js';
 import type { SessionReader } from '../session.js';
 import { PipedLines } from '../subjects/piped-lines.js';
-import { joinFullLines, lastWordsIn, looksLikeCrash, NARROWEST_READABLE_COLS } from './last-words.js';
+import { joinFullLines, lastWordsIn, looksLikeCrash, NARROWEST_READABLE_COLS } from '../state/last-words.js';
 
 const LAST_LINES = 50;
 const LAST_PIPED_BYTES = 64_000;

@@ -4,7 +4,7 @@ import type { Session } from '../../session/session.js';
 import { crashSignalOf } from '../../session/state/ending.js';
 import { leftBehind } from '../../session/verdict/restoration.js';
 import { lastLinesOf, mayEchoSecret } from '../../session/waiting/last-lines.js';
-import { lastWordsIn, looksLikeCrash } from '../../session/waiting/last-words.js';
+import { lastWordsIn, looksLikeCrash } from '../../session/state/last-words.js';
 import { messageOf } from '../../support/errors.js';
 import { describeExit } from '../../support/exit-status.js';
 import type { Fault } from './finding.js';

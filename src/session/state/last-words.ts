@@ -20,6 +20,15 @@ const SIGNS_OF_CRASH: readonly RegExp[] = [
   /\b(?:malloc|free|realloc|munmap_chunk)\(\): |double free|corrupted (?:size|double-linked)|\*\*\* .+ detected \*\*\*/,
 ];
 
+const LEAVES_FULL_SCREEN = /\x1b\[\?(?:47|1047|1049)l/;
+const START_OF_A_REPORT = /Traceback \(most recent call last\)|Caught panic|panicked at/;
+
+/** Whether a program has left its full screen to report a crash. Textual and Bubble Tea may then still exit with 0. */
+export function leavesScreenToReportCrash(output: string): boolean {
+  const [, ...afterLeaving] = output.split(LEAVES_FULL_SCREEN);
+  return afterLeaving.some((piece) => START_OF_A_REPORT.test(plainTextOf(piece)));
+}
+
 export const looksLikeCrash = (text: string): boolean => SIGNS_OF_CRASH.some((sign) => sign.test(text));
 
 const isReport = (piece: string): boolean => piece.includes('\n') && looksLikeCrash(piece);

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { lastWordsIn } from '../../src/session/waiting/last-words.js';
-import { errorOf, sh } from '../helpers/helpers.js';
+import { lastWordsIn } from '../../../src/session/state/last-words.js';
+import { errorOf, sh } from '../../helpers/helpers.js';
 
 const PAINT = '\x1b[?1049h\x1b[2J\x1b[HFiles\r\n\x1b[7mnotes\x1b[m\x1b[5;1Hready\x1b[?25l';
 const PANIC = ["thread 'main' panicked at src/main.rs:4:5:", 'index out of bounds'];
