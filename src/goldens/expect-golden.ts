@@ -234,6 +234,10 @@ class GoldenExpectation implements Expectation {
   #explainNoAfter(screen: Screen, live: Live | undefined): Explanation | undefined {
     const { after } = this.#options;
     if (after === undefined || this.#showsAfter(screen)) return undefined;
+    if (live?.session.engine.history.frames.some((frame) => this.#showsAfter(frame.screen))) {
+      const cause = `The screen showed ${describeCondition(after)}, which is its "after", but not once it had settled.`;
+      return { lines: [cause, 'If that screen is animated, or goes by quickly, fix the time with the option clock.'] };
+    }
     const hints = typeof after === 'function' ? [] : explainMissing(screen, after, live?.session);
     return { lines: [`The screen never showed ${describeCondition(after)}, which is its "after".`, ...hints] };
   }

@@ -55,6 +55,7 @@ export function explainMoving(views: readonly Content[]): string[] {
     'The screen never settled. These cells keep changing:',
     ...named,
     ...(spans.length > named.length ? [`  and ${count(spans.length - named.length, 'more place')}`] : []),
-    `Mask them with a RegExp, or with mask: [${masks.join(', ')}]`,
+    'For a spinner or a time, pass the option clock, or use mask: [masks.spinner, masks.time].',
+    `Mask others with a RegExp, or with mask: [${masks.join(', ')}]`,
   ];
 }
