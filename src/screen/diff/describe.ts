@@ -33,7 +33,7 @@ function rowsTouchedBy(changes: readonly Change[]): number[] {
 /** `fg green → red, in 5 places: "a", "b" and 3 more`. */
 export function describeRepeated(what: string, names: readonly string[], mostNames: number = Infinity): string {
   const distinct = [...new Set(names)].filter(Boolean);
-  const rest = distinct.length > mostNames ? ` and ${distinct.length - mostNames} more` : '';
+  const rest = distinct.length > mostNames ? ` and ${names.length - mostNames} more` : '';
   const list = distinct.length > 0 ? `: ${distinct.slice(0, mostNames).join(', ')}${rest}` : '';
   return `${what}, in ${names.length} places${list}`;
 }
