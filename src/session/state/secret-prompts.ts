@@ -10,9 +10,11 @@ const OTHER_SECRET =
 const ANY_SECRET = new RegExp(`${PASSWORD.source}|${OTHER_SECRET.source}`, 'gi');
 /** "Name of the token:" asks for no secret. */
 const ABOUT_A_SECRET = /\b(?:name|label|description|path|file|type|url|scopes?|how many|max\w*|expir\w*)\b/i;
-const END_OF_A_PROMPT = /[:?>$#%›»❯\])] *$/;
+/** A sign that asks, or the edge of a box to type into. */
+const END_OF_A_PROMPT = /[:?>$#%›»❯\])] *$|[│┃║] ?$/;
 /** The end of a question, a gap, a new line, or an escape sequence that does more than set a style. */
 const BETWEEN_LABELS = /[:?\r\n]| {2}|\x1b(?!\[[\d;]*m)/;
+const END_OF_A_TEXT = new RegExp(`\\S{${SHORTEST_SECRET}}\\s*$`);
 /** What a prompt shows in place of each character. */
 const STARS = /[*•●▪]/g;
 
@@ -77,7 +79,9 @@ export function isAnswerToSecretPrompt(typed: Typed, view: PromptView): boolean 
   if (isAtSecretLabel(screenBefore)) return true;
   const screen = view.screen();
   if (text.trim() !== '' && asksForSecret(labelOfEcho(typed, screen))) return true;
-  const isShownBack = countOn(screen, text) > countOn(screenBefore, text);
+  // A text may start with hotkeys, such as those with which an editor starts to insert.
+  const end = text.match(END_OF_A_TEXT)?.[0] ?? text;
+  const isShownBack = [text, end].some((part) => countOn(screen, part) > countOn(screenBefore, part));
   if (isShownBack) return false;
   // The star for the last key may still be on its way.
   const isStarred = starsOn(screen) - starsOn(screenBefore) >= Math.max(text.length, SHORTEST_SECRET) - 1;

@@ -28,6 +28,12 @@ interface Entry {
   questionsSince: number;
 }
 
+export interface KnownSecrets {
+  readonly values: readonly string[];
+  /** The numbers of the calls that sent them. */
+  readonly actions: ReadonlySet<number>;
+}
+
 export class Secrets {
   readonly #view: PromptView;
   readonly #values: Set<string>;
@@ -50,7 +56,7 @@ export class Secrets {
   }
 
   /** The secrets and the calls that sent them, including text that is still being typed. */
-  read(): { readonly values: readonly string[]; readonly actions: ReadonlySet<number> } {
+  read(): KnownSecrets {
     const typing = this.#entry ? [this.#entry] : [];
     const passwords = [
       ...typing.flatMap((entry) => this.#secretsIn(entry)),

@@ -5,6 +5,7 @@ import type { Grid } from '../../screen/cells/grid.js';
 import { sameLook } from '../../screen/cells/look.js';
 import { compileMasks } from '../../screen/masks/mask.js';
 import { newText } from '../../screen/search/new-text.js';
+import type { KnownSecrets } from '../../session/state/secrets.js';
 import { actionOf, actionStep, type Entry, type GoldenStep, type Sight, type Step } from './steps.js';
 import { withHotkeys, withPasswords } from './typing.js';
 
@@ -75,9 +76,9 @@ class Outliner implements Outline {
   }
 }
 
-/** `secretActions` has the numbers of the inputs that sent a secret. On a virtual clock, one more wait would move time. */
-export function outlineOf(entries: readonly Entry[], secretActions: ReadonlySet<number>, hasClock: boolean): Outline {
+/** On a virtual clock, one more wait would move time. */
+export function outlineOf(entries: readonly Entry[], secrets: KnownSecrets, hasClock: boolean): Outline {
   const outliner = new Outliner(!hasClock);
-  for (const entry of withHotkeys(withPasswords(entries, secretActions))) outliner.add(entry);
+  for (const entry of withHotkeys(withPasswords(entries, secrets))) outliner.add(entry);
   return outliner;
 }

@@ -27,7 +27,7 @@ export class StepRecorder {
   }
 
   get outline(): Outline {
-    return outlineOf(this.#entries, this.#terminal.session.secrets.read().actions, false);
+    return outlineOf(this.#entries, this.#terminal.session.secrets.read(), false);
   }
 
   async play(action: Action): Promise<void> {

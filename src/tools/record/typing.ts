@@ -1,17 +1,31 @@
 // Finds out what typed characters were: a password, a text, or hotkeys.
 import { graphemes } from '../../emulator/input/key-names.js';
+import type { KnownSecrets } from '../../session/state/secrets.js';
 import { itemAt } from '../../support/collections.js';
 import { actionOf, actionStep, type Entry, type InputStep, type Step } from './steps.js';
 
 /** What a program may put into a text that it shows, by wrapping it within a box. */
 const FILLING = /[\s\u2500-\u257f]/g;
 
+const ANSWER_OR_KEY = /\r\n|[\r\n\t]|[^\r\n\t]+/g;
+
 const passwordStep = (text: string): InputStep => ({ kind: 'password', text });
 const keyStep = (key: string): InputStep => actionStep({ call: 'press', args: [key] });
 
+/** One text may answer several prompts, as `bob\nhunter2\n` does. */
+function answerSteps(text: string, secrets: readonly string[]): Step[] {
+  return (text.match(ANSWER_OR_KEY) ?? []).map((piece) => {
+    if (piece === '\t') return keyStep('Tab');
+    if (/^[\r\n]/.test(piece)) return keyStep('Enter');
+    const isSecret = secrets.some((secret) => secret.includes(piece) || piece.includes(secret));
+    return isSecret ? passwordStep(piece) : actionStep({ call: 'type', args: [piece] });
+  });
+}
+
 /** The parts of an input that has sent a secret. */
-function secretSteps(step: Step | undefined): (Step | undefined)[] {
+function secretSteps(step: Step | undefined, secrets: readonly string[]): (Step | undefined)[] {
   const action = actionOf(step);
+  if (action?.call === 'type' && /[\r\n\t]/.test(action.args[0])) return answerSteps(action.args[0], secrets);
   if (step?.kind === 'submit') return [passwordStep(step.line), keyStep('Enter')];
   const isOneLine = action?.call === 'paste' && !action.args[0].includes('\n');
   if (action?.call === 'type' || isOneLine) return [passwordStep(action.args[0])];
@@ -28,11 +42,15 @@ function continued(password: string, step: Step | undefined): string | undefined
 }
 
 /** Makes one step of all that was typed or deleted at one password prompt. */
-export function withPasswords(entries: readonly Entry[], secretActions: ReadonlySet<number>): Entry[] {
+export function withPasswords(entries: readonly Entry[], secrets: KnownSecrets): Entry[] {
   const parts = entries.flatMap((entry) => {
-    if (!secretActions.has(entry.number ?? -1)) return [entry];
+    if (!secrets.actions.has(entry.number ?? -1)) return [entry];
     const { sight, isSequel } = entry;
-    return secretSteps(entry.step).map((step, index) => ({ step, sight, isSequel: isSequel || index > 0 }));
+    return secretSteps(entry.step, secrets.values).map((step, index) => ({
+      step,
+      sight,
+      isSequel: isSequel || index > 0,
+    }));
   });
   const folded: Entry[] = [];
   for (const entry of parts) {
