@@ -1,5 +1,5 @@
 // Tells in a few lines what the text of a screen leaves out, for a reader who cannot see its colours.
-import { getOrCreate, maxBy, required } from '../../support/collections.js';
+import { getOrCreate, maxBy } from '../../support/collections.js';
 import { visible } from '../../support/text.js';
 import { type Grid, type Row, type Run, runsOf, styleAt } from '../cells/grid.js';
 import { lookOf } from '../cells/look.js';
@@ -110,9 +110,9 @@ function isIsland({ row, col, width, paper }: Piece, grid: Grid, theme: Theme): 
 /** A dialog may mark its choice with the very colour that lies around the dialog, so an island of that counts apart. */
 function backgroundsOf(pieces: readonly Piece[], grid: Grid, theme: Theme): Group[] {
   const byPaper = groupsOf(pieces, ({ paper }) => paper);
+  const norm = maxBy([...byPaper.values()], ({ cellCount }) => cellCount);
   function keyOf(piece: Piece): string {
-    const isOfPanel =
-      piece.paper !== theme.background && required(byPaper.get(piece.paper)).rows.size > MOST_ROWS_OF_A_MARK;
+    const isOfPanel = piece.paper !== theme.background && byPaper.get(piece.paper) === norm;
     return isOfPanel && piece.isText && isIsland(piece, grid, theme) ? `${piece.paper} island` : piece.paper;
   }
   const rare = rareGroups(groupsOf(pieces, keyOf), ({ cellCount }) => cellCount);
@@ -142,6 +142,9 @@ function describeUnreadable(pieces: readonly Piece[]): string[] {
     .map(({ row, text, ink, paper }) => `row ${row} ${quoteShort(text)} ${ink} on ${paper}`);
   return [`Unreadable: ${[...places, ...andMore(faint.length - places.length)].join('; ')}`];
 }
+
+export const hasUnreadableText = (grid: Grid, theme: Theme): boolean =>
+  grid.rows.some((cells, row) => piecesOf(cells, row, theme).some(({ isUnreadable }) => isUnreadable));
 
 function describeCursor({ cursor }: Grid): string {
   return cursor?.visible ? `Cursor: row ${cursor.row}, col ${cursor.col}` : 'Cursor: hidden';
