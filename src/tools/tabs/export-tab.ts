@@ -5,6 +5,7 @@ import { sizeOf } from '../../emulator/emulator.js';
 import { realHome } from '../../process/surroundings/tool-folders.js';
 import type { Region } from '../../screen/cells/region.js';
 import type { Mask } from '../../screen/masks/mask.js';
+import { hasUnreadableText } from '../../screen/render/notes.js';
 import type { Screen } from '../../screen/screen.js';
 import { CommandError } from '../../support/command-error.js';
 import { describeExit } from '../../support/exit-status.js';
@@ -26,6 +27,8 @@ const GAPS = {
   attached: 'Someone has typed into the tab or resized it through attach',
 };
 const MOST_NAMED_FILES = 5;
+/** Linux stamps a file with the time of its last timer tick. */
+const FILE_CLOCK_LAG_MS = 10;
 
 /** A test has temporary folders, which its goldens call `<cwd>` and `<home>`, where the tab had real ones. */
 function masksOfRealFolders({ settings, callersEnv, terminal }: Tab, { options }: Workplace): Mask[] {
@@ -61,12 +64,12 @@ function withMasks(entry: Entry, ofFolders: readonly Mask[], ticking: Watched | 
   return { ...entry, step: { ...step, screen, moving }, sight: { ...sight, screen, moving } };
 }
 
-function explainChangedFiles({ journal, settings }: Tab, { options }: Workplace): string | undefined {
+function explainChangedFiles({ openedAt, settings }: Tab, { options }: Workplace): string | undefined {
   const { copyFrom, copyExcept = [] } = options;
   if (copyFrom === undefined || settings.copyFrom !== undefined) return undefined;
   const changed = listCopied(copyFrom, copyExcept).filter((path) => {
     const stats = lstatSync(path, { throwIfNoEntry: false });
-    return stats?.isFile() && stats.mtimeMs > journal.startedAt;
+    return stats?.isFile() && stats.mtimeMs > openedAt - FILE_CLOCK_LAG_MS;
   });
   if (changed.length === 0) return undefined;
   const names = changed.slice(0, MOST_NAMED_FILES).map((path) => quote(relative(copyFrom, path)));
@@ -86,6 +89,8 @@ function caveatsOf(tab: Tab, workplace: Workplace, entries: readonly Entry[]): (
     !hasChecks && 'The test compares no screen, since no snapshot was taken.',
     goldens.some(({ moving }) => moving.length > 0) &&
       'Cells that kept changing are masked. To compare them too, open the tab with --clock and --seed.',
+    goldens.some(({ screen }) => hasUnreadableText(screen.grid, screen.state.theme)) &&
+      'A snapshot has unreadable text, and the test expects that. To forbid it, add: await expect(term).toHaveContrast();',
     exit && exit.code !== 0 && `The program ${describeExit(exit)}, and the test expects that.`,
   ];
 }
@@ -101,14 +106,14 @@ export async function exportTab(tab: Tab, flags: TestFlags, warn: Warn): Promise
   const ticking = journal.hasClock ? undefined : await watchTicking(session);
   const ofFolders = masksOfRealFolders(tab, workplace);
   const entries = journal.entries.map((entry) => withMasks(entry, ofFolders, ticking));
-  const { values: secrets, actions } = session.secrets.read();
+  const secrets = session.secrets.read();
   for (const caveat of caveatsOf(tab, workplace, entries)) if (caveat) warn(caveat);
   const recording = {
     workplace,
     shell: terminal instanceof Shell ? terminal.command : undefined,
     options: { ...sizeOf(settings), ...options },
-    outline: outlineOf(entries, actions, journal.hasClock),
-    secrets,
+    outline: outlineOf(entries, secrets, journal.hasClock),
+    secrets: secrets.values,
     env: { ...tab.callersEnv, ...settings.env },
   };
   return writeTest(recording, flags);

@@ -7,7 +7,6 @@ export const MOST_ENTRIES = 1000;
 
 /** What has been done to a tab, for `export`. A command that fails leaves nothing in it. */
 export class Journal {
-  readonly startedAt: number = Date.now();
   /** Why no test can repeat what was done, if none can. */
   gap: 'too long' | 'attached' | undefined;
   readonly #terminal: Terminal;

@@ -23,7 +23,7 @@ function differencesOf({ settings, terminal }: Tab, asked: TabSettings): string[
 export async function openTab(tabs: Tabs, request: Opening, warn: Warn): Promise<ActionResult<'open'>> {
   const { tab, old } = await tabs.ensure(request, ({ terminal }) => !terminal.isAlive);
   if (tab !== old) {
-    if (old) warnOfBadEnding(old, warn);
+    if (old) warnOfBadEnding(old, (warning) => warn(`${warning} The tab now runs the new command.`));
     return { ...tab.describe(), created: true };
   }
   const differences = differencesOf(tab, request.settings ?? {});

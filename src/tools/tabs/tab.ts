@@ -18,6 +18,8 @@ export class Tab {
   readonly settings: TabSettings;
   /** The variables of whoever opened it. */
   readonly callersEnv: Variables;
+  /** The time just before its program was started. */
+  readonly openedAt: number;
   readonly journal: Journal;
   /** The endings that `open` and passed checks have stated. */
   readonly statedEndings: ExpectedExit[];
@@ -25,8 +27,9 @@ export class Tab {
   #latest: { screen: Screen; at: number } | undefined;
   #serial: number = 0;
 
-  constructor({ tab: name, settings = {}, env = {} }: Opening, terminal: Terminal) {
+  constructor({ tab: name, settings = {}, env = {} }: Opening, terminal: Terminal, openedAt: number) {
     this.name = name;
+    this.openedAt = openedAt;
     this.terminal = terminal;
     this.settings = settings;
     this.callersEnv = env;

@@ -45,7 +45,8 @@ export class Tabs {
     return this.#inTurn(name, async () => {
       const old = this.#tabs.get(name);
       if (old && !isSpent(old)) return { tab: old, old };
-      const tab = new Tab(request, await startProgram(request));
+      const openedAt = Date.now();
+      const tab = new Tab(request, await startProgram(request), openedAt);
       this.#tabs.set(name, tab);
       await old?.terminal.session.close();
       return { tab, old };

@@ -84,7 +84,7 @@ test('export tells of files that the tab has changed, which a tab in a copy leav
       `open ${tab} --sealed ${flags} --snapshot -- sh -c 'echo ${tab} >> notes.txt'\nexport ${tab} -o ${tab}.js`,
     );
   expect((await session('copy', '--copy-from .')).stderr).toBe('');
-  expect((await session('real', '')).stderr).toContain('1 has changed since the tab was opened: "notes.txt"');
+  expect((await session('real', '')).stderr).toMatch(/changed since the tab was opened: .*"notes.txt"/);
   expect(project.read('notes.txt')).toBe('real\n');
 });
 
@@ -97,4 +97,31 @@ test('export keeps a file that exists, and refuses a tab that a person has typed
   await term.waitFor('typed');
   expect((await project.cli('export', 'a', '--force')).stderr).toContain('no test can repeat it');
   expect(project.read('exported.test.js')).toBe('mine');
+});
+
+const PROMPTS = {
+  'login.sh': 'printf "User: "; read u; stty -echo; printf "Password: "; read p; stty echo; echo "Hello $u"',
+  'box.sh': 'stty raw -echo; printf "Log in\\r\\n│        │\\r│"; cat >/dev/null',
+  'editor.cjs': `process.stdin.setRawMode(true).on('data', (keys) => process.stdout.write(String(keys).replace(/[GA]/g, '')));
+    process.stdout.write('user: bob\\r\\npassword:\\x1b[H');`,
+  'faint.sh': 'printf "\\033[30;40mSave\\033[0m Quit"; read x',
+};
+
+test.for([
+  ['sh login.sh', 'User:', 'bob\nhunter2Zq\n', /'bob'[^]*secret\(/],
+  ['sh box.sh', 'Log', 'hunter2Zq', /type\(secret\('TEST_PASSWORD'\)\)/],
+  ['node editor.cjs', 'bob', 'GA changeme', /type\('GA changeme'\)/],
+])('of what is typed into %s, only a password is kept out of the test', async ([command, ready, input, wanted]) => {
+  const project = withTabs(new RunnerProject(RUNNER, PROMPTS));
+  await batch(project, `open app --sealed --ready ${ready} -- ${command}`);
+  await project.cli('type', 'app', input, '--snapshot');
+  await project.cli('export', 'app');
+  expect(project.read('exported.test.js')).toMatch(wanted);
+  expect(project.read('exported.test.js')).not.toContain('hunter2Zq');
+});
+
+test('an export tells of unreadable text in its snapshots', async () => {
+  const project = withTabs(new RunnerProject(RUNNER, PROMPTS));
+  const { out } = await batch(project, 'open app --sealed --ready Quit --snapshot -- sh faint.sh\nexport app');
+  expect(out).toContain('A snapshot has unreadable text');
 });

@@ -110,7 +110,7 @@ test('close --all, a shell and a new start only warn of a bad ending', async () 
   const project = workspace();
   const warning = (tab: string) => ({
     code: 0,
-    stderr: `ttysnap: The tab "${tab}" has ended badly. The program exited with code 3.\n`,
+    stderr: `ttysnap: The tab "${tab}" has ended badly. The program exited with code 3. The tab now runs the new command.\n`,
   });
   await project.cli('exec', 'shell', 'exit 3', '--wait');
   expect(await project.cli('close', 'shell')).toMatchObject(warning('shell'));
