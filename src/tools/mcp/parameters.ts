@@ -1,6 +1,8 @@
 // Turns the declaration of a command into the schema of a tool, and the arguments of a call back into its words.
 import type { JsonSchemaType } from '@modelcontextprotocol/server';
 import type { Argument, Command, Option } from 'commander';
+import { quote } from '../../support/text.js';
+import { invalid } from '../../support/validate.js';
 import { collect, integer } from '../cli/flags.js';
 
 export type Values = Readonly<Record<string, string | number | boolean | readonly string[] | undefined>>;
@@ -31,7 +33,7 @@ export function schemaOf({ registeredArguments, options }: Command): JsonSchemaT
     ...registeredArguments.filter((argument) => argument.required).map((argument) => argument.name()),
     ...options.filter((option) => option.mandatory).map((option) => option.attributeName()),
   ];
-  return { type: 'object', properties, required, additionalProperties: false };
+  return { type: 'object', properties, required };
 }
 
 const listOf = (value: Values[string]): string[] => [value ?? []].flat().map(String);
@@ -41,8 +43,17 @@ function wordsOfOption({ long = '', negate, required: takesValue }: Option, valu
   return value === !negate ? [long] : [];
 }
 
+/** The SDK's own check would not name the argument. */
+function assertKnown(command: Command, values: Values): void {
+  const known = Object.keys(schemaOf(command).properties ?? {});
+  const unknown = Object.keys(values).find((name) => !known.includes(name));
+  if (unknown) throw invalid(`There is no argument ${quote(unknown)}. This tool takes: ${known.join(', ')}.`);
+}
+
 /** The arguments come after `--`, so that no text is taken for a flag. */
-export function wordsOf({ registeredArguments, options }: Command, values: Values): string[] {
+export function wordsOf(command: Command, values: Values): string[] {
+  assertKnown(command, values);
+  const { registeredArguments, options } = command;
   return [
     ...options.flatMap((option) => wordsOfOption(option, values[option.attributeName()])),
     '--',

@@ -63,6 +63,7 @@ test('a failure is an error of the tool, and the server goes on', async () => {
   );
   expect(await call('click', { tab: 'sh', text: 'a', x: 1 })).toMatchObject(failure('cannot be used with'));
   expect(await call('resize', { tab: 'sh', cols: 'wide' })).toMatchObject(failure('cols'));
+  expect(await call('resize', { tab: 'sh', width: 9 })).toMatchObject(failure('There is no argument "width"'));
   await call('check', { tab: 'sh', file: 'a.screen', cursor: false, mask: ['n.'] });
   expect(project.read('a.screen')).toMatch(/^screen 80x24\n[^]*│▒▒ /);
   await call('open', { tab: 'bad', command: ['sh', '-c', 'exit 3'] });
