@@ -63,6 +63,7 @@ test('y saves and exits', async () => {
 test('n exits with an error', async () => {
   const term = await render(h(Confirm));
   await term.press('n');
+  await expect(term).toHaveExited({ code: 1 });
   await expect(term.result).rejects.toThrow('Cancelled');
 });
 
