@@ -55,7 +55,7 @@ export function explainMoving(views: readonly Content[]): string[] {
     'The screen never settled. These cells keep changing:',
     ...named,
     ...(spans.length > named.length ? [`  and ${count(spans.length - named.length, 'more place')}`] : []),
-    'For a spinner or a time, pass the option clock, or use mask: [masks.spinner, masks.time].',
-    `Mask others with a RegExp, or with mask: [${masks.join(', ')}]`,
+    `Mask them with a RegExp, or with mask: [${masks.join(', ')}]`,
+    'A time or a spinner may change in more cells. Stop it with the option clock, or try masks.time or masks.spinner.',
   ];
 }
