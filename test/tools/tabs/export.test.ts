@@ -95,6 +95,7 @@ test('export keeps a file that exists, and refuses a tab that a person has typed
   const term = await inTerminal(project, ['attach', 'a'], { ready: 'up' });
   await term.type('typed');
   await term.waitFor('typed');
+  await term.close();
   expect((await project.cli('export', 'a', '--force')).stderr).toContain('no test can repeat it');
   expect(project.read('exported.test.js')).toBe('mine');
 });

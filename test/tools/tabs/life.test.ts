@@ -108,14 +108,16 @@ test('close sees a crash that the last key brings a moment later, and an exit th
 
 test('close --all, a shell and a new start only warn of a bad ending', async () => {
   const project = workspace();
-  const warning = (tab: string) => ({
+  const warning = (tab: string, sequel = '') => ({
     code: 0,
-    stderr: `ttysnap: The tab "${tab}" has ended badly. The program exited with code 3. The tab now runs the new command.\n`,
+    stderr: `ttysnap: The tab "${tab}" has ended badly. The program exited with code 3.${sequel}\n`,
   });
   await project.cli('exec', 'shell', 'exit 3', '--wait');
   expect(await project.cli('close', 'shell')).toMatchObject(warning('shell'));
   await project.cli('open', 'a', '--', 'sh', '-c', 'exit 3');
-  expect(await project.cli('open', 'a', '--', 'sh', '-c', 'exit 3')).toMatchObject(warning('a'));
+  expect(await project.cli('open', 'a', '--', 'sh', '-c', 'exit 3')).toMatchObject(
+    warning('a', ' The tab now runs the new command.'),
+  );
   await project.cli('open', 'running', '--', 'sh', '-c', 'echo up; cat');
   expect(await project.cli('close', '--all')).toMatchObject(warning('a'));
 });
