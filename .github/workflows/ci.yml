@@ -19,7 +19,7 @@ jobs:
           node-version: 20
           cache: npm
       - uses: mamba-org/setup-micromamba@v3
-      - run: .ci/run
+      - run: .ci/run --long
 
   macos:
     runs-on: macos-latest
