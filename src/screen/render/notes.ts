@@ -36,10 +36,11 @@ const MOST_CHARACTERS = 40;
 /** Most rows stay as they are from one snapshot to the next. */
 const knownRows = new WeakMap<Row, { readonly row: number; readonly theme: Theme; readonly pieces: Piece[] }>();
 
-function pieceOf(run: Run, row: number, theme: Theme): Piece {
-  const { ink, paper } = colorsOf(run.style, theme);
-  const isText = !run.style.hidden && /[\p{L}\p{N}]/u.test(run.text);
-  return { ...run, row, ink, paper, isText, isUnreadable: isText && contrastOf(ink, paper) < LEAST_READABLE_CONTRAST };
+function pieceOf({ col, width, text, style }: Run, row: number, theme: Theme): Piece {
+  const { ink, paper } = colorsOf(style, theme);
+  const isText = !style.hidden && /[\p{L}\p{N}]/u.test(text);
+  const isUnreadable = isText && contrastOf(ink, paper) < LEAST_READABLE_CONTRAST;
+  return { col, width, text, style, row, ink, paper, isText, isUnreadable };
 }
 
 function piecesOf(cells: Row, row: number, theme: Theme): Piece[] {
