@@ -1,7 +1,8 @@
-import { existsSync, readdirSync, readlinkSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { expect, onTestFinished, test } from 'vitest';
+import { readLink } from '../../../src/process/linux/proc.js';
 import { TAB_COMMANDS } from '../../../src/tools/cli/tab-commands.js';
 import { isRunning, need, until } from '../../helpers/helpers.js';
 import { cliPath, Project } from '../../helpers/project.js';
@@ -91,7 +92,7 @@ test.runIf(existsSync('/proc/net/tcp'))('it opens no port, and starts no runtime
   await call('open', { tab: 'a' });
   const folder = `/proc/${transport.pid}/fd`;
   const sockets = readdirSync(folder).flatMap(
-    (fd) => /^socket:\[(\d+)/.exec(readlinkSync(`${folder}/${fd}`))?.[1] ?? [],
+    (fd) => /^socket:\[(\d+)/.exec(readLink(`${folder}/${fd}`) ?? '')?.[1] ?? [],
   );
   const ports = (await project.exec('sh', ['-c', 'cat /proc/net/tcp* /proc/net/udp*'])).stdout.split(/\s+/);
   expect(sockets.filter((inode) => ports.includes(inode))).toEqual([]);
