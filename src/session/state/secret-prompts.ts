@@ -79,12 +79,14 @@ export function isAnswerToSecretPrompt(typed: Typed, view: PromptView): boolean 
   if (isAtSecretLabel(screenBefore)) return true;
   const screen = view.screen();
   if (text.trim() !== '' && asksForSecret(labelOfEcho(typed, screen))) return true;
-  // A text may start with hotkeys, such as those with which an editor starts to insert.
-  const end = text.match(END_OF_A_TEXT)?.[0] ?? text;
-  const isShownBack = [text, end].some((part) => countOn(screen, part) > countOn(screenBefore, part));
-  if (isShownBack) return false;
+  const isShownBack = (part: string): boolean => countOn(screen, part) > countOn(screenBefore, part);
+  if (isShownBack(text)) return false;
+  const newStars = starsOn(screen) - starsOn(screenBefore);
+  // A text may start with an editor's hotkeys. But a prompt with stars may show the end of a secret.
+  const end = text.match(END_OF_A_TEXT)?.[0];
+  if (end && newStars <= 0 && isShownBack(end)) return false;
   // The star for the last key may still be on its way.
-  const isStarred = starsOn(screen) - starsOn(screenBefore) >= Math.max(text.length, SHORTEST_SECRET) - 1;
+  const isStarred = newStars >= Math.max(text.length, SHORTEST_SECRET) - 1;
   const looksSecret = isStarred || countSecretWords(screenBefore.text()) > 0;
   const settings = view.readSettings();
   if (!settings || 'problem' in settings) return looksSecret || (!hasHadAnswer && text.length >= SHORTEST_SECRET);

@@ -56,6 +56,20 @@ test.each<[string, () => Promise<Terminal>]>([
   expect(await writtenOf(term)).not.toContain('hun');
 });
 
+const SHOWS_LAST_FOUR = `let typed = '';
+  process.stdin.setRawMode(true).on('data', (keys) => {
+    typed += keys;
+    process.stdout.write('\\r> ' + typed.slice(-4).padStart(typed.length, '*'));
+  });
+  process.stdout.write('Paste your token\\r\\n> ');`;
+
+test('a token is not written though its prompt shows the last characters', async () => {
+  const term = await nodeFile(SHOWS_LAST_FOUR, { ready: 'token' });
+  await term.paste('hunter2-wxyz');
+  await term.waitFor('*wxyz');
+  expect(await writtenOf(term)).not.toContain('hun');
+});
+
 test.each(['export API_TOKEN="hunter2"', ': login --password hunter2', `: '{"password": "hunter2"}'`])(
   'the secret in the command line %s is not written',
   async (line) => {
