@@ -25,6 +25,7 @@ export const toHaveExited: Matcher<[(Partial<ExitStatus> & WaitOptions)?, WaitOp
   const { code, signal, ...waiting } = checkOptions(expected, { ...RULES, ...WAIT_RULES }, call.name);
   const wanted = Object.entries({ code, signal }).filter(([, value]) => value !== undefined);
   const args = wanted.length > 0 ? describeQuery(Object.fromEntries(wanted)) : '';
+  const isZeroAfterCrash = (): boolean => code === 0 && session.ending.hidesCrash();
   return check(
     call,
     programOf(session),
@@ -37,20 +38,14 @@ export const toHaveExited: Matcher<[(Partial<ExitStatus> & WaitOptions)?, WaitOp
       test() {
         const { exit } = session;
         if (!exit) return call.isNot && wanted.length > 0;
-        if (code === 0 && session.ending.hidesCrash()) return false;
+        if (isZeroAfterCrash()) return false;
         return wanted.every(([key, value]) => exit[key as keyof ExitStatus] === value);
       },
-      explain: () => ({
-        isAboutEnding: true,
-        lines:
-          code === 0 && session.ending.hidesCrash()
-            ? HIDDEN_CRASH
-            : expectedAndReceived(
-                call,
-                args || 'an exit',
-                session.exit ? describeQuery(session.exit) : describeState(session),
-              ),
-      }),
+      explain() {
+        const actual = session.exit ? describeQuery(session.exit) : describeState(session);
+        const lines = isZeroAfterCrash() ? HIDDEN_CRASH : expectedAndReceived(call, args || 'an exit', actual);
+        return { lines, isAboutEnding: true };
+      },
     },
   );
 };

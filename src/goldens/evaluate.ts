@@ -5,11 +5,9 @@ import { Screen } from '../screen/screen.js';
 import type { Outcome } from '../session/pace/goals.js';
 import type { Session } from '../session/session.js';
 import type { Subject } from '../session/subjects/subject.js';
-import { HIDDEN_CRASH } from '../session/verdict/verdict.js';
+import { describeCrash } from '../session/verdict/verdict.js';
 import { describeSession } from '../session/waiting/describe-session.js';
 import { describeEnd } from '../session/waiting/diagnosis.js';
-import { itemAt } from '../support/collections.js';
-import { describeExit } from '../support/exit-status.js';
 import { paragraphs } from '../support/text.js';
 import type { Call, Mismatch, Verdict } from './call.js';
 import { sidesOf } from './mismatch.js';
@@ -58,16 +56,6 @@ function isPlainMismatch({ goldens }: Explanation, { session, outcome }: Live): 
   return outcome.ended === 'asleep' || (outcome.ended === 'timeout' && hasStoodStill);
 }
 
-/** A crash explains all else that is wrong, so it comes first. */
-function describeCrash({ ending, exitBeforeClose: exit }: Session, { isAboutEnding }: Explanation): string[] {
-  if (!exit || !ending.unstated() || isAboutEnding) return [];
-  return [
-    ending.hidesCrash()
-      ? itemAt(HIDDEN_CRASH, 0)
-      : `The program ${describeExit(exit)}, which the test does not expect.`,
-  ];
-}
-
 /** Builds the message, in the format that all failures share. */
 function failureMessage(call: Call, title: string, screen: Screen, explanation: Explanation, live?: Live): string {
   const { lines, marks, pictures = drawPicture(screen.readable, { color: call.color, marks }) } = explanation;
@@ -76,7 +64,9 @@ function failureMessage(call: Call, title: string, screen: Screen, explanation: 
     live.outcome.ended === 'met' || isPlainMismatch(explanation, live)
       ? []
       : [`${describeEnd(live.session, live.outcome)}.`];
-  return paragraphs(title, describeCrash(live.session, explanation), lines, pictures, [
+  // A crash explains all else that is wrong, so it comes first.
+  const crash = explanation.isAboutEnding ? [] : describeCrash(live.session);
+  return paragraphs(title, crash, lines, pictures, [
     ...(live.subject.name === 'output' ? [ALL_OUTPUT] : []),
     ...ending,
     ...describeSession(live.session, explanation.goldens ? screen.content : screen.readable),

@@ -33,10 +33,15 @@ function describeEnding(status: ExitStatus, { ending, backend }: Session): strin
   return `${when} program ${how}, and the test does not say that it should.`;
 }
 
-export const HIDDEN_CRASH: readonly string[] = [
-  'The program left its screen to report a crash, though it then exited with code 0.',
-  "If that is meant to happen, expect the ending 'any'.",
-];
+const REPORTED_CRASH = 'The program left its screen to report a crash, though it then exited with code 0.';
+
+export const HIDDEN_CRASH: readonly string[] = [REPORTED_CRASH, "If that is meant to happen, expect the ending 'any'."];
+
+/** One line on an ending that the test does not expect, if there is one. */
+export function describeCrash({ ending, exitBeforeClose: exit }: Session): string[] {
+  if (!exit || !ending.unstated()) return [];
+  return [ending.hidesCrash() ? REPORTED_CRASH : `The program ${describeExit(exit)}, which the test does not expect.`];
+}
 
 /** Why an ending fails its test, and how the test could accept it. */
 function explainEnding(status: ExitStatus, session: Session, terms: ExitTerms, advise: Advisor): string[] {
