@@ -1,8 +1,9 @@
 import { type Command, Option } from 'commander';
 import { count } from '../../support/text.js';
 import type { TestFlags, WrittenTest } from '../record/test-file.js';
+import type { OnTab } from '../tabs/messages.js';
 import { examples } from './flags.js';
-import { type OnTab, type Reply, sendToTab, type TabCommand, withTab } from './tab-command.js';
+import { type Reply, sendToTab, type TabCommand, withTab } from './tab-command.js';
 
 /** The flags of the commands that write a test. */
 export function withTestFlags(command: Command, defaultFile: string): Command {

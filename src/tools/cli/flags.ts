@@ -1,5 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { Modifier } from '../../emulator/input/key-names.js';
+import type { Theme } from '../../screen/render/theme.js';
 import type { ExpectedExit } from '../../session/state/ending.js';
 
 export function integer(text: string): number {
@@ -58,4 +59,9 @@ export function withModifiers(command: Command): Command {
 
 export function heldModifiers(flags: ModifierFlags): Modifier[] {
   return MODIFIER_NAMES.filter((name) => flags[name.toLowerCase() as Lowercase<Modifier>]);
+}
+
+/** The theme that `--theme` names. The code that reads it is loaded only if the flag is given. */
+export async function loadTheme(flag: string | undefined): Promise<Theme | undefined> {
+  return flag === undefined ? undefined : (await import('./files.js')).readTheme(flag);
 }

@@ -3,8 +3,9 @@ import type { Size } from '../../session/session.js';
 import { codeOf, CommandError } from '../../support/command-error.js';
 import { messageOf } from '../../support/errors.js';
 import { invalid } from '../../support/validate.js';
+import type { OnTab } from '../tabs/messages.js';
 import { examples, heldModifiers, integer, type ModifierFlags, withModifiers, withSize } from './flags.js';
-import { type OnTab, runOnTab, sendToTab, type TabCommand, withTab } from './tab-command.js';
+import { runOnTab, sendToTab, type TabCommand, withTab } from './tab-command.js';
 
 /** As timeout(1) has it, since most failing commands exit with 1. */
 const TIMEOUT_EXIT_CODE = 124;

@@ -2,9 +2,9 @@
 import { InvalidArgumentError } from 'commander';
 import type { ExpectedExit } from '../../session/state/ending.js';
 import { invalid } from '../../support/validate.js';
-import type { TabSettings } from '../tabs/messages.js';
-import { collect, examples, expectExitFlag, integer, themeFlag, withSize, withTime } from './flags.js';
-import { type OnTab, runOnTab, sendToTab, type TabCommand, withTab } from './tab-command.js';
+import type { OnTab, TabSettings } from '../tabs/messages.js';
+import { collect, examples, expectExitFlag, integer, loadTheme, themeFlag, withSize, withTime } from './flags.js';
+import { runOnTab, sendToTab, type TabCommand, withTab } from './tab-command.js';
 
 interface OpenInput extends OnTab, Omit<TabSettings, 'env' | 'theme'> {
   readonly env?: readonly string[];
@@ -45,7 +45,7 @@ export const OPEN_COMMAND: TabCommand<OpenInput> = {
       ),
   async run({ tab, env: settingsOfEnv, theme: themeName, ...others }, caller) {
     const env = settingsOfEnv && Object.fromEntries(settingsOfEnv.map(toVariable));
-    const theme = themeName === undefined ? undefined : (await import('./files.js')).readTheme(themeName);
+    const theme = await loadTheme(themeName);
     return runOnTab(caller, { action: 'open', tab, settings: { ...others, env, theme }, env: process.env });
   },
 };

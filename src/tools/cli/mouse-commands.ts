@@ -2,8 +2,9 @@ import { type Command, Option } from 'commander';
 import type { MouseAction } from '../../emulator/input/action.js';
 import type { ButtonOptions, MouseButton, MouseOptions } from '../../emulator/input/mouse.js';
 import { invalid } from '../../support/validate.js';
+import type { OnTab } from '../tabs/messages.js';
 import { heldModifiers, integer, type ModifierFlags, withModifiers } from './flags.js';
-import { type Caller, type OnTab, type Reply, runOnTab, type TabCommand, withTab } from './tab-command.js';
+import { type Caller, type Reply, runOnTab, type TabCommand, withTab } from './tab-command.js';
 
 interface MouseInput extends OnTab, ModifierFlags {
   readonly x: number;

@@ -3,7 +3,7 @@ import { extname } from 'node:path';
 import { type Command, Option } from 'commander';
 import { invalid } from '../../support/validate.js';
 import { type Snapshot, type Reading, SNAPSHOT_FORMATS, type SnapshotFormat, type Waiting } from '../tabs/messages.js';
-import { integer, themeFlag } from './flags.js';
+import { integer, loadTheme, themeFlag } from './flags.js';
 import { type Caller, type Reply, runOnTab, sendToTab, type TabCommand, withTab } from './tab-command.js';
 
 interface ViewInput extends Reading {
@@ -25,7 +25,7 @@ async function look(
   caller: Caller,
   { theme: themeName, ...input }: ViewInput & { format?: SnapshotFormat; isGolden: boolean },
 ): Promise<Snapshot> {
-  const theme = themeName === undefined ? undefined : (await import('./files.js')).readTheme(themeName);
+  const theme = await loadTheme(themeName);
   return sendToTab(caller, { action: 'snapshot', ...input, theme });
 }
 

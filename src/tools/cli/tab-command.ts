@@ -1,7 +1,7 @@
 // A command that drives tabs is declared once, for the command line, for `batch` and for the MCP server.
 import type { Command } from 'commander';
 import type { Warn } from '../../support/problem.js';
-import type { ActionName, ActionRequest, ActionResult } from '../tabs/messages.js';
+import type { ActionName, ActionRequest, ActionResult, OnTab } from '../tabs/messages.js';
 import { unknownTab } from '../tabs/protocol.js';
 
 /** What a command has to say. */
@@ -35,10 +35,6 @@ export interface TabCommand<Input extends object = object> {
   /** Adds its arguments, its flags and its examples. */
   declare(command: Command): void;
   run(input: Input, caller: Caller): Promise<Reply>;
-}
-
-export interface OnTab {
-  readonly tab: string;
 }
 
 export const withTab = (command: Command): Command => command.argument('<tab>', 'the name of the tab');

@@ -13,7 +13,7 @@ import type { ExitStatus } from '../../support/exit-status.js';
 import type { Variables } from '../../process/surroundings/variables.js';
 import type { TestFlags, WrittenTest } from '../record/test-file.js';
 
-interface OnTab {
+export interface OnTab {
   readonly tab: string;
 }
 
