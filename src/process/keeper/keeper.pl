@@ -79,7 +79,7 @@ sub control {
 
 sub line_settings {
     my $bytes = "\0" x 256;
-    ioctl $terminal, $system{getSettings}, $bytes;
+    ioctl $terminal, $system{getSettings}, $bytes or return '';
     return $bytes;
 }
 
@@ -340,6 +340,7 @@ my %orders = (
     'unwatch'    => sub { my ($kind, $name) = @_; delete $watched{$kind}{$name} },
     'flush'      => sub { flush_outputs(); report('answer', keys %outputs) },
     'drop pipes' => sub { %outputs = () },
+    'settings'   => sub { report('answer', unpack 'H*', line_settings()) },
     'list'       => sub { report_members(members()) },
     'hang up'    => sub { report_members(hang_up(@_)) },
     'kill'       => sub { report_members(kill_all()) },

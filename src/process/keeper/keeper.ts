@@ -141,6 +141,12 @@ export class Keeper implements Processes {
     return (await this.#ask('flush')).length > 0;
   }
 
+  /** The terminal's `struct termios`. Unlike `stty`, this starts no process. */
+  async readTermios(): Promise<Buffer | undefined> {
+    const [hex] = await this.#ask('settings');
+    return hex ? Buffer.from(hex, 'hex') : undefined;
+  }
+
   /** Closes the pipes. A process that writes to them afterwards gets SIGPIPE. */
   dropPipes(): void {
     this.#input?.destroy();

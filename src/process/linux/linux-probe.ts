@@ -30,6 +30,12 @@ export class LinuxProbe implements ActivityProbe {
   }
 
   async sample(horizonMs?: number): Promise<Activity> {
+    const activity = await this.#sampleOnce(horizonMs);
+    const knowsMore = activity.state === 'busy' && horizonMs !== undefined && (await this.#threads.learnReadTimeout());
+    return knowsMore ? this.#sampleOnce(horizonMs) : activity;
+  }
+
+  async #sampleOnce(horizonMs: number | undefined): Promise<Activity> {
     const hasUnreadInput = horizonMs !== undefined && (await this.hasUnreadInput());
     const { state, reason } = this.#threads.sample(hasUnreadInput ? undefined : horizonMs);
     // A thread that waits for room in a pipe looks asleep, until the keeper has emptied that pipe.

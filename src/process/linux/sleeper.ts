@@ -1,18 +1,17 @@
 // Implements `Sleeper` for a real thread, by reading its folder in /proc.
 import { runInNewContext } from 'node:vm';
 import { now } from '../../support/clock.js';
-import type { LineSettings } from '../pty/line-settings.js';
 import { readBytes, readLink, readText } from './proc.js';
-import { MONOTONIC, REALTIME, type Sleeper, VTIME_UNIT_MS } from './syscalls.js';
+import { MONOTONIC, REALTIME, type Sleeper } from './syscalls.js';
 import type { UnixSockets } from './unix-sockets.js';
-import { AWAITS_ALARM, earliest, includesAlarm, type Wake } from './wake-sources.js';
+import { AWAITS_ALARM, earliest, includesAlarm, type Wake, type WakeSource } from './wake-sources.js';
 
-/** The terminal that a program runs on. */
-export interface Line {
+/** The terminal that a thread runs on. */
+export interface TerminalOfThread {
   readonly device: string;
-  readSettings(): LineSettings;
+  /** How long a read of it waits, or why that is not known. */
+  readonly readTimeoutMs: number | WakeSource;
 }
-
 const UNREADABLE = { reason: 'waits on a descriptor that cannot be read' };
 /** Text longer than this may have been truncated by `readText`. */
 const LONGEST_FDINFO = 8000;
@@ -36,13 +35,13 @@ export class ThreadSleeper implements Sleeper {
   /** Whether it sleeps on something that another thread can change without waking it, such as an epoll set. */
   dependsOnOthers: boolean = false;
   readonly #folder: string;
-  readonly #line: Line;
+  readonly #terminal: TerminalOfThread;
   readonly #sockets: UnixSockets;
 
-  constructor(folder: string, since: number, line: Line, sockets: UnixSockets) {
+  constructor(folder: string, since: number, terminal: TerminalOfThread, sockets: UnixSockets) {
     this.#folder = folder;
     this.since = since;
-    this.#line = line;
+    this.#terminal = terminal;
     this.#sockets = sockets;
   }
 
@@ -64,11 +63,8 @@ export class ThreadSleeper implements Sleeper {
     const target = this.#targetOf(fd);
     if (target?.startsWith('socket:')) return { reason: 'reads a socket, which may have a timeout of its own' };
     if (!this.#isTerminal(target)) return Infinity;
-    const settings = this.#line.readSettings();
-    if ('problem' in settings) return { reason: 'reads its terminal, and stty did not tell whether that times out' };
-    if (!settings.words.has('-icanon') || settings.words.has('time=0')) return Infinity;
-    const time = [...settings.words].find((word) => word.startsWith('time='))?.slice('time='.length);
-    return this.since + Number(time ?? 0) * VTIME_UNIT_MS;
+    const { readTimeoutMs } = this.#terminal;
+    return typeof readTimeoutMs === 'number' ? this.since + readTimeoutMs : readTimeoutMs;
   }
 
   clockOffset(clock: number): number | undefined {
@@ -87,7 +83,7 @@ export class ThreadSleeper implements Sleeper {
   }
 
   #isTerminal(target: string | undefined): boolean {
-    return target === this.#line.device || target === '/dev/tty';
+    return target === this.#terminal.device || target === '/dev/tty';
   }
 
   #kernelObjectReadyAt(fd: number, kind: string): Wake {

@@ -37,7 +37,6 @@ const MOST_SELECTED = 1024;
 const POLL_ENTRY_BYTES = 8;
 const FUTEX = { commandMask: 0x7f, wait: 0, waitBitset: 9, realtimeFlag: 0x100 };
 export const TIMER_IS_ABSOLUTE = 1;
-export const VTIME_UNIT_MS = 100;
 const NANOSECONDS_PER_MS = 1e6;
 const MICROSECONDS_PER_MS = 1e3;
 

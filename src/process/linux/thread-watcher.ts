@@ -3,10 +3,18 @@ import { now } from '../../support/clock.js';
 import type { Activity } from '../activity-probe.js';
 import { isRunning, type LinuxProcessTree } from './linux-process-tree.js';
 import { canSignal, describeThread, isOnlyRunnable, keepOpen, listIds, readStat, readText, type Stat } from './proc.js';
-import { type Line, ThreadSleeper } from './sleeper.js';
+import { ThreadSleeper } from './sleeper.js';
 import { wakeTime } from './syscalls.js';
+import { readTimeoutIn } from './termios.js';
 import { UnixSockets } from './unix-sockets.js';
 import { caughtAlarm, posixTimer, type Wake, type WakeSource } from './wake-sources.js';
+
+/** The terminal that a program runs on. */
+export interface Line {
+  readonly device: string;
+  /** Its `struct termios`, unless the terminal has gone. */
+  readTermios(): Promise<Buffer | undefined>;
+}
 
 interface Thread {
   readonly pid: number;
@@ -21,6 +29,8 @@ interface Thread {
   wasAsleep: boolean;
   /** Calculated once for each sleep. */
   wakesAt: Wake | undefined;
+  /** The timeout of a read of the terminal. A program can change it whenever it runs, so it holds for one sleep. */
+  readTimeoutMs: number | WakeSource;
   /** Whether `wakesAt` must be recalculated after any other thread has run. */
   dependsOnOthers: boolean;
   /** Its processor time, on a kernel without scheduler statistics. */
@@ -33,6 +43,8 @@ type ThreadList = readonly Thread[] | 'hidden' | 'exited';
 export type Finding = Omit<Activity, 'cpuMs'>;
 
 const BUSY: Finding = { state: 'busy' };
+const NOT_ASKED: WakeSource = { reason: 'reads its terminal, whose settings have not been asked for' };
+const NO_SETTINGS: WakeSource = { reason: 'reads its terminal, whose settings cannot be read' };
 const NO_ADOPTION = 'This system does not let ttysnap adopt orphans, so one of them may be at work unseen.';
 
 const readCounters = ({ folder }: Thread): string => readText(`${folder}/schedstat`) ?? '';
@@ -104,6 +116,22 @@ export class ThreadWatcher {
     return finding;
   }
 
+  /**
+   * A thread that reads the terminal counts as busy until this has found out whether that read times out. Returns
+   * whether the last sample met such a thread.
+   */
+  async learnReadTimeout(): Promise<boolean> {
+    const reader = this.#threads.find(({ wakesAt }) => wakesAt === NOT_ASKED);
+    if (!reader) return false;
+    const { counters } = reader;
+    const termios = await this.#line.readTermios();
+    // Another sample may have seen the thread run in the meantime.
+    if (reader.counters !== counters) return true;
+    reader.readTimeoutMs = termios ? (readTimeoutIn(termios)?.ms ?? Infinity) : NO_SETTINGS;
+    reader.wakesAt = undefined;
+    return true;
+  }
+
   /** Closes the files that are kept open to speed up sampling. */
   release(): void {
     keepFilesOf([]);
@@ -125,6 +153,7 @@ export class ThreadWatcher {
       if (stat && !hasStatistics(thread.counters)) this.#countCoarseCpu(thread, stat);
       if (!stat || isAtWork(stat)) return BUSY;
       const wakeSource = horizonMs === undefined || reason ? undefined : this.#wakeSourceAt(thread, stat, horizonMs);
+      if (wakeSource === NOT_ASKED) return BUSY;
       if (wakeSource) reason = describeThread(thread.folder, wakeSource.reason);
       // Read the counters last, to catch a thread that woke another and went back to sleep in the meantime.
       if (readCounters(thread) !== thread.counters) return BUSY;
@@ -143,7 +172,8 @@ export class ThreadWatcher {
     const signalWakeSource = isFirstOfProcess ? (caughtAlarm(stat) ?? posixTimer(thread.pid)) : undefined;
     if (signalWakeSource) return signalWakeSource;
     if (thread.wakesAt === undefined) {
-      const sleeper = new ThreadSleeper(thread.folder, thread.ranAfter, this.#line, this.#sockets);
+      const terminal = { device: this.#line.device, readTimeoutMs: thread.readTimeoutMs };
+      const sleeper = new ThreadSleeper(thread.folder, thread.ranAfter, terminal, this.#sockets);
       thread.wakesAt = wakeTime(readText(`${thread.folder}/syscall`) ?? '', sleeper);
       thread.dependsOnOthers = sleeper.dependsOnOthers;
     }
@@ -175,6 +205,7 @@ export class ThreadWatcher {
       thread.counters = counters;
       thread.ranAfter = thread.lookedAt;
       thread.wakesAt = undefined;
+      thread.readTimeoutMs = NOT_ASKED;
       thread.wasAsleep = false;
       this.#forgetSharedWakes();
     }
@@ -215,6 +246,7 @@ export class ThreadWatcher {
           ranAfter: startedAfter,
           lookedAt: startedAfter,
           wakesAt: undefined,
+          readTimeoutMs: NOT_ASKED,
         };
         threads.push(known.get(folder) ?? fresh);
       }

@@ -63,6 +63,10 @@ export class UnixPty implements Pty {
     return this.#master?.readSettings() ?? { problem: 'The terminal is closed.' };
   }
 
+  async readTermios(): Promise<Buffer | undefined> {
+    return this.#keeper?.readTermios();
+  }
+
   write(bytes: Buffer): void {
     this.#master?.write(bytes);
   }

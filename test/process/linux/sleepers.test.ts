@@ -52,6 +52,14 @@ describe.runIf(hasProbe)('the idle probe', () => {
     expect(await term.whyNotIdle()).toContain('has a timer');
   });
 
+  test('sees that a read of the terminal has gained a timeout since the last one', async () => {
+    const term = await sleeper(['VTIME after a key'], { settle: 600_000 });
+    expect(await term.whyNotIdle()).toBeUndefined();
+    await term.press('x');
+    await term.session.pace.untilRead();
+    expect(await term.whyNotIdle()).toContain('has a timer');
+  });
+
   test('keeps Escape apart from the next key for a program that reads with VTIME', async () => {
     const term = await sleeper(['a short VTIME']);
     await term.press('Escape', 'j');

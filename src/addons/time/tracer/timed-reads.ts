@@ -2,7 +2,7 @@
 // first waits in a `poll` on the program's time. Any other call with such a timeout is an obstacle.
 import { constants as files } from 'node:fs';
 import { constants } from 'node:os';
-import { VTIME_UNIT_MS } from '../../../process/linux/syscalls.js';
+import { type ReadTimeout, readTimeoutIn, TERMIOS_BYTES } from '../../../process/linux/termios.js';
 import { type Call, RESTART_IF_ASKED, RESTART_UNLESS_HANDLED } from './call.js';
 import type { Condition, Trap } from './filter.js';
 import { BORROWING_IS_REFUSED, fcntl, getsockopt, ioctl, isReadable, pollEntryFor, withBorrowed } from './libc.js';
@@ -28,8 +28,6 @@ const TCGETS = 0x5401;
 const SET_TERMIOS = [0x5402, 0x5403, 0x5404, 0x402c_542b, 0x402c_542c, 0x402c_542d];
 /** The same for the older `struct termio`, whose layout differs. */
 const SET_TERMIO = [0x5406, 0x5407, 0x5408];
-const TERMIOS = { localFlags: 12, time: 22, min: 23, bytes: 36 };
-const ICANON = 2;
 const SOL_SOCKET = 1;
 const SO = { receiveTimeout: 20, sendTimeout: 21, newReceiveTimeout: 66, newSendTimeout: 67 };
 const MSG_DONTWAIT = 0x40;
@@ -37,19 +35,12 @@ const F_GETFL = 3;
 
 interface Timeout {
   readonly ms: number;
-  readonly kind: 'VTIME' | 'VTIME between bytes' | 'SO_RCVTIMEO' | 'SO_SNDTIMEO';
-}
-
-function timeoutInTermios(termios: Buffer): Timeout | undefined {
-  const ms = termios.readUInt8(TERMIOS.time) * VTIME_UNIT_MS;
-  const fewestBytes = termios.readUInt8(TERMIOS.min);
-  if (termios.readUInt32LE(TERMIOS.localFlags) & ICANON || ms === 0 || fewestBytes === 1) return undefined;
-  return { ms, kind: fewestBytes === 0 ? 'VTIME' : 'VTIME between bytes' };
+  readonly kind: ReadTimeout['kind'] | 'SO_RCVTIMEO' | 'SO_SNDTIMEO';
 }
 
 function timeoutOfTerminal(fd: number): Timeout | undefined {
-  const termios = Buffer.alloc(TERMIOS.bytes);
-  return ioctl(fd, TCGETS, termios) === 0 ? timeoutInTermios(termios) : undefined;
+  const termios = Buffer.alloc(TERMIOS_BYTES);
+  return ioctl(fd, TCGETS, termios) === 0 ? readTimeoutIn(termios) : undefined;
 }
 
 function timeoutOfSocket(fd: number, isSending: boolean): Timeout | undefined {
@@ -95,8 +86,8 @@ export class TimedReads {
   }
 
   #noteSettings(call: Call): false {
-    const termios = SET_TERMIOS.includes(call.int(1)) && call.process.read(call.word(2), TERMIOS.bytes);
-    if ((termios && timeoutInTermios(termios)) || SET_TERMIO.includes(call.int(1))) this.#hasTimeouts.terminal = true;
+    const termios = SET_TERMIOS.includes(call.int(1)) && call.process.read(call.word(2), TERMIOS_BYTES);
+    if ((termios && readTimeoutIn(termios)) || SET_TERMIO.includes(call.int(1))) this.#hasTimeouts.terminal = true;
     return false;
   }
 
