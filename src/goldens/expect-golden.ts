@@ -234,7 +234,7 @@ class GoldenExpectation implements Expectation {
   #explainNoAfter(screen: Screen, live: Live | undefined): Explanation | undefined {
     const { after } = this.#options;
     if (after === undefined || this.#showsAfter(screen)) return undefined;
-    if (live?.session.engine.history.frames.some((frame) => this.#showsAfter(frame.screen))) {
+    if (live?.session.framesSinceAction().some((frame) => this.#showsAfter(frame))) {
       const cause = `The screen showed ${describeCondition(after)}, which is its "after", but not once it had settled.`;
       return { lines: [cause, 'If that screen is animated, or goes by quickly, fix the time with the option clock.'] };
     }

@@ -266,6 +266,12 @@ export class Session implements PacedSession {
     });
   }
 
+  /** The distinct screens since the last call that sent input, as far as the history has them. */
+  framesSinceAction(): Screen[] {
+    const { frameBeforeAction } = this.#input;
+    return this.engine.frames().flatMap(({ screen, serial }) => (serial > frameBeforeAction ? [screen] : []));
+  }
+
   /** Text that is sent, for a message. */
   quoteInput(text: string): string {
     return this.hidesInput ? '…' : quote(text, 40);

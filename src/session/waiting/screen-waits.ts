@@ -81,12 +81,11 @@ export async function waitForFrame(
   const { wrapped, ...checked } = checkOptions(options, { ...TIMEOUT_RULES, ...MARKER_RULES }, 'waitForFrame');
   const shows = toTest(condition, wrapped);
   const { session } = subject;
-  const { engine, input } = session;
-  let found = engine.frames().find(({ screen, serial }) => serial > input.frameBeforeAction && shows(screen))?.screen;
+  let found = session.framesSinceAction().find((screen) => shows(screen));
   // What a command wrote to a pipe is not on any frame.
   if (!found && subject.name === 'output' && shows(subject.read())) found = subject.read();
   let failure: { error: unknown } | undefined;
-  const stopWatching = engine.history.watch((screen) => {
+  const stopWatching = session.engine.history.watch((screen) => {
     try {
       if (!found && !failure && shows(screen)) found = screen;
     } catch (error) {
