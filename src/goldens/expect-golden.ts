@@ -5,7 +5,7 @@ import type { GoldenFormat } from '../screen/cells/grid.js';
 import { sameLook } from '../screen/cells/look.js';
 import { withHeight } from '../screen/cells/region.js';
 import { countChangedCells } from '../screen/diff/diff.js';
-import { formatOf, type GoldenError, normalizeGolden, parseGolden } from '../screen/golden/parse.js';
+import { formatOf, normalizeGolden } from '../screen/golden/parse.js';
 import { printGolden } from '../screen/golden/print.js';
 import { NO_MASK } from '../screen/masks/mask.js';
 import { drawPicture } from '../screen/render/picture.js';
@@ -23,17 +23,25 @@ import { required } from '../support/collections.js';
 import { assertBoolean, checkOptions, invalid, type Rules } from '../support/validate.js';
 import type { Call, Verdict } from './call.js';
 import { evaluate, type Expectation, type Explanation, headline, type Live, nounFor } from './evaluate.js';
-import { sidesOf } from './mismatch.js';
 import { mayFailFast, patienceOf } from './patience.js';
 import type { ViewRequest } from './phases.js';
+import { explainRejection } from './rejection.js';
 import { explainSecretIn } from './secret-in-golden.js';
-import { commit, type GoldenPolicy, holdsGolden, mayWrite, OTHER_SCREEN, reject, type Slot } from './slot.js';
+import {
+  commit,
+  type GoldenPolicy,
+  holdsGolden,
+  mayWrite,
+  OTHER_SCREEN,
+  readStored,
+  reject,
+  type Slot,
+} from './slot.js';
 import {
   assertComparable,
   COMPARE_RULES,
   type CompareOptions,
   explainBlindMasks,
-  explainDifference,
   explainReplaced,
   lossForGolden,
   viewOf,
@@ -53,39 +61,8 @@ export interface SnapshotOptions extends CompareOptions {
 
 const SNAPSHOT_RULES: Rules<SnapshotOptions> = { ...COMPARE_RULES, after: assertCondition, exact: assertBoolean };
 
-function readStored(slot: Slot): Content | GoldenError | undefined {
-  try {
-    return slot.stored === undefined ? undefined : parseGolden(slot.stored);
-  } catch (error) {
-    return error as GoldenError;
-  }
-}
-
 const fitTo = (stored: Content, view: Content): Content =>
   isOpenEnded(view) ? withHeight(view, rowsOf(stored).length) : view;
-
-function explainRejection(call: Call, slot: Slot, actual: Content): Explanation {
-  const expected = readStored(slot);
-  const { updateSwitch = '-u' } = call;
-  const update = slot.advice ?? `If the new screen is right, update the golden with ${updateSwitch}.`;
-  if (expected && !(expected instanceof Error)) {
-    const { lines, pictures, goldens } = explainDifference(call, expected, actual, slot.images);
-    const what = lines.length > 0 ? lines : ['it shows the same screen, but is not written as ttysnap writes it'];
-    return {
-      lines: [`${slot.name} does not match:`, ...what.map((line) => `  ${line}`)],
-      pictures: `${pictures}\n\n${update}`,
-      goldens,
-    };
-  }
-  const lines = expected
-    ? [`${slot.name} is damaged at its line ${expected.line}: ${expected.reason}.`, update]
-    : [
-        `${slot.name} does not exist, and none is written in CI.`,
-        `Run the test on your own machine, or with ${updateSwitch}, and commit the golden.`,
-      ];
-  const goldens = sidesOf(undefined, actual);
-  return { lines, pictures: drawPicture(actual, { color: call.color }), goldens };
-}
 
 /** The header of a golden that was stored before this run declares how the program is expected to end. */
 function noteEndingInGolden(session: Session, slot: Slot): void {
@@ -188,7 +165,7 @@ class GoldenExpectation implements Expectation {
       live?.session.lastKey.noteFinding({ test, screen });
       return undefined;
     }
-    const explanation = explainRejection(this.#call, slot, content);
+    const explanation = explainRejection(this.#call, slot, content, live?.session);
     return { ...explanation, lines: [...explanation.lines, ...explainMoving(live?.outcome.moving ?? [])] };
   }
 

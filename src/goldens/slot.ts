@@ -1,6 +1,6 @@
 // The rules for reading and writing one golden, wherever it is kept.
 import type { Content } from '../screen/cells/content.js';
-import { normalizeGolden } from '../screen/golden/parse.js';
+import { type GoldenError, normalizeGolden, parseGolden } from '../screen/golden/parse.js';
 import type { Screen } from '../screen/screen.js';
 import type { Call } from './call.js';
 
@@ -122,4 +122,12 @@ function write(call: Call, policy: GoldenPolicy, slot: Slot, screen: Screen): vo
     undo();
     addToCount(status, -1);
   });
+}
+
+export function readStored(slot: Slot): Content | GoldenError | undefined {
+  try {
+    return slot.stored === undefined ? undefined : parseGolden(slot.stored);
+  } catch (error) {
+    return error as GoldenError;
+  }
 }

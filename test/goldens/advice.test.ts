@@ -25,3 +25,19 @@ test('the clock is advised only for an "after" that went by since the last key',
   expect(stale).not.toContain('option clock');
   expect(await failure(() => assertGolden(term, path, { after: 'Saving', timeout: 300 }))).toContain('option clock');
 });
+
+test('an update is not advised after a crash', async () => {
+  const term = await sh('echo Oops; exit 2');
+  const message = await failure(() => assertGolden(term, goldenFile(renderScreen('Hello'))));
+  expect(message).toContain('which the test does not expect');
+  expect(message).not.toContain('update the golden');
+  await expect(term).toHaveExited({ code: 2 });
+});
+
+test('an ending that the golden has too is not called a crash', async () => {
+  const term = await sh('echo Usage; exit 2');
+  const message = await failure(() => assertGolden(term.transcript, goldenFile('transcript exit 2\n│ Help')));
+  expect(message).not.toContain('which the test does not expect');
+  expect(message).toContain('update the golden');
+  await expect(term).toHaveExited({ code: 2 });
+});
