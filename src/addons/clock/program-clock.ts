@@ -27,6 +27,8 @@ export interface ProgramClock {
   readonly nextTimerAtRestMs: number;
   /** Asks the program for its state, with a short timeout. A response from outside has `answerMs` to arrive. */
   sample(answerMs: number): Promise<Standing>;
+  /** Called last before an input is sent. */
+  beforeInput?(): Promise<void>;
   /** Runs the next timer, or if none is due by `limitMs`, moves the clock there. */
   step(limitMs: number): void;
 }

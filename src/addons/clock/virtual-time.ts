@@ -39,6 +39,7 @@ export class VirtualTimePace implements Pace, ProgramTime {
     this.#isAlwaysBusy = !hasFinished;
     if (this.#unansweredAtStep === this.#clock.stepCount) await this.#borrowForNoDelay();
     this.#unansweredAtStep = undefined;
+    await this.#clock.beforeInput?.();
   }
 
   async afterInput(data: string | Uint8Array | undefined): Promise<void> {

@@ -27,6 +27,8 @@ export type Order =
   | { readonly name: 'attach'; readonly forked: Forked; readonly settings: Settings }
   /** On a clock that stands still, also runs the first timer that is then due. */
   | { readonly name: 'move'; readonly position: Position }
+  /** Makes the program's clocks show a microsecond more. */
+  | { readonly name: 'nudge' }
   /** Asks for a report, as soon as the program is asleep or has worked for a few milliseconds. */
   | { readonly name: 'report' }
   | { readonly name: 'release' };

@@ -20,6 +20,7 @@ export class TracedClock implements ProgramClock {
   readonly #session: PacedSession;
   readonly #program: TracedProgram;
   readonly #probe: TracedProbe;
+  #lastInputAtMs: number | undefined;
 
   constructor(startTime: number, session: PacedSession, program: TracedProgram, probe: TracedProbe) {
     this.startTime = startTime;
@@ -43,6 +44,13 @@ export class TracedClock implements ProgramClock {
     this.nextTimerAtRestMs = Infinity;
     this.stepCount++;
     this.#program.stepTo(this.elapsedMs);
+  }
+
+  /** A program may sort its timers by their due time alone, as asyncio does, and so shuffle the keys of one instant. */
+  async beforeInput(): Promise<void> {
+    const isSameInstant = this.#lastInputAtMs === this.elapsedMs;
+    this.#lastInputAtMs = this.elapsedMs;
+    if (isSameInstant) await this.#program.nudge();
   }
 
   #judge({ outside, obstacle, nextTimerMs }: Report, answerMs: number): Standing {

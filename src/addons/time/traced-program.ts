@@ -69,6 +69,13 @@ export class TracedProgram implements Supervisor, TracerClient {
     this.#move({ aheadMs: -Infinity, floorMs: timeMs });
   }
 
+  /** Resolves once the program's clocks show a microsecond more. Its timers stay where they are. */
+  async nudge(): Promise<void> {
+    if (this.#state !== 'traced') return;
+    this.#thread.send(this.#id, { name: 'nudge' });
+    await this.report();
+  }
+
   /** Lets time flow again, if it is held or stands still. */
   resume(): void {
     const { aheadMs, floorMs } = this.#position;

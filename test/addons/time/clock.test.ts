@@ -28,6 +28,41 @@ describe.runIf(hasTracer)('clock', () => {
     await expect(term).toContainText('hi');
   });
 
+  test('the timers that keys set run in the order of the keys', async () => {
+    const script = `import asyncio, os, tty
+loop = asyncio.new_event_loop()
+tty.setcbreak(0); print('up')
+loop.add_reader(0, lambda: loop.call_later(0.3, os.write, 1, os.read(0, 1)))
+loop.run_forever()`;
+    const term = await spawnTerminal('/usr/bin/python3', ['-c', script], { ...CLOCK, ready: 'up' });
+    const before = term.clock.now();
+    await term.type('abcdefgh');
+    await term.press('i');
+    expect(term.clock.now()).toBe(before);
+    await term.clock.advance(300);
+    expect(term.screen().text()).toBe('up\nabcdefghi');
+  });
+
+  test('a program that rounds its timeouts down keeps its ticks after keys', async () => {
+    const script = `import os, select, time, tty
+tty.setcbreak(0); print('up')
+poll = select.poll(); poll.register(0, select.POLLIN)
+due = time.monotonic_ns()
+for tick in range(1, 100):
+    due += 10**9
+    polls = 0
+    while (left := due - time.monotonic_ns()) > 0:
+        polls += 1
+        if poll.poll(left // 10**6): os.read(0, 1)
+    print(tick if polls < 1000 else 'slow', end=' ', flush=True)`;
+    const term = await spawnTerminal('/usr/bin/python3', ['-c', script], { ...CLOCK, ready: 'up' });
+    for (const ticks of ['1', '1 2', '1 2 3']) {
+      await term.type('abc');
+      await term.clock.advance(1000);
+      expect(term.screen().lines()[1]).toBe(ticks);
+    }
+  });
+
   test('a program that is stopped sleeps for the rest of its time afterwards', async () => {
     const term = await sh('echo up; exec sleep 10', { ...CLOCK, ready: 'up' });
     await term.signal('SIGSTOP');

@@ -44,6 +44,7 @@ function obey(order: Addressed<Order>): void {
   const program = programs.get(order.id);
   if (order.name === 'attach') attach(order);
   if (order.name === 'move') program?.move(order.position);
+  if (order.name === 'nudge') program?.nudgeClock(1);
   if (order.name === 'report') program?.ask();
   if (order.name === 'release') released.add(order.id);
 }

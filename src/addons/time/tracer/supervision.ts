@@ -68,7 +68,7 @@ export class Supervision implements Observer {
     this.#family.seize(forked.pid);
     this.#terminals = new Terminals(forked, processes);
     this.#prover = new RestProver(threads, this.#terminals);
-    this.#turns = new Turns(timeline, threads, this.#prover, () => this.#nudgeClock());
+    this.#turns = new Turns(timeline, threads, this.#prover, (microseconds) => this.nudgeClock(microseconds));
     const parts = [
       this.#random,
       new Sleeps(timeline, this.#turns),
@@ -109,6 +109,11 @@ export class Supervision implements Observer {
     this.#timeline.moveTo(position);
     this.#publishTime();
     this.#timeline.runDue(true);
+  }
+
+  nudgeClock(microseconds: number): void {
+    this.#timeline.nudge(microseconds);
+    this.#publishTime();
   }
 
   /**
@@ -184,11 +189,6 @@ export class Supervision implements Observer {
 
   #publishTime(): void {
     for (const process of this.#family.processes) publish(process, this.#timeline);
-  }
-
-  #nudgeClock(): void {
-    this.#timeline.nudge();
-    this.#publishTime();
   }
 
   #refuseDebugger(call: Call): false {

@@ -11,8 +11,6 @@ export interface Timer {
 const NS_PER_MS = 1e6;
 /** What the monotonic clock shows at the start of a clock that stands still. */
 const BOOT_MS = 1_000_000;
-/** The least that still shows in a date that is kept as a floating-point number of seconds. */
-const NUDGE_NS = 1000n;
 /** Far enough behind that the real clock never counts. */
 const NEVER_AHEAD_MS = -1e12;
 /** Longer times count as this one, so that they still fit into 64 bits of nanoseconds. */
@@ -86,10 +84,14 @@ export class Timeline {
     this.#position = { aheadMs, floorMs: Math.max(floorMs, this.nowMs) };
   }
 
-  /** Makes the program's clocks show a little more, without moving its time or its timers. */
-  nudge(): void {
-    this.#monotonicZeroNs += NUDGE_NS;
-    this.#wallZeroNs += NUDGE_NS;
+  /**
+   * Makes the program's clocks show a little more, without moving its time or its timers. A microsecond is the least that
+   * still shows in a date that is kept as a floating-point number of seconds.
+   */
+  nudge(microseconds: number): void {
+    const ns = toNs(microseconds / 1000);
+    this.#monotonicZeroNs += ns;
+    this.#wallZeroNs += ns;
   }
 
   /** A clock that stands still moves in whole milliseconds. One that flows leaves room for rounding. */

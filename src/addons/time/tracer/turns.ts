@@ -17,8 +17,12 @@ const SYS = { schedYield: 24, schedGetaffinity: 204 };
 const MOST_POLLS_IN_A_TURN = 100;
 /** Or it waits for its clock to pass a deadline that is now, as Python's `multiprocessing` does. */
 const POLLS_BEFORE_NUDGE = 20;
+/** A loop that rounds its timeout down polls through the last millisecond. So many nudges that double get it there. */
+const DOUBLING_NUDGES = 10;
 /** The real time after which a nap ends while threads run at once. */
 const LONGEST_FREE_NAP_MS = 1;
+
+type NudgeClock = (microseconds: number) => void;
 
 interface Parked {
   readonly sinceMs: number;
@@ -41,13 +45,13 @@ export class Turns {
   readonly #woken = new Map<TracedThread, Parked>();
   readonly #napping = new Map<TracedThread, Parked>();
   readonly #starvation: Starvation;
-  readonly #nudgeClock: () => void;
+  readonly #nudgeClock: NudgeClock;
   /** The id of the thread whose turn it is, and then those that could not wait for their own. */
   #runningIds: number[] = [];
   #pollCount: number = 0;
 
   /** `threads` has the oldest thread first. */
-  constructor(timeline: Timeline, threads: ReadonlySet<TracedThread>, prover: RestProver, nudgeClock: () => void) {
+  constructor(timeline: Timeline, threads: ReadonlySet<TracedThread>, prover: RestProver, nudgeClock: NudgeClock) {
     this.#timeline = timeline;
     this.#threads = threads;
     this.#starvation = new Starvation(prover);
@@ -139,8 +143,13 @@ export class Turns {
 
   #poll(call: Call): boolean {
     this.#pollCount++;
-    if (this.#areTaken && this.#pollCount % POLLS_BEFORE_NUDGE === 0) this.#nudgeClock();
+    if (this.#areTaken && this.#pollCount % POLLS_BEFORE_NUDGE === 0) this.#nudge();
     return this.#pollCount > MOST_POLLS_IN_A_TURN ? this.#yield(call) : this.#stopAtReturn(call);
+  }
+
+  #nudge(): void {
+    const earlierNudges = this.#pollCount / POLLS_BEFORE_NUDGE - 1;
+    this.#nudgeClock(earlierNudges < DOUBLING_NUDGES ? 2 ** earlierNudges : 1);
   }
 
   #yield(call: Call): boolean {
