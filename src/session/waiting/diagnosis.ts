@@ -103,7 +103,8 @@ export function waitError(
   notes: readonly string[] = [],
 ): TtysnapError {
   const { value: screen, moving } = outcome;
-  const missing = marker === undefined || typeof marker === 'function' ? [] : explainMissing(screen, marker, session);
+  const isMissing = marker !== undefined && typeof marker !== 'function' && !outcome.holds;
+  const missing = isMissing ? explainMissing(screen, marker, session) : [];
   const unsettled = outcome.holds ? outcome.whyUnsettled() : explainMoving(moving);
   session.noteAssertion(`wait for ${what}`, false);
   return sessionError(

@@ -63,6 +63,14 @@ for tick in range(1, 100):
     }
   });
 
+  test('a wait for text that shows, in a program that never rests, does not call it missing', async () => {
+    const term = await sh('echo Go; while :; do :; done', CLOCK);
+    await expect(term).toContainText('Go');
+    const { message } = await errorOf(() => term.waitFor('Go', { timeout: 200 }));
+    expect(message).toContain('did not come to rest');
+    expect(message).not.toMatch(/wrapped|earlier frame/);
+  });
+
   test('a program that is stopped sleeps for the rest of its time afterwards', async () => {
     const term = await sh('echo up; exec sleep 10', { ...CLOCK, ready: 'up' });
     await term.signal('SIGSTOP');
