@@ -12,6 +12,11 @@ import { VirtualWatch } from './virtual-watch.js';
 
 const LONGEST_ANSWER_MS = 250;
 const FREE_STEP_MS = 20;
+/** Fewer timers than this are not what makes a move of the clock slow. */
+const MANY_WAKES = 100;
+
+const explainWakes = (count: number): string =>
+  `The program has woken for ${count} timers so far, and each takes real time. Raise the test's timeout, or advance less.`;
 
 /** The pace of a program with a virtual clock, which moves only while the program rests. `realPace` tracks input. */
 export class VirtualTimePace implements Pace, ProgramTime {
@@ -100,7 +105,7 @@ export class VirtualTimePace implements Pace, ProgramTime {
     const notes =
       standing.state === 'resting' ? [time] : [time, `The clock waits, since the program ${standing.reason}.`];
     if (!this.#session.input.hasSetClock || nextTimerAtRestMs === Infinity) return notes;
-    const remedy = `To reach the next timer, add: await term.clock.advance(${nextTimerAtRestMs - elapsedMs});`;
+    const remedy = `If the program is meant to take longer, advance further. Its next timer is due in ${nextTimerAtRestMs - elapsedMs} ms.`;
     return [...notes, `After clock.advance, a matcher looks no further ahead than settle. ${remedy}`];
   }
 
@@ -114,14 +119,17 @@ export class VirtualTimePace implements Pace, ProgramTime {
     const driver = this.#driverFor(isDebugging() ? Infinity : session.timeoutMs);
     this.#lead.followKey();
     const endMs = driver.elapsedMs + this.#lead.payBack(ms);
+    const stepsBefore = this.#clock.stepCount;
     while (!session.isOver) {
       const { state } = await driver.sample();
       if (state === 'resting') onRest?.();
       if (state === 'resting' && driver.elapsedMs >= endMs) return;
       if (driver.isOutOfTime) {
         driver.assertNoEndlessChain();
-        const cause = `Timed out while moving the clock by ${ms} ms, with ${endMs - driver.elapsedMs} to go.`;
-        throw errorWithScreen(session, 'WAIT_TIMEOUT', cause);
+        const failure = `Timed out while moving the clock by ${ms} ms, with ${endMs - driver.elapsedMs} to go.`;
+        const wakeCount = this.#clock.stepCount - stepsBefore;
+        const cause = driver.isTestOutOfTime && wakeCount >= MANY_WAKES ? [explainWakes(wakeCount)] : [];
+        throw errorWithScreen(session, 'WAIT_TIMEOUT', [failure, ...cause]);
       }
       if (state === 'resting') driver.step(endMs);
       else await driver.pause();

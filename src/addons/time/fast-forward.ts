@@ -15,7 +15,9 @@ const LEAST_TOLD_LEAD_MS = 1000;
 
 function describeLead(leadMs: number): string[] {
   if (leadMs < LEAST_TOLD_LEAD_MS) return [];
-  return [`With fastForward, the program's time is ${Math.round(leadMs)} ms ahead of the test's, and of its files.`];
+  return [
+    `With fastForward, the program's time is ${Math.round(leadMs)} ms ahead of the test's, and of its files. Skipped time counts toward a timeout.`,
+  ];
 }
 
 export class FastForwardPace extends ProbedPace {

@@ -6,6 +6,7 @@ import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import nodeCrypto from 'node:crypto';
 import { afterEach, beforeEach, describe, expect, onTestFinished, test, vi } from 'vitest';
+import { ClockDriver } from '../../../src/addons/clock/clock-driver.js';
 import { assertGolden } from '../../../src/assert.js';
 import { type NodeOptions, spawnNode } from '../../../src/index.js';
 import { errorOf, fixture, nodeFile, scratch } from '../../helpers/helpers.js';
@@ -142,7 +143,7 @@ describe('what moves the clock', () => {
       () => assertGolden(term, join(scratch(), 'a.screen'), { ...options, after: 'gone' }),
     ];
     for (const check of checks) {
-      expect((await errorOf(check)).message).toContain('add: await term.clock.advance(300);');
+      expect((await errorOf(check)).message).toContain('next timer is due in 300 ms');
     }
     await term.waitForGone('Saved');
     await term.press('a');
@@ -161,7 +162,18 @@ describe('what moves the clock', () => {
     const { message } = await errorOf(() => expect(term).toContainText('gone', { timeout: 100 }));
     signal('-CONT');
     expect(message).toContain('does not answer');
-    expect(message).toContain('add: await term.clock.advance(300);');
+    expect(message).toContain('next timer is due in 300 ms');
+  });
+
+  test("an advance that runs out of the test's time tells how often the program has woken", async () => {
+    const term = await timed(`${STAYS} console.log('up'); setInterval(() => {}, 10);`, { ready: 'up', settle: 0 });
+    for (const getter of ['isOutOfTime', 'isTestOutOfTime'] as const) {
+      const spy = vi.spyOn(ClockDriver.prototype, getter, 'get');
+      spy.mockImplementation(() => term.clock.now() - START >= 2000);
+      onTestFinished(() => spy.mockRestore());
+    }
+    const { message } = await errorOf(() => term.clock.advance(60_000));
+    expect(message).toContain('The program has woken for 200 timers so far');
   });
 
   test('an absence must last for settle', async () => {
