@@ -11,5 +11,6 @@ export const NO_PERL: string =
 export function findPerl(): string | undefined {
   if (platform().usesPortablePty) return undefined;
   const folders = ['/usr/bin', ...(process.env.PATH ?? '').split(delimiter).filter((folder) => isAbsolute(folder))];
-  return folders.map((folder) => join(folder, 'perl')).find((path) => kindOf(path) === 'program');
+  const found = folders.find((folder) => kindOf(join(folder, 'perl')) === 'program');
+  return found && join(found, 'perl');
 }

@@ -24,9 +24,10 @@ export function namesOwnHome({ HOME }: Variables): boolean {
 
 function namesUsersThing(name: string, value: string): boolean {
   if (NAMES_REPOSITORY.test(name)) return true;
+  if (!NAMES_SETTINGS.test(name)) return false;
   const project = workingFolder();
   const isInProject = project !== undefined && project !== realHome() && isWithin(project, value);
-  return NAMES_SETTINGS.test(name) && isWithin(realHome(), value) && !isInProject;
+  return isWithin(realHome(), value) && !isInProject;
 }
 
 /** Whether the test copied most of the runner's variables, instead of choosing a few on purpose. */
@@ -41,7 +42,7 @@ function isWholesale(variables: Variables): boolean {
  */
 export function withoutRealHome(variables: Variables): Variables {
   const leadsBack = ([name, value]: [string, string | undefined]): boolean =>
-    isRunnersOwn(name, value) &&
-    (name in HOME_FOLDERS || (namesUsersThing(name, value ?? '') && isWholesale(variables)));
+    (name in HOME_FOLDERS || (namesUsersThing(name, value ?? '') && isWholesale(variables))) &&
+    isRunnersOwn(name, value);
   return Object.fromEntries(Object.entries(variables).filter((entry) => !leadsBack(entry)));
 }
