@@ -21,7 +21,7 @@ function readIfThere(path: string): Buffer | undefined {
 }
 
 /** Under Jest, and in Vitest's `vmThreads`, a script would run with the globals of the runner and not with ours. */
-const isInSandbox = (): boolean => runInThisContext('globalThis') !== globalThis;
+const isInSandbox: boolean = runInThisContext('globalThis') !== globalThis;
 
 /** Compiles a file as the body of a function with these parameters. */
 export function compileFile(
@@ -32,7 +32,7 @@ export function compileFile(
   const path = typeof file === 'string' ? file : fileURLToPath(file.href);
   const source = `(function (${parameters.join()}) {${readFileSync(path, encoding)}\n})`;
   // oxlint-disable-next-line no-eval -- Only this runs a script with the globals of a sandbox.
-  if (isInSandbox()) return globalThis.eval(`${source}\n//# sourceURL=${encodeURI(path)}`) as () => unknown;
+  if (isInSandbox) return globalThis.eval(`${source}\n//# sourceURL=${encodeURI(path)}`) as () => unknown;
   const cachePath = cachePathFor(path);
   const script = new Script(source, { filename: path, cachedData: readIfThere(cachePath) });
   if (script.cachedDataRejected !== false) unsaved.set(cachePath, script);
@@ -43,7 +43,7 @@ const bundles = new Map<string, unknown>();
 
 /** Loads a package that is a single CommonJS file and requires nothing. */
 export function loadBundle(name: string): unknown {
-  if (isInSandbox()) return load(name);
+  if (isInSandbox) return load(name);
   if (!bundles.has(name)) {
     const module = { exports: {} };
     compileFile(load.resolve(name), ['module', 'exports'])(module, module.exports);

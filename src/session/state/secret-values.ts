@@ -69,7 +69,9 @@ function secretsWithin(text: string): string[] {
 const mayBeSecret = (value: string): boolean => value.length >= SHORTEST_VALUE && !isFile(value);
 
 export function secretsInVariables(env: Readonly<Record<string, string | undefined>>): NamedSecret[] {
-  return Object.entries(env).flatMap(([name, whole = '']) => {
+  // On `process.env`, this takes half the time of `Object.entries`.
+  return Object.getOwnPropertyNames(env).flatMap((name) => {
+    const whole = env[name] ?? '';
     const values = isSecretName(name) && mayBeSecret(whole) ? [whole] : secretsWithin(whole);
     return values.map((value) => ({ name, value }));
   });
