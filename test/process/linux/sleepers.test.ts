@@ -44,16 +44,11 @@ describe.runIf(hasProbe)('the idle probe', () => {
     expect(await (await sleeper(['outside', path])).whyNotIdle()).toContain('other end is outside the program');
   });
 
-  test("sees that one thread has brought forward another's timer", async () => {
-    const term = await sleeper(['rearmed'], { settle: 600_000 });
-    expect(await term.whyNotIdle()).toBeUndefined();
-    await term.press('x');
-    await term.session.pace.untilRead();
-    expect(await term.whyNotIdle()).toContain('has a timer');
-  });
-
-  test('sees that a read of the terminal has gained a timeout since the last one', async () => {
-    const term = await sleeper(['VTIME after a key'], { settle: 600_000 });
+  test.each([
+    ["one thread has brought forward another's timer", 'rearmed'],
+    ['a read of the terminal has gained a timeout since the last one', 'VTIME after a key'],
+  ])('sees that %s', async (_change, how) => {
+    const term = await sleeper([how], { settle: 600_000 });
     expect(await term.whyNotIdle()).toBeUndefined();
     await term.press('x');
     await term.session.pace.untilRead();
