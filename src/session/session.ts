@@ -9,7 +9,6 @@ import type { Theme } from '../screen/render/theme.js';
 import { Screen } from '../screen/screen.js';
 import { type Clock, deferred } from '../support/clock.js';
 import type { ExitStatus } from '../support/exit-status.js';
-import { TextLog } from '../support/text-log.js';
 import { commandLine, quote } from '../support/text.js';
 import { invalid } from '../support/validate.js';
 import type { Pace } from './pace/pace.js';
@@ -19,12 +18,13 @@ import { currentScope, type Owner, type Scope } from './scope.js';
 import { Ending } from './state/ending.js';
 import { InputLog, type SessionEvent, type SessionListener } from './state/events.js';
 import { LastKey, type Moment } from './state/last-key.js';
+import { leavesScreenToReportCrash } from './state/last-words.js';
 import { Link } from './state/link.js';
 import { DEFAULT_SETTLE_MS, DEFAULT_TIMEOUT_MS, type SessionOptions } from './state/options.js';
 import { PipedLog } from './state/piped-log.js';
+import { RawOutput } from './state/raw-output.js';
 import { secretsInArguments, secretsInStdin, secretsInVariables } from './state/secret-values.js';
 import { redactorOf, Secrets } from './state/secrets.js';
-import { leavesScreenToReportCrash } from './state/last-words.js';
 
 export interface Size {
   readonly cols: number;
@@ -55,7 +55,6 @@ export interface FailedWait {
   readonly screen: Screen;
 }
 
-const OUTPUT_BYTES_KEPT = 1_000_000;
 /** A program that sends queries and never reads would otherwise pile up replies without limit. */
 const MOST_QUEUED_REPLY_BYTES = 4_000_000;
 
@@ -90,12 +89,11 @@ export class Session implements PacedSession {
   readonly #listeners = new Set<SessionListener>();
   readonly #ending: Ending;
   readonly #input: InputLog;
-  readonly #output = new TextLog();
+  readonly #output = new RawOutput();
   readonly #exit = deferred<ExitStatus>();
   readonly #isBlankOnPurpose: SessionSetup['isBlankOnPurpose'];
   #size: Size;
   #lastKey: LastKey;
-  #outputLength: number = 0;
   #lastOutputAt: number;
   #eventCount: number = 0;
   #hasPainted: boolean = false;
@@ -248,7 +246,7 @@ export class Session implements PacedSession {
 
   /** The end of the raw output. */
   get output(): string {
-    return this.#output.read(this.#output.length - OUTPUT_BYTES_KEPT);
+    return this.#output.text;
   }
 
   /** A terminal that keeps no trace may be given secrets, so no message repeats what it is sent. */
@@ -261,7 +259,7 @@ export class Session implements PacedSession {
     const pipedBytes = { stdout: this.pipes.get('stdout')?.length, stderr: this.pipes.get('stderr')?.length };
     return Object.assign(this.engine.bookmark(), {
       at: this.clock.now(),
-      outputLength: this.#outputLength,
+      outputLength: this.#output.totalLength,
       pipedBytes,
     });
   }
@@ -482,10 +480,8 @@ export class Session implements PacedSession {
     if (this.isClosed) return;
     const text = this.#parse(bytes);
     this.#lastOutputAt = this.clock.now();
-    this.#outputLength += text.length;
     this.#output.append(text);
     this.secrets.noteOutput(text);
-    if (this.#output.length > OUTPUT_BYTES_KEPT * 1.5) this.#output.keep(OUTPUT_BYTES_KEPT);
     this.#lastKey.isAnswered = true;
     if (this.#lastKey.isWatched && this.engine.history.wantsFrames) this.#lastKey.noteRead(this.moment());
     this.#followGrowth();
@@ -508,16 +504,11 @@ export class Session implements PacedSession {
     this.#emit({ type: 'piped', stream, bytes });
   }
 
-  get #outputSinceKey(): string {
-    const { output } = this;
-    const length = this.#outputLength - this.#lastKey.before.outputLength;
-    return output.slice(Math.max(output.length - length, 0));
-  }
-
   #finish(status: ExitStatus): void {
     if (!this.ending.wasHungUp) this.engine.end();
     this.link.cut();
-    const hasReportedCrash = status.code === 0 && leavesScreenToReportCrash(this.#outputSinceKey);
+    const lengthAtKey = this.#lastKey.before.outputLength;
+    const hasReportedCrash = status.code === 0 && leavesScreenToReportCrash(this.#output.since(lengthAtKey));
     this.#ending.note({ type: 'exit', status, hasReportedCrash });
     this.#emit({ type: 'exit', status });
     this.#exit.resolve(status);
