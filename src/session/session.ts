@@ -23,6 +23,7 @@ import { Link } from './state/link.js';
 import { DEFAULT_SETTLE_MS, DEFAULT_TIMEOUT_MS, type SessionOptions } from './state/options.js';
 import { PipedLog } from './state/piped-log.js';
 import { RawOutput } from './state/raw-output.js';
+import { ReplyRoute } from './state/reply-route.js';
 import { secretsInArguments, secretsInStdin, secretsInVariables } from './state/secret-values.js';
 import { redactorOf, Secrets } from './state/secrets.js';
 
@@ -54,9 +55,6 @@ export interface FailedWait {
   readonly label: string;
   readonly screen: Screen;
 }
-
-/** A program that sends queries and never reads would otherwise pile up replies without limit. */
-const MOST_QUEUED_REPLY_BYTES = 4_000_000;
 
 /**
  * One backend joined to one emulator. `Terminal` is its public API; waits, traces and the dashboard use it directly.
@@ -90,6 +88,7 @@ export class Session implements PacedSession {
   readonly #ending: Ending;
   readonly #input: InputLog;
   readonly #output = new RawOutput();
+  readonly #replyRoute: ReplyRoute;
   readonly #exit = deferred<ExitStatus>();
   readonly #isBlankOnPurpose: SessionSetup['isBlankOnPurpose'];
   #size: Size;
@@ -98,7 +97,6 @@ export class Session implements PacedSession {
   #eventCount: number = 0;
   #hasPainted: boolean = false;
   #closed: Promise<void> | undefined;
-  #heldReplies: string[] | undefined;
   #lastFailure: FailedWait | undefined;
 
   constructor(
@@ -118,6 +116,13 @@ export class Session implements PacedSession {
     this.#isBlankOnPurpose = isBlankOnPurpose;
     this.pace = paceOf(this);
     this.link = new Link(options.latency ?? 0, this.pace.time, clock);
+    this.#replyRoute = new ReplyRoute({
+      link: this.link,
+      io: backend.io,
+      isOver: () => this.isOver,
+      schedule: (write) => this.scheduleReply(write),
+      onArrival: () => this.#noteReplyArrived(),
+    });
     this.name = commandLine(command, args);
     this.#size = sizeOf(options);
     this.#input = new InputLog(clock.now());
@@ -137,7 +142,7 @@ export class Session implements PacedSession {
         fileAccess: 'read and delete',
         redactor: () => redactorOf([this]),
       },
-      (reply) => this.#reply(reply),
+      (reply) => this.#replyRoute.send(reply),
       clock,
     );
     this.pipes = new Map(pipedStreamsOf(options).map((stream) => [stream, new PipedLog()]));
@@ -448,37 +453,24 @@ export class Session implements PacedSession {
     for (const listener of this.#listeners) listener(event);
   }
 
-  #reply(text: string): void {
-    if (this.#heldReplies) this.#heldReplies.push(text);
-    else if (!this.isOver) this.link.carry(() => this.scheduleReply(() => this.#sendReply(text)));
-  }
-
-  #sendReply(text: string): void {
-    if (this.io.queuedBytes < MOST_QUEUED_REPLY_BYTES) this.io.write(Buffer.from(text));
+  #noteReplyArrived(): void {
     if (!this.options.latency) return;
     // The program's response to a late reply needs a quiet window of its own.
     this.#input.lastInputAt = this.clock.now();
     this.wakeWaits();
   }
 
-  /**
-   * Sends all query replies in one write. A program may stop listening soon, and each write can cost us our CPU slice.
-   */
   #parse(bytes: Buffer): string {
-    const replies: string[] = [];
-    this.#heldReplies = replies;
     const text = this.engine.feed(bytes);
-    this.#heldReplies = undefined;
     const refusal = this.engine.graphics.takeRefusal();
     if (refusal) this.#ending.note({ type: 'test-error', error: refusal });
-    if (replies.length > 0) this.#reply(replies.join(''));
     return text;
   }
 
   #receive(bytes: Buffer): void {
     // The screen stays as the test last saw it, whatever the program prints while it is being closed.
     if (this.isClosed) return;
-    const text = this.#parse(bytes);
+    const text = this.#replyRoute.inOneWrite(() => this.#parse(bytes));
     this.#lastOutputAt = this.clock.now();
     this.#output.append(text);
     this.secrets.noteOutput(text);
