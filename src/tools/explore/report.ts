@@ -25,12 +25,19 @@ const printSize = ({ cols, rows }: Size): string => `${cols}x${rows}`;
 
 export const callOf = (action: Action): string => printAction(action).replace(/^await term\.|;$/g, '');
 
+/** An exit with 0 alone would sound harmless, so a report of a crash is named too. */
+function headlineOf({ headline, isCrash, session }: Finding): string {
+  const hidesCrash = isCrash === true && session.exit?.code === 0;
+  return hidesCrash ? `reported a crash, and ${headline}` : headline;
+}
+
 /** One line that tells a finding from the others. */
-export function summarize({ headline, run, mark, isVague, lastWords }: Finding): string {
+export function summarize(finding: Finding): string {
+  const { run, mark, isVague, lastWords } = finding;
   const lastAction = run.actions.at(-1);
   const cause = run.size ? `at its start in ${printSize(run.size)}` : lastAction && `after ${callOf(lastAction)}`;
   const place = lastWords?.length && !isVague ? `at ${mark?.replace('", line ', ':')}` : undefined;
-  return `The program ${[headline, cause, place].filter(Boolean).join(', ')}.`;
+  return `The program ${[headlineOf(finding), cause, place].filter(Boolean).join(', ')}.`;
 }
 
 function describeActions({ run, isAtQuit }: Finding): string[] {
@@ -44,7 +51,7 @@ function describeActions({ run, isAtQuit }: Finding): string[] {
 }
 
 export function describeSuspicion(finding: Finding): string[] {
-  return [`It had not yet confirmed that the program ${finding.headline}.`, ...describeActions(finding)];
+  return [`It had not yet confirmed that the program ${headlineOf(finding)}.`, ...describeActions(finding)];
 }
 
 /** The options that would accept a finding. */
@@ -81,11 +88,11 @@ function describeLastWords(lines: readonly string[]): string[] {
 
 export function describeFinding(report: Report): (string | readonly string[])[] {
   const { finding, isConfirmed } = report;
-  const { headline, details = [], lastWords = [], grid, marks, notes } = finding;
+  const { details = [], lastWords = [], grid, marks, notes } = finding;
   // The screen of a program that has ended with a message holds only pieces of that.
   const hasPicture = lastWords.length === 0 && !grid.rows.every(isBlankRow);
   return [
-    `The program ${headline}.`,
+    `The program ${headlineOf(finding)}.`,
     describeActions(finding),
     describeWindows(report),
     isConfirmed ? '' : 'That did not happen again on a fresh start with longer waits, so it may depend on timing.',

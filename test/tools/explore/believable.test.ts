@@ -53,6 +53,12 @@ describe.concurrent('a bug is found', () => {
   test.for([
     ['a crash below the size that is refused', 'needs-room crashes-in-one-row', {}, /SIGABRT[^]*fails is 80x1\./],
     ['a silent exit', 'leaves-when-narrow', {}, /code 0 unasked[^]*fails is 36x24\.[^]*cols: 37, rows: 1/],
+    [
+      'a crash that ends with 0',
+      'reports-on-x',
+      pressing('x'),
+      /^The program reported a crash, and exited with code 0 unasked/,
+    ],
     ['a key that quits untidily', 'escapes-untidily', { keys: ['Escape'] }, /not restore[^]*press\('Escape'\)/],
     ['a key that never quits', 'never-quits', { steps: 1 }, /does not quit/],
     ['a frozen screen', 'freezes', pressing('x'), /has stopped answering/],
