@@ -78,10 +78,15 @@ test('dialog: arrows and a click', async ({ skip }) => {
 test('tmux: split, and choose a pane with the mouse', async ({ skip }) => {
   need(skip, 'tmux');
   const config = join(scratch(), 'conf');
-  writeFileSync(
-    config,
-    'set -g mouse on\nset -g default-command cat\nset -g status-right "pane #P"\nset -g assume-paste-time 0\n',
-  );
+  // The server ends with its client, since the stand-in for macOS hides the environment by which a daemon is found.
+  const settings = [
+    'mouse on',
+    'default-command cat',
+    'status-right "pane #P"',
+    'assume-paste-time 0',
+    'exit-unattached on',
+  ];
+  writeFileSync(config, settings.map((setting) => `set -g ${setting}\n`).join(''));
   const term = await start('tmux', ['-S', 'socket', '-f', config], { ready: 'pane 0' });
   await term.press('Ctrl+B', '%');
   await expect(term).toContainText('pane 1');
