@@ -10,6 +10,9 @@ import { itemAt } from '../support/collections.js';
 
 /** Long enough for a debounce, a clock tick or a caret blink to happen. */
 export const LASTING_MS = 1200;
+/** After a screen that has lasted this long, the next may be just a later tick of the same timer, with a little delay. */
+const NEARLY_LASTING_MS = 1050;
+const LASTING_AFTER_TICK_MS = 1500;
 
 export type ViewRequest = WaitRequest & { readonly view: View };
 
@@ -21,6 +24,11 @@ export interface Phase {
   readonly isNews: boolean;
   /** When the screen was seen to have been replaced. */
   endedAt?: number;
+}
+
+/** How long a phase was on the screen, or 0 if it still is. */
+export function lengthOf({ outcome, endedAt = outcome.stillSince }: Phase): number {
+  return endedAt - outcome.stillSince;
 }
 
 export class Phases {
@@ -39,6 +47,12 @@ export class Phases {
 
   get last(): Phase {
     return itemAt(this.all, -1);
+  }
+
+  /** How long the last phase has to stay. */
+  get lastingMs(): number {
+    const hasTicked = this.all.some((phase) => lengthOf(phase) >= NEARLY_LASTING_MS);
+    return hasTicked ? LASTING_AFTER_TICK_MS : LASTING_MS;
   }
 
   /** A screen that is cleared and repainted identically stays one phase. */
@@ -63,7 +77,7 @@ export class Phases {
     do {
       const { last } = this;
       const hasChanged = (screen: Screen): boolean => !sameLook(this.#request.view(screen), last.view);
-      const still = await waitOn({ settle: LASTING_MS, shortcut: hasChanged });
+      const still = await waitOn({ settle: this.lastingMs, shortcut: hasChanged });
       if (!hasChanged(still.value)) return still.ended === 'met' ? [last] : undefined;
       last.endedAt ??= clock.now();
 

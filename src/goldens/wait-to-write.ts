@@ -13,7 +13,7 @@ import { holdsOfPast } from '../session/waiting/plan.js';
 import { wait } from '../session/waiting/wait.js';
 import { itemAt, maxBy } from '../support/collections.js';
 import { literal } from '../support/literal.js';
-import { LASTING_MS, type Phase, Phases, type ViewRequest } from './phases.js';
+import { LASTING_MS, lengthOf, type Phase, Phases, type ViewRequest } from './phases.js';
 import { beginLongLook, timeForShortLookMs } from './time-to-look.js';
 
 /** A state that lasts less than this, such as a pressed button, would make a flaky golden. */
@@ -160,18 +160,16 @@ class ScreenChooser {
   #findToast({ all }: Phases, kept: readonly Phase[]): Phase | undefined {
     const isKept = (view: Content): boolean =>
       kept.some((phase) => sameLook(phase.view, view) || differInCaret(phase.view, view));
-    const hasStayed = ({ outcome, endedAt = -Infinity }: Phase): boolean =>
-      endedAt - outcome.stillSince >= SHORT_LOOK_MS;
-    const toast = all.find((phase) => hasStayed(phase) && !isKept(phase.view));
+    const toast = all.find((phase) => lengthOf(phase) >= SHORT_LOOK_MS && !isKept(phase.view));
     if (!toast) return undefined;
     const before = this.#subject.readAt(this.#subject.session.lastKey.before);
     return holdsOfPast({ test: (screen) => isKept(this.#request.view(screen)) }, before) ? toast : undefined;
   }
 
-  #refuseMoving({ all, last, unsettled }: Phases): Choice {
+  #refuseMoving({ all, last, lastingMs, unsettled }: Phases): Choice {
     const views = unsettled?.moving.length ? unsettled.moving : all.slice(-3).map(({ view }) => view);
     const refusal = [
-      `No screen lasted for ${LASTING_MS} ms, so a golden would flake. For one that shows only briefly, pass its text as after.`,
+      `No screen lasted for ${lastingMs} ms, so a golden would flake. For one that shows only briefly, pass its text as after.`,
       ...explainMoving(views),
     ];
     return { outcome: last.outcome, refusal };

@@ -173,6 +173,17 @@ describe('a new golden', () => {
     expect(message).toMatch(/No screen lasted for 1200 ms[^]*These cells keep changing:\n {2}row 0, col 7/);
   });
 
+  test('is refused for a countdown whose ticks last about 1,200 ms, and is not the tick that came late', async () => {
+    const terminal = showing({ 0: '30', 1190: '29', 2380: '28', 3600: '27', 4800: '26', 6000: '25' });
+    const { golden, message } = await snapshot(terminal, 'new');
+    expect(golden).toBeUndefined();
+    expect(message).toContain('No screen lasted for 1500 ms');
+  });
+
+  test('is the screen that stays after one that nearly lasted', async () => {
+    expect(await snapshot(showing({ 0: 'loading', 1150: 'done' }), 'new')).toMatchObject({ pass: true, text: 'done' });
+  });
+
   test("sees a debounce of a second within a runner's default timeout", async () => {
     const terminal = showing({ 0: 'typed', 1000: 'found' });
     expect(await withTimeLimit(terminal, 4750, () => snapshot(terminal, 'new'))).toMatchObject({ text: 'found' });
