@@ -2,7 +2,7 @@
 import { type Content, endingWords, exitIn } from '../screen/cells/content.js';
 import { drawPicture } from '../screen/render/picture.js';
 import type { Session } from '../session/session.js';
-import { describeCrash } from '../session/verdict/verdict.js';
+import { unexpectedExitOf } from '../session/verdict/verdict.js';
 import { paragraphs } from '../support/text.js';
 import type { Call } from './call.js';
 import type { Explanation } from './evaluate.js';
@@ -26,7 +26,7 @@ export function explainRejection(call: Call, slot: Slot, actual: Content, sessio
     const what = lines.length > 0 ? lines : ['it shows the same screen, but is not written as ttysnap writes it'];
     const isEndingForetold = session !== undefined && foretellsEnding(expected, session);
     // A test whose program has crashed fails with any golden.
-    const hasCrashed = session !== undefined && !isEndingForetold && describeCrash(session).length > 0;
+    const hasCrashed = session !== undefined && !isEndingForetold && unexpectedExitOf(session) !== undefined;
     return {
       lines: [`${slot.name} does not match:`, ...what.map((line) => `  ${line}`)],
       isAboutEnding: isEndingForetold,

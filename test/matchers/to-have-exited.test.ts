@@ -62,6 +62,17 @@ test('a traceback that a program survives is no crash', async () => {
   await expect(term).toHaveExited({ code: 0 });
 });
 
+test.for([
+  ['Traceback (most recent call last):\nKeyError: 1\nDuring handling:\nValueError: no row', 'ValueError: no row'],
+  ['panic: index out of range\n\ngoroutine 1 [running]:', 'panic: index out of range'],
+])('the error of a crash comes before the rest of a failure: %#', async ([report, error]) => {
+  const term = await sh(`${leavesScreenWith(report)}; exit 2`, { ready: 'App' });
+  await term.press('Enter');
+  const message = await failure(() => expect(term).toContainText('Saved'));
+  expect(message.split('\n')[3]).toBe(`The last error that it printed: "${error}"`);
+  await expect(term).toHaveExited({ code: 2 });
+});
+
 test('a crash is the first thing that another failure tells', async () => {
   const term = await sh('echo Hello; exit 2');
   const message = await failure(() => expect(term).toContainText('Saved'));

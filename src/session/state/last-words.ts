@@ -31,6 +31,12 @@ export function leavesScreenToReportCrash(output: string): boolean {
 
 export const looksLikeCrash = (text: string): boolean => SIGNS_OF_CRASH.some((sign) => sign.test(text));
 
+const NAMES_AN_ERROR = /^[\w.]*(?:Error|Exception)\b.*:|^(?:panic|fatal error): /;
+
+/** The line of a report that names its error. Of a chain of errors, Python prints the one that ended the program last. */
+export const errorLineIn = (report: readonly string[]): string | undefined =>
+  report.findLast((line) => NAMES_AN_ERROR.test(line));
+
 const isReport = (piece: string): boolean => piece.includes('\n') && looksLikeCrash(piece);
 
 function plainTextOf(piece: string): string {

@@ -6,6 +6,7 @@ import { literal } from '../../support/literal.js';
 import type { Session } from '../session.js';
 import { crashSignalOf, demandedExit, type ExitTerms } from '../state/ending.js';
 import { errorWithScreen } from '../waiting/describe-session.js';
+import { describeLastError } from '../waiting/last-lines.js';
 
 /** Returns the line of code with which a test would accept an ending. */
 export type Advisor = (status: ExitStatus, session: Session) => string;
@@ -37,10 +38,17 @@ const REPORTED_CRASH = 'The program left its screen to report a crash, though it
 
 export const HIDDEN_CRASH: readonly string[] = [REPORTED_CRASH, "If that is meant to happen, expect the ending 'any'."];
 
-/** One line on an ending that the test does not expect, if there is one. */
-export function describeCrash({ ending, exitBeforeClose: exit }: Session): string[] {
-  if (!exit || !ending.unstated()) return [];
-  return [ending.hidesCrash() ? REPORTED_CRASH : `The program ${describeExit(exit)}, which the test does not expect.`];
+/** The exit of a program that has ended by itself, in a way that the test does not expect. */
+export function unexpectedExitOf({ ending, exitBeforeClose }: Session): ExitStatus | undefined {
+  return exitBeforeClose && ending.unstated() ? exitBeforeClose : undefined;
+}
+
+/** Tells of an ending that the test does not expect, if there is one. */
+export function describeCrash(session: Session): string[] {
+  const exit = unexpectedExitOf(session);
+  if (!exit) return [];
+  const plainExit = `The program ${describeExit(exit)}, which the test does not expect.`;
+  return [session.ending.hidesCrash() ? REPORTED_CRASH : plainExit, ...describeLastError(session)];
 }
 
 /** Why an ending fails its test, and how the test could accept it. */

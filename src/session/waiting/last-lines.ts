@@ -6,10 +6,16 @@ import { readableLines } from '../../screen/cells/piped-text.js';
 import { MOST_LINE_CELLS, MOST_PICTURE_ROWS } from '../../screen/render/picture.js';
 import { unwrappedLines } from '../../screen/search/search.js';
 import { required } from '../../support/collections.js';
-import { count, trimBlanks } from '../../support/text.js';
+import { count, quote, trimBlanks } from '../../support/text.js';
 import type { SessionReader } from '../session.js';
 import { PipedLines } from '../subjects/piped-lines.js';
-import { joinFullLines, lastWordsIn, looksLikeCrash, NARROWEST_READABLE_COLS } from '../state/last-words.js';
+import {
+  errorLineIn,
+  joinFullLines,
+  lastWordsIn,
+  looksLikeCrash,
+  NARROWEST_READABLE_COLS,
+} from '../state/last-words.js';
 
 const LAST_LINES = 50;
 const LAST_PIPED_BYTES = 64_000;
@@ -35,6 +41,13 @@ function lastLinesOnScreen({ engine, size, output }: SessionReader): string[] {
   const { scrolled, visible } = engine.normalRowsFrom(engine.droppedRows + engine.status.scrollbackRows - LAST_ROWS);
   const lines = unwrappedLines([...scrolled, ...visible]);
   return size.cols < NARROWEST_READABLE_COLS ? joinFullLines(lines, size.cols, '\n') : lines;
+}
+
+/** One line on the error with which a program's output ends, if it names one. */
+export function describeLastError(session: SessionReader): string[] {
+  if (mayEchoSecret(session)) return [];
+  const line = errorLineIn(lastWordsIn(session.output, session.size.cols));
+  return line === undefined ? [] : [`The last error that it printed: ${quote(line, MOST_LINE_CELLS)}`];
 }
 
 function describeLines(source: string, lines: readonly string[], shown: ReadonlySet<string>): string[] {
