@@ -337,8 +337,8 @@ export class Session implements PacedSession {
     this.#input.lastStep = how;
   }
 
-  noteClockSet(): void {
-    this.#input.hasSetClock = true;
+  noteAdvance(ms: number): void {
+    this.#input.advancedMs = (this.#input.advancedMs ?? 0) + ms;
     this.#lastKey.forgetGlimpses();
   }
 
@@ -365,7 +365,7 @@ export class Session implements PacedSession {
     this.#ending.note({ type: 'key' });
     this.#input.lastInputAt = this.clock.now();
     this.#input.lastStep = 'input';
-    this.#input.hasSetClock = false;
+    this.#input.advancedMs = undefined;
   }
 
   /** Notes the start of a call that sends input. */

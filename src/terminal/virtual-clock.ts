@@ -48,7 +48,7 @@ export class VirtualClock {
       const label = `clock.advance(${ms})`;
       return this.#inputQueue.enqueue(label, () => {
         this.#session.beginAction(label);
-        this.#session.noteClockSet();
+        this.#session.noteAdvance(ms);
         return this.#time.advance(ms);
       });
     });

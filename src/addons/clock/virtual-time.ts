@@ -99,14 +99,27 @@ export class VirtualTimePace implements Pace, ProgramTime {
   }
 
   #describeTime(): string[] {
-    const { elapsedMs, standing, nextTimerAtRestMs } = this.#clock;
+    const { elapsedMs, standing } = this.#clock;
     const time = `Virtual time: ${new Date(this.now()).toISOString()}, ${elapsedMs} ms after the start`;
     if (this.#session.isOver) return [time];
-    const notes =
-      standing.state === 'resting' ? [time] : [time, `The clock waits, since the program ${standing.reason}.`];
-    if (!this.#session.input.hasSetClock || nextTimerAtRestMs === Infinity) return notes;
+    const hindrance = standing.state === 'resting' ? [] : [`The clock waits, since the program ${standing.reason}.`];
+    return [time, ...hindrance, ...this.#describeWaitsBesideAdvance(), ...this.#adviseAdvancing()];
+  }
+
+  /** A test of a duration may have gone too far, since waits move the clock too. */
+  #describeWaitsBesideAdvance(): string[] {
+    const { advancedMs } = this.#session.input;
+    const movedMs = this.#clock.elapsedMs - this.#lead.keySentAtMs;
+    if (advancedMs === undefined || movedMs <= advancedMs) return [];
+    const shares = `${advancedMs} by clock.advance, and ${movedMs - advancedMs} by waits`;
+    return [`Since the last input, the clock has moved by ${movedMs} ms: ${shares}.`];
+  }
+
+  #adviseAdvancing(): string[] {
+    const { elapsedMs, nextTimerAtRestMs } = this.#clock;
+    if (!this.#session.input.hasSetClock || nextTimerAtRestMs === Infinity) return [];
     const remedy = `If the program is meant to take longer, advance further. Its next timer is due in ${nextTimerAtRestMs - elapsedMs} ms.`;
-    return [...notes, `After clock.advance, a matcher looks no further ahead than settle. ${remedy}`];
+    return [`After clock.advance, a matcher looks no further ahead than settle. ${remedy}`];
   }
 
   /** What `Date.now()` returns in the program. */

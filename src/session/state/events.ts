@@ -19,11 +19,15 @@ export class InputLog {
   isAwaitingAnswer: boolean = false;
   /** What happened last. After an input, or a wait that ended at its first match, the program may still be busy. */
   lastStep: 'start' | 'input' | 'first-sight' | 'settled' = 'start';
-  /** Whether the test has moved a virtual clock since its last input. */
-  hasSetClock: boolean = false;
+  /** By how much the test has moved a virtual clock since its last input, if it has done so. */
+  advancedMs: number | undefined;
 
   constructor(startedAt: number) {
     this.lastInputAt = startedAt;
+  }
+
+  get hasSetClock(): boolean {
+    return this.advancedMs !== undefined;
   }
 
   get hasUnsentInput(): boolean {

@@ -71,7 +71,11 @@ export function explainMissing(screen: Screen, marker: Marker, session?: Session
       `It has scrolled off, ${distance} above the screen. Use more rows, or read it with fullText() or ttysnap fetch.`,
     );
   } else if (session.engine.history.frames.some((frame) => contains(frame.screen.grid.rows, needle))) {
-    notes.push('It was on an earlier frame. To catch text that goes by, use waitForFrame().');
+    // A test that moves the clock asks what shows at that time, so an earlier frame would not serve it.
+    const advice = session.input.hasSetClock
+      ? 'It has gone by this time.'
+      : 'To catch text that goes by, use waitForFrame().';
+    notes.push(`It was on an earlier frame. ${advice}`);
   }
   return notes;
 }

@@ -150,6 +150,18 @@ describe('what moves the clock', () => {
     await expect(term).toContainText('end');
   });
 
+  test('a check that comes too late for a toast tells how far waits have moved the clock', async () => {
+    const script = `${STAYS} process.stdin.on('data', () => { console.log('Saved'); setTimeout(() => console.log('\\x1b[2Jgone'), 3000); }); console.log('up');`;
+    const term = await timed(script, { ready: 'up' });
+    await term.press('Enter');
+    await term.waitFor('Saved');
+    await term.clock.advance(2000);
+    await term.clock.advance(900);
+    const { message } = await errorOf(() => expect(term).toContainText('Saved', { timeout: 300 }));
+    expect(message).toContain('the clock has moved by 3050 ms: 2900 by clock.advance, and 150 by waits.');
+    expect(message).toContain('It was on an earlier frame. It has gone by this time.');
+  });
+
   test('the advice to advance does not depend on the last answer of the program', async () => {
     const term = await timed(`${STAYS} console.log('Saved'); setTimeout(() => {}, 400);`, {
       ready: 'Saved',
