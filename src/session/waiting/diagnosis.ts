@@ -86,7 +86,8 @@ export function describeEnd(session: Session, { ended, allowedMs, wasCutShort }:
   if (ended === 'exit' || ended === 'close') return 'The terminal was closed';
   if (ended === 'refuted') return 'The program has had its time to answer';
   if (ended === 'asleep') return 'Gave up early (failFast): the program sleeps, with no timer due before the timeout';
-  return wasCutShort ? "Gave up just before the test's own timeout" : `Timed out after ${allowedMs} ms`;
+  if (wasCutShort) return "Gave up just before the test's own timeout";
+  return `Timed out after ${allowedMs} ms${session.pace.time.standsStill ? ' of real time' : ''}`;
 }
 
 const CODES = {

@@ -162,6 +162,12 @@ describe('what moves the clock', () => {
     expect(message).toContain('It was on an earlier frame. It has gone by this time.');
   });
 
+  test('a timeout is not told as time that has passed for the program', async () => {
+    const term = await timed(TICKER);
+    const { message } = await errorOf(() => expect(term).toContainText('never', { timeout: 300 }));
+    expect(message).toContain('Timed out after 300 ms of real time.');
+  });
+
   test('the advice to advance does not depend on the last answer of the program', async () => {
     const term = await timed(`${STAYS} console.log('Saved'); setTimeout(() => {}, 400);`, {
       ready: 'Saved',
