@@ -9,6 +9,22 @@ function endWithTaskkill(pid: number): void {
   if (status !== 0) sendSignal(pid, 'SIGKILL');
 }
 
+/** Lets no process react to the end of another. See `signal_together` in keeper.pl. */
+function signalTogether(signal: NodeJS.Signals, parentsFirst: readonly Member[]): void {
+  const childrenFirst = parentsFirst.toReversed();
+  if (parentsFirst.length > 1) for (const { pid } of parentsFirst) sendSignal(pid, 'SIGSTOP');
+  for (const { pid } of childrenFirst) sendSignal(pid, signal);
+  for (const { pid } of childrenFirst) sendSignal(pid, 'SIGCONT');
+}
+
+/** Adds all descendants, and puts each parent before its children. */
+function withDescendants(roots: readonly number[]): number[] {
+  const families = roots.map((pid) => [pid, ...descendantsOf(pid)]);
+  // An ancestor's family is larger than that of its descendant.
+  const largestFirst = families.toSorted((one, other) => other.length - one.length);
+  return [...new Set(largestFirst.flat())];
+}
+
 /** Processes that have no keeper: those on Windows, and the children of a mount on a Linux without Perl. */
 export class UnkeptProcesses implements Processes {
   readonly #tag: string;
@@ -31,20 +47,16 @@ export class UnkeptProcesses implements Processes {
   async hangUp(): Promise<Member[]> {
     if (platform().isWindows) return this.kill();
     const members = await this.list();
-    for (const { pid } of members.filter((member) => !this.#hungUp.has(member.pid))) {
-      this.#hungUp.add(pid);
-      sendSignal(pid, 'SIGHUP');
-      sendSignal(pid, 'SIGCONT');
-    }
+    const newMembers = members.filter(({ pid }) => !this.#hungUp.has(pid));
+    for (const { pid } of newMembers) this.#hungUp.add(pid);
+    signalTogether('SIGHUP', newMembers);
     return members;
   }
 
   async kill(): Promise<Member[]> {
     const members = await this.list();
-    for (const { pid } of members) {
-      if (platform().isWindows) endWithTaskkill(pid);
-      else sendSignal(pid, 'SIGKILL');
-    }
+    if (platform().isWindows) for (const { pid } of members) endWithTaskkill(pid);
+    else signalTogether('SIGKILL', members);
     return members;
   }
 
@@ -54,7 +66,7 @@ export class UnkeptProcesses implements Processes {
       (this.#known.has(pid) && this.#known.get(pid) === readStat(`/proc/${pid}`)?.started);
     const roots = [...this.#findChildren(), ...listIds('/proc').filter(isMarked)];
     const live: number[] = [];
-    for (const pid of [...roots, ...roots.flatMap(descendantsOf)]) {
+    for (const pid of withDescendants(roots)) {
       const stat = readStat(`/proc/${pid}`);
       if (!stat || !isLive(stat)) continue;
       this.#known.set(pid, stat.started);

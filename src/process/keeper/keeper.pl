@@ -282,6 +282,18 @@ sub other_processes {
     return;
 }
 
+sub with_descendants {
+    my ($roots, $table) = @_;
+    my @queue = @$roots;
+    my (@family, %is_listed);
+    while (my $process = shift @queue) {
+        next if $is_listed{ $process->{pid} }++;
+        push @family, $process;
+        push @queue, grep { $_->{parent} == $process->{pid} } @$table;
+    }
+    return @family;
+}
+
 # An orphan cannot be found through its parent again, so each process is remembered by its pid and its start time.
 sub search_table {
     return unless $tag;    # An empty tag would match every process.
@@ -289,36 +301,40 @@ sub search_table {
     my @found = grep {
         $_->{is_marked} || $watched{process}{ $_->{pid} } || ($known{ $_->{pid} } // '') eq $_->{started}
     } @table;
-    %known = ();
-    while (my $process = shift @found) {
-        next if $known{ $process->{pid} };
-        $known{ $process->{pid} } = $process->{started};
-        push @found, grep { $_->{parent} == $process->{pid} } @table;
-    }
-    return keys %known;
+    %known = map { $_->{pid} => $_->{started} } with_descendants(\@found, \@table);
+    my @eldest = grep { exists $known{ $_->{pid} } && !exists $known{ $_->{parent} } } @table;
+    return map { $_->{pid} } with_descendants(\@eldest, \@table);
 }
 
-# The test's process may know that the program has started no other, which spares a walk.
+# Lists each parent before its children. The test's process may know that the program has started no other, which spares
+# a walk.
 sub members {
     my ($is_program_alone) = @_;
     reap();
     return $program if $program && $is_program_alone;
-    my %pids = map { $_ => 1 } $program // (), $adopts ? descendants($$) : search_table();
-    delete $pids{$feeder} if $feeder;
-    return keys %pids;
+    my @pids      = ($program // (), $adopts ? descendants($$) : search_table());
+    my %is_passed = $feeder ? ($feeder => 1) : ();
+    return grep { !$is_passed{$_}++ } @pids;
+}
+
+# A script would run its next line if its command ended first, and so would the reader of a pipe. So all are stopped
+# until each has the signal. Parents stop first and go on last, since a shell also reacts to a child that has stopped.
+sub signal_together {
+    my ($signal, @parents_first) = @_;
+    kill 'STOP', @parents_first if @parents_first > 1;
+    kill $signal, reverse @parents_first;
+    kill 'CONT',  reverse @parents_first;    # The program may have been stopped before, too.
 }
 
 sub hang_up {
     my @members = members(@_);
-    my @new     = grep { !$was_hung_up{$_}++ } @members;
-    kill 'HUP', @new;
-    kill 'CONT', @new;    # A stopped process would not act on the hang-up.
+    signal_together('HUP', grep { !$was_hung_up{$_}++ } @members);
     return @members;
 }
 
 sub kill_all {
     my @members = members();
-    kill 'KILL', @members;
+    signal_together('KILL', @members);
     kill 'KILL', -$program if $program;
     return @members;
 }

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { existsSync, readdirSync, readlinkSync } from 'node:fs';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { closeAllTerminals, getTerminal, listTerminals } from '../../../src/index.js';
-import { hasLinuxPaths, isRunning, need, node, run, sh } from '../../helpers/helpers.js';
+import { hasLinuxPaths, isRunning, need, node, run, scratch, sh } from '../../helpers/helpers.js';
 import { Project } from '../../helpers/project.js';
 
 /** Children that a hang-up or a group kill would miss. Each prints its own pid once it is in place. */
@@ -93,6 +93,22 @@ describe.each([
     expect(isRunning(pid)).toBe(true);
     await term.close();
     expect(isRunning(pid)).toBe(false);
+  });
+
+  const nextShell = 'sh -c "$SCRIPT" sh $(($1 + 1))';
+
+  describe.each(['close', 'kill'])('at %s, none of twenty nested scripts goes on', (end) => {
+    test.each([
+      ['after its command', nextShell],
+      ['after the end of its piped input', `${nextShell} | { read line; : >"read-on-$1"; }`],
+    ])('%s', async (_when, command) => {
+      vi.stubEnv('TTYSNAP_PORTABLE', portable);
+      const cwd = scratch();
+      const SCRIPT = `if [ "$1" = 20 ]; then echo ready >/dev/tty; exec sleep 600; fi; ${command}; : >"went-on-$1"`;
+      const term = await sh('exec sh -c "$SCRIPT" sh 0', { cwd, env: { SCRIPT }, ready: 'ready' });
+      await term[end]();
+      expect(readdirSync(cwd)).toEqual([]);
+    });
   });
 
   test('input, resize and exit status work', async () => {
