@@ -1,4 +1,4 @@
-import { Box, type DOMElement, type Instance, render as renderInk, type RenderOptions } from 'ink';
+import { type DOMElement, type Instance, render as renderInk, type RenderOptions } from 'ink';
 import { Component, createElement, type ReactElement, type ReactNode, version } from 'react';
 import { type Shape, withShape } from '../../support/shape.js';
 import type { ComponentScope } from '../mount/component-scope.js';
@@ -24,6 +24,8 @@ interface Fiber {
 
 interface FiberRoot {
   current: unknown;
+  /** The root of Ink's own tree. */
+  readonly containerInfo?: unknown;
   /** React 18 lacks this callback, and throws the error instead. */
   onUncaughtError?: (error: unknown) => void;
 }
@@ -82,18 +84,20 @@ class Boundary extends Component<BoundaryProps, { hasFailed: boolean }> {
   }
 }
 
-/** A separate component type, so that React does not reuse this hidden box for one of the test's `Box` elements. */
-function Placeholder({ findRoot }: { findRoot: (box: DOMElement | null) => void }): ReactNode {
-  return createElement(Box, { ref: findRoot, display: 'none' });
-}
-
 type Root = DOMElement & Required<Pick<DOMElement, 'onRender' | 'onImmediateRender'>>;
 
 const ROOT_SHAPE: Shape<Root> = { onRender: 'function', onImmediateRender: 'function', childNodes: 'object' };
 
+/** Shows nothing. A ref would find the root only after the first paint, whose throttle sets a timer to wait for. */
+class RootFinder extends Component<{ readonly onFind: (root: Root) => void }> {
+  override render(): ReactNode {
+    this.props.onFind(withShape(fiberRootOf(this).containerInfo, ROOT_SHAPE, 'Ink'));
+    return null;
+  }
+}
+
 /** Removes Ink's limit of 30 paints a second, whose timer fake timers would freeze. Ink 5 has no `maxFps`. */
 function paintAtOnce(root: Root, scope: ComponentScope): void {
-  (root.onRender as { cancel?(): void }).cancel?.();
   const paint = root.onImmediateRender;
   // Each paint goes through a second throttle, which does not delay it but still sets a timer.
   root.onRender = () => scope.runUnwatched(paint);
@@ -120,14 +124,12 @@ export class InkTree {
     assertReactTasksAreBound();
     skipOwnerStacks();
     this.#owner = backend;
-    const findRoot = (box: DOMElement | null): void => {
-      if (!box) return;
-      const root = withShape(box.parentNode, ROOT_SHAPE, 'Ink');
+    const onFind = (root: Root): void => {
       this.#root = root;
       paintAtOnce(root, backend.probe);
     };
     // Ink notices an exit only after `waitUntilExit` is called, so the real component is rendered after that call.
-    const empty = createElement(Boundary, { owner: backend }, createElement(Placeholder, { findRoot }));
+    const empty = createElement(Boundary, { owner: backend }, createElement(RootFinder, { onFind }));
     this.#instance = renderInk(empty, { maxFps: 0, ...options, stdin, stdout, stderr });
     if (RUNS_EFFECTS_OF_OTHER_TREES) borrowRunningCode(backend);
     this.exited = this.#instance.waitUntilExit();
