@@ -4,7 +4,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { COUNTER } from './library.js';
-import { here, race, report, run } from './measure.js';
+import { here, medianRace, race, report, run } from './measure.js';
 import { renderScreen } from './ours.js';
 
 export const CLI = here('../dist/cli.cjs');
@@ -73,7 +73,11 @@ export async function snapshots(folder) {
     const snapshot = () => ours('snapshot', 'tab');
     const withBare = await race(200, [snapshot, () => run(['-e', ''], { env })]);
     const withTuistory = await race(20, [snapshot, () => theirs('snapshot', '-s', 'tab')]);
-    const withOne = await race(200, [() => batch(folder, env), snapshot]);
+    const withOne = await medianRace(async () => {
+      await ours('close', '--all');
+      await ours('open', 'tab', '--', ...COUNTER.flat());
+      return race(200, [() => batch(folder, env), snapshot]);
+    });
     report('twenty keys with a snapshot each, in one `batch`', withOne, 'ms', 'one `snapshot`', { most: 2 });
     report('`ttysnap snapshot` of a quiet tab', withBare, 'ms', '`node -e ""`', { most: 2 });
     report('`ttysnap snapshot` of a quiet tab', withTuistory, 'ms', 'tuistory', { faster: 1 });

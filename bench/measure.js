@@ -28,6 +28,22 @@ export async function race(rounds, works, perTurn = 1) {
   return times.map(median);
 }
 
+const REPEATS = 5;
+
+/**
+ * Runs a race five times, and returns the times of the one whose ratio is the median. A process or a spell of the
+ * machine can be slow for one side only, which more turns within one race do not even out.
+ */
+export async function medianRace(runRace) {
+  const races = [];
+  for (let count = 0; count < REPEATS; count++) {
+    races.push(await runRace());
+  }
+  const ratioOf = ([ours, other]) => ours / other;
+  races.sort((a, b) => ratioOf(a) - ratioOf(b));
+  return races[REPEATS >> 1];
+}
+
 /** Prints a row of the result table. Without a target, the row is only for information. */
 export function report(work, [ours, other], unit, against, target) {
   const isSpeedup = target ? target.faster !== undefined : ours < other;
