@@ -58,7 +58,7 @@ export async function dashboard(folder) {
     return times.map(median);
   };
   report('press and assert, with a viewer', await compare(30, 1000, step), 'ms', 'without', { most: 1.2 });
-  const floods = await compare(10, 1, () => flood(spawnTerminal, file));
+  const floods = await compare(50, 1, () => flood(spawnTerminal, file));
   report('10 MB of output, with a viewer', floods, 'ms', 'without', { most: 1.2 });
 
   const publisher = publish();
