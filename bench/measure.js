@@ -4,7 +4,8 @@ import { promisify } from 'node:util';
 
 export const here = (path) => fileURLToPath(new URL(path, import.meta.url));
 export const run = (args, options) => promisify(execFile)(process.execPath, args, { maxBuffer: 2 ** 28, ...options });
-export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
+export const medianBy = (items, valueOf) => items.toSorted((a, b) => valueOf(a) - valueOf(b))[items.length >> 1];
+export const median = (values) => medianBy(values, (value) => value);
 
 export async function timed(work) {
   const start = performance.now();
@@ -39,9 +40,7 @@ export async function medianRace(runRace) {
   for (let count = 0; count < REPEATS; count++) {
     races.push(await runRace());
   }
-  const ratioOf = ([ours, other]) => ours / other;
-  races.sort((a, b) => ratioOf(a) - ratioOf(b));
-  return races[REPEATS >> 1];
+  return medianBy(races, ([ours, other]) => ours / other);
 }
 
 /** Prints a row of the result table. Without a target, the row is only for information. */

@@ -2,7 +2,7 @@ import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
 import { install } from '../test/real/install.js';
 import { withLoopbackOnly } from '../test/real/offline.js';
-import { here, median, report, reportCount } from './measure.js';
+import { here, median, medianBy, report, reportCount } from './measure.js';
 import { buildPollingApp } from './polling-app.js';
 
 const FEWEST_PROVEN = 8;
@@ -14,7 +14,7 @@ function reportFastForward(results) {
     report(work, [fastTime, theirTime], 'ms', 'tuistory', target(10));
     report(work, [fastTime, tunedTime], 'ms', 'tuistory, idleDelayMs: 60', target(4));
   }
-  const middle = results.toSorted((a, b) => a.theirTime / a.fastTime - b.theirTime / b.fastTime)[results.length >> 1];
+  const middle = medianBy(results, ({ theirTime, fastTime }) => theirTime / fastTime);
   report('the median of those ratios', [middle.fastTime, middle.theirTime], 'ms', 'tuistory', { faster: 30 });
   for (const { name, escapeTime, fastEscapeTime, wrongTime, timeout } of results.filter((each) => each.wrongTime)) {
     report(`Escape and a key in ${name}, with fastForward`, [fastEscapeTime, escapeTime], 'ms', 'real time', {
